@@ -1,0 +1,1 @@
+//! A retained draw scene on wgpu, with picking and outlines.

@@ -1,0 +1,1 @@
+//! Lua classes, the script API and the live preview of a world.

@@ -1,0 +1,1 @@
+//! Schema, values, entities and types.

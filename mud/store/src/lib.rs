@@ -1,0 +1,1 @@
+//! The MUD: a single-file asset database with stored history.

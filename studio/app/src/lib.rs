@@ -1,0 +1,1 @@
+//! The Loam level editor and its command line.

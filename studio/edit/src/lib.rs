@@ -1,0 +1,1 @@
+//! The open project: commands, undo, checks, import and edit scripts.

@@ -1,0 +1,1 @@
+//! Theme tokens, icons, fonts and shared widgets.
