@@ -1,1 +1,37 @@
-//! Schema, values, entities and types.
+//! What a world is made of: values, the schema that describes them, entities, types and draw data.
+//!
+//! Nothing here does I/O. Assets are reached through [`Library`], and every edit goes through [`WorldEditor`], which
+//! the project and the running game share.
+
+pub mod builtin;
+pub mod codec;
+pub mod draw;
+
+mod edit;
+mod entity;
+mod library;
+mod mesh;
+mod record;
+mod schema;
+mod script;
+mod shape;
+mod sort_key;
+mod suggest;
+mod transform;
+mod value;
+mod world;
+
+pub use edit::{EditError, EditLog, Place, RowChange, Snippet, WorldEditor};
+pub use entity::{Component, Entity, Origin, OverrideState, Role};
+pub use library::{AssetInfo, AssetKind, Library};
+pub use loam_pack::{ContentHash, Key};
+pub use mesh::{Bounds, MeshData, Vertex};
+pub use record::Record;
+pub use schema::{Class, ClassId, Field, FieldKind, Injection, Reading};
+pub use script::{LoadedScript, Script, ScriptError, ScriptRole};
+pub use shape::Shape;
+pub use sort_key::SortKey;
+pub use suggest::{did_you_mean, nearest_name};
+pub use transform::{Transform, euler_degrees, rotation_from_degrees};
+pub use value::{Color, Name, Value};
+pub use world::World;

@@ -1,0 +1,69 @@
+use super::{BuiltIn, declare};
+use crate::{AssetKind, Color, Field};
+
+pub static MATERIAL: BuiltIn = declare!(
+    "Material",
+    "How a surface looks.",
+    [
+        Field::color("color", Color::WHITE).tip("Multiplies the texture"),
+        Field::asset("texture", AssetKind::Texture),
+        Field::number("metallic", 0.0).within(0.0, 1.0),
+        Field::number("roughness", 0.7).within(0.0, 1.0).tip("0 is a mirror and 1 is chalk"),
+        Field::asset("metallicRoughnessMap", AssetKind::Texture).tip("Green scales roughness and blue scales metallic"),
+        Field::asset("normalMap", AssetKind::Texture),
+        Field::asset("occlusionMap", AssetKind::Texture).tip("Red dims the ambient light"),
+        Field::color("emissive", Color::BLACK).tip("Light that the surface gives off"),
+        Field::number("emissiveStrength", 1.0).at_least(0.0),
+        Field::asset("emissiveMap", AssetKind::Texture),
+        Field::choice("alphaMode", &["Opaque", "Cutout", "Blend"]),
+        Field::number("alphaCutoff", 0.5).within(0.0, 1.0).tip("A cut-out has holes where opacity is below this"),
+        Field::bool("doubleSided", false),
+        Field::bool("unlit", false).tip("Shows the colour as it is, whatever the light"),
+        Field::choice("wrap", &["Repeat", "Clamp", "Mirror"]).tip("What textures show beyond their edges"),
+        Field::bool("pixelated", false).tip("Keeps texels sharp from close by"),
+    ],
+);
+
+pub static WORLD_SETTINGS: BuiltIn = declare!(
+    "World",
+    "The sky and light of a world.",
+    [
+        Field::record(
+            "sky",
+            vec![
+                Field::color("top", Color::rgb(0.29, 0.47, 0.72)),
+                Field::color("horizon", Color::rgb(0.72, 0.79, 0.85)),
+                Field::color("ground", Color::rgb(0.27, 0.28, 0.31)),
+            ],
+        ),
+        Field::record(
+            "sun",
+            vec![
+                Field::color("color", Color::rgb(1.0, 0.96, 0.9)),
+                Field::number("intensity", 1.0).at_least(0.0).tip("0 turns the sun off"),
+                Field::number("elevation", 50.0).within(-90.0, 90.0).tip("Degrees above the horizon"),
+                Field::number("azimuth", 30.0).tip("Degrees from +Z towards +X"),
+                Field::bool("shadows", true),
+            ],
+        ),
+        Field::record(
+            "ambient",
+            vec![
+                Field::color("color", Color::rgb(0.85, 0.91, 1.0)),
+                Field::number("intensity", 0.4).at_least(0.0).tip("Light that reaches every surface"),
+            ],
+        ),
+    ],
+);
+
+pub static PROJECT_SETTINGS: BuiltIn = declare!(
+    "Project",
+    "Settings of the whole project.",
+    [
+        Field::string("title", "").tip("The name of the game"),
+        Field::asset("startWorld", AssetKind::World).tip("The world that opens first"),
+        Field::integer("historyLimit", 1024)
+            .within(1.0, 1_048_576.0)
+            .tip("Megabytes of undo history to keep. The newest step and the checkpoint are always kept"),
+    ],
+);

@@ -1,0 +1,36 @@
+//! The built-in schemas. Their defaults are part of the file format, since only what differs from them is stored.
+
+mod assets;
+mod components;
+
+use std::sync::{Arc, LazyLock};
+
+pub use assets::{MATERIAL, PROJECT_SETTINGS, WORLD_SETTINGS};
+pub use components::{CAMERA, LIGHT, MESH, PROPERTIES, TRANSFORM, addable_components};
+
+use crate::{AssetKind, Class, ClassId};
+
+type BuiltIn = LazyLock<Arc<Class>>;
+
+/// The built-in component of this name, `Transform` included.
+pub fn component(name: &str) -> Option<&'static Arc<Class>> {
+    let is_named = |class: &&Arc<Class>| matches!(&class.id, ClassId::BuiltIn(own) if own == name);
+    addable_components().chain([&*TRANSFORM]).find(is_named)
+}
+
+/// The schema of the fields that assets of this kind have.
+pub fn asset_class(kind: AssetKind) -> Option<&'static Arc<Class>> {
+    match kind {
+        AssetKind::Material => Some(&MATERIAL),
+        AssetKind::World => Some(&WORLD_SETTINGS),
+        AssetKind::Settings => Some(&PROJECT_SETTINGS),
+        _ => None,
+    }
+}
+
+macro_rules! declare {
+    ($name:literal, $doc:literal, $fields:expr $(,)?) => {
+        std::sync::LazyLock::new(|| std::sync::Arc::new($crate::Class::built_in($name, $doc, $fields.into())))
+    };
+}
+use declare;

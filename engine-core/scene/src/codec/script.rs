@@ -1,0 +1,82 @@
+use std::sync::Arc;
+
+use super::{Codec, DecodeError, Decoder, Encoder};
+use crate::{AssetKind, Class, Field, FieldKind, Injection, LoadedScript, Script, ScriptError, struct_codec};
+
+struct_codec!(Class { id, doc, fields, injections, recipe, methods });
+struct_codec!(Field { name, kind, default, tip, former_names, min, max, max_length, required });
+struct_codec!(Injection { name, class, optional, label, from });
+struct_codec!(ScriptError { script, name, line, message });
+
+impl Codec for Script {
+    fn encode(&self, out: &mut Encoder) {
+        self.text.encode(out);
+        let older_text = |loaded: &LoadedScript| (loaded.text != self.text).then(|| loaded.text.clone());
+        self.loaded.as_ref().map(|loaded| (older_text(loaded), loaded.class.clone())).encode(out);
+        self.error.encode(out);
+        self.bindings.encode(out);
+        self.warnings.encode(out);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let text: Arc<str> = input.read()?;
+        let loaded: Option<(Option<Arc<str>>, Arc<Class>)> = input.read()?;
+        let loaded = loaded.map(|(older, class)| LoadedScript { text: older.unwrap_or_else(|| text.clone()), class });
+        Ok(Self { text, loaded, error: input.read()?, bindings: input.read()?, warnings: input.read()? })
+    }
+}
+
+impl Codec for AssetKind {
+    fn encode(&self, out: &mut Encoder) {
+        out.bytes(self.name().as_bytes());
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        Self::from_name(input.text()?).ok_or(DecodeError("an asset is of no known kind"))
+    }
+}
+
+/// A kind's tag is that of its values; an enum, whose values are strings, has one of its own.
+impl Codec for FieldKind {
+    fn encode(&self, out: &mut Encoder) {
+        out.byte(match self {
+            Self::Bool => 1,
+            Self::Integer => 2,
+            Self::Number => 3,
+            Self::String => 4,
+            Self::Vector => 5,
+            Self::Color => 6,
+            Self::Rotation => 7,
+            Self::Asset(_) => 8,
+            Self::Entity => 9,
+            Self::List(_) => 10,
+            Self::Record(_) => 11,
+            Self::Enum(_) => 12,
+        });
+        match self {
+            Self::Asset(kind) => kind.encode(out),
+            Self::List(item) => item.encode(out),
+            Self::Record(fields) => fields.encode(out),
+            Self::Enum(members) => members.encode(out),
+            _ => {}
+        }
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        Ok(match input.byte()? {
+            1 => Self::Bool,
+            2 => Self::Integer,
+            3 => Self::Number,
+            4 => Self::String,
+            5 => Self::Vector,
+            6 => Self::Color,
+            7 => Self::Rotation,
+            8 => Self::Asset(input.read()?),
+            9 => Self::Entity,
+            10 => Self::List(Box::new(input.nested(Field::decode)?)),
+            11 => Self::Record(input.nested(Vec::decode)?),
+            12 => Self::Enum(input.read()?),
+            _ => return Err(DecodeError("a field is of no known kind")),
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! Reading draw data out of the built-in records.
+
+use glam::{Affine3A, Vec3};
+
+use super::{AlphaMode, Environment, Instance, Lens, Light, LightKind, Material, MeshId, Projection, Wrap};
+use crate::builtin::{CAMERA, LIGHT, MATERIAL, MESH, WORLD_SETTINGS};
+use crate::{Color, ContentHash, Key, Record, Shape, Value};
+
+impl Instance {
+    /// From a `Mesh` component on an entity with this world matrix.
+    pub fn from_values(values: &Record, matrix: Affine3A, entity: Option<Key>) -> Self {
+        // Reading what was set, not every field, matters at a million meshes.
+        let get = |name| values.get(name).map_or(Value::Nil, |_| MESH.value(values, name));
+        let shape = || MeshId::Shape(get("shape").as_str().and_then(Shape::from_name).unwrap_or(Shape::Cube));
+        Self {
+            entity,
+            matrix: get("size").as_vector().map_or(matrix, |size| matrix * Affine3A::from_scale(size)),
+            mesh: get("mesh").as_asset().map_or_else(shape, MeshId::Asset),
+            material: get("material").as_asset(),
+            tint: linear(&get("color")),
+        }
+    }
+}
+
+impl Light {
+    /// From a `Light` component on an entity with this world matrix.
+    pub fn from_values(values: &Record, matrix: Affine3A) -> Self {
+        let get = |name| LIGHT.value(values, name);
+        Self {
+            kind: match get("kind").as_str() {
+                Some("Spot") => LightKind::Spot { degrees_across: number(&get("angle")) },
+                Some("Directional") => LightKind::Directional,
+                _ => LightKind::Point,
+            },
+            position: matrix.translation.into(),
+            direction: matrix.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Z),
+            color: rgb(&get("color")) * number(&get("intensity")),
+            range: number(&get("range")),
+        }
+    }
+}
+
+impl Lens {
+    /// From a `Camera` component.
+    pub fn from_values(values: &Record) -> Self {
+        let get = |name| CAMERA.value(values, name);
+        let projection = match get("projection").as_str() {
+            Some("Orthographic") => Projection::Orthographic { metres_high: number(&get("size")) },
+            _ => Projection::Perspective { degrees_high: number(&get("fieldOfView")) },
+        };
+        let near = number(&get("near"));
+        Self { projection, near, far: number(&get("far")).max(near * 1.01) }
+    }
+}
+
+impl Environment {
+    /// From a world's settings.
+    pub fn from_values(values: &Record) -> Self {
+        let get = |group, name| {
+            WORLD_SETTINGS
+                .value(values, group)
+                .as_record()
+                .and_then(|group| group.get(name).cloned())
+                .unwrap_or(Value::Nil)
+        };
+        let (height, reach) = number(&get("sun", "elevation")).to_radians().sin_cos();
+        let (x, z) = number(&get("sun", "azimuth")).to_radians().sin_cos();
+        Self {
+            sky_top: rgb(&get("sky", "top")),
+            sky_horizon: rgb(&get("sky", "horizon")),
+            sky_ground: rgb(&get("sky", "ground")),
+            towards_sun: Vec3::new(x * reach, height, z * reach),
+            sun: rgb(&get("sun", "color")) * number(&get("sun", "intensity")),
+            sun_shadows: get("sun", "shadows") == Value::Bool(true),
+            ambient: rgb(&get("ambient", "color")) * number(&get("ambient", "intensity")),
+        }
+    }
+}
+
+impl Material {
+    /// From a material asset. `content_of` gives the content of a texture asset.
+    pub fn from_values(values: &Record, content_of: impl Fn(Key) -> Option<ContentHash>) -> Self {
+        let get = |name| MATERIAL.value(values, name);
+        let map = |name| get(name).as_asset().and_then(&content_of);
+        let flag = |name| get(name) == Value::Bool(true);
+        Self {
+            color: linear(&get("color")),
+            metallic: number(&get("metallic")),
+            roughness: number(&get("roughness")),
+            emissive: rgb(&get("emissive")) * number(&get("emissiveStrength")),
+            texture: map("texture"),
+            metallic_roughness_map: map("metallicRoughnessMap"),
+            normal_map: map("normalMap"),
+            occlusion_map: map("occlusionMap"),
+            emissive_map: map("emissiveMap"),
+            alpha: match get("alphaMode").as_str() {
+                Some("Cutout") => AlphaMode::Cutout { cutoff: number(&get("alphaCutoff")) },
+                Some("Blend") => AlphaMode::Blend,
+                _ => AlphaMode::Opaque,
+            },
+            double_sided: flag("doubleSided"),
+            unlit: flag("unlit"),
+            wrap: match get("wrap").as_str() {
+                Some("Clamp") => Wrap::Clamp,
+                Some("Mirror") => Wrap::Mirror,
+                _ => Wrap::Repeat,
+            },
+            pixelated: flag("pixelated"),
+        }
+    }
+}
+
+fn number(value: &Value) -> f32 {
+    value.as_number().unwrap_or_default() as f32
+}
+
+fn linear(value: &Value) -> [f32; 4] {
+    value.as_color().unwrap_or(Color::WHITE).to_linear()
+}
+
+fn rgb(value: &Value) -> Vec3 {
+    Vec3::from_slice(&linear(value))
+}

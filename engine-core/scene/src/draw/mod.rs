@@ -1,0 +1,147 @@
+//! What a runtime tells a renderer. The renderer retains it all, so a frame costs only what changed.
+//!
+//! Colours here are linear. Instances name their meshes and materials by key; the renderer asks for those that it
+//! lacks, and whoever holds the assets answers with a [`Resource`], in its own time.
+
+mod from_values;
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use crate::{ContentHash, Key, MeshData, Shape};
+
+/// Names an instance or a light. The sender keeps these small and reuses them, so that they can index an array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DrawId(pub u32);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum DrawChange {
+    /// Forget every instance and light.
+    Clear,
+    Instance(DrawId, Instance),
+    Light(DrawId, Light),
+    Remove(DrawId),
+    Environment(Environment),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Instance {
+    /// What a click on it selects; `None` lets clicks through.
+    pub entity: Option<Key>,
+    pub matrix: Affine3A,
+    pub mesh: MeshId,
+    /// Replaces the mesh's own materials.
+    pub material: Option<Key>,
+    pub tint: [f32; 4],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum MeshId {
+    Shape(Shape),
+    Asset(Key),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Light {
+    pub kind: LightKind,
+    pub position: Vec3,
+    /// The way that the light travels.
+    pub direction: Vec3,
+    /// Colour times intensity.
+    pub color: Vec3,
+    pub range: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LightKind {
+    Point,
+    Spot { degrees_across: f32 },
+    Directional,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Environment {
+    pub sky_top: Vec3,
+    pub sky_horizon: Vec3,
+    pub sky_ground: Vec3,
+    pub towards_sun: Vec3,
+    /// Colour times intensity.
+    pub sun: Vec3,
+    pub sun_shadows: bool,
+    pub ambient: Vec3,
+}
+
+/// How a camera projects.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lens {
+    pub projection: Projection,
+    pub near: f32,
+    pub far: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Projection {
+    Perspective { degrees_high: f32 },
+    Orthographic { metres_high: f32 },
+}
+
+/// Something that a renderer lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ResourceId {
+    Mesh(Key),
+    Material(Key),
+    /// Textures go by content, so that identical ones are uploaded once.
+    Texture(ContentHash),
+}
+
+/// The answer to a [`ResourceId`], or a new version of an earlier answer.
+#[derive(Clone, Debug)]
+pub enum Resource {
+    /// With a material for each part.
+    Mesh(Key, Arc<MeshData>, Vec<Option<Key>>),
+    Material(Key, Box<Material>),
+    Texture(ContentHash, Arc<Image>),
+    /// It was deleted or cannot be read.
+    Missing(ResourceId),
+}
+
+/// Rows of 8-bit red, green, blue and opacity, from the top.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    pub width: u32,
+    pub height: u32,
+    pub pixels: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    pub color: [f32; 4],
+    pub metallic: f32,
+    pub roughness: f32,
+    pub emissive: Vec3,
+    pub texture: Option<ContentHash>,
+    pub metallic_roughness_map: Option<ContentHash>,
+    pub normal_map: Option<ContentHash>,
+    pub occlusion_map: Option<ContentHash>,
+    pub emissive_map: Option<ContentHash>,
+    pub alpha: AlphaMode,
+    pub double_sided: bool,
+    pub unlit: bool,
+    pub wrap: Wrap,
+    pub pixelated: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AlphaMode {
+    Opaque,
+    Cutout { cutoff: f32 },
+    Blend,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    Repeat,
+    Clamp,
+    Mirror,
+}

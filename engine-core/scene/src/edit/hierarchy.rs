@@ -1,0 +1,163 @@
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
+use rustc_hash::FxHashSet;
+
+use super::{EditError, Result, WorldEditor};
+use crate::{AssetKind, Entity, Key, Origin, OverrideState, SortKey, Transform, Value};
+
+/// Where in the tree something goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// As the last child of this entity, or the last root.
+    LastIn(Option<Key>),
+    Before(Key),
+    After(Key),
+}
+
+impl WorldEditor<'_> {
+    pub fn create_entity(&mut self, name: &str, place: Place) -> Result<Key> {
+        self.insert(Entity::named(name), place)
+    }
+
+    /// Makes an instance of a type or model, named after it.
+    pub fn spawn(&mut self, type_key: Key, place: Place) -> Result<Key> {
+        let info = self.library.info(type_key).ok_or_else(|| EditError("The asset was deleted".to_owned()))?;
+        if !AssetKind::Type.accepts(info.kind) {
+            let path = self.library.path(type_key);
+            return Err(EditError(format!("'{path}' is a {}; only a type or a model can be placed", info.kind)));
+        }
+        self.insert(Entity { origin: Origin::Instance(type_key), ..Entity::named(&info.name) }, place)
+    }
+
+    /// Deletes the entity and everything beneath it. References to them stay, in case they return.
+    pub fn destroy(&mut self, key: Key) -> Result<()> {
+        let entity = self.entity(key)?.clone();
+        let doomed: Vec<Key> = self.world.subtree(key).collect();
+        for &key in doomed.iter().rev() {
+            let overrides: Vec<Key> = self.world.override_rows(key).collect();
+            self.put(key, None);
+            overrides.into_iter().for_each(|key| self.put(key, None));
+        }
+        if let Origin::Inherited { instance, source, .. } = entity.origin
+            && !entity.is_orphaned()
+        {
+            let origin = Origin::Inherited { instance, source, state: OverrideState::Removed };
+            self.put(key, Some(Arc::new(Entity { origin, ..Entity::default() })));
+        }
+        Ok(())
+    }
+
+    /// Empties every stored reference to an entity for which `is_gone` holds. This reads the whole world.
+    pub fn clear_references(&mut self, is_gone: impl Fn(Key) -> bool) {
+        let clear = |leaf: &Value| leaf.as_entity().filter(|key| is_gone(*key)).map(|_| Value::Nil);
+        let refers = |row: &Entity| row.components.iter().any(|c| c.values.replace_leaves(&clear).is_some());
+        let rows = self.world.rows().filter(|(_, row)| refers(row));
+        for (key, mut row) in rows.map(|(key, row)| (key, Entity::clone(row))).collect::<Vec<_>>() {
+            row.replace_leaves(&clear);
+            self.put(key, Some(Arc::new(row)));
+        }
+    }
+
+    /// Moves entities to `place`, in tree order, keeping their poses in the world.
+    pub fn reparent(&mut self, keys: &[Key], place: Place) -> Result<()> {
+        let mut keys = self.world.topmost(keys);
+        self.world.sort_in_tree_order(&mut keys);
+        let parent = self.parent_at(place)?;
+        self.world.check_reparent(&keys, parent)?;
+        let orders = self.open_place(place, keys.len(), &keys.iter().copied().collect())?;
+        let to_parent = self.world.world_matrix(parent).inverse();
+        for (key, order) in keys.into_iter().zip(orders) {
+            let entity = self.entity(key)?.clone();
+            let pose = self.world.world_matrix(Some(key));
+            self.edit_row(key, |row| {
+                (row.parent, row.order) = (parent, order);
+                Ok(())
+            })?;
+            if entity.parent != parent {
+                self.set_local_matrix(key, to_parent * pose)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts entities under a new parent at their centre, which takes the first one's place in the tree.
+    pub fn group(&mut self, keys: &[Key], name: &str) -> Result<Key> {
+        let mut keys = self.world.topmost(keys);
+        self.world.sort_in_tree_order(&mut keys);
+        let first = *keys.first().ok_or_else(|| EditError("There is nothing to group".to_owned()))?;
+        let sum: DVec3 = keys.iter().map(|key| self.world.world_matrix(Some(*key)).translation).sum();
+        self.atomically(|editor| {
+            let group = editor.create_entity(name, Place::Before(first))?;
+            editor.set_world_position(group, (sum / keys.len() as f64).as_vec3())?;
+            editor.reparent(&keys, Place::LastIn(Some(group)))?;
+            Ok(group)
+        })
+    }
+
+    pub(super) fn set_local_matrix(&mut self, key: Key, matrix: DAffine3) -> Result<()> {
+        let entity = self.entity(key)?.clone();
+        let (transform, sheared): (Transform, bool) =
+            if matrix.is_finite() { entity.local().refitted(matrix) } else { (entity.local(), true) };
+        if sheared {
+            self.log.warnings.push(format!(
+                "'{}' changed shape: a transform cannot hold the shear that its parent's uneven scale gives it",
+                entity.name()
+            ));
+        }
+        self.set_transform(key, transform)
+    }
+
+    pub(super) fn parent_at(&self, place: Place) -> Result<Option<Key>> {
+        match place {
+            Place::LastIn(None) => Ok(None),
+            Place::LastIn(Some(parent)) => self.entity(parent).map(|_| Some(parent)),
+            Place::Before(sibling) | Place::After(sibling) => Ok(self.entity(sibling)?.parent),
+        }
+    }
+
+    /// Sort keys for `count` entities at `place`, as if those that are `moving` had left already.
+    pub(super) fn open_place(&mut self, place: Place, count: usize, moving: &FxHashSet<Key>) -> Result<Vec<SortKey>> {
+        let parent = self.parent_at(place)?;
+        parent.map_or(Ok(()), |parent| self.extend(parent))?;
+        let siblings = self.world.children(parent);
+        let index_of = |sibling| self.world.sibling_index(sibling).unwrap_or_default();
+        let (before, after) = siblings.split_at(match place {
+            Place::LastIn(_) => siblings.len(),
+            Place::Before(sibling) => index_of(sibling),
+            Place::After(sibling) => index_of(sibling) + 1,
+        });
+        let order = |key: &Key| self.world.entity(*key).filter(|_| !moving.contains(key)).map(|entity| &entity.order);
+        let low = before.iter().rev().find_map(order);
+        let high = after.iter().filter_map(order).find(|high| Some(*high) != low);
+        Ok(SortKey::spread(low, high, count))
+    }
+
+    fn insert(&mut self, entity: Entity, place: Place) -> Result<Key> {
+        let parent = self.parent_at(place)?;
+        let order = self.open_place(place, 1, &FxHashSet::default())?.pop().unwrap_or_default();
+        let key = Key::generate();
+        self.put(key, Some(Arc::new(Entity { parent, order, ..entity })));
+        Ok(key)
+    }
+}
+
+impl crate::World {
+    /// Why these entities cannot move under `parent`, if they cannot.
+    pub fn check_reparent(&self, keys: &[Key], parent: Option<Key>) -> Result<()> {
+        let lineage: FxHashSet<Key> = parent.into_iter().flat_map(|parent| self.lineage(parent)).collect();
+        for (key, entity) in keys.iter().filter_map(|key| Some((key, self.entity(*key)?))) {
+            let name = entity.name();
+            if lineage.contains(key) {
+                return Err(EditError(format!("'{name}' cannot go inside itself or one of its own children")));
+            }
+            if let Some(instance) = entity.owning_instance().and_then(|instance| self.entity(instance)) {
+                let owner = instance.name();
+                return Err(EditError(format!(
+                    "'{name}' is part of the instance '{owner}', so its type decides its place. Duplicate it to get a free copy"
+                )));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! Editing a world. Every operation comes down to putting rows, and each put is logged with the row that it replaced,
+//! so no operation needs an undo of its own.
+
+mod components;
+mod copy;
+mod hierarchy;
+
+use std::sync::Arc;
+
+pub use copy::Snippet;
+pub use hierarchy::Place;
+
+use crate::{Entity, Key, Library, Origin, OverrideState, World};
+
+/// Edits one world, and logs what it does.
+pub struct WorldEditor<'a> {
+    world: &'a mut World,
+    library: &'a dyn Library,
+    log: &'a mut EditLog,
+}
+
+#[derive(Debug, Default)]
+pub struct EditLog {
+    /// In order of application.
+    pub rows: Vec<RowChange>,
+    /// The entities that changed, inherited ones included. A key may repeat.
+    pub touched: Vec<Key>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RowChange {
+    pub key: Key,
+    pub before: Option<Arc<Entity>>,
+    pub after: Option<Arc<Entity>>,
+}
+
+/// Why an edit was refused, worded for the user.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct EditError(pub String);
+
+type Result<T> = std::result::Result<T, EditError>;
+
+impl<'a> WorldEditor<'a> {
+    pub fn new(world: &'a mut World, library: &'a dyn Library, log: &'a mut EditLog) -> Self {
+        Self { world, library, log }
+    }
+
+    pub fn world(&self) -> &World {
+        self.world
+    }
+
+    pub fn library(&self) -> &'a dyn Library {
+        self.library
+    }
+
+    /// The entity, or an error if it was destroyed.
+    pub fn entity(&self, key: Key) -> Result<&Arc<Entity>> {
+        self.world.entity(key).ok_or_else(|| EditError("The entity was destroyed".to_owned()))
+    }
+
+    /// Stores or deletes a row, unchecked.
+    pub fn put(&mut self, key: Key, after: Option<Arc<Entity>>) {
+        if self.world.row(key) != after.as_ref() {
+            let before = self.world.put(key, after.clone(), self.library, &mut self.log.touched);
+            self.log.rows.push(RowChange { key, before, after });
+        }
+    }
+
+    /// Runs `edit`, and takes back what it did if it fails.
+    pub fn atomically<T, E>(
+        &mut self,
+        edit: impl FnOnce(&mut Self) -> std::result::Result<T, E>,
+    ) -> std::result::Result<T, E> {
+        let start = self.log.rows.len();
+        edit(self).inspect_err(|_| {
+            for change in self.log.rows.split_off(start).into_iter().rev() {
+                self.world.put(change.key, change.before, self.library, &mut self.log.touched);
+            }
+        })
+    }
+
+    /// Changes the entity's row. An inherited entity has one only while it overrides something.
+    fn edit_row(&mut self, key: Key, edit: impl FnOnce(&mut Entity) -> Result<()>) -> Result<()> {
+        let origin = &self.entity(key)?.origin;
+        let mut row = match self.world.row(key) {
+            Some(row) => Entity::clone(row),
+            None => Entity { origin: origin.clone(), ..Entity::default() },
+        };
+        edit(&mut row)?;
+        let overrides_nothing = matches!(row.origin, Origin::Inherited { state: OverrideState::Present, .. })
+            && row.properties.is_empty()
+            && row.transform.is_empty()
+            && row.components.is_empty();
+        self.put(key, (!overrides_nothing).then(|| Arc::new(row)));
+        Ok(())
+    }
+
+    /// Notes that something is being added to the entity, so that the addition outlives the entity's source.
+    fn extend(&mut self, key: Key) -> Result<()> {
+        let entity = self.entity(key)?;
+        let Origin::Inherited { instance, source, state: OverrideState::Present } = entity.origin else {
+            return Ok(());
+        };
+        let state = OverrideState::Extended(entity.name().into());
+        self.edit_row(key, |row| {
+            row.origin = Origin::Inherited { instance, source, state };
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,99 @@
+use std::fmt;
+use std::sync::Arc;
+
+use crate::{Class, ClassId, Key, Name, Record, Script, World, builtin};
+
+/// Read access to a project's assets, wherever they are kept.
+pub trait Library: Send + Sync {
+    fn info(&self, asset: Key) -> Option<AssetInfo>;
+
+    /// The asset's folders and name, for messages.
+    fn path(&self, asset: Key) -> String;
+
+    /// The fields that were set on a material, a world or the like.
+    fn values(&self, asset: Key) -> Record;
+
+    /// The entities of a type or model.
+    fn type_world(&self, asset: Key) -> Option<Arc<World>>;
+
+    fn script(&self, asset: Key) -> Option<Arc<Script>>;
+
+    /// Every class and module, by name. Tools and tests are left out.
+    fn script_names(&self) -> Arc<[(Name, Key)]>;
+
+    fn find_script(&self, name: &str) -> Option<Key> {
+        self.script_names().iter().find(|(candidate, _)| candidate == name).map(|&(_, key)| key)
+    }
+
+    /// What a name means as a component. A script hides a built-in of the same name.
+    fn find_class(&self, name: &str) -> Option<ClassId> {
+        let built_in = || builtin::component(name).map(|class| class.id.clone());
+        self.find_script(name).map(ClassId::Script).or_else(built_in)
+    }
+
+    /// What a name means inside a script, where a renamed class still answers to its old name.
+    fn resolve_class(&self, script: Key, name: &str) -> Option<ClassId> {
+        let bound = self.script(script).and_then(|script| script.bound(name)).filter(|key| self.info(*key).is_some());
+        bound.map(ClassId::Script).or_else(|| self.find_class(name))
+    }
+
+    /// The schema in force. A script that is gone, or has never loaded, has none.
+    fn class(&self, id: &ClassId) -> Option<Arc<Class>> {
+        match id {
+            ClassId::BuiltIn(name) => builtin::component(name).cloned(),
+            ClassId::Script(key) => Some(self.script(*key)?.loaded.as_ref()?.class.clone()),
+        }
+    }
+
+    fn class_name(&self, id: &ClassId) -> Name {
+        match id {
+            ClassId::BuiltIn(name) => name.clone(),
+            ClassId::Script(key) => self.info(*key).map_or_else(|| "Missing script".into(), |info| info.name),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct AssetInfo {
+    pub name: Name,
+    pub kind: AssetKind,
+}
+
+macro_rules! asset_kinds {
+    ($($kind:ident),*) => {
+        /// What an asset is. The names are stored in files and used by `Field.Asset`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum AssetKind { $($kind),* }
+
+        impl AssetKind {
+            pub const ALL: &[Self] = &[$(Self::$kind),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$kind => stringify!($kind)),* }
+            }
+        }
+    };
+}
+
+asset_kinds!(Folder, World, Type, Model, Mesh, Material, Texture, Script, Sound, Font, Settings);
+
+impl AssetKind {
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name))
+    }
+
+    /// Whether a field that asks for this kind takes `other`. A model is a read-only type.
+    pub fn accepts(self, other: Self) -> bool {
+        self == other || (self == Self::Type && other == Self::Model)
+    }
+
+    pub fn has_entities(self) -> bool {
+        matches!(self, Self::World | Self::Type | Self::Model)
+    }
+}
+
+impl fmt::Display for AssetKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

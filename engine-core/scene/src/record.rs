@@ -1,0 +1,90 @@
+use std::sync::Arc;
+
+use crate::{Name, Value};
+
+/// The values that someone set, by field name. Cloning shares them; a change makes a new record.
+#[derive(Clone, Debug, Default)]
+pub struct Record(Option<Arc<[(Name, Value)]>>);
+
+impl Record {
+    pub const EMPTY: Self = Self(None);
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.entries().iter().find(|(candidate, _)| candidate == name).map(|(_, value)| value)
+    }
+
+    /// The entries, in order of name.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Name, &Value)> {
+        self.entries().iter().map(|(name, value)| (name, value))
+    }
+
+    #[must_use]
+    pub fn with(&self, name: &str, value: impl Into<Value>) -> Self {
+        let entries = self.entries();
+        let before = entries.partition_point(|(candidate, _)| candidate.as_str() < name);
+        let after = before + usize::from(entries.get(before).is_some_and(|(candidate, _)| candidate == name));
+        let entry = [(Name::new(name), value.into())];
+        Self(Some(entries[..before].iter().cloned().chain(entry).chain(entries[after..].iter().cloned()).collect()))
+    }
+
+    #[must_use]
+    pub fn without(&self, name: &str) -> Self {
+        match self.get(name) {
+            Some(_) => self.entries().iter().filter(|(candidate, _)| candidate != name).cloned().collect(),
+            None => self.clone(),
+        }
+    }
+
+    /// This record with `overrides` laid over it. Nested records merge; a list is replaced whole.
+    #[must_use]
+    pub fn overlay(&self, overrides: &Record) -> Self {
+        if self.is_empty() {
+            return overrides.clone();
+        }
+        overrides.iter().fold(self.clone(), |merged, (name, value)| match (self.get(name), value) {
+            (Some(Value::Record(base)), Value::Record(nested)) => merged.with(name, base.overlay(nested)),
+            _ => merged.with(name, value.clone()),
+        })
+    }
+
+    pub fn for_each_leaf(&self, visit: &mut impl FnMut(&Value)) {
+        self.iter().for_each(|(_, value)| value.for_each_leaf(visit));
+    }
+
+    /// This record with the leaves for which `replace` answers replaced, or `None` if there were none.
+    pub fn replace_leaves(&self, replace: &impl Fn(&Value) -> Option<Value>) -> Option<Self> {
+        let replaced: Vec<_> =
+            self.iter().filter_map(|(name, value)| Some((name.clone(), value.replace_leaves(replace)?))).collect();
+        (!replaced.is_empty()).then(|| self.entries().iter().cloned().chain(replaced).collect())
+    }
+
+    /// The caller has checked that the names ascend strictly.
+    pub(crate) fn from_sorted(entries: impl ExactSizeIterator<Item = (Name, Value)>) -> Self {
+        Self((entries.len() > 0).then(|| entries.collect()))
+    }
+
+    fn entries(&self) -> &[(Name, Value)] {
+        self.0.as_deref().unwrap_or_default()
+    }
+}
+
+impl PartialEq for Record {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.entries(), other.entries()) || self.entries() == other.entries()
+    }
+}
+
+/// Of two entries with one name, the later wins.
+impl<N: Into<Name>> FromIterator<(N, Value)> for Record {
+    fn from_iter<T: IntoIterator<Item = (N, Value)>>(entries: T) -> Self {
+        let mut entries: Vec<(Name, Value)> = entries.into_iter().map(|(name, value)| (name.into(), value)).collect();
+        entries.reverse();
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries.dedup_by(|a, b| a.0 == b.0);
+        Self::from_sorted(entries.into_iter())
+    }
+}

@@ -1,0 +1,101 @@
+use crate::{Field, Key, Library, Name, Record, Value, did_you_mean};
+
+/// Which class a component is of. A script is known by its key, so renaming it changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ClassId {
+    BuiltIn(Name),
+    Script(Key),
+}
+
+/// The schema of a component, or of any other record that the grid shows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Class {
+    pub id: ClassId,
+    pub doc: String,
+    pub fields: Vec<Field>,
+    pub injections: Vec<Injection>,
+    /// The classes that are added with this one where they are missing, as the script names them.
+    pub recipe: Vec<Name>,
+    /// The names of the script's functions, such as `OnInit`.
+    pub methods: Vec<Name>,
+}
+
+/// A component that a class needs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Injection {
+    /// The member that receives it.
+    pub name: Name,
+    /// Its class, as the script names it.
+    pub class: Name,
+    pub optional: bool,
+    pub label: Option<Name>,
+    /// The entity field whose entity holds it, if it is not the same entity's.
+    pub from: Option<Name>,
+}
+
+impl Class {
+    pub fn built_in(name: &str, doc: &str, fields: Vec<Field>) -> Self {
+        let id = ClassId::BuiltIn(name.into());
+        Self { id, doc: doc.to_owned(), fields, injections: Vec::new(), recipe: Vec::new(), methods: Vec::new() }
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// The value in force of the named field; `Nil` if the class has none of that name.
+    pub fn value(&self, values: &Record, name: &str) -> Value {
+        self.field(name).map_or(Value::Nil, |field| field.value_in(values))
+    }
+
+    /// The stored values that no field claims. They are kept, in case the field comes back.
+    pub fn stranded<'a>(&'a self, values: &'a Record) -> impl Iterator<Item = (&'a Name, &'a Value)> {
+        values.iter().filter(|(name, _)| !self.fields.iter().any(|field| field.answers_to(name)))
+    }
+
+    /// `values` with the field at `path` set, or reset by `None`. A path leads through nested records.
+    ///
+    /// The error is worded to follow the name of the class.
+    pub fn assign(
+        &self,
+        values: &Record,
+        path: &[&str],
+        value: Option<Value>,
+        library: &dyn Library,
+    ) -> Result<Record, String> {
+        assign(&self.fields, values, path, 0, value, library)
+    }
+}
+
+pub(super) fn find_field<'a>(fields: &'a [Field], name: &str) -> Result<&'a Field, String> {
+    fields.iter().find(|field| field.name == name).ok_or_else(|| {
+        format!("has no field '{name}'{}", did_you_mean(name, fields.iter().map(|field| field.name.as_str())))
+    })
+}
+
+fn assign(
+    fields: &[Field],
+    values: &Record,
+    path: &[&str],
+    depth: usize,
+    value: Option<Value>,
+    library: &dyn Library,
+) -> Result<Record, String> {
+    let name = *path.get(depth).ok_or("needs the name of a field")?;
+    let is_last = depth + 1 == path.len();
+    let field = match find_field(fields, name) {
+        Err(_) if is_last && value.is_none() && values.get(name).is_some() => return Ok(values.without(name)),
+        found => found?,
+    };
+    let new = if is_last {
+        let refused = |why: String| format!("field '{}' {why}", path.join("."));
+        value.map(|value| field.accept(value, library).map_err(refused)).transpose()?
+    } else {
+        let nested = field.stored(values).and_then(Value::as_record).cloned().unwrap_or_default();
+        let nested = assign(field.members(), &nested, path, depth + 1, value, library)?;
+        (!nested.is_empty()).then_some(Value::Record(nested))
+    };
+    let is_free = |former: &&Name| fields.iter().all(|other| other.name != **former);
+    let values = field.former_names.iter().filter(is_free).fold(values.clone(), |values, name| values.without(name));
+    Ok(new.map_or_else(|| values.without(name), |new| values.with(name, new)))
+}

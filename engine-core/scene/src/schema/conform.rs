@@ -1,0 +1,159 @@
+//! Holding values against fields. A new value must fit exactly. A stored one may predate a change to its script: it is
+//! converted where nothing is lost, and otherwise kept and flagged.
+
+use crate::schema::class::find_field;
+use crate::{Field, FieldKind, Library, Record, Value, did_you_mean};
+
+/// A field's value as the grid shows it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    pub value: Value,
+    /// Why the stored value does not fit, worded to follow the field's name.
+    pub problem: Option<String>,
+}
+
+/// Beyond this an `f64` no longer holds every whole number.
+const LARGEST_EXACT_INTEGER: f64 = 9_007_199_254_740_992.0;
+
+impl Field {
+    /// What `record` holds under this field's name or a former one.
+    pub fn stored<'a>(&self, record: &'a Record) -> Option<&'a Value> {
+        record.get(&self.name).or_else(|| self.former_names.iter().find_map(|name| record.get(name)))
+    }
+
+    /// The value in force: always of the field's kind, with nested records filled in.
+    pub fn value_in(&self, record: &Record) -> Value {
+        self.stored(record).and_then(|stored| self.convert(stored)).unwrap_or_else(|| self.default.clone())
+    }
+
+    pub fn read(&self, record: &Record) -> Reading {
+        let problem = self.problem_with(self.stored(record).unwrap_or(&self.default));
+        Reading { value: self.value_in(record), problem }
+    }
+
+    /// The value as it should be stored, or why it is refused.
+    pub fn accept(&self, value: Value, library: &dyn Library) -> Result<Value, String> {
+        let value = match (&self.kind, value) {
+            (_, value) if !value.is_finite() => return Err(format!("must be finite, not {value}")),
+            (FieldKind::List(item), Value::List(items)) => {
+                let accept = |(index, value): (usize, &Value)| {
+                    item.accept(value.clone(), library).map_err(|why| format!("item {} {why}", index + 1))
+                };
+                items.iter().enumerate().map(accept).collect::<Result<_, _>>()?
+            }
+            (FieldKind::Record(fields), Value::Record(record)) => accept_record(fields, &record, library)?.into(),
+            (FieldKind::Asset(wanted), Value::Asset(key)) => {
+                let info = library.info(key).ok_or("cannot refer to an asset that was deleted")?;
+                match wanted {
+                    Some(wanted) if !wanted.accepts(info.kind) => {
+                        return Err(format!("takes a {wanted}, but '{}' is a {}", library.path(key), info.kind));
+                    }
+                    _ => Value::Asset(key),
+                }
+            }
+            (FieldKind::Rotation, Value::Rotation(rotation)) => match rotation.length() {
+                ..1e-6 => return Err("must not be a zero quaternion".to_owned()),
+                0.99999..1.00001 => rotation.into(),
+                _ => rotation.normalize().into(),
+            },
+            (kind, value) => same_kind(kind, &value).ok_or_else(|| match (kind, &value) {
+                (FieldKind::Integer, Value::Number(_)) => format!("must be a whole number, not {value}"),
+                _ => format!("must be {}, not {}", kind.description(), value.kind_name()),
+            })?,
+        };
+        self.broken_constraint(&value).map_or(Ok(value), Err)
+    }
+
+    /// Why a value of the right kind is not allowed. The items of lists and records are not looked at.
+    pub fn broken_constraint(&self, value: &Value) -> Option<String> {
+        let (low, high) = match value {
+            Value::Vector(vector) => (Some(f64::from(vector.min_element())), Some(f64::from(vector.max_element()))),
+            _ => (value.as_number(), value.as_number()),
+        };
+        // A vector's parts are 32-bit, so its bounds must be too: 0.1 is not below 0.1.
+        let bound = |limit: f64| if matches!(value, Value::Vector(_)) { f64::from(limit as f32) } else { limit };
+        let (length, unit) = match value {
+            Value::String(text) => (Some(text.chars().count()), "characters"),
+            Value::List(items) => (Some(items.len()), "items"),
+            _ => (None, ""),
+        };
+        if let Some((min, _)) = self.min.zip(low).filter(|&(min, low)| low < bound(min)) {
+            Some(format!("must be at least {min}, not {value}"))
+        } else if let Some((max, _)) = self.max.zip(high).filter(|&(max, high)| high > bound(max)) {
+            Some(format!("must be at most {max}, not {value}"))
+        } else if let Some((most, length)) = self.max_length.zip(length).filter(|(most, length)| length > most) {
+            Some(format!("must have at most {most} {unit}, not {length}"))
+        } else if self.required && (*value == Value::Nil || length == Some(0)) {
+            Some("is required".to_owned())
+        } else if let (FieldKind::Enum(members), Value::String(member)) = (&self.kind, value)
+            && !members.contains(member)
+        {
+            let hint = did_you_mean(member, members.iter().map(|member| member.as_str()));
+            Some(format!("must be one of {}, not {value}{hint}", members.join(", ")))
+        } else {
+            None
+        }
+    }
+
+    fn problem_with(&self, stored: &Value) -> Option<String> {
+        let Some(value) = self.convert(stored) else {
+            return Some(format!("is now {}, but holds {stored}; the default is used", self.kind.description()));
+        };
+        self.broken_constraint(&value).or_else(|| match (&self.kind, stored) {
+            (FieldKind::List(item), Value::List(items)) => (items.iter().zip(1..))
+                .find_map(|(value, number)| Some(format!("item {number} {}", item.problem_with(value)?))),
+            (FieldKind::Record(fields), Value::Record(record)) => {
+                fields.iter().find_map(|field| Some(format!("member '{}' {}", field.name, field.read(record).problem?)))
+            }
+            _ => None,
+        })
+    }
+
+    /// The stored value in this field's kind, if it can be turned back without loss.
+    fn convert(&self, stored: &Value) -> Option<Value> {
+        match (&self.kind, stored) {
+            (FieldKind::List(item), Value::List(items)) => items.iter().map(|value| item.convert(value)).collect(),
+            (FieldKind::Record(fields), Value::Record(record)) => {
+                Some(fields.iter().map(|field| (field.name.clone(), field.value_in(record))).collect::<Record>().into())
+            }
+            (FieldKind::String, Value::Integer(_) | Value::Number(_) | Value::Bool(_)) => {
+                Some(stored.to_string().as_str().into())
+            }
+            (FieldKind::Integer | FieldKind::Number, Value::String(text)) => {
+                let number = text.parse::<f64>().ok().filter(|n| n.is_finite() && n.to_string() == *text)?;
+                same_kind(&self.kind, &number.into())
+            }
+            (FieldKind::Bool, Value::String(text)) => text.parse::<bool>().ok().map(Value::Bool),
+            (kind, stored) => same_kind(kind, stored),
+        }
+    }
+}
+
+fn accept_record(fields: &[Field], record: &Record, library: &dyn Library) -> Result<Record, String> {
+    let accept = |(name, value): (&crate::Name, &Value)| {
+        let field = find_field(fields, name)?;
+        let value = field.accept(value.clone(), library).map_err(|why| format!("member '{name}' {why}"))?;
+        Ok((name.clone(), value))
+    };
+    record.iter().map(accept).collect()
+}
+
+/// Lua has one kind of number, so the two here pass for each other.
+fn same_kind(kind: &FieldKind, value: &Value) -> Option<Value> {
+    match (kind, value) {
+        (FieldKind::Number, &Value::Integer(integer)) => Some(Value::Number(integer as f64)),
+        (FieldKind::Integer, &Value::Number(number)) => {
+            (number.fract() == 0.0 && number.abs() <= LARGEST_EXACT_INTEGER).then_some(Value::Integer(number as i64))
+        }
+        (FieldKind::Bool, Value::Bool(_))
+        | (FieldKind::Integer, Value::Integer(_))
+        | (FieldKind::Number, Value::Number(_))
+        | (FieldKind::String | FieldKind::Enum(_), Value::String(_))
+        | (FieldKind::Vector, Value::Vector(_))
+        | (FieldKind::Color, Value::Color(_))
+        | (FieldKind::Rotation, Value::Rotation(_))
+        | (FieldKind::Asset(_), Value::Asset(_) | Value::Nil)
+        | (FieldKind::Entity, Value::Entity(_) | Value::Nil) => Some(value.clone()),
+        _ => None,
+    }
+}

@@ -1,0 +1,60 @@
+use std::sync::Arc;
+
+/// A place among siblings: a number with as many fraction digits as it needs, so that inserting renumbers nobody.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SortKey {
+    pub(crate) whole: i64,
+    /// Base-256 digits, never ending in zero.
+    pub(crate) fraction: Option<Arc<[u8]>>,
+}
+
+impl SortKey {
+    pub fn from_index(index: usize) -> Self {
+        Self::whole(index as i64)
+    }
+
+    /// `count` ascending keys after `low`, and before `high` unless the two are equal.
+    pub fn spread(low: Option<&Self>, high: Option<&Self>, count: usize) -> Vec<Self> {
+        let run = |first: i64| (0..count as i64).map(|step| Self::whole(first.saturating_add(step))).collect();
+        match (low, high) {
+            (None, None) => run(0),
+            (Some(low), None) => run(low.whole.saturating_add(1)),
+            (None, Some(high)) => run(high.whole.saturating_sub(count as i64)),
+            (Some(_), Some(_)) if count == 0 => Vec::new(),
+            (Some(low), Some(high)) => {
+                let middle = Self::between(low, high);
+                let mut keys = Self::spread(Some(low), Some(&middle), count / 2);
+                let rest = Self::spread(Some(&middle), Some(high), count - count / 2 - 1);
+                keys.push(middle);
+                keys.extend(rest);
+                keys
+            }
+        }
+    }
+
+    fn whole(whole: i64) -> Self {
+        Self { whole, fraction: None }
+    }
+
+    fn between(low: &Self, high: &Self) -> Self {
+        if high.whole.saturating_sub(low.whole) > 1 {
+            return Self::whole(low.whole.midpoint(high.whole));
+        }
+        let mut bounded = low.whole == high.whole && low < high;
+        let mut digits = Vec::new();
+        loop {
+            let floor = low.digit(digits.len());
+            let ceiling = if bounded { high.digit(digits.len()) } else { 256 };
+            if ceiling > floor + 1 {
+                digits.push(floor.midpoint(ceiling) as u8);
+                return Self { whole: low.whole, fraction: Some(digits.into()) };
+            }
+            bounded &= ceiling == floor;
+            digits.push(floor as u8);
+        }
+    }
+
+    fn digit(&self, place: usize) -> u16 {
+        self.fraction.as_ref().and_then(|digits| digits.get(place)).map_or(0, |&digit| digit.into())
+    }
+}

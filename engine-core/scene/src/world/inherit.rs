@@ -1,0 +1,157 @@
+//! Expanding instances: laying a world's rows over the entities of their types.
+
+use std::sync::Arc;
+
+use super::World;
+use crate::{Component, Entity, Key, Origin, OverrideState, Role, Value};
+
+impl World {
+    /// The one root of a type.
+    pub fn root(&self) -> Option<Key> {
+        self.children(None).first().copied()
+    }
+
+    /// The types that have instances here.
+    pub fn used_types(&self) -> impl Iterator<Item = Key> {
+        self.types.keys().copied()
+    }
+
+    pub fn instances_of(&self, type_key: Key) -> impl Iterator<Item = Key> {
+        self.types.get(&type_key).into_iter().flat_map(|used| used.instances.iter().copied())
+    }
+
+    /// Updates the instances of a type that changed, and adds the entities that changed with it to `touched`.
+    pub fn set_type(&mut self, type_key: Key, source: Option<Arc<World>>, touched: &mut Vec<Key>) {
+        let Some(used) = self.types.get_mut(&type_key) else { return };
+        let old = std::mem::replace(&mut used.source, source);
+        for instance in Vec::from_iter(used.instances.iter().copied()) {
+            self.expand(instance, old.as_deref(), touched);
+        }
+    }
+
+    /// The entity of its type that this one inherits from.
+    pub fn base(&self, key: Key) -> Option<&Arc<Entity>> {
+        match self.entity(key)?.origin {
+            Origin::Own => None,
+            Origin::Instance(_) => self.type_of(key).and_then(|source| source.entity(source.root()?)),
+            Origin::Inherited { instance, source, .. } => self.type_of(instance)?.entity(source),
+        }
+    }
+
+    /// The keys of the rows that override the instance's inherited children, whether or not those still exist.
+    pub fn override_rows(&self, instance: Key) -> impl Iterator<Item = Key> {
+        self.overridden.get(&instance).into_iter().flatten().map(move |source| instance.derive(*source))
+    }
+
+    pub(super) fn type_of(&self, instance: Key) -> Option<&Arc<World>> {
+        self.types.get(&self.row(instance)?.instance_of()?)?.source.as_ref()
+    }
+
+    pub(super) fn resolve_after_put(
+        &mut self,
+        key: Key,
+        [old, new]: [Option<&Origin>; 2],
+        old_type: Option<Arc<World>>,
+        touched: &mut Vec<Key>,
+    ) {
+        let is_removal = |origin| matches!(origin, Some(&Origin::Inherited { state: OverrideState::Removed, .. }));
+        let is_instance = |origin| matches!(origin, Some(&Origin::Instance(_)));
+        if let Some(&Origin::Inherited { instance, source, .. }) = new.or(old) {
+            self.resolve_child(instance, source, touched);
+            if is_removal(old) != is_removal(new) {
+                self.expand(instance, None, touched);
+            }
+        } else if old != new && (is_instance(old) || is_instance(new)) {
+            self.expand(key, old_type.as_deref(), touched);
+        } else {
+            self.resolve_own(key, touched);
+        }
+    }
+
+    /// Resolves an instance and all that it inherits, or inherited from `old_type`.
+    pub(super) fn expand(&mut self, instance: Key, old_type: Option<&World>, touched: &mut Vec<Key>) {
+        self.resolve_own(instance, touched);
+        let current = self.type_of(instance).cloned();
+        let overridden = Vec::from_iter(self.overridden.get(&instance).into_iter().flatten().copied());
+        let is_gone = |source: &Key| current.as_ref().is_none_or(|current| current.entity(*source).is_none());
+        let gone = old_type.into_iter().flat_map(|old| old.walk(None)).chain(overridden).filter(is_gone);
+        // In tree order, since a child exists only if its parent does.
+        for source in current.iter().flat_map(|current| current.walk(None)).chain(gone) {
+            self.resolve_child(instance, source, touched);
+        }
+    }
+
+    fn resolve_own(&mut self, key: Key, touched: &mut Vec<Key>) {
+        let entity = self.row(key).map(|row| {
+            let Some(source) = self.type_of(key) else { return row.clone() };
+            let Some((root, base)) = source.root().and_then(|root| Some((root, source.entity(root)?))) else {
+                return row.clone();
+            };
+            let inherited = inherit(base, key, root, row.origin.clone());
+            Arc::new(Entity { parent: row.parent, order: row.order.clone(), ..overlay(inherited, row) })
+        });
+        self.set_entity(key, entity, touched);
+    }
+
+    fn resolve_child(&mut self, instance: Key, source: Key, touched: &mut Vec<Key>) {
+        let key = instance.derive(source);
+        let entity = self.inherited_child(instance, source, self.row(key));
+        self.set_entity(key, entity.map(Arc::new), touched);
+    }
+
+    fn inherited_child(&self, instance: Key, source: Key, row: Option<&Arc<Entity>>) -> Option<Entity> {
+        self.row(instance)?.instance_of()?;
+        let state = match row.map(|row| &row.origin) {
+            Some(Origin::Inherited { state, .. }) => state.clone(),
+            _ => OverrideState::Present,
+        };
+        let origin = |state| Origin::Inherited { instance, source, state };
+        let inherited = self.type_of(instance).and_then(|type_world| {
+            let entity = inherit(type_world.entity(source)?, instance, type_world.root()?, origin(state.clone()));
+            self.entity(entity.parent?).is_some_and(|parent| !parent.is_orphaned()).then_some(entity)
+        });
+        let entity = match (inherited, state) {
+            (_, OverrideState::Removed) => return None,
+            (Some(inherited), _) => inherited,
+            (None, OverrideState::Extended(name)) => {
+                Entity { parent: Some(instance), origin: origin(OverrideState::Orphaned), ..Entity::named(&name) }
+            }
+            (None, _) => return None,
+        };
+        Some(match row {
+            Some(row) => overlay(entity, row),
+            None => entity,
+        })
+    }
+}
+
+/// A type's entity as it appears inside `instance`: its parent and references point into that instance.
+fn inherit(base: &Entity, instance: Key, type_root: Key, origin: Origin) -> Entity {
+    let rebase = |key: Key| if key == type_root { instance } else { instance.derive(key) };
+    let mut entity = Entity { parent: base.parent.map(rebase), origin, ..base.clone() };
+    entity.replace_leaves(&|leaf| leaf.as_entity().map(|target| Value::Entity(rebase(target))));
+    entity
+}
+
+fn overlay(mut entity: Entity, row: &Entity) -> Entity {
+    entity.properties = entity.properties.overlay(&row.properties);
+    entity.transform = entity.transform.overlay(&row.transform);
+    entity.edit_components(|components| {
+        for stored in &row.components {
+            match (stored.role, components.iter().position(|component| component.key == stored.key)) {
+                (Role::Own, None) => components.push(stored.clone()),
+                (Role::Removal, Some(index)) => drop(components.remove(index)),
+                (Role::Own | Role::Override, Some(index)) => overlay_component(&mut components[index], stored),
+                // An orphaned override stays in the row, and applies again if its component returns.
+                (Role::Override | Role::Removal, None) => {}
+            }
+        }
+    });
+    entity
+}
+
+fn overlay_component(component: &mut Component, stored: &Component) {
+    component.values = component.values.overlay(&stored.values);
+    component.enabled = stored.enabled.or(component.enabled);
+    component.label = stored.label.clone().or(component.label.take());
+}

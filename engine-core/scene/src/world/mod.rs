@@ -1,0 +1,197 @@
+//! A tree of entities.
+//!
+//! A world keeps two things under each key: the *row* that is stored, and the *entity* that results once types are
+//! expanded. For a plain entity they are one shared allocation. An inherited child has a row only if something was
+//! overridden on it. Rows may be put in any order, so undo can replay them without knowing what they mean.
+
+mod inherit;
+mod load;
+mod walk;
+
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{Entity, Key, Library, Origin};
+
+/// The entities of a world, type or model. A type has one root. A clone shares the entities.
+#[derive(Clone, Debug, Default)]
+pub struct World {
+    slots: FxHashMap<Key, Slot>,
+    /// Sorted by order, then key.
+    children: FxHashMap<Option<Key>, Vec<Key>>,
+    types: FxHashMap<Key, TypeUse>,
+    /// For each instance, the sources that have an override row.
+    overridden: FxHashMap<Key, FxHashSet<Key>>,
+    /// How often the rows refer to each asset.
+    uses: FxHashMap<Key, usize>,
+    entity_count: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Slot {
+    row: Option<Arc<Entity>>,
+    entity: Option<Arc<Entity>>,
+}
+
+#[derive(Clone, Debug)]
+struct TypeUse {
+    /// `None` while the type is missing.
+    source: Option<Arc<World>>,
+    instances: FxHashSet<Key>,
+}
+
+impl World {
+    /// How many entities there are, inherited ones included.
+    pub fn len(&self) -> usize {
+        self.entity_count
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entity_count == 0
+    }
+
+    pub fn entity(&self, key: Key) -> Option<&Arc<Entity>> {
+        self.slots.get(&key)?.entity.as_ref()
+    }
+
+    /// Every entity, in no order.
+    pub fn entities(&self) -> impl Iterator<Item = (Key, &Arc<Entity>)> {
+        self.slots.iter().filter_map(|(key, slot)| Some((*key, slot.entity.as_ref()?)))
+    }
+
+    /// What is stored for this key: the values that were set here rather than inherited.
+    pub fn row(&self, key: Key) -> Option<&Arc<Entity>> {
+        self.slots.get(&key)?.row.as_ref()
+    }
+
+    /// Every stored row, in no order.
+    pub fn rows(&self) -> impl Iterator<Item = (Key, &Arc<Entity>)> {
+        self.slots.iter().filter_map(|(key, slot)| Some((*key, slot.row.as_ref()?)))
+    }
+
+    /// The children of an entity, or the roots, in order.
+    pub fn children(&self, parent: Option<Key>) -> &[Key] {
+        self.children.get(&parent).map_or(&[], Vec::as_slice)
+    }
+
+    /// The entity's place among its siblings.
+    pub fn sibling_index(&self, key: Key) -> Option<usize> {
+        self.search_siblings(key, self.entity(key)?).ok()
+    }
+
+    /// The assets that the rows refer to.
+    pub fn used_assets(&self) -> impl Iterator<Item = Key> {
+        self.uses.keys().copied()
+    }
+
+    pub fn uses_asset(&self, asset: Key) -> bool {
+        self.uses.contains_key(&asset)
+    }
+
+    /// Stores or deletes a row, returns the old one, and adds the entities that changed to `touched`.
+    pub fn put(
+        &mut self,
+        key: Key,
+        row: Option<Arc<Entity>>,
+        library: &dyn Library,
+        touched: &mut Vec<Key>,
+    ) -> Option<Arc<Entity>> {
+        let old_type = self.type_of(key).cloned();
+        let old = std::mem::replace(&mut self.slots.entry(key).or_default().row, row.clone());
+        if let Some(row) = &row {
+            self.index(key, row, library);
+        }
+        let origins = [&old, &row].map(|row| row.as_ref().map(|row| &row.origin));
+        if let Some(old) = &old {
+            self.unindex(key, old, origins[0] != origins[1]);
+        }
+        self.resolve_after_put(key, origins, old_type, touched);
+        old
+    }
+
+    fn index(&mut self, key: Key, row: &Entity, library: &dyn Library) {
+        row.for_each_asset(|asset| *self.uses.entry(asset).or_default() += 1);
+        match row.origin {
+            Origin::Own => {}
+            Origin::Instance(type_key) => {
+                let first_use = || TypeUse { source: library.type_world(type_key), instances: FxHashSet::default() };
+                self.types.entry(type_key).or_insert_with(first_use).instances.insert(key);
+            }
+            Origin::Inherited { instance, source, .. } => {
+                self.overridden.entry(instance).or_default().insert(source);
+            }
+        }
+    }
+
+    fn unindex(&mut self, key: Key, row: &Entity, origin_changed: bool) {
+        row.for_each_asset(|asset| {
+            shrink(self.uses.entry(asset), |count| {
+                *count -= 1;
+                *count == 0
+            });
+        });
+        match row.origin {
+            Origin::Instance(type_key) if origin_changed => {
+                shrink(self.types.entry(type_key), |used| used.instances.remove(&key) && used.instances.is_empty());
+            }
+            Origin::Inherited { instance, source, .. }
+                if self.row(key).and_then(|row| row.owning_instance()).is_none() =>
+            {
+                shrink(self.overridden.entry(instance), |sources| sources.remove(&source) && sources.is_empty());
+            }
+            _ => {}
+        }
+    }
+
+    fn set_entity(&mut self, key: Key, entity: Option<Arc<Entity>>, touched: &mut Vec<Key>) {
+        let old = self.entity(key).cloned();
+        if old != entity {
+            let [old_place, place] = [&old, &entity].map(|e| e.as_ref().map(|e| (e.parent, &e.order)));
+            if old_place != place {
+                self.relink(key, old.as_deref(), entity.as_deref());
+            }
+            self.entity_count = self.entity_count + usize::from(entity.is_some()) - usize::from(old.is_some());
+            self.slots.entry(key).or_default().entity = entity;
+            touched.push(key);
+        }
+        shrink(self.slots.entry(key), |slot| slot.row.is_none() && slot.entity.is_none());
+    }
+
+    fn relink(&mut self, key: Key, old: Option<&Entity>, new: Option<&Entity>) {
+        if let Some(old) = old
+            && let Ok(index) = self.search_siblings(key, old)
+        {
+            shrink(self.children.entry(old.parent), |siblings| {
+                siblings.remove(index);
+                siblings.is_empty()
+            });
+        }
+        if let Some(new) = new
+            && let Err(index) = self.search_siblings(key, new)
+        {
+            self.children.entry(new.parent).or_default().insert(index, key);
+        }
+    }
+
+    fn search_siblings(&self, key: Key, entity: &Entity) -> Result<usize, usize> {
+        let siblings = self.children(entity.parent);
+        let compare = |sibling: &Key| {
+            (self.entity(*sibling).map(|sibling| &sibling.order), *sibling).cmp(&(Some(&entity.order), key))
+        };
+        match siblings.last().map(compare) {
+            Some(std::cmp::Ordering::Less) => Err(siblings.len()),
+            _ => siblings.binary_search_by(compare),
+        }
+    }
+}
+
+/// Lets `reduce` change the entry, and removes the entry if that leaves it empty.
+fn shrink<K, V>(entry: Entry<'_, K, V>, reduce: impl FnOnce(&mut V) -> bool) {
+    if let Entry::Occupied(mut entry) = entry
+        && reduce(entry.get_mut())
+    {
+        entry.remove();
+    }
+}
