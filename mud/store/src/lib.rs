@@ -1,1 +1,46 @@
 //! The MUD: a single-file asset database with stored history.
+//!
+//! A MUD holds a tree of assets. Each has opaque data, any number of [`Row`]s, and references to [`Blob`]s and to other
+//! assets. This crate does not know what any of them mean.
+//!
+//! One [`Mud`] writes to a file, through [`Transaction`]s, while any number of [`Reader`]s read it. A transaction
+//! records what it changes, so committing it as a step makes it undoable, also after a restart.
+//! `docs/mud-format.md` describes the file and has an example.
+
+mod blob;
+mod blob_store;
+mod check;
+mod checkpoint;
+mod chunk;
+mod connection;
+mod dependencies;
+mod edits;
+mod encoding;
+mod error;
+mod history;
+mod lock;
+mod mud;
+mod name;
+mod new_file;
+mod problem;
+mod queries;
+mod reader;
+mod record;
+mod recording;
+mod sql;
+mod transaction;
+mod tree;
+
+pub use blob::Blob;
+pub use connection::FORMAT_VERSION;
+pub use error::{Error, Result};
+pub use history::{History, Step, StepInfo, StepSummary};
+pub use loam_pack::{ContentHash, Key};
+pub use lock::Holder;
+pub use mud::Mud;
+pub use name::{MAX_NAME_CHARACTERS, check_name, fold_name};
+pub use problem::Problem;
+pub use reader::Reader;
+pub use record::{AssetRecord, Change, FOLDER_KIND, MAX_VALUE_BYTES, Row};
+pub use transaction::Transaction;
+pub use tree::TreeViolation;

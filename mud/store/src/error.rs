@@ -1,0 +1,108 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rusqlite::ErrorCode;
+
+use crate::{ContentHash, FORMAT_VERSION, Holder, Key, MAX_VALUE_BYTES, TreeViolation};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("'{path}' does not exist")]
+    NotFound { path: PathBuf },
+    #[error("'{path}' already exists: choose another name")]
+    AlreadyExists { path: PathBuf },
+    #[error("'{path}' is a directory, not a MUD project file")]
+    IsDirectory { path: PathBuf },
+    #[error("'{path}' is an empty file, not a MUD project")]
+    EmptyFile { path: PathBuf },
+    #[error("'{path}' is not a MUD project: it is not an SQLite database")]
+    NotADatabase { path: PathBuf },
+    #[error("'{path}' is not a MUD project: it is another program's SQLite database")]
+    ForeignDatabase { path: PathBuf },
+    #[error(
+        "'{path}' has the newer format {version}, and this program reads format {FORMAT_VERSION}: update the program"
+    )]
+    NewerFormat { path: PathBuf, version: i32 },
+    #[error("'{path}' is already open in {holder}: close it there first")]
+    AlreadyOpen { path: PathBuf, holder: Holder },
+    #[error("'{path}' cannot be changed: the file or its directory is read-only")]
+    ReadOnly { path: PathBuf },
+    #[error("cannot write to '{path}': the disk is full")]
+    DiskFull { path: PathBuf },
+    #[error("'{path}' is damaged: {detail}")]
+    Damaged { path: PathBuf, detail: String },
+    #[error("cannot use '{path}': {cause}")]
+    Io { path: PathBuf, cause: io::Error },
+    #[error("cannot use '{path}': {cause}")]
+    Database { path: PathBuf, cause: rusqlite::Error },
+
+    #[error("'{name}' cannot be a name: {reason}")]
+    InvalidName { name: String, reason: &'static str },
+    #[error("{what} of {bytes} bytes is over the limit of {MAX_VALUE_BYTES} bytes")]
+    TooLarge { what: &'static str, bytes: usize },
+    #[error("there is no asset {0}")]
+    NoSuchAsset(Key),
+    #[error("'{name}' is a {kind}, not a folder")]
+    NotAFolder { name: String, kind: String },
+    #[error(transparent)]
+    Tree(#[from] TreeViolation),
+    #[error("blob {0} is not stored")]
+    MissingBlob(ContentHash),
+    #[error("blob {0} cannot be decompressed")]
+    UnreadableBlob(ContentHash),
+    #[error("the transaction cannot go on after a failed write: start it again")]
+    TransactionFailed,
+}
+
+impl Error {
+    pub(crate) fn io(path: &Path, cause: io::Error) -> Self {
+        let path = path.to_owned();
+        match cause.kind() {
+            io::ErrorKind::StorageFull => Self::DiskFull { path },
+            _ => Self::Io { path, cause },
+        }
+    }
+}
+
+/// An error from code that does not know which file it is working on.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error(transparent)]
+    Sql(#[from] rusqlite::Error),
+    #[error("{0}")]
+    Damaged(String),
+    #[error(transparent)]
+    Other(#[from] Error),
+}
+
+impl Fault {
+    pub(crate) fn in_file(self, path: &Path) -> Error {
+        use rusqlite::Error::{FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType, Utf8Error};
+
+        let path = path.to_owned();
+        match self {
+            Self::Other(error) => error,
+            Self::Damaged(detail) => Error::Damaged { path, detail },
+            Self::Sql(
+                cause @ (FromSqlConversionFailure(..)
+                | IntegralValueOutOfRange(..)
+                | InvalidColumnType(..)
+                | Utf8Error(..)),
+            ) => Error::Damaged { path, detail: format!("a stored value is unreadable ({cause})") },
+            Self::Sql(cause) => match cause.sqlite_error_code() {
+                Some(ErrorCode::DiskFull) => Error::DiskFull { path },
+                Some(ErrorCode::ReadOnly) => Error::ReadOnly { path },
+                Some(ErrorCode::NotADatabase) => Error::NotADatabase { path },
+                Some(ErrorCode::DatabaseCorrupt) => Error::Damaged { path, detail: cause.to_string() },
+                _ => Error::Database { path, cause },
+            },
+        }
+    }
+}
+
+/// Runs `work` and names `path` in its error.
+pub(crate) fn in_file<T>(path: &Path, work: impl FnOnce() -> Result<T, Fault>) -> Result<T> {
+    work().map_err(|fault| fault.in_file(path))
+}

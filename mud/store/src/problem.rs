@@ -1,0 +1,28 @@
+use crate::{ContentHash, Key, TreeViolation};
+
+/// Something that [`crate::Reader::check`] found. All but [`Problem::DanglingUse`] mean that the file is damaged.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Problem {
+    #[error("asset {asset} uses {used}, which does not exist")]
+    DanglingUse { asset: Key, used: Key },
+    #[error("SQLite's integrity check reports: {0}")]
+    Integrity(String),
+    #[error("{part} could not be checked: {cause}")]
+    Unreadable { part: &'static str, cause: String },
+    #[error(transparent)]
+    Tree(TreeViolation),
+    #[error("asset {asset} has a name that is not allowed, or that look-ups do not find")]
+    BadName { asset: Key },
+    #[error("asset {asset} uses {used} {actual} times, but the stored count is {stored}")]
+    WrongDependencyCount { asset: Key, used: Key, stored: i64, actual: i64 },
+    #[error("blob {0} is needed but is not stored")]
+    MissingBlob(ContentHash),
+    #[error("blob {0} does not match its hash")]
+    CorruptBlob(ContentHash),
+    #[error("the list of what refers to blob {0} is wrong")]
+    WrongBlobOwners(ContentHash),
+    #[error("step {0} of the history is unreadable")]
+    UndecodableStep(u64),
+    #[error("step {0} is missing from the history")]
+    MissingStep(u64),
+}
