@@ -1,1 +1,34 @@
-//! Theme tokens, icons, fonts and shared widgets.
+//! Theme tokens, icons, fonts and the widgets that every panel shares. Nothing here knows the project.
+//!
+//! Call [`install`] once, before the first frame. Widgets never change a value: they are shown what it is and
+//! report what the user asked for, so that the caller can turn that into a command. Each has an accessible label.
+
+mod buttons;
+mod card;
+mod fonts;
+pub mod icons;
+mod list_row;
+mod notices;
+mod number;
+mod paint;
+mod property_row;
+mod scrolling;
+mod search_picker;
+mod text_field;
+mod text_input;
+mod theme;
+mod tokens;
+mod virtual_list;
+
+pub use buttons::{checkbox, icon_button, icon_toggle, primary_button};
+pub use card::{Card, CardResponse};
+pub use fonts::{strong, wait_for_fallback_fonts};
+pub use list_row::{DropPosition, ListRow, ListRowResponse, RenameOutcome, RowToggle};
+pub use notices::{Severity, banner, empty_state};
+pub use number::{NumberEdit, NumberEvent, NumberField, NumberFieldResponse, format_number};
+pub use property_row::{PropertyRow, PropertyRowResponse, property_row};
+pub use search_picker::{PickerItem, SearchPicker};
+pub use text_field::{TextField, TextFieldResponse, search_field};
+pub use theme::install;
+pub use tokens::{Axis, SyntaxColors, Tokens};
+pub use virtual_list::VirtualList;

@@ -1,0 +1,138 @@
+//! A label and its value, in two columns that line up down a whole panel.
+
+use egui::{Align, Id, Layout, Rect, Response, Sense, Ui, UiBuilder, WidgetType, pos2, vec2};
+
+use crate::{Tokens, buttons, icons, paint};
+
+const RESET_WIDTH: f32 = 20.0;
+
+/// Starts a row. `label` must be unique in its `Ui`, unless the row is given an `id_salt`.
+pub fn property_row(label: &str) -> PropertyRow<'_> {
+    PropertyRow { label, id_salt: Id::NULL, tooltip: "", depth: 0, open: None, is_set: false, problem: None }
+}
+
+/// Accessible names: "Speed property" for the label, which leaves "Speed" for the value's widget, "Reset Speed",
+/// "Expand Speed" and "Collapse Speed".
+#[must_use]
+pub struct PropertyRow<'a> {
+    label: &'a str,
+    id_salt: Id,
+    tooltip: &'a str,
+    depth: usize,
+    open: Option<bool>,
+    is_set: bool,
+    problem: Option<&'a str>,
+}
+
+pub struct PropertyRowResponse<R> {
+    pub inner: R,
+    /// For a context menu.
+    pub label: Response,
+    pub reset_clicked: bool,
+    /// The expander, or the label beside it, was clicked.
+    pub expander_clicked: bool,
+}
+
+impl<'a> PropertyRow<'a> {
+    pub fn id_salt(self, salt: impl std::hash::Hash) -> Self {
+        Self { id_salt: Id::new(salt), ..self }
+    }
+
+    pub fn tooltip(self, tooltip: &'a str) -> Self {
+        Self { tooltip, ..self }
+    }
+
+    pub fn depth(self, depth: usize) -> Self {
+        Self { depth, ..self }
+    }
+
+    /// For a record or a list: whether its members are shown.
+    pub fn expander(self, open: Option<bool>) -> Self {
+        Self { open, ..self }
+    }
+
+    /// Marks a value that the user set, and offers to reset it.
+    pub fn is_set(self, is_set: bool) -> Self {
+        Self { is_set, ..self }
+    }
+
+    /// Flags the value, with a message as the flag's tooltip and accessible name.
+    pub fn problem(self, problem: Option<&'a str>) -> Self {
+        Self { problem, ..self }
+    }
+
+    /// `add_value` gets the value column, laid out left to right. The row grows if the value is taller.
+    pub fn show<R>(self, ui: &mut Ui, add_value: impl FnOnce(&mut Ui) -> R) -> PropertyRowResponse<R> {
+        let id = ui.id().with(("property row", self.label, self.id_salt));
+        let row = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width().max(0.0), Tokens::ROW_HEIGHT));
+        let mut rest = row;
+        let label_rect = paint::take_left(&mut rest, (row.width() * 0.32).clamp(64.0, 200.0).round());
+        let reset_rect = paint::take_right(&mut rest, RESET_WIDTH).shrink2(vec2(1.0, 2.0)).translate(vec2(1.0, 0.0));
+        rest.max.x = rest.max.x.max(rest.min.x);
+
+        let (label, expander_clicked) = self.show_label(ui, id, label_rect);
+        let mut value =
+            ui.new_child(UiBuilder::new().id(id).max_rect(rest).layout(Layout::left_to_right(Align::Center)));
+        value.spacing_mut().item_spacing.x = Tokens::SPACE_SMALL;
+        value.spacing_mut().combo_width = rest.width();
+        let inner = add_value(&mut value);
+        ui.advance_cursor_after_rect(row.with_max_y(row.bottom().max(value.min_rect().bottom())));
+
+        let reset_clicked = self.is_set && {
+            let reset = ui.interact(reset_rect, id.with("reset"), Sense::CLICK);
+            paint::describe(&reset, WidgetType::Button, || format!("Reset {}", self.label));
+            buttons::paint_icon_button(ui, &reset, icons::ARROW_COUNTER_CLOCKWISE, false);
+            reset.on_hover_text("Reset to the default").clicked()
+        };
+        PropertyRowResponse { inner, label, reset_clicked, expander_clicked }
+    }
+
+    fn show_label(&self, ui: &Ui, id: Id, mut rest: Rect) -> (Response, bool) {
+        let tokens = Tokens::of(ui.ctx());
+        let mut label = ui.interact(rest, id.with("label"), Sense::CLICK);
+        paint::describe(&label, WidgetType::Label, || format!("{} property", self.label));
+        if self.is_set {
+            let mark = Rect::from_center_size(pos2(rest.left() + 1.0, rest.center().y), vec2(2.0, 12.0));
+            ui.painter().rect_filled(mark, 1, tokens.accent);
+        }
+        let indent = (self.depth as f32 * Tokens::INDENT).min(rest.width() / 2.0);
+        paint::take_left(&mut rest, Tokens::SPACE + indent);
+        paint::take_right(&mut rest, Tokens::SPACE_SMALL);
+
+        let expander_clicked = self.open.is_some_and(|open| {
+            let (icon, verb) = if open { (icons::CARET_DOWN, "Collapse") } else { (icons::CARET_RIGHT, "Expand") };
+            let rect = paint::take_left(&mut rest, Tokens::INDENT).translate(vec2(-2.0, 0.0));
+            let expander = ui.interact(rect, id.with("expander"), Sense::CLICK);
+            paint::describe(&expander, WidgetType::Button, || format!("{verb} {}", self.label));
+            paint::icon(ui, rect, icon, 11.0, tokens.text_dim);
+            expander.clicked() || label.clicked()
+        });
+        if let Some(problem) = self.problem {
+            let rect = paint::take_right(&mut rest, 16.0);
+            paint::icon(ui, rect, icons::WARNING, 13.0, tokens.warning);
+            let flag = ui.interact(rect, id.with("problem"), Sense::hover());
+            paint::describe(&flag, WidgetType::Image, || problem.to_owned());
+        }
+        let color = match (self.problem, self.is_set) {
+            (Some(_), _) => tokens.warning,
+            (None, true) => tokens.text,
+            (None, false) => tokens.text_dim,
+        };
+        let galley = paint::truncated(ui, paint::clipped(self.label), rest.width());
+        if galley.elided || !self.tooltip.is_empty() || self.problem.is_some() {
+            label = label.on_hover_ui(|ui| self.show_tooltip(ui));
+        }
+        paint::text_in(ui, rest, galley, color);
+        (label, expander_clicked)
+    }
+
+    fn show_tooltip(&self, ui: &mut Ui) {
+        ui.label(crate::strong(self.label));
+        if !self.tooltip.is_empty() {
+            ui.label(self.tooltip);
+        }
+        if let Some(problem) = self.problem {
+            ui.colored_label(Tokens::of(ui.ctx()).warning, problem);
+        }
+    }
+}

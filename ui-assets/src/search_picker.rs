@@ -1,0 +1,109 @@
+//! A popup that finds one item among many: type to narrow, arrows to move, Enter to pick.
+
+use std::sync::Arc;
+
+use egui::{Id, Key, Modifiers, Popup, PopupCloseBehavior, Response, Ui};
+
+use crate::{ListRow, Tokens, VirtualList, search_field, text_input};
+
+const MOST_VISIBLE_ROWS: usize = 12;
+
+/// How one match is shown.
+pub struct PickerItem {
+    pub icon: &'static str,
+    pub text: String,
+    /// Dim text at the end of the row, such as a folder.
+    pub detail: String,
+}
+
+#[must_use]
+pub struct SearchPicker<'a> {
+    button: &'a Response,
+    hint: &'a str,
+}
+
+#[derive(Clone)]
+struct Search<T> {
+    query: String,
+    matches: Option<Arc<[T]>>,
+    highlighted: usize,
+}
+
+impl<'a> SearchPicker<'a> {
+    /// A picker that a click on `button` opens. `hint` is shown in the search box, and is its accessible name.
+    pub fn new(button: &'a Response, hint: &'a str) -> Self {
+        Self { button, hint }
+    }
+
+    /// Returns the item that was picked in this frame.
+    ///
+    /// `find` runs only when the picker opens or the query changes, and `describe` only for the visible matches.
+    pub fn show<T: Clone + Send + Sync + 'static>(
+        self,
+        find: impl FnOnce(&str) -> Vec<T>,
+        describe: impl FnMut(&T) -> PickerItem,
+    ) -> Option<T> {
+        let popup = Popup::from_toggle_button_response(self.button)
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            .gap(2.0);
+        let id = popup.get_id();
+        let picked = popup.show(|ui| self.contents(ui, id.with("search"), find, describe))?.inner;
+        if picked.is_some() {
+            Popup::close_id(&self.button.ctx, id);
+        }
+        picked
+    }
+
+    fn contents<T: Clone + Send + Sync + 'static>(
+        &self,
+        ui: &mut Ui,
+        id: Id,
+        find: impl FnOnce(&str) -> Vec<T>,
+        mut describe: impl FnMut(&T) -> PickerItem,
+    ) -> Option<T> {
+        let tokens = Tokens::of(ui.ctx());
+        let kept = text_input::take_kept::<Search<T>>(ui, id);
+        let was_open = kept.is_some();
+        let mut search = kept.unwrap_or(Search { query: String::new(), matches: None, highlighted: 0 });
+        ui.set_width((self.button.rect.width() - 14.0).max(280.0));
+
+        let pressed = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+        let down = pressed(Key::ArrowDown) + pressed(Key::PageDown) * MOST_VISIBLE_ROWS;
+        let up = pressed(Key::ArrowUp) + pressed(Key::PageUp) * MOST_VISIBLE_ROWS;
+        let entered = pressed(Key::Enter) > 0 && was_open;
+
+        let field = search_field(ui, &mut search.query, self.hint);
+        if !text_input::has_focus(ui, field.id) {
+            field.request_focus();
+        }
+        if field.changed() {
+            (search.matches, search.highlighted) = (None, 0);
+        }
+        let moved = search.matches.is_none() || up + down > 0;
+        let matches = search.matches.get_or_insert_with(|| find(search.query.trim()).into()).clone();
+        search.highlighted = (search.highlighted + down).saturating_sub(up).min(matches.len().saturating_sub(1));
+
+        let mut picked = entered.then_some(search.highlighted);
+        if matches.is_empty() {
+            ui.add_sized([ui.available_width(), 36.0], egui::Label::new(egui::RichText::new("Nothing matches").weak()));
+        } else {
+            VirtualList::new("matches", matches.len())
+                .max_height(matches.len().min(MOST_VISIBLE_ROWS) as f32 * Tokens::ROW_HEIGHT)
+                .scroll_to_row(moved.then_some(search.highlighted))
+                .show(ui, |ui, rows| {
+                    for index in rows {
+                        let item = describe(&matches[index]);
+                        let row = ListRow::new(index, &item.text)
+                            .icon(item.icon, tokens.text_dim)
+                            .trailing_text(&item.detail)
+                            .selected(index == search.highlighted);
+                        if row.show(ui).response.clicked() {
+                            picked = Some(index);
+                        }
+                    }
+                });
+        }
+        text_input::keep(ui, id, search);
+        matches.get(picked?).cloned()
+    }
+}
