@@ -59,10 +59,12 @@ impl<'a> MudFile<'a> {
 
     pub(crate) fn connect_writer(&self) -> Result<Connection> {
         in_file(self.path, || {
-            let connection = self.prepare(open_for_writing(&self.canonical)?)?;
+            let connection = open_for_writing(&self.canonical)?;
+            // This comes before any read, which would make log files that could not be removed again.
             if connection.is_readonly("main")? {
                 return Err(Error::ReadOnly { path: self.path.into() }.into());
             }
+            let connection = self.prepare(connection)?;
             connection.execute_batch(
                 "PRAGMA journal_mode = WAL;
                  PRAGMA synchronous = FULL;
