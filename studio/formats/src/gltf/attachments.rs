@@ -1,0 +1,78 @@
+//! Lights and cameras.
+
+use std::f64::consts::FRAC_PI_4;
+
+use loam_scene::Record;
+use loam_scene::builtin::{CAMERA, LIGHT};
+
+use super::document::{Camera, Document, Light, Whole};
+use super::{Result, entry};
+use crate::values::{linear_color, sparse_record, tidy_number};
+use crate::warnings::Warnings;
+
+/// glTF gives lux and candelas, but many exporters write a plain strength in which the sun is about 1. Nothing in a
+/// file says which, so a light brighter than this is taken as a sign of real units.
+const BRIGHTEST_PLAIN_STRENGTH: f64 = 100.0;
+
+/// What Blender writes for a sun of strength 1.
+const LUX_OF_THE_SUN: f64 = 683.0;
+
+/// Loam has no exposure control, so true daylight would burn everything white.
+const BRIGHTEST_SUN: f64 = 2.0;
+const BRIGHTEST_LAMP: f64 = 10.0;
+
+/// A lamp with no range ends where it would give this much of the sun's light.
+const FAINTEST_LIGHT: f64 = 0.01;
+
+pub(super) struct Lights<'a> {
+    lights: &'a [Light],
+    sun: f64,
+}
+
+impl<'a> Lights<'a> {
+    pub(super) fn of(document: &'a Document) -> Self {
+        let lights = &document.extensions.punctual.lights;
+        let has_real_units = lights.iter().any(|light| light.intensity > Some(BRIGHTEST_PLAIN_STRENGTH));
+        Self { lights, sun: if has_real_units { LUX_OF_THE_SUN } else { 1.0 } }
+    }
+
+    pub(super) fn read(&self, index: Whole, warnings: &mut Warnings) -> Result<Option<Record>> {
+        let light = entry(self.lights, "lights", index)?;
+        let suns = light.intensity.unwrap_or(1.0).max(0.0) / self.sun;
+        let reach = || (suns / FAINTEST_LIGHT).sqrt().clamp(1.0, 100.0);
+        let lamp = [
+            ("intensity", tidy_number(suns.min(BRIGHTEST_LAMP))),
+            ("range", tidy_number(light.range.filter(|range| *range > 0.0).unwrap_or_else(reach))),
+        ];
+        let mut values = vec![("color", linear_color(light.color.get(..3).unwrap_or_default()))];
+        match light.kind.to_lowercase().as_str() {
+            "point" => values.extend(lamp),
+            "spot" => {
+                let across = light.spot.outer_cone_angle.unwrap_or(FRAC_PI_4).to_degrees() * 2.0;
+                values.extend(lamp.into_iter().chain([("kind", "Spot".into()), ("angle", tidy_number(across))]));
+            }
+            "directional" => {
+                values.extend([("kind", "Directional".into()), ("intensity", tidy_number(suns.min(BRIGHTEST_SUN)))]);
+            }
+            other => {
+                warnings.add(format_args!("lights[{}]: a light of type '{other}' was left out", index.0));
+                return Ok(None);
+            }
+        }
+        Ok(Some(sparse_record(&LIGHT, values)))
+    }
+}
+
+pub(super) fn camera(camera: &Camera) -> Record {
+    let is_orthographic = camera.kind.eq_ignore_ascii_case("orthographic");
+    let (projection, lens) =
+        if is_orthographic { ("Orthographic", &camera.orthographic) } else { ("Perspective", &camera.perspective) };
+    let numbers = [
+        ("fieldOfView", lens.yfov.map(f64::to_degrees)),
+        ("size", lens.ymag.map(|half| half.abs() * 2.0)),
+        ("near", lens.znear),
+        ("far", lens.zfar),
+    ];
+    let numbers = numbers.into_iter().filter_map(|(name, number)| Some((name, tidy_number(number?))));
+    sparse_record(&CAMERA, numbers.chain([("projection", projection.into())]))
+}

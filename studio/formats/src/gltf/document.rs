@@ -1,0 +1,189 @@
+//! The parts of a glTF document that are read, named as in the specification.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::{Error, IgnoredAny, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer};
+
+/// An index, count or code. Exporters whose language has one kind of number write 3 as `3.0`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Whole(pub usize);
+
+pub(super) type Attributes = BTreeMap<String, Whole>;
+
+/// Declares JSON objects. A member that is absent or `null` takes its type's default.
+macro_rules! objects {
+    ($($name:ident { $($(#[$attribute:meta])? $member:ident: $type:ty),* $(,)? })*) => {$(
+        #[derive(Default, Deserialize)]
+        #[serde(default, rename_all = "camelCase", expecting = "an object")]
+        pub(super) struct $name {
+            $($(#[$attribute])? #[serde(deserialize_with = "or_default")] pub $member: $type),*
+        }
+    )*};
+}
+
+objects! {
+    Document {
+        asset: Option<Asset>,
+        extensions_used: Vec<String>,
+        extensions_required: Vec<String>,
+        extensions: DocumentExtensions,
+        scene: Option<Whole>,
+        scenes: Vec<Scene>,
+        nodes: Vec<Node>,
+        meshes: Vec<Mesh>,
+        skins: Vec<Skin>,
+        cameras: Vec<Camera>,
+        animations: Vec<IgnoredAny>,
+        materials: Vec<Material>,
+        textures: Vec<Texture>,
+        samplers: Vec<Sampler>,
+        images: Vec<Image>,
+        accessors: Vec<Accessor>,
+        buffer_views: Vec<BufferView>,
+        buffers: Vec<Buffer>,
+    }
+    Header { asset: Option<Asset> }
+    Asset { version: serde_json::Value }
+    DocumentExtensions { #[serde(rename = "KHR_lights_punctual")] punctual: Lights }
+    Scene { nodes: Vec<Whole> }
+
+    Node {
+        name: Option<String>,
+        children: Vec<Whole>,
+        matrix: Option<Box<[f64; 16]>>,
+        translation: [f32; 3],
+        rotation: Option<[f32; 4]>,
+        scale: Option<[f32; 3]>,
+        mesh: Option<Whole>,
+        skin: Option<Whole>,
+        weights: Option<Vec<f32>>,
+        camera: Option<Whole>,
+        extensions: NodeExtensions,
+        extras: serde_json::Value,
+    }
+    NodeExtensions {
+        #[serde(rename = "KHR_lights_punctual")] punctual: NodeLight,
+        #[serde(rename = "EXT_mesh_gpu_instancing")] instancing: Instancing,
+    }
+    NodeLight { light: Option<Whole> }
+    Instancing { attributes: Attributes }
+    Skin { joints: Vec<Whole>, inverse_bind_matrices: Option<Whole> }
+
+    Lights { lights: Vec<Light> }
+    Light {
+        name: Option<String>,
+        #[serde(rename = "type")] kind: String,
+        color: Vec<f64>,
+        intensity: Option<f64>,
+        range: Option<f64>,
+        spot: Spot,
+    }
+    Spot { outer_cone_angle: Option<f64> }
+    Camera {
+        name: Option<String>,
+        #[serde(rename = "type")] kind: String,
+        perspective: Lens,
+        orthographic: Lens,
+    }
+    Lens { yfov: Option<f64>, ymag: Option<f64>, znear: Option<f64>, zfar: Option<f64> }
+
+    Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f32> }
+    Primitive {
+        attributes: Attributes,
+        indices: Option<Whole>,
+        material: Option<Whole>,
+        mode: Option<Whole>,
+        targets: Vec<Attributes>,
+        extensions: PrimitiveExtensions,
+    }
+    PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<IgnoredAny> }
+
+    Material {
+        name: Option<String>,
+        pbr_metallic_roughness: MetallicRoughness,
+        normal_texture: Option<Box<TextureUse>>,
+        occlusion_texture: Option<Box<TextureUse>>,
+        emissive_texture: Option<Box<TextureUse>>,
+        emissive_factor: [f64; 3],
+        alpha_mode: String,
+        alpha_cutoff: Option<f64>,
+        double_sided: bool,
+        extensions: MaterialExtensions,
+    }
+    MetallicRoughness {
+        base_color_factor: Vec<f64>,
+        base_color_texture: Option<Box<TextureUse>>,
+        metallic_factor: Option<f64>,
+        roughness_factor: Option<f64>,
+        metallic_roughness_texture: Option<Box<TextureUse>>,
+    }
+    MaterialExtensions {
+        #[serde(rename = "KHR_materials_unlit")] unlit: Option<IgnoredAny>,
+        #[serde(rename = "KHR_materials_emissive_strength")] emission: Emission,
+        #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] glossy: Option<SpecularGlossiness>,
+    }
+    Emission { emissive_strength: Option<f64> }
+    SpecularGlossiness {
+        diffuse_factor: Vec<f64>,
+        diffuse_texture: Option<Box<TextureUse>>,
+        glossiness_factor: Option<f64>,
+        specular_glossiness_texture: Option<IgnoredAny>,
+    }
+    TextureUse { index: Option<Whole>, tex_coord: Whole, extensions: TextureUseExtensions }
+    TextureUseExtensions { #[serde(rename = "KHR_texture_transform")] transform: TextureTransform }
+    TextureTransform { offset: [f32; 2], rotation: f32, scale: Option<[f32; 2]>, tex_coord: Option<Whole> }
+    Texture { source: Option<Whole>, sampler: Option<Whole>, extensions: TextureExtensions }
+    TextureExtensions { #[serde(rename = "EXT_texture_webp")] webp: TextureSource }
+    TextureSource { source: Option<Whole> }
+    Sampler { mag_filter: Whole, wrap_s: Option<Whole>, wrap_t: Option<Whole> }
+    Image { name: Option<String>, uri: Option<String>, buffer_view: Option<Whole> }
+
+    Accessor {
+        buffer_view: Option<Whole>,
+        byte_offset: Whole,
+        component_type: Whole,
+        normalized: bool,
+        count: Option<Whole>,
+        #[serde(rename = "type")] shape: String,
+        sparse: Option<Box<Sparse>>,
+    }
+    Sparse { count: Whole, indices: SparsePart, values: SparsePart }
+    SparsePart { buffer_view: Option<Whole>, byte_offset: Whole, component_type: Whole }
+    BufferView { buffer: Whole, byte_offset: Whole, byte_length: Whole, byte_stride: Whole }
+    Buffer { uri: Option<String>, byte_length: Whole, extensions: BufferExtensions }
+    BufferExtensions {
+        #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")] meshopt: Option<IgnoredAny>,
+    }
+}
+
+fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
+}
+
+impl<'de> Deserialize<'de> for Whole {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(WholeVisitor)
+    }
+}
+
+struct WholeVisitor;
+
+impl Visitor<'_> for WholeVisitor {
+    type Value = Whole;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "a whole number from 0 to {}", u32::MAX)
+    }
+
+    fn visit_u64<E: Error>(self, number: u64) -> Result<Whole, E> {
+        let whole = u32::try_from(number).map_err(|_| E::invalid_value(Unexpected::Unsigned(number), &self))?;
+        Ok(Whole(whole as usize))
+    }
+
+    fn visit_f64<E: Error>(self, number: f64) -> Result<Whole, E> {
+        let is_whole = f64::from(number as u32) == number;
+        is_whole.then_some(Whole(number as usize)).ok_or_else(|| E::invalid_value(Unexpected::Float(number), &self))
+    }
+}

@@ -1,0 +1,55 @@
+//! glTF 2.0.
+//!
+//! The `gltf` crate refuses files that every viewer shows, and trusts indices and sizes that it should not, so the
+//! document is read into plain structs and checked as it is used. What the default scene does not use is not judged.
+//! Skins and morph targets are baked into the vertices, at rest.
+
+mod accessor;
+mod attachments;
+mod buffers;
+mod container;
+mod deform;
+mod document;
+mod extensions;
+mod hierarchy;
+mod materials;
+mod meshes;
+mod nodes;
+mod primitive;
+
+use std::path::Path;
+
+use crate::references::References;
+use crate::warnings::Warnings;
+use crate::{DecodeError, Model};
+use buffers::Buffers;
+use document::Whole;
+use hierarchy::Hierarchy;
+use materials::Materials;
+
+type Result<T> = std::result::Result<T, DecodeError>;
+
+pub(crate) fn read(bytes: &[u8], path: &Path) -> Result<Model> {
+    let (document, binary_chunk) = container::open(bytes)?;
+    let mut warnings = Warnings::default();
+    extensions::check(&document, &mut warnings)?;
+    let mut references = References::beside(path);
+    let buffers = Buffers::load(&document, binary_chunk, &mut references)?;
+    let hierarchy = Hierarchy::of(&document, &mut warnings)?;
+    let (nodes, wanted_meshes) = nodes::read(&document, &buffers, &hierarchy, &mut warnings)?;
+
+    let mut materials = Materials::new(&document, &buffers, &mut references);
+    let meshes = meshes::read(&document, &buffers, &hierarchy, &wanted_meshes, &mut materials, &mut warnings)?;
+    let (materials, textures) = materials.finish();
+    Ok(Model { nodes, meshes, materials, textures, files: references.into_files(), warnings: warnings.into_lines() })
+}
+
+/// The entry that an index names, in the document's list called `name`.
+fn entry<'a, T>(list: &'a [T], name: &str, Whole(index): Whole) -> Result<&'a T> {
+    list.get(index).ok_or_else(|| DecodeError::new(format!("{name}[{index}] does not exist; there are {}", list.len())))
+}
+
+/// For `map_err`: places an error in an entry of one of the document's lists.
+fn within(name: &'static str, index: usize) -> impl Fn(DecodeError) -> DecodeError {
+    move |error| error.within(format_args!("{name}[{index}]"))
+}

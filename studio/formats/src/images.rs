@@ -1,0 +1,129 @@
+//! Image files. The format is told from the first bytes, since extensions and MIME types are often wrong.
+
+use std::io::Cursor;
+
+use image::codecs::png::PngEncoder;
+use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader};
+use loam_scene::draw::Image;
+
+use crate::DecodeError;
+use crate::file::refuse_git_placeholder;
+
+/// The limit on an image file.
+pub const MAX_IMAGE_BYTES: u64 = 256 << 20;
+
+/// The limit on an image's width and on its height.
+pub const MAX_IMAGE_SIDE: u32 = 16_384;
+
+const MAX_PIXELS: u64 = 8192 * 8192;
+
+/// Enough bytes to tell the format by.
+pub(crate) const SIGNATURE_BYTES: u64 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImageInfo {
+    pub width: u32,
+    pub height: u32,
+    /// The usual extension of the format, without the dot.
+    pub extension: &'static str,
+}
+
+/// Reads the header, and checks that the file is not cut short. Damage among the pixels shows only on decoding.
+pub fn probe_image(bytes: &[u8]) -> Result<ImageInfo, DecodeError> {
+    let (format, decoder) = open(bytes)?;
+    let (width, height) = decoder.dimensions();
+    Ok(ImageInfo { width, height, extension: format.extensions_str()[0] })
+}
+
+/// Decodes PNG, JPEG, TGA, BMP or WebP.
+pub fn decode_image(bytes: &[u8]) -> Result<Image, DecodeError> {
+    let (format, decoder) = open(bytes)?;
+    let image = DynamicImage::from_decoder(decoder).map_err(|error| damaged(format, &error))?.into_rgba8();
+    Ok(Image { width: image.width(), height: image.height(), pixels: image.into_raw() })
+}
+
+/// # Panics
+///
+/// If the image has no pixels, or not as many as its size says.
+pub fn encode_png(image: &Image) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    PngEncoder::new(&mut bytes)
+        .write_image(&image.pixels, image.width, image.height, ExtendedColorType::Rgba8)
+        .expect("an image with pixels can be written to memory");
+    bytes
+}
+
+pub(crate) fn format_of(bytes: &[u8]) -> Result<ImageFormat, DecodeError> {
+    use ImageFormat::{Bmp, Jpeg, Png, Tga, WebP};
+    let unread = |name: &str| DecodeError::new(format!("{name} images are not supported; export it as PNG or JPEG"));
+    refuse_git_placeholder(bytes)?;
+    match (image::guess_format(bytes), bytes) {
+        (Ok(format @ (Png | Jpeg | WebP)), _) => Ok(format),
+        (_, [b'B', b'M', _, _, _, _, _, _, _, _, _, _, _, _, 12..=124, 0, 0, 0, ..]) => Ok(Bmp),
+        // TGA has no signature, so look for a header that makes sense.
+        (_, [_, 0 | 1, 1..=3 | 9..=11, _, _, _, _, _, _, _, _, _, _, _, _, _, 8 | 15 | 16 | 24 | 32, _, ..]) => Ok(Tga),
+        (_, [0xab, b'K', b'T', b'X', ..]) => Err(unread("KTX")),
+        (_, [b'8', b'B', b'P', b'S', ..]) => Err(unread("Photoshop")),
+        (_, []) => Err(DecodeError::new("the file is empty")),
+        (Ok(format), _) if format != Bmp => Err(unread(&name_of(format))),
+        _ => Err(DecodeError::new("this is not a PNG, JPEG, TGA, BMP or WebP image")),
+    }
+}
+
+fn open(bytes: &[u8]) -> Result<(ImageFormat, impl ImageDecoder), DecodeError> {
+    let format = format_of(bytes)?;
+    let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder();
+    let decoder = decoder.map_err(|error| damaged(format, &error))?;
+    let (width, height) = decoder.dimensions();
+    let pixels = u64::from(width) * u64::from(height);
+    if !(1..=MAX_PIXELS).contains(&pixels) || width.max(height) > MAX_IMAGE_SIDE {
+        let limit = format!("the limit is {MAX_IMAGE_SIDE} a side and {MAX_PIXELS} in all");
+        return Err(DecodeError::new(format!("the image is {width} × {height} pixels; {limit}")));
+    }
+    if !is_whole(format, bytes, pixels) {
+        return Err(DecodeError::new(format!("the {} image is cut short", name_of(format))));
+    }
+    Ok((format, decoder))
+}
+
+/// Whether the file reaches its end mark or declared length, and is long enough to hold its pixels.
+fn is_whole(format: ImageFormat, bytes: &[u8], pixels: u64) -> bool {
+    let length = bytes.len() as u64;
+    let field = |offset: usize, size: usize| {
+        let bytes = bytes.get(offset..offset + size).unwrap_or_default();
+        bytes.iter().rev().fold(0, |number, byte| number << 8 | u64::from(*byte))
+    };
+    let has = |bytes: &[u8], mark: &[u8]| bytes.windows(mark.len()).rev().any(|window| window == mark);
+    match format {
+        // At best, a bit a pixel and deflate's 1032 to 1.
+        ImageFormat::Png => has(bytes, b"IEND") && length * 8 * 1032 >= pixels,
+        // At best, a bit for a block of 64 pixels.
+        ImageFormat::Jpeg => has(jpeg_scans(bytes), &[0xff, 0xd9]) && length * 8 * 64 >= pixels,
+        ImageFormat::WebP => length >= field(4, 4) + 8,
+        ImageFormat::Tga => {
+            length >= 18 + if field(2, 1) < 9 { pixels * field(16, 1).div_ceil(8) } else { pixels / 64 }
+        }
+        _ => {
+            let (bits, is_packed) =
+                if field(14, 4) == 12 { (field(24, 2), false) } else { (field(28, 2), matches!(field(30, 4), 1 | 2)) };
+            length >= field(10, 4) + if is_packed { field(34, 4) } else { pixels * bits / 8 }
+        }
+    }
+}
+
+/// What follows a JPEG's header segments. Those may hold a thumbnail, with an end mark of its own.
+fn jpeg_scans(bytes: &[u8]) -> &[u8] {
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    while let [0xff, 0xc0..=0xcf | 0xdb..=0xfe, high, low, ..] = *rest {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    rest
+}
+
+fn damaged(format: ImageFormat, error: &ImageError) -> DecodeError {
+    DecodeError::new(format!("the {} image cannot be decoded: {error}", name_of(format)))
+}
+
+fn name_of(format: ImageFormat) -> String {
+    if format == ImageFormat::WebP { "WebP".to_owned() } else { format!("{format:?}").to_uppercase() }
+}

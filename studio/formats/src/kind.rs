@@ -1,0 +1,49 @@
+use std::path::Path;
+
+use crate::{DecodeError, ReadError};
+
+/// What a file becomes when it is imported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FileKind {
+    Model,
+    Script,
+    Texture,
+}
+
+impl FileKind {
+    pub const ALL: [Self; 3] = [Self::Model, Self::Script, Self::Texture];
+
+    /// Goes by the extension, in any letter case. For a format that is not read, the error says what to do instead.
+    pub fn of(path: &Path) -> Result<Self, ReadError> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let kind = Self::ALL.into_iter().find(|kind| kind.extensions().contains(&extension.as_str()));
+        kind.ok_or_else(|| DecodeError::new(refusal(&extension)).in_file(path))
+    }
+
+    /// In lower case, without the dot.
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Model => &["gltf", "glb"],
+            Self::Script => &["lua"],
+            Self::Texture => &["png", "jpg", "jpeg", "tga", "bmp", "webp"],
+        }
+    }
+}
+
+fn refusal(extension: &str) -> String {
+    let advice = match extension {
+        "blend" => "in Blender, choose File > Export > glTF 2.0 and import the result".to_owned(),
+        "fbx" | "dae" | "obj" | "3ds" | "max" | "ma" | "mb" | "c4d" | "skp" | "stl" | "ply" | "abc" | "usd"
+        | "usda" | "usdc" | "usdz" | "vox" | "x3d" => "export the model as glTF 2.0 (.glb or .gltf)".to_owned(),
+        "psd" | "xcf" | "kra" | "ase" | "aseprite" | "tif" | "tiff" | "gif" | "svg" | "dds" | "ktx" | "ktx2"
+        | "exr" | "hdr" | "avif" | "heic" | "jxl" => "export the image as PNG or JPEG".to_owned(),
+        "bin" => "if it belongs to a .gltf file, import that file".to_owned(),
+        "zip" | "7z" | "rar" | "tar" | "gz" => "unpack the archive and import the files in it".to_owned(),
+        "luau" => "rename the script to end in .lua".to_owned(),
+        _ => format!("Loam reads .{}", FileKind::ALL.map(|kind| kind.extensions().join(", .")).join(", .")),
+    };
+    match extension {
+        "" => format!("a file without an extension cannot be imported; {advice}"),
+        _ => format!(".{extension} files cannot be imported; {advice}"),
+    }
+}

@@ -1,0 +1,167 @@
+//! The files and data that a model names by URI.
+//!
+//! Exporters disagree on escaping, slashes and letter case, so each plausible reading is tried. A model may come from
+//! anyone, so nothing is fetched from a network, and it cannot draw an arbitrary file into a project.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use percent_encoding::percent_decode_str;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::file::{read_start, read_whole, refuse_git_placeholder, regular_file_size};
+use crate::images::{SIGNATURE_BYTES, format_of};
+use crate::{DecodeError, MAX_IMAGE_BYTES};
+
+pub(crate) struct References {
+    folder: PathBuf,
+    files: BTreeSet<PathBuf>,
+    /// The entries of each folder that was searched, by folded name.
+    listings: HashMap<PathBuf, HashMap<String, OsString>>,
+}
+
+impl References {
+    pub(crate) fn beside(model: &Path) -> Self {
+        let folder = model.parent().unwrap_or(model).to_owned();
+        Self { folder, files: BTreeSet::new(), listings: HashMap::new() }
+    }
+
+    /// The first `length` bytes at `uri`, or all of them if there are fewer.
+    pub(crate) fn read_buffer(&mut self, uri: &str, length: u64) -> Result<Vec<u8>, DecodeError> {
+        self.read(uri, |references, path| {
+            let size = regular_file_size(path)?;
+            if size != length && !references.is_in_folder(path) {
+                return Err(DecodeError::new(format!(
+                    "a buffer outside the model's folder is read only if it has the declared length, {length} bytes"
+                )));
+            }
+            let bytes = read_start(path, length)?;
+            refuse_git_placeholder(&bytes).map(|()| bytes)
+        })
+    }
+
+    /// The bytes at `uri`. A file is read only if it starts like an image.
+    pub(crate) fn read_image(&mut self, uri: &str) -> Result<Vec<u8>, DecodeError> {
+        self.read(uri, |_, path| {
+            format_of(&read_start(path, SIGNATURE_BYTES)?)?;
+            read_whole(path, MAX_IMAGE_BYTES)
+        })
+    }
+
+    /// The files that were read or looked for.
+    pub(crate) fn into_files(self) -> Vec<PathBuf> {
+        self.files.into_iter().collect()
+    }
+
+    fn read(
+        &mut self,
+        uri: &str,
+        read_file: impl FnOnce(&Self, &Path) -> Result<Vec<u8>, DecodeError>,
+    ) -> Result<Vec<u8>, DecodeError> {
+        match without_prefix(uri.trim_start(), "data:") {
+            Some(data) => decode_data(data),
+            None => self.find(uri).and_then(|path| read_file(self, &path)).map_err(|e| e.within(format!("'{uri}'"))),
+        }
+    }
+
+    fn find(&mut self, uri: &str) -> Result<PathBuf, DecodeError> {
+        let decoded = percent_decode_str(uri).decode_utf8().ok();
+        let mut candidates = Vec::new();
+        for reading in decoded.as_deref().into_iter().chain([uri]) {
+            candidates.extend(local_paths(reading)?);
+        }
+        let found = candidates.iter().find_map(|candidate| self.on_disk(candidate));
+        match &found {
+            Some(path) => self.files.extend([path.clone()]),
+            None => self.files.extend(candidates.iter().map(|path| self.folder.join(path).components().collect())),
+        }
+        found.ok_or_else(|| DecodeError::new("there is no such file; copy it there or export the model as .glb"))
+    }
+
+    /// Follows `path` from the model's folder, as a file system that ignores case and Unicode form would.
+    fn on_disk(&mut self, path: &Path) -> Option<PathBuf> {
+        let mut found = self.folder.clone();
+        for component in path.components().filter(|component| *component != Component::CurDir) {
+            let exact = found.join(component);
+            found =
+                if exact.exists() { exact } else { found.join(self.listing(&found).get(&fold(component.as_ref()))?) };
+        }
+        Some(found)
+    }
+
+    fn listing(&mut self, folder: &Path) -> &HashMap<String, OsString> {
+        self.listings.entry(folder.to_owned()).or_insert_with(|| {
+            let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+            let sorted: BTreeSet<_> = entries.map(|entry| entry.file_name()).collect();
+            sorted.into_iter().map(|name| (fold(&name), name)).collect()
+        })
+    }
+
+    fn is_in_folder(&self, path: &Path) -> bool {
+        let real = |path| Path::new(".").join(path).canonicalize().ok();
+        real(path).zip(real(&self.folder)).is_some_and(|(path, folder)| path.starts_with(folder))
+    }
+}
+
+/// The name of the file at `uri`, less its extension.
+pub(crate) fn file_stem(uri: &str) -> Option<String> {
+    without_prefix(uri.trim_start(), "data:").is_none().then_some(())?;
+    let path = percent_decode_str(uri).decode_utf8().unwrap_or(uri.into()).replace('\\', "/");
+    Some(Path::new(&path).file_stem()?.to_string_lossy().into_owned())
+}
+
+/// Where a reference may point. An absolute path is often from the author's disk, so its file may be beside the model.
+fn local_paths(reference: &str) -> Result<Vec<PathBuf>, DecodeError> {
+    const LONGEST: usize = 4096;
+    if reference.is_empty() || reference.len() > LONGEST {
+        return Err(DecodeError::new("this is not the name of a file"));
+    }
+    let reference = reference.replace('\\', "/");
+    let path = without_prefix(&reference, "file://").filter(|path| path.starts_with('/') || has_drive(path));
+    let path = path.unwrap_or(&reference);
+    // Windows also reaches shares through its device paths.
+    if path.starts_with("//") || path.starts_with("/??/") || (path.contains("://") && !has_drive(path)) {
+        return Err(DecodeError::new("nothing is fetched from a network; save the file beside the model and name it"));
+    }
+    let path = path.strip_prefix('/').filter(|rest| has_drive(rest)).unwrap_or(path);
+    let file_name = Path::new(path).file_name().filter(|_| path.starts_with('/') || has_drive(path));
+    Ok([Some(PathBuf::from(path)), file_name.map(PathBuf::from)].into_iter().flatten().collect())
+}
+
+fn has_drive(path: &str) -> bool {
+    matches!(path.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic())
+}
+
+fn fold(name: &OsStr) -> String {
+    name.to_string_lossy().to_lowercase().nfc().collect()
+}
+
+fn without_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.split_at_checked(prefix.len()).filter(|(start, _)| start.eq_ignore_ascii_case(prefix)).map(|(_, rest)| rest)
+}
+
+fn decode_data(data: &str) -> Result<Vec<u8>, DecodeError> {
+    const LENIENT: GeneralPurposeConfig = GeneralPurposeConfig::new()
+        .with_decode_padding_mode(DecodePaddingMode::Indifferent)
+        .with_decode_allow_trailing_bits(true);
+    const BASE64: GeneralPurpose = GeneralPurpose::new(&base64::alphabet::STANDARD, LENIENT);
+
+    let (header, payload) = data.split_once(',').ok_or_else(|| DecodeError::new("the data URI has no comma"))?;
+    if !header.to_ascii_lowercase().ends_with("base64") {
+        return Ok(percent_decode_str(payload).collect());
+    }
+    let mended = || -> Vec<u8> {
+        let standard = |byte| match byte {
+            b'-' => b'+',
+            b'_' => b'/',
+            other => other,
+        };
+        percent_decode_str(payload).filter(|byte| !byte.is_ascii_whitespace()).map(standard).collect()
+    };
+    let decoded = BASE64.decode(payload).or_else(|_| BASE64.decode(mended()));
+    decoded.map_err(|error| DecodeError::new(format!("the data URI is not valid base64: {error}")))
+}

@@ -1,0 +1,94 @@
+//! Text in the encodings that editors save it in.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use crate::{DecodeError, ReadError, read_file};
+
+pub const MAX_TEXT_BYTES: u64 = 16 << 20;
+
+/// Reads a text file of at most [`MAX_TEXT_BYTES`], as [`decode_text`] does.
+pub fn read_text(path: &Path) -> Result<String, ReadError> {
+    decode_text(&read_file(path, MAX_TEXT_BYTES)?).map_err(|error| error.in_file(path))
+}
+
+/// Decodes UTF-8, UTF-16, UTF-32 with a byte order mark, or failing those Windows-1252. Line endings become `\n`.
+pub fn decode_text(bytes: &[u8]) -> Result<String, DecodeError> {
+    let text = decode_characters(bytes)?;
+    // DOS tools end a file with Ctrl+Z.
+    let text = text.strip_suffix('\u{1a}').unwrap_or(&text);
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() };
+    match first_binary_character(&text) {
+        Some(offset) => {
+            let line = text[..offset].matches('\n').count() + 1;
+            Err(DecodeError::at(format!("line {line}"), "this is binary data, not text"))
+        }
+        None => Ok(text),
+    }
+}
+
+/// Decodes, and drops byte order marks, but leaves the text as it is otherwise.
+pub(crate) fn decode_characters(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
+    let text = match bytes {
+        [0xef, 0xbb, 0xbf, ..] => Cow::Borrowed(str::from_utf8(bytes).map_err(|e| invalid("UTF-8", e.valid_up_to()))?),
+        [0xff, 0xfe, 0, 0, ..] => utf32(bytes, u32::from_le_bytes)?.into(),
+        [0, 0, 0xfe, 0xff, ..] => utf32(bytes, u32::from_be_bytes)?.into(),
+        [0xff, 0xfe, ..] => utf16(bytes, u16::from_le_bytes)?.into(),
+        [0xfe, 0xff, ..] => utf16(bytes, u16::from_be_bytes)?.into(),
+        _ => match (unmarked_utf16(bytes), str::from_utf8(bytes)) {
+            (Some(text), _) => text.into(),
+            (None, Ok(text)) => text.into(),
+            (None, Err(_)) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0,
+        },
+    };
+    Ok(match text {
+        Cow::Borrowed(text) => text.trim_start_matches('\u{feff}').into(),
+        Cow::Owned(text) => text.trim_start_matches('\u{feff}').to_owned().into(),
+    })
+}
+
+/// Source text in any alphabet is full of ASCII, which in UTF-16 has a zero byte, always on the same side.
+fn unmarked_utf16(bytes: &[u8]) -> Option<String> {
+    let sample = &bytes.as_chunks::<2>().0[..(bytes.len() / 2).min(4096)];
+    let little = sample.iter().filter(|unit| matches!(unit, [1..=255, 0])).count();
+    let big = sample.iter().filter(|unit| matches!(unit, [0, 1..=255])).count();
+    let spaces = |unit: [u8; 2]| sample.iter().filter(|other| **other == unit).count();
+    // A stray zero in narrow text is not enough: such text has its spaces beside letters, not beside zeros.
+    let narrow_spaces = sample.as_flattened().iter().filter(|byte| **byte == b' ').count();
+    let ascii = little.max(big);
+    let is_wide =
+        ascii * 4 > sample.len() || (ascii > 2 && spaces([b' ', 0]).max(spaces([0, b' '])) * 2 > narrow_spaces);
+    if !is_wide || little.min(big) * 4 > ascii {
+        return None;
+    }
+    utf16(bytes, if little > big { u16::from_le_bytes } else { u16::from_be_bytes }).ok()
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, DecodeError> {
+    let (units, rest) = bytes.as_chunks();
+    let mut text = String::with_capacity(units.len());
+    for character in char::decode_utf16(units.iter().copied().map(unit)) {
+        text.push(character.map_err(|_| invalid("UTF-16", text.encode_utf16().count() * 2))?);
+    }
+    if rest.is_empty() { Ok(text) } else { Err(invalid("UTF-16", bytes.len() - 1)) }
+}
+
+fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Result<String, DecodeError> {
+    let decode = |bytes: &[u8]| char::from_u32(unit(bytes.try_into().ok()?));
+    bytes
+        .chunks(4)
+        .enumerate()
+        .map(|(index, bytes)| decode(bytes).ok_or_else(|| invalid("UTF-32", index * 4)))
+        .collect()
+}
+
+fn invalid(encoding: &str, offset: usize) -> DecodeError {
+    DecodeError::at(format!("byte {offset}"), format!("the text is marked as {encoding} but is damaged or cut short"))
+}
+
+/// A zero is never text. Other control characters are, when rare: a string may hold a terminal escape.
+fn first_binary_character(text: &str) -> Option<usize> {
+    let is_control = |byte: &u8| *byte < b' ' && !matches!(byte, b'\t' | b'\n' | 0x0b | 0x0c | 0x1b);
+    let is_riddled = text.bytes().filter(is_control).count() > 1 + text.len() / 50;
+    text.find('\0').or_else(|| text.as_bytes().iter().position(is_control).filter(|_| is_riddled))
+}
