@@ -1,1 +1,19 @@
-//! A retained draw scene on wgpu, with picking and outlines.
+//! Draws a retained scene with wgpu, and answers what lies under the pointer.
+//!
+//! A [`DrawScene`] takes draw changes and resources, and needs no GPU. A [`Renderer`] draws it through a [`Camera`]
+//! into a [`Target`], uploading only what changed since the last frame.
+
+mod camera;
+mod frustum;
+mod gpu;
+mod ray;
+mod renderer;
+mod scene;
+mod target;
+
+pub use camera::Camera;
+pub use gpu::{Gpu, GpuError, choose_adapter, device_descriptor};
+pub use ray::Ray;
+pub use renderer::{FrameStats, Options, Quality, Renderer};
+pub use scene::{DrawScene, Hit, SurfacePoint};
+pub use target::Target;

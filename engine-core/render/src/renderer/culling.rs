@@ -1,0 +1,74 @@
+//! Which chunks a camera sees, and how large their members look.
+
+use crate::frustum::{Frustum, Overlap};
+use crate::scene::{BatchKey, Mesh};
+use crate::{Camera, DrawScene};
+
+pub(super) struct View {
+    pub(super) camera: Camera,
+    pub(super) size: [u32; 2],
+}
+
+pub(super) struct VisibleChunk<'a> {
+    pub(super) batch: BatchKey,
+    pub(super) mesh: &'a Mesh,
+    pub(super) ids: &'a [u32],
+    pub(super) overlap: Overlap,
+    pub(super) distance: f32,
+    /// At most how many pixels across a member looks.
+    pub(super) pixels: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Subject {
+    Everything,
+    Outlined,
+}
+
+/// The sizes in pixels under which instances may become dots, tried in turn until the rest fit the budget.
+const DOT_THRESHOLDS: [f32; 8] = [0.0, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0];
+
+impl View {
+    pub(super) fn aspect(&self) -> f32 {
+        self.size[0] as f32 / self.size[1] as f32
+    }
+
+    pub(super) fn frustum(&self) -> Frustum {
+        Frustum::whole(&self.camera, self.aspect())
+    }
+
+    /// At one metre ahead.
+    pub(super) fn pixels_per_metre(&self) -> f32 {
+        self.size[1] as f32 * 0.5 / self.camera.half_extent(1.0).y
+    }
+
+    /// Batch by batch.
+    pub(super) fn visible_chunks<'a>(&self, scene: &'a DrawScene, subject: Subject) -> Vec<VisibleChunk<'a>> {
+        let (frustum, eye, pixels_per_metre) = (self.frustum(), self.camera.position, self.pixels_per_metre());
+        let mut visible = Vec::new();
+        scene.chunks().for_each(|(chunk, mesh)| {
+            let summary = scene.instances.summary(chunk, mesh);
+            let ids = match subject {
+                Subject::Everything => &chunk.ids,
+                Subject::Outlined => &summary.outlined,
+            };
+            let overlap = if ids.is_empty() { Overlap::Outside } else { frustum.overlap(&summary.bounds) };
+            if overlap != Overlap::Outside {
+                let distance = eye.distance(eye.max(summary.bounds.min).min(summary.bounds.max));
+                let shrinking = if self.camera.is_perspective() { distance.max(1e-6) } else { 1.0 };
+                let pixels = summary.largest * pixels_per_metre / shrinking;
+                visible.push(VisibleChunk { batch: chunk.batch, mesh, ids, overlap, distance, pixels });
+            }
+        });
+        visible
+    }
+}
+
+/// The size in pixels under which instances are too small to be worth their triangles. It is 0 while all of them fit.
+pub(super) fn dot_threshold(chunks: &[VisibleChunk<'_>], triangle_budget: u64) -> f32 {
+    let fits = |threshold: &f32| {
+        let meshes = chunks.iter().filter(|chunk| chunk.pixels >= *threshold);
+        meshes.map(|chunk| chunk.ids.len() as u64 * chunk.mesh.triangles).sum::<u64>() <= triangle_budget
+    };
+    DOT_THRESHOLDS.into_iter().find(fits).unwrap_or(DOT_THRESHOLDS[DOT_THRESHOLDS.len() - 1])
+}

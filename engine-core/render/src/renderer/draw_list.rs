@@ -1,0 +1,119 @@
+//! Gathering visible chunks into one draw for each batch.
+//!
+//! Placements stay on the GPU. All that a frame sends is a list of ids, copied a chunk at a time.
+
+use std::ops::Range;
+
+use loam_scene::draw::AlphaMode;
+
+use super::Quality;
+use super::culling::{Subject, View, VisibleChunk, dot_threshold};
+use crate::DrawScene;
+use crate::frustum::Overlap;
+use crate::scene::BatchKey;
+
+/// The ids that all the passes of a frame draw.
+#[derive(Default)]
+pub(super) struct DrawList {
+    pub(super) ids: Vec<u32>,
+}
+
+#[derive(Clone)]
+pub(super) struct Draw {
+    pub(super) batch: BatchKey,
+    /// A range of the list's ids.
+    pub(super) ids: Range<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Draws {
+    /// Nearest first, so that the depth test spares hidden surfaces their shading.
+    pub(super) meshes: Vec<Draw>,
+    pub(super) dots: Vec<Draw>,
+}
+
+/// Members of the nearest chunks on the edge of the view are culled one by one, up to this many.
+const MAX_CULLED_SINGLY: usize = 4096;
+const MAX_SORTED_SINGLY: usize = 2048;
+
+impl DrawList {
+    pub(super) fn gather(&mut self, scene: &DrawScene, view: &View, subject: Subject, quality: Quality) -> Draws {
+        let chunks = view.visible_chunks(scene, subject);
+        let threshold = dot_threshold(&chunks, quality.triangle_budget());
+        let (large, tiny): (Vec<_>, Vec<_>) = chunks.into_iter().partition(|chunk| chunk.pixels >= threshold);
+        Draws { meshes: self.add_meshes(scene, view, large), dots: self.add_dots(&tiny, quality.dot_budget()) }
+    }
+
+    /// The instances of `draws` that have a see-through part, farthest first.
+    pub(super) fn sort_blended(&mut self, scene: &DrawScene, view: &View, draws: &[Draw]) -> Vec<Draw> {
+        let with_mesh = draws.iter().rev().filter_map(|draw| Some((draw, scene.resources.mesh(draw.batch.mesh)?)));
+        let blended: Vec<_> = with_mesh
+            .filter(|(draw, mesh)| {
+                let blends = |(_, material)| scene.resources.material(material).alpha == AlphaMode::Blend;
+                draw.batch.faded || mesh.parts(draw.batch).any(blends)
+            })
+            .collect();
+        if blended.iter().map(|(draw, _)| draw.ids.len()).sum::<usize>() > MAX_SORTED_SINGLY {
+            return blended.into_iter().map(|(draw, _)| draw.clone()).collect();
+        }
+        let mut instances = Vec::new();
+        for (draw, mesh) in blended {
+            instances.extend(self.ids[draw.ids.start as usize..draw.ids.end as usize].iter().map(|&id| {
+                let offset = scene.instances.bounds(id, mesh).center() - view.camera.position;
+                (offset.dot(view.camera.forward()), id, draw.batch)
+            }));
+        }
+        instances.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        let runs = instances.chunk_by(|a, b| a.2 == b.2);
+        runs.filter_map(|run| self.add(run[0].2, |ids| ids.extend(run.iter().map(|instance| instance.1)))).collect()
+    }
+
+    fn add_meshes(&mut self, scene: &DrawScene, view: &View, mut chunks: Vec<VisibleChunk<'_>>) -> Vec<Draw> {
+        let mut batches: Vec<_> = chunks.chunk_by_mut(|a, b| a.batch == b.batch).collect();
+        batches.iter_mut().for_each(|chunks| chunks.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance)));
+        batches.sort_by(|a, b| a[0].distance.total_cmp(&b[0].distance));
+        let (frustum, mut tests_left) = (view.frustum(), MAX_CULLED_SINGLY);
+        let mut add_chunk = |ids: &mut Vec<u32>, chunk: &VisibleChunk<'_>| {
+            if chunk.overlap == Overlap::Partly && chunk.ids.len() <= tests_left {
+                tests_left -= chunk.ids.len();
+                let is_seen =
+                    |id: &&u32| frustum.overlap(&scene.instances.bounds(**id, chunk.mesh)) != Overlap::Outside;
+                ids.extend(chunk.ids.iter().filter(is_seen));
+            } else {
+                ids.extend_from_slice(chunk.ids);
+            }
+        };
+        let draws = batches.into_iter().filter_map(|chunks| {
+            self.add(chunks[0].batch, |ids| chunks.iter().for_each(|chunk| add_chunk(ids, chunk)))
+        });
+        draws.collect()
+    }
+
+    /// Keeps a share of each chunk, so that its dots cover about as much of the picture as its members would.
+    fn add_dots(&mut self, chunks: &[VisibleChunk<'_>], budget: usize) -> Vec<Draw> {
+        let wanted = |chunk: &VisibleChunk<'_>| chunk.ids.len() as f32 * (2.0 * chunk.pixels * chunk.pixels).min(1.0);
+        let share = (budget as f32 / chunks.iter().map(wanted).sum::<f32>()).min(1.0);
+        let add_chunk = |ids: &mut Vec<u32>, chunk: &VisibleChunk<'_>| {
+            let (members, kept) = (chunk.ids.len(), ((wanted(chunk) * share) as usize).max(1));
+            // A prime step visits each member once, scattered. Even steps would draw stripes across rows of objects.
+            const STEP: usize = 2_654_435_761;
+            let (step, mut index) = (STEP % members, 0);
+            ids.extend((0..kept).map(|_| {
+                index += step;
+                index -= if index >= members { members } else { 0 };
+                chunk.ids[index]
+            }));
+        };
+        let batches = chunks.chunk_by(|a, b| a.batch == b.batch);
+        batches
+            .filter_map(|chunks| self.add(chunks[0].batch, |ids| chunks.iter().for_each(|chunk| add_chunk(ids, chunk))))
+            .collect()
+    }
+
+    fn add(&mut self, batch: BatchKey, fill: impl FnOnce(&mut Vec<u32>)) -> Option<Draw> {
+        let start = self.ids.len() as u32;
+        fill(&mut self.ids);
+        let ids = start..self.ids.len() as u32;
+        (!ids.is_empty()).then_some(Draw { batch, ids })
+    }
+}

@@ -1,0 +1,116 @@
+//! Turning a scene into a picture.
+//!
+//! A frame uploads what changed, redraws the shadow map if it is out of date, draws the meshes, sky and grid, smooths
+//! the edges and lays the outline on top.
+
+mod bindings;
+mod culling;
+mod draw_list;
+mod lights;
+mod materials;
+mod painter;
+mod passes;
+mod pipelines;
+mod placements;
+mod quality;
+mod resident;
+mod shadow;
+mod textures;
+mod uniforms;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use bindings::Bindings;
+use culling::View;
+use passes::Frame;
+use pipelines::Pipelines;
+pub use quality::Quality;
+pub(crate) use resident::Resident;
+use textures::TextureMaker;
+
+use crate::{Camera, DrawScene, Target};
+
+/// Draws any number of scenes into any number of targets on one device.
+pub struct Renderer {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    limits: wgpu::Limits,
+    quality: Quality,
+    /// Tells a scene's GPU copy that this renderer made from one that another did.
+    identity: u64,
+    bindings: Bindings,
+    pipelines: Pipelines,
+    texture_maker: TextureMaker,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Options {
+    pub grid: bool,
+    /// sRGB and opacity, from 0 to 1.
+    pub outline_color: [f32; 4],
+    /// In pixels, from 1 to 6.
+    pub outline_width: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FrameStats {
+    /// Those that drew the scene's meshes into the picture: shadows, outline, sky and grid aside.
+    pub draw_calls: u32,
+    /// Those drawn as meshes.
+    pub instances: u32,
+    pub triangles: u64,
+    /// Instances drawn as single pixels, because they look tiny and the view holds too many triangles.
+    pub dots: u32,
+    /// Instances copied to the GPU for this frame.
+    pub uploaded_instances: u32,
+    pub redrew_shadows: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { grid: false, outline_color: [1.0, 0.62, 0.16, 1.0], outline_width: 2.0 }
+    }
+}
+
+impl Renderer {
+    /// Chooses the quality that suits the adapter. Shaders are compiled when a frame first needs them.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, info: &wgpu::AdapterInfo) -> Self {
+        let is_software = info.device_type == wgpu::DeviceType::Cpu;
+        Self::with_quality(device, queue, if is_software { Quality::Software } else { Quality::Full })
+    }
+
+    pub fn with_quality(device: &wgpu::Device, queue: &wgpu::Queue, quality: Quality) -> Self {
+        static RENDERERS: AtomicU64 = AtomicU64::new(0);
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            limits: device.limits(),
+            quality,
+            identity: RENDERERS.fetch_add(1, Ordering::Relaxed),
+            bindings: Bindings::new(device),
+            pipelines: Pipelines::new(device, quality),
+            texture_maker: TextureMaker::new(device, queue),
+        }
+    }
+
+    /// Submits a frame and returns without waiting for it. The target must be on the renderer's device.
+    pub fn render(
+        &mut self,
+        scene: &mut DrawScene,
+        target: &mut Target,
+        camera: &Camera,
+        options: &Options,
+    ) -> FrameStats {
+        let resident = scene.resident.take().filter(|resident| resident.renderer == self.identity);
+        let mut resident = resident.unwrap_or_else(|| Resident::new(self));
+        resident.forget_changed(&mut scene.resources);
+        let (placements, uploaded_instances) = resident.placements.update(self, &mut scene.instances);
+        let view = View { camera: camera.usable(), size: target.size() };
+        let encoder = self.device.create_command_encoder(&Default::default());
+        let frame =
+            Frame { renderer: self, resident: &mut resident, scene, target, view, options, placements, encoder };
+        let stats = frame.submit();
+        scene.resident = Some(resident);
+        FrameStats { uploaded_instances, ..stats }
+    }
+}

@@ -1,0 +1,198 @@
+//! The passes of a frame, in order.
+
+use glam::Vec2;
+use loam_scene::Bounds;
+use wgpu::{BindingResource, LoadOp, StoreOp};
+
+use super::bindings::{bind, buffer};
+use super::culling::{Subject, View};
+use super::draw_list::{Draw, DrawList, Draws};
+use super::painter::Painter;
+use super::pipelines::Program;
+use super::shadow::sun_view;
+use super::uniforms::{FrameUniforms, MAX_OUTLINE_WIDTH};
+use super::{FrameStats, Options, Renderer, Resident};
+use crate::camera::corners;
+use crate::target::{SAMPLES, Scratch};
+use crate::{DrawScene, Target};
+
+pub(super) struct Frame<'a> {
+    pub(super) renderer: &'a mut Renderer,
+    pub(super) resident: &'a mut Resident,
+    pub(super) scene: &'a DrawScene,
+    pub(super) target: &'a Target,
+    pub(super) view: View,
+    pub(super) options: &'a Options,
+    pub(super) placements: wgpu::TextureView,
+    pub(super) encoder: wgpu::CommandEncoder,
+}
+
+/// What every draw of a pass reads.
+struct Shared {
+    uniforms: wgpu::BindGroup,
+    ids: wgpu::Buffer,
+}
+
+const CLEAR: wgpu::Operations<wgpu::Color> =
+    wgpu::Operations { load: LoadOp::Clear(wgpu::Color::BLACK), store: StoreOp::Store };
+
+impl Frame<'_> {
+    pub(super) fn submit(mut self) -> FrameStats {
+        let (scene, quality) = (self.scene, self.renderer.quality);
+        let mut list = DrawList::default();
+        let visible = list.gather(scene, &self.view, Subject::Everything, quality);
+        let blended = list.sort_blended(scene, &self.view, &visible.meshes);
+        let outlined =
+            scene.instances.has_outlined().then(|| list.gather(scene, &self.view, Subject::Outlined, quality));
+        let sun = if visible.meshes.is_empty() { None } else { sun_view(self.renderer, scene, &self.view) };
+        let outdated_sun = sun.as_ref().filter(|sun| self.resident.shadow_map.take_outdated(scene, sun));
+        let casters = outdated_sun.map(|sun| (sun, list.gather(scene, sun, Subject::Everything, quality)));
+        let ids = self.resident.upload_ids(self.renderer, &list.ids);
+
+        if let Some((sun, casters)) = &casters {
+            self.draw_shadows(&self.share(&FrameUniforms::for_depth(sun), &ids), &casters.meshes);
+        }
+        let shared = self.share(&FrameUniforms::new(scene, &self.view, sun.as_ref(), self.options, quality), &ids);
+        let stats = self.draw_scene(&shared, &visible, &blended, sun.is_some());
+        if let Some(outlined) = outlined {
+            self.draw_outline(&shared, &outlined);
+        }
+        self.renderer.queue.submit([self.encoder.finish()]);
+        let count = |draws: &[Draw]| draws.iter().map(|draw| draw.ids.len() as u32).sum();
+        FrameStats {
+            instances: count(&visible.meshes),
+            dots: count(&visible.dots),
+            redrew_shadows: casters.is_some(),
+            ..stats
+        }
+    }
+
+    fn draw_shadows(&mut self, shared: &Shared, casters: &[Draw]) {
+        let map = self.resident.shadow_map.texture(self.renderer);
+        let mut painter = self.begin(shared, None, Some((&map, StoreOp::Store)));
+        painter.meshes(casters, |surface| (!surface.blend).then_some(Program::Shadow { cutout: surface.cutout }));
+    }
+
+    fn draw_scene(&mut self, shared: &Shared, visible: &Draws, blended: &[Draw], shadowed: bool) -> FrameStats {
+        let (device, target, grid) = (&self.renderer.device.clone(), self.target, self.options.grid);
+        let is_empty = visible.meshes.is_empty() && visible.dots.is_empty();
+        let multisampled = self.renderer.quality.multisamples(target.size());
+        // The sky and the grid have no edges to smooth.
+        let unsmoothed = (!multisampled && !is_empty).then(|| target.scratch(device, Scratch::UnsmoothedColor));
+        let (color, depth) = if multisampled {
+            let ops = wgpu::Operations { store: StoreOp::Discard, ..CLEAR };
+            let color = onto(target.scratch(device, Scratch::MultisampledColor), ops);
+            (
+                wgpu::RenderPassColorAttachment { resolve_target: Some(target.view()), ..color },
+                Scratch::MultisampledDepth,
+            )
+        } else {
+            (onto(unsmoothed.unwrap_or(target.view()), CLEAR), Scratch::Depth)
+        };
+        let shadow_map = if shadowed {
+            self.resident.shadow_map.texture(self.renderer)
+        } else {
+            self.renderer.bindings.no_shadow.clone()
+        };
+        let bindings = &self.renderer.bindings;
+        let shadow = [BindingResource::TextureView(&shadow_map), BindingResource::Sampler(&bindings.shadow_sampler)];
+        let shadow = bind(device, &bindings.shadow, shadow);
+
+        let mut painter = self.begin(shared, Some(color), Some((target.scratch(device, depth), StoreOp::Discard)));
+        painter.samples = if multisampled { SAMPLES } else { 1 };
+        painter.pass.set_bind_group(2, &shadow, &[]);
+        let opaque = painter
+            .meshes(&visible.meshes, |surface| (!surface.blend).then_some(Program::Surface { surface, shadowed }));
+        let dots = painter.meshes(&visible.dots, |_| Some(Program::Dots));
+        painter.cover(Program::Sky);
+        if grid {
+            painter.cover(Program::Grid);
+        }
+        let blended =
+            painter.meshes(blended, |surface| surface.blend.then_some(Program::Surface { surface, shadowed }));
+        drop(painter);
+
+        if let Some(unsmoothed) = unsmoothed {
+            self.begin_reading(shared, unsmoothed, CLEAR).cover(Program::Smooth);
+        }
+        let draw_calls = opaque.draw_calls + dots.draw_calls + blended.draw_calls;
+        FrameStats { draw_calls, triangles: opaque.triangles + blended.triangles, ..Default::default() }
+    }
+
+    /// Draws the outlined instances into a mask with no depth test, then colours the pixels just outside it.
+    fn draw_outline(&mut self, shared: &Shared, outlined: &Draws) {
+        if outlined.meshes.is_empty() && outlined.dots.is_empty() {
+            return;
+        }
+        let mask = self.target.scratch(&self.renderer.device, Scratch::OutlineMask);
+        let mut painter = self.begin(shared, Some(onto(mask, CLEAR)), None);
+        painter.meshes(&outlined.meshes, |_| Some(Program::Mask));
+        painter.meshes(&outlined.dots, |_| Some(Program::MaskDots));
+        drop(painter);
+
+        let area = self.scene.outlined_bounds().and_then(|bounds| pixels_around(&self.view, &bounds));
+        let mut painter = self.begin_reading(shared, mask, wgpu::Operations { load: LoadOp::Load, ..CLEAR });
+        if let Some((min, max)) = area {
+            painter.pass.set_scissor_rect(min.x as u32, min.y as u32, (max.x - min.x) as u32, (max.y - min.y) as u32);
+        }
+        painter.cover(Program::Outline);
+    }
+
+    fn share(&self, uniforms: &FrameUniforms, ids: &wgpu::Buffer) -> Shared {
+        let device = &self.renderer.device;
+        let uniforms = buffer(device, wgpu::BufferUsages::UNIFORM, bytemuck::bytes_of(uniforms));
+        let bound = [uniforms.as_entire_binding(), BindingResource::TextureView(&self.placements)];
+        Shared { uniforms: bind(device, &self.renderer.bindings.frame, bound), ids: ids.clone() }
+    }
+
+    /// Begins a pass onto the target that reads what an earlier one drew.
+    fn begin_reading(
+        &mut self,
+        shared: &Shared,
+        picture: &wgpu::TextureView,
+        ops: wgpu::Operations<wgpu::Color>,
+    ) -> Painter<'_> {
+        let bindings = &self.renderer.bindings;
+        let picture = [BindingResource::TextureView(picture), BindingResource::Sampler(&bindings.picture_sampler)];
+        let picture = bind(&self.renderer.device, &bindings.picture, picture);
+        let mut painter = self.begin(shared, Some(onto(self.target.view(), ops)), None);
+        painter.pass.set_bind_group(1, &picture, &[]);
+        painter
+    }
+
+    fn begin(
+        &mut self,
+        shared: &Shared,
+        color: Option<wgpu::RenderPassColorAttachment<'_>>,
+        depth: Option<(&wgpu::TextureView, StoreOp)>,
+    ) -> Painter<'_> {
+        let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: color.map(Some).as_slice(),
+            depth_stencil_attachment: depth.map(|(view, store)| wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: Some(wgpu::Operations { load: LoadOp::Clear(0.0), store }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        pass.set_bind_group(0, &shared.uniforms, &[]);
+        pass.set_vertex_buffer(0, shared.ids.slice(..));
+        Painter { renderer: self.renderer, resident: self.resident, scene: self.scene, pass, samples: 1 }
+    }
+}
+
+fn onto(view: &wgpu::TextureView, ops: wgpu::Operations<wgpu::Color>) -> wgpu::RenderPassColorAttachment<'_> {
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
+}
+
+/// The corners of the whole pixels that the box and its outline could cover. `None` if it reaches behind the camera.
+fn pixels_around(view: &View, bounds: &Bounds) -> Option<(Vec2, Vec2)> {
+    let size = Vec2::from(view.size.map(|side| side as f32));
+    let (mut min, mut max) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+    for corner in corners(bounds) {
+        let pixel = (view.camera.project(corner, view.aspect())? * Vec2::new(0.5, -0.5) + 0.5) * size;
+        (min, max) = (min.min(pixel), max.max(pixel));
+    }
+    let margin = MAX_OUTLINE_WIDTH + 2.0;
+    Some(((min - margin).floor().clamp(Vec2::ZERO, size), (max + margin).ceil().clamp(Vec2::ZERO, size)))
+}

@@ -1,0 +1,287 @@
+//! Instances, in an array by id, and grouped twice over.
+//!
+//! A batch is the instances that one draw call can take. Each batch is cut into chunks along a Z-order curve: a chunk
+//! owns a stretch of the curve and splits when it is full, so its members lie close together at any density. Culling
+//! and picking look at chunks first. A chunk's box is worked out when it is next needed, so an edit costs a look-up.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec3};
+use loam_scene::draw::{DrawId, Instance, MeshId};
+use loam_scene::{Bounds, Key};
+
+use super::{DrawScene, Mesh};
+
+/// Changes are tracked, and uploaded, in rows of this many ids.
+pub(crate) const ROW_LENGTH: usize = 512;
+const CHUNK_CAPACITY: usize = 256;
+/// Keeps the squares of coordinates finite.
+const LARGEST_NUMBER: f32 = 1e12;
+
+#[derive(Default)]
+pub(crate) struct Instances {
+    placements: Vec<Placement>,
+    slots: Vec<Option<Slot>>,
+    /// For each row, the ids in it that changed since the last upload.
+    changed: Vec<Range<usize>>,
+    /// For each batch, the index of each of its chunks, by where the chunk starts on the curve.
+    batches: BTreeMap<BatchKey, BTreeMap<u128, u32>>,
+    chunks: Vec<Chunk>,
+    free_chunks: Vec<u32>,
+    /// Sorted.
+    outlined: Vec<DrawId>,
+    is_outlined: Vec<bool>,
+}
+
+/// An instance as the shaders read it.
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+pub(crate) struct Placement {
+    columns: [f32; 12],
+    tint: [f32; 4],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct BatchKey {
+    pub(crate) mesh: MeshId,
+    pub(crate) material: Option<Key>,
+    pub(crate) mirrored: bool,
+    /// Its tint is not opaque.
+    pub(crate) faded: bool,
+}
+
+pub(crate) struct Chunk {
+    pub(crate) batch: BatchKey,
+    pub(crate) ids: Vec<u32>,
+    start: u128,
+    summary: OnceLock<Summary>,
+}
+
+pub(crate) struct Summary {
+    pub(crate) bounds: Bounds,
+    /// The longest side of any member's box.
+    pub(crate) largest: f32,
+    pub(crate) outlined: Vec<u32>,
+    pub(crate) outlined_bounds: Option<Bounds>,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    entity: Option<Key>,
+    chunk: u32,
+    index_in_chunk: u8,
+}
+
+impl Placement {
+    pub(crate) fn matrix(&self) -> Affine3A {
+        Affine3A::from_cols_array(&self.columns)
+    }
+
+    pub(crate) fn position(&self) -> Vec3 {
+        Vec3::new(self.columns[9], self.columns[10], self.columns[11])
+    }
+}
+
+impl Instances {
+    /// Returns whether anything changed, as the next three do.
+    pub(crate) fn set(&mut self, id: DrawId, instance: &Instance) -> bool {
+        let tint = instance.tint.map(|part| if part.is_finite() { part.max(0.0) } else { 1.0 });
+        let placement = Placement { columns: instance.matrix.to_cols_array(), tint };
+        if !placement.columns.iter().all(|number| number.abs() <= LARGEST_NUMBER) {
+            return self.remove(id);
+        }
+        let mirrored = instance.matrix.matrix3.determinant() < 0.0;
+        let batch = BatchKey { mesh: instance.mesh, material: instance.material, mirrored, faded: tint[3] < 1.0 };
+        let index = id.0 as usize;
+        if self.batch_of(id) == Some(batch)
+            && self.placements[index] == placement
+            && let Some(slot) = &mut self.slots[index]
+        {
+            slot.entity = instance.entity;
+            return false;
+        }
+        self.remove(id);
+        if index >= self.slots.len() {
+            let rows = index / ROW_LENGTH + 1;
+            self.slots.resize(rows * ROW_LENGTH, None);
+            self.placements.resize(rows * ROW_LENGTH, Placement::zeroed());
+            self.changed.resize(rows, 0..0);
+        }
+        self.placements[index] = placement;
+        let changed = &mut self.changed[index / ROW_LENGTH];
+        *changed = if Range::is_empty(changed) {
+            index..index + 1
+        } else {
+            changed.start.min(index)..changed.end.max(index + 1)
+        };
+        let chunk = self.chunk_with_room(batch, curve_position(&placement, id.0));
+        self.join(chunk, id.0, instance.entity);
+        true
+    }
+
+    pub(crate) fn remove(&mut self, id: DrawId) -> bool {
+        let Some(slot) = self.slots.get_mut(id.0 as usize).and_then(Option::take) else { return false };
+        let chunk = &mut self.chunks[slot.chunk as usize];
+        chunk.summary.take();
+        chunk.ids.swap_remove(slot.index_in_chunk.into());
+        if let Some(&moved) = chunk.ids.get(usize::from(slot.index_in_chunk))
+            && let Some(moved) = &mut self.slots[moved as usize]
+        {
+            moved.index_in_chunk = slot.index_in_chunk;
+        }
+        if chunk.ids.is_empty()
+            && let Some(starts) = self.batches.get_mut(&chunk.batch)
+        {
+            starts.remove(&chunk.start);
+            if starts.is_empty() {
+                self.batches.remove(&chunk.batch);
+            }
+            self.free_chunks.push(slot.chunk);
+        }
+        true
+    }
+
+    pub(crate) fn clear(&mut self) -> bool {
+        let old = std::mem::take(self);
+        (self.outlined, self.is_outlined) = (old.outlined, old.is_outlined);
+        !old.batches.is_empty()
+    }
+
+    pub(crate) fn set_outlined(&mut self, ids: &[DrawId]) -> bool {
+        let mut ids: Vec<_> = ids.iter().copied().filter(|id| id.0 < DrawScene::MAX_IDS).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        if ids == self.outlined {
+            return false;
+        }
+        for id in self.outlined.iter().chain(&ids) {
+            if let Some(Some(slot)) = self.slots.get(id.0 as usize) {
+                self.chunks[slot.chunk as usize].summary.take();
+            }
+        }
+        self.is_outlined = vec![false; ids.last().map_or(0, |id| id.0 as usize + 1)];
+        ids.iter().for_each(|id| self.is_outlined[id.0 as usize] = true);
+        self.outlined = ids;
+        true
+    }
+
+    pub(crate) fn mesh_changed(&mut self, mesh: MeshId) {
+        let first = BatchKey { mesh, material: None, mirrored: false, faded: false };
+        let batches = self.batches.range(first..).take_while(|(batch, _)| batch.mesh == mesh);
+        for &chunk in batches.flat_map(|(_, starts)| starts.values()) {
+            self.chunks[chunk as usize].summary.take();
+        }
+    }
+
+    /// The ranges of ids that changed since this was last called, none of which spans two rows.
+    pub(crate) fn take_changed(&mut self) -> Vec<Range<usize>> {
+        self.changed.iter_mut().map(std::mem::take).filter(|ids| !ids.is_empty()).collect()
+    }
+
+    /// By id, in whole rows.
+    pub(crate) fn placements(&self) -> &[Placement] {
+        &self.placements
+    }
+
+    pub(crate) fn batches(&self) -> impl Iterator<Item = (&BatchKey, impl Iterator<Item = &Chunk>)> {
+        self.batches.iter().map(|(key, starts)| (key, starts.values().map(|&chunk| &self.chunks[chunk as usize])))
+    }
+
+    pub(crate) fn batch_of(&self, id: DrawId) -> Option<BatchKey> {
+        self.slots.get(id.0 as usize)?.map(|slot| self.chunks[slot.chunk as usize].batch)
+    }
+
+    pub(crate) fn entity(&self, id: u32) -> Option<Key> {
+        self.slots[id as usize]?.entity
+    }
+
+    pub(crate) fn is_outlined(&self, id: u32) -> bool {
+        self.is_outlined.get(id as usize) == Some(&true)
+    }
+
+    pub(crate) fn has_outlined(&self) -> bool {
+        !self.outlined.is_empty()
+    }
+
+    pub(crate) fn bounds(&self, id: u32, mesh: &Mesh) -> Bounds {
+        mesh.bounds.transformed(&self.placements[id as usize].matrix())
+    }
+
+    pub(crate) fn summary<'a>(&self, chunk: &'a Chunk, mesh: &Mesh) -> &'a Summary {
+        chunk.summary.get_or_init(|| {
+            let (mut bounds, mut size) = (Bounds { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY }, Vec3::ZERO);
+            for &id in &chunk.ids {
+                let member = self.bounds(id, mesh);
+                (bounds, size) = (bounds.union(member), size.max(member.size()));
+            }
+            let outlined: Vec<_> = chunk.ids.iter().copied().filter(|&id| self.is_outlined(id)).collect();
+            let outlined_bounds = outlined.iter().map(|&id| self.bounds(id, mesh)).reduce(Bounds::union);
+            Summary { bounds, largest: size.max_element(), outlined, outlined_bounds }
+        })
+    }
+
+    fn chunk_with_room(&mut self, batch: BatchKey, position: u128) -> u32 {
+        loop {
+            let owner = self.batches.get(&batch).and_then(|starts| starts.range(..=position).next_back());
+            match owner {
+                None => return self.add_chunk(batch, 0),
+                Some((_, &chunk)) if self.chunks[chunk as usize].ids.len() < CHUNK_CAPACITY => return chunk,
+                Some((_, &chunk)) => self.split(chunk),
+            }
+        }
+    }
+
+    /// Cuts at the coarsest boundary of the curve that has members on both sides.
+    fn split(&mut self, chunk: u32) {
+        let full = &mut self.chunks[chunk as usize];
+        let batch = full.batch;
+        let members: Vec<_> =
+            full.ids.drain(..).map(|id| (id, curve_position(&self.placements[id as usize], id))).collect();
+        let (first, last) =
+            members.iter().fold((u128::MAX, 0), |(first, last), &(_, at)| (first.min(at), last.max(at)));
+        let bit = (first ^ last).ilog2();
+        let boundary = last >> bit << bit;
+        let upper = self.add_chunk(batch, boundary);
+        for (id, position) in members {
+            self.join(if position < boundary { chunk } else { upper }, id, self.entity(id));
+        }
+    }
+
+    fn add_chunk(&mut self, batch: BatchKey, start: u128) -> u32 {
+        let chunk = Chunk { batch, ids: Vec::new(), start, summary: OnceLock::new() };
+        let index = if let Some(index) = self.free_chunks.pop() {
+            self.chunks[index as usize] = chunk;
+            index
+        } else {
+            self.chunks.push(chunk);
+            self.chunks.len() as u32 - 1
+        };
+        self.batches.entry(batch).or_default().insert(start, index);
+        index
+    }
+
+    fn join(&mut self, chunk: u32, id: u32, entity: Option<Key>) {
+        let Chunk { ids, summary, .. } = &mut self.chunks[chunk as usize];
+        self.slots[id as usize] = Some(Slot { entity, chunk, index_in_chunk: ids.len() as u8 });
+        ids.push(id);
+        summary.take();
+    }
+}
+
+/// The bits of the three coordinates in whole metres, interleaved. The id follows, so that no two are equal.
+fn curve_position(placement: &Placement, id: u32) -> u128 {
+    const HALF_RANGE: i32 = 1 << 20;
+    let spread = |metres: f32| {
+        let mut bits = ((metres as i32).clamp(-HALF_RANGE, HALF_RANGE - 1) + HALF_RANGE) as u64;
+        bits = (bits | bits << 32) & 0x001f_0000_0000_ffff;
+        bits = (bits | bits << 16) & 0x001f_0000_ff00_00ff;
+        bits = (bits | bits << 8) & 0x100f_00f0_0f00_f00f;
+        bits = (bits | bits << 4) & 0x10c3_0c30_c30c_30c3;
+        (bits | bits << 2) & 0x1249_2492_4924_9249
+    };
+    let position = placement.position();
+    u128::from(spread(position.x) | spread(position.z) << 1 | spread(position.y) << 2) << 32 | u128::from(id)
+}

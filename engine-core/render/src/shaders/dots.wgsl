@@ -1,0 +1,22 @@
+// Instances too small to make out, each as one pixel of about its average colour.
+
+struct Fragment {
+    @builtin(position) clip: vec4f,
+    @location(0) @interpolate(flat) color: vec3f,
+}
+
+@vertex
+fn vertex(vertex: Vertex) -> Fragment {
+    let towards_eye = normalize(frame.towards_eye.xyz - placement_of(vertex.id).offset * frame.towards_eye.w);
+    // How much of the side of a ball that faces the eye is sunlit, near enough.
+    let sunlit = 0.35 + 0.3 * dot(towards_eye, frame.towards_sun.xyz);
+    let average = textureSampleLevel(color_map, map_sampler, vec2f(0.5), 16.0).rgb;
+    let color = material.color.rgb * average * from_srgb(vertex.color.rgb) * tint_of(vertex.id).rgb;
+    let shown = tone_curve(color * (frame.sun.rgb * sunlit + ambient_light(towards_eye)));
+    return Fragment(clip_position(vertex), to_srgb(shown));
+}
+
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4f {
+    return vec4f(in.color, 1.0);
+}
