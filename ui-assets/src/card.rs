@@ -70,11 +70,10 @@ impl<'a> Card<'a> {
             let item_spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
             let (_, rect) = ui.allocate_space(vec2(ui.available_width().max(0.0), HEADER_HEIGHT));
             let header = ui.interact(rect, id, Sense::CLICK);
-            let open = ui.data_mut(|data| {
-                let open = data.get_temp_mut_or(id, self.default_open);
-                *open ^= header.clicked();
-                *open
-            });
+            let open = ui.data(|data| data.get_temp(id)).unwrap_or(self.default_open) != header.clicked();
+            if header.clicked() {
+                ui.data_mut(|data| data.insert_temp(id, open));
+            }
             let mut response = self.show_header(ui, header, open);
             if open {
                 let body = Frame::NONE.inner_margin(Margin { left: 4, right: 4, top: 2, bottom: 8 });

@@ -5,6 +5,7 @@
 
 mod buttons;
 mod card;
+pub mod code_editor;
 mod fonts;
 pub mod icons;
 mod list_row;

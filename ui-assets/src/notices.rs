@@ -45,9 +45,10 @@ pub fn empty_state(ui: &mut Ui, icon: &str, title: &str, hint: &str) {
 
 /// A message across the available width, with a button for each of `actions`. Returns the one that was clicked.
 pub fn banner(ui: &mut Ui, severity: Severity, message: &str, actions: &[&str]) -> Option<usize> {
-    let color = severity.color(Tokens::of(ui.ctx()));
+    let tokens = Tokens::of(ui.ctx());
+    let color = severity.color(tokens);
     let frame = Frame::NONE
-        .fill(color.gamma_multiply(0.12))
+        .fill(tokens.field.lerp_to_gamma(color, 0.12))
         .stroke(Stroke::new(1.0, color.gamma_multiply(0.35)))
         .corner_radius(Tokens::RADIUS_LARGE)
         .inner_margin(Margin::symmetric(6, 4));

@@ -18,7 +18,12 @@ pub(crate) fn text_input(ui: &mut Ui, id: Id, rect: Rect, text: &mut String, lab
     let padding = ((rect.height() - child.text_style_height(&egui::TextStyle::Body)) / 2.0).max(0.0);
     let edit = TextEdit::singleline(text)
         .id(id)
-        .frame(Frame::NONE.inner_margin(egui::vec2(0.0, padding.floor())))
+        .frame(Frame::NONE.inner_margin(egui::Margin {
+            top: padding.round() as i8,
+            bottom: padding as i8,
+            left: 0,
+            right: 0,
+        }))
         .desired_width(rect.width())
         .hint_text(hint);
     let response = child.add(edit);

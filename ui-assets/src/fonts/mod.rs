@@ -34,13 +34,15 @@ pub(crate) fn install(ctx: &egui::Context) {
         font
     });
     let heavy = FontTweak { coords: VariationCoords::new([(b"wght", STRONG_WEIGHT)]), ..FontTweak::default() };
+    // Phosphor's icons sit above the middle of Inter's letters.
+    let lowered = FontTweak { y_offset_factor: 0.05, ..FontTweak::default() };
 
     let mut fonts = FontDefinitions::default();
     for (name, data) in [
         ("Inter", FontData::from_static(&INTER)),
         ("Inter heavy", FontData::from_static(&INTER).tweak(heavy)),
-        ("Phosphor", Variant::Regular.font_data()),
-        ("Phosphor filled", Variant::Fill.font_data()),
+        ("Phosphor", Variant::Regular.font_data().tweak(lowered.clone())),
+        ("Phosphor filled", Variant::Fill.font_data().tweak(lowered)),
     ] {
         fonts.font_data.insert(name.to_owned(), data.into());
     }
