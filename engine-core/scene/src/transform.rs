@@ -75,7 +75,19 @@ impl Transform {
         let lengths = DVec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());
         let signs = self.scale.as_dvec3().signum();
         let position = keep_if_close(self.position, matrix.translation.as_vec3());
-        if lengths.min_element() < 1e-12 {
+        let is_flat = lengths.to_array().map(|length| length < 1e-12);
+        // Two axes are enough to tell the rotation: give the flat one a direction, and then take its length back.
+        if let Some(flat) =
+            is_flat.iter().position(|is_flat| *is_flat).filter(|first| !is_flat[first + 1..].contains(&true))
+            && let Some(normal) = axes.col((flat + 1) % 3).cross(axes.col((flat + 2) % 3)).try_normalize()
+        {
+            let mut full = matrix;
+            *full.matrix3.col_mut(flat) = normal * signs.element_product();
+            let (mut fitted, sheared) = self.refitted(full);
+            fitted.scale[flat] = 0.0;
+            return (fitted, sheared);
+        }
+        if is_flat.contains(&true) {
             return (Self { position, rotation: self.rotation, scale: (lengths * signs).as_vec3() }, false);
         }
 

@@ -12,7 +12,8 @@ impl WorldEditor<'_> {
     pub fn set_field(&mut self, entity: Key, component: Key, path: &[&str], value: Option<Value>) -> Result<()> {
         let class = self.class_of(entity, component)?;
         let stored = self.world.row(entity).and_then(|row| row.values(component)).cloned().unwrap_or_default();
-        let values = self.assigned(&class, &stored, path, value)?;
+        let in_force = self.entity(entity)?.values(component).unwrap_or(&stored);
+        let values = self.assigned_over(&class, &stored, in_force, path, value)?;
         self.set_values(entity, component, values)
     }
 
@@ -140,13 +141,25 @@ impl WorldEditor<'_> {
     }
 
     fn assigned(&self, class: &Class, values: &Record, path: &[&str], value: Option<Value>) -> Result<Record> {
+        self.assigned_over(class, values, &Record::EMPTY, path, value)
+    }
+
+    /// `in_force` is what the component holds now, inherited values included.
+    fn assigned_over(
+        &self,
+        class: &Class,
+        values: &Record,
+        in_force: &Record,
+        path: &[&str],
+        value: Option<Value>,
+    ) -> Result<Record> {
         let refused = |why: String| EditError(format!("{} {why}", self.library.class_name(&class.id)));
         let mut dangles = false;
         if let Some(value) = &value {
             // A list that already holds a deleted entity must stay editable.
             let is_new = |leaf: &Value| {
                 let mut known = false;
-                values.for_each_leaf(&mut |old| known |= old == leaf);
+                in_force.for_each_leaf(&mut |old| known |= old == leaf);
                 !known
             };
             value.for_each_leaf(&mut |leaf| {

@@ -54,7 +54,7 @@ impl Field {
             (FieldKind::Rotation, Value::Rotation(rotation)) => match rotation.length() {
                 ..1e-6 => return Err("must not be a zero quaternion".to_owned()),
                 0.99999..1.00001 => rotation.into(),
-                _ => rotation.normalize().into(),
+                _ => rotation.as_dquat().normalize().as_quat().into(),
             },
             (kind, value) => same_kind(kind, &value).ok_or_else(|| match (kind, &value) {
                 (FieldKind::Integer, Value::Number(_)) => format!("must be a whole number, not {value}"),

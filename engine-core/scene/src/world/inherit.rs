@@ -83,11 +83,16 @@ impl World {
 
     fn resolve_own(&mut self, key: Key, touched: &mut Vec<Key>) {
         let entity = self.row(key).map(|row| {
-            let Some(source) = self.type_of(key) else { return row.clone() };
-            let Some((root, base)) = source.root().and_then(|root| Some((root, source.entity(root)?))) else {
+            if row.instance_of().is_none() {
                 return row.clone();
+            }
+            let base =
+                self.type_of(key).and_then(|source| source.root().and_then(|root| Some((root, source.entity(root)?))));
+            // While the type is missing, the row's overrides and removals have nothing to apply to.
+            let inherited = match base {
+                Some((root, base)) => inherit(base, key, root, row.origin.clone()),
+                None => Entity { origin: row.origin.clone(), ..Entity::default() },
             };
-            let inherited = inherit(base, key, root, row.origin.clone());
             Arc::new(Entity { parent: row.parent, order: row.order.clone(), ..overlay(inherited, row) })
         });
         self.set_entity(key, entity, touched);
