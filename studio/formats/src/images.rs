@@ -72,6 +72,10 @@ pub(crate) fn format_of(bytes: &[u8]) -> Result<ImageFormat, DecodeError> {
 
 fn open(bytes: &[u8]) -> Result<(ImageFormat, impl ImageDecoder), DecodeError> {
     let format = format_of(bytes)?;
+    let cut_short = || DecodeError::new(format!("the {} image is cut short", name_of(format)));
+    if !reaches_its_end(format, bytes) {
+        return Err(cut_short());
+    }
     let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder();
     let decoder = decoder.map_err(|error| damaged(format, &error))?;
     let (width, height) = decoder.dimensions();
@@ -80,35 +84,43 @@ fn open(bytes: &[u8]) -> Result<(ImageFormat, impl ImageDecoder), DecodeError> {
         let limit = format!("the limit is {MAX_IMAGE_SIDE} a side and {MAX_PIXELS} in all");
         return Err(DecodeError::new(format!("the image is {width} × {height} pixels; {limit}")));
     }
-    if !is_whole(format, bytes, pixels) {
-        return Err(DecodeError::new(format!("the {} image is cut short", name_of(format))));
-    }
-    Ok((format, decoder))
+    if (bytes.len() as u64) < least_length(format, bytes, pixels) { Err(cut_short()) } else { Ok((format, decoder)) }
 }
 
-/// Whether the file reaches its end mark or declared length, and is long enough to hold its pixels.
-fn is_whole(format: ImageFormat, bytes: &[u8], pixels: u64) -> bool {
-    let length = bytes.len() as u64;
-    let field = |offset: usize, size: usize| {
-        let bytes = bytes.get(offset..offset + size).unwrap_or_default();
-        bytes.iter().rev().fold(0, |number, byte| number << 8 | u64::from(*byte))
-    };
+/// Whether the file has its end mark or its declared length, in a format that has one.
+fn reaches_its_end(format: ImageFormat, bytes: &[u8]) -> bool {
     let has = |bytes: &[u8], mark: &[u8]| bytes.windows(mark.len()).rev().any(|window| window == mark);
     match format {
-        // At best, a bit a pixel and deflate's 1032 to 1.
-        ImageFormat::Png => has(bytes, b"IEND") && length * 8 * 1032 >= pixels,
-        // At best, a bit for a block of 64 pixels.
-        ImageFormat::Jpeg => has(jpeg_scans(bytes), &[0xff, 0xd9]) && length * 8 * 64 >= pixels,
-        ImageFormat::WebP => length >= field(4, 4) + 8,
-        ImageFormat::Tga => {
-            length >= 18 + if field(2, 1) < 9 { pixels * field(16, 1).div_ceil(8) } else { pixels / 64 }
-        }
-        _ => {
-            let (bits, is_packed) =
-                if field(14, 4) == 12 { (field(24, 2), false) } else { (field(28, 2), matches!(field(30, 4), 1 | 2)) };
-            length >= field(10, 4) + if is_packed { field(34, 4) } else { pixels * bits / 8 }
-        }
+        ImageFormat::Png => has(bytes, b"IEND"),
+        ImageFormat::Jpeg => has(jpeg_scans(bytes), &[0xff, 0xd9]),
+        ImageFormat::WebP => bytes.len() as u64 >= little_endian(bytes, 4, 4) + 8,
+        _ => true,
     }
+}
+
+/// The fewest bytes in which a file with this header can hold its pixels.
+fn least_length(format: ImageFormat, bytes: &[u8], pixels: u64) -> u64 {
+    let field = |offset, size| little_endian(bytes, offset, size);
+    match format {
+        // A bit a pixel, and deflate's best of 1032 to 1.
+        ImageFormat::Png => pixels / 8 / 1032,
+        // A bit for a block of 64 pixels.
+        ImageFormat::Jpeg => pixels / 8 / 64,
+        // Two bytes for a run of 128 pixels.
+        ImageFormat::Tga if field(2, 1) >= 9 => 18 + pixels / 64,
+        ImageFormat::Tga => 18 + pixels * field(16, 1).div_ceil(8),
+        ImageFormat::Bmp => {
+            let (start, has_old_header, has_runs) = (field(10, 4), field(14, 4) == 12, matches!(field(30, 4), 1 | 2));
+            let bits_a_pixel = field(if has_old_header { 24 } else { 28 }, 2);
+            start + if has_runs && !has_old_header { field(34, 4) } else { pixels * bits_a_pixel / 8 }
+        }
+        _ => 0,
+    }
+}
+
+fn little_endian(bytes: &[u8], offset: usize, size: usize) -> u64 {
+    let bytes = bytes.get(offset..offset + size).unwrap_or_default();
+    bytes.iter().rev().fold(0, |number, byte| number << 8 | u64::from(*byte))
 }
 
 /// What follows a JPEG's header segments. Those may hold a thumbnail, with an end mark of its own.

@@ -7,6 +7,9 @@ use crate::{DecodeError, ReadError, read_file};
 
 pub const MAX_TEXT_BYTES: u64 = 16 << 20;
 
+/// DOS tools end a file with Ctrl+Z.
+const END_OF_FILE: u8 = 0x1a;
+
 /// Reads a text file of at most [`MAX_TEXT_BYTES`], as [`decode_text`] does.
 pub fn read_text(path: &Path) -> Result<String, ReadError> {
     decode_text(&read_file(path, MAX_TEXT_BYTES)?).map_err(|error| error.in_file(path))
@@ -15,8 +18,7 @@ pub fn read_text(path: &Path) -> Result<String, ReadError> {
 /// Decodes UTF-8, UTF-16, UTF-32 with a byte order mark, or failing those Windows-1252. Line endings become `\n`.
 pub fn decode_text(bytes: &[u8]) -> Result<String, DecodeError> {
     let text = decode_characters(bytes)?;
-    // DOS tools end a file with Ctrl+Z.
-    let text = text.strip_suffix('\u{1a}').unwrap_or(&text);
+    let text = text.strip_suffix(char::from(END_OF_FILE)).unwrap_or(&text);
     let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() };
     match first_binary_character(&text) {
         Some(offset) => {
@@ -47,21 +49,20 @@ pub(crate) fn decode_characters(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeErro
     })
 }
 
-/// Source text in any alphabet is full of ASCII, which in UTF-16 has a zero byte, always on the same side.
+/// Source text in any alphabet has spaces, line ends and other ASCII, which in UTF-16 stand beside a zero byte.
 fn unmarked_utf16(bytes: &[u8]) -> Option<String> {
     let sample = &bytes.as_chunks::<2>().0[..(bytes.len() / 2).min(4096)];
-    let little = sample.iter().filter(|unit| matches!(unit, [1..=255, 0])).count();
-    let big = sample.iter().filter(|unit| matches!(unit, [0, 1..=255])).count();
-    let spaces = |unit: [u8; 2]| sample.iter().filter(|other| **other == unit).count();
-    // A stray zero in narrow text is not enough: such text has its spaces beside letters, not beside zeros.
-    let narrow_spaces = sample.as_flattened().iter().filter(|byte| **byte == b' ').count();
-    let ascii = little.max(big);
-    let is_wide =
-        ascii * 4 > sample.len() || (ascii > 2 && spaces([b' ', 0]).max(spaces([0, b' '])) * 2 > narrow_spaces);
-    if !is_wide || little.min(big) * 4 > ascii {
-        return None;
-    }
-    utf16(bytes, if little > big { u16::from_le_bytes } else { u16::from_be_bytes }).ok()
+    let evidence = |unit: fn([u8; 2]) -> u16| {
+        let ascii = || sample.iter().filter_map(move |pair| u8::try_from(unit(*pair)).ok()).filter(u8::is_ascii);
+        let is_clean = !ascii().any(|byte| byte != END_OF_FILE && is_control(&byte));
+        is_clean.then(|| (ascii().filter(u8::is_ascii_whitespace).count(), ascii().count()))
+    };
+    let orders = [u16::from_le_bytes, u16::from_be_bytes];
+    let ((spaces, ascii), unit) =
+        orders.into_iter().filter_map(|unit| Some((evidence(unit)?, unit))).max_by_key(|(evidence, _)| *evidence)?;
+    // A stray zero in narrow text is not enough.
+    let is_wide = ascii * 2 > sample.len() || (spaces >= 2 && ascii >= 4);
+    is_wide.then(|| utf16(bytes, unit).ok()).flatten()
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, DecodeError> {
@@ -88,7 +89,10 @@ fn invalid(encoding: &str, offset: usize) -> DecodeError {
 
 /// A zero is never text. Other control characters are, when rare: a string may hold a terminal escape.
 fn first_binary_character(text: &str) -> Option<usize> {
-    let is_control = |byte: &u8| *byte < b' ' && !matches!(byte, b'\t' | b'\n' | 0x0b | 0x0c | 0x1b);
     let is_riddled = text.bytes().filter(is_control).count() > 1 + text.len() / 50;
     text.find('\0').or_else(|| text.as_bytes().iter().position(is_control).filter(|_| is_riddled))
+}
+
+fn is_control(byte: &u8) -> bool {
+    *byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1b)
 }

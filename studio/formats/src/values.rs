@@ -1,6 +1,7 @@
 //! Fitting a file's names and numbers to Loam's schemas.
 
 use loam_scene::{Class, Color, Record, Value};
+use unicode_normalization::UnicodeNormalization;
 
 /// A record of the values that differ from the defaults of `class`, with numbers brought into range.
 pub(crate) fn sparse_record(class: &Class, values: impl IntoIterator<Item = (&'static str, Value)>) -> Record {
@@ -31,6 +32,6 @@ pub(crate) fn tidy_number(number: f64) -> Value {
 /// The name as a label can show it, or `None` if it is blank.
 pub(crate) fn tidy_name(name: Option<&str>) -> Option<String> {
     const MOST_CHARACTERS: usize = 200;
-    let name: String = name?.chars().take(MOST_CHARACTERS).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let name: String = name?.nfc().take(MOST_CHARACTERS).map(|c| if c.is_control() { ' ' } else { c }).collect();
     Some(name.trim().to_owned()).filter(|name| !name.is_empty())
 }

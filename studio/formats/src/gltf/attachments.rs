@@ -17,6 +17,9 @@ const BRIGHTEST_PLAIN_STRENGTH: f64 = 100.0;
 /// What Blender writes for a sun of strength 1.
 const LUX_OF_THE_SUN: f64 = 683.0;
 
+/// Metres at which a lamp of intensity 1 matches the sun. A candela is a lux at one metre.
+const LAMP_DISTANCE: f64 = 2.0;
+
 /// Loam has no exposure control, so true daylight would burn everything white.
 const BRIGHTEST_SUN: f64 = 2.0;
 const BRIGHTEST_LAMP: f64 = 10.0;
@@ -41,7 +44,7 @@ impl<'a> Lights<'a> {
         let suns = light.intensity.unwrap_or(1.0).max(0.0) / self.sun;
         let reach = || (suns / FAINTEST_LIGHT).sqrt().clamp(1.0, 100.0);
         let lamp = [
-            ("intensity", tidy_number(suns.min(BRIGHTEST_LAMP))),
+            ("intensity", tidy_number((suns / LAMP_DISTANCE.powi(2)).min(BRIGHTEST_LAMP))),
             ("range", tidy_number(light.range.filter(|range| *range > 0.0).unwrap_or_else(reach))),
         ];
         let mut values = vec![("color", linear_color(light.color.get(..3).unwrap_or_default()))];

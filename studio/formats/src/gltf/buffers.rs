@@ -5,7 +5,7 @@ use super::document::{Buffer, Document, Whole};
 use super::extensions::meshopt_refusal;
 use super::{Result, entry, within};
 use crate::file::size_in_words;
-use crate::references::References;
+use crate::references::{References, file_stem};
 use crate::{DecodeError, MAX_MODEL_BYTES};
 
 /// Accessors can be shared without end, so a small file can ask for any amount of work.
@@ -71,7 +71,7 @@ fn load<'a>(buffer: &Buffer, chunk: Option<&'a [u8]>, references: &mut Reference
     };
     if bytes.len() < length {
         let error = DecodeError::new(format!("the data is cut short: it has {} of {length} bytes", bytes.len()));
-        let file = uri.filter(|uri| crate::references::file_stem(uri).is_some());
+        let file = uri.filter(|uri| file_stem(uri).is_some());
         return Err(file.into_iter().fold(error, |error, uri| error.within(format!("'{uri}'"))));
     }
     Ok(Some(bytes))

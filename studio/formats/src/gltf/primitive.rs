@@ -97,10 +97,12 @@ impl<'a> PrimitiveReader<'a> {
         if let Some(corner) = corners.iter().find(|corner| **corner as usize >= vertices) {
             return Err(DecodeError::new(format!("vertex {corner} does not exist; there are {vertices}")));
         }
-        let windows = corners.windows(3).enumerate();
+        let windows = corners.windows(3);
         Ok(match mode(primitive) {
-            STRIP => windows.map(|(index, near)| [near[0], near[1 + index % 2], near[2 - index % 2]]).collect(),
-            FAN => windows.map(|(_, near)| [near[1], near[2], corners[0]]).collect(),
+            STRIP => {
+                windows.enumerate().map(|(index, near)| [near[0], near[1 + index % 2], near[2 - index % 2]]).collect()
+            }
+            FAN => windows.map(|near| [near[1], near[2], corners[0]]).collect(),
             _ => {
                 let (triangles, rest) = corners.as_chunks();
                 if !rest.is_empty() {
