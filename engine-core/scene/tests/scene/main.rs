@@ -1,1 +1,17 @@
 //! Tests of the scene model.
+
+#![allow(clippy::unwrap_used)]
+
+mod any_edits;
+mod codecs;
+mod components;
+mod copying;
+mod hierarchy;
+mod instances;
+mod making_types;
+mod records;
+mod schema;
+mod shapes;
+mod sort_keys;
+mod stage;
+mod transforms;
