@@ -22,7 +22,7 @@ const FRAMING_MARGIN: f32 = 1.15;
 impl Camera {
     /// A three-quarter view from above that holds all of `bounds`.
     pub fn framing(bounds: Bounds, aspect: f32) -> Self {
-        let rotation = Quat::from_euler(EulerRot::YXZ, 50f32.to_radians(), -27f32.to_radians(), 0.0);
+        let rotation = Quat::from_euler(EulerRot::YXZ, 45f32.to_radians(), -27f32.to_radians(), 0.0);
         let half = bounds.size() * 0.5;
         let half = if half.is_finite() && half.length() > 1e-5 { half } else { Vec3::splat(0.5) };
         let slope = (FRAMING_DEGREES_HIGH.to_radians() * 0.5).tan() / FRAMING_MARGIN;

@@ -3,6 +3,7 @@
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BindingType, SamplerBindingType, TextureSampleType};
 
+use super::textures;
 use crate::target::{DEPTH_FORMAT, attachment};
 
 pub(super) struct Bindings {
@@ -12,14 +13,16 @@ pub(super) struct Bindings {
     pub(super) shadow: wgpu::BindGroupLayout,
     /// The result of an earlier pass.
     pub(super) picture: wgpu::BindGroupLayout,
-    pub(super) shadow_sampler: wgpu::Sampler,
-    pub(super) picture_sampler: wgpu::Sampler,
+    /// Fills the bindings of the maps that a material lacks.
+    pub(super) white: wgpu::TextureView,
+    shadow_sampler: wgpu::Sampler,
+    picture_sampler: wgpu::Sampler,
     /// Fills the shadow map's binding in a frame without shadows.
-    pub(super) no_shadow: wgpu::TextureView,
+    no_shadow: wgpu::TextureView,
 }
 
 impl Bindings {
-    pub(super) fn new(device: &wgpu::Device) -> Self {
+    pub(super) fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let uniform = BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: false,
@@ -44,10 +47,24 @@ impl Bindings {
                 &[texture(TextureSampleType::Depth), BindingType::Sampler(SamplerBindingType::Comparison)],
             ),
             picture: layout(device, &[map, sampler]),
+            white: textures::white(device, queue),
             shadow_sampler: bilinear(Some(wgpu::CompareFunction::GreaterEqual)),
             picture_sampler: bilinear(None),
             no_shadow: attachment(device, [1, 1], DEPTH_FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING),
         }
+    }
+
+    pub(super) fn bind_picture(&self, device: &wgpu::Device, picture: &wgpu::TextureView) -> wgpu::BindGroup {
+        bind(
+            device,
+            &self.picture,
+            [BindingResource::TextureView(picture), BindingResource::Sampler(&self.picture_sampler)],
+        )
+    }
+
+    pub(super) fn bind_shadow(&self, device: &wgpu::Device, map: Option<&wgpu::TextureView>) -> wgpu::BindGroup {
+        let map = BindingResource::TextureView(map.unwrap_or(&self.no_shadow));
+        bind(device, &self.shadow, [map, BindingResource::Sampler(&self.shadow_sampler)])
     }
 }
 

@@ -89,20 +89,18 @@ impl DrawList {
         draws.collect()
     }
 
-    /// Keeps a share of each chunk, so that its dots cover about as much of the picture as its members would.
+    /// Keeps a share of each chunk: fewer as its members shrink far below a pixel, where their dots would pile up.
     fn add_dots(&mut self, chunks: &[VisibleChunk<'_>], budget: usize) -> Vec<Draw> {
-        let wanted = |chunk: &VisibleChunk<'_>| chunk.ids.len() as f32 * (2.0 * chunk.pixels * chunk.pixels).min(1.0);
+        let wanted = |chunk: &VisibleChunk<'_>| chunk.ids.len() as f32 * (16.0 * chunk.pixels * chunk.pixels).min(1.0);
         let share = (budget as f32 / chunks.iter().map(wanted).sum::<f32>()).min(1.0);
         let add_chunk = |ids: &mut Vec<u32>, chunk: &VisibleChunk<'_>| {
             let (members, kept) = (chunk.ids.len(), ((wanted(chunk) * share) as usize).max(1));
-            // A prime step visits each member once, scattered. Even steps would draw stripes across rows of objects.
-            const STEP: usize = 2_654_435_761;
-            let (step, mut index) = (STEP % members, 0);
-            ids.extend((0..kept).map(|_| {
-                index += step;
-                index -= if index >= members { members } else { 0 };
-                chunk.ids[index]
-            }));
+            if kept >= members {
+                return ids.extend_from_slice(chunk.ids);
+            }
+            // Even steps would draw stripes across rows of objects. The seed keeps it steady between frames.
+            let mut random = fastrand::Rng::with_seed(chunk.ids[0].into());
+            ids.extend((0..kept).map(|_| chunk.ids[random.usize(..members)]));
         };
         let batches = chunks.chunk_by(|a, b| a.batch == b.batch);
         batches

@@ -5,17 +5,17 @@ use loam_scene::draw::{AlphaMode, Material, ResourceId, Wrap};
 use loam_scene::{ContentHash, Key};
 use rustc_hash::FxHashMap;
 use wgpu::BindingResource;
+use wgpu::TextureFormat::{self, Rgba8Unorm, Rgba8UnormSrgb};
 
 use super::bindings::{bind, buffer};
 use super::pipelines::Surface;
-use super::textures::Encoding;
-use super::{Quality, Renderer};
+use super::{Quality, Renderer, textures};
 use crate::scene::{Resources, maps_of};
 
 #[derive(Default)]
 pub(super) struct Materials {
     materials: FxHashMap<Option<Key>, GpuMaterial>,
-    textures: FxHashMap<(ContentHash, Encoding), wgpu::TextureView>,
+    textures: FxHashMap<(ContentHash, TextureFormat), wgpu::TextureView>,
     samplers: FxHashMap<(Wrap, bool), wgpu::Sampler>,
 }
 
@@ -25,8 +25,8 @@ pub(super) struct GpuMaterial {
     maps: [Option<ContentHash>; 5],
 }
 
-/// In the order of [`maps_of`].
-const ENCODINGS: [Encoding; 5] = [Encoding::Srgb, Encoding::Srgb, Encoding::Linear, Encoding::Linear, Encoding::Linear];
+/// In the order of [`maps_of`]: two hold colours, and the rest numbers.
+const FORMATS: [TextureFormat; 5] = [Rgba8UnormSrgb, Rgba8UnormSrgb, Rgba8Unorm, Rgba8Unorm, Rgba8Unorm];
 
 impl Materials {
     pub(super) fn forget_material(&mut self, key: Key) {
@@ -44,16 +44,16 @@ impl Materials {
             let material = resources.material(key);
             let maps = maps_of(material);
             let views: [_; 5] = std::array::from_fn(|map| {
-                let (hash, encoding) = (maps[map]?, ENCODINGS[map]);
+                let (hash, format) = (maps[map]?, FORMATS[map]);
                 let image = resources.texture(hash)?;
-                let view = self.textures.entry((hash, encoding));
-                Some(view.or_insert_with(|| renderer.texture_maker.upload(image, encoding)).clone())
+                let view = self.textures.entry((hash, format));
+                Some(view.or_insert_with(|| textures::upload(renderer, image, format)).clone())
             });
             let sampler = self.samplers.entry((material.wrap, material.pixelated));
             let sampler = sampler.or_insert_with(|| create_sampler(renderer, material));
             let uniforms =
                 buffer(&renderer.device, wgpu::BufferUsages::UNIFORM, bytemuck::bytes_of(&uniforms(material)));
-            let textures = views.iter().map(|view| view.as_ref().unwrap_or(&renderer.texture_maker.white));
+            let textures = views.iter().map(|view| view.as_ref().unwrap_or(&renderer.bindings.white));
             let bound = [uniforms.as_entire_binding(), BindingResource::Sampler(sampler)];
             let bound = bound.into_iter().chain(textures.map(BindingResource::TextureView));
             let surface = Surface {

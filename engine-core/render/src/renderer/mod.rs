@@ -26,7 +26,6 @@ use passes::Frame;
 use pipelines::Pipelines;
 pub use quality::Quality;
 pub(crate) use resident::Resident;
-use textures::TextureMaker;
 
 use crate::{Camera, DrawScene, Target};
 
@@ -40,7 +39,6 @@ pub struct Renderer {
     identity: u64,
     bindings: Bindings,
     pipelines: Pipelines,
-    texture_maker: TextureMaker,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,9 +85,8 @@ impl Renderer {
             limits: device.limits(),
             quality,
             identity: RENDERERS.fetch_add(1, Ordering::Relaxed),
-            bindings: Bindings::new(device),
+            bindings: Bindings::new(device, queue),
             pipelines: Pipelines::new(device, quality),
-            texture_maker: TextureMaker::new(device, queue),
         }
     }
 

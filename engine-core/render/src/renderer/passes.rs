@@ -33,7 +33,7 @@ struct Shared {
     ids: wgpu::Buffer,
 }
 
-const CLEAR: wgpu::Operations<wgpu::Color> =
+pub(super) const CLEAR: wgpu::Operations<wgpu::Color> =
     wgpu::Operations { load: LoadOp::Clear(wgpu::Color::BLACK), store: StoreOp::Store };
 
 impl Frame<'_> {
@@ -89,14 +89,8 @@ impl Frame<'_> {
         } else {
             (onto(unsmoothed.unwrap_or(target.view()), CLEAR), Scratch::Depth)
         };
-        let shadow_map = if shadowed {
-            self.resident.shadow_map.texture(self.renderer)
-        } else {
-            self.renderer.bindings.no_shadow.clone()
-        };
-        let bindings = &self.renderer.bindings;
-        let shadow = [BindingResource::TextureView(&shadow_map), BindingResource::Sampler(&bindings.shadow_sampler)];
-        let shadow = bind(device, &bindings.shadow, shadow);
+        let shadow_map = shadowed.then(|| self.resident.shadow_map.texture(self.renderer));
+        let shadow = self.renderer.bindings.bind_shadow(device, shadow_map.as_ref());
 
         let mut painter = self.begin(shared, Some(color), Some((target.scratch(device, depth), StoreOp::Discard)));
         painter.samples = if multisampled { SAMPLES } else { 1 };
@@ -152,9 +146,7 @@ impl Frame<'_> {
         picture: &wgpu::TextureView,
         ops: wgpu::Operations<wgpu::Color>,
     ) -> Painter<'_> {
-        let bindings = &self.renderer.bindings;
-        let picture = [BindingResource::TextureView(picture), BindingResource::Sampler(&bindings.picture_sampler)];
-        let picture = bind(&self.renderer.device, &bindings.picture, picture);
+        let picture = self.renderer.bindings.bind_picture(&self.renderer.device, picture);
         let mut painter = self.begin(shared, Some(onto(self.target.view(), ops)), None);
         painter.pass.set_bind_group(1, &picture, &[]);
         painter
@@ -181,7 +173,10 @@ impl Frame<'_> {
     }
 }
 
-fn onto(view: &wgpu::TextureView, ops: wgpu::Operations<wgpu::Color>) -> wgpu::RenderPassColorAttachment<'_> {
+pub(super) fn onto(
+    view: &wgpu::TextureView,
+    ops: wgpu::Operations<wgpu::Color>,
+) -> wgpu::RenderPassColorAttachment<'_> {
     wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
 }
 

@@ -29,6 +29,7 @@ pub(super) enum Program {
     Grid,
     Smooth,
     Outline,
+    Halve(wgpu::TextureFormat),
 }
 
 /// What a material asks of the surface shader.
@@ -112,6 +113,7 @@ impl Program {
             Self::Grid => shader!("grid"),
             Self::Smooth => shader!("smooth" using "picture"),
             Self::Outline => shader!("outline" using "picture"),
+            Self::Halve(_) => shader!("halve"),
         }
     }
 
@@ -129,6 +131,7 @@ impl Program {
             Self::Dots | Self::Shadow { .. } | Self::Mask | Self::MaskDots => vec![&bindings.material],
             Self::Sky | Self::Grid => vec![],
             Self::Smooth | Self::Outline => vec![&bindings.picture],
+            Self::Halve(_) => return vec![Some(&bindings.picture)],
         };
         [&bindings.frame].into_iter().chain(others).map(Some).collect()
     }
@@ -153,7 +156,7 @@ impl Program {
                 (VertexStepMode::Instance, VertexStepMode::Vertex)
             }
             Self::Dots | Self::MaskDots => (VertexStepMode::Vertex, VertexStepMode::Instance),
-            Self::Sky | Self::Grid | Self::Smooth | Self::Outline => return Vec::new(),
+            Self::Sky | Self::Grid | Self::Smooth | Self::Outline | Self::Halve(_) => return Vec::new(),
         };
         vec![
             wgpu::VertexBufferLayout { array_stride: size_of::<u32>() as u64, step_mode: ids, attributes: &ID },
@@ -182,7 +185,7 @@ impl Program {
             Self::Dots => (true, 0.0),
             Self::Shadow { .. } => (true, -1.5),
             Self::Sky | Self::Grid => (false, 0.0),
-            Self::Mask | Self::MaskDots | Self::Smooth | Self::Outline => return None,
+            Self::Mask | Self::MaskDots | Self::Smooth | Self::Outline | Self::Halve(_) => return None,
         };
         Some(wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
@@ -199,6 +202,7 @@ impl Program {
             Self::Dots | Self::Sky | Self::Smooth => (COLOR_FORMAT, false),
             Self::Grid | Self::Outline => (COLOR_FORMAT, true),
             Self::Mask | Self::MaskDots => (MASK_FORMAT, false),
+            Self::Halve(format) => (format, false),
             Self::Shadow { .. } => return Vec::new(),
         };
         vec![Some(wgpu::ColorTargetState { blend: blends.then_some(BlendState::ALPHA_BLENDING), ..format.into() })]

@@ -27,14 +27,14 @@ impl Quality {
     pub(super) fn dot_budget(self) -> usize {
         match self {
             Self::Full => 250_000,
-            Self::Software => 40_000,
+            Self::Software => 25_000,
         }
     }
 
     pub(super) fn shadow_map_side(self) -> u32 {
         match self {
             Self::Full => 4096,
-            Self::Software => 2048,
+            Self::Software => 1536,
         }
     }
 

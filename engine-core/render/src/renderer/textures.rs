@@ -3,63 +3,41 @@
 use std::borrow::Cow;
 
 use loam_scene::draw::Image;
-use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
 
+use super::Renderer;
+use super::passes::{CLEAR, onto};
+use super::pipelines::Program;
 use crate::target::shrink_to_fit;
-
-pub(super) struct TextureMaker {
-    device: wgpu::Device,
-    queue: wgpu::Queue,
-    /// For each [`Encoding`].
-    halvers: [Option<TextureBlitter>; 2],
-    /// Fills the bindings of the maps that a material lacks.
-    pub(super) white: wgpu::TextureView,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Encoding {
-    Srgb,
-    Linear,
-}
 
 const MAX_SIDE: u32 = 8192;
 
-impl TextureMaker {
-    pub(super) fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let white = create(device, queue, [1, 1], wgpu::TextureFormat::Rgba8Unorm, &[u8::MAX; 4]);
-        Self {
-            device: device.clone(),
-            queue: queue.clone(),
-            halvers: [None, None],
-            white: white.create_view(&Default::default()),
-        }
+pub(super) fn upload(renderer: &mut Renderer, image: &Image, format: wgpu::TextureFormat) -> wgpu::TextureView {
+    let Renderer { device, queue, bindings, pipelines, limits, .. } = renderer;
+    let size = shrink_to_fit([image.width, image.height], limits.max_texture_dimension_2d.min(MAX_SIDE));
+    let texture = create(device, queue, size, format, &pixels_at(image, size));
+    let level = |base_mip_level| {
+        texture.create_view(&wgpu::TextureViewDescriptor {
+            base_mip_level,
+            mip_level_count: Some(1),
+            ..Default::default()
+        })
+    };
+    let mut encoder = device.create_command_encoder(&Default::default());
+    for smaller in 1..texture.mip_level_count() {
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(onto(&level(smaller), CLEAR))],
+            ..Default::default()
+        });
+        pass.set_pipeline(pipelines.get(bindings, Program::Halve(format), 1));
+        pass.set_bind_group(0, &bindings.bind_picture(device, &level(smaller - 1)), &[]);
+        pass.draw(0..3, 0..1);
     }
+    queue.submit([encoder.finish()]);
+    texture.create_view(&Default::default())
+}
 
-    pub(super) fn upload(&mut self, image: &Image, encoding: Encoding) -> wgpu::TextureView {
-        let format = match encoding {
-            Encoding::Srgb => wgpu::TextureFormat::Rgba8UnormSrgb,
-            Encoding::Linear => wgpu::TextureFormat::Rgba8Unorm,
-        };
-        let size =
-            shrink_to_fit([image.width, image.height], self.device.limits().max_texture_dimension_2d.min(MAX_SIDE));
-        let texture = create(&self.device, &self.queue, size, format, &pixels_at(image, size));
-        let level = |base_mip_level| {
-            texture.create_view(&wgpu::TextureViewDescriptor {
-                base_mip_level,
-                mip_level_count: Some(1),
-                ..Default::default()
-            })
-        };
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        for smaller in 1..texture.mip_level_count() {
-            let halver = self.halvers[encoding as usize].get_or_insert_with(|| {
-                TextureBlitterBuilder::new(&self.device, format).sample_type(wgpu::FilterMode::Linear).build()
-            });
-            halver.copy(&self.device, &mut encoder, &level(smaller - 1), &level(smaller));
-        }
-        self.queue.submit([encoder.finish()]);
-        texture.create_view(&Default::default())
-    }
+pub(super) fn white(device: &wgpu::Device, queue: &wgpu::Queue) -> wgpu::TextureView {
+    create(device, queue, [1, 1], wgpu::TextureFormat::Rgba8Unorm, &[u8::MAX; 4]).create_view(&Default::default())
 }
 
 fn pixels_at(image: &Image, [width, height]: [u32; 2]) -> Cow<'_, [u8]> {

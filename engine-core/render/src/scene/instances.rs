@@ -13,6 +13,7 @@ use glam::{Affine3A, Vec3};
 use loam_scene::draw::{DrawId, Instance, MeshId};
 use loam_scene::{Bounds, Key};
 
+use super::curve::curve_position;
 use super::{DrawScene, Mesh};
 
 /// Changes are tracked, and uploaded, in rows of this many ids.
@@ -80,7 +81,7 @@ impl Placement {
         Affine3A::from_cols_array(&self.columns)
     }
 
-    pub(crate) fn position(&self) -> Vec3 {
+    fn position(&self) -> Vec3 {
         Vec3::new(self.columns[9], self.columns[10], self.columns[11])
     }
 }
@@ -117,7 +118,7 @@ impl Instances {
         } else {
             changed.start.min(index)..changed.end.max(index + 1)
         };
-        let chunk = self.chunk_with_room(batch, curve_position(&placement, id.0));
+        let chunk = self.chunk_with_room(batch, curve_position(placement.position(), id.0));
         self.join(chunk, id.0, instance.entity);
         true
     }
@@ -239,7 +240,7 @@ impl Instances {
         let full = &mut self.chunks[chunk as usize];
         let batch = full.batch;
         let members: Vec<_> =
-            full.ids.drain(..).map(|id| (id, curve_position(&self.placements[id as usize], id))).collect();
+            full.ids.drain(..).map(|id| (id, curve_position(self.placements[id as usize].position(), id))).collect();
         let (first, last) =
             members.iter().fold((u128::MAX, 0), |(first, last), &(_, at)| (first.min(at), last.max(at)));
         let bit = (first ^ last).ilog2();
@@ -269,19 +270,4 @@ impl Instances {
         ids.push(id);
         summary.take();
     }
-}
-
-/// The bits of the three coordinates in whole metres, interleaved. The id follows, so that no two are equal.
-fn curve_position(placement: &Placement, id: u32) -> u128 {
-    const HALF_RANGE: i32 = 1 << 20;
-    let spread = |metres: f32| {
-        let mut bits = ((metres as i32).clamp(-HALF_RANGE, HALF_RANGE - 1) + HALF_RANGE) as u64;
-        bits = (bits | bits << 32) & 0x001f_0000_0000_ffff;
-        bits = (bits | bits << 16) & 0x001f_0000_ff00_00ff;
-        bits = (bits | bits << 8) & 0x100f_00f0_0f00_f00f;
-        bits = (bits | bits << 4) & 0x10c3_0c30_c30c_30c3;
-        (bits | bits << 2) & 0x1249_2492_4924_9249
-    };
-    let position = placement.position();
-    u128::from(spread(position.x) | spread(position.z) << 1 | spread(position.y) << 2) << 32 | u128::from(id)
 }

@@ -1,5 +1,6 @@
 //! The retained scene, on the CPU.
 
+mod curve;
 mod instances;
 mod pick;
 mod resources;

@@ -29,7 +29,7 @@ pub(crate) struct Mesh {
     materials: Vec<Option<Key>>,
 }
 
-const DEFAULT_GREY: f32 = 0.62;
+const DEFAULT_GREY: f32 = 0.52;
 
 impl Mesh {
     fn new(data: Arc<MeshData>, materials: Vec<Option<Key>>) -> Option<Self> {

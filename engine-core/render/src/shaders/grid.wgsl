@@ -29,14 +29,15 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let pixels_per_metre = in.plane.z * inverseSqrt(along_x * along_x + along_y * along_y);
     let place = offset + frame.grid_origin.xy;
     let spacing = frame.grid_origin.z;
-    let fine = lines(place, pixels_per_metre, spacing, 0.2);
-    let coarse = max(lines(place, pixels_per_metre, spacing * 10.0, 0.42), lines(place, pixels_per_metre, spacing * 100.0, 0.42));
+    let fine = lines(place, pixels_per_metre, spacing, 0.27);
+    let middle = lines(place, pixels_per_metre, spacing * 10.0, 0.45);
+    let coarse = lines(place, pixels_per_metre, spacing * 100.0, 0.45);
     // The first axis is where the second coordinate is 0.
     let axes = saturate(1.3 - abs(place) * pixels_per_metre).yx;
     let axis = max(axes.x, axes.y);
     let axis_color = select(frame.grid_axis_colors[1].rgb, frame.grid_axis_colors[0].rgb, axes.x > axes.y);
     let line_color = vec3f(select(0.72, 0.1, frame.sky_ground.g > 0.3));
     let fade = saturate(1.0 - length(offset) * frame.grid_origin.w);
-    let opacity = mix(max(fine, coarse), 0.9, axis);
+    let opacity = mix(max(fine, max(middle, coarse)), 0.9, axis);
     return vec4f(mix(line_color, axis_color, saturate(axis / max(opacity, 1e-3))), opacity * fade);
 }

@@ -74,7 +74,8 @@ fn shade(in: Fragment, color: vec3f, is_front: bool) -> vec3f {
     let towards_eye = unit(frame.towards_eye.xyz - in.offset * frame.towards_eye.w);
     let specular = mix(vec3f(0.04), color, metallic);
     let spot = Spot(in.offset, normal, towards_eye, color * (1.0 - metallic), specular, clamp(finish.x, 0.08, 1.0));
-    let sun = frame.sun.rgb * reflected(spot, frame.towards_sun.xyz) * sunlit_share(shadow_place(in.offset, smooth_normal));
+    let sunlit = sunlit_share(shadow_place(in.offset, smooth_normal));
+    let sun = frame.sun.rgb * reflected(spot, frame.towards_sun.xyz) * sunlit;
     return tone_curve(sun + from_lights(spot) + from_surroundings(spot) * occlusion + emissive);
 }
 
