@@ -133,6 +133,20 @@ impl Entity {
         }
     }
 
+    /// Calls `visit` with each entity that this one refers to, once per reference.
+    pub fn for_each_target(&self, mut visit: impl FnMut(Key)) {
+        for component in &self.components {
+            component.values.for_each_leaf(&mut |leaf| leaf.as_entity().into_iter().for_each(&mut visit));
+        }
+    }
+
+    /// Clears the components' references for which `is_gone` holds.
+    pub fn clear_references(&mut self, is_gone: &impl Fn(&Value) -> bool) {
+        for component in &mut self.components {
+            component.values = component.values.without_references(is_gone);
+        }
+    }
+
     /// Replaces the components' values for which `replace` answers, at any depth.
     pub fn replace_leaves(&mut self, replace: &impl Fn(&Value) -> Option<Value>) {
         for component in &mut self.components {

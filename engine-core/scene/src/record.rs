@@ -62,6 +62,12 @@ impl Record {
         (!replaced.is_empty()).then(|| self.entries().iter().cloned().chain(replaced).collect())
     }
 
+    /// This record without the references for which `is_gone` holds: a list drops them, and a field becomes empty.
+    #[must_use]
+    pub fn without_references(&self, is_gone: &impl Fn(&Value) -> bool) -> Self {
+        Self::from_sorted(self.iter().map(|(name, value)| (name.clone(), value.without_references(is_gone))))
+    }
+
     /// The caller has checked that the names ascend strictly.
     pub(crate) fn from_sorted(entries: impl ExactSizeIterator<Item = (Name, Value)>) -> Self {
         Self((entries.len() > 0).then(|| entries.collect()))

@@ -152,6 +152,17 @@ impl Value {
         }
     }
 
+    pub(crate) fn without_references(&self, is_gone: &impl Fn(&Value) -> bool) -> Value {
+        match self {
+            Self::List(items) => {
+                items.iter().filter(|item| !is_gone(item)).map(|item| item.without_references(is_gone)).collect()
+            }
+            Self::Record(record) => record.without_references(is_gone).into(),
+            leaf if is_gone(leaf) => Self::Nil,
+            leaf => leaf.clone(),
+        }
+    }
+
     pub(crate) fn is_finite(&self) -> bool {
         let mut finite = true;
         self.for_each_leaf(&mut |leaf| {

@@ -42,7 +42,7 @@ pub static WORLD_SETTINGS: BuiltIn = declare!(
                 Field::color("color", Color::rgb(1.0, 0.96, 0.9)),
                 Field::number("intensity", 1.0).at_least(0.0).tip("0 turns the sun off"),
                 Field::number("elevation", 50.0).within(-90.0, 90.0).tip("Degrees above the horizon"),
-                Field::number("azimuth", 30.0).tip("Degrees from +Z towards +X"),
+                Field::number("azimuth", -30.0).tip("Degrees from +Z towards +X"),
                 Field::bool("shadows", true),
             ],
         ),

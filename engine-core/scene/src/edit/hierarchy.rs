@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashSet;
 
 use super::{EditError, Result, WorldEditor};
-use crate::{AssetKind, Entity, Key, Origin, OverrideState, SortKey, Transform, Value};
+use crate::{AssetKind, Entity, Key, Origin, OverrideState, SortKey, Transform};
 
 /// Where in the tree something goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ impl WorldEditor<'_> {
         self.insert(Entity { origin: Origin::Instance(type_key), ..Entity::named(&info.name) }, place)
     }
 
-    /// Deletes the entity and everything beneath it. References to them stay, in case they return.
+    /// Deletes the entity and everything beneath it. The references to them are cleared.
     pub fn destroy(&mut self, key: Key) -> Result<()> {
         let entity = self.entity(key)?.clone();
         let doomed: Vec<Key> = self.world.subtree(key).collect();
@@ -45,18 +45,10 @@ impl WorldEditor<'_> {
             let origin = Origin::Inherited { instance, source, state: OverrideState::Removed };
             self.put(key, Some(Arc::new(Entity { origin, ..Entity::default() })));
         }
-        Ok(())
-    }
-
-    /// Empties every stored reference to an entity for which `is_gone` holds. This reads the whole world.
-    pub fn clear_references(&mut self, is_gone: impl Fn(Key) -> bool) {
-        let clear = |leaf: &Value| leaf.as_entity().filter(|key| is_gone(*key)).map(|_| Value::Nil);
-        let refers = |row: &Entity| row.components.iter().any(|c| c.values.replace_leaves(&clear).is_some());
-        let rows = self.world.rows().filter(|(_, row)| refers(row));
-        for (key, mut row) in rows.map(|(key, row)| (key, Entity::clone(row))).collect::<Vec<_>>() {
-            row.replace_leaves(&clear);
-            self.put(key, Some(Arc::new(row)));
+        for target in doomed {
+            self.edit_referrers(target, |row| row.clear_references(&|leaf| leaf.as_entity() == Some(target)));
         }
+        Ok(())
     }
 
     /// Moves entities to `place`, in tree order, keeping their poses in the world.

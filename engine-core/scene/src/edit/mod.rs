@@ -4,6 +4,7 @@
 mod components;
 mod copy;
 mod hierarchy;
+mod types;
 
 use std::sync::Arc;
 
@@ -73,8 +74,9 @@ impl<'a> WorldEditor<'a> {
         &mut self,
         edit: impl FnOnce(&mut Self) -> std::result::Result<T, E>,
     ) -> std::result::Result<T, E> {
-        let start = self.log.rows.len();
+        let (start, warnings) = (self.log.rows.len(), self.log.warnings.len());
         edit(self).inspect_err(|_| {
+            self.log.warnings.truncate(warnings);
             for change in self.log.rows.split_off(start).into_iter().rev() {
                 self.world.put(change.key, change.before, self.library, &mut self.log.touched);
             }
@@ -95,6 +97,15 @@ impl<'a> WorldEditor<'a> {
             && row.components.is_empty();
         self.put(key, (!overrides_nothing).then(|| Arc::new(row)));
         Ok(())
+    }
+
+    /// Changes each row that refers to `target`.
+    fn edit_referrers(&mut self, target: Key, edit: impl Fn(&mut Entity)) {
+        for key in Vec::from_iter(self.world.referrers(target)) {
+            let mut row = self.world.row(key).map(|row| Entity::clone(row));
+            row.iter_mut().for_each(&edit);
+            self.put(key, row.map(Arc::new));
+        }
     }
 
     /// Notes that something is being added to the entity, so that the addition outlives the entity's source.

@@ -26,7 +26,10 @@ pub struct World {
     overridden: FxHashMap<Key, FxHashSet<Key>>,
     /// How often the rows refer to each asset.
     uses: FxHashMap<Key, usize>,
+    /// For each entity, how often which rows refer to it.
+    referrers: FxHashMap<Key, FxHashMap<Key, usize>>,
     entity_count: usize,
+    tree_revision: u64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -76,6 +79,11 @@ impl World {
         self.children.get(&parent).map_or(&[], Vec::as_slice)
     }
 
+    /// Changes whenever an entity comes, goes or moves in the tree.
+    pub fn tree_revision(&self) -> u64 {
+        self.tree_revision
+    }
+
     /// The entity's place among its siblings.
     pub fn sibling_index(&self, key: Key) -> Option<usize> {
         self.search_siblings(key, self.entity(key)?).ok()
@@ -90,6 +98,11 @@ impl World {
         self.uses.contains_key(&asset)
     }
 
+    /// The rows that refer to this entity.
+    pub fn referrers(&self, target: Key) -> impl Iterator<Item = Key> {
+        self.referrers.get(&target).into_iter().flat_map(|rows| rows.keys().copied())
+    }
+
     /// Stores or deletes a row, returns the old one, and adds the entities that changed to `touched`.
     pub fn put(
         &mut self,
@@ -98,6 +111,10 @@ impl World {
         library: &dyn Library,
         touched: &mut Vec<Key>,
     ) -> Option<Arc<Entity>> {
+        // The key may be that of an inherited entity, which must stay.
+        if row.is_none() && self.row(key).is_none() {
+            return None;
+        }
         let old_type = self.type_of(key).cloned();
         let old = std::mem::replace(&mut self.slots.entry(key).or_default().row, row.clone());
         if let Some(row) = &row {
@@ -113,6 +130,7 @@ impl World {
 
     fn index(&mut self, key: Key, row: &Entity, library: &dyn Library) {
         row.for_each_asset(|asset| *self.uses.entry(asset).or_default() += 1);
+        row.for_each_target(|target| *self.referrers.entry(target).or_default().entry(key).or_default() += 1);
         match row.origin {
             Origin::Own => {}
             Origin::Instance(type_key) => {
@@ -126,10 +144,15 @@ impl World {
     }
 
     fn unindex(&mut self, key: Key, row: &Entity, origin_changed: bool) {
-        row.for_each_asset(|asset| {
-            shrink(self.uses.entry(asset), |count| {
-                *count -= 1;
-                *count == 0
+        let count_down = |count: &mut usize| {
+            *count -= 1;
+            *count == 0
+        };
+        row.for_each_asset(|asset| shrink(self.uses.entry(asset), count_down));
+        row.for_each_target(|target| {
+            shrink(self.referrers.entry(target), |rows| {
+                shrink(rows.entry(key), count_down);
+                rows.is_empty()
             });
         });
         match row.origin {
@@ -160,6 +183,7 @@ impl World {
     }
 
     fn relink(&mut self, key: Key, old: Option<&Entity>, new: Option<&Entity>) {
+        self.tree_revision += 1;
         if let Some(old) = old
             && let Ok(index) = self.search_siblings(key, old)
         {
