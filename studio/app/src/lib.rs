@@ -1,1 +1,19 @@
 //! The Loam level editor and its command line.
+//!
+//! Modules reach only downwards: `cli`, `shell` (the window and start page), `editor` (an open project's dock and
+//! bars), `panels`, `actions`, `session`. A panel reads the session and emits requests; panels never call each other.
+
+mod actions;
+mod cli;
+mod editor;
+mod looks;
+mod panels;
+mod preferences;
+mod question;
+mod session;
+mod shell;
+mod stage;
+mod templates;
+
+pub use cli::main;
+pub use shell::Studio;

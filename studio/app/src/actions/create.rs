@@ -1,0 +1,77 @@
+use glam::Vec3;
+use loam_edit::commands::{self, Blueprint};
+use loam_scene::{AssetKind, Class, Place, Record, Shape, builtin};
+use loam_ui_assets::icons;
+
+use super::{Action, Menu, assets, edit, has_world};
+use crate::session::{Context, ViewRequest};
+
+pub(super) const MENU: Menu = &[&[&EMPTY, &CHILD], SHAPES, LIGHTS, &[&CAMERA], &[&SCRIPT, &MATERIAL]];
+
+/// For the Entities panel and the viewport.
+pub(crate) const ENTITY_MENU: Menu = &[&[&EMPTY], SHAPES, LIGHTS, &[&CAMERA], &[&edit::PASTE]];
+
+const EMPTY: Action =
+    Action::new("Empty entity", icons::CIRCLE_DASHED, |cx| add(cx, "Entity", Blueprint::Empty, 0.0)).when(has_world);
+
+pub(super) const CHILD: Action = Action::new("Empty child", icons::ARROW_ELBOW_DOWN_RIGHT, |cx| {
+    if let Some(open) = &cx.open {
+        cx.request(commands::create(
+            open.key,
+            "Entity",
+            Blueprint::Empty,
+            Place::LastIn(cx.selection().active()),
+            None,
+        ));
+    }
+})
+.when(edit::has_entities);
+
+const SHAPES: &[&Action] = &[
+    &Action::new("Cube", icons::CUBE, |cx| add_shape(cx, Shape::Cube)).when(has_world),
+    &Action::new("Sphere", icons::SPHERE, |cx| add_shape(cx, Shape::Sphere)).when(has_world),
+    &Action::new("Cylinder", icons::CYLINDER, |cx| add_shape(cx, Shape::Cylinder)).when(has_world),
+    &Action::new("Cone", icons::TRIANGLE, |cx| add_shape(cx, Shape::Cone)).when(has_world),
+    &Action::new("Capsule", icons::PILL, |cx| add_shape(cx, Shape::Capsule)).when(has_world),
+    &Action::new("Wedge", icons::ANGLE, |cx| add_shape(cx, Shape::Wedge)).when(has_world),
+    &Action::new("Plane", icons::PARALLELOGRAM, |cx| add_shape(cx, Shape::Plane)).when(has_world),
+];
+
+const LIGHTS: &[&Action] = &[
+    &Action::new("Point light", icons::LIGHTBULB, |cx| add_light(cx, "Point")).when(has_world),
+    &Action::new("Spot light", icons::FLASHLIGHT, |cx| add_light(cx, "Spot")).when(has_world),
+    &Action::new("Directional light", icons::SUN, |cx| add_light(cx, "Directional")).when(has_world),
+];
+
+const CAMERA: Action =
+    Action::new("Camera", icons::VIDEO_CAMERA, |cx| add(cx, "Camera", with(&builtin::CAMERA, Record::EMPTY), 1.5))
+        .when(has_world);
+
+const SCRIPT: Action =
+    Action::new("Script", icons::FILE_CODE, |cx| assets::create(cx, AssetKind::Script, Some("Scripts")));
+
+const MATERIAL: Action =
+    Action::new("Material", icons::PALETTE, |cx| assets::create(cx, AssetKind::Material, Some("Materials")));
+
+fn add_shape(cx: &Context<'_>, shape: Shape) {
+    let blueprint = with(&builtin::MESH, Record::EMPTY.with("shape", shape.name()));
+    add(cx, shape.name(), blueprint, if shape == Shape::Plane { 0.0 } else { 0.5 });
+}
+
+fn add_light(cx: &Context<'_>, kind: &str) {
+    add(cx, &format!("{kind} light"), with(&builtin::LIGHT, Record::EMPTY.with("kind", kind)), 2.0);
+}
+
+fn with(class: &Class, values: Record) -> Blueprint {
+    Blueprint::Component(class.id.clone(), values)
+}
+
+/// Adds an entity `height` above the spot in the middle of the view.
+fn add(cx: &Context<'_>, name: &str, blueprint: Blueprint, height: f32) {
+    if let Some(open) = &cx.open {
+        let (world, name) = (open.key, name.to_owned());
+        cx.request(ViewRequest::PlaceInView(Box::new(move |spot| {
+            commands::create(world, &name, blueprint, Place::LastIn(None), Some(spot + Vec3::Y * height))
+        })));
+    }
+}

@@ -1,0 +1,133 @@
+//! Everything that a menu, button or shortcut can do. An action is declared once, and the menus, the toolbar, the
+//! keyboard and the list of shortcuts are all made from these declarations.
+
+pub(crate) mod assets;
+pub(crate) mod create;
+pub(crate) mod edit;
+pub(crate) mod file;
+pub(crate) mod view;
+
+use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
+use loam_ui_assets::{Tokens, icon_toggle, icons};
+
+use crate::session::Context;
+
+pub(crate) struct Action {
+    pub(crate) name: &'static str,
+    icon: &'static str,
+    shortcuts: [Option<KeyboardShortcut>; 2],
+    is_enabled: fn(&Context<'_>) -> bool,
+    is_on: Option<fn(&Context<'_>) -> bool>,
+    works_while_typing: bool,
+    run: fn(&Context<'_>),
+}
+
+/// Groups of actions, with a line between each two.
+pub(crate) type Menu = &'static [&'static [&'static Action]];
+
+pub(crate) const MENUS: [(&str, Menu); 6] = [
+    ("File", file::MENU),
+    ("Edit", edit::MENU),
+    ("Create", create::MENU),
+    ("View", view::MENU),
+    ("Window", view::WINDOW_MENU),
+    ("Help", view::HELP_MENU),
+];
+
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Action> {
+    MENUS.into_iter().flat_map(|(_, menu)| menu).flat_map(|group| group.iter().copied())
+}
+
+pub(crate) fn show_menu(ui: &mut Ui, menu: Menu, cx: &Context<'_>) {
+    ui.set_min_width(210.0);
+    for (index, group) in menu.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        group.iter().for_each(|action| action.menu_item(ui, cx));
+    }
+}
+
+/// Runs the actions whose keys were pressed and that no widget has used.
+pub(crate) fn handle_shortcuts(ui: &Ui, cx: &Context<'_>, is_typing: bool) {
+    // The system turns the clipboard's keys into events of their own.
+    let as_shortcut = |event: &Event| match event {
+        Event::Key { key, modifiers, pressed: true, .. } => Some((*modifiers, *key)),
+        Event::Copy => Some((Modifiers::COMMAND, Key::C)),
+        Event::Cut => Some((Modifiers::COMMAND, Key::X)),
+        Event::Paste(_) => Some((Modifiers::COMMAND, Key::V)),
+        _ => None,
+    };
+    for (modifiers, key) in ui.input(|input| Vec::from_iter(input.events.iter().filter_map(as_shortcut))) {
+        let is_it = |known: &KeyboardShortcut| known.logical_key == key && modifiers.matches_exact(known.modifiers);
+        let found = all().find(|action| action.shortcuts.iter().flatten().any(is_it));
+        found.filter(|action| action.works_while_typing || !is_typing).inspect(|action| action.trigger(cx));
+    }
+}
+
+impl Action {
+    const fn new(name: &'static str, icon: &'static str, run: fn(&Context<'_>)) -> Self {
+        Self { name, icon, shortcuts: [None; 2], is_enabled: |_| true, is_on: None, works_while_typing: false, run }
+    }
+
+    const fn key(mut self, modifiers: Modifiers, key: Key) -> Self {
+        self.shortcuts[self.shortcuts[0].is_some() as usize] = Some(KeyboardShortcut::new(modifiers, key));
+        self
+    }
+
+    const fn when(self, is_enabled: fn(&Context<'_>) -> bool) -> Self {
+        Self { is_enabled, ..self }
+    }
+
+    const fn on_when(self, is_on: fn(&Context<'_>) -> bool) -> Self {
+        Self { is_on: Some(is_on), ..self }
+    }
+
+    const fn while_typing_too(self) -> Self {
+        Self { works_while_typing: true, ..self }
+    }
+
+    pub(crate) fn trigger(&self, cx: &Context<'_>) {
+        if (self.is_enabled)(cx) {
+            (self.run)(cx);
+        }
+    }
+
+    pub(crate) fn shortcut_texts(&self, ui: &Ui) -> Vec<String> {
+        self.shortcuts.iter().flatten().map(|shortcut| ui.ctx().format_shortcut(shortcut)).collect()
+    }
+
+    pub(crate) fn menu_item(&self, ui: &mut Ui, cx: &Context<'_>) {
+        let is_on = self.is_on.is_some_and(|is_on| is_on(cx));
+        let shortcut = self.shortcut_texts(ui).into_iter().next().unwrap_or_default();
+        let icon = if is_on { icons::CHECK } else { self.icon };
+        if ui.add_enabled_ui((self.is_enabled)(cx), |ui| menu_button(ui, icon, self.name, &shortcut)).inner {
+            (self.run)(cx);
+        }
+    }
+
+    pub(crate) fn tool_button(&self, ui: &mut Ui, cx: &Context<'_>) {
+        let (shortcuts, is_on) = (self.shortcut_texts(ui), self.is_on.is_some_and(|is_on| is_on(cx)));
+        let button = |ui: &mut Ui| icon_toggle(ui, self.icon, self.name, shortcuts.first().map(String::as_str), is_on);
+        if ui.add_enabled_ui((self.is_enabled)(cx), button).inner.clicked() {
+            (self.run)(cx);
+        }
+    }
+}
+
+/// One line of a menu. Tells whether it was clicked.
+pub(crate) fn menu_button(ui: &mut Ui, icon: &str, name: &str, shortcut: &str) -> bool {
+    let icon = egui::RichText::new(icon).size(Tokens::ICON_SIZE).color(Tokens::of(ui.ctx()).text_dim);
+    let response = ui.add(Button::new((icon, name)).shortcut_text(shortcut));
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, ui.is_enabled(), name));
+    if response.clicked() {
+        ui.close();
+    }
+    response.clicked()
+}
+
+fn has_world(cx: &Context<'_>) -> bool {
+    cx.open.is_some()
+}

@@ -1,0 +1,63 @@
+use egui::{Key, Modifiers};
+use loam_ui_assets::icons;
+
+use super::{Action, Menu, has_world};
+use crate::preferences::{GizmoKind, Tab, Tools};
+use crate::session::{Context, Edit, ViewRequest};
+
+pub(super) const MENU: Menu = &[GIZMOS, &[&LOCAL_SPACE, &SNAP], &[&FRAME, &GRID], &[&LIGHT_THEME]];
+
+pub(super) const WINDOW_MENU: Menu = &[
+    &[
+        &Action::new("Entities", icons::TREE_VIEW, |cx| cx.request(ViewRequest::ShowTab(Tab::Entities))),
+        &Action::new("Viewport", icons::PERSPECTIVE, |cx| cx.request(ViewRequest::ShowTab(Tab::Viewport))),
+        &Action::new("Properties", icons::SLIDERS_HORIZONTAL, |cx| cx.request(ViewRequest::ShowTab(Tab::Properties))),
+        &Action::new("Assets", icons::FOLDERS, |cx| cx.request(ViewRequest::ShowTab(Tab::Assets))),
+        &Action::new("Console", icons::TERMINAL_WINDOW, |cx| cx.request(ViewRequest::ShowTab(Tab::Console))),
+        &Action::new("History", icons::CLOCK_COUNTER_CLOCKWISE, |cx| cx.request(ViewRequest::ShowTab(Tab::History))),
+    ],
+    &[&Action::new("Reset layout", icons::LAYOUT, |cx| cx.request(ViewRequest::ResetLayout))],
+];
+
+pub(super) const HELP_MENU: Menu = &[&[&Action::new("Controls and shortcuts", icons::KEYBOARD, |cx| {
+    cx.request(ViewRequest::ShowShortcuts);
+})
+.key(Modifiers::NONE, Key::F1)]];
+
+pub(crate) const GIZMOS: &[&Action] = &[
+    &Action::new("Move", icons::ARROWS_OUT_CARDINAL, |cx| change(cx, |tools| tools.gizmo = GizmoKind::Move))
+        .key(Modifiers::NONE, Key::W)
+        .on_when(|cx| cx.session.tools.gizmo == GizmoKind::Move),
+    &Action::new("Rotate", icons::ARROWS_CLOCKWISE, |cx| change(cx, |tools| tools.gizmo = GizmoKind::Rotate))
+        .key(Modifiers::NONE, Key::E)
+        .on_when(|cx| cx.session.tools.gizmo == GizmoKind::Rotate),
+    &Action::new("Scale", icons::RESIZE, |cx| change(cx, |tools| tools.gizmo = GizmoKind::Scale))
+        .key(Modifiers::NONE, Key::R)
+        .on_when(|cx| cx.session.tools.gizmo == GizmoKind::Scale),
+];
+
+pub(crate) const LOCAL_SPACE: Action =
+    Action::new("Local space", icons::VECTOR_THREE, |cx| change(cx, |tools| tools.local_space ^= true))
+        .key(Modifiers::NONE, Key::X)
+        .on_when(|cx| cx.session.tools.local_space);
+
+pub(crate) const SNAP: Action = Action::new("Snap", icons::MAGNET, |cx| change(cx, |tools| tools.snapping ^= true))
+    .on_when(|cx| cx.session.tools.snapping);
+
+pub(crate) const FRAME: Action =
+    Action::new("Frame selection", icons::CROSSHAIR, |cx| cx.request(ViewRequest::FrameSelection))
+        .key(Modifiers::NONE, Key::F)
+        .when(has_world);
+
+pub(crate) const GRID: Action = Action::new("Grid", icons::GRID_FOUR, |cx| change(cx, |tools| tools.grid ^= true))
+    .on_when(|cx| cx.session.tools.grid);
+
+const LIGHT_THEME: Action =
+    Action::new("Light theme", icons::CIRCLE_HALF, |cx| change(cx, |tools| tools.light_theme ^= true))
+        .on_when(|cx| cx.session.tools.light_theme);
+
+pub(crate) fn change(cx: &Context<'_>, change: impl FnOnce(&mut Tools)) {
+    let mut tools = cx.session.tools;
+    change(&mut tools);
+    cx.request(Edit::SetTools(tools));
+}

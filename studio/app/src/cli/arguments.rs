@@ -1,0 +1,162 @@
+use std::path::{Path, PathBuf};
+
+use clap::builder::PossibleValuesParser;
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use loam_render::Target;
+
+use crate::templates::TEMPLATES;
+
+/// A 3D level editor. With no command, it opens the window.
+#[derive(Parser)]
+#[command(name = "loam", version, args_conflicts_with_subcommands = true)]
+pub(super) struct Arguments {
+    /// The project to open; without one, the start page shows
+    pub(super) project: Option<PathBuf>,
+    #[command(subcommand)]
+    pub(super) verb: Option<Verb>,
+}
+
+#[derive(Args)]
+pub(super) struct ProjectFile {
+    /// The project's .mud file
+    #[arg(value_name = "PROJECT")]
+    pub(super) path: PathBuf,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Verb {
+    /// Create a project; never overwrites
+    New {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// What the project starts with
+        #[arg(long, default_value = "empty", value_parser = PossibleValuesParser::new(TEMPLATES.iter().map(|t| t.name)))]
+        template: String,
+    },
+    /// Import models, scripts and images, or folders of them
+    Import {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// Files, or folders with their subfolders
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// The project folder to import into [default: Models, Scripts or Textures, by kind]
+        #[arg(long, value_name = "FOLDER")]
+        into: Option<String>,
+        /// Let a file take over a path that another file's asset has
+        #[arg(long)]
+        replace: bool,
+        /// Refuse a file that has warnings, such as a missing texture
+        #[arg(long)]
+        strict: bool,
+    },
+    /// List assets, recursively
+    Ls {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// List only this folder
+        folder: Option<String>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show what an asset uses and is used by
+    Deps {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// A path in the project, such as Worlds/Main
+        asset: String,
+    },
+    /// Move or rename an asset; references to it hold
+    Mv {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// An asset or folder
+        from: String,
+        /// Its new path, or a folder to move it into
+        to: String,
+    },
+    /// Delete an asset or folder, unless it is in use
+    Rm {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// An asset or folder
+        asset: String,
+        /// Clear the references to it
+        #[arg(long)]
+        force: bool,
+    },
+    /// Run a Lua edit script
+    Run {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// A .lua file
+        script: PathBuf,
+        /// Passed to the script as `...`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
+    /// Undo the last step
+    Undo {
+        #[command(flatten)]
+        project: ProjectFile,
+    },
+    /// Redo the last undone step
+    Redo {
+        #[command(flatten)]
+        project: ProjectFile,
+    },
+    /// List the undo steps, oldest first
+    History {
+        #[command(flatten)]
+        project: ProjectFile,
+    },
+    /// Look for damage, dangling references, script errors and broken constraints
+    Check {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Give unused space back
+    Compact {
+        #[command(flatten)]
+        project: ProjectFile,
+    },
+    /// Draw a world through its camera, or frame it or a model
+    Render {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// A world, type or model
+        asset: String,
+        /// The PNG file to write
+        out: PathBuf,
+        /// The picture's size in pixels
+        #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+        size: [u32; 2],
+    },
+}
+
+pub(super) fn verb_names() -> Vec<String> {
+    Arguments::command().get_subcommands().map(|verb| verb.get_name().to_owned()).collect()
+}
+
+/// A bare word that names no file was meant as a command, which is wrong usage.
+pub(super) fn exit_if_mistyped_verb(project: Option<&Path>) {
+    let is_bare_word = |path: &&Path| path.extension().is_none() && path.components().count() == 1 && !path.exists();
+    if let Some(word) = project.filter(is_bare_word).map(Path::to_string_lossy) {
+        let mut command = Arguments::command();
+        let hint = loam_scene::did_you_mean(&word, verb_names().iter().map(String::as_str));
+        command
+            .error(ErrorKind::InvalidSubcommand, format!("'{word}' is neither a command nor a project{hint}"))
+            .exit();
+    }
+}
+
+fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=Target::MAX_SIDE).contains(side));
+    let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or_else(|| format!("expected a width and height from 1 to {}, as in 1280x720", Target::MAX_SIDE))
+}

@@ -1,0 +1,59 @@
+//! The commands that change a project.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use loam_edit::{Command, Error, Project};
+
+use super::output::{complain, say};
+use crate::looks::byte_size;
+
+pub(super) fn move_asset(path: &Path, from: String, to: String) -> Result<()> {
+    let mut project = Project::open(path)?;
+    let key = project.assets().require(&from)?;
+    project.run(Command::new(format!("Move {from} to {to}"), move |transaction| transaction.move_to_path(key, &to)))?;
+    finish(project)
+}
+
+pub(super) fn remove(path: &Path, asset: &str, force: bool) -> Result<()> {
+    let mut project = Project::open(path)?;
+    let key = project.assets().require(asset)?;
+    let command = Command::new(format!("Delete {asset}"), move |transaction| transaction.delete_assets(&[key], force));
+    project.run(command).map_err(|error| match error {
+        Error::InUse { .. } => anyhow!("{error}; use --force to delete it and clear those references"),
+        other => other.into(),
+    })?;
+    finish(project)
+}
+
+pub(super) fn run_script(path: &Path, script: &Path, args: &[String]) -> Result<()> {
+    let (project, result) = Project::open(path)?.run_script_file(script, args, |line| say(line));
+    let closed = finish(project);
+    result.map_err(Into::into).and(closed)
+}
+
+pub(super) fn undo(path: &Path) -> Result<()> {
+    travel(path, Project::undo, "Undid", "undo")
+}
+
+pub(super) fn redo(path: &Path) -> Result<()> {
+    travel(path, Project::redo, "Redid", "redo")
+}
+
+pub(super) fn compact(path: &Path) -> Result<()> {
+    let (before, after) = Project::compact(path)?;
+    say(format_args!("Compacted from {} to {}", byte_size(before), byte_size(after)));
+    Ok(())
+}
+
+/// Reports the edits' warnings, and returns once the edits are durable.
+pub(super) fn finish(mut project: Project) -> Result<()> {
+    project.take_changes().warnings.iter().for_each(|warning| complain("warning", warning));
+    Ok(project.close()?)
+}
+
+fn travel(path: &Path, step: fn(&mut Project) -> Result<Option<String>, Error>, did: &str, verb: &str) -> Result<()> {
+    let mut project = Project::open(path)?;
+    let label = step(&mut project)?.ok_or_else(|| anyhow!("there is nothing to {verb}"))?;
+    finish(project).map(|()| say(format_args!("{did} {label}")))
+}

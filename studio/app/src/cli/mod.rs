@@ -1,0 +1,68 @@
+//! The command line. Results go to standard output; warnings, errors and progress to standard error.
+
+mod arguments;
+mod edit;
+mod import;
+mod inspect;
+mod output;
+mod render;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use arguments::{Arguments, Verb};
+use clap::Parser;
+use loam_edit::{ImportOptions, Project};
+use output::complain;
+
+use crate::{shell, templates};
+
+/// Runs the `loam` command.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = match arguments.verb {
+        Some(verb) => run(verb),
+        None => {
+            arguments::exit_if_mistyped_verb(arguments.project.as_deref());
+            open_window(arguments.project.as_deref()).map(|()| true)
+        }
+    };
+    match result {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            complain("error", format_args!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn open_window(project: Option<&Path>) -> Result<()> {
+    if let Err(cause) = shell::check_display() {
+        bail!("{cause}.\nThese commands need no display: {}. See 'loam --help'.", arguments::verb_names().join(", "));
+    }
+    shell::open_window(project.map(Project::open).transpose()?)
+}
+
+/// `Ok(false)` is a failure that has been reported already.
+fn run(verb: Verb) -> Result<bool> {
+    match verb {
+        Verb::Import { project, files, into, replace, strict } => {
+            return import::import(&project.path, &files, ImportOptions { into, replace, strict });
+        }
+        Verb::Check { project, json } => return inspect::check(&project.path, json),
+        Verb::New { project, template } => templates::create(&project.path, &template)?.close()?,
+        Verb::Ls { project, folder, json } => inspect::list(&project.path, folder.as_deref(), json)?,
+        Verb::Deps { project, asset } => inspect::dependencies(&project.path, &asset)?,
+        Verb::History { project } => inspect::history(&project.path)?,
+        Verb::Mv { project, from, to } => edit::move_asset(&project.path, from, to)?,
+        Verb::Rm { project, asset, force } => edit::remove(&project.path, &asset, force)?,
+        Verb::Run { project, script, args } => edit::run_script(&project.path, &script, &args)?,
+        Verb::Undo { project } => edit::undo(&project.path)?,
+        Verb::Redo { project } => edit::redo(&project.path)?,
+        Verb::Compact { project } => edit::compact(&project.path)?,
+        Verb::Render { project, asset, out, size } => return render::render(&project.path, &asset, &out, size),
+    }
+    Ok(true)
+}

@@ -1,0 +1,55 @@
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use glam::Vec3;
+use loam_edit::Project;
+use loam_render::{Camera, Gpu, Options, Renderer, Target};
+use loam_runtime::Output;
+use loam_scene::{Bounds, Transform};
+
+use super::output::{complain, say};
+use crate::stage::Stage;
+
+/// Tells whether the picture is whole: no script failed and every resource could be read.
+pub(super) fn render(path: &Path, asset: &str, out: &Path, [width, height]: [u32; 2]) -> Result<bool> {
+    if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        bail!("'{}' must end in .png", out.display());
+    }
+    let project = Project::open_read_only(path)?;
+    let assets = project.assets();
+    let key = assets.require(asset)?;
+    let Some(kind) = assets.kind(key).filter(|kind| kind.has_entities()) else {
+        bail!("'{asset}' cannot be drawn: choose a world, type or model");
+    };
+
+    let mut stage = Stage::new(assets.clone(), std::sync::Arc::new(|| ()));
+    stage.preview.set_show_hidden(true);
+    stage.load(key, &*assets.world(key)?);
+    let mut errors = stage.wait_for_resources();
+    for output in stage.preview.take_output() {
+        match output {
+            Output::Print { text, .. } => say(text),
+            Output::Error { error, .. } => errors.push(error.to_string()),
+        }
+    }
+    errors.iter().for_each(|error| complain("error", error));
+
+    let camera = match stage.preview.camera().filter(|_| kind == loam_scene::AssetKind::World) {
+        Some((matrix, lens)) => {
+            let (pose, _) = Transform::IDENTITY.refitted(matrix.as_daffine3());
+            Camera { position: pose.position, rotation: pose.rotation, lens }
+        }
+        None => {
+            let bounds = stage.scene.bounds().unwrap_or(Bounds { min: -Vec3::ONE, max: Vec3::ONE });
+            Camera::framing(bounds, width as f32 / height as f32)
+        }
+    };
+    let Gpu { device, queue, info } = Gpu::headless()?;
+    let mut target = Target::new(&device, width, height);
+    let options = Options { grid: false, ..Options::default() };
+    Renderer::new(&device, &queue, &info).render(&mut stage.scene, &mut target, &camera, &options);
+    let picture = loam_formats::encode_png(&target.read_pixels(&device, &queue)?);
+    (out.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(out, picture)))
+        .with_context(|| format!("cannot write '{}'", out.display()))?;
+    Ok(errors.is_empty())
+}

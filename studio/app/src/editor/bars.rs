@@ -1,0 +1,95 @@
+//! The menu bar and the status bar.
+
+use egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Sense, Ui};
+use loam_edit::SaveState;
+use loam_ui_assets::{Severity, Tokens, banner, empty_state, icon_button, icons};
+
+use crate::actions::{self, edit};
+use crate::looks::counted;
+use crate::preferences::Tab;
+use crate::session::{Context, Edit, ShellRequest, ViewRequest};
+
+pub(super) fn show_menu_bar(ui: &mut Ui, cx: &Context<'_>) {
+    bar(ui, Panel::top("menu bar")).show_inside(ui, |ui| {
+        egui::MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding.x = Tokens::SPACE;
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for (title, menu) in actions::MENUS {
+                ui.menu_button(title, |ui| actions::show_menu(ui, menu, cx));
+            }
+            ui.add_space(Tokens::SPACE_LARGE);
+            edit::UNDO.tool_button(ui, cx);
+            edit::REDO.tool_button(ui, cx);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let path = cx.session.project.path();
+                let name = RichText::new(path.file_name().unwrap_or_default().to_string_lossy());
+                ui.add(Label::new(name.color(Tokens::of(ui.ctx()).text_dim)).truncate())
+                    .on_hover_text(path.to_string_lossy());
+            });
+        });
+    });
+}
+
+pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
+    let tokens = Tokens::of(ui.ctx());
+    let small = |text: &str| RichText::new(text).size(Tokens::TEXT_SMALL + 0.5).color(tokens.text_dim);
+    bar(ui, Panel::bottom("status bar")).show_inside(ui, |ui| {
+        ui.horizontal(|ui| {
+            let project = &cx.session.project;
+            let (icon, color, state) = match project.save_state() {
+                SaveState::Failed(_) => (icons::WARNING_CIRCLE, tokens.error, "Not saved"),
+                SaveState::Saved if project.gesture().is_none() => (icons::CHECK_CIRCLE, tokens.success, "Saved"),
+                _ => (icons::CIRCLE_DASHED, tokens.text_dim, "Saving"),
+            };
+            ui.label(RichText::new(icon).color(color));
+            ui.label(small(state)).on_hover_text("Every edit is written to the project file as you make it");
+            if let Some(open) = &cx.open {
+                ui.label(small(&format!("·  {}", counted(open.world.len(), "entity", "entities"))));
+            }
+            if let count @ 1.. = cx.selection().entities().len() {
+                ui.label(small(&format!("·  {}", counted(count, "selected", "selected"))));
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| match cx.session.imports.first() {
+                Some(import) => {
+                    if icon_button(ui, icons::X, "Cancel the import", None).clicked() {
+                        import.progress.cancel();
+                    }
+                    let (done, total) = import.progress.files();
+                    let progress = egui::ProgressBar::new(done as f32 / total.max(1) as f32).fill(tokens.accent);
+                    ui.add(progress.desired_width(140.0).desired_height(6.0));
+                    ui.label(small(&format!("Importing {done} of {total}")));
+                    ui.ctx().request_repaint_after_secs(0.1);
+                }
+                None => {
+                    if ui.add(Label::new(small(&cx.session.log.status)).truncate().sense(Sense::click())).clicked() {
+                        cx.request(ViewRequest::ShowTab(Tab::Console));
+                    }
+                }
+            });
+        });
+    });
+}
+
+pub(super) fn show_save_failure(ui: &mut Ui, cx: &Context<'_>) {
+    let SaveState::Failed(cause) = cx.session.project.save_state() else { return };
+    bar(ui, Panel::top("save failure")).show_inside(ui, |ui| {
+        let message = format!("Your latest edits are not saved: {cause}. They are safe while the editor stays open.");
+        match banner(ui, Severity::Error, &message, &["Retry", "Save a copy…"]) {
+            Some(0) => cx.request(Edit::RetrySaving),
+            Some(_) => cx.request(ShellRequest::SaveCopy),
+            None => {}
+        }
+    });
+}
+
+pub(super) fn show_loading(ui: &mut Ui, world: &str) {
+    egui::CentralPanel::default().show_inside(ui, |ui| {
+        empty_state(ui, icons::GLOBE_HEMISPHERE_WEST, &format!("Opening {world}"), "Reading its entities…");
+    });
+}
+
+fn bar(ui: &Ui, panel: Panel) -> Panel {
+    panel
+        .show_separator_line(false)
+        .frame(Frame::new().fill(Tokens::of(ui.ctx()).window).inner_margin(Margin::symmetric(8, 3)))
+}

@@ -1,0 +1,115 @@
+//! What floats above the dock: questions, the list of shortcuts, the latest problem, and what is being dragged.
+
+use egui::{Align2, Area, DragAndDrop, Frame, Id, Modal, Order, RichText, ScrollArea, Ui, vec2};
+use loam_edit::commands;
+use loam_ui_assets::{Tokens, banner, strong};
+
+use crate::actions::{self, assets};
+use crate::question::{Answer, ask};
+use crate::session::{Confirmation, Context, DraggedAssets, DraggedEntities, Line};
+
+#[derive(Default)]
+pub(super) struct Dialogs {
+    pub(super) confirmation: Option<Confirmation>,
+    pub(super) shows_shortcuts: bool,
+    /// With the time at which it goes.
+    alert: Option<(Line, f64)>,
+}
+
+const ALERT_SECONDS: f64 = 8.0;
+
+const MOUSE_CONTROLS: &[(&str, &str)] = &[
+    ("Pan", "Middle button, or Alt+Shift+left"),
+    ("Orbit", "Alt+middle, or Alt+left"),
+    ("Zoom", "Wheel, or Ctrl+Alt+middle"),
+    ("Fly", "Right button with W, A, S, D, Q, E"),
+    ("Fly faster", "Shift, or the wheel"),
+    ("Select", "Click, or drag a box"),
+    ("Add to the selection", "Shift or Ctrl"),
+    ("Select part of an instance", "Double-click"),
+    ("Snap, or stop snapping", "Hold Ctrl while dragging"),
+    ("Cancel a drag", "Escape"),
+    ("Unfold a whole branch", "Shift+click its arrow"),
+    ("Sums in number fields", "3*1.5, +=2, *=0.5"),
+];
+
+impl Dialogs {
+    /// `alert` is a new problem to show.
+    pub(super) fn show(&mut self, ui: &Ui, cx: &Context<'_>, alert: Option<Line>) {
+        let now = ui.input(|input| input.time);
+        self.alert =
+            alert.map(|line| (line, now + ALERT_SECONDS)).or(self.alert.take()).filter(|(_, until)| now < *until);
+        self.show_alert(ui, cx, now);
+        show_dragged(ui, cx);
+        if self.shows_shortcuts {
+            self.shows_shortcuts = !Modal::new(Id::new("shortcuts")).show(ui.ctx(), show_shortcuts).should_close();
+        }
+        if let Some(question) = self.confirmation.take() {
+            match ask(ui.ctx(), &question.title, &question.message, question.button) {
+                Some(Answer::Yes) => cx.request(question.then),
+                Some(Answer::No) => {}
+                None => self.confirmation = Some(question),
+            }
+        }
+    }
+
+    fn show_alert(&mut self, ui: &Ui, cx: &Context<'_>, now: f64) {
+        let Some((line, until)) = &self.alert else { return };
+        ui.ctx().request_repaint_after_secs((until - now) as f32);
+        let buttons: &[&str] = if line.script.is_some() { &["Show", "Dismiss"] } else { &["Dismiss"] };
+        let area = Area::new(Id::new("alert")).order(Order::Foreground).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -40.0));
+        let clicked = area.show(ui.ctx(), |ui| {
+            ui.set_width(ui.ctx().content_rect().width().min(600.0));
+            Frame::popup(ui.style()).inner_margin(0).show(ui, |ui| banner(ui, line.severity, &line.text, buttons)).inner
+        });
+        if let Some(button) = clicked.inner {
+            if button + 1 < buttons.len() {
+                cx.follow(line);
+            }
+            self.alert = None;
+        }
+    }
+}
+
+fn show_dragged(ui: &Ui, cx: &Context<'_>) {
+    let ctx = ui.ctx();
+    let assets = DragAndDrop::payload::<DraggedAssets>(ctx).map(|dragged| assets::subject(cx, &dragged.0));
+    let entities =
+        || Some(commands::subject(&cx.open.as_ref()?.world, &DragAndDrop::payload::<DraggedEntities>(ctx)?.0));
+    if let Some((text, pointer)) = assets.or_else(entities).zip(ctx.pointer_latest_pos()) {
+        let area = Area::new(Id::new("dragged"))
+            .order(Order::Tooltip)
+            .interactable(false)
+            .fixed_pos(pointer + vec2(16.0, 14.0));
+        area.show(ctx, |ui| Frame::popup(ui.style()).show(ui, |ui| ui.add(egui::Label::new(text).extend())));
+    }
+}
+
+fn show_shortcuts(ui: &mut Ui) {
+    let dim = Tokens::of(ui.ctx()).text_dim;
+    let table = |ui: &mut Ui, title: &str, rows: Vec<(&str, String)>| {
+        ui.label(strong(title).size(Tokens::TEXT_HEADING));
+        ui.add_space(Tokens::SPACE_SMALL);
+        egui::Grid::new(title).min_row_height(16.0).spacing([Tokens::SPACE_LARGE, 3.0]).show(ui, |ui| {
+            for (name, keys) in rows {
+                ui.label(name);
+                ui.label(RichText::new(keys).color(dim));
+                ui.end_row();
+            }
+        });
+    };
+    let keys = actions::all().map(|action| (action.name, action.shortcut_texts(ui).join(" or ")));
+    let keys = Vec::from_iter(keys.filter(|(_, keys)| !keys.is_empty()));
+    ui.set_width(740.0);
+    let height = ui.ctx().content_rect().height() - 140.0;
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        ui.columns_const(|[left, right]| {
+            table(left, "Keyboard", keys);
+            table(right, "Mouse", MOUSE_CONTROLS.iter().map(|(name, how)| (*name, (*how).to_owned())).collect());
+        });
+    });
+    ui.add_space(Tokens::SPACE);
+    if ui.vertical_centered(|ui| ui.button("Close")).inner.clicked() {
+        ui.close();
+    }
+}

@@ -1,0 +1,206 @@
+use eframe::egui_wgpu::RenderState;
+use egui::{CornerRadius, Id, Margin, Stroke, Ui, WidgetText};
+use egui_dock::{DockArea, DockState, NodeIndex, NodePath, Style, TabViewer};
+use loam_edit::Assets;
+use loam_scene::{AssetKind, Key, Library};
+use loam_ui_assets::Tokens;
+
+use crate::panels::{
+    AssetsPanel, ConsolePanel, EntitiesPanel, HistoryPanel, PropertiesPanel, ScriptTabs, ViewportPanel,
+};
+use crate::preferences::Tab;
+use crate::session::Context;
+
+pub(super) struct Dock(DockState<Tab>);
+
+#[derive(Default)]
+pub(super) struct Panels {
+    pub(super) entities: EntitiesPanel,
+    pub(super) viewport: ViewportPanel,
+    pub(super) assets: AssetsPanel,
+    pub(super) scripts: ScriptTabs,
+    properties: PropertiesPanel,
+    console: ConsolePanel,
+    history: HistoryPanel,
+}
+
+impl Panels {
+    pub(super) fn new(gpu: Option<RenderState>) -> Self {
+        Self { viewport: ViewportPanel::new(gpu), ..Self::default() }
+    }
+}
+
+impl Dock {
+    pub(super) fn new(layout: Option<DockState<Tab>>) -> Self {
+        Self(layout.unwrap_or_else(|| {
+            let mut layout = DockState::new(vec![Tab::Viewport]);
+            let tree = layout.main_surface_mut();
+            let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Tab::Properties]);
+            let [middle, _] = tree.split_left(rest, 0.235, vec![Tab::Entities]);
+            tree.split_below(middle, 0.7, vec![Tab::Assets, Tab::Console, Tab::History]);
+            layout
+        }))
+    }
+
+    pub(super) fn layout(&self) -> DockState<Tab> {
+        self.0.clone()
+    }
+
+    pub(super) fn reset(&mut self) {
+        let scripts = self.scripts();
+        *self = Self::new(None);
+        self.restore_scripts(&scripts);
+    }
+
+    /// The scripts that have a tab.
+    pub(super) fn scripts(&self) -> Vec<Key> {
+        self.0.iter_all_tabs().filter_map(|(_, tab)| script_of(*tab)).collect()
+    }
+
+    /// Gives these scripts a tab, behind the viewport, unless the layout has one for them.
+    pub(super) fn restore_scripts(&mut self, scripts: &[Key]) {
+        for tab in scripts.iter().map(|key| Tab::Script(key.bits())) {
+            if self.0.find_tab(&tab).is_none() {
+                self.show_tab(tab);
+                self.show_tab(Tab::Viewport);
+            }
+        }
+    }
+
+    pub(super) fn close_missing_scripts(&mut self, assets: &Assets) {
+        let is_missing = |tab: &Tab| script_of(*tab).is_some_and(|key| assets.kind(key) != Some(AssetKind::Script));
+        while let Some(path) = self.0.find_tab_from(is_missing) {
+            self.0.remove_tab(path);
+        }
+    }
+
+    /// Brings a tab to the front. One that is closed opens beside the tabs that it usually shares a place with.
+    pub(super) fn show_tab(&mut self, tab: Tab) {
+        if let Some(path) = self.0.find_tab(&tab) {
+            self.0.set_active_tab(path).ok();
+            return;
+        }
+        let place = |tab: &Tab| match tab {
+            Tab::Assets | Tab::Console | Tab::History => Tab::Assets,
+            Tab::Script(_) => Tab::Viewport,
+            other => *other,
+        };
+        let script = self.0.find_tab_from(|other| script_of(tab).and(script_of(*other)).is_some());
+        let neighbour = script.or_else(|| self.0.find_tab_from(|other| place(other) == place(&tab)));
+        match neighbour {
+            Some(path) => self.0.leaf_mut(path.node_path()).into_iter().for_each(|leaf| leaf.append_tab(tab)),
+            None if self.0.main_surface().num_tabs() == 0 => self.0.push_to_first_leaf(tab),
+            None => {
+                let (tree, root) = (self.0.main_surface_mut(), NodeIndex::root());
+                match place(&tab) {
+                    Tab::Entities => tree.split_left(root, 0.18, vec![tab]),
+                    Tab::Properties => tree.split_right(root, 0.76, vec![tab]),
+                    Tab::Assets => tree.split_below(root, 0.7, vec![tab]),
+                    _ => tree.split_above(root, 0.6, vec![tab]),
+                };
+            }
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, panels: &mut Panels) {
+        let mut viewer = Viewer { cx, panels, closing: None };
+        DockArea::new(&mut self.0)
+            .style(style(ui))
+            .show_leaf_close_all_buttons(false)
+            .show_leaf_collapse_buttons(false)
+            .show_inside(ui, &mut viewer);
+        if let Some(path) = viewer.closing.and_then(|tab| self.0.find_tab(&tab)) {
+            self.0.remove_tab(path);
+        }
+    }
+}
+
+struct Viewer<'a> {
+    cx: &'a Context<'a>,
+    panels: &'a mut Panels,
+    closing: Option<Tab>,
+}
+
+impl TabViewer for Viewer<'_> {
+    type Tab = Tab;
+
+    fn title(&mut self, tab: &mut Tab) -> WidgetText {
+        let Some(key) = script_of(*tab) else { return format!("{tab:?}").into() };
+        let name = self.cx.assets().info(key).map(|info| info.name).unwrap_or_default();
+        format!("{name}.lua{}", if self.panels.scripts.has_draft(key) { " •" } else { "" }).into()
+    }
+
+    fn id(&mut self, tab: &mut Tab) -> Id {
+        Id::new(*tab)
+    }
+
+    fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
+        let name = format!("{} tab", self.title(tab).text());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &name));
+    }
+
+    fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
+        let (cx, panels) = (self.cx, &mut *self.panels);
+        match *tab {
+            Tab::Entities => panels.entities.show(ui, cx),
+            Tab::Viewport => panels.viewport.show(ui, cx),
+            Tab::Properties => panels.properties.show(ui, cx),
+            Tab::Assets => panels.assets.show(ui, cx),
+            Tab::Console => panels.console.show(ui, cx),
+            Tab::History => panels.history.show(ui, cx),
+            Tab::Script(_) => script_of(*tab).into_iter().for_each(|key| panels.scripts.show(ui, cx, key)),
+        }
+    }
+
+    /// Panels are seldom closed, so theirs is in the tab's menu rather than a button on each.
+    fn is_closeable(&self, tab: &Tab) -> bool {
+        script_of(*tab).is_some()
+    }
+
+    fn context_menu(&mut self, ui: &mut Ui, tab: &mut Tab, _: NodePath) {
+        if !self.is_closeable(tab) && ui.button("Close").clicked() {
+            self.closing = Some(*tab);
+        }
+    }
+
+    fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
+        [false; 2]
+    }
+}
+
+fn script_of(tab: Tab) -> Option<Key> {
+    if let Tab::Script(bits) = tab { Key::from_bits(bits) } else { None }
+}
+
+fn style(ui: &Ui) -> Style {
+    let tokens = Tokens::of(ui.ctx());
+    let mut style = Style::from_egui(ui.style());
+    style.main_surface_border_stroke = Stroke::NONE;
+    style.dock_area_padding = Some(Margin::symmetric(3, 0));
+    let separator = &mut style.separator;
+    (separator.width, separator.extra, separator.color_idle) = (3.0, 110.0, tokens.window);
+    (separator.color_hovered, separator.color_dragged) = (tokens.accent.gamma_multiply(0.6), tokens.accent);
+    let bar = &mut style.tab_bar;
+    (bar.bg_fill, bar.hline_color, bar.height, bar.corner_radius) =
+        (tokens.window, tokens.panel, 26.0, CornerRadius::ZERO);
+    let tab = &mut style.tab;
+    let (front, back) = ((tokens.panel, tokens.text), (tokens.window, tokens.text_dim));
+    for (look, (fill, text)) in [
+        (&mut tab.active, front),
+        (&mut tab.focused, front),
+        (&mut tab.active_with_kb_focus, front),
+        (&mut tab.focused_with_kb_focus, front),
+        (&mut tab.hovered, front),
+        (&mut tab.inactive, back),
+        (&mut tab.inactive_with_kb_focus, back),
+    ] {
+        (look.bg_fill, look.outline_color, look.text_color) = (fill, fill, text);
+        look.corner_radius = CornerRadius { nw: Tokens::RADIUS_LARGE, ne: Tokens::RADIUS_LARGE, ..CornerRadius::ZERO };
+    }
+    let body = &mut tab.tab_body;
+    (body.inner_margin, body.stroke, body.bg_fill, body.corner_radius) =
+        (Margin::ZERO, Stroke::NONE, tokens.panel, CornerRadius::ZERO);
+    (style.buttons.close_tab_color, style.buttons.close_tab_active_color) = (tokens.text_faint, tokens.text);
+    style.overlay.selection_color = tokens.accent.gamma_multiply(0.35);
+    style
+}

@@ -1,0 +1,171 @@
+//! An open project in the window: the bars, the dock and its panels. It carries out what the panels request.
+
+mod bars;
+mod dialogs;
+mod dock;
+mod view_state;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use dialogs::Dialogs;
+use dock::{Dock, Panels};
+use eframe::egui_wgpu::RenderState;
+use egui::Ui;
+use loam_edit::Project;
+use loam_scene::{AssetKind, Key};
+use view_state::ViewState;
+
+use crate::actions;
+use crate::preferences::{Preferences, Tab};
+use crate::session::{Context, Edit, Request, Session, ShellRequest, ViewRequest};
+
+pub(crate) struct Editor {
+    pub(crate) session: Session,
+    panels: Panels,
+    dock: Dock,
+    dialogs: Dialogs,
+    view_state: ViewState,
+}
+
+impl Editor {
+    pub(crate) fn new(
+        ctx: &egui::Context,
+        mut project: Project,
+        preferences: &Preferences,
+        gpu: Option<RenderState>,
+    ) -> Self {
+        let view_state = ViewState::restore(&mut project);
+        let mut dock = Dock::new(preferences.layout.clone());
+        dock.restore_scripts(&view_state.scripts());
+        let mut panels = Panels::new(gpu);
+        panels.scripts.restore(&project, &dock.scripts());
+        let ctx = ctx.clone();
+        let mut session = Session::new(project, preferences.tools, Arc::new(move || ctx.request_repaint()));
+        session.folder = view_state.folder().filter(|key| session.project.assets().get(*key).is_some());
+        Self { session, panels, dock, dialogs: Dialogs::default(), view_state }
+    }
+
+    pub(crate) fn screen_position(&self, point: glam::Vec3) -> Option<egui::Pos2> {
+        self.panels.viewport.project(point)
+    }
+
+    /// Takes in the results of background work. It runs even while the window is hidden.
+    pub(crate) fn poll(&mut self, ctx: &egui::Context) {
+        if self.session.loading_world().is_none()
+            && let Some(due) = self.session.poll(Instant::now())
+        {
+            ctx.request_repaint_after(due.saturating_duration_since(Instant::now()));
+        }
+        self.catch_up();
+    }
+
+    /// Draws one frame, and returns what only the window can do.
+    pub(crate) fn show(&mut self, ui: &mut Ui) -> Vec<ShellRequest> {
+        if let Some(world) = self.session.loading_world() {
+            bars::show_loading(ui, &world);
+            return Vec::new();
+        }
+        let was_typing = ui.ctx().egui_wants_keyboard_input();
+        let alert = self.session.log.alert.take();
+        let cx = Context::new(&self.session);
+        bars::show_menu_bar(ui, &cx);
+        bars::show_status_bar(ui, &cx);
+        bars::show_save_failure(ui, &cx);
+        self.dock.show(ui, &cx, &mut self.panels);
+        self.dialogs.show(ui, &cx, alert);
+        if ui.memory(|memory| memory.top_modal_layer().is_none()) && !self.panels.viewport.is_flying() {
+            actions::handle_shortcuts(ui, &cx, was_typing || ui.ctx().egui_wants_keyboard_input());
+        }
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            cx.request(Edit::CancelDrag);
+        }
+
+        let requests = cx.into_requests();
+        let has_news = !requests.is_empty();
+        let for_shell = requests.into_iter().filter_map(|request| self.carry_out(ui.ctx(), request)).collect();
+        let drag_ended = !ui.input(|input| input.pointer.any_down()) && self.session.end_drag();
+        self.catch_up();
+        if has_news || drag_ended || self.session.log.alert.is_some() {
+            ui.ctx().request_repaint();
+        }
+        self.panels.viewport.draw(&mut self.session, ui.pixels_per_point());
+        for_shell
+    }
+
+    /// Stores what is not an edit but should be there next time: drafts, the view, the layout and the tools.
+    pub(crate) fn remember(&mut self, preferences: &mut Preferences) {
+        self.panels.scripts.store_drafts(&mut self.session.project);
+        self.view_state.store(&mut self.session, self.dock.scripts(), self.panels.viewport.orbit);
+        (preferences.layout, preferences.tools) = (Some(self.dock.layout()), self.session.tools);
+    }
+
+    fn catch_up(&mut self) {
+        self.session.catch_up();
+        self.view_state.follow_world(self.session.project.selection().world(), &mut self.panels.viewport.orbit);
+        self.dock.close_missing_scripts(self.session.project.assets());
+    }
+
+    fn carry_out(&mut self, ctx: &egui::Context, request: Request) -> Option<ShellRequest> {
+        match request {
+            Request::Edit(edit) => self.session.apply(edit),
+            Request::View(request) => self.change_view(ctx, request),
+            Request::Shell(request) => return Some(request),
+        }
+        None
+    }
+
+    fn change_view(&mut self, ctx: &egui::Context, request: ViewRequest) {
+        match request {
+            ViewRequest::ShowTab(tab) => self.dock.show_tab(tab),
+            ViewRequest::ResetLayout => self.dock.reset(),
+            ViewRequest::OpenScript(key, line) => {
+                self.panels.scripts.open(&self.session.project, key, line);
+                self.dock.show_tab(Tab::Script(key.bits()));
+            }
+            ViewRequest::SaveScript(key) => self.panels.scripts.save(&mut self.session, key),
+            ViewRequest::RevealAsset(key) => self.reveal_asset(key),
+            ViewRequest::CreateAsset(command) => {
+                let Some(key) = self.session.run(command) else { return };
+                if self.session.project.assets().kind(key) == Some(AssetKind::World) {
+                    self.session.project.select(loam_edit::Selection::new(key, []));
+                }
+                self.reveal_asset(key);
+                self.rename();
+            }
+            ViewRequest::PlaceInView(place) => {
+                let spot = self.panels.viewport.spot_in_view(&Context::new(&self.session));
+                self.session.run(place(spot));
+            }
+            ViewRequest::Rename => self.rename(),
+            ViewRequest::FrameSelection => {
+                self.session.catch_up();
+                self.panels.viewport.frame_selection(&self.session);
+            }
+            ViewRequest::CopyText(text) => ctx.copy_text(text),
+            ViewRequest::Confirm(confirmation) => self.dialogs.confirmation = Some(*confirmation),
+            ViewRequest::ShowShortcuts => self.dialogs.shows_shortcuts = true,
+        }
+    }
+
+    fn reveal_asset(&mut self, key: Key) {
+        self.session.select_assets(vec![key]);
+        self.session.folder = self.session.project.assets().get(key).and_then(|asset| asset.parent);
+        self.panels.assets.reveal(key);
+        self.dock.show_tab(Tab::Assets);
+    }
+
+    fn rename(&mut self) {
+        let project = &self.session.project;
+        if let Some(&key) = self.session.selected_assets.last() {
+            let Some(asset) = project.assets().get(key).filter(|asset| asset.kind != AssetKind::Settings) else {
+                return;
+            };
+            self.reveal_asset(key);
+            self.panels.assets.rename(key, &asset.name);
+        } else if let Some((open, key)) = self.session.open_world().zip(project.selection().active()) {
+            self.panels.entities.rename(key, open.world.entity(key).map_or("", |entity| entity.name()));
+            self.dock.show_tab(Tab::Entities);
+        }
+    }
+}

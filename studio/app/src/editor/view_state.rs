@@ -1,0 +1,73 @@
+//! Where the user was in a project, which the project keeps outside its history.
+
+use std::collections::BTreeMap;
+
+use loam_edit::{Project, Selection};
+use loam_scene::{AssetKind, Key};
+use serde::{Deserialize, Serialize};
+
+use crate::panels::Orbit;
+use crate::session::Session;
+
+/// Keys are held as their bits.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct ViewState {
+    world: u64,
+    selected: Vec<u64>,
+    folder: u64,
+    scripts: Vec<u64>,
+    /// For each world.
+    cameras: BTreeMap<u64, Orbit>,
+    /// The world whose camera the viewport has.
+    #[serde(skip)]
+    followed: Option<Key>,
+}
+
+const LOCAL_NAME: &str = "view";
+const MOST_SELECTED: usize = 1000;
+
+impl ViewState {
+    /// Reads the state, and selects what was selected.
+    pub(super) fn restore(project: &mut Project) -> Self {
+        let state: Self =
+            project.local(LOCAL_NAME).and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default();
+        if let Some(world) =
+            Key::from_bits(state.world).filter(|key| project.assets().kind(*key) == Some(AssetKind::World))
+        {
+            project.select(Selection::new(world, keys(&state.selected)));
+        }
+        state
+    }
+
+    pub(super) fn scripts(&self) -> Vec<Key> {
+        keys(&self.scripts)
+    }
+
+    pub(super) fn folder(&self) -> Option<Key> {
+        Key::from_bits(self.folder)
+    }
+
+    /// Swaps cameras when the open world changes.
+    pub(super) fn follow_world(&mut self, world: Option<Key>, orbit: &mut Orbit) {
+        if world != self.followed {
+            self.cameras.extend(self.followed.map(|left| (left.bits(), *orbit)));
+            *orbit = world.and_then(|key| self.cameras.get(&key.bits()).copied()).unwrap_or_default();
+            self.followed = world;
+        }
+    }
+
+    pub(super) fn store(&mut self, session: &mut Session, scripts: Vec<Key>, orbit: Orbit) {
+        let selection = session.project.selection();
+        self.world = selection.world().map_or(0, Key::bits);
+        self.selected = selection.entities().iter().take(MOST_SELECTED).map(|key| key.bits()).collect();
+        self.folder = session.folder.map_or(0, Key::bits);
+        self.scripts = scripts.into_iter().map(Key::bits).collect();
+        self.cameras.extend(self.followed.map(|world| (world.bits(), orbit)));
+        session.project.set_local(LOCAL_NAME, serde_json::to_vec(self).ok().as_deref());
+    }
+}
+
+fn keys(bits: &[u64]) -> Vec<Key> {
+    bits.iter().copied().filter_map(Key::from_bits).collect()
+}

@@ -1,0 +1,114 @@
+//! How the project's things are worded and pictured.
+
+use egui::Color32;
+use loam_scene::{AssetKind, ClassId, Entity};
+use loam_ui_assets::{Tokens, icons};
+
+pub(crate) fn asset_icon(kind: AssetKind) -> &'static str {
+    match kind {
+        AssetKind::Folder => icons::FOLDER,
+        AssetKind::World => icons::GLOBE_HEMISPHERE_WEST,
+        AssetKind::Type | AssetKind::Model => icons::PACKAGE,
+        AssetKind::Mesh => icons::CUBE,
+        AssetKind::Material => icons::PALETTE,
+        AssetKind::Texture => icons::IMAGE,
+        AssetKind::Script => icons::FILE_CODE,
+        AssetKind::Sound => icons::SPEAKER_HIGH,
+        AssetKind::Font => icons::TEXT_AA,
+        AssetKind::Settings => icons::GEAR,
+    }
+}
+
+pub(crate) fn asset_color(kind: AssetKind, tokens: &Tokens) -> Color32 {
+    match kind {
+        AssetKind::Type | AssetKind::Model => tokens.axis_z,
+        AssetKind::World => tokens.success,
+        AssetKind::Script => tokens.syntax.keyword,
+        AssetKind::Material | AssetKind::Texture => tokens.syntax.constant,
+        _ => tokens.text_dim,
+    }
+}
+
+pub(crate) fn class_icon(class: &ClassId) -> &'static str {
+    let ClassId::BuiltIn(name) = class else { return icons::FILE_CODE };
+    match name.as_str() {
+        "Entity" => icons::TAG,
+        "Transform" => icons::ARROWS_OUT_CARDINAL,
+        "Mesh" => icons::CUBE,
+        "Light" => icons::LIGHTBULB,
+        "Camera" => icons::VIDEO_CAMERA,
+        "Material" => icons::PALETTE,
+        "World" => icons::SUN,
+        "Project" => icons::GEAR,
+        _ => icons::PUZZLE_PIECE,
+    }
+}
+
+pub(crate) fn entity_icon(entity: &Entity) -> &'static str {
+    match entity.components.first() {
+        _ if entity.instance_of().is_some() => icons::PACKAGE,
+        Some(component) => class_icon(&component.class),
+        None => icons::CIRCLE_DASHED,
+    }
+}
+
+/// `fieldOfView` as "Field of view".
+pub(crate) fn field_label(name: &str) -> String {
+    let letters = Vec::from_iter(name.chars());
+    let mut label = String::new();
+    for (index, &letter) in letters.iter().enumerate() {
+        let starts_word = index > 0 && letter.is_uppercase() && letters[index - 1].is_lowercase();
+        let is_acronym = letters.get(index + 1).is_none_or(|next| !next.is_lowercase());
+        label.extend(starts_word.then_some(' '));
+        match letter {
+            '_' => label.push(' '),
+            _ if index == 0 => label.extend(letter.to_uppercase()),
+            _ if starts_word && !is_acronym => label.extend(letter.to_lowercase()),
+            _ => label.push(letter),
+        }
+    }
+    label
+}
+
+/// "1 entity" or "1,204 entities".
+pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
+    let mut digits = count.to_string();
+    (1..digits.len()).rev().skip(2).step_by(3).for_each(|place| digits.insert(place, ','));
+    format!("{digits} {}", if count == 1 { one } else { many })
+}
+
+pub(crate) fn byte_size(bytes: u64) -> String {
+    match bytes as f64 {
+        ..1e3 => format!("{bytes} B"),
+        size @ ..1e6 => format!("{:.1} kB", size / 1e3),
+        size @ ..1e9 => format!("{:.1} MB", size / 1e6),
+        size => format!("{:.1} GB", size / 1e9),
+    }
+}
+
+/// How long ago a Unix time was.
+pub(crate) fn age(time: i64) -> String {
+    let now = std::time::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs() as i64);
+    match now.saturating_sub(time) / 60 {
+        ..1 => "just now".to_owned(),
+        minutes @ ..60 => format!("{minutes} min ago"),
+        minutes @ ..2880 => format!("{} h ago", minutes / 60),
+        minutes => format!("{} days ago", minutes / 1440),
+    }
+}
+
+/// A search as typed: text matches if it holds every word, in any letter case.
+pub(crate) struct Query(Vec<String>);
+
+impl Query {
+    pub(crate) fn new(typed: &str) -> Self {
+        Self(typed.split_whitespace().map(str::to_lowercase).collect())
+    }
+
+    pub(crate) fn matches(&self, text: &str) -> bool {
+        self.0.iter().all(|word| match text.is_ascii() {
+            true => text.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes())),
+            false => text.to_lowercase().contains(word),
+        })
+    }
+}

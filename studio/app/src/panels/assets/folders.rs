@@ -1,0 +1,88 @@
+use egui::Ui;
+use loam_scene::{AssetKind, Key};
+use loam_ui_assets::{DropPosition, ListRow, Tokens, VirtualList, icons};
+use rustc_hash::FxHashSet;
+
+use super::accept_drop;
+use crate::actions::{self, edit};
+use crate::session::{Context, DraggedAssets, Edit, ViewRequest};
+
+#[derive(Default)]
+pub(super) struct FolderTree {
+    collapsed: FxHashSet<Key>,
+    rows: Vec<Row>,
+    /// The asset revision that `rows` was made for.
+    made_for: Option<u64>,
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    /// `None` is the top level.
+    folder: Option<Key>,
+    depth: usize,
+    has_subfolders: bool,
+}
+
+impl FolderTree {
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
+        if self.made_for.replace(cx.session.asset_revision) != self.made_for {
+            self.rebuild(cx);
+        }
+        ui.add_space(Tokens::SPACE_SMALL);
+        VirtualList::new("folders", self.rows.len())
+            .show(ui, |ui, rows| rows.for_each(|index| self.show_row(ui, cx, index)));
+    }
+
+    fn rebuild(&mut self, cx: &Context<'_>) {
+        let assets = cx.assets();
+        // Asking for folders alone leaves their contents unread.
+        let mut folders = Vec::from_iter(assets.of_kind(AssetKind::Folder).into_iter().filter_map(|key| {
+            let folder = assets.get(key)?;
+            Some((folder.parent, folder.name.to_lowercase(), key))
+        }));
+        folders.sort();
+        self.rows.clear();
+        let mut unvisited = vec![(None, 0)];
+        while let Some((folder, depth)) = unvisited.pop() {
+            let inside =
+                &folders[folders.partition_point(|f| f.0 < folder)..folders.partition_point(|f| f.0 <= folder)];
+            self.rows.push(Row { folder, depth, has_subfolders: !inside.is_empty() });
+            if folder.is_none_or(|key| !self.collapsed.contains(&key)) {
+                unvisited
+                    .extend(inside.iter().rev().map(|(_, _, key)| (Some(*key), depth + usize::from(folder.is_some()))));
+            }
+        }
+    }
+
+    fn show_row(&mut self, ui: &mut Ui, cx: &Context<'_>, index: usize) {
+        let Row { folder, depth, has_subfolders } = self.rows[index];
+        let color = Tokens::of(ui.ctx()).text_dim;
+        let asset = folder.and_then(|key| cx.assets().get(key));
+        let row = match folder.zip(asset.as_ref()) {
+            Some((key, asset)) => ListRow::new(folder, &asset.name)
+                .icon(icons::FOLDER, color)
+                .depth(depth)
+                .expander(has_subfolders.then(|| !self.collapsed.contains(&key))),
+            None => ListRow::new(folder, "Project").icon(icons::DATABASE, color),
+        };
+        let shown = row.selected(cx.session.folder == folder).show(ui);
+        if shown.response.clicked() {
+            cx.request(Edit::ShowFolder(folder));
+        }
+        if accept_drop(&shown.response, cx, folder) {
+            shown.paint_drop_indicator(ui, DropPosition::Inside);
+        }
+        let Some(key) = folder else { return };
+        if shown.expander_clicked {
+            self.made_for = None;
+            if !self.collapsed.remove(&key) {
+                self.collapsed.insert(key);
+            }
+        }
+        if shown.response.secondary_clicked() {
+            cx.request(ViewRequest::RevealAsset(key));
+        }
+        shown.response.dnd_set_drag_payload(DraggedAssets(vec![key]));
+        shown.response.context_menu(|ui| actions::show_menu(ui, &[&[&edit::RENAME, &edit::DELETE]], cx));
+    }
+}

@@ -1,0 +1,30 @@
+use egui::{Key, Modifiers, Popup, Ui};
+
+use super::outline::Outline;
+use crate::session::{Context, OpenWorld};
+
+/// Lets the arrow keys walk the tree, unless something else has the keyboard.
+pub(super) fn navigate(ui: &Ui, cx: &Context<'_>, open: &OpenWorld, outline: &mut Outline) {
+    let is_taken = ui.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some())
+        || Popup::is_any_open(ui.ctx())
+        || !cx.session.selected_assets.is_empty();
+    let Some(active) = cx.selection().active().filter(|_| !is_taken) else { return };
+    let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+
+    let (down, up) = (presses(Key::ArrowDown), presses(Key::ArrowUp));
+    if down != up
+        && let Some(index) = outline.index_of(active)
+    {
+        cx.select([outline.rows[(index + down).saturating_sub(up).min(outline.rows.len() - 1)].0]);
+    }
+    if presses(Key::ArrowRight) > 0 {
+        outline.set_expanded([active], true);
+    }
+    if presses(Key::ArrowLeft) > 0 {
+        if outline.is_expanded(active) && !open.world.children(Some(active)).is_empty() {
+            outline.set_expanded([active], false);
+        } else {
+            cx.select([open.world.parent(active).unwrap_or(active)]);
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The entity tree. Only the rows on screen are drawn.
+
+mod drops;
+mod keyboard;
+mod outline;
+
+use egui::{Layout, Ui};
+use loam_edit::commands;
+use loam_scene::{Entity, Key, Place};
+use loam_ui_assets::{
+    ListRow, RenameOutcome, RowToggle, Tokens, VirtualList, empty_state, icon_button, icons, search_field,
+};
+use outline::Outline;
+
+use super::{list_selection, toolbar};
+use crate::actions::edit::{ENTITY_MENU, Flag, HIDDEN, LOCKED};
+use crate::actions::{self, create, view};
+use crate::looks::entity_icon;
+use crate::session::{Context, DraggedEntities, OpenWorld};
+
+#[derive(Default)]
+pub(crate) struct EntitiesPanel {
+    outline: Outline,
+    renaming: Option<(Key, String)>,
+    /// The active entity that was last scrolled to.
+    revealed: Option<Key>,
+}
+
+const TOGGLES: [(&Flag, [&str; 2]); 2] =
+    [(&HIDDEN, [icons::EYE, icons::EYE_SLASH]), (&LOCKED, [icons::LOCK_SIMPLE_OPEN, icons::LOCK_SIMPLE])];
+
+/// How far up a row looks for a hidden or inactive ancestor, so that a deep chain costs a frame no more.
+const MOST_ANCESTORS: usize = 64;
+
+impl EntitiesPanel {
+    pub(crate) fn rename(&mut self, key: Key, name: &str) {
+        (self.renaming, self.revealed) = (Some((key, name.to_owned())), None);
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
+        let Some(open) = &cx.open else {
+            return empty_state(ui, icons::GLOBE_HEMISPHERE_WEST, "No world is open", "Choose File > New world.");
+        };
+        toolbar(ui, Layout::right_to_left, |ui| {
+            let add = icon_button(ui, icons::PLUS, "Add an entity", None);
+            egui::Popup::menu(&add).show(|ui| actions::show_menu(ui, create::ENTITY_MENU, cx));
+            if search_field(ui, &mut self.outline.search, "Search entities").changed() {
+                self.revealed = None;
+            }
+        });
+        keyboard::navigate(ui, cx, open, &mut self.outline);
+
+        let active = cx.selection().active();
+        let to_reveal = active.filter(|_| std::mem::replace(&mut self.revealed, active) != active);
+        self.revealed = active;
+        if let Some(key) = to_reveal {
+            self.outline.set_expanded(open.world.lineage(key).skip(1), true);
+        }
+        self.outline.refresh(cx, open);
+        if self.outline.rows.is_empty() {
+            self.show_empty_state(&mut ui.new_child(egui::UiBuilder::new()));
+        }
+
+        let list = VirtualList::new("entities", self.outline.rows.len())
+            .scroll_to_row(to_reveal.and_then(|key| self.outline.index_of(key)))
+            .bottom_padding(Tokens::ROW_HEIGHT * 2.0);
+        let below = list.show(ui, |ui, rows| rows.for_each(|index| self.show_row(ui, cx, open, index))).response;
+        if below.clicked() {
+            cx.select([]);
+        }
+        below.context_menu(|ui| actions::show_menu(ui, create::ENTITY_MENU, cx));
+        if drops::accept(&below, cx, open, Place::LastIn(None)) {
+            ui.painter().hline(below.rect.x_range(), below.rect.top(), (2.0, Tokens::of(ui.ctx()).accent));
+        }
+    }
+
+    fn show_empty_state(&self, ui: &mut Ui) {
+        if self.outline.is_searching() {
+            empty_state(
+                ui,
+                icons::MAGNIFYING_GLASS,
+                "Nothing matches",
+                "Search finds names, tags and component classes.",
+            );
+        } else {
+            empty_state(
+                ui,
+                icons::TREE_VIEW,
+                "This world is empty",
+                "Click + to add a shape, or drag a model in from Assets.",
+            );
+        }
+    }
+
+    fn show_row(&mut self, ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld, index: usize) {
+        let (key, depth) = self.outline.rows[index];
+        let Some(entity) = open.world.entity(key) else { return };
+        let has_children = !self.outline.is_searching() && !open.world.children(Some(key)).is_empty();
+        let tags = Vec::from_iter(entity.tags()).join(", ");
+        let mut row = describe(ui, open, key, entity)
+            .depth(depth as usize)
+            .expander(has_children.then(|| self.outline.is_expanded(key)))
+            .trailing_text(&tags)
+            .selected(cx.selection().contains(key));
+        if let Some((_, name)) = self.renaming.as_mut().filter(|(renamed, _)| *renamed == key) {
+            row = row.rename(name);
+        }
+        let shown = row.show(ui);
+
+        if let Some(outcome) = shown.rename
+            && let Some((_, name)) = self.renaming.take()
+            && outcome == RenameOutcome::Committed
+            && !name.trim().is_empty()
+        {
+            let label = format!("Rename {} to {}", entity.name(), name.trim());
+            cx.request(commands::set_property(label, open.key, &[key], "name", name.trim().into()));
+        }
+        let modifiers = ui.input(|input| input.modifiers);
+        if shown.expander_clicked {
+            let reach = if modifiers.alt || modifiers.shift { usize::MAX } else { 1 };
+            let parents = open.world.subtree(key).take(reach).filter(|key| !open.world.children(Some(*key)).is_empty());
+            self.outline.set_expanded(parents, !self.outline.is_expanded(key));
+        }
+        let affected = || if cx.selection().contains(key) { cx.selection().entities().to_vec() } else { vec![key] };
+        if let Some(toggle) = shown.toggle_clicked {
+            TOGGLES[toggle].0.toggle(cx, open, &affected());
+        }
+
+        let response = &shown.response;
+        if response.clicked() {
+            let rows = self.outline.rows.iter().map(|(key, _)| *key);
+            let selected = list_selection::after_click(key, modifiers, cx.selection().entities(), rows);
+            self.revealed = selected.last().copied();
+            cx.select(selected);
+        } else if response.secondary_clicked() {
+            cx.select(affected());
+        }
+        if response.double_clicked() && modifiers.is_none() {
+            view::FRAME.trigger(cx);
+        }
+        if response.drag_started_by(egui::PointerButton::Primary) {
+            response.dnd_set_drag_payload(DraggedEntities(affected()));
+        }
+        response.context_menu(|ui| actions::show_menu(ui, ENTITY_MENU, cx));
+        drops::on_row(ui, &shown, cx, open, key, has_children && self.outline.is_expanded(key));
+    }
+}
+
+/// The parts of a row that the entity alone decides.
+fn describe<'a>(ui: &Ui, open: &OpenWorld, key: Key, entity: &'a Entity) -> ListRow<'a> {
+    let tokens = Tokens::of(ui.ctx());
+    let mut lineage = open.world.lineage(key).take(MOST_ANCESTORS).filter_map(|key| open.world.entity(key));
+    let is_typed = entity.instance_of().or(entity.owning_instance()).is_some();
+    let mut row = ListRow::new(key, entity.name())
+        .icon(entity_icon(entity), if is_typed { tokens.axis_z } else { tokens.text_dim })
+        .dimmed(lineage.any(|entity| entity.is_hidden() || !entity.is_active()));
+    if entity.is_orphaned() {
+        row = row.badge(
+            icons::WARNING,
+            tokens.warning,
+            "It is no longer in its type, and is kept for what was added to it",
+        );
+    } else if !entity.is_active() {
+        row = row.badge(icons::POWER, tokens.text_dim, "Inactive");
+    }
+    TOGGLES.into_iter().fold(row, |row, (flag, icons)| {
+        let active = (flag.is_set)(entity);
+        row.toggle(RowToggle { icon: icons[usize::from(active)], label: flag.verbs[usize::from(!active)], active })
+    })
+}

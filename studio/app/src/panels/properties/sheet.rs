@@ -1,0 +1,156 @@
+//! What the grid shows, worked out from the schema and the selection. It is rebuilt when either changes, so a frame
+//! costs the same however many entities are selected.
+
+use std::sync::Arc;
+
+use glam::BVec3;
+use loam_edit::commands::FieldOwner;
+use loam_scene::{
+    Class, ClassId, Component, Entity, Field, FieldKind, Key, Library, Name, Record, Value, builtin, euler_degrees,
+};
+
+use crate::session::OpenWorld;
+
+/// One class's fields, for everything selected.
+pub(super) struct Section {
+    pub(super) class_id: ClassId,
+    /// `None` for a script that has never loaded.
+    pub(super) class: Option<Arc<Class>>,
+    pub(super) owner: FieldOwner,
+    pub(super) rows: Vec<Row>,
+    /// Values that no field claims.
+    pub(super) stranded: Vec<(Name, Value)>,
+    /// The first entity's component, and whether the others are enabled alike.
+    pub(super) component: Option<(Component, bool)>,
+}
+
+pub(super) struct Row {
+    pub(super) field: Field,
+    /// The first owner's.
+    pub(super) value: Value,
+    /// Where the owners differ: by axis for a vector or rotation, and otherwise everywhere or nowhere.
+    pub(super) mixed: BVec3,
+    pub(super) is_set: bool,
+    pub(super) problem: Option<String>,
+    /// A record's fields, or a list's items.
+    pub(super) members: Vec<Row>,
+}
+
+/// Longer lists are for scripts to edit.
+pub(super) const MOST_ITEMS: usize = 200;
+
+impl Section {
+    /// The properties, the transform, and then each component that all of the entities have.
+    pub(super) fn of_entities(open: &OpenWorld, keys: &[Key], library: &dyn Library) -> Vec<Self> {
+        let entities = Vec::from_iter(keys.iter().rev().filter_map(|key| Some((*key, &**open.world.entity(*key)?))));
+        let Some(&(_, first)) = entities.first() else { return Vec::new() };
+        let section = |class_id: &ClassId, class, components: Vec<Key>| {
+            let pairs = || entities.iter().zip(&components);
+            let values = Vec::from_iter(pairs().filter_map(|((_, entity), component)| entity.values(*component)));
+            let stored =
+                Vec::from_iter(pairs().filter_map(|((key, _), component)| open.world.row(*key)?.values(*component)));
+            let owner =
+                FieldOwner::Components(open.key, pairs().map(|((key, _), component)| (*key, *component)).collect());
+            Self::new(class_id, class, owner, values, stored)
+        };
+        let fixed = [(&*builtin::PROPERTIES, Entity::PROPERTIES), (&*builtin::TRANSFORM, Entity::TRANSFORM)];
+        let mut sections =
+            Vec::from(fixed.map(|(class, key)| section(&class.id, Some(class.clone()), vec![key; entities.len()])));
+
+        for (index, component) in first.components.iter().enumerate() {
+            let rank = first.components[..index].iter().filter(|other| other.class == component.class).count();
+            let counterparts = entities
+                .iter()
+                .map(|(_, entity)| entity.components.iter().filter(|c| c.class == component.class).nth(rank));
+            let Some(all) = counterparts.collect::<Option<Vec<&Component>>>() else { continue };
+            let are_alike = all.iter().all(|other| other.is_enabled() == component.is_enabled());
+            let shared =
+                section(&component.class, library.class(&component.class), all.iter().map(|c| c.key).collect());
+            sections.push(Self { component: Some((component.clone(), are_alike)), ..shared });
+        }
+        sections
+    }
+
+    pub(super) fn of_asset(key: Key, library: &dyn Library) -> Option<Self> {
+        let (class, values) = (builtin::asset_class(library.info(key)?.kind)?, library.values(key));
+        Some(Self::new(&class.id, Some(class.clone()), FieldOwner::Asset(key), vec![&values], vec![&values]))
+    }
+
+    fn new(
+        id: &ClassId,
+        class: Option<Arc<Class>>,
+        owner: FieldOwner,
+        mut values: Vec<&Record>,
+        stored: Vec<&Record>,
+    ) -> Self {
+        values.dedup();
+        let rows =
+            class.iter().flat_map(|class| &class.fields).map(|field| Row::new(field, &values, &stored)).collect();
+        let first = stored.first().copied().cloned().unwrap_or_default();
+        let stranded =
+            class.iter().flat_map(|class| class.stranded(&first)).map(|(n, v)| (n.clone(), v.clone())).collect();
+        Self { class_id: id.clone(), class, owner, rows, stranded, component: None }
+    }
+}
+
+impl Row {
+    /// `values` are in force for each owner, and `stored` is what was set on them rather than inherited.
+    fn new(field: &Field, values: &[&Record], stored: &[&Record]) -> Self {
+        let first = values.first().copied().unwrap_or(const { &Record::EMPTY });
+        let reading = field.read(first);
+        let mut mixed = BVec3::FALSE;
+        for other in values.iter().skip(1).filter(|other| field.stored(other) != field.stored(first)) {
+            mixed |= differences(&reading.value, &field.value_in(other));
+            if mixed.all() {
+                break;
+            }
+        }
+        let members = match &field.kind {
+            FieldKind::Record(fields) => {
+                let blank = Record::EMPTY;
+                let inner = |record| field.stored(record).and_then(Value::as_record).unwrap_or(&blank);
+                let [values, stored] =
+                    [values, stored].map(|records| Vec::from_iter(records.iter().map(|record| inner(record))));
+                fields.iter().map(|member| Self::new(member, &values, &stored)).collect()
+            }
+            _ if mixed.any() => Vec::new(),
+            _ => Self::inside(field, &reading.value),
+        };
+        let is_set = stored.iter().any(|record| field.stored(record).is_some());
+        Self { field: field.clone(), value: reading.value, mixed, is_set, problem: reading.problem, members }
+    }
+
+    /// The rows for what lies within a list, which is set and reset only as a whole.
+    fn inside(field: &Field, value: &Value) -> Vec<Self> {
+        let row = |field: &Field, value: Value| Self {
+            field: field.clone(),
+            mixed: BVec3::FALSE,
+            is_set: false,
+            problem: field.broken_constraint(&value),
+            members: Self::inside(field, &value),
+            value,
+        };
+        match (&field.kind, value) {
+            (FieldKind::List(item), Value::List(items)) => {
+                items.iter().take(MOST_ITEMS).map(|value| row(item, value.clone())).collect()
+            }
+            (FieldKind::Record(fields), Value::Record(record)) => {
+                fields.iter().map(|field| row(field, field.value_in(record))).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The value, unless the owners differ.
+    pub(super) fn shared_value(&self) -> Option<&Value> {
+        Some(&self.value).filter(|_| !self.mixed.any())
+    }
+}
+
+fn differences(a: &Value, b: &Value) -> BVec3 {
+    match (a, b) {
+        (Value::Vector(a), Value::Vector(b)) => a.cmpne(*b),
+        (Value::Rotation(a), Value::Rotation(b)) => euler_degrees(*a).cmpne(euler_degrees(*b)),
+        _ => BVec3::splat(a != b),
+    }
+}

@@ -1,0 +1,96 @@
+//! The toolbar above the picture, and the axes in its corner.
+
+use egui::{Align2, Color32, FontId, Layout, Painter, RichText, Ui, vec2};
+use glam::Vec3;
+use loam_scene::{AssetKind, Library};
+use loam_ui_assets::{Axis, NumberEvent, NumberField, PickerItem, SearchPicker, Tokens, icons};
+
+use super::view::View;
+use crate::actions::{assets, file, view};
+use crate::looks::Query;
+use crate::panels::toolbar;
+use crate::preferences::{GizmoKind, Tools};
+use crate::session::{Context, OpenWorld};
+
+pub(super) fn show_toolbar(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
+    toolbar(ui, Layout::left_to_right, |ui| {
+        view::GIZMOS.iter().for_each(|action| action.tool_button(ui, cx));
+        ui.separator();
+        let space = if cx.session.tools.local_space { "Local" } else { "World" };
+        let space = egui::Button::new(space).min_size(vec2(54.0, 0.0));
+        if ui.add(space).on_hover_text("Whose axes the gizmo follows (X)").clicked() {
+            view::LOCAL_SPACE.trigger(cx);
+        }
+        view::SNAP.tool_button(ui, cx);
+        show_snap_step(ui, cx);
+        ui.separator();
+        view::FRAME.tool_button(ui, cx);
+        view::GRID.tool_button(ui, cx);
+        ui.with_layout(Layout::right_to_left(egui::Align::Center), |ui| {
+            file::WORLD_SETTINGS.tool_button(ui, cx);
+            show_world_picker(ui, cx, open);
+        });
+    });
+}
+
+/// Three arms that show which way the world's axes point.
+pub(super) fn paint_axes(painter: &Painter, view: View) {
+    let center = view.rect.right_top() + vec2(-42.0, 42.0);
+    let mut arms = [0, 1, 2].map(|index| (Axis::ALL[index], view.camera.rotation.inverse() * Vec3::AXES[index]));
+    arms.sort_by(|a, b| a.1.z.total_cmp(&b.1.z));
+    for (axis, direction) in arms {
+        let (tip, color) = (center + vec2(direction.x, -direction.y) * 25.0, Tokens::DARK.axis(axis));
+        painter.line_segment([center, tip], (2.0, color));
+        painter.circle_filled(tip, 8.0, color);
+        painter.text(
+            tip,
+            Align2::CENTER_CENTER,
+            axis.letter(),
+            FontId::proportional(Tokens::TEXT_SMALL),
+            Color32::BLACK,
+        );
+    }
+}
+
+fn show_snap_step(ui: &mut Ui, cx: &Context<'_>) {
+    let mut tools = cx.session.tools;
+    let (step, suffix): (fn(&mut Tools) -> &mut f32, _) = match tools.gizmo {
+        GizmoKind::Move => (|tools| &mut tools.snap_metres, " m"),
+        GizmoKind::Rotate => (|tools| &mut tools.snap_degrees, "°"),
+        GizmoKind::Scale => (|tools| &mut tools.snap_scale, "×"),
+    };
+    let current = f64::from(*step(&mut tools));
+    let field =
+        NumberField::new("Snap step", Some(current)).range(0.001..=f64::INFINITY).suffix(suffix).width(58.0).show(ui);
+    let start_id = field.response.id.with("before drag");
+    let edited = match field.event {
+        Some(NumberEvent::Scrub(edit)) => {
+            Some(edit.apply(ui.data_mut(|data| *data.get_temp_mut_or(start_id, current))))
+        }
+        Some(NumberEvent::Commit(edit)) => Some(edit.apply(current)),
+        Some(_) => ui.data_mut(|data| data.remove_temp::<f64>(start_id)).and(None),
+        None => None,
+    };
+    edited.inspect(|edited| view::change(cx, |tools| *step(tools) = edited.min(1e6) as f32));
+    field.response.on_hover_text("The step to snap by. Holding Ctrl turns snapping on or off for a drag.");
+}
+
+fn show_world_picker(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
+    let library = cx.assets();
+    let name = library.info(open.key).map(|info| info.name).unwrap_or_default();
+    let text = format!("{}  {name}", icons::GLOBE_HEMISPHERE_WEST);
+    let button = egui::Button::new(text).right_text(RichText::new(icons::CARET_DOWN)).truncate();
+    let button = ui
+        .add_sized([ui.available_width().clamp(0.0, 140.0), Tokens::ROW_HEIGHT], button)
+        .on_hover_text("Open another world");
+    button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, "Open world"));
+    let find = |typed: &str| {
+        let query = Query::new(typed);
+        library.of_kind(AssetKind::World).into_iter().filter(|key| query.matches(&library.path(*key))).collect()
+    };
+    let describe =
+        |key: &_| PickerItem { icon: icons::GLOBE_HEMISPHERE_WEST, text: library.path(*key), detail: String::new() };
+    if let Some(world) = SearchPicker::new(&button, "Find a world").show(find, describe) {
+        assets::open(cx, world);
+    }
+}

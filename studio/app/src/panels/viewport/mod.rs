@@ -1,0 +1,141 @@
+//! The 3D view of the open world.
+
+mod controls;
+mod dropping;
+mod gizmo;
+mod markers;
+mod navigation;
+mod orbit;
+mod picking;
+mod picture;
+mod view;
+
+use eframe::egui_wgpu::RenderState;
+use egui::{Color32, Pos2, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, pos2};
+use glam::Vec3;
+use loam_render::Options;
+use loam_scene::Bounds;
+use loam_ui_assets::{Tokens, empty_state, icons};
+use navigation::Navigation;
+pub(crate) use orbit::Orbit;
+use picking::Picker;
+use picture::Picture;
+use view::View;
+
+use crate::actions::{self, create, edit, file};
+use crate::session::{Context, OpenWorld, Session};
+
+#[derive(Default)]
+pub(crate) struct ViewportPanel {
+    pub(crate) orbit: Orbit,
+    navigation: Navigation,
+    handles: gizmo::Handles,
+    box_corner: Option<Pos2>,
+    /// `None` where there is no GPU device, as in tests.
+    picture: Option<Picture>,
+    view: Option<View>,
+    /// Whether it was on screen in this frame, and so needs its picture.
+    is_shown: bool,
+}
+
+impl ViewportPanel {
+    pub(crate) fn new(gpu: Option<RenderState>) -> Self {
+        Self { picture: gpu.map(Picture::new), ..Self::default() }
+    }
+
+    pub(crate) fn is_flying(&self) -> bool {
+        self.navigation.is_flying
+    }
+
+    /// Where in the window a point of the world was last shown.
+    pub(crate) fn project(&self, point: Vec3) -> Option<Pos2> {
+        self.view?.project(point)
+    }
+
+    /// Where to put something new: on what lies in the middle of the view.
+    pub(crate) fn spot_in_view(&self, cx: &Context<'_>) -> Vec3 {
+        let spot = |view: View| dropping::spot_under(cx, view, view.rect.center(), self.orbit.distance());
+        self.view.map_or(self.orbit.pivot(), spot)
+    }
+
+    /// Looks at the selection, or at everything if nothing is selected.
+    pub(crate) fn frame_selection(&mut self, session: &Session) {
+        let (Some(OpenWorld { world, .. }), stage) = (session.open_world(), &session.stage) else { return };
+        let entities = session.project.selection().entities();
+        let origins = || entities.iter().map(|key| Bounds::point(world.world_matrix(Some(*key)).translation.as_vec3()));
+        let bounds = match entities {
+            [] => stage.scene.bounds().or(Some(Bounds::point(Vec3::ZERO))),
+            _ => stage.scene.bounds_of(&stage.preview.draw_ids(entities)).or_else(|| origins().reduce(Bounds::union)),
+        };
+        bounds.filter(|bounds| bounds.size().is_finite()).inspect(|bounds| self.orbit.frame(*bounds));
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
+        let Some(open) = &cx.open else {
+            empty_state(
+                ui,
+                icons::GLOBE_HEMISPHERE_WEST,
+                "No world is open",
+                "Make one, or double-click one in Assets.",
+            );
+            if ui.vertical_centered(|ui| ui.button("New world")).inner.clicked() {
+                file::NEW_WORLD.trigger(cx);
+            }
+            return;
+        };
+        controls::show_toolbar(ui, cx, open);
+        let (rect, area) =
+            ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(1.0)), Sense::CLICK | Sense::DRAG);
+        area.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "3D view"));
+        self.navigation.update(ui, &area, &mut self.orbit, !self.handles.is_dragging() && self.box_corner.is_none());
+        let view = *self.view.insert(View { camera: self.orbit.camera(), rect });
+        self.is_shown = true;
+
+        let painter = ui.painter_at(rect);
+        if let Some(picture) = &self.picture {
+            painter.image(picture.texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        }
+        let picker = Picker { cx, open, view, icons: markers::show(&painter, cx, view) };
+        let handles_have_pointer = self.handles.show(ui, cx, open, view, &area);
+        if !handles_have_pointer {
+            picker.follow_box(ui, &area, &mut self.box_corner);
+        }
+        // A double click reaches through the handles, which the first click may have put under the pointer.
+        if !handles_have_pointer || area.double_clicked() {
+            picker.follow_clicks(ui, &area);
+        }
+        self.show_menu(&area, &picker);
+        dropping::accept_assets(ui, &area, &picker, self.orbit.distance());
+        controls::paint_axes(&painter, view);
+    }
+
+    /// Draws the world. It comes after this frame's edits, so that the picture never lags behind the gizmo.
+    pub(crate) fn draw(&mut self, session: &mut Session, pixels_per_point: f32) {
+        let (Some(picture), Some(view), true) = (&mut self.picture, self.view, std::mem::take(&mut self.is_shown))
+        else {
+            return;
+        };
+        let size = (view.rect.size() * pixels_per_point).round();
+        let options = Options {
+            grid: session.tools.grid,
+            outline_color: Tokens::DARK.accent.to_normalized_gamma_f32(),
+            outline_width: 2.0 * pixels_per_point,
+        };
+        picture.draw(&mut session.stage.scene, [size.x as u32, size.y as u32], self.orbit.camera(), options);
+    }
+
+    fn show_menu(&self, area: &Response, picker: &Picker<'_>) {
+        let cx = picker.cx;
+        if area.secondary_clicked() && self.navigation.has_flown {
+            return;
+        }
+        if let Some(point) = area.interact_pointer_pos().filter(|_| area.secondary_clicked()) {
+            let entity = picker.part_at(point).map(|part| picker.whole(part));
+            if entity.is_none_or(|entity| !cx.selection().contains(entity)) {
+                cx.select(entity);
+            }
+        }
+        let menu = if cx.selection().active().is_some() { edit::ENTITY_MENU } else { create::ENTITY_MENU };
+        area.context_menu(|ui| actions::show_menu(ui, menu, cx));
+    }
+}

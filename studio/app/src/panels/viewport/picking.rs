@@ -1,0 +1,63 @@
+//! Selecting by click and by box.
+
+use egui::{PointerButton, Pos2, Rect, Response, StrokeKind, Ui};
+use loam_scene::Key;
+use loam_ui_assets::Tokens;
+
+use super::markers;
+use super::view::View;
+use crate::session::{Context, OpenWorld};
+
+/// What can be picked in one frame.
+pub(super) struct Picker<'a> {
+    pub(super) cx: &'a Context<'a>,
+    pub(super) open: &'a OpenWorld,
+    pub(super) view: View,
+    pub(super) icons: Vec<(Key, Pos2)>,
+}
+
+impl Picker<'_> {
+    /// The entity under a point, which may be one part of an instance.
+    pub(super) fn part_at(&self, point: Pos2) -> Option<Key> {
+        let icon = self.icons.iter().find(|(_, at)| at.distance(point) <= markers::RADIUS).map(|(key, _)| *key);
+        icon.or_else(|| Some(self.cx.session.stage.scene.pick(self.view.ray(point))?.entity))
+    }
+
+    /// The instance that a part belongs to: what a click means, unless it is a double click.
+    pub(super) fn whole(&self, part: Key) -> Key {
+        self.open.world.entity(part).and_then(|entity| entity.owning_instance()).unwrap_or(part)
+    }
+
+    pub(super) fn follow_clicks(&self, ui: &Ui, area: &Response) {
+        let modifiers = ui.input(|input| input.modifiers);
+        let Some(point) = area.interact_pointer_pos().filter(|_| area.clicked() && !modifiers.alt) else { return };
+        match (self.part_at(point), modifiers.shift || modifiers.command) {
+            (Some(part), true) => self.cx.toggle_selected(self.whole(part)),
+            (Some(part), false) if area.double_clicked() => self.cx.select([part]),
+            (part, false) => self.cx.select(part.map(|part| self.whole(part))),
+            (None, true) => {}
+        }
+    }
+
+    /// `corner` is where the box began, for as long as it is being dragged.
+    pub(super) fn follow_box(&self, ui: &Ui, area: &Response, corner: &mut Option<Pos2>) {
+        let (modifiers, pointer, escape) =
+            ui.input(|i| (i.modifiers, i.pointer.clone(), i.key_pressed(egui::Key::Escape)));
+        if area.drag_started_by(PointerButton::Primary) && !modifiers.alt {
+            *corner = pointer.press_origin();
+        }
+        let Some((from, to)) = corner.zip(pointer.latest_pos()).filter(|_| !escape) else { return *corner = None };
+        let rect = Rect::from_two_pos(from, to).intersect(self.view.rect);
+        if pointer.primary_down() {
+            let accent = Tokens::DARK.accent;
+            ui.painter().rect(rect, 0, accent.gamma_multiply(0.15), (1.0, accent), StrokeKind::Inside);
+            return;
+        }
+        *corner = None;
+        let [min, max] = [rect.left_bottom(), rect.right_top()].map(|corner| self.view.device_coordinates(corner));
+        let meshes = self.cx.session.stage.scene.pick_box(&self.view.camera, self.view.aspect(), min, max);
+        let icons = self.icons.iter().filter(|(_, at)| rect.contains(*at)).map(|(key, _)| *key);
+        let kept = if modifiers.shift || modifiers.command { self.cx.selection().entities() } else { &[] };
+        self.cx.select(kept.iter().copied().chain(meshes.into_iter().chain(icons).map(|part| self.whole(part))));
+    }
+}

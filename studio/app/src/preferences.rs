@@ -1,0 +1,99 @@
+//! What belongs to the user rather than to a project.
+
+use std::path::{Path, PathBuf};
+
+use egui_dock::DockState;
+use serde::{Deserialize, Serialize};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Preferences {
+    /// Newest first.
+    pub(crate) recent_projects: Vec<PathBuf>,
+    pub(crate) window_size: Option<[f32; 2]>,
+    pub(crate) layout: Option<DockState<Tab>>,
+    pub(crate) tools: Tools,
+    pub(crate) import_directory: Option<PathBuf>,
+    /// The file and what it holds, so that it is written only when something changed.
+    #[serde(skip)]
+    stored: Option<(PathBuf, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Tab {
+    Entities,
+    Viewport,
+    Properties,
+    Assets,
+    Console,
+    History,
+    /// With the bits of the script's key.
+    Script(u64),
+}
+
+/// The viewport's toolbar, and the theme.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Tools {
+    pub(crate) gizmo: GizmoKind,
+    pub(crate) local_space: bool,
+    pub(crate) snapping: bool,
+    pub(crate) snap_metres: f32,
+    pub(crate) snap_degrees: f32,
+    pub(crate) snap_scale: f32,
+    pub(crate) grid: bool,
+    pub(crate) light_theme: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum GizmoKind {
+    Move,
+    Rotate,
+    Scale,
+}
+
+const MOST_RECENT_PROJECTS: usize = 10;
+
+impl Default for Tools {
+    fn default() -> Self {
+        Self {
+            gizmo: GizmoKind::Move,
+            local_space: false,
+            snapping: false,
+            snap_metres: 0.5,
+            snap_degrees: 15.0,
+            snap_scale: 0.1,
+            grid: true,
+            light_theme: false,
+        }
+    }
+}
+
+impl Preferences {
+    pub(crate) fn usual_file() -> Option<PathBuf> {
+        Some(dirs::config_dir()?.join("loam").join("preferences.ron"))
+    }
+
+    /// A file that is missing or unreadable gives the defaults.
+    pub(crate) fn load(file: Option<PathBuf>) -> Self {
+        let text = file.as_ref().and_then(|file| loam_formats::read_text(file).ok()).unwrap_or_default();
+        Self { stored: file.map(|file| (file, text.clone())), ..ron::from_str(&text).unwrap_or_default() }
+    }
+
+    pub(crate) fn save(&mut self) -> anyhow::Result<()> {
+        let text = ron::to_string(self)?;
+        let Some((file, stored)) = self.stored.as_mut().filter(|(_, stored)| *stored != text) else { return Ok(()) };
+        *stored = text;
+        file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        let unfinished = file.with_extension(format!("{}.new", std::process::id()));
+        std::fs::write(&unfinished, stored)?;
+        Ok(std::fs::rename(unfinished, file)?)
+    }
+
+    pub(crate) fn note_opened(&mut self, project: &Path) {
+        let Some(project) = project.canonicalize().ok().filter(|path| path.to_str().is_some()) else { return };
+        self.recent_projects.retain(|recent| *recent != project);
+        self.recent_projects.insert(0, project);
+        self.recent_projects.truncate(MOST_RECENT_PROJECTS);
+    }
+}

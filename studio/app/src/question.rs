@@ -1,0 +1,29 @@
+use egui::{Align, Id, Key, Layout, Modal};
+use loam_ui_assets::{Tokens, primary_button, strong};
+
+pub(crate) enum Answer {
+    Yes,
+    No,
+}
+
+/// Shows a question over everything else, until it is answered. Enter means yes and Escape no.
+pub(crate) fn ask(ctx: &egui::Context, title: &str, message: &str, yes: &str) -> Option<Answer> {
+    let modal = Modal::new(Id::new("question"))
+        .frame(egui::Frame::popup(&ctx.global_style()).inner_margin(Tokens::SPACE_LARGE));
+    let shown = modal.show(ctx, |ui| {
+        ui.set_width(400.0);
+        ui.label(strong(title).size(Tokens::TEXT_HEADING));
+        ui.add_space(Tokens::SPACE);
+        ui.label(message);
+        ui.add_space(Tokens::SPACE_LARGE);
+        let buttons = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+            let agrees = primary_button(ui, yes).clicked();
+            if ui.button("Cancel").clicked() {
+                return Some(Answer::No);
+            }
+            (agrees || ui.input(|input| input.key_pressed(Key::Enter))).then_some(Answer::Yes)
+        });
+        buttons.inner
+    });
+    if shown.should_close() { Some(Answer::No) } else { shown.inner }
+}

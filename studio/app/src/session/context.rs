@@ -1,0 +1,93 @@
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use loam_edit::{Assets, Selection, StepOrigin};
+use loam_scene::{Key, World};
+use loam_ui_assets::Severity;
+
+use super::{Confirmation, Edit, Line, Request, Session, ViewRequest};
+
+/// What a panel gets for one frame: the session to read, and somewhere to leave requests.
+pub(crate) struct Context<'a> {
+    pub(crate) session: &'a Session,
+    pub(crate) open: Option<OpenWorld>,
+    requests: RefCell<Vec<Request>>,
+}
+
+pub(crate) struct OpenWorld {
+    pub(crate) key: Key,
+    pub(crate) world: Arc<World>,
+}
+
+/// The payloads of drag and drop.
+pub(crate) struct DraggedAssets(pub(crate) Vec<Key>);
+pub(crate) struct DraggedEntities(pub(crate) Vec<Key>);
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(session: &'a Session) -> Self {
+        Self { session, open: session.open_world(), requests: RefCell::default() }
+    }
+
+    pub(crate) fn into_requests(self) -> Vec<Request> {
+        self.requests.into_inner()
+    }
+
+    pub(crate) fn assets(&self) -> &'a Assets {
+        self.session.project.assets()
+    }
+
+    pub(crate) fn selection(&self) -> &'a Selection {
+        self.session.project.selection()
+    }
+
+    pub(crate) fn request(&self, request: impl Into<Request>) {
+        self.requests.borrow_mut().push(request.into());
+    }
+
+    /// Selects entities of the open world.
+    pub(crate) fn select(&self, entities: impl IntoIterator<Item = Key>) {
+        if let Some(open) = &self.open {
+            self.request(Edit::Select(Selection::new(open.key, entities)));
+        }
+    }
+
+    /// Adds an entity to the selection, or takes it out.
+    pub(crate) fn toggle_selected(&self, entity: Key) {
+        let others = self.selection().entities().iter().copied().filter(|other| *other != entity);
+        self.select(others.chain((!self.selection().contains(entity)).then_some(entity)));
+    }
+
+    /// Goes to the entity and the line of script that a message is about.
+    pub(crate) fn follow(&self, line: &Line) {
+        if let Some(entity) =
+            line.entity.filter(|key| self.open.as_ref().is_some_and(|open| open.world.entity(*key).is_some()))
+        {
+            self.select([entity]);
+        }
+        if let Some((script, line)) = line.script.filter(|(script, _)| self.assets().get(*script).is_some()) {
+            self.request(ViewRequest::OpenScript(script, Some(line)));
+        }
+    }
+
+    pub(crate) fn warn(&self, message: impl std::fmt::Display) {
+        self.request(Edit::Log(Line::new(Severity::Warning, message)));
+    }
+
+    /// Undoes or redoes until this many steps are applied, asking first if that undoes a step that the user did not make.
+    pub(crate) fn travel(&self, applied: usize) {
+        let project = &self.session.project;
+        let undone = project.history().steps().get(applied..project.history().applied()).unwrap_or_default();
+        match undone.iter().rfind(|step| step.origin != StepOrigin::User).filter(|_| project.gesture().is_none()) {
+            Some(step) => self.request(Confirmation {
+                title: format!("Undo “{}”?", step.label),
+                message:
+                    "That step came from a file that changed on disk. Undoing it leaves the file as it is, so the \
+                          project will differ from the file until it is saved again."
+                        .to_owned(),
+                button: "Undo",
+                then: Edit::Travel(applied).into(),
+            }),
+            None => self.request(Edit::Travel(applied)),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! What the editor and scripts have to tell the user.
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+
+use loam_edit::{FileReport, Outcome};
+use loam_runtime::Output;
+use loam_scene::{Key, Library, ScriptError};
+use loam_ui_assets::Severity;
+
+use crate::looks::counted;
+
+#[derive(Default)]
+pub(crate) struct Log {
+    /// Each with how often it came in a row.
+    pub(crate) lines: VecDeque<(Line, usize)>,
+    /// The latest thing done, for the status bar.
+    pub(crate) status: String,
+    /// A warning or error that the user has not been shown yet.
+    pub(crate) alert: Option<Line>,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Line {
+    pub(crate) severity: Severity,
+    pub(crate) text: String,
+    /// Where a click goes: a script and its line, an entity, or both.
+    pub(crate) script: Option<(Key, u32)>,
+    pub(crate) entity: Option<Key>,
+}
+
+const MOST_LINES: usize = 5000;
+const LONGEST_LINE: usize = 4000;
+
+impl Line {
+    pub(crate) fn new(severity: Severity, text: impl Display) -> Self {
+        Self { severity, text: text.to_string().chars().take(LONGEST_LINE).collect(), script: None, entity: None }
+    }
+
+    pub(crate) fn script_error(error: &ScriptError) -> Self {
+        Self { script: error.script.map(|key| (key, error.line.unwrap_or(1))), ..Self::new(Severity::Error, error) }
+    }
+}
+
+impl Log {
+    pub(crate) fn push(&mut self, line: Line) {
+        if line.severity != Severity::Info {
+            self.alert = Some(line.clone());
+        }
+        match self.lines.back_mut() {
+            Some((last, count)) if *last == line => *count += 1,
+            _ => self.lines.push_back((line, 1)),
+        }
+        if self.lines.len() > MOST_LINES {
+            self.lines.pop_front();
+        }
+    }
+
+    pub(crate) fn error(&mut self, error: impl Display) {
+        self.push(Line::new(Severity::Error, error));
+    }
+
+    /// Says what was done, in the console and the status bar.
+    pub(crate) fn announce(&mut self, text: impl Display) {
+        self.status = text.to_string();
+        self.push(Line::new(Severity::Info, text));
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.lines.clear();
+    }
+
+    pub(super) fn note_output(&mut self, output: Output) {
+        self.push(match output {
+            Output::Print { text, entity } => Line { entity, ..Line::new(Severity::Info, text) },
+            Output::Error { error, entity } => Line { entity, ..Line::script_error(&error) },
+        });
+    }
+
+    pub(super) fn note_import(&mut self, reports: &[FileReport], library: &dyn Library) {
+        reports.iter().for_each(|report| self.note_problems(report, library));
+        let outcomes = [
+            (Outcome::Imported, "imported"),
+            (Outcome::Updated, "updated"),
+            (Outcome::Unchanged, "unchanged"),
+            (Outcome::Refused, "refused"),
+            (Outcome::Skipped, "skipped as another kind"),
+        ];
+        let tally = outcomes.into_iter().filter_map(|(outcome, word)| {
+            let count = reports.iter().filter(|report| report.outcome == outcome).count();
+            (count > 0).then(|| format!("{} {word}", counted(count, "file", "files")))
+        });
+        self.announce(Vec::from_iter(tally).join(", "));
+    }
+
+    pub(super) fn note_reload(&mut self, report: &FileReport, library: &dyn Library) {
+        if let Some(asset) = report.asset.filter(|_| report.error.is_none()) {
+            self.announce(format_args!("Reloaded {} from {}", library.path(asset), report.file.display()));
+        }
+        self.note_problems(report, library);
+    }
+
+    fn note_problems(&mut self, report: &FileReport, library: &dyn Library) {
+        for warning in &report.warnings {
+            self.push(Line::new(Severity::Warning, format_args!("{}: {warning}", report.file.display())));
+        }
+        if let Some(error) = &report.error {
+            let script = report.asset.and_then(|key| Line::script_error(library.script(key)?.error.as_ref()?).script);
+            self.push(Line { script, ..Line::new(Severity::Error, error) });
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! The open project as the panels see it, and the requests by which they change it.
+
+mod background;
+mod context;
+mod log;
+mod request;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use loam_edit::{ChangeSet, Command, GestureId, LiveReload, Project, Selection, Waker};
+use loam_runtime::Output;
+use loam_scene::{AssetKind, ClassId, Key, Record, ScriptError, Snippet};
+use loam_ui_assets::Severity;
+use rustc_hash::FxHashMap;
+
+pub(crate) use background::Import;
+pub(crate) use context::{Context, DraggedAssets, DraggedEntities, OpenWorld};
+pub(crate) use log::{Line, Log};
+pub(crate) use request::{Confirmation, Edit, Request, ShellRequest, ViewRequest};
+
+use crate::preferences::Tools;
+use crate::stage::Stage;
+
+pub(crate) struct Session {
+    pub(crate) project: Project,
+    pub(crate) stage: Stage,
+    pub(crate) log: Log,
+    pub(crate) tools: Tools,
+    /// When there are any, Properties and the Edit menu are about these instead of the selected entities.
+    pub(crate) selected_assets: Vec<Key>,
+    /// The folder that the Assets panel shows.
+    pub(crate) folder: Option<Key>,
+    pub(crate) copied_entities: Option<Arc<Snippet>>,
+    pub(crate) copied_component: Option<(ClassId, Record)>,
+    /// What each script's preview last failed with.
+    pub(crate) preview_errors: FxHashMap<Key, ScriptError>,
+    pub(crate) imports: Vec<Import>,
+    /// Grows whenever the project or either selection changes, so that panels know when to rebuild what they keep.
+    pub(crate) revision: u64,
+    /// Grows whenever an asset changes.
+    pub(crate) asset_revision: u64,
+    /// The world on the stage, and the selection that is outlined there.
+    shown: Selection,
+    loading: Option<background::Loading>,
+    drag: Option<GestureId>,
+    reload: Option<LiveReload>,
+    waker: Waker,
+}
+
+impl Session {
+    pub(crate) fn new(mut project: Project, tools: Tools, waker: Waker) -> Self {
+        project.take_changes();
+        project.on_saved(waker.clone());
+        let mut log = Log::default();
+        let reload = LiveReload::start(&project, waker.clone()).map_err(|error| log.error(error)).ok();
+        Self {
+            stage: Stage::new(project.assets().clone(), waker.clone()),
+            project,
+            log,
+            tools,
+            selected_assets: Vec::new(),
+            folder: None,
+            copied_entities: None,
+            copied_component: None,
+            preview_errors: FxHashMap::default(),
+            imports: Vec::new(),
+            revision: 0,
+            asset_revision: 0,
+            shown: Selection::default(),
+            loading: None,
+            drag: None,
+            reload,
+            waker,
+        }
+    }
+
+    /// The world on the stage. Drop it before the next edit.
+    pub(crate) fn open_world(&self) -> Option<OpenWorld> {
+        let key = self.shown.world()?;
+        Some(OpenWorld { key, world: self.project.assets().world(key).ok()? })
+    }
+
+    pub(crate) fn apply(&mut self, edit: Edit) {
+        match edit {
+            Edit::Run(command) => drop(self.run(command)),
+            Edit::Drag(command) => {
+                let result = self.project.preview(*self.drag.get_or_insert_with(GestureId::unique), command);
+                self.report(result);
+            }
+            Edit::CancelDrag => drop(self.project.cancel_gesture()),
+            Edit::Travel(applied) => self.travel(applied),
+            Edit::SetCheckpoint => {
+                let result = self.project.set_checkpoint();
+                self.report(result)
+                    .inspect(|()| self.log.announce("Checkpoint set. Every edit is saved as you make it"));
+            }
+            Edit::RevertToCheckpoint => {
+                let result = self.project.revert_to_checkpoint();
+                self.report(result);
+            }
+            Edit::Select(selection) => {
+                self.project.select(selection);
+                self.select_assets(Vec::new());
+            }
+            Edit::SelectAssets(assets) => self.select_assets(assets),
+            Edit::ShowFolder(folder) => self.folder = folder,
+            Edit::SetTools(tools) => self.tools = tools,
+            Edit::CopyEntities(snippet) => self.copied_entities = Some(snippet),
+            Edit::CopyComponent(class, values) => self.copied_component = Some((class, values)),
+            Edit::Import(paths, into) => self.imports.push(Import::start(paths, into, self.waker.clone())),
+            Edit::Log(line) => self.log.push(line),
+            Edit::ClearLog => self.log.clear(),
+            Edit::RetrySaving => self.project.retry_saving(),
+        }
+    }
+
+    /// Runs a command, and tells the user if it is refused.
+    pub(crate) fn run<T>(&mut self, command: Command<T>) -> Option<T> {
+        let selection = self.project.selection().clone();
+        let result = self.project.run(command);
+        if *self.project.selection() != selection {
+            self.select_assets(Vec::new());
+        }
+        self.report(result)
+    }
+
+    /// Makes a step of the drag, unless it was cancelled.
+    pub(crate) fn end_drag(&mut self) -> bool {
+        self.project.commit_gesture();
+        self.drag.take().is_some()
+    }
+
+    /// Takes in what background work has finished. Returns when to call again, unless woken sooner.
+    pub(crate) fn poll(&mut self, now: Instant) -> Option<Instant> {
+        self.finish_imports();
+        let reports = self.reload.as_mut().map(|reload| reload.poll(&mut self.project, now)).unwrap_or_default();
+        reports.iter().for_each(|report| self.log.note_reload(report, &**self.project.assets()));
+        self.reload.as_ref()?.next_poll()
+    }
+
+    /// Brings the stage up to date with the project.
+    pub(crate) fn catch_up(&mut self) {
+        let changes = self.project.take_changes();
+        let assets = self.project.assets().clone();
+        if !changes.assets.is_empty() {
+            self.note_asset_changes(&changes.assets);
+        }
+        if self.project.selection().world().is_none_or(|world| assets.kind(world) != Some(AssetKind::World))
+            && (self.revision == 0 || !changes.assets.is_empty())
+        {
+            self.project.select(self.project.start_world().map(|world| Selection::new(world, [])).unwrap_or_default());
+        }
+        let has_changed = self.revision == 0 || !changes.assets.is_empty() || !changes.rows.is_empty();
+        if has_changed || self.shown != *self.project.selection() {
+            self.revision += 1;
+            self.show(&changes);
+        }
+        changes.warnings.into_iter().for_each(|warning| self.log.push(Line::new(Severity::Warning, warning)));
+        self.stage.poll_resources().into_iter().for_each(|error| self.log.error(error));
+        for output in self.stage.preview.take_output() {
+            if let Output::Error { error: error @ ScriptError { script: Some(script), .. }, .. } = &output {
+                self.preview_errors.insert(*script, error.clone());
+            }
+            self.log.note_output(output);
+        }
+        let failure = assets.take_failure();
+        self.report(failure);
+    }
+
+    pub(crate) fn report<T>(&mut self, result: loam_edit::Result<T>) -> Option<T> {
+        result.map_err(|error| self.log.error(error)).ok()
+    }
+
+    pub(crate) fn select_assets(&mut self, assets: Vec<Key>) {
+        self.revision += u64::from(self.selected_assets != assets);
+        self.selected_assets = assets;
+    }
+
+    fn note_asset_changes(&mut self, changed: &[Key]) {
+        let assets = self.project.assets();
+        self.asset_revision += 1;
+        self.selected_assets.retain(|key| assets.get(*key).is_some());
+        self.folder = self.folder.filter(|key| assets.get(*key).is_some());
+        self.preview_errors.retain(|script, _| !changed.contains(script));
+        self.reload.iter_mut().for_each(|reload| reload.note_changes(assets, changed));
+        self.stage.refresh_resources(changed);
+    }
+
+    fn show(&mut self, changes: &ChangeSet) {
+        let selection = self.project.selection().clone();
+        if selection.world() != self.shown.world() && !self.load_world(selection.world()) {
+            return;
+        }
+        let is_new = std::mem::replace(&mut self.shown, selection).world() != self.shown.world();
+        match self.open_world() {
+            Some(OpenWorld { key, world }) if is_new => {
+                // The selection may have been stored before another program changed the world.
+                self.shown =
+                    Selection::new(key, self.shown.entities().iter().copied().filter(|e| world.entity(*e).is_some()));
+                self.project.select(self.shown.clone());
+                self.stage.load(key, &world);
+            }
+            Some(OpenWorld { key, world }) => self.stage.update(key, &world, changes),
+            None => {}
+        }
+        self.stage.scene.set_outlined(&self.stage.preview.draw_ids(self.shown.entities()));
+    }
+
+    /// Undoes or redoes until this many steps are applied.
+    fn travel(&mut self, applied: usize) {
+        let selection = self.project.selection().clone();
+        while self.project.history().applied() != applied {
+            let goes_back = self.project.history().applied() > applied;
+            let result = if goes_back { self.project.undo() } else { self.project.redo() };
+            let Some(Some(label)) = self.report(result) else { break };
+            self.log.status = format!("{} {label}", if goes_back { "Undid" } else { "Redid" });
+        }
+        if *self.project.selection() != selection {
+            self.select_assets(Vec::new());
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What a panel or action can ask for. Requests are carried out once every panel has been drawn.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use loam_edit::{Command, Selection};
+use loam_scene::{ClassId, Key, Record, Snippet};
+
+use super::Line;
+use crate::preferences::{Tab, Tools};
+
+pub(crate) enum Request {
+    Edit(Edit),
+    View(ViewRequest),
+    Shell(ShellRequest),
+}
+
+/// Carried out by the session.
+pub(crate) enum Edit {
+    Run(Command),
+    /// Shown at once, replaced by the next, and made one step when the mouse button is released.
+    Drag(Command),
+    CancelDrag,
+    /// Undo or redo until this many steps are applied.
+    Travel(usize),
+    SetCheckpoint,
+    RevertToCheckpoint,
+    Select(Selection),
+    SelectAssets(Vec<Key>),
+    ShowFolder(Option<Key>),
+    SetTools(Tools),
+    CopyEntities(Arc<Snippet>),
+    CopyComponent(ClassId, Record),
+    /// Files, and the folder for them unless it is the usual one.
+    Import(Vec<PathBuf>, Option<String>),
+    Log(Line),
+    ClearLog,
+    RetrySaving,
+}
+
+/// Carried out by the editor, which owns the panels.
+pub(crate) enum ViewRequest {
+    ShowTab(Tab),
+    ResetLayout,
+    /// With the line to go to.
+    OpenScript(Key, Option<u32>),
+    SaveScript(Key),
+    /// Select an asset and show it in its folder.
+    RevealAsset(Key),
+    /// Make an asset and reveal it, ready to be named.
+    CreateAsset(Command<Key>),
+    /// Run the command that this makes of the spot in the middle of the viewport.
+    PlaceInView(Box<dyn FnOnce(glam::Vec3) -> Command>),
+    /// Start typing the name of the selected entity or asset.
+    Rename,
+    FrameSelection,
+    CopyText(String),
+    Confirm(Box<Confirmation>),
+    ShowShortcuts,
+}
+
+/// Carried out by the window, which owns the file dialogs and the project's life.
+pub(crate) enum ShellRequest {
+    /// With the name of the template.
+    NewProject(&'static str),
+    ChooseProject,
+    Open(PathBuf),
+    /// With the folder for them, unless it is the usual one.
+    ChooseImports(Option<String>),
+    SaveCopy,
+    CloseProject,
+    Quit,
+}
+
+/// A question to ask before doing something.
+pub(crate) struct Confirmation {
+    pub(crate) title: String,
+    pub(crate) message: String,
+    pub(crate) button: &'static str,
+    pub(crate) then: Request,
+}
+
+impl From<Edit> for Request {
+    fn from(edit: Edit) -> Self {
+        Self::Edit(edit)
+    }
+}
+
+impl From<Command> for Request {
+    fn from(command: Command) -> Self {
+        Self::Edit(Edit::Run(command))
+    }
+}
+
+impl From<ViewRequest> for Request {
+    fn from(request: ViewRequest) -> Self {
+        Self::View(request)
+    }
+}
+
+impl From<Confirmation> for Request {
+    fn from(confirmation: Confirmation) -> Self {
+        Self::View(ViewRequest::Confirm(Box::new(confirmation)))
+    }
+}
+
+impl From<ShellRequest> for Request {
+    fn from(request: ShellRequest) -> Self {
+        Self::Shell(request)
+    }
+}

@@ -1,0 +1,116 @@
+//! Choosing files. The dialog is drawn by egui, so it needs nothing of the desktop.
+
+use std::path::PathBuf;
+
+use egui::Align2;
+use egui_file_dialog::{DialogState, FileDialog, Filter};
+use loam_formats::FileKind;
+use loam_ui_assets::icons;
+
+#[derive(Default)]
+pub(super) struct FileChooser(Option<(FileDialog, Purpose)>);
+
+pub(super) enum Chosen {
+    Project(PathBuf),
+    /// With the name of the template.
+    New(PathBuf, &'static str),
+    Copy(PathBuf),
+    /// With the folder for them, unless it is the usual one.
+    Imports(Vec<PathBuf>, Option<String>),
+}
+
+enum Purpose {
+    One(Box<dyn Fn(PathBuf) -> Chosen>),
+    Imports(Option<String>),
+}
+
+impl FileChooser {
+    pub(super) fn choose_project(&mut self, directory: Option<PathBuf>) {
+        let mut dialog = dialog("Open a project", "Open", directory)
+            .add_file_filter_extensions("Loam projects", vec!["mud"])
+            .default_file_filter("Loam projects");
+        dialog.pick_file();
+        self.0 = Some((dialog, Purpose::One(Box::new(Chosen::Project))));
+    }
+
+    pub(super) fn choose_new(&mut self, directory: Option<PathBuf>, template: &'static str) {
+        self.choose_unused(dialog("New project", "Create", directory), "My game.mud", move |path| {
+            Chosen::New(path, template)
+        });
+    }
+
+    pub(super) fn choose_copy(&mut self, directory: Option<PathBuf>) {
+        self.choose_unused(dialog("Save a copy", "Save", directory), "Copy.mud", Chosen::Copy);
+    }
+
+    pub(super) fn choose_imports(&mut self, directory: Option<PathBuf>, into: Option<String>) {
+        const IMPORTABLE: &str = "Models, scripts and images";
+        let mut dialog = dialog("Import files or folders", "Import", directory)
+            .add_file_filter(IMPORTABLE, Filter::new(|path: &std::path::Path| FileKind::of(path).is_ok()))
+            .default_file_filter(IMPORTABLE);
+        dialog.pick_multiple();
+        self.0 = Some((dialog, Purpose::Imports(into)));
+    }
+
+    pub(super) fn show(&mut self, ctx: &egui::Context) -> Option<Chosen> {
+        let (dialog, purpose) = self.0.as_mut()?;
+        let chosen = match (dialog.update(ctx).state(), purpose) {
+            (DialogState::Open, _) => return None,
+            (DialogState::Picked(path), Purpose::One(chosen)) => Some(chosen(path.clone())),
+            (DialogState::PickedMultiple(paths), Purpose::Imports(into)) => {
+                Some(Chosen::Imports(paths.clone(), into.take()))
+            }
+            _ => None,
+        };
+        self.0 = None;
+        chosen
+    }
+
+    fn choose_unused(&mut self, dialog: FileDialog, name: &str, chosen: impl Fn(PathBuf) -> Chosen + 'static) {
+        let mut dialog = dialog.default_file_name(name).allow_file_overwrite(false);
+        dialog.save_file();
+        let with_extension = move |path: PathBuf| match path.extension() {
+            Some(extension) if extension.eq_ignore_ascii_case("mud") => chosen(path),
+            _ => chosen(path.with_added_extension("mud")),
+        };
+        self.0 = Some((dialog, Purpose::One(Box::new(with_extension))));
+    }
+}
+
+fn dialog(title: &str, button: &str, directory: Option<PathBuf>) -> FileDialog {
+    let mut dialog = FileDialog::new()
+        .title(title)
+        .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
+        .default_size([760.0, 440.0])
+        .show_devices(false)
+        .show_pinned_folders(false)
+        .err_icon(icons::WARNING)
+        .default_file_icon(icons::FILE)
+        .default_folder_icon(icons::FOLDER)
+        .removable_device_icon(icons::USB)
+        .parent_directory_icon(icons::ARROW_UP)
+        .back_icon(icons::ARROW_LEFT)
+        .forward_icon(icons::ARROW_RIGHT)
+        .new_folder_icon(icons::FOLDER_PLUS)
+        .menu_icon(icons::LIST)
+        .search_icon(icons::MAGNIFYING_GLASS)
+        .path_edit_icon(icons::PENCIL_SIMPLE);
+    let labels = dialog.labels_mut();
+    (labels.open_button, labels.save_button, labels.cancel_button) =
+        (button.to_owned(), button.to_owned(), "Cancel".to_owned());
+    for (label, icon, name) in [
+        (&mut labels.home_dir, icons::HOUSE, "Home"),
+        (&mut labels.desktop_dir, icons::DESKTOP, "Desktop"),
+        (&mut labels.documents_dir, icons::FILES, "Documents"),
+        (&mut labels.downloads_dir, icons::DOWNLOAD_SIMPLE, "Downloads"),
+        (&mut labels.audio_dir, icons::MUSIC_NOTES, "Audio"),
+        (&mut labels.pictures_dir, icons::IMAGE, "Pictures"),
+        (&mut labels.videos_dir, icons::FILM_STRIP, "Videos"),
+    ] {
+        *label = format!("{icon}  {name}");
+    }
+    match directory.filter(|directory| directory.is_dir()) {
+        Some(directory) => dialog.initial_directory(directory),
+        None => dialog,
+    }
+}

@@ -1,0 +1,229 @@
+//! The window: the start page or an open project, and the file dialogs over either.
+
+mod files;
+mod start_page;
+mod window;
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui_wgpu::RenderState;
+use egui::{Ui, ViewportCommand};
+use files::{Chosen, FileChooser};
+use loam_edit::Project;
+pub(crate) use window::{check_display, open_window};
+
+use crate::editor::Editor;
+use crate::preferences::Preferences;
+use crate::question::{Answer, ask};
+use crate::session::{Edit, ShellRequest};
+use crate::templates;
+
+/// The whole application, for a window or a test harness to drive.
+pub struct Studio {
+    preferences: Preferences,
+    gpu: Option<RenderState>,
+    editor: Option<Editor>,
+    files: FileChooser,
+    /// What went wrong while no project was open.
+    error: Option<String>,
+    /// What the user asked for that would lose unsaved edits, until they say whether to go on.
+    risky_request: Option<ShellRequest>,
+    /// When to store drafts, the view and the preferences.
+    remember_at: Option<f64>,
+}
+
+/// How long after input what it changed is stored. It bounds the typing that a crash can cost.
+const REMEMBER_SECONDS: f64 = 0.3;
+
+impl Studio {
+    /// Without `gpu`, everything works but the viewport shows no picture.
+    pub fn new(ctx: &egui::Context, preferences_file: Option<PathBuf>, gpu: Option<RenderState>) -> Self {
+        Self::with_preferences(ctx, Preferences::load(preferences_file), gpu)
+    }
+
+    /// Shows a project in place of whatever was open.
+    pub fn open(&mut self, ctx: &egui::Context, project: Project) {
+        self.close_project(ctx);
+        self.preferences.note_opened(project.path());
+        let name = project.path().file_stem().unwrap_or_default().display();
+        ctx.send_viewport_cmd(ViewportCommand::Title(format!("{name} – Loam")));
+        self.editor = Some(Editor::new(ctx, project, &self.preferences, self.gpu.clone()));
+        (self.error, self.remember_at) = (None, Some(0.0));
+    }
+
+    pub fn project(&self) -> Option<&Project> {
+        self.editor.as_ref().map(|editor| &editor.session.project)
+    }
+
+    /// Whether a world, an import or a mesh is still on its way.
+    pub fn is_busy(&self) -> bool {
+        self.editor.as_ref().is_some_and(|editor| editor.session.is_busy())
+    }
+
+    /// Where in the window the viewport shows a point of the world.
+    pub fn screen_position(&self, point: glam::Vec3) -> Option<egui::Pos2> {
+        self.editor.as_ref()?.screen_position(point)
+    }
+
+    fn with_preferences(ctx: &egui::Context, preferences: Preferences, gpu: Option<RenderState>) -> Self {
+        loam_ui_assets::install(ctx);
+        let (editor, error, risky_request, remember_at) = Default::default();
+        Self { preferences, gpu, editor, files: FileChooser::default(), error, risky_request, remember_at }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        let ctx = &ui.ctx().clone();
+        let mut requests = match &mut self.editor {
+            Some(editor) => editor.show(ui),
+            None => Vec::from_iter(start_page::show(ui, &self.preferences.recent_projects, &mut self.error)),
+        };
+        requests.extend(self.take_dropped_files(ctx));
+        if ctx.input(|input| input.viewport().close_requested()) && self.has_unsaved_edits() {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            requests.push(ShellRequest::Quit);
+        }
+        requests.into_iter().for_each(|request| self.carry_out(ctx, request));
+        if let Some(chosen) = self.files.show(ctx) {
+            self.use_chosen(ctx, chosen);
+        }
+        self.confirm_risky_request(ctx);
+
+        let now = ctx.input(|input| input.time);
+        if self.remember_at.is_some_and(|due| due <= now) {
+            self.remember(ctx);
+            self.remember_at = None;
+            ctx.request_repaint();
+        }
+        let is_input =
+            |event: &egui::Event| !matches!(event, egui::Event::PointerMoved(_) | egui::Event::MouseMoved(_));
+        if ctx.input(|input| input.events.iter().any(is_input)) {
+            self.remember_at.get_or_insert(now + REMEMBER_SECONDS);
+        }
+        self.remember_at.inspect(|due| ctx.request_repaint_after_secs((due - now) as f32));
+    }
+
+    fn carry_out(&mut self, ctx: &egui::Context, request: ShellRequest) {
+        let beside = self.preferences.recent_projects.first().and_then(|project| project.parent()).map(Path::to_owned);
+        match request {
+            ShellRequest::ChooseImports(into) => {
+                self.files.choose_imports(self.preferences.import_directory.clone().or(beside), into)
+            }
+            ShellRequest::SaveCopy => self.files.choose_copy(beside),
+            risky if self.has_unsaved_edits() => self.risky_request = Some(risky),
+            ShellRequest::NewProject(template) => self.files.choose_new(beside, template),
+            ShellRequest::ChooseProject => self.files.choose_project(beside),
+            ShellRequest::Open(path) if self.project().is_some_and(|open| same_file(open.path(), &path)) => {}
+            ShellRequest::Open(path) => self.open_or_report(ctx, Project::open(&path).map_err(Into::into)),
+            ShellRequest::CloseProject => self.close_project(ctx),
+            ShellRequest::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
+        }
+        ctx.request_repaint();
+    }
+
+    fn use_chosen(&mut self, ctx: &egui::Context, chosen: Chosen) {
+        match (chosen, &mut self.editor) {
+            (Chosen::Project(path), _) => self.carry_out(ctx, ShellRequest::Open(path)),
+            (Chosen::New(path, template), _) => self.open_or_report(ctx, templates::create(&path, template)),
+            (Chosen::Imports(paths, into), Some(editor)) => {
+                self.preferences.import_directory = paths.first().and_then(|path| path.parent()).map(Path::to_owned);
+                editor.session.apply(Edit::Import(paths, into));
+            }
+            (Chosen::Copy(path), Some(Editor { session, .. })) => match session.project.save_copy(&path) {
+                Ok(()) => session.log.announce(format_args!("Saved a copy as {}", path.display())),
+                Err(error) => session.log.error(error),
+            },
+            (Chosen::Imports(..) | Chosen::Copy(_), None) => {}
+        }
+        ctx.request_repaint();
+    }
+
+    /// A dropped project is opened, and anything else imported.
+    fn take_dropped_files(&mut self, ctx: &egui::Context) -> Option<ShellRequest> {
+        let paths =
+            ctx.input(|input| Vec::from_iter(input.raw.dropped_files.iter().filter_map(|file| file.path.clone())));
+        let is_project =
+            |path: &&PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mud"));
+        if let Some(project) = paths.iter().find(is_project) {
+            return Some(ShellRequest::Open(project.clone()));
+        }
+        if !paths.is_empty() {
+            match &mut self.editor {
+                Some(editor) => editor.session.apply(Edit::Import(paths, None)),
+                None => self.error = Some("Make or open a project first, then drop files to import them.".to_owned()),
+            }
+            ctx.request_repaint();
+        }
+        None
+    }
+
+    fn open_or_report(&mut self, ctx: &egui::Context, project: anyhow::Result<Project>) {
+        match (project, &mut self.editor) {
+            (Ok(project), _) => self.open(ctx, project),
+            (Err(error), Some(editor)) => editor.session.log.error(error),
+            (Err(error), None) => self.error = Some(error.to_string()),
+        }
+    }
+
+    fn has_unsaved_edits(&self) -> bool {
+        self.project().is_some_and(|project| project.flush().is_err())
+    }
+
+    fn confirm_risky_request(&mut self, ctx: &egui::Context) {
+        let Some(request) = self.risky_request.take() else { return };
+        let message =
+            "Your latest edits could not be written to the file. Cancel, then retry or save a copy, to keep them.";
+        match ask(ctx, "Leave without your latest edits?", message, "Leave") {
+            Some(Answer::Yes) => {
+                self.editor = None;
+                self.carry_out(ctx, request);
+            }
+            Some(Answer::No) => {}
+            None => self.risky_request = Some(request),
+        }
+    }
+
+    fn close_project(&mut self, ctx: &egui::Context) {
+        self.remember(ctx);
+        self.editor = None;
+        ctx.send_viewport_cmd(ViewportCommand::Title("Loam".to_owned()));
+    }
+
+    fn remember(&mut self, ctx: &egui::Context) {
+        self.preferences.window_size = Some((ctx.content_rect().size() * ctx.zoom_factor()).into());
+        self.store();
+    }
+
+    fn store(&mut self) {
+        self.editor.iter_mut().for_each(|editor| editor.remember(&mut self.preferences));
+        if let (Err(error), Some(editor)) = (self.preferences.save(), &mut self.editor) {
+            editor.session.log.status = format!("Your layout and preferences cannot be stored: {error}");
+        }
+    }
+}
+
+impl eframe::App for Studio {
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        let tools = self.editor.as_ref().map_or(self.preferences.tools, |editor| editor.session.tools);
+        ctx.set_theme(if tools.light_theme { egui::Theme::Light } else { egui::Theme::Dark });
+        self.editor.iter_mut().for_each(|editor| editor.poll(ctx));
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        loam_ui_assets::Tokens::for_theme(egui::Theme::from_dark_mode(visuals.dark_mode))
+            .window
+            .to_normalized_gamma_f32()
+    }
+
+    fn on_exit(&mut self) {
+        self.store();
+        self.editor = None;
+    }
+}
+
+fn same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}

@@ -1,0 +1,97 @@
+//! What shows while no project is open.
+
+use std::path::PathBuf;
+
+use egui::{CentralPanel, Frame, RichText, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
+use loam_ui_assets::{ListRow, Severity, Tokens, banner, icons, strong};
+
+use crate::session::ShellRequest;
+use crate::templates::{TEMPLATES, Template};
+
+const WIDTH: f32 = 720.0;
+
+pub(super) fn show(ui: &mut Ui, recent: &[PathBuf], error: &mut Option<String>) -> Option<ShellRequest> {
+    let tokens = Tokens::of(ui.ctx());
+    let page = |ui: &mut Ui| {
+        ui.add_space((ui.ctx().content_rect().height() - 560.0).max(40.0) * 0.4);
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(icons::PLANT).size(Tokens::TEXT_TITLE * 1.6).color(tokens.accent));
+            ui.label(strong("Loam").size(Tokens::TEXT_TITLE * 1.2));
+        });
+        ui.label(
+            RichText::new("A 3D level editor. Every edit is saved as you make it, and can be undone.")
+                .color(tokens.text_dim),
+        );
+        if error.as_ref().is_some_and(|error| banner(ui, Severity::Error, error, &["Dismiss"]).is_some()) {
+            *error = None;
+        }
+        heading(ui, "New project");
+        let template = ui.columns(TEMPLATES.len(), |columns| {
+            let cards = columns.iter_mut().zip(TEMPLATES);
+            Vec::from_iter(cards.filter_map(|(ui, template)| show_template(ui, template).then_some(template.name)))
+                .pop()
+        });
+        heading(ui, "Recent projects");
+        let opening = show_recent(ui, recent);
+        template.map(ShellRequest::NewProject).or(opening)
+    };
+    let centred = |ui: &mut Ui| {
+        let margin = ((ui.available_width() - WIDTH) / 2.0).max(Tokens::SPACE_LARGE);
+        ui.scope_builder(UiBuilder::new().max_rect(ui.max_rect().shrink2(vec2(margin, 0.0))), page).inner
+    };
+    let panel = CentralPanel::default().frame(Frame::new().fill(tokens.window));
+    panel.show_inside(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, centred).inner).inner
+}
+
+fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(Tokens::SPACE_LARGE * 1.5);
+    ui.label(strong(text).size(Tokens::TEXT_HEADING));
+    ui.add_space(Tokens::SPACE_SMALL);
+}
+
+/// Tells whether it was clicked.
+fn show_template(ui: &mut Ui, template: &Template) -> bool {
+    let tokens = Tokens::of(ui.ctx());
+    let card = ui.scope_builder(UiBuilder::new().id_salt(template.name).sense(Sense::click()), |ui| {
+        let is_lit = ui.response().hovered() || ui.response().has_focus();
+        let frame =
+            Frame::new().fill(tokens.raised).corner_radius(Tokens::RADIUS_LARGE).inner_margin(Tokens::SPACE_LARGE);
+        frame.stroke((1.0, if is_lit { tokens.accent } else { tokens.border })).show(ui, |ui| {
+            ui.style_mut().interaction.selectable_labels = false;
+            ui.set_min_size(vec2(ui.available_width(), 100.0));
+            ui.vertical(|ui| {
+                ui.label(RichText::new(template.icon).size(Tokens::TEXT_TITLE).color(tokens.accent));
+                ui.label(strong(template.title).size(Tokens::TEXT_HEADING));
+                ui.label(RichText::new(template.description).color(tokens.text_dim));
+            });
+        });
+    });
+    card.response
+        .widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("New {} project", template.name)));
+    card.response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
+}
+
+fn show_recent(ui: &mut Ui, recent: &[PathBuf]) -> Option<ShellRequest> {
+    let tokens = Tokens::of(ui.ctx());
+    let mut request = None;
+    for path in recent {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let directory = path.parent().unwrap_or(path).to_string_lossy();
+        if ListRow::new(path, &name)
+            .icon(icons::DATABASE, tokens.text_dim)
+            .trailing_text(&directory)
+            .show(ui)
+            .response
+            .clicked()
+        {
+            request = Some(ShellRequest::Open(path.clone()));
+        }
+    }
+    if recent.is_empty() {
+        ui.label(RichText::new("The projects that you open will be listed here.").color(tokens.text_faint));
+    }
+    ui.add_space(Tokens::SPACE);
+    let browse = ui.button(format!("{}  Open a project…", icons::FOLDER_OPEN));
+    browse.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "Open a project"));
+    request.or(browse.clicked().then_some(ShellRequest::ChooseProject))
+}

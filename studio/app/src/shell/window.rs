@@ -1,0 +1,51 @@
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetupCreateNew};
+use loam_edit::Project;
+
+use super::Studio;
+use crate::preferences::Preferences;
+
+/// Says why no window can open, where that is plain without trying.
+pub(crate) fn check_display() -> Result<(), &'static str> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let needs_one = cfg!(all(unix, not(target_os = "macos")));
+    if needs_one && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
+        return Err("the editor needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set");
+    }
+    Ok(())
+}
+
+/// Runs the editor until its window closes.
+pub(crate) fn open_window(project: Option<Project>) -> Result<()> {
+    let preferences = Preferences::load(Preferences::usual_file());
+    let size = preferences.window_size.unwrap_or([1440.0, 900.0]);
+    let mut setup = WgpuSetupCreateNew {
+        native_adapter_selector: Some(Arc::new(|adapters, surface| {
+            loam_render::choose_adapter(adapters, surface).map_err(|error| error.to_string())
+        })),
+        device_descriptor: Arc::new(loam_render::device_descriptor),
+        ..WgpuSetupCreateNew::without_display_handle()
+    };
+    // The default flags compile a shader that validates indirect draws, which Loam does not make.
+    setup.instance_descriptor.flags = wgpu::InstanceFlags::empty().with_env();
+    let options = eframe::NativeOptions {
+        viewport: egui::ViewportBuilder::default()
+            .with_title("Loam")
+            .with_app_id("loam")
+            .with_icon(egui::IconData::default())
+            .with_inner_size(size)
+            .with_min_inner_size([800.0, 500.0])
+            .with_drag_and_drop(true),
+        wgpu_options: WgpuConfiguration { wgpu_setup: setup.into(), ..WgpuConfiguration::default() },
+        dithering: false,
+        ..eframe::NativeOptions::default()
+    };
+    let create = |context: &eframe::CreationContext<'_>| {
+        let mut studio = Studio::with_preferences(&context.egui_ctx, preferences, context.wgpu_render_state.clone());
+        project.into_iter().for_each(|project| studio.open(&context.egui_ctx, project));
+        Ok(Box::new(studio) as Box<dyn eframe::App>)
+    };
+    eframe::run_native("Loam", options, Box::new(create)).map_err(|error| anyhow!("the window cannot open: {error}"))
+}

@@ -1,0 +1,110 @@
+use egui::{Event, Key, Modifiers, vec2};
+use egui_kittest::kittest::Queryable;
+
+use crate::support::Window;
+
+fn three() -> Window {
+    Window::with(&[], "cube('A', -2) cube('B', 0) cube('C', 2)")
+}
+
+#[test]
+fn the_create_menu_adds_numbered_shapes_that_undo_takes_back() {
+    let mut window = Window::with(&[], "");
+    assert!(window.shows("This world is empty"));
+    window.click(&["Create", "Sphere"]);
+    window.press(Modifiers::COMMAND, Key::D);
+    assert_eq!(window.tree(), "Sphere, Sphere 2");
+    assert_eq!(window.field("Sphere 2", "shape"), "Sphere".into());
+    window.undo();
+    assert_eq!((window.tree(), window.selected()), ("Sphere".into(), vec!["Sphere".into()]));
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    assert_eq!(window.selected(), ["Sphere 2"]);
+}
+
+#[test]
+fn shift_selects_a_range_and_ctrl_toggles() {
+    let mut window = three();
+    window.click(&["A"]);
+    window.hold(Modifiers::SHIFT);
+    window.click(&["C"]);
+    assert_eq!(window.selected(), ["A", "B", "C"]);
+    window.hold(Modifiers::COMMAND);
+    window.click(&["B"]);
+    assert_eq!(window.selected(), ["A", "C"]);
+}
+
+#[test]
+fn a_name_in_any_alphabet_can_be_typed_and_tool_keys_stay_out_of_it() {
+    let mut window = three();
+    window.click(&["B"]);
+    window.press(Modifiers::NONE, Key::F2);
+    window.press(Modifiers::NONE, Key::H);
+    window.press(Modifiers::NONE, Key::Delete);
+    window.enter("Πύλη \"门\" Дверь");
+    assert_eq!(window.tree(), "A, Πύλη \"门\" Дверь, C");
+    assert_eq!(window.steps().len(), 1);
+}
+
+#[test]
+fn dragging_rows_reorders_and_reparents_keeping_the_pose() {
+    let mut window = three();
+    window.drag(window.find("C"), window.find("A") - vec2(0.0, 9.0));
+    assert_eq!(window.tree(), "C, A, B");
+    window.drag(window.find("C"), window.find("A"));
+    assert_eq!(window.tree(), "A, A/C, B");
+    assert_eq!(window.entity("C").local().position.x, 4.0);
+}
+
+#[test]
+fn dragging_a_parent_into_its_child_is_refused_with_the_reason() {
+    let mut window = Window::with(&[], "cube('Child', 1, cube('Parent'))");
+    window.click(&["Expand Parent"]);
+    window.drag(window.find("Parent"), window.find("Child"));
+    assert_eq!(window.tree(), "Parent, Parent/Child");
+    assert!(window.shows("cannot go inside itself"));
+}
+
+#[test]
+fn group_duplicate_cut_paste_and_delete_are_each_one_step() {
+    let mut window = three();
+    window.click(&["B"]);
+    window.press(Modifiers::COMMAND, Key::G);
+    assert_eq!(window.tree(), "A, Group, Group/B, C");
+    window.press(Modifiers::COMMAND, Key::D);
+    assert_eq!(window.tree(), "A, Group, Group/B, Group 2, Group 2/B, C");
+    window.send(Event::Cut);
+    window.click(&["C"]);
+    window.send(Event::Paste("Group 2".into()));
+    assert_eq!(window.tree(), "A, Group, Group/B, C, Group 2, Group 2/B");
+    window.select(&["A", "Group"]);
+    window.press(Modifiers::NONE, Key::Delete);
+    assert_eq!(window.steps(), ["Group B", "Duplicate Group", "Cut Group 2", "Paste", "Delete 2 entities"]);
+
+    window.click(&["History tab", "Start of the history"]);
+    assert_eq!(window.tree(), "A, B, C");
+}
+
+#[test]
+fn rows_hide_and_lock_and_the_grid_deactivates_and_tags() {
+    let mut window = three();
+    window.click(&["B", "Hide B", "Lock B", "Active", "Add to Tags"]);
+    window.fill_in("Item 1", "enemy");
+    let entity = window.entity("B");
+    assert!(entity.is_hidden() && entity.is_locked() && !entity.is_active());
+    assert_eq!(Vec::from_iter(entity.tags()), ["enemy"]);
+
+    window.fill_in("Search entities", "ENEM");
+    assert!(window.harness.query_by_label("B").is_some() && window.harness.query_by_label("A").is_none());
+}
+
+#[test]
+fn only_the_rows_on_screen_exist_and_a_match_is_revealed() {
+    let mut window =
+        Window::with(&[], "local root = cube('Root') for i = 1, 3000 do world:CreateEntity('row ' .. i, root) end");
+    window.fill_in("Search entities", "row 2999");
+    window.click(&["row 2999", "Clear search"]);
+    assert!(window.harness.query_by_label("row 2998").is_some());
+    assert!(window.harness.query_all_by_label_contains("row ").count() < 200);
+    window.press(Modifiers::NONE, Key::ArrowDown);
+    assert_eq!(window.selected(), ["Root/row 3000"]);
+}

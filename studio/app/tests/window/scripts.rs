@@ -1,0 +1,102 @@
+use std::time::{Duration, Instant};
+
+use egui::{Event, Key, Modifiers, PointerButton, vec2};
+use egui_kittest::kittest::Queryable;
+use glam::Vec3;
+use loam_scene::Library;
+
+use crate::assets::drop_files;
+use crate::support::Window;
+
+const BLOCK: &[(&str, &str)] = &[(
+    "Block",
+    "local Block = { extent = Math.Vector3(1, 1, 1) }
+     function Block:OnInit() self.entity:CreateComponent('Mesh', { size = self.extent }) end
+     return Block",
+)];
+
+fn editing(text: &str) -> Window {
+    let mut window = Window::with(BLOCK, "world:CreateEntity('A'):CreateComponent('Block')");
+    window.double_click("Block");
+    window.press(Modifiers::COMMAND, Key::A);
+    window.send(Event::Paste(text.to_owned()));
+    window
+}
+
+fn saved_text(window: &Window) -> String {
+    let assets = window.project().assets();
+    assets.script(assets.find_script("Block").unwrap()).unwrap().text.to_string()
+}
+
+#[test]
+fn dragging_a_field_reshapes_the_preview() {
+    let mut window = Window::with(BLOCK, "world:CreateEntity('A'):CreateComponent('Block')");
+    let beyond_its_end = window.on_screen(Vec3::X * -2.0);
+    window.click_at(beyond_its_end, &[PointerButton::Primary]);
+    assert!(window.selected().is_empty());
+    window.click(&["A"]);
+    window.drag(window.find("Extent X"), window.find("Extent X") + vec2(200.0, 0.0));
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::A);
+    window.click_at(beyond_its_end, &[PointerButton::Primary]);
+    assert_eq!(window.selected(), ["A"]);
+    assert_eq!(window.entity("A").components.len(), 1, "what OnInit makes is never stored");
+}
+
+#[test]
+fn saving_reloads_the_class_into_the_grid() {
+    let mut window = editing("return { height = 3 }");
+    window.press(Modifiers::COMMAND, Key::S);
+    window.click(&["A"]);
+    assert!(window.shows("Height property"));
+    assert_eq!(window.steps(), ["Edit Block"]);
+    assert_eq!(window.project().checkpoint_time(), None);
+}
+
+#[test]
+fn undo_in_a_script_is_the_texts_own() {
+    let mut window = editing("return { height = 3 }");
+    window.press(Modifiers::COMMAND, Key::S);
+    window.undo();
+    assert_eq!(window.steps(), ["Edit Block"]);
+    window.click(&["Save"]);
+    assert_eq!(saved_text(&window), BLOCK[0].1);
+}
+
+#[test]
+fn a_syntax_error_is_shown_and_the_old_fields_stay() {
+    let mut window = editing("return {\n height = = 3 }");
+    window.press(Modifiers::COMMAND, Key::S);
+    window.click(&["A"]);
+    assert!(window.shows("Block:2") && window.shows("last good version") && window.shows("Extent property"));
+}
+
+#[test]
+fn a_half_typed_script_survives_a_crash() {
+    let mut window = editing("return { half = ").crash_and_reopen();
+    assert_eq!(saved_text(&window), BLOCK[0].1);
+    window.click(&["Block.lua • tab", "Save"]);
+    assert_eq!(saved_text(&window), "return { half = ");
+    assert!(window.crash_and_reopen().harness.query_by_label("Block.lua tab").is_some());
+}
+
+#[test]
+fn a_change_on_disk_reloads_spares_a_draft_and_is_undone_only_after_asking() {
+    let mut window = Window::with(&[], "");
+    drop_files(&mut window, &[("Block.lua", "return { a = 1 }")]);
+    window.double_click("Block");
+    window.send(Event::Text("-- mine".to_owned()));
+    std::fs::write(window.path("Block.lua"), "return { b = 2 }").unwrap();
+    let start = Instant::now();
+    while window.steps().len() < 2 {
+        assert!(start.elapsed() < Duration::from_secs(60), "the change was never noticed");
+        window.settle();
+    }
+    window.settle();
+    assert!(window.shows("has changed in the project") && window.shows("Block.lua • tab"));
+
+    window.click(&["Take the new version", "Undo"]);
+    assert!(window.shows("Undo “Reload Block.lua”?") && saved_text(&window) == "return { b = 2 }");
+    window.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(saved_text(&window), "return { a = 1 }");
+    assert_eq!(std::fs::read_to_string(window.path("Block.lua")).unwrap(), "return { b = 2 }");
+}

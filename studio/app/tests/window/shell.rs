@@ -1,0 +1,66 @@
+use egui::{Key, Modifiers};
+use glam::Vec3;
+use loam_edit::Project;
+
+use crate::support::Window;
+
+#[test]
+fn the_view_selection_layout_and_history_come_back_after_a_crash() {
+    let mut window = Window::with(&[], "cube('A', 30)");
+    window.click(&["A", "Frame selection", "History tab"]);
+    window.press(Modifiers::COMMAND, Key::D);
+    let place = window.on_screen(Vec3::X * 30.0);
+
+    let mut window = window.crash_and_reopen();
+    assert_eq!((window.selected(), window.on_screen(Vec3::X * 30.0)), (vec!["A 2".to_owned()], place));
+    assert!(window.shows("Start of the history"));
+    window.undo();
+    assert_eq!((window.tree(), window.selected()), ("A".to_owned(), vec!["A".to_owned()]));
+}
+
+#[test]
+fn reverting_to_the_checkpoint_can_be_undone() {
+    let mut window = Window::with(&[], "cube('A')");
+    window.press(Modifiers::COMMAND, Key::S);
+    window.click(&["Create", "Cone", "File", "Revert to checkpoint"]);
+    assert_eq!(window.tree(), "A");
+    window.undo();
+    assert_eq!(window.tree(), "A, Cone");
+}
+
+#[test]
+fn the_start_page_reopens_a_recent_project_or_says_why_not() {
+    let mut window = Window::with(&[], "cube('A')");
+    window.click(&["File", "Close project"]);
+    let elsewhere = Project::open(&window.path("p.mud")).unwrap();
+    window.click(&["p"]);
+    assert!(window.shows("already open") && window.harness.state().project().is_none());
+    drop(elsewhere);
+    window.click(&["p"]);
+    assert_eq!(window.tree(), "A");
+}
+
+#[test]
+fn the_start_page_makes_a_project_from_a_template() {
+    let mut window = Window::with(&[], "");
+    window.click(&["File", "Close project", "New courtyard project"]);
+    // The dialog reads its directory on another thread.
+    while !window.shows("p.mud") {
+        window.settle();
+    }
+    window.click(&["Create"]);
+    assert!(window.path("My game.mud").exists() && window.tree().contains("Temple/Stairs"));
+}
+
+#[test]
+fn an_idle_editor_asks_for_no_frames() {
+    let mut window = Window::with(&[], "cube('A')");
+    window.click(&["A"]);
+    window.project().flush().unwrap();
+    window.settle();
+    window.harness.run();
+    assert_eq!(
+        window.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay,
+        std::time::Duration::MAX
+    );
+}

@@ -1,0 +1,104 @@
+//! The editor's frames, with the real renderer but no window. Waiting for the GPU to rasterise is left out.
+
+use std::path::Path;
+use std::time::Duration;
+
+use eframe::App;
+use eframe::egui_wgpu::RenderState;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
+use loam_edit::Project;
+use loam_studio::Studio;
+
+use crate::{median, report, timed};
+
+struct Window {
+    ctx: egui::Context,
+    studio: Studio,
+    gpu: RenderState,
+    modifiers: Modifiers,
+}
+
+const IN_VIEWPORT: Pos2 = pos2(700.0, 330.0);
+
+pub(crate) fn measure(path: &Path, cubes: usize) {
+    let gpu = egui_kittest::wgpu::create_render_state(egui_kittest::wgpu::default_wgpu_setup());
+    let ctx = egui::Context::default();
+    let mut window =
+        Window { studio: Studio::new(&ctx, None, Some(gpu.clone())), ctx, gpu, modifiers: Modifiers::NONE };
+    let opening = median(5, || {
+        window.studio = Studio::new(&window.ctx, None, Some(window.gpu.clone()));
+        window.frame([]);
+        timed(|| window.open(path))
+    });
+    report(&format!("{cubes}: open, up to the first frame"), opening);
+
+    // Selecting everything makes the tree unfold to one cube; the frames are measured with that cube's group open.
+    report(&format!("{cubes}: select all"), window.press(Modifiers::COMMAND, Key::A) + window.frame([]));
+    window.press(Modifiers::NONE, Key::F);
+    window.press(Modifiers::NONE, Key::ArrowDown);
+    assert_eq!(window.studio.project().unwrap().selection().entities().len(), 1);
+    report(&format!("{cubes}: CPU for a frame, orbiting the whole field"), window.orbit());
+    window.press(Modifiers::NONE, Key::F);
+    report(&format!("{cubes}: CPU for a frame, orbiting one cube"), window.orbit());
+    let editing = median(51, || window.press(Modifiers::NONE, Key::H));
+    report(&format!("{cubes}: CPU for a frame with an edit"), editing);
+}
+
+impl Window {
+    fn open(&mut self, path: &Path) {
+        self.studio.open(&self.ctx, Project::open(path).unwrap());
+        self.run([]);
+        while self.studio.is_busy() {
+            std::thread::sleep(Duration::from_millis(2));
+            self.run([]);
+        }
+    }
+
+    fn orbit(&mut self) -> Duration {
+        self.modifiers = Modifiers::ALT;
+        let button = |pressed| Event::PointerButton {
+            pos: IN_VIEWPORT,
+            button: PointerButton::Middle,
+            pressed,
+            modifiers: Modifiers::ALT,
+        };
+        self.frame([Event::PointerMoved(IN_VIEWPORT)]);
+        self.frame([button(true)]);
+        let (mut at, before) = (IN_VIEWPORT, self.studio.screen_position(glam::Vec3::ZERO));
+        let time = median(101, || {
+            at.x += 2.0;
+            self.frame([Event::PointerMoved(at)])
+        });
+        assert_ne!(self.studio.screen_position(glam::Vec3::ZERO), before, "the camera should have moved");
+        self.frame([button(false)]);
+        self.modifiers = Modifiers::NONE;
+        time
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) -> Duration {
+        self.frame([true, false].map(|pressed| Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers,
+        }))
+    }
+
+    fn frame(&mut self, events: impl Into<Vec<Event>>) -> Duration {
+        let time = timed(|| self.run(events));
+        self.gpu.device.poll(eframe::wgpu::PollType::wait_indefinitely()).unwrap();
+        time
+    }
+
+    fn run(&mut self, events: impl Into<Vec<Event>>) {
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1440.0, 900.0)));
+        let input = RawInput { screen_rect, events: events.into(), modifiers: self.modifiers, ..RawInput::default() };
+        let mut frame = eframe::Frame::_new_kittest();
+        let output = self.ctx.run_ui(input, |ui| {
+            self.studio.logic(ui.ctx(), &mut frame);
+            self.studio.ui(ui, &mut frame);
+        });
+        std::hint::black_box(self.ctx.tessellate(output.shapes, output.pixels_per_point));
+    }
+}

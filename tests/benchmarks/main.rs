@@ -1,0 +1,65 @@
+//! Measures the figures of `docs/performance.md`. Arguments are sizes of the field; the default is 100,000 and a million.
+#![allow(clippy::unwrap_used)]
+
+#[path = "../end_to_end/display.rs"]
+mod display;
+mod frames;
+mod process;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use glam::DVec3;
+use loam_edit::Project;
+use loam_edit::commands::{self, Motion};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() {
+    let sizes = Vec::from_iter(std::env::args().skip(1).filter_map(|size| size.parse::<usize>().ok()));
+    let directory = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    println!("| Work | Result |\n| --- | --- |");
+    process::measure_empty_project(directory.path());
+    for &cubes in if sizes.is_empty() { &[100_000, 1_000_000] } else { &sizes[..] } {
+        let path = directory.path().join(format!("field-{cubes}.mud"));
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benchmarks/field.lua");
+        process::loam(&["new", path.to_str().unwrap()]);
+        let built = timed(|| process::loam(&["run", path.to_str().unwrap(), script, &cubes.to_string()]));
+        report(&format!("{cubes}: build the field with an edit script"), built);
+        measure_edit(&path, cubes);
+        frames::measure(&path, cubes);
+        process::measure_memory(&path, cubes);
+    }
+}
+
+fn measure_edit(path: &Path, cubes: usize) {
+    let mut project = Project::open(path).unwrap();
+    let (key, assets) = (project.start_world().unwrap(), project.assets().clone());
+    let cube = assets.world(key).unwrap().walk(None).nth(1).unwrap();
+    let durable = median(51, || {
+        timed(|| {
+            let command =
+                commands::transform(key, &assets.world(key).unwrap(), &[cube], Motion::Translate(DVec3::Y * 0.01));
+            project.run(command).unwrap();
+            project.flush().unwrap();
+        })
+    });
+    report(&format!("{cubes}: one edit, durable"), durable);
+}
+
+fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+fn median(runs: usize, measure: impl FnMut() -> Duration) -> Duration {
+    let mut times = Vec::from_iter(std::iter::repeat_with(measure).take(runs));
+    times.sort();
+    times[runs / 2]
+}
+
+fn report(work: &str, time: Duration) {
+    println!("| {work} | {:.2} ms |", time.as_secs_f64() * 1e3);
+}

@@ -1,0 +1,10 @@
+//! The `loam` binary, run as a user or a build script runs it.
+#![allow(clippy::unwrap_used)]
+
+mod assets;
+mod bad_input;
+mod display;
+mod rendering;
+mod scripting;
+mod support;
+mod window;
