@@ -1,1 +1,44 @@
 //! The open project: commands, undo, checks, import and edit scripts.
+//!
+//! An edit travels one way. A [`Command`] changes the in-memory project through a [`Transaction`], which records each
+//! asset and row before and after. That record becomes an undo step, goes to the writer thread, and shows up in the
+//! [`ChangeSet`] that views read.
+
+pub mod commands;
+
+mod asset;
+mod assets;
+mod change;
+mod check;
+mod command;
+mod edit_script;
+mod error;
+mod history;
+mod import;
+mod live_reload;
+mod project;
+mod selection;
+mod transaction;
+mod writer;
+
+pub use asset::{Asset, SourceLink};
+pub use assets::Assets;
+pub use change::ChangeSet;
+pub use check::{Problem, Severity};
+pub use command::{Command, StepOrigin};
+pub use error::{Error, Result};
+pub use history::{History, Step};
+pub use import::{FileReport, ImportBatch, ImportOptions, ImportProgress, Outcome};
+pub use live_reload::LiveReload;
+pub use project::{GestureId, Project};
+pub use selection::Selection;
+pub use transaction::Transaction;
+pub use writer::SaveState;
+
+/// Called from another thread when there is something new to look at.
+pub type Waker = std::sync::Arc<dyn Fn() + Send + Sync>;
+
+/// A poisoned lock means that some other thread panicked; the project's data must stay reachable all the same.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -1,0 +1,120 @@
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use loam_mud::AssetRecord;
+use loam_scene::codec::{Codec, DecodeError};
+use loam_scene::{AssetKind, ContentHash, Key, Name, Record, Script, struct_codec};
+
+/// Everything about an asset but its entities.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Asset {
+    /// A folder, or the model that this is a part of.
+    pub parent: Option<Key>,
+    pub name: Name,
+    pub kind: AssetKind,
+    /// The fields that were set, for the kinds that have a schema.
+    pub values: Record,
+    /// A mesh's triangles or a texture's image file.
+    pub blob: Option<ContentHash>,
+    pub script: Option<Arc<Script>>,
+    pub source: Option<SourceLink>,
+    /// For a model, which of the source's nodes became which entity.
+    pub(crate) nodes: Vec<ImportedNode>,
+}
+
+/// The file that an asset was imported from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SourceLink {
+    absolute: String,
+    /// Set if the file lies beneath the project's directory, so that the link survives moving the two together.
+    relative: Option<String>,
+    /// A model's buffers and images, from the file's directory if they lie beneath it.
+    companions: Vec<String>,
+}
+
+/// The ways to recognise a source node again, from the surest to the least sure.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ImportedNode {
+    pub(crate) key: Key,
+    pub(crate) id: Option<ContentHash>,
+    pub(crate) name_path: ContentHash,
+    pub(crate) content: Option<ContentHash>,
+}
+
+/// What a record's `data` holds.
+struct Body {
+    values: Record,
+    script: Option<Arc<Script>>,
+    source: Option<SourceLink>,
+    nodes: Vec<ImportedNode>,
+}
+
+struct_codec!(Body { values, script, source, nodes });
+struct_codec!(SourceLink { absolute, relative, companions });
+struct_codec!(ImportedNode { key, id, name_path, content });
+
+impl Asset {
+    /// The key of the asset that holds the project's settings.
+    pub const SETTINGS: Key = Key::reserved(3);
+
+    pub fn new(parent: Option<Key>, name: &str, kind: AssetKind) -> Self {
+        let name = name.into();
+        Self { parent, name, kind, values: Record::EMPTY, blob: None, script: None, source: None, nodes: Vec::new() }
+    }
+
+    /// The assets that the fields and the script refer to.
+    pub(crate) fn uses(&self) -> Vec<Key> {
+        let mut uses = Vec::from_iter(self.script.iter().flat_map(|script| &script.bindings).map(|(_, key)| *key));
+        self.values.for_each_leaf(&mut |leaf| uses.extend(leaf.as_asset()));
+        uses
+    }
+
+    pub(crate) fn to_record(&self) -> AssetRecord {
+        let Self { values, script, source, nodes, .. } = self.clone();
+        AssetRecord {
+            data: Body { values, script, source, nodes }.to_bytes(),
+            blobs: self.blob.into_iter().collect(),
+            uses: self.uses(),
+            ..AssetRecord::new(self.parent, self.name.as_str(), self.kind.name())
+        }
+    }
+
+    pub(crate) fn from_record(record: &AssetRecord) -> Result<Self, DecodeError> {
+        let kind = AssetKind::from_name(&record.kind).ok_or(DecodeError("the asset is of no known kind"))?;
+        let bare = Self { blob: record.blobs.first().copied(), ..Self::new(record.parent, &record.name, kind) };
+        if record.data.is_empty() {
+            return Ok(bare);
+        }
+        let Body { values, script, source, nodes } = Body::from_bytes(&record.data)?;
+        Ok(Self { values, script, source, nodes, ..bare })
+    }
+}
+
+impl SourceLink {
+    /// `None` if the path is not Unicode, and so cannot be stored.
+    pub(crate) fn new(file: &Path, companions: &[PathBuf], project_directory: &Path) -> Option<Self> {
+        let text = |path: &Path| path.to_str().map(str::to_owned);
+        let directory = file.parent()?;
+        Some(Self {
+            absolute: text(file)?,
+            relative: file.strip_prefix(project_directory).ok().and_then(text),
+            companions: companions
+                .iter()
+                .filter_map(|path| text(path.strip_prefix(directory).unwrap_or(path)))
+                .collect(),
+        })
+    }
+
+    /// Where the file is now, or else where it was.
+    pub fn file(&self, project_directory: &Path) -> PathBuf {
+        let beside = self.relative.as_ref().map(|relative| project_directory.join(relative));
+        beside.filter(|file| file.exists()).unwrap_or_else(|| PathBuf::from(&self.absolute))
+    }
+
+    /// The file, then its companions.
+    pub(crate) fn files(&self, project_directory: &Path) -> Vec<PathBuf> {
+        let file = self.file(project_directory);
+        let companions = Vec::from_iter(self.companions.iter().filter_map(|name| Some(file.parent()?.join(name))));
+        std::iter::once(file).chain(companions).collect()
+    }
+}

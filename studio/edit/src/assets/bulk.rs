@@ -1,0 +1,64 @@
+//! Meshes and images, which are read only when something draws them.
+
+use std::sync::{Arc, Weak};
+
+use loam_mud::Blob;
+use loam_scene::codec::Codec;
+use loam_scene::draw::{Material, Resource, ResourceId};
+use loam_scene::{AssetKind, ContentHash, Key, Library, MeshData, Value};
+
+use super::{Assets, read_from};
+use crate::{Error, Result, lock};
+
+impl Assets {
+    /// Reads and decodes what a renderer asked for. This can take long, and may be called from any thread.
+    pub fn resource(&self, id: ResourceId) -> Result<Resource> {
+        let of_kind = |key, kind| self.get(key).filter(|asset| asset.kind == kind);
+        let found = match id {
+            ResourceId::Mesh(key) => match of_kind(key, AssetKind::Mesh).and_then(|asset| Some((asset.blob?, asset))) {
+                Some((hash, asset)) => {
+                    let mesh = MeshData::from_bytes(&self.blob(hash)?)
+                        .map_err(|cause| Error::Damaged { place: self.path(key), cause })?;
+                    let materials = asset.values.get("materials").and_then(Value::as_list).unwrap_or_default();
+                    Some(Resource::Mesh(key, Arc::new(mesh), materials.iter().map(Value::as_asset).collect()))
+                }
+                None => None,
+            },
+            ResourceId::Material(key) => of_kind(key, AssetKind::Material).map(|asset| {
+                Resource::Material(key, Box::new(Material::from_values(&asset.values, |key| self.get(key)?.blob)))
+            }),
+            ResourceId::Texture(hash) => {
+                let image = loam_formats::decode_image(&self.blob(hash)?)
+                    .map_err(|cause| Error::Refused(format!("A texture cannot be decoded: {cause}")))?;
+                Some(Resource::Texture(hash, Arc::new(image)))
+            }
+        };
+        Ok(found.unwrap_or(Resource::Missing(id)))
+    }
+
+    /// The resources that are out of date once this asset has changed, come or gone.
+    pub fn resources_made_from(&self, key: Key) -> Vec<ResourceId> {
+        match self.kind(key) {
+            Some(AssetKind::Texture) => self.used_by(key).into_iter().map(ResourceId::Material).collect(),
+            Some(AssetKind::Mesh) => vec![ResourceId::Mesh(key)],
+            Some(AssetKind::Material) => vec![ResourceId::Material(key)],
+            Some(_) => Vec::new(),
+            None => vec![ResourceId::Mesh(key), ResourceId::Material(key)],
+        }
+    }
+
+    pub(crate) fn note_unwritten(&self, blob: &Arc<Blob>) {
+        let mut cache = lock(&self.cache);
+        let copies = cache.unwritten_blobs.entry(blob.hash()).or_default();
+        copies.retain(|copy| copy.strong_count() > 0);
+        copies.push(Arc::downgrade(blob));
+    }
+
+    fn blob(&self, hash: ContentHash) -> Result<Vec<u8>> {
+        let unwritten = lock(&self.cache).unwritten_blobs.get(&hash).and_then(|all| all.iter().find_map(Weak::upgrade));
+        match unwritten {
+            Some(blob) => Ok(blob.bytes()?),
+            None => read_from(&self.bulk_reader, |reader| Ok(reader.blob(hash)?)),
+        }
+    }
+}

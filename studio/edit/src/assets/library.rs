@@ -1,0 +1,45 @@
+use std::sync::Arc;
+
+use loam_scene::{AssetInfo, AssetKind, Key, Library, Name, Record, Script, ScriptRole, World};
+
+use super::Assets;
+use crate::lock;
+
+impl Library for Assets {
+    fn info(&self, asset: Key) -> Option<AssetInfo> {
+        self.get(asset).map(|asset| AssetInfo { name: asset.name.clone(), kind: asset.kind })
+    }
+
+    fn path(&self, asset: Key) -> String {
+        let name = |key| self.get(key).map_or_else(|| format!("missing asset {key}").into(), |a| a.name.clone());
+        let mut names: Vec<Name> = self.lineage(asset).map(name).collect();
+        names.reverse();
+        names.join("/")
+    }
+
+    fn values(&self, asset: Key) -> Record {
+        self.get(asset).map(|asset| asset.values.clone()).unwrap_or_default()
+    }
+
+    fn type_world(&self, asset: Key) -> Option<Arc<World>> {
+        self.kind(asset).filter(|kind| AssetKind::Type.accepts(*kind)).and_then(|_| self.or_note(self.world(asset)))
+    }
+
+    fn script(&self, asset: Key) -> Option<Arc<Script>> {
+        self.get(asset)?.script.clone()
+    }
+
+    fn script_names(&self) -> Arc<[(Name, Key)]> {
+        if let Some(names) = &lock(&self.cache).script_names {
+            return names.clone();
+        }
+        self.of_kind(AssetKind::Script);
+        // Under one lock, so that a script that another thread puts meanwhile cannot be missed.
+        let mut cache = lock(&self.cache);
+        let Some(scripts) = cache.kinds.get(&AssetKind::Script) else { return Arc::default() };
+        let named = scripts.iter().filter_map(|key| Some((cache.assets.get(key)?.as_ref()?.name.clone(), *key)));
+        let mut names = Vec::from_iter(named.filter(|(name, _)| ScriptRole::of(name) == ScriptRole::Class));
+        names.sort();
+        cache.script_names.insert(names.into()).clone()
+    }
+}

@@ -1,0 +1,138 @@
+use std::collections::BTreeSet;
+
+use loam_scene::{AssetKind, Key, Library, ScriptRole, did_you_mean};
+use rustc_hash::FxHashSet;
+
+use super::Assets;
+use crate::error::refuse;
+use crate::{Result, lock};
+
+/// Ends the walk up a damaged file's cycle of folders. Deeper folders cannot be made.
+pub(crate) const MAX_FOLDER_DEPTH: usize = 128;
+
+impl Assets {
+    /// The asset at a path such as `Worlds/Main`.
+    pub fn find(&self, path: &str) -> Option<Key> {
+        names_in(path).try_fold(None, |parent, name| self.child(parent, name).map(Some))?
+    }
+
+    /// As [`Assets::find`], with an error that names the nearest right path.
+    pub fn require(&self, path: &str) -> Result<Key> {
+        let mut found = None;
+        for name in names_in(path) {
+            let Some(child) = self.child(found, name) else {
+                self.take_failure()?;
+                let siblings = Vec::from_iter(self.children(found).into_iter().map(|key| self.path(key)));
+                refuse!("There is no asset '{path}'{}", did_you_mean(path, siblings.iter().map(String::as_str)));
+            };
+            found = Some(child);
+        }
+        let Some(key) = found else { refuse!("The path of an asset cannot be empty") };
+        Ok(key)
+    }
+
+    /// The asset, then the folders that hold it.
+    pub fn lineage(&self, key: Key) -> impl Iterator<Item = Key> {
+        std::iter::successors(Some(key), |key| self.get(*key)?.parent).take(2 * MAX_FOLDER_DEPTH)
+    }
+
+    /// Everything beneath `parent`, each folder before its contents.
+    pub fn descendants(&self, parent: Option<Key>) -> Vec<Key> {
+        let mut found = Vec::new();
+        let mut unvisited = Vec::from_iter(self.children(parent).into_iter().rev());
+        while let Some(key) = unvisited.pop() {
+            found.push(key);
+            if Some(key) != parent
+                && self.get(key).is_some_and(|a| matches!(a.kind, AssetKind::Folder | AssetKind::Model))
+            {
+                unvisited.extend(self.children(Some(key)).into_iter().rev());
+            }
+        }
+        found
+    }
+
+    /// The model that this mesh, material or texture came with.
+    pub fn owning_model(&self, key: Key) -> Option<Key> {
+        self.get(key)?.parent.filter(|parent| self.kind(*parent) == Some(AssetKind::Model))
+    }
+
+    pub fn kind(&self, key: Key) -> Option<AssetKind> {
+        self.get(key).map(|asset| asset.kind)
+    }
+
+    /// In order of key.
+    pub fn of_kind(&self, kind: AssetKind) -> Vec<Key> {
+        if let Some(keys) = lock(&self.cache).kinds.get(&kind) {
+            return keys.iter().copied().collect();
+        }
+        let stored = self.or_note(self.read(|reader| Ok(reader.assets_of_kind(kind.name())?)));
+        let Some(stored) = stored else { return Vec::new() };
+        stored.iter().for_each(|(key, record)| drop(self.adopt(*key, Some(record))));
+        let mut cache = lock(&self.cache);
+        let is_of_kind = |key: &Key| matches!(cache.assets.get(key), Some(Some(asset)) if asset.kind == kind);
+        let keys = stored.iter().map(|(key, _)| key).chain(&cache.changed).copied().filter(is_of_kind).collect();
+        cache.kinds.entry(kind).or_insert(keys).iter().copied().collect()
+    }
+
+    /// The assets that this one refers to directly.
+    pub fn uses(&self, key: Key) -> Vec<Key> {
+        if !lock(&self.cache).changed.contains(&key) {
+            return self.or_note(self.read(|reader| Ok(reader.uses(key)?))).unwrap_or_default();
+        }
+        let Some(asset) = self.get(key) else { return Vec::new() };
+        let world = asset.kind.has_entities().then(|| self.or_note(self.world(key))).flatten();
+        let uses = asset.uses().into_iter().chain(world.iter().flat_map(|world| world.used_assets()));
+        BTreeSet::from_iter(uses).into_iter().collect()
+    }
+
+    /// The assets that refer to this one directly.
+    pub fn used_by(&self, key: Key) -> Vec<Key> {
+        self.users_of(&FxHashSet::from_iter([key]))
+    }
+
+    /// What else refers to these assets, or to anything beneath them.
+    pub fn outside_users(&self, keys: &[Key]) -> Vec<Key> {
+        let inside = keys.iter().flat_map(|key| self.descendants(Some(*key))).chain(keys.iter().copied()).collect();
+        self.users_of(&inside).into_iter().filter(|user| !inside.contains(user)).collect()
+    }
+
+    /// What the asset takes uncompressed, as last saved.
+    pub fn size(&self, key: Key) -> u64 {
+        self.or_note(self.read(|reader| Ok(reader.size(key)?))).unwrap_or_default()
+    }
+
+    /// `name`, or the first of `name 2`, `name 3`... that is free under `parent` and as a class.
+    pub fn free_name(&self, parent: Option<Key>, name: &str) -> String {
+        let is_free = |name: &String| self.child(parent, name).is_none() && self.find_script(name).is_none();
+        // The number goes before the suffix that makes a script a tool or a test.
+        let role_suffix = name.rfind('.').filter(|_| ScriptRole::of(name) != ScriptRole::Class);
+        let (stem, suffix) = name.split_at(role_suffix.unwrap_or(name.len()));
+        let numbered = (2..=u32::MAX).map(|number| format!("{stem} {number}{suffix}"));
+        std::iter::once(name.to_owned()).chain(numbered).find(is_free).unwrap_or_default()
+    }
+
+    /// The file's index answers for the assets that have not changed since it was opened, and memory for the rest.
+    fn users_of(&self, used: &FxHashSet<Key>) -> Vec<Key> {
+        let stored = |key: &Key| self.or_note(self.read(|reader| Ok(reader.used_by(*key)?))).unwrap_or_default();
+        let mut users = BTreeSet::from_iter(used.iter().flat_map(stored));
+        let changed = Vec::from_iter(lock(&self.cache).changed.iter().copied());
+        for user in changed {
+            let rows_use_one = || {
+                self.or_note(self.world(user)).is_some_and(|world| world.used_assets().any(|key| used.contains(&key)))
+            };
+            let is_user = self.get(user).is_some_and(|asset| {
+                asset.uses().iter().any(|key| used.contains(key)) || (asset.kind.has_entities() && rows_use_one())
+            });
+            if is_user {
+                users.insert(user)
+            } else {
+                users.remove(&user)
+            };
+        }
+        users.into_iter().collect()
+    }
+}
+
+pub(crate) fn names_in(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    path.split('/').filter(|name| !name.is_empty())
+}

@@ -1,0 +1,179 @@
+//! Finding what is wrong with a project.
+
+use std::fmt;
+
+use loam_scene::{AssetKind, Class, Component, Entity, Key, Library, Record, Role, World, builtin};
+
+use crate::{Asset, Assets, Project, Result};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    pub severity: Severity,
+    /// The path of the asset that it is in; `None` for the file as a whole.
+    pub asset: Option<String>,
+    /// The names from a root down to the entity.
+    pub entity: Option<String>,
+    pub line: Option<u32>,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// It fails the check.
+    Error,
+    Warning,
+}
+
+impl Project {
+    /// Reads the whole project. Errors come before warnings.
+    pub fn check(&self) -> Result<Vec<Problem>> {
+        self.flush()?;
+        let mut check = Check { assets: &self.assets, problems: Vec::new(), asset: None, entity: None };
+        for problem in self.assets.read(|reader| Ok(reader.check()?))? {
+            match problem {
+                loam_mud::Problem::DanglingUse { asset, used } => {
+                    check.asset = Some(asset);
+                    check.error(format!("refers to an asset that is gone ({used})"));
+                    check.asset = None;
+                }
+                damage => check.error(format!("the file is damaged: {damage}")),
+            }
+        }
+        for key in self.assets.descendants(None).into_iter().chain([Asset::SETTINGS]) {
+            check.asset = Some(key);
+            // Listing the assets and naming them meets the same failures, which belong to other assets.
+            self.assets.take_failure().ok();
+            if let Err(error) = check.asset(key).and_then(|()| self.assets.take_failure()) {
+                check.error(error.to_string());
+            }
+        }
+        check.problems.sort();
+        Ok(check.problems)
+    }
+}
+
+/// The problems so far, and the place being looked at.
+struct Check<'a> {
+    assets: &'a Assets,
+    problems: Vec<Problem>,
+    asset: Option<Key>,
+    entity: Option<Key>,
+}
+
+impl Check<'_> {
+    fn asset(&mut self, key: Key) -> Result<()> {
+        let Some(asset) = self.assets.get(key) else { return Ok(()) };
+        if let Some(class) = builtin::asset_class(asset.kind) {
+            self.values(class, &asset.values, true);
+        }
+        if let Some(script) = &asset.script {
+            let warnings = script.warnings.iter().map(|warning| (Severity::Warning, warning));
+            for (severity, found) in script.error.iter().map(|error| (Severity::Error, error)).chain(warnings) {
+                match found.script {
+                    Some(other) if other != key => self.report(severity, None, found.to_string()),
+                    _ => self.report(severity, found.line, found.message.clone()),
+                }
+            }
+        }
+        if asset.kind.has_entities() {
+            let world = self.assets.world(key)?;
+            self.world(&world, asset.kind);
+        }
+        Ok(())
+    }
+
+    fn world(&mut self, world: &World, kind: AssetKind) {
+        let unreachable = world.len() - world.walk(None).count();
+        if unreachable > 0 {
+            self.error(format!("{unreachable} entities have no place in the tree"));
+        }
+        for (key, entity) in world.entities() {
+            self.entity = Some(key);
+            // A type may leave a required field for its instances to fill in.
+            entity.components.iter().for_each(|component| self.component(component, kind == AssetKind::World));
+            if entity.is_orphaned() {
+                self.warn("is no longer in its type, and is kept for what was added to it".to_owned());
+            }
+        }
+        for (key, row) in world.rows() {
+            self.entity = Some(key).filter(|key| world.entity(*key).is_some()).or(row.owning_instance());
+            self.row(world, key, row);
+        }
+        self.entity = None;
+    }
+
+    fn row(&mut self, world: &World, key: Key, row: &Entity) {
+        row.for_each_target(|target| {
+            if world.entity(target).is_none() {
+                self.error(format!("refers to an entity that is gone ({target})"));
+            }
+        });
+        let overrides_something = !(row.properties.is_empty() && row.transform.is_empty() && row.components.is_empty());
+        let is_orphan = |stored: &Component, entity: &Entity| {
+            stored.role == Role::Override && entity.component(stored.key).is_none()
+        };
+        if world.entity(key).map_or(overrides_something, |entity| row.components.iter().any(|c| is_orphan(c, entity))) {
+            self.warn(
+                "has an override whose target has gone from its type; it is kept in case that returns".to_owned(),
+            );
+        }
+    }
+
+    fn component(&mut self, component: &Component, is_complete: bool) {
+        match self.assets.class(&component.class) {
+            Some(class) => self.values(&class, &component.values, is_complete),
+            None => self.error(format!("its class '{}' has not loaded", self.assets.class_name(&component.class))),
+        }
+    }
+
+    fn values(&mut self, class: &Class, values: &Record, is_complete: bool) {
+        let assets = self.assets;
+        for field in &class.fields {
+            let is_checked =
+                field.stored(values).is_some() || (is_complete && !matches!(class.id, loam_scene::ClassId::BuiltIn(_)));
+            if let Some(problem) = is_checked.then(|| field.read(values).problem).flatten() {
+                self.error(format!("{} field '{}' {problem}", assets.class_name(&class.id), field.name));
+            }
+        }
+        for (name, value) in class.stranded(values) {
+            self.warn(format!("{} has no field '{name}'; its value, {value}, is kept", assets.class_name(&class.id)));
+        }
+    }
+
+    fn error(&mut self, message: String) {
+        self.report(Severity::Error, None, message);
+    }
+
+    fn warn(&mut self, message: String) {
+        self.report(Severity::Warning, None, message);
+    }
+
+    fn report(&mut self, severity: Severity, line: Option<u32>, message: String) {
+        let asset = self.asset.map(|key| self.assets.path(key));
+        let entity =
+            self.asset.zip(self.entity).and_then(|(world, key)| Some(self.assets.world(world).ok()?.path(key)));
+        self.problems.push(Problem { severity, asset, entity, line, message });
+    }
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: ", self.severity.name())?;
+        if let Some(asset) = &self.asset {
+            write!(f, "{asset}{}: ", self.line.map(|line| format!(":{line}")).unwrap_or_default())?;
+        }
+        if let Some(entity) = &self.entity {
+            write!(f, "'{entity}': ")?;
+        }
+        f.write_str(&self.message)
+    }
+}

@@ -1,0 +1,28 @@
+use crate::{Result, Transaction};
+
+/// A named edit. It says only what to do: the transaction works out how to undo it.
+pub struct Command<T = ()> {
+    pub(crate) label: String,
+    pub(crate) origin: StepOrigin,
+    pub(crate) action: Action<T>,
+}
+
+type Action<T> = Box<dyn FnOnce(&mut Transaction<'_>) -> Result<T> + Send>;
+
+/// Who made a step. The window asks before undoing one that the user did not make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StepOrigin {
+    User = 0,
+    /// A source file changed on disk.
+    Reload = 1,
+}
+
+impl<T> Command<T> {
+    /// `label` names the step in the history, as in "Move Crate".
+    pub fn new(
+        label: impl Into<String>,
+        action: impl FnOnce(&mut Transaction<'_>) -> Result<T> + Send + 'static,
+    ) -> Self {
+        Self { label: label.into(), origin: StepOrigin::User, action: Box::new(action) }
+    }
+}

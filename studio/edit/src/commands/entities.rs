@@ -1,0 +1,94 @@
+use std::sync::Arc;
+
+use glam::Vec3;
+use loam_scene::{ClassId, EditError, Key, Place, Record, Snippet, World, WorldEditor};
+
+use super::naming::{subject, tell_apart};
+use crate::{Command, Selection};
+
+/// What a new entity is made from.
+#[derive(Clone, Debug)]
+pub enum Blueprint {
+    Empty,
+    /// One component with these values, and its recipe.
+    Component(ClassId, Record),
+    /// An instance of a type or model.
+    Instance(Key),
+}
+
+/// Adds an entity and selects it. Without a position in the world, it sits at its parent's origin.
+pub fn create(key: Key, name: &str, blueprint: Blueprint, place: Place, position: Option<Vec3>) -> Command {
+    create_several(key, vec![(name.to_owned(), blueprint)], place, position)
+}
+
+/// As [`create`], for each name and blueprint.
+pub fn create_several(key: Key, entities: Vec<(String, Blueprint)>, place: Place, position: Option<Vec3>) -> Command {
+    let subject = if let [(name, _)] = &entities[..] { name.clone() } else { format!("{} entities", entities.len()) };
+    selecting(format!("Create {subject}"), key, move |editor| {
+        let mut created = Vec::new();
+        for (name, blueprint) in &entities {
+            let place = created.last().copied().map_or(place, Place::After);
+            let entity = match blueprint {
+                Blueprint::Instance(asset) => editor.spawn(*asset, place)?,
+                _ => editor.create_entity(name, place)?,
+            };
+            if let Blueprint::Component(class, values) = blueprint {
+                editor.add_component(entity, class, values)?;
+            }
+            position.map_or(Ok(()), |position| editor.set_world_position(entity, position))?;
+            created.push(entity);
+        }
+        tell_apart(editor, &created).map(|()| created)
+    })
+}
+
+/// `verb` is "Delete" or "Cut".
+pub fn delete(verb: &str, key: Key, world: &World, entities: &[Key]) -> Command {
+    let topmost = world.topmost(entities);
+    selecting(format!("{verb} {}", subject(world, &topmost)), key, move |editor| {
+        topmost.iter().rev().try_for_each(|entity| editor.destroy(*entity)).map(|()| Vec::new())
+    })
+}
+
+pub fn duplicate(key: Key, world: &World, entities: &[Key]) -> Command {
+    let topmost = world.topmost(entities);
+    selecting(format!("Duplicate {}", subject(world, &topmost)), key, move |editor| {
+        let copies = editor.duplicate(&topmost)?;
+        tell_apart(editor, &copies).map(|()| copies)
+    })
+}
+
+pub fn paste(key: Key, snippet: Arc<Snippet>, place: Place) -> Command {
+    selecting("Paste".to_owned(), key, move |editor| {
+        let copies = editor.paste(&snippet, place)?;
+        tell_apart(editor, &copies).map(|()| copies)
+    })
+}
+
+pub fn group(key: Key, world: &World, entities: &[Key]) -> Command {
+    let topmost = world.topmost(entities);
+    selecting(format!("Group {}", subject(world, &topmost)), key, move |editor| {
+        let group = editor.group(&topmost, "Group")?;
+        tell_apart(editor, &[group]).map(|()| vec![group])
+    })
+}
+
+pub fn reparent(key: Key, world: &World, entities: &[Key], place: Place) -> Command {
+    let entities = entities.to_vec();
+    selecting(format!("Move {} in the tree", subject(world, &entities)), key, move |editor| {
+        editor.reparent(&entities, place).map(|()| entities)
+    })
+}
+
+/// A command that edits a world, then selects the entities that the edit names.
+fn selecting(
+    label: String,
+    world: Key,
+    edit: impl FnOnce(&mut WorldEditor<'_>) -> Result<Vec<Key>, EditError> + Send + 'static,
+) -> Command {
+    Command::new(label, move |transaction| {
+        let entities = transaction.edit_world(world, edit)?;
+        transaction.select(Selection::new(world, entities));
+        Ok(())
+    })
+}

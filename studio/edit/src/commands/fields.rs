@@ -1,0 +1,80 @@
+use std::sync::Arc;
+
+use loam_scene::{ClassId, EditError, Field, Key, Library, Name, Record, Value, WorldEditor, builtin};
+
+use crate::Command;
+
+/// Whose fields are being edited.
+#[derive(Clone, Debug)]
+pub enum FieldOwner {
+    /// Components of one class in this world, each as its entity and its own key.
+    Components(Key, Arc<[(Key, Key)]>),
+    /// A material, a world or the project's settings.
+    Asset(Key),
+}
+
+/// Changes the field at `path` for each owner, by itself: `change` gets that owner's value, and gives the new one, or
+/// `None` to reset it. So typing Y for several entities leaves each its own X.
+pub fn set_field(
+    label: String,
+    owner: FieldOwner,
+    path: Vec<Name>,
+    change: impl Fn(&Value) -> Option<Value> + Send + 'static,
+) -> Command {
+    Command::new(label, move |transaction| {
+        let path = Vec::from_iter(path.iter().map(Name::as_str));
+        match owner {
+            FieldOwner::Components(world, components) => transaction.edit_world(world, |editor| {
+                components.iter().try_for_each(|&(entity, component)| {
+                    let values = editor.entity(entity)?.values(component).cloned().unwrap_or_default();
+                    let old = value_at(&editor.class_of(entity, component)?.fields, &values, &path);
+                    editor.set_field(entity, component, &path, change(&old))
+                })
+            }),
+            FieldOwner::Asset(key) => {
+                let assets = transaction.assets();
+                let class = assets.kind(key).and_then(builtin::asset_class).unwrap_or(&builtin::PROJECT_SETTINGS);
+                let old = value_at(&class.fields, &assets.values(key), &path);
+                transaction.set_asset_field(key, &path, change(&old))
+            }
+        }
+    })
+}
+
+/// Sets the name, the tags or a flag of each entity.
+pub fn set_property(label: String, world: Key, entities: &[Key], name: &'static str, value: Value) -> Command {
+    let entities = entities.to_vec();
+    Command::new(label, move |transaction| {
+        transaction.edit_world(world, |editor| {
+            entities.iter().try_for_each(|entity| editor.set_property(*entity, name, value.clone()))
+        })
+    })
+}
+
+pub fn add_component(library: &dyn Library, world: Key, entities: &[Key], class: ClassId) -> Command {
+    let entities = entities.to_vec();
+    Command::new(format!("Add {}", library.class_name(&class)), move |transaction| {
+        transaction.edit_world(world, |editor| {
+            entities.iter().try_for_each(|entity| editor.add_component(*entity, &class, &Record::EMPTY).map(drop))
+        })
+    })
+}
+
+/// Runs `edit` with the entity and key of each component.
+pub fn edit_components(
+    label: String,
+    world: Key,
+    components: Arc<[(Key, Key)]>,
+    edit: impl Fn(&mut WorldEditor<'_>, Key, Key) -> Result<(), EditError> + Send + 'static,
+) -> Command {
+    Command::new(label, move |transaction| {
+        transaction
+            .edit_world(world, |editor| components.iter().try_for_each(|&(entity, key)| edit(editor, entity, key)))
+    })
+}
+
+fn value_at(fields: &[Field], values: &Record, path: &[&str]) -> Value {
+    let Some((name, rest)) = path.split_first() else { return Value::Nil };
+    let top = fields.iter().find(|field| field.name == *name).map(|field| field.value_in(values));
+    rest.iter().fold(top, |value, name| value?.as_record()?.get(name).cloned()).unwrap_or(Value::Nil)
+}

@@ -1,0 +1,139 @@
+//! Running a Lua edit script against the project.
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use loam_runtime::{EditorHost, Host, run_edit_script};
+use loam_scene::{AssetKind, EditError, Key, Library, Value, World, WorldEditor};
+
+use crate::{Asset, Project, Result, StepOrigin, Transaction};
+
+impl Project {
+    /// Runs the edit script in a file, and hands the project back. Its steps are durable on return; an error rolls back
+    /// the step that it is in.
+    pub fn run_script_file(
+        self,
+        file: &Path,
+        args: &[String],
+        print: impl FnMut(&str) + 'static,
+    ) -> (Self, Result<()>) {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        match loam_formats::read_text(file) {
+            Ok(text) => self.run_script(&name, &text, args, print),
+            Err(error) => (self, Err(error.into())),
+        }
+    }
+
+    /// As [`Project::run_script_file`], for a script's text.
+    pub fn run_script(
+        mut self,
+        name: &str,
+        text: &str,
+        args: &[String],
+        print: impl FnMut(&str) + 'static,
+    ) -> (Self, Result<()>) {
+        self.commit_gesture();
+        let host =
+            Rc::new(RefCell::new(ScriptHost { project: self, label: format!("Run {name}"), print: Box::new(print) }));
+        let result = run_edit_script(host.clone(), name, text, args);
+        let Some(host) = Rc::into_inner(host) else { unreachable!("the runtime lets go of its host on returning") };
+        let ScriptHost { mut project, label, .. } = host.into_inner();
+        match result {
+            Ok(()) => project.end_step(label, StepOrigin::User),
+            Err(_) => project.abandon_step(),
+        }
+        let result = result.map_err(Into::into).and(project.flush());
+        (project, result)
+    }
+}
+
+struct ScriptHost {
+    project: Project,
+    /// For steps that the script does not name.
+    label: String,
+    print: Box<dyn FnMut(&str)>,
+}
+
+type HostResult<T> = Result<T, EditError>;
+
+impl ScriptHost {
+    fn apply<T>(&mut self, action: impl FnOnce(&mut Transaction<'_>) -> Result<T>) -> HostResult<T> {
+        let result = self.project.apply(action)?;
+        self.project.journal.merge_last_changes();
+        Ok(result)
+    }
+
+    fn travel(&mut self, travel: fn(&mut Project) -> Result<Option<String>>) -> HostResult<bool> {
+        self.commit(None)?;
+        let label = travel(&mut self.project)?;
+        self.project.flush()?;
+        Ok(label.is_some())
+    }
+}
+
+impl Host for ScriptHost {
+    fn library(&self) -> Arc<dyn Library> {
+        self.project.library()
+    }
+
+    fn world(&self, world: Key) -> HostResult<Arc<World>> {
+        match self.project.assets.kind(world) {
+            Some(kind) if kind.has_entities() => Ok(self.project.assets.world(world)?),
+            _ => Err(EditError("The world no longer exists".to_owned())),
+        }
+    }
+
+    fn edit(&mut self, world: Key, edit: &mut dyn FnMut(&mut WorldEditor<'_>) -> HostResult<()>) -> HostResult<()> {
+        self.apply(|transaction| transaction.edit_world(world, edit))
+    }
+
+    fn print(&mut self, line: &str) {
+        (self.print)(line);
+    }
+}
+
+impl EditorHost for ScriptHost {
+    fn find_asset(&self, path: &str) -> HostResult<Key> {
+        Ok(self.project.assets.require(path)?)
+    }
+
+    fn create_world(&mut self, path: &str) -> HostResult<Key> {
+        self.apply(|transaction| transaction.create_at(path, AssetKind::World))
+    }
+
+    fn create_material(&mut self, path: &str) -> HostResult<Key> {
+        self.apply(|transaction| transaction.create_at(path, AssetKind::Material))
+    }
+
+    fn set_asset_field(&mut self, asset: Key, path: &[&str], value: Option<Value>) -> HostResult<()> {
+        self.apply(|transaction| transaction.set_asset_field(asset, path, value))
+    }
+
+    fn project_settings(&self) -> Key {
+        Asset::SETTINGS
+    }
+
+    fn create_type(&mut self, path: &str, world: Key, entity: Key) -> HostResult<Key> {
+        self.apply(|transaction| transaction.create_type(path, world, entity))
+    }
+
+    fn commit(&mut self, label: Option<&str>) -> HostResult<()> {
+        self.project.end_step(label.unwrap_or(&self.label).to_owned(), StepOrigin::User);
+        Ok(self.project.flush()?)
+    }
+
+    fn undo(&mut self) -> HostResult<bool> {
+        self.travel(Project::undo)
+    }
+
+    fn redo(&mut self) -> HostResult<bool> {
+        self.travel(Project::redo)
+    }
+
+    fn selection(&self) -> Vec<(Key, Key)> {
+        let selection = self.project.selection();
+        selection.world().iter().flat_map(|world| selection.entities().iter().map(|entity| (*world, *entity))).collect()
+    }
+}

@@ -1,0 +1,158 @@
+//! Running commands, and turning what they did into steps.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use loam_mud::Blob;
+use loam_scene::{Key, Library, builtin};
+
+use super::{Project, unix_time};
+use crate::change::{Change, net_changes};
+use crate::error::refuse;
+use crate::writer::{Job, NewStep};
+use crate::{Asset, Command, Result, Selection, StepOrigin, Transaction};
+
+/// Names one drag, from press to release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GestureId(u64);
+
+pub(super) struct Gesture {
+    id: GestureId,
+    label: String,
+}
+
+/// The makings of the next step.
+#[derive(Default)]
+pub(crate) struct Journal {
+    pub(crate) changes: Vec<Change>,
+    pub(crate) blobs: Vec<Arc<Blob>>,
+    /// Saved with the step, but not undone with it.
+    pub(crate) locals: Vec<(String, Arc<[u8]>)>,
+    /// The selection when the step began.
+    pub(crate) selection: Option<Selection>,
+}
+
+impl Journal {
+    /// Keeps a script's run of changes to one entity from holding every version of it. No transaction may be open.
+    pub(crate) fn merge_last_changes(&mut self) {
+        if let [.., earlier, later] = &mut self.changes[..]
+            && earlier.target() == later.target()
+        {
+            earlier.absorb(later.clone());
+            self.changes.pop();
+        }
+    }
+}
+
+impl GestureId {
+    pub fn unique() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl Project {
+    /// Runs a command as one undo step. One that fails changes nothing; one that changes nothing makes no step.
+    pub fn run<T>(&mut self, command: Command<T>) -> Result<T> {
+        self.commit_gesture();
+        let result = self.apply(command.action);
+        self.end_step(command.label, command.origin);
+        result
+    }
+
+    /// Shows a drag in memory. Each call starts again from how things were before the drag.
+    pub fn preview(&mut self, id: GestureId, command: Command) -> Result<()> {
+        if self.ended_gesture == Some(id) {
+            return Ok(());
+        }
+        if self.gesture.as_ref().is_some_and(|gesture| gesture.id == id) {
+            self.abandon_step();
+        } else {
+            self.commit_gesture();
+        }
+        self.gesture = Some(Gesture { id, label: command.label });
+        self.apply(command.action)
+    }
+
+    /// The drag that is being previewed.
+    pub fn gesture(&self) -> Option<GestureId> {
+        self.gesture.as_ref().map(|gesture| gesture.id)
+    }
+
+    /// Ends the drag as one step.
+    pub fn commit_gesture(&mut self) {
+        if let Some(gesture) = self.gesture.take() {
+            self.ended_gesture = Some(gesture.id);
+            self.end_step(gesture.label, StepOrigin::User);
+        }
+    }
+
+    /// Takes the drag back and ignores the rest of it. Tells whether there was one.
+    pub fn cancel_gesture(&mut self) -> bool {
+        let Some(gesture) = self.gesture.take() else { return false };
+        self.ended_gesture = Some(gesture.id);
+        self.abandon_step();
+        true
+    }
+
+    /// Adds to the step in the making; all of `action`, or none.
+    pub(crate) fn apply<T>(&mut self, action: impl FnOnce(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
+        self.require_writer()?;
+        self.journal.selection.get_or_insert_with(|| self.selection.clone());
+        // An older failure to read has nothing to do with this edit.
+        self.assets.take_failure().ok();
+        let mut transaction = Transaction::begin(self);
+        let result = action(&mut transaction);
+        transaction.assets().take_failure()?;
+        result.inspect(|_| transaction.keep())
+    }
+
+    pub(crate) fn abandon_step(&mut self) {
+        let journal = std::mem::take(&mut self.journal);
+        self.take_back(journal.changes);
+        self.selection = journal.selection.unwrap_or_else(|| self.selection.clone());
+    }
+
+    pub(crate) fn end_step(&mut self, label: String, origin: StepOrigin) {
+        let Journal { changes, blobs, locals, selection } = std::mem::take(&mut self.journal);
+        let changes = net_changes(changes);
+        if changes.is_empty() {
+            return locals.iter().for_each(|(name, value)| self.set_local(name, Some(value)));
+        }
+        self.locals.extend(locals.iter().map(|(name, value)| (name.clone(), Some(value.clone()))));
+        self.drop_missing_from_selection();
+        let selections = (selection.unwrap_or_default(), self.selection.clone());
+        let step = Arc::new(NewStep { label, time: unix_time(), origin, selections, changes, blobs, locals });
+        for (written, summary) in self.writer.iter().flat_map(|writer| writer.take_written()) {
+            self.history.note_size(&written, summary.id, summary.bytes);
+        }
+        self.history.push(step.label.clone(), step.time, origin, Arc::downgrade(&step));
+        self.send(Job::Step(step));
+
+        let megabytes = builtin::PROJECT_SETTINGS.value(&self.assets.values(Asset::SETTINGS), "historyLimit");
+        let limit =
+            megabytes.as_integer().map_or(u64::MAX, |megabytes| megabytes.unsigned_abs().saturating_mul(1 << 20));
+        if let Some(oldest) = self.history.trim(limit, 1) {
+            self.send(Job::ForgetStepsBefore(oldest));
+        }
+    }
+
+    pub(super) fn require_writer(&self) -> Result<()> {
+        if self.writer.is_none() {
+            refuse!("'{}' is open for reading only", self.path.display());
+        }
+        Ok(())
+    }
+
+    pub(super) fn drop_missing_from_selection(&mut self) {
+        let Some(key) = self.selection.world() else { return };
+        if self.assets.get(key).is_none() {
+            self.selection = Selection::default();
+        } else if let Some(world) = self.selection.active().and_then(|_| self.assets.world(key).ok()) {
+            let exists = |entity: &Key| world.entity(*entity).is_some();
+            if !self.selection.entities().iter().all(exists) {
+                self.selection = Selection::new(key, self.selection.entities().iter().copied().filter(exists));
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Opening, saving and closing.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use loam_mud::Mud;
+use loam_scene::{AssetKind, Value};
+
+use super::Project;
+use crate::writer::{Job, Writer};
+use crate::{Asset, Assets, Command, History, Result, SaveState, Waker};
+
+impl Project {
+    /// Makes a project whose start world, `Worlds/Main`, is empty. It never overwrites a file.
+    pub fn create(path: &Path) -> Result<Self> {
+        let mut project = Self::with_writer(path, Some(Mud::create(path)?))?;
+        project.run(Command::new("New project", |transaction| {
+            let world = transaction.create_at("Worlds/Main", AssetKind::World)?;
+            transaction.set_asset_field(Asset::SETTINGS, &["startWorld"], Some(Value::Asset(world)))
+        }))?;
+        project.forget_history();
+        project.flush()?;
+        Ok(project)
+    }
+
+    /// Opens a project for editing, unless another program has.
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::with_writer(path, Some(Mud::open(path)?))
+    }
+
+    /// Opens a project as it is now, even if another program is editing it.
+    pub fn open_read_only(path: &Path) -> Result<Self> {
+        Self::with_writer(path, None)
+    }
+
+    /// Gives unused space in a project that is not open back, and returns the file's size before and after.
+    pub fn compact(path: &Path) -> Result<(u64, u64)> {
+        let mut mud = Mud::open(path)?;
+        let sizes = mud.compact()?;
+        mud.close()?;
+        Ok(sizes)
+    }
+
+    /// `waker` is called whenever [`Project::save_state`] may have changed.
+    pub fn on_saved(&self, waker: Waker) {
+        if let Some(writer) = &self.writer {
+            writer.set_waker(waker);
+        }
+    }
+
+    pub fn save_state(&self) -> SaveState {
+        self.writer.as_ref().map_or(SaveState::Saved, Writer::state)
+    }
+
+    /// Waits until every step is durable.
+    pub fn flush(&self) -> Result<()> {
+        self.writer.as_ref().map_or(Ok(()), Writer::flush)
+    }
+
+    pub fn retry_saving(&self) {
+        self.writer.iter().for_each(Writer::retry);
+    }
+
+    /// Writes the project and its history to a new file, with the edits that a failed write is holding up.
+    pub fn save_copy(&self, path: &Path) -> Result<()> {
+        let backlog = self.writer.as_ref().map(Writer::backlog).unwrap_or_default();
+        self.assets.read(|reader| Ok(reader.copy_to(path)?))?;
+        let completed = Mud::open(path).and_then(|mut copy| {
+            backlog.iter().try_for_each(|job| job.perform(&mut copy).map(drop))?;
+            copy.close()
+        });
+        // A copy that lacks the newest edits must not be mistaken for a whole one.
+        Ok(completed.inspect_err(|_| drop(std::fs::remove_file(path)))?)
+    }
+
+    /// Makes the present state the one that undo cannot go back past.
+    pub fn forget_history(&mut self) {
+        if let Some(oldest) = self.history.trim(0, 0) {
+            self.send(Job::ForgetStepsBefore(oldest));
+        }
+    }
+
+    /// Closes as dropping does, with a last try at a failed write, but reports a step that could not be written.
+    pub fn close(mut self) -> Result<()> {
+        self.assets.close();
+        self.writer.as_mut().map_or(Ok(()), Writer::stop)
+    }
+
+    fn with_writer(path: &Path, mud: Option<Mud>) -> Result<Self> {
+        let assets = Arc::new(Assets::open(path, mud.is_none())?);
+        let (history, checkpoint_time) = assets.read(|reader| Ok((reader.history()?, reader.checkpoint_time()?)))?;
+        Ok(Self {
+            path: path.to_owned(),
+            assets,
+            writer: mud.map(Writer::start),
+            history: History::from_stored(history),
+            checkpoint_time,
+            selection: Default::default(),
+            journal: Default::default(),
+            changes: Default::default(),
+            gesture: None,
+            ended_gesture: None,
+            locals: Default::default(),
+        })
+    }
+}
+
+impl Drop for Project {
+    fn drop(&mut self) {
+        self.assets.close();
+    }
+}

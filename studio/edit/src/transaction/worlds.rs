@@ -1,0 +1,126 @@
+use std::sync::Arc;
+
+use loam_scene::{AssetKind, EditError, EditLog, Entity, Key, Library, WorldEditor};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Transaction;
+use crate::Result;
+use crate::assets::MAX_TYPE_DEPTH;
+use crate::change::Change;
+use crate::error::refuse;
+
+impl Transaction<'_> {
+    /// Edits the entities of a world or type: all of `edit`, or none. The instances of a type follow.
+    pub fn edit_world<T>(
+        &mut self,
+        key: Key,
+        edit: impl FnOnce(&mut WorldEditor<'_>) -> Result<T, EditError>,
+    ) -> Result<T> {
+        match self.asset(key)?.kind {
+            AssetKind::World => self.edit_rows(key, edit),
+            AssetKind::Type => self.nested(|transaction| {
+                let held_before = FxHashSet::from_iter(transaction.assets().world(key)?.used_types());
+                let (result, changed) = transaction.record_edit(key, edit)?;
+                // First, since the instances of a type that contains itself would grow without end.
+                transaction.check_type(key, &held_before)?;
+                transaction.refresh_instances_of(key, changed).map(|()| result)
+            }),
+            AssetKind::Model => {
+                refuse!("'{}' is an imported model: change its source file, or an instance", self.assets().path(key))
+            }
+            kind => refuse!("'{}' is a {kind}, not a world", self.assets().path(key)),
+        }
+    }
+
+    /// Makes a type of an entity and all beneath it. The entity becomes its first instance.
+    pub fn create_type(&mut self, path: &str, world: Key, entity: Key) -> Result<Key> {
+        let rows =
+            self.edit_world(world, |editor| editor.entity(entity).and_then(|_| editor.world().rows_as_type(entity)))?;
+        let key = self.create_at(path, AssetKind::Type)?;
+        self.replace_rows(key, rows)?;
+        self.check_type(key, &FxHashSet::default())?;
+        self.edit_world(world, |editor| editor.replace_with_instance(entity, key))?;
+        Ok(key)
+    }
+
+    /// Makes these the only rows of an asset.
+    pub(crate) fn replace_rows(&mut self, key: Key, rows: Vec<(Key, Arc<Entity>)>) -> Result<()> {
+        let kept: FxHashSet<Key> = rows.iter().map(|(key, _)| *key).collect();
+        self.edit_rows(key, |editor| {
+            let mut dropped =
+                Vec::from_iter(editor.world().rows().map(|(key, _)| key).filter(|key| !kept.contains(key)));
+            // Last first is the cheap way to empty a long list of siblings.
+            dropped.sort_unstable_by(|a, b| b.cmp(a));
+            dropped.into_iter().for_each(|key| editor.put(key, None));
+            rows.into_iter().for_each(|(key, row)| editor.put(key, Some(row)));
+            Ok(())
+        })
+    }
+
+    pub(super) fn edit_rows<T>(
+        &mut self,
+        key: Key,
+        edit: impl FnOnce(&mut WorldEditor<'_>) -> Result<T, EditError>,
+    ) -> Result<T> {
+        let (result, changed) = self.record_edit(key, edit)?;
+        self.refresh_instances_of(key, changed).map(|()| result)
+    }
+
+    /// Also tells whether a row changed.
+    fn record_edit<T>(
+        &mut self,
+        key: Key,
+        edit: impl FnOnce(&mut WorldEditor<'_>) -> Result<T, EditError>,
+    ) -> Result<(T, bool)> {
+        let (assets, mut log) = (self.assets().clone(), EditLog::default());
+        let result =
+            assets.change_world(key, |world| WorldEditor::new(world, &*assets, &mut log).atomically(edit))??;
+        let project = &mut *self.project;
+        project.changes.warnings.append(&mut log.warnings);
+        if log.rows.is_empty() {
+            return Ok((result, false));
+        }
+        project.changes.rows.entry(key).or_default().extend(log.rows.iter().map(|change| change.key));
+        project.changes.entities.entry(key).or_default().append(&mut log.touched);
+        project.journal.changes.extend(log.rows.into_iter().map(|change| Change::Row { world: key, change }));
+        Ok((result, true))
+    }
+
+    fn refresh_instances_of(&mut self, key: Key, changed: bool) -> Result<()> {
+        if !changed || self.assets().kind(key) == Some(AssetKind::World) {
+            return Ok(());
+        }
+        self.project.assets.refresh_instances(FxHashSet::from_iter([key]), &mut self.project.changes)
+    }
+
+    fn check_type(&self, key: Key, held_before: &FxHashSet<Key>) -> Result<()> {
+        let assets = self.assets();
+        if assets.world(key)?.children(None).len() != 1 {
+            refuse!("The type '{}' must have exactly one root entity", assets.path(key));
+        }
+        if assets.world(key)?.used_types().all(|held| held_before.contains(&held)) {
+            return Ok(());
+        }
+        let held = |key| assets.type_world(key).map(|world| world.used_types().collect()).unwrap_or_default();
+        let holders = |key| {
+            let holds_it = |user: &Key| assets.type_world(*user).is_some_and(|w| w.instances_of(key).next().is_some());
+            assets.used_by(key).into_iter().filter(holds_it).collect()
+        };
+        let below = longest_chain(key, &held, &mut FxHashMap::default());
+        if below > MAX_TYPE_DEPTH || below + longest_chain(key, &holders, &mut FxHashMap::default()) > MAX_TYPE_DEPTH {
+            refuse!("The type '{}' would contain itself, or nest over {MAX_TYPE_DEPTH} deep", assets.path(key));
+        }
+        Ok(())
+    }
+}
+
+/// How many times `next` can be followed from a type. A cycle counts as too many.
+fn longest_chain(key: Key, next: &dyn Fn(Key) -> Vec<Key>, known: &mut FxHashMap<Key, usize>) -> usize {
+    if let Some(depth) = known.get(&key) {
+        return *depth;
+    }
+    known.insert(key, MAX_TYPE_DEPTH);
+    let depth = next(key).into_iter().map(|other| longest_chain(other, next, known) + 1).max().unwrap_or(0);
+    known.insert(key, depth);
+    depth
+}

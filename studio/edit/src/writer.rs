@@ -1,0 +1,213 @@
+//! The thread that owns the write connection. Jobs are done strictly in order, and a job leaves the queue only once it
+//! is durable: after a failure everything waits for a retry, and nothing is lost from memory.
+
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use loam_mud::{Blob, Mud, StepInfo, StepSummary};
+use loam_scene::codec::Codec;
+
+use crate::change::Change;
+use crate::{Error, Result, Selection, StepOrigin, Waker, lock};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SaveState {
+    /// Every edit is durable.
+    Saved,
+    Saving,
+    /// A write failed for this reason. The edits wait for a retry.
+    Failed(String),
+}
+
+#[derive(Clone)]
+pub(crate) enum Job {
+    Step(Arc<NewStep>),
+    Undo,
+    Redo,
+    ForgetStepsBefore(u64),
+    Checkpoint(i64),
+    Local(String, Option<Arc<[u8]>>),
+}
+
+#[derive(Debug)]
+pub(crate) struct NewStep {
+    pub(crate) label: String,
+    pub(crate) time: i64,
+    pub(crate) origin: StepOrigin,
+    /// Before and after.
+    pub(crate) selections: (Selection, Selection),
+    pub(crate) changes: Vec<Change>,
+    pub(crate) blobs: Vec<Arc<Blob>>,
+    pub(crate) locals: Vec<(String, Arc<[u8]>)>,
+}
+
+pub(crate) struct Writer {
+    shared: Arc<Shared>,
+    thread: Option<JoinHandle<Mud>>,
+}
+
+#[derive(Default)]
+struct Shared {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    queue: VecDeque<Job>,
+    failure: Option<String>,
+    written: Vec<(Weak<NewStep>, StepSummary)>,
+    is_closing: bool,
+    waker: Option<Waker>,
+}
+
+/// After this long with nothing to write, the log is merged, so that a copy of the one file is whole.
+const IDLE: Duration = Duration::from_secs(1);
+
+const PANICKED: &str = "writing failed because of a bug in Loam";
+
+impl Writer {
+    pub(crate) fn start(mut mud: Mud) -> Self {
+        let shared = Arc::new(Shared::default());
+        let theirs = shared.clone();
+        let thread = std::thread::spawn(move || {
+            theirs.work(&mut mud);
+            mud
+        });
+        Self { shared, thread: Some(thread) }
+    }
+
+    pub(crate) fn send(&self, job: Job) {
+        self.shared.update(|state| state.queue.push_back(job));
+    }
+
+    pub(crate) fn set_waker(&self, waker: Waker) {
+        lock(&self.shared.state).waker = Some(waker);
+    }
+
+    pub(crate) fn state(&self) -> SaveState {
+        let state = lock(&self.shared.state);
+        let healthy = if state.queue.is_empty() { SaveState::Saved } else { SaveState::Saving };
+        state.failure.clone().map_or(healthy, SaveState::Failed)
+    }
+
+    /// The steps that have become durable since the last call.
+    pub(crate) fn take_written(&self) -> Vec<(Weak<NewStep>, StepSummary)> {
+        std::mem::take(&mut lock(&self.shared.state).written)
+    }
+
+    pub(crate) fn retry(&self) {
+        self.shared.update(|state| state.failure = None);
+    }
+
+    /// Waits until everything sent is durable, or a write has failed.
+    pub(crate) fn flush(&self) -> Result<()> {
+        self.settled().failure.clone().map_or(Ok(()), |failure| Err(Error::NotSaved(failure)))
+    }
+
+    /// The jobs that a failure is holding up.
+    pub(crate) fn backlog(&self) -> Vec<Job> {
+        self.settled().queue.iter().cloned().collect()
+    }
+
+    /// Gives a failed write one last try, writes what can be written, and closes the file.
+    pub(crate) fn stop(&mut self) -> Result<()> {
+        let Some(thread) = self.thread.take() else { return Ok(()) };
+        self.shared.update(|state| (state.is_closing, state.failure) = (true, None));
+        let mud = thread.join().map_err(|_| Error::NotSaved(PANICKED.to_owned()))?;
+        self.flush()?;
+        Ok(mud.close()?)
+    }
+
+    fn settled(&self) -> MutexGuard<'_, State> {
+        let is_busy = |state: &mut State| !state.queue.is_empty() && state.failure.is_none();
+        self.shared.changed.wait_while(lock(&self.shared.state), is_busy).unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        self.stop().ok();
+    }
+}
+
+impl Shared {
+    fn update(&self, change: impl FnOnce(&mut State)) {
+        change(&mut lock(&self.state));
+        self.changed.notify_all();
+    }
+
+    fn work(&self, mud: &mut Mud) {
+        let mut patience = Duration::MAX;
+        loop {
+            let has_work = |state: &State| !state.queue.is_empty() && state.failure.is_none();
+            let is_idle = |state: &mut State| !has_work(state) && !state.is_closing;
+            let waited = self.changed.wait_timeout_while(lock(&self.state), patience, is_idle);
+            let (state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+            let job = state.queue.front().filter(|_| has_work(&state)).cloned();
+            let is_closing = state.is_closing;
+            drop(state);
+            match job {
+                Some(job) => {
+                    self.perform(job, mud);
+                    patience = IDLE;
+                }
+                None if is_closing => return,
+                // The log is durable too, so a merge that fails loses nothing; closing tries again.
+                None => patience = if matches!(mud.merge_log(), Ok(false)) { IDLE * 5 } else { Duration::MAX },
+            }
+        }
+    }
+
+    fn perform(&self, job: Job, mud: &mut Mud) {
+        // Were this thread to die, the queue would wait for ever while the window said "Saving".
+        let result = catch_unwind(AssertUnwindSafe(|| job.perform(mud).map_err(|error| error.to_string())));
+        self.update(|state| match result.unwrap_or_else(|_| Err(PANICKED.to_owned())) {
+            Ok(summary) => {
+                state.queue.pop_front();
+                if let (Job::Step(step), Some(summary)) = (&job, summary) {
+                    state.written.push((Arc::downgrade(step), summary));
+                }
+            }
+            Err(failure) => state.failure = Some(failure),
+        });
+        let waker = lock(&self.state).waker.clone();
+        waker.iter().for_each(|wake| wake());
+    }
+}
+
+impl Job {
+    /// Gives the step that it added, if any.
+    pub(crate) fn perform(&self, mud: &mut Mud) -> loam_mud::Result<Option<StepSummary>> {
+        match self {
+            Self::Step(step) => return step.write(mud.transaction()?).map(Some),
+            Self::Undo => drop(mud.undo()?),
+            Self::Redo => drop(mud.redo()?),
+            Self::Checkpoint(time) => mud.set_checkpoint(*time)?,
+            Self::ForgetStepsBefore(id) => {
+                let mut transaction = mud.transaction()?;
+                transaction.forget_steps_before(*id)?;
+                transaction.commit()?;
+            }
+            Self::Local(name, value) => {
+                let mut transaction = mud.transaction()?;
+                transaction.put_local(name, value.as_deref())?;
+                transaction.commit()?;
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl NewStep {
+    fn write(&self, mut transaction: loam_mud::Transaction<'_>) -> loam_mud::Result<StepSummary> {
+        self.blobs.iter().try_for_each(|blob| transaction.put_blob(blob))?;
+        self.changes.iter().try_for_each(|change| change.write(&mut transaction))?;
+        self.locals.iter().try_for_each(|(name, value)| transaction.put_local(name, Some(value)))?;
+        let (label, note) = (self.label.clone(), self.selections.to_bytes());
+        transaction.commit_step(StepInfo { label, time: self.time, origin: self.origin as u8, note })
+    }
+}
