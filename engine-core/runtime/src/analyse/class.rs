@@ -1,0 +1,119 @@
+//! Sorting the members of a script's table into fields, injections, the recipe and methods.
+
+use loam_scene::{Class, Field, FieldKind, Injection, Name, ScriptError, did_you_mean, nearest_name};
+use mlua::{Table, Value as LuaValue};
+
+use super::Analysis;
+use crate::api::{Argument, CALLBACKS, RESERVED_NAMES, Shaper, is_callback_name};
+use crate::source::{Outline, Spot};
+use crate::vm::Vm;
+
+const MOST_MEMBERS: usize = 2000;
+const MOST_VALUES: usize = 100_000;
+
+impl Analysis<'_> {
+    pub(super) fn read_class(&mut self, vm: &Vm, value: &LuaValue, outline: &Outline) -> Result<Class, ScriptError> {
+        let mut class = self.empty_class();
+        let mut members = value.as_table().map(|table| self.public_members(table)).unwrap_or_default();
+        members.sort_by(|a, b| a.0.cmp(&b.0));
+        let root = outline.class(|name| members.binary_search_by(|(member, _)| member.as_str().cmp(name)).is_ok());
+        members.sort_by_key(|(name, _)| written_order(outline.member(root, name)));
+        outline.doc(root).clone_into(&mut class.doc);
+
+        let mut values_left = MOST_VALUES;
+        for (name, value) in members {
+            let spot = outline.member(root, &name);
+            let line = outline.line(spot).or(outline.line(root));
+            if RESERVED_NAMES.contains(&name.as_str()) {
+                let message = format!("'{name}' is reserved, since every component has it; choose another name");
+                return Err(self.error(line, message));
+            } else if value.is_function() {
+                self.check_callback(&name, line);
+                class.methods.push(name);
+            } else if is_callback_name(&name) {
+                let message = format!("'{name}' must be a function: names like it are reserved for callbacks");
+                return Err(self.error(line, message));
+            } else if name == "Recipe" {
+                let message = "Recipe must be a list of class names, such as { \"Mesh\" }";
+                class.recipe = Vec::from_argument(&value).ok_or_else(|| self.error(line, message.to_owned()))?;
+            } else if let Some(injection) = Injection::from_argument(&value) {
+                class.injections.push(Injection { name, ..injection });
+            } else {
+                let mut shaper = Shaper::new(vm, values_left);
+                match shaper.field(&value) {
+                    Ok(field) => class.fields.push(annotated(Field { name, ..field }, outline, spot)),
+                    Err(why) => self.warn(line, format!("'{name}' is not a field, because it {why}")),
+                }
+                values_left = values_left.saturating_sub(shaper.used());
+            }
+        }
+        for injection in &class.injections {
+            let line = outline.line(outline.member(root, &injection.name));
+            check_source(&class, injection).map_err(|message| self.error(line, message))?;
+        }
+        Ok(class)
+    }
+
+    fn public_members(&mut self, table: &Table) -> Vec<(Name, LuaValue)> {
+        let entries: Vec<_> = table.pairs::<LuaValue, LuaValue>().flatten().take(MOST_MEMBERS + 1).collect();
+        if entries.len() > MOST_MEMBERS {
+            self.warn(None, format!("The table has more than {MOST_MEMBERS} members, so none is a field"));
+            return Vec::new();
+        }
+        let count = entries.len();
+        let named = |(key, value)| Some((Name::from_argument(&key).filter(|name| !name.is_empty())?, value));
+        let mut members: Vec<_> = entries.into_iter().filter_map(named).collect();
+        if members.len() < count {
+            self.warn(None, "The members whose keys are not names are not fields".to_owned());
+        }
+        members.retain(|(name, _)| !name.starts_with('_'));
+        members
+    }
+
+    fn check_callback(&mut self, name: &str, line: Option<u32>) {
+        if is_callback_name(name)
+            && let Some(nearest) = nearest_name(name, CALLBACKS)
+            && strsim::osa_distance(name, nearest) == 1
+        {
+            self.warn(line, format!("Nothing calls '{name}'; did you mean '{nearest}'?"));
+        }
+    }
+}
+
+fn check_source(class: &Class, injection: &Injection) -> Result<(), String> {
+    let entity_fields = class.fields.iter().filter(|field| field.kind == FieldKind::Entity);
+    let names: Vec<&str> = entity_fields.map(|field| field.name.as_str()).collect();
+    match &injection.from {
+        Some(from) if !names.contains(&from.as_str()) => Err(format!(
+            "'{}' is injected from '{from}', which is not a Field.Entity of this class{}",
+            injection.name,
+            did_you_mean(from, names)
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// The field with the comments and the order of members that the source gives it.
+fn annotated(mut field: Field, outline: &Outline, spot: Option<Spot>) -> Field {
+    if field.tip.is_empty() && !field.name.is_empty() {
+        outline.tip(spot).clone_into(&mut field.tip);
+    }
+    field.kind = match field.kind {
+        FieldKind::List(item) => FieldKind::List(Box::new(annotated(*item, outline, spot))),
+        FieldKind::Record(mut members) => {
+            members.sort_by_key(|member| written_order(outline.member(spot, &member.name)));
+            let annotate = |member: Field| {
+                let spot = outline.member(spot, &member.name);
+                annotated(member, outline, spot)
+            };
+            FieldKind::Record(members.into_iter().map(annotate).collect())
+        }
+        plain => plain,
+    };
+    field
+}
+
+/// What the source does not show comes last.
+fn written_order(spot: Option<Spot>) -> (bool, Option<Spot>) {
+    (spot.is_none(), spot)
+}

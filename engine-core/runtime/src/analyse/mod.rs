@@ -1,0 +1,132 @@
+//! Finding a script's class: it is run in a sandbox, and the table that it returns is read beside its source.
+
+mod class;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use loam_scene::{
+    Class, ClassId, EditError, Key, Library, LoadedScript, Name, Script, ScriptError, ScriptRole, World, WorldEditor,
+};
+
+use crate::Host;
+use crate::source::{NameUse, Outline, compile, name_uses, tokenize};
+use crate::vm::{Chunk, LOAD_TIME, Vm};
+
+const MOST_WARNINGS: usize = 50;
+
+/// Reads a new text of a script. If it has an error, the version of `previous` that loaded stays in force.
+///
+/// Tools and tests are compiled and never run. A script that names itself is among its own bindings.
+pub fn analyse_script(
+    key: Key,
+    name: &str,
+    text: Arc<str>,
+    previous: Option<&Script>,
+    library: &Arc<dyn Library>,
+) -> Script {
+    let mut analysis = Analysis { key, name, previous, library, bindings: Vec::new(), warnings: Vec::new() };
+    let result = analysis.read(&text);
+    let Analysis { bindings, mut warnings, .. } = analysis;
+    warnings.sort_by_key(|warning| warning.line);
+    warnings.truncate(MOST_WARNINGS);
+    match result {
+        Ok(class) => {
+            let loaded = LoadedScript { text: text.clone(), class: Arc::new(class) };
+            Script { text, loaded: Some(loaded), error: None, bindings, warnings }
+        }
+        Err(error) => {
+            let in_force = previous.filter(|previous| previous.loaded.is_some());
+            let loaded = in_force.and_then(|previous| previous.loaded.clone());
+            let bindings = in_force.map_or(bindings, |previous| previous.bindings.clone());
+            Script { text, loaded, error: Some(error), bindings, warnings }
+        }
+    }
+}
+
+struct Analysis<'a> {
+    key: Key,
+    name: &'a str,
+    previous: Option<&'a Script>,
+    library: &'a Arc<dyn Library>,
+    bindings: Vec<(Name, Key)>,
+    warnings: Vec<ScriptError>,
+}
+
+impl Analysis<'_> {
+    fn read(&mut self, text: &str) -> Result<Class, ScriptError> {
+        compile(Some(self.key), self.name, text)?;
+        let tokens = tokenize(text);
+        for NameUse { taker, name, line } in name_uses(&tokens) {
+            match name {
+                Some(name) => self.bind(&name),
+                None => self.warn(
+                    Some(line),
+                    format!("The name given to {taker} is computed, so Loam cannot tell which script it needs"),
+                ),
+            }
+        }
+        if ScriptRole::of(self.name) != ScriptRole::Class {
+            return Ok(self.empty_class());
+        }
+
+        let host = Rc::new(RefCell::new(Worldless(self.library.clone())));
+        let vm = Vm::sandbox(host).map_err(|error| self.error(None, error.to_string()))?;
+        let chunk = Chunk { script: Some(self.key), name: self.name.into(), bindings: self.bindings.as_slice().into() };
+        let value = vm.budgeted(LOAD_TIME, || vm.run(&chunk, text, ())).map_err(|stop| stop.error)?;
+        if value.is_nil() {
+            let line = text.trim_end().lines().count().max(1) as u32;
+            let message = format!("The script must return its table, as in 'return {}'", self.name);
+            return Err(self.error(Some(line), message));
+        }
+        let class = self.read_class(&vm, &value, &Outline::of(&tokens))?;
+        // A name that was computed at load is known by now.
+        class.injections.iter().map(|injection| &injection.class).chain(&class.recipe).for_each(|name| self.bind(name));
+        Ok(class)
+    }
+
+    fn bind(&mut self, name: &Name) {
+        if self.bindings.iter().all(|(bound, _)| bound != name) {
+            let exists = |key: &Key| *key == self.key || self.library.info(*key).is_some();
+            let held = self.previous.and_then(|previous| previous.bound(name)).filter(exists);
+            let key = held.or((name == self.name).then_some(self.key)).or_else(|| self.library.find_script(name));
+            self.bindings.extend(key.map(|key| (name.clone(), key)));
+        }
+    }
+
+    fn empty_class(&self) -> Class {
+        Class { id: ClassId::Script(self.key), ..Class::built_in(self.name, "", Vec::new()) }
+    }
+
+    fn error(&self, line: Option<u32>, message: String) -> ScriptError {
+        ScriptError { script: Some(self.key), name: self.name.to_owned(), line, message }
+    }
+
+    fn warn(&mut self, line: Option<u32>, message: String) {
+        self.warnings.push(self.error(line, message));
+    }
+}
+
+/// The host of a script that is only being read: it has no world, and its prints go nowhere.
+struct Worldless(Arc<dyn Library>);
+
+impl Host for Worldless {
+    fn library(&self) -> Arc<dyn Library> {
+        self.0.clone()
+    }
+
+    fn world(&self, _: Key) -> Result<Arc<World>, EditError> {
+        Err(EditError("There is no world while a script loads".to_owned()))
+    }
+
+    fn edit(
+        &mut self,
+        world: Key,
+        _: &mut dyn FnMut(&mut WorldEditor<'_>) -> Result<(), EditError>,
+    ) -> Result<(), EditError> {
+        self.world(world).map(drop)
+    }
+
+    fn print(&mut self, _: &str) {}
+}

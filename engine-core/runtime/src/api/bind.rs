@@ -1,0 +1,167 @@
+//! Making Lua's globals and metatables out of the declarations.
+
+use std::rc::Rc;
+
+use glam::{Quat, Vec3};
+use loam_scene::{Color, Name, did_you_mean};
+use mlua::{Function, MultiValue, Table, UserDataFields, Value as LuaValue};
+use rustc_hash::FxHashMap;
+
+use super::asset::AssetHandle;
+use super::call::Call;
+use super::convert::kind_name;
+use super::objects::Object;
+use super::transform::TransformHandle;
+use super::view::View;
+use super::world::WorldHandle;
+use super::{API, ApiMember, Argument, Binding, ComponentHandle, EntityHandle, Native, ToScript, editor};
+use crate::vm::{Fault, Outcome, Vm};
+
+pub(crate) fn bind(vm: &Vm, is_editing: bool) -> mlua::Result<()> {
+    bind_userdata::<WorldHandle>(vm)?;
+    bind_userdata::<EntityHandle>(vm)?;
+    bind_userdata::<TransformHandle>(vm)?;
+    bind_userdata::<ComponentHandle>(vm)?;
+    bind_userdata::<AssetHandle>(vm)?;
+    bind_userdata::<View>(vm)?;
+    bind_userdata::<Quat>(vm)?;
+    bind_userdata::<Color>(vm)?;
+    let vector_metatable = vm.lua.create_table_from(metamethods::<Vec3>(vm)?)?;
+    vector_metatable.set_readonly(true);
+    vm.lua.set_type_metatable::<mlua::Vector>(Some(vector_metatable));
+
+    let sections = API.iter().filter(|section| is_editing || section.title != editor::EDITOR.title);
+    let is_global = |member: &&ApiMember| matches!(member.binding, Binding::Function(_) | Binding::Constant(_));
+    let members: Vec<_> = sections.flat_map(|section| section.members).filter(is_global).collect();
+    fill(vm, &vm.lua.globals(), "", &members)
+}
+
+/// Puts into `table` the members whose paths start with `prefix`.
+fn fill(vm: &Vm, table: &Table, prefix: &str, members: &[&'static ApiMember]) -> mlua::Result<()> {
+    let next_part = |member: &ApiMember| member.path().strip_prefix(prefix)?.split('.').next();
+    let mut names: Vec<&'static str> = members.iter().filter_map(|member| next_part(member)).collect();
+    names.sort_unstable();
+    names.dedup();
+    for name in names {
+        let path = format!("{prefix}{name}");
+        let within: Vec<_> = members.iter().copied().filter(|member| next_part(member) == Some(name)).collect();
+        let value = match within[..] {
+            [member] if member.path() == path => global_value(vm, member, 0)?,
+            _ => LuaValue::Table(namespace(vm, path, &within)?),
+        };
+        table.raw_set(name, value)?;
+    }
+    Ok(())
+}
+
+/// A frozen table of functions, which can itself be called if a function was declared at its path.
+fn namespace(vm: &Vm, path: String, members: &[&'static ApiMember]) -> mlua::Result<Table> {
+    let (table, metatable) = (vm.lua.create_table()?, vm.lua.create_table()?);
+    fill(vm, &table, &format!("{path}."), members)?;
+    if let Some(constructor) = members.iter().find(|member| member.path() == path) {
+        metatable.raw_set("__call", global_value(vm, constructor, 1)?)?;
+    }
+    let missing = move |_: &Vm, (table, key): (Table, LuaValue)| {
+        let Some(name) = Name::from_argument(&key) else { return Ok(LuaValue::Nil) };
+        let names: Vec<String> = table.pairs::<String, LuaValue>().flatten().map(|(name, _)| name).collect();
+        Err(format!("{path} has no member '{name}'{}", did_you_mean(&name, names.iter().map(String::as_str))).into())
+    };
+    metatable.raw_set("__index", vm.function(missing)?)?;
+    metatable.set_readonly(true);
+    table.set_metatable(Some(metatable))?;
+    table.set_readonly(true);
+    Ok(table)
+}
+
+fn global_value(vm: &Vm, member: &'static ApiMember, skipped: usize) -> mlua::Result<LuaValue> {
+    match member.binding {
+        Binding::Function(body) => native(vm, member, body, skipped).map(LuaValue::Function),
+        Binding::Constant(value) => value(&Call { vm, member, arguments: &[] }).map_err(|fault| match fault {
+            Fault::Lua(error) => error,
+            Fault::Message(message) => mlua::Error::runtime(message),
+        }),
+        _ => Ok(LuaValue::Nil),
+    }
+}
+
+fn native(vm: &Vm, member: &'static ApiMember, body: Native, skipped: usize) -> mlua::Result<Function> {
+    vm.function(move |vm, mut arguments: MultiValue| {
+        body(&Call { vm, member, arguments: arguments.make_contiguous().get(skipped..).unwrap_or_default() })
+    })
+}
+
+fn bind_userdata<T: Object>(vm: &Vm) -> mlua::Result<()> {
+    let mut functions = metamethods::<T>(vm)?;
+    let text = |vm: &Vm, object: LuaValue| T::from_argument(&object).map(|object| object.text(vm)).to_script(vm);
+    functions.insert("__tostring", vm.function(text)?);
+    vm.lua.register_userdata_type::<T>(|registry| {
+        registry.add_meta_field("__type", T::TYPE);
+        functions.into_iter().for_each(|(name, function)| registry.add_meta_field(name, function));
+    })
+}
+
+enum Declared {
+    Method(Function),
+    Property(&'static ApiMember, Native, Option<Native>),
+}
+
+type Members = FxHashMap<&'static str, Declared>;
+
+fn metamethods<T: Object>(vm: &Vm) -> mlua::Result<FxHashMap<&'static str, Function>> {
+    let (mut members, mut functions) = (Members::default(), FxHashMap::default());
+    for member in T::section().members {
+        match member.binding {
+            Binding::Method(body) => members.extend([(member.name(), Declared::Method(native(vm, member, body, 0)?))]),
+            Binding::Property(get, set) => members.extend([(member.name(), Declared::Property(member, get, set))]),
+            Binding::Operator(name, body) => functions.extend([(name, native(vm, member, body, 0)?)]),
+            Binding::Function(_) | Binding::Constant(_) => {}
+        }
+    }
+    if !functions.contains_key("__index") {
+        let readable = Rc::new(members);
+        let writable = readable.clone();
+        functions.insert("__index", vm.function(move |vm, (object, key)| index::<T>(vm, &readable, object, &key))?);
+        let assign = move |vm: &Vm, (object, key, value)| assign::<T>(vm, &writable, [object, value], &key);
+        functions.insert("__newindex", vm.function(assign)?);
+    }
+    Ok(functions)
+}
+
+fn index<T: Object>(vm: &Vm, members: &Members, handle: LuaValue, key: &LuaValue) -> Outcome<LuaValue> {
+    let (object, name) = member_of::<T>(&handle, key)?;
+    if let Some(value) = object.get(vm, &name)? {
+        return Ok(value);
+    }
+    match members.get(name.as_str()) {
+        Some(Declared::Method(function)) => Ok(LuaValue::Function(function.clone())),
+        Some(&Declared::Property(member, get, _)) => get(&Call { vm, member, arguments: &[handle] }),
+        None => Err(missing(vm, &object, &name)?.into()),
+    }
+}
+
+fn assign<T: Object>(vm: &Vm, members: &Members, arguments: [LuaValue; 2], key: &LuaValue) -> Outcome<LuaValue> {
+    let (object, name) = member_of::<T>(&arguments[0], key)?;
+    if object.set(vm, &name, &arguments[1])? {
+        return Ok(LuaValue::Nil);
+    }
+    match members.get(name.as_str()) {
+        Some(&Declared::Property(member, _, Some(set))) => set(&Call { vm, member, arguments: &arguments }),
+        Some(_) => Err(format!("'{name}' of {} cannot be assigned", T::WANTED).into()),
+        None => Err((missing(vm, &object, &name)? + object.advice(vm)).into()),
+    }
+}
+
+fn member_of<T: Object>(handle: &LuaValue, key: &LuaValue) -> Outcome<(T, Name)> {
+    let member = T::from_argument(handle).zip(Name::from_argument(key));
+    member.ok_or_else(|| format!("The members of {} go by name, not by {}", T::WANTED, kind_name(key)).into())
+}
+
+fn missing<T: Object>(vm: &Vm, object: &T, name: &str) -> Outcome<String> {
+    let (title, own) = object.own_names(vm)?;
+    let is_member = |member: &&ApiMember| matches!(member.binding, Binding::Method(_) | Binding::Property(..));
+    let declared = T::section().members.iter().filter(is_member).map(|member| member.name());
+    let mut names: Vec<&str> = own.iter().map(Name::as_str).collect();
+    names.extend(declared);
+    let what = if name.starts_with(char::is_uppercase) { "method" } else { "field" };
+    Ok(format!("{title} has no {what} '{name}'{}", did_you_mean(name, names)))
+}

@@ -1,0 +1,194 @@
+//! Turning Lua values into stored ones.
+
+use std::ffi::c_void;
+
+use glam::{Quat, Vec3};
+use loam_scene::{Color, Field, FieldKind, Injection, Key, Name, Record, Value};
+use mlua::{Table, Value as LuaValue};
+
+use super::asset::AssetHandle;
+use super::field::Descriptor;
+use super::transform::TransformHandle;
+use super::view::View;
+use super::world::WorldHandle;
+use super::{Argument, ComponentHandle, EntityHandle};
+use crate::vm::{Fault, Vm};
+
+pub(super) const DEEPEST_TABLE: usize = 16;
+/// A long string counts as a value for every `BYTES_A_VALUE` bytes.
+const MOST_VALUES: usize = 1_000_000;
+pub(super) const BYTES_A_VALUE: usize = 32;
+
+/// What is in a table, which is a list or a record but not both.
+pub(super) enum Contents {
+    Empty,
+    List(Vec<LuaValue>),
+    /// In order of name.
+    Record(Vec<(Name, LuaValue)>),
+}
+
+/// The value to store in `field` of something in `world`. An error is worded to follow the field's name.
+///
+/// The field only tells what an empty table means; whether the value fits is for the schema to say.
+pub(super) fn stored_value(
+    vm: &Vm,
+    value: &LuaValue,
+    field: Option<&Field>,
+    world: Option<Key>,
+) -> Result<Value, String> {
+    let mut converter = Converter { vm, world, values_left: MOST_VALUES, open: Vec::new() };
+    let value = converter.value(value, field)?;
+    vm.charge((MOST_VALUES - converter.values_left) * BYTES_A_VALUE);
+    Ok(value)
+}
+
+/// A value that is neither a table nor a reference.
+pub(super) fn plain_value(value: &LuaValue) -> Option<Value> {
+    match value {
+        LuaValue::Boolean(flag) => Some(Value::Bool(*flag)),
+        LuaValue::Integer(_) | LuaValue::Number(_) => f64::from_argument(value).map(Value::Number),
+        LuaValue::String(_) => Name::from_argument(value).map(Value::String),
+        LuaValue::Vector(_) => Vec3::from_argument(value).map(Value::Vector),
+        _ => Color::from_argument(value).map(Value::Color).or_else(|| Quat::from_argument(value).map(Value::Rotation)),
+    }
+}
+
+/// How much of a limit on values this one uses, leaving aside what is inside it.
+pub(super) fn weight(value: &LuaValue) -> usize {
+    1 + value.as_string().map_or(0, |text| text.as_bytes().len() / BYTES_A_VALUE)
+}
+
+/// Reads a table without calling its metamethods. An error is worded to follow its name.
+pub(super) fn contents(table: &Table, most: usize) -> Result<Contents, String> {
+    let (mut count, mut last_index, mut has_other_keys) = (0, 0, false);
+    let mut members = Vec::new();
+    for (key, value) in table.pairs::<LuaValue, LuaValue>().flatten() {
+        count += 1;
+        if count > most {
+            return Err("is too large".to_owned());
+        }
+        match (usize::from_argument(&key), Name::from_argument(&key)) {
+            (Some(index @ 1..), _) => last_index = index.max(last_index),
+            (_, Some(name)) if (1..=1000).contains(&name.len()) => members.push((name, value)),
+            _ => has_other_keys = true,
+        }
+    }
+    if count == 0 {
+        Ok(Contents::Empty)
+    } else if members.len() == count {
+        members.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(Contents::Record(members))
+    } else if members.is_empty() && !has_other_keys && last_index == count {
+        Ok(Contents::List(table.sequence_values().flatten().collect()))
+    } else {
+        Err("is neither a list without gaps nor a record with named members".to_owned())
+    }
+}
+
+/// The kind of a value, as a message names it.
+pub(super) fn kind_name(value: &LuaValue) -> &'static str {
+    fn named<T: Argument>(value: &LuaValue) -> Option<&'static str> {
+        T::from_argument(value).map(|_| T::WANTED)
+    }
+    let kinds = [
+        named::<bool>,
+        named::<f64>,
+        named::<Name>,
+        named::<Table>,
+        named::<Vec3>,
+        named::<Color>,
+        named::<Quat>,
+        named::<WorldHandle>,
+        named::<EntityHandle>,
+        named::<TransformHandle>,
+        named::<ComponentHandle>,
+        named::<AssetHandle>,
+        named::<View>,
+        named::<Descriptor>,
+        named::<Injection>,
+    ];
+    kinds.iter().find_map(|kind| kind(value)).unwrap_or(match value {
+        LuaValue::Nil => "nil",
+        LuaValue::String(_) => "a string that is not UTF-8",
+        LuaValue::Function(_) => "a function",
+        LuaValue::Thread(_) => "a coroutine",
+        LuaValue::Buffer(_) => "a buffer",
+        _ => "userdata",
+    })
+}
+
+struct Converter<'a> {
+    vm: &'a Vm,
+    world: Option<Key>,
+    values_left: usize,
+    /// The tables that are being converted.
+    open: Vec<*const c_void>,
+}
+
+impl Converter<'_> {
+    fn value(&mut self, value: &LuaValue, field: Option<&Field>) -> Result<Value, String> {
+        self.values_left = self.values_left.checked_sub(weight(value)).ok_or("is too large")?;
+        if let Some(plain) = plain_value(value) {
+            return Ok(plain);
+        }
+        match value {
+            LuaValue::Nil => Ok(Value::Nil),
+            LuaValue::Table(table) => self.table(table, field),
+            _ => self.handle(value).unwrap_or_else(|| {
+                Err(match field {
+                    Some(field) => format!("must be {}, not {}", field.kind.description(), kind_name(value)),
+                    None => format!("cannot hold {}", kind_name(value)),
+                })
+            }),
+        }
+    }
+
+    fn handle(&mut self, value: &LuaValue) -> Option<Result<Value, String>> {
+        let elsewhere = || "must refer to an entity of the same world".to_owned();
+        if let Some(entity) = EntityHandle::from_argument(value) {
+            return Some(match (Some(entity.world) == self.world, entity.is_valid(self.vm)) {
+                (true, true) => Ok(Value::Entity(entity.key)),
+                (true, false) => Err("cannot refer to an entity that was destroyed".to_owned()),
+                (false, _) => Err(elsewhere()),
+            });
+        }
+        if let Some(view) = View::from_argument(value) {
+            let Ok(viewed) = view.value(self.vm).map_err(drop::<Fault>) else {
+                return Some(Err("cannot be read from something that was destroyed".to_owned()));
+            };
+            let (mut count, mut refers) = (0, false);
+            viewed.for_each_leaf(&mut |leaf| (count, refers) = (count + 1, refers || leaf.as_entity().is_some()));
+            self.values_left = self.values_left.saturating_sub(count);
+            return Some(if refers && view.world() != self.world { Err(elsewhere()) } else { Ok(viewed) });
+        }
+        let world = || WorldHandle::from_argument(value).map(|world| world.0);
+        AssetHandle::from_argument(value).map(|asset| asset.0).or_else(world).map(|asset| Ok(Value::Asset(asset)))
+    }
+
+    fn table(&mut self, table: &Table, field: Option<&Field>) -> Result<Value, String> {
+        if self.open.contains(&table.to_pointer()) {
+            return Err("cannot hold a table that contains itself".to_owned());
+        } else if self.open.len() >= DEEPEST_TABLE {
+            return Err(format!("cannot hold tables nested more than {DEEPEST_TABLE} deep"));
+        }
+        self.open.push(table.to_pointer());
+        let value = match (contents(table, self.values_left)?, field.map(|field| &field.kind)) {
+            (Contents::Empty, Some(FieldKind::Record(_))) => Value::Record(Record::EMPTY),
+            (Contents::Empty, _) => std::iter::empty().collect(),
+            (Contents::List(items), kind) => {
+                let item = if let Some(FieldKind::List(item)) = kind { Some(&**item) } else { None };
+                items.iter().map(|value| self.value(value, item)).collect::<Result<_, _>>()?
+            }
+            (Contents::Record(members), _) => {
+                let fields = field.map(Field::members).unwrap_or_default();
+                let member = |(name, value): (Name, LuaValue)| {
+                    let value = self.value(&value, fields.iter().find(|field| field.name == name))?;
+                    Ok((name, value))
+                };
+                Value::Record(members.into_iter().map(member).collect::<Result<_, String>>()?)
+            }
+        };
+        self.open.pop();
+        Ok(value)
+    }
+}

@@ -1,0 +1,95 @@
+use loam_scene::{AssetKind, Name, Record, builtin};
+use mlua::Value as LuaValue;
+
+use super::asset::AssetHandle;
+use super::call::Call;
+use super::classes::field_values;
+use super::world::WorldHandle;
+use super::{ApiSection, Argument, EntityHandle, function};
+use crate::vm::Outcome;
+
+pub(super) static EDITOR: ApiSection = ApiSection {
+    title: "Editor",
+    doc: "Only edit scripts have this table. A path names an asset inside the project, such as `\"Worlds/Main\"`.",
+    members: &[
+        function("Editor.OpenWorld(path: string | Asset): World", "A world of the project.", |call| {
+            open(call, AssetKind::World)
+        }),
+        function("Editor.CreateWorld(path: string): World", "Makes an empty world.", |call| {
+            let path: Name = call.arg(0)?;
+            call.give(WorldHandle(call.vm.editor(|host| host.create_world(&path))?))
+        }),
+        function(
+            "Editor.OpenType(path: string | Asset): World",
+            "A type, to edit like a world with one root. Its instances follow.",
+            |call| open(call, AssetKind::Type),
+        ),
+        function(
+            "Editor.CreateType(path: string, entity: Entity): Asset",
+            "Makes a type of an entity and all beneath it. The entity becomes an instance.",
+            |call| {
+                let (path, entity) = (call.arg::<Name>(0)?, call.arg::<EntityHandle>(1)?);
+                entity.resolve(call.vm)?;
+                call.give(AssetHandle(call.vm.editor(|host| host.create_type(&path, entity.world, entity.key))?))
+            },
+        ),
+        function("Editor.Asset(path: string): Asset", "The asset at that path; an error if there is none.", |call| {
+            call.give(asset(call)?)
+        }),
+        function("Editor.CreateMaterial(path: string, fields?: table): Asset", "Makes a material.", create_material),
+        function("Editor.GetSettings(): Asset", "The project's settings.", |call| {
+            call.give(AssetHandle(call.vm.editor(|host| Ok(host.project_settings()))?))
+        }),
+        function("Editor.GetSelection(): {Entity}", "The selected entities; none on the command line.", |call| {
+            let selection = call.vm.editor(|host| Ok(host.selection()))?;
+            call.give(selection.into_iter().map(|(world, key)| EntityHandle { world, key }).collect::<Vec<_>>())
+        }),
+        function(
+            "Editor.Commit(label?: string)",
+            "Ends an undo step, and returns once it is durable. The end of the script commits too.",
+            |call| {
+                let label: Option<Name> = call.arg(0)?;
+                call.give(call.vm.editor(|host| host.commit(label.as_deref()))?)
+            },
+        ),
+        function("Editor.Undo(): boolean", "Undoes the last step. Tells whether there was one.", |call| {
+            call.give(call.vm.editor(|host| host.undo())?)
+        }),
+        function("Editor.Redo(): boolean", "Redoes the step that was undone. Tells whether there was one.", |call| {
+            call.give(call.vm.editor(|host| host.redo())?)
+        }),
+    ],
+};
+
+fn asset(call: &Call<'_>) -> Outcome<AssetHandle> {
+    if let Some(asset) = AssetHandle::from_argument(&call.raw(0)) {
+        return Ok(asset);
+    }
+    let path: Name = call.arg(0)?;
+    call.vm.editor(|host| host.find_asset(&path)).map(AssetHandle)
+}
+
+fn open(call: &Call<'_>, wanted: AssetKind) -> Outcome<LuaValue> {
+    let asset = asset(call)?;
+    let kind = asset.info(call.vm)?.kind;
+    if !wanted.accepts(kind) {
+        return Err(format!("'{}' is a {kind}, not a {wanted}", call.vm.library().path(asset.0)).into());
+    }
+    call.vm.read(asset.0, |_| ())?;
+    call.give(WorldHandle(asset.0))
+}
+
+fn create_material(call: &Call<'_>) -> Outcome<LuaValue> {
+    let (path, class) = (call.arg::<Name>(0)?, &builtin::MATERIAL);
+    let values = field_values(call.vm, || "Material".into(), &class.fields, call.arg(1)?, None)?;
+    // A wrong field must not leave a material behind.
+    for (name, value) in values.iter() {
+        let checked = class.assign(&Record::EMPTY, &[name], Some(value.clone()), &*call.vm.library());
+        checked.map_err(|why| format!("Material {why}"))?;
+    }
+    call.give(AssetHandle(call.vm.editor(|host| {
+        let material = host.create_material(&path)?;
+        values.iter().try_for_each(|(name, value)| host.set_asset_field(material, &[name], Some(value.clone())))?;
+        Ok(material)
+    })?))
+}

@@ -1,0 +1,174 @@
+use std::rc::Rc;
+
+use glam::{Quat, Vec3};
+use loam_scene::{AssetKind, Color, Field, FieldKind, Name, Value, did_you_mean};
+use mlua::{Table, Value as LuaValue};
+
+use super::call::Call;
+use super::convert::{BYTES_A_VALUE, stored_value};
+use super::objects::userdata;
+use super::{ApiSection, Argument, Shaper, function};
+use crate::vm::Outcome;
+
+/// What the `Field` functions return.
+#[derive(Clone)]
+pub(super) struct Descriptor {
+    pub field: Rc<Field>,
+    /// How many values it holds, and how deep.
+    pub weight: usize,
+    pub depth: usize,
+}
+
+userdata!(Descriptor, "a Field declaration");
+
+const ANY: &[&str] = &[];
+const RANGE: &[&str] = &["min", "max"];
+const REFERENCE: &[&str] = &["required"];
+
+pub(super) static FIELD: ApiSection = ApiSection {
+    title: "Field",
+    doc: "Declares a field of a class, where a plain default says too little. Every kind takes the options `was`, a \
+          former name or a list of them, and `tip`, a tooltip.",
+    members: &[
+        function("Field.Bool(default?: boolean, options?: table)", "A check box.", |call| {
+            simple(call, Field::bool("", false), ANY)
+        }),
+        function(
+            "Field.Integer(default?: number, options?: table)",
+            "A whole number. Options: `min`, `max`.",
+            |call| simple(call, Field::integer("", 0), RANGE),
+        ),
+        function("Field.Number(default?: number, options?: table)", "A number. Options: `min`, `max`.", |call| {
+            simple(call, Field::number("", 0.0), RANGE)
+        }),
+        function(
+            "Field.String(default?: string, options?: table)",
+            "Text. Options: `maxLength`, `required`.",
+            |call| simple(call, Field::string("", ""), &["maxLength", "required"]),
+        ),
+        function(
+            "Field.Enum(default: string, members: {string}, options?: table)",
+            "One of several names. It is stored by name, so members can be added and reordered.",
+            choice,
+        ),
+        function(
+            "Field.Vector3(default?: Vector3, options?: table)",
+            "A vector. Options: `min` and `max`, for each part.",
+            |call| simple(call, Field::vector("", Vec3::ZERO), RANGE),
+        ),
+        function("Field.Color(default?: Color, options?: table)", "A colour.", |call| {
+            simple(call, Field::color("", Color::WHITE), ANY)
+        }),
+        function("Field.Quaternion(default?: Quaternion, options?: table)", "A rotation.", |call| {
+            simple(call, Field::rotation("", Quat::IDENTITY), ANY)
+        }),
+        function(
+            "Field.Asset(kind?: string, options?: table)",
+            "An asset of a kind, such as `\"Model\"` or `\"World\"`, or of any. `\"Type\"` takes models too. Option: \
+             `required`.",
+            asset,
+        ),
+        function("Field.Entity(options?: table)", "An entity of the same world. Option: `required`.", |call| {
+            declare(call, &Shaper::new(call.vm, 0), Field::entity(""), LuaValue::Nil, 0, REFERENCE)
+        }),
+        function(
+            "Field.List(item: any, options?: table)",
+            "A list. `item` is a declaration or a plain default. Options: `default`, `maxLength`, `required`.",
+            list,
+        ),
+        function(
+            "Field.Record(members: table, options?: table)",
+            "Named members, each a declaration or a plain default.",
+            record,
+        ),
+    ],
+};
+
+fn simple(call: &Call<'_>, field: Field, options: &[&str]) -> Outcome<LuaValue> {
+    declare(call, &Shaper::new(call.vm, 0), field, call.raw(0), 1, options)
+}
+
+fn choice(call: &Call<'_>) -> Outcome<LuaValue> {
+    let members: Vec<Name> = call.arg(1)?;
+    let first = members.first().cloned().ok_or("Field.Enum needs at least one member")?;
+    let mut sorted: Vec<&Name> = members.iter().collect();
+    sorted.sort();
+    if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
+        return Err(format!("Field.Enum has the member '{}' twice", pair[0]).into());
+    }
+    let field = Field::new("", FieldKind::Enum(members), Value::String(first));
+    declare(call, &Shaper::new(call.vm, 0), field, call.raw(0), 2, ANY)
+}
+
+fn asset(call: &Call<'_>) -> Outcome<LuaValue> {
+    let has_kind = !call.raw(0).is_table();
+    let name: Option<Name> = if has_kind { call.arg(0)? } else { None };
+    let kind = name.map(|name| {
+        let hint = || did_you_mean(&name, AssetKind::ALL.iter().map(|kind| kind.name()));
+        AssetKind::from_name(&name).ok_or_else(|| format!("Field.Asset: there is no kind of asset '{name}'{}", hint()))
+    });
+    let field = Field::new("", FieldKind::Asset(kind.transpose()?), Value::Nil);
+    declare(call, &Shaper::new(call.vm, 0), field, LuaValue::Nil, usize::from(has_kind), REFERENCE)
+}
+
+fn list(call: &Call<'_>) -> Outcome<LuaValue> {
+    let mut shaper = Shaper::new(call.vm, usize::MAX);
+    let item =
+        shaper.field(&call.raw(0)).map_err(|why| format!("Field.List cannot take this item, because it {why}"))?;
+    let default = call.arg::<Option<Table>>(1)?.map(|options| options.raw_get("default")).transpose()?;
+    declare(call, &shaper, Field::list("", item), default.unwrap_or_default(), 1, &["default", "maxLength", "required"])
+}
+
+fn record(call: &Call<'_>) -> Outcome<LuaValue> {
+    let mut shaper = Shaper::new(call.vm, usize::MAX);
+    let field = shaper.field(&call.raw(0)).map_err(|why| format!("Field.Record cannot take this, because it {why}"))?;
+    if !matches!(field.kind, FieldKind::Record(_)) {
+        return Err(call.refuse(0, "a table of named members"));
+    }
+    declare(call, &shaper, field, LuaValue::Nil, 1, ANY)
+}
+
+/// Applies the options at `index`, and the default if there is one.
+fn declare(
+    call: &Call<'_>,
+    shaper: &Shaper<'_>,
+    mut field: Field,
+    default: LuaValue,
+    index: usize,
+    constraints: &[&str],
+) -> Outcome<LuaValue> {
+    let taker = call.member.path();
+    let options = call.options(index, &[constraints, &["was", "tip"]].concat())?;
+    (field.min, field.max) = (options.get("min")?, options.get("max")?);
+    let (min, max) = (field.min.unwrap_or(f64::NEG_INFINITY), field.max.unwrap_or(f64::INFINITY));
+    if min.is_nan() || max.is_nan() || min > max {
+        return Err(format!("{taker}: min must not be more than max").into());
+    }
+    (field.min, field.max) = (field.min.filter(|min| min.is_finite()), field.max.filter(|max| max.is_finite()));
+    field.max_length = options.get("maxLength")?;
+    field.tip = options.get::<Name>("tip")?.unwrap_or_default().into();
+    field.former_names = match options.get::<LuaValue>("was")?.as_ref().and_then(Vec::from_argument) {
+        Some(names) => names,
+        None => options.get("was")?.into_iter().collect(),
+    };
+    let refused = |why| format!("{taker}: the default {why}");
+    let default = match (default, &field.kind) {
+        (LuaValue::Nil, FieldKind::Integer) => Some(0.0_f64.max(min.ceil()).min(max.floor()).into()),
+        (LuaValue::Nil, FieldKind::Number) => Some(0.0_f64.clamp(min, max).into()),
+        (LuaValue::Nil, _) => None,
+        (given, _) => Some(stored_value(call.vm, &given, Some(&field), None).map_err(refused)?),
+    };
+    if let Some(default) = default {
+        // Reading it back fills in the members that the records of a list leave out.
+        let stored = loam_scene::Record::EMPTY.with("", field.accept(default, &*call.vm.library()).map_err(refused)?);
+        field.default = field.value_in(&stored);
+    }
+    field.required = options.get("required")?.unwrap_or(false);
+
+    let mut weight = field.tip.len() / BYTES_A_VALUE + field.former_names.len();
+    field.default.for_each_leaf(&mut |leaf| weight += 1 + leaf.as_str().map_or(0, str::len) / BYTES_A_VALUE);
+    if let FieldKind::Enum(members) = &field.kind {
+        weight += members.len() / 2;
+    }
+    call.give(shaper.descriptor(field, weight / 2))
+}

@@ -1,0 +1,113 @@
+//! The kinds of object that scripts hold, and what the virtual machine remembers about them.
+
+use std::cell::RefCell;
+
+use loam_scene::{Key, Name};
+use mlua::{LightUserData, Lua, Table, Value as LuaValue};
+use rustc_hash::FxHashMap;
+
+use super::owner::ListCache;
+use super::place::Replacements;
+use super::{ApiSection, Argument, ComponentHandle};
+use crate::vm::{Outcome, Vm};
+
+/// A value with declared members. It may have members of its own too, which hide declared ones.
+pub(super) trait Object: Argument + 'static {
+    /// What `typeof` gives.
+    const TYPE: &'static str;
+
+    fn section() -> &'static ApiSection;
+
+    /// What `tostring` gives.
+    fn text(&self, vm: &Vm) -> String;
+
+    fn get(&self, _vm: &Vm, _name: &str) -> Outcome<Option<LuaValue>> {
+        Ok(None)
+    }
+
+    /// Tells whether the name was its own.
+    fn set(&self, _vm: &Vm, _name: &str, _value: &LuaValue) -> Outcome<bool> {
+        Ok(false)
+    }
+
+    /// What a message calls it, and the names of its own members.
+    fn own_names(&self, _vm: &Vm) -> Outcome<(Name, Vec<Name>)> {
+        Ok((Self::TYPE.into(), Vec::new()))
+    }
+
+    /// More to say when a script assigns to a member that it lacks.
+    fn advice(&self, _vm: &Vm) -> &'static str {
+        ""
+    }
+}
+
+pub(crate) struct Objects {
+    /// The handles that scripts hold, weakly. One thing has one handle, so handles compare equal and work as keys.
+    handles: Table,
+    /// What components keep besides their fields.
+    pub(super) states: RefCell<FxHashMap<ComponentHandle, Table>>,
+    pub(super) replacements: Replacements,
+    pub(super) lists: ListCache,
+}
+
+impl Objects {
+    pub(crate) fn new(lua: &Lua) -> mlua::Result<Self> {
+        let handles = lua.create_table()?;
+        handles.set_metatable(Some(lua.create_table_from([("__mode", "v")])?))?;
+        Ok(Self {
+            handles,
+            states: RefCell::default(),
+            replacements: Replacements::default(),
+            lists: ListCache::default(),
+        })
+    }
+
+    pub(crate) fn forget_state(&self, component: ComponentHandle) {
+        self.states.borrow_mut().remove(&component);
+    }
+}
+
+/// The one handle of the thing with this identity.
+pub(super) fn intern<T: Object>(vm: &Vm, identity: Key, object: T) -> Outcome<LuaValue> {
+    let handles = &vm.state.objects.handles;
+    let slot = LightUserData(std::ptr::without_provenance_mut(identity.bits() as usize));
+    if let known @ LuaValue::UserData(_) = handles.raw_get(slot)? {
+        return Ok(known);
+    }
+    let handle = vm.lua.create_any_userdata(object)?;
+    handles.raw_set(slot, &handle)?;
+    Ok(LuaValue::UserData(handle))
+}
+
+/// Lets a Rust type pass to and from Lua as userdata. With an identity, equal values share one handle.
+macro_rules! userdata {
+    ($type:ty, $wanted:literal) => {
+        userdata!(@argument $type, $wanted);
+
+        impl $crate::api::ToScript for $type {
+            fn to_script(self, vm: &$crate::vm::Vm) -> $crate::vm::Outcome<mlua::Value> {
+                Ok(mlua::Value::UserData(vm.lua.create_any_userdata(self)?))
+            }
+        }
+    };
+    ($type:ty, $wanted:literal, $identity:expr) => {
+        userdata!(@argument $type, $wanted);
+
+        impl $crate::api::ToScript for $type {
+            fn to_script(self, vm: &$crate::vm::Vm) -> $crate::vm::Outcome<mlua::Value> {
+                let identity: fn(Self) -> loam_scene::Key = $identity;
+                $crate::api::objects::intern(vm, identity(self), self)
+            }
+        }
+    };
+    (@argument $type:ty, $wanted:literal) => {
+        impl $crate::api::Argument for $type {
+            const WANTED: &'static str = $wanted;
+
+            fn from_argument(value: &mlua::Value) -> Option<Self> {
+                value.as_userdata()?.borrow_scoped(Self::clone).ok()
+            }
+        }
+    };
+}
+pub(super) use userdata;

@@ -1,0 +1,59 @@
+use loam_scene::{Class, ClassId, Field, FieldKind, Value, builtin, euler_degrees};
+
+use super::API;
+
+/// The reference to the API and the built-in fields, as Markdown.
+pub fn api_reference() -> String {
+    let mut page = String::from(
+        "# Lua API\n\nEvery function, property and built-in field. [Lua scripts](lua.md) is the guide. `?` marks an \
+         optional parameter, and `{T}` a list.\n\nThis page is made from the declarations in `engine-core/runtime/src/api`. \
+         To rewrite it, run\n`LOAM_UPDATE_DOCS=1 cargo test --workspace --test runtime reference`.\n",
+    );
+    for section in API {
+        page += &format!("\n## {}\n\n{}\n\n| Member | Meaning |\n| --- | --- |\n", section.title, section.doc);
+        for member in section.members {
+            let access = if member.is_read_only_property() { " Read-only." } else { "" };
+            page += &format!("| `{}` | {}{access} |\n", member.signature.replace('|', "\\|"), member.doc);
+        }
+    }
+    page += "\n## Built-in components\n";
+    builtin::addable_components().for_each(|class| describe_class(&mut page, class));
+    page += "\n## Fields of assets\n";
+    for class in [&builtin::MATERIAL, &builtin::WORLD_SETTINGS, &builtin::PROJECT_SETTINGS] {
+        describe_class(&mut page, class);
+    }
+    page
+}
+
+fn describe_class(page: &mut String, class: &Class) {
+    if let ClassId::BuiltIn(name) = &class.id {
+        *page += &format!("\n### {name}\n\n{}\n\n| Field | Takes | Default | Meaning |\n", class.doc);
+        *page += "| --- | --- | --- | --- |\n";
+        describe_fields(page, "", &class.fields);
+    }
+}
+
+fn describe_fields(page: &mut String, prefix: &str, fields: &[Field]) {
+    for field in fields {
+        let takes = match &field.kind {
+            FieldKind::Record(members) => {
+                describe_fields(page, &format!("{prefix}{}.", field.name), members);
+                continue;
+            }
+            FieldKind::Enum(members) => format!("`\"{}\"`", members.join("\"`, `\"")),
+            FieldKind::Asset(Some(kind)) => format!("a {kind}"),
+            kind => kind.description().to_owned(),
+        };
+        let range = match (field.min, field.max) {
+            (Some(min), Some(max)) => format!(" from {min} to {max}"),
+            (Some(min), None) => format!(" from {min} up"),
+            (None, Some(max)) => format!(" up to {max}"),
+            (None, None) => String::new(),
+        };
+        let default = match &field.default {
+            Value::Rotation(rotation) => Value::Vector(euler_degrees(*rotation)),
+            other => other.clone(),
+        };
+        *page += &format!("| `{prefix}{}` | {takes}{range} | `{default}` | {} |\n", field.name, field.tip);
+    }
+}

@@ -1,0 +1,51 @@
+//! What scripts act on. The API is bound once, over these traits.
+
+use std::sync::Arc;
+
+use loam_scene::{EditError, Key, Library, Value, World, WorldEditor};
+
+/// The worlds and assets behind the API: a project transaction, a preview or a running game.
+pub trait Host {
+    fn library(&self) -> Arc<dyn Library>;
+
+    /// The caller lets go of the world before the next edit, which would otherwise have to copy it.
+    fn world(&self, world: Key) -> Result<Arc<World>, EditError>;
+
+    /// Calls `edit` once, and takes back what it did if it fails.
+    fn edit(
+        &mut self,
+        world: Key,
+        edit: &mut dyn FnMut(&mut WorldEditor<'_>) -> Result<(), EditError>,
+    ) -> Result<(), EditError>;
+
+    fn print(&mut self, line: &str);
+}
+
+/// What an edit script can do besides.
+pub trait EditorHost: Host {
+    fn find_asset(&self, path: &str) -> Result<Key, EditError>;
+
+    fn create_world(&mut self, path: &str) -> Result<Key, EditError>;
+
+    fn create_material(&mut self, path: &str) -> Result<Key, EditError>;
+
+    /// Sets a field of a material, a world or the settings, or resets it with `None`.
+    fn set_asset_field(&mut self, asset: Key, path: &[&str], value: Option<Value>) -> Result<(), EditError>;
+
+    fn project_settings(&self) -> Key;
+
+    /// Makes a type of the entity, which becomes an instance of it, and returns the type.
+    fn create_type(&mut self, path: &str, world: Key, entity: Key) -> Result<Key, EditError>;
+
+    /// Ends an undo step, and returns once it is durable.
+    fn commit(&mut self, label: Option<&str>) -> Result<(), EditError>;
+
+    /// Tells whether there was a step to undo.
+    fn undo(&mut self) -> Result<bool, EditError>;
+
+    /// Tells whether there was a step to redo.
+    fn redo(&mut self) -> Result<bool, EditError>;
+
+    /// The world and key of each selected entity.
+    fn selection(&self) -> Vec<(Key, Key)>;
+}

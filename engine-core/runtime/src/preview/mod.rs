@@ -1,0 +1,109 @@
+//! The runtime that does not tick: what the viewport shows of a world.
+//!
+//! The preview keeps its own copy of the project's world, the *stage*, which shares the project's entities. `OnInit`
+//! edits the stage through the ordinary API. The [`ledger`] records what each run looked at and changed, so an update
+//! takes back and repeats only the runs that an edit reaches. [`drawing`] then compares the entities that were touched
+//! with what it last drew.
+
+mod drawing;
+mod init;
+mod ledger;
+mod output;
+mod scripts;
+mod stage;
+mod tree;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use drawing::Drawing;
+pub use drawing::{Marker, MarkerKind};
+use glam::Affine3A;
+use loam_scene::draw::{DrawChange, DrawId, Environment, Lens};
+use loam_scene::{Key, Library, World};
+pub use output::Output;
+use scripts::Scripts;
+use stage::Stage;
+
+/// A world as the editor shows it, with what its scripts make in `OnInit`.
+pub struct Preview {
+    library: Arc<dyn Library>,
+    stage: Rc<RefCell<Stage>>,
+    scripts: Scripts,
+    drawing: Drawing,
+}
+
+/// What changed in the project since the preview last saw it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Changes<'a> {
+    /// The keys whose stored rows changed in the world. A key may repeat.
+    pub rows: &'a [Key],
+    /// The assets that changed, came or went. The world's own key stands for its settings.
+    pub assets: &'a [Key],
+}
+
+impl Preview {
+    /// An empty preview. It starts a Lua machine only when a script needs one.
+    pub fn new(library: Arc<dyn Library>) -> Self {
+        let stage = Rc::new(RefCell::new(Stage::new(library.clone())));
+        Self { library, scripts: Scripts::new(stage.clone()), stage, drawing: Drawing::default() }
+    }
+
+    /// Shows `world` in place of whatever was shown.
+    pub fn load(&mut self, key: Key, world: &World, draw: &mut dyn FnMut(DrawChange)) {
+        self.stage.borrow_mut().load(key, world);
+        self.scripts = Scripts::new(self.stage.clone());
+        self.scripts.start(world);
+        self.drawing.clear(draw);
+        draw(DrawChange::Environment(Environment::from_values(&self.library.values(key))));
+        self.draw(world, draw);
+    }
+
+    /// Catches up with the project. `world` is the world that was loaded, as it is now.
+    pub fn update(&mut self, world: &World, changes: Changes<'_>, draw: &mut dyn FnMut(DrawChange)) {
+        let Some(key) = self.stage.borrow().key else { return };
+        self.stage.borrow_mut().catch_up(world, changes);
+        self.scripts.update(world, changes.assets, |key| self.drawing.last_seen(key));
+        if changes.assets.contains(&key) {
+            draw(DrawChange::Environment(Environment::from_values(&self.library.values(key))));
+        }
+        self.draw(world, draw);
+    }
+
+    /// Whether to draw what is hidden in the editor. It takes effect at the next load or update.
+    pub fn set_show_hidden(&mut self, show_hidden: bool) {
+        self.drawing.set_show_hidden(show_hidden);
+    }
+
+    /// Everything that is drawn at or beneath these entities, once each.
+    pub fn draw_ids(&self, roots: &[Key]) -> Vec<DrawId> {
+        let world = &self.stage.borrow().world;
+        tree::subtrees(world, roots.iter().copied()).into_iter().flat_map(|key| self.drawing.ids_of(key)).collect()
+    }
+
+    /// The lights and cameras of the entities that are shown.
+    pub fn markers(&self) -> impl Iterator<Item = Marker> {
+        self.drawing.markers().cloned()
+    }
+
+    /// The pose and lens of the first enabled camera on an active entity, in tree order.
+    pub fn camera(&self) -> Option<(Affine3A, Lens)> {
+        self.drawing.camera(&self.stage.borrow().world)
+    }
+
+    /// What scripts have printed or failed with since the last call.
+    pub fn take_output(&mut self) -> Vec<Output> {
+        self.stage.borrow_mut().console.take()
+    }
+
+    /// The world as shown. Let go of it before the next update, which would otherwise have to copy it.
+    pub fn world(&self) -> Arc<World> {
+        self.stage.borrow().world.clone()
+    }
+
+    fn draw(&mut self, project: &World, draw: &mut dyn FnMut(DrawChange)) {
+        let touched = std::mem::take(&mut self.stage.borrow_mut().touched);
+        self.drawing.update(&self.stage.borrow().world, project, &touched, draw);
+    }
+}

@@ -1,0 +1,85 @@
+use std::sync::Arc;
+
+use loam_scene::{EditError, EditLog, Entity, Key, Library, World, WorldEditor};
+
+use super::Changes;
+use super::output::Console;
+use crate::Host;
+
+/// The preview's copy of a world, as the host of its scripts.
+pub(super) struct Stage {
+    pub library: Arc<dyn Library>,
+    /// `None` until a world is loaded.
+    pub key: Option<Key>,
+    pub world: Arc<World>,
+    /// What the running `OnInit` has done.
+    pub log: EditLog,
+    /// The entities that may have changed since the last drawing.
+    pub touched: Vec<Key>,
+    /// The project's entity that scripts are running for.
+    pub running: Option<Key>,
+    pub console: Console,
+}
+
+impl Stage {
+    pub(super) fn new(library: Arc<dyn Library>) -> Self {
+        Self {
+            library,
+            key: None,
+            world: Arc::default(),
+            log: EditLog::default(),
+            touched: Vec::new(),
+            running: None,
+            console: Console::default(),
+        }
+    }
+
+    pub(super) fn load(&mut self, key: Key, project: &World) {
+        self.key = Some(key);
+        self.world = Arc::new(project.clone());
+    }
+
+    pub(super) fn catch_up(&mut self, project: &World, changes: Changes<'_>) {
+        for &asset in changes.assets {
+            if self.world.instances_of(asset).next().is_some() {
+                Arc::make_mut(&mut self.world).set_type(asset, self.library.type_world(asset), &mut self.touched);
+            }
+        }
+        // A row counts as touched even where a script had already made it the same.
+        self.touched.extend(changes.rows);
+        changes.rows.iter().for_each(|&key| self.put(key, project.row(key)));
+    }
+
+    pub(super) fn put(&mut self, key: Key, row: Option<&Arc<Entity>>) {
+        if self.world.row(key).map(Arc::as_ptr) != row.map(Arc::as_ptr) {
+            Arc::make_mut(&mut self.world).put(key, row.cloned(), &*self.library, &mut self.touched);
+        }
+    }
+
+    fn check(&self, world: Key) -> Result<(), EditError> {
+        if self.key == Some(world) { Ok(()) } else { Err(EditError("A preview reaches only its own world".to_owned())) }
+    }
+}
+
+impl Host for Stage {
+    fn library(&self) -> Arc<dyn Library> {
+        self.library.clone()
+    }
+
+    fn world(&self, world: Key) -> Result<Arc<World>, EditError> {
+        self.check(world).map(|()| self.world.clone())
+    }
+
+    fn edit(
+        &mut self,
+        world: Key,
+        edit: &mut dyn FnMut(&mut WorldEditor<'_>) -> Result<(), EditError>,
+    ) -> Result<(), EditError> {
+        self.check(world)?;
+        WorldEditor::new(Arc::make_mut(&mut self.world), &*self.library, &mut self.log).atomically(edit)
+    }
+
+    fn print(&mut self, line: &str) {
+        self.console.print(line, self.running);
+    }
+}

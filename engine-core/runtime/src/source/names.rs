@@ -1,0 +1,85 @@
+//! Finding where a script names other scripts.
+
+use loam_scene::Name;
+
+use super::tokens::{Kind, Tokens};
+
+/// A place that takes the name of a class or module.
+pub(crate) struct NameUse {
+    /// The function that takes it, or `Recipe`.
+    pub taker: Name,
+    /// `None` if the name is computed.
+    pub name: Option<Name>,
+    pub line: u32,
+}
+
+/// An open bracket.
+struct Bracket<'a> {
+    taker: Option<(&'a Name, Takes)>,
+    argument: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Takes {
+    Argument(usize),
+    /// The first argument may be an asset or a component instead.
+    NameOrHandle,
+    EveryItem,
+}
+
+pub(crate) fn name_uses(tokens: &Tokens) -> Vec<NameUse> {
+    let mut uses = Vec::new();
+    let mut open: Vec<Bracket<'_>> = Vec::new();
+    for (index, token) in tokens.code.iter().enumerate() {
+        if token.kind == Kind::String
+            && let Some((taker, Takes::Argument(0) | Takes::NameOrHandle)) = callee(tokens, index)
+        {
+            uses.push(NameUse { taker: taker.clone(), name: Some(token.text.clone()), line: token.line });
+        }
+        match tokens.symbol(index) {
+            "(" => open.push(Bracket { taker: callee(tokens, index), argument: 0 }),
+            "{" => open.push(Bracket { taker: recipe(tokens, index), argument: 0 }),
+            "[" => open.push(Bracket { taker: None, argument: 0 }),
+            "," => open.last_mut().into_iter().for_each(|bracket| bracket.argument += 1),
+            ")" | "}" | "]" => {
+                open.pop();
+                continue;
+            }
+            _ => continue,
+        }
+        let Some(&Bracket { taker: Some((taker, takes)), argument }) = open.last() else { continue };
+        let is_wanted = match takes {
+            Takes::Argument(wanted) => argument == wanted,
+            Takes::NameOrHandle => argument == 0,
+            Takes::EveryItem => true,
+        };
+        let ends = |index| matches!(tokens.symbol(index), "," | ";" | ")" | "}");
+        let text = tokens.text_of(index + 1, Kind::String);
+        if is_wanted && !ends(index + 1) && (takes != Takes::NameOrHandle || text.is_some()) {
+            let line = tokens.code.get(index + 1).unwrap_or(token).line;
+            uses.push(NameUse { taker: taker.clone(), name: text.filter(|_| ends(index + 2)).cloned(), line });
+        }
+    }
+    uses
+}
+
+/// The function that takes a name, if its arguments start at `index`.
+fn callee(tokens: &Tokens, index: usize) -> Option<(&Name, Takes)> {
+    let at = index.checked_sub(1)?;
+    let name = tokens.text_of(at, Kind::Identifier)?;
+    let takes = match (tokens.symbol_before(at), name.as_str()) {
+        (":", _) if tokens.symbol_before(at.saturating_sub(2)) == "function" => return None,
+        (":", "CreateComponent" | "GetComponent" | "GetComponents" | "HasComponent" | "FindAll") => Takes::Argument(0),
+        (":", "Spawn" | "RemoveComponent") => Takes::NameOrHandle,
+        (":", "Send") => Takes::Argument(1),
+        (":" | "." | "function", _) => return None,
+        (_, "Inject" | "require") => Takes::Argument(0),
+        _ => return None,
+    };
+    Some((name, takes))
+}
+
+fn recipe(tokens: &Tokens, index: usize) -> Option<(&Name, Takes)> {
+    let name = tokens.text_of(index.checked_sub(2)?, Kind::Identifier)?;
+    (name == "Recipe" && tokens.symbol_before(index) == "=").then_some((name, Takes::EveryItem))
+}

@@ -1,0 +1,67 @@
+use loam_scene::{Key, ScriptError};
+use mlua::chunk::Compiler;
+
+use super::tokens::{Kind, tokenize};
+
+const LONGEST_SCRIPT: usize = 16 << 20;
+
+/// The first syntax error in the text. Nothing is run.
+pub fn check_syntax(name: &str, text: &str) -> Option<ScriptError> {
+    compile(None, name, text).err()
+}
+
+/// Turns text into bytecode. Scripts reach the virtual machine by no other way, so none can bring its own bytecode.
+pub(crate) fn compile(script: Option<Key>, name: &str, text: &str) -> Result<Vec<u8>, ScriptError> {
+    let error = |line, message| ScriptError { script, name: name.to_owned(), line, message };
+    if text.len() > LONGEST_SCRIPT {
+        return Err(error(None, format!("A script may be at most {} MB long", LONGEST_SCRIPT >> 20)));
+    }
+    let text = super::clean(text);
+    // The compiler would take it for the end of the text.
+    if let Some(zero) = text.find('\0') {
+        let line = text[..zero].matches('\n').count() as u32 + 1;
+        return Err(error(Some(line), "The text holds a zero byte, so it is not Lua source".to_owned()));
+    }
+    // A mutable global is looked up when called, so the sandbox's version of it is not compiled away.
+    let compiler = Compiler::new().set_vector_ctor("Math.Vector3").set_mutable_globals(["pcall", "xpcall"]);
+    compiler.compile(text.as_bytes()).map_err(|failure| {
+        let report = match failure {
+            mlua::Error::SyntaxError { message, .. } => message,
+            other => other.to_string(),
+        };
+        match split_line(report.trim_start_matches(':')) {
+            Some((line, message)) => error(Some(line), missing_feature(&text, line).unwrap_or(message).to_owned()),
+            None => error(None, report),
+        }
+    })
+}
+
+/// Splits `12: message`.
+pub(crate) fn split_line(report: &str) -> Option<(u32, &str)> {
+    let (line, message) = report.split_once(": ")?;
+    Some((line.parse().ok()?, message))
+}
+
+/// Explains an error that comes of writing for a later version of Lua.
+fn missing_feature(text: &str, line: u32) -> Option<&'static str> {
+    let tokens = tokenize(text);
+    let is_name = |index| tokens.text_of(index, Kind::Identifier).is_some();
+    let explain = |index: usize| {
+        let token = &tokens.code[index];
+        let is_goto = token.kind == Kind::Identifier && token.text == "goto" && is_name(index + 1);
+        let is_label = tokens.symbol(index) == "::" && is_name(index + 1) && tokens.symbol(index + 2) == "::";
+        let is_bitwise = matches!(
+            (tokens.symbol(index), tokens.symbol(index + 1)),
+            ("&" | "|" | "~" | "<<" | ">>", _) | ("<", "<") | (">", ">")
+        );
+        // The parser may notice a jump only on the line after it.
+        if (is_goto || is_label) && (token.line == line || token.line + 1 == line) {
+            Some("Luau has no 'goto' or labels; use 'continue' or 'break'")
+        } else if is_bitwise && token.line == line {
+            Some("Luau has no bitwise operators; use bit32.band, bor, bxor, bnot, lshift and rshift")
+        } else {
+            None
+        }
+    };
+    (0..tokens.code.len()).find_map(explain)
+}

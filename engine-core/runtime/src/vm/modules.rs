@@ -1,0 +1,192 @@
+//! Loading scripts, once each, and telling what a name means inside one.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use loam_scene::{ClassId, Key, Name, ScriptError, did_you_mean};
+use mlua::chunk::ChunkMode;
+use mlua::{Function, IntoLuaMulti, Table, Value as LuaValue};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Outcome, Topic, Vm};
+use crate::source::compile;
+
+/// A script as the virtual machine knows it.
+#[derive(Clone, Default)]
+pub(crate) struct Chunk {
+    /// `None` for a file outside the project.
+    pub script: Option<Key>,
+    pub name: Name,
+    pub bindings: Rc<[(Name, Key)]>,
+}
+
+/// A script that has run.
+pub(crate) struct Module {
+    pub chunk: Chunk,
+    pub value: LuaValue,
+    /// What it looked at while loading, and the scripts that it names at any remove.
+    reads: Vec<Topic>,
+}
+
+#[derive(Default)]
+pub(super) struct Modules {
+    /// The script that the engine called into.
+    pub running: RefCell<Option<Chunk>>,
+    loaded: RefCell<FxHashMap<Key, Rc<Module>>>,
+    loading: RefCell<Vec<Chunk>>,
+    chunks: RefCell<FxHashMap<Name, Chunk>>,
+    /// Every name that some chunk has bound. Only for these does it matter who asks.
+    bound_names: RefCell<FxHashSet<Name>>,
+}
+
+const DEEPEST_REQUIRE: usize = 32;
+/// Lua shortens longer names in its messages.
+const LONGEST_CHUNK_NAME: usize = 200;
+
+impl Chunk {
+    pub(crate) fn error(&self, line: Option<u32>, message: String) -> ScriptError {
+        ScriptError { script: self.script, name: self.name.to_string(), line, message }
+    }
+
+    fn short_name(&self) -> &str {
+        &self.name[..self.name.floor_char_boundary(LONGEST_CHUNK_NAME)]
+    }
+}
+
+impl Modules {
+    pub(super) fn chunk_named(&self, name: &str) -> Option<Chunk> {
+        self.chunks.borrow().get(name).cloned()
+    }
+}
+
+impl Vm {
+    /// Runs a script in an environment of its own. Gives what it returned, or else the class that it left in a global.
+    pub(crate) fn run(&self, chunk: &Chunk, text: &str, arguments: impl IntoLuaMulti) -> Result<LuaValue, ScriptError> {
+        let modules = &self.state.modules;
+        let bytecode = self.unclocked(|| compile(chunk.script, &chunk.name, text))?;
+        let broken = |error: mlua::Error| chunk.error(None, error.to_string());
+        let (function, environment) = self.instantiate(chunk, bytecode).map_err(broken)?;
+        modules.chunks.borrow_mut().insert(chunk.short_name().into(), chunk.clone());
+        modules.bound_names.borrow_mut().extend(chunk.bindings.iter().map(|(name, _)| name.clone()));
+        modules.loading.borrow_mut().push(chunk.clone());
+        let result = self.call(chunk, &function, arguments);
+        modules.loading.borrow_mut().pop();
+        match result? {
+            LuaValue::Nil => global_class(&environment, &chunk.name).map_err(broken),
+            value => Ok(value),
+        }
+    }
+
+    /// The version in force of a script, which is run if it has not been.
+    pub(crate) fn module(&self, script: Key) -> Result<Rc<Module>, ScriptError> {
+        let known = self.state.modules.loaded.borrow().get(&script).cloned();
+        let module = known.map_or_else(|| self.load_module(script), Ok)?;
+        module.reads.iter().for_each(|topic| self.note(*topic));
+        Ok(module)
+    }
+
+    pub(crate) fn require(&self, name: &str) -> Outcome<LuaValue> {
+        let Some(ClassId::Script(script)) = self.find_class(name) else {
+            let names = self.library().script_names();
+            let hint = did_you_mean(name, names.iter().map(|(name, _)| name.as_str()));
+            return Err(format!("There is no script named '{name}' in the project{hint}").into());
+        };
+        let loading = self.state.modules.loading.borrow().clone();
+        if let Some(start) = loading.iter().position(|chunk| chunk.script == Some(script)) {
+            let circle: Vec<_> = loading[start..].iter().chain([&loading[start]]).map(|chunk| &*chunk.name).collect();
+            return Err(format!("Scripts require each other in a cycle: {}", circle.join(" -> ")).into());
+        }
+        Ok(self.module(script).map_err(|error| error.to_string())?.value.clone())
+    }
+
+    /// Has the scripts that depend on `changed` run again when they are next needed.
+    pub(crate) fn forget_modules(&self, changed: &[Topic]) {
+        let is_current = |module: &Module| !module.reads.iter().any(|topic| changed.contains(topic));
+        self.state.modules.loaded.borrow_mut().retain(|_, module| is_current(module));
+    }
+
+    pub(crate) fn is_module(&self, table: &Table) -> bool {
+        self.state.helpers.raw_get::<Table>("modules").and_then(|modules| modules.raw_get(table)).unwrap_or(false)
+    }
+
+    /// What a name means to the script that is calling.
+    pub(crate) fn find_class(&self, name: &str) -> Option<ClassId> {
+        let library = self.library();
+        let caller = self.state.modules.bound_names.borrow().contains(name).then(|| self.caller()).flatten();
+        let bound = caller.and_then(|(chunk, _)| {
+            let &(_, key) = chunk.bindings.iter().find(|(bound, _)| bound == name)?;
+            (chunk.script == Some(key) || library.info(key).is_some()).then_some(ClassId::Script(key))
+        });
+        self.note_class(name, bound.or_else(|| library.find_class(name)))
+    }
+
+    /// The innermost script on the stack, and its line.
+    pub(super) fn caller(&self) -> Option<(Chunk, Option<u32>)> {
+        let frames = (0..).map_while(|level| {
+            self.lua.inspect_stack(level, |frame| {
+                let chunk = self.state.modules.chunk_named(frame.source().source?.strip_prefix('=')?)?;
+                Some((chunk, frame.current_line().map(|line| line as u32)))
+            })
+        });
+        frames.flatten().next()
+    }
+
+    fn load_module(&self, key: Key) -> Result<Rc<Module>, ScriptError> {
+        let library = self.library();
+        let script = library.script(key).unwrap_or_default();
+        let name = library.class_name(&ClassId::Script(key));
+        let chunk = Chunk { script: Some(key), name, bindings: script.bindings.as_slice().into() };
+        let (value, reads) = self.noting_apart(|| {
+            self.note_sources(key);
+            let Some(loaded) = &script.loaded else {
+                return Err(script.error.clone().unwrap_or_else(|| chunk.error(None, "It has not loaded".to_owned())));
+            };
+            if self.state.modules.loading.borrow().len() > DEEPEST_REQUIRE {
+                return Err(chunk.error(None, format!("Scripts may require each other at most {DEEPEST_REQUIRE} deep")));
+            }
+            self.allow_loading();
+            self.run(&chunk, &loaded.text, ())
+        });
+        let value = value?;
+        if value.is_table() {
+            let listed = self.state.helpers.raw_get::<Table>("modules").and_then(|all| all.raw_set(&value, true));
+            listed.map_err(|error| chunk.error(None, error.to_string()))?;
+        }
+        let module = Rc::new(Module { chunk, value, reads });
+        self.state.modules.loaded.borrow_mut().insert(key, module.clone());
+        Ok(module)
+    }
+
+    /// A script may keep what it requires later in a variable, so it depends on all that it names.
+    fn note_sources(&self, script: Key) {
+        let library = self.library();
+        let (mut unread, mut seen) = (vec![script], FxHashSet::default());
+        while let Some(source) = unread.pop() {
+            if seen.insert(source) {
+                self.note(Topic::asset(source));
+                unread.extend(library.script(source).iter().flat_map(|script| &script.bindings).map(|(_, key)| *key));
+            }
+        }
+    }
+
+    fn instantiate(&self, chunk: &Chunk, bytecode: Vec<u8>) -> mlua::Result<(Function, Table)> {
+        let environment = self.lua.create_table()?;
+        let fallback = [("__index", LuaValue::Table(self.lua.globals())), ("__metatable", LuaValue::Boolean(false))];
+        environment.set_metatable(Some(self.lua.create_table_from(fallback)?))?;
+        environment.raw_set("_G", &environment)?;
+        environment.set_safeenv(true);
+        let source = self.lua.load(bytecode).set_mode(ChunkMode::Binary).set_name(format!("={}", chunk.short_name()));
+        Ok((source.set_environment(environment.clone()).into_function()?, environment))
+    }
+}
+
+/// The global table that is named after the script, or else the only one.
+fn global_class(environment: &Table, name: &str) -> mlua::Result<LuaValue> {
+    if let named @ LuaValue::Table(_) = environment.raw_get(name)? {
+        return Ok(named);
+    }
+    let values = environment.pairs::<LuaValue, LuaValue>().flatten().map(|(_, value)| value);
+    let mut tables = values.filter(|value| value.as_table().is_some_and(|table| table != environment));
+    let first = tables.next();
+    Ok(first.filter(|_| tables.next().is_none()).unwrap_or_default())
+}
