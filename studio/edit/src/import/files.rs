@@ -50,6 +50,7 @@ fn walk(root: &Path, progress: &ImportProgress) -> Vec<(Found, Result<()>)> {
             found.push((unreadable, Err(Error::Refused(cause.to_string()))));
             Vec::new()
         });
+        let first_inner = unvisited.len();
         for path in entries {
             if path.is_dir() {
                 let inner = format!("{subfolder}/{}", path.file_name().unwrap_or_default().display());
@@ -59,6 +60,8 @@ fn walk(root: &Path, progress: &ImportProgress) -> Vec<(Found, Result<()>)> {
                 found.push((Found { path, subfolder: subfolder.clone(), is_optional: kind.is_err() }, kind));
             }
         }
+        // So that they come off the stack in order of name.
+        unvisited[first_inner..].reverse();
     }
     found
 }

@@ -29,6 +29,9 @@ const MESH: Key = Key::reserved(11);
 const LIGHT: Key = Key::reserved(12);
 const CAMERA: Key = Key::reserved(13);
 
+/// A node that leaves the source is remembered, so that its overrides apply again if it returns.
+const MOST_DEPARTED_NODES: usize = 10_000;
+
 impl PackedModel {
     pub(super) fn new(model: Model) -> Self {
         let pack = |bytes: &[u8]| Arc::new(Blob::new(bytes));
@@ -94,6 +97,8 @@ impl Transaction<'_> {
             )
         });
         self.replace_rows(key, std::iter::once((ROOT, Arc::new(Entity::named("Model")))).chain(entities).collect())?;
+        let present: FxHashSet<Key> = nodes.iter().map(|node| node.key).collect();
+        nodes.extend(old.nodes.iter().filter(|node| !present.contains(&node.key)).take(MOST_DEPARTED_NODES).cloned());
         self.put_asset(key, Some(Asset { nodes, ..Asset::clone(&old) }))?;
         parts.delete_unused(self)
     }

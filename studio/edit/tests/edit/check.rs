@@ -1,0 +1,97 @@
+use loam_edit::Severity;
+use loam_scene::{AssetKind, Key, Record, Value};
+
+use crate::saving::execute;
+use crate::studio::{Studio, assert_mentions};
+
+fn gate(studio: &mut Studio, class: &str) -> Key {
+    studio.save_script("Door", class);
+    let wall = studio.add("Wall", None);
+    let gate = studio.add("Gate", Some(wall));
+    studio.attach(gate, "Door");
+    gate
+}
+
+#[test]
+fn a_script_error_is_found_with_its_line() {
+    let mut studio = Studio::new();
+    studio.save_script("Door", "local Door = {}\nDoor.x = nil + 1\nreturn Door");
+    let [problem] = studio.check().unwrap().try_into().unwrap();
+    assert_eq!(
+        (problem.severity, problem.asset.as_deref(), problem.line),
+        (Severity::Error, Some("Scripts/Door"), Some(2))
+    );
+}
+
+#[test]
+fn broken_constraints_are_errors_and_stranded_values_are_warnings() {
+    let mut studio = Studio::new();
+    let gate = gate(&mut studio, "return { speed = 1, label = '' }");
+    studio.set(gate, "speed", 9.0);
+    studio.set(gate, "label", "North");
+    assert_eq!(studio.problems(), [""; 0]);
+    studio.save_script(
+        "Door",
+        "return { speed = Field.Number(1, { max = 5 }), key = Field.Asset('Model', { required = true }) }",
+    );
+    assert_eq!(
+        studio.problems(),
+        [
+            "error: Worlds/Main: 'Wall/Gate': Door field 'key' is required",
+            "error: Worlds/Main: 'Wall/Gate': Door field 'speed' must be at most 5, not 9",
+            "warning: Worlds/Main: 'Wall/Gate': Door has no field 'label'; its value, \"North\", is kept",
+        ]
+    );
+}
+
+#[test]
+fn dangling_references_are_errors() {
+    let mut studio = Studio::new();
+    let gate = gate(&mut studio, "return { lever = Field.Entity(), look = Field.Asset() }");
+    let values =
+        Record::EMPTY.with("lever", Value::Entity(Key::generate())).with("look", Value::Asset(Key::generate()));
+    let component = studio.entity(gate).components[0].key;
+    studio.edit(move |editor| editor.set_values(gate, component, values));
+    let [asset, entity] = studio.problems().try_into().unwrap();
+    assert_mentions(asset, &["error: Worlds/Main", "asset that is gone"]);
+    assert_mentions(entity, &["error: Worlds/Main: 'Wall/Gate'", "entity that is gone"]);
+}
+
+#[test]
+fn a_computed_script_name_is_a_warning() {
+    let mut studio = Studio::new();
+    studio.save_script("Door", "return { Open = function(name)\n return require(name) end }");
+    let [problem] = studio.problems().try_into().unwrap();
+    assert_mentions(problem, &["warning: Scripts/Door:2", "computed"]);
+}
+
+#[test]
+fn a_damaged_entity_is_found_and_its_world_refuses_edits() {
+    let mut studio = Studio::new();
+    studio.add("Crate", None);
+    studio.while_closed(|path| execute(path, "UPDATE asset_rows SET data = x'ff'"));
+    let [problem] = studio.problems().try_into().unwrap();
+    assert_mentions(problem, &["error: Worlds/Main", "cannot be read"]);
+    let main = studio.main;
+    assert_mentions(studio.edit_in(main, |_| Ok(())).unwrap_err(), &["Worlds/Main", "cannot be read"]);
+    assert!(studio.undo().is_err() && studio.history().applied() == 1);
+    studio.create("Worlds/Other", AssetKind::World);
+}
+
+#[test]
+fn a_damaged_asset_is_found_once_and_blamed_on_no_other() {
+    let mut studio = Studio::new();
+    studio.create("Materials/Stone", AssetKind::Material);
+    studio.while_closed(|path| execute(path, "UPDATE assets SET data = x'ff' WHERE name = 'Stone'"));
+    let [problem] = studio.problems().try_into().unwrap();
+    assert_mentions(problem, &["'Stone' cannot be read"]);
+}
+
+#[test]
+fn a_damaged_image_is_found() {
+    let mut studio = Studio::new();
+    let file = studio.write("tile.bmp", crate::files::grey(1));
+    studio.import(&file);
+    studio.while_closed(|path| execute(path, "UPDATE blob_chunks SET stored = x'00'"));
+    assert_mentions(&studio.problems()[0], &["error: the file is damaged", "blob"]);
+}

@@ -1,0 +1,19 @@
+//! Tests of the open project, with real SQLite, real Lua and files that the tests make.
+#![allow(clippy::unwrap_used)]
+
+mod any_sequence;
+mod assets;
+mod check;
+mod edit_scripts;
+mod files;
+mod hierarchy;
+mod history;
+mod import;
+mod live_reload;
+mod reimport;
+mod saving;
+mod scripts;
+mod snapshot;
+mod studio;
+mod transforms;
+mod types;

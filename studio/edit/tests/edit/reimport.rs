@@ -1,0 +1,140 @@
+use std::path::PathBuf;
+
+use loam_edit::{Outcome, Project};
+use loam_scene::{AssetKind, Color, Key, Library, Value};
+
+use crate::files::{BOX_AND_LID, gltf, grey, triangles};
+use crate::studio::{Studio, assert_mentions};
+
+const RED: Value = Value::Color(Color::rgb(1.0, 0.0, 0.0));
+
+/// Imports a model, places it, and paints the node named `Lid` red there.
+fn painted(studio: &mut Studio, nodes: &str) -> (PathBuf, Key) {
+    let file = studio.write_model("crate.gltf", nodes);
+    let model = studio.import(&file).asset.unwrap();
+    studio.spawn(model);
+    let lid = studio.named("Lid");
+    studio.set(lid, "color", RED);
+    (file, lid)
+}
+
+fn reimport(studio: &mut Studio, nodes: &str) {
+    let file = studio.write_model("crate.gltf", nodes);
+    assert_eq!(studio.import(&file).outcome, Outcome::Updated);
+}
+
+#[test]
+fn an_unchanged_file_makes_no_step_and_leaves_redo_alone() {
+    let mut studio = Studio::new();
+    let files = [
+        studio.write_model("crate.gltf", BOX_AND_LID),
+        studio.write("Door.lua", "return {}"),
+        studio.write("tile.bmp", grey(1)),
+    ];
+    studio.import_with(&files, Default::default());
+    studio.add("Undone", None);
+    studio.undo().unwrap();
+    studio.restart();
+    assert_eq!(files.map(|file| studio.import(&file).outcome), [Outcome::Unchanged; 3]);
+    studio.restart();
+    studio.redo().unwrap();
+    assert_eq!((studio.outline().as_str(), studio.labels().len()), ("Undone", 2));
+}
+
+#[test]
+fn keys_and_an_overridden_material_survive_two_reimports() {
+    let mut studio = Studio::new();
+    let (file, lid) = painted(&mut studio, BOX_AND_LID);
+    let gold = Value::Asset(studio.create("Gold", AssetKind::Material));
+    studio.set(lid, "material", gold.clone());
+    let (keys, before) = (studio.assets().descendants(None), studio.snapshot());
+    for size in [2.0, 3.0] {
+        studio.write("triangles.bin", triangles(size));
+        assert_eq!(studio.import(&file).outcome, Outcome::Updated);
+        studio.restart();
+        assert_eq!((studio.get(lid, "material"), &studio.assets().descendants(None)), (gold.clone(), &keys));
+    }
+    studio.undo().and(studio.undo()).unwrap();
+    studio.snapshot().assert_same(&before);
+}
+
+#[test]
+fn a_renamed_and_reordered_node_is_known_by_its_mesh() {
+    let mut studio = Studio::new();
+    let (_, lid) = painted(&mut studio, BOX_AND_LID);
+    reimport(&mut studio, r#"{"name": "Cover", "mesh": 0}, {"name": "Box", "mesh": 1}"#);
+    assert_eq!(studio.outline(), "crate(Cover, Box)");
+    assert_eq!((studio.named("Cover"), studio.get(lid, "color")), (lid, RED));
+}
+
+#[test]
+fn an_id_outranks_a_name() {
+    let mut studio = Studio::new();
+    let node = |name, id| format!(r#"{{"name": "{name}", "mesh": 0, "extras": {{"uuid": "{id}"}}}}"#);
+    let (_, lid) = painted(&mut studio, &[node("Lid", "a"), node("Box", "b")].join(","));
+    reimport(&mut studio, &[node("Lid", "b"), node("Box", "a")].join(","));
+    assert_eq!((studio.named("Box"), studio.get(lid, "color")), (lid, RED));
+}
+
+#[test]
+fn reordered_namesakes_keep_their_own_overrides() {
+    let mut studio = Studio::new();
+    let (_, lid) = painted(&mut studio, r#"{"name": "Lid", "mesh": 0}, {"name": "Lid", "mesh": 1}"#);
+    reimport(&mut studio, r#"{"name": "Lid", "mesh": 1}, {"name": "Lid", "mesh": 0}"#);
+    assert_eq!((studio.world().sibling_index(lid), studio.get(lid, "color")), (Some(1), RED));
+}
+
+#[test]
+fn an_override_waits_for_its_node_to_return() {
+    let mut studio = Studio::new();
+    painted(&mut studio, BOX_AND_LID);
+    reimport(&mut studio, r#"{"name": "Box", "mesh": 1}"#);
+    assert_eq!(studio.outline(), "crate(Box)");
+    assert_mentions(studio.problems().join("\n"), &["warning", "override whose target has gone"]);
+    studio.restart();
+    reimport(&mut studio, BOX_AND_LID);
+    assert_eq!((studio.get(studio.named("Lid"), "color"), studio.problems()), (RED, vec![]));
+}
+
+#[test]
+fn a_part_that_left_the_source_goes_unless_something_uses_it() {
+    let mut studio = Studio::new();
+    let (file, _) = painted(&mut studio, BOX_AND_LID);
+    let (small, borrower) = (studio.asset("Models/crate/Small (mesh)"), studio.add("Borrower", None));
+    studio.attach(borrower, "Mesh");
+    studio.set(borrower, "mesh", Value::Asset(small));
+    studio.write("crate.gltf", gltf(r#"{"name": "Box", "mesh": 1}"#, None));
+    studio.import(&file);
+
+    let parts = studio.assets().children(Some(studio.asset("Models/crate")));
+    let names = Vec::from_iter(parts.iter().map(|part| studio.assets().info(*part).unwrap().name));
+    assert_eq!(names, ["Large (mesh)", "Small (mesh)", "Wood (material)"]);
+    assert_eq!(studio.assets().uses(parts[2]), []);
+}
+
+#[test]
+fn a_moved_asset_is_still_its_files() {
+    let mut studio = Studio::new();
+    let file = studio.write("tile.bmp", grey(1));
+    let texture = studio.import(&file).asset;
+    studio.move_to("Textures/tile", "Art/Floor").unwrap();
+    studio.write("tile.bmp", grey(2));
+    let report = studio.import(&file);
+    assert_eq!(
+        (report.outcome, report.asset, studio.assets().find("Textures/tile")),
+        (Outcome::Updated, texture, None)
+    );
+}
+
+#[test]
+fn a_source_beside_the_project_moves_with_it() {
+    let mut studio = Studio::new();
+    let file = studio.write("art/tile.bmp", grey(1));
+    let texture = studio.import(&file).asset.unwrap();
+    let moved = studio.write("moved/art/tile.bmp", grey(1));
+    studio.save_copy(&studio.file("moved/game.mud")).unwrap();
+    let assets = Project::open(&studio.file("moved/game.mud"))
+        .map(|project| (project.assets().get(texture), project.assets().clone()));
+    let (asset, assets) = assets.unwrap();
+    assert_eq!(asset.unwrap().source.as_ref().unwrap().file(assets.directory()), moved);
+}
