@@ -102,7 +102,7 @@ impl Editor {
 
     fn catch_up(&mut self) {
         self.session.catch_up();
-        self.view_state.follow_world(self.session.project.selection().world(), &mut self.panels.viewport.orbit);
+        self.view_state.follow_world(&self.session, &mut self.panels.viewport.orbit);
         self.dock.close_missing_scripts(self.session.project.assets());
     }
 

@@ -22,6 +22,8 @@ pub(super) struct ViewState {
     /// The world whose camera the viewport has.
     #[serde(skip)]
     followed: Option<Key>,
+    #[serde(skip)]
+    is_first_sight: bool,
 }
 
 const LOCAL_NAME: &str = "view";
@@ -48,12 +50,17 @@ impl ViewState {
         Key::from_bits(self.folder)
     }
 
-    /// Swaps cameras when the open world changes.
-    pub(super) fn follow_world(&mut self, world: Option<Key>, orbit: &mut Orbit) {
+    /// Swaps cameras when the open world changes. A world seen for the first time is brought into view.
+    pub(super) fn follow_world(&mut self, session: &Session, orbit: &mut Orbit) {
+        let world = session.project.selection().world();
         if world != self.followed {
+            self.is_first_sight = world.is_some_and(|key| !self.cameras.contains_key(&key.bits()));
             self.cameras.extend(self.followed.map(|left| (left.bits(), *orbit)));
             *orbit = world.and_then(|key| self.cameras.get(&key.bits()).copied()).unwrap_or_default();
             self.followed = world;
+        }
+        if !session.is_busy() && std::mem::take(&mut self.is_first_sight) {
+            session.stage.scene.bounds().inspect(|bounds| orbit.take_in(*bounds));
         }
     }
 

@@ -44,7 +44,7 @@ impl FileChooser {
     }
 
     pub(super) fn choose_imports(&mut self, directory: Option<PathBuf>, into: Option<String>) {
-        const IMPORTABLE: &str = "Models, scripts and images";
+        const IMPORTABLE: &str = "Importable files";
         let mut dialog = dialog("Import files or folders", "Import", directory)
             .add_file_filter(IMPORTABLE, Filter::new(|path: &std::path::Path| FileKind::of(path).is_ok()))
             .default_file_filter(IMPORTABLE);

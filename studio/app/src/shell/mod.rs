@@ -96,7 +96,7 @@ impl Studio {
         }
         let is_input =
             |event: &egui::Event| !matches!(event, egui::Event::PointerMoved(_) | egui::Event::MouseMoved(_));
-        if ctx.input(|input| input.events.iter().any(is_input)) {
+        if ctx.input(|input| input.raw.events.iter().any(is_input)) {
             self.remember_at.get_or_insert(now + REMEMBER_SECONDS);
         }
         self.remember_at.inspect(|due| ctx.request_repaint_after_secs((due - now) as f32));

@@ -57,6 +57,11 @@ impl Section {
         let mut sections =
             Vec::from(fixed.map(|(class, key)| section(&class.id, Some(class.clone()), vec![key; entities.len()])));
 
+        // Only an inherited entity has a name to go back to.
+        for row in sections[0].rows.iter_mut().filter(|row| row.field.name == "name") {
+            row.is_set &= first.owning_instance().is_some();
+        }
+
         for (index, component) in first.components.iter().enumerate() {
             let rank = first.components[..index].iter().filter(|other| other.class == component.class).count();
             let counterparts = entities

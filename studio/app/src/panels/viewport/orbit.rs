@@ -81,6 +81,13 @@ impl Orbit {
         self.distance = (1.1 * radius / (DEGREES_HIGH.to_radians() / 2.0).sin()).clamp(0.05, 1e6);
     }
 
+    /// Frames the bounds, unless they are near enough to be in view already.
+    pub(crate) fn take_in(&mut self, bounds: Bounds) {
+        if [bounds.min, bounds.max].iter().any(|corner| corner.distance(self.pivot()) > self.distance / 2.0) {
+            self.frame(bounds);
+        }
+    }
+
     fn rotation(&self) -> Quat {
         Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0)
     }
