@@ -6,6 +6,7 @@
 pub mod builtin;
 pub mod codec;
 pub mod draw;
+pub mod sound;
 
 mod edit;
 mod entity;
@@ -23,7 +24,7 @@ mod world;
 
 pub use edit::{EditError, EditLog, Place, RowChange, Snippet, WorldEditor};
 pub use entity::{Component, Entity, Origin, OverrideState, Role};
-pub use library::{AssetInfo, AssetKind, Library};
+pub use library::{AssetInfo, AssetKind, AssetSource, Library};
 pub use loam_pack::{ContentHash, Key};
 pub use mesh::{Bounds, MeshData, Vertex};
 pub use record::Record;

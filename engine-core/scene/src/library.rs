@@ -1,6 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::draw::{Resource, ResourceId};
 use crate::{Class, ClassId, Key, Name, Record, Script, World, builtin};
 
 /// Read access to a project's assets, wherever they are kept.
@@ -51,6 +52,19 @@ pub trait Library: Send + Sync {
             ClassId::Script(key) => self.info(*key).map_or_else(|| "Missing script".into(), |info| info.name),
         }
     }
+}
+
+/// All that a running game needs of its assets. These calls may read the disk, and their errors are for the user.
+pub trait AssetSource: Library {
+    /// The values of the project's settings.
+    fn settings(&self) -> Record;
+
+    fn load_world(&self, asset: Key) -> Result<Arc<World>, String>;
+
+    fn load_resource(&self, id: ResourceId) -> Result<Resource, String>;
+
+    /// A sound's file, as it was imported.
+    fn load_sound(&self, asset: Key) -> Result<Vec<u8>, String>;
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,9 +1,10 @@
 use std::sync::Arc;
 
-use loam_scene::{AssetInfo, AssetKind, Key, Library, Name, Record, Script, ScriptRole, World};
+use loam_scene::draw::{Resource, ResourceId};
+use loam_scene::{AssetInfo, AssetKind, AssetSource, Key, Library, Name, Record, Script, ScriptRole, World};
 
 use super::Assets;
-use crate::lock;
+use crate::{Asset, lock};
 
 impl Library for Assets {
     fn info(&self, asset: Key) -> Option<AssetInfo> {
@@ -41,5 +42,24 @@ impl Library for Assets {
         let mut names = Vec::from_iter(named.filter(|(name, _)| ScriptRole::of(name) == ScriptRole::Class));
         names.sort();
         cache.script_names.insert(names.into()).clone()
+    }
+}
+
+impl AssetSource for Assets {
+    fn settings(&self) -> Record {
+        self.values(Asset::SETTINGS)
+    }
+
+    fn load_world(&self, asset: Key) -> Result<Arc<World>, String> {
+        self.world(asset).map_err(|error| error.to_string())
+    }
+
+    fn load_resource(&self, id: ResourceId) -> Result<Resource, String> {
+        self.resource(id).map_err(|error| error.to_string())
+    }
+
+    fn load_sound(&self, asset: Key) -> Result<Vec<u8>, String> {
+        let hash = self.get(asset).and_then(|asset| asset.blob).ok_or("The sound was deleted")?;
+        self.blob(hash).map_err(|error| error.to_string())
     }
 }

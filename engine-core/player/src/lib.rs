@@ -1,0 +1,1 @@
+//! Runs a game in real time, with a window, sound and gamepads.
