@@ -26,7 +26,7 @@ pub static MATERIAL: BuiltIn = declare!(
 
 pub static WORLD_SETTINGS: BuiltIn = declare!(
     "World",
-    "The sky and light of a world.",
+    "The sky, light and gravity of a world.",
     [
         Field::record(
             "sky",
@@ -53,6 +53,7 @@ pub static WORLD_SETTINGS: BuiltIn = declare!(
                 Field::number("intensity", 0.4).at_least(0.0).tip("Light that reaches every surface"),
             ],
         ),
+        Field::vector("gravity", glam::Vec3::new(0.0, -9.81, 0.0)).tip("Metres a second, each second"),
     ],
 );
 

@@ -2,12 +2,12 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::{BuiltIn, declare};
+use super::{BuiltIn, CHARACTER, COLLIDER, JOINT, RIGID_BODY, declare};
 use crate::{AssetKind, Class, Color, Field, Shape};
 
 /// The built-in components that can be added to an entity.
 pub fn addable_components() -> impl Iterator<Item = &'static Arc<Class>> {
-    [&*MESH, &*LIGHT, &*CAMERA].into_iter()
+    [&*MESH, &*LIGHT, &*CAMERA, &*RIGID_BODY, &*COLLIDER, &*CHARACTER, &*JOINT].into_iter()
 }
 
 pub static PROPERTIES: BuiltIn = declare!(
