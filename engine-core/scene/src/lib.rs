@@ -6,6 +6,7 @@
 pub mod builtin;
 pub mod codec;
 pub mod draw;
+pub mod input;
 pub mod sound;
 
 mod edit;

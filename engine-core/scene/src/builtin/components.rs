@@ -7,7 +7,7 @@ use crate::{AssetKind, Class, Color, Field, Shape};
 
 /// The built-in components that can be added to an entity.
 pub fn addable_components() -> impl Iterator<Item = &'static Arc<Class>> {
-    [&*MESH, &*LIGHT, &*CAMERA, &*RIGID_BODY, &*COLLIDER, &*CHARACTER, &*JOINT].into_iter()
+    [&*MESH, &*LIGHT, &*CAMERA, &*SOUND, &*RIGID_BODY, &*COLLIDER, &*CHARACTER, &*JOINT].into_iter()
 }
 
 pub static PROPERTIES: BuiltIn = declare!(
@@ -65,5 +65,19 @@ pub static CAMERA: BuiltIn = declare!(
         Field::number("size", 10.0).at_least(0.001).tip("Metres from top to bottom, when orthographic"),
         Field::number("near", 0.1).at_least(0.001).tip("Nothing nearer is drawn"),
         Field::number("far", 1000.0).at_least(0.01).tip("Nothing farther is drawn"),
+    ],
+);
+
+pub static SOUND: BuiltIn = declare!(
+    "Sound",
+    "Plays a sound, from the entity's place or from nowhere.",
+    [
+        Field::asset("sound", AssetKind::Sound),
+        Field::number("volume", 1.0).within(0.0, 4.0).tip("1 is as recorded, and 0 silent"),
+        Field::number("pitch", 1.0).within(0.05, 8.0).tip("2 is twice as fast and an octave higher"),
+        Field::bool("looping", false),
+        Field::bool("autoplay", true).tip("Starts by itself, without a script"),
+        Field::bool("positional", true).tip("Comes from the entity and fades with distance. Turn it off for music"),
+        Field::number("range", 30.0).at_least(0.0).tip("Metres at which a positional sound fades out"),
     ],
 );

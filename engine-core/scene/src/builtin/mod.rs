@@ -7,7 +7,7 @@ mod physics;
 use std::sync::{Arc, LazyLock};
 
 pub use assets::{MATERIAL, PROJECT_SETTINGS, WORLD_SETTINGS};
-pub use components::{CAMERA, LIGHT, MESH, PROPERTIES, TRANSFORM, addable_components};
+pub use components::{CAMERA, LIGHT, MESH, PROPERTIES, SOUND, TRANSFORM, addable_components};
 pub use physics::{CHARACTER, COLLIDER, JOINT, RIGID_BODY};
 
 use crate::{AssetKind, Class, ClassId};

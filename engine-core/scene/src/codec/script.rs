@@ -36,7 +36,7 @@ impl Codec for AssetKind {
     }
 }
 
-/// A kind's tag is that of its values; an enum, whose values are strings, has one of its own.
+/// A kind's tag is that of its values; an enum and a control, whose values are strings, have their own.
 impl Codec for FieldKind {
     fn encode(&self, out: &mut Encoder) {
         out.byte(match self {
@@ -52,6 +52,7 @@ impl Codec for FieldKind {
             Self::List(_) => 10,
             Self::Record(_) => 11,
             Self::Enum(_) => 12,
+            Self::Control => 13,
         });
         match self {
             Self::Asset(kind) => kind.encode(out),
@@ -76,6 +77,7 @@ impl Codec for FieldKind {
             10 => Self::List(Box::new(input.nested(Field::decode)?)),
             11 => Self::Record(input.nested(Vec::decode)?),
             12 => Self::Enum(input.read()?),
+            13 => Self::Control,
             _ => return Err(DecodeError("a field is of no known kind")),
         })
     }

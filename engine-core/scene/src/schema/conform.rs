@@ -1,6 +1,7 @@
 //! Holding values against fields. A new value must fit exactly. A stored one may predate a change to its script: it is
 //! converted where nothing is lost, and otherwise kept and flagged.
 
+use crate::input::{CONTROLS, is_control};
 use crate::schema::class::find_field;
 use crate::{Field, FieldKind, Library, Record, Value, did_you_mean};
 
@@ -90,6 +91,13 @@ impl Field {
         {
             let hint = did_you_mean(member, members.iter().map(|member| member.as_str()));
             Some(format!("must be one of {}, not {value}{hint}", members.join(", ")))
+        } else if let (FieldKind::Control, Value::String(name)) = (&self.kind, value)
+            && !(name.is_empty() || is_control(name))
+        {
+            Some(format!(
+                "must name a key, button or stick, not {value}{}",
+                did_you_mean(name, CONTROLS.iter().copied())
+            ))
         } else {
             None
         }
@@ -148,7 +156,7 @@ fn same_kind(kind: &FieldKind, value: &Value) -> Option<Value> {
         (FieldKind::Bool, Value::Bool(_))
         | (FieldKind::Integer, Value::Integer(_))
         | (FieldKind::Number, Value::Number(_))
-        | (FieldKind::String | FieldKind::Enum(_), Value::String(_))
+        | (FieldKind::String | FieldKind::Enum(_) | FieldKind::Control, Value::String(_))
         | (FieldKind::Vector, Value::Vector(_))
         | (FieldKind::Color, Value::Color(_))
         | (FieldKind::Rotation, Value::Rotation(_))

@@ -29,6 +29,8 @@ pub enum FieldKind {
     Number,
     String,
     Enum(Vec<Name>),
+    /// The name of a key, button or stick, or an empty string for none.
+    Control,
     Vector,
     Color,
     Rotation,
@@ -75,6 +77,10 @@ impl Field {
     pub fn choice(name: &str, members: &[&str]) -> Self {
         let kind = FieldKind::Enum(members.iter().map(Name::new).collect());
         Self::new(name, kind, members.first().copied().unwrap_or_default())
+    }
+
+    pub fn control(name: &str) -> Self {
+        Self::new(name, FieldKind::Control, "")
     }
 
     pub fn vector(name: &str, default: Vec3) -> Self {
@@ -138,7 +144,7 @@ impl FieldKind {
             Self::Bool => "a boolean",
             Self::Integer => "a whole number",
             Self::Number => "a number",
-            Self::String | Self::Enum(_) => "a string",
+            Self::String | Self::Enum(_) | Self::Control => "a string",
             Self::Vector => "a Vector3",
             Self::Color => "a Color",
             Self::Rotation => "a Quaternion",

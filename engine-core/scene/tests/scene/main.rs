@@ -7,6 +7,7 @@ mod codecs;
 mod components;
 mod copying;
 mod hierarchy;
+mod input;
 mod instances;
 mod making_types;
 mod records;

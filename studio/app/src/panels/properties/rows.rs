@@ -76,7 +76,7 @@ fn show_value(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
     match &row.field.kind {
         FieldKind::Bool => editors::flag(ui, binding, row, label),
         FieldKind::Integer | FieldKind::Number => editors::number(ui, binding, row, label),
-        FieldKind::String => editors::text(ui, binding, row, label),
+        FieldKind::String | FieldKind::Control => editors::text(ui, binding, row, label),
         FieldKind::Enum(members) => editors::choice(ui, binding, row, label, members),
         FieldKind::Vector => editors::vector(ui, binding, row, label),
         FieldKind::Rotation => editors::rotation(ui, binding, row, label),
