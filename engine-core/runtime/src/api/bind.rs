@@ -27,6 +27,8 @@ pub(crate) fn bind(vm: &Vm, is_editing: bool) -> mlua::Result<()> {
     bind_userdata::<Quat>(vm)?;
     bind_userdata::<Color>(vm)?;
     let vector_metatable = vm.lua.create_table_from(metamethods::<Vec3>(vm)?)?;
+    let text = |vm: &Vm, vector: LuaValue| Vec3::from_argument(&vector).map(|vector| vector.text(vm)).to_script(vm);
+    vector_metatable.raw_set("__tostring", vm.function(text)?)?;
     vector_metatable.set_readonly(true);
     vm.lua.set_type_metatable::<mlua::Vector>(Some(vector_metatable));
 
@@ -90,6 +92,14 @@ fn native(vm: &Vm, member: &'static ApiMember, body: Native, skipped: usize) -> 
     })
 }
 
+/// A method blames its object first, since a dot in place of the colon makes every other argument wrong too.
+fn bound<T: Object>(vm: &Vm, member: &'static ApiMember, body: Native) -> mlua::Result<Function> {
+    vm.function(move |vm, mut arguments: MultiValue| {
+        let call = Call { vm, member, arguments: arguments.make_contiguous() };
+        body(&call).map_err(|fault| call.this::<T>().err().unwrap_or(fault))
+    })
+}
+
 fn bind_userdata<T: Object>(vm: &Vm) -> mlua::Result<()> {
     let mut functions = metamethods::<T>(vm)?;
     let text = |vm: &Vm, object: LuaValue| T::from_argument(&object).map(|object| object.text(vm)).to_script(vm);
@@ -111,7 +121,7 @@ fn metamethods<T: Object>(vm: &Vm) -> mlua::Result<FxHashMap<&'static str, Funct
     let (mut members, mut functions) = (Members::default(), FxHashMap::default());
     for member in T::section().members {
         match member.binding {
-            Binding::Method(body) => members.extend([(member.name(), Declared::Method(native(vm, member, body, 0)?))]),
+            Binding::Method(body) => members.extend([(member.name(), Declared::Method(bound::<T>(vm, member, body)?))]),
             Binding::Property(get, set) => members.extend([(member.name(), Declared::Property(member, get, set))]),
             Binding::Operator(name, body) => functions.extend([(name, native(vm, member, body, 0)?)]),
             Binding::Function(_) | Binding::Constant(_) => {}

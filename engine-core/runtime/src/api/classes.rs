@@ -1,6 +1,8 @@
 //! Naming classes, and making components of them.
 
-use loam_scene::{ClassId, EditError, Key, Name, Record, Value, WorldEditor, builtin, did_you_mean, nearest_name};
+use loam_scene::{
+    ClassId, EditError, Field, Key, Name, Record, Value, WorldEditor, builtin, did_you_mean, nearest_name,
+};
 use mlua::{Table, Value as LuaValue};
 
 use super::Argument;
@@ -36,11 +38,11 @@ pub(super) fn class_to_find(vm: &Vm, name: &str) -> Outcome<Option<ClassId>> {
     }
 }
 
-/// The values in a table of fields. `class` tells what an empty table means.
+/// The values in a table of fields. `fields` tell what an empty table means.
 pub(super) fn field_values(
     vm: &Vm,
     title: impl Fn() -> Name,
-    fields: &[loam_scene::Field],
+    fields: &[Field],
     table: Option<Table>,
     world: Option<Key>,
 ) -> Outcome<Record> {
@@ -50,7 +52,7 @@ pub(super) fn field_values(
         let value = stored_value(vm, &value, fields.iter().find(|field| field.name == name), world);
         Ok((name.clone(), value.map_err(|why| format!("{} field '{name}' {why}", title()))?))
     };
-    // One more than a class can have is enough to hold a wrong name.
+    // A few more than the class has are enough to hold a wrong name.
     table.iter().flat_map(Table::pairs).flatten().take(fields.len() + 8).map(entry).collect()
 }
 

@@ -1,25 +1,19 @@
 //! Running `OnInit` for one entity of the project: its classes, what they depend on, and the classes that they make.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::Duration;
 
-use loam_scene::{AssetKind, Class, ClassId, EditLog, Entity, Key, Library, ScriptError, World};
+use loam_scene::{AssetKind, Class, ClassId, Entity, Key, ScriptError, World};
 use mlua::Value as LuaValue;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::draft::Draft;
 use super::ledger::Run;
 use super::stage::Stage;
-use super::tree::{Activity, is_structural, subtrees};
+use super::tree::Activity;
 use crate::api::{ComponentHandle, EntityHandle, ToScript};
-use crate::vm::{Chunk, INIT_TIME, LOAD_TIME, Outcome, Stop, Topic, Vm, processor_time};
-
-/// Bounds on what `OnInit` sets off by making components that have an `OnInit` of their own.
-const MOST_GENERATIONS: usize = 16;
-const MOST_DESCENDANTS: usize = 10_000;
-const RUN_TIME: Duration = Duration::from_secs(2);
+use crate::vm::{Chunk, INIT_TIME, LOAD_TIME, Outcome, Stop, Topic, Vm};
 
 pub(super) struct Initialiser {
     stage: Rc<RefCell<Stage>>,
@@ -32,20 +26,6 @@ pub(super) struct Initialiser {
     stopped: FxHashMap<Key, Vec<Topic>>,
     unreported_stops: Vec<(ScriptError, Key)>,
     activity: Activity,
-}
-
-/// A run in the making.
-struct Draft<'a> {
-    vm: &'a Vm,
-    project: &'a World,
-    owner: EntityHandle,
-    started: Duration,
-    /// The components that wait for their turn, and how many `OnInit`s it took to make each.
-    waiting: VecDeque<(ComponentHandle, usize)>,
-    descendants: usize,
-    rows: Vec<Key>,
-    components: Vec<ComponentHandle>,
-    changes: FxHashSet<Topic>,
 }
 
 impl Initialiser {
@@ -115,31 +95,11 @@ impl Initialiser {
 
     fn run(&mut self, vm: &Vm, project: &World, owner: EntityHandle) -> Run {
         self.stage.borrow_mut().running = Some(owner.key);
-        let components = owner.resolve(vm).map(|entity| entity.components.iter().map(|it| it.key).collect::<Vec<_>>());
-        let waiting = components.into_iter().flatten().map(|key| (ComponentHandle { entity: owner, key }, 0)).collect();
-        let mut draft = Draft {
-            vm,
-            project,
-            owner,
-            started: processor_time(),
-            waiting,
-            descendants: 0,
-            rows: Vec::new(),
-            components: Vec::new(),
-            changes: FxHashSet::default(),
-        };
+        let mut draft = Draft::new(vm, project, owner);
         while let Some((component, generation)) = draft.waiting.pop_front() {
             self.initialise(&mut draft, component, generation);
         }
-        let observed = vm.take_observed();
-        draft.components.extend(observed.states);
-        draft.changes.extend(draft.components.iter().map(|component| Topic::entity(component.entity.key)));
-        Run {
-            rows: draft.rows.into(),
-            components: draft.components.into(),
-            reads: observed.reads.into_iter().collect(),
-            changes: draft.changes.into_iter().collect(),
-        }
+        draft.finish()
     }
 
     /// Gives a component its turn, after those that it depends on.
@@ -183,9 +143,12 @@ impl Initialiser {
             call_on_init(vm, component, script, draft.seed(component))
         });
         let log = std::mem::take(&mut self.stage.borrow_mut().log);
-        let Err(Stop { error, is_over_budget }) = result else { return self.record(draft, log, generation) };
-
         let mut stage = self.stage.borrow_mut();
+        let Err(Stop { error, is_over_budget }) = result else {
+            stage.touched.extend(&log.touched);
+            return draft.record(&stage.world, log, generation, &mut self.activity);
+        };
+
         log.rows.iter().rev().for_each(|change| stage.put(change.key, change.before.as_ref()));
         vm.state.objects.forget_state(component);
         if !is_over_budget {
@@ -198,69 +161,6 @@ impl Initialiser {
         vm.collect_garbage();
         self.stopped.insert(script, reads);
         self.unreported_stops.push((error, draft.owner.key));
-    }
-
-    /// Adds what one `OnInit` did to the run, and queues the components that it made.
-    fn record(&mut self, draft: &mut Draft<'_>, log: EditLog, generation: usize) {
-        let mut stage = self.stage.borrow_mut();
-        stage.touched.extend(&log.touched);
-        let world = &stage.world;
-        let mut moved = Vec::new();
-        for change in &log.rows {
-            draft.rows.push(change.key);
-            draft.changes.extend(change.before.iter().flat_map(|before| Topic::searches_for(before)));
-            if is_structural(change.before.as_deref(), change.after.as_deref()) {
-                moved.push(change.key);
-                if change.before.is_some() || change.after.as_ref().is_some_and(|row| row.owning_instance().is_some()) {
-                    self.activity = Activity::default();
-                }
-            }
-        }
-        let moved = subtrees(world, moved);
-        moved.iter().for_each(|key| draft.vm.note(Topic::children(Some(*key))));
-
-        let mut seen = FxHashSet::default();
-        let written = log.rows.iter().map(|change| change.key);
-        for key in log.touched.into_iter().chain(written).chain(moved).filter(|key| seen.insert(*key)) {
-            let (shown, stored) = (world.entity(key), draft.project.entity(key));
-            draft.vm.note(Topic::entity(key));
-            draft.changes.insert(Topic::entity(key));
-            draft.changes.extend(shown.into_iter().chain(stored).flat_map(|entity| Topic::searches_for(entity)));
-            let made = shown.into_iter().flat_map(|entity| &entity.components).filter(|component| {
-                matches!(component.class, ClassId::Script(_))
-                    && stored.is_none_or(|stored| stored.component(component.key).is_none())
-            });
-            let entity = EntityHandle { key, ..draft.owner };
-            draft.waiting.extend(made.map(|made| (ComponentHandle { entity, key: made.key }, generation + 1)));
-        }
-    }
-}
-
-impl Draft<'_> {
-    /// The same random numbers each time keep a scatter from flickering while a field is dragged.
-    fn seed(&self, component: ComponentHandle) -> i32 {
-        let ComponentHandle { entity, key } = component;
-        match self.project.entity(entity.key).and_then(|stored| stored.component(key)) {
-            Some(_) => entity.key.derive(key).bits() as i32,
-            // What the preview makes has new keys each time.
-            None => (self.owner.key.derive(self.owner.key).bits() as i32).wrapping_add(self.descendants as i32),
-        }
-    }
-
-    fn check_bounds(&mut self, library: &dyn Library, script: Key, generation: usize) -> Result<(), Stop> {
-        self.descendants += usize::from(generation > 0);
-        let (message, is_over_budget) = if generation > MOST_GENERATIONS {
-            (format!("OnInit made scripted components more than {MOST_GENERATIONS} deep; does it make itself?"), false)
-        } else if self.descendants > MOST_DESCENDANTS {
-            (format!("The script was stopped: OnInit made more than {MOST_DESCENDANTS} scripted components"), true)
-        } else if generation > 0 && processor_time().saturating_sub(self.started) > RUN_TIME {
-            (format!("The script was stopped: the components that OnInit made took over {RUN_TIME:?} to start"), true)
-        } else {
-            return Ok(());
-        };
-        self.waiting.clear();
-        let name = library.class_name(&ClassId::Script(script)).to_string();
-        Err(Stop { error: ScriptError { script: Some(script), name, line: None, message }, is_over_budget })
     }
 }
 

@@ -5,6 +5,7 @@
 //! takes back and repeats only the runs that an edit reaches. [`drawing`] then compares the entities that were touched
 //! with what it last drew.
 
+mod draft;
 mod drawing;
 mod init;
 mod ledger;

@@ -53,13 +53,23 @@ impl Topic {
         Self::of(7, name)
     }
 
+    /// The entities whose fields refer to this one, which destroying it changes.
+    fn referrers(target: Key) -> Self {
+        Self::of(8, target)
+    }
+
     /// The searches that find this entity.
     pub(crate) fn searches_for(entity: &Entity) -> impl Iterator<Item = Self> {
+        let mut targets = Vec::new();
+        for component in &entity.components {
+            component.values.for_each_leaf(&mut |leaf| targets.extend(leaf.as_entity().map(Self::referrers)));
+        }
         let classes = entity.components.iter().map(|component| Self::entities_with(&component.class));
         [Self::children(entity.parent), Self::entities_named(entity.name()), Self::all_entities()]
             .into_iter()
             .chain(entity.tags().map(Self::entities_tagged))
             .chain(classes)
+            .chain(targets)
     }
 
     fn of(kind: u8, subject: impl Hash) -> Self {
@@ -84,7 +94,7 @@ impl Vm {
     }
 
     pub(crate) fn note_subtree(&self, world: &World, key: Key) {
-        let topics = |key| [Topic::entity(key), Topic::children(Some(key))];
+        let topics = |key| [Topic::entity(key), Topic::children(Some(key)), Topic::referrers(key)];
         self.observe(|observed| observed.reads.extend(world.subtree(key).flat_map(topics)));
     }
 

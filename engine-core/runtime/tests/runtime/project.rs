@@ -1,0 +1,267 @@
+//! A project held in memory, to stand where the editor's does.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::{Arc, Mutex};
+
+use loam_runtime::{EditorHost, Host, analyse_script, run_edit_script};
+use loam_scene::*;
+
+pub(crate) const DOOR: &str = include_str!("Door.lua");
+
+#[derive(Clone)]
+struct Asset {
+    path: String,
+    kind: AssetKind,
+    values: Record,
+    script: Option<Arc<Script>>,
+    world: Option<Arc<World>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Assets(Mutex<BTreeMap<Key, Asset>>);
+
+pub(crate) struct Project {
+    pub assets: Arc<Assets>,
+    pub main: Key,
+    pub state: Rc<RefCell<State>>,
+}
+
+#[derive(Default)]
+pub(crate) struct State {
+    assets: Arc<Assets>,
+    pub printed: Vec<String>,
+    /// The calls that concern the history.
+    pub history: Vec<String>,
+    pub selection: Vec<(Key, Key)>,
+    /// What changed in the main world, and which assets did, since a view last asked.
+    pub changed_rows: Vec<Key>,
+    pub changed_assets: Vec<Key>,
+}
+
+impl Project {
+    pub(crate) fn new() -> Self {
+        let assets = Arc::new(Assets::default());
+        assets.add("Settings", AssetKind::Settings);
+        let main = assets.add("Worlds/Main", AssetKind::World);
+        Self { main, state: Rc::new(RefCell::new(State { assets: assets.clone(), ..State::default() })), assets }
+    }
+
+    pub(crate) fn library(&self) -> Arc<dyn Library> {
+        self.assets.clone()
+    }
+
+    /// Adds a script, or gives it a new text.
+    pub(crate) fn save(&self, name: &str, text: &str) -> Arc<Script> {
+        let path = format!("Scripts/{name}");
+        let key = self.assets.find(&path).unwrap_or_else(|| self.assets.add(&path, AssetKind::Script));
+        let script =
+            Arc::new(analyse_script(key, name, text.into(), self.assets.script(key).as_deref(), &self.library()));
+        self.assets.change(key, |asset| asset.script = Some(script.clone()));
+        self.state.borrow_mut().changed_assets.push(key);
+        script
+    }
+
+    #[track_caller]
+    pub(crate) fn class(&self, name: &str, text: &str) -> Arc<Class> {
+        let script = self.save(name, text);
+        assert_eq!(script.error, None);
+        script.loaded.as_ref().unwrap().class.clone()
+    }
+
+    pub(crate) fn key(&self, script: &str) -> Key {
+        self.assets.find_script(script).unwrap()
+    }
+
+    pub(crate) fn rename(&self, script: &str, name: &str) {
+        let key = self.key(script);
+        self.assets.change(key, |asset| asset.path = format!("Scripts/{name}"));
+        self.state.borrow_mut().changed_assets.push(key);
+    }
+
+    pub(crate) fn delete(&self, path: &str) {
+        let key = self.assets.find(path).unwrap();
+        self.assets.0.lock().unwrap().remove(&key);
+        self.state.borrow_mut().changed_assets.push(key);
+    }
+
+    pub(crate) fn world(&self) -> Arc<World> {
+        self.assets.type_world(self.main).unwrap()
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Key {
+        let world = self.world();
+        world.walk(None).find(|key| world.entity(*key).unwrap().name() == name).unwrap()
+    }
+
+    pub(crate) fn try_run(&self, text: &str) -> Result<Vec<String>, ScriptError> {
+        let text = format!("local world, V = Editor.OpenWorld('Worlds/Main'), Math.Vector3 {text}");
+        let result = run_edit_script(self.state.clone(), "edit.lua", &text, &[]);
+        let printed = std::mem::take(&mut self.state.borrow_mut().printed);
+        result.map(|()| printed)
+    }
+
+    /// Runs an edit script that has `world` and `V`, and gives what it printed.
+    #[track_caller]
+    pub(crate) fn run(&self, text: &str) -> Vec<String> {
+        self.try_run(text).unwrap()
+    }
+
+    /// Checks that an edit script fails with a message that holds `expected`.
+    #[track_caller]
+    pub(crate) fn refuses(&self, text: &str, expected: &str) {
+        let error = self.try_run(text).expect_err(text);
+        assert!(error.message.contains(expected), "{text} gave {error}");
+        assert_eq!(error.line, Some(text.lines().count() as u32), "{error}");
+    }
+}
+
+impl Assets {
+    pub(crate) fn add(&self, path: &str, kind: AssetKind) -> Key {
+        let (key, world) = (Key::generate(), kind.has_entities().then(Arc::default));
+        let asset = Asset { path: path.to_owned(), kind, values: Record::EMPTY, script: None, world };
+        self.0.lock().unwrap().insert(key, asset);
+        key
+    }
+
+    fn find(&self, path: &str) -> Option<Key> {
+        self.0.lock().unwrap().iter().find(|(_, asset)| asset.path == path).map(|(key, _)| *key)
+    }
+
+    fn read<T>(&self, key: Key, read: impl FnOnce(&Asset) -> T) -> Option<T> {
+        self.0.lock().unwrap().get(&key).map(read)
+    }
+
+    fn change<T>(&self, key: Key, change: impl FnOnce(&mut Asset) -> T) -> T {
+        change(self.0.lock().unwrap().get_mut(&key).unwrap())
+    }
+
+    fn edit_world<T>(&self, key: Key, edit: impl FnOnce(&mut World) -> T) -> T {
+        let mut world = self.change(key, |asset| asset.world.take()).unwrap();
+        let result = edit(Arc::make_mut(&mut world));
+        self.change(key, |asset| asset.world = Some(world));
+        result
+    }
+}
+
+impl Library for Assets {
+    fn info(&self, asset: Key) -> Option<AssetInfo> {
+        self.read(asset, |asset| AssetInfo { name: asset.path.rsplit('/').next().unwrap().into(), kind: asset.kind })
+    }
+
+    fn path(&self, asset: Key) -> String {
+        self.read(asset, |asset| asset.path.clone()).unwrap_or_default()
+    }
+
+    fn values(&self, asset: Key) -> Record {
+        self.read(asset, |asset| asset.values.clone()).unwrap_or_default()
+    }
+
+    fn type_world(&self, asset: Key) -> Option<Arc<World>> {
+        self.read(asset, |asset| asset.world.clone())?
+    }
+
+    fn script(&self, asset: Key) -> Option<Arc<Script>> {
+        self.read(asset, |asset| asset.script.clone())?
+    }
+
+    fn script_names(&self) -> Arc<[(Name, Key)]> {
+        let assets = self.0.lock().unwrap();
+        let named =
+            assets.iter().filter_map(|(key, asset)| Some((Name::new(asset.path.strip_prefix("Scripts/")?), *key)));
+        named.filter(|(name, _)| ScriptRole::of(name) == ScriptRole::Class).collect()
+    }
+}
+
+impl Host for State {
+    fn library(&self) -> Arc<dyn Library> {
+        self.assets.clone()
+    }
+
+    fn world(&self, world: Key) -> Result<Arc<World>, EditError> {
+        self.assets.type_world(world).ok_or_else(|| EditError("The world was deleted".to_owned()))
+    }
+
+    fn edit(
+        &mut self,
+        key: Key,
+        edit: &mut dyn FnMut(&mut WorldEditor<'_>) -> Result<(), EditError>,
+    ) -> Result<(), EditError> {
+        let (assets, mut log) = (&*self.assets, EditLog::default());
+        assets.edit_world(key, |world| WorldEditor::new(world, assets, &mut log).atomically(edit))?;
+        let main = assets.find("Worlds/Main").unwrap();
+        if key == main {
+            self.changed_rows.extend(log.rows.iter().map(|change| change.key));
+        } else {
+            assets.edit_world(main, |world| world.set_type(key, assets.type_world(key), &mut Vec::new()));
+            self.changed_assets.push(key);
+        }
+        Ok(())
+    }
+
+    fn print(&mut self, line: &str) {
+        self.printed.push(line.to_owned());
+    }
+}
+
+impl EditorHost for State {
+    fn find_asset(&self, path: &str) -> Result<Key, EditError> {
+        self.assets.find(path).ok_or_else(|| EditError(format!("There is no asset '{path}'")))
+    }
+
+    fn create_world(&mut self, path: &str) -> Result<Key, EditError> {
+        Ok(self.assets.add(path, AssetKind::World))
+    }
+
+    fn create_material(&mut self, path: &str) -> Result<Key, EditError> {
+        Ok(self.assets.add(path, AssetKind::Material))
+    }
+
+    fn set_asset_field(&mut self, asset: Key, path: &[&str], value: Option<Value>) -> Result<(), EditError> {
+        let class = builtin::asset_class(self.assets.info(asset).unwrap().kind).unwrap();
+        let values = class.assign(&self.assets.values(asset), path, value, &*self.assets).map_err(EditError)?;
+        self.assets.change(asset, |asset| asset.values = values);
+        self.changed_assets.push(asset);
+        Ok(())
+    }
+
+    fn project_settings(&self) -> Key {
+        self.assets.find("Settings").unwrap()
+    }
+
+    fn create_type(&mut self, path: &str, world: Key, entity: Key) -> Result<Key, EditError> {
+        let (type_key, snippet) =
+            (self.assets.add(path, AssetKind::Type), Snippet::of(&*self.world(world)?, &[entity]));
+        self.edit(type_key, &mut |editor| editor.paste(&snippet, Place::LastIn(None)).map(drop))?;
+        self.edit(world, &mut |editor| {
+            let Entity { parent, order, .. } = Entity::clone(editor.entity(entity)?);
+            editor.destroy(entity)?;
+            editor.put(
+                entity,
+                Some(Arc::new(Entity { parent, order, origin: Origin::Instance(type_key), ..Entity::default() })),
+            );
+            Ok(())
+        })?;
+        Ok(type_key)
+    }
+
+    fn commit(&mut self, label: Option<&str>) -> Result<(), EditError> {
+        self.history.push(format!("commit {label:?}"));
+        Ok(())
+    }
+
+    fn undo(&mut self) -> Result<bool, EditError> {
+        self.history.push("undo".to_owned());
+        Ok(true)
+    }
+
+    fn redo(&mut self) -> Result<bool, EditError> {
+        self.history.push("redo".to_owned());
+        Ok(false)
+    }
+
+    fn selection(&self) -> Vec<(Key, Key)> {
+        self.selection.clone()
+    }
+}

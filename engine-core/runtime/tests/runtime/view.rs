@@ -1,0 +1,99 @@
+//! A preview together with what a renderer would retain of it.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use loam_runtime::{Changes, Output, Preview};
+use loam_scene::draw::{DrawChange, DrawId, Environment, Instance, Light};
+
+use crate::project::Project;
+
+pub(crate) struct View {
+    pub preview: Preview,
+    pub scene: Scene,
+}
+
+#[derive(Default)]
+pub(crate) struct Scene {
+    pub instances: BTreeMap<DrawId, Instance>,
+    pub lights: BTreeMap<DrawId, Light>,
+    pub environment: Option<Environment>,
+    changes: usize,
+}
+
+impl View {
+    pub(crate) fn of(project: &Project) -> Self {
+        let mut view = Self { preview: Preview::new(project.library()), scene: Scene::default() };
+        view.load(project);
+        view
+    }
+
+    pub(crate) fn load(&mut self, project: &Project) {
+        let mut state = project.state.borrow_mut();
+        (state.changed_rows, state.changed_assets) = Default::default();
+        self.preview.load(project.main, &project.world(), &mut |change| self.scene.apply(change));
+    }
+
+    /// Catches up with the project, and tells how many draw changes that took.
+    pub(crate) fn update(&mut self, project: &Project) -> usize {
+        let mut state = project.state.borrow_mut();
+        let (rows, assets) = (std::mem::take(&mut state.changed_rows), std::mem::take(&mut state.changed_assets));
+        self.scene.changes = 0;
+        self.preview
+            .update(&project.world(), Changes { rows: &rows, assets: &assets }, &mut |change| self.scene.apply(change));
+        self.scene.changes
+    }
+
+    #[track_caller]
+    pub(crate) fn after(&mut self, project: &Project, edit_script: &str) -> usize {
+        project.run(edit_script);
+        self.update(project)
+    }
+
+    pub(crate) fn output(&mut self) -> Vec<String> {
+        let line = |output| match output {
+            Output::Print { text, .. } => text,
+            Output::Error { error, .. } => error.to_string(),
+        };
+        self.preview.take_output().into_iter().map(line).collect()
+    }
+
+    /// Where the instances are, from left to right.
+    pub(crate) fn positions(&self) -> Vec<Vec3> {
+        let mut all: Vec<Vec3> = self.scene.instances.values().map(|it| it.matrix.translation.into()).collect();
+        all.sort_by(|a, b| a.x.total_cmp(&b.x));
+        all
+    }
+
+    /// All that is shown, in a form that does not depend on ids.
+    pub(crate) fn summary(&self) -> Vec<String> {
+        let Scene { instances, lights, environment, .. } = &self.scene;
+        let markers =
+            self.preview.markers().map(|it| format!("{:?}", (it.kind, it.matrix, it.pickable.then_some(it.entity))));
+        let mut lines: Vec<String> = markers.chain([format!("{environment:?} {:?}", self.preview.camera())]).collect();
+        lines.extend(instances.values().map(|it| format!("{it:?}")).chain(lights.values().map(|it| format!("{it:?}"))));
+        lines.sort();
+        lines
+    }
+}
+
+impl Scene {
+    fn apply(&mut self, change: DrawChange) {
+        self.changes += 1;
+        match change {
+            DrawChange::Clear => *self = Self::default(),
+            DrawChange::Instance(id, instance) => {
+                assert!(!self.lights.contains_key(&id));
+                self.instances.insert(id, instance);
+            }
+            DrawChange::Light(id, light) => {
+                assert!(!self.instances.contains_key(&id));
+                self.lights.insert(id, light);
+            }
+            DrawChange::Remove(id) => {
+                assert!(self.instances.remove(&id).is_some() || self.lights.remove(&id).is_some())
+            }
+            DrawChange::Environment(environment) => self.environment = Some(environment),
+        }
+    }
+}
