@@ -64,12 +64,13 @@ impl Window {
         };
         self.frame([Event::PointerMoved(IN_VIEWPORT)]);
         self.frame([button(true)]);
-        let (mut at, before) = (IN_VIEWPORT, self.studio.screen_position(glam::Vec3::ZERO));
+        let around = |studio: &Studio| [-1e6, 1e6].map(|x| studio.screen_position(glam::Vec3::X * x));
+        let (mut at, before) = (IN_VIEWPORT, around(&self.studio));
         let time = median(101, || {
             at.x += 2.0;
             self.frame([Event::PointerMoved(at)])
         });
-        assert_ne!(self.studio.screen_position(glam::Vec3::ZERO), before, "the camera should have moved");
+        assert_ne!(around(&self.studio), before, "the camera should have moved");
         self.frame([button(false)]);
         self.modifiers = Modifiers::NONE;
         time

@@ -10,7 +10,7 @@ fn wrong_usage_exits_with_two() {
     {
         assert_eq!(desk.raw(args).code, Some(2), "{args:?}");
     }
-    assert_mentions(&desk.raw(&["imprt"]).err, &["did you mean 'import'"]);
+    assert_mentions(&desk.raw(&["imprt", "p.mud"]).err, &["did you mean 'import'"]);
 }
 
 #[test]

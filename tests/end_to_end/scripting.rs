@@ -9,7 +9,7 @@ use crate::support::{Desk, assert_mentions};
 fn an_edit_script_gets_its_arguments_as_text() {
     let desk = Desk::new();
     desk.write("echo.lua", "print(...)");
-    assert_eq!(desk.ok("run", &["echo.lua", "-3", "--flag", "два слова"]), "-3\t--flag\tдва слова\n");
+    assert_eq!(desk.ok("run", &["echo.lua", "-h", "-3", "--flag", "два слова"]), "-h\t-3\t--flag\tдва слова\n");
     assert_eq!(desk.steps(), 0);
 }
 
@@ -20,6 +20,17 @@ fn an_error_rolls_back_only_the_step_that_it_is_in() {
     assert_mentions(&desk.fails("run", &["e.lua"]), &["e.lua:5", "boom"]);
     assert_eq!(desk.lua("print(world:Find('kept') ~= nil, world:Find('lost'))"), "true\tnil");
     assert_eq!(desk.ok("history", &[]).trim(), "1  First");
+}
+
+#[test]
+fn handles_to_children_outlive_the_making_of_a_type() {
+    let code = "local cart = world:CreateEntity('Cart')
+        local wheel = world:CreateEntity('Wheel', cart)
+        local mesh, transform = wheel:CreateComponent('Mesh'), wheel.transform
+        Editor.CreateType('Types/Cart', cart)
+        mesh.shape, transform.position = 'Cone', Math.Vector3(0.1, 0, 0)
+        print(wheel == cart:Find('Wheel'), wheel:GetComponent('Mesh').shape, wheel.transform.position)";
+    assert_eq!(Desk::new().lua(code), "true\tCone\t0.1, 0, 0");
 }
 
 #[test]

@@ -1,11 +1,11 @@
--- Drag this script onto an entity. Its fields appear in Properties, and saving reloads it.
-local NewScript = {
+-- Drag this script onto an entity, and its fields appear in Properties.
+local Class = {
     speed = Field.Number(1, { min = 0 }), -- Metres a second
     target = Field.Entity(),              -- What it is interested in
 }
 
--- Runs once the fields are set. In the editor it runs as a preview: what it makes is shown, but not stored.
-function NewScript:OnInit()
+-- Runs once the fields are set, and in the editor as a preview.
+function Class:OnInit()
 end
 
-return NewScript
+return Class

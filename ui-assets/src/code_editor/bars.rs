@@ -91,6 +91,16 @@ impl CodeEditor {
         if escaped {
             return self.close_bar();
         }
+        // Tab goes straight to the replacement, past the buttons between the two fields.
+        if bar == Bar::Replace
+            && text_input::has_focus(ui, id.with(FIND_FIELD))
+            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab))
+        {
+            ui.memory_mut(|memory| {
+                memory.move_focus(egui::FocusDirection::None);
+                memory.request_focus(id.with(REPLACE_FIELD));
+            });
+        }
         strip(ui, |ui| {
             ui.spacing_mut().item_spacing.x = Tokens::SPACE_SMALL;
             if bar == Bar::GoToLine {

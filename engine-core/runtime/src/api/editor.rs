@@ -1,12 +1,14 @@
-use loam_scene::{AssetKind, Name, Record, builtin};
+use loam_scene::{AssetKind, Component, Entity, Key, Name, Record, builtin};
 use mlua::Value as LuaValue;
 
 use super::asset::AssetHandle;
 use super::call::Call;
 use super::classes::field_values;
+use super::objects::redirect;
+use super::transform::TransformHandle;
 use super::world::WorldHandle;
-use super::{ApiSection, Argument, EntityHandle, function};
-use crate::vm::Outcome;
+use super::{ApiSection, Argument, ComponentHandle, EntityHandle, function};
+use crate::vm::{Outcome, Vm};
 
 pub(super) static EDITOR: ApiSection = ApiSection {
     title: "Editor",
@@ -30,7 +32,16 @@ pub(super) static EDITOR: ApiSection = ApiSection {
             |call| {
                 let (path, entity) = (call.arg::<Name>(0)?, call.arg::<EntityHandle>(1)?);
                 entity.resolve(call.vm)?;
-                call.give(AssetHandle(call.vm.editor(|host| host.create_type(&path, entity.world, entity.key))?))
+                let beneath = call.vm.read(entity.world, |world| Vec::from_iter(world.walk(Some(entity.key))))?;
+                let made = call.vm.editor(|host| host.create_type(&path, entity.world, entity.key))?;
+                for key in beneath {
+                    forward(
+                        call.vm,
+                        EntityHandle { key, ..entity },
+                        EntityHandle { key: entity.key.derive(key), ..entity },
+                    )?;
+                }
+                call.give(AssetHandle(made))
             },
         ),
         function("Editor.Asset(path: string): Asset", "The asset at that path; an error if there is none.", |call| {
@@ -92,4 +103,15 @@ fn create_material(call: &Call<'_>) -> Outcome<LuaValue> {
         values.iter().try_for_each(|(name, value)| host.set_asset_field(material, &[name], Some(value.clone())))?;
         Ok(material)
     })?))
+}
+
+/// Makes the handles that a script holds to an entity and its parts lead to what that entity has become.
+fn forward(vm: &Vm, old: EntityHandle, new: EntityHandle) -> Outcome<()> {
+    let Ok(entity) = new.resolve(vm) else { return Ok(()) };
+    let part = |entity: EntityHandle, key: Key| entity.identity().derive(key);
+    redirect(vm, [old.identity(), new.identity()], new)?;
+    redirect(vm, [old, new].map(|entity| part(entity, Entity::TRANSFORM)), TransformHandle(new))?;
+    entity.components.iter().try_for_each(|Component { key, .. }| {
+        redirect(vm, [old, new].map(|entity| part(entity, *key)), ComponentHandle { entity: new, key: *key })
+    })
 }

@@ -70,13 +70,28 @@ impl Objects {
 /// The one handle of the thing with this identity.
 pub(super) fn intern<T: Object>(vm: &Vm, identity: Key, object: T) -> Outcome<LuaValue> {
     let handles = &vm.state.objects.handles;
-    let slot = LightUserData(std::ptr::without_provenance_mut(identity.bits() as usize));
+    let slot = slot_of(identity);
     if let known @ LuaValue::UserData(_) = handles.raw_get(slot)? {
         return Ok(known);
     }
     let handle = vm.lua.create_any_userdata(object)?;
     handles.raw_set(slot, &handle)?;
     Ok(LuaValue::UserData(handle))
+}
+
+/// Turns the handle with one identity, if a script holds it, into the handle of `object`, which has another.
+pub(super) fn redirect<T: Object>(vm: &Vm, [old, new]: [Key; 2], object: T) -> Outcome<()> {
+    let handles = &vm.state.objects.handles;
+    if let LuaValue::UserData(handle) = handles.raw_get(slot_of(old))? {
+        handle.borrow_mut_scoped(|held: &mut T| *held = object)?;
+        handles.raw_set(slot_of(old), LuaValue::Nil)?;
+        handles.raw_set(slot_of(new), handle)?;
+    }
+    Ok(())
+}
+
+fn slot_of(identity: Key) -> LightUserData {
+    LightUserData(std::ptr::without_provenance_mut(identity.bits() as usize))
 }
 
 /// Lets a Rust type pass to and from Lua as userdata. With an identity, equal values share one handle.

@@ -62,7 +62,7 @@ pub static PROJECT_SETTINGS: BuiltIn = declare!(
     [
         Field::string("title", "").tip("The name of the game"),
         Field::asset("startWorld", AssetKind::World).tip("The world that opens first"),
-        Field::integer("historyLimit", 1024)
+        Field::integer("historyMegabytes", 1024)
             .within(1.0, 1_048_576.0)
             .tip("Megabytes of undo history to keep. The newest step and the checkpoint are always kept"),
     ],

@@ -14,6 +14,8 @@ pub struct Snippet {
     rows: Vec<(Key, Arc<Entity>)>,
     /// The key, instance and source of everything that the copied instances inherit or override.
     inherited: Vec<[Key; 3]>,
+    /// The other rows that refer to these entities, so that a paste after a cut can mend them.
+    referrers: FxHashMap<Key, Arc<Entity>>,
 }
 
 impl Snippet {
@@ -44,6 +46,9 @@ impl Snippet {
                 }
             }
         }
+        let inside: FxHashSet<Key> = roots.iter().flat_map(|root| world.subtree(*root)).collect();
+        let referrers = inside.iter().flat_map(|key| world.referrers(*key)).filter(|key| !inside.contains(key));
+        snippet.referrers = referrers.filter_map(|key| Some((key, world.row(key)?.clone()))).collect();
         snippet.roots = roots.into_iter().map(|root| (root, world.world_matrix(world.parent(root)))).collect();
         snippet
     }
@@ -121,6 +126,28 @@ impl WorldEditor<'_> {
             });
             self.put(keys[key], Some(Arc::new(copy)));
         }
+        self.mend_referrers(snippet, &keys);
         snippet.roots.iter().map(|(root, _)| keys[root]).collect()
+    }
+
+    /// Points at the copies what pointed at originals that have gone, unless it has been changed since.
+    fn mend_referrers(&mut self, snippet: &Snippet, copies: &FxHashMap<Key, Key>) {
+        for (key, old) in &snippet.referrers {
+            let Some(mut row) = self.world.row(*key).map(|row| Entity::clone(row)) else { continue };
+            let copy_of = |leaf: &Value| {
+                let gone = leaf.as_entity().filter(|target| self.world.entity(*target).is_none())?;
+                copies.get(&gone).map(|copy| Value::Entity(*copy))
+            };
+            for component in &mut row.components {
+                for (name, value) in old.component(component.key).into_iter().flat_map(|old| old.values.iter()) {
+                    if component.values.get(name) == Some(&value.without_references(&|leaf| copy_of(leaf).is_some()))
+                        && let Some(mended) = value.replace_leaves(&copy_of)
+                    {
+                        component.values = component.values.with(name, mended);
+                    }
+                }
+            }
+            self.put(*key, Some(Arc::new(row)));
+        }
     }
 }

@@ -100,7 +100,8 @@ impl WorldEditor<'_> {
         Vec::from_iter(self.world.override_rows(instance)).into_iter().for_each(|key| self.put(key, None));
         let entity = self.entity(instance)?.clone();
         self.edit_row(instance, |row| {
-            (row.origin, row.properties, row.transform) = (Origin::Own, entity.properties.clone(), entity.transform.clone());
+            (row.origin, row.properties, row.transform) =
+                (Origin::Own, entity.properties.clone(), entity.transform.clone());
             row.edit_components(|components| components.retain(|component| component.role == Role::Own));
             Ok(())
         })

@@ -82,7 +82,7 @@ pub(super) fn duplicate(cx: &Context<'_>, keys: &[Key]) {
     )));
 }
 
-/// Asks first if something uses them.
+/// Asks first if something uses them, or if more goes than meets the eye.
 pub(super) fn delete(cx: &Context<'_>, keys: &[Key]) {
     const MOST_NAMED: usize = 8;
     if keys.is_empty() {
@@ -91,15 +91,23 @@ pub(super) fn delete(cx: &Context<'_>, keys: &[Key]) {
     let (subject, users, doomed) = (subject(cx, keys), cx.assets().outside_users(keys), keys.to_vec());
     let command =
         Command::new(format!("Delete {subject}"), move |transaction| transaction.delete_assets(&doomed, true));
-    if users.is_empty() {
+    let holds_more = |key: &Key| match cx.assets().kind(*key) {
+        Some(AssetKind::Folder) => !cx.assets().children(Some(*key)).is_empty(),
+        kind => kind == Some(AssetKind::World),
+    };
+    if users.is_empty() && !keys.iter().any(holds_more) {
         return cx.request(command);
     }
     let named: String = users.iter().take(MOST_NAMED).map(|user| format!("\n•  {}", cx.assets().path(*user))).collect();
     let more =
         if users.len() > MOST_NAMED { format!("\nand {} more", users.len() - MOST_NAMED) } else { String::new() };
+    let consequence = match users.len() {
+        0 => "Everything in it goes too.".to_owned(),
+        _ => format!("In use by:{named}{more}\n\nThose references will be cleared."),
+    };
     cx.request(Confirmation {
         title: format!("Delete {subject}?"),
-        message: format!("In use by:{named}{more}\n\nThose references will be cleared. You can undo this."),
+        message: format!("{consequence} You can undo this."),
         button: "Delete",
         then: command.into(),
     });

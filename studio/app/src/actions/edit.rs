@@ -8,7 +8,7 @@ use loam_scene::{Entity, Place, Snippet};
 use loam_ui_assets::icons;
 
 use super::{Action, CTRL_SHIFT, Menu, assets, has_world};
-use crate::session::{Context, Edit, OpenWorld, ViewRequest};
+use crate::session::{Context, Edit, OpenWorld, Travel, ViewRequest};
 
 pub(super) const MENU: Menu = &[
     &[&UNDO, &REDO],
@@ -26,15 +26,13 @@ pub(crate) const ENTITY_MENU: Menu = &[
     &[&super::create::CHILD, &super::view::FRAME],
 ];
 
-pub(crate) const UNDO: Action = Action::new("Undo", icons::ARROW_U_UP_LEFT, |cx| {
-    // During a drag, any travel only cancels the drag.
-    cx.travel(cx.session.project.history().applied().checked_sub(1).unwrap_or(1));
-})
-.key(Modifiers::COMMAND, Key::Z)
-.when(|cx| cx.session.project.history().next_undo().is_some() || cx.session.project.gesture().is_some());
+pub(crate) const UNDO: Action =
+    Action::new("Undo", icons::ARROW_U_UP_LEFT, |cx| cx.request(ViewRequest::Travel(Travel::Back)))
+        .key(Modifiers::COMMAND, Key::Z)
+        .when(|cx| cx.session.project.history().next_undo().is_some() || cx.session.project.gesture().is_some());
 
 pub(crate) const REDO: Action =
-    Action::new("Redo", icons::ARROW_U_UP_RIGHT, |cx| cx.travel(cx.session.project.history().applied() + 1))
+    Action::new("Redo", icons::ARROW_U_UP_RIGHT, |cx| cx.request(ViewRequest::Travel(Travel::Forward)))
         .key(Modifiers::COMMAND, Key::Y)
         .key(CTRL_SHIFT, Key::Z)
         .when(|cx| cx.session.project.history().next_redo().is_some());

@@ -1,3 +1,4 @@
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
@@ -91,11 +92,9 @@ pub(super) enum Verb {
     Run {
         #[command(flatten)]
         project: ProjectFile,
-        /// A .lua file
-        script: PathBuf,
-        /// Passed to the script as `...`
-        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-        args: Vec<String>,
+        /// A .lua file, then the arguments that it gets as `...`
+        #[arg(required = true, trailing_var_arg = true, value_names = ["SCRIPT", "ARG"], num_args = 1..)]
+        script: Vec<OsString>,
     },
     /// Undo the last step
     Undo {
@@ -144,14 +143,13 @@ pub(super) fn verb_names() -> Vec<String> {
 }
 
 /// A bare word that names no file was meant as a command, which is wrong usage.
-pub(super) fn exit_if_mistyped_verb(project: Option<&Path>) {
-    let is_bare_word = |path: &&Path| path.extension().is_none() && path.components().count() == 1 && !path.exists();
-    if let Some(word) = project.filter(is_bare_word).map(Path::to_string_lossy) {
-        let mut command = Arguments::command();
-        let hint = loam_scene::did_you_mean(&word, verb_names().iter().map(String::as_str));
-        command
-            .error(ErrorKind::InvalidSubcommand, format!("'{word}' is neither a command nor a project{hint}"))
-            .exit();
+pub(super) fn exit_if_mistyped_verb() {
+    let verbs = verb_names();
+    let Some(word) = std::env::args_os().nth(1).and_then(|word| word.into_string().ok()) else { return };
+    if word.chars().all(char::is_alphabetic) && word != "help" && !verbs.contains(&word) && !Path::new(&word).exists() {
+        let hint = loam_scene::did_you_mean(&word, verbs.iter().map(String::as_str));
+        let message = format!("'{word}' is neither a command nor a project{hint}");
+        Arguments::command().error(ErrorKind::InvalidSubcommand, message).exit();
     }
 }
 

@@ -1,5 +1,6 @@
 //! The commands that change a project.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
@@ -26,7 +27,8 @@ pub(super) fn remove(path: &Path, asset: &str, force: bool) -> Result<()> {
     finish(project)
 }
 
-pub(super) fn run_script(path: &Path, script: &Path, args: &[String]) -> Result<()> {
+pub(super) fn run_script(path: &Path, script: &Path, args: &[OsString]) -> Result<()> {
+    let args = &Vec::from_iter(args.iter().map(|arg| arg.to_string_lossy().into_owned()));
     let (project, result) = Project::open(path)?.run_script_file(script, args, |line| say(line));
     let closed = finish(project);
     result.map_err(Into::into).and(closed)

@@ -26,7 +26,9 @@ pub(super) fn import(path: &Path, files: &[PathBuf], options: ImportOptions) -> 
         };
         match report.asset {
             Some(asset) => say(format_args!("{verb} {}", project.assets().path(asset))),
-            None if report.outcome == Outcome::Skipped => complain("skipped", file),
+            None if report.outcome == Outcome::Skipped => {
+                complain("skipped", format_args!("{file} is of a kind that cannot be imported"))
+            }
             None => {}
         }
     }

@@ -34,7 +34,7 @@ pub(super) fn dependencies(path: &Path, asset: &str) -> Result<()> {
     let key = assets.require(asset)?;
     // A model or folder stands for all that it holds.
     let inside = assets.descendants(Some(key));
-    let uses = std::iter::once(&key).chain(&inside).flat_map(|key| assets.uses(*key));
+    let uses = std::iter::once(&key).chain(&inside).flat_map(|key| assets.uses(*key)).filter(|used| *used != key);
     for (heading, keys) in [("Uses", Vec::from_iter(uses)), ("Used by", assets.outside_users(&[key]))] {
         let mut paths = Vec::from_iter(keys.into_iter().map(|key| assets.path(key)));
         paths.sort();

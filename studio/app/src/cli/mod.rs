@@ -20,13 +20,11 @@ use crate::{shell, templates};
 
 /// Runs the `loam` command.
 pub fn main() -> ExitCode {
+    arguments::exit_if_mistyped_verb();
     let arguments = Arguments::parse();
     let result = match arguments.verb {
         Some(verb) => run(verb),
-        None => {
-            arguments::exit_if_mistyped_verb(arguments.project.as_deref());
-            open_window(arguments.project.as_deref()).map(|()| true)
-        }
+        None => open_window(arguments.project.as_deref()).map(|()| true),
     };
     match result {
         Ok(true) => ExitCode::SUCCESS,
@@ -58,7 +56,7 @@ fn run(verb: Verb) -> Result<bool> {
         Verb::History { project } => inspect::history(&project.path)?,
         Verb::Mv { project, from, to } => edit::move_asset(&project.path, from, to)?,
         Verb::Rm { project, asset, force } => edit::remove(&project.path, &asset, force)?,
-        Verb::Run { project, script, args } => edit::run_script(&project.path, &script, &args)?,
+        Verb::Run { project, script } => edit::run_script(&project.path, Path::new(&script[0]), &script[1..])?,
         Verb::Undo { project } => edit::undo(&project.path)?,
         Verb::Redo { project } => edit::redo(&project.path)?,
         Verb::Compact { project } => edit::compact(&project.path)?,

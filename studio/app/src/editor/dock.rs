@@ -1,6 +1,6 @@
 use eframe::egui_wgpu::RenderState;
 use egui::{CornerRadius, Id, Margin, Stroke, Ui, WidgetText};
-use egui_dock::{DockArea, DockState, NodeIndex, NodePath, Style, TabViewer};
+use egui_dock::{DockArea, DockState, NodeIndex, NodePath, Style, Surface, TabViewer};
 use loam_edit::Assets;
 use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::Tokens;
@@ -32,7 +32,7 @@ impl Panels {
 
 impl Dock {
     pub(super) fn new(layout: Option<DockState<Tab>>) -> Self {
-        Self(layout.unwrap_or_else(|| {
+        Self(layout.map(with_windows_in_place).unwrap_or_else(|| {
             let mut layout = DockState::new(vec![Tab::Viewport]);
             let tree = layout.main_surface_mut();
             let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Tab::Properties]);
@@ -168,6 +168,19 @@ impl TabViewer for Viewer<'_> {
     }
 }
 
+/// A floating window's place is stored only as that of its contents.
+fn with_windows_in_place(mut layout: DockState<Tab>) -> DockState<Tab> {
+    for surface in layout.iter_surfaces_mut() {
+        if let Surface::Window(tree, window) = surface
+            && let Some(rect) =
+                tree.root_node().and_then(|root| root.rect()).filter(|rect| rect.is_positive() && rect.is_finite())
+        {
+            window.set_position(rect.min).set_size(rect.size());
+        }
+    }
+    layout
+}
+
 fn script_of(tab: Tab) -> Option<Key> {
     if let Tab::Script(bits) = tab { Key::from_bits(bits) } else { None }
 }
@@ -202,5 +215,6 @@ fn style(ui: &Ui) -> Style {
         (Margin::ZERO, Stroke::NONE, tokens.panel, CornerRadius::ZERO);
     (style.buttons.close_tab_color, style.buttons.close_tab_active_color) = (tokens.text_faint, tokens.text);
     style.overlay.selection_color = tokens.accent.gamma_multiply(0.35);
+    (style.overlay.button_color, style.overlay.button_border_stroke) = (tokens.accent, Stroke::new(2.0, tokens.accent));
     style
 }

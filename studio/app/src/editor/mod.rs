@@ -12,13 +12,13 @@ use dialogs::Dialogs;
 use dock::{Dock, Panels};
 use eframe::egui_wgpu::RenderState;
 use egui::Ui;
-use loam_edit::Project;
+use loam_edit::{Project, Selection, StepOrigin};
 use loam_scene::{AssetKind, Key};
 use view_state::ViewState;
 
 use crate::actions;
 use crate::preferences::{Preferences, Tab};
-use crate::session::{Context, Edit, Request, Session, ShellRequest, ViewRequest};
+use crate::session::{Confirmation, Context, Edit, Request, Session, ShellRequest, Travel, ViewRequest};
 
 pub(crate) struct Editor {
     pub(crate) session: Session,
@@ -117,6 +117,7 @@ impl Editor {
 
     fn change_view(&mut self, ctx: &egui::Context, request: ViewRequest) {
         match request {
+            ViewRequest::Travel(travel) => self.travel(travel),
             ViewRequest::ShowTab(tab) => self.dock.show_tab(tab),
             ViewRequest::ResetLayout => self.dock.reset(),
             ViewRequest::OpenScript(key, line) => {
@@ -127,8 +128,10 @@ impl Editor {
             ViewRequest::RevealAsset(key) => self.reveal_asset(key),
             ViewRequest::CreateAsset(command) => {
                 let Some(key) = self.session.run(command) else { return };
-                if self.session.project.assets().kind(key) == Some(AssetKind::World) {
-                    self.session.project.select(loam_edit::Selection::new(key, []));
+                match self.session.project.assets().kind(key) {
+                    Some(AssetKind::World) => self.session.project.select(Selection::new(key, [])),
+                    Some(AssetKind::Script) => self.dock.show_tab(Tab::Script(key.bits())),
+                    _ => {}
                 }
                 self.reveal_asset(key);
                 self.rename();
@@ -148,6 +151,33 @@ impl Editor {
         }
     }
 
+    fn travel(&mut self, travel: Travel) {
+        if self.session.project.cancel_gesture() || self.dialogs.confirmation.is_some() {
+            return;
+        }
+        let history = self.session.project.history();
+        let applied = match travel {
+            Travel::Back => history.applied().saturating_sub(1),
+            Travel::Forward => history.applied() + 1,
+            Travel::To(applied) => applied,
+        };
+        let undone = history.steps().get(applied..history.applied()).unwrap_or_default();
+        let Some(step) = undone.iter().rfind(|step| step.origin != StepOrigin::User) else {
+            return self.session.apply(Edit::Travel(applied));
+        };
+        self.dialogs.confirmation = Some(Confirmation {
+            title: match undone.len() {
+                1 => format!("Undo “{}”?", step.label),
+                count => format!("Undo {count} steps, “{}” among them?", step.label),
+            },
+            message: "That step came from a file that changed on disk. Undoing it leaves the file as it is, so the \
+                      project will differ from the file until it is saved again."
+                .to_owned(),
+            button: "Undo",
+            then: Edit::Travel(applied).into(),
+        });
+    }
+
     fn reveal_asset(&mut self, key: Key) {
         self.session.select_assets(vec![key]);
         self.session.folder = self.session.project.assets().get(key).and_then(|asset| asset.parent);
@@ -161,7 +191,10 @@ impl Editor {
             let Some(asset) = project.assets().get(key).filter(|asset| asset.kind != AssetKind::Settings) else {
                 return;
             };
-            self.reveal_asset(key);
+            if !self.panels.assets.lists(key) {
+                self.reveal_asset(key);
+            }
+            self.dock.show_tab(Tab::Assets);
             self.panels.assets.rename(key, &asset.name);
         } else if let Some((open, key)) = self.session.open_world().zip(project.selection().active()) {
             self.panels.entities.rename(key, open.world.entity(key).map_or("", |entity| entity.name()));

@@ -5,7 +5,7 @@ use loam_ui_assets::{ListRow, Tokens, VirtualList, icons};
 use super::toolbar;
 use crate::actions::{edit, file};
 use crate::looks::age;
-use crate::session::Context;
+use crate::session::{Context, Travel, ViewRequest};
 
 #[derive(Default)]
 pub(crate) struct HistoryPanel {
@@ -36,9 +36,12 @@ impl HistoryPanel {
                     Some(step) => (icons::ARROWS_CLOCKWISE, &*step.label, age(step.time)),
                     None => (icons::CIRCLE, "Start of the history", String::new()),
                 };
-                let row = ListRow::new(index, label).icon(icon, tokens.text_dim).trailing_text(&time);
+                let mut row = ListRow::new(index, label).icon(icon, tokens.text_dim).trailing_text(&time);
+                if cx.session.has_checkpoint_after(index.checked_sub(1).map(|index| &steps[index])) {
+                    row = row.badge(icons::FLAG, tokens.accent, "The checkpoint was set here");
+                }
                 if row.selected(index == applied).dimmed(index > applied).show(ui).response.clicked() {
-                    cx.travel(index);
+                    cx.request(ViewRequest::Travel(Travel::To(index)));
                 }
             }
         });

@@ -92,7 +92,8 @@ impl ScriptTabs {
             }
         }
 
-        let saved_error = script.error.as_ref().or(cx.session.preview_errors.get(&key));
+        let preview_error = cx.session.preview_errors.values().find(|error| error.script == Some(key));
+        let saved_error = script.error.as_ref().or(preview_error);
         let error = if tab.has_draft { tab.draft_error.as_ref() } else { saved_error };
         let marker = error.map(|error| match error.script {
             Some(other) if other != key => Marker { line: 1, message: error.to_string() },

@@ -70,10 +70,11 @@ impl Session {
                 finished => finished.ok().flatten(),
             };
             self.imports.remove(0);
-            let Some(reports) = batch.and_then(|batch| self.run(batch.into_command())) else {
-                self.log.announce("The import was cancelled; nothing was added");
+            let Some(batch) = batch else {
+                self.log.announce("The import was stopped; nothing was added");
                 continue;
             };
+            let Some(reports) = self.run(batch.into_command()) else { continue };
             let assets = self.project.assets();
             self.log.note_import(&reports, &**assets);
             if let Some(first) = reports.iter().find_map(|report| assets.get(report.asset?)) {

@@ -1,11 +1,11 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use loam_edit::{Assets, Selection, StepOrigin};
+use loam_edit::{Assets, Selection};
 use loam_scene::{Key, World};
 use loam_ui_assets::Severity;
 
-use super::{Confirmation, Edit, Line, Request, Session, ViewRequest};
+use super::{Edit, Line, Request, Session, ViewRequest};
 
 /// What a panel gets for one frame: the session to read, and somewhere to leave requests.
 pub(crate) struct Context<'a> {
@@ -28,8 +28,11 @@ impl<'a> Context<'a> {
         Self { session, open: session.open_world(), requests: RefCell::default() }
     }
 
+    /// Undo comes last: a click on it may also have committed a field, and that edit came first.
     pub(crate) fn into_requests(self) -> Vec<Request> {
-        self.requests.into_inner()
+        let mut requests = self.requests.into_inner();
+        requests.sort_by_key(|request| matches!(request, Request::View(ViewRequest::Travel(_))));
+        requests
     }
 
     pub(crate) fn assets(&self) -> &'a Assets {
@@ -71,23 +74,5 @@ impl<'a> Context<'a> {
 
     pub(crate) fn warn(&self, message: impl std::fmt::Display) {
         self.request(Edit::Log(Line::new(Severity::Warning, message)));
-    }
-
-    /// Undoes or redoes until this many steps are applied, asking first if that undoes a step that the user did not make.
-    pub(crate) fn travel(&self, applied: usize) {
-        let project = &self.session.project;
-        let undone = project.history().steps().get(applied..project.history().applied()).unwrap_or_default();
-        match undone.iter().rfind(|step| step.origin != StepOrigin::User).filter(|_| project.gesture().is_none()) {
-            Some(step) => self.request(Confirmation {
-                title: format!("Undo “{}”?", step.label),
-                message:
-                    "That step came from a file that changed on disk. Undoing it leaves the file as it is, so the \
-                          project will differ from the file until it is saved again."
-                        .to_owned(),
-                button: "Undo",
-                then: Edit::Travel(applied).into(),
-            }),
-            None => self.request(Edit::Travel(applied)),
-        }
     }
 }

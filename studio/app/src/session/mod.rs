@@ -8,7 +8,7 @@ mod request;
 use std::sync::Arc;
 use std::time::Instant;
 
-use loam_edit::{ChangeSet, Command, GestureId, LiveReload, Project, Selection, Waker};
+use loam_edit::{ChangeSet, Command, GestureId, LiveReload, Project, Selection, Step, Waker};
 use loam_runtime::Output;
 use loam_scene::{AssetKind, ClassId, Key, Record, ScriptError, Snippet};
 use loam_ui_assets::Severity;
@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use background::Import;
 pub(crate) use context::{Context, DraggedAssets, DraggedEntities, OpenWorld};
 pub(crate) use log::{Line, Log};
-pub(crate) use request::{Confirmation, Edit, Request, ShellRequest, ViewRequest};
+pub(crate) use request::{Confirmation, Edit, Request, ShellRequest, Travel, ViewRequest};
 
 use crate::preferences::Tools;
 use crate::stage::Stage;
@@ -33,11 +33,13 @@ pub(crate) struct Session {
     pub(crate) folder: Option<Key>,
     pub(crate) copied_entities: Option<Arc<Snippet>>,
     pub(crate) copied_component: Option<(ClassId, Record)>,
-    /// What each script's preview last failed with.
+    /// What each entity's preview last failed with.
     pub(crate) preview_errors: FxHashMap<Key, ScriptError>,
     pub(crate) imports: Vec<Import>,
     /// Grows whenever the project or either selection changes, so that panels know when to rebuild what they keep.
     pub(crate) revision: u64,
+    /// Grows whenever the project changes.
+    pub(crate) edit_revision: u64,
     /// Grows whenever an asset changes.
     pub(crate) asset_revision: u64,
     /// The world on the stage, and the selection that is outlined there.
@@ -47,6 +49,8 @@ pub(crate) struct Session {
     reload: Option<LiveReload>,
     waker: Waker,
 }
+
+const CHECKPOINT_STEP: &str = "checkpoint step";
 
 impl Session {
     pub(crate) fn new(mut project: Project, tools: Tools, waker: Waker) -> Self {
@@ -66,6 +70,7 @@ impl Session {
             preview_errors: FxHashMap::default(),
             imports: Vec::new(),
             revision: 0,
+            edit_revision: 0,
             asset_revision: 0,
             shown: Selection::default(),
             loading: None,
@@ -81,6 +86,11 @@ impl Session {
         Some(OpenWorld { key, world: self.project.assets().world(key).ok()? })
     }
 
+    /// Whether the checkpoint was set right after this step, or before any.
+    pub(crate) fn has_checkpoint_after(&self, step: Option<&Step>) -> bool {
+        self.project.local(CHECKPOINT_STEP).is_some_and(|mark| *mark == *step_mark(step).as_bytes())
+    }
+
     pub(crate) fn apply(&mut self, edit: Edit) {
         match edit {
             Edit::Run(command) => drop(self.run(command)),
@@ -92,6 +102,8 @@ impl Session {
             Edit::Travel(applied) => self.travel(applied),
             Edit::SetCheckpoint => {
                 let result = self.project.set_checkpoint();
+                let mark = step_mark(self.project.history().next_undo());
+                self.project.set_local(CHECKPOINT_STEP, Some(mark.as_bytes()));
                 self.report(result)
                     .inspect(|()| self.log.announce("Checkpoint set. Every edit is saved as you make it"));
             }
@@ -154,13 +166,17 @@ impl Session {
         let has_changed = self.revision == 0 || !changes.assets.is_empty() || !changes.rows.is_empty();
         if has_changed || self.shown != *self.project.selection() {
             self.revision += 1;
+            self.edit_revision += u64::from(has_changed);
+            if !self.preview_errors.is_empty() {
+                changes.entities.values().flatten().for_each(|entity| drop(self.preview_errors.remove(entity)));
+            }
             self.show(&changes);
         }
         changes.warnings.into_iter().for_each(|warning| self.log.push(Line::new(Severity::Warning, warning)));
         self.stage.poll_resources().into_iter().for_each(|error| self.log.error(error));
         for output in self.stage.preview.take_output() {
-            if let Output::Error { error: error @ ScriptError { script: Some(script), .. }, .. } = &output {
-                self.preview_errors.insert(*script, error.clone());
+            if let Output::Error { error, entity: Some(entity) } = &output {
+                self.preview_errors.insert(*entity, error.clone());
             }
             self.log.note_output(output);
         }
@@ -182,7 +198,7 @@ impl Session {
         self.asset_revision += 1;
         self.selected_assets.retain(|key| assets.get(*key).is_some());
         self.folder = self.folder.filter(|key| assets.get(*key).is_some());
-        self.preview_errors.retain(|script, _| !changed.contains(script));
+        self.preview_errors.retain(|_, error| error.script.is_none_or(|script| !changed.contains(&script)));
         self.reload.iter_mut().for_each(|reload| reload.note_changes(assets, changed));
         self.stage.refresh_resources(changed);
     }
@@ -220,4 +236,9 @@ impl Session {
             self.select_assets(Vec::new());
         }
     }
+}
+
+/// An id alone would also fit the step that replaces an undone one.
+fn step_mark(step: Option<&Step>) -> String {
+    step.map(|step| format!("{} {} {}", step.id, step.time, step.label)).unwrap_or_default()
 }

@@ -40,6 +40,8 @@ pub(crate) enum Edit {
 
 /// Carried out by the editor, which owns the panels.
 pub(crate) enum ViewRequest {
+    /// Undo or redo, asking first if that undoes a step that the user did not make.
+    Travel(Travel),
     ShowTab(Tab),
     ResetLayout,
     /// With the line to go to.
@@ -70,6 +72,14 @@ pub(crate) enum ShellRequest {
     SaveCopy,
     CloseProject,
     Quit,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Travel {
+    Back,
+    Forward,
+    /// Until this many steps are applied.
+    To(usize),
 }
 
 /// A question to ask before doing something.

@@ -54,7 +54,14 @@ impl FileChooser {
 
     pub(super) fn show(&mut self, ctx: &egui::Context) -> Option<Chosen> {
         let (dialog, purpose) = self.0.as_mut()?;
-        let chosen = match (dialog.update(ctx).state(), purpose) {
+        // The dialog writes the chosen file's name in the selection's colour, which is too dark for text.
+        let style = ctx.global_style();
+        ctx.global_style_mut(|style| {
+            style.visuals.selection.bg_fill = style.visuals.hyperlink_color.gamma_multiply(0.75)
+        });
+        dialog.update(ctx);
+        ctx.set_global_style(style);
+        let chosen = match (dialog.state(), purpose) {
             (DialogState::Open, _) => return None,
             (DialogState::Picked(path), Purpose::One(chosen)) => Some(chosen(path.clone())),
             (DialogState::PickedMultiple(paths), Purpose::Imports(into)) => {

@@ -28,6 +28,8 @@ pub struct Studio {
     error: Option<String>,
     /// What the user asked for that would lose unsaved edits, until they say whether to go on.
     risky_request: Option<ShellRequest>,
+    /// What waits one frame, for a field to commit.
+    postponed: Option<ShellRequest>,
     /// When to store drafts, the view and the preferences.
     remember_at: Option<f64>,
 }
@@ -67,8 +69,8 @@ impl Studio {
 
     fn with_preferences(ctx: &egui::Context, preferences: Preferences, gpu: Option<RenderState>) -> Self {
         loam_ui_assets::install(ctx);
-        let (editor, error, risky_request, remember_at) = Default::default();
-        Self { preferences, gpu, editor, files: FileChooser::default(), error, risky_request, remember_at }
+        let (editor, error, risky_request, postponed, remember_at) = Default::default();
+        Self { preferences, gpu, editor, files: FileChooser::default(), error, risky_request, postponed, remember_at }
     }
 
     fn show(&mut self, ui: &mut Ui) {
@@ -77,8 +79,9 @@ impl Studio {
             Some(editor) => editor.show(ui),
             None => Vec::from_iter(start_page::show(ui, &self.preferences.recent_projects, &mut self.error)),
         };
-        requests.extend(self.take_dropped_files(ctx));
-        if ctx.input(|input| input.viewport().close_requested()) && self.has_unsaved_edits() {
+        requests.extend(self.take_dropped_files(ctx).into_iter().chain(self.postponed.take()));
+        let must_wait = || ctx.egui_wants_keyboard_input() || self.work_at_risk().is_some();
+        if ctx.input(|input| input.viewport().close_requested()) && must_wait() {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             requests.push(ShellRequest::Quit);
         }
@@ -109,7 +112,12 @@ impl Studio {
                 self.files.choose_imports(self.preferences.import_directory.clone().or(beside), into)
             }
             ShellRequest::SaveCopy => self.files.choose_copy(beside),
-            risky if self.has_unsaved_edits() => self.risky_request = Some(risky),
+            // A field commits what was typed once it loses the keyboard.
+            leaving if ctx.egui_wants_keyboard_input() => {
+                ctx.memory_mut(|memory| memory.stop_text_input());
+                self.postponed = Some(leaving);
+            }
+            leaving if self.work_at_risk().is_some() => self.risky_request = Some(leaving),
             ShellRequest::NewProject(template) => self.files.choose_new(beside, template),
             ShellRequest::ChooseProject => self.files.choose_project(beside),
             ShellRequest::Open(path) if self.project().is_some_and(|open| same_file(open.path(), &path)) => {}
@@ -164,17 +172,23 @@ impl Studio {
         }
     }
 
-    fn has_unsaved_edits(&self) -> bool {
-        self.project().is_some_and(|project| project.flush().is_err())
+    /// What leaving the project now would lose.
+    fn work_at_risk(&self) -> Option<&'static str> {
+        let session = &self.editor.as_ref()?.session;
+        if session.project.flush().is_err() {
+            return Some(
+                "Your latest edits could not be written to the file. To keep them, cancel, then retry or save a copy.",
+            );
+        }
+        (!session.imports.is_empty()).then_some("An import is still running, and will be abandoned.")
     }
 
     fn confirm_risky_request(&mut self, ctx: &egui::Context) {
         let Some(request) = self.risky_request.take() else { return };
-        let message =
-            "Your latest edits could not be written to the file. Cancel, then retry or save a copy, to keep them.";
-        match ask(ctx, "Leave without your latest edits?", message, "Leave") {
+        let Some(message) = self.work_at_risk() else { return self.carry_out(ctx, request) };
+        match ask(ctx, "Leave and lose work?", message, "Leave") {
             Some(Answer::Yes) => {
-                self.editor = None;
+                self.close_project(ctx);
                 self.carry_out(ctx, request);
             }
             Some(Answer::No) => {}

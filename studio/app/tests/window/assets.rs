@@ -59,6 +59,7 @@ fn assets_are_created_named_moved_and_deleted() {
     window.drag(window.find("Brass"), window.find("Métaux"));
     assert_eq!(paths(&window), ["Métaux", "Métaux/Brass", "Worlds", "Worlds/Main"]);
     window.press(Modifiers::NONE, Key::Delete);
+    window.press(Modifiers::NONE, Key::Enter);
     assert_eq!(paths(&window), ["Worlds", "Worlds/Main"]);
 }
 

@@ -88,7 +88,7 @@ fn group_duplicate_cut_paste_and_delete_are_each_one_step() {
 fn rows_hide_and_lock_and_the_grid_deactivates_and_tags() {
     let mut window = three();
     window.click(&["B", "Hide B", "Lock B", "Active", "Add to Tags"]);
-    window.fill_in("Item 1", "enemy");
+    window.enter("enemy");
     let entity = window.entity("B");
     assert!(entity.is_hidden() && entity.is_locked() && !entity.is_active());
     assert_eq!(Vec::from_iter(entity.tags()), ["enemy"]);

@@ -152,3 +152,14 @@ fn world_and_project_settings_use_the_same_grid() {
     assert_eq!(Value::from(assets.values(assets.find("Worlds/Main").unwrap())).to_string(), "{sun = {elevation = 10}}");
     assert_eq!(assets.values(loam_edit::Asset::SETTINGS).get("title"), Some(&"Quest".into()));
 }
+
+#[test]
+fn a_cut_and_paste_keeps_the_references_to_what_moved() {
+    let mut window = doors();
+    window.drag(window.find("B"), window.find("Lever"));
+    window.click(&["B"]);
+    window.send(egui::Event::Cut);
+    assert_eq!(window.field("A", "lever"), Value::Nil);
+    window.send(egui::Event::Paste("B".to_owned()));
+    assert_eq!(window.field("A", "lever"), Value::Entity(window.key_of("B")));
+}

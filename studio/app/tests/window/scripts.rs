@@ -71,6 +71,31 @@ fn a_syntax_error_is_shown_and_the_old_fields_stay() {
 }
 
 #[test]
+fn tab_leads_from_find_to_replace() {
+    let mut window = editing("return { old = 1 }");
+    window.press(Modifiers::NONE, Key::End);
+    window.press(Modifiers::COMMAND, Key::H);
+    window.send(Event::Text("old".to_owned()));
+    window.press(Modifiers::NONE, Key::Tab);
+    window.send(Event::Text("new".to_owned()));
+    window.click(&["Replace all", "Save"]);
+    assert_eq!(saved_text(&window), "return { new = 1 }");
+}
+
+#[test]
+fn a_file_that_replaces_an_edit_made_here_says_so() {
+    let mut window = Window::with(&[], "");
+    drop_files(&mut window, &[("Block.lua", "return { a = 1 }")]);
+    drop_files(&mut window, &[("Block.lua", "return { a = 2 }")]);
+    assert!(!window.shows("replaces changes"));
+    window.double_click("Block");
+    window.send(Event::Paste("-- mine\n".to_owned()));
+    window.click(&["Save"]);
+    drop_files(&mut window, &[("Block.lua", "return { a = 3 }")]);
+    assert!(window.shows("replaces changes"));
+}
+
+#[test]
 fn a_half_typed_script_survives_a_crash() {
     let mut window = editing("return { half = ").crash_and_reopen();
     assert_eq!(saved_text(&window), BLOCK[0].1);

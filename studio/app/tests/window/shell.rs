@@ -1,4 +1,4 @@
-use egui::{Key, Modifiers};
+use egui::{Event, Key, Modifiers, PointerButton};
 use glam::Vec3;
 use loam_edit::Project;
 
@@ -26,6 +26,8 @@ fn reverting_to_the_checkpoint_can_be_undone() {
     assert_eq!(window.tree(), "A");
     window.undo();
     assert_eq!(window.tree(), "A, Cone");
+    window.click(&["History tab"]);
+    assert!(window.shows("The checkpoint was set here"));
 }
 
 #[test]
@@ -63,4 +65,34 @@ fn an_idle_editor_asks_for_no_frames() {
         window.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay,
         std::time::Duration::MAX
     );
+}
+
+#[test]
+fn typing_is_committed_before_an_undo_or_a_close_in_the_same_moment() {
+    let mut window = Window::with(&[], "cube('A')");
+    window.click(&["A"]);
+    window.fill_in("Position X", "1");
+    window.click(&["Position Y"]);
+    window.send(Event::Text("9".to_owned()));
+    let (pos, modifiers) = (window.find("Undo"), Modifiers::NONE);
+    let tap =
+        [true, false].map(|pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers });
+    window.send(Event::PointerMoved(pos));
+    window.harness.input_mut().events.extend(tap);
+    window.settle();
+    assert_eq!((window.entity("A").local().position, window.project().history().steps().len()), (Vec3::X, 2));
+
+    window.click(&["Position Z"]);
+    window.send(Event::Text("5".to_owned()));
+    window.press(Modifiers::COMMAND, Key::Q);
+    assert_eq!(window.entity("A").local().position.z, 5.0);
+}
+
+#[test]
+fn after_a_press_in_the_viewport_delete_means_the_entity() {
+    let mut window = Window::with(&[], "cube('A') Editor.CreateMaterial('Brass')");
+    window.click(&["A", "Brass"]);
+    window.click_at(window.on_screen(Vec3::ZERO), &[PointerButton::Secondary]);
+    window.click(&["Delete"]);
+    assert_eq!(window.steps(), ["Delete A"]);
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use loam_scene::codec::Codec;
-use loam_scene::{AssetKind, Key, Library};
+use loam_scene::{AssetKind, ContentHash, Key, Library};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::Found;
@@ -84,7 +84,17 @@ impl Transaction<'_> {
         }
         self.put_asset(key, Some(Asset { source, ..Asset::clone(&old) }))?;
         match content {
-            Content::Script(text) => self.save_script(key, &text)?,
+            Content::Script(text) => {
+                let (name, hash) =
+                    (format!("imported/{key}"), |text: &str| ContentHash::of(text.as_bytes()).0.to_vec());
+                let replaced = old.script.as_ref().filter(|script| *script.text != *text).zip(self.local(&name));
+                if replaced.is_some_and(|(script, imported)| hash(&script.text) != *imported) {
+                    warnings
+                        .push("it replaces changes that were made in the project; undo brings them back".to_owned());
+                }
+                self.put_local(name, hash(&text));
+                self.save_script(key, &text)?;
+            }
             Content::Texture(image) => {
                 let blob = Some(self.put_blob(&image));
                 self.put_asset(key, Some(Asset { blob, ..Asset::clone(&*self.asset(key)?) }))?;

@@ -129,7 +129,7 @@ impl Project {
         self.history.push(step.label.clone(), step.time, origin, Arc::downgrade(&step));
         self.send(Job::Step(step));
 
-        let megabytes = builtin::PROJECT_SETTINGS.value(&self.assets.values(Asset::SETTINGS), "historyLimit");
+        let megabytes = builtin::PROJECT_SETTINGS.value(&self.assets.values(Asset::SETTINGS), "historyMegabytes");
         let limit =
             megabytes.as_integer().map_or(u64::MAX, |megabytes| megabytes.unsigned_abs().saturating_mul(1 << 20));
         if let Some(oldest) = self.history.trim(limit, 1) {

@@ -97,6 +97,10 @@ impl<'a> Transaction<'a> {
         blob.hash()
     }
 
+    pub(crate) fn local(&self, name: &str) -> Option<Arc<[u8]>> {
+        self.project.local(name)
+    }
+
     pub(crate) fn put_local(&mut self, name: String, value: Vec<u8>) {
         self.project.journal.locals.push((name, value.into()));
     }

@@ -108,8 +108,8 @@ fn a_duplicated_world_is_edited_apart_from_the_original() {
 #[test]
 fn a_setting_out_of_range_is_refused() {
     let mut studio = Studio::new();
-    let refusal = studio.change(|t| t.set_asset_field(Asset::SETTINGS, &["historyLimit"], Some(Value::Integer(0))));
-    assert_mentions(refusal.unwrap_err(), &["historyLimit", "at least 1"]);
+    let refusal = studio.change(|t| t.set_asset_field(Asset::SETTINGS, &["historyMegabytes"], Some(Value::Integer(0))));
+    assert_mentions(refusal.unwrap_err(), &["historyMegabytes", "at least 1"]);
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn import_noise(studio: &mut Studio, seed: u32) {
 }
 
 fn limit_history_to_a_megabyte(studio: &mut Studio) {
-    studio.change(|t| t.set_asset_field(Asset::SETTINGS, &["historyLimit"], Some(Value::Integer(1)))).unwrap();
+    studio.change(|t| t.set_asset_field(Asset::SETTINGS, &["historyMegabytes"], Some(Value::Integer(1)))).unwrap();
 }
 
 #[test]

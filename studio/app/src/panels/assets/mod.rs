@@ -34,6 +34,10 @@ impl AssetsPanel {
         self.to_reveal = Some(key);
     }
 
+    pub(crate) fn lists(&self, key: Key) -> bool {
+        self.listed.contains(&key)
+    }
+
     pub(crate) fn rename(&mut self, key: Key, name: &str) {
         self.to_reveal = Some(key);
         self.renaming = Some((key, name.to_owned()));

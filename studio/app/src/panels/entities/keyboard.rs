@@ -11,11 +11,23 @@ pub(super) fn navigate(ui: &Ui, cx: &Context<'_>, open: &OpenWorld, outline: &mu
     let Some(active) = cx.selection().active().filter(|_| !is_taken) else { return };
     let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
 
-    let (down, up) = (presses(Key::ArrowDown), presses(Key::ArrowUp));
+    let extends = ui.input(|input| input.modifiers.shift);
+    let all = outline.rows.len();
+    let (down, up) =
+        (presses(Key::ArrowDown) + presses(Key::End) * all, presses(Key::ArrowUp) + presses(Key::Home) * all);
     if down != up
         && let Some(index) = outline.index_of(active)
     {
-        cx.select([outline.rows[(index + down).saturating_sub(up).min(outline.rows.len() - 1)].0]);
+        let target = (index + down).saturating_sub(up).min(all - 1);
+        let passed = outline.rows[index.min(target)..=index.max(target)].iter().map(|(key, _)| *key);
+        let kept = cx
+            .selection()
+            .entities()
+            .iter()
+            .copied()
+            .chain(passed)
+            .filter(|key| extends && *key != outline.rows[target].0);
+        cx.select(kept.chain([outline.rows[target].0]));
     }
     if presses(Key::ArrowRight) > 0 {
         outline.set_expanded([active], true);

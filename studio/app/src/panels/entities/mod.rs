@@ -96,7 +96,9 @@ impl EntitiesPanel {
         let (key, depth) = self.outline.rows[index];
         let Some(entity) = open.world.entity(key) else { return };
         let has_children = !self.outline.is_searching() && !open.world.children(Some(key)).is_empty();
-        let tags = Vec::from_iter(entity.tags()).join(", ");
+        let parent = entity.parent.filter(|_| self.outline.is_searching()).and_then(|parent| open.world.entity(parent));
+        let place = parent.map(|parent| format!("in {}", parent.name()));
+        let tags = Vec::from_iter(entity.tags().chain(place.as_deref())).join(", ");
         let mut row = describe(ui, open, key, entity)
             .depth(depth as usize)
             .expander(has_children.then(|| self.outline.is_expanded(key)))

@@ -40,7 +40,7 @@ impl Outline {
     pub(super) fn refresh(&mut self, cx: &Context<'_>, OpenWorld { key, world }: &OpenWorld) {
         // A search must notice renames too, but need not run for each frame of a drag.
         let follows_edits = self.is_searching() && cx.session.project.gesture().is_none();
-        let revision = if follows_edits { !cx.session.revision } else { world.tree_revision() };
+        let revision = if follows_edits { !cx.session.edit_revision } else { world.tree_revision() };
         let wanted = Some((*key, revision, self.search.clone()));
         if self.built_for != wanted {
             self.built_for = wanted;

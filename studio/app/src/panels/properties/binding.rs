@@ -1,5 +1,6 @@
 //! Turning what the user does to a row into a command.
 
+use egui::{Id, Ui};
 use loam_edit::Command;
 use loam_edit::commands::{self, FieldOwner};
 use loam_scene::{Name, Value};
@@ -50,6 +51,17 @@ impl<'a> Binding<'a> {
     /// Tells this row from the others of its section.
     pub(super) fn salt(&self) -> impl std::hash::Hash {
         (&self.path, &self.within_list)
+    }
+
+    /// Has this row take the keyboard when it appears, if it is one to type in.
+    pub(super) fn ask_for_keyboard(&self, ui: &Ui) {
+        let frame = ui.ctx().cumulative_frame_nr();
+        ui.data_mut(|data| data.insert_temp(Id::new("row to type in"), (Id::new(self.salt()), frame + 1)));
+    }
+
+    pub(super) fn wants_keyboard(&self, ui: &Ui) -> bool {
+        ui.data(|data| data.get_temp(Id::new("row to type in")))
+            == Some((Id::new(self.salt()), ui.ctx().cumulative_frame_nr()))
     }
 
     pub(super) fn set(&self, value: Value) {

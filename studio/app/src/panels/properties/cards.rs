@@ -50,9 +50,10 @@ pub(super) fn show_card(ui: &mut Ui, cx: &Context<'_>, section: &Section, index:
 
 pub(super) fn show_body(ui: &mut Ui, cx: &Context<'_>, section: &Section, subject: &str) {
     let tokens = Tokens::of(ui.ctx());
+    let preview_error = cx.selection().active().and_then(|entity| cx.session.preview_errors.get(&entity));
     if let ClassId::Script(key) = section.class_id
         && let Some(script) = cx.assets().script(key)
-        && let Some(error) = script.error.as_ref().or(cx.session.preview_errors.get(&key))
+        && let Some(error) = script.error.as_ref().or(preview_error.filter(|error| error.script == Some(key)))
     {
         let fallback =
             if script.error.is_some() && script.loaded.is_some() { "\nIts last good version is in force." } else { "" };

@@ -39,7 +39,7 @@ fn show_picker(ui: &mut Ui, binding: &Binding<'_>, color: Color) {
     let [red, green, blue, alpha] = color.to_linear();
     let kept = ui.data(|data| data.get_temp::<Hsva>(ui.id())).filter(|kept| as_color(*kept) == color);
     let mut hsva = kept.unwrap_or_else(|| Hsva::from_rgba_unmultiplied(red, green, blue, alpha));
-    ui.spacing_mut().slider_width = 240.0;
+    ui.spacing_mut().slider_width = 275.0;
     if color_picker_hsva_2d(ui, &mut hsva, Alpha::OnlyBlend) {
         ui.data_mut(|data| data.insert_temp(ui.id(), hsva));
         binding.drag(move |_| as_color(hsva).into());

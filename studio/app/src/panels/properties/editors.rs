@@ -15,7 +15,11 @@ pub(super) fn flag(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
 }
 
 pub(super) fn text(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
-    if let Some(text) = TextField::new(label, row.shared_value().and_then(Value::as_str)).show(ui).committed {
+    let field = TextField::new(label, row.shared_value().and_then(Value::as_str)).show(ui);
+    if binding.wants_keyboard(ui) {
+        field.response.request_focus();
+    }
+    if let Some(text) = field.committed {
         binding.set(text.as_str().into());
     }
 }

@@ -82,7 +82,7 @@ impl Target<'_> {
         let room_for_arrow = if item.is_some() { Tokens::ROW_HEIGHT + Tokens::SPACE_SMALL } else { 0.0 };
         let size = vec2((ui.available_width() - room_for_arrow).max(0.0), Tokens::ROW_HEIGHT);
         let button = Button::new(text).right_text(RichText::new(icons::CARET_DOWN).color(tokens.text_dim));
-        let field = ui.add_sized(size, button.truncate().fill(tokens.field));
+        let field = ui.add_sized(size, button.truncate().fill(tokens.field).stroke((1.0, tokens.border)));
         field.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, ui.is_enabled(), label));
 
         let find = |typed: &str| {

@@ -97,6 +97,7 @@ fn show_list_header(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, 
             .inner
             .clicked()
         {
+            binding.item(length.unwrap_or_default()).ask_for_keyboard(ui);
             let blank = item.default.clone();
             change_list(binding, move |items| items.push(blank.clone()));
         }

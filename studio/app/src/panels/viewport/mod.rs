@@ -23,7 +23,7 @@ use picture::Picture;
 use view::View;
 
 use crate::actions::{self, create, edit, file};
-use crate::session::{Context, OpenWorld, Session};
+use crate::session::{Context, Edit, OpenWorld, Session};
 
 #[derive(Default)]
 pub(crate) struct ViewportPanel {
@@ -87,6 +87,12 @@ impl ViewportPanel {
         let (rect, area) =
             ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(1.0)), Sense::CLICK | Sense::DRAG);
         area.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "3D view"));
+        // From here on, Delete and the like must mean the entities that are outlined.
+        if area.contains_pointer()
+            && ui.input(|input| input.pointer.primary_pressed() || input.pointer.secondary_pressed())
+        {
+            cx.request(Edit::SelectAssets(Vec::new()));
+        }
         self.navigation.update(ui, &area, &mut self.orbit, !self.handles.is_dragging() && self.box_corner.is_none());
         let view = *self.view.insert(View { camera: self.orbit.camera(), rect });
         self.is_shown = true;
