@@ -46,6 +46,15 @@ pub trait Library: Send + Sync {
         }
     }
 
+    /// Whether a component of `class` serves where `wanted` is asked for: it is that class, or extends it.
+    fn is_a(&self, class: &ClassId, wanted: &ClassId) -> bool {
+        match (class, wanted) {
+            _ if class == wanted => true,
+            (ClassId::Script(_), ClassId::Script(base)) => self.class(class).is_some_and(|class| class.ancestors.contains(base)),
+            _ => false,
+        }
+    }
+
     fn class_name(&self, id: &ClassId) -> Name {
         match id {
             ClassId::BuiltIn(name) => name.clone(),

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::{Codec, DecodeError, Decoder, Encoder};
 use crate::{AssetKind, Class, Field, FieldKind, Injection, LoadedScript, Script, ScriptError, struct_codec};
 
-struct_codec!(Class { id, doc, fields, injections, recipe, methods });
+struct_codec!(Class { id, doc, fields, injections, recipe, methods, ancestors });
 struct_codec!(Field { name, kind, default, tip, former_names, min, max, max_length, required });
 struct_codec!(Injection { name, class, optional, label, from });
 struct_codec!(ScriptError { script, name, line, message });

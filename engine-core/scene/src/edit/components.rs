@@ -65,7 +65,7 @@ impl WorldEditor<'_> {
         let mut unread = vec![schema];
         while let Some(schema) = unread.pop() {
             for ingredient in self.recipe(&schema) {
-                if self.entity(entity)?.component_of(&ingredient.id).is_none() {
+                if !self.entity(entity)?.components.iter().any(|had| self.library.is_a(&had.class, &ingredient.id)) {
                     self.attach(entity, Component::new(ingredient.id.clone(), Record::EMPTY))?;
                     unread.push(ingredient);
                 }

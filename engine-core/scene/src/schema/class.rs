@@ -18,6 +18,8 @@ pub struct Class {
     pub recipe: Vec<Name>,
     /// The names of the script's functions, such as `OnInit`.
     pub methods: Vec<Name>,
+    /// The script that it extends, then the one that that extends, and so on. Their members are among the above.
+    pub ancestors: Vec<Key>,
 }
 
 /// A component that a class needs.
@@ -36,7 +38,8 @@ pub struct Injection {
 impl Class {
     pub fn built_in(name: &str, doc: &str, fields: Vec<Field>) -> Self {
         let id = ClassId::BuiltIn(name.into());
-        Self { id, doc: doc.to_owned(), fields, injections: Vec::new(), recipe: Vec::new(), methods: Vec::new() }
+        let (injections, recipe, methods, ancestors) = Default::default();
+        Self { id, doc: doc.to_owned(), fields, injections, recipe, methods, ancestors }
     }
 
     pub fn field(&self, name: &str) -> Option<&Field> {
