@@ -7,6 +7,7 @@ pub mod builtin;
 pub mod codec;
 pub mod draw;
 pub mod input;
+pub mod problems;
 pub mod sound;
 
 mod edit;
@@ -23,11 +24,12 @@ mod transform;
 mod value;
 mod world;
 
-pub use edit::{EditError, EditLog, Place, RowChange, Snippet, WorldEditor};
+pub use edit::{EditError, EditLog, Place, RowChange, Snippet, Tweak, TweakKind, WorldEditor};
 pub use entity::{Component, Entity, Origin, OverrideState, Role};
 pub use library::{AssetInfo, AssetKind, AssetSource, Library};
 pub use loam_pack::{ContentHash, Key};
 pub use mesh::{Bounds, MeshData, Vertex};
+pub use problems::{find_injected, play_blockers};
 pub use record::Record;
 pub use schema::{Class, ClassId, Field, FieldKind, Injection, Reading};
 pub use script::{LoadedScript, Script, ScriptError, ScriptRole};

@@ -4,12 +4,14 @@
 mod components;
 mod copy;
 mod hierarchy;
+mod tweak;
 mod types;
 
 use std::sync::Arc;
 
 pub use copy::Snippet;
 pub use hierarchy::Place;
+pub use tweak::{Tweak, TweakKind};
 
 use crate::{Entity, Key, Library, Origin, OverrideState, World};
 

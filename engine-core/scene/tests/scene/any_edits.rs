@@ -12,7 +12,7 @@ use crate::instances::House;
 use crate::stage::*;
 
 /// Which world to edit, what to do, and numbers that choose its subjects.
-type Step = (usize, usize, [usize; 3]);
+pub(crate) type Step = (usize, usize, [usize; 3]);
 
 const KINDS_OF_STEP: usize = 17;
 
@@ -21,7 +21,7 @@ const LARGE: usize = 40;
 
 /// The stage and its worlds, each of which may use those before it: a type, one that extends it, one that holds both,
 /// and the level.
-fn set_up() -> (Stage, [Key; 4]) {
+pub(crate) fn set_up() -> (Stage, [Key; 4]) {
     let (mut stage, house) = House::spawned();
     let villa = stage.move_into_type(house.instance);
     let homes = [house.asset, villa].map(|asset| stage.spawn(asset));
@@ -32,7 +32,7 @@ fn set_up() -> (Stage, [Key; 4]) {
     (stage, worlds)
 }
 
-fn apply(
+pub(crate) fn apply(
     editor: &mut WorldEditor,
     (_, kind, [a, b, c]): Step,
     types: &[Key],

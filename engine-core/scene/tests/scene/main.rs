@@ -16,3 +16,4 @@ mod shapes;
 mod sort_keys;
 mod stage;
 mod transforms;
+mod tweaks;
