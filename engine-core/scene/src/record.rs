@@ -68,6 +68,11 @@ impl Record {
         Self::from_sorted(self.iter().map(|(name, value)| (name.clone(), value.without_references(is_gone))))
     }
 
+    /// What tells this record's entries from any other's, if something else shares them.
+    pub(crate) fn shared_address(&self) -> Option<usize> {
+        self.0.as_ref().filter(|entries| Arc::strong_count(entries) > 1).map(|entries| entries.as_ptr().addr())
+    }
+
     /// The caller has checked that the names ascend strictly.
     pub(crate) fn from_sorted(entries: impl ExactSizeIterator<Item = (Name, Value)>) -> Self {
         Self((entries.len() > 0).then(|| entries.collect()))
