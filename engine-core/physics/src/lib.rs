@@ -1,1 +1,114 @@
 //! Bodies, colliders, joints and characters for a world, on rapier.
+//!
+//! [`Physics`] mirrors the physical entities of one [`loam_scene::World`]. It never changes that world: its owner
+//! says which entities changed, and stores the poses that each step gives back.
+//!
+//! Keys are random, so nothing here is ordered by key or by a hash map. That is what makes two runs agree.
+
+mod bodies;
+mod character;
+mod colliders;
+mod contacts;
+mod fit;
+mod frame;
+mod joints;
+mod outline;
+mod query;
+mod settings;
+mod shapes;
+mod step;
+mod sync;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec3;
+use loam_scene::{AssetSource, Key};
+use rapier3d::prelude::{PhysicsWorld, RigidBodyBuilder, RigidBodyHandle};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use character::{CharacterState, Ground};
+pub use contacts::Event;
+pub use outline::{MOST_OUTLINE_LINES, outlines};
+pub use query::{Filter, Hit, Volume};
+pub use step::Stepped;
+
+/// The simulation of one world.
+///
+/// A call about an entity that has no live body or character does nothing, as does one with a NaN or an infinity.
+pub struct Physics {
+    assets: Arc<dyn AssetSource>,
+    rapier: PhysicsWorld,
+    shapes: shapes::Shapes,
+    /// The active entities that have an enabled physical component.
+    nodes: FxHashMap<Key, sync::Node>,
+    /// Every entity with a physical component, active or not, and all their ancestors.
+    watched: FxHashSet<Key>,
+    /// For an entity, the one whose collider is fitted to it or to its children.
+    fitted_by: FxHashMap<Key, Key>,
+    /// To be looked at again, though nobody touched them.
+    stale: Vec<Key>,
+    next_serial: u64,
+    bodies: FxHashMap<RigidBodyHandle, bodies::Body>,
+    /// Bodies beneath another body, by serial.
+    nested: BTreeMap<u64, RigidBodyHandle>,
+    /// Kinematic bodies that have somewhere to go in the next step.
+    driven: Vec<RigidBodyHandle>,
+    /// Bodies with a force to be cleared after the next step.
+    forced: Vec<RigidBodyHandle>,
+    /// Bodies whose mass must be worked out again.
+    reshaped: Vec<RigidBodyHandle>,
+    tags: colliders::Tags,
+    /// By serial.
+    characters: BTreeMap<u64, character::Character>,
+    joints: joints::Joints,
+    contacts: contacts::Contacts,
+    /// What a joint with no other body is tied to.
+    earth: RigidBodyHandle,
+}
+
+impl Physics {
+    pub fn new(assets: Arc<dyn AssetSource>) -> Self {
+        let mut rapier = PhysicsWorld::new();
+        let earth = rapier.insert_body(RigidBodyBuilder::fixed());
+        Self {
+            assets,
+            rapier,
+            shapes: Default::default(),
+            nodes: Default::default(),
+            watched: Default::default(),
+            fitted_by: Default::default(),
+            stale: Vec::new(),
+            next_serial: 0,
+            bodies: Default::default(),
+            nested: Default::default(),
+            driven: Vec::new(),
+            forced: Vec::new(),
+            reshaped: Vec::new(),
+            tags: Default::default(),
+            characters: Default::default(),
+            joints: Default::default(),
+            contacts: Default::default(),
+            earth,
+        }
+    }
+
+    pub fn set_gravity(&mut self, gravity: Vec3) {
+        if let Some(gravity) = frame::bounded(gravity, 1e4).filter(|gravity| *gravity != self.rapier.gravity) {
+            self.rapier.gravity = gravity;
+            self.rapier.wake_up_all(true);
+        }
+    }
+
+    /// Whether there is nothing to simulate. [`Self::sync`] must be called all the same.
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    /// Has the next `sync` or `step` read this mesh again, and refit the colliders.
+    pub fn forget_mesh(&mut self, mesh: Key) {
+        if self.shapes.forget_mesh(mesh) {
+            self.stale.extend(self.nodes.keys());
+        }
+    }
+}
