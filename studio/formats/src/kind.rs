@@ -8,10 +8,11 @@ pub enum FileKind {
     Model,
     Script,
     Texture,
+    Sound,
 }
 
 impl FileKind {
-    pub const ALL: [Self; 3] = [Self::Model, Self::Script, Self::Texture];
+    pub const ALL: [Self; 4] = [Self::Model, Self::Script, Self::Texture, Self::Sound];
 
     /// Goes by the extension, in any letter case. For a format that is not read, the error says what to do instead.
     pub fn of(path: &Path) -> Result<Self, ReadError> {
@@ -26,6 +27,7 @@ impl FileKind {
             Self::Model => &["gltf", "glb"],
             Self::Script => &["lua"],
             Self::Texture => &["png", "jpg", "jpeg", "tga", "bmp", "webp"],
+            Self::Sound => &["wav", "ogg", "mp3", "flac"],
         }
     }
 }
@@ -37,6 +39,9 @@ fn refusal(extension: &str) -> String {
         | "usda" | "usdc" | "usdz" | "vox" | "x3d" => "export the model as glTF 2.0 (.glb or .gltf)".to_owned(),
         "psd" | "xcf" | "kra" | "ase" | "aseprite" | "tif" | "tiff" | "gif" | "svg" | "dds" | "ktx" | "ktx2"
         | "exr" | "hdr" | "avif" | "heic" | "jxl" => "export the image as PNG or JPEG".to_owned(),
+        "aac" | "m4a" | "aif" | "aiff" | "opus" | "wma" | "mid" | "midi" => {
+            "export the sound as WAV, Ogg Vorbis, MP3 or FLAC".to_owned()
+        }
         "bin" => "if it belongs to a .gltf file, import that file".to_owned(),
         "zip" | "7z" | "rar" | "tar" | "gz" => "unpack the archive and import the files in it".to_owned(),
         "luau" => "rename the script to end in .lua".to_owned(),

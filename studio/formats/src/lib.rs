@@ -1,4 +1,4 @@
-//! Readers for the files that people bring: models, images and text.
+//! Readers for the files that people bring: models, images, sounds and text.
 //!
 //! They give `loam-scene` data and know nothing of the project. What cannot be read is a [`ReadError`] that names the
 //! file, the place and the cause; what can be mended or left out is a warning beside the result.
@@ -10,6 +10,7 @@ mod images;
 mod kind;
 mod model;
 mod references;
+mod sound;
 mod text;
 mod values;
 mod warnings;
@@ -19,4 +20,5 @@ pub use file::read_file;
 pub use images::{ImageInfo, MAX_IMAGE_BYTES, MAX_IMAGE_SIDE, decode_image, encode_png, probe_image};
 pub use kind::FileKind;
 pub use model::{MAX_MODEL_BYTES, Material, Mesh, Model, Node, Texture, read_model};
+pub use sound::{Sound, read_sound};
 pub use text::{MAX_TEXT_BYTES, decode_text, read_text};

@@ -28,7 +28,7 @@ pub(super) fn find(paths: &[PathBuf], progress: &ImportProgress) -> Vec<(Found, 
         }
         let inside = walk(path, progress);
         if inside.iter().all(|(file, _)| file.is_optional) {
-            let reason = "the folder holds no glTF model, Lua script or image";
+            let reason = "the folder holds no glTF model, Lua script, image or sound";
             found.push((asked_for, Err(Error::Refused(reason.to_owned()))));
         }
         found.extend(inside);

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use loam_formats::{FileKind, MAX_IMAGE_BYTES, decode_image, read_file, read_model, read_text};
+use loam_formats::{FileKind, MAX_IMAGE_BYTES, decode_image, read_file, read_model, read_sound, read_text};
 use loam_mud::Blob;
 use loam_scene::{AssetKind, Script};
 
@@ -24,6 +24,7 @@ pub(crate) struct ReadFile {
 pub(super) enum Content {
     Script(String),
     Texture(Arc<Blob>),
+    Sound { file: Arc<Blob>, seconds: f64 },
     Model(PackedModel),
 }
 
@@ -40,6 +41,10 @@ impl ReadFile {
                 decode_image(&bytes).map_err(|error| error.in_file(path))?;
                 Content::Texture(Arc::new(Blob::new(&bytes)))
             }
+            FileKind::Sound => {
+                let sound = read_sound(path)?;
+                Content::Sound { file: Arc::new(Blob::new(&sound.file)), seconds: sound.seconds }
+            }
             FileKind::Model => {
                 let mut model = read_model(path)?;
                 files.extend(model.files.iter().map(|file| real(file)));
@@ -55,6 +60,7 @@ impl ReadFile {
         match self.content {
             Content::Script(_) => AssetKind::Script,
             Content::Texture(_) => AssetKind::Texture,
+            Content::Sound { .. } => AssetKind::Sound,
             Content::Model(_) => AssetKind::Model,
         }
     }

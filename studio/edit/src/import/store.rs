@@ -99,6 +99,10 @@ impl Transaction<'_> {
                 let blob = Some(self.put_blob(&image));
                 self.put_asset(key, Some(Asset { blob, ..Asset::clone(&*self.asset(key)?) }))?;
             }
+            Content::Sound { file, seconds } => {
+                let (blob, values) = (Some(self.put_blob(&file)), old.values.with("seconds", seconds));
+                self.put_asset(key, Some(Asset { blob, values, ..Asset::clone(&*self.asset(key)?) }))?;
+            }
             Content::Model(model) => self.store_model(key, model)?,
         }
         self.put_local(Fingerprint::local_name(key), fingerprint.to_bytes());

@@ -59,7 +59,9 @@ impl LiveReload {
         let assets = project.assets().clone();
         reload.in_background(move || {
             Message::Linked(
-                [AssetKind::Script, AssetKind::Texture, AssetKind::Model].map(|kind| assets.of_kind(kind)).concat(),
+                [AssetKind::Script, AssetKind::Texture, AssetKind::Sound, AssetKind::Model]
+                    .map(|kind| assets.of_kind(kind))
+                    .concat(),
             )
         });
         Ok(reload)

@@ -47,6 +47,13 @@ pub(crate) fn gltf(nodes: &str, texture: Option<&str>) -> String {
     )
 }
 
+/// A WAV file of 8,000 one-byte samples a second.
+pub(crate) fn silence(samples: u32) -> Vec<u8> {
+    let format = [16, 0x1_0001, 8000, 8000, 0x8_0001].map(u32::to_le_bytes).concat();
+    let (whole, data) = ((36 + samples).to_le_bytes(), samples.to_le_bytes());
+    [&b"RIFF"[..], &whole, b"WAVEfmt ", &format, b"data", &data, &vec![128; samples as usize]].concat()
+}
+
 pub(crate) const BOX_AND_LID: &str = r#"{"name": "Box", "mesh": 1, "children": [1]}, {"name": "Lid", "mesh": 0}"#;
 
 impl Studio {

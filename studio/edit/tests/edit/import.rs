@@ -1,8 +1,8 @@
 use loam_edit::{FileReport, ImportBatch, ImportOptions, ImportProgress, Outcome};
 use loam_scene::draw::{Resource, ResourceId};
-use loam_scene::{Library, Value};
+use loam_scene::{AssetSource, Library, Value};
 
-use crate::files::{BOX_AND_LID, gltf, grey, triangles};
+use crate::files::{BOX_AND_LID, gltf, grey, silence, triangles};
 use crate::studio::{Studio, assert_mentions};
 
 fn outcomes(reports: &[FileReport]) -> Vec<(&str, Outcome)> {
@@ -189,4 +189,19 @@ fn reading_counts_its_files_and_can_be_cancelled() {
     assert_eq!(progress.files(), (2, 2));
     progress.cancel();
     assert!(ImportBatch::read(&files, ImportOptions::default(), &progress).is_none());
+}
+
+#[test]
+fn a_sound_keeps_its_file_and_its_length() {
+    let mut studio = Studio::new();
+    let file = studio.write("step.WAV", silence(4000));
+    let sound = studio.import(&file).asset.unwrap();
+    assert_eq!(studio.import(&file).outcome, Outcome::Unchanged);
+    studio.write("step.WAV", &silence(8000)[..3000]);
+    assert_mentions(studio.import(&file).error.unwrap(), &["step.WAV", "cut short"]);
+    studio.restart();
+    assert_eq!(studio.assets().path(sound), "Sounds/step");
+    assert_eq!(studio.assets().values(sound).get("seconds"), Some(&Value::Number(0.5)));
+    assert_eq!(studio.assets().load_sound(sound), Ok(silence(4000)));
+    assert_eq!(studio.problems(), [""; 0]);
 }

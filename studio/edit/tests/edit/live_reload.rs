@@ -11,7 +11,7 @@ use loam_edit::commands::{self, Motion};
 use loam_edit::{FileReport, GestureId, LiveReload, StepOrigin};
 use loam_scene::{Key, Library, Value};
 
-use crate::files::{BOX_AND_LID, grey, triangles};
+use crate::files::{BOX_AND_LID, grey, silence, triangles};
 use crate::studio::{Studio, assert_mentions};
 
 /// Only so that a broken watcher fails a test rather than hanging it.
@@ -217,4 +217,15 @@ fn a_reload_waits_for_a_drag_to_end() {
     watched.studio.commit_gesture();
     watched.poll_until(|this| !this.reports.is_empty());
     assert_eq!(watched.studio.labels()[1..], ["Move Crate", "Reload Door.lua"]);
+}
+
+#[test]
+fn a_sound_reloads_with_its_new_length() {
+    let mut studio = Studio::new();
+    let file = studio.write("sounds/step.wav", silence(4000));
+    let sound = studio.import(&file).asset.unwrap();
+    let mut watched = Watched::new(studio);
+    fs::write(file, silence(2000)).unwrap();
+    watched.assert_reloaded_once();
+    assert_eq!(watched.studio.assets().values(sound).get("seconds"), Some(&Value::Number(0.25)));
 }

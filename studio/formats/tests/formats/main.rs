@@ -13,4 +13,5 @@ mod materials;
 mod nodes;
 mod poses;
 mod references;
+mod sounds;
 mod text;
