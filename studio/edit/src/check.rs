@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use loam_scene::problems::{Completeness, Problems};
 use loam_scene::{AssetKind, Class, Component, Entity, Key, Library, Record, Role, World, builtin};
 
 use crate::{Asset, Assets, Project, Result};
@@ -64,7 +65,12 @@ impl Check<'_> {
     fn asset(&mut self, key: Key) -> Result<()> {
         let Some(asset) = self.assets.get(key) else { return Ok(()) };
         if let Some(class) = builtin::asset_class(asset.kind) {
-            self.values(class, &asset.values, true);
+            for field in class.fields.iter().filter(|field| field.stored(&asset.values).is_some()) {
+                if let Some(problem) = field.read(&asset.values).problem {
+                    self.error(format!("{} field '{}' {problem}", self.assets.class_name(&class.id), field.name));
+                }
+            }
+            self.stranded_values(class, &asset.values);
         }
         if let Some(script) = &asset.script {
             let warnings = script.warnings.iter().map(|warning| (Severity::Warning, warning));
@@ -87,10 +93,14 @@ impl Check<'_> {
         if unreachable > 0 {
             self.error(format!("{unreachable} entities have no place in the tree"));
         }
+        let completeness = if kind == AssetKind::World { Completeness::Whole } else { Completeness::Partial };
+        let problems = Problems::of(world, self.assets, completeness);
         for (key, entity) in world.entities() {
             self.entity = Some(key);
-            // A type may leave a required field for its instances to fill in.
-            entity.components.iter().for_each(|component| self.component(component, kind == AssetKind::World));
+            problems.of_entity(key).for_each(|problem| self.error(problem.message.clone()));
+            for component in &entity.components {
+                self.assets.class(&component.class).inspect(|class| self.stranded_values(class, &component.values));
+            }
             if entity.is_orphaned() {
                 self.warn("is no longer in its type, and is kept for what was added to it".to_owned());
             }
@@ -119,22 +129,8 @@ impl Check<'_> {
         }
     }
 
-    fn component(&mut self, component: &Component, is_complete: bool) {
-        match self.assets.class(&component.class) {
-            Some(class) => self.values(&class, &component.values, is_complete),
-            None => self.error(format!("its class '{}' has not loaded", self.assets.class_name(&component.class))),
-        }
-    }
-
-    fn values(&mut self, class: &Class, values: &Record, is_complete: bool) {
+    fn stranded_values(&mut self, class: &Class, values: &Record) {
         let assets = self.assets;
-        for field in &class.fields {
-            let is_checked =
-                field.stored(values).is_some() || (is_complete && !matches!(class.id, loam_scene::ClassId::BuiltIn(_)));
-            if let Some(problem) = is_checked.then(|| field.read(values).problem).flatten() {
-                self.error(format!("{} field '{}' {problem}", assets.class_name(&class.id), field.name));
-            }
-        }
         for (name, value) in class.stranded(values) {
             self.warn(format!("{} has no field '{name}'; its value, {value}, is kept", assets.class_name(&class.id)));
         }

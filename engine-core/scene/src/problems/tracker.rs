@@ -70,6 +70,10 @@ impl Problems {
         self.find_cycles(world, library, unsettled) || has_changed
     }
 
+    pub fn count(&self) -> usize {
+        self.by_entity.values().chain(self.cycles.values()).map(Vec::len).sum()
+    }
+
     pub fn of_entity(&self, entity: Key) -> impl Iterator<Item = &Problem> {
         self.by_entity.get(&entity).into_iter().chain(self.cycles.get(&entity)).flatten()
     }

@@ -10,6 +10,7 @@ mod hierarchy;
 mod input;
 mod instances;
 mod making_types;
+mod problems;
 mod records;
 mod schema;
 mod shapes;

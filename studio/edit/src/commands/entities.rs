@@ -12,6 +12,8 @@ pub enum Blueprint {
     Empty,
     /// One component with these values, and its recipe.
     Component(ClassId, Record),
+    /// One component of each class, with its defaults.
+    Components(Vec<ClassId>),
     /// An instance of a type or model.
     Instance(Key),
 }
@@ -34,6 +36,9 @@ pub fn create_several(key: Key, entities: Vec<(String, Blueprint)>, place: Place
             };
             if let Blueprint::Component(class, values) = blueprint {
                 editor.add_component(entity, class, values)?;
+            }
+            if let Blueprint::Components(classes) = blueprint {
+                classes.iter().try_for_each(|class| editor.add_component(entity, class, &Record::EMPTY).map(drop))?;
             }
             position.map_or(Ok(()), |position| editor.set_world_position(entity, position))?;
             created.push(entity);

@@ -95,3 +95,22 @@ fn a_damaged_image_is_found() {
     studio.while_closed(|path| execute(path, "UPDATE blob_chunks SET stored = x'00'"));
     assert_mentions(&studio.problems()[0], &["error: the file is damaged", "blob"]);
 }
+
+#[test]
+fn an_incomplete_composition_is_an_error_in_the_words_that_play_uses() {
+    let mut studio = Studio::new();
+    gate(&mut studio, "return { mesh = Inject('Mesh'), light = Inject('Light', { optional = true }) }");
+    let message = "Incomplete composition of 'Gate': missing 'Mesh', needed by 'Door'";
+    assert_eq!(studio.problems(), [format!("error: Worlds/Main: 'Wall/Gate': {message}")]);
+    let assets = studio.assets();
+    assert_eq!(loam_scene::play_blockers(&assets.world(studio.main).unwrap(), &**assets), [message]);
+}
+
+#[test]
+fn a_type_may_leave_a_dependency_and_a_required_field_to_its_instances() {
+    let mut studio = Studio::new();
+    let gate = gate(&mut studio, "return { mesh = Inject('Mesh'), key = Field.Asset('Model', { required = true }) }");
+    studio.make_type("Types/Gate", gate);
+    let assets = Vec::from_iter(studio.check().unwrap().into_iter().filter_map(|problem| problem.asset));
+    assert_eq!(assets, ["Worlds/Main"; 2]);
+}
