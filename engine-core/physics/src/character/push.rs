@@ -1,7 +1,7 @@
 //! What characters and dynamic bodies do to each other.
 
 use glam::Vec3;
-use rapier3d::prelude::{PhysicsWorld, QueryFilter, RigidBody};
+use rapier3d::prelude::{PhysicsWorld, QueryFilter, RigidBody, RigidBodyHandle};
 
 use super::Character;
 use super::surroundings::{Surroundings, Touch};
@@ -13,6 +13,13 @@ const STRENGTH: f32 = 12.0;
 const GREATEST_LOAD: f32 = 3.0;
 /// Metres a second. A body that comes faster than this may bounce off without shoving.
 const FASTEST_FORESEEN: f32 = 30.0;
+
+/// What a character's weight has added to the forces on a body.
+pub(super) struct Weight {
+    pub body: RigidBodyHandle,
+    force: Vec3,
+    torque: Vec3,
+}
 
 impl Character {
     /// Shares the momentum of the bodies that are running into it, and pushes those that it is walking into.
@@ -53,14 +60,27 @@ impl Character {
         }
     }
 
-    pub(super) fn weigh_on_ground(&self, rapier: &mut PhysicsWorld, dt: f32) {
-        let Some(((handle, _), ground)) = self.platform.zip(self.ground).filter(|(_, ground)| ground.is_dynamic) else {
-            return;
-        };
-        let body = &mut rapier.bodies[handle];
+    /// A force, which unlike an impulse is spread over the solver's iterations, and so does not rock a crate.
+    pub(super) fn weigh_on_ground(&self, rapier: &mut PhysicsWorld) -> Option<Weight> {
+        let ((handle, _), ground) = self.platform.zip(self.ground)?;
+        let body = rapier.bodies.get(handle).filter(|body| body.is_dynamic())?;
         let load = self.build.mass.min(GREATEST_LOAD / lightness(body, ground.point, Vec3::Y));
-        let weight = Vec3::Y * rapier.gravity.y * self.build.gravity_scale * load;
-        body.apply_impulse_at_point(weight * dt, ground.point, true);
+        let force = Vec3::Y * rapier.gravity.y * self.build.gravity_scale * load;
+        let torque = (ground.point - body.center_of_mass()).cross(force);
+        let weight = Weight { body: handle, force, torque };
+        weight.apply(rapier, 1.0);
+        Some(weight)
+    }
+}
+
+impl Weight {
+    pub(super) fn lift(self, rapier: &mut PhysicsWorld) {
+        self.apply(rapier, -1.0);
+    }
+
+    fn apply(&self, rapier: &mut PhysicsWorld, sign: f32) {
+        rapier.bodies[self.body].add_force(self.force * sign, true);
+        rapier.bodies[self.body].add_torque(self.torque * sign, true);
     }
 }
 

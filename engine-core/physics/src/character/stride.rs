@@ -41,19 +41,15 @@ impl Character {
         let (start, motion) = (stride.feet, self.velocity.with_y(0.0) * dt);
         let blocked = stride.walk(motion, is_standing);
         let mut vertical = 0.0;
-        let mut wedged = None;
         if !is_standing {
             vertical = (self.velocity.y + gravity * dt).clamp(-TOP_SPEED, TOP_SPEED);
             rise += self.velocity.y.midpoint(vertical) * dt;
-            let (height, earlier_hits) = (stride.feet.y, stride.hits.len());
+            let earlier_hits = stride.hits.len();
             stride.slide(Vec3::Y * rise, None);
             let hits = &stride.hits[earlier_hits..];
             if let Some(ceiling) = hits.iter().find(|hit| hit.normal.y < CEILING) {
                 vertical = vertical.min(ceiling.velocity.y - self.carrier_velocity.y);
             }
-            // Held between steep slopes, it must still be able to jump out.
-            let is_held = rise < 0.0 && hits.len() > 1 && height - stride.feet.y < -rise * 0.01;
-            wedged = hits.first().filter(|_| is_held).map(|hit| Touch { distance: 0.0, normal: Vec3::Y, ..*hit });
         }
         stride.push_out();
 
@@ -65,7 +61,7 @@ impl Character {
             STEP_MARGIN
         };
         let is_landing = |ground: &Touch| is_standing || vertical + self.carrier_velocity.y <= ground.velocity.y + 1e-3;
-        self.ground = around.ground(stride.feet, depth).or(wedged).filter(is_landing);
+        self.ground = around.ground(stride.feet, depth).or_else(|| stride.wedge()).filter(is_landing);
         if let Some(ground) = self.ground {
             stride.feet.y -= ground.distance;
             stride.hits.push(ground);
@@ -123,6 +119,14 @@ impl Stride<'_> {
             self.feet = feet;
         }
         is_step
+    }
+
+    /// Held between steep slopes, it counts as standing, or it could never jump out.
+    fn wedge(&self) -> Option<Touch> {
+        let mut trial = Stride { around: self.around, feet: self.feet, hits: Vec::new() };
+        trial.slide(Vec3::NEG_Y * 0.1, None);
+        let is_held = self.feet.y - trial.feet.y < 0.002;
+        trial.hits.first().filter(|_| is_held).map(|hit| Touch { distance: 0.0, normal: Vec3::Y, ..*hit })
     }
 
     /// Goes any way, glancing off all but floors and ceilings.
