@@ -30,7 +30,7 @@ pub use error::{Error, Result};
 pub use history::{History, Step};
 pub use import::{FileReport, ImportBatch, ImportOptions, ImportProgress, Outcome};
 pub use live_reload::LiveReload;
-pub use project::{GestureId, Project};
+pub use project::{GestureId, Mirror, MirrorEdits, Mirrors, Project};
 pub use selection::Selection;
 pub use transaction::Transaction;
 pub use writer::SaveState;

@@ -55,7 +55,8 @@ impl Project {
     /// Runs a command as one undo step. One that fails changes nothing; one that changes nothing makes no step.
     pub fn run<T>(&mut self, command: Command<T>) -> Result<T> {
         self.commit_gesture();
-        let result = self.apply(command.action);
+        let mirrored = self.mirrors.applied_count();
+        let result = self.apply(command.action).inspect_err(|_| self.mirrors.merge_applied(mirrored));
         self.end_step(command.label, command.origin);
         result
     }
@@ -65,13 +66,16 @@ impl Project {
         if self.ended_gesture == Some(id) {
             return Ok(());
         }
+        let mirrored = self.mirrors.applied_count();
         if self.gesture.as_ref().is_some_and(|gesture| gesture.id == id) {
             self.abandon_step();
         } else {
             self.commit_gesture();
         }
         self.gesture = Some(Gesture { id, label: command.label });
-        self.apply(command.action)
+        let result = self.apply(command.action);
+        self.mirrors.merge_applied(mirrored);
+        result
     }
 
     /// The drag that is being previewed.
@@ -92,6 +96,7 @@ impl Project {
         let Some(gesture) = self.gesture.take() else { return false };
         self.ended_gesture = Some(gesture.id);
         self.abandon_step();
+        self.mirrors.finish(&*self.assets);
         true
     }
 
@@ -110,11 +115,13 @@ impl Project {
     pub(crate) fn abandon_step(&mut self) {
         let journal = std::mem::take(&mut self.journal);
         self.take_back(journal.changes);
+        self.mirrors.take_back(0, &*self.assets);
         self.selection = journal.selection.unwrap_or_else(|| self.selection.clone());
     }
 
     pub(crate) fn end_step(&mut self, label: String, origin: StepOrigin) {
         let Journal { changes, blobs, locals, selection } = std::mem::take(&mut self.journal);
+        self.mirrors.finish(&*self.assets);
         let changes = net_changes(changes);
         if changes.is_empty() {
             return locals.iter().for_each(|(name, value)| self.set_local(name, Some(value)));
@@ -144,11 +151,12 @@ impl Project {
         Ok(())
     }
 
-    pub(super) fn drop_missing_from_selection(&mut self) {
+    /// Deselects what no longer exists.
+    pub fn drop_missing_from_selection(&mut self) {
         let Some(key) = self.selection.world() else { return };
         if self.assets.get(key).is_none() {
             self.selection = Selection::default();
-        } else if let Some(world) = self.selection.active().and_then(|_| self.assets.world(key).ok()) {
+        } else if let Some(world) = self.selection.active().and_then(|_| self.world_as_shown(key).ok()) {
             let exists = |entity: &Key| world.entity(*entity).is_some();
             if !self.selection.entities().iter().all(exists) {
                 self.selection = Selection::new(key, self.selection.entities().iter().copied().filter(exists));

@@ -101,6 +101,7 @@ impl Project {
             gesture: None,
             ended_gesture: None,
             locals: Default::default(),
+            mirrors: Default::default(),
         })
     }
 }

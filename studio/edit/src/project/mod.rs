@@ -1,18 +1,20 @@
 mod commit;
 mod file;
+mod mirrors;
 mod undo;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use loam_scene::{AssetKind, Key, Library, builtin};
+use loam_scene::{AssetKind, Key, Library, World, builtin};
 use rustc_hash::FxHashMap;
 
 pub use commit::GestureId;
 pub(crate) use commit::Journal;
+pub use mirrors::{Mirror, MirrorEdits, Mirrors};
 
 use crate::writer::{Job, Writer};
-use crate::{Asset, Assets, ChangeSet, History, Selection};
+use crate::{Asset, Assets, ChangeSet, History, Result, Selection};
 
 /// An open project. It has no unsaved state: each command is on its way to the file as soon as it has run.
 pub struct Project {
@@ -30,6 +32,7 @@ pub struct Project {
     /// The rest of this drag is ignored.
     ended_gesture: Option<GestureId>,
     locals: FxHashMap<String, Option<Arc<[u8]>>>,
+    pub(crate) mirrors: Mirrors,
 }
 
 impl Project {
@@ -56,6 +59,26 @@ impl Project {
     /// Selecting is not a step, but each step remembers the selection around it.
     pub fn select(&mut self, selection: Selection) {
         self.selection = selection;
+    }
+
+    pub fn mirrors(&self) -> &Mirrors {
+        &self.mirrors
+    }
+
+    pub fn mirrors_mut(&mut self) -> &mut Mirrors {
+        &mut self.mirrors
+    }
+
+    /// Has commands edit this mirror in place of its asset, or none. It cancels any drag, and forgets edits that were
+    /// not taken.
+    pub fn show_mirror(&mut self, key: Option<Key>) {
+        self.cancel_gesture();
+        self.mirrors.show(key);
+    }
+
+    /// The entities that commands on this world edit: a mirror's, or else the project's.
+    pub fn world_as_shown(&self, key: Key) -> Result<Arc<World>> {
+        self.mirrors.standing_in_for(key).map_or_else(|| self.assets.world(key), |world| Ok(world.clone()))
     }
 
     /// The world that the settings name, or else any.

@@ -23,6 +23,7 @@ struct Savepoint {
     blobs: usize,
     locals: usize,
     warnings: usize,
+    mirrored: usize,
     selection: Selection,
 }
 
@@ -55,6 +56,7 @@ impl<'a> Transaction<'a> {
             blobs: project.journal.blobs.len(),
             locals: project.journal.locals.len(),
             warnings: project.changes.warnings.len(),
+            mirrored: project.mirrors.unfinished_count(),
             selection: project.selection.clone(),
         };
         Self { project, savepoint: Some(savepoint) }
@@ -111,6 +113,7 @@ impl Drop for Transaction<'_> {
         let Some(savepoint) = self.savepoint.take() else { return };
         let changes = self.project.journal.changes.split_off(savepoint.changes);
         self.project.take_back(changes);
+        self.project.mirrors.take_back(savepoint.mirrored, &*self.project.assets);
         self.project.journal.blobs.truncate(savepoint.blobs);
         self.project.journal.locals.truncate(savepoint.locals);
         self.project.changes.warnings.truncate(savepoint.warnings);

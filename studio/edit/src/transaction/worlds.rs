@@ -17,6 +17,10 @@ impl Transaction<'_> {
         edit: impl FnOnce(&mut WorldEditor<'_>) -> Result<T, EditError>,
     ) -> Result<T> {
         match self.asset(key)?.kind {
+            AssetKind::World if self.project.mirrors.standing_in_for(key).is_some() => {
+                let project = &mut *self.project;
+                Ok(project.mirrors.edit(&*project.assets, &mut project.changes.warnings, edit)?)
+            }
             AssetKind::World => self.edit_rows(key, edit),
             AssetKind::Type => self.nested(|transaction| {
                 let held_before = FxHashSet::from_iter(transaction.assets().world(key)?.used_types());

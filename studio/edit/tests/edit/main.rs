@@ -10,6 +10,7 @@ mod hierarchy;
 mod history;
 mod import;
 mod live_reload;
+mod mirrors;
 mod reimport;
 mod saving;
 mod scripts;
