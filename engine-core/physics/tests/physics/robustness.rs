@@ -144,7 +144,7 @@ fn a_chain_of_any_depth_loads() {
 fn a_character_running_wild_through_clutter_never_enters_it_or_lurches() {
     for seed in 0..30 {
         let mut random = Rng::with_seed(seed);
-        let (mut stage, _) = Stage::floored();
+        let (mut stage, floor) = Stage::floored();
         let mut within = |reach: f32| (random.f32() * 2.0 - 1.0) * reach;
         for index in 0..40 {
             let size = v(within(1.0), within(1.0), within(1.0)) + 1.2;
@@ -154,7 +154,7 @@ fn a_character_running_wild_through_clutter_never_enters_it_or_lurches() {
             stage.set(key, "Transform", "rotation", Quat::from_scaled_axis(v(within(0.7), within(3.0), within(0.7))));
         }
         let hero = stage.hero(v(0.0, 6.0, 0.0));
-        let others = Filter { ignore: vec![hero], ..Filter::default() };
+        let others = Filter { ignore: vec![hero, floor], ..Filter::default() };
         let core = Volume::Capsule { height: 1.78, radius: 0.39, rotation: Quat::IDENTITY };
         for _ in 0..30 {
             let velocity = (v(within(5.0), 0.0, within(5.0)) - stage.at(hero).with_y(0.0)).normalize() * 7.0;
@@ -165,7 +165,7 @@ fn a_character_running_wild_through_clutter_never_enters_it_or_lurches() {
                 let before = stage.at(hero);
                 let feet = stage.walk(hero, velocity, 1)[0];
                 assert_eq!(stage.physics.overlap(core, feet + Vec3::Y * 0.9, &others), [], "seed {seed} at {feet}");
-                assert!(feet.distance(before) < 0.5, "seed {seed} from {before} to {feet}");
+                assert!(feet.y > -0.01 && feet.distance(before) < 0.5, "seed {seed} from {before} to {feet}");
             }
         }
     }
