@@ -11,6 +11,11 @@ pub trait Host {
     /// The caller lets go of the world before the next edit, which would otherwise have to copy it.
     fn world(&self, world: Key) -> Result<Arc<World>, EditError>;
 
+    /// The asset that a world was opened from.
+    fn asset_of(&self, world: Key) -> Key {
+        world
+    }
+
     /// Calls `edit` once, and takes back what it did if it fails.
     fn edit(
         &mut self,

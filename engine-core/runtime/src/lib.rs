@@ -1,19 +1,24 @@
-//! Lua classes, the script API and the live preview of a world.
+//! Lua classes, the script API, the live preview of a world and the running game.
 //!
 //! [`analyse_script`] finds a script's fields. [`run_edit_script`] runs one against a project, and [`Preview`] shows a
-//! world with what its classes' `OnInit` makes. Both bind the same [`API`] over a [`Host`].
+//! world with what its classes' `OnInit` makes. [`Game`] plays one. All bind the same [`API`] over a [`Host`].
 
 mod analyse;
 mod api;
+mod drawing;
 mod edit_script;
+mod game;
 mod host;
 mod preview;
 mod source;
+mod tree;
 mod vm;
 
 pub use analyse::analyse_script;
 pub use api::{API, ApiMember, ApiSection, api_reference};
+pub use drawing::{Marker, MarkerKind};
 pub use edit_script::run_edit_script;
+pub use game::{Game, GameOptions, Mirrored, STEP_SECONDS};
 pub use host::{EditorHost, Host};
-pub use preview::{Changes, Marker, MarkerKind, Output, Preview};
+pub use preview::{Changes, Output, Preview};
 pub use source::{check_syntax, mentions};

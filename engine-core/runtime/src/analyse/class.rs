@@ -20,7 +20,7 @@ impl Analysis<'_> {
         members.sort_by_key(|(name, _)| written_order(outline.member(root, name)));
         outline.doc(root).clone_into(&mut class.doc);
 
-        let mut values_left = MOST_VALUES;
+        let (mut values_left, mut base, mut plain) = (MOST_VALUES, None, Vec::new());
         for (name, value) in members {
             let spot = outline.member(root, &name);
             let line = outline.line(spot).or(outline.line(root));
@@ -33,6 +33,8 @@ impl Analysis<'_> {
             } else if is_callback_name(&name) {
                 let message = format!("'{name}' must be a function: names like it are reserved for callbacks");
                 return Err(self.error(line, message));
+            } else if name == "Extends" {
+                base = Name::from_argument(&value).map(|name| (name, line));
             } else if name == "Recipe" {
                 let message = "Recipe must be a list of class names, such as { \"Mesh\" }";
                 class.recipe = Vec::from_argument(&value).ok_or_else(|| self.error(line, message.to_owned()))?;
@@ -40,12 +42,16 @@ impl Analysis<'_> {
                 class.injections.push(Injection { name, ..injection });
             } else {
                 let mut shaper = Shaper::new(vm, values_left);
+                plain.extend((!value.is_userdata()).then(|| name.clone()));
                 match shaper.field(&value) {
                     Ok(field) => class.fields.push(annotated(Field { name, ..field }, outline, spot)),
                     Err(why) => self.warn(line, format!("'{name}' is not a field, because it {why}")),
                 }
                 values_left = values_left.saturating_sub(shaper.used());
             }
+        }
+        if let Some((name, line)) = base {
+            class = self.extend(class, &name, &plain).map_err(|message| self.error(line, message))?;
         }
         for injection in &class.injections {
             let line = outline.line(outline.member(root, &injection.name));

@@ -1,6 +1,7 @@
 //! Finding a script's class: it is run in a sandbox, and the table that it returns is read beside its source.
 
 mod class;
+mod inheritance;
 
 use std::cell::RefCell;
 use std::rc::Rc;

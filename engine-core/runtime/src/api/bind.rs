@@ -14,7 +14,7 @@ use super::objects::Object;
 use super::transform::TransformHandle;
 use super::view::View;
 use super::world::WorldHandle;
-use super::{API, ApiMember, Argument, Binding, ComponentHandle, EntityHandle, Native, ToScript, editor};
+use super::{API, ApiMember, ApiSection, Argument, Binding, ComponentHandle, EntityHandle, Native, ToScript, editor};
 use crate::vm::{Fault, Outcome, Vm};
 
 pub(crate) fn bind(vm: &Vm, is_editing: bool) -> mlua::Result<()> {
@@ -24,6 +24,9 @@ pub(crate) fn bind(vm: &Vm, is_editing: bool) -> mlua::Result<()> {
     bind_userdata::<ComponentHandle>(vm)?;
     bind_userdata::<AssetHandle>(vm)?;
     bind_userdata::<View>(vm)?;
+    bind_userdata::<crate::game::TaskId>(vm)?;
+    bind_userdata::<super::time::Stopwatch>(vm)?;
+    bind_userdata::<super::maths::Random>(vm)?;
     bind_userdata::<Quat>(vm)?;
     bind_userdata::<Color>(vm)?;
     let vector_metatable = vm.lua.create_table_from(metamethods::<Vec3>(vm)?)?;
@@ -115,11 +118,14 @@ enum Declared {
     Property(&'static ApiMember, Native, Option<Native>),
 }
 
-type Members = FxHashMap<&'static str, Declared>;
+/// By the title of their section, and then by name.
+type Members = FxHashMap<&'static str, FxHashMap<&'static str, Declared>>;
 
 fn metamethods<T: Object>(vm: &Vm) -> mlua::Result<FxHashMap<&'static str, Function>> {
     let (mut members, mut functions) = (Members::default(), FxHashMap::default());
-    for member in T::section().members {
+    let sections = T::own_sections().into_iter().chain([T::section()]);
+    for (title, member) in sections.flat_map(|section| section.members.iter().map(|member| (section.title, member))) {
+        let members = members.entry(title).or_default();
         match member.binding {
             Binding::Method(body) => members.extend([(member.name(), Declared::Method(bound::<T>(vm, member, body)?))]),
             Binding::Property(get, set) => members.extend([(member.name(), Declared::Property(member, get, set))]),
@@ -142,7 +148,7 @@ fn index<T: Object>(vm: &Vm, members: &Members, handle: LuaValue, key: &LuaValue
     if let Some(value) = object.get(vm, &name)? {
         return Ok(value);
     }
-    match members.get(name.as_str()) {
+    match declared(vm, members, &object, &name) {
         Some(Declared::Method(function)) => Ok(LuaValue::Function(function.clone())),
         Some(&Declared::Property(member, get, _)) => get(&Call { vm, member, arguments: &[handle] }),
         None => Err(missing(vm, &object, &name)?.into()),
@@ -154,11 +160,16 @@ fn assign<T: Object>(vm: &Vm, members: &Members, arguments: [LuaValue; 2], key: 
     if object.set(vm, &name, &arguments[1])? {
         return Ok(LuaValue::Nil);
     }
-    match members.get(name.as_str()) {
+    match declared(vm, members, &object, &name) {
         Some(&Declared::Property(member, _, Some(set))) => set(&Call { vm, member, arguments: &arguments }),
         Some(_) => Err(format!("'{name}' of {} cannot be assigned", T::WANTED).into()),
         None => Err((missing(vm, &object, &name)? + object.advice(vm)).into()),
     }
+}
+
+fn declared<'a, T: Object>(vm: &Vm, members: &'a Members, object: &T, name: &str) -> Option<&'a Declared> {
+    let find = |section: &ApiSection| members.get(section.title)?.get(name);
+    find(T::section()).or_else(|| find(object.own_section(vm)?))
 }
 
 fn member_of<T: Object>(handle: &LuaValue, key: &LuaValue) -> Outcome<(T, Name)> {
@@ -169,7 +180,8 @@ fn member_of<T: Object>(handle: &LuaValue, key: &LuaValue) -> Outcome<(T, Name)>
 fn missing<T: Object>(vm: &Vm, object: &T, name: &str) -> Outcome<String> {
     let (title, own) = object.own_names(vm)?;
     let is_member = |member: &&ApiMember| matches!(member.binding, Binding::Method(_) | Binding::Property(..));
-    let declared = T::section().members.iter().filter(is_member).map(|member| member.name());
+    let sections = object.own_section(vm).into_iter().chain([T::section()]);
+    let declared = sections.flat_map(|section| section.members).filter(is_member).map(|member| member.name());
     let mut names: Vec<&str> = own.iter().map(Name::as_str).collect();
     names.extend(declared);
     let what = if name.starts_with(char::is_uppercase) { "method" } else { "field" };

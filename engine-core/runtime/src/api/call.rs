@@ -107,6 +107,7 @@ arguments! {
     f32, "a number", |value| f64::from_argument(value).map(|number| number as f32);
     usize, "a whole number from 0 up", |value| value.as_integer()?.try_into().ok();
     Name, "a string", |value| Some(Name::new(&*value.as_string()?.to_str().ok()?));
+    mlua::Function, "a function", |value| value.as_function().cloned();
     Table, "a table", |value| value.as_table().cloned();
     Vec3, "a Vector3", |value| match value {
         LuaValue::Vector(vector) => Some(Vec3::new(vector.x(), vector.y(), vector.z())),
@@ -144,6 +145,7 @@ results! {
     (), |(), _| Ok(LuaValue::Nil);
     bool, |flag, _| Ok(LuaValue::Boolean(flag));
     f32, |number, _| Ok(LuaValue::Number(number.into()));
+    f64, |number, _| Ok(LuaValue::Number(number));
     usize, |count, _| Ok(LuaValue::Number(count as f64));
     &str, |text, lua| lua.pack(text);
     String, |text, lua| lua.pack(text);

@@ -9,6 +9,7 @@ use super::owner::{Fields, Owner};
 use super::transform::TransformHandle;
 use super::world::WorldHandle;
 use super::{ApiSection, EntityHandle, ToScript, method, property, read_only};
+use crate::game::Play;
 use crate::vm::{Outcome, Topic, Vm};
 
 /// What every component has, so that no class may.
@@ -37,7 +38,12 @@ pub(crate) struct ComponentHandle {
     pub key: Key,
 }
 
-userdata!(ComponentHandle, "a component", |component| component.entity.identity().derive(component.key));
+userdata!(
+    ComponentHandle,
+    "a component",
+    |component| component.entity.identity().derive(component.key),
+    Play::component_proxy
+);
 
 pub(super) static COMPONENT: ApiSection = ApiSection {
     title: "Component",
@@ -90,6 +96,9 @@ pub(crate) fn is_callback_name(name: &str) -> bool {
 impl ComponentHandle {
     /// The component that an injection of this one finds.
     pub(crate) fn injected(self, vm: &Vm, injection: &Injection) -> Outcome<Option<Self>> {
+        if let Some(found) = vm.play().and_then(|play| play.injected(self, &injection.name)) {
+            return Ok(found);
+        }
         let Some(Fields { class, values }) = self.fields(vm)? else { return Ok(None) };
         let ClassId::Script(script) = class.id else { return Ok(None) };
         let holder = injection.from.as_ref().map_or(Value::Entity(self.entity.key), |from| class.value(&values, from));
@@ -123,7 +132,7 @@ impl ComponentHandle {
         Ok(vm.library().class(&class).map(|class| Fields { class, values }))
     }
 
-    pub(super) fn set_enabled(self, vm: &Vm, enabled: Option<bool>) -> Outcome<()> {
+    pub(crate) fn set_enabled(self, vm: &Vm, enabled: Option<bool>) -> Outcome<()> {
         vm.edit(self.entity.world, |editor| editor.set_enabled(self.entity.key, self.key, enabled))
     }
 
@@ -196,6 +205,15 @@ impl Object for ComponentHandle {
         }
     }
 
+    fn own_section(&self, vm: &Vm) -> Option<&'static ApiSection> {
+        let ClassId::BuiltIn(class) = self.resolve(vm).ok()?.class else { return None };
+        methods_of().into_iter().find(|section| section.title == class)
+    }
+
+    fn own_sections() -> Vec<&'static ApiSection> {
+        methods_of().into()
+    }
+
     fn set(&self, vm: &Vm, name: &str, value: &LuaValue) -> Outcome<bool> {
         let Some(Fields { class, .. }) = self.fields(vm)? else { return Ok(false) };
         if let Some(field) = class.field(name) {
@@ -229,6 +247,11 @@ impl Object for ComponentHandle {
             _ => "",
         }
     }
+}
+
+/// What built-in components have besides their fields. Each section is titled by its class.
+fn methods_of() -> [&'static ApiSection; 3] {
+    [&super::physics::RIGID_BODY, &super::physics::CHARACTER, &super::sound::SOUND]
 }
 
 fn this(call: &Call<'_>) -> Outcome<ComponentHandle> {

@@ -43,7 +43,7 @@ pub(super) fn stored_value(
 }
 
 /// A value that is neither a table nor a reference.
-pub(super) fn plain_value(value: &LuaValue) -> Option<Value> {
+pub(crate) fn plain_value(value: &LuaValue) -> Option<Value> {
     match value {
         LuaValue::Boolean(flag) => Some(Value::Bool(*flag)),
         LuaValue::Integer(_) | LuaValue::Number(_) => f64::from_argument(value).map(Value::Number),
@@ -94,7 +94,6 @@ pub(super) fn kind_name(value: &LuaValue) -> &'static str {
         named::<bool>,
         named::<f64>,
         named::<Name>,
-        named::<Table>,
         named::<Vec3>,
         named::<Color>,
         named::<Quat>,
@@ -106,6 +105,7 @@ pub(super) fn kind_name(value: &LuaValue) -> &'static str {
         named::<View>,
         named::<Descriptor>,
         named::<Injection>,
+        named::<Table>,
     ];
     kinds.iter().find_map(|kind| kind(value)).unwrap_or(match value {
         LuaValue::Nil => "nil",
@@ -133,7 +133,7 @@ impl Converter<'_> {
         }
         match value {
             LuaValue::Nil => Ok(Value::Nil),
-            LuaValue::Table(table) => self.table(table, field),
+            LuaValue::Table(table) if crate::game::handle_behind(table).is_none() => self.table(table, field),
             _ => self.handle(value).unwrap_or_else(|| {
                 Err(match field {
                     Some(field) => format!("must be {}, not {}", field.kind.description(), kind_name(value)),
@@ -161,7 +161,7 @@ impl Converter<'_> {
             self.values_left = self.values_left.saturating_sub(count);
             return Some(if refers && view.world() != self.world { Err(elsewhere()) } else { Ok(viewed) });
         }
-        let world = || WorldHandle::from_argument(value).map(|world| world.0);
+        let world = || WorldHandle::from_argument(value).map(|world| self.vm.asset_of(world.0));
         AssetHandle::from_argument(value).map(|asset| asset.0).or_else(world).map(|asset| Ok(Value::Asset(asset)))
     }
 

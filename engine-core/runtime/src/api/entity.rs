@@ -68,8 +68,17 @@ pub(super) static ENTITY: ApiSection = ApiSection {
         ),
         method("entity:Destroy()", "Deletes it and all beneath it. References to them then read as nil.", |call| {
             let entity = whole_branch(call)?;
-            call.give(entity.edit(call.vm, |editor| editor.destroy(entity.key))?)
+            match call.vm.play() {
+                Some(play) => call.give(play.destroy(call.vm, entity)?),
+                None => call.give(entity.edit(call.vm, |editor| editor.destroy(entity.key))?),
+            }
         }),
+        method(
+            "entity:Send(target: Entity, class: string, fields?: table, options?: table): Timer",
+            "Sends a message, which is applied within this step. Options: `after` or `at`, to deliver it later; `every`, \
+             to repeat it; `times`, how many deliveries there are in all.",
+            super::time::send,
+        ),
         method(
             "entity:CreateComponent(class: string, fields?: table, label?: string): Component",
             "Adds a component, and what its recipe names and the entity lacks. `fields` may include `enabled`.",
@@ -82,7 +91,7 @@ pub(super) static ENTITY: ApiSection = ApiSection {
         ),
         method(
             "entity:GetComponent(class: string, label?: string): Component?",
-            "Its first component of that class, and with that label if one is given.",
+            "Its first component of that class or one that extends it, and with that label if one is given.",
             |call| named_components(call)?.first().map_or(Ok(LuaValue::Nil), |found| found.expose(call.vm)),
         ),
         method("entity:GetComponents(class?: string): {Component}", "Its components of that class, or all.", |call| {
@@ -170,7 +179,7 @@ impl EntityHandle {
     ) -> Outcome<Vec<ComponentHandle>> {
         let entity = self.resolve(vm)?;
         let matching = entity.components.iter().filter(|component| {
-            class.is_none_or(|class| component.class == *class)
+            class.is_none_or(|class| vm.library().is_a(&component.class, class))
                 && (label.is_none() || component.label.as_ref() == label)
         });
         let transform = (class == Some(&builtin::TRANSFORM.id)).then_some(Entity::TRANSFORM);
@@ -252,7 +261,12 @@ fn remove_component(call: &Call<'_>) -> Outcome<LuaValue> {
         Some(component) => component.resolve(call.vm).ok().map(|_| component),
         None => named_components(call)?.first().copied(),
     };
-    let remove =
-        |component: ComponentHandle| entity.edit(call.vm, |editor| editor.remove_component(entity.key, component.key));
+    let remove = |component: ComponentHandle| {
+        call.vm.play().inspect(|play| play.end_component(call.vm, component));
+        // Its `OnDestroy` may have removed it already.
+        component
+            .resolve(call.vm)
+            .map_or(Ok(()), |_| entity.edit(call.vm, |editor| editor.remove_component(entity.key, component.key)))
+    };
     call.give(component.map(remove).transpose()?.is_some())
 }

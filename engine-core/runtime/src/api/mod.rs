@@ -11,13 +11,20 @@ mod convert;
 mod editor;
 mod entity;
 mod field;
+mod game;
 mod globals;
+mod input;
+mod maths;
 mod objects;
 mod owner;
+mod physics;
 mod place;
 mod quaternion;
+mod queries;
 mod reference;
 mod shape;
+mod sound;
+mod time;
 mod transform;
 mod vector;
 mod view;
@@ -26,11 +33,15 @@ mod world;
 pub(crate) use bind::bind;
 pub(crate) use call::{Argument, ToScript};
 pub(crate) use component::{CALLBACKS, ComponentHandle, RESERVED_NAMES, is_callback_name};
+pub(crate) use convert::plain_value;
 pub(crate) use entity::EntityHandle;
+pub(crate) use maths::between;
 use mlua::Value as LuaValue;
 pub(crate) use objects::Objects;
+pub(crate) use owner::plain_copy;
 pub use reference::api_reference;
 pub(crate) use shape::Shaper;
+pub(crate) use transform::TransformHandle;
 pub(crate) use view::view_functions;
 
 use crate::vm::Outcome;
@@ -43,8 +54,18 @@ pub static API: &[&ApiSection] = &[
     &entity::ENTITY,
     &transform::TRANSFORM,
     &component::COMPONENT,
+    &physics::RIGID_BODY,
+    &physics::CHARACTER,
+    &sound::SOUND,
     &view::VIEW,
     &asset::ASSET,
+    &time::TIME,
+    &time::TIMER,
+    &time::STOPWATCH,
+    &game::GAME,
+    &input::INPUT,
+    &maths::MATHS,
+    &maths::RANDOM,
     &vector::VECTOR,
     &quaternion::QUATERNION,
     &color::COLOR,

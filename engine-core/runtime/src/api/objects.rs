@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::owner::ListCache;
 use super::place::Replacements;
-use super::{ApiSection, Argument, ComponentHandle};
+use super::{ApiSection, Argument, ComponentHandle, EntityHandle};
 use crate::vm::{Outcome, Vm};
 
 /// A value with declared members. It may have members of its own too, which hide declared ones.
@@ -23,6 +23,16 @@ pub(super) trait Object: Argument + 'static {
 
     fn get(&self, _vm: &Vm, _name: &str) -> Outcome<Option<LuaValue>> {
         Ok(None)
+    }
+
+    /// The sections whose members only some objects of this kind have.
+    fn own_sections() -> Vec<&'static ApiSection> {
+        Vec::new()
+    }
+
+    /// Which of those this object has.
+    fn own_section(&self, _vm: &Vm) -> Option<&'static ApiSection> {
+        None
     }
 
     /// Tells whether the name was its own.
@@ -62,6 +72,10 @@ impl Objects {
         })
     }
 
+    pub(crate) fn forget_entity(&self, entity: EntityHandle) {
+        self.replacements.forget(entity);
+    }
+
     pub(crate) fn forget_state(&self, component: ComponentHandle) {
         self.states.borrow_mut().remove(&component);
     }
@@ -94,7 +108,8 @@ fn slot_of(identity: Key) -> LightUserData {
     LightUserData(std::ptr::without_provenance_mut(identity.bits() as usize))
 }
 
-/// Lets a Rust type pass to and from Lua as userdata. With an identity, equal values share one handle.
+/// Lets a Rust type pass to and from Lua as userdata. With an identity, equal values share one handle. In a
+/// game, a proxy may stand in for that.
 macro_rules! userdata {
     ($type:ty, $wanted:literal) => {
         userdata!(@argument $type, $wanted);
@@ -115,12 +130,26 @@ macro_rules! userdata {
             }
         }
     };
+    ($type:ty, $wanted:literal, $identity:expr, $proxy:expr) => {
+        userdata!(@argument $type, $wanted);
+
+        impl $crate::api::ToScript for $type {
+            fn to_script(self, vm: &$crate::vm::Vm) -> $crate::vm::Outcome<mlua::Value> {
+                let identity: fn(Self) -> loam_scene::Key = $identity;
+                let proxy = vm.play().map(|play| $proxy(play, vm, self)).transpose()?.flatten();
+                proxy.map_or_else(|| $crate::api::objects::intern(vm, identity(self), self), Ok)
+            }
+        }
+    };
     (@argument $type:ty, $wanted:literal) => {
         impl $crate::api::Argument for $type {
             const WANTED: &'static str = $wanted;
 
             fn from_argument(value: &mlua::Value) -> Option<Self> {
-                value.as_userdata()?.borrow_scoped(Self::clone).ok()
+                match value {
+                    mlua::Value::Table(proxy) => Self::from_argument(&$crate::game::handle_behind(proxy)?),
+                    other => other.as_userdata()?.borrow_scoped(Self::clone).ok(),
+                }
             }
         }
     };

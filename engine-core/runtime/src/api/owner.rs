@@ -31,8 +31,12 @@ pub(super) struct Fields {
 pub(super) struct ListCache(RefCell<VecDeque<(Fields, Name, Value)>>);
 
 impl Owner {
+    pub(super) fn entity(self) -> Option<EntityHandle> {
+        if let Self::Component(component) = self { Some(component.entity) } else { None }
+    }
+
     pub(super) fn world(self) -> Option<Key> {
-        if let Self::Component(component) = self { Some(component.entity.world) } else { None }
+        self.entity().map(|entity| entity.world)
     }
 
     /// `None` if it has no schema: an asset without fields, or a script that has never loaded.
@@ -93,39 +97,43 @@ impl Owner {
         }
     }
 
-    /// A value in plain tables. A reference to something that has gone is nil.
     pub(super) fn copy(self, vm: &Vm, value: &Value) -> Outcome<LuaValue> {
-        match value {
-            Value::Nil => Ok(LuaValue::Nil),
-            Value::Bool(flag) => Ok(LuaValue::Boolean(*flag)),
-            Value::Integer(integer) => Ok(LuaValue::Number(*integer as f64)),
-            Value::Number(number) => Ok(LuaValue::Number(*number)),
-            Value::String(text) => text.as_str().to_script(vm),
-            Value::Vector(vector) => vector.to_script(vm),
-            Value::Color(color) => color.to_script(vm),
-            Value::Rotation(rotation) => rotation.to_script(vm),
-            Value::Asset(key) => {
-                vm.note(Topic::asset(*key));
-                vm.library().info(*key).map(|_| AssetHandle(*key)).to_script(vm)
+        plain_copy(vm, self.world(), value)
+    }
+}
+
+/// A value of something in `world`, in plain tables. A reference to something that has gone is nil.
+pub(crate) fn plain_copy(vm: &Vm, world: Option<Key>, value: &Value) -> Outcome<LuaValue> {
+    match value {
+        Value::Nil => Ok(LuaValue::Nil),
+        Value::Bool(flag) => Ok(LuaValue::Boolean(*flag)),
+        Value::Integer(integer) => Ok(LuaValue::Number(*integer as f64)),
+        Value::Number(number) => Ok(LuaValue::Number(*number)),
+        Value::String(text) => text.as_str().to_script(vm),
+        Value::Vector(vector) => vector.to_script(vm),
+        Value::Color(color) => color.to_script(vm),
+        Value::Rotation(rotation) => rotation.to_script(vm),
+        Value::Asset(key) => {
+            vm.note(Topic::asset(*key));
+            vm.library().info(*key).map(|_| AssetHandle(*key)).to_script(vm)
+        }
+        Value::Entity(key) => {
+            let entity = world.map(|world| EntityHandle { world, key: *key });
+            entity.filter(|entity| entity.is_valid(vm)).to_script(vm)
+        }
+        Value::List(items) => {
+            let list = vm.lua.create_table_with_capacity(items.len(), 0)?;
+            for (item, number) in items.iter().zip(1..) {
+                list.raw_seti(number, plain_copy(vm, world, item)?)?;
             }
-            Value::Entity(key) => {
-                let entity = self.world().map(|world| EntityHandle { world, key: *key });
-                entity.filter(|entity| entity.is_valid(vm)).to_script(vm)
+            Ok(LuaValue::Table(list))
+        }
+        Value::Record(record) => {
+            let table = vm.lua.create_table()?;
+            for (name, member) in record.iter() {
+                table.raw_set(name.as_str(), plain_copy(vm, world, member)?)?;
             }
-            Value::List(items) => {
-                let list = vm.lua.create_table_with_capacity(items.len(), 0)?;
-                for (item, number) in items.iter().zip(1..) {
-                    list.raw_seti(number, self.copy(vm, item)?)?;
-                }
-                Ok(LuaValue::Table(list))
-            }
-            Value::Record(record) => {
-                let table = vm.lua.create_table()?;
-                for (name, member) in record.iter() {
-                    table.raw_set(name.as_str(), self.copy(vm, member)?)?;
-                }
-                Ok(LuaValue::Table(table))
-            }
+            Ok(LuaValue::Table(table))
         }
     }
 }

@@ -7,8 +7,8 @@ use loam_scene::{Field, FieldKind, Name, Value};
 use mlua::Value as LuaValue;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Argument;
 use super::owner::Owner;
+use super::{Argument, EntityHandle};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Step {
@@ -22,7 +22,8 @@ pub(super) enum Step {
 pub(super) struct Replacements {
     /// It stays at zero until there is a view.
     clock: Cell<u64>,
-    places: RefCell<FxHashMap<u64, u64>>,
+    /// By the entity that holds them, so that they can go with it.
+    places: RefCell<FxHashMap<Option<EntityHandle>, FxHashMap<u64, u64>>>,
 }
 
 impl Replacements {
@@ -33,23 +34,28 @@ impl Replacements {
     }
 
     pub(super) fn replace(&self, owner: Owner, path: &[Step]) {
-        self.mark(identify(owner, path, false));
+        self.mark(owner, identify(owner, path, false));
     }
 
     /// Notes that the items of a list changed places.
     pub(super) fn shuffle(&self, owner: Owner, path: &[Step]) {
-        self.mark(identify(owner, path, true));
+        self.mark(owner, identify(owner, path, true));
     }
 
     pub(super) fn is_replaced_since(&self, time: u64, owner: Owner, path: &[Step]) -> bool {
-        let places = self.places.borrow();
+        let all = self.places.borrow();
+        let Some(places) = all.get(&owner.entity()) else { return false };
         let is_later = |length, items| places.get(&identify(owner, &path[..length], items)) >= Some(&time);
         (1..=path.len()).any(|length| is_later(length, false) || is_later(length - 1, true))
     }
 
-    fn mark(&self, place: u64) {
+    pub(super) fn forget(&self, entity: EntityHandle) {
+        self.places.borrow_mut().remove(&Some(entity));
+    }
+
+    fn mark(&self, owner: Owner, place: u64) {
         if self.clock.get() > 0 {
-            self.places.borrow_mut().insert(place, self.clock.get());
+            self.places.borrow_mut().entry(owner.entity()).or_default().insert(place, self.clock.get());
         }
     }
 }

@@ -8,12 +8,13 @@ use super::call::Call;
 use super::objects::{Object, userdata};
 use super::quaternion::look_rotation;
 use super::{ApiSection, Argument, EntityHandle, method, property, read_only};
+use crate::game::Play;
 use crate::vm::{Outcome, Vm};
 
 #[derive(Clone, Copy)]
-pub(super) struct TransformHandle(pub EntityHandle);
+pub(crate) struct TransformHandle(pub EntityHandle);
 
-userdata!(TransformHandle, "a transform", |transform| transform.0.identity().derive(Entity::TRANSFORM));
+userdata!(TransformHandle, "a transform", |transform| transform.0.identity().derive(Entity::TRANSFORM), proxy);
 
 pub(super) static TRANSFORM: ApiSection = ApiSection {
     title: "Transform",
@@ -71,6 +72,31 @@ pub(super) static TRANSFORM: ApiSection = ApiSection {
             "Turns it so that `forward` points at a place in the world. At its own place, nothing changes.",
             look_at,
         ),
+        method("transform:Rotate(axis: Vector3, degrees: number)", "Turns it about one of its own axes.", |call| {
+            let axis = call.arg::<Vec3>(1)?.try_normalize().ok_or("transform:Rotate needs an axis with some length")?;
+            let turned = local(call)?.rotation * Quat::from_axis_angle(axis, call.arg::<f32>(2)?.to_radians());
+            store(call, "rotation", Some(turned.normalize().into()))
+        }),
+        method(
+            "transform:PointToWorld(point: Vector3): Vector3",
+            "Where a point of its own space is in the world.",
+            |call| call.give(to_world(call)?.transform_point3(call.arg::<Vec3>(1)?.as_dvec3()).as_vec3()),
+        ),
+        method(
+            "transform:PointToLocal(point: Vector3): Vector3",
+            "Where a point of the world is in its own space.",
+            |call| call.give(to_world(call)?.inverse().transform_point3(call.arg::<Vec3>(1)?.as_dvec3()).as_vec3()),
+        ),
+        method(
+            "transform:DirectionToWorld(direction: Vector3): Vector3",
+            "One of its own directions, in the world. The length is kept.",
+            |call| redirected(call, to_world(call)?),
+        ),
+        method(
+            "transform:DirectionToLocal(direction: Vector3): Vector3",
+            "A direction of the world, in its own terms. The length is kept.",
+            |call| redirected(call, to_world(call)?.inverse()),
+        ),
         method("transform:Reset(field: string)", "Clears what was set for the position, rotation or scale.", |call| {
             let name: Name = call.arg(1)?;
             store(call, if name == "eulerAngles" { "rotation" } else { &name }, None)
@@ -93,6 +119,10 @@ impl Object for TransformHandle {
     }
 }
 
+fn proxy(play: &Play, vm: &Vm, transform: TransformHandle) -> Outcome<Option<LuaValue>> {
+    play.transform_proxy(vm, transform.0)
+}
+
 fn entity(call: &Call<'_>) -> Outcome<EntityHandle> {
     call.this().map(|TransformHandle(entity)| entity)
 }
@@ -113,6 +143,11 @@ fn to_world(call: &Call<'_>) -> Outcome<DAffine3> {
 
 fn axis(call: &Call<'_>, local: Vec3) -> Outcome<LuaValue> {
     call.give(to_world(call)?.transform_vector3(local.as_dvec3()).normalize_or_zero().as_vec3())
+}
+
+fn redirected(call: &Call<'_>, matrix: DAffine3) -> Outcome<LuaValue> {
+    let direction = call.arg::<Vec3>(1)?.as_dvec3();
+    call.give((matrix.transform_vector3(direction).normalize_or_zero() * direction.length()).as_vec3())
 }
 
 fn parent_rotation(call: &Call<'_>) -> Outcome<Quat> {

@@ -1,5 +1,7 @@
 use glam::{Quat, Vec3};
-use loam_scene::{AssetKind, EditError, Entity, Key, Name, Place, Value, WorldEditor, builtin, rotation_from_degrees};
+use loam_scene::{
+    AssetKind, ClassId, EditError, Entity, Key, Name, Place, Value, WorldEditor, builtin, rotation_from_degrees,
+};
 use mlua::Value as LuaValue;
 
 use super::asset::AssetHandle;
@@ -19,10 +21,10 @@ pub(super) static WORLD: ApiSection = ApiSection {
     doc: "A tree of entities. Searches look at every depth, in tree order, and find inactive entities too.",
     members: &[
         read_only("world.settings: Asset", "The world as an asset, with its sky, sun and ambient light.", |call| {
-            call.give(AssetHandle(this(call)?.0))
+            call.give(AssetHandle(call.vm.asset_of(this(call)?.0)))
         }),
         method("world:GetName(): string", "The name of its asset.", |call| {
-            call.give(AssetHandle(this(call)?.0).info(call.vm)?.name)
+            call.give(AssetHandle(call.vm.asset_of(this(call)?.0)).info(call.vm)?.name)
         }),
         method("world:IsValid(): boolean", "Whether it still exists.", |call| {
             call.give(call.vm.read(this(call)?.0, |_| ()).is_ok())
@@ -52,6 +54,16 @@ pub(super) static WORLD: ApiSection = ApiSection {
             let wanted: Name = call.arg(1)?;
             search(call, Topic::entities_tagged(&wanted), |entity| entity.tags().any(|tag| tag == wanted))
         }),
+        method(
+            "world:PlaySound(sound: Asset, options?: table)",
+            "Plays a sound once, whatever becomes of the caller. Options: `volume`, `pitch`, and `position` with `range`.",
+            super::sound::play_once,
+        ),
+        super::queries::RAYCAST,
+        super::queries::SPHERE_CAST,
+        super::queries::BOX_CAST,
+        super::queries::OVERLAP_SPHERE,
+        super::queries::OVERLAP_BOX,
         method("world:GetEntities(): {Entity}", "Every entity.", |call| search(call, Topic::all_entities(), |_| true)),
         method("world:GetRoots(): {Entity}", "The entities that have no parent.", |call| {
             call.give(this(call)?.children(call.vm, None)?)
@@ -100,7 +112,7 @@ impl Object for WorldHandle {
     }
 
     fn text(&self, vm: &Vm) -> String {
-        format!("World '{}'", AssetHandle(self.0).text(vm))
+        format!("World '{}'", AssetHandle(vm.asset_of(self.0)).text(vm))
     }
 }
 
@@ -121,7 +133,15 @@ fn find_all(call: &Call<'_>) -> Outcome<LuaValue> {
     this(call)?;
     match class_to_find(call.vm, &call.arg::<Name>(1)?)? {
         Some(class) if class == builtin::TRANSFORM.id => search(call, Topic::all_entities(), |_| true),
-        Some(class) => search(call, Topic::entities_with(&class), |entity| entity.component_of(&class).is_some()),
+        Some(class) => {
+            let library = call.vm.library();
+            let scripts = library.script_names().iter().map(|(_, key)| ClassId::Script(*key)).collect::<Vec<_>>();
+            let heirs = Vec::from_iter(scripts.into_iter().filter(|script| library.is_a(script, &class)));
+            heirs.iter().for_each(|heir| call.vm.note(Topic::entities_with(heir)));
+            let has_one =
+                |entity: &Entity| entity.components.iter().any(|it| it.class == class || heirs.contains(&it.class));
+            search(call, Topic::entities_with(&class), has_one)
+        }
         None => call.give(Vec::<EntityHandle>::new()),
     }
 }

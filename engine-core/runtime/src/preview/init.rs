@@ -11,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::draft::Draft;
 use super::ledger::Run;
 use super::stage::Stage;
-use super::tree::Activity;
 use crate::api::{ComponentHandle, EntityHandle, ToScript};
+use crate::tree::Activity;
 use crate::vm::{Chunk, INIT_TIME, LOAD_TIME, Outcome, Stop, Topic, Vm};
 
 pub(super) struct Initialiser {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use loam_scene::{Key, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tree::in_tree_order;
 use crate::api::ComponentHandle;
+use crate::tree::in_tree_order;
 use crate::vm::Topic;
 
 #[derive(Default)]

@@ -2,30 +2,29 @@
 //!
 //! The preview keeps its own copy of the project's world, the *stage*, which shares the project's entities. `OnInit`
 //! edits the stage through the ordinary API. The [`ledger`] records what each run looked at and changed, so an update
-//! takes back and repeats only the runs that an edit reaches. [`drawing`] then compares the entities that were touched
+//! takes back and repeats only the runs that an edit reaches. [`Drawing`] then compares the entities that were touched
 //! with what it last drew.
 
 mod draft;
-mod drawing;
 mod init;
 mod ledger;
 mod output;
 mod scripts;
 mod stage;
-mod tree;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use drawing::Drawing;
-pub use drawing::{Marker, MarkerKind};
 use glam::Affine3A;
 use loam_scene::draw::{DrawChange, DrawId, Environment, Lens};
 use loam_scene::{Key, Library, World};
 pub use output::Output;
 use scripts::Scripts;
 use stage::Stage;
+
+use crate::drawing::{Drawing, Marker};
+use crate::tree;
 
 /// A world as the editor shows it, with what its scripts make in `OnInit`.
 pub struct Preview {

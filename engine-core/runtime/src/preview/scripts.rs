@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::init::Initialiser;
 use super::ledger::Ledger;
 use super::stage::Stage;
-use super::tree::{in_tree_order, is_structural, subtrees};
+use crate::tree::{in_tree_order, is_structural, subtrees};
 use crate::vm::Topic;
 
 pub(super) struct Scripts {

@@ -36,6 +36,13 @@ pub(crate) fn name_uses(tokens: &Tokens) -> Vec<NameUse> {
         {
             uses.push(NameUse { taker: taker.clone(), name: Some(token.text.clone()), line: token.line });
         }
+        if token.kind == Kind::String
+            && tokens.symbol_before(index) == "="
+            && let Some(taker) =
+                tokens.text_of(index.saturating_sub(2), Kind::Identifier).filter(|name| *name == "Extends")
+        {
+            uses.push(NameUse { taker: taker.clone(), name: Some(token.text.clone()), line: token.line });
+        }
         match tokens.symbol(index) {
             "(" => open.push(Bracket { taker: callee(tokens, index), argument: 0 }),
             "{" => open.push(Bracket { taker: recipe(tokens, index), argument: 0 }),

@@ -10,6 +10,7 @@ use loam_scene::ScriptError;
 use mlua::VmState;
 
 use super::Vm;
+use super::alarm::Snooze;
 
 pub(crate) const LOAD_TIME: Duration = Duration::from_secs(1);
 pub(crate) const INIT_TIME: Duration = Duration::from_millis(250);
@@ -31,6 +32,8 @@ pub(super) struct Watchdog {
     /// Bytes in use after the last full collection.
     settled: Cell<usize>,
     tripped: RefCell<Option<ScriptError>>,
+    /// Set if the interrupt need not run all the time.
+    pub snooze: RefCell<Option<Snooze>>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +57,10 @@ pub(crate) fn processor_time() -> Duration {
 impl Vm {
     pub(crate) fn budgeted<T>(&self, limit: Duration, run: impl FnOnce() -> Result<T, ScriptError>) -> Result<T, Stop> {
         let watchdog = &self.state.watchdog;
+        // A call inside another shares its budget.
+        if watchdog.allowance.get().is_some() {
+            return run().map_err(|error| Stop { error, is_over_budget: watchdog.tripped.borrow().is_some() });
+        }
         // One script must not pay for the garbage of those before it.
         if self.lua.used_memory() > watchdog.settled.get() + MEMORY / 4 {
             self.collect_garbage();
@@ -90,7 +97,10 @@ impl Vm {
             }
             match &*state.watchdog.tripped.borrow() {
                 Some(error) => Err(mlua::Error::external(error.clone())),
-                None => Ok(VmState::Continue),
+                None => {
+                    state.watchdog.snooze.borrow().iter().for_each(Snooze::until_next_look);
+                    Ok(VmState::Continue)
+                }
             }
         });
         Ok(())
@@ -103,7 +113,7 @@ impl Vm {
     }
 
     /// Does work that is the engine's own, without counting its time against the running call.
-    pub(super) fn unclocked<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn unclocked<T>(&self, work: impl FnOnce() -> T) -> T {
         let before = processor_time();
         let result = work();
         let spent = processor_time().saturating_sub(before);
@@ -124,6 +134,7 @@ impl Vm {
 
     fn trip(&self, message: String) {
         let error = self.error_here(message);
+        self.state.watchdog.snooze.borrow().iter().for_each(Snooze::ring);
         self.state.watchdog.tripped.borrow_mut().get_or_insert(error);
     }
 }

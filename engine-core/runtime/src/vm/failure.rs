@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use loam_scene::{EditError, ScriptError};
+use loam_scene::{EditError, Key, ScriptError};
 use mlua::{Function, IntoLuaMulti, Value as LuaValue};
 
 use super::{Chunk, PRELUDE_NAME, Vm};
@@ -54,6 +54,14 @@ impl Vm {
         match self.caller() {
             Some((chunk, line)) => chunk.error(line, message),
             None => self.state.modules.running.borrow().clone().unwrap_or_default().error(None, message),
+        }
+    }
+
+    /// A fault that arose outside any call, blamed on a script.
+    pub(crate) fn placed(&self, fault: Fault, script: Key) -> ScriptError {
+        match fault {
+            Fault::Message(message) => self.chunk_of(Some(script)).error(None, message),
+            Fault::Lua(error) => self.describe_error(&error),
         }
     }
 

@@ -3,24 +3,28 @@
 //! Scripts share frozen globals, and each has an environment of its own on top of them. They reach the outside only
 //! through the [`Host`]. No borrow of the host, and no world, is held while Lua code runs.
 
+mod alarm;
 mod budget;
 mod failure;
 mod modules;
 mod observe;
+mod reloading;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
+pub(crate) use alarm::Alarm;
 pub(crate) use budget::{INIT_TIME, LOAD_TIME, Stop, processor_time};
 pub(crate) use failure::{Fault, Outcome};
 use loam_scene::{EditError, Key, Library, World, WorldEditor};
 use mlua::chunk::{ChunkMode, Compiler};
-use mlua::{Function, Lua, Table, Value as LuaValue};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table, Value as LuaValue};
 pub(crate) use modules::Chunk;
 pub(crate) use observe::{Observed, Topic};
 
 use crate::api::{self, Objects};
+use crate::game::Play;
 use crate::{EditorHost, Host};
 
 /// A virtual machine and what it acts on. A clone is the same machine.
@@ -41,15 +45,21 @@ pub(crate) struct State {
     failures: failure::Failures,
     observed: RefCell<Option<Observed>>,
     pub objects: Objects,
+    /// Set in a running game.
+    pub play: OnceCell<Rc<Play>>,
 }
 
 /// The name of the prelude's chunk, which no message shows.
 const PRELUDE_NAME: &str = "[prelude]";
 
-/// Compiled without line numbers, so that an error is blamed on the script that called in.
-static PRELUDE: LazyLock<Result<Vec<u8>, String>> = LazyLock::new(|| {
-    Compiler::new().set_debug_level(0).compile(include_str!("prelude.lua")).map_err(|error| error.to_string())
-});
+static PRELUDE: LazyLock<Bytecode> = LazyLock::new(|| compile_prelude(include_str!("prelude.lua")));
+
+pub(crate) type Bytecode = Result<Vec<u8>, String>;
+
+/// Compiles the engine's own Lua. It has no line numbers, so that an error is blamed on the script that called in.
+pub(crate) fn compile_prelude(text: &str) -> Bytecode {
+    Compiler::new().set_debug_level(0).set_optimization_level(2).compile(text).map_err(|error| error.to_string())
+}
 
 impl Vm {
     /// A machine for classes and modules, whose time and memory are budgeted.
@@ -68,8 +78,27 @@ impl Vm {
         self.state.host.borrow().library()
     }
 
+    pub(crate) fn play(&self) -> Option<&Play> {
+        self.state.play.get().map(|play| &**play)
+    }
+
+    pub(crate) fn asset_of(&self, world: Key) -> Key {
+        self.state.host.borrow().asset_of(world)
+    }
+
+    /// Runs the engine's own Lua, with the table of helpers and then `arguments`.
+    pub(crate) fn run_prelude<T: FromLuaMulti>(
+        &self,
+        bytecode: &Bytecode,
+        arguments: impl IntoLuaMulti,
+    ) -> mlua::Result<T> {
+        let chunk = self.lua.load(bytecode.as_deref().map_err(mlua::Error::runtime)?).set_mode(ChunkMode::Binary);
+        chunk.set_name(format!("={PRELUDE_NAME}")).call((&self.state.helpers, arguments))
+    }
+
     /// Looks at a world. `read` must not call into Lua.
     pub(crate) fn read<T>(&self, world: Key, read: impl FnOnce(&World) -> T) -> Outcome<T> {
+        self.play().inspect(|play| play.store_writes());
         let world = self.state.host.borrow().world(world)?;
         Ok(read(&world))
     }
@@ -80,6 +109,7 @@ impl Vm {
         world: Key,
         edit: impl FnOnce(&mut WorldEditor<'_>) -> Result<T, EditError>,
     ) -> Outcome<T> {
+        self.play().inspect(|play| play.store_writes());
         let (mut edit, mut result) = (Some(edit), None);
         self.state.host.borrow_mut().edit(world, &mut |editor| {
             result = edit.take().map(|edit| edit(editor)).transpose()?;
@@ -94,7 +124,10 @@ impl Vm {
     }
 
     pub(crate) fn print(&self, line: &str) {
-        self.state.host.borrow_mut().print(line);
+        match self.play() {
+            Some(play) => play.print(self, line),
+            None => self.state.host.borrow_mut().print(line),
+        }
     }
 
     /// A function that the prelude offers.
@@ -103,14 +136,16 @@ impl Vm {
     }
 
     /// Makes a Lua function whose errors name the line of the script that called it.
-    pub(crate) fn function<A: mlua::FromLuaMulti>(
+    pub(crate) fn function<A: FromLuaMulti>(
         &self,
         body: impl Fn(&Vm, A) -> Outcome<LuaValue> + 'static,
     ) -> mlua::Result<Function> {
         let state = self.state.clone();
         self.lua.create_function(move |lua, arguments| {
             let vm = Vm { lua: lua.clone(), state: state.clone() };
-            body(&vm, arguments).map_err(|fault| vm.raise(fault))
+            let result = body(&vm, arguments).map_err(|fault| vm.raise(fault));
+            vm.play().inspect(|play| play.settle(&vm));
+            result
         })
     }
 
@@ -126,13 +161,12 @@ impl Vm {
             failures: failure::Failures::default(),
             observed: RefCell::default(),
             objects: Objects::new(&lua)?,
+            play: OnceCell::new(),
         });
         let vm = Self { lua, state };
         api::bind(&vm, is_editing)?;
         vm.offer_error_handling()?;
-        let prelude = PRELUDE.clone().map_err(mlua::Error::runtime)?;
-        let chunk = vm.lua.load(prelude).set_name(format!("={PRELUDE_NAME}")).set_mode(ChunkMode::Binary);
-        chunk.call::<()>((&vm.state.helpers, api::view_functions(&vm)?, !is_editing))?;
+        vm.run_prelude::<()>(&PRELUDE, (api::view_functions(&vm)?, !is_editing))?;
         vm.lua.sandbox(true)?;
         Ok(vm)
     }

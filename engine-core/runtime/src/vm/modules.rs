@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use loam_scene::{ClassId, Key, Name, ScriptError, did_you_mean};
 use mlua::chunk::ChunkMode;
@@ -9,6 +10,7 @@ use mlua::{Function, IntoLuaMulti, Table, Value as LuaValue};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Outcome, Topic, Vm};
+use crate::api::Argument;
 use crate::source::compile;
 
 /// A script as the virtual machine knows it.
@@ -24,15 +26,16 @@ pub(crate) struct Chunk {
 pub(crate) struct Module {
     pub chunk: Chunk,
     pub value: LuaValue,
+    pub(super) text: Arc<str>,
     /// What it looked at while loading, and the scripts that it names at any remove.
-    reads: Vec<Topic>,
+    pub(super) reads: Vec<Topic>,
 }
 
 #[derive(Default)]
 pub(super) struct Modules {
     /// The script that the engine called into.
     pub running: RefCell<Option<Chunk>>,
-    loaded: RefCell<FxHashMap<Key, Rc<Module>>>,
+    pub loaded: RefCell<FxHashMap<Key, Rc<Module>>>,
     loading: RefCell<Vec<Chunk>>,
     chunks: RefCell<FxHashMap<Name, Chunk>>,
     /// Every name that some chunk has bound. Only for these does it matter who asks.
@@ -70,11 +73,13 @@ impl Vm {
         modules.bound_names.borrow_mut().extend(chunk.bindings.iter().map(|(name, _)| name.clone()));
         modules.loading.borrow_mut().push(chunk.clone());
         let result = self.call(chunk, &function, arguments);
-        modules.loading.borrow_mut().pop();
-        match result? {
+        let result = result.and_then(|value| match value {
             LuaValue::Nil => global_class(&environment, &chunk.name).map_err(broken),
             value => Ok(value),
-        }
+        });
+        let result = result.and_then(|value| self.link_to_base(chunk, text, &value).map(|()| value));
+        modules.loading.borrow_mut().pop();
+        result
     }
 
     /// The version in force of a script, which is run if it has not been.
@@ -86,7 +91,46 @@ impl Vm {
     }
 
     pub(crate) fn require(&self, name: &str) -> Outcome<LuaValue> {
-        let Some(ClassId::Script(script)) = self.find_class(name) else {
+        self.require_found(name, self.find_class(name))
+    }
+
+    /// A script's function of this name, its own or inherited.
+    pub(crate) fn method_of(&self, script: Key, name: &str) -> Result<Option<Function>, ScriptError> {
+        Ok(self.module(script)?.value.as_table().and_then(|class| class.get(name).ok()))
+    }
+
+    /// The chunk to blame for a script's errors, or for the engine's.
+    pub(crate) fn chunk_of(&self, script: Option<Key>) -> Chunk {
+        let loaded = script.and_then(|key| Some(self.state.modules.loaded.borrow().get(&key)?.chunk.clone()));
+        let name = || script.map_or("Game".into(), |key| self.library().class_name(&ClassId::Script(key)));
+        loaded.unwrap_or_else(|| Chunk { script, name: name(), ..Chunk::default() })
+    }
+
+    /// The script whose top level is running.
+    pub(crate) fn loading_script(&self) -> Option<Key> {
+        self.state.modules.loading.borrow().last()?.script
+    }
+
+    pub(crate) fn running_script(&self) -> Option<Key> {
+        self.state.modules.running.borrow().as_ref()?.script
+    }
+
+    /// Lets a class that names a base in `Extends` fall back on that one's members.
+    fn link_to_base(&self, chunk: &Chunk, text: &str, class: &LuaValue) -> Result<(), ScriptError> {
+        let base = class.as_table().and_then(|class| Some((class, class.raw_get::<LuaValue>("Extends").ok()?)));
+        let Some((class, name)) = base.filter(|(_, name)| !name.is_nil()) else { return Ok(()) };
+        let link = || -> Outcome<()> {
+            let name = Name::from_argument(&name).ok_or("Extends must be the name of a class, such as \"Enemy\"")?;
+            let bound = chunk.bindings.iter().find(|(bound, _)| *bound == name).map(|(_, key)| ClassId::Script(*key));
+            let base = self.require_found(&name, bound.or_else(|| self.find_class(&name)))?;
+            Ok(class.set_metatable(Some(self.lua.create_table_from([("__index", base)])?))?)
+        };
+        let line = || text.lines().position(|line| line.contains("Extends")).map(|index| index as u32 + 1);
+        link().map_err(|fault| chunk.error(line(), fault.to_string()))
+    }
+
+    fn require_found(&self, name: &str, found: Option<ClassId>) -> Outcome<LuaValue> {
+        let Some(ClassId::Script(script)) = found else {
             let names = self.library().script_names();
             let hint = did_you_mean(name, names.iter().map(|(name, _)| name.as_str()));
             return Err(format!("There is no script named '{name}' in the project{hint}").into());
@@ -131,7 +175,7 @@ impl Vm {
         frames.flatten().next()
     }
 
-    fn load_module(&self, key: Key) -> Result<Rc<Module>, ScriptError> {
+    pub(super) fn load_module(&self, key: Key) -> Result<Rc<Module>, ScriptError> {
         let library = self.library();
         let script = library.script(key).unwrap_or_default();
         let name = library.class_name(&ClassId::Script(key));
@@ -147,12 +191,14 @@ impl Vm {
             self.allow_loading();
             self.run(&chunk, &loaded.text, ())
         });
-        let value = value?;
+        let (value, text) = (value?, script.loaded.as_ref().map(|loaded| loaded.text.clone()).unwrap_or_default());
         if value.is_table() {
             let listed = self.state.helpers.raw_get::<Table>("modules").and_then(|all| all.raw_set(&value, true));
-            listed.map_err(|error| chunk.error(None, error.to_string()))?;
+            listed
+                .and_then(|()| self.remember_as_loaded(&value))
+                .map_err(|error| chunk.error(None, error.to_string()))?;
         }
-        let module = Rc::new(Module { chunk, value, reads });
+        let module = Rc::new(Module { chunk, value, text, reads });
         self.state.modules.loaded.borrow_mut().insert(key, module.clone());
         Ok(module)
     }

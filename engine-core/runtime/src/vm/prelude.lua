@@ -37,6 +37,7 @@ function coroutine.resume(...)
 end
 
 helpers.xpcall = rawXpcall
+helpers.resume = rawResume
 helpers.tostring = tostring
 helpers.randomseed = math.randomseed
 

@@ -265,3 +265,21 @@ impl EditorHost for State {
         self.selection.clone()
     }
 }
+
+impl AssetSource for Assets {
+    fn settings(&self) -> Record {
+        self.values(self.find("Settings").unwrap())
+    }
+
+    fn load_world(&self, asset: Key) -> Result<Arc<World>, String> {
+        self.type_world(asset).ok_or_else(|| "The world was deleted".to_owned())
+    }
+
+    fn load_resource(&self, id: draw::ResourceId) -> Result<draw::Resource, String> {
+        Ok(draw::Resource::Missing(id))
+    }
+
+    fn load_sound(&self, _: Key) -> Result<Vec<u8>, String> {
+        Err("These assets hold no files".to_owned())
+    }
+}

@@ -4,7 +4,7 @@ use loam_scene::{Entity, Key, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// These entities and all beneath them, once each.
-pub(super) fn subtrees(world: &World, roots: impl IntoIterator<Item = Key>) -> Vec<Key> {
+pub(crate) fn subtrees(world: &World, roots: impl IntoIterator<Item = Key>) -> Vec<Key> {
     let (mut unvisited, mut seen, mut found) = (Vec::from_iter(roots), FxHashSet::default(), Vec::new());
     while let Some(key) = unvisited.pop() {
         if seen.insert(key) {
@@ -16,7 +16,7 @@ pub(super) fn subtrees(world: &World, roots: impl IntoIterator<Item = Key>) -> V
 }
 
 /// Those of `keys` that are in the tree, in its order.
-pub(super) fn in_tree_order(world: &World, keys: &FxHashSet<Key>) -> Vec<Key> {
+pub(crate) fn in_tree_order(world: &World, keys: &FxHashSet<Key>) -> Vec<Key> {
     let mut families: FxHashMap<Option<Key>, Vec<Key>> = FxHashMap::default();
     let mut seen = FxHashSet::default();
     for key in keys.iter().filter(|key| world.entity(**key).is_some()) {
@@ -38,7 +38,7 @@ pub(super) fn in_tree_order(world: &World, keys: &FxHashSet<Key>) -> Vec<Key> {
 }
 
 /// A value that entities inherit from their ancestors, worked out once for each.
-pub(super) struct Inheritance<T> {
+pub(crate) struct Inheritance<T> {
     known: FxHashMap<Key, Option<T>>,
 }
 
@@ -50,7 +50,7 @@ impl<T> Default for Inheritance<T> {
 
 impl<T: Copy> Inheritance<T> {
     /// The value at `key`, or `root` for no key. It is `None` if the entity or one of its ancestors is missing.
-    pub(super) fn at(
+    pub(crate) fn at(
         &mut self,
         world: &World,
         key: Option<Key>,
@@ -70,16 +70,16 @@ impl<T: Copy> Inheritance<T> {
 }
 
 /// Which entities are active, along with all their ancestors.
-pub(super) type Activity = Inheritance<bool>;
+pub(crate) type Activity = Inheritance<bool>;
 
 impl Activity {
-    pub(super) fn is_active(&mut self, world: &World, key: Key) -> bool {
+    pub(crate) fn is_active(&mut self, world: &World, key: Key) -> bool {
         self.at(world, Some(key), true, |active, _, entity| active && entity.is_active()) == Some(true)
     }
 }
 
 /// Whether a change reaches the entity's descendants: their place in the tree, or whether they take part.
-pub(super) fn is_structural(before: Option<&Entity>, after: Option<&Entity>) -> bool {
+pub(crate) fn is_structural(before: Option<&Entity>, after: Option<&Entity>) -> bool {
     let [before, after] = [before, after].map(|entity| entity.map(|it| (it.parent, &it.order, it.is_active())));
     before != after
 }

@@ -1,6 +1,8 @@
 //! Telling the renderer what changed, by comparing the entities that were touched with those that were last drawn.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::Affine3A;
@@ -10,7 +12,7 @@ use loam_scene::{ClassId, Component, Entity, Key, Record, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::tree::{Activity, Inheritance, in_tree_order};
+use crate::tree::{Activity, Inheritance, in_tree_order};
 
 /// A light or camera, for the viewport to show an icon of.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,12 +34,13 @@ pub enum MarkerKind {
 }
 
 #[derive(Default)]
-pub(super) struct Drawing {
+pub(crate) struct Drawing {
     drawn: FxHashMap<Key, Drawn>,
     markers: BTreeMap<Key, Vec<Marker>>,
     /// Every entity with an enabled camera, shown or not.
     cameras: FxHashSet<Key>,
-    ids: Ids,
+    /// Shared by the drawings of worlds that are shown together.
+    ids: Rc<RefCell<Ids>>,
     show_hidden: bool,
     /// Whether `drawn` can be relied on, or everything must be drawn.
     is_current: bool,
@@ -72,37 +75,43 @@ const TOP: Setting =
     Setting { matrix: Affine3A::IDENTITY, is_shown: true, is_locked: false, stored: None, is_covered: false };
 
 impl Drawing {
-    pub(super) fn clear(&mut self, draw: &mut dyn FnMut(DrawChange)) {
+    pub(crate) fn clear(&mut self, draw: &mut dyn FnMut(DrawChange)) {
         *self = Self { show_hidden: self.show_hidden, ..Self::default() };
         draw(DrawChange::Clear);
     }
 
-    pub(super) fn set_show_hidden(&mut self, show_hidden: bool) {
+    /// An empty drawing for another world in the same picture.
+    pub(crate) fn beside(&self) -> Self {
+        Self { ids: self.ids.clone(), show_hidden: self.show_hidden, ..Self::default() }
+    }
+
+    /// Takes all of it out of the picture.
+    pub(crate) fn erase(self, draw: &mut dyn FnMut(DrawChange)) {
+        self.drawn.into_values().flat_map(|drawn| drawn.ids).for_each(|id| self.ids.borrow_mut().release(id, draw));
+    }
+
+    pub(crate) fn set_show_hidden(&mut self, show_hidden: bool) {
         self.is_current &= self.show_hidden == show_hidden;
         self.show_hidden = show_hidden;
     }
 
-    pub(super) fn last_seen(&self, key: Key) -> Option<&Entity> {
+    pub(crate) fn last_seen(&self, key: Key) -> Option<&Entity> {
         self.drawn.get(&key).map(|drawn| &*drawn.entity)
     }
 
-    pub(super) fn ids_of(&self, key: Key) -> impl Iterator<Item = DrawId> {
+    pub(crate) fn ids_of(&self, key: Key) -> impl Iterator<Item = DrawId> {
         self.drawn.get(&key).into_iter().flat_map(|drawn| drawn.ids.iter().copied())
     }
 
-    pub(super) fn markers(&self) -> impl Iterator<Item = &Marker> {
+    pub(crate) fn markers(&self) -> impl Iterator<Item = &Marker> {
         self.markers.values().flatten()
     }
 
-    pub(super) fn camera(&self, world: &World) -> Option<(Affine3A, Lens)> {
-        let mut activity = Activity::default();
-        let key = in_tree_order(world, &self.cameras).into_iter().find(|key| activity.is_active(world, *key))?;
-        let camera = world.entity(key)?.components.iter().find(|component| is_enabled_camera(component))?;
-        let matrix = world.world_matrix(Some(key)).to_cols_array().map(|part| part as f32);
-        Some((Affine3A::from_cols_array(&matrix), Lens::from_values(&camera.values)))
+    pub(crate) fn camera(&self, world: &World) -> Option<(Affine3A, Lens)> {
+        first_camera(world, &self.cameras)
     }
 
-    pub(super) fn update(&mut self, world: &World, project: &World, touched: &[Key], draw: &mut dyn FnMut(DrawChange)) {
+    pub(crate) fn update(&mut self, world: &World, project: &World, touched: &[Key], draw: &mut dyn FnMut(DrawChange)) {
         let (mut changed, mut whole_branches) = (Vec::new(), FxHashSet::default());
         // Removing first lets what is made anew take the same ids.
         for &key in touched {
@@ -177,17 +186,17 @@ impl Drawing {
         let (old_meshes, old_lights) = old.split_at(drawn.meshes as usize);
         let (mut old_meshes, mut old_lights) = (old_meshes.iter().copied(), old_lights.iter().copied());
         for mesh in of_class(&MESH.id) {
-            let id = old_meshes.next().unwrap_or_else(|| self.ids.take());
+            let id = old_meshes.next().unwrap_or_else(|| self.ids.borrow_mut().take());
             drawn.ids.push(id);
             draw(DrawChange::Instance(id, Instance::from_values(&mesh.values, matrix, picked)));
         }
         drawn.meshes = drawn.ids.len() as u32;
         for light in of_class(&LIGHT.id) {
-            let id = old_lights.next().unwrap_or_else(|| self.ids.take());
+            let id = old_lights.next().unwrap_or_else(|| self.ids.borrow_mut().take());
             drawn.ids.push(id);
             draw(DrawChange::Light(id, Light::from_values(&light.values, matrix)));
         }
-        old_meshes.chain(old_lights).for_each(|id| self.ids.release(id, draw));
+        old_meshes.chain(old_lights).for_each(|id| self.ids.borrow_mut().release(id, draw));
 
         let marker = |component: &Component| {
             let kinds = [(&LIGHT.id, MarkerKind::Light), (&CAMERA.id, MarkerKind::Camera)];
@@ -202,7 +211,11 @@ impl Drawing {
     }
 
     fn remove(&mut self, key: Key, draw: &mut dyn FnMut(DrawChange)) {
-        self.drawn.remove(&key).into_iter().flat_map(|drawn| drawn.ids).for_each(|id| self.ids.release(id, draw));
+        self.drawn
+            .remove(&key)
+            .into_iter()
+            .flat_map(|drawn| drawn.ids)
+            .for_each(|id| self.ids.borrow_mut().release(id, draw));
         self.forget_markers(key);
     }
 
@@ -224,6 +237,15 @@ impl Ids {
         self.free.push(id);
         draw(DrawChange::Remove(id));
     }
+}
+
+/// The first enabled camera on an active entity among `candidates`, in tree order.
+pub(crate) fn first_camera(world: &World, candidates: &FxHashSet<Key>) -> Option<(Affine3A, Lens)> {
+    let mut activity = Activity::default();
+    let active = in_tree_order(world, candidates).into_iter().filter(|key| activity.is_active(world, *key));
+    let camera_of = |key| Some((key, world.entity(key)?.components.iter().find(|it| is_enabled_camera(it))?));
+    let (key, camera) = active.filter_map(camera_of).next()?;
+    Some((world.world_matrix(Some(key)).as_affine3a(), Lens::from_values(&camera.values)))
 }
 
 fn hands_down_the_same(before: &Entity, after: &Entity) -> bool {

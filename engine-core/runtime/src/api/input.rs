@@ -1,0 +1,87 @@
+use glam::{Vec2, Vec3};
+use loam_scene::Name;
+use loam_scene::input::{Axis, Input};
+use mlua::Value as LuaValue;
+
+use super::call::Call;
+use super::{ApiSection, Argument, ToScript, function};
+use crate::vm::Outcome;
+
+pub(super) static INPUT: ApiSection = ApiSection {
+    title: "Input",
+    doc: "The actions that the project's settings name, and the mouse. The answers change once a step. Outside a game \
+          nothing is pressed.",
+    members: &[
+        function("Input.IsDown(action: string): boolean", "Whether it is held.", |call| ask(call, Input::is_down)),
+        function("Input.WasPressed(action: string): boolean", "Whether it went down in this step.", |call| {
+            ask(call, Input::was_pressed)
+        }),
+        function("Input.WasReleased(action: string): boolean", "Whether it came up in this step.", |call| {
+            ask(call, Input::was_released)
+        }),
+        function(
+            "Input.GetAxis(action: string): number | Vector3",
+            "How far it is pushed, up to 1. A stick gives a vector whose `x` is to the right and whose `y` is forward.",
+            |call| {
+                let action: Name = call.arg(0)?;
+                match call.vm.play().map(|play| play.input.borrow().axis(&action)).transpose()? {
+                    Some(Axis::Line(amount)) => call.give(amount),
+                    Some(Axis::Plane(direction)) => call.give(direction.extend(0.0)),
+                    None => call.give(Vec3::ZERO),
+                }
+            },
+        ),
+        function(
+            "Input.GetMousePosition(): Vector3",
+            "Where on the picture it is, from -1 to 1, with `y` up.",
+            |call| call.give(read(call, Input::pointer).extend(0.0)),
+        ),
+        function("Input.GetMouseMotion(): Vector3", "The points that it moved in this step, with `y` up.", |call| {
+            call.give(read(call, Input::pointer_motion).extend(0.0))
+        }),
+        function("Input.GetMouseWheel(): number", "The notches that it turned in this step.", |call| {
+            call.give(read(call, Input::wheel))
+        }),
+        function(
+            "Input.GetMouseRay(): table?",
+            "The `origin` and `direction` of the ray under the mouse; nil with no camera.",
+            |call| {
+                let ray = call.vm.play().and_then(|play| play.ray_through(read(call, Input::pointer)));
+                let Some((origin, direction)) = ray else { return call.give(()) };
+                let parts = [("origin", origin.to_script(call.vm)?), ("direction", direction.to_script(call.vm)?)];
+                Ok(LuaValue::Table(call.vm.lua.create_table_from(parts)?))
+            },
+        ),
+        function(
+            "Input.SetMouseLocked(locked: boolean)",
+            "Hides the mouse and keeps it in the picture. Escape frees it.",
+            |call| {
+                let is_locked = call.arg(0)?;
+                call.give(call.vm.play().map(|play| play.is_pointer_locked.set(is_locked)))
+            },
+        ),
+        function(
+            "Input.Simulate(action: string, value: boolean | number | Vector3)",
+            "Pushes an action as a player would, from the next step until it is changed. It is for tests and demos.",
+            simulate,
+        ),
+    ],
+};
+
+fn read<T: Default>(call: &Call<'_>, read: fn(&Input) -> T) -> T {
+    call.vm.play().map(|play| read(&play.input.borrow())).unwrap_or_default()
+}
+
+fn ask(call: &Call<'_>, question: fn(&Input, &str) -> Result<bool, String>) -> Outcome<LuaValue> {
+    let action: Name = call.arg(0)?;
+    call.give(call.vm.play().map_or(Ok(false), |play| question(&play.input.borrow(), &action))?)
+}
+
+fn simulate(call: &Call<'_>) -> Outcome<LuaValue> {
+    let (action, value) = (call.arg::<Name>(0)?, call.raw(1));
+    let amount =
+        value.as_boolean().map(f32::from).or_else(|| f32::from_argument(&value)).map(|amount| Vec2::X * amount);
+    let push = amount.or_else(|| Vec3::from_argument(&value).map(Vec3::truncate)).filter(|push| push.is_finite());
+    let push = push.ok_or_else(|| call.refuse(1, "a boolean, a finite number or a Vector3"))?;
+    call.give(call.vm.play().map(|play| play.input.borrow_mut().simulate(&action, push)).transpose()?)
+}

@@ -1,0 +1,138 @@
+//! Interpolation and seeded random numbers.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use glam::{Quat, Vec3};
+use loam_scene::{Color, Value};
+use mlua::{Table, Value as LuaValue};
+
+use super::call::Call;
+use super::convert::plain_value;
+use super::objects::{Object, userdata};
+use super::{ApiSection, function, method};
+use crate::vm::{Outcome, Vm};
+
+/// SplitMix64, written out so that a seed gives the same numbers in every version.
+#[derive(Clone)]
+pub(super) struct Random(Rc<RefCell<u64>>);
+
+userdata!(Random, "a random generator");
+
+pub(super) static MATHS: ApiSection = ApiSection {
+    title: "Math",
+    doc: "Luau's `math` library is there too. In a game `math.random` starts from the same seed each time.",
+    members: &[
+        function(
+            "Math.Lerp(from: any, to: any, t: number): any",
+            "The number, vector, colour or rotation `t` of the way between two.",
+            |call| blend(call, call.arg(2)?),
+        ),
+        function(
+            "Math.Damp(from: any, to: any, rate: number, dt: number): any",
+            "Eases towards a target, alike at any length of step. A `rate` of 10 covers 63% of the way in a tenth of a second.",
+            |call| blend(call, 1.0 - (-call.arg::<f64>(2)? * call.arg::<f64>(3)?).exp()),
+        ),
+        function(
+            "Math.MoveTowards(from: number, to: number, step: number): number",
+            "Goes at most `step` towards a number.",
+            |call| {
+                let (from, to, step) = (call.arg::<f64>(0)?, call.arg::<f64>(1)?, call.arg::<f64>(2)?);
+                call.give(if (to - from).abs() <= step { to } else { from + step.copysign(to - from) })
+            },
+        ),
+        function(
+            "Math.DeltaAngle(from: number, to: number): number",
+            "The shortest turn between two angles, from -180 to 180.",
+            |call| call.give((call.arg::<f64>(1)? - call.arg::<f64>(0)? + 180.0).rem_euclid(360.0) - 180.0),
+        ),
+        function(
+            "Math.Random(seed: number): Random",
+            "A generator of its own, which gives the same numbers for the same seed.",
+            |call| call.give(Random(Rc::new(call.arg::<f64>(0)?.to_bits().into()))),
+        ),
+    ],
+};
+
+pub(super) static RANDOM: ApiSection = ApiSection {
+    title: "Random",
+    doc: "A seeded generator of random numbers.",
+    members: &[
+        method(
+            "random:Number(min?: number, max?: number): number",
+            "From `min` up to `max`, or from 0 up to 1.",
+            |call| {
+                let (min, max) =
+                    (call.arg::<Option<f64>>(1)?.unwrap_or(0.0), call.arg::<Option<f64>>(2)?.unwrap_or(1.0));
+                call.give(min + (max - min) * fraction(call)?)
+            },
+        ),
+        method(
+            "random:Integer(min: number, max: number): number",
+            "A whole number from `min` to `max`, both included.",
+            |call| {
+                let (min, max) = (call.arg::<f64>(1)?.ceil(), call.arg::<f64>(2)?.floor());
+                let count = Some(max - min + 1.0)
+                    .filter(|count| *count >= 1.0)
+                    .ok_or("random:Integer was given an empty range")?;
+                call.give(min + (count * fraction(call)?).floor())
+            },
+        ),
+        method("random:Direction(): Vector3", "A vector of length 1.", |call| {
+            let (height, turn) = (fraction(call)? as f32 * 2.0 - 1.0, fraction(call)? as f32 * std::f32::consts::TAU);
+            call.give(Quat::from_rotation_y(turn) * Vec3::new((1.0 - height * height).sqrt(), height, 0.0))
+        }),
+        method("random:Pick(list: table): any", "One of a list's items; nil if it has none.", |call| {
+            let list = call
+                .vm
+                .lua
+                .globals()
+                .get::<Table>("table")?
+                .get::<mlua::Function>("clone")?
+                .call::<Table>(call.raw(1))?;
+            Ok(list.raw_get((fraction(call)? * list.raw_len() as f64) as usize + 1)?)
+        }),
+    ],
+};
+
+impl Object for Random {
+    const TYPE: &'static str = "Random";
+
+    fn section() -> &'static ApiSection {
+        &RANDOM
+    }
+
+    fn text(&self, _: &Vm) -> String {
+        Self::TYPE.to_owned()
+    }
+}
+
+/// The value `share` of the way between two of one kind.
+pub(crate) fn between(from: &Value, to: &Value, share: f64) -> Option<Value> {
+    let t = share as f32;
+    Some(match (from, to) {
+        (Value::Number(a), Value::Number(b)) => Value::Number(a + (b - a) * share),
+        (Value::Vector(a), Value::Vector(b)) => Value::Vector(*a + (*b - *a) * t),
+        (Value::Rotation(a), Value::Rotation(b)) => Value::Rotation(a.slerp(*b, t)),
+        (Value::Color(a), Value::Color(b)) => {
+            Value::Color(Color(std::array::from_fn(|i| a.0[i] + (b.0[i] - a.0[i]) * t)))
+        }
+        _ => return None,
+    })
+}
+
+fn blend(call: &Call<'_>, share: f64) -> Outcome<LuaValue> {
+    let blended =
+        plain_value(&call.raw(0)).zip(plain_value(&call.raw(1))).and_then(|(from, to)| between(&from, &to, share));
+    let wrong = || format!("{} takes two numbers, vectors, colours or rotations", call.member.path());
+    super::owner::plain_copy(call.vm, None, &blended.ok_or_else(wrong)?)
+}
+
+fn fraction(call: &Call<'_>) -> Outcome<f64> {
+    let Random(state) = call.this()?;
+    state.replace_with(|state| state.wrapping_add(0x9e37_79b9_7f4a_7c15));
+    let bits = *state.borrow();
+    let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    Ok(((bits ^ (bits >> 31)) >> 11) as f64 / (1u64 << 53) as f64)
+}

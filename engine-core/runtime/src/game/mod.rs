@@ -1,0 +1,177 @@
+//! The running game.
+//!
+//! It plays on copies of the project's worlds, which share their entities until one changes. Scripts reach them through
+//! the same API as an edit script does. After each call, [`lifecycle`] compares the entities that were edited with the
+//! scripts that it knows, and runs the callbacks that follow. [`proxies`] keep the common reads and writes inside Lua.
+//!
+//! A step goes: input, `OnUpdate`, timers and messages, physics and its callbacks, the messages that those sent.
+
+mod cast;
+mod initialisation;
+mod lifecycle;
+mod messages;
+mod play;
+mod presentation;
+mod proxies;
+mod reload;
+mod schedule;
+mod simulation;
+mod sounds;
+mod states;
+mod tasks;
+mod tweens;
+mod worlds;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use glam::Affine3A;
+use loam_scene::draw::{DrawChange, Lens};
+use loam_scene::input::InputEvent;
+use loam_scene::sound::SoundChange;
+use loam_scene::{AssetSource, Entity, Key, RowChange, Tweak, World};
+pub(crate) use messages::Message;
+pub(crate) use play::Play;
+pub(crate) use proxies::handle_behind;
+pub(crate) use schedule::{Repeat, Task, TaskId, Timing};
+pub(crate) use tweens::{EASINGS, Tween};
+
+use crate::Output;
+use crate::api::{ComponentHandle, EntityHandle};
+use crate::vm::{Alarm, Vm};
+
+/// How much time one step covers, before the time scale.
+pub const STEP_SECONDS: f64 = 1.0 / 60.0;
+
+/// A game in progress. It stays on the thread that started it.
+pub struct Game {
+    vm: Vm,
+    play: Rc<Play>,
+    _alarm: Alarm,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GameOptions {
+    /// Takes the place of the first world's camera.
+    pub camera: Option<(Affine3A, Lens)>,
+    /// Whether anyone will call [`Game::take_mirror`].
+    pub mirror: bool,
+}
+
+/// What keeps a copy of the game's worlds up to date, for an editor to show.
+#[derive(Clone, Debug)]
+pub enum Mirrored {
+    /// `world` is a key of its own, since one asset can be played more than once.
+    Opened {
+        world: Key,
+        asset: Key,
+        entities: Arc<World>,
+    },
+    Rows {
+        world: Key,
+        rows: Vec<(Key, Option<Arc<Entity>>)>,
+    },
+    Closed(Key),
+}
+
+impl Game {
+    /// Runs `OnInit` and `OnStart`. If the world has problems nothing runs, and the error gives one a line.
+    pub fn start(
+        assets: Arc<dyn AssetSource>,
+        world: Key,
+        entities: Arc<World>,
+        options: GameOptions,
+    ) -> Result<Self, String> {
+        let (vm, play) = Play::new(assets, options).map_err(|error| format!("Lua cannot start: {error}"))?;
+        let game = Self { _alarm: vm.start_alarm(), vm, play };
+        game.play.open_world(world, entities, options.camera)?;
+        game.play.catch_up(&game.vm);
+        Ok(game)
+    }
+
+    pub fn step(&mut self) {
+        let (vm, play) = (&self.vm, &self.play);
+        play.input.borrow_mut().begin_step();
+        let seconds = play.schedule.borrow_mut().advance();
+        play.update_scripts(vm, seconds);
+        play.catch_up(vm);
+        play.simulate(vm, seconds as f32);
+        play.catch_up(vm);
+        play.update_sounds(vm);
+    }
+
+    /// Scripts see it from the next step.
+    pub fn input(&mut self, event: InputEvent) {
+        self.play.input.borrow_mut().handle(event);
+    }
+
+    /// The picture's width over its height, for the ray under the mouse.
+    pub fn set_view_aspect(&mut self, aspect: f32) {
+        self.play.view_aspect.set(aspect);
+    }
+
+    /// Tells what has changed in the picture since the last call.
+    pub fn draw(&mut self, draw: &mut dyn FnMut(DrawChange)) {
+        self.play.store_writes();
+        self.play.worlds.borrow_mut().draw(draw);
+    }
+
+    /// The first camera of the newest world that has one.
+    pub fn camera(&self) -> Option<(Affine3A, Lens)> {
+        self.play.camera()
+    }
+
+    pub fn take_output(&mut self) -> Vec<Output> {
+        self.play.worlds.borrow_mut().take_output()
+    }
+
+    pub fn take_sounds(&mut self) -> Vec<SoundChange> {
+        self.play.sounds.borrow_mut().take_changes()
+    }
+
+    pub fn take_mirror(&mut self) -> Vec<Mirrored> {
+        self.play.store_writes();
+        self.play.worlds.borrow_mut().take_mirror()
+    }
+
+    /// The mirror hears of mere movement only for these entities.
+    pub fn watch(&mut self, entities: Vec<Key>) {
+        self.play.worlds.borrow_mut().watch(entities);
+    }
+
+    /// Does to a live world what these changes did to its mirror.
+    pub fn tweak(&mut self, world: Key, changes: &[RowChange]) {
+        let (vm, play) = (&self.vm, &self.play);
+        for tweak in changes.iter().flat_map(Tweak::between) {
+            match tweak.removal().map(|(key, component)| (EntityHandle { world, key }, component)) {
+                Some((entity, Some(key))) => play.end_component(vm, ComponentHandle { entity, key }),
+                Some((entity, None)) => play.end_branch(vm, entity),
+                None => {}
+            }
+            // What the game has destroyed meanwhile is past tuning.
+            vm.edit(world, |editor| editor.apply_tweak(&tweak)).ok();
+        }
+        play.catch_up(vm);
+    }
+
+    /// Takes in the new versions of these assets. Scripts get their new code and keep their state.
+    pub fn reload(&mut self, assets: &[Key]) {
+        self.play.reload(&self.vm, assets);
+        self.play.catch_up(&self.vm);
+    }
+
+    pub fn is_pointer_locked(&self) -> bool {
+        self.play.is_pointer_locked.get()
+    }
+
+    /// Whether a script has called `Game.Quit`, or destroyed the last world.
+    pub fn has_quit(&self) -> bool {
+        self.play.has_quit.get() || self.play.worlds.borrow().live.is_empty()
+    }
+
+    /// Destroys every world, which runs `OnDestroy`.
+    pub fn end(&mut self) {
+        self.play.worlds.borrow_mut().live.iter_mut().for_each(|live| live.is_doomed = true);
+        self.play.close_doomed_worlds(&self.vm);
+    }
+}

@@ -1,0 +1,163 @@
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use loam_scene::input::Input;
+use loam_scene::{AssetSource, Key, ScriptError};
+use mlua::{Function, IntoLuaMulti, Value as LuaValue};
+
+use super::GameOptions;
+use super::cast::Cast;
+use super::proxies::Proxies;
+use super::schedule::Schedule;
+use super::sounds::Sounds;
+use super::worlds::Worlds;
+use crate::Output;
+use crate::api::{ComponentHandle, EntityHandle};
+use crate::vm::{Chunk, Stop, Vm};
+
+/// The state of a game, which its API shares. No part stays borrowed while Lua runs.
+pub(crate) struct Play {
+    pub assets: Arc<dyn AssetSource>,
+    pub input: RefCell<Input>,
+    pub schedule: RefCell<Schedule>,
+    pub view_aspect: Cell<f32>,
+    pub is_pointer_locked: Cell<bool>,
+    pub has_quit: Cell<bool>,
+    pub(super) worlds: Rc<RefCell<Worlds>>,
+    pub(super) cast: RefCell<Cast>,
+    pub(super) proxies: Proxies,
+    pub(super) sounds: RefCell<Sounds>,
+    /// Whose callback is running; `None` between callbacks and during the loop over `OnUpdate`.
+    running: Cell<Option<Agent>>,
+    /// Entities that are destroyed once both sides of a contact have heard of it.
+    pub(super) reprieved: RefCell<Option<Vec<EntityHandle>>>,
+}
+
+/// On whose behalf code runs. It takes the blame for errors, and what the code schedules ends with it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Agent {
+    Component(ComponentHandle),
+    /// The target of a message.
+    Entity(EntityHandle),
+    /// A script's top level.
+    Module(Key),
+}
+
+/// The processor time for one callback, or for all of a step's `OnUpdate`s together.
+pub(super) const CALL_TIME: Duration = Duration::from_secs(2);
+
+impl Play {
+    pub(super) fn new(assets: Arc<dyn AssetSource>, options: GameOptions) -> mlua::Result<(Vm, Rc<Self>)> {
+        let worlds = Rc::new(RefCell::new(Worlds::new(assets.clone(), options.mirror)));
+        let vm = Vm::sandbox(worlds.clone())?;
+        vm.prepare_reloading()?;
+        // The same inputs must give the same game.
+        vm.helper("randomseed")?.call::<()>(0)?;
+        let play = Rc::new(Self {
+            input: RefCell::new(Input::new(&assets.settings())),
+            assets,
+            schedule: RefCell::default(),
+            view_aspect: Cell::new(16.0 / 9.0),
+            is_pointer_locked: Cell::new(false),
+            has_quit: Cell::new(false),
+            worlds,
+            cast: RefCell::default(),
+            proxies: Proxies::new(&vm)?,
+            sounds: RefCell::default(),
+            running: Cell::new(None),
+            reprieved: RefCell::default(),
+        });
+        vm.state.play.get_or_init(|| play.clone());
+        Ok((vm, play))
+    }
+
+    pub(crate) fn agent(&self, vm: &Vm) -> Option<Agent> {
+        let updating = || self.proxies.updating().map(Agent::Component);
+        vm.loading_script().map(Agent::Module).or(self.running.get()).or_else(updating)
+    }
+
+    pub(crate) fn print(&self, vm: &Vm, line: &str) {
+        let entity = self.agent(vm).and_then(Agent::entity).map(|entity| entity.key);
+        self.worlds.borrow_mut().write(Output::Print { text: line.to_owned(), entity });
+    }
+
+    /// Starts what is new, delivers what is due and closes the worlds that were destroyed.
+    pub(super) fn catch_up(&self, vm: &Vm) {
+        self.settle(vm);
+        self.start_scripts(vm);
+        self.run_due_tasks(vm);
+        self.close_doomed_worlds(vm);
+    }
+
+    /// Calls a function of `script` within the budget. A failure is reported, and disables a component.
+    pub(super) fn call(
+        &self,
+        vm: &Vm,
+        agent: Agent,
+        script: Option<Key>,
+        function: &Function,
+        arguments: impl IntoLuaMulti,
+    ) -> Option<LuaValue> {
+        let result = self.on_behalf(vm, agent, || vm.call(&vm.chunk_of(script), function, arguments));
+        result.map_err(|stop| self.fail(vm, agent, stop)).ok()
+    }
+
+    /// Calls a script's function of this name, if it has one. Tells whether nothing went wrong.
+    pub(super) fn call_method(
+        &self,
+        vm: &Vm,
+        agent: Agent,
+        script: Key,
+        name: &str,
+        arguments: impl IntoLuaMulti,
+    ) -> bool {
+        let result = self.on_behalf(vm, agent, || match vm.method_of(script, name)? {
+            Some(method) => vm.call(&vm.chunk_of(Some(script)), &method, arguments).map(drop),
+            None => Ok(()),
+        });
+        result.map_err(|stop| self.fail(vm, agent, stop)).is_ok()
+    }
+
+    pub(super) fn on_behalf<T>(
+        &self,
+        vm: &Vm,
+        agent: Agent,
+        run: impl FnOnce() -> Result<T, ScriptError>,
+    ) -> Result<T, Stop> {
+        let outer = self.running.replace(Some(agent));
+        let result = vm.budgeted(CALL_TIME, run);
+        self.running.set(outer);
+        result
+    }
+
+    pub(super) fn fail(&self, vm: &Vm, agent: Agent, Stop { error, is_over_budget }: Stop) {
+        self.report(vm, error, agent.entity());
+        if let Agent::Component(component) = agent {
+            self.disable_after_error(vm, component, is_over_budget);
+        }
+    }
+
+    pub(super) fn report(&self, vm: &Vm, mut error: ScriptError, entity: Option<EntityHandle>) {
+        if let Some(entity) = entity.and_then(|entity| entity.resolve(vm).ok()) {
+            error.message += &format!(" (on '{}')", entity.name());
+        }
+        self.worlds.borrow_mut().write(Output::Error { error, entity: entity.map(|entity| entity.key) });
+    }
+
+    /// Reports what the engine itself could not do, such as making a table with no memory left.
+    pub(super) fn or_report<T>(&self, vm: &Vm, result: Result<T, impl ToString>) -> Option<T> {
+        let engine = Chunk { name: "Game".into(), ..Chunk::default() };
+        result.map_err(|error| self.report(vm, engine.error(None, error.to_string()), None)).ok()
+    }
+}
+
+impl Agent {
+    pub(super) fn entity(self) -> Option<EntityHandle> {
+        match self {
+            Self::Component(ComponentHandle { entity, .. }) | Self::Entity(entity) => Some(entity),
+            Self::Module(_) => None,
+        }
+    }
+}

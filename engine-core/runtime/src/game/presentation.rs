@@ -1,0 +1,110 @@
+//! What the game shows: draw changes, the camera, and the mirror that an editor keeps.
+
+use glam::{Affine3A, Vec2, Vec3};
+use loam_scene::draw::{DrawChange, Environment, Lens, Projection};
+use loam_scene::{Key, Transform};
+use rustc_hash::FxHashSet;
+
+use super::worlds::{LiveWorld, Worlds};
+use super::{Mirrored, Play};
+use crate::drawing::{Drawing, first_camera};
+
+pub(super) struct Presentation {
+    /// Draws nothing itself; the worlds' drawings take their ids from its supply.
+    blank: Drawing,
+    /// Those of closed worlds, still to be taken out of the picture.
+    obsolete: Vec<Drawing>,
+    /// The world whose sky was last sent.
+    pub environment_of: Option<Key>,
+    /// `None` if nobody keeps a mirror.
+    mirror: Option<Vec<Mirrored>>,
+    watched: FxHashSet<Key>,
+}
+
+impl Presentation {
+    pub(super) fn new(has_mirror: bool) -> Self {
+        let (mut blank, obsolete, watched): (Drawing, _, _) = Default::default();
+        blank.set_show_hidden(true);
+        Self { blank, obsolete, environment_of: None, mirror: has_mirror.then(Vec::new), watched }
+    }
+
+    pub(super) fn is_watched(&self, entity: Key) -> bool {
+        self.watched.contains(&entity)
+    }
+
+    pub(super) fn open(&mut self, live: &mut LiveWorld) {
+        if let Some(mirror) = &mut self.mirror {
+            mirror.push(Mirrored::Opened { world: live.key, asset: live.asset, entities: live.world.clone() });
+            live.unmirrored = Some(FxHashSet::default());
+        }
+    }
+
+    pub(super) fn close(&mut self, live: LiveWorld) {
+        self.mirror.iter_mut().for_each(|mirror| mirror.push(Mirrored::Closed(live.key)));
+        self.obsolete.extend(live.drawing.map(|(drawing, _)| drawing));
+    }
+}
+
+impl Worlds {
+    pub(super) fn draw(&mut self, draw: &mut dyn FnMut(DrawChange)) {
+        self.presentation.obsolete.drain(..).for_each(|drawing| drawing.erase(draw));
+        for live in &mut self.live {
+            let (drawing, changed) =
+                live.drawing.get_or_insert_with(|| (self.presentation.blank.beside(), FxHashSet::default()));
+            drawing.update(&live.world, &live.world, &Vec::from_iter(changed.drain()), draw);
+        }
+        let seen = self.live.iter().rfind(|live| live.camera().is_some()).or(self.live.first());
+        if let Some(live) = seen.filter(|live| self.presentation.environment_of != Some(live.key)) {
+            self.presentation.environment_of = Some(live.key);
+            draw(DrawChange::Environment(Environment::from_values(&self.assets.values(live.asset))));
+        }
+    }
+
+    pub(super) fn take_mirror(&mut self) -> Vec<Mirrored> {
+        let mut mirrored = self.presentation.mirror.as_mut().map(std::mem::take).unwrap_or_default();
+        for live in &mut self.live {
+            let keys = live.unmirrored.iter_mut().flat_map(|keys| keys.drain());
+            let rows = Vec::from_iter(keys.map(|key| (key, live.world.row(key).cloned())));
+            mirrored.extend((!rows.is_empty()).then_some(Mirrored::Rows { world: live.key, rows }));
+        }
+        mirrored
+    }
+
+    pub(super) fn watch(&mut self, entities: Vec<Key>) {
+        for live in &mut self.live {
+            let moved_unseen = entities.iter().filter(|key| live.world.row(**key).is_some());
+            live.unmirrored.iter_mut().for_each(|rows| rows.extend(moved_unseen.clone()));
+        }
+        self.presentation.watched = entities.into_iter().collect();
+    }
+}
+
+impl LiveWorld {
+    fn camera(&self) -> Option<(Affine3A, Lens)> {
+        self.camera_override.or_else(|| first_camera(&self.world, &self.cameras))
+    }
+}
+
+impl Play {
+    pub(super) fn camera(&self) -> Option<(Affine3A, Lens)> {
+        if self.worlds.borrow().live.iter().any(|live| !live.cameras.is_empty()) {
+            self.store_writes();
+        }
+        self.worlds.borrow().live.iter().rev().find_map(LiveWorld::camera)
+    }
+
+    /// The origin and direction of the ray through a point of the picture, which runs from -1 to 1.
+    pub(crate) fn ray_through(&self, point: Vec2) -> Option<(Vec3, Vec3)> {
+        let (matrix, lens) = self.camera()?;
+        let (Transform { position, rotation, .. }, _) = Transform::IDENTITY.refitted(matrix.as_daffine3());
+        let point = point * Vec2::new(self.view_aspect.get(), 1.0);
+        Some(match lens.projection {
+            Projection::Perspective { degrees_high } => {
+                (position, rotation * (point * (degrees_high.to_radians() / 2.0).tan()).extend(-1.0).normalize())
+            }
+            Projection::Orthographic { metres_high } => {
+                (position + rotation * (point * metres_high / 2.0).extend(0.0), rotation * Vec3::NEG_Z)
+            }
+        })
+    }
+}

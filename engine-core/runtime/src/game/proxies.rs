@@ -1,0 +1,186 @@
+//! The engine's side of `proxies.lua`.
+
+use std::cell::{Cell, RefCell};
+use std::sync::LazyLock;
+
+use glam::Vec3;
+use loam_scene::{Class, Entity, Field, FieldKind, Key, Name, Value};
+use mlua::{Function, Table, Value as LuaValue};
+use rustc_hash::FxHashMap;
+
+use super::Play;
+use crate::api::{Argument, ComponentHandle, RESERVED_NAMES, TransformHandle};
+use crate::vm::{Bytecode, Outcome, Vm, compile_prelude};
+
+pub(super) struct Proxies {
+    pub api: Table,
+    proxies: Table,
+    moved: Table,
+    written: Table,
+    pub progress: Table,
+    invalidate: Function,
+    mark_stored: Function,
+    /// What a proxy needs to know of its class, for each script.
+    rules: RefCell<FxHashMap<Key, Table>>,
+    free: RefCell<Vec<ProxyId>>,
+    count: Cell<u32>,
+}
+
+/// A place in Lua's list of proxies. Holding the tables themselves would run into the limit on references.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ProxyId(u32);
+
+const HANDLE: i64 = 1;
+const UNSTORED: i64 = 3;
+
+static BYTECODE: LazyLock<Bytecode> = LazyLock::new(|| compile_prelude(include_str!("proxies.lua")));
+
+/// The handle that a proxy stands for.
+pub(crate) fn handle_behind(proxy: &Table) -> Option<LuaValue> {
+    let metatable = proxy
+        .metatable()
+        .filter(|metatable| matches!(metatable.raw_get("__metatable"), Ok(LuaValue::Boolean(false))))?;
+    match metatable.raw_get("__index").ok()? {
+        LuaValue::Table(cache) => cache.raw_get(HANDLE).ok(),
+        LuaValue::Function(retired) => retired.call((proxy, HANDLE)).ok(),
+        _ => None,
+    }
+}
+
+impl Proxies {
+    pub(super) fn new(vm: &Vm) -> mlua::Result<Self> {
+        let api: Table = vm.run_prelude(&BYTECODE, ())?;
+        Ok(Self {
+            proxies: api.raw_get("proxies")?,
+            moved: api.raw_get("moved")?,
+            written: api.raw_get("written")?,
+            progress: api.raw_get("progress")?,
+            invalidate: api.raw_get("invalidate")?,
+            mark_stored: api.raw_get("markStored")?,
+            api,
+            rules: RefCell::default(),
+            free: RefCell::default(),
+            count: Cell::new(0),
+        })
+    }
+
+    pub(super) fn function(&self, name: &str) -> mlua::Result<Function> {
+        self.api.raw_get(name)
+    }
+
+    /// A proxy for a transform, or with `rules` for a component.
+    pub(super) fn create(&self, handle: mlua::AnyUserData, rules: Option<Table>) -> mlua::Result<ProxyId> {
+        let id = self.free.borrow_mut().pop().unwrap_or_else(|| ProxyId(self.count.replace(self.count.get() + 1) + 1));
+        self.function("create")?.call::<()>((id.0, handle, rules)).map(|()| id)
+    }
+
+    pub(super) fn get(&self, id: ProxyId) -> mlua::Result<LuaValue> {
+        self.proxies.raw_get(id.0)
+    }
+
+    /// Has the proxy read its members anew.
+    pub(super) fn invalidate(&self, id: ProxyId) -> mlua::Result<()> {
+        self.invalidate.call(id.0)
+    }
+
+    pub(super) fn retire(&self, id: ProxyId) -> mlua::Result<()> {
+        self.function("retire")?.call::<()>((id.0, self.proxies.raw_get::<Table>(id.0)?.metatable()))?;
+        self.free.borrow_mut().push(id);
+        Ok(())
+    }
+
+    pub(super) fn set_update(&self, id: ProxyId, update: Option<Function>) -> mlua::Result<()> {
+        self.function("setUpdate")?.call((id.0, update))
+    }
+
+    pub(super) fn set_rules(&self, id: ProxyId, rules: Table) -> mlua::Result<()> {
+        self.function("setRules")?.call((id.0, rules))
+    }
+
+    /// The component whose `OnUpdate` is running.
+    pub(super) fn updating(&self) -> Option<ComponentHandle> {
+        ComponentHandle::from_argument(&self.progress.raw_get(2).ok()?)
+    }
+
+    pub(super) fn forget_rules(&self, script: Key) {
+        self.rules.borrow_mut().remove(&script);
+    }
+
+    /// Loads the script if need be.
+    pub(super) fn rules(&self, vm: &Vm, script: Key, class: &Class) -> Outcome<Table> {
+        if let Some(rules) = self.rules.borrow().get(&script) {
+            return Ok(rules.clone());
+        }
+        let module = vm.module(script).map_err(mlua::Error::external)?;
+        let (cached, simple) = (vm.lua.create_table()?, vm.lua.create_table()?);
+        // A list or record is read as a view, which must be new each time.
+        let plain =
+            class.fields.iter().filter(|field| !matches!(field.kind, FieldKind::List(_) | FieldKind::Record(_)));
+        let names = plain.map(|field| &field.name).chain(class.injections.iter().map(|injection| &injection.name));
+        names.map(Name::as_str).chain(RESERVED_NAMES).try_for_each(|name| cached.raw_set(name, true))?;
+        class.fields.iter().try_for_each(|field| simple.raw_set(field.name.as_str(), simple_rule(vm, field)?))?;
+        let rules = vm.lua.create_table_from([("cached", cached), ("simple", simple)])?;
+        self.function("completeRules")?.call::<()>((&rules, &module.value))?;
+        self.rules.borrow_mut().insert(script, rules.clone());
+        Ok(rules)
+    }
+}
+
+/// What Lua must check before it takes a value for this field by itself; `None` if only the schema can tell.
+fn simple_rule(vm: &Vm, field: &Field) -> mlua::Result<Option<Table>> {
+    const LARGEST_INTEGER: f64 = 9e15;
+    let (kind, largest) = match field.kind {
+        _ if !field.former_names.is_empty() => return Ok(None),
+        FieldKind::Bool => ("boolean", 0.0),
+        FieldKind::Integer => ("number", LARGEST_INTEGER),
+        FieldKind::Number => ("number", f64::MAX),
+        FieldKind::Vector if field.min.or(field.max).is_none() => ("vector", 0.0),
+        _ => return Ok(None),
+    };
+    let rule =
+        vm.lua.create_table_from([("min", field.min.unwrap_or(-largest)), ("max", field.max.unwrap_or(largest))])?;
+    rule.raw_set("kind", kind)?;
+    rule.raw_set("isWhole", field.kind == FieldKind::Integer)?;
+    Ok(Some(rule))
+}
+
+impl Play {
+    /// Puts into the worlds what scripts have written to their proxies. Whoever looks at a world calls this first.
+    pub(crate) fn store_writes(&self) {
+        let Proxies { moved, written, mark_stored, .. } = &self.proxies;
+        if moved.raw_len() + written.raw_len() == 0 {
+            return;
+        }
+        let mut worlds = self.worlds.borrow_mut();
+        for cache in moved.sequence_values::<Table>().flatten() {
+            let (handle, position) =
+                (cache.raw_get(HANDLE).unwrap_or_default(), cache.raw_get("position").unwrap_or_default());
+            if let Some((TransformHandle(entity), position)) =
+                Argument::from_argument(&handle).zip(Vec3::from_argument(&position))
+            {
+                worlds.store(entity, Entity::TRANSFORM, |values| values.with("position", position));
+                worlds.get_mut(entity.world).into_iter().for_each(|live| live.unseen_by_physics.push(entity.key));
+            }
+        }
+        for cache in written.sequence_values::<Table>().flatten() {
+            let handle = ComponentHandle::from_argument(&cache.raw_get(HANDLE).unwrap_or_default());
+            let Some((ComponentHandle { entity, key }, fields)) = handle.zip(cache.raw_get::<Table>(UNSTORED).ok())
+            else {
+                continue;
+            };
+            let fields = fields.pairs::<LuaValue, LuaValue>().flatten();
+            let fields = fields.filter_map(|(name, value)| Some((Name::from_argument(&name)?, simple_value(&value)?)));
+            worlds.store(entity, key, |values| {
+                fields.fold(values.clone(), |values, (name, value)| values.with(&name, value))
+            });
+        }
+        drop(worlds);
+        // This fails only while the watchdog is stopping a script, and the writes are then stored again later.
+        mark_stored.call::<()>(()).ok();
+    }
+}
+
+fn simple_value(value: &LuaValue) -> Option<Value> {
+    let number = || f64::from_argument(value).map(Value::Number);
+    value.as_boolean().map(Value::Bool).or_else(number).or_else(|| Vec3::from_argument(value).map(Value::Vector))
+}

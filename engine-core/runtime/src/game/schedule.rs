@@ -1,0 +1,204 @@
+//! The game's clock, and everything that waits for it.
+
+use std::collections::BTreeSet;
+
+use loam_scene::Key;
+use mlua::{Function, Thread};
+use rustc_hash::FxHashMap;
+
+use super::play::Agent;
+use super::{Message, STEP_SECONDS, Tween};
+use crate::vm::Outcome;
+
+/// Time is counted in whole ticks, of a length that divides both a step and a millisecond, so it never drifts.
+const TICKS_A_SECOND: f64 = 705_600_000.0;
+const MOST_TASKS: usize = 250_000;
+
+pub(crate) struct Schedule {
+    now: u64,
+    pub time_scale: f64,
+    /// How much time the present step covers.
+    pub(super) seconds_in_step: f64,
+    pub(super) entries: FxHashMap<TaskId, Entry>,
+    /// By time, then by when they were made.
+    queue: BTreeSet<(u64, TaskId)>,
+    /// The worlds that are paused, and since when.
+    paused: FxHashMap<Key, u64>,
+    next_id: u64,
+    /// How many tasks have run in this step.
+    pub(super) spent: usize,
+    /// How many entries there were when those of dead owners were last swept out.
+    pub(super) swept_size: usize,
+    /// The tween that each field of each thing last had.
+    pub(super) tweens: FxHashMap<(usize, loam_scene::Name), TaskId>,
+    /// The task whose coroutine is running.
+    pub(super) resumed: Option<(TaskId, Thread)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct TaskId(u64);
+
+pub(super) struct Entry {
+    pub owner: Agent,
+    /// The script that is blamed for it.
+    pub script: Option<Key>,
+    pub task: Task,
+    due: u64,
+    repeat: Option<Repeat>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Task {
+    Call(Function),
+    Deliver(std::rc::Rc<Message>),
+    Resume(Thread),
+    /// Looks each step whether the function gives true, and then resumes.
+    ResumeWhen(Thread, Function),
+    ResumeAfter(Thread, TaskId),
+    Tween(Box<Tween>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Timing {
+    After(f64),
+    At(f64),
+    NextStep,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Repeat {
+    pub every: f64,
+    /// How often it runs in all; `None` for ever.
+    pub times: Option<u64>,
+}
+
+impl Default for Schedule {
+    fn default() -> Self {
+        let (entries, queue, paused, tweens) = Default::default();
+        let (now, next_id, spent, swept_size) = (0, 1, 0, 0);
+        Self {
+            now,
+            time_scale: 1.0,
+            seconds_in_step: 0.0,
+            entries,
+            queue,
+            paused,
+            next_id,
+            spent,
+            swept_size,
+            tweens,
+            resumed: None,
+        }
+    }
+}
+
+impl TaskId {
+    /// Stands for a task that was never scheduled, as outside a game.
+    pub(crate) const NONE: Self = Self(0);
+}
+
+impl Schedule {
+    pub(crate) fn now(&self) -> f64 {
+        self.now as f64 / TICKS_A_SECOND
+    }
+
+    pub(crate) fn cancel(&mut self, id: TaskId) {
+        if let Some(entry) = self.entries.remove(&id) {
+            self.queue.remove(&(entry.due, id));
+        }
+    }
+
+    /// Moves the clock on by a step, and gives the seconds that this covers.
+    pub(super) fn advance(&mut self) -> f64 {
+        (self.seconds_in_step, self.spent) = (STEP_SECONDS * self.time_scale, 0);
+        self.now += ticks(self.seconds_in_step);
+        self.seconds_in_step
+    }
+
+    /// Makes a task that waits for nothing yet.
+    pub(super) fn add(
+        &mut self,
+        owner: Agent,
+        script: Option<Key>,
+        task: Task,
+        repeat: Option<Repeat>,
+    ) -> Outcome<TaskId> {
+        if self.entries.len() >= MOST_TASKS {
+            return Err(format!("At most {MOST_TASKS} timers, tweens and messages can be waiting").into());
+        }
+        let id = TaskId(self.next_id);
+        self.next_id += 1;
+        self.entries.insert(id, Entry { owner, script, task, due: u64::MAX, repeat });
+        Ok(id)
+    }
+
+    pub(super) fn enqueue(&mut self, id: TaskId, timing: Timing) {
+        let Some(entry) = self.entries.get_mut(&id) else { return };
+        let paused_since = entry.owner.entity().and_then(|entity| self.paused.get(&entity.world));
+        let now = paused_since.copied().unwrap_or(self.now);
+        self.queue.remove(&(entry.due, id));
+        entry.due = match timing {
+            Timing::After(seconds) => now.saturating_add(ticks(seconds)),
+            Timing::At(seconds) => ticks(seconds).max(now),
+            Timing::NextStep => now + 1,
+        };
+        self.queue.extend(paused_since.is_none().then_some((entry.due, id)));
+    }
+
+    /// The next task that is due. It stays known while it runs, until [`Schedule::finish`].
+    pub(super) fn pop_due(&mut self) -> Option<TaskId> {
+        self.queue.first().filter(|(due, _)| *due <= self.now)?;
+        self.queue.pop_first().map(|(_, id)| id)
+    }
+
+    pub(super) fn due_now(&self) -> impl Iterator<Item = TaskId> {
+        self.queue.iter().take_while(|(due, _)| *due <= self.now).map(|(_, id)| *id)
+    }
+
+    /// Lets a task that has run repeat, or forgets it.
+    pub(super) fn finish(&mut self, id: TaskId) {
+        let Some(entry) = self.entries.get_mut(&id) else { return };
+        match &mut entry.repeat {
+            Some(Repeat { every, times }) if times.is_none_or(|times| times > 1) => {
+                *times = times.map(|times| times - 1);
+                // Counted from when it was due, so that lateness does not add up.
+                entry.due = entry.due.saturating_add(ticks(*every).max(1));
+                let is_paused = entry.owner.entity().is_some_and(|entity| self.paused.contains_key(&entity.world));
+                self.queue.extend((!is_paused).then_some((entry.due, id)));
+            }
+            _ => self.cancel(id),
+        }
+    }
+
+    /// Whether a task that has run has asked to run again.
+    pub(super) fn is_waiting(&self, id: TaskId) -> bool {
+        let is_held =
+            |entry: &Entry| entry.owner.entity().is_some_and(|entity| self.paused.contains_key(&entity.world));
+        self.entries.get(&id).is_some_and(|entry| self.queue.contains(&(entry.due, id)) || is_held(entry))
+    }
+
+    /// Stops or restarts time for the tasks of one world.
+    pub(super) fn set_paused(&mut self, world: Key, is_paused: bool) {
+        let since = if is_paused { self.paused.insert(world, self.now) } else { self.paused.remove(&world) };
+        let is_in_world = |entry: &Entry| entry.owner.entity().is_some_and(|entity| entity.world == world);
+        for (id, entry) in self.entries.iter_mut().filter(|(_, entry)| is_in_world(entry)) {
+            self.queue.remove(&(entry.due, *id));
+            if let Some(since) = since.filter(|_| !is_paused) {
+                entry.due = entry.due.saturating_add(self.now - since);
+                self.queue.insert((entry.due, *id));
+            }
+        }
+    }
+
+    pub(super) fn cancel_where(&mut self, is_over: impl Fn(&Entry) -> bool) {
+        for (id, entry) in self.entries.extract_if(|_, entry| is_over(entry)) {
+            self.queue.remove(&(entry.due, id));
+        }
+        self.tweens.retain(|_, id| self.entries.contains_key(id));
+        self.swept_size = self.entries.len();
+    }
+}
+
+fn ticks(seconds: f64) -> u64 {
+    (seconds * TICKS_A_SECOND).round() as u64
+}

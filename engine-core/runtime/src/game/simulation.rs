@@ -1,0 +1,82 @@
+//! Stepping each world's physics, and telling scripts what touched.
+
+use glam::Vec3;
+use loam_physics::{Event, Physics};
+use loam_scene::{Entity, Key, Record, World, builtin};
+use mlua::Value as LuaValue;
+
+use super::Play;
+use crate::api::{EntityHandle, ToScript};
+use crate::vm::{Outcome, Vm};
+
+impl Play {
+    /// Reaches a world's physics, brought up to date with what scripts have done.
+    pub(crate) fn physics<T>(&self, world: Key, act: impl FnOnce(&mut Physics, &World) -> T) -> Outcome<T> {
+        self.store_writes();
+        self.synced_physics(world, act)
+    }
+
+    pub(super) fn simulate(&self, vm: &Vm, seconds: f32) {
+        let running =
+            Vec::from_iter(self.worlds.borrow().live.iter().filter(|live| !live.is_paused).map(|live| live.key));
+        for world in running {
+            // In a world without physics, what scripts have written can go on waiting in Lua.
+            if self.synced_physics(world, |physics, _| physics.is_empty()).unwrap_or(true) {
+                continue;
+            }
+            let Ok(stepped) = self.physics(world, |physics, entities| physics.step(entities, seconds)) else {
+                continue;
+            };
+            for (key, pose) in stepped.poses {
+                let entity = EntityHandle { world, key };
+                let posed = |values: &Record| values.with("position", pose.position).with("rotation", pose.rotation);
+                self.worlds.borrow_mut().store(entity, Entity::TRANSFORM, posed);
+                let proxy = self.cast.borrow().residents.get(&entity).and_then(|resident| resident.pose);
+                self.or_report(vm, proxy.map_or(Ok(()), |proxy| self.proxies.invalidate(proxy)));
+            }
+            stepped.events.into_iter().for_each(|event| self.announce(vm, world, event));
+        }
+    }
+
+    fn synced_physics<T>(&self, world: Key, act: impl FnOnce(&mut Physics, &World) -> T) -> Outcome<T> {
+        let mut worlds = self.worlds.borrow_mut();
+        let live = worlds.get_mut(world)?;
+        if !live.unseen_by_physics.is_empty() {
+            live.physics.sync(&live.world, &live.unseen_by_physics);
+            live.unseen_by_physics.clear();
+        }
+        Ok(act(&mut live.physics, &live.world))
+    }
+
+    fn announce(&self, vm: &Vm, world: Key, event: Event) {
+        let (name, pair, contact) = match event {
+            Event::Collision { a, b, point, normal, speed } => ("OnCollision", [a, b], Some((point, normal, speed))),
+            Event::Enter { a, b } => ("OnEnter", [a, b], None),
+            Event::Exit { a, b } => ("OnExit", [a, b], None),
+        };
+        let [a, b] = pair.map(|key| EntityHandle { world, key });
+        if name != "OnExit" && [a, b].iter().any(|entity| entity.resolve(vm).is_err()) {
+            return;
+        }
+        self.reprieved.replace(Some(Vec::new()));
+        for (entity, other, side) in [(a, b, 1.0), (b, a, -1.0)] {
+            self.broadcast(vm, entity, name, || {
+                let Some((point, normal, speed)) = contact else { return Ok([other.to_script(vm)?, LuaValue::Nil]) };
+                let parts = [
+                    ("point", point.to_script(vm)?),
+                    ("normal", (normal * side).to_script(vm)?),
+                    ("speed", speed.to_script(vm)?),
+                ];
+                Ok([other.to_script(vm)?, LuaValue::Table(vm.lua.create_table_from(parts)?)])
+            });
+        }
+        for entity in self.reprieved.take().unwrap_or_default() {
+            self.or_report(vm, self.destroy(vm, entity));
+            self.settle(vm);
+        }
+    }
+}
+
+pub(super) fn gravity_of(world_settings: &Record) -> Vec3 {
+    builtin::WORLD_SETTINGS.value(world_settings, "gravity").as_vector().unwrap_or_default()
+}

@@ -1,0 +1,127 @@
+//! Game states: worlds that are opened, paused and closed while the game runs.
+
+use std::sync::Arc;
+
+use glam::Affine3A;
+use loam_physics::Physics;
+use loam_scene::draw::Lens;
+use loam_scene::{AssetKind, ClassId, Entity, Key, World, builtin, play_blockers};
+
+use super::Play;
+use super::worlds::{LiveWorld, Reach};
+use crate::api::EntityHandle;
+use crate::vm::{Outcome, Vm};
+
+const MOST_WORLDS: usize = 64;
+
+impl Play {
+    /// The live world with this key, or the one that was opened from this asset.
+    pub(crate) fn live_world(&self, key: Key) -> Option<Key> {
+        let worlds = self.worlds.borrow();
+        worlds.live.iter().find(|live| !live.is_doomed && (live.key == key || live.asset == key)).map(|live| live.key)
+    }
+
+    /// Resumes a world that is alive, or opens one from an asset.
+    pub(crate) fn activate(&self, vm: &Vm, key: Key) -> Outcome<Key> {
+        if let Some(world) = self.live_world(key) {
+            self.set_paused(vm, world, false);
+            return Ok(world);
+        }
+        match self.assets.info(key).ok_or("The world was destroyed")?.kind {
+            AssetKind::World if self.worlds.borrow().live.len() < MOST_WORLDS => {
+                Ok(vm.unclocked(|| self.open_world(key, self.assets.load_world(key)?, None))?)
+            }
+            AssetKind::World => Err(format!("At most {MOST_WORLDS} worlds can be alive at once").into()),
+            kind => Err(format!("'{}' is a {kind}, not a World", self.assets.path(key)).into()),
+        }
+    }
+
+    pub(crate) fn is_paused(&self, world: Key) -> bool {
+        self.worlds.borrow().get(world).is_ok_and(|live| live.is_paused)
+    }
+
+    pub(crate) fn set_paused(&self, vm: &Vm, world: Key, is_paused: bool) {
+        let was_paused =
+            self.worlds.borrow_mut().get_mut(world).map(|live| std::mem::replace(&mut live.is_paused, is_paused));
+        if was_paused == Ok(!is_paused) {
+            self.schedule.borrow_mut().set_paused(world, is_paused);
+            let scripts = self.instances_where(|instance| instance.has("OnUpdate"));
+            scripts
+                .into_iter()
+                .filter(|it| it.entity.world == world)
+                .for_each(|component| self.refresh_update(vm, component));
+        }
+    }
+
+    pub(crate) fn doom(&self, world: Key) {
+        self.worlds.borrow_mut().get_mut(world).into_iter().for_each(|live| live.is_doomed = true);
+    }
+
+    /// Gives the world a key of its own, so that handles into an earlier run of the same asset stay stale.
+    pub(super) fn open_world(
+        &self,
+        asset: Key,
+        world: Arc<World>,
+        camera: Option<(Affine3A, Lens)>,
+    ) -> Result<Key, String> {
+        let blockers = play_blockers(&world, &*self.assets);
+        if !blockers.is_empty() {
+            return Err(blockers.join("\n"));
+        }
+        let mut physics = Physics::new(self.assets.clone());
+        physics.set_gravity(super::simulation::gravity_of(&self.assets.values(asset)));
+        physics.load(&world);
+        let key = Key::generate();
+        let has_a_part = |entity: &Entity| {
+            let classes = entity.components.iter().map(|component| &component.class);
+            classes
+                .into_iter()
+                .any(|it| matches!(it, ClassId::Script(_)) || *it == builtin::CAMERA.id || *it == builtin::SOUND.id)
+        };
+        let players = world.entities().filter(|(_, entity)| has_a_part(entity)).map(|(key, _)| key).collect();
+        let players = crate::tree::in_tree_order(&world, &players);
+        let mut live = LiveWorld {
+            key,
+            asset,
+            world,
+            is_paused: false,
+            is_doomed: false,
+            physics,
+            unseen_by_physics: Vec::new(),
+            cameras: Default::default(),
+            camera_override: camera,
+            drawing: None,
+            unmirrored: None,
+        };
+        let worlds = &mut *self.worlds.borrow_mut();
+        worlds
+            .unsettled
+            .extend(players.into_iter().map(|entity| (EntityHandle { world: key, key: entity }, Reach::Entity)));
+        worlds.presentation.open(&mut live);
+        worlds.live.push(live);
+        Ok(key)
+    }
+
+    pub(super) fn close_doomed_worlds(&self, vm: &Vm) {
+        let doomed =
+            Vec::from_iter(self.worlds.borrow().live.iter().filter(|live| live.is_doomed).map(|live| live.key));
+        for world in doomed {
+            let scripts =
+                self.instances_where(|_| true).into_iter().filter(|component| component.entity.world == world);
+            scripts.for_each(|component| self.end_component(vm, component));
+            self.store_writes();
+            let mut worlds = self.worlds.borrow_mut();
+            let Some(live) = worlds.live.extract_if(.., |live| live.key == world).next() else { continue };
+            worlds.presentation.close(live);
+            let residents =
+                Vec::from_iter(self.cast.borrow().residents.keys().copied().filter(|entity| entity.world == world));
+            worlds.unsettled.extend(residents.into_iter().map(|entity| (entity, Reach::Entity)));
+            drop(worlds);
+            self.settle(vm);
+            self.sounds.borrow_mut().silence(world);
+            let schedule = &mut *self.schedule.borrow_mut();
+            schedule.cancel_where(|entry| entry.owner.entity().is_some_and(|entity| entity.world == world));
+            schedule.set_paused(world, false);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Running timers and coroutines when they are due.
+
+use loam_scene::{ClassId, Key};
+use mlua::{IntoLuaMulti, Thread};
+use rustc_hash::FxHashMap;
+
+use super::Play;
+use super::cast::Phase;
+use super::play::Agent;
+use super::schedule::{Repeat, Task, TaskId, Timing};
+use crate::vm::{Outcome, Vm};
+
+/// How many messages, timers and tweens may run in one step.
+const STEP_BUDGET: usize = 100_000;
+
+impl Play {
+    /// Schedules a task for whoever is running.
+    pub(crate) fn schedule(&self, vm: &Vm, task: Task, timing: Timing, repeat: Option<Repeat>) -> Outcome<TaskId> {
+        let id = self.add_task(vm, task, repeat)?;
+        self.schedule.borrow_mut().enqueue(id, timing);
+        Ok(id)
+    }
+
+    pub(crate) fn is_pending(&self, id: TaskId) -> bool {
+        self.schedule.borrow().entries.get(&id).is_some_and(|entry| self.is_alive(entry.owner))
+    }
+
+    /// Runs a coroutine up to its first wait. An error there is the caller's.
+    pub(crate) fn start_coroutine(&self, vm: &Vm, thread: Thread, arguments: impl IntoLuaMulti) -> Outcome<TaskId> {
+        let id = self.add_task(vm, Task::Resume(thread.clone()), None)?;
+        let resume = self.proxies.function("resume")?;
+        self.while_resumed(id, &thread, || resume.call::<()>((&thread, arguments)))?;
+        Ok(id)
+    }
+
+    /// Has the running coroutine, which is about to yield, go on later.
+    pub(crate) fn suspend(&self, vm: &Vm, thread: &Thread, task: Task, timing: Timing) -> Outcome<()> {
+        let own = self.schedule.borrow().resumed.clone().filter(|(_, resumed)| resumed == thread);
+        let id = own.map_or_else(|| self.add_task(vm, task.clone(), None), |(id, _)| Ok(id))?;
+        let schedule = &mut *self.schedule.borrow_mut();
+        schedule.entries.get_mut(&id).into_iter().for_each(|entry| entry.task = task.clone());
+        schedule.enqueue(id, timing);
+        Ok(())
+    }
+
+    pub(super) fn run_due_tasks(&self, vm: &Vm) {
+        // For each script, how many of its tasks have run. It names the cause of a storm.
+        let mut tally: FxHashMap<Option<Key>, usize> = FxHashMap::default();
+        loop {
+            let mut schedule = self.schedule.borrow_mut();
+            let Some((id, entry)) = schedule.pop_due().and_then(|id| Some((id, schedule.entries.get(&id)?))) else {
+                break;
+            };
+            let (owner, script, task) = (entry.owner, entry.script, entry.task.clone());
+            schedule.spent += 1;
+            let is_storm = schedule.spent > STEP_BUDGET;
+            drop(schedule);
+            *tally.entry(script).or_default() += 1;
+            if self.is_alive(owner) {
+                self.run_task(vm, id, owner, script, task);
+                self.start_scripts(vm);
+            } else {
+                self.schedule.borrow_mut().cancel(id);
+            }
+            if is_storm {
+                self.cut_off_storm(vm, std::mem::take(&mut tally));
+            }
+        }
+        let is_worth_sweeping = {
+            let schedule = self.schedule.borrow();
+            schedule.entries.len().max(schedule.tweens.len()) > 2 * schedule.swept_size + 256
+        };
+        if is_worth_sweeping {
+            self.schedule.borrow_mut().cancel_where(|entry| !self.is_alive(entry.owner));
+        }
+    }
+
+    pub(super) fn add_task(&self, vm: &Vm, task: Task, repeat: Option<Repeat>) -> Outcome<TaskId> {
+        let owner = self.agent(vm).ok_or("Nothing is running that could own this")?;
+        let script = match owner {
+            Agent::Component(component) => self.with_instance(component, |instance| instance.script),
+            Agent::Module(script) => Some(script),
+            Agent::Entity(_) => vm.running_script(),
+        };
+        self.schedule.borrow_mut().add(owner, script, task, repeat)
+    }
+
+    fn is_alive(&self, owner: Agent) -> bool {
+        match owner {
+            Agent::Component(component) => self.cast.borrow().get(component).is_some_and(|it| it.phase != Phase::Ended),
+            Agent::Entity(entity) => {
+                self.worlds.borrow().get(entity.world).is_ok_and(|live| live.world.entity(entity.key).is_some())
+            }
+            Agent::Module(_) => true,
+        }
+    }
+
+    fn run_task(&self, vm: &Vm, id: TaskId, owner: Agent, script: Option<Key>, task: Task) {
+        let has_failed =
+            matches!(owner, Agent::Component(it) if self.with_instance(it, |it| it.has_failed) == Some(true));
+        let resume = |thread: &Thread| {
+            let Some(resume) = self.or_report(vm, self.proxies.function("resume")) else { return };
+            self.while_resumed(id, thread, || self.call(vm, owner, script, &resume, thread));
+        };
+        let wait_on = || self.schedule.borrow_mut().enqueue(id, Timing::NextStep);
+        let goes_on = match &task {
+            // It keeps its place, for when a reload has mended its owner.
+            Task::Call(_) if has_failed => true,
+            _ if has_failed => return wait_on(),
+            Task::Call(function) => {
+                self.call(vm, owner, script, function, ()).is_some() || matches!(owner, Agent::Component(_))
+            }
+            Task::Deliver(message) => self.deliver(vm, message),
+            Task::Tween(tween) => return self.advance_tween(vm, id, owner, script, tween),
+            Task::ResumeAfter(_, other) if self.is_pending(*other) => return wait_on(),
+            Task::Resume(thread) | Task::ResumeAfter(thread, _) => return resume(thread),
+            Task::ResumeWhen(thread, condition) => match self.call(vm, owner, script, condition, ()) {
+                Some(mlua::Value::Nil | mlua::Value::Boolean(false)) => return wait_on(),
+                Some(_) => return resume(thread),
+                None => false,
+            },
+        };
+        let schedule = &mut *self.schedule.borrow_mut();
+        if goes_on { schedule.finish(id) } else { schedule.cancel(id) }
+    }
+
+    /// The task ends unless its coroutine has asked to wait again.
+    fn while_resumed<T>(&self, id: TaskId, thread: &Thread, resume: impl FnOnce() -> T) -> T {
+        let outer = self.schedule.borrow_mut().resumed.replace((id, thread.clone()));
+        let result = resume();
+        let schedule = &mut *self.schedule.borrow_mut();
+        schedule.resumed = outer;
+        if !schedule.is_waiting(id) || thread.status() != mlua::thread::ThreadStatus::Resumable {
+            schedule.cancel(id);
+        }
+        result
+    }
+
+    /// Drops what is due now of the scripts that ran most. The tasks of others carry on.
+    fn cut_off_storm(&self, vm: &Vm, tally: FxHashMap<Option<Key>, usize>) {
+        let most = tally.values().copied().max().unwrap_or_default();
+        let mut culprits =
+            Vec::from_iter(tally.into_iter().filter(|(_, count)| count * 8 > most).map(|(script, _)| script));
+        culprits.sort_by_key(|script| script.map(|script| self.assets.class_name(&ClassId::Script(script))));
+        let mut schedule = self.schedule.borrow_mut();
+        let is_guilty = |id: &TaskId| schedule.entries.get(id).is_some_and(|entry| culprits.contains(&entry.script));
+        Vec::from_iter(schedule.due_now().filter(is_guilty)).into_iter().for_each(|id| schedule.cancel(id));
+        schedule.spent = STEP_BUDGET - STEP_BUDGET / 10;
+        drop(schedule);
+        for chunk in culprits.into_iter().map(|script| vm.chunk_of(script)) {
+            let message = format!(
+                "A storm of '{}' was cut off at the budget of {STEP_BUDGET} messages and timers in one step",
+                chunk.name
+            );
+            self.report(vm, chunk.error(None, message), None);
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The worlds that are alive, and who has yet to hear of each change to them.
+
+use std::sync::Arc;
+
+use glam::Affine3A;
+use loam_physics::Physics;
+use loam_scene::draw::Lens;
+use loam_scene::{AssetSource, EditError, EditLog, Entity, Key, Library, Record, World, WorldEditor};
+use rustc_hash::FxHashSet;
+
+use super::presentation::Presentation;
+use crate::api::EntityHandle;
+use crate::drawing::Drawing;
+use crate::{Host, Output};
+
+pub(super) struct Worlds {
+    pub assets: Arc<dyn AssetSource>,
+    /// Oldest first.
+    pub live: Vec<LiveWorld>,
+    /// What the scripts' life cycle has not seen yet.
+    pub unsettled: Vec<(EntityHandle, Reach)>,
+    pub presentation: Presentation,
+    output: Vec<Output>,
+    output_left_out: usize,
+}
+
+/// Whether a change can matter to the entity's descendants too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    Entity,
+    Branch,
+}
+
+pub(super) struct LiveWorld {
+    pub key: Key,
+    pub asset: Key,
+    pub world: Arc<World>,
+    pub is_paused: bool,
+    /// It goes once the callbacks that are running have returned.
+    pub is_doomed: bool,
+    pub physics: Physics,
+    pub unseen_by_physics: Vec<Key>,
+    pub cameras: FxHashSet<Key>,
+    pub camera_override: Option<(Affine3A, Lens)>,
+    /// What has been drawn, and the entities that changed since. `None` until someone asks for a picture.
+    pub drawing: Option<(Drawing, FxHashSet<Key>)>,
+    /// The rows that the mirror lacks, if there is a mirror.
+    pub unmirrored: Option<FxHashSet<Key>>,
+}
+
+/// Lines that wait to be taken. Errors have room beyond this.
+const MOST_LINES: usize = 200_000;
+
+impl Worlds {
+    pub(super) fn new(assets: Arc<dyn AssetSource>, has_mirror: bool) -> Self {
+        let (live, unsettled, output) = Default::default();
+        Self { assets, live, unsettled, presentation: Presentation::new(has_mirror), output, output_left_out: 0 }
+    }
+
+    pub(super) fn get(&self, world: Key) -> Result<&LiveWorld, EditError> {
+        self.live.iter().find(|live| live.key == world).ok_or_else(destroyed)
+    }
+
+    pub(super) fn get_mut(&mut self, world: Key) -> Result<&mut LiveWorld, EditError> {
+        self.live.iter_mut().find(|live| live.key == world).ok_or_else(destroyed)
+    }
+
+    /// Stores values that need no checking and mean nothing to the life cycle: a pose, or a script's own number.
+    pub(super) fn store(&mut self, handle: EntityHandle, component: Key, change: impl FnOnce(&Record) -> Record) {
+        let Some(live) = self.live.iter_mut().find(|live| live.key == handle.world) else { return };
+        let (key, log) = (handle.key, &mut EditLog::default());
+        let values = change(live.world.row(key).and_then(|row| row.values(component)).unwrap_or(&Record::EMPTY));
+        let mut editor = WorldEditor::new(Arc::make_mut(&mut live.world), &*self.assets, log);
+        if editor.set_values(key, component, values).is_ok() && !log.rows.is_empty() {
+            live.drawing.iter_mut().for_each(|(_, changed)| changed.extend([key]));
+            let is_news = component != Entity::TRANSFORM || self.presentation.is_watched(key);
+            live.unmirrored.iter_mut().filter(|_| is_news).for_each(|rows| rows.extend([key]));
+        }
+    }
+
+    pub(super) fn write(&mut self, output: Output) {
+        let room = if matches!(output, Output::Error { .. }) { 2 * MOST_LINES } else { MOST_LINES };
+        if self.output.len() < room { self.output.push(output) } else { self.output_left_out += 1 }
+    }
+
+    pub(super) fn take_output(&mut self) -> Vec<Output> {
+        if let count @ 1.. = std::mem::take(&mut self.output_left_out) {
+            self.output.push(Output::Print { text: format!("{count} more lines were left out"), entity: None });
+        }
+        std::mem::take(&mut self.output)
+    }
+}
+
+impl LiveWorld {
+    pub(super) fn note_touched(&mut self, touched: &[Key]) {
+        self.unseen_by_physics.extend(touched);
+        let Some((drawing, changed)) = &mut self.drawing else { return };
+        for &key in touched {
+            // What came and went between two pictures must not pile up while nobody asks for one.
+            if self.world.entity(key).is_some() || drawing.last_seen(key).is_some() {
+                changed.insert(key);
+            } else {
+                changed.remove(&key);
+            }
+        }
+    }
+}
+
+impl Host for Worlds {
+    fn library(&self) -> Arc<dyn Library> {
+        self.assets.clone()
+    }
+
+    fn world(&self, world: Key) -> Result<Arc<World>, EditError> {
+        Ok(self.get(world)?.world.clone())
+    }
+
+    fn asset_of(&self, world: Key) -> Key {
+        self.get(world).map_or(world, |live| live.asset)
+    }
+
+    fn edit(
+        &mut self,
+        world: Key,
+        edit: &mut dyn FnMut(&mut WorldEditor<'_>) -> Result<(), EditError>,
+    ) -> Result<(), EditError> {
+        let live = self.live.iter_mut().find(|live| live.key == world).ok_or_else(destroyed)?;
+        let log = &mut EditLog::default();
+        WorldEditor::new(Arc::make_mut(&mut live.world), &*self.assets, log).atomically(edit)?;
+        live.note_touched(&log.touched);
+        self.unsettled.extend(log.touched.iter().map(|&key| (EntityHandle { world, key }, Reach::Entity)));
+        for change in &log.rows {
+            let [before, after] = [&change.before, &change.after].map(Option::as_deref);
+            let is_active = |row: Option<&Entity>| row.and_then(|row| row.properties.get("active").cloned());
+            if is_active(before) != is_active(after) || before.zip(after).is_some_and(|(a, b)| a.parent != b.parent) {
+                self.unsettled.push((EntityHandle { world, key: change.key }, Reach::Branch));
+            }
+            if let Some(rows) = &mut live.unmirrored {
+                let only_moved = |(a, b): (&Entity, &Entity)| a.parent == b.parent && a.transform != b.transform;
+                if !before.zip(after).is_some_and(only_moved) || self.presentation.is_watched(change.key) {
+                    rows.insert(change.key);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn print(&mut self, line: &str) {
+        self.write(Output::Print { text: line.to_owned(), entity: None });
+    }
+}
+
+fn destroyed() -> EditError {
+    EditError("The world was destroyed".to_owned())
+}

@@ -1,0 +1,42 @@
+//! Replacing a script's code while its table is in use.
+
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use loam_scene::{Key, ScriptError};
+use mlua::Value as LuaValue;
+
+use super::modules::Module;
+use super::{Bytecode, Vm, compile_prelude};
+
+static PATCH: LazyLock<Bytecode> = LazyLock::new(|| compile_prelude(include_str!("patch.lua")));
+
+impl Vm {
+    /// Lets scripts be reloaded. Call it before any has run.
+    pub(crate) fn prepare_reloading(&self) -> mlua::Result<()> {
+        self.run_prelude(&PATCH, ())
+    }
+
+    /// Whether a script has run, and another version of it is now in force.
+    pub(crate) fn is_outdated(&self, script: Key) -> bool {
+        let running = self.state.modules.loaded.borrow().get(&script).cloned();
+        let current = self.library().script(script).and_then(|script| script.loaded.clone());
+        running.zip(current).is_some_and(|(running, current)| running.text != current.text)
+    }
+
+    /// Runs the new text, then patches the old table. If the new text fails, the old code stays.
+    pub(crate) fn reload_module(&self, script: Key) -> Result<(), ScriptError> {
+        let Some(old) = self.state.modules.loaded.borrow().get(&script).cloned() else { return Ok(()) };
+        let new = self.load_module(script)?;
+        let patch = self.helper("patch").map_err(|error| new.chunk.error(None, error.to_string()))?;
+        let value = self.call(&new.chunk, &patch, (&old.value, &new.value))?;
+        let patched = Module { chunk: new.chunk.clone(), value, text: new.text.clone(), reads: new.reads.clone() };
+        self.state.modules.loaded.borrow_mut().insert(script, Rc::new(patched));
+        Ok(())
+    }
+
+    /// Keeps what a script declared, to tell later which of its data a new text changes.
+    pub(super) fn remember_as_loaded(&self, module: &LuaValue) -> mlua::Result<()> {
+        self.helper("rememberAsLoaded").map_or(Ok(()), |remember| remember.call(module))
+    }
+}
