@@ -1,1 +1,41 @@
-//! Runs a game in real time, with a window, sound and gamepads.
+//! Runs a game in real time, with sound and gamepads.
+//!
+//! A [`PlayThread`] owns the game. Whoever shows it, the editor's viewport or [`run_window`], sends it [`Control`]s and
+//! takes [`Frame`]s, so a slow picture never slows the game and a slow game never freezes the window.
+//! [`run_headless`] needs no device at all.
+
+mod clock;
+mod frame;
+mod game_loop;
+mod gamepads;
+mod headless;
+mod play_thread;
+mod resource_loader;
+mod sound;
+mod window;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub use clock::StepClock;
+pub use frame::Frame;
+pub use gamepads::Gamepads;
+pub use headless::run_headless;
+use loam_runtime::Output;
+use loam_scene::ScriptError;
+pub use play_thread::{Control, PlayOptions, PlayThread};
+pub use resource_loader::ResourceLoader;
+pub use sound::Mixer;
+pub use window::run_window;
+
+/// Called from another thread when there is something to collect.
+pub type Waker = Arc<dyn Fn() + Send + Sync>;
+
+/// What these locks guard stays sound even if a holder panics.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A failure of the asset at `path`, which no script is to blame for.
+fn asset_error(path: String, message: String) -> Output {
+    Output::Error { error: ScriptError { script: None, name: path, line: None, message }, entity: None }
+}

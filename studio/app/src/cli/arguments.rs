@@ -35,14 +35,14 @@ pub(super) enum Verb {
         #[arg(long, default_value = "empty", value_parser = PossibleValuesParser::new(TEMPLATES.iter().map(|t| t.name)))]
         template: String,
     },
-    /// Import models, scripts and images, or folders of them
+    /// Import models, scripts, images and sounds, or folders of them
     Import {
         #[command(flatten)]
         project: ProjectFile,
         /// Files, or folders with their subfolders
         #[arg(required = true)]
         files: Vec<PathBuf>,
-        /// The project folder to import into [default: Models, Scripts or Textures, by kind]
+        /// The project folder to import into [default: Models, Scripts, Textures or Sounds, by kind]
         #[arg(long, value_name = "FOLDER")]
         into: Option<String>,
         /// Let a file take over a path that another file's asset has
@@ -135,6 +135,20 @@ pub(super) enum Verb {
         /// The picture's size in pixels
         #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
         size: [u32; 2],
+    },
+    /// Run the game, in a window or with --headless
+    Play {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// The world to start in [default: the project's start world]
+        #[arg(long, value_name = "ASSET")]
+        world: Option<String>,
+        /// Run as fast as possible, with no window, sound or gamepad
+        #[arg(long)]
+        headless: bool,
+        /// Stop after this many steps, of which there are 60 a second
+        #[arg(long, value_name = "N")]
+        frames: Option<u64>,
     },
 }
 

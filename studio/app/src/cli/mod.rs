@@ -5,6 +5,7 @@ mod edit;
 mod import;
 mod inspect;
 mod output;
+mod play;
 mod render;
 
 use std::path::Path;
@@ -38,7 +39,8 @@ pub fn main() -> ExitCode {
 
 fn open_window(project: Option<&Path>) -> Result<()> {
     if let Err(cause) = shell::check_display() {
-        bail!("{cause}.\nThese commands need no display: {}. See 'loam --help'.", arguments::verb_names().join(", "));
+        let verbs = arguments::verb_names().join(", ").replace("play", "play --headless");
+        bail!("the editor needs a display, and {cause}.\nThese commands need no display: {verbs}. See 'loam --help'.");
     }
     shell::open_window(project.map(Project::open).transpose()?)
 }
@@ -50,6 +52,9 @@ fn run(verb: Verb) -> Result<bool> {
             return import::import(&project.path, &files, ImportOptions { into, replace, strict });
         }
         Verb::Check { project, json } => return inspect::check(&project.path, json),
+        Verb::Play { project, world, headless, frames } => {
+            return play::play(&project.path, world.as_deref(), headless, frames);
+        }
         Verb::New { project, template } => templates::create(&project.path, &template)?.close()?,
         Verb::Ls { project, folder, json } => inspect::list(&project.path, folder.as_deref(), json)?,
         Verb::Deps { project, asset } => inspect::dependencies(&project.path, &asset)?,

@@ -12,7 +12,7 @@ pub(crate) fn check_display() -> Result<(), &'static str> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let needs_one = cfg!(all(unix, not(target_os = "macos")));
     if needs_one && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
-        return Err("the editor needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set");
+        return Err("neither DISPLAY nor WAYLAND_DISPLAY is set");
     }
     Ok(())
 }

@@ -1,0 +1,69 @@
+//! What the game's thread leaves for its viewer, and how that stays small when the viewer does not come.
+
+use glam::Affine3A;
+use loam_runtime::{Mirrored, Output};
+use loam_scene::draw::{DrawChange, Lens};
+
+/// The lists hold what happened since the last frame was taken, in order. The rest says how things stand.
+#[derive(Default)]
+pub struct Frame {
+    pub draw: Vec<DrawChange>,
+    pub camera: Option<(Affine3A, Lens)>,
+    pub output: Vec<Output>,
+    pub mirror: Vec<Mirrored>,
+    /// The game wants the pointer hidden and held.
+    pub pointer_locked: bool,
+    /// How many steps have run since the start.
+    pub steps: u64,
+    /// The game quit, was stopped or was refused. Nothing follows this frame.
+    pub has_ended: bool,
+    /// Why the game could not run, a problem a line. Only one frame has it.
+    pub refusal: Option<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Mailbox {
+    pub(crate) frame: Frame,
+    /// The viewer has been woken, and has not yet come.
+    pub(crate) is_announced: bool,
+    /// The game holds back changes until this frame is taken.
+    pub(crate) is_holding_back: bool,
+    prints: usize,
+    errors: usize,
+}
+
+/// Once this many changes wait, the game keeps further ones, where those to one entity merge.
+const ENOUGH_CHANGES: usize = 4096;
+const MOST_PRINTS: usize = 20_000;
+const MOST_ERRORS: usize = 1000;
+
+impl Mailbox {
+    pub(crate) fn is_full(&self) -> bool {
+        let changes = |mirrored: &Mirrored| if let Mirrored::Rows { rows, .. } = mirrored { rows.len() } else { 1 };
+        self.frame.draw.len() + self.frame.mirror.iter().map(changes).sum::<usize>() >= ENOUGH_CHANGES
+    }
+
+    /// Prints and errors are bounded apart, so that chatter cannot crowd out an error.
+    pub(crate) fn add_output(&mut self, output: Output) {
+        let (count, most) = match output {
+            Output::Error { .. } => (&mut self.errors, MOST_ERRORS),
+            _ => (&mut self.prints, MOST_PRINTS),
+        };
+        *count += 1;
+        if *count <= most {
+            self.frame.output.push(output);
+        }
+    }
+
+    pub(crate) fn take(&mut self) -> Frame {
+        let Frame { camera, pointer_locked, steps, has_ended, .. } = self.frame;
+        let standing = Frame { camera, pointer_locked, steps, has_ended, ..Frame::default() };
+        let Self { mut frame, prints, errors, .. } =
+            std::mem::replace(self, Self { frame: standing, ..Self::default() });
+        let left_out = prints + errors - frame.output.len();
+        if left_out > 0 {
+            frame.output.push(Output::Print { text: format!("{left_out} more lines were left out"), entity: None });
+        }
+        frame
+    }
+}

@@ -1,0 +1,189 @@
+//! The game's thread. It sleeps on its message queue until a step is due, and for good while paused.
+
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use loam_runtime::{Game, GameOptions};
+use loam_scene::{AssetKind, AssetSource, Key, World};
+
+use crate::frame::Mailbox;
+use crate::sound::Speakers;
+use crate::{Control, Gamepads, PlayOptions, StepClock, Waker, lock};
+
+pub(crate) struct Plan {
+    pub(crate) assets: Arc<dyn AssetSource>,
+    pub(crate) world: Key,
+    pub(crate) entities: Arc<World>,
+    pub(crate) options: PlayOptions,
+    pub(crate) starts_paused: bool,
+    pub(crate) most_steps: Option<u64>,
+}
+
+pub(crate) enum Message {
+    Control(Control),
+    FrameTaken,
+    Stop,
+}
+
+struct GameLoop<'a> {
+    game: Game,
+    speakers: Speakers,
+    gamepads: Gamepads,
+    mailbox: &'a Mutex<Mailbox>,
+    waker: &'a Waker,
+    /// `None` while paused.
+    clock: Option<StepClock>,
+    steps: u64,
+    most_steps: Option<u64>,
+    has_news: bool,
+    is_stopped: bool,
+}
+
+/// Catching up stops after this long, so that slow steps do not keep messages waiting.
+const LONGEST_CATCH_UP: Duration = Duration::from_millis(50);
+
+/// The error is the game's refusal to start.
+pub(crate) fn run(
+    plan: Plan,
+    messages: &Receiver<Message>,
+    mailbox: &Mutex<Mailbox>,
+    waker: &Waker,
+) -> Result<(), String> {
+    let Plan { assets, world, entities, options: PlayOptions { camera, mirror }, starts_paused, most_steps } = plan;
+    let is_sound = |key: &Key| assets.info(*key).is_some_and(|info| info.kind == AssetKind::Sound);
+    let sounds = Vec::from_iter(entities.used_assets().filter(is_sound));
+    let game = Game::start(assets.clone(), world, entities, GameOptions { camera, mirror })?;
+    let mut game_loop = GameLoop {
+        game,
+        speakers: Speakers::new(assets),
+        gamepads: Gamepads::new(),
+        mailbox,
+        waker,
+        clock: None,
+        steps: 0,
+        most_steps,
+        has_news: true,
+        is_stopped: false,
+    };
+    game_loop.set_paused(starts_paused);
+    game_loop.speakers.prepare(sounds);
+    while !game_loop.is_over() {
+        game_loop.publish();
+        game_loop.receive(messages);
+        game_loop.run_due_steps();
+    }
+    game_loop.end();
+    Ok(())
+}
+
+impl GameLoop<'_> {
+    fn is_over(&self) -> bool {
+        self.is_stopped || self.game.has_quit() || self.most_steps.is_some_and(|most| self.steps >= most)
+    }
+
+    /// Waits for a message or for the next step, and obeys all that has come.
+    fn receive(&mut self, messages: &Receiver<Message>) {
+        let first = match &self.clock {
+            Some(clock) => messages.recv_timeout(clock.next_due().saturating_duration_since(Instant::now())),
+            None => messages.recv().map_err(RecvTimeoutError::from),
+        };
+        self.is_stopped = matches!(first, Err(RecvTimeoutError::Disconnected));
+        // Collected first, so that a steady stream of messages cannot starve the steps.
+        for message in Vec::from_iter(first.into_iter().chain(messages.try_iter())) {
+            match message {
+                Message::Control(control) => self.obey(control),
+                Message::FrameTaken => self.has_news = true,
+                Message::Stop => self.is_stopped = true,
+            }
+        }
+    }
+
+    fn obey(&mut self, control: Control) {
+        self.has_news |= matches!(control, Control::Reload(_) | Control::Tweak(..) | Control::Watch(_));
+        match control {
+            Control::Pause => self.set_paused(true),
+            Control::Resume => self.set_paused(false),
+            Control::Step => {
+                self.set_paused(true);
+                self.step();
+            }
+            Control::Input(event) => self.game.input(event),
+            Control::ViewAspect(aspect) => self.game.set_view_aspect(aspect),
+            Control::Reload(assets) => {
+                self.game.reload(&assets);
+                self.speakers.reload(assets);
+            }
+            Control::Tweak(world, changes) => self.game.tweak(world, &changes),
+            Control::Watch(entities) => self.game.watch(entities),
+        }
+    }
+
+    fn set_paused(&mut self, is_paused: bool) {
+        let running = self.clock.take().unwrap_or_else(|| StepClock::starting(Instant::now()));
+        self.clock = (!is_paused).then_some(running);
+        self.speakers.set_paused(is_paused);
+    }
+
+    fn run_due_steps(&mut self) {
+        let now = Instant::now();
+        let due = self.clock.as_mut().map_or(0, |clock| clock.take_due(now));
+        (0..due).take_while(|_| now.elapsed() < LONGEST_CATCH_UP).for_each(|_| self.step());
+    }
+
+    fn step(&mut self) {
+        if self.is_over() {
+            return;
+        }
+        self.gamepads.take_events().into_iter().for_each(|event| self.game.input(event));
+        self.game.step();
+        self.steps += 1;
+        self.has_news = true;
+        self.pass_on_output();
+    }
+
+    fn pass_on_output(&mut self) {
+        self.speakers.apply(self.game.take_sounds());
+        let output = self.game.take_output();
+        let mut mailbox = lock(self.mailbox);
+        output.into_iter().chain(self.speakers.take_errors()).for_each(|output| mailbox.add_output(output));
+    }
+
+    fn publish(&mut self) {
+        if !std::mem::take(&mut self.has_news) {
+            return;
+        }
+        self.pass_on_output();
+        let mut mailbox = lock(self.mailbox);
+        mailbox.is_holding_back = mailbox.is_full();
+        if !mailbox.is_holding_back {
+            // The viewer must not wait for the drawing.
+            drop(mailbox);
+            self.draw();
+            mailbox = lock(self.mailbox);
+        }
+        let was_announced = std::mem::replace(&mut mailbox.is_announced, true);
+        drop(mailbox);
+        if !was_announced {
+            (self.waker)();
+        }
+    }
+
+    fn draw(&mut self) {
+        let mut draw = Vec::new();
+        self.game.draw(&mut |change| draw.push(change));
+        let (mirror, camera) = (self.game.take_mirror(), self.game.camera());
+        let frame = &mut lock(self.mailbox).frame;
+        frame.draw.extend(draw);
+        frame.mirror.extend(mirror);
+        (frame.camera, frame.pointer_locked, frame.steps) = (camera, self.game.is_pointer_locked(), self.steps);
+    }
+
+    fn end(mut self) {
+        self.draw();
+        self.game.end();
+        let output = self.game.take_output();
+        let mut mailbox = lock(self.mailbox);
+        output.into_iter().for_each(|output| mailbox.add_output(output));
+    }
+}

@@ -1,0 +1,145 @@
+//! The window's event loop: input goes to the game, and frames come back.
+
+use glam::{Affine3A, Vec3};
+use loam_render::{Camera, DrawScene};
+use loam_runtime::Output;
+use loam_scene::draw::Lens;
+use loam_scene::{Bounds, Transform};
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::ActiveEventLoop;
+use winit::window::WindowId;
+
+use super::controls;
+use super::pointer::Pointer;
+use super::screen::Screen;
+use crate::{Control, PlayThread, ResourceLoader, asset_error};
+
+pub(super) struct Viewer<'a> {
+    game: PlayThread,
+    scene: DrawScene,
+    loader: ResourceLoader,
+    title: String,
+    /// The world's path, for messages.
+    place: String,
+    output: &'a mut dyn FnMut(Output),
+    screen: Option<Screen>,
+    pointer: Pointer,
+    camera: Option<(Affine3A, Lens)>,
+    /// What is shown while there is no camera. It is found once, so that the view holds still as things move.
+    framed: Option<Bounds>,
+    ending: Option<Result<(), String>>,
+}
+
+impl<'a> Viewer<'a> {
+    /// The game has started, and is paused.
+    pub(super) fn new(
+        game: PlayThread,
+
+        loader: ResourceLoader,
+        title: String,
+        place: String,
+        output: &'a mut dyn FnMut(Output),
+    ) -> Self {
+        let (scene, pointer) = (DrawScene::new(), Pointer::default());
+        let (screen, camera, framed, ending) = (None, None, None, None);
+        let mut viewer = Self { game, scene, loader, title, place, output, screen, pointer, camera, framed, ending };
+        viewer.take_frame();
+        viewer
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    pub(super) fn finish(self) -> Result<(), String> {
+        let last = self.game.stop();
+        last.output.into_iter().for_each(self.output);
+        self.ending.unwrap_or(Ok(())).and(last.refusal.map_or(Ok(()), Err))
+    }
+
+    fn take_frame(&mut self) {
+        let frame = self.game.take_frame();
+        frame.draw.into_iter().for_each(|change| self.scene.apply(change));
+        frame.output.into_iter().for_each(&mut *self.output);
+        let errors = match self.screen {
+            Some(_) => self.loader.poll(&mut self.scene),
+            None => self.loader.wait(&mut self.scene),
+        };
+        errors.into_iter().for_each(|error| (self.output)(asset_error(self.place.clone(), error)));
+        self.camera = frame.camera;
+        self.pointer.set_lock_wanted(frame.pointer_locked);
+        if frame.has_ended {
+            self.ending.get_or_insert(frame.refusal.map_or(Ok(()), Err));
+        }
+    }
+
+    fn camera(&mut self, aspect: f32) -> Camera {
+        if let Some((matrix, lens)) = self.camera {
+            let (pose, _) = Transform::IDENTITY.refitted(matrix.as_daffine3());
+            return Camera { position: pose.position, rotation: pose.rotation, lens };
+        }
+        if self.framed.is_none() && !self.loader.is_loading() {
+            self.framed = self.scene.bounds();
+        }
+        Camera::framing(self.framed.unwrap_or(Bounds { min: -Vec3::ONE, max: Vec3::ONE }), aspect)
+    }
+
+    fn draw(&mut self, is_forced: bool) {
+        let Some(aspect) = self.screen.as_ref().map(Screen::aspect) else { return };
+        let camera = self.camera(aspect);
+        let Some(screen) = self.screen.as_mut() else { return };
+        if (is_forced || !screen.shows(&self.scene, &camera))
+            && let Err(error) = screen.draw(&mut self.scene, &camera)
+        {
+            self.ending.get_or_insert(Err(error));
+        }
+    }
+}
+
+impl ApplicationHandler for Viewer<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.screen.is_some() {
+            return;
+        }
+        match Screen::open(event_loop, &self.title) {
+            Ok(screen) => {
+                self.game.send(Control::ViewAspect(screen.aspect()));
+                self.screen = Some(screen);
+                self.draw(true);
+                self.game.send(Control::Resume);
+            }
+            Err(error) => self.ending = Some(Err(error)),
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(screen) = &self.screen else { return };
+        let events = self.pointer.follow(&event, screen.window()).into_iter().chain(controls::translate(&event));
+        events.for_each(|event| self.game.send(Control::Input(event)));
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => drop(self.ending.get_or_insert(Ok(()))),
+            WindowEvent::Resized(_) => {
+                self.game.send(Control::ViewAspect(screen.aspect()));
+                screen.window().request_redraw();
+            }
+            WindowEvent::RedrawRequested => self.draw(true),
+            _ => {}
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        self.pointer.follow_device(&event).into_iter().for_each(|event| self.game.send(Control::Input(event)));
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if !self.is_over() {
+            self.take_frame();
+            self.screen.iter().for_each(|screen| self.pointer.update_lock(screen.window()));
+            self.draw(false);
+        }
+        if self.is_over() {
+            event_loop.exit();
+        }
+    }
+}
