@@ -50,5 +50,8 @@ pub fn run_window(
 }
 
 fn cannot_open(cause: impl std::fmt::Display) -> String {
-    format!("the window cannot open: {cause}")
+    let cause = cause.to_string();
+    // Winit leads with the line of its own source that met the error.
+    let plain = cause.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map(|(_, plain)| plain);
+    format!("the window cannot open: {}", plain.unwrap_or(&cause))
 }
