@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{ClassId, EditError, Field, FieldKind, Key, Name, Record, Value, WorldEditor};
+use crate::{ClassId, Component, EditError, Field, FieldKind, Key, Name, Record, Value, WorldEditor};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mend {
@@ -26,6 +26,11 @@ impl WorldEditor<'_> {
         let entity = mend.entity;
         self.atomically(|editor| match &mend.remedy {
             Remedy::Add { class, label } => {
+                // Several components may have missed the same one.
+                let is_it = |had: &Component| had.class == *class && (label.is_none() || had.label == *label);
+                if editor.entity(entity)?.components.iter().any(is_it) {
+                    return Ok(());
+                }
                 let added = editor.add_component(entity, class, &Record::EMPTY)?;
                 editor.set_label(entity, added, label.clone())
             }

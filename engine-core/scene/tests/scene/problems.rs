@@ -75,6 +75,18 @@ fn a_missing_dependency_is_worded_as_documented_and_mended_by_adding_it() {
 }
 
 #[test]
+fn a_component_that_two_others_miss_is_added_once() {
+    let mut stage = Stage::new();
+    let player = stage.create("player", None);
+    for name in ["Spin", "Blink"] {
+        let class = needing(&mut stage, name, vec![inject("Mesh")]);
+        add(&mut stage, player, &class);
+    }
+    assert_eq!(mend_all(&mut stage), ["Add Mesh"; 2]);
+    assert_eq!(stage.entity(player).components.len(), 3);
+}
+
+#[test]
 fn a_labelled_dependency_is_added_to_the_entity_in_the_field() {
     let mut stage = Stage::new();
     let wanted = Injection { label: Some("lamp".into()), ..inject_from_target("Light") };
