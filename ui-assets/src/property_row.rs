@@ -95,7 +95,8 @@ impl<'a> PropertyRow<'a> {
             let mark = Rect::from_center_size(pos2(rest.left() + 1.0, rest.center().y), vec2(2.0, 12.0));
             ui.painter().rect_filled(mark, 1, tokens.accent);
         }
-        let indent = (self.depth as f32 * Tokens::INDENT).min(rest.width() / 2.0);
+        // Levels past the first take half steps, which leaves room for the labels of a nested list.
+        let indent = ((self.depth + self.depth.min(1)) as f32 * Tokens::INDENT / 2.0).min(rest.width() / 2.0);
         paint::take_left(&mut rest, Tokens::SPACE + indent);
         paint::take_right(&mut rest, Tokens::SPACE_SMALL);
 

@@ -16,7 +16,8 @@ const PRIVATE_USE_START: u32 = 0xE000;
 
 /// Text in the heavier weight, for titles. `RichText::strong` changes only the colour.
 pub fn strong(text: impl Into<String>) -> RichText {
-    RichText::new(text).variation(b"wght", STRONG_WEIGHT).extra_letter_spacing(0.2)
+    // A face of its own: egui hints a face's glyphs at whichever weight last used that size.
+    RichText::new(text).family(heading_family()).extra_letter_spacing(0.2)
 }
 
 pub(crate) fn heading_family() -> FontFamily {
