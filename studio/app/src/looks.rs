@@ -29,6 +29,11 @@ pub(crate) fn asset_color(kind: AssetKind, tokens: &Tokens) -> Color32 {
     }
 }
 
+/// The colour of everything that says that a game is running.
+pub(crate) fn play_color(is_paused: bool, tokens: &Tokens) -> Color32 {
+    if is_paused { tokens.warning } else { tokens.success }
+}
+
 pub(crate) fn class_icon(class: &ClassId) -> &'static str {
     let ClassId::BuiltIn(name) = class else { return icons::FILE_CODE };
     match name.as_str() {
@@ -37,6 +42,11 @@ pub(crate) fn class_icon(class: &ClassId) -> &'static str {
         "Mesh" => icons::CUBE,
         "Light" => icons::LIGHTBULB,
         "Camera" => icons::VIDEO_CAMERA,
+        "Sound" => icons::SPEAKER_HIGH,
+        "RigidBody" => icons::BOWLING_BALL,
+        "Collider" => icons::CUBE_TRANSPARENT,
+        "Character" => icons::PERSON_SIMPLE_RUN,
+        "Joint" => icons::LINK,
         "Material" => icons::PALETTE,
         "World" => icons::SUN,
         "Project" => icons::GEAR,

@@ -6,10 +6,10 @@ use loam_ui_assets::icons;
 use super::{Action, Menu, assets, edit, has_world};
 use crate::session::{Context, ViewRequest};
 
-pub(super) const MENU: Menu = &[&[&EMPTY, &CHILD], SHAPES, LIGHTS, &[&CAMERA], &[&SCRIPT, &MATERIAL]];
+pub(super) const MENU: Menu = &[&[&EMPTY, &CHILD], SHAPES, LIGHTS, &[&CAMERA, &SOUND], PHYSICS, &[&SCRIPT, &MATERIAL]];
 
 /// For the Entities panel and the viewport.
-pub(crate) const ENTITY_MENU: Menu = &[&[&EMPTY], SHAPES, LIGHTS, &[&CAMERA], &[&edit::PASTE]];
+pub(crate) const ENTITY_MENU: Menu = &[&[&EMPTY], SHAPES, LIGHTS, &[&CAMERA, &SOUND], PHYSICS, &[&edit::PASTE]];
 
 const EMPTY: Action =
     Action::new("Empty entity", icons::CIRCLE_DASHED, |cx| add(cx, "Entity", Blueprint::Empty, 0.0)).when(has_world);
@@ -47,6 +47,26 @@ const CAMERA: Action =
     Action::new("Camera", icons::VIDEO_CAMERA, |cx| add(cx, "Camera", with(&builtin::CAMERA, Record::EMPTY), 1.5))
         .when(has_world);
 
+const SOUND: Action =
+    Action::new("Sound source", icons::SPEAKER_HIGH, |cx| add(cx, "Sound", with(&builtin::SOUND, Record::EMPTY), 1.0))
+        .when(has_world);
+
+const PHYSICS: &[&Action] = &[
+    &Action::new("Solid block", icons::WALL, |cx| add(cx, "Block", plain(&[&builtin::MESH, &builtin::COLLIDER]), 0.5))
+        .when(has_world),
+    &Action::new("Rigid body", icons::BOWLING_BALL, |cx| {
+        add(cx, "Body", plain(&[&builtin::MESH, &builtin::COLLIDER, &builtin::RIGID_BODY]), 0.5);
+    })
+    .when(has_world),
+    &Action::new("Trigger zone", icons::CUBE_TRANSPARENT, |cx| {
+        let values = Record::EMPTY.with("shape", "Box").with("size", Vec3::splat(2.0)).with("trigger", true);
+        add(cx, "Trigger", with(&builtin::COLLIDER, values), 1.0);
+    })
+    .when(has_world),
+    &Action::new("Character", icons::PERSON_SIMPLE_RUN, |cx| add(cx, "Character", plain(&[&builtin::CHARACTER]), 0.0))
+        .when(has_world),
+];
+
 const SCRIPT: Action =
     Action::new("Script", icons::FILE_CODE, |cx| assets::create(cx, AssetKind::Script, Some("Scripts")));
 
@@ -64,6 +84,10 @@ fn add_light(cx: &Context<'_>, kind: &str) {
 
 fn with(class: &Class, values: Record) -> Blueprint {
     Blueprint::Component(class.id.clone(), values)
+}
+
+fn plain(classes: &[&Class]) -> Blueprint {
+    Blueprint::Components(classes.iter().map(|class| class.id.clone()).collect())
 }
 
 /// Adds an entity `height` above the spot in the middle of the view.

@@ -1,0 +1,161 @@
+//! Adding to a list, moving and removing its items, and what a folded list or record says of itself.
+
+use egui::{Align, Align2, Id, Label, Layout, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use loam_scene::{Field, FieldKind, Value};
+use loam_ui_assets::{Tokens, icon_button, icons};
+
+use super::binding::Binding;
+use super::sheet::{MOST_ITEMS, Row};
+use crate::looks::counted;
+
+/// Remembers which of a section's rows are open.
+#[derive(Clone, Copy)]
+pub(super) struct Folds(pub(super) Id);
+
+/// A row's place in the list that holds it.
+#[derive(Clone, Copy)]
+pub(super) struct Item<'a> {
+    pub(super) list: &'a Binding<'a>,
+    pub(super) index: usize,
+    pub(super) length: usize,
+}
+
+/// A nested list with more items than this starts folded, and so do the named records of any such list.
+const MOST_UNFOLDED: usize = 4;
+const ARROWS_WIDTH: f32 = 16.0;
+
+impl Folds {
+    /// How a row starts is kept, so that it does not fold by itself as its list grows.
+    pub(super) fn is_open(
+        self,
+        ui: &Ui,
+        binding: &Binding<'_>,
+        row: &Row,
+        depth: usize,
+        item: Option<Item<'_>>,
+    ) -> bool {
+        let starts_folded = match row.field.kind {
+            FieldKind::List(_) => depth > 0 && row.members.len() > MOST_UNFOLDED,
+            _ => name_of(row).is_some() && item.is_some_and(|item| item.length > MOST_UNFOLDED),
+        };
+        ui.data_mut(|data| *data.get_temp_mut_or(self.0.with(binding.salt()), !starts_folded))
+    }
+
+    pub(super) fn set_open(self, ui: &Ui, binding: &Binding<'_>, is_open: bool) {
+        ui.data_mut(|data| data.insert_temp(self.0.with(binding.salt()), is_open));
+    }
+
+    fn swap(self, ui: &Ui, list: &Binding<'_>, items: [usize; 2]) {
+        let ids = items.map(|index| self.0.with(list.item(index).salt()));
+        ui.data_mut(|data| {
+            let states = ids.map(|id| data.remove_temp::<bool>(id));
+            for (id, state) in ids.into_iter().rev().zip(states) {
+                state.inspect(|is_open| _ = data.insert_temp(id, *is_open));
+            }
+        });
+    }
+}
+
+impl Item<'_> {
+    /// Shows the item's value, and after it the buttons that move and remove it.
+    pub(super) fn show(self, ui: &mut Ui, folds: Folds, label: &str, show_value: impl FnOnce(&mut Ui)) {
+        let Self { list, index, length } = self;
+        let width = (ui.available_width() - ARROWS_WIDTH - Tokens::ROW_HEIGHT - 2.0 * Tokens::SPACE_SMALL).max(0.0);
+        ui.allocate_ui(vec2(width, Tokens::ROW_HEIGHT), |ui| {
+            ui.set_min_width(width);
+            show_value(ui);
+        });
+        if let Some(other) = self.show_arrows(ui, label) {
+            folds.swap(ui, list, [index, other]);
+            change_list(list, move |items| {
+                if index.max(other) < items.len() {
+                    items.swap(index, other);
+                }
+            });
+        }
+        if icon_button(ui, icons::MINUS, &format!("Remove {label}"), None).clicked() {
+            (index + 1..length.min(MOST_ITEMS)).for_each(|later| folds.swap(ui, list, [later - 1, later]));
+            change_list(list, move |items| drop(items.drain(index.min(items.len())..(index + 1).min(items.len()))));
+        }
+    }
+
+    /// Gives the item that the user chose to change places with.
+    fn show_arrows(self, ui: &mut Ui, label: &str) -> Option<usize> {
+        let tokens = Tokens::of(ui.ctx());
+        let (id, rect) = ui.allocate_space(vec2(ARROWS_WIDTH, Tokens::ROW_HEIGHT));
+        let (top, bottom) = rect.split_top_bottom_at_fraction(0.5);
+        let below = Some(self.index + 1).filter(|below| *below < self.length);
+        let mut chosen = None;
+        for (rect, icon, way, other) in
+            [(top, icons::CARET_UP, "up", self.index.checked_sub(1)), (bottom, icons::CARET_DOWN, "down", below)]
+        {
+            let arrow = ui.interact(rect, id.with(way), Sense::CLICK).on_hover_text(format!("Move {way}"));
+            arrow.widget_info(|| {
+                WidgetInfo::labeled(WidgetType::Button, other.is_some(), format!("Move {label} {way}"))
+            });
+            let color = match other {
+                None => tokens.border,
+                Some(_) if arrow.hovered() => tokens.accent,
+                Some(_) => tokens.text_dim,
+            };
+            ui.painter().text(rect.center(), Align2::CENTER_CENTER, icon, icons::filled_font(10.0), color);
+            chosen = chosen.or(other.filter(|_| arrow.clicked()));
+        }
+        chosen
+    }
+}
+
+/// What a record calls itself, in its member `name`.
+pub(super) fn name_of(row: &Row) -> Option<&str> {
+    row.value.as_record()?.get("name")?.as_str().filter(|name| !name.trim().is_empty())
+}
+
+pub(super) fn show_header(ui: &mut Ui, folds: Folds, binding: &Binding<'_>, row: &Row, label: &str, item: &Field) {
+    let length = row.shared_value().and_then(Value::as_list).map(<[Value]>::len);
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let has_room = row.field.max_length.zip(length).is_none_or(|(most, length)| length < most);
+        let add = ui.add_enabled_ui(has_room, |ui| icon_button(ui, icons::PLUS, &format!("Add to {label}"), None));
+        if add.inner.clicked() {
+            let added = binding.item(length.unwrap_or_default());
+            item.members().first().map_or(added.clone(), |first| added.member(&first.name)).ask_for_keyboard(ui);
+            [binding, &added].into_iter().for_each(|row| folds.set_open(ui, row, true));
+            let blank = item.default.clone();
+            change_list(binding, move |items| items.push(blank.clone()));
+        }
+        if length.is_none()
+            && ui.button("Make alike").on_hover_text("Give all of them the last selected one's list").clicked()
+        {
+            binding.set(row.value.clone());
+        }
+        let summary = match length {
+            None => "Mixed".to_owned(),
+            Some(0) => "None".to_owned(),
+            Some(length) if length > MOST_ITEMS => format!("First {MOST_ITEMS} of {length}"),
+            Some(length) => counted(length, "item", "items"),
+        };
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| show_faintly(ui, summary));
+    });
+}
+
+/// Beside a folded record, the controls that are bound within it.
+pub(super) fn show_bound_controls(ui: &mut Ui, row: &Row) {
+    fn gather<'a>(row: &'a Row, controls: &mut Vec<&'a str>) {
+        controls.extend(row.value.as_str().filter(|name| row.field.kind == FieldKind::Control && !name.is_empty()));
+        row.members.iter().for_each(|member| gather(member, controls));
+    }
+    let mut controls = Vec::new();
+    gather(row, &mut controls);
+    show_faintly(ui, controls.join(", "));
+}
+
+fn show_faintly(ui: &mut Ui, text: String) {
+    ui.add(Label::new(RichText::new(text).color(Tokens::of(ui.ctx()).text_faint)).truncate());
+}
+
+fn change_list(list: &Binding<'_>, change: impl Fn(&mut Vec<Value>) + Send + 'static) {
+    list.change(move |old| {
+        let mut items = old.as_list().unwrap_or_default().to_vec();
+        change(&mut items);
+        Value::List(items.into())
+    });
+}

@@ -1,0 +1,49 @@
+//! What is wrong with the open world and with the project's scripts.
+
+use loam_edit::{Assets, ChangeSet, Command};
+use loam_scene::problems::{Completeness, Mend, Problem, Problems};
+use loam_scene::{AssetKind, Key, Library, ScriptError};
+
+#[derive(Default)]
+pub(crate) struct ProjectProblems {
+    pub(crate) in_world: Problems,
+    /// Each script that has an error, with that error.
+    pub(crate) in_scripts: Vec<(Key, ScriptError)>,
+    pub(crate) count: usize,
+    /// Grows whenever a problem comes, goes or changes.
+    pub(crate) revision: u64,
+    world: Option<Key>,
+}
+
+impl ProjectProblems {
+    /// Only another world or a change to a script makes it look at every entity.
+    pub(super) fn follow(&mut self, assets: &Assets, open: Option<Key>, changes: &ChangeSet) {
+        let may_be_script = |key: &Key| assets.kind(*key).is_none_or(|kind| kind == AssetKind::Script);
+        let world = open.and_then(|key| assets.world(key).ok());
+        if std::mem::replace(&mut self.world, open) != open
+            || self.revision == 0
+            || changes.assets.iter().any(may_be_script)
+        {
+            self.in_world = world.map(|world| Problems::of(&world, assets, Completeness::Whole)).unwrap_or_default();
+            let error_of = |key| Some((key, assets.script(key)?.error.clone()?));
+            self.in_scripts = assets.of_kind(AssetKind::Script).into_iter().filter_map(error_of).collect();
+            self.in_scripts.sort_by_cached_key(|(key, _)| assets.path(*key));
+        } else {
+            let changed = world.zip(open.and_then(|key| changes.entities.get(&key)));
+            if !changed.is_some_and(|(world, changed)| self.in_world.update(&world, assets, changed)) {
+                return;
+            }
+        }
+        self.count = self.in_world.count() + self.in_scripts.len();
+        self.revision += 1;
+    }
+
+    /// The command that carries out these mends as one step, named after the first.
+    pub(crate) fn mend<'a>(&self, problems: impl IntoIterator<Item = &'a Problem>) -> Option<Command> {
+        let mends: Vec<Mend> = problems.into_iter().filter_map(|problem| problem.mend.clone()).collect();
+        let (world, label) = (self.world?, mends.first()?.label.clone());
+        Some(Command::new(label, move |transaction| {
+            transaction.edit_world(world, |editor| mends.iter().try_for_each(|mend| editor.mend(mend)))
+        }))
+    }
+}

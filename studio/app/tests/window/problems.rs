@@ -1,0 +1,91 @@
+use egui::{Key, Modifiers};
+use loam_scene::Value;
+
+use crate::support::Window;
+
+const SCRIPTS: &[(&str, &str)] = &[
+    ("Chase", "return { mesh = Inject('Mesh'), speed = Field.Number(1, { max = 5 }) }"),
+    ("Switch", "return { lamp = Field.Entity(), light = Inject('Light', { from = 'lamp' }) }"),
+];
+const PLAYER: &str = "world:CreateEntity('player'):CreateComponent('Chase')";
+const MESSAGE: &str = "Incomplete composition of 'player': missing 'Mesh', needed by 'Chase'";
+
+#[test]
+fn a_missing_component_is_listed_leads_to_its_entity_and_is_mended_in_one_step() {
+    let mut window = Window::with(SCRIPTS, PLAYER);
+    assert!(window.shows(MESSAGE), "the tree's row has no badge");
+    window.click(&["Problems (1) tab", "Add Mesh"]);
+    assert_eq!((window.steps(), window.entity("player").components.len()), (vec!["Add Mesh"], 2));
+    assert!(window.shows("No problems") && window.shows("Problems tab") && !window.shows(MESSAGE));
+    window.undo();
+    window.click_problem(MESSAGE);
+    assert_eq!(window.selected(), ["player"]);
+}
+
+#[test]
+fn a_card_mends_every_selected_entity_and_then_names_what_it_found() {
+    let mut window = Window::with(SCRIPTS, &format!("{PLAYER} world:CreateEntity('rival'):CreateComponent('Chase')"));
+    window.select(&["player", "rival"]);
+    assert!(window.shows("Needs Mesh") && window.shows("Problems (2) tab"));
+    window.click(&["Add Mesh"]);
+    assert!(!window.shows("Needs Mesh") && window.shows("Problems tab"));
+    assert_eq!(window.steps(), ["Add Mesh"]);
+}
+
+#[test]
+fn a_problem_follows_an_edit_of_the_entity_that_is_injected_from() {
+    let setup = "local post = world:CreateEntity('Post') post:CreateComponent('Light')
+        world:CreateEntity('Lever'):CreateComponent('Switch', { lamp = post })";
+    let mut window = Window::with(SCRIPTS, setup);
+    window.click(&["Lever", "Go to Light of Post", "Remove Light"]);
+    assert!(window.shows("missing 'Light', needed by 'Switch' on 'Post'"));
+    window.click(&["Problems (1) tab", "Add Light to Post"]);
+    assert_eq!((window.field("Post", "range"), window.shows("No problems")), (10.0.into(), true));
+}
+
+#[test]
+fn saving_a_script_brings_its_error_or_the_values_that_no_longer_fit() {
+    let mut window = Window::with(SCRIPTS, "cube('Crate'):CreateComponent('Chase', { speed = 4 })");
+    let save = |window: &mut Window, text: &str| {
+        window.press(Modifiers::COMMAND, Key::A);
+        window.send(egui::Event::Paste(text.to_owned()));
+        window.press(Modifiers::COMMAND, Key::S);
+    };
+    window.click(&["Crate", "More for Chase", "Edit script"]);
+    save(&mut window, "return {\n speed = = }");
+    window.click(&["Viewport tab", "Problems (1) tab"]);
+    window.click_problem("Chase:2:");
+    save(&mut window, "return { speed = Field.Number(1, { max = 2 }) }");
+    assert!(window.shows("'Crate': Chase field 'speed' must be at most 2, not 4"));
+    window.click(&["Set speed to 2"]);
+    assert_eq!(window.field("Crate", "speed"), Value::Number(2.0));
+}
+
+#[test]
+fn a_layout_that_never_had_the_tab_gains_it_but_a_closed_tab_stays_closed() {
+    let mut window = Window::with(&[], "");
+    window.click_at(window.find("Problems tab"), &[egui::PointerButton::Secondary]);
+    window.click(&["Close"]);
+    let window = window.crash_and_reopen();
+    assert!(!window.shows("Problems tab"));
+
+    let (directory, project, preferences) =
+        (window.directory.clone(), window.path("p.mud"), window.path("preferences.ron"));
+    drop(window);
+    let older = std::fs::read_to_string(&preferences).unwrap().replace("has_seen_problems_tab:true,", "");
+    std::fs::write(preferences, older).unwrap();
+    let window = Window::on(directory, Some(loam_edit::Project::open(&project).unwrap()));
+    let [console, problems, history] = ["Console tab", "Problems tab", "History tab"].map(|tab| window.find(tab).x);
+    assert!(console < problems && problems < history);
+}
+
+impl Window {
+    /// Clicks the Problems panel's row with this text, which is nearer its tab than whatever else shows the same.
+    fn click_problem(&mut self, text: &str) {
+        use egui_kittest::kittest::Queryable;
+        let places = self.harness.query_all_by_label_contains(text).map(|node| node.rect().center());
+        let tab = self.find("History tab");
+        let row = places.min_by(|a, b| a.distance(tab).total_cmp(&b.distance(tab))).unwrap();
+        self.click_at(row, &[egui::PointerButton::Primary]);
+    }
+}
