@@ -49,7 +49,9 @@ pub(crate) fn open(cx: &Context<'_>, key: Key) {
         Some(AssetKind::World) => cx.request(Edit::Select(Selection::new(key, []))),
         Some(AssetKind::Script) => cx.request(ViewRequest::OpenScript(key, None)),
         _ => {
-            let Some((world, blueprint)) = cx.selection().world().zip(blueprint(cx, key)) else { return };
+            let Some((world, blueprint)) = cx.open.as_ref().map(|open| open.key).zip(blueprint(cx, key)) else {
+                return;
+            };
             let name = subject(cx, &[key]);
             let create = move |spot| commands::create(world, &name, blueprint, Place::LastIn(None), Some(spot));
             cx.request(ViewRequest::PlaceInView(Box::new(create)));

@@ -29,7 +29,11 @@ pub(crate) const ENTITY_MENU: Menu = &[
 pub(crate) const UNDO: Action =
     Action::new("Undo", icons::ARROW_U_UP_LEFT, |cx| cx.request(ViewRequest::Travel(Travel::Back)))
         .key(Modifiers::COMMAND, Key::Z)
-        .when(|cx| cx.session.project.history().next_undo().is_some() || cx.session.project.gesture().is_some());
+        .when(|Context { session, .. }| {
+            session.project.history().next_undo().is_some()
+                || session.project.gesture().is_some()
+                || session.play.is_some()
+        });
 
 pub(crate) const REDO: Action =
     Action::new("Redo", icons::ARROW_U_UP_RIGHT, |cx| cx.request(ViewRequest::Travel(Travel::Forward)))

@@ -5,6 +5,7 @@ pub(crate) mod assets;
 pub(crate) mod create;
 pub(crate) mod edit;
 pub(crate) mod file;
+pub(crate) mod play;
 pub(crate) mod view;
 
 use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
@@ -25,11 +26,12 @@ pub(crate) struct Action {
 /// Groups of actions, with a line between each two.
 pub(crate) type Menu = &'static [&'static [&'static Action]];
 
-pub(crate) const MENUS: [(&str, Menu); 6] = [
+pub(crate) const MENUS: [(&str, Menu); 7] = [
     ("File", file::MENU),
     ("Edit", edit::MENU),
     ("Create", create::MENU),
     ("View", view::MENU),
+    ("Play", play::MENU),
     ("Window", view::WINDOW_MENU),
     ("Help", view::HELP_MENU),
 ];

@@ -4,13 +4,14 @@ use egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Sense, Ui};
 use loam_edit::SaveState;
 use loam_ui_assets::{Severity, Tokens, banner, empty_state, icon_button, icons};
 
-use crate::actions::{self, edit};
-use crate::looks::counted;
+use crate::actions::{self, edit, play};
+use crate::looks::{counted, play_color};
 use crate::preferences::Tab;
-use crate::session::{Context, Edit, ShellRequest, ViewRequest};
+use crate::session::{Context, Edit, Play, ShellRequest, ViewRequest};
 
 pub(super) fn show_menu_bar(ui: &mut Ui, cx: &Context<'_>) {
-    bar(ui, Panel::top("menu bar")).show_inside(ui, |ui| {
+    bar(ui, cx, Panel::top("menu bar")).show_inside(ui, |ui| {
+        let middle = ui.max_rect().center().x;
         egui::MenuBar::new().ui(ui, |ui| {
             ui.spacing_mut().button_padding.x = Tokens::SPACE;
             ui.spacing_mut().item_spacing.x = 0.0;
@@ -20,6 +21,7 @@ pub(super) fn show_menu_bar(ui: &mut Ui, cx: &Context<'_>) {
             ui.add_space(Tokens::SPACE_LARGE);
             edit::UNDO.tool_button(ui, cx);
             edit::REDO.tool_button(ui, cx);
+            show_play_buttons(ui, cx, middle);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let path = cx.session.project.path();
                 let name = RichText::new(path.file_name().unwrap_or_default().to_string_lossy());
@@ -33,7 +35,7 @@ pub(super) fn show_menu_bar(ui: &mut Ui, cx: &Context<'_>) {
 pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
     let tokens = Tokens::of(ui.ctx());
     let small = |text: &str| RichText::new(text).size(Tokens::TEXT_SMALL + 0.5).color(tokens.text_dim);
-    bar(ui, Panel::bottom("status bar")).show_inside(ui, |ui| {
+    bar(ui, cx, Panel::bottom("status bar")).show_inside(ui, |ui| {
         ui.horizontal(|ui| {
             let project = &cx.session.project;
             let (icon, color, state) = match project.save_state() {
@@ -41,8 +43,18 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
                 SaveState::Saved if project.gesture().is_none() => (icons::CHECK_CIRCLE, tokens.success, "Saved"),
                 _ => (icons::CIRCLE_DASHED, tokens.text_dim, "Saving"),
             };
-            ui.label(RichText::new(icon).color(color));
-            ui.label(small(state)).on_hover_text("Every edit is written to the project file as you make it");
+            if let Some(play) = &cx.session.play {
+                let (icon, text) = match play.is_paused {
+                    true => (icons::PAUSE, format!("Paused after {}", counted(play.steps as usize, "step", "steps"))),
+                    false => (icons::PLAY, "Playing".to_owned()),
+                };
+                ui.label(RichText::new(icon).color(play_color(play.is_paused, tokens)));
+                ui.label(small(&text).color(tokens.text));
+                ui.label(small("·  Changes to entities last until Stop, which offers to keep them"));
+            } else {
+                ui.label(RichText::new(icon).color(color));
+                ui.label(small(state)).on_hover_text("Every edit is written to the project file as you make it");
+            }
             if let Some(open) = &cx.open {
                 ui.label(small(&format!("·  {}", counted(open.world.len(), "entity", "entities"))));
             }
@@ -72,7 +84,7 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
 
 pub(super) fn show_save_failure(ui: &mut Ui, cx: &Context<'_>) {
     let SaveState::Failed(cause) = cx.session.project.save_state() else { return };
-    bar(ui, Panel::top("save failure")).show_inside(ui, |ui| {
+    bar(ui, cx, Panel::top("save failure")).show_inside(ui, |ui| {
         let message = format!("Your latest edits are not saved: {cause}. They are safe while the editor stays open.");
         match banner(ui, Severity::Error, &message, &["Retry", "Save a copy…"]) {
             Some(0) => cx.request(Edit::RetrySaving),
@@ -88,8 +100,19 @@ pub(super) fn show_loading(ui: &mut Ui, world: &str) {
     });
 }
 
-fn bar(ui: &Ui, panel: Panel) -> Panel {
-    panel
-        .show_separator_line(false)
-        .frame(Frame::new().fill(Tokens::of(ui.ctx()).window).inner_margin(Margin::symmetric(8, 3)))
+fn show_play_buttons(ui: &mut Ui, cx: &Context<'_>, middle: f32) {
+    let width = play::BUTTONS.len() as f32 * (ui.spacing().interact_size.y + Tokens::SPACE_SMALL);
+    ui.add_space((middle - width / 2.0 - ui.cursor().left()).max(Tokens::SPACE_LARGE));
+    for action in play::BUTTONS {
+        action.tool_button(ui, cx);
+        ui.add_space(Tokens::SPACE_SMALL);
+    }
+}
+
+/// The bars are tinted while a game runs.
+fn bar(ui: &Ui, cx: &Context<'_>, panel: Panel) -> Panel {
+    let tokens = Tokens::of(ui.ctx());
+    let tinted = |play: &Play| tokens.window.lerp_to_gamma(play_color(play.is_paused, tokens), 0.2);
+    let fill = cx.session.play.as_ref().map_or(tokens.window, tinted);
+    panel.show_separator_line(false).frame(Frame::new().fill(fill).inner_margin(Margin::symmetric(8, 3)))
 }

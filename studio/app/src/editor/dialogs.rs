@@ -4,6 +4,7 @@ use egui::{Align2, Area, DragAndDrop, Frame, Id, Modal, Order, RichText, ScrollA
 use loam_edit::commands;
 use loam_ui_assets::{Tokens, banner, strong};
 
+use super::keep_dialog::KeepDialog;
 use crate::actions::{self, assets};
 use crate::question::{Answer, ask};
 use crate::session::{Confirmation, Context, DraggedAssets, DraggedEntities, Line};
@@ -12,6 +13,7 @@ use crate::session::{Confirmation, Context, DraggedAssets, DraggedEntities, Line
 pub(super) struct Dialogs {
     pub(super) confirmation: Option<Confirmation>,
     pub(super) shows_shortcuts: bool,
+    keep: KeepDialog,
     /// With the time at which it goes.
     alert: Option<(Line, f64)>,
 }
@@ -41,6 +43,7 @@ impl Dialogs {
             alert.map(|line| (line, now + ALERT_SECONDS)).or(self.alert.take()).filter(|(_, until)| now < *until);
         self.show_alert(ui, cx, now);
         show_dragged(ui, cx);
+        self.keep.show(ui, cx);
         if self.shows_shortcuts {
             self.shows_shortcuts = !Modal::new(Id::new("shortcuts")).show(ui.ctx(), show_shortcuts).should_close();
         }

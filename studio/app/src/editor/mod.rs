@@ -3,6 +3,8 @@
 mod bars;
 mod dialogs;
 mod dock;
+mod keep_dialog;
+mod playing;
 mod view_state;
 
 use std::sync::Arc;
@@ -26,6 +28,8 @@ pub(crate) struct Editor {
     dock: Dock,
     dialogs: Dialogs,
     view_state: ViewState,
+    /// Play or Stop, waiting a frame for a field to commit.
+    postponed: Option<ViewRequest>,
 }
 
 impl Editor {
@@ -37,13 +41,16 @@ impl Editor {
     ) -> Self {
         let view_state = ViewState::restore(&mut project);
         let mut dock = Dock::new(preferences.layout.clone());
+        if !preferences.has_seen_problems_tab {
+            dock.add_problems_tab();
+        }
         dock.restore_scripts(&view_state.scripts());
         let mut panels = Panels::new(gpu);
         panels.scripts.restore(&project, &dock.scripts());
         let ctx = ctx.clone();
         let mut session = Session::new(project, preferences.tools, Arc::new(move || ctx.request_repaint()));
         session.folder = view_state.folder().filter(|key| session.project.assets().get(*key).is_some());
-        Self { session, panels, dock, dialogs: Dialogs::default(), view_state }
+        Self { session, panels, dock, dialogs: Dialogs::default(), view_state, postponed: None }
     }
 
     pub(crate) fn screen_position(&self, point: glam::Vec3) -> Option<egui::Pos2> {
@@ -69,6 +76,7 @@ impl Editor {
         let was_typing = ui.ctx().egui_wants_keyboard_input();
         let alert = self.session.log.alert.take();
         let cx = Context::new(&self.session);
+        self.panels.viewport.forward_game_input(ui, &cx);
         bars::show_menu_bar(ui, &cx);
         bars::show_status_bar(ui, &cx);
         bars::show_save_failure(ui, &cx);
@@ -81,7 +89,8 @@ impl Editor {
             cx.request(Edit::CancelDrag);
         }
 
-        let requests = cx.into_requests();
+        let mut requests = cx.into_requests();
+        requests.extend(self.postponed.take().map(Request::View));
         let has_news = !requests.is_empty();
         let for_shell = requests.into_iter().filter_map(|request| self.carry_out(ui.ctx(), request)).collect();
         let drag_ended = !ui.input(|input| input.pointer.any_down()) && self.session.end_drag();
@@ -97,6 +106,7 @@ impl Editor {
     pub(crate) fn remember(&mut self, preferences: &mut Preferences) {
         self.panels.scripts.store_drafts(&mut self.session.project);
         self.view_state.store(&mut self.session, self.dock.scripts(), self.panels.viewport.orbit);
+        preferences.has_seen_problems_tab = true;
         (preferences.layout, preferences.tools) = (Some(self.dock.layout()), self.session.tools);
     }
 
@@ -104,6 +114,9 @@ impl Editor {
         self.session.catch_up();
         self.view_state.follow_world(&self.session, &mut self.panels.viewport.orbit);
         self.dock.close_missing_scripts(self.session.project.assets());
+        if std::mem::take(&mut self.session.was_play_refused) {
+            self.dock.show_tab(Tab::Problems);
+        }
     }
 
     fn carry_out(&mut self, ctx: &egui::Context, request: Request) -> Option<ShellRequest> {
@@ -148,6 +161,14 @@ impl Editor {
             ViewRequest::CopyText(text) => ctx.copy_text(text),
             ViewRequest::Confirm(confirmation) => self.dialogs.confirmation = Some(*confirmation),
             ViewRequest::ShowShortcuts => self.dialogs.shows_shortcuts = true,
+            // What is being typed belongs to the project before Play, and to the game before Stop.
+            ViewRequest::Play { .. } | ViewRequest::Stop if ctx.egui_wants_keyboard_input() => {
+                ctx.memory_mut(|memory| memory.stop_text_input());
+                self.postponed = Some(request);
+            }
+            ViewRequest::Play { from_here } => self.play(from_here),
+            ViewRequest::Stop => self.session.stop_playing(),
+            ViewRequest::Inspect(is_inspected) => self.inspect(is_inspected),
         }
     }
 
@@ -162,7 +183,8 @@ impl Editor {
             Travel::To(applied) => applied,
         };
         let undone = history.steps().get(applied..history.applied()).unwrap_or_default();
-        let Some(step) = undone.iter().rfind(|step| step.origin != StepOrigin::User) else {
+        let Some(step) = undone.iter().rfind(|step| step.origin != StepOrigin::User && self.session.play.is_none())
+        else {
             return self.session.apply(Edit::Travel(applied));
         };
         self.dialogs.confirmation = Some(Confirmation {

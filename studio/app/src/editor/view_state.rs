@@ -65,7 +65,7 @@ impl ViewState {
     }
 
     pub(super) fn store(&mut self, session: &mut Session, scripts: Vec<Key>, orbit: Orbit) {
-        let selection = session.project.selection();
+        let selection = session.play.as_ref().map_or(session.project.selection(), |play| &play.selection_before);
         self.world = selection.world().map_or(0, Key::bits);
         self.selected = selection.entities().iter().take(MOST_SELECTED).map(|key| key.bits()).collect();
         self.folder = session.folder.map_or(0, Key::bits);

@@ -8,7 +8,7 @@ use std::time::Duration;
 use loam_edit::{ImportBatch, ImportOptions, ImportProgress, Selection, Waker};
 use loam_scene::{Key, Library};
 
-use super::Session;
+use super::{Play, Session};
 
 pub(crate) struct Import {
     pub(crate) progress: Arc<ImportProgress>,
@@ -38,7 +38,8 @@ impl Session {
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        self.loading.is_some() || !self.imports.is_empty() || self.stage.is_loading()
+        let is_starting = self.play.as_ref().is_some_and(Play::is_starting);
+        self.loading.is_some() || !self.imports.is_empty() || self.stage.is_loading() || is_starting
     }
 
     /// Begins or goes on reading a world, and tells whether it is ready to show.

@@ -5,7 +5,7 @@ use loam_edit::{Assets, Selection};
 use loam_scene::{Key, World};
 use loam_ui_assets::Severity;
 
-use super::{Edit, Line, Request, Session, ViewRequest};
+use super::{Edit, Line, PlayRequest, Request, Session, ViewRequest};
 
 /// What a panel gets for one frame: the session to read, and somewhere to leave requests.
 pub(crate) struct Context<'a> {
@@ -17,6 +17,8 @@ pub(crate) struct Context<'a> {
 pub(crate) struct OpenWorld {
     pub(crate) key: Key,
     pub(crate) world: Arc<World>,
+    /// While playing, the game's key for it. `key` is its asset's.
+    pub(crate) live: Option<Key>,
 }
 
 /// The payloads of drag and drop.
@@ -28,10 +30,12 @@ impl<'a> Context<'a> {
         Self { session, open: session.open_world(), requests: RefCell::default() }
     }
 
-    /// Undo comes last: a click on it may also have committed a field, and that edit came first.
+    /// Undo, Play and Stop come last: a click on one may also have committed a field, and that edit came first.
     pub(crate) fn into_requests(self) -> Vec<Request> {
         let mut requests = self.requests.into_inner();
-        requests.sort_by_key(|request| matches!(request, Request::View(ViewRequest::Travel(_))));
+        requests.sort_by_key(|request| {
+            matches!(request, Request::View(ViewRequest::Travel(_) | ViewRequest::Play { .. } | ViewRequest::Stop))
+        });
         requests
     }
 
@@ -66,6 +70,12 @@ impl<'a> Context<'a> {
             line.entity.filter(|key| self.open.as_ref().is_some_and(|open| open.world.entity(*key).is_some()))
         {
             self.select([entity]);
+        } else if let Some(entity) = line.entity {
+            let mut live = self.session.project.mirrors().all().iter();
+            if let Some(mirror) = live.find(|mirror| mirror.entities.entity(entity).is_some()) {
+                self.request(PlayRequest::ShowWorld(mirror.key));
+                self.request(Edit::Select(Selection::new(mirror.asset, [entity])));
+            }
         }
         if let Some((script, line)) = line.script.filter(|(script, _)| self.assets().get(*script).is_some()) {
             self.request(ViewRequest::OpenScript(script, Some(line)));

@@ -77,6 +77,18 @@ impl Log {
         });
     }
 
+    /// `refusal` has a problem a line.
+    pub(super) fn note_refusal(&mut self, refusal: &str) {
+        const MOST_IN_ALERT: usize = 3;
+        refusal.lines().for_each(|problem| self.error(problem));
+        let first = Vec::from_iter(refusal.lines().take(MOST_IN_ALERT)).join("\n");
+        let more = match refusal.lines().skip(MOST_IN_ALERT).count() {
+            0 => String::new(),
+            count => format!("\nand {count} more"),
+        };
+        self.alert = Some(Line::new(Severity::Error, format_args!("The game cannot run.\n{first}{more}")));
+    }
+
     pub(super) fn note_import(&mut self, reports: &[FileReport], library: &dyn Library) {
         reports.iter().for_each(|report| self.note_problems(report, library));
         let outcomes = [

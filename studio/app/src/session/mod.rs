@@ -3,6 +3,8 @@
 mod background;
 mod context;
 mod log;
+mod play;
+mod problems;
 mod request;
 
 use std::sync::Arc;
@@ -17,6 +19,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use background::Import;
 pub(crate) use context::{Context, DraggedAssets, DraggedEntities, OpenWorld};
 pub(crate) use log::{Line, Log};
+pub(crate) use play::{Offer, OfferedChange, Play, PlayRequest};
 pub(crate) use request::{Confirmation, Edit, Request, ShellRequest, Travel, ViewRequest};
 
 use crate::preferences::Tools;
@@ -33,9 +36,15 @@ pub(crate) struct Session {
     pub(crate) folder: Option<Key>,
     pub(crate) copied_entities: Option<Arc<Snippet>>,
     pub(crate) copied_component: Option<(ClassId, Record)>,
-    /// What each entity's preview last failed with.
+    /// What each entity last failed with, in the preview or the running game.
     pub(crate) preview_errors: FxHashMap<Key, ScriptError>,
+    pub(crate) problems: problems::ProjectProblems,
     pub(crate) imports: Vec<Import>,
+    pub(crate) play: Option<Play>,
+    /// The changes made by hand to a game that has stopped, until the user says which to keep.
+    pub(crate) offer: Option<Offer>,
+    /// Set until the editor has brought the problems forward.
+    pub(crate) was_play_refused: bool,
     /// Grows whenever the project or either selection changes, so that panels know when to rebuild what they keep.
     pub(crate) revision: u64,
     /// Grows whenever the project changes.
@@ -68,7 +77,11 @@ impl Session {
             copied_entities: None,
             copied_component: None,
             preview_errors: FxHashMap::default(),
+            problems: problems::ProjectProblems::default(),
             imports: Vec::new(),
+            play: None,
+            offer: None,
+            was_play_refused: false,
             revision: 0,
             edit_revision: 0,
             asset_revision: 0,
@@ -82,8 +95,12 @@ impl Session {
 
     /// The world on the stage. Drop it before the next edit.
     pub(crate) fn open_world(&self) -> Option<OpenWorld> {
+        if self.play.is_some() {
+            let mirror = self.project.mirrors().shown()?;
+            return Some(OpenWorld { key: mirror.asset, world: mirror.entities.clone(), live: Some(mirror.key) });
+        }
         let key = self.shown.world()?;
-        Some(OpenWorld { key, world: self.project.assets().world(key).ok()? })
+        Some(OpenWorld { key, world: self.project.assets().world(key).ok()?, live: None })
     }
 
     /// Whether the checkpoint was set right after this step, or before any.
@@ -93,6 +110,11 @@ impl Session {
 
     pub(crate) fn apply(&mut self, edit: Edit) {
         match edit {
+            // A step could change the world behind the game, unseen.
+            Edit::Travel(_) | Edit::RevertToCheckpoint if self.play.is_some() => {
+                let why = "Undo waits until the game stops. Then you choose which of your changes to keep";
+                self.log.push(Line::new(Severity::Warning, why));
+            }
             Edit::Run(command) => drop(self.run(command)),
             Edit::Drag(command) => {
                 let result = self.project.preview(*self.drag.get_or_insert_with(GestureId::unique), command);
@@ -124,13 +146,16 @@ impl Session {
             Edit::Log(line) => self.log.push(line),
             Edit::ClearLog => self.log.clear(),
             Edit::RetrySaving => self.project.retry_saving(),
+            Edit::Play(request) => self.control_play(request),
         }
     }
 
     /// Runs a command, and tells the user if it is refused.
     pub(crate) fn run<T>(&mut self, command: Command<T>) -> Option<T> {
         let selection = self.project.selection().clone();
+        self.end_gesture();
         let result = self.project.run(command);
+        self.send_tweaks();
         if *self.project.selection() != selection {
             self.select_assets(Vec::new());
         }
@@ -139,12 +164,13 @@ impl Session {
 
     /// Makes a step of the drag, unless it was cancelled.
     pub(crate) fn end_drag(&mut self) -> bool {
-        self.project.commit_gesture();
+        self.end_gesture();
         self.drag.take().is_some()
     }
 
     /// Takes in what background work has finished. Returns when to call again, unless woken sooner.
     pub(crate) fn poll(&mut self, now: Instant) -> Option<Instant> {
+        self.take_game_frame();
         self.finish_imports();
         let reports = self.reload.as_mut().map(|reload| reload.poll(&mut self.project, now)).unwrap_or_default();
         reports.iter().for_each(|report| self.log.note_reload(report, &**self.project.assets()));
@@ -158,28 +184,28 @@ impl Session {
         if !changes.assets.is_empty() {
             self.note_asset_changes(&changes.assets);
         }
-        if self.project.selection().world().is_none_or(|world| assets.kind(world) != Some(AssetKind::World))
-            && (self.revision == 0 || !changes.assets.is_empty())
-        {
-            self.project.select(self.project.start_world().map(|world| Selection::new(world, [])).unwrap_or_default());
+        if self.play.is_none() && (self.revision == 0 || !changes.assets.is_empty()) {
+            self.select_start_world_if_none();
         }
         let has_changed = self.revision == 0 || !changes.assets.is_empty() || !changes.rows.is_empty();
-        if has_changed || self.shown != *self.project.selection() {
+        if let Some(play) = &self.play {
+            self.problems.follow(&assets, play.selection_before.world(), &changes);
+            self.revision += u64::from(has_changed);
+            self.edit_revision += u64::from(has_changed);
+            self.send_tweaks();
+            self.follow_live_selection();
+        } else if has_changed || self.shown != *self.project.selection() {
             self.revision += 1;
             self.edit_revision += u64::from(has_changed);
             if !self.preview_errors.is_empty() {
                 changes.entities.values().flatten().for_each(|entity| drop(self.preview_errors.remove(entity)));
             }
             self.show(&changes);
+            self.problems.follow(&assets, self.shown.world(), &changes);
         }
         changes.warnings.into_iter().for_each(|warning| self.log.push(Line::new(Severity::Warning, warning)));
         self.stage.poll_resources().into_iter().for_each(|error| self.log.error(error));
-        for output in self.stage.preview.take_output() {
-            if let Output::Error { error, entity: Some(entity) } = &output {
-                self.preview_errors.insert(*entity, error.clone());
-            }
-            self.log.note_output(output);
-        }
+        self.stage.preview.take_output().into_iter().for_each(|output| self.note_output(output));
         let failure = assets.take_failure();
         self.report(failure);
     }
@@ -193,6 +219,25 @@ impl Session {
         self.selected_assets = assets;
     }
 
+    fn end_gesture(&mut self) {
+        self.project.commit_gesture();
+        self.send_tweaks();
+    }
+
+    fn select_start_world_if_none(&mut self) {
+        let project = &mut self.project;
+        if project.selection().world().is_none_or(|world| project.assets().kind(world) != Some(AssetKind::World)) {
+            project.select(project.start_world().map(|world| Selection::new(world, [])).unwrap_or_default());
+        }
+    }
+
+    fn note_output(&mut self, output: Output) {
+        if let Output::Error { error, entity: Some(entity) } = &output {
+            self.preview_errors.insert(*entity, error.clone());
+        }
+        self.log.note_output(output);
+    }
+
     fn note_asset_changes(&mut self, changed: &[Key]) {
         let assets = self.project.assets();
         self.asset_revision += 1;
@@ -201,6 +246,7 @@ impl Session {
         self.preview_errors.retain(|_, error| error.script.is_none_or(|script| !changed.contains(&script)));
         self.reload.iter_mut().for_each(|reload| reload.note_changes(assets, changed));
         self.stage.refresh_resources(changed);
+        self.reload_into_game(changed);
     }
 
     fn show(&mut self, changes: &ChangeSet) {
@@ -210,14 +256,14 @@ impl Session {
         }
         let is_new = std::mem::replace(&mut self.shown, selection).world() != self.shown.world();
         match self.open_world() {
-            Some(OpenWorld { key, world }) if is_new => {
+            Some(OpenWorld { key, world, .. }) if is_new => {
                 // The selection may have been stored before another program changed the world.
                 self.shown =
                     Selection::new(key, self.shown.entities().iter().copied().filter(|e| world.entity(*e).is_some()));
                 self.project.select(self.shown.clone());
                 self.stage.load(key, &world);
             }
-            Some(OpenWorld { key, world }) => self.stage.update(key, &world, changes),
+            Some(OpenWorld { key, world, .. }) => self.stage.update(key, &world, changes),
             None => {}
         }
         self.stage.scene.set_outlined(&self.stage.preview.draw_ids(self.shown.entities()));

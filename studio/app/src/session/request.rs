@@ -6,7 +6,7 @@ use std::sync::Arc;
 use loam_edit::{Command, Selection};
 use loam_scene::{ClassId, Key, Record, Snippet};
 
-use super::Line;
+use super::{Line, PlayRequest};
 use crate::preferences::{Tab, Tools};
 
 pub(crate) enum Request {
@@ -36,6 +36,7 @@ pub(crate) enum Edit {
     Log(Line),
     ClearLog,
     RetrySaving,
+    Play(PlayRequest),
 }
 
 /// Carried out by the editor, which owns the panels.
@@ -59,6 +60,13 @@ pub(crate) enum ViewRequest {
     CopyText(String),
     Confirm(Box<Confirmation>),
     ShowShortcuts,
+    /// Start the game, perhaps through the editor's camera, or resume it.
+    Play {
+        from_here: bool,
+    },
+    Stop,
+    /// Look at the game through the editor's camera, or go back to playing it.
+    Inspect(bool),
 }
 
 /// Carried out by the window, which owns the file dialogs and the project's life.
@@ -93,6 +101,12 @@ pub(crate) struct Confirmation {
 impl From<Edit> for Request {
     fn from(edit: Edit) -> Self {
         Self::Edit(edit)
+    }
+}
+
+impl From<PlayRequest> for Request {
+    fn from(request: PlayRequest) -> Self {
+        Self::Edit(Edit::Play(request))
     }
 }
 

@@ -15,7 +15,7 @@ pub(crate) use window::{check_display, open_window};
 use crate::editor::Editor;
 use crate::preferences::Preferences;
 use crate::question::{Answer, ask};
-use crate::session::{Edit, ShellRequest};
+use crate::session::{Edit, Play, ShellRequest};
 use crate::templates;
 
 /// The whole application, for a window or a test harness to drive.
@@ -57,7 +57,7 @@ impl Studio {
         self.editor.as_ref().map(|editor| &editor.session.project)
     }
 
-    /// Whether a world, an import or a mesh is still on its way.
+    /// Whether a world, an import, a mesh or a game's first frame is still on its way.
     pub fn is_busy(&self) -> bool {
         self.editor.as_ref().is_some_and(|editor| editor.session.is_busy())
     }
@@ -178,6 +178,11 @@ impl Studio {
         if session.project.flush().is_err() {
             return Some(
                 "Your latest edits could not be written to the file. To keep them, cancel, then retry or save a copy.",
+            );
+        }
+        if session.offer.is_some() || session.play.as_ref().is_some_and(Play::has_hand_changes) {
+            return Some(
+                "The changes that you made while playing will be lost. To keep them, cancel and stop the game.",
             );
         }
         (!session.imports.is_empty()).then_some("An import is still running, and will be abandoned.")

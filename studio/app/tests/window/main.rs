@@ -2,7 +2,11 @@
 #![allow(clippy::unwrap_used)]
 
 mod assets;
+mod bindings;
+mod colliders;
 mod entities;
+mod play;
+mod problems;
 mod properties;
 mod scripts;
 mod shell;

@@ -37,11 +37,14 @@ impl Outline {
         self.rows.iter().position(|(row, _)| *row == key)
     }
 
-    pub(super) fn refresh(&mut self, cx: &Context<'_>, OpenWorld { key, world }: &OpenWorld) {
+    pub(super) fn refresh(&mut self, cx: &Context<'_>, OpenWorld { key, world, live }: &OpenWorld) {
         // A search must notice renames too, but need not run for each frame of a drag.
         let follows_edits = self.is_searching() && cx.session.project.gesture().is_none();
-        let revision = if follows_edits { !cx.session.edit_revision } else { world.tree_revision() };
-        let wanted = Some((*key, revision, self.search.clone()));
+        let revision = match follows_edits {
+            true => !(cx.session.edit_revision + world.tree_revision()),
+            false => world.tree_revision(),
+        };
+        let wanted = Some((live.unwrap_or(*key), revision, self.search.clone()));
         if self.built_for != wanted {
             self.built_for = wanted;
             self.rows = if self.is_searching() { self.matches(world, cx.assets()) } else { self.unfolded(world) };

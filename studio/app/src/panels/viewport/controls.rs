@@ -6,14 +6,18 @@ use loam_scene::{AssetKind, Library};
 use loam_ui_assets::{Axis, NumberEvent, NumberField, PickerItem, SearchPicker, Tokens, icons};
 
 use super::view::View;
-use crate::actions::{assets, file, view};
-use crate::looks::Query;
+use crate::actions::{assets, file, play, view};
+use crate::looks::{Query, counted};
 use crate::panels::toolbar;
 use crate::preferences::{GizmoKind, Tools};
-use crate::session::{Context, OpenWorld};
+use crate::session::{Context, OpenWorld, PlayRequest};
 
 pub(super) fn show_toolbar(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
     toolbar(ui, Layout::left_to_right, |ui| {
+        if cx.session.play.is_some() {
+            play::INSPECT.tool_button(ui, cx);
+            ui.separator();
+        }
         view::GIZMOS.iter().for_each(|action| action.tool_button(ui, cx));
         ui.separator();
         let space = if cx.session.tools.local_space { "Local" } else { "World" };
@@ -26,9 +30,23 @@ pub(super) fn show_toolbar(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
         ui.separator();
         view::FRAME.tool_button(ui, cx);
         view::GRID.tool_button(ui, cx);
+        view::NEARBY_COLLIDERS.tool_button(ui, cx);
         ui.with_layout(Layout::right_to_left(egui::Align::Center), |ui| {
             file::WORLD_SETTINGS.tool_button(ui, cx);
             show_world_picker(ui, cx, open);
+        });
+    });
+}
+
+/// In place of the tools, which have nothing to do while the game's camera is shown.
+pub(super) fn show_game_toolbar(ui: &mut Ui, cx: &Context<'_>, hint: &str) {
+    toolbar(ui, Layout::left_to_right, |ui| {
+        play::INSPECT.tool_button(ui, cx);
+        ui.separator();
+        ui.label(RichText::new(hint).color(Tokens::of(ui.ctx()).text_dim));
+        ui.with_layout(Layout::right_to_left(egui::Align::Center), |ui| {
+            file::WORLD_SETTINGS.tool_button(ui, cx);
+            cx.open.iter().for_each(|open| show_world_picker(ui, cx, open));
         });
     });
 }
@@ -84,6 +102,9 @@ fn show_world_picker(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
         .add_sized([ui.available_width().clamp(0.0, 140.0), Tokens::ROW_HEIGHT], button)
         .on_hover_text("Open another world");
     button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, "Open world"));
+    if open.live.is_some() {
+        return pick_live_world(cx, &button);
+    }
     let find = |typed: &str| {
         let query = Query::new(typed);
         library.of_kind(AssetKind::World).into_iter().filter(|key| query.matches(&library.path(*key))).collect()
@@ -92,5 +113,22 @@ fn show_world_picker(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
         |key: &_| PickerItem { icon: icons::GLOBE_HEMISPHERE_WEST, text: library.path(*key), detail: String::new() };
     if let Some(world) = SearchPicker::new(&button, "Find a world").show(find, describe) {
         assets::open(cx, world);
+    }
+}
+
+fn pick_live_world(cx: &Context<'_>, button: &egui::Response) {
+    let (library, mirrors) = (cx.assets(), cx.session.project.mirrors().all());
+    let find = |typed: &str| {
+        let query = Query::new(typed);
+        let found = mirrors.iter().filter(|mirror| query.matches(&library.path(mirror.asset)));
+        found.map(|mirror| (mirror.key, mirror.asset, mirror.entities.len())).collect()
+    };
+    let describe = |&(_, asset, count): &_| PickerItem {
+        icon: icons::GLOBE_HEMISPHERE_WEST,
+        text: library.path(asset),
+        detail: counted(count, "entity", "entities"),
+    };
+    if let Some((world, ..)) = SearchPicker::new(button, "Find a world in the game").show(find, describe) {
+        cx.request(PlayRequest::ShowWorld(world));
     }
 }

@@ -1,7 +1,10 @@
 //! The 3D view of the open world.
 
+mod colliders;
 mod controls;
 mod dropping;
+mod game_input;
+mod game_view;
 mod gizmo;
 mod markers;
 mod navigation;
@@ -12,9 +15,12 @@ mod view;
 
 use eframe::egui_wgpu::RenderState;
 use egui::{Color32, Pos2, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, pos2};
-use glam::Vec3;
+use game_input::GameInput;
+use game_view::{PlaySigns, game_camera};
+use glam::{Affine3A, Vec3};
 use loam_render::Options;
 use loam_scene::Bounds;
+use loam_scene::draw::Lens;
 use loam_ui_assets::{Tokens, empty_state, icons};
 use navigation::Navigation;
 pub(crate) use orbit::Orbit;
@@ -23,19 +29,22 @@ use picture::Picture;
 use view::View;
 
 use crate::actions::{self, create, edit, file};
-use crate::session::{Context, Edit, OpenWorld, Session};
+use crate::session::{Context, Edit, OpenWorld, Play, Session};
 
 #[derive(Default)]
 pub(crate) struct ViewportPanel {
     pub(crate) orbit: Orbit,
     navigation: Navigation,
     handles: gizmo::Handles,
+    colliders: colliders::Colliders,
     box_corner: Option<Pos2>,
     /// `None` where there is no GPU device, as in tests.
     picture: Option<Picture>,
     view: Option<View>,
     /// Whether it was on screen in this frame, and so needs its picture.
     is_shown: bool,
+    game_input: GameInput,
+    play_signs: PlaySigns,
 }
 
 impl ViewportPanel {
@@ -45,6 +54,21 @@ impl ViewportPanel {
 
     pub(crate) fn is_flying(&self) -> bool {
         self.navigation.is_flying
+    }
+
+    /// The editor's camera, for a game to look through.
+    pub(crate) fn point_of_view(&self) -> (Affine3A, Lens) {
+        let camera = self.orbit.camera();
+        (Affine3A::from_rotation_translation(camera.rotation, camera.position), camera.lens)
+    }
+
+    pub(crate) fn give_game_attention(&mut self) {
+        self.game_input.give_attention();
+    }
+
+    /// Call it before any panel is drawn.
+    pub(crate) fn forward_game_input(&mut self, ui: &Ui, cx: &Context<'_>) {
+        self.game_input.forward(ui, cx);
     }
 
     /// Where in the window a point of the world was last shown.
@@ -65,12 +89,16 @@ impl ViewportPanel {
         let origins = || entities.iter().map(|key| Bounds::point(world.world_matrix(Some(*key)).translation.as_vec3()));
         let bounds = match entities {
             [] => stage.scene.bounds().or(Some(Bounds::point(Vec3::ZERO))),
-            _ => stage.scene.bounds_of(&stage.preview.draw_ids(entities)).or_else(|| origins().reduce(Bounds::union)),
+            _ => stage.scene.bounds_of(&session.draw_ids(entities)).or_else(|| origins().reduce(Bounds::union)),
         };
         bounds.filter(|bounds| bounds.size().is_finite()).inspect(|bounds| self.orbit.frame(*bounds));
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
+        let play = cx.session.play.as_ref();
+        if let Some(play) = play.filter(|play| !play.is_inspected || cx.open.is_none()) {
+            return self.show_game(ui, cx, play);
+        }
         let Some(open) = &cx.open else {
             empty_state(
                 ui,
@@ -84,9 +112,8 @@ impl ViewportPanel {
             return;
         };
         controls::show_toolbar(ui, cx, open);
-        let (rect, area) =
-            ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(1.0)), Sense::CLICK | Sense::DRAG);
-        area.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "3D view"));
+        let area = self.show_picture(ui);
+        let rect = area.rect;
         // From here on, Delete and the like must mean the entities that are outlined.
         if area.contains_pointer()
             && ui.input(|input| input.pointer.primary_pressed() || input.pointer.secondary_pressed())
@@ -95,13 +122,12 @@ impl ViewportPanel {
         }
         self.navigation.update(ui, &area, &mut self.orbit, !self.handles.is_dragging() && self.box_corner.is_none());
         let view = *self.view.insert(View { camera: self.orbit.camera(), rect });
-        self.is_shown = true;
 
         let painter = ui.painter_at(rect);
-        if let Some(picture) = &self.picture {
-            painter.image(picture.texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
-        }
-        let picker = Picker { cx, open, view, icons: markers::show(&painter, cx, view) };
+        // Markers come from the preview, which does not follow the game.
+        let icons = if play.is_none() { markers::show(&painter, cx, view) } else { Vec::new() };
+        self.colliders.show(&painter, cx, open, view, self.orbit.pivot());
+        let picker = Picker { cx, open, view, icons };
         let handles_have_pointer = self.handles.show(ui, cx, open, view, &area);
         if !handles_have_pointer {
             picker.follow_box(ui, &area, &mut self.box_corner);
@@ -113,6 +139,7 @@ impl ViewportPanel {
         self.show_menu(&area, &picker);
         dropping::accept_assets(ui, &area, &picker, self.orbit.distance());
         controls::paint_axes(&painter, view);
+        play.inspect(|play| self.play_signs.show(ui, play, rect));
     }
 
     /// Draws the world. It comes after this frame's edits, so that the picture never lags behind the gizmo.
@@ -122,12 +149,35 @@ impl ViewportPanel {
             return;
         };
         let size = (view.rect.size() * pixels_per_point).round();
+        let played = session.play.as_ref().filter(|play| !play.is_inspected);
+        let camera = played.and_then(game_camera).unwrap_or(self.orbit.camera());
         let options = Options {
-            grid: session.tools.grid,
+            grid: session.tools.grid && played.is_none(),
             outline_color: Tokens::DARK.accent.to_normalized_gamma_f32(),
             outline_width: 2.0 * pixels_per_point,
         };
-        picture.draw(&mut session.stage.scene, [size.x as u32, size.y as u32], self.orbit.camera(), options);
+        picture.draw(&mut session.stage.scene, [size.x as u32, size.y as u32], camera, options);
+    }
+
+    fn show_game(&mut self, ui: &mut Ui, cx: &Context<'_>, play: &Play) {
+        controls::show_game_toolbar(ui, cx, self.game_input.hint(play));
+        let rect = self.show_picture(ui).rect;
+        let view = *self.view.insert(View { camera: game_camera(play).unwrap_or(self.orbit.camera()), rect });
+        self.game_input.picture = Some((view, ui.layer_id()));
+        (self.navigation.is_flying, self.box_corner) = (false, None);
+        self.play_signs.show(ui, play, rect);
+    }
+
+    /// Fills the rest of the panel with the texture that [`Self::draw`] will draw into.
+    fn show_picture(&mut self, ui: &mut Ui) -> Response {
+        let (rect, area) =
+            ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(1.0)), Sense::CLICK | Sense::DRAG);
+        area.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "3D view"));
+        if let Some(picture) = &self.picture {
+            ui.painter().image(picture.texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        }
+        self.is_shown = true;
+        area
     }
 
     fn show_menu(&self, area: &Response, picker: &Picker<'_>) {

@@ -1,0 +1,67 @@
+use egui::{Key, Modifiers};
+use loam_ui_assets::icons;
+
+use super::{Action, Menu, has_world};
+use crate::session::{Context, PlayRequest, ViewRequest};
+
+pub(super) const MENU: Menu = &[&[&PLAY, &PLAY_FROM_HERE], &[&PAUSE, &STEP, &STOP], &[&INSPECT]];
+
+/// For the middle of the menu bar.
+pub(crate) const BUTTONS: [&Action; 4] = [&PLAY, &PAUSE, &STEP, &STOP];
+
+const PLAY: Action =
+    Action::new("Play or resume", icons::PLAY, |cx| cx.request(ViewRequest::Play { from_here: false }))
+        .key(Modifiers::NONE, Key::F5)
+        .when(|cx| has_world(cx) || is_playing(cx))
+        .on_when(|cx| cx.session.play.as_ref().is_some_and(|play| !play.is_paused))
+        .while_typing_too();
+
+const PLAY_FROM_HERE: Action =
+    Action::new("Play from here", icons::MAP_PIN, |cx| cx.request(ViewRequest::Play { from_here: true }))
+        .key(Modifiers::SHIFT, Key::F5)
+        .when(|cx| has_world(cx) && !is_playing(cx))
+        .while_typing_too();
+
+const PAUSE: Action = Action::new("Pause", icons::PAUSE, |cx| match is_paused(cx) {
+    true => PLAY.trigger(cx),
+    false => cx.request(PlayRequest::Pause),
+})
+.key(Modifiers::NONE, Key::F7)
+.when(is_playing)
+.on_when(is_paused)
+.while_typing_too();
+
+const STEP: Action = Action::new("Step", icons::SKIP_FORWARD, |cx| cx.request(PlayRequest::Step))
+    .key(Modifiers::NONE, Key::F6)
+    .when(is_playing)
+    .while_typing_too();
+
+const STOP: Action = Action::new("Stop", icons::STOP, |cx| cx.request(ViewRequest::Stop))
+    .key(Modifiers::NONE, Key::F8)
+    .when(is_playing)
+    .while_typing_too();
+
+pub(crate) const INSPECT: Action =
+    Action::new("Editor's camera", icons::BINOCULARS, |cx| cx.request(ViewRequest::Inspect(!is_inspected(cx))))
+        .key(Modifiers::NONE, Key::F4)
+        .when(is_playing)
+        .on_when(is_inspected)
+        .while_typing_too();
+
+/// The action of a key that the game does not get. Modifiers are ignored, since the player may be holding one.
+pub(crate) fn action_of(key: Key) -> Option<&'static Action> {
+    let has_it = |action: &&Action| action.shortcuts.iter().flatten().any(|shortcut| shortcut.logical_key == key);
+    MENU.iter().flat_map(|group| group.iter().copied()).find(has_it)
+}
+
+fn is_playing(cx: &Context<'_>) -> bool {
+    cx.session.play.is_some()
+}
+
+fn is_paused(cx: &Context<'_>) -> bool {
+    cx.session.play.as_ref().is_some_and(|play| play.is_paused)
+}
+
+fn is_inspected(cx: &Context<'_>) -> bool {
+    cx.session.play.as_ref().is_some_and(|play| play.is_inspected)
+}

@@ -1,0 +1,66 @@
+//! The running game. It lives on a thread of its own, and the session follows it by frames.
+//!
+//! Its worlds are mirrored into the project, where the panels' ordinary commands edit them in place of the real ones.
+//! The game draws into the stage's scene, so that meshes and textures are at hand from its first frame.
+
+mod control;
+mod following;
+mod hand_changes;
+mod offer;
+mod wording;
+
+use glam::Affine3A;
+use hand_changes::HandChanges;
+use loam_edit::Selection;
+use loam_player::{Control, PlayThread};
+use loam_scene::Key;
+use loam_scene::draw::Lens;
+pub(crate) use offer::{Offer, OfferedChange};
+
+pub(crate) struct Play {
+    pub(crate) is_paused: bool,
+    /// The viewport inspects the game through the editor's camera, and the game gets no input.
+    pub(crate) is_inspected: bool,
+    pub(crate) camera: Option<(Affine3A, Lens)>,
+    pub(crate) wants_pointer_locked: bool,
+    pub(crate) steps: u64,
+    /// What was last reloaded into the game, with how many reloads there have been.
+    pub(crate) last_reload: Option<(u64, String)>,
+    /// What Stop goes back to.
+    pub(crate) selection_before: Selection,
+    thread: PlayThread,
+    /// Whether the game has sent its first frame.
+    has_started: bool,
+    hand_changes: HandChanges,
+    /// The entity that each draw id belongs to.
+    drawn_entities: Vec<Option<Key>>,
+    /// The world, its tree's revision and the selection that the outlines and the game's watch list were made for.
+    followed: Option<(Key, u64, Selection)>,
+}
+
+pub(crate) enum PlayRequest {
+    Resume,
+    Pause,
+    Step,
+    Inspect(bool),
+    /// What the viewport has for the game.
+    Send(Control),
+    /// Puts this live world in the tree and the grid.
+    ShowWorld(Key),
+    /// Ends the offer of changes made by hand, keeping those that are chosen.
+    Keep(Vec<bool>),
+}
+
+impl Play {
+    fn send(&self, control: Control) {
+        self.thread.send(control);
+    }
+
+    pub(crate) fn is_starting(&self) -> bool {
+        !self.has_started
+    }
+
+    pub(crate) fn has_hand_changes(&self) -> bool {
+        !self.hand_changes.is_empty()
+    }
+}
