@@ -18,19 +18,48 @@ struct Window {
     modifiers: Modifiers,
 }
 
+const ORBIT_FRAMES: usize = 101;
 const IN_VIEWPORT: Pos2 = pos2(700.0, 330.0);
 
+/// The one figure here that includes rasterising the viewport.
+pub(crate) fn measure_template(directory: &Path) {
+    let path = directory.join("courtyard.mud");
+    crate::process::loam(&["new", path.to_str().unwrap(), "--template", "courtyard"]);
+    let mut window = Window::new();
+    window.open(&path);
+    window.orbit();
+    report(
+        "The courtyard while orbiting: a frame with the viewport rasterised",
+        timed(|| _ = window.orbit()) / ORBIT_FRAMES as u32,
+    );
+}
+
 pub(crate) fn measure(path: &Path, cubes: usize) {
-    let gpu = egui_kittest::wgpu::create_render_state(egui_kittest::wgpu::default_wgpu_setup());
-    let ctx = egui::Context::default();
-    let mut window =
-        Window { studio: Studio::new(&ctx, None, Some(gpu.clone())), ctx, gpu, modifiers: Modifiers::NONE };
+    let mut window = Window::new();
     let opening = median(5, || {
         window.studio = Studio::new(&window.ctx, None, Some(window.gpu.clone()));
         window.frame([]);
         timed(|| window.open(path))
     });
     report(&format!("{cubes}: open, up to the first frame"), opening);
+
+    let playing = median(5, || {
+        let time = timed(|| {
+            window.run([Event::Key {
+                key: Key::F5,
+                physical_key: None,
+                pressed: true,
+                repeat: false,
+                modifiers: Modifiers::NONE,
+            }]);
+            assert!(window.studio.is_busy(), "the game should be starting");
+            window.run_until_idle();
+        });
+        window.press(Modifiers::NONE, Key::F8);
+        window.frame([]);
+        time
+    });
+    report(&format!("{cubes}: from F5 to the game's first frame"), playing);
 
     // Selecting everything makes the tree unfold to one cube; the frames are measured with that cube's group open.
     report(&format!("{cubes}: select all"), window.press(Modifiers::COMMAND, Key::A) + window.frame([]));
@@ -45,9 +74,19 @@ pub(crate) fn measure(path: &Path, cubes: usize) {
 }
 
 impl Window {
+    fn new() -> Self {
+        let gpu = egui_kittest::wgpu::create_render_state(egui_kittest::wgpu::default_wgpu_setup());
+        let ctx = egui::Context::default();
+        Self { studio: Studio::new(&ctx, None, Some(gpu.clone())), ctx, gpu, modifiers: Modifiers::NONE }
+    }
+
     fn open(&mut self, path: &Path) {
         self.studio.open(&self.ctx, Project::open(path).unwrap());
         self.run([]);
+        self.run_until_idle();
+    }
+
+    fn run_until_idle(&mut self) {
         while self.studio.is_busy() {
             std::thread::sleep(Duration::from_millis(2));
             self.run([]);
@@ -66,7 +105,7 @@ impl Window {
         self.frame([button(true)]);
         let around = |studio: &Studio| [-1e6, 1e6].map(|x| studio.screen_position(glam::Vec3::X * x));
         let (mut at, before) = (IN_VIEWPORT, around(&self.studio));
-        let time = median(101, || {
+        let time = median(ORBIT_FRAMES, || {
             at.x += 2.0;
             self.frame([Event::PointerMoved(at)])
         });

@@ -4,6 +4,7 @@
 #[path = "../end_to_end/display.rs"]
 mod display;
 mod frames;
+mod game;
 mod process;
 
 use std::path::Path;
@@ -20,13 +21,18 @@ fn main() {
     let sizes = Vec::from_iter(std::env::args().skip(1).filter_map(|size| size.parse::<usize>().ok()));
     let directory = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     println!("| Work | Result |\n| --- | --- |");
+    game::measure(directory.path());
     process::measure_empty_project(directory.path());
+    frames::measure_template(directory.path());
     for &cubes in if sizes.is_empty() { &[100_000, 1_000_000] } else { &sizes[..] } {
         let path = directory.path().join(format!("field-{cubes}.mud"));
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benchmarks/field.lua");
         process::loam(&["new", path.to_str().unwrap()]);
         let built = timed(|| process::loam(&["run", path.to_str().unwrap(), script, &cubes.to_string()]));
         report(&format!("{cubes}: build the field with an edit script"), built);
+        let played =
+            median(5, || timed(|| process::loam(&["play", path.to_str().unwrap(), "--headless", "--frames", "1"])));
+        report(&format!("{cubes}: the whole of `loam play --headless --frames 1`"), played);
         measure_edit(&path, cubes);
         frames::measure(&path, cubes);
         process::measure_memory(&path, cubes);

@@ -36,6 +36,8 @@ pub enum MarkerKind {
 #[derive(Default)]
 pub(crate) struct Drawing {
     drawn: FxHashMap<Key, Drawn>,
+    /// For the entities that draw something besides one mesh.
+    extras: FxHashMap<Key, Extras>,
     markers: BTreeMap<Key, Vec<Marker>>,
     /// Every entity with an enabled camera, shown or not.
     cameras: FxHashSet<Key>,
@@ -46,11 +48,16 @@ pub(crate) struct Drawing {
     is_current: bool,
 }
 
+/// Kept to two words, since a world may have a million.
 struct Drawn {
     entity: Arc<Entity>,
-    meshes: u32,
-    /// Its meshes, and then its lights.
-    ids: SmallVec<[DrawId; 4]>,
+    first_mesh: Option<DrawId>,
+}
+
+#[derive(Default)]
+struct Extras {
+    meshes: SmallVec<[DrawId; 2]>,
+    lights: SmallVec<[DrawId; 2]>,
 }
 
 #[derive(Default)]
@@ -87,7 +94,7 @@ impl Drawing {
 
     /// Takes all of it out of the picture.
     pub(crate) fn erase(self, draw: &mut dyn FnMut(DrawChange)) {
-        self.drawn.into_values().flat_map(|drawn| drawn.ids).for_each(|id| self.ids.borrow_mut().release(id, draw));
+        self.drawn.keys().flat_map(|key| self.ids_of(*key)).for_each(|id| self.ids.borrow_mut().release(id, draw));
     }
 
     pub(crate) fn set_show_hidden(&mut self, show_hidden: bool) {
@@ -100,7 +107,8 @@ impl Drawing {
     }
 
     pub(crate) fn ids_of(&self, key: Key) -> impl Iterator<Item = DrawId> {
-        self.drawn.get(&key).into_iter().flat_map(|drawn| drawn.ids.iter().copied())
+        let extras = self.extras.get(&key).into_iter().flat_map(|extras| extras.meshes.iter().chain(&extras.lights));
+        self.drawn.get(&key).and_then(|drawn| drawn.first_mesh).into_iter().chain(extras.copied())
     }
 
     pub(crate) fn markers(&self) -> impl Iterator<Item = &Marker> {
@@ -180,21 +188,26 @@ impl Drawing {
             shown.iter().filter(move |component| component.class == *class && component.is_enabled())
         };
 
-        let new = || Drawn { entity: entity.clone(), meshes: 0, ids: SmallVec::new() };
+        let new = || Drawn { entity: entity.clone(), first_mesh: None };
         let drawn = self.drawn.entry(key).and_modify(|drawn| drawn.entity = entity.clone()).or_insert_with(new);
-        let old = std::mem::take(&mut drawn.ids);
-        let (old_meshes, old_lights) = old.split_at(drawn.meshes as usize);
-        let (mut old_meshes, mut old_lights) = (old_meshes.iter().copied(), old_lights.iter().copied());
+        let (old, mut extras) = (self.extras.remove(&key).unwrap_or_default(), Extras::default());
+        let (mut old_meshes, mut old_lights) =
+            (drawn.first_mesh.take().into_iter().chain(old.meshes), old.lights.into_iter());
         for mesh in of_class(&MESH.id) {
             let id = old_meshes.next().unwrap_or_else(|| self.ids.borrow_mut().take());
-            drawn.ids.push(id);
+            match drawn.first_mesh {
+                None => drawn.first_mesh = Some(id),
+                Some(_) => extras.meshes.push(id),
+            }
             draw(DrawChange::Instance(id, Instance::from_values(&mesh.values, matrix, picked)));
         }
-        drawn.meshes = drawn.ids.len() as u32;
         for light in of_class(&LIGHT.id) {
             let id = old_lights.next().unwrap_or_else(|| self.ids.borrow_mut().take());
-            drawn.ids.push(id);
+            extras.lights.push(id);
             draw(DrawChange::Light(id, Light::from_values(&light.values, matrix)));
+        }
+        if !extras.meshes.is_empty() || !extras.lights.is_empty() {
+            self.extras.insert(key, extras);
         }
         old_meshes.chain(old_lights).for_each(|id| self.ids.borrow_mut().release(id, draw));
 
@@ -211,11 +224,9 @@ impl Drawing {
     }
 
     fn remove(&mut self, key: Key, draw: &mut dyn FnMut(DrawChange)) {
-        self.drawn
-            .remove(&key)
-            .into_iter()
-            .flat_map(|drawn| drawn.ids)
-            .for_each(|id| self.ids.borrow_mut().release(id, draw));
+        self.ids_of(key).for_each(|id| self.ids.borrow_mut().release(id, draw));
+        self.drawn.remove(&key);
+        self.extras.remove(&key);
         self.forget_markers(key);
     }
 

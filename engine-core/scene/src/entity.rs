@@ -31,7 +31,8 @@ pub enum OverrideState {
     #[default]
     Present,
     /// Something was added to it. Should its source go, it stays under this name to hold the additions.
-    Extended(Arc<str>),
+    /// One pointer wide, since it sets the size of every entity.
+    Extended(Arc<String>),
     /// The instance does without it.
     Removed,
     /// Its source has gone. Only a resolved entity is in this state.

@@ -7,6 +7,7 @@ use loam_edit::{Assets, ChangeSet, Waker};
 use loam_player::ResourceLoader;
 use loam_render::DrawScene;
 use loam_runtime::{Changes, Preview};
+use loam_scene::draw::DrawChange;
 use loam_scene::{Key, World};
 
 pub(crate) struct Stage {
@@ -24,7 +25,13 @@ impl Stage {
     }
 
     pub(crate) fn load(&mut self, key: Key, world: &World) {
-        self.preview.load(key, world, &mut |change| self.scene.apply(change));
+        self.preview.load(key, world, &mut |change| {
+            let is_fresh = change == DrawChange::Clear;
+            self.scene.apply(change);
+            if is_fresh {
+                self.scene.reserve(world.len());
+            }
+        });
     }
 
     /// Follows changes to the world that is loaded.

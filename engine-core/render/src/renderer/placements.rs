@@ -14,6 +14,9 @@ pub(super) struct Placements {
 
 const TEXELS_PER_INSTANCE: usize = size_of::<Placement>() / 16;
 
+/// A larger upload waits for its earlier parts, so that it never holds a second copy of a huge world.
+const ROWS_IN_FLIGHT: usize = 256;
+
 impl Placements {
     /// Returns the texture and how many instances were uploaded.
     pub(super) fn update(&mut self, renderer: &Renderer, instances: &mut Instances) -> (wgpu::TextureView, u32) {
@@ -26,7 +29,11 @@ impl Placements {
             create(&renderer.device, (rows + rows / 4 + 1).min(max_rows))
         });
         changed.retain(|ids| ids.start / ROW_LENGTH < rows);
-        for ids in &changed {
+        for (number, ids) in (1..).zip(&changed) {
+            if number % ROWS_IN_FLIGHT == 0 {
+                renderer.queue.submit([]);
+                renderer.device.poll(wgpu::PollType::wait_indefinitely()).ok();
+            }
             let (x, y) = ((ids.start % ROW_LENGTH * TEXELS_PER_INSTANCE) as u32, (ids.start / ROW_LENGTH) as u32);
             renderer.queue.write_texture(
                 wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..view.texture().as_image_copy() },

@@ -87,6 +87,12 @@ impl Placement {
 }
 
 impl Instances {
+    pub(crate) fn reserve(&mut self, count: usize) {
+        let more = count.next_multiple_of(ROW_LENGTH).saturating_sub(self.slots.len());
+        self.slots.reserve(more);
+        self.placements.reserve(more);
+    }
+
     /// Returns whether anything changed, as the next three do.
     pub(crate) fn set(&mut self, id: DrawId, instance: &Instance) -> bool {
         let tint = instance.tint.map(|part| if part.is_finite() { part.max(0.0) } else { 1.0 });

@@ -50,6 +50,11 @@ impl DrawScene {
         }
     }
 
+    /// Makes room for this many instances at once, which spares the copies that growing to it would leave behind.
+    pub fn reserve(&mut self, count: usize) {
+        self.instances.reserve(count.min(Self::MAX_IDS as usize));
+    }
+
     /// An instance or a light whose numbers are not finite is left out until it is sent again with sound ones.
     pub fn apply(&mut self, change: DrawChange) {
         let (geometry_changed, light_changed) = match change {

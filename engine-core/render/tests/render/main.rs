@@ -8,4 +8,3 @@ mod overlays;
 mod picking;
 mod retention;
 mod stage;
-mod timings;

@@ -116,7 +116,7 @@ impl<'a> WorldEditor<'a> {
         let Origin::Inherited { instance, source, state: OverrideState::Present } = entity.origin else {
             return Ok(());
         };
-        let state = OverrideState::Extended(entity.name().into());
+        let state = OverrideState::Extended(Arc::new(entity.name().to_owned()));
         self.edit_row(key, |row| {
             row.origin = Origin::Inherited { instance, source, state };
             Ok(())

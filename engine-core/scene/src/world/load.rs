@@ -10,21 +10,25 @@ impl World {
     pub fn from_rows(rows: Vec<(Key, Arc<Entity>)>, library: &dyn Library) -> Self {
         let mut world = Self::default();
         world.slots.reserve(rows.len());
-        let mut families: FxHashMap<Option<Key>, Vec<(SortKey, Key)>> = FxHashMap::default();
+        // The highest order among each parent's children so far, or `None` once they have come out of order.
+        let mut last_orders: FxHashMap<Option<Key>, Option<SortKey>> = FxHashMap::default();
         let mut instances = Vec::new();
         for (key, row) in rows {
             world.index(key, &row, library);
             let is_inherited = matches!(row.origin, Origin::Inherited { .. });
             if !is_inherited {
-                families.entry(row.parent).or_default().push((row.order.clone(), key));
+                let siblings = world.children.entry(row.parent).or_default();
+                let last = last_orders.entry(row.parent).or_default();
+                let is_in_order = siblings.is_empty() || last.as_ref().is_some_and(|last| *last < row.order);
+                *last = is_in_order.then(|| row.order.clone());
+                siblings.push(key);
                 instances.extend(row.instance_of().map(|_| key));
                 world.entity_count += 1;
             }
             world.slots.insert(key, Slot { entity: (!is_inherited).then(|| row.clone()), row: Some(row) });
         }
-        for (parent, mut family) in families {
-            family.sort_unstable();
-            world.children.insert(parent, family.into_iter().map(|(_, key)| key).collect());
+        for (_, siblings) in world.children.iter_mut().filter(|(parent, _)| last_orders[parent].is_none()) {
+            siblings.sort_by_cached_key(|key| (world.slots[key].row.as_ref().map(|row| row.order.clone()), *key));
         }
         let mut touched = Vec::new();
         for instance in instances {

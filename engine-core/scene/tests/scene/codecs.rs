@@ -38,7 +38,7 @@ fn values() -> impl Strategy<Value = Value> {
 
 fn rows() -> Vec<Entity> {
     let inherited = |state| Origin::Inherited { instance: key(7), source: key(8), state };
-    let states = [OverrideState::Present, OverrideState::Removed, OverrideState::Extended("Дверь".into())];
+    let states = [OverrideState::Present, OverrideState::Removed, OverrideState::Extended("Дверь".to_owned().into())];
     let values = one("stops", entities(&[key(3)])).with("tint", Color::BLACK);
     let component = |role, class| Component {
         key: key(9),

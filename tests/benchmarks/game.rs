@@ -1,0 +1,70 @@
+//! The running game.
+
+use std::path::Path;
+
+use loam_edit::{Command, Project};
+use loam_runtime::{Game, GameOptions};
+use loam_scene::Library;
+
+use crate::{median, report, timed};
+
+const MOVER: &str = include_str!("Mover.lua");
+
+pub(crate) fn measure(directory: &Path) {
+    let movers = |count: u32, extra: &str| format!("for i = 1, {count} do local it = world:Spawn('Mover') {extra} end");
+    let (_project, mut game) = start(&directory.join("movers.mud"), &movers(10_000, ""));
+    report("One step of 10,000 scripted movers", median(601, || timed(|| game.step())));
+
+    let (_project, mut game) = start(&directory.join("meshes.mud"), &movers(10_000, "it:CreateComponent('Mesh')"));
+    let drawn = median(201, || timed(|| step_and_draw(&mut game)));
+    report("The same with a mesh on each, and its draw changes", drawn);
+
+    let (mut project, mut game) = start(&directory.join("reload.mud"), &movers(1000, ""));
+    let (key, mut version) = (project.assets().find_script("Mover").unwrap(), 0);
+    let reload = median(21, || {
+        version += 1;
+        let text = MOVER.replace("* dt", &format!("* dt * {version}"));
+        let time = timed(|| {
+            project.run(Command::new("Edit", move |transaction| transaction.save_script(key, &text))).unwrap();
+            game.reload(&[key]);
+        });
+        step_and_draw(&mut game);
+        time
+    });
+    report("Saving a script and reloading it into 1,000 live instances", reload);
+
+    let (_project, mut game) = start(&directory.join("churn.mud"), "world:Spawn('Churn')");
+    let [early, late] = [5_000, 25_000].map(|steps| {
+        (0..steps).for_each(|_| step_and_draw(&mut game));
+        resident_megabytes()
+    });
+    println!("| Memory after 100,000 and after 600,000 spawns and destroys | {early:.1} MB, {late:.1} MB |");
+}
+
+fn start(path: &Path, level: &str) -> (Project, Game) {
+    let mut project = Project::create(path).unwrap();
+    let scripts = Command::new("Add scripts", |transaction| {
+        transaction.create_script(None, "Mover", MOVER)?;
+        transaction.create_script(None, "Churn", include_str!("Churn.lua"))
+    });
+    project.run(scripts).unwrap();
+    let (project, built) =
+        project.run_script("level", &format!("local world = Editor.OpenWorld('Worlds/Main') {level}"), &[], |_| ());
+    built.unwrap();
+    let (assets, world) = (project.assets().clone(), project.start_world().unwrap());
+    let mut game = Game::start(assets.clone(), world, assets.world(world).unwrap(), GameOptions::default()).unwrap();
+    game.step();
+    assert_eq!(game.take_output(), []);
+    (project, game)
+}
+
+fn step_and_draw(game: &mut Game) {
+    game.step();
+    game.draw(&mut |change| _ = std::hint::black_box(change));
+    assert_eq!(game.take_output(), []);
+}
+
+fn resident_megabytes() -> f64 {
+    let pages = std::fs::read_to_string("/proc/self/statm").unwrap();
+    pages.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() * 4096.0 / 1e6
+}
