@@ -5,6 +5,7 @@
 
 mod actions;
 mod cli;
+mod controls;
 mod editor;
 mod looks;
 mod panels;

@@ -12,6 +12,8 @@ pub(crate) struct Preferences {
     pub(crate) recent_projects: Vec<PathBuf>,
     pub(crate) window_size: Option<[f32; 2]>,
     pub(crate) layout: Option<DockState<Tab>>,
+    /// Tells a layout that never had the Problems tab from one where the user closed it.
+    pub(crate) has_seen_problems_tab: bool,
     pub(crate) tools: Tools,
     pub(crate) import_directory: Option<PathBuf>,
     /// The file and what it holds, so that it is written only when something changed.
@@ -26,6 +28,7 @@ pub(crate) enum Tab {
     Properties,
     Assets,
     Console,
+    Problems,
     History,
     /// With the bits of the script's key.
     Script(u64),
@@ -42,6 +45,7 @@ pub(crate) struct Tools {
     pub(crate) snap_degrees: f32,
     pub(crate) snap_scale: f32,
     pub(crate) grid: bool,
+    pub(crate) nearby_colliders: bool,
     pub(crate) light_theme: bool,
 }
 
@@ -64,6 +68,7 @@ impl Default for Tools {
             snap_degrees: 15.0,
             snap_scale: 0.1,
             grid: true,
+            nearby_colliders: false,
             light_theme: false,
         }
     }

@@ -5,7 +5,7 @@ use super::{Action, Menu, has_world};
 use crate::preferences::{GizmoKind, Tab, Tools};
 use crate::session::{Context, Edit, ViewRequest};
 
-pub(super) const MENU: Menu = &[GIZMOS, &[&LOCAL_SPACE, &SNAP], &[&FRAME, &GRID], &[&LIGHT_THEME]];
+pub(super) const MENU: Menu = &[GIZMOS, &[&LOCAL_SPACE, &SNAP], &[&FRAME, &GRID, &NEARBY_COLLIDERS], &[&LIGHT_THEME]];
 
 pub(super) const WINDOW_MENU: Menu = &[
     &[
@@ -14,6 +14,7 @@ pub(super) const WINDOW_MENU: Menu = &[
         &Action::new("Properties", icons::SLIDERS_HORIZONTAL, |cx| cx.request(ViewRequest::ShowTab(Tab::Properties))),
         &Action::new("Assets", icons::FOLDERS, |cx| cx.request(ViewRequest::ShowTab(Tab::Assets))),
         &Action::new("Console", icons::TERMINAL_WINDOW, |cx| cx.request(ViewRequest::ShowTab(Tab::Console))),
+        &Action::new("Problems", icons::WARNING_CIRCLE, |cx| cx.request(ViewRequest::ShowTab(Tab::Problems))),
         &Action::new("History", icons::CLOCK_COUNTER_CLOCKWISE, |cx| cx.request(ViewRequest::ShowTab(Tab::History))),
     ],
     &[&Action::new("Reset layout", icons::LAYOUT, |cx| cx.request(ViewRequest::ResetLayout))],
@@ -51,6 +52,10 @@ pub(crate) const FRAME: Action =
 
 pub(crate) const GRID: Action = Action::new("Grid", icons::GRID_FOUR, |cx| change(cx, |tools| tools.grid ^= true))
     .on_when(|cx| cx.session.tools.grid);
+
+pub(crate) const NEARBY_COLLIDERS: Action =
+    Action::new("Nearby colliders", icons::CUBE_TRANSPARENT, |cx| change(cx, |tools| tools.nearby_colliders ^= true))
+        .on_when(|cx| cx.session.tools.nearby_colliders);
 
 const LIGHT_THEME: Action =
     Action::new("Light theme", icons::CIRCLE_HALF, |cx| change(cx, |tools| tools.light_theme ^= true))

@@ -6,7 +6,7 @@ use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::Tokens;
 
 use crate::panels::{
-    AssetsPanel, ConsolePanel, EntitiesPanel, HistoryPanel, PropertiesPanel, ScriptTabs, ViewportPanel,
+    AssetsPanel, ConsolePanel, EntitiesPanel, HistoryPanel, ProblemsPanel, PropertiesPanel, ScriptTabs, ViewportPanel,
 };
 use crate::preferences::Tab;
 use crate::session::Context;
@@ -21,6 +21,7 @@ pub(super) struct Panels {
     pub(super) scripts: ScriptTabs,
     properties: PropertiesPanel,
     console: ConsolePanel,
+    problems: ProblemsPanel,
     history: HistoryPanel,
 }
 
@@ -37,7 +38,7 @@ impl Dock {
             let tree = layout.main_surface_mut();
             let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Tab::Properties]);
             let [middle, _] = tree.split_left(rest, 0.235, vec![Tab::Entities]);
-            tree.split_below(middle, 0.7, vec![Tab::Assets, Tab::Console, Tab::History]);
+            tree.split_below(middle, 0.7, vec![Tab::Assets, Tab::Console, Tab::Problems, Tab::History]);
             layout
         }))
     }
@@ -67,6 +68,18 @@ impl Dock {
         }
     }
 
+    /// Gives a layout that lacks it the Problems tab, after Console and behind whatever is in front there.
+    pub(super) fn add_problems_tab(&mut self) {
+        if self.0.find_tab(&Tab::Problems).is_some() {
+            return;
+        }
+        let Some(console) = self.0.find_tab(&Tab::Console) else { return self.show_tab(Tab::Problems) };
+        if let Ok(leaf) = self.0.leaf_mut(console.node_path()) {
+            leaf.tabs.insert(console.tab.0 + 1, Tab::Problems);
+            leaf.active.0 += usize::from(leaf.active.0 > console.tab.0);
+        }
+    }
+
     pub(super) fn close_missing_scripts(&mut self, assets: &Assets) {
         let is_missing = |tab: &Tab| script_of(*tab).is_some_and(|key| assets.kind(key) != Some(AssetKind::Script));
         while let Some(path) = self.0.find_tab_from(is_missing) {
@@ -81,7 +94,7 @@ impl Dock {
             return;
         }
         let place = |tab: &Tab| match tab {
-            Tab::Assets | Tab::Console | Tab::History => Tab::Assets,
+            Tab::Assets | Tab::Console | Tab::Problems | Tab::History => Tab::Assets,
             Tab::Script(_) => Tab::Viewport,
             other => *other,
         };
@@ -103,7 +116,7 @@ impl Dock {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, panels: &mut Panels) {
-        let mut viewer = Viewer { cx, panels, closing: None };
+        let mut viewer = Viewer { cx, panels, closing: None, error_color: Tokens::of(ui.ctx()).error };
         DockArea::new(&mut self.0)
             .style(style(ui))
             .show_leaf_close_all_buttons(false)
@@ -119,12 +132,16 @@ struct Viewer<'a> {
     cx: &'a Context<'a>,
     panels: &'a mut Panels,
     closing: Option<Tab>,
+    error_color: egui::Color32,
 }
 
 impl TabViewer for Viewer<'_> {
     type Tab = Tab;
 
     fn title(&mut self, tab: &mut Tab) -> WidgetText {
+        if let (Tab::Problems, count @ 1..) = (*tab, self.cx.session.problems.count) {
+            return WidgetText::from(format!("Problems ({count})")).color(self.error_color);
+        }
         let Some(key) = script_of(*tab) else { return format!("{tab:?}").into() };
         let name = self.cx.assets().info(key).map(|info| info.name).unwrap_or_default();
         format!("{name}.lua{}", if self.panels.scripts.has_draft(key) { " •" } else { "" }).into()
@@ -147,6 +164,7 @@ impl TabViewer for Viewer<'_> {
             Tab::Properties => panels.properties.show(ui, cx),
             Tab::Assets => panels.assets.show(ui, cx),
             Tab::Console => panels.console.show(ui, cx),
+            Tab::Problems => panels.problems.show(ui, cx),
             Tab::History => panels.history.show(ui, cx),
             Tab::Script(_) => script_of(*tab).into_iter().for_each(|key| panels.scripts.show(ui, cx, key)),
         }

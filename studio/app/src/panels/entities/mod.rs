@@ -104,6 +104,11 @@ impl EntitiesPanel {
             .expander(has_children.then(|| self.outline.is_expanded(key)))
             .trailing_text(&tags)
             .selected(cx.selection().contains(key));
+        let problems = Vec::from_iter(cx.session.problems.in_world.of_entity(key).map(|it| it.message.as_str()));
+        let problems = problems.join("\n");
+        if !problems.is_empty() {
+            row = row.badge(icons::WARNING_CIRCLE, Tokens::of(ui.ctx()).error, &problems);
+        }
         if let Some((_, name)) = self.renaming.as_mut().filter(|(renamed, _)| *renamed == key) {
             row = row.rename(name);
         }

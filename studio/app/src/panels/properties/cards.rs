@@ -8,10 +8,11 @@ use loam_scene::{Class, ClassId, Component, EditError, Entity, Key, Library, Rec
 use loam_ui_assets::{Card, Severity, TextField, Tokens, banner, icons, property_row};
 
 use super::binding::Binding;
+use super::injections;
 use super::rows::show_field;
 use super::sheet::Section;
 use crate::actions::menu_button;
-use crate::looks::{class_icon, field_label};
+use crate::looks::class_icon;
 use crate::session::{Context, Edit, ViewRequest};
 
 /// `subject` says whose card it is, for the names of steps.
@@ -61,6 +62,7 @@ pub(super) fn show_body(ui: &mut Ui, cx: &Context<'_>, section: &Section, subjec
             cx.request(ViewRequest::OpenScript(error.script.unwrap_or(key), error.line));
         }
     }
+    injections::show_problems(ui, cx, section);
     let binding = Binding::new(cx, &section.owner, subject);
     section.rows.iter().for_each(|row| show_field(ui, &binding, row, 0));
 
@@ -75,11 +77,7 @@ pub(super) fn show_body(ui: &mut Ui, cx: &Context<'_>, section: &Section, subjec
         }
     }
     for injection in section.class.iter().flat_map(|class| &class.injections) {
-        let source = injection.from.as_ref().map(|field| format!(" of {field}")).unwrap_or_default();
-        let text = format!("{} {}{source}", if injection.optional { "May use" } else { "Needs" }, injection.class);
-        property_row(&field_label(&injection.name))
-            .tooltip("Injected: the script is handed this component")
-            .show(ui, |ui| note(ui, text));
+        injections::show_injection(ui, cx, section, injection);
     }
     if section.class.as_ref().is_some_and(|class| class.fields.is_empty() && class.injections.is_empty()) {
         note(ui, "  It has no fields.".to_owned());
