@@ -1,4 +1,6 @@
-//! What a new project can start with. A template is its classes and an edit script that builds its level.
+//! What a new project can start with. A template is its classes, its sounds and an edit script that builds its level.
+
+mod chimes;
 
 use std::path::Path;
 
@@ -13,7 +15,14 @@ pub(crate) struct Template {
     pub(crate) description: &'static str,
     /// The name and text of each script.
     scripts: &'static [(&'static str, &'static str)],
+    sounds: &'static [chimes::Chime],
     build: Option<&'static str>,
+}
+
+macro_rules! scripts {
+    ($template:literal: $($name:literal),+) => {
+        &[$(($name, include_str!(concat!("../templates/", $template, "/", $name, ".lua")))),+]
+    };
 }
 
 pub(crate) const TEMPLATES: &[Template] = &[
@@ -23,17 +32,35 @@ pub(crate) const TEMPLATES: &[Template] = &[
         icon: icons::GRID_FOUR,
         description: "A sky, a sun and a world with nothing in it.",
         scripts: &[],
+        sounds: &[],
         build: None,
+    },
+    Template {
+        name: "platformer",
+        title: "Platformer",
+        icon: icons::GAME_CONTROLLER,
+        description: "A small game to play and change, with crates, coins and lifts.",
+        scripts: scripts!("platformer":
+            "Island", "Spinner", "Shuttle", "Confetti", "Burst", "Respawner", "Figure", "Hero", "OrbitCamera", "Score",
+            "Collect", "Pickup", "Checkpoint", "Goal"
+        ),
+        sounds: &[
+            ("Leap", &[(280.0, 720.0, 0.16)]),
+            ("Land", &[(150.0, 60.0, 0.09)]),
+            ("Coin", &[(988.0, 988.0, 0.07), (1319.0, 1319.0, 0.3)]),
+            ("Return", &[(700.0, 200.0, 0.2), (300.0, 600.0, 0.2)]),
+            ("Checkpoint", &[(523.0, 523.0, 0.1), (659.0, 659.0, 0.1), (784.0, 784.0, 0.35)]),
+            ("Fanfare", &[(523.0, 523.0, 0.14), (659.0, 659.0, 0.14), (784.0, 784.0, 0.28), (1047.0, 1047.0, 1.0)]),
+        ],
+        build: Some(include_str!("../templates/platformer/build.lua")),
     },
     Template {
         name: "courtyard",
         title: "Courtyard",
         icon: icons::CASTLE_TURRET,
         description: "Shapes, lights, types, and scripts that build stairs and colonnades.",
-        scripts: &[
-            ("Stairs", include_str!("../templates/courtyard/Stairs.lua")),
-            ("Colonnade", include_str!("../templates/courtyard/Colonnade.lua")),
-        ],
+        scripts: scripts!("courtyard": "Stairs", "Colonnade"),
+        sounds: &[],
         build: Some(include_str!("../templates/courtyard/build.lua")),
     },
 ];
@@ -48,6 +75,7 @@ pub(crate) fn create(path: &Path, template: &str) -> Result<Project> {
             transaction.create_script(folder, name, text).map(drop)
         })
     }))?;
+    chimes::add(&mut project, template.sounds)?;
     if let Some(build) = template.build {
         let built;
         (project, built) = project.run_script("build.lua", build, &[], |_| ());

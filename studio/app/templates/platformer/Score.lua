@@ -1,0 +1,11 @@
+-- A module: every script that requires it gets this same table, and it outlasts the level.
+local Score = { collected = 0, total = 0 }
+
+function Score.Begin(world)
+    Score.collected, Score.total = 0, 0
+    for _, entity in world:FindAll("Pickup") do
+        Score.total += entity:GetComponent("Pickup").worth
+    end
+end
+
+return Score

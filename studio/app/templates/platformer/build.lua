@@ -1,0 +1,257 @@
+-- Builds the platformer's materials, types and level. The route runs towards -Z, then turns to +X.
+local world = Editor.OpenWorld("Worlds/Main")
+local V, hex = Math.Vector3, Math.Color.FromHex
+
+Editor.GetSettings().title = "Sprout's islands"
+local settings = world.settings
+settings.gravity = V(0, -24, 0)
+settings.sky = { top = hex("#3D8FE8"), horizon = hex("#D5F1FF"), ground = hex("#8CCBF5") }
+settings.sun = { color = hex("#FFF3DC"), intensity = 0.8, elevation = 52, azimuth = -40, shadows = true }
+settings.ambient = { color = hex("#E4ECFF"), intensity = 0.62 }
+
+local function material(name, color, fields)
+    fields = fields or { roughness = 1 }
+    fields.color = hex(color)
+    return Editor.CreateMaterial("Materials/" .. name, fields)
+end
+
+local grass = material("Grass", "#7CC652")
+local earth = material("Earth", "#E0A66C")
+local rock = material("Rock", "#A893C4", { roughness = 1, emissive = hex("#40385C") })
+local sand = material("Sand", "#F5E2AE")
+local wood = material("Wood", "#A5683F")
+local planks = material("Planks", "#EDB264")
+local needles = material("Needles", "#2FA572")
+local blossom = material("Blossom", "#FFA3C0", { roughness = 1, emissive = hex("#48222E") })
+local coral = material("Coral", "#FF6F61")
+local cream = material("Cream", "#FFF6E3", { roughness = 1, emissive = hex("#5C5648") })
+local teal = material("Teal", "#2BB5C9")
+local ink = material("Ink", "#2A2338", { roughness = 0.3 })
+local gold = material("Gold", "#FFD21F", { roughness = 0.35, emissive = hex("#967400") })
+local vapour = material("Vapour", "#B8B8B8", { roughness = 1, emissive = hex("#C4CDDA") })
+local paper = material("Paper", "#FFFFFF", { unlit = true })
+local ghost = material("Ghost", "#FFFFFF70", { alphaMode = "Blend", unlit = true })
+local shade = material("Shade", "#14283C60", { alphaMode = "Blend", unlit = true })
+
+local function sound(name)
+    return Editor.Asset("Sounds/" .. name)
+end
+
+local function entity(name, parent, position)
+    local made = world:CreateEntity(name, parent)
+    made.transform.position = position or V.Zero
+    return made
+end
+
+local function shape(name, parent, kind, position, size, surface, angles)
+    local made = entity(name, parent, position)
+    made:CreateComponent("Mesh", { shape = kind, size = size, material = surface })
+    if angles then made.transform.eulerAngles = angles end
+    return made
+end
+
+-- Makes a type of the entity, and gives a function that places one in the same group.
+local function typeOf(original)
+    local name, group, count = original:GetName(), original:GetParent(), 0
+    local type = Editor.CreateType("Types/" .. name, original)
+    original:Destroy()
+    return function(x, y, z, scale, turn)
+        count += 1
+        return world:Spawn(type, {
+            name = `{name} {count}`,
+            parent = group,
+            position = V(x, y, z),
+            scale = scale and V.One * scale,
+            eulerAngles = turn and V(0, turn, 0),
+        })
+    end
+end
+
+-- The hero and the camera
+
+local hero, camera = entity("Hero", nil, V(0, 0, 3)), entity("Camera", nil, V(0, 4.07, 10.61))
+local body = entity("Body", hero)
+shape("Belly", body, "Sphere", V(0, 0.6, 0), V(0.92, 0.95, 0.86), coral)
+shape("Face", body, "Sphere", V(0, 0.68, -0.2), V(0.68, 0.56, 0.52), cream)
+shape("Pack", body, "Cube", V(0, 0.58, 0.42), V(0.46, 0.42, 0.22), teal)
+shape("Bedroll", body, "Cylinder", V(0, 0.85, 0.42), V(0.18, 0.56, 0.18), cream, V(0, 0, 90))
+shape("Stalk", body, "Cylinder", V(0, 1.15, 0), V(0.06, 0.24, 0.06), needles)
+local feet = {}
+for _, side in { -1, 1 } do
+    local name = if side < 0 then "Left" else "Right"
+    shape(name .. " eye", body, "Sphere", V(side * 0.13, 0.73, -0.43), V(0.09, 0.17, 0.07), ink)
+    shape(name .. " leaf", body, "Sphere", V(side * 0.19, 1.33, 0), V(0.42, 0.09, 0.22), needles, V(0, 0, side * 28))
+    shape(name .. " arm", body, "Cone", V(side * 0.5, 0.52, 0), V(0.24, 0.34, 0.24), coral, V(0, 0, side * -130))
+    table.insert(feet, shape(name .. " foot", body, "Sphere", V(side * 0.21, 0.09, 0), V(0.28, 0.2, 0.4), cream))
+end
+local shadow = shape("Shadow", hero, "Cylinder", V.Zero, V(0.7, 0.01, 0.7), shade)
+shadow:SetActive(false)
+hero:CreateComponent("Character", { height = 1.1, radius = 0.4 })
+hero:CreateComponent("Respawner", { sound = sound("Return") })
+hero:CreateComponent("Hero", { camera = camera })
+hero:CreateComponent("Figure", { body = body, feet = feet, shadow = shadow, leapSound = sound("Leap"), landSound = sound("Land") })
+
+camera.transform.eulerAngles = V(-18, 0, 0)
+camera:CreateComponent("Camera", { fieldOfView = 55 })
+camera:CreateComponent("OrbitCamera", { target = hero })
+
+-- Types
+
+local original = entity("Island", entity("Islands"))
+original:CreateComponent("Island", { grass = grass, earth = earth, rock = rock, petals = paper })
+local placeIsland, islands = typeOf(original), 0
+local function island(name, x, y, z, radius, cliff)
+    islands += 1
+    local made = placeIsland(x, y, z)
+    made:SetName(name)
+    local fields = made:GetComponent("Island")
+    fields.radius, fields.seed, fields.flowers = radius, islands, if name == "Far island" then 0 else math.floor(radius * 1.2)
+    if cliff then fields.cliff = cliff end
+end
+
+original = shape("Platform", entity("Platforms"), "Cylinder", V.Zero, V(3.8, 0.4, 3.8), cream)
+original:CreateComponent("RigidBody", { kind = "Kinematic" })
+original:CreateComponent("Shuttle", { ghost = ghost })
+shape("Deck", original, "Cylinder", V(0, 0.01, 0), V(3.1, 0.4, 3.1), teal)
+shape("Keel", original, "Cone", V(0, -0.6, 0), V(2.4, 0.8, 2.4), coral, V(180, 0, 0))
+local platform = typeOf(original)
+
+original = shape("Crate", entity("Crates"), "Cube", V.Zero, V.One * 1.2, wood)
+for _, size in { V(1.22, 0.92, 0.92), V(0.92, 1.22, 0.92), V(0.92, 0.92, 1.22) } do
+    shape("Panel", original, "Cube", V.Zero, size, planks)
+end
+for _, side in { -1, 1 } do
+    shape("Brace", original, "Cube", V.Zero, V(1.4, 0.14, 1.24), wood, V(0, if side < 0 then 90 else 0, 45))
+end
+original:CreateComponent("Collider", { layer = "Props" })
+original:CreateComponent("RigidBody", { mass = 38, lockRotation = true, damping = 3.5 })
+original:CreateComponent("Respawner")
+local crate = typeOf(original)
+
+original = entity("Coin", entity("Coins"))
+local spinning = entity("Looks", original)
+spinning:CreateComponent("Spinner")
+shape("Disc", spinning, "Cylinder", V.Zero, V(0.7, 0.1, 0.7), gold, V(90, 0, 0))
+shape("Mark", spinning, "Cube", V.Zero, V(0.24, 0.24, 0.13), cream, V(0, 0, 45))
+original:CreateComponent("Collider", { shape = "Sphere", size = V.One * 1.3, trigger = true })
+original:CreateComponent("Burst", { material = paper })
+original:CreateComponent("Pickup", { sound = sound("Coin") })
+local coin = typeOf(original)
+
+original = entity("Checkpoint", entity("Checkpoints"))
+shape("Pad", original, "Cylinder", V(0, 0.01, 0), V(1.8, 0.04, 1.8), sand)
+shape("Pole", original, "Cylinder", V(-1.7, 1.25, 0), V(0.1, 2.5, 0.1), wood)
+shape("Tip", original, "Cone", V(-1.7, 2.6, 0), V(0.24, 0.3, 0.24), gold)
+local flag = shape("Flag", original, "Cone", V(-1.2, 0.7, 0), V(0.65, 0.95, 0.08), cream, V(0, 0, -90))
+original:CreateComponent("Collider", { shape = "Box", size = V(7, 4, 4), center = V(0, 2, 0), trigger = true })
+original:CreateComponent("Checkpoint", { flag = flag, sound = sound("Checkpoint") })
+local checkpoint = typeOf(original)
+
+local scenery = entity("Scenery")
+original = entity("Pine", scenery)
+shape("Trunk", original, "Cylinder", V(0, 0.7, 0), V(0.45, 1.4, 0.45), wood):CreateComponent("Collider", { layer = "Props" })
+for tier = 0, 2 do
+    shape("Boughs", original, "Cone", V(0, 2.1 + tier * 0.8, 0), V(2.4, 1.7, 2.4) * (1 - tier * 0.2), needles)
+end
+local pine = typeOf(original)
+
+original = entity("Cherry", scenery)
+shape("Trunk", original, "Cylinder", V(0, 0.9, 0), V(0.4, 1.8, 0.4), wood):CreateComponent("Collider", { layer = "Props" })
+shape("Crown", original, "Sphere", V(0, 2.6, 0), V(2.5, 2.1, 2.5), blossom)
+shape("Tuft", original, "Sphere", V(0.9, 2.1, 0.5), V(1.5, 1.3, 1.5), blossom)
+local cherry = typeOf(original)
+
+original = entity("Cloud", scenery)
+shape("Puff", original, "Sphere", V(0, 0.4, 0), V(4.4, 3, 4), vapour)
+shape("Puff", original, "Sphere", V(0.6, -0.3, 0), V(8.5, 2, 4.4), vapour)
+local cloud = typeOf(original)
+
+-- The route
+
+local paths = entity("Paths")
+
+island("Meadow", 0, 0, 0, 8)
+shape("Track", paths, "Cube", V(0, 0, -2), V(1.8, 0.03, 10), sand)
+shape("Start", paths, "Cylinder", V(0, 0, 3), V(3, 0.04, 3), sand)
+coin(0, 0.8, -1) coin(0, 0.8, -3.5) coin(0, 0.8, -6)
+crate(3.6, 0.6, -1.5) coin(3.6, 3.2, -1.5)
+pine(-5.8, 0, -3, 1.15) pine(-6.6, 0, 0.5, 0.85) pine(5.4, 0, -4.6) cherry(6.3, 0, 1.2, 1, 140) cherry(-3.9, 0, -5.6, 0.8)
+
+island("First hop", -0.5, 0, -11.4, 2.1)
+island("Second hop", 2, 0.5, -16.5, 2.1)
+coin(-0.5, 0.8, -11.4) coin(2, 1.3, -16.5)
+
+-- The cliff is too high for a jump, until the crate is pushed near it.
+island("Orchard", 2, 1, -28, 8)
+island("Cliff", 2, 3.4, -37.5, 5, 3.3)
+checkpoint(2, 1, -22.5)
+shape("Crate track", paths, "Cube", V(2, 1, -29), V(1.8, 0.03, 7.6), sand)
+crate(2, 1.6, -26)
+coin(2, 4.4, -32.2)
+cherry(-3.6, 1, -26, 1.1) cherry(7.6, 1, -25.5, 1, 200) cherry(7.4, 1, -31, 0.85, 90)
+
+island("Nook", -9.6, 1.6, -30, 2.4)
+coin(-9.2, 2.4, -30) pine(-10.8, 1.6, -31, 0.7)
+
+checkpoint(2, 3.4, -38)
+pine(-1.6, 3.4, -39.5) pine(5.7, 3.4, -38.6, 0.8)
+local ferry = platform(2, 3.2, -44.6)
+ferry:SetName("Ferry")
+ferry:GetComponent("Shuttle").travel = V(0, 0, -9)
+coin(2, 4.2, -47.5) coin(2, 5.8, -50.5)
+
+island("Landing", 2, 3.4, -60.2, 4.5)
+checkpoint(2, 3.4, -59)
+cherry(-1.4, 3.4, -61.5, 0.85, 180)
+local steps = entity("Steps", paths, V(2, 3.4, -62.2))
+for step = 1, 6 do
+    shape("Step", steps, "Cube", V(0, step * 0.25 - 0.26, 0.2 - step * 0.6), V(2.8, 0.5, 0.9), if step % 2 == 0 then cream else sand)
+        :CreateComponent("Collider")
+end
+coin(2, 5, -64)
+
+island("Terrace", 2, 4.9, -69, 3.2)
+pine(0.2, 4.9, -70.6, 0.9) coin(2, 5.7, -69)
+shape("Slope", paths, "Wedge", V(7.4, 5.89, -69), V(2.8, 2, 6), sand, V(0, -90, 0)):CreateComponent("Collider")
+coin(7.4, 6.7, -69)
+
+island("Lookout", 13.3, 6.9, -69, 3.2)
+checkpoint(13.3, 6.9, -69, nil, -90)
+local lift = platform(18.6, 6.7, -69)
+lift:SetName("Lift")
+lift:GetComponent("Shuttle").travel = V(5, 4, 0)
+coin(21.1, 9.7, -69)
+
+island("Summit", 31.7, 10.9, -69, 6)
+cherry(34.5, 10.9, -73, 1.2) cherry(34.8, 10.9, -65.2, 1, 120) pine(29.5, 10.9, -73.6, 0.9)
+local goal = entity("Goal", nil, V(32, 10.9, -69))
+shape("Dais", goal, "Cylinder", V(0, 0.1, 0), V(4.4, 0.2, 4.4), cream):CreateComponent("Collider")
+shape("Carpet", goal, "Cylinder", V(0, 0.11, 0), V(3.4, 0.2, 3.4), coral)
+local star = entity("Star", goal, V(0, 2.8, 0))
+star:CreateComponent("Spinner", { speed = 90, bob = 0.25 })
+for point = 0, 4 do
+    local angles = V(0, 0, point * 72)
+    shape("Point", star, "Cone", Math.Quaternion.FromEuler(angles) * V(0, 0.7, 0), V(1, 1.2, 0.45), gold, angles)
+end
+shape("Heart", star, "Sphere", V.Zero, V(1.1, 1.1, 0.6), gold)
+goal:CreateComponent("Collider", { shape = "Box", size = V(3, 4, 3), center = V(0, 2, 0), trigger = true })
+goal:CreateComponent("Burst", {
+    count = 50,
+    speed = 11,
+    lifetime = 2.4,
+    offset = V(0, 2, 0),
+    colors = { hex("#FF5A66"), hex("#FFD940"), hex("#2BB5C9"), hex("#B073FF"), hex("#FFFFFF") },
+    material = paper,
+})
+goal:CreateComponent("Goal", { sound = sound("Fanfare") })
+
+-- The distance
+
+for _, far in { { -30, 4, -42, 5 }, { 27, -1, -28, 4 }, { -22, 10, -84, 6 }, { 62, 12, -52, 5 }, { 55, 5, -95, 6 } } do
+    local x, y, z, radius = unpack(far)
+    island("Far island", x, y, z, radius)
+    pine(x - 1, y, z, 1.3) pine(x + 2, y, z + 1, 0.9)
+end
+cloud(-17, -5, -14, 1.3, 20) cloud(16, -6, -10, 1.2, 170) cloud(17, -3, -48, 1.4, -15) cloud(-16, -2, -56, 1.5, 190)
+cloud(-58, 15, -85, 2.8, 30) cloud(8, 20, -125, 3.2) cloud(85, 20, -78, 3, 100) cloud(44, 1, -50, 1.6, 70)
+cloud(-5, -4, 30, 2, 10)
