@@ -50,6 +50,14 @@ local function shape(name, parent, kind, position, size, surface, angles)
     return made
 end
 
+-- Adds a first component without its recipe, so that the fields worth tuning are at the top of the grid.
+local function leadWith(owner, class, fields)
+    local lead = owner:CreateComponent(class, fields)
+    for _, component in owner:GetComponents() do
+        if component ~= lead then owner:RemoveComponent(component) end
+    end
+end
+
 -- Makes a type of the entity, and gives a function that places one in the same group.
 local function typeOf(original)
     local name, group, count = original:GetName(), original:GetParent(), 0
@@ -86,9 +94,9 @@ for _, side in { -1, 1 } do
 end
 local shadow = shape("Shadow", hero, "Cylinder", V.Zero, V(0.7, 0.01, 0.7), shade)
 shadow:SetActive(false)
-hero:CreateComponent("Character", { height = 1.1, radius = 0.4 })
+leadWith(hero, "Hero", { camera = camera })
+hero:CreateComponent("Character", { height = 1.1 })
 hero:CreateComponent("Respawner", { sound = sound("Return") })
-hero:CreateComponent("Hero", { camera = camera })
 hero:CreateComponent("Figure", { body = body, feet = feet, shadow = shadow, leapSound = sound("Leap"), landSound = sound("Land") })
 
 camera.transform.eulerAngles = V(-18, 0, 0)
@@ -109,9 +117,11 @@ local function island(name, x, y, z, radius, cliff)
     if cliff then fields.cliff = cliff end
 end
 
-original = shape("Platform", entity("Platforms"), "Cylinder", V.Zero, V(3.8, 0.4, 3.8), cream)
+original = entity("Platform", entity("Platforms"))
+leadWith(original, "Shuttle", { ghost = ghost })
+original:CreateComponent("Mesh", { shape = "Cylinder", size = V(3.8, 0.4, 3.8), material = cream })
+original:CreateComponent("Collider")
 original:CreateComponent("RigidBody", { kind = "Kinematic" })
-original:CreateComponent("Shuttle", { ghost = ghost })
 shape("Deck", original, "Cylinder", V(0, 0.01, 0), V(3.1, 0.4, 3.1), teal)
 shape("Keel", original, "Cone", V(0, -0.6, 0), V(2.4, 0.8, 2.4), coral, V(180, 0, 0))
 local platform = typeOf(original)
