@@ -1,11 +1,9 @@
 use loam_scene::Key;
-use mlua::Value as LuaValue;
 
 use super::asset::AssetHandle;
 use super::call::Call;
 use super::world::WorldHandle;
 use super::{ApiSection, Argument, function};
-use crate::game::Play;
 use crate::vm::Outcome;
 
 pub(super) static GAME: ApiSection = ApiSection {
@@ -25,7 +23,12 @@ pub(super) static GAME: ApiSection = ApiSection {
         function(
             "Game.Pause(world: Asset | World)",
             "Stops its updates, timers, physics and sounds. It is still drawn.",
-            |call| with_live(call, |play, world| play.set_paused(call.vm, world, true)),
+            |call| {
+                let key = world_or_asset(call)?;
+                let Some(play) = call.vm.play() else { return call.give(()) };
+                play.set_paused(call.vm, play.live_world(key).ok_or("The world is not alive")?, true);
+                call.give(())
+            },
         ),
         function("Game.IsPaused(world: Asset | World): boolean", "Whether it is alive and paused.", |call| {
             let key = world_or_asset(call)?;
@@ -36,8 +39,12 @@ pub(super) static GAME: ApiSection = ApiSection {
         function(
             "Game.Destroy(world: Asset | World)",
             "Closes it within this step, once the running callbacks have returned. Its asset can be activated anew at \
-             once, which restarts a level. The game ends with its last world.",
-            |call| with_live(call, Play::doom),
+             once, which restarts a level. The game ends with its last world. A world that is not alive is left alone.",
+            |call| {
+                // Two scripts may well end a level in the same step.
+                let (key, play) = (world_or_asset(call)?, call.vm.play());
+                call.give(play.and_then(|play| play.live_world(key).map(|world| play.doom(world))))
+            },
         ),
         function("Game.Quit()", "Ends the game after this step.", |call| {
             call.give(call.vm.play().map(|play| play.has_quit.set(true)))
@@ -52,11 +59,4 @@ fn world_or_asset(call: &Call<'_>) -> Outcome<Key> {
     let world = WorldHandle::from_argument(&call.raw(0)).map(|world| world.0);
     let asset = || AssetHandle::from_argument(&call.raw(0)).map(|asset| asset.0);
     world.or_else(asset).ok_or_else(|| call.refuse(0, "a world, or a world's asset from a Field.Asset"))
-}
-
-fn with_live(call: &Call<'_>, act: impl FnOnce(&Play, Key)) -> Outcome<LuaValue> {
-    let key = world_or_asset(call)?;
-    let Some(play) = call.vm.play() else { return call.give(()) };
-    act(play, play.live_world(key).ok_or("The world is not alive")?);
-    call.give(())
 }

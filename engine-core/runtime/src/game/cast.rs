@@ -1,5 +1,6 @@
 //! What the game knows about each script that is on an entity.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use loam_scene::{Class, ClassId, Key, Name, Record};
@@ -17,12 +18,19 @@ pub(super) struct Cast {
     pub residents: FxHashMap<EntityHandle, Resident>,
     /// Switched on since `OnStart` last ran, so it may be due.
     pub unstarted: Vec<ComponentHandle>,
+    /// Whether `unstarted` was added to more than once, and so may be out of the tree's order.
+    pub is_unstarted_mixed: bool,
     /// Waiting for a dependency that the script that made them may yet add.
     pub incomplete: Vec<ComponentHandle>,
     /// The scripts that ran out of budget. They stay off until they are reloaded.
     pub stopped: FxHashSet<Key>,
     /// How many `OnInit`s are running inside each other.
     pub init_depth: usize,
+    /// How many scripts `OnStart`s have made in this step.
+    pub offspring: usize,
+    /// How many entities are being destroyed inside each other's `OnDestroy`, and those that wait because of it.
+    pub destruction_depth: usize,
+    pub undestroyed: VecDeque<EntityHandle>,
 }
 
 /// An entity that has scripts, or whose transform a script has asked for.
@@ -42,8 +50,14 @@ pub(super) struct Instance {
     pub phase: Phase,
     /// It is enabled, and its entity is active.
     pub is_on: bool,
-    /// An error disabled it; a reload enables it again.
+    /// What `OnEnable` or `OnDisable` last told it, or how it began.
+    pub heard_on: bool,
+    /// It is among the incomplete.
+    pub is_waiting: bool,
+    /// An error disabled it, and holds up its timers.
     pub has_failed: bool,
+    /// If it was enabled until that error, what it had heard by then. A reload goes back to that.
+    pub before_failure: Option<bool>,
     /// What each of the class's injections found.
     pub injected: Vec<(Name, Option<ComponentHandle>)>,
 }
@@ -58,6 +72,12 @@ pub(super) enum Phase {
 }
 
 impl Cast {
+    /// Notes components, in the tree's order, that may be due an `OnStart`.
+    pub(super) fn await_start(&mut self, components: &[ComponentHandle]) {
+        self.is_unstarted_mixed |= !self.unstarted.is_empty() && !components.is_empty();
+        self.unstarted.extend(components);
+    }
+
     pub(super) fn get(&self, component: ComponentHandle) -> Option<&Instance> {
         self.residents.get(&component.entity)?.scripts.iter().find(|instance| instance.key == component.key)
     }
@@ -81,8 +101,35 @@ impl Cast {
 }
 
 impl Instance {
+    pub(super) fn new(key: Key, script: Key, class: Arc<Class>, seen: (Record, bool), is_on: bool) -> Self {
+        let (proxy, is_waiting, has_failed, before_failure, injected) = Default::default();
+        let (phase, heard_on) = (Phase::New, is_on);
+        Self {
+            key,
+            script,
+            class,
+            proxy,
+            seen,
+            phase,
+            is_on,
+            heard_on,
+            is_waiting,
+            has_failed,
+            before_failure,
+            injected,
+        }
+    }
+
+    pub(super) fn awaits_init(&self) -> bool {
+        self.phase == Phase::New && self.is_on
+    }
+
     pub(super) fn has(&self, method: &str) -> bool {
         self.class.methods.iter().any(|own| own == method)
+    }
+
+    pub(super) fn takes_turns(&self) -> bool {
+        self.is_on && self.phase == Phase::Started && self.has("OnUpdate")
     }
 
     /// Whether it takes part in the game just now.
@@ -98,6 +145,23 @@ impl Play {
         visit: impl FnOnce(&mut Instance) -> T,
     ) -> Option<T> {
         self.cast.borrow_mut().get_mut(component).map(visit)
+    }
+
+    /// In the order of the worlds and their trees.
+    pub(super) fn instances_where(&self, is_wanted: impl Fn(&Instance) -> bool) -> Vec<ComponentHandle> {
+        let (cast, worlds) = (self.cast.borrow(), self.worlds.borrow());
+        let mut found = Vec::new();
+        for live in &worlds.live {
+            let holders = cast
+                .residents
+                .iter()
+                .filter(|(entity, it)| entity.world == live.key && it.scripts.iter().any(&is_wanted));
+            let ordered = crate::tree::in_tree_order(&live.world, &holders.map(|(entity, _)| entity.key).collect());
+            found.extend(
+                ordered.into_iter().flat_map(|key| cast.scripts_of(EntityHandle { world: live.key, key }, &is_wanted)),
+            );
+        }
+        found
     }
 
     /// What stands for a component of a Lua class; `None` for any other.

@@ -6,7 +6,10 @@
 //!
 //! A step goes: input, `OnUpdate`, timers and messages, physics and its callbacks, the messages that those sent.
 
+mod callbacks;
 mod cast;
+mod destruction;
+mod failures;
 mod initialisation;
 mod lifecycle;
 mod messages;
@@ -18,6 +21,7 @@ mod schedule;
 mod simulation;
 mod sounds;
 mod states;
+mod storms;
 mod tasks;
 mod tweens;
 mod worlds;
@@ -93,6 +97,7 @@ impl Game {
         let (vm, play) = (&self.vm, &self.play);
         play.input.borrow_mut().begin_step();
         let seconds = play.schedule.borrow_mut().advance();
+        play.cast.borrow_mut().offspring = 0;
         play.update_scripts(vm, seconds);
         play.catch_up(vm);
         play.simulate(vm, seconds as f32);
@@ -143,6 +148,9 @@ impl Game {
     pub fn tweak(&mut self, world: Key, changes: &[RowChange]) {
         let (vm, play) = (&self.vm, &self.play);
         for tweak in changes.iter().flat_map(Tweak::between) {
+            if tweak.removal().is_some() {
+                play.settle(vm);
+            }
             match tweak.removal().map(|(key, component)| (EntityHandle { world, key }, component)) {
                 Some((entity, Some(key))) => play.end_component(vm, ComponentHandle { entity, key }),
                 Some((entity, None)) => play.end_branch(vm, entity),

@@ -15,7 +15,7 @@ use super::sounds::Sounds;
 use super::worlds::Worlds;
 use crate::Output;
 use crate::api::{ComponentHandle, EntityHandle};
-use crate::vm::{Chunk, Stop, Vm};
+use crate::vm::{Stop, Vm};
 
 /// The state of a game, which its API shares. No part stays borrowed while Lua runs.
 pub(crate) struct Play {
@@ -31,6 +31,8 @@ pub(crate) struct Play {
     pub(super) sounds: RefCell<Sounds>,
     /// Whose callback is running; `None` between callbacks and during the loop over `OnUpdate`.
     running: Cell<Option<Agent>>,
+    /// How many callbacks are running inside each other.
+    depth: Cell<usize>,
     /// Entities that are destroyed once both sides of a contact have heard of it.
     pub(super) reprieved: RefCell<Option<Vec<EntityHandle>>>,
 }
@@ -47,6 +49,8 @@ pub(crate) enum Agent {
 
 /// The processor time for one callback, or for all of a step's `OnUpdate`s together.
 pub(super) const CALL_TIME: Duration = Duration::from_secs(2);
+/// Each takes room on the native stack.
+const DEEPEST_CALLBACK: usize = 24;
 
 impl Play {
     pub(super) fn new(assets: Arc<dyn AssetSource>, options: GameOptions) -> mlua::Result<(Vm, Rc<Self>)> {
@@ -67,6 +71,7 @@ impl Play {
             proxies: Proxies::new(&vm)?,
             sounds: RefCell::default(),
             running: Cell::new(None),
+            depth: Cell::new(0),
             reprieved: RefCell::default(),
         });
         vm.state.play.get_or_init(|| play.clone());
@@ -126,30 +131,22 @@ impl Play {
         agent: Agent,
         run: impl FnOnce() -> Result<T, ScriptError>,
     ) -> Result<T, Stop> {
-        let outer = self.running.replace(Some(agent));
-        let result = vm.budgeted(CALL_TIME, run);
-        self.running.set(outer);
+        let depth = self.depth.get();
+        if depth >= DEEPEST_CALLBACK {
+            let error = vm.error_here(format!("Callbacks set each other off more than {DEEPEST_CALLBACK} deep"));
+            return Err(Stop { error, is_over_budget: false });
+        }
+        self.depth.set(depth + 1);
+        let result = self.acting_as(agent, || vm.budgeted(CALL_TIME, run));
+        self.depth.set(depth);
         result
     }
 
-    pub(super) fn fail(&self, vm: &Vm, agent: Agent, Stop { error, is_over_budget }: Stop) {
-        self.report(vm, error, agent.entity());
-        if let Agent::Component(component) = agent {
-            self.disable_after_error(vm, component, is_over_budget);
-        }
-    }
-
-    pub(super) fn report(&self, vm: &Vm, mut error: ScriptError, entity: Option<EntityHandle>) {
-        if let Some(entity) = entity.and_then(|entity| entity.resolve(vm).ok()) {
-            error.message += &format!(" (on '{}')", entity.name());
-        }
-        self.worlds.borrow_mut().write(Output::Error { error, entity: entity.map(|entity| entity.key) });
-    }
-
-    /// Reports what the engine itself could not do, such as making a table with no memory left.
-    pub(super) fn or_report<T>(&self, vm: &Vm, result: Result<T, impl ToString>) -> Option<T> {
-        let engine = Chunk { name: "Game".into(), ..Chunk::default() };
-        result.map_err(|error| self.report(vm, engine.error(None, error.to_string()), None)).ok()
+    pub(super) fn acting_as<T>(&self, agent: Agent, run: impl FnOnce() -> T) -> T {
+        let outer = self.running.replace(Some(agent));
+        let result = run();
+        self.running.set(outer);
+        result
     }
 }
 

@@ -71,6 +71,9 @@ local function assignMember(proxy, key, value)
         rawset(proxy, key, value)
     else
         cache[HANDLE][key] = value
+        if type(rawget(cache, key)) == "function" then
+            cache[key] = nil
+        end
     end
 end
 

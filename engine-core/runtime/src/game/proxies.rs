@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use glam::Vec3;
 use loam_scene::{Class, Entity, Field, FieldKind, Key, Name, Value};
-use mlua::{Function, Table, Value as LuaValue};
+use mlua::{Function, IntoLuaMulti, Table, Value as LuaValue};
 use rustc_hash::FxHashMap;
 
 use super::Play;
 use crate::api::{Argument, ComponentHandle, RESERVED_NAMES, TransformHandle};
-use crate::vm::{Bytecode, Outcome, Vm, compile_prelude};
+use crate::vm::{Bytecode, Outcome, Truce, Vm, compile_prelude};
 
 pub(super) struct Proxies {
     pub api: Table,
@@ -24,6 +24,7 @@ pub(super) struct Proxies {
     rules: RefCell<FxHashMap<Key, Table>>,
     free: RefCell<Vec<ProxyId>>,
     count: Cell<u32>,
+    truce: Truce,
 }
 
 /// A place in Lua's list of proxies. Holding the tables themselves would run into the limit on references.
@@ -61,6 +62,7 @@ impl Proxies {
             rules: RefCell::default(),
             free: RefCell::default(),
             count: Cell::new(0),
+            truce: vm.truce(),
         })
     }
 
@@ -71,7 +73,7 @@ impl Proxies {
     /// A proxy for a transform, or with `rules` for a component.
     pub(super) fn create(&self, handle: mlua::AnyUserData, rules: Option<Table>) -> mlua::Result<ProxyId> {
         let id = self.free.borrow_mut().pop().unwrap_or_else(|| ProxyId(self.count.replace(self.count.get() + 1) + 1));
-        self.function("create")?.call::<()>((id.0, handle, rules)).map(|()| id)
+        self.run("create", (id.0, handle, rules)).map(|()| id)
     }
 
     pub(super) fn get(&self, id: ProxyId) -> mlua::Result<LuaValue> {
@@ -80,21 +82,21 @@ impl Proxies {
 
     /// Has the proxy read its members anew.
     pub(super) fn invalidate(&self, id: ProxyId) -> mlua::Result<()> {
-        self.invalidate.call(id.0)
+        self.truce.during(|| self.invalidate.call(id.0))
     }
 
     pub(super) fn retire(&self, id: ProxyId) -> mlua::Result<()> {
-        self.function("retire")?.call::<()>((id.0, self.proxies.raw_get::<Table>(id.0)?.metatable()))?;
+        self.run("retire", (id.0, self.proxies.raw_get::<Table>(id.0)?.metatable()))?;
         self.free.borrow_mut().push(id);
         Ok(())
     }
 
     pub(super) fn set_update(&self, id: ProxyId, update: Option<Function>) -> mlua::Result<()> {
-        self.function("setUpdate")?.call((id.0, update))
+        self.run("setUpdate", (id.0, update))
     }
 
     pub(super) fn set_rules(&self, id: ProxyId, rules: Table) -> mlua::Result<()> {
-        self.function("setRules")?.call((id.0, rules))
+        self.run("setRules", (id.0, rules))
     }
 
     /// The component whose `OnUpdate` is running.
@@ -102,8 +104,8 @@ impl Proxies {
         ComponentHandle::from_argument(&self.progress.raw_get(2).ok()?)
     }
 
-    pub(super) fn forget_rules(&self, script: Key) {
-        self.rules.borrow_mut().remove(&script);
+    pub(super) fn forget_rules(&self) {
+        self.rules.borrow_mut().clear();
     }
 
     /// Loads the script if need be.
@@ -123,6 +125,11 @@ impl Proxies {
         self.function("completeRules")?.call::<()>((&rules, &module.value))?;
         self.rules.borrow_mut().insert(script, rules.clone());
         Ok(rules)
+    }
+
+    /// Book-keeping must be done whole, even while the script that caused it is being stopped.
+    fn run(&self, name: &str, arguments: impl IntoLuaMulti) -> mlua::Result<()> {
+        self.truce.during(|| self.function(name)?.call(arguments))
     }
 }
 
@@ -147,7 +154,7 @@ fn simple_rule(vm: &Vm, field: &Field) -> mlua::Result<Option<Table>> {
 impl Play {
     /// Puts into the worlds what scripts have written to their proxies. Whoever looks at a world calls this first.
     pub(crate) fn store_writes(&self) {
-        let Proxies { moved, written, mark_stored, .. } = &self.proxies;
+        let Proxies { moved, written, mark_stored, truce, .. } = &self.proxies;
         if moved.raw_len() + written.raw_len() == 0 {
             return;
         }
@@ -173,10 +180,13 @@ impl Play {
             worlds.store(entity, key, |values| {
                 fields.fold(values.clone(), |values, (name, value)| values.with(&name, value))
             });
+            // The proxy agrees with the world again, so a later edit that takes this write back must count as a change.
+            let stored = worlds.get(entity.world).ok().and_then(|it| it.world.entity(entity.key)?.values(key).cloned());
+            self.with_instance(ComponentHandle { entity, key }, |it| it.seen.0 = stored.unwrap_or_default());
         }
         drop(worlds);
-        // This fails only while the watchdog is stopping a script, and the writes are then stored again later.
-        mark_stored.call::<()>(()).ok();
+        // If this fails for lack of memory, the writes are stored again later.
+        truce.during(|| mark_stored.call::<()>(())).ok();
     }
 }
 

@@ -7,6 +7,7 @@ use loam_scene::{AssetKind, ClassId, Key};
 use super::Play;
 use super::cast::Phase;
 use super::play::Agent;
+use super::schedule::Task;
 use super::simulation::gravity_of;
 use super::worlds::Reach;
 use crate::api::{ComponentHandle, EntityHandle};
@@ -25,17 +26,25 @@ impl Play {
             }
         }
 
-        scripts.retain(|script| vm.is_outdated(*script) || self.has_new_schema(*script));
-        for &script in scripts.iter().filter(|script| vm.is_outdated(**script)) {
-            // Its top level is about to schedule these again.
-            self.schedule.borrow_mut().cancel_where(|entry| entry.owner == Agent::Module(script));
-            if let Err(stop) = self.on_behalf(vm, Agent::Module(script), || vm.reload_module(script)) {
-                self.fail(vm, Agent::Module(script), stop);
-            }
-        }
+        scripts.retain(|script| vm.is_outdated(*script) || vm.is_yet_to_load(*script) || self.has_new_schema(*script));
+        scripts.iter().filter(|script| vm.is_outdated(**script)).for_each(|script| self.reload_code(vm, *script));
         if !scripts.is_empty() {
             self.renew_instances(vm, &scripts);
         }
+    }
+
+    /// The top level runs again, so only one run's timers may stay: the new one's, unless it fails.
+    fn reload_code(&self, vm: &Vm, script: Key) {
+        let (agent, first_task) = (Agent::Module(script), self.schedule.borrow().next_id());
+        let new_actions = || {
+            let schedule = self.schedule.borrow();
+            let new = schedule.entries.iter().filter(|(id, entry)| **id >= first_task && entry.owner == agent);
+            new.filter_map(|(_, it)| if let Task::Call(action) = &it.task { Some(action.clone()) } else { None })
+                .collect()
+        };
+        let result = self.on_behalf(vm, agent, || vm.reload_module(script, new_actions));
+        self.schedule.borrow_mut().cancel_where(|id, it| it.owner == agent && (id < first_task) == result.is_ok());
+        result.unwrap_or_else(|stop| self.fail(vm, agent, stop));
     }
 
     fn has_new_schema(&self, script: Key) -> bool {
@@ -67,43 +76,39 @@ impl Play {
     }
 
     fn renew_instances(&self, vm: &Vm, scripts: &[Key]) {
-        self.cast.borrow_mut().stopped.clear();
         let is_renewed = |script: &Key| scripts.contains(script);
         let renewed = self.instances_where(|it| is_renewed(&it.script) || it.class.ancestors.iter().any(is_renewed));
-        let mut classes =
-            Vec::from_iter(renewed.iter().filter_map(|it| self.with_instance(*it, |instance| instance.script)));
-        classes.dedup();
-        classes.iter().chain(scripts).for_each(|script| self.proxies.forget_rules(*script));
-        renewed.iter().for_each(|component| self.renew(vm, *component));
+        let failed = self.instances_where(|instance| instance.has_failed);
+        self.proxies.forget_rules();
+        renewed.iter().for_each(|component| self.change_class(vm, *component));
+        let had_begun = |component: &ComponentHandle| self.with_instance(*component, |it| it.phase) > Some(Phase::New);
+        let renewed = Vec::from_iter(renewed.into_iter().filter(had_begun));
+        let failed = Vec::from_iter(failed.into_iter().filter(had_begun));
+        // The fault may have been in a module, so whatever failed gets another chance.
+        self.revive(vm);
+        for &component in failed.iter().chain(&renewed) {
+            let is_on = self.with_instance(component, |instance| instance.is_on) == Some(true);
+            if let Err(missing) = self.inject(vm, component)
+                && is_on
+            {
+                self.fail_for_lack_of(vm, component, &missing);
+            }
+            self.refresh_update(vm, component);
+        }
         for component in renewed {
-            if self.with_instance(component, |it| it.is_live()) == Some(true) {
+            if self.with_instance(component, |it| it.phase < Phase::Ended && !it.has_failed) == Some(true) {
                 self.callback(vm, component, "OnReload", ());
             }
         }
-        // The fault may have been in a module, so whatever failed gets another chance.
-        for component in self.instances_where(|instance| instance.has_failed) {
-            component.set_enabled(vm, Some(true)).ok();
-        }
     }
 
-    fn renew(&self, vm: &Vm, component: ComponentHandle) {
-        let Some((script, proxy, phase)) = self.with_instance(component, |it| (it.script, it.proxy, it.phase)) else {
-            return;
-        };
+    fn change_class(&self, vm: &Vm, component: ComponentHandle) {
+        let Some((script, proxy)) = self.with_instance(component, |it| (it.script, it.proxy)) else { return };
         let Some(class) = self.assets.class(&ClassId::Script(script)) else { return };
         self.with_instance(component, |instance| instance.class = class.clone());
         if let Some(proxy) = proxy {
-            self.or_report(
-                vm,
-                self.proxies.rules(vm, script, &class).and_then(|rules| Ok(self.proxies.set_rules(proxy, rules)?)),
-            );
+            let rules = self.proxies.rules(vm, script, &class);
+            self.or_report(vm, rules.and_then(|rules| Ok(self.proxies.set_rules(proxy, rules)?)));
         }
-        if phase > Phase::New {
-            match self.inject(vm, component) {
-                Ok(_) => drop(self.prepare_proxy(vm, component)),
-                Err(missing) => self.fail_for_lack_of(vm, component, &missing),
-            }
-        }
-        self.refresh_update(vm, component);
     }
 }

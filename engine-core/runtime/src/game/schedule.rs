@@ -31,6 +31,8 @@ pub(crate) struct Schedule {
     pub(super) swept_size: usize,
     /// The tween that each field of each thing last had.
     pub(super) tweens: FxHashMap<(usize, loam_scene::Name), TaskId>,
+    /// The coroutines that wait for each task to end.
+    pub(super) waiters: FxHashMap<TaskId, Vec<TaskId>>,
     /// The task whose coroutine is running.
     pub(super) resumed: Option<(TaskId, Thread)>,
 }
@@ -44,6 +46,8 @@ pub(super) struct Entry {
     pub script: Option<Key>,
     pub task: Task,
     due: u64,
+    /// It is due at a time that was asked for, which a pause does not put off.
+    is_absolute: bool,
     repeat: Option<Repeat>,
 }
 
@@ -54,6 +58,7 @@ pub(crate) enum Task {
     Resume(Thread),
     /// Looks each step whether the function gives true, and then resumes.
     ResumeWhen(Thread, Function),
+    /// Resumes when the other task ends. It also looks each step, in case that one's owner has gone.
     ResumeAfter(Thread, TaskId),
     Tween(Box<Tween>),
 }
@@ -74,7 +79,7 @@ pub(crate) struct Repeat {
 
 impl Default for Schedule {
     fn default() -> Self {
-        let (entries, queue, paused, tweens) = Default::default();
+        let (entries, queue, paused, tweens, waiters) = Default::default();
         let (now, next_id, spent, swept_size) = (0, 1, 0, 0);
         Self {
             now,
@@ -87,6 +92,7 @@ impl Default for Schedule {
             spent,
             swept_size,
             tweens,
+            waiters,
             resumed: None,
         }
     }
@@ -97,6 +103,17 @@ impl TaskId {
     pub(crate) const NONE: Self = Self(0);
 }
 
+impl Entry {
+    pub(super) fn repeats(&self) -> bool {
+        self.repeat.is_some()
+    }
+
+    /// Whether it repeats, at most once in an ordinary step.
+    pub(super) fn is_steady(&self) -> bool {
+        self.repeat.is_some_and(|repeat| repeat.every >= STEP_SECONDS)
+    }
+}
+
 impl Schedule {
     pub(crate) fn now(&self) -> f64 {
         self.now as f64 / TICKS_A_SECOND
@@ -105,6 +122,12 @@ impl Schedule {
     pub(crate) fn cancel(&mut self, id: TaskId) {
         if let Some(entry) = self.entries.remove(&id) {
             self.queue.remove(&(entry.due, id));
+        }
+        for waiter in self.waiters.remove(&id).unwrap_or_default() {
+            if matches!(self.entries.get(&waiter), Some(Entry { task: Task::ResumeAfter(_, other), .. }) if *other == id)
+            {
+                self.enqueue(waiter, Timing::After(0.0));
+            }
         }
     }
 
@@ -128,7 +151,7 @@ impl Schedule {
         }
         let id = TaskId(self.next_id);
         self.next_id += 1;
-        self.entries.insert(id, Entry { owner, script, task, due: u64::MAX, repeat });
+        self.entries.insert(id, Entry { owner, script, task, due: u64::MAX, is_absolute: false, repeat });
         Ok(id)
     }
 
@@ -137,6 +160,7 @@ impl Schedule {
         let paused_since = entry.owner.entity().and_then(|entity| self.paused.get(&entity.world));
         let now = paused_since.copied().unwrap_or(self.now);
         self.queue.remove(&(entry.due, id));
+        entry.is_absolute = matches!(timing, Timing::At(_));
         entry.due = match timing {
             Timing::After(seconds) => now.saturating_add(ticks(seconds)),
             Timing::At(seconds) => ticks(seconds).max(now),
@@ -151,8 +175,27 @@ impl Schedule {
         self.queue.pop_first().map(|(_, id)| id)
     }
 
-    pub(super) fn due_now(&self) -> impl Iterator<Item = TaskId> {
-        self.queue.iter().take_while(|(due, _)| *due <= self.now).map(|(_, id)| *id)
+    /// The id of the next task to be made. Later tasks have greater ones.
+    pub(super) fn next_id(&self) -> TaskId {
+        TaskId(self.next_id)
+    }
+
+    pub(super) fn made_since(&self, first: TaskId) -> usize {
+        (self.next_id - first.0) as usize
+    }
+
+    pub(super) fn cancel_since(&mut self, first: TaskId, is_over: impl Fn(&Entry) -> bool) {
+        for id in (first.0..self.next_id).map(TaskId) {
+            if self.entries.get(&id).is_some_and(&is_over) {
+                self.cancel(id);
+            }
+        }
+    }
+
+    pub(super) fn cancel_due(&mut self, is_over: impl Fn(&Entry) -> bool) {
+        let due = self.queue.iter().take_while(|(due, _)| *due <= self.now).map(|(_, id)| *id);
+        let over = Vec::from_iter(due.filter(|id| self.entries.get(id).is_some_and(&is_over)));
+        over.into_iter().for_each(|id| self.cancel(id));
     }
 
     /// Lets a task that has run repeat, or forgets it.
@@ -161,6 +204,8 @@ impl Schedule {
         match &mut entry.repeat {
             Some(Repeat { every, times }) if times.is_none_or(|times| times > 1) => {
                 *times = times.map(|times| times - 1);
+                self.queue.remove(&(entry.due, id));
+                entry.is_absolute = false;
                 // Counted from when it was due, so that lateness does not add up.
                 entry.due = entry.due.saturating_add(ticks(*every).max(1));
                 let is_paused = entry.owner.entity().is_some_and(|entity| self.paused.contains_key(&entity.world));
@@ -184,17 +229,22 @@ impl Schedule {
         for (id, entry) in self.entries.iter_mut().filter(|(_, entry)| is_in_world(entry)) {
             self.queue.remove(&(entry.due, *id));
             if let Some(since) = since.filter(|_| !is_paused) {
-                entry.due = entry.due.saturating_add(self.now - since);
+                entry.due = if entry.is_absolute {
+                    entry.due.max(self.now)
+                } else {
+                    entry.due.saturating_add(self.now - since)
+                };
                 self.queue.insert((entry.due, *id));
             }
         }
     }
 
-    pub(super) fn cancel_where(&mut self, is_over: impl Fn(&Entry) -> bool) {
-        for (id, entry) in self.entries.extract_if(|_, entry| is_over(entry)) {
+    pub(super) fn cancel_where(&mut self, is_over: impl Fn(TaskId, &Entry) -> bool) {
+        for (id, entry) in self.entries.extract_if(|id, entry| is_over(*id, entry)) {
             self.queue.remove(&(entry.due, id));
         }
         self.tweens.retain(|_, id| self.entries.contains_key(id));
+        self.waiters.retain(|id, _| self.entries.contains_key(id));
         self.swept_size = self.entries.len();
     }
 }

@@ -78,8 +78,7 @@ impl Play {
                 .into_iter()
                 .any(|it| matches!(it, ClassId::Script(_)) || *it == builtin::CAMERA.id || *it == builtin::SOUND.id)
         };
-        let players = world.entities().filter(|(_, entity)| has_a_part(entity)).map(|(key, _)| key).collect();
-        let players = crate::tree::in_tree_order(&world, &players);
+        let players = Vec::from_iter(world.entities().filter(|(_, entity)| has_a_part(entity)).map(|(key, _)| key));
         let mut live = LiveWorld {
             key,
             asset,
@@ -120,7 +119,7 @@ impl Play {
             self.settle(vm);
             self.sounds.borrow_mut().silence(world);
             let schedule = &mut *self.schedule.borrow_mut();
-            schedule.cancel_where(|entry| entry.owner.entity().is_some_and(|entity| entity.world == world));
+            schedule.cancel_where(|_, entry| entry.owner.entity().is_some_and(|entity| entity.world == world));
             schedule.set_paused(world, false);
         }
     }

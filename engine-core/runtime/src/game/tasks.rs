@@ -1,17 +1,15 @@
 //! Running timers and coroutines when they are due.
 
-use loam_scene::{ClassId, Key};
+use loam_scene::Key;
 use mlua::{IntoLuaMulti, Thread};
-use rustc_hash::FxHashMap;
 
 use super::Play;
 use super::cast::Phase;
 use super::play::Agent;
-use super::schedule::{Repeat, Task, TaskId, Timing};
+use super::schedule::{Entry, Repeat, Task, TaskId, Timing};
+use super::storms::Tally;
+use crate::api::{Argument, ComponentHandle};
 use crate::vm::{Outcome, Vm};
-
-/// How many messages, timers and tweens may run in one step.
-const STEP_BUDGET: usize = 100_000;
 
 impl Play {
     /// Schedules a task for whoever is running.
@@ -29,7 +27,8 @@ impl Play {
     pub(crate) fn start_coroutine(&self, vm: &Vm, thread: Thread, arguments: impl IntoLuaMulti) -> Outcome<TaskId> {
         let id = self.add_task(vm, Task::Resume(thread.clone()), None)?;
         let resume = self.proxies.function("resume")?;
-        self.while_resumed(id, &thread, || resume.call::<()>((&thread, arguments)))?;
+        let owner = self.schedule.borrow().entries.get(&id).map(|entry| entry.owner).ok_or("It was not scheduled")?;
+        self.acting_as(owner, || self.while_resumed(id, &thread, || resume.call::<()>((&thread, arguments))))?;
         Ok(id)
     }
 
@@ -39,13 +38,17 @@ impl Play {
         let id = own.map_or_else(|| self.add_task(vm, task.clone(), None), |(id, _)| Ok(id))?;
         let schedule = &mut *self.schedule.borrow_mut();
         schedule.entries.get_mut(&id).into_iter().for_each(|entry| entry.task = task.clone());
+        if let Task::ResumeAfter(_, other) = task
+            && schedule.entries.contains_key(&other)
+        {
+            schedule.waiters.entry(other).or_default().push(id);
+        }
         schedule.enqueue(id, timing);
         Ok(())
     }
 
     pub(super) fn run_due_tasks(&self, vm: &Vm) {
-        // For each script, how many of its tasks have run. It names the cause of a storm.
-        let mut tally: FxHashMap<Option<Key>, usize> = FxHashMap::default();
+        let mut tally = Tally::new(&self.schedule.borrow());
         loop {
             let mut schedule = self.schedule.borrow_mut();
             let Some((id, entry)) = schedule.pop_due().and_then(|id| Some((id, schedule.entries.get(&id)?))) else {
@@ -53,17 +56,15 @@ impl Play {
             };
             let (owner, script, task) = (entry.owner, entry.script, entry.task.clone());
             schedule.spent += 1;
-            let is_storm = schedule.spent > STEP_BUDGET;
             drop(schedule);
-            *tally.entry(script).or_default() += 1;
             if self.is_alive(owner) {
                 self.run_task(vm, id, owner, script, task);
                 self.start_scripts(vm);
             } else {
                 self.schedule.borrow_mut().cancel(id);
             }
-            if is_storm {
-                self.cut_off_storm(vm, std::mem::take(&mut tally));
+            if !self.weather_storm(vm, &mut tally, script) {
+                break;
             }
         }
         let is_worth_sweeping = {
@@ -71,18 +72,31 @@ impl Play {
             schedule.entries.len().max(schedule.tweens.len()) > 2 * schedule.swept_size + 256
         };
         if is_worth_sweeping {
-            self.schedule.borrow_mut().cancel_where(|entry| !self.is_alive(entry.owner));
+            self.schedule.borrow_mut().cancel_where(|_, entry| !self.is_alive(entry.owner));
         }
     }
 
     pub(super) fn add_task(&self, vm: &Vm, task: Task, repeat: Option<Repeat>) -> Outcome<TaskId> {
-        let owner = self.agent(vm).ok_or("Nothing is running that could own this")?;
+        let owner =
+            self.innermost_self(vm).or_else(|| self.agent(vm)).ok_or("Nothing is running that could own this")?;
         let script = match owner {
             Agent::Component(component) => self.with_instance(component, |instance| instance.script),
             Agent::Module(script) => Some(script),
             Agent::Entity(_) => vm.running_script(),
         };
         self.schedule.borrow_mut().add(owner, script, task, repeat)
+    }
+
+    /// The component whose method is running, whoever called it: a door's timer must outlive the bullet that opened it.
+    fn innermost_self(&self, vm: &Vm) -> Option<Agent> {
+        let own_method = |(script, first_argument): (Key, mlua::Value)| {
+            let component = ComponentHandle::from_argument(&first_argument)?;
+            let is_own =
+                self.with_instance(component, |it| it.script == script || it.class.ancestors.contains(&script));
+            // One that has just destroyed itself leaves the task to its caller.
+            is_own?.then_some(Agent::Component(component))
+        };
+        vm.first_arguments().into_iter().filter(|_| vm.loading_script().is_none()).find_map(own_method)
     }
 
     fn is_alive(&self, owner: Agent) -> bool {
@@ -104,8 +118,8 @@ impl Play {
         };
         let wait_on = || self.schedule.borrow_mut().enqueue(id, Timing::NextStep);
         let goes_on = match &task {
-            // It keeps its place, for when a reload has mended its owner.
-            Task::Call(_) if has_failed => true,
+            // It keeps its rhythm, or else waits, for when a reload has mended its owner.
+            _ if has_failed && self.schedule.borrow().entries.get(&id).is_some_and(Entry::repeats) => true,
             _ if has_failed => return wait_on(),
             Task::Call(function) => {
                 self.call(vm, owner, script, function, ()).is_some() || matches!(owner, Agent::Component(_))
@@ -124,35 +138,18 @@ impl Play {
         if goes_on { schedule.finish(id) } else { schedule.cancel(id) }
     }
 
-    /// The task ends unless its coroutine has asked to wait again.
+    /// The task ends with its coroutine. One that merely yields goes on in the next step.
     fn while_resumed<T>(&self, id: TaskId, thread: &Thread, resume: impl FnOnce() -> T) -> T {
         let outer = self.schedule.borrow_mut().resumed.replace((id, thread.clone()));
         let result = resume();
         let schedule = &mut *self.schedule.borrow_mut();
         schedule.resumed = outer;
-        if !schedule.is_waiting(id) || thread.status() != mlua::thread::ThreadStatus::Resumable {
+        if thread.status() != mlua::thread::ThreadStatus::Resumable {
             schedule.cancel(id);
+        } else if !schedule.is_waiting(id) {
+            schedule.entries.get_mut(&id).into_iter().for_each(|entry| entry.task = Task::Resume(thread.clone()));
+            schedule.enqueue(id, Timing::NextStep);
         }
         result
-    }
-
-    /// Drops what is due now of the scripts that ran most. The tasks of others carry on.
-    fn cut_off_storm(&self, vm: &Vm, tally: FxHashMap<Option<Key>, usize>) {
-        let most = tally.values().copied().max().unwrap_or_default();
-        let mut culprits =
-            Vec::from_iter(tally.into_iter().filter(|(_, count)| count * 8 > most).map(|(script, _)| script));
-        culprits.sort_by_key(|script| script.map(|script| self.assets.class_name(&ClassId::Script(script))));
-        let mut schedule = self.schedule.borrow_mut();
-        let is_guilty = |id: &TaskId| schedule.entries.get(id).is_some_and(|entry| culprits.contains(&entry.script));
-        Vec::from_iter(schedule.due_now().filter(is_guilty)).into_iter().for_each(|id| schedule.cancel(id));
-        schedule.spent = STEP_BUDGET - STEP_BUDGET / 10;
-        drop(schedule);
-        for chunk in culprits.into_iter().map(|script| vm.chunk_of(script)) {
-            let message = format!(
-                "A storm of '{}' was cut off at the budget of {STEP_BUDGET} messages and timers in one step",
-                chunk.name
-            );
-            self.report(vm, chunk.error(None, message), None);
-        }
     }
 }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::Affine3A;
 use loam_physics::Physics;
 use loam_scene::draw::Lens;
-use loam_scene::{AssetSource, EditError, EditLog, Entity, Key, Library, Record, World, WorldEditor};
+use loam_scene::{
+    AssetSource, EditError, EditLog, Entity, Key, Library, Origin, OverrideState, Record, World, WorldEditor,
+};
 use rustc_hash::FxHashSet;
 
 use super::presentation::Presentation;
@@ -134,6 +136,11 @@ impl Host for Worlds {
             let is_active = |row: Option<&Entity>| row.and_then(|row| row.properties.get("active").cloned());
             if is_active(before) != is_active(after) || before.zip(after).is_some_and(|(a, b)| a.parent != b.parent) {
                 self.unsettled.push((EntityHandle { world, key: change.key }, Reach::Branch));
+            }
+            // The instance's scripts may refer to this part through their type, which no row shows.
+            if let Some(Origin::Inherited { instance, state: OverrideState::Removed, .. }) = after.map(|it| &it.origin)
+            {
+                self.unsettled.push((EntityHandle { world, key: *instance }, Reach::Branch));
             }
             if let Some(rows) = &mut live.unmirrored {
                 let only_moved = |(a, b): (&Entity, &Entity)| a.parent == b.parent && a.transform != b.transform;

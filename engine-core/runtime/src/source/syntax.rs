@@ -24,7 +24,8 @@ pub(crate) fn compile(script: Option<Key>, name: &str, text: &str) -> Result<Vec
     }
     // A mutable global is looked up when called, so the sandbox's version of it is not compiled away.
     let compiler = Compiler::new().set_vector_ctor("Math.Vector3").set_mutable_globals(["pcall", "xpcall"]);
-    compiler.compile(text.as_bytes()).map_err(|failure| {
+    // The names of a script's locals let a reload carry their values over.
+    compiler.set_debug_level(2).compile(text.as_bytes()).map_err(|failure| {
         let report = match failure {
             mlua::Error::SyntaxError { message, .. } => message,
             other => other.to_string(),

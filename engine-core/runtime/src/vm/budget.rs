@@ -4,6 +4,7 @@
 //! every interrupt fails, so `pcall` cannot carry on.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use loam_scene::ScriptError;
@@ -18,11 +19,20 @@ const MEMORY: usize = 256 << 20;
 /// Allocation itself fails only this far past the budget, which leaves room to find the line at fault.
 const MEMORY_MARGIN: usize = 64 << 20;
 
+/// In a game, a call that has taken less than this is not blamed for a full heap.
+const GREEDY_GROWTH: usize = 16 << 20;
+/// In a game, up to this much of what stopped scripts still hold does not count against the others.
+const MOST_WRITTEN_OFF: usize = 768 << 20;
+
 /// Why a budgeted call failed.
 pub(crate) struct Stop {
     pub error: ScriptError,
     pub is_over_budget: bool,
 }
+
+/// Keeps the watchdog from stopping the engine's own Lua halfway.
+#[derive(Clone, Default)]
+pub(crate) struct Truce(Rc<Cell<bool>>);
 
 #[derive(Default)]
 pub(super) struct Watchdog {
@@ -31,6 +41,8 @@ pub(super) struct Watchdog {
     charged: Cell<usize>,
     /// Bytes in use after the last full collection.
     settled: Cell<usize>,
+    written_off: Cell<usize>,
+    truce: Truce,
     tripped: RefCell<Option<ScriptError>>,
     /// Set if the interrupt need not run all the time.
     pub snooze: RefCell<Option<Snooze>>,
@@ -42,6 +54,7 @@ struct Allowance {
     started: Duration,
     /// The processor's clock is slow to read, and cannot run out before this.
     next_look: Instant,
+    memory_before: usize,
 }
 
 /// How long this thread has run, or the time that has passed where the system does not tell.
@@ -57,22 +70,32 @@ pub(crate) fn processor_time() -> Duration {
 impl Vm {
     pub(crate) fn budgeted<T>(&self, limit: Duration, run: impl FnOnce() -> Result<T, ScriptError>) -> Result<T, Stop> {
         let watchdog = &self.state.watchdog;
-        // A call inside another shares its budget.
         if watchdog.allowance.get().is_some() {
-            return run().map_err(|error| Stop { error, is_over_budget: watchdog.tripped.borrow().is_some() });
+            return self.share_budget(limit, run);
         }
         // One script must not pay for the garbage of those before it.
         if self.lua.used_memory() > watchdog.settled.get() + MEMORY / 4 {
             self.collect_garbage();
         }
-        watchdog.charged.set(0);
-        watchdog.allowance.set(Some(Allowance { limit, started: processor_time(), next_look: Instant::now() + limit }));
+        self.grant(limit);
         let result = run();
         watchdog.allowance.set(None);
         match watchdog.tripped.take() {
-            Some(error) => Err(Stop { error, is_over_budget: true }),
+            Some(error) => {
+                self.write_off_memory();
+                Err(Stop { error, is_over_budget: true })
+            }
             None => result.map_err(|error| Stop { error, is_over_budget: false }),
         }
+    }
+
+    pub(crate) fn truce(&self) -> Truce {
+        self.state.watchdog.truce.clone()
+    }
+
+    /// Whether the outermost call has run out of budget, and has yet to return.
+    pub(crate) fn is_stopping(&self) -> bool {
+        self.state.watchdog.tripped.borrow().is_some()
     }
 
     /// Counts memory outside Lua's heap against the running call.
@@ -90,7 +113,9 @@ impl Vm {
         self.lua.set_memory_limit(MEMORY + MEMORY_MARGIN)?;
         let state = self.state.clone();
         self.lua.set_interrupt(move |lua| {
-            if state.watchdog.tripped.borrow().is_none()
+            if state.watchdog.truce.0.get() {
+                return Ok(VmState::Continue);
+            } else if state.watchdog.tripped.borrow().is_none()
                 && let Some(message) = state.watchdog.overrun(lua.used_memory())
             {
                 Vm { lua: lua.clone(), state: state.clone() }.trip(message);
@@ -132,6 +157,43 @@ impl Vm {
         }
     }
 
+    fn grant(&self, limit: Duration) {
+        let (started, next_look, memory_before) = (processor_time(), Instant::now() + limit, self.lua.used_memory());
+        self.state.watchdog.charged.set(0);
+        self.state.watchdog.allowance.set(Some(Allowance { limit, started, next_look, memory_before }));
+    }
+
+    /// Runs a call inside another, on the same budget. In a game, one that itself used up most of that is stopped
+    /// alone, and its caller starts afresh.
+    fn share_budget<T>(&self, limit: Duration, run: impl FnOnce() -> Result<T, ScriptError>) -> Result<T, Stop> {
+        let (watchdog, started, memory_before) = (&self.state.watchdog, Instant::now(), self.lua.used_memory());
+        let was_stopping = self.is_stopping();
+        let result = run();
+        if self.play().is_none() || !self.is_stopping() {
+            return result.map_err(|error| Stop { error, is_over_budget: self.is_stopping() });
+        }
+        let is_greedy = started.elapsed() > limit / 2 || self.lua.used_memory() > memory_before + MEMORY / 2;
+        let own_overrun = watchdog.tripped.borrow_mut().take_if(|_| is_greedy && !was_stopping);
+        match own_overrun {
+            None => result.map_err(|error| Stop { error, is_over_budget: false }),
+            Some(error) => {
+                self.write_off_memory();
+                self.grant(limit);
+                Err(Stop { error, is_over_budget: true })
+            }
+        }
+    }
+
+    /// What a stopped script still holds would otherwise fail every script after it.
+    fn write_off_memory(&self) {
+        let watchdog = &self.state.watchdog;
+        if self.play().is_some() && self.lua.used_memory() > watchdog.written_off.get() + MEMORY / 2 {
+            self.collect_garbage();
+            watchdog.written_off.set(self.lua.used_memory().min(MOST_WRITTEN_OFF));
+            self.lua.set_memory_limit(watchdog.written_off.get() + MEMORY + MEMORY_MARGIN).ok();
+        }
+    }
+
     fn trip(&self, message: String) {
         let error = self.error_here(message);
         self.state.watchdog.snooze.borrow().iter().for_each(Snooze::ring);
@@ -139,10 +201,23 @@ impl Vm {
     }
 }
 
+impl Truce {
+    /// `run` must come to an end by itself.
+    pub(crate) fn during<T>(&self, run: impl FnOnce() -> T) -> T {
+        let outer = self.0.replace(true);
+        let result = run();
+        self.0.set(outer);
+        result
+    }
+}
+
 impl Watchdog {
     fn overrun(&self, used_memory: usize) -> Option<String> {
         let allowance = self.allowance.get()?;
-        if used_memory.saturating_add(self.charged.get()) > MEMORY {
+        let used_memory = used_memory.saturating_add(self.charged.get());
+        // Where the watchdog looks only now and then, a slow leak is left to the allocation that fails.
+        let is_greedy = self.snooze.borrow().is_none() || used_memory > allowance.memory_before + GREEDY_GROWTH;
+        if used_memory > MEMORY + self.written_off.get() && is_greedy {
             return Some(too_much_memory());
         }
         let now = Instant::now();

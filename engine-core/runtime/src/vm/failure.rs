@@ -49,7 +49,7 @@ impl Vm {
     }
 
     /// An error at the innermost line of a script on the stack.
-    pub(super) fn error_here(&self, mut message: String) -> ScriptError {
+    pub(crate) fn error_here(&self, mut message: String) -> ScriptError {
         message.truncate(message.floor_char_boundary(LONGEST_MESSAGE));
         match self.caller() {
             Some((chunk, line)) => chunk.error(line, message),

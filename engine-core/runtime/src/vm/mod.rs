@@ -6,6 +6,7 @@
 mod alarm;
 mod budget;
 mod failure;
+mod introspection;
 mod modules;
 mod observe;
 mod reloading;
@@ -15,7 +16,7 @@ use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use alarm::Alarm;
-pub(crate) use budget::{INIT_TIME, LOAD_TIME, Stop, processor_time};
+pub(crate) use budget::{INIT_TIME, LOAD_TIME, Stop, Truce, processor_time};
 pub(crate) use failure::{Fault, Outcome};
 use loam_scene::{EditError, Key, Library, World, WorldEditor};
 use mlua::chunk::{ChunkMode, Compiler};

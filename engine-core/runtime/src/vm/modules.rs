@@ -51,7 +51,7 @@ impl Chunk {
         ScriptError { script: self.script, name: self.name.to_string(), line, message }
     }
 
-    fn short_name(&self) -> &str {
+    pub(super) fn short_name(&self) -> &str {
         &self.name[..self.name.floor_char_boundary(LONGEST_CHUNK_NAME)]
     }
 }
@@ -195,7 +195,7 @@ impl Vm {
         if value.is_table() {
             let listed = self.state.helpers.raw_get::<Table>("modules").and_then(|all| all.raw_set(&value, true));
             listed
-                .and_then(|()| self.remember_as_loaded(&value))
+                .and_then(|()| self.remember_as_loaded(&chunk, &value))
                 .map_err(|error| chunk.error(None, error.to_string()))?;
         }
         let module = Rc::new(Module { chunk, value, text, reads });

@@ -4,17 +4,17 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 use loam_scene::{Key, ScriptError};
-use mlua::Value as LuaValue;
+use mlua::{Function, Value as LuaValue};
 
 use super::modules::Module;
-use super::{Bytecode, Vm, compile_prelude};
+use super::{Bytecode, Chunk, Vm, compile_prelude};
 
 static PATCH: LazyLock<Bytecode> = LazyLock::new(|| compile_prelude(include_str!("patch.lua")));
 
 impl Vm {
     /// Lets scripts be reloaded. Call it before any has run.
     pub(crate) fn prepare_reloading(&self) -> mlua::Result<()> {
-        self.run_prelude(&PATCH, ())
+        self.run_prelude(&PATCH, self.upvalue_functions()?)
     }
 
     /// Whether a script has run, and another version of it is now in force.
@@ -24,19 +24,31 @@ impl Vm {
         running.zip(current).is_some_and(|(running, current)| running.text != current.text)
     }
 
+    /// Whether a script is sound, but has not run here or failed when it did.
+    pub(crate) fn is_yet_to_load(&self, script: Key) -> bool {
+        let is_sound = self.library().script(script).is_some_and(|script| script.error.is_none());
+        is_sound && !self.state.modules.loaded.borrow().contains_key(&script)
+    }
+
     /// Runs the new text, then patches the old table. If the new text fails, the old code stays.
-    pub(crate) fn reload_module(&self, script: Key) -> Result<(), ScriptError> {
+    ///
+    /// `actions` gives the functions that the new text scheduled, which share its locals.
+    pub(crate) fn reload_module(
+        &self,
+        script: Key,
+        actions: impl FnOnce() -> Vec<Function>,
+    ) -> Result<(), ScriptError> {
         let Some(old) = self.state.modules.loaded.borrow().get(&script).cloned() else { return Ok(()) };
         let new = self.load_module(script)?;
         let patch = self.helper("patch").map_err(|error| new.chunk.error(None, error.to_string()))?;
-        let value = self.call(&new.chunk, &patch, (&old.value, &new.value))?;
+        let value = self.call(&new.chunk, &patch, (&old.value, &new.value, new.chunk.short_name(), actions()))?;
         let patched = Module { chunk: new.chunk.clone(), value, text: new.text.clone(), reads: new.reads.clone() };
         self.state.modules.loaded.borrow_mut().insert(script, Rc::new(patched));
         Ok(())
     }
 
     /// Keeps what a script declared, to tell later which of its data a new text changes.
-    pub(super) fn remember_as_loaded(&self, module: &LuaValue) -> mlua::Result<()> {
-        self.helper("rememberAsLoaded").map_or(Ok(()), |remember| remember.call(module))
+    pub(super) fn remember_as_loaded(&self, chunk: &Chunk, module: &LuaValue) -> mlua::Result<()> {
+        self.helper("rememberAsLoaded").map_or(Ok(()), |remember| remember.call((module, chunk.short_name())))
     }
 }

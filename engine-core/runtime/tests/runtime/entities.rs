@@ -77,7 +77,7 @@ fn components_are_added_found_labelled_and_removed() {
         local door = e:CreateComponent('Door', { speed = 4, enabled = false })
         assert(door.speed == 4 and door.label == 'Gate' and not door.enabled and door:GetClassName() == 'Door')
         assert(door.entity == e and door.transform == e.transform and door.world == world)
-        assert(#e:GetComponents() == 2 and e:HasComponent('Mesh'), 'the recipe adds what is missing')
+        assert(#e:GetComponents() == 3 and e:HasComponent('Mesh') and e:HasComponent('Collider'), 'the recipe adds what is missing')
         local back = e:CreateComponent('Door', nil, 'back')
         assert(#e:GetComponents('Mesh') == 1 and #e:GetComponents('Door') == 2)
         assert(e:GetComponent('Door') == door and e:GetComponent('Door', 'back') == back and back:GetLabel() == 'back')

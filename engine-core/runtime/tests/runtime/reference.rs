@@ -19,13 +19,18 @@ fn the_reference_page_is_current() {
 fn every_member_of_the_reference_is_declared_once_and_bound() {
     let mut script = "local entity = world:CreateEntity()
         local transform, component, asset = entity.transform, entity:CreateComponent('Mesh'), world.settings
+        local body, sound = entity:CreateComponent('RigidBody'), entity:CreateComponent('Sound')
+        local character = world:CreateEntity():CreateComponent('Character')
+        local timer, stopwatch, random = Time.After(1, print), Time.Stopwatch(), Math.Random(1)
         local vector, color, rotation = V(), Math.Color.White, Math.Quaternion.Identity\n"
         .to_owned();
     let mut paths = HashSet::new();
     let is_operator = |signature: &str| signature.starts_with(['#', 'f']) || signature.contains(['*', '=', '[']);
     for member in API.iter().flat_map(|section| section.members).filter(|member| !is_operator(member.signature)) {
         assert!(paths.insert(member.path()) && !member.doc.is_empty(), "{}", member.signature);
-        script += &format!("assert({} ~= nil)\n", member.path().replace(':', "."));
+        // Reading a name that is not bound is an error in itself.
+        let may_be_nil = member.signature.ends_with('?') && !member.signature.contains('(');
+        script += &format!("assert({} ~= nil or {may_be_nil})\n", member.path().replace(':', "."));
     }
     assert!(paths.contains("Editor.OpenWorld") && paths.contains("transform.position"));
     Project::new().run(&script);

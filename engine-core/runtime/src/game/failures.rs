@@ -1,0 +1,73 @@
+//! What follows from an error: a report, and a component that is switched off until a reload.
+
+use loam_scene::{Key, ScriptError};
+
+use super::Play;
+use super::play::Agent;
+use super::worlds::Reach;
+use crate::Output;
+use crate::api::{ComponentHandle, EntityHandle};
+use crate::vm::{Chunk, Stop, Vm};
+
+impl Play {
+    pub(super) fn fail(&self, vm: &Vm, agent: Agent, Stop { error, is_over_budget }: Stop) {
+        // A callback that was cut short by its caller's overrun is not to blame. The caller is reported.
+        if !vm.is_stopping() {
+            self.report(vm, error, agent.entity());
+        }
+        let Agent::Component(component) = agent else { return };
+        match self.with_instance(component, |instance| instance.script) {
+            Some(script) if is_over_budget => self.stop_script(vm, script),
+            _ => self.disable_after_error(vm, &[component]),
+        }
+    }
+
+    /// Switches a script off everywhere, since each of its components might take a whole budget to fail.
+    pub(super) fn stop_script(&self, vm: &Vm, script: Key) {
+        self.cast.borrow_mut().stopped.insert(script);
+        self.disable_after_error(vm, &self.instances_where(|instance| instance.script == script && instance.is_on));
+    }
+
+    /// Gives all that failed another chance, without `OnEnable`: they never heard that they were disabled.
+    pub(super) fn revive(&self, vm: &Vm) {
+        let stopped = std::mem::take(&mut self.cast.borrow_mut().stopped);
+        for component in self.instances_where(|it| it.has_failed || stopped.contains(&it.script)) {
+            let revived = self.with_instance(component, |instance| {
+                instance.has_failed = false;
+                std::mem::take(&mut instance.before_failure).inspect(|heard| instance.heard_on = *heard)
+            });
+            if revived.flatten().is_some() {
+                component.set_enabled(vm, Some(true)).ok();
+            }
+            self.worlds.borrow_mut().unsettled.push((component.entity, Reach::Entity));
+        }
+        self.settle(vm);
+    }
+
+    pub(super) fn report(&self, vm: &Vm, mut error: ScriptError, entity: Option<EntityHandle>) {
+        if let Some(entity) = entity.and_then(|entity| entity.resolve(vm).ok()) {
+            error.message += &format!(" (on '{}')", entity.name());
+        }
+        self.worlds.borrow_mut().write(Output::Error { error, entity: entity.map(|entity| entity.key) });
+    }
+
+    /// Reports what the engine itself could not do, such as making a table with no memory left.
+    pub(super) fn or_report<T>(&self, vm: &Vm, result: Result<T, impl ToString>) -> Option<T> {
+        let engine = Chunk { name: "Game".into(), ..Chunk::default() };
+        result.map_err(|error| self.report(vm, engine.error(None, error.to_string()), None)).ok()
+    }
+
+    /// Switches components off without `OnDisable`.
+    fn disable_after_error(&self, vm: &Vm, failed: &[ComponentHandle]) {
+        for &component in failed {
+            let was_enabled = component.resolve(vm).is_ok_and(|found| found.is_enabled());
+            self.with_instance(component, |instance| {
+                instance.before_failure = was_enabled.then_some(instance.heard_on).or(instance.before_failure);
+                (instance.is_on, instance.heard_on, instance.has_failed) = (false, false, true);
+            });
+            component.set_enabled(vm, Some(false)).ok();
+            self.refresh_update(vm, component);
+        }
+        self.settle(vm);
+    }
+}
