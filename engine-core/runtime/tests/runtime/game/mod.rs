@@ -1,8 +1,25 @@
-//! The running game.
+//! The running game. Most classes here are the only global of their script, which needs no `return`.
+
+mod composition;
+mod errors;
+mod guide;
+mod life_cycle;
+mod messages;
+mod presentation;
+mod reloading;
+mod spawning;
+mod steadiness;
+mod storms;
+mod time;
+mod worlds;
 
 use loam_runtime::{Game, GameOptions, Output};
 
 use crate::project::Project;
+
+/// For levels: makes an entity with one component.
+const ADD: &str = "local function add(name, class, fields, parent, inWorld)
+    local entity = (inWorld or world):CreateEntity(name, parent) entity:CreateComponent(class, fields) return entity end";
 
 pub(crate) struct Run {
     pub project: Project,
@@ -13,11 +30,35 @@ impl Run {
     /// Starts a game that has these classes, in the world that an edit script builds.
     #[track_caller]
     pub(crate) fn start(classes: &[(&str, &str)], level: &str) -> Self {
+        Self::play(Self::build(classes, level), GameOptions::default())
+    }
+
+    /// Starts a game with one entity, `e`, whose script has this `OnStart`.
+    #[track_caller]
+    pub(crate) fn on_start(others: &[(&str, &str)], body: &str) -> Self {
+        let main = format!(
+            "local C = {{ n = 0 }} function C:OnStart() local e, world, V = self.entity, self.world, Math.Vector3 {body} end return C"
+        );
+        Self::start(&[others, &[("Main", &main)]].concat(), "add('e', 'Main')")
+    }
+
+    #[track_caller]
+    pub(crate) fn build(classes: &[(&str, &str)], level: &str) -> Project {
         let project = Project::new();
         classes.iter().for_each(|(name, text)| drop(project.class(name, text)));
-        project.run(level);
-        let game = Game::start(project.assets.clone(), project.main, project.world(), GameOptions::default()).unwrap();
+        project.run(&format!("{ADD} {level}"));
+        project
+    }
+
+    #[track_caller]
+    pub(crate) fn play(project: Project, options: GameOptions) -> Self {
+        let game = Game::start(project.assets.clone(), project.main, project.world(), options).unwrap();
         Self { project, game }
+    }
+
+    /// Takes some steps, and gives their output in one line.
+    pub(crate) fn said(&mut self, steps: usize) -> String {
+        self.steps(steps).join("; ").replace('\t', " ")
     }
 
     /// Takes some steps, and gives all that has been printed or has failed.

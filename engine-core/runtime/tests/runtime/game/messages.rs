@@ -1,0 +1,67 @@
+use super::Run;
+
+const SAY: (&str, &str) =
+    ("Say", "C = { text = 'hi' } function C:Apply() print(self.text, math.round(Time.Now() * 60)) end");
+
+#[test]
+fn deliveries_come_in_order_of_time_and_then_of_sending() {
+    let body = "e:Send(e, 'Say', { text = 'd' }, { after = 0.012 }) e:Send(e, 'Say', { text = 'b' }, { at = 0.011 })
+        e:Send(e, 'Say', { text = 'c' }, { after = 0.011 }) e:Send(e, 'Say', { text = 'a' }) print('sent')";
+    assert_eq!(Run::on_start(&[SAY], body).said(1), "sent; a 0; b 1; c 1; d 1");
+}
+
+#[test]
+fn times_counts_every_delivery_and_cancel_ends_them() {
+    let body = "local burn = e:Send(e, 'Say', {}, { after = 1, every = 0.5, times = 4 })
+        local endless = e:Send(e, 'Say', { text = 'x' }, { every = 0.1 })
+        e:Send(e, 'Say'):Cancel()
+        Time.After(0.15, function() endless:Cancel() print(burn:IsActive(), endless:IsActive()) end)
+        Time.After(3, function() print(burn:IsActive()) burn:Cancel() end)";
+    assert_eq!(Run::on_start(&[SAY], body).said(240), "x 0; x 6; true false; hi 60; hi 90; hi 120; hi 150; false");
+}
+
+#[test]
+fn a_message_applies_itself_and_is_then_heard_by_enabled_scripts() {
+    let damage = "local Damage = { amount = 10 }
+        function Damage:Apply(from, to) local health = to:GetComponent('Health') health.points = health.points - self.amount end
+        return Damage";
+    let health = "C = { points = 100 } function C:OnMessage(message, from) print(message:GetClassName(), message.amount, self.points, from:GetName()) end";
+    let body = "local to = world:Spawn('Health') to:CreateComponent('Health').enabled = false
+        e:Send(to, 'Damage', { amount = 5 }) e:Send(to, 'Damage')";
+    assert_eq!(Run::on_start(&[("Health", health), ("Damage", damage)], body).said(0), "Damage 5 95 e; Damage 10 85 e");
+}
+
+#[test]
+fn a_message_outlives_its_sender_and_ends_with_its_target() {
+    let from = "C = {} function C:Apply(from, to) print(from:IsValid(), to:GetName()) end";
+    let body = "local sender, target = world:CreateEntity(), world:CreateEntity()
+        sender:Send(e, 'From', {}, { after = 0.01 }) local lost = e:Send(target, 'From', {}, { every = 0.01 })
+        sender:Destroy() target:Destroy() print(lost:IsActive())";
+    assert_eq!(Run::on_start(&[("From", from)], body).said(3), "false; false e");
+}
+
+#[test]
+fn a_bad_send_is_the_senders_error() {
+    for (send, expected) in [
+        ("'Sey'", "did you mean 'Say'"),
+        ("'Say', { txet = 'a' }", "did you mean 'text'"),
+        ("'Say', { text = 1 }", "must be a string"),
+        ("'Say', {}, { afer = 1 }", "did you mean 'after'"),
+        ("'Say', {}, { after = -1 }", "0 or more"),
+        ("'Say', {}, { after = 0 / 0 }", "0 or more"),
+        ("'Say', {}, { every = 0 }", "more than 0"),
+        ("'Say', {}, { times = 2 }", "needs 'every'"),
+        ("'Say', {}, { after = 1, at = 2 }", "not both"),
+    ] {
+        let said = Run::on_start(&[SAY], &format!("e:Send(e, {send})")).said(1);
+        assert!(said.starts_with("error: Main:1:") && said.contains(expected), "{send}: {said}");
+    }
+}
+
+#[test]
+fn an_error_in_apply_ends_that_message_alone() {
+    let bad = "C = {}\nfunction C:Apply() error('no') end";
+    let body =
+        "e:Send(e, 'Bad', {}, { every = 0.01 }) e:Send(e, 'Say') Time.After(0.03, function() print(self.enabled) end)";
+    assert_eq!(Run::on_start(&[SAY, ("Bad", bad)], body).said(3), "error: Bad:2: no (on 'e'); hi 0; true");
+}
