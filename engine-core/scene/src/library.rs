@@ -50,7 +50,9 @@ pub trait Library: Send + Sync {
     fn is_a(&self, class: &ClassId, wanted: &ClassId) -> bool {
         match (class, wanted) {
             _ if class == wanted => true,
-            (ClassId::Script(_), ClassId::Script(base)) => self.class(class).is_some_and(|class| class.ancestors.contains(base)),
+            (ClassId::Script(_), ClassId::Script(base)) => {
+                self.class(class).is_some_and(|class| class.ancestors.contains(base))
+            }
             _ => false,
         }
     }

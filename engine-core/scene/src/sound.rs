@@ -11,7 +11,12 @@ pub struct VoiceId(pub u64);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum SoundChange {
-    Play { id: VoiceId, sound: Key, is_looping: bool, voice: Voice },
+    Play {
+        id: VoiceId,
+        sound: Key,
+        is_looping: bool,
+        voice: Voice,
+    },
     Change(VoiceId, Voice),
     Stop(VoiceId),
     /// Where the ears are: at the camera.

@@ -55,7 +55,8 @@ pub(crate) fn class_icon(class: &ClassId) -> &'static str {
 }
 
 pub(crate) fn entity_icon(entity: &Entity) -> &'static str {
-    match entity.components.first() {
+    let built_in = entity.components.iter().find(|component| !matches!(component.class, ClassId::Script(_)));
+    match built_in.or(entity.components.first()) {
         _ if entity.instance_of().is_some() => icons::PACKAGE,
         Some(component) => class_icon(&component.class),
         None => icons::CIRCLE_DASHED,

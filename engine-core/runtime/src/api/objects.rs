@@ -148,7 +148,11 @@ macro_rules! userdata {
             fn from_argument(value: &mlua::Value) -> Option<Self> {
                 match value {
                     mlua::Value::Table(proxy) => Self::from_argument(&$crate::game::handle_behind(proxy)?),
-                    other => other.as_userdata()?.borrow_scoped(Self::clone).ok(),
+                    mlua::Value::UserData(handle) => {
+                        let read = |handle: &mlua::AnyUserData| handle.borrow_scoped(Self::clone).ok();
+                        read(handle).or_else(|| read(&$crate::game::handle_behind_pose(handle)?))
+                    }
+                    _ => None,
                 }
             }
         }

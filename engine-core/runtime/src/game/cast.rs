@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::Play;
 use super::proxies::ProxyId;
-use crate::api::{ComponentHandle, EntityHandle, TransformHandle};
+use crate::api::{ComponentHandle, EntityHandle};
 use crate::vm::{Outcome, Vm};
 
 #[derive(Default)]
@@ -33,10 +33,9 @@ pub(super) struct Cast {
     pub undestroyed: VecDeque<EntityHandle>,
 }
 
-/// An entity that has scripts, or whose transform a script has asked for.
+/// An entity that has scripts, or has had some.
 #[derive(Default)]
 pub(super) struct Resident {
-    pub pose: Option<ProxyId>,
     pub scripts: SmallVec<[Instance; 1]>,
 }
 
@@ -179,7 +178,7 @@ impl Play {
             Some((Some(id), ..)) => id,
             Some((None, script, class)) => {
                 let rules = self.proxies.rules(vm, script, &class)?;
-                let id = self.proxies.create(vm.lua.create_any_userdata(component)?, Some(rules))?;
+                let id = self.proxies.create(vm.lua.create_any_userdata(component)?, rules)?;
                 self.with_instance(component, |instance| instance.proxy = Some(id));
                 id
             }
@@ -188,16 +187,10 @@ impl Play {
     }
 
     pub(crate) fn transform_proxy(&self, vm: &Vm, entity: EntityHandle) -> Outcome<Option<LuaValue>> {
-        let known = self.cast.borrow().residents.get(&entity).and_then(|resident| resident.pose);
-        let id = match known {
-            Some(id) => id,
-            None if entity.resolve(vm).is_err() => return Ok(None),
-            None => {
-                let id = self.proxies.create(vm.lua.create_any_userdata(TransformHandle(entity))?, None)?;
-                *self.cast.borrow_mut().residents.entry(entity).or_default().pose.insert(id)
-            }
-        };
-        Ok(Some(self.proxies.get(id)?))
+        match self.poses.get(entity) {
+            None if entity.resolve(vm).is_ok() => Ok(Some(self.poses.create(&vm.lua, entity)?)),
+            known => Ok(known),
+        }
     }
 
     /// What an injection found when its component was initialised; `None` before that.

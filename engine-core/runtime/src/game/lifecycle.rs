@@ -108,9 +108,8 @@ impl Play {
                 found.switched.push(ComponentHandle { entity: handle, key });
             }
         }
-        match entity {
-            Some(_) => found.stale.extend(resident.pose),
-            None => found.retired.extend(cast.residents.remove(&handle).and_then(|resident| resident.pose)),
+        if entity.is_none() {
+            cast.residents.remove(&handle);
         }
     }
 
@@ -125,6 +124,7 @@ impl Play {
         if entity.is_none() {
             vm.state.objects.forget_entity(handle);
         }
+        self.or_report(vm, if entity.is_some() { self.poses.invalidate(handle) } else { self.poses.retire(handle) });
     }
 }
 

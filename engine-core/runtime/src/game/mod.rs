@@ -2,7 +2,7 @@
 //!
 //! It plays on copies of the project's worlds, which share their entities until one changes. Scripts reach them through
 //! the same API as an edit script does. After each call, [`lifecycle`] compares the entities that were edited with the
-//! scripts that it knows, and runs the callbacks that follow. [`proxies`] keep the common reads and writes inside Lua.
+//! scripts that it knows, and runs the callbacks that follow. [`proxies`] and [`poses`] make common accesses cheap.
 //!
 //! A step goes: input, `OnUpdate`, timers and messages, physics and its callbacks, the messages that those sent.
 
@@ -14,6 +14,7 @@ mod initialisation;
 mod lifecycle;
 mod messages;
 mod play;
+mod poses;
 mod presentation;
 mod proxies;
 mod reload;
@@ -36,6 +37,7 @@ use loam_scene::sound::SoundChange;
 use loam_scene::{AssetSource, Entity, Key, RowChange, Tweak, World};
 pub(crate) use messages::Message;
 pub(crate) use play::Play;
+pub(crate) use poses::handle_behind_pose;
 pub(crate) use proxies::handle_behind;
 pub(crate) use schedule::{Repeat, Task, TaskId, Timing};
 pub(crate) use tweens::{EASINGS, Tween};

@@ -9,6 +9,7 @@ use mlua::{Function, IntoLuaMulti, Value as LuaValue};
 
 use super::GameOptions;
 use super::cast::Cast;
+use super::poses::Poses;
 use super::proxies::Proxies;
 use super::schedule::Schedule;
 use super::sounds::Sounds;
@@ -28,6 +29,7 @@ pub(crate) struct Play {
     pub(super) worlds: Rc<RefCell<Worlds>>,
     pub(super) cast: RefCell<Cast>,
     pub(super) proxies: Proxies,
+    pub(super) poses: Poses,
     pub(super) sounds: RefCell<Sounds>,
     /// Whose callback is running; `None` between callbacks and during the loop over `OnUpdate`.
     running: Cell<Option<Agent>>,
@@ -69,6 +71,7 @@ impl Play {
             worlds,
             cast: RefCell::default(),
             proxies: Proxies::new(&vm)?,
+            poses: Poses::new(&vm)?,
             sounds: RefCell::default(),
             running: Cell::new(None),
             depth: Cell::new(0),

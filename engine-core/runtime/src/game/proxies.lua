@@ -1,6 +1,6 @@
 --!nocheck
--- In a game, a script's `self` and a transform are plain tables that stand for the engine's handles. Reads go through a
--- cache that the handle fills, and the commonest writes wait in it until the engine next looks at the world.
+-- In a game, a script's `self` is a plain table that stands for the engine's handle. Reads go through a cache that the
+-- handle fills, and the commonest writes wait in it until the engine next looks at the world.
 local helpers = ...
 local byte, copyState = string.byte, helpers.copyState
 
@@ -9,18 +9,15 @@ local HANDLE, CACHE, UNSTORED, RULES, TURN = 1, 2, 3, 4, 5
 local UNDERSCORE, ZERO = 95, vector.zero
 
 local proxies, spareCaches = {}, {}
--- The caches of transforms whose position waits to be stored, and of components whose fields do.
-local moved, written = {}, {}
-local movedCount = 0
+-- The caches whose fields wait to be stored.
+local written = {}
 -- The proxies that take a turn each step, with their OnUpdate or false. `progress` holds the one whose turn it is.
 local takers, updates, turns, gaps = {}, {}, 0, 0
 local progress = { 0 }
 
-local POSE_RULES = { cached = { position = true, rotation = true, scale = true, entity = true } }
-
 local function fetch(cache, key)
     local rules = cache[RULES]
-    if rules.class and type(key) == "string" and byte(key) == UNDERSCORE then
+    if type(key) == "string" and byte(key) == UNDERSCORE then
         -- Private state lies in the proxy itself, so only a private method can be missing there.
         local method = rules.class[key]
         return if type(method) == "function" then method else nil
@@ -30,21 +27,6 @@ local function fetch(cache, key)
         cache[key] = value
     end
     return value
-end
-
-local function assignPose(proxy, key, value)
-    local cache = proxy[CACHE]
-    -- A finite vector less itself is zero.
-    if key == "position" and type(value) == "vector" and value - value == ZERO then
-        cache.position = value
-        if not cache[UNSTORED] then
-            cache[UNSTORED] = true
-            movedCount += 1
-            moved[movedCount] = cache
-        end
-    else
-        cache[HANDLE][key] = value
-    end
 end
 
 local function fits(rule, value)
@@ -57,7 +39,7 @@ local function fits(rule, value)
     return kind == "boolean" or value - value == ZERO
 end
 
-local function assignMember(proxy, key, value)
+local function assign(proxy, key, value)
     local cache = proxy[CACHE]
     local rule = cache[RULES].simple[key]
     if rule and fits(rule, value) then
@@ -100,7 +82,7 @@ local function furnish(proxy, rules, known)
     end
 end
 
-local api = { proxies = proxies, moved = moved, written = written, progress = progress }
+local api = { proxies = proxies, written = written, progress = progress }
 
 function api.completeRules(rules, class)
     rules.class, rules.private = if type(class) == "table" then class else {}, {}
@@ -122,12 +104,9 @@ end
 -- Only the cache is reused. The proxy is what scripts hold, so it is never another thing's.
 function api.create(id, handle, rules)
     local cache = table.remove(spareCaches) or setmetatable(table.create(5, false), CACHE_METATABLE)
-    cache[HANDLE], cache[CACHE], cache[RULES] = handle, cache, rules or POSE_RULES
-    local assign = if rules then assignMember else assignPose
+    cache[HANDLE], cache[CACHE], cache[RULES] = handle, cache, rules
     local proxy = setmetatable({}, { __index = cache, __newindex = assign, __tostring = describe, __metatable = false })
-    if rules then
-        furnish(proxy, rules)
-    end
+    furnish(proxy, rules)
     proxies[id] = proxy
 end
 
@@ -210,14 +189,9 @@ function api.update(first, last, dt)
 end
 
 function api.markStored()
-    for _, cache in moved do
-        cache[UNSTORED] = false
-    end
     for _, cache in written do
         cache[UNSTORED] = false
     end
-    movedCount = 0
-    table.clear(moved)
     table.clear(written)
 end
 

@@ -9,13 +9,12 @@ use mlua::{Function, IntoLuaMulti, Table, Value as LuaValue};
 use rustc_hash::FxHashMap;
 
 use super::Play;
-use crate::api::{Argument, ComponentHandle, RESERVED_NAMES, TransformHandle};
+use crate::api::{Argument, ComponentHandle, RESERVED_NAMES};
 use crate::vm::{Bytecode, Outcome, Truce, Vm, compile_prelude};
 
 pub(super) struct Proxies {
     pub api: Table,
     proxies: Table,
-    moved: Table,
     written: Table,
     pub progress: Table,
     invalidate: Function,
@@ -53,7 +52,6 @@ impl Proxies {
         let api: Table = vm.run_prelude(&BYTECODE, ())?;
         Ok(Self {
             proxies: api.raw_get("proxies")?,
-            moved: api.raw_get("moved")?,
             written: api.raw_get("written")?,
             progress: api.raw_get("progress")?,
             invalidate: api.raw_get("invalidate")?,
@@ -70,8 +68,7 @@ impl Proxies {
         self.api.raw_get(name)
     }
 
-    /// A proxy for a transform, or with `rules` for a component.
-    pub(super) fn create(&self, handle: mlua::AnyUserData, rules: Option<Table>) -> mlua::Result<ProxyId> {
+    pub(super) fn create(&self, handle: mlua::AnyUserData, rules: Table) -> mlua::Result<ProxyId> {
         let id = self.free.borrow_mut().pop().unwrap_or_else(|| ProxyId(self.count.replace(self.count.get() + 1) + 1));
         self.run("create", (id.0, handle, rules)).map(|()| id)
     }
@@ -154,21 +151,18 @@ fn simple_rule(vm: &Vm, field: &Field) -> mlua::Result<Option<Table>> {
 impl Play {
     /// Puts into the worlds what scripts have written to their proxies. Whoever looks at a world calls this first.
     pub(crate) fn store_writes(&self) {
-        let Proxies { moved, written, mark_stored, truce, .. } = &self.proxies;
-        if moved.raw_len() + written.raw_len() == 0 {
+        if self.poses.has_moves() {
+            let mut worlds = self.worlds.borrow_mut();
+            self.poses.take_moves(|entity, position| {
+                worlds.store(entity, Entity::TRANSFORM, |values| values.with("position", position));
+                worlds.get_mut(entity.world).into_iter().for_each(|live| live.unseen_by_physics.push(entity.key));
+            });
+        }
+        let Proxies { written, mark_stored, truce, .. } = &self.proxies;
+        if written.raw_len() == 0 {
             return;
         }
         let mut worlds = self.worlds.borrow_mut();
-        for cache in moved.sequence_values::<Table>().flatten() {
-            let (handle, position) =
-                (cache.raw_get(HANDLE).unwrap_or_default(), cache.raw_get("position").unwrap_or_default());
-            if let Some((TransformHandle(entity), position)) =
-                Argument::from_argument(&handle).zip(Vec3::from_argument(&position))
-            {
-                worlds.store(entity, Entity::TRANSFORM, |values| values.with("position", position));
-                worlds.get_mut(entity.world).into_iter().for_each(|live| live.unseen_by_physics.push(entity.key));
-            }
-        }
         for cache in written.sequence_values::<Table>().flatten() {
             let handle = ComponentHandle::from_argument(&cache.raw_get(HANDLE).unwrap_or_default());
             let Some((ComponentHandle { entity, key }, fields)) = handle.zip(cache.raw_get::<Table>(UNSTORED).ok())

@@ -31,8 +31,7 @@ impl Play {
                 let entity = EntityHandle { world, key };
                 let posed = |values: &Record| values.with("position", pose.position).with("rotation", pose.rotation);
                 self.worlds.borrow_mut().store(entity, Entity::TRANSFORM, posed);
-                let proxy = self.cast.borrow().residents.get(&entity).and_then(|resident| resident.pose);
-                self.or_report(vm, proxy.map_or(Ok(()), |proxy| self.proxies.invalidate(proxy)));
+                self.or_report(vm, self.poses.invalidate(entity));
             }
             stepped.events.into_iter().for_each(|event| self.announce(vm, world, event));
         }

@@ -114,7 +114,8 @@ impl Play {
             worlds.presentation.close(live);
             let residents =
                 Vec::from_iter(self.cast.borrow().residents.keys().copied().filter(|entity| entity.world == world));
-            worlds.unsettled.extend(residents.into_iter().map(|entity| (entity, Reach::Entity)));
+            let known = residents.into_iter().chain(self.poses.entities_in(world));
+            worlds.unsettled.extend(known.map(|entity| (entity, Reach::Entity)));
             drop(worlds);
             self.settle(vm);
             self.sounds.borrow_mut().silence(world);

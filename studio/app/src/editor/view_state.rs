@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::panels::Orbit;
 use crate::session::Session;
+use crate::stage::Stage;
 
 /// Keys are held as their bits.
 #[derive(Default, Serialize, Deserialize)]
@@ -50,7 +51,7 @@ impl ViewState {
         Key::from_bits(self.folder)
     }
 
-    /// Swaps cameras when the open world changes. A world seen for the first time is brought into view.
+    /// Swaps cameras when the open world changes. A world seen for the first time is shown from its own camera, or framed.
     pub(super) fn follow_world(&mut self, session: &Session, orbit: &mut Orbit) {
         let world = session.project.selection().world();
         if world != self.followed {
@@ -60,7 +61,11 @@ impl ViewState {
             self.followed = world;
         }
         if !session.is_busy() && std::mem::take(&mut self.is_first_sight) {
-            session.stage.scene.bounds().inspect(|bounds| orbit.take_in(*bounds));
+            let Stage { preview, scene, .. } = &session.stage;
+            match preview.camera() {
+                Some((pose, _)) => orbit.look_like(pose, scene),
+                None => scene.bounds().into_iter().for_each(|bounds| orbit.take_in(bounds)),
+            }
         }
     }
 

@@ -75,3 +75,27 @@ fn the_game_ends_when_asked_or_with_its_last_world() {
         assert_eq!((run.said(1), run.game.has_quit()), (String::new(), true));
     }
 }
+
+#[test]
+fn a_transform_goes_stale_with_its_world_though_its_entity_had_no_script() {
+    let level = "C = { menu = Field.Asset('World') } function C:OnStart()
+            local menu = Game.Activate(self.menu) local t = menu:Find('sign').transform
+            t.position = Math.Vector3(1, 2, 3) print(t.rotation == t.rotation, t.position.y)
+            Game.Destroy(menu)
+            Time.After(0.02, function()
+                print(t:IsValid(), (pcall(function() return t.position end)), (pcall(function() return t.rotation end)))
+            end)
+        end";
+    let edit = format!("{MENU} menu:CreateEntity('sign') add('l', 'Level', {{ menu = menu }})");
+    assert_eq!(Run::start(&[("Level", level)], &edit).said(3), "true 2; false false false");
+}
+
+#[test]
+fn a_transform_refuses_what_is_no_position_and_keeps_its_own() {
+    let body = "local t = self.transform t.position = V(1, 2, 3)
+        for _, bad in { V(0 / 0, 0, 0), V(math.huge, 0, 0), 'here', 5, t } do
+            assert(not pcall(function() t.position = bad end), tostring(bad))
+        end
+        print(t.position.z, t.worldPosition.z, typeof(t), getmetatable(t), t, t == e.transform)";
+    assert_eq!(Run::on_start(&[], body).said(0), "3 3 Transform false Transform of Entity 'e' true");
+}

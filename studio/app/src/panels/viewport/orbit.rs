@@ -1,7 +1,7 @@
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{EulerRot, Quat, Vec2, Vec3};
-use loam_render::Camera;
+use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
+use loam_render::{Camera, DrawScene, Ray};
 use loam_scene::Bounds;
 use loam_scene::draw::{Lens, Projection};
 use serde::{Deserialize, Serialize};
@@ -79,6 +79,15 @@ impl Orbit {
         let radius = Some(bounds.size().length() / 2.0).filter(|radius| *radius > 1e-4).unwrap_or(1.5);
         self.shift(bounds.center() - self.pivot());
         self.distance = (1.1 * radius / (DEGREES_HIGH.to_radians() / 2.0).sin()).clamp(0.05, 1e6);
+    }
+
+    /// Looks from just ahead of a camera of the world, about whatever that camera is aimed at.
+    pub(crate) fn look_like(&mut self, pose: Affine3A, scene: &DrawScene) {
+        let direction = pose.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Z);
+        let ray = Ray { origin: Vec3::from(pose.translation) + direction * 0.1, direction };
+        self.distance = scene.surface(ray, false).map_or(self.distance, |surface| surface.distance.max(1.0));
+        (self.yaw, self.pitch) = ((-direction.x).atan2(-direction.z), direction.y.clamp(-1.0, 1.0).asin());
+        self.shift(ray.at(self.distance) - self.pivot());
     }
 
     /// Frames the bounds, unless they are near enough to be in view already.
