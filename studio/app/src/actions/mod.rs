@@ -6,11 +6,13 @@ pub(crate) mod create;
 pub(crate) mod edit;
 pub(crate) mod file;
 pub(crate) mod play;
+mod shortcuts;
 pub(crate) mod view;
 
-use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
+use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
 use loam_ui_assets::{Tokens, icon_toggle, icons};
 
+pub(crate) use self::shortcuts::handle_shortcuts;
 use crate::session::Context;
 
 pub(crate) struct Action {
@@ -49,23 +51,6 @@ pub(crate) fn show_menu(ui: &mut Ui, menu: Menu, cx: &Context<'_>) {
             ui.separator();
         }
         group.iter().for_each(|action| action.menu_item(ui, cx));
-    }
-}
-
-/// Runs the actions whose keys were pressed and that no widget has used.
-pub(crate) fn handle_shortcuts(ui: &Ui, cx: &Context<'_>, is_typing: bool) {
-    // The system turns the clipboard's keys into events of their own.
-    let as_shortcut = |event: &Event| match event {
-        Event::Key { key, modifiers, pressed: true, .. } => Some((*modifiers, *key)),
-        Event::Copy => Some((Modifiers::COMMAND, Key::C)),
-        Event::Cut => Some((Modifiers::COMMAND, Key::X)),
-        Event::Paste(_) => Some((Modifiers::COMMAND, Key::V)),
-        _ => None,
-    };
-    for (modifiers, key) in ui.input(|input| Vec::from_iter(input.events.iter().filter_map(as_shortcut))) {
-        let is_it = |known: &KeyboardShortcut| known.logical_key == key && modifiers.matches_exact(known.modifiers);
-        let found = all().find(|action| action.shortcuts.iter().flatten().any(is_it));
-        found.filter(|action| action.works_while_typing || !is_typing).inspect(|action| action.trigger(cx));
     }
 }
 

@@ -108,3 +108,15 @@ fn only_the_rows_on_screen_exist_and_a_match_is_revealed() {
     window.press(Modifiers::NONE, Key::ArrowDown);
     assert_eq!(window.selected(), ["Root/row 3000"]);
 }
+
+#[test]
+fn shortcuts_that_arrive_in_one_frame_each_see_what_the_one_before_did() {
+    let mut window = three();
+    for key in [Key::A, Key::G, Key::D] {
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::COMMAND };
+        window.harness.input_mut().events.extend([true, false].map(event));
+    }
+    window.settle();
+    assert_eq!(window.steps(), ["Group 3 entities", "Duplicate Group"]);
+}
