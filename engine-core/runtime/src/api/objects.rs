@@ -146,12 +146,10 @@ macro_rules! userdata {
             const WANTED: &'static str = $wanted;
 
             fn from_argument(value: &mlua::Value) -> Option<Self> {
+                let read = |handle: &mlua::AnyUserData| handle.borrow_scoped(Self::clone).ok();
                 match value {
-                    mlua::Value::Table(proxy) => Self::from_argument(&$crate::game::handle_behind(proxy)?),
-                    mlua::Value::UserData(handle) => {
-                        let read = |handle: &mlua::AnyUserData| handle.borrow_scoped(Self::clone).ok();
-                        read(handle).or_else(|| read(&$crate::game::handle_behind_pose(handle)?))
-                    }
+                    mlua::Value::Table(proxy) => read(&$crate::game::handle_behind(proxy)?),
+                    mlua::Value::UserData(it) => read(it).or_else(|| read(&$crate::game::handle_behind_pose(it)?)),
                     _ => None,
                 }
             }

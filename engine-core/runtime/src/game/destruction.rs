@@ -1,5 +1,7 @@
 //! Running `OnDestroy` while the entity is still there to be looked at.
 
+use loam_scene::Key;
+
 use super::Play;
 use super::cast::Phase;
 use crate::api::{ComponentHandle, EntityHandle};
@@ -7,6 +9,8 @@ use crate::vm::{Outcome, Vm};
 
 /// How deep `OnDestroy` may go in destroying others at once. Beyond that they wait, so a chain can be of any length.
 const DEEPEST_DESTRUCTION: usize = 8;
+/// A closing world stops telling what its `OnDestroy`s have made once there are more, since they may multiply.
+const MOST_LATE_ARRIVALS: usize = 10_000;
 
 impl Play {
     pub(crate) fn destroy(&self, vm: &Vm, entity: EntityHandle) -> Outcome<()> {
@@ -36,6 +40,20 @@ impl Play {
         let keys = vm.read(root.world, |world| Vec::from_iter(world.subtree(root.key))).unwrap_or_default();
         for key in keys {
             let scripts = self.cast.borrow().scripts_of(EntityHandle { key, ..root }, |_| true);
+            scripts.into_iter().for_each(|component| self.end_component(vm, component));
+        }
+    }
+
+    /// Runs `OnDestroy` for all of a world, and for what those callbacks make in it.
+    pub(super) fn end_world(&self, vm: &Vm, world: Key) {
+        let mut made = 0;
+        for round in 0..DEEPEST_DESTRUCTION {
+            let mut scripts = self.instances_where(|instance| instance.phase != Phase::Ended);
+            scripts.retain(|component| component.entity.world == world);
+            made += if round > 0 { scripts.len() } else { 0 };
+            if scripts.is_empty() || made > MOST_LATE_ARRIVALS {
+                return;
+            }
             scripts.into_iter().for_each(|component| self.end_component(vm, component));
         }
     }

@@ -15,12 +15,16 @@ local written = {}
 local takers, updates, turns, gaps = {}, {}, 0, 0
 local progress = { 0 }
 
+-- Private state lies in the proxy itself, so only a private method can be missing there.
+local function privateMethod(rules, key)
+    local method = rules.class[key]
+    return if type(method) == "function" then method else nil
+end
+
 local function fetch(cache, key)
     local rules = cache[RULES]
     if type(key) == "string" and byte(key) == UNDERSCORE then
-        -- Private state lies in the proxy itself, so only a private method can be missing there.
-        local method = rules.class[key]
-        return if type(method) == "function" then method else nil
+        return privateMethod(rules, key)
     end
     local value = cache[HANDLE][key]
     if rules.cached[key] or type(value) == "function" then
@@ -124,16 +128,17 @@ end
 -- `metatable` is the proxy's own. From now on every use goes to the handle, which says that it is stale.
 function api.retire(id, metatable)
     local cache = metatable.__index
-    local handle, turn = cache[HANDLE], cache[TURN]
+    local handle, rules, turn = cache[HANDLE], cache[RULES], cache[TURN]
     if turn then
         takers[turn], updates[turn] = false, false
         gaps += 1
     end
+    metatable[HANDLE], metatable[CACHE] = handle, metatable
     function metatable.__index(_, key)
         if key == HANDLE then
             return handle
         elseif type(key) == "string" and byte(key) == UNDERSCORE then
-            return nil
+            return privateMethod(rules, key)
         end
         return handle[key]
     end

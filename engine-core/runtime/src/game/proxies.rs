@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use glam::Vec3;
 use loam_scene::{Class, Entity, Field, FieldKind, Key, Name, Value};
-use mlua::{Function, IntoLuaMulti, Table, Value as LuaValue};
+use mlua::{AnyUserData, Function, IntoLuaMulti, Table, Value as LuaValue};
 use rustc_hash::FxHashMap;
 
 use super::Play;
@@ -31,20 +31,20 @@ pub(super) struct Proxies {
 pub(super) struct ProxyId(u32);
 
 const HANDLE: i64 = 1;
+const CACHE: i64 = 2;
 const UNSTORED: i64 = 3;
 
 static BYTECODE: LazyLock<Bytecode> = LazyLock::new(|| compile_prelude(include_str!("proxies.lua")));
 
-/// The handle that a proxy stands for.
-pub(crate) fn handle_behind(proxy: &Table) -> Option<LuaValue> {
-    let metatable = proxy
-        .metatable()
-        .filter(|metatable| matches!(metatable.raw_get("__metatable"), Ok(LuaValue::Boolean(false))))?;
-    match metatable.raw_get("__index").ok()? {
-        LuaValue::Table(cache) => cache.raw_get(HANDLE).ok(),
-        LuaValue::Function(retired) => retired.call((proxy, HANDLE)).ok(),
-        _ => None,
-    }
+/// The handle that a proxy stands for. It runs no Lua, since the table may be any script's own.
+pub(crate) fn handle_behind(proxy: &Table) -> Option<AnyUserData> {
+    let metatable = proxy.metatable()?;
+    let holder = match metatable.raw_get("__index").ok()? {
+        LuaValue::Table(cache) => cache,
+        _ => metatable,
+    };
+    let is_ours = matches!(holder.raw_get(CACHE), Ok(LuaValue::Table(own)) if own == holder);
+    is_ours.then(|| holder.raw_get(HANDLE).ok())?
 }
 
 impl Proxies {
@@ -68,7 +68,7 @@ impl Proxies {
         self.api.raw_get(name)
     }
 
-    pub(super) fn create(&self, handle: mlua::AnyUserData, rules: Table) -> mlua::Result<ProxyId> {
+    pub(super) fn create(&self, handle: AnyUserData, rules: Table) -> mlua::Result<ProxyId> {
         let id = self.free.borrow_mut().pop().unwrap_or_else(|| ProxyId(self.count.replace(self.count.get() + 1) + 1));
         self.run("create", (id.0, handle, rules)).map(|()| id)
     }

@@ -17,11 +17,11 @@ impl Play {
     }
 
     pub(super) fn simulate(&self, vm: &Vm, seconds: f32) {
-        let running =
-            Vec::from_iter(self.worlds.borrow().live.iter().filter(|live| !live.is_paused).map(|live| live.key));
-        for world in running {
-            // In a world without physics, what scripts have written can go on waiting in Lua.
-            if self.synced_physics(world, |physics, _| physics.is_empty()).unwrap_or(true) {
+        let worlds = Vec::from_iter(self.worlds.borrow().live.iter().map(|live| (live.key, live.is_paused)));
+        for (world, is_paused) in worlds {
+            // In a world without physics, what scripts have written can go on waiting. A paused world is synced all
+            // the same, or its changes would pile up.
+            if self.synced_physics(world, |physics, _| physics.is_empty()).unwrap_or(true) || is_paused {
                 continue;
             }
             let Ok(stepped) = self.physics(world, |physics, entities| physics.step(entities, seconds)) else {
@@ -38,6 +38,10 @@ impl Play {
     }
 
     fn synced_physics<T>(&self, world: Key, act: impl FnOnce(&mut Physics, &World) -> T) -> Outcome<T> {
+        // A new body or joint must be built where the script has put it.
+        if !self.worlds.borrow().get(world)?.unseen_by_physics.is_empty() {
+            self.store_writes();
+        }
         let mut worlds = self.worlds.borrow_mut();
         let live = worlds.get_mut(world)?;
         if !live.unseen_by_physics.is_empty() {

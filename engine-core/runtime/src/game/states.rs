@@ -105,9 +105,7 @@ impl Play {
         let doomed =
             Vec::from_iter(self.worlds.borrow().live.iter().filter(|live| live.is_doomed).map(|live| live.key));
         for world in doomed {
-            let scripts =
-                self.instances_where(|_| true).into_iter().filter(|component| component.entity.world == world);
-            scripts.for_each(|component| self.end_component(vm, component));
+            self.end_world(vm, world);
             self.store_writes();
             let mut worlds = self.worlds.borrow_mut();
             let Some(live) = worlds.live.extract_if(.., |live| live.key == world).next() else { continue };

@@ -17,8 +17,9 @@ struct Backlog {
 /// One action runs in each frame, because the next must see what it did: Select All and then Duplicate, for example.
 pub(crate) fn handle_shortcuts(ui: &Ui, cx: &Context<'_>, is_typing: bool) {
     let (id, frame) = (Id::new("shortcut backlog"), ui.ctx().cumulative_frame_nr());
-    // What waited behind a dialog is no longer meant.
-    let backlog = ui.data_mut(|data| data.remove_temp::<Backlog>(id)).filter(|backlog| frame <= backlog.frame + 1);
+    // What waited behind a dialog is no longer meant, and after a click it could hit another selection.
+    let is_meant = |backlog: &Backlog| frame <= backlog.frame + 1 && !ui.input(|input| input.pointer.any_pressed());
+    let backlog = ui.data_mut(|data| data.remove_temp::<Backlog>(id)).filter(is_meant);
     let mut actions = backlog.unwrap_or_default().actions;
     for (modifiers, key, is_repeat) in ui.input(|input| Vec::from_iter(input.events.iter().filter_map(key_press))) {
         let is_it = |known: &KeyboardShortcut| known.logical_key == key && modifiers.matches_exact(known.modifiers);

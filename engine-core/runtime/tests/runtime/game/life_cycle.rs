@@ -138,3 +138,11 @@ fn wrong_writes_are_refused_as_in_an_edit_script() {
         assert!(said.starts_with("false") && said.contains(expected) && said.ends_with("; 3 1"), "{write}: {said}");
     }
 }
+
+#[test]
+fn what_is_made_while_a_world_closes_is_destroyed_too_but_cannot_keep_it_open() {
+    let script = "C = { age = 0 } function C:OnStart() Game.Destroy(self.world) end
+        function C:OnDestroy() print(self.age) self.world:Spawn('S', { age = self.age + 1 }) end";
+    let mut run = Run::start(&[("S", script)], "add('e', 'S')");
+    assert_eq!((run.said(0).as_str(), run.game.has_quit()), ("0; 1; 2; 3; 4; 5; 6; 7", true));
+}

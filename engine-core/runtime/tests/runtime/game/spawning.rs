@@ -55,3 +55,28 @@ fn playing_leaves_the_project_as_it_was() {
         "local e = world:Find('e') print(#world:GetEntities(), e:GetComponent('Main').n, e.transform.position.x)";
     assert_eq!(run.project.run(look), ["1\t0\t0"]);
 }
+
+#[test]
+fn a_new_body_and_its_joint_are_built_where_the_script_last_put_them() {
+    let body = "local hung = world:CreateEntity()
+        hung:CreateComponent('Collider') hung:CreateComponent('RigidBody') hung:CreateComponent('Joint', { kind = 'Fixed' })
+        Time.After(0.5, function() print(hung.transform.position:Distance(V(10, 10, 0)) < 0.01) end)
+        hung.transform.position = V(10, 10, 0)";
+    assert_eq!(Run::on_start(&[], body).said(31), "true");
+}
+
+#[test]
+fn private_methods_outlast_the_entity() {
+    let script = "C = {} function C:_bye() return 'bye' end
+        function C:OnStart() self.entity:Destroy() print(self:_bye(), self:IsValid()) end";
+    assert_eq!(Run::start(&[("S", script)], "add('e', 'S')").said(0), "bye false");
+}
+
+#[test]
+fn a_scripts_own_locked_table_is_never_taken_for_a_handle() {
+    let body = "for _, index in { function(t) return t end, { e } } do
+            local locked = setmetatable({}, { __metatable = false, __index = index })
+            print((pcall(function() world:CreateEntity():SetParent(locked) end)))
+        end";
+    assert_eq!(Run::on_start(&[], body).said(0), "false; false");
+}
