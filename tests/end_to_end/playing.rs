@@ -38,7 +38,7 @@ fn a_script_error_names_its_place_and_the_rest_goes_on() {
     desk.lua("world:CreateEntity('friend'):CreateComponent('Hero')");
     let played = desk.loam("play", &["--headless", "--frames", "2"]);
     assert_eq!((played.code, played.out.as_str(), played.err.lines().count()), (Some(1), "on\non\n", 1));
-    assert_mentions(&played.err, &["error: ", "Hero:2", "tripped", "'hero'"]);
+    assert_mentions(&played.err, &["error: ", "Hero:2", "tripped (on 'hero')\n"]);
 }
 
 #[test]

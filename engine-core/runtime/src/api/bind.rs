@@ -185,5 +185,7 @@ fn missing<T: Object>(vm: &Vm, object: &T, name: &str) -> Outcome<String> {
     let mut names: Vec<&str> = own.iter().map(Name::as_str).collect();
     names.extend(declared);
     let what = if name.starts_with(char::is_uppercase) { "method" } else { "field" };
-    Ok(format!("{title} has no {what} '{name}'{}", did_you_mean(name, names)))
+    // Other engines say `localPosition`, whose nearest spelling here would be its opposite, `worldPosition`.
+    let meant = name.strip_prefix("local").filter(|_| T::TYPE == TransformHandle::TYPE).unwrap_or(name);
+    Ok(format!("{title} has no {what} '{name}'{}", did_you_mean(meant, names)))
 }

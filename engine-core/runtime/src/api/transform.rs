@@ -34,7 +34,8 @@ pub(super) static TRANSFORM: ApiSection = ApiSection {
         ),
         property(
             "transform.eulerAngles: Vector3",
-            "The rotation in degrees, applied about Z, then X, then Y.",
+            "The rotation in degrees, applied about Z, then X, then Y. It reads back with X within ±90 and the others within \
+             ±180, so tween `rotation` to turn the short way, and use `Rotate` to keep turning.",
             |call| call.give(euler_degrees(local(call)?.rotation)),
             |call| store(call, "rotation", Some(rotation_from_degrees(call.arg(1)?).into())),
         ),

@@ -16,6 +16,8 @@ const MOST_TASKS: usize = 250_000;
 
 pub(crate) struct Schedule {
     now: u64,
+    /// A step at a time scale of 0 still takes one tick, so that what waits for a step goes on. Scripts do not see these.
+    frozen_steps: u64,
     pub time_scale: f64,
     /// How much time the present step covers.
     pub(super) seconds_in_step: f64,
@@ -80,9 +82,10 @@ pub(crate) struct Repeat {
 impl Default for Schedule {
     fn default() -> Self {
         let (entries, queue, paused, tweens, waiters) = Default::default();
-        let (now, next_id, spent, swept_size) = (0, 1, 0, 0);
+        let (now, frozen_steps, next_id, spent, swept_size) = (0, 0, 1, 0, 0);
         Self {
             now,
+            frozen_steps,
             time_scale: 1.0,
             seconds_in_step: 0.0,
             entries,
@@ -116,7 +119,7 @@ impl Entry {
 
 impl Schedule {
     pub(crate) fn now(&self) -> f64 {
-        self.now as f64 / TICKS_A_SECOND
+        (self.now - self.frozen_steps) as f64 / TICKS_A_SECOND
     }
 
     pub(crate) fn cancel(&mut self, id: TaskId) {
@@ -134,7 +137,9 @@ impl Schedule {
     /// Moves the clock on by a step, and gives the seconds that this covers.
     pub(super) fn advance(&mut self) -> f64 {
         (self.seconds_in_step, self.spent) = (STEP_SECONDS * self.time_scale, 0);
-        self.now += ticks(self.seconds_in_step);
+        let passed = ticks(self.seconds_in_step);
+        self.now += passed.max(1);
+        self.frozen_steps += u64::from(passed == 0);
         self.seconds_in_step
     }
 
@@ -163,7 +168,7 @@ impl Schedule {
         entry.is_absolute = matches!(timing, Timing::At(_));
         entry.due = match timing {
             Timing::After(seconds) => now.saturating_add(ticks(seconds)),
-            Timing::At(seconds) => ticks(seconds).max(now),
+            Timing::At(seconds) => ticks(seconds).saturating_add(self.frozen_steps).max(now),
             Timing::NextStep => now + 1,
         };
         self.queue.extend(paused_since.is_none().then_some((entry.due, id)));

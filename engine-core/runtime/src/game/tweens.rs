@@ -49,6 +49,8 @@ impl Play {
             )
             .into());
         }
+        // What cannot be assigned is refused here, where there is still a line to blame.
+        self.proxies.function("set")?.call::<()>((&tween.target, tween.field.as_str(), current))?;
         let place = (tween.target.to_pointer().addr(), tween.field.clone());
         let timing = if delay > 0.0 { Timing::After(delay) } else { Timing::NextStep };
         let id = self.schedule(vm, Task::Tween(Box::new(tween)), timing, None)?;

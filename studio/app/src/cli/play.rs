@@ -30,11 +30,13 @@ pub(super) fn play(path: &Path, world: Option<&str>, is_headless: bool, frames: 
         Output::Print { text, .. } => print(&text, is_headless && frames.is_none(), is_clean),
         Output::Error { error, entity } => {
             is_clean = false;
-            let entity = entity.and_then(|entity| entity_path(assets, key, entity));
-            complain(
-                "error",
-                format_args!("{error}{}", entity.map(|path| format!(" (on '{path}')")).unwrap_or_default()),
-            );
+            let text = error.to_string();
+            // The message ends with the entity's name. With no tree to click in, its path says more.
+            let problem = text.rsplit_once(" (on '").map_or(text.as_str(), |(problem, _)| problem);
+            match entity.and_then(|entity| entity_path(assets, key, entity)) {
+                Some(path) => complain("error", format_args!("{problem} (on '{path}')")),
+                None => complain("error", &text),
+            }
         }
     };
     let run = if is_headless { loam_player::run_headless } else { loam_player::run_window };

@@ -67,3 +67,9 @@ fn endless_recursion_is_an_ordinary_error() {
     let said = Run::on_start(&[], "local function down() return 1 + down() end down()").said(1);
     assert!(said.starts_with("error: Main:1:") && said.contains("stack overflow"), "{said}");
 }
+
+#[test]
+fn local_position_is_pointed_to_position() {
+    let said = Run::on_start(&[], "print(self.transform.localPosition)").said(0);
+    assert!(said.contains("did you mean 'position'?"), "{said}");
+}

@@ -119,3 +119,24 @@ fn a_seed_gives_the_same_numbers_within_their_range() {
         print(table.concat(seen), seen[0], a:Number() == Math.Random(8):Number(), a:Pick({ 'x' }), Math.Lerp(2, 4, 0.25), Math.DeltaAngle(350, 10))";
     assert_eq!(said(body, 0), "123 nil false x 2.5 20");
 }
+
+#[test]
+fn steps_go_on_while_time_stands_still() {
+    let body = "Time.After(0.1, function() print('timer', Time.Now()) end)
+        Time.Run(function()
+            Time.SetScale(0)
+            Time.Wait() print('step')
+            local looks = 0
+            Time.Wait(function() looks += 1 return looks == 20 end) print('condition', Time.Now())
+            Time.SetScale(1)
+            Time.At(0.2, function() print('at', Time.Now()) end)
+        end)";
+    assert_eq!(Run::on_start(&[], body).said(40), "step; condition 0; timer 0.1; at 0.2");
+}
+
+#[test]
+fn a_tween_of_what_cannot_be_assigned_is_refused_at_once() {
+    let body = "local worked, why = pcall(Time.Tween, self.transform, 'forward', V(1, 0, 0), 1)
+        print(worked, why:find('cannot be assigned') ~= nil)";
+    assert_eq!(Run::on_start(&[], body).said(2), "false true");
+}
