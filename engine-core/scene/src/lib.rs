@@ -3,6 +3,7 @@
 //! Nothing here does I/O. Assets are reached through [`Library`], and every edit goes through [`WorldEditor`], which
 //! the project and the running game share.
 
+pub mod animation;
 pub mod builtin;
 pub mod codec;
 pub mod draw;
@@ -28,7 +29,7 @@ pub use edit::{EditError, EditLog, Place, RowChange, Snippet, Tweak, TweakKind, 
 pub use entity::{Component, Entity, Origin, OverrideState, Role};
 pub use library::{AssetInfo, AssetKind, AssetSource, Library};
 pub use loam_pack::{ContentHash, Key};
-pub use mesh::{Bounds, MeshData, Vertex};
+pub use mesh::{Bounds, Influence, MeshData, MorphTarget, Pose, Skin, Stroke, StrokeKind, Vertex};
 pub use problems::{find_injected, play_blockers};
 pub use record::Record;
 pub use schema::{Class, ClassId, Field, FieldKind, Injection, Reading};

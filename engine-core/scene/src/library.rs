@@ -1,6 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::animation::ClipData;
 use crate::draw::{Resource, ResourceId};
 use crate::{Class, ClassId, Key, Name, Record, Script, World, builtin};
 
@@ -18,6 +19,11 @@ pub trait Library: Send + Sync {
     fn type_world(&self, asset: Key) -> Option<Arc<World>>;
 
     fn script(&self, asset: Key) -> Option<Arc<Script>>;
+
+    /// The keys that a clip plays: its own, or those of the clip that it was cut from. This may read the disk.
+    fn clip(&self, _asset: Key) -> Option<Arc<ClipData>> {
+        None
+    }
 
     /// Every class and module, by name. Tools and tests are left out.
     fn script_names(&self) -> Arc<[(Name, Key)]>;
@@ -100,7 +106,7 @@ macro_rules! asset_kinds {
     };
 }
 
-asset_kinds!(Folder, World, Type, Model, Mesh, Material, Texture, Script, Sound, Font, Settings);
+asset_kinds!(Folder, World, Type, Model, Mesh, Material, Texture, Clip, Script, Sound, Font, Source, Settings);
 
 impl AssetKind {
     pub fn from_name(name: &str) -> Option<Self> {

@@ -14,6 +14,8 @@ pub(crate) fn asset_icon(kind: AssetKind) -> &'static str {
         AssetKind::Texture => icons::IMAGE,
         AssetKind::Script => icons::FILE_CODE,
         AssetKind::Sound => icons::SPEAKER_HIGH,
+        AssetKind::Clip => icons::FILM_STRIP,
+        AssetKind::Source => icons::PAINT_BRUSH,
         AssetKind::Font => icons::TEXT_AA,
         AssetKind::Settings => icons::GEAR,
     }

@@ -19,6 +19,6 @@ pub use error::{DecodeError, ReadError};
 pub use file::read_file;
 pub use images::{ImageInfo, MAX_IMAGE_BYTES, MAX_IMAGE_SIDE, decode_image, encode_png, probe_image};
 pub use kind::FileKind;
-pub use model::{MAX_MODEL_BYTES, Material, Mesh, Model, Node, Texture, read_model};
+pub use model::{Clip, MAX_MODEL_BYTES, Material, Mesh, Model, Node, Texture, read_model};
 pub use sound::{Sound, read_sound};
 pub use text::{MAX_TEXT_BYTES, decode_text, read_text};

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use loam_scene::animation::Track;
 use loam_scene::{MeshData, Record, Transform};
 
 use crate::{ReadError, gltf, read_file};
@@ -17,6 +18,8 @@ pub struct Model {
     pub meshes: Vec<Mesh>,
     pub materials: Vec<Material>,
     pub textures: Vec<Texture>,
+    /// In the order of the file.
+    pub clips: Vec<Clip>,
     /// The other files that were read or looked for. A change to one may change the model.
     pub files: Vec<PathBuf>,
     /// What was mended or left out. They do not name the model's own file.
@@ -32,6 +35,10 @@ pub struct Node {
     pub parent: Option<usize>,
     pub transform: Transform,
     pub mesh: Option<usize>,
+    /// For a skinned mesh, the node of each of its skin's joints.
+    pub joints: Vec<usize>,
+    /// For a mesh with morph targets, the weight of each; or none, if they are the mesh's own.
+    pub weights: Vec<f32>,
     /// The values of a `Light` component.
     pub light: Option<Record>,
     /// The values of a `Camera` component.
@@ -39,10 +46,20 @@ pub struct Node {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+pub struct Clip {
+    pub name: String,
+    /// Seconds, on the file's own time axis.
+    pub start: f32,
+    pub end: f32,
+    /// Each is consistent, and names one of the model's nodes.
+    pub tracks: Vec<Track>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Mesh {
     pub name: String,
     pub data: MeshData,
-    /// One for each part; `None` is the default material.
+    /// One for each part, and then for each stroke; `None` is the default material.
     pub materials: Vec<Option<usize>>,
 }
 
@@ -58,8 +75,28 @@ pub struct Material {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Texture {
     pub name: String,
-    /// An image file whose header has been checked.
+    /// An image file whose header has been checked; or none, if the image is missing.
     pub bytes: Vec<u8>,
+    /// How the model refers to an image that could not be found or read.
+    pub missing: Option<String>,
+}
+
+impl Node {
+    /// One that holds nothing, where its parent is.
+    pub fn new(name: String, parent: Option<usize>) -> Self {
+        let (joints, weights) = (Vec::new(), Vec::new());
+        Self {
+            id: None,
+            name,
+            parent,
+            transform: Transform::IDENTITY,
+            mesh: None,
+            joints,
+            weights,
+            light: None,
+            camera: None,
+        }
+    }
 }
 
 /// Reads a `.gltf` or `.glb` file, whichever its content shows it to be.

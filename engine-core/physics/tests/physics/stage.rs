@@ -60,7 +60,7 @@ pub(crate) fn assert_about(actual: f32, expected: f32, margin: f32) {
 pub(crate) fn mesh_of(points: &[Vec3], indices: &[u32]) -> MeshData {
     let vertex = |point: &Vec3| Vertex { position: point.to_array(), normal: [0.0; 3], uv: [0.0; 2], color: [0; 4] };
     let parts = std::iter::once(0..indices.len() as u32).collect();
-    MeshData { vertices: points.iter().map(vertex).collect(), indices: indices.to_vec(), parts }
+    MeshData { vertices: points.iter().map(vertex).collect(), indices: indices.to_vec(), parts, ..MeshData::default() }
 }
 
 impl Stage {

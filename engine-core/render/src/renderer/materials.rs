@@ -49,7 +49,7 @@ impl Materials {
                 let view = self.textures.entry((hash, format));
                 Some(view.or_insert_with(|| textures::upload(renderer, image, format)).clone())
             });
-            let sampler = self.samplers.entry((material.wrap, material.pixelated));
+            let sampler = self.samplers.entry((material.wrap[0], material.pixelated));
             let sampler = sampler.or_insert_with(|| create_sampler(renderer, material));
             let uniforms =
                 buffer(&renderer.device, wgpu::BufferUsages::UNIFORM, bytemuck::bytes_of(&uniforms(material)));
@@ -84,7 +84,7 @@ fn uniforms(material: &Material) -> [Vec4; 3] {
 }
 
 fn create_sampler(renderer: &Renderer, material: &Material) -> wgpu::Sampler {
-    let address_mode = match material.wrap {
+    let address_mode = match material.wrap[0] {
         Wrap::Repeat => wgpu::AddressMode::Repeat,
         Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
         Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,

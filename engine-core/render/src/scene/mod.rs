@@ -69,6 +69,8 @@ impl DrawScene {
                 }
                 (self.instances.set(id, &instance), self.lights.remove(&id).is_some())
             }
+            DrawChange::Pose(..) => return,
+            DrawChange::Provide(resource) => return self.provide(resource),
             DrawChange::Light(id, light) => {
                 (self.instances.remove(id), self.lights.insert(id, light.clone()) != Some(light))
             }

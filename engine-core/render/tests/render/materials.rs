@@ -41,7 +41,7 @@ fn wrap_decides_what_lies_beyond_a_texture() {
     let (red, green) = ([255, 0, 0], [0, 255, 0]);
     for (wrap, expected) in [(Wrap::Repeat, [red, green]), (Wrap::Clamp, [green, green]), (Wrap::Mirror, [green, red])]
     {
-        let material = Material { wrap, ..quartered(&mut stage) };
+        let material = Material { wrap: [wrap; 2], ..quartered(&mut stage) };
         let picture = show(&mut stage, mesh.clone(), material);
         assert_eq!([picture.at(-0.5, 0.5, 0.0), picture.at(0.5, 0.5, 0.0)], expected, "{wrap:?}");
     }

@@ -151,7 +151,12 @@ pub(crate) fn square() -> MeshData {
         color: [255; 4],
     };
     let vertices = [[0.0, 1.0], [1.0, 1.0], [1.0, 0.0], [0.0, 0.0]].map(vertex).into();
-    MeshData { vertices, indices: vec![0, 1, 2, 0, 2, 3], parts: std::iter::once(0..6).collect() }
+    MeshData {
+        vertices,
+        indices: vec![0, 1, 2, 0, 2, 3],
+        parts: std::iter::once(0..6).collect(),
+        ..MeshData::default()
+    }
 }
 
 /// An instance of the mesh at the origin.

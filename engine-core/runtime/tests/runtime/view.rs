@@ -93,6 +93,7 @@ impl Scene {
             DrawChange::Remove(id) => {
                 assert!(self.instances.remove(&id).is_some() || self.lights.remove(&id).is_some())
             }
+            DrawChange::Pose(..) | DrawChange::Provide(_) => {}
             DrawChange::Environment(environment) => self.environment = Some(environment),
         }
     }

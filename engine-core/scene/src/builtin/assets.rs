@@ -11,7 +11,9 @@ pub static MATERIAL: BuiltIn = declare!(
         Field::number("roughness", 0.7).within(0.0, 1.0).tip("0 is a mirror and 1 is chalk"),
         Field::asset("metallicRoughnessMap", AssetKind::Texture).tip("Green scales roughness and blue scales metallic"),
         Field::asset("normalMap", AssetKind::Texture),
+        Field::number("normalStrength", 1.0).tip("Scales the normal map's bumps"),
         Field::asset("occlusionMap", AssetKind::Texture).tip("Red dims the ambient light"),
+        Field::number("occlusionStrength", 1.0).within(0.0, 1.0),
         Field::color("emissive", Color::BLACK).tip("Light that the surface gives off"),
         Field::number("emissiveStrength", 1.0).at_least(0.0),
         Field::asset("emissiveMap", AssetKind::Texture),
@@ -20,9 +22,28 @@ pub static MATERIAL: BuiltIn = declare!(
         Field::bool("doubleSided", false),
         Field::bool("unlit", false).tip("Shows the colour as it is, whatever the light"),
         Field::choice("wrap", &["Repeat", "Clamp", "Mirror"]).tip("What textures show beyond their edges"),
+        Field::choice("wrapV", &["Same", "Repeat", "Clamp", "Mirror"]).tip("The same, above and below"),
         Field::bool("pixelated", false).tip("Keeps texels sharp from close by"),
+        Field::record("mapping", mapping()).tip("How the textures lie on the mesh"),
+        Field::list("otherMappings", Field::record("", [vec![Field::choice("map", &MAPS)], mapping()].concat()))
+            .tip("For maps that lie otherwise than the rest"),
     ],
 );
+
+/// The fields of a material that hold textures.
+pub const MAPS: [&str; 5] = ["texture", "metallicRoughnessMap", "normalMap", "occlusionMap", "emissiveMap"];
+
+/// Coordinates are scaled, turned and then moved, as in glTF.
+fn mapping() -> Vec<Field> {
+    vec![
+        Field::number("tilingU", 1.0).tip("How often it repeats across"),
+        Field::number("tilingV", 1.0).tip("How often it repeats downwards"),
+        Field::number("offsetU", 0.0),
+        Field::number("offsetV", 0.0),
+        Field::number("rotation", 0.0).tip("Degrees"),
+        Field::bool("secondUvs", false).tip("Uses the mesh's second set of texture coordinates"),
+    ]
+}
 
 pub static WORLD_SETTINGS: BuiltIn = declare!(
     "World",

@@ -2,12 +2,13 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::{BuiltIn, CHARACTER, COLLIDER, JOINT, RIGID_BODY, declare};
+use super::{ANIMATOR, BuiltIn, CHARACTER, COLLIDER, JOINT, MORPH, RIGID_BODY, SKIN, declare};
 use crate::{AssetKind, Class, Color, Field, Shape};
 
 /// The built-in components that can be added to an entity.
 pub fn addable_components() -> impl Iterator<Item = &'static Arc<Class>> {
-    [&*MESH, &*LIGHT, &*CAMERA, &*SOUND, &*RIGID_BODY, &*COLLIDER, &*CHARACTER, &*JOINT].into_iter()
+    [&*MESH, &*LIGHT, &*CAMERA, &*SOUND, &*RIGID_BODY, &*COLLIDER, &*CHARACTER, &*JOINT, &*ANIMATOR, &*SKIN, &*MORPH]
+        .into_iter()
 }
 
 pub static PROPERTIES: BuiltIn = declare!(
@@ -53,6 +54,7 @@ pub static LIGHT: BuiltIn = declare!(
         Field::number("intensity", 1.0).at_least(0.0).tip("1 is as bright as the default sun"),
         Field::number("range", 10.0).at_least(0.0).tip("Metres at which a point or spot light fades out"),
         Field::number("angle", 45.0).within(1.0, 179.0).tip("Degrees across a spot light's cone"),
+        Field::number("softness", 0.25).within(0.0, 1.0).tip("The share of the cone's angle over which its edge fades"),
     ],
 );
 

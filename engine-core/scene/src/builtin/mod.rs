@@ -1,12 +1,14 @@
 //! The built-in schemas. Their defaults are part of the file format, since only what differs from them is stored.
 
+mod animation;
 mod assets;
 mod components;
 mod physics;
 
 use std::sync::{Arc, LazyLock};
 
-pub use assets::{MATERIAL, PROJECT_SETTINGS, WORLD_SETTINGS};
+pub use animation::{ANIMATOR, CLIP, MORPH, SKIN};
+pub use assets::{MAPS, MATERIAL, PROJECT_SETTINGS, WORLD_SETTINGS};
 pub use components::{CAMERA, LIGHT, MESH, PROPERTIES, SOUND, TRANSFORM, addable_components};
 pub use physics::{CHARACTER, COLLIDER, JOINT, RIGID_BODY};
 
@@ -24,6 +26,7 @@ pub fn component(name: &str) -> Option<&'static Arc<Class>> {
 pub fn asset_class(kind: AssetKind) -> Option<&'static Arc<Class>> {
     match kind {
         AssetKind::Material => Some(&MATERIAL),
+        AssetKind::Clip => Some(&CLIP),
         AssetKind::World => Some(&WORLD_SETTINGS),
         AssetKind::Settings => Some(&PROJECT_SETTINGS),
         _ => None,

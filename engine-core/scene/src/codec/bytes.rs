@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use bytemuck::Pod;
+
 use super::Codec;
 use crate::{ContentHash, Key, Name, Value};
 
@@ -47,6 +49,10 @@ impl Encoder {
     pub(super) fn bytes(&mut self, bytes: &[u8]) {
         self.varint(bytes.len() as u64);
         self.0.extend_from_slice(bytes);
+    }
+
+    pub(super) fn plain_items<T: Pod>(&mut self, items: &[T]) {
+        self.bytes(bytemuck::cast_slice(items));
     }
 
     pub(super) fn floats(&mut self, floats: &[f32]) {
@@ -98,6 +104,12 @@ impl<'a> Decoder<'a> {
         let (bytes, rest) = self.rest.split_at(length);
         self.rest = rest;
         Ok(bytes)
+    }
+
+    pub(super) fn plain_items<T: Pod>(&mut self) -> Result<Vec<T>> {
+        let bytes = self.bytes()?;
+        let is_whole = bytes.len().is_multiple_of(size_of::<T>());
+        is_whole.then(|| bytemuck::pod_collect_to_vec(bytes)).ok_or(DecodeError("an array ends inside an item"))
     }
 
     pub(super) fn text(&mut self) -> Result<&'a str> {

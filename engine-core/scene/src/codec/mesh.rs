@@ -1,26 +1,93 @@
-use bytemuck::Pod;
+use glam::Affine3A;
 
 use super::{Codec, DecodeError, Decoder, Encoder};
-use crate::MeshData;
+use crate::{MeshData, MorphTarget, Skin, Stroke, StrokeKind};
 
 const _: () = assert!(cfg!(target_endian = "little"), "vertices are stored as they lie in memory");
 
 impl Codec for MeshData {
     fn encode(&self, out: &mut Encoder) {
-        out.bytes(bytemuck::cast_slice(&self.vertices));
-        out.bytes(bytemuck::cast_slice(&self.indices));
+        out.plain_items(&self.vertices);
+        out.plain_items(&self.indices);
         self.parts.iter().map(|part| (part.start, part.end)).collect::<Vec<_>>().encode(out);
+        self.strokes.encode(out);
+        out.plain_items(&self.tangents);
+        out.plain_items(&self.second_uvs);
+        self.skin.encode(out);
+        self.morphs.encode(out);
     }
 
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        let (vertices, indices) = (read_array(input)?, read_array(input)?);
-        let parts = input.read::<Vec<(u32, u32)>>()?.into_iter().map(|(start, end)| start..end).collect();
-        Some(Self { vertices, indices, parts }).filter(Self::is_consistent).ok_or(DecodeError("an index is too large"))
+        let mesh = Self {
+            vertices: input.plain_items()?,
+            indices: input.plain_items()?,
+            parts: input.read::<Vec<(u32, u32)>>()?.into_iter().map(|(start, end)| start..end).collect(),
+            strokes: input.read()?,
+            tangents: input.plain_items()?,
+            second_uvs: input.plain_items()?,
+            skin: input.read()?,
+            morphs: input.read()?,
+        };
+        Some(mesh).filter(Self::is_consistent).ok_or(DecodeError("an index is too large"))
     }
 }
 
-fn read_array<T: Pod>(input: &mut Decoder<'_>) -> Result<Vec<T>, DecodeError> {
-    let bytes = input.bytes()?;
-    let is_whole = bytes.len().is_multiple_of(size_of::<T>());
-    is_whole.then(|| bytemuck::pod_collect_to_vec(bytes)).ok_or(DecodeError("an array ends inside an item"))
+impl Codec for Stroke {
+    fn encode(&self, out: &mut Encoder) {
+        (self.kind == StrokeKind::Lines).encode(out);
+        out.plain_items(&self.indices);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let kind = if input.read()? { StrokeKind::Lines } else { StrokeKind::Points };
+        Ok(Self { kind, indices: input.plain_items()? })
+    }
+}
+
+impl Codec for Skin {
+    fn encode(&self, out: &mut Encoder) {
+        self.inverse_binds.encode(out);
+        self.rest_joints.encode(out);
+        self.influences_per_vertex.encode(out);
+        out.plain_items(&self.influences);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        Ok(Self {
+            inverse_binds: input.read()?,
+            rest_joints: input.read()?,
+            influences_per_vertex: input.read()?,
+            influences: input.plain_items()?,
+        })
+    }
+}
+
+impl Codec for Affine3A {
+    fn encode(&self, out: &mut Encoder) {
+        out.floats(&self.to_cols_array());
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        Ok(Self::from_cols_array(&input.floats()?))
+    }
+}
+
+impl Codec for MorphTarget {
+    fn encode(&self, out: &mut Encoder) {
+        self.name.encode(out);
+        out.floats(&[self.weight]);
+        out.plain_items(&self.vertices);
+        out.plain_items(&self.positions);
+        out.plain_items(&self.normals);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        Ok(Self {
+            name: input.read()?,
+            weight: input.floats::<1>()?[0],
+            vertices: input.plain_items()?,
+            positions: input.plain_items()?,
+            normals: input.plain_items()?,
+        })
+    }
 }

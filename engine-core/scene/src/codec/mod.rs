@@ -1,8 +1,9 @@
-//! The binary form of values, entities, scripts and meshes. `docs/project-format.md` specifies it.
+//! The binary form of values, entities, scripts, meshes and clips. `docs/project-format.md` specifies it.
 //!
 //! Decoding trusts nothing: lengths are checked against the input before memory is taken, and nesting is bounded.
 
 mod bytes;
+mod clip;
 mod entity;
 mod mesh;
 mod script;

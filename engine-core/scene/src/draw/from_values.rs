@@ -1,9 +1,9 @@
 //! Reading draw data out of the built-in records.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine2, Affine3A, Vec2, Vec3};
 
-use super::{AlphaMode, Environment, Instance, Lens, Light, LightKind, Material, MeshId, Projection, Wrap};
-use crate::builtin::{CAMERA, LIGHT, MATERIAL, MESH, WORLD_SETTINGS};
+use super::{AlphaMode, Environment, Instance, Lens, Light, LightKind, Mapping, Material, MeshId, Projection, Wrap};
+use crate::builtin::{CAMERA, LIGHT, MAPS, MATERIAL, MESH, WORLD_SETTINGS};
 use crate::{Color, ContentHash, Key, Record, Shape, Value};
 
 impl Instance {
@@ -83,6 +83,13 @@ impl Material {
         let get = |name| MATERIAL.value(values, name);
         let map = |name| get(name).as_asset().and_then(&content_of);
         let flag = |name| get(name) == Value::Bool(true);
+        let wrap = |name| match get(name).as_str()? {
+            "Repeat" => Some(Wrap::Repeat),
+            "Clamp" => Some(Wrap::Clamp),
+            "Mirror" => Some(Wrap::Mirror),
+            _ => None,
+        };
+        let across = wrap("wrap").unwrap_or(Wrap::Repeat);
         Self {
             color: linear(&get("color")),
             metallic: number(&get("metallic")),
@@ -100,13 +107,39 @@ impl Material {
             },
             double_sided: flag("doubleSided"),
             unlit: flag("unlit"),
-            wrap: match get("wrap").as_str() {
-                Some("Clamp") => Wrap::Clamp,
-                Some("Mirror") => Wrap::Mirror,
-                _ => Wrap::Repeat,
-            },
+            normal_strength: number(&get("normalStrength")),
+            occlusion_strength: number(&get("occlusionStrength")),
+            wrap: [across, wrap("wrapV").unwrap_or(across)],
             pixelated: flag("pixelated"),
+            mappings: MAPS
+                .map(|map| Mapping::from_values(mapping_of(values, map).as_record().unwrap_or(&Record::EMPTY))),
         }
+    }
+}
+
+/// The record of a material that says how one of its maps lies.
+pub fn mapping_of(material: &Record, map: &str) -> Value {
+    let is_for_map =
+        |other: &&Value| other.as_record().and_then(|other| other.get("map")?.as_str()).unwrap_or(MAPS[0]) == map;
+    let others = MATERIAL.value(material, "otherMappings");
+    others
+        .as_list()
+        .unwrap_or_default()
+        .iter()
+        .find(is_for_map)
+        .cloned()
+        .unwrap_or_else(|| MATERIAL.value(material, "mapping"))
+}
+
+impl Mapping {
+    fn from_values(values: &Record) -> Self {
+        let get = |name, default| values.get(name).map_or(default, number);
+        let matrix = Affine2::from_scale_angle_translation(
+            Vec2::new(get("tilingU", 1.0), get("tilingV", 1.0)),
+            -get("rotation", 0.0).to_radians(),
+            Vec2::new(get("offsetU", 0.0), get("offsetV", 0.0)),
+        );
+        Self { matrix, second_uvs: values.get("secondUvs") == Some(&Value::Bool(true)) }
     }
 }
 

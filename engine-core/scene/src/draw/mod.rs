@@ -7,9 +7,11 @@ mod from_values;
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine2, Affine3A, Vec3};
 
-use crate::{ContentHash, Key, MeshData, Shape};
+pub use from_values::mapping_of;
+
+use crate::{ContentHash, Key, MeshData, Pose, Shape};
 
 /// Names an instance or a light. The sender keeps these small and reuses them, so that they can index an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,9 +22,13 @@ pub enum DrawChange {
     /// Forget every instance and light.
     Clear,
     Instance(DrawId, Instance),
+    /// Deforms an instance that has been sent. It holds until the next pose, or until the instance is removed.
+    Pose(DrawId, Arc<Pose>),
     Light(DrawId, Light),
     Remove(DrawId),
     Environment(Environment),
+    /// A mesh or material that a script made, which no asset holds. `Missing` lets go of it again.
+    Provide(Resource),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -96,9 +102,9 @@ pub enum ResourceId {
 }
 
 /// The answer to a [`ResourceId`], or a new version of an earlier answer.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Resource {
-    /// With a material for each part.
+    /// With a material for each part, and then for each stroke.
     Mesh(Key, Arc<MeshData>, Vec<Option<Key>>),
     Material(Key, Box<Material>),
     Texture(ContentHash, Arc<Image>),
@@ -128,8 +134,20 @@ pub struct Material {
     pub alpha: AlphaMode,
     pub double_sided: bool,
     pub unlit: bool,
-    pub wrap: Wrap,
+    pub normal_strength: f32,
+    pub occlusion_strength: f32,
+    /// Across, and down.
+    pub wrap: [Wrap; 2],
     pub pixelated: bool,
+    /// For each of [`crate::builtin::MAPS`].
+    pub mappings: [Mapping; 5],
+}
+
+/// Where a map is read, given a vertex.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mapping {
+    pub matrix: Affine2,
+    pub second_uvs: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

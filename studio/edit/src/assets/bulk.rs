@@ -1,8 +1,9 @@
-//! Meshes and images, which are read only when something draws them.
+//! Meshes, images and clips, which are read only when something shows them.
 
 use std::sync::{Arc, Weak};
 
 use loam_mud::Blob;
+use loam_scene::animation::ClipData;
 use loam_scene::codec::Codec;
 use loam_scene::draw::{Material, Resource, ResourceId};
 use loam_scene::{AssetKind, ContentHash, Key, Library, MeshData, Value};
@@ -34,6 +35,20 @@ impl Assets {
             }
         };
         Ok(found.unwrap_or(Resource::Missing(id)))
+    }
+
+    /// The keys that a clip plays: its own, or those of the clip that it was cut from.
+    pub(super) fn clip_data(&self, key: Key) -> Result<Option<Arc<ClipData>>> {
+        const MOST_CUTS: usize = 16;
+        let clip = |key| self.get(key).filter(|asset| asset.kind == AssetKind::Clip);
+        let sources = std::iter::successors(clip(key), |cut| clip(cut.values.get("source")?.as_asset()?));
+        let Some(hash) = sources.take(MOST_CUTS).find_map(|asset| asset.blob) else { return Ok(None) };
+        if let Some(known) = lock(&self.cache).clips.get(&hash) {
+            return Ok(Some(known.clone()));
+        }
+        let data =
+            ClipData::from_bytes(&self.blob(hash)?).map_err(|cause| Error::Damaged { place: self.path(key), cause })?;
+        Ok(Some(lock(&self.cache).clips.entry(hash).or_insert(Arc::new(data)).clone()))
     }
 
     /// The resources that are out of date once this asset has changed, come or gone.

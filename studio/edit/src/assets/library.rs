@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use loam_scene::animation::ClipData;
 use loam_scene::draw::{Resource, ResourceId};
 use loam_scene::{AssetInfo, AssetKind, AssetSource, Key, Library, Name, Record, Script, ScriptRole, World};
 
@@ -28,6 +29,10 @@ impl Library for Assets {
 
     fn script(&self, asset: Key) -> Option<Arc<Script>> {
         self.get(asset)?.script.clone()
+    }
+
+    fn clip(&self, asset: Key) -> Option<Arc<ClipData>> {
+        self.or_note(self.clip_data(asset)).flatten()
     }
 
     fn script_names(&self) -> Arc<[(Name, Key)]> {

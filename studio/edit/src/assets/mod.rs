@@ -14,6 +14,7 @@ use std::sync::{Arc, Condvar, Mutex, Weak};
 use std::thread::ThreadId;
 
 use loam_mud::{AssetRecord, Blob, Reader, fold_name};
+use loam_scene::animation::ClipData;
 use loam_scene::{AssetKind, ContentHash, Key, Name, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -49,6 +50,7 @@ struct Cache {
     /// The assets about which the file's indexes may be out of date.
     changed: FxHashSet<Key>,
     script_names: Option<Arc<[(Name, Key)]>>,
+    clips: FxHashMap<ContentHash, Arc<ClipData>>,
     /// Alive until they are in the file or taken back. Several steps can hold the same content.
     unwritten_blobs: FxHashMap<ContentHash, Vec<Weak<Blob>>>,
 }

@@ -5,10 +5,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use loam_formats::{Material, Model, Node};
+use loam_formats::{Clip, Material, Mesh, Model, Node};
 use loam_mud::{Blob, MAX_NAME_CHARACTERS, fold_name};
+use loam_scene::animation::{ClipData, ClipNode};
 use loam_scene::codec::Codec;
-use loam_scene::{AssetKind, Class, Component, ContentHash, Entity, Key, Record, SortKey, Transform, Value, builtin};
+use loam_scene::{
+    AssetKind, Class, Component, ContentHash, Entity, Key, Name, Record, SortKey, Transform, Value, builtin,
+};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,6 +24,9 @@ pub(super) struct PackedModel {
     meshes: Vec<(String, Arc<Blob>, Vec<Option<usize>>)>,
     materials: Vec<Material>,
     textures: Vec<(String, Arc<Blob>)>,
+    clips: Vec<(String, Record, Arc<Blob>)>,
+    /// For each mesh, the name and weight of its morph targets.
+    morphs: Vec<Vec<(Name, f32)>>,
 }
 
 /// The keys of the root and of a node's components. They need differ only within the model and the entity.
@@ -28,6 +34,9 @@ const ROOT: Key = Key::reserved(10);
 const MESH: Key = Key::reserved(11);
 const LIGHT: Key = Key::reserved(12);
 const CAMERA: Key = Key::reserved(13);
+const SKIN: Key = Key::reserved(14);
+const MORPH: Key = Key::reserved(15);
+const ANIMATOR: Key = Key::reserved(16);
 
 /// A node that leaves the source is remembered, so that its overrides apply again if it returns.
 const MOST_DEPARTED_NODES: usize = 10_000;
@@ -35,7 +44,15 @@ const MOST_DEPARTED_NODES: usize = 10_000;
 impl PackedModel {
     pub(super) fn new(model: Model) -> Self {
         let pack = |bytes: &[u8]| Arc::new(Blob::new(bytes));
+        let clip_nodes = ClipNode::list(model.nodes.iter().map(|node| (node.name.as_str(), node.parent)));
+        let pack_clip = |Clip { name, start, end, tracks }| {
+            let values = Record::EMPTY.with("start", seconds(start)).with("finish", seconds(end));
+            (name, values, pack(&ClipData::new(&clip_nodes, tracks).to_bytes()))
+        };
+        let morphs_of = |mesh: &Mesh| mesh.data.morphs.iter().map(|morph| (morph.name.clone(), morph.weight)).collect();
         Self {
+            clips: model.clips.into_par_iter().map(pack_clip).collect(),
+            morphs: model.meshes.iter().map(morphs_of).collect(),
             nodes: model.nodes,
             meshes: model.meshes.into_par_iter().map(|m| (m.name, pack(&m.data.to_bytes()), m.materials)).collect(),
             materials: model.materials,
@@ -88,15 +105,23 @@ impl Transaction<'_> {
                 Some(triangles),
             )?);
         }
+        let mut clips = Vec::new();
+        for (name, values, keys) in &model.clips {
+            clips.push(Value::Asset(parts.store(self, name, AssetKind::Clip, values.clone(), Some(keys))?));
+        }
 
         let entities = model.nodes.iter().enumerate().map(|(index, node)| {
             let parent = Some(node.parent.map_or(ROOT, |parent| nodes[parent].key));
             (
                 nodes[index].key,
-                Arc::new(Entity { parent, order: SortKey::from_index(index), ..entity_of(node, &meshes) }),
+                Arc::new(Entity {
+                    parent,
+                    order: SortKey::from_index(index),
+                    ..entity_of(node, &meshes, &model.morphs, &nodes)
+                }),
             )
         });
-        self.replace_rows(key, std::iter::once((ROOT, Arc::new(Entity::named("Model")))).chain(entities).collect())?;
+        self.replace_rows(key, std::iter::once((ROOT, Arc::new(root_entity(clips)))).chain(entities).collect())?;
         let present: FxHashSet<Key> = nodes.iter().map(|node| node.key).collect();
         nodes.extend(old.nodes.iter().filter(|node| !present.contains(&node.key)).take(MOST_DEPARTED_NODES).cloned());
         self.put_asset(key, Some(Asset { nodes, ..Asset::clone(&old) }))?;
@@ -104,14 +129,40 @@ impl Transaction<'_> {
     }
 }
 
-fn entity_of(node: &Node, meshes: &[Key]) -> Entity {
-    let component = |key, class: &Class, values: Option<Record>| {
-        Some(Component { key, ..Component::new(class.id.clone(), values?) })
+/// The shortest decimal that gives the same 32-bit number, so that the grid shows 0.8 and not 0.800000011920929.
+fn seconds(time: f32) -> f64 {
+    time.to_string().parse().unwrap_or(time.into())
+}
+
+fn component(key: Key, class: &Class, values: Option<Record>) -> Option<Component> {
+    Some(Component { key, ..Component::new(class.id.clone(), values?) })
+}
+
+fn root_entity(clips: Vec<Value>) -> Entity {
+    let values = (!clips.is_empty()).then(|| Record::EMPTY.with("clips", Value::from_iter(clips)));
+    Entity {
+        components: component(ANIMATOR, &builtin::ANIMATOR, values).into_iter().collect(),
+        ..Entity::named("Model")
+    }
+}
+
+fn entity_of(node: &Node, meshes: &[Key], morphs: &[Vec<(Name, f32)>], nodes: &[ImportedNode]) -> Entity {
+    let list = |name, items: Vec<Value>| (!items.is_empty()).then(|| Record::EMPTY.with(name, Value::from_iter(items)));
+    let target = |(index, (name, weight)): (usize, &(Name, f32))| {
+        let weight = f64::from(*node.weights.get(index).unwrap_or(weight));
+        Value::from(Record::EMPTY.with("name", name.as_str()).with("weight", weight))
     };
+    let targets = node.mesh.iter().flat_map(|mesh| morphs[*mesh].iter().enumerate().map(target)).collect();
     let components = [
         component(MESH, &builtin::MESH, node.mesh.map(|mesh| Record::EMPTY.with("mesh", Value::Asset(meshes[mesh])))),
         component(LIGHT, &builtin::LIGHT, node.light.clone()),
         component(CAMERA, &builtin::CAMERA, node.camera.clone()),
+        component(
+            SKIN,
+            &builtin::SKIN,
+            list("joints", node.joints.iter().map(|joint| Value::Entity(nodes[*joint].key)).collect()),
+        ),
+        component(MORPH, &builtin::MORPH, list("targets", targets)),
     ];
     Entity {
         transform: node.transform.difference_from(&Transform::IDENTITY),

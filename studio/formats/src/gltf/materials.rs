@@ -103,7 +103,11 @@ impl<'a> Materials<'a> {
         let read = self.image_bytes(image).map_err(super::within("images", index.0)).map(|bytes| {
             let name =
                 tidy_name(image.name.as_deref()).or_else(|| tidy_name(file_stem(image.uri.as_ref()?).as_deref()));
-            self.textures.push(Texture { name: name.unwrap_or_else(|| format!("Texture {}", index.0)), bytes });
+            self.textures.push(Texture {
+                name: name.unwrap_or_else(|| format!("Texture {}", index.0)),
+                bytes,
+                missing: None,
+            });
             self.textures.len() - 1
         });
         self.known_images.insert(index, read.clone());

@@ -41,7 +41,15 @@ pub(crate) fn read(bytes: &[u8], path: &Path) -> Result<Model> {
     let mut materials = Materials::new(&document, &buffers, &mut references);
     let meshes = meshes::read(&document, &buffers, &hierarchy, &wanted_meshes, &mut materials, &mut warnings)?;
     let (materials, textures) = materials.finish();
-    Ok(Model { nodes, meshes, materials, textures, files: references.into_files(), warnings: warnings.into_lines() })
+    Ok(Model {
+        nodes,
+        meshes,
+        materials,
+        textures,
+        clips: Vec::new(),
+        files: references.into_files(),
+        warnings: warnings.into_lines(),
+    })
 }
 
 /// The entry that an index names, in the document's list called `name`.

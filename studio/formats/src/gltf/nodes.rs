@@ -67,7 +67,7 @@ impl Reader<'_> {
             transform: self.hierarchy.transforms[index],
             light: light.flatten(),
             camera: camera.map(attachments::camera),
-            ..plain_node(name(self.document, source, index), parent)
+            ..Node::new(name(self.document, source, index), parent)
         };
         let Some(mesh) = source.mesh else {
             self.nodes.push(node);
@@ -85,10 +85,10 @@ impl Reader<'_> {
         node.mesh = mesh.filter(|_| !stands_apart && instances.is_none());
         self.nodes.push(node);
         if stands_apart {
-            self.nodes.push(Node { mesh, ..plain_node(name, None) });
+            self.nodes.push(Node { mesh, ..Node::new(name, None) });
         } else {
             for (transform, number) in instances.into_iter().flatten().zip(1..) {
-                self.nodes.push(Node { mesh, transform, ..plain_node(format!("{name} {number}"), Some(place)) });
+                self.nodes.push(Node { mesh, transform, ..Node::new(format!("{name} {number}"), Some(place)) });
             }
         }
         Ok(())
@@ -100,7 +100,7 @@ impl Reader<'_> {
         for (index, source) in self.document.meshes.iter().enumerate() {
             let wanted = WantedMesh { mesh: Whole(index), node: None, is_in_world_space: false };
             let name = tidy_name(source.name.as_deref()).unwrap_or_else(|| format!("Mesh {index}"));
-            self.nodes.push(Node { mesh: self.meshes.want(wanted, warnings)?, ..plain_node(name, None) });
+            self.nodes.push(Node { mesh: self.meshes.want(wanted, warnings)?, ..Node::new(name, None) });
         }
         Ok(())
     }
@@ -131,10 +131,6 @@ impl Reader<'_> {
         }
         Ok(())
     }
-}
-
-fn plain_node(name: String, parent: Option<usize>) -> Node {
-    Node { id: None, name, parent, transform: Transform::IDENTITY, mesh: None, light: None, camera: None }
 }
 
 /// An unnamed node is called after what it holds.

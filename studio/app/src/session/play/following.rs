@@ -148,7 +148,7 @@ impl Play {
             DrawChange::Instance(id, instance) => (*id, instance.entity),
             DrawChange::Light(id, _) | DrawChange::Remove(id) => (*id, None),
             DrawChange::Clear => return self.drawn_entities.clear(),
-            DrawChange::Environment(_) => return,
+            DrawChange::Environment(_) | DrawChange::Pose(..) | DrawChange::Provide(_) => return,
         };
         let index = id as usize;
         self.drawn_entities.resize(self.drawn_entities.len().max(index + 1), None);
