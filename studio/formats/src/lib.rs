@@ -1,7 +1,9 @@
-//! Readers for the files that people bring: models, images, sounds and text.
+//! Readers for the files that people bring: models, images, sounds and text. And writers of models.
 //!
 //! They give `loam-scene` data and know nothing of the project. What cannot be read is a [`ReadError`] that names the
 //! file, the place and the cause; what can be mended or left out is a warning beside the result.
+
+pub mod export;
 
 mod error;
 mod file;

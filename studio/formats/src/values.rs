@@ -3,6 +3,12 @@
 use loam_scene::{Class, Color, Record, Value};
 use unicode_normalization::UnicodeNormalization;
 
+/// What Blender writes for a sun of strength 1.
+pub(crate) const LUX_OF_THE_SUN: f64 = 683.0;
+
+/// Metres at which a lamp of intensity 1 matches the sun. A candela is a lux at one metre.
+pub(crate) const LAMP_DISTANCE: f64 = 2.0;
+
 /// A record of the values that differ from the defaults of `class`, with numbers brought into range.
 pub(crate) fn sparse_record(class: &Class, values: impl IntoIterator<Item = (&'static str, Value)>) -> Record {
     let fit = |(name, value): (&'static str, Value)| {

@@ -78,6 +78,11 @@ impl Environment {
 }
 
 impl Material {
+    /// What a mesh with no material shows.
+    pub fn plain_grey() -> Self {
+        Self { color: [0.52, 0.52, 0.52, 1.0], ..Self::from_values(&Record::EMPTY, |_| None) }
+    }
+
     /// From a material asset. `content_of` gives the content of a texture asset.
     pub fn from_values(values: &Record, content_of: impl Fn(Key) -> Option<ContentHash>) -> Self {
         let get = |name| MATERIAL.value(values, name);

@@ -3,13 +3,14 @@ use loam_edit::{Asset, Command};
 use loam_scene::AssetKind;
 use loam_ui_assets::icons;
 
-use super::{Action, CTRL_SHIFT, Menu, assets, has_world};
+use super::{Action, CTRL_SHIFT, Menu, assets, export, has_world};
 use crate::preferences::Tab;
 use crate::session::{Context, Edit, ShellRequest, ViewRequest};
 
 pub(super) const MENU: Menu = &[
     &[&NEW_PROJECT, &OPEN_PROJECT, &SAVE_COPY],
     &[&NEW_WORLD, &DUPLICATE_WORLD, &IMPORT],
+    &[&export::WORLD, &export::SELECTION, &export::ASSET],
     &[&SET_CHECKPOINT, &REVERT_TO_CHECKPOINT],
     &[&WORLD_SETTINGS, &PROJECT_SETTINGS],
     &[&CLOSE_PROJECT, &QUIT],

@@ -4,6 +4,7 @@
 pub(crate) mod assets;
 pub(crate) mod create;
 pub(crate) mod edit;
+pub(crate) mod export;
 pub(crate) mod file;
 pub(crate) mod play;
 mod shortcuts;

@@ -25,6 +25,16 @@ pub(super) struct ProjectFile {
     pub(super) path: PathBuf,
 }
 
+#[derive(Args)]
+pub(super) struct Pose {
+    /// Pose it with this clip, counted from 0 in the order of the source file
+    #[arg(long, value_name = "N")]
+    clip: Option<usize>,
+    /// The moment of the clip, in seconds on the source file's time axis [default: 0]
+    #[arg(long, value_name = "T", requires = "clip", allow_hyphen_values = true, value_parser = parse_seconds)]
+    time: Option<f32>,
+}
+
 #[derive(Subcommand)]
 pub(super) enum Verb {
     /// Create a project; never overwrites
@@ -124,6 +134,17 @@ pub(super) enum Verb {
         #[command(flatten)]
         project: ProjectFile,
     },
+    /// Write a world, type or model as .glb or .obj, or another asset as its own file
+    Export {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// A path in the project, such as Worlds/Main
+        asset: String,
+        /// The file to write; its extension chooses the format
+        out: PathBuf,
+        #[command(flatten)]
+        pose: Pose,
+    },
     /// Draw a world through its camera, or frame it or a model
     Render {
         #[command(flatten)]
@@ -152,6 +173,12 @@ pub(super) enum Verb {
     },
 }
 
+impl Pose {
+    pub(super) fn get(&self) -> Option<(usize, f32)> {
+        self.clip.map(|clip| (clip, self.time.unwrap_or_default()))
+    }
+}
+
 pub(super) fn verb_names() -> Vec<String> {
     Arguments::command().get_subcommands().map(|verb| verb.get_name().to_owned()).collect()
 }
@@ -165,6 +192,11 @@ pub(super) fn exit_if_mistyped_verb() {
         let message = format!("'{word}' is neither a command nor a project{hint}");
         Arguments::command().error(ErrorKind::InvalidSubcommand, message).exit();
     }
+}
+
+fn parse_seconds(text: &str) -> Result<f32, String> {
+    let seconds = text.trim().replace(',', ".").parse().ok().filter(|seconds: &f32| seconds.is_finite());
+    seconds.ok_or_else(|| "expected a number of seconds, as in 0.5".to_owned())
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2], String> {

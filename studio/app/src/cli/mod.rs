@@ -2,6 +2,7 @@
 
 mod arguments;
 mod edit;
+mod export;
 mod import;
 mod inspect;
 mod output;
@@ -51,6 +52,7 @@ fn run(verb: Verb) -> Result<bool> {
         Verb::Import { project, files, into, replace, strict } => {
             return import::import(&project.path, &files, ImportOptions { into, replace, strict });
         }
+        Verb::Export { project, asset, out, pose } => return export::export(&project.path, &asset, &out, pose.get()),
         Verb::Check { project, json } => return inspect::check(&project.path, json),
         Verb::Play { project, world, headless, frames } => {
             return play::play(&project.path, world.as_deref(), headless, frames);

@@ -72,6 +72,13 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
                     ui.label(small(&format!("Importing {done} of {total}")));
                     ui.ctx().request_repaint_after_secs(0.1);
                 }
+                None if let Some(export) = cx.session.exports.first() => {
+                    if icon_button(ui, icons::X, "Cancel the export", None).clicked() {
+                        export.cancel();
+                    }
+                    ui.spinner();
+                    ui.label(small(&format!("Exporting {}", export.file.file_name().unwrap_or_default().display())));
+                }
                 None => {
                     if ui.add(Label::new(small(&cx.session.log.status)).truncate().sense(Sense::click())).clicked() {
                         cx.request(ViewRequest::ShowTab(Tab::Console));

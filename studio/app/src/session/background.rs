@@ -39,7 +39,11 @@ impl Session {
 
     pub(crate) fn is_busy(&self) -> bool {
         let is_starting = self.play.as_ref().is_some_and(Play::is_starting);
-        self.loading.is_some() || !self.imports.is_empty() || self.stage.is_loading() || is_starting
+        self.loading.is_some()
+            || !self.imports.is_empty()
+            || self.stage.is_loading()
+            || is_starting
+            || !self.exports.is_empty()
     }
 
     /// Begins or goes on reading a world, and tells whether it is ready to show.
@@ -85,7 +89,7 @@ impl Session {
     }
 }
 
-fn in_background<T: Send + 'static>(waker: Waker, work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
+pub(super) fn in_background<T: Send + 'static>(waker: Waker, work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || sender.send(work()).ok().map(|()| waker()));
     receiver

@@ -2,6 +2,7 @@
 
 mod background;
 mod context;
+mod exports;
 mod log;
 mod play;
 mod problems;
@@ -40,6 +41,7 @@ pub(crate) struct Session {
     pub(crate) preview_errors: FxHashMap<Key, ScriptError>,
     pub(crate) problems: problems::ProjectProblems,
     pub(crate) imports: Vec<Import>,
+    pub(crate) exports: Vec<exports::RunningExport>,
     pub(crate) play: Option<Play>,
     /// The changes made by hand to a game that has stopped, until the user says which to keep.
     pub(crate) offer: Option<Offer>,
@@ -79,6 +81,7 @@ impl Session {
             preview_errors: FxHashMap::default(),
             problems: problems::ProjectProblems::default(),
             imports: Vec::new(),
+            exports: Vec::new(),
             play: None,
             offer: None,
             was_play_refused: false,
@@ -170,6 +173,7 @@ impl Session {
 
     /// Takes in what background work has finished. Returns when to call again, unless woken sooner.
     pub(crate) fn poll(&mut self, now: Instant) -> Option<Instant> {
+        self.finish_exports();
         self.take_game_frame();
         self.finish_imports();
         let reports = self.reload.as_mut().map(|reload| reload.poll(&mut self.project, now)).unwrap_or_default();

@@ -78,6 +78,8 @@ pub(crate) enum ShellRequest {
     /// With the folder for them, unless it is the usual one.
     ChooseImports(Option<String>),
     SaveCopy,
+    /// With the name to suggest for the file.
+    ChooseExport(loam_edit::Export, String),
     CloseProject,
     Quit,
 }

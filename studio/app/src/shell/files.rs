@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use egui::Align2;
 use egui_file_dialog::{DialogState, FileDialog, Filter};
+use loam_edit::Export;
 use loam_formats::FileKind;
 use loam_ui_assets::icons;
 
@@ -15,6 +16,7 @@ pub(super) enum Chosen {
     /// With the name of the template.
     New(PathBuf, &'static str),
     Copy(PathBuf),
+    Export(PathBuf, Export),
     /// With the folder for them, unless it is the usual one.
     Imports(Vec<PathBuf>, Option<String>),
 }
@@ -50,6 +52,33 @@ impl FileChooser {
             .default_file_filter(IMPORTABLE);
         dialog.pick_multiple();
         self.0 = Some((dialog, Purpose::Imports(into)));
+    }
+
+    /// A name that ends in none of the `extensions` gets the first.
+    pub(super) fn choose_export(
+        &mut self,
+        directory: Option<PathBuf>,
+        export: Export,
+        name: &str,
+        extensions: Vec<String>,
+    ) {
+        let Some(usual) = extensions.first().cloned() else { return };
+        let label = |extension: &str| match extension {
+            "glb" => "glTF binary (.glb)".to_owned(),
+            "obj" => "Wavefront (.obj)".to_owned(),
+            other => format!(".{other}"),
+        };
+        let name = format!("{}.{usual}", name.replace(['/', '\\'], "_"));
+        let dialog =
+            dialog("Export", "Export", directory).default_file_name(&name).default_save_extension(&label(&usual));
+        let mut dialog = extensions.iter().fold(dialog, |dialog, it| dialog.add_save_extension(&label(it), it));
+        dialog.save_file();
+        let with_extension = move |path: PathBuf| {
+            let is_known =
+                extensions.iter().any(|known| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)));
+            Chosen::Export(if is_known { path } else { path.with_added_extension(&usual) }, export.clone())
+        };
+        self.0 = Some((dialog, Purpose::One(Box::new(with_extension))));
     }
 
     pub(super) fn show(&mut self, ctx: &egui::Context) -> Option<Chosen> {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui_wgpu::RenderState;
 use egui::{Ui, ViewportCommand};
 use files::{Chosen, FileChooser};
-use loam_edit::Project;
+use loam_edit::{Export, Project};
 pub(crate) use window::{check_display, open_window};
 
 use crate::editor::Editor;
@@ -24,6 +24,7 @@ pub struct Studio {
     gpu: Option<RenderState>,
     editor: Option<Editor>,
     files: FileChooser,
+    export_directory: Option<PathBuf>,
     /// What went wrong while no project was open.
     error: Option<String>,
     /// What the user asked for that would lose unsaved edits, until they say whether to go on.
@@ -69,8 +70,18 @@ impl Studio {
 
     fn with_preferences(ctx: &egui::Context, preferences: Preferences, gpu: Option<RenderState>) -> Self {
         loam_ui_assets::install(ctx);
-        let (editor, error, risky_request, postponed, remember_at) = Default::default();
-        Self { preferences, gpu, editor, files: FileChooser::default(), error, risky_request, postponed, remember_at }
+        let (export_directory, editor, error, risky_request, postponed, remember_at) = Default::default();
+        Self {
+            preferences,
+            gpu,
+            editor,
+            files: FileChooser::default(),
+            export_directory,
+            error,
+            risky_request,
+            postponed,
+            remember_at,
+        }
     }
 
     fn show(&mut self, ui: &mut Ui) {
@@ -112,6 +123,11 @@ impl Studio {
                 self.files.choose_imports(self.preferences.import_directory.clone().or(beside), into)
             }
             ShellRequest::SaveCopy => self.files.choose_copy(beside),
+            ShellRequest::ChooseExport(export, name) => {
+                let extensions = self.project().map(|project| Export::extensions(project.assets(), export.asset));
+                let directory = self.export_directory.clone().or(beside);
+                self.files.choose_export(directory, export, &name, extensions.unwrap_or_default());
+            }
             // A field commits what was typed once it loses the keyboard.
             leaving if ctx.egui_wants_keyboard_input() => {
                 ctx.memory_mut(|memory| memory.stop_text_input());
@@ -136,11 +152,15 @@ impl Studio {
                 self.preferences.import_directory = paths.first().and_then(|path| path.parent()).map(Path::to_owned);
                 editor.session.apply(Edit::Import(paths, into));
             }
+            (Chosen::Export(path, export), Some(editor)) => {
+                self.export_directory = path.parent().map(Path::to_owned);
+                editor.session.start_export(export, path);
+            }
             (Chosen::Copy(path), Some(Editor { session, .. })) => match session.project.save_copy(&path) {
                 Ok(()) => session.log.announce(format_args!("Saved a copy as {}", path.display())),
                 Err(error) => session.log.error(error),
             },
-            (Chosen::Imports(..) | Chosen::Copy(_), None) => {}
+            (Chosen::Imports(..) | Chosen::Copy(_) | Chosen::Export(..), None) => {}
         }
         ctx.request_repaint();
     }
@@ -184,6 +204,9 @@ impl Studio {
             return Some(
                 "The changes that you made while playing will be lost. To keep them, cancel and stop the game.",
             );
+        }
+        if !session.exports.is_empty() {
+            return Some("An export is still running, and will be abandoned.");
         }
         (!session.imports.is_empty()).then_some("An import is still running, and will be abandoned.")
     }

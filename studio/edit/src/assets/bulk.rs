@@ -69,7 +69,7 @@ impl Assets {
         copies.push(Arc::downgrade(blob));
     }
 
-    pub(super) fn blob(&self, hash: ContentHash) -> Result<Vec<u8>> {
+    pub(crate) fn blob(&self, hash: ContentHash) -> Result<Vec<u8>> {
         let unwritten = lock(&self.cache).unwritten_blobs.get(&hash).and_then(|all| all.iter().find_map(Weak::upgrade));
         match unwritten {
             Some(blob) => Ok(blob.bytes()?),

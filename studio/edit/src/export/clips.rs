@@ -1,0 +1,86 @@
+//! The clips of an export's animators.
+
+use loam_formats::export::{Scene, SceneClip};
+use loam_scene::animation::{Sample, Span, Track};
+use loam_scene::builtin::ANIMATOR;
+use loam_scene::{Key, Library, Value, World};
+
+use super::looks::plain_name;
+use crate::error::refuse;
+use crate::{Assets, Result};
+
+pub(super) struct Animator {
+    entity: Key,
+    clips: Vec<Key>,
+    /// The one that it starts with.
+    playing: Option<Key>,
+}
+
+impl Animator {
+    pub(super) fn of(world: &World, entity: Key) -> Option<Self> {
+        let values = &world.entity(entity)?.component_of(&ANIMATOR.id)?.values;
+        let listed = ANIMATOR.value(values, "clips");
+        let mut clips = Vec::from_iter(listed.as_list().unwrap_or_default().iter().filter_map(Value::as_asset));
+        let playing = ANIMATOR.value(values, "clip").as_asset();
+        clips.extend(playing.filter(|playing| !clips.contains(playing)));
+        Some(Self { entity, clips, playing })
+    }
+
+    /// The clip's tracks that move one of the scene's nodes.
+    fn tracks(&self, clip: Key, world: &World, assets: &Assets, scene: &Scene) -> Vec<Track> {
+        let Some(data) = assets.clip(clip) else { return Vec::new() };
+        let entities = data.bind(world, self.entity);
+        let retarget =
+            |track: &Track| Some(Track { node: *scene.node_of.get(&entities[track.node]?)?, ..track.clone() });
+        data.tracks.iter().filter_map(retarget).collect()
+    }
+}
+
+/// A lone animator gives all its clips. Several give only those that they start with, since glTF needs a copy of a
+/// clip for each skeleton, and a crowd's would outweigh the level.
+pub(super) fn add(animators: &[Animator], world: &World, assets: &Assets, scene: &mut Scene) {
+    for animator in animators {
+        let is_lone = animators.len() == 1;
+        for &clip in animator.clips.iter().filter(|clip| is_lone || animator.playing == Some(**clip)) {
+            let (Span { start, end, .. }, mut name) =
+                (Span::from_values(&assets.values(clip)), plain_name(assets, Some(clip), "Clip"));
+            if let Some(entity) = world.entity(animator.entity).filter(|_| !is_lone) {
+                name = format!("{} {name}", entity.name());
+            }
+            let tracks = animator.tracks(clip, world, assets, scene);
+            scene.clips.push(SceneClip { name, start, end, tracks });
+        }
+    }
+}
+
+/// Moves the nodes to where each animator's clip with this number has them.
+pub(super) fn pose(
+    animators: &[Animator],
+    (number, time): (usize, f32),
+    world: &World,
+    assets: &Assets,
+    scene: &mut Scene,
+) -> Result<()> {
+    match animators.iter().map(|animator| animator.clips.len()).max().unwrap_or(0) {
+        0 => refuse!("'{}' has no clips", scene.name),
+        count if number >= count => {
+            refuse!("'{}' has no clip {number}; its clips are numbered 0 to {}", scene.name, count - 1)
+        }
+        _ => {}
+    }
+    for animator in animators {
+        let tracks = animator.clips.get(number).map(|clip| animator.tracks(*clip, world, assets, scene));
+        for track in tracks.unwrap_or_default() {
+            let node = &mut scene.nodes[track.node];
+            match track.sample(time) {
+                Sample::Position(position) => node.transform.position = position,
+                Sample::Rotation(rotation) => node.transform.rotation = rotation,
+                Sample::Scale(scale) => node.transform.scale = scale,
+                Sample::Weight(target, weight) => {
+                    node.weights.get_mut(target as usize).into_iter().for_each(|old| *old = weight)
+                }
+            }
+        }
+    }
+    Ok(())
+}
