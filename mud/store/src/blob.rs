@@ -22,6 +22,12 @@ impl Blob {
         Self { hash: ContentHash::of(bytes), length: bytes.len(), chunks }
     }
 
+    /// For bytes that are compressed already, as those of a PNG file are.
+    pub fn uncompressed(bytes: &[u8]) -> Self {
+        let chunks = bytes.chunks(BLOB_CHUNK_BYTES).map(|plain| Chunk { length: plain.len(), stored: plain.to_vec() });
+        Self { hash: ContentHash::of(bytes), length: bytes.len(), chunks: chunks.collect() }
+    }
+
     pub fn hash(&self) -> ContentHash {
         self.hash
     }

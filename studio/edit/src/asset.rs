@@ -5,6 +5,8 @@ use loam_mud::AssetRecord;
 use loam_scene::codec::{Codec, DecodeError};
 use loam_scene::{AssetKind, ContentHash, Key, Name, Record, Script, struct_codec};
 
+use crate::part::Part;
+
 /// Everything about an asset but its entities.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Asset {
@@ -12,7 +14,7 @@ pub struct Asset {
     pub parent: Option<Key>,
     pub name: Name,
     pub kind: AssetKind,
-    /// The fields that were set, for the kinds that have a schema.
+    /// The fields that were set, for the kinds that have a schema. For a model's part, by the file or over it.
     pub values: Record,
     /// A mesh's triangles or a texture's image file.
     pub blob: Option<ContentHash>,
@@ -20,6 +22,19 @@ pub struct Asset {
     pub source: Option<SourceLink>,
     /// For a model, which of the source's nodes became which entity.
     pub(crate) nodes: Vec<ImportedNode>,
+    /// For a model, the `min` and `max` corners of its box before any import setting.
+    pub(crate) extent: Record,
+    pub(crate) part: Option<Part>,
+    pub(crate) fitted: Option<Fitted>,
+}
+
+/// What an asset was before import settings changed it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Fitted {
+    /// Its blob, or a model's rows.
+    pub(crate) original: ContentHash,
+    /// Of the original and what was done to it.
+    pub(crate) job: ContentHash,
 }
 
 /// The file that an asset was imported from.
@@ -39,6 +54,9 @@ pub(crate) struct ImportedNode {
     pub(crate) id: Option<ContentHash>,
     pub(crate) name_path: ContentHash,
     pub(crate) content: Option<ContentHash>,
+    pub(crate) name: Name,
+    pub(crate) parent: Option<Key>,
+    pub(crate) transform: Record,
 }
 
 /// What a record's `data` holds.
@@ -47,11 +65,15 @@ struct Body {
     script: Option<Arc<Script>>,
     source: Option<SourceLink>,
     nodes: Vec<ImportedNode>,
+    extent: Record,
+    part: Option<Part>,
+    fitted: Option<Fitted>,
 }
 
-struct_codec!(Body { values, script, source, nodes });
+struct_codec!(Body { values, script, source, nodes, extent, part, fitted });
+struct_codec!(Fitted { original, job });
 struct_codec!(SourceLink { absolute, relative, companions });
-struct_codec!(ImportedNode { key, id, name_path, content });
+struct_codec!(ImportedNode { key, id, name_path, content, name, parent, transform });
 
 impl Asset {
     /// The key of the asset that holds the project's settings.
@@ -59,7 +81,18 @@ impl Asset {
 
     pub fn new(parent: Option<Key>, name: &str, kind: AssetKind) -> Self {
         let name = name.into();
-        Self { parent, name, kind, values: Record::EMPTY, blob: None, script: None, source: None, nodes: Vec::new() }
+        let (values, blob, script, source, nodes, extent, part, fitted) = Default::default();
+        Self { parent, name, kind, values, blob, script, source, nodes, extent, part, fitted }
+    }
+
+    /// The blob as it was imported, before any import setting.
+    pub(crate) fn original(&self) -> Option<ContentHash> {
+        self.fitted.map(|fitted| fitted.original).or(self.blob)
+    }
+
+    /// This asset with a blob that was just imported. What the settings made of the same one holds.
+    pub(crate) fn with_original(self, blob: Option<ContentHash>) -> Self {
+        if self.original() == blob { self } else { Self { blob, fitted: None, ..self } }
     }
 
     /// The assets that the fields and the script refer to.
@@ -70,10 +103,14 @@ impl Asset {
     }
 
     pub(crate) fn to_record(&self) -> AssetRecord {
-        let Self { values, script, source, nodes, .. } = self.clone();
+        let Self { values, script, source, nodes, extent, part, fitted, .. } = self.clone();
         AssetRecord {
-            data: Body { values, script, source, nodes }.to_bytes(),
-            blobs: self.blob.into_iter().collect(),
+            data: Body { values, script, source, nodes, extent, part, fitted }.to_bytes(),
+            blobs: self
+                .blob
+                .into_iter()
+                .chain(self.original().filter(|original| Some(*original) != self.blob))
+                .collect(),
             uses: self.uses(),
             ..AssetRecord::new(self.parent, self.name.as_str(), self.kind.name())
         }
@@ -81,12 +118,13 @@ impl Asset {
 
     pub(crate) fn from_record(record: &AssetRecord) -> Result<Self, DecodeError> {
         let kind = AssetKind::from_name(&record.kind).ok_or(DecodeError("the asset is of no known kind"))?;
-        let bare = Self { blob: record.blobs.first().copied(), ..Self::new(record.parent, &record.name, kind) };
+        let blob = record.blobs.first().copied().filter(|_| kind != AssetKind::Model);
+        let bare = Self { blob, ..Self::new(record.parent, &record.name, kind) };
         if record.data.is_empty() {
             return Ok(bare);
         }
-        let Body { values, script, source, nodes } = Body::from_bytes(&record.data)?;
-        Ok(Self { values, script, source, nodes, ..bare })
+        let Body { values, script, source, nodes, extent, part, fitted } = Body::from_bytes(&record.data)?;
+        Ok(Self { values, script, source, nodes, extent, part, fitted, ..bare })
     }
 }
 

@@ -72,6 +72,12 @@ impl Check<'_> {
             }
             self.stranded_values(class, &asset.values);
         }
+        if let Some(reference) = asset.missing_image() {
+            self.warn(format!("the image '{reference}' is missing; put it beside the model, or use 'loam relink'"));
+        }
+        if asset.part.as_ref().is_some_and(|part| part.place.is_none() && !part.overrides.is_empty()) {
+            self.warn("has left its model's file, and is kept with its overrides in case it returns".to_owned());
+        }
         if let Some(script) = &asset.script {
             let warnings = script.warnings.iter().map(|warning| (Severity::Warning, warning));
             for (severity, found) in script.error.iter().map(|error| (Severity::Error, error)).chain(warnings) {

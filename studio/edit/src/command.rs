@@ -1,11 +1,17 @@
-use crate::{Result, Transaction};
+use loam_scene::Key;
+
+use crate::{Asset, Assets, Groundwork, Result, Transaction};
 
 /// A named edit. It says only what to do: the transaction works out how to undo it.
 pub struct Command<T = ()> {
     pub(crate) label: String,
     pub(crate) origin: StepOrigin,
     pub(crate) action: Action<T>,
+    /// For a command that sets fields of assets, what those assets would become.
+    pub(crate) forecast: Option<Forecast>,
 }
+
+type Forecast = Box<dyn Fn(&Assets) -> Vec<(Key, Asset)> + Send>;
 
 type Action<T> = Box<dyn FnOnce(&mut Transaction<'_>) -> Result<T> + Send>;
 
@@ -23,6 +29,12 @@ impl<T> Command<T> {
         label: impl Into<String>,
         action: impl FnOnce(&mut Transaction<'_>) -> Result<T> + Send + 'static,
     ) -> Self {
-        Self { label: label.into(), origin: StepOrigin::User, action: Box::new(action) }
+        Self { label: label.into(), origin: StepOrigin::User, action: Box::new(action), forecast: None }
+    }
+
+    /// The slow work that the command would do, such as shrinking images, if any. Done beforehand on another thread,
+    /// it leaves the command quick.
+    pub fn groundwork(&self, assets: &Assets) -> Option<Groundwork> {
+        Groundwork::for_settings(assets, self.forecast.as_ref()?(assets))
     }
 }

@@ -3,6 +3,7 @@
 mod animation;
 mod assets;
 mod components;
+mod import;
 mod physics;
 
 use std::sync::{Arc, LazyLock};
@@ -10,6 +11,7 @@ use std::sync::{Arc, LazyLock};
 pub use animation::{ANIMATOR, CLIP, MORPH, SKIN};
 pub use assets::{MAPS, MATERIAL, PROJECT_SETTINGS, WORLD_SETTINGS};
 pub use components::{CAMERA, LIGHT, MESH, PROPERTIES, SOUND, TRANSFORM, addable_components};
+pub use import::{MESH_SLOTS, MODEL_IMPORT, TEXTURE_IMPORT};
 pub use physics::{CHARACTER, COLLIDER, JOINT, RIGID_BODY};
 
 use crate::{AssetKind, Class, ClassId};
@@ -27,6 +29,9 @@ pub fn asset_class(kind: AssetKind) -> Option<&'static Arc<Class>> {
     match kind {
         AssetKind::Material => Some(&MATERIAL),
         AssetKind::Clip => Some(&CLIP),
+        AssetKind::Mesh => Some(&MESH_SLOTS),
+        AssetKind::Model => Some(&MODEL_IMPORT),
+        AssetKind::Texture => Some(&TEXTURE_IMPORT),
         AssetKind::World => Some(&WORLD_SETTINGS),
         AssetKind::Settings => Some(&PROJECT_SETTINGS),
         _ => None,

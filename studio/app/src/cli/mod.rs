@@ -50,7 +50,11 @@ fn open_window(project: Option<&Path>) -> Result<()> {
 fn run(verb: Verb) -> Result<bool> {
     match verb {
         Verb::Import { project, files, into, replace, strict } => {
-            return import::import(&project.path, &files, ImportOptions { into, replace, strict });
+            return import::import(
+                &project.path,
+                &files,
+                ImportOptions { into, replace, strict, ..Default::default() },
+            );
         }
         Verb::Export { project, asset, out, pose } => return export::export(&project.path, &asset, &out, pose.get()),
         Verb::Check { project, json } => return inspect::check(&project.path, json),

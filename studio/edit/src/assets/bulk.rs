@@ -9,6 +9,7 @@ use loam_scene::draw::{Material, Resource, ResourceId};
 use loam_scene::{AssetKind, ContentHash, Key, Library, MeshData, Value};
 
 use super::{Assets, read_from};
+use crate::import::{FittedBlob, PLACEHOLDER};
 use crate::{Error, Result, lock};
 
 impl Assets {
@@ -26,7 +27,8 @@ impl Assets {
                 None => None,
             },
             ResourceId::Material(key) => of_kind(key, AssetKind::Material).map(|asset| {
-                Resource::Material(key, Box::new(Material::from_values(&asset.values, |key| self.get(key)?.blob)))
+                let material = Material::from_values(&asset.values, |key| self.get(key)?.blob);
+                Resource::Material(key, Box::new(self.with_placeholders(material, &asset.values)))
             }),
             ResourceId::Texture(hash) => {
                 let image = loam_formats::decode_image(&self.blob(hash)?)
@@ -69,7 +71,23 @@ impl Assets {
         copies.push(Arc::downgrade(blob));
     }
 
+    /// The place for a job's result, which is shared with whoever else holds it.
+    pub(crate) fn fitting(&self, job: ContentHash) -> Arc<FittedBlob> {
+        let fittings = &mut lock(&self.cache).fittings;
+        fittings.get(&job).and_then(Weak::upgrade).unwrap_or_else(|| {
+            if fittings.len() == fittings.capacity() {
+                fittings.retain(|_, result| result.strong_count() > 0);
+            }
+            let result = Arc::default();
+            fittings.insert(job, Arc::downgrade(&result));
+            result
+        })
+    }
+
     pub(crate) fn blob(&self, hash: ContentHash) -> Result<Vec<u8>> {
+        if hash == PLACEHOLDER.hash() {
+            return Ok(PLACEHOLDER.bytes()?);
+        }
         let unwritten = lock(&self.cache).unwritten_blobs.get(&hash).and_then(|all| all.iter().find_map(Weak::upgrade));
         match unwritten {
             Some(blob) => Ok(blob.bytes()?),

@@ -21,6 +21,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use queries::{MAX_FOLDER_DEPTH, names_in};
 pub(crate) use worlds::MAX_TYPE_DEPTH;
 
+use crate::import::FittedBlob;
 use crate::{Asset, Error, Result, lock};
 
 /// Read access to an open project, from any thread.
@@ -51,6 +52,8 @@ struct Cache {
     changed: FxHashSet<Key>,
     script_names: Option<Arc<[(Name, Key)]>>,
     clips: FxHashMap<ContentHash, Arc<ClipData>>,
+    /// What import settings make of blobs, by job, for as long as someone holds it.
+    fittings: FxHashMap<ContentHash, Weak<FittedBlob>>,
     /// Alive until they are in the file or taken back. Several steps can hold the same content.
     unwritten_blobs: FxHashMap<ContentHash, Vec<Weak<Blob>>>,
 }

@@ -1,16 +1,18 @@
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use loam_scene::{ClassId, EditError, Field, Key, Library, Name, Record, Value, WorldEditor, builtin};
 
-use crate::Command;
+use crate::{Asset, Assets, Command, lock};
 
 /// Whose fields are being edited.
 #[derive(Clone, Debug)]
 pub enum FieldOwner {
     /// Components of one class in this world, each as its entity and its own key.
     Components(Key, Arc<[(Key, Key)]>),
-    /// A material, a world or the project's settings.
+    /// An asset, or the project's settings.
     Asset(Key),
+    /// Assets that all have the field.
+    Assets(Arc<[Key]>),
 }
 
 /// Changes the field at `path` for each owner, by itself: `change` gets that owner's value, and gives the new one, or
@@ -21,24 +23,53 @@ pub fn set_field(
     path: Vec<Name>,
     change: impl Fn(&Value) -> Option<Value> + Send + 'static,
 ) -> Command {
+    let (world, components) = match owner {
+        FieldOwner::Components(world, components) => (world, components),
+        FieldOwner::Asset(key) => return set_field_of_assets(label, [key].into(), path, change),
+        FieldOwner::Assets(keys) => return set_field_of_assets(label, keys, path, change),
+    };
     Command::new(label, move |transaction| {
         let path = Vec::from_iter(path.iter().map(Name::as_str));
-        match owner {
-            FieldOwner::Components(world, components) => transaction.edit_world(world, |editor| {
-                components.iter().try_for_each(|&(entity, component)| {
-                    let values = editor.entity(entity)?.values(component).cloned().unwrap_or_default();
-                    let old = value_at(&editor.class_of(entity, component)?.fields, &values, &path);
-                    editor.set_field(entity, component, &path, change(&old))
-                })
-            }),
-            FieldOwner::Asset(key) => {
-                let assets = transaction.assets();
-                let class = assets.kind(key).and_then(builtin::asset_class).unwrap_or(&builtin::PROJECT_SETTINGS);
-                let old = value_at(&class.fields, &assets.values(key), &path);
-                transaction.set_asset_field(key, &path, change(&old))
-            }
-        }
+        transaction.edit_world(world, |editor| {
+            components.iter().try_for_each(|&(entity, component)| {
+                let values = editor.entity(entity)?.values(component).cloned().unwrap_or_default();
+                let old = value_at(&editor.class_of(entity, component)?.fields, &values, &path);
+                editor.set_field(entity, component, &path, change(&old))
+            })
+        })
     })
+}
+
+fn set_field_of_assets(
+    label: String,
+    keys: Arc<[Key]>,
+    path: Vec<Name>,
+    change: impl Fn(&Value) -> Option<Value> + Send + 'static,
+) -> Command {
+    let change = Mutex::new(change);
+    let new_value = Arc::new(move |assets: &Assets, key: Key, path: &[&str]| {
+        let class = assets.kind(key).and_then(builtin::asset_class).unwrap_or(&builtin::PROJECT_SETTINGS);
+        lock(&change)(&value_at(&class.fields, &assets.values(key), path))
+    });
+    let forecast = {
+        let (keys, path, new_value) = (keys.clone(), path.clone(), new_value.clone());
+        move |assets: &Assets| {
+            let path = Vec::from_iter(path.iter().map(Name::as_str));
+            let changed = |&key: &Key| {
+                let asset = Asset::clone(&*assets.get(key)?);
+                Some((key, asset.with_field(&path, new_value(assets, key, &path), assets).ok()?))
+            };
+            keys.iter().filter_map(changed).collect()
+        }
+    };
+    let command = Command::new(label, move |transaction| {
+        let path = Vec::from_iter(path.iter().map(Name::as_str));
+        keys.iter().try_for_each(|&key| {
+            let value = new_value(transaction.assets(), key, &path);
+            transaction.set_asset_field(key, &path, value)
+        })
+    });
+    Command { forecast: Some(Box::new(forecast)), ..command }
 }
 
 /// Sets the name, the tags or a flag of each entity.

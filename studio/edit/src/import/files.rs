@@ -4,39 +4,74 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use loam_formats::FileKind;
+use loam_scene::Key;
 use rustc_hash::FxHashSet;
 
-use super::ImportProgress;
+use super::sources::is_artwork;
+use super::{ImportOptions, ImportProgress};
 use crate::{Error, Result};
 
+#[derive(Clone)]
 pub(super) struct Found {
     pub(super) path: PathBuf,
     /// The folders between the one that was asked for and the file, joined by `/`.
     pub(super) subfolder: String,
     /// Nobody asked for it by name, and it is of no kind that can be imported.
     pub(super) is_optional: bool,
+    /// It is to be stored as it is, not read.
+    pub(super) is_source: bool,
+    /// The asset that it is for, unless its name is to tell.
+    pub(super) asset: Option<Key>,
 }
 
 /// Each file, with the reason if it is plain already that it cannot be imported.
-pub(super) fn find(paths: &[PathBuf], progress: &ImportProgress) -> Vec<(Found, Result<()>)> {
+type Files = Vec<(Found, Result<()>)>;
+
+impl Found {
+    pub(super) fn new(path: PathBuf) -> Self {
+        Self { path, subfolder: String::new(), is_optional: false, is_source: false, asset: None }
+    }
+}
+
+pub(super) fn find(paths: &[PathBuf], options: &ImportOptions, progress: &ImportProgress) -> Files {
     let mut found = Vec::new();
     for path in paths {
-        let asked_for = Found { path: path.clone(), subfolder: String::new(), is_optional: false };
         if !path.is_dir() {
-            found.push((asked_for, Ok(())));
+            add_file(&mut found, Found::new(path.clone()), true, options);
             continue;
         }
-        let inside = walk(path, progress);
+        let mut inside = Vec::new();
+        for (file, is_readable) in walk(path, progress) {
+            match is_readable {
+                Ok(()) => add_file(&mut inside, file, false, options),
+                unreadable => inside.push((file, unreadable)),
+            }
+        }
         if inside.iter().all(|(file, _)| file.is_optional) {
-            let reason = "the folder holds no glTF model, Lua script, image or sound";
-            found.push((asked_for, Err(Error::Refused(reason.to_owned()))));
+            let reason = "the folder holds no model, Lua script, image or sound";
+            found.push((Found::new(path.clone()), Err(Error::Refused(reason.to_owned()))));
         }
         found.extend(inside);
     }
     found
 }
 
-fn walk(root: &Path, progress: &ImportProgress) -> Vec<(Found, Result<()>)> {
+/// A file can become two assets: a source, and what a converter makes of it.
+fn add_file(files: &mut Files, file: Found, is_named: bool, options: &ImportOptions) {
+    let Err(refusal) = FileKind::of(&file.path) else { return files.push((file, Ok(()))) };
+    let is_converted = options.converters.for_file(&file.path).is_some();
+    if is_converted {
+        files.push((file.clone(), Ok(())));
+    }
+    if options.sources && (is_named || is_converted || is_artwork(&file.path)) {
+        files.push((Found { is_source: true, ..file }, Ok(())));
+    } else if !is_converted {
+        files.push((Found { is_optional: !is_named, ..file }, Err(refusal.into())));
+    }
+}
+
+/// The files beneath a folder, and the folders that cannot be listed.
+pub(super) fn walk(root: &Path, progress: &ImportProgress) -> Files {
     let mut found = Vec::new();
     // Links can lead in circles.
     let mut visited = FxHashSet::default();
@@ -45,9 +80,9 @@ fn walk(root: &Path, progress: &ImportProgress) -> Vec<(Found, Result<()>)> {
         if !visited.insert(directory.canonicalize().unwrap_or_else(|_| directory.clone())) {
             continue;
         }
+        let here = |path| Found { subfolder: subfolder.clone(), ..Found::new(path) };
         let entries = visible_entries(&directory).unwrap_or_else(|cause| {
-            let unreadable = Found { path: directory.clone(), subfolder: subfolder.clone(), is_optional: false };
-            found.push((unreadable, Err(Error::Refused(cause.to_string()))));
+            found.push((here(directory.clone()), Err(Error::Refused(cause.to_string()))));
             Vec::new()
         });
         let first_inner = unvisited.len();
@@ -56,8 +91,7 @@ fn walk(root: &Path, progress: &ImportProgress) -> Vec<(Found, Result<()>)> {
                 let inner = format!("{subfolder}/{}", path.file_name().unwrap_or_default().display());
                 unvisited.push((path, inner));
             } else {
-                let kind = FileKind::of(&path).map(drop).map_err(Error::from);
-                found.push((Found { path, subfolder: subfolder.clone(), is_optional: kind.is_err() }, kind));
+                found.push((here(path), Ok(())));
             }
         }
         // So that they come off the stack in order of name.

@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 
-use loam_formats::{MAX_MODEL_BYTES, read_file};
 use loam_scene::codec::Codec;
 use loam_scene::{ContentHash, Key, struct_codec};
 
@@ -10,18 +9,13 @@ use loam_scene::{ContentHash, Key, struct_codec};
 pub(crate) struct Fingerprint {
     /// Of their sizes and times, which tell cheaply that nothing changed.
     pub(crate) stamp: ContentHash,
-    /// Of their bytes, so that a file that was merely touched does not replace edits made in the editor.
+    /// Of what was read from them, so that a file that was merely touched does not replace edits made in the editor.
     pub(crate) content: ContentHash,
 }
 
 struct_codec!(Fingerprint { stamp, content });
 
 impl Fingerprint {
-    pub(crate) fn of(files: &[PathBuf]) -> Self {
-        let hash = |file: &PathBuf| read_file(file, MAX_MODEL_BYTES).ok().map(|bytes| ContentHash::of(&bytes));
-        Self { stamp: Self::stamp(files), content: ContentHash::of(&Vec::from_iter(files.iter().map(hash)).to_bytes()) }
-    }
-
     pub(crate) fn stamp(files: &[PathBuf]) -> ContentHash {
         let stamp = |file: &PathBuf| {
             let metadata = file.metadata().ok()?;

@@ -1,22 +1,34 @@
 //! Importing files. Reading and compressing, the slow half, needs no project and runs on all cores; storing the result
 //! is a quick command in which each file goes in whole or not at all.
 
+mod blobs;
+mod converter;
 mod files;
 mod fingerprint;
+mod missing;
 mod model;
+mod progress;
 mod read;
+mod report;
+mod settings;
+mod sources;
 mod store;
 
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::path::{Path, PathBuf};
 
-use loam_scene::{Key, Library};
-use rayon::prelude::*;
+use loam_scene::{AssetKind, Key};
 
+pub use converter::{Converter, Converters};
 pub(crate) use fingerprint::Fingerprint;
-pub(crate) use read::ReadFile;
+pub(crate) use missing::PLACEHOLDER;
+pub use progress::ImportProgress;
+pub(crate) use read::{Read, ReadFile, read_all};
+pub use report::{FileReport, Outcome};
+pub(crate) use settings::FittedBlob;
+pub use settings::Groundwork;
 
-use crate::{Command, Result};
+use crate::{Assets, Command, Result};
+use files::Found;
 
 #[derive(Clone, Debug, Default)]
 pub struct ImportOptions {
@@ -26,114 +38,104 @@ pub struct ImportOptions {
     pub replace: bool,
     /// Refuses a file that has warnings.
     pub strict: bool,
-}
-
-/// Shared between an import and whoever watches it.
-#[derive(Debug, Default)]
-pub struct ImportProgress {
-    done: AtomicUsize,
-    total: AtomicUsize,
-    cancelled: AtomicBool,
+    /// Stores the files that Loam does not read, such as `.blend`, as sources.
+    pub sources: bool,
+    pub converters: Converters,
 }
 
 /// Files that have been read and are ready to be stored.
 pub struct ImportBatch {
-    files: Vec<(files::Found, Result<ReadFile>)>,
+    files: Vec<(Found, Read)>,
     options: ImportOptions,
-}
-
-/// What became of one file.
-#[derive(Clone, Debug, PartialEq)]
-pub struct FileReport {
-    pub file: PathBuf,
-    /// Its main asset, unless it was refused.
-    pub asset: Option<Key>,
-    pub outcome: Outcome,
-    /// Why it was refused, or the error of a script that was stored all the same. It names the file.
-    pub error: Option<String>,
-    pub warnings: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Imported,
-    Updated,
-    Unchanged,
-    /// It was found in a folder, and is of a kind that cannot be imported.
-    Skipped,
-    Refused,
-}
-
-impl ImportProgress {
-    /// How many files have been read, and how many there are.
-    pub fn files(&self) -> (usize, usize) {
-        (self.done.load(Ordering::Relaxed), self.total.load(Ordering::Relaxed))
-    }
-
-    pub fn cancel(&self) {
-        self.cancelled.store(true, Ordering::Relaxed);
-    }
-
-    fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
-    }
+    verb: &'static str,
+    groundwork: Groundwork,
 }
 
 impl ImportBatch {
     /// Reads files, and folders with their subfolders. Gives `None` if it was cancelled.
     pub fn read(paths: &[PathBuf], options: ImportOptions, progress: &ImportProgress) -> Option<Self> {
-        let found = files::find(paths, progress);
-        progress.total.store(found.len(), Ordering::Relaxed);
-        let read = |(found, usable): (files::Found, Result<()>)| {
-            let file = (!progress.is_cancelled()).then(|| usable.and_then(|()| ReadFile::read(&found.path)))?;
-            progress.done.fetch_add(1, Ordering::Relaxed);
-            Some((found, file))
+        Self::of("Import", files::find(paths, &options, progress), options, progress)
+    }
+
+    /// Reads a file for each of these assets, to be its source from now on. Gives `None` if it was cancelled.
+    pub fn read_for(
+        assets: &Assets,
+        files: Vec<(Key, PathBuf)>,
+        options: ImportOptions,
+        progress: &ImportProgress,
+    ) -> Option<Self> {
+        let are_parts = files.iter().all(|(key, _)| assets.owning_model(*key).is_some());
+        let found = |(key, path): (Key, PathBuf)| {
+            let is_source = assets.kind(key) == Some(AssetKind::Source);
+            (Found { asset: Some(key), is_source, ..Found::new(path) }, Ok(()))
         };
-        let files = found.into_par_iter().map(read).collect::<Option<_>>()?;
-        (!progress.is_cancelled()).then_some(Self { files, options })
+        Self::of(
+            if are_parts { "Relink" } else { "Reimport" },
+            files.into_iter().map(found).collect(),
+            options,
+            progress,
+        )
+    }
+
+    /// Does the slow work that the import settings of the files' assets call for, so that the command need not.
+    pub fn prepare(&mut self, assets: &Assets, progress: &ImportProgress) {
+        let mut destinations = store::Destinations::new(&self.options);
+        for (found, file) in &self.files {
+            if let Ok(file) = file
+                && let Some(key) = destinations.linked_asset(assets, found, file)
+            {
+                file.add_groundwork(assets, key, &mut self.groundwork);
+            }
+        }
+        self.groundwork.perform(assets, progress);
     }
 
     /// The command that stores the files, as one step.
     pub fn into_command(self) -> Command<Vec<FileReport>> {
-        let label = match Vec::from_iter(self.files.iter().filter(|(_, file)| file.is_ok()))[..] {
-            [(only, _)] => format!("Import {}", only.path.file_name().unwrap_or_default().display()),
-            ref all => format!("Import {} files", all.len()),
-        };
+        let Self { files, options, verb, groundwork } = self;
+        let label = step_label(verb, files.iter().filter(|(_, file)| file.is_ok()).map(|(found, _)| &*found.path));
         Command::new(label, move |transaction| {
-            let mut destinations = store::Destinations::new(&self.options);
+            let mut destinations = store::Destinations::new(&options);
             let mut reports = Vec::new();
-            for (found, file) in self.files {
-                let stored = file.and_then(|file| transaction.nested(|inner| destinations.store(inner, &found, file)));
-                reports.push(stored.unwrap_or_else(|error| FileReport::refusal(&found, &error)));
+            for (found, file) in files {
+                let store = |file| Ok(transaction.nested(|inner| destinations.store(inner, &found, file))?);
+                reports.push(file.and_then(store).unwrap_or_else(|error| FileReport::refusal(&found, &error)));
             }
+            drop(groundwork);
             // Only now, since a script may have needed one that came after it.
             reports.iter_mut().for_each(|report| report.note_script_error(&**transaction.assets()));
             Ok(reports)
         })
     }
+
+    fn of(
+        verb: &'static str,
+        found: Vec<(Found, Result<()>)>,
+        options: ImportOptions,
+        progress: &ImportProgress,
+    ) -> Option<Self> {
+        let usable = found.iter().filter(|(_, usable)| usable.is_ok());
+        let wanted = Vec::from_iter(usable.map(|(found, _)| (found.path.clone(), found.is_source)));
+        let mut reads = read_all(&wanted, &options.converters, progress).into_iter();
+        let with_read = |(found, usable): (Found, Result<()>)| match usable {
+            Ok(()) => Some((found, reads.next()?)),
+            Err(error) => Some((found, Err(error.into()))),
+        };
+        let files = found.into_iter().map(with_read).collect::<Option<_>>()?;
+        (!progress.is_cancelled()).then(|| Self { files, options, verb, groundwork: Groundwork::default() })
+    }
 }
 
-impl FileReport {
-    pub(crate) fn refused(file: PathBuf, error: &crate::Error) -> Self {
-        let names_file = matches!(error, crate::Error::Read(_));
-        let error = Some(if names_file { error.to_string() } else { format!("{}: {error}", file.display()) });
-        Self { file, asset: None, outcome: Outcome::Refused, error, warnings: Vec::new() }
+/// As in "Import crate.glb" or "Reload 3 files".
+pub(crate) fn step_label<'a>(verb: &str, files: impl Iterator<Item = &'a Path>) -> String {
+    let files = std::collections::BTreeSet::from_iter(files);
+    match files.first() {
+        Some(only) if files.len() == 1 => format!("{verb} {}", only.file_name().unwrap_or_default().display()),
+        _ => format!("{verb} {} files", files.len()),
     }
+}
 
-    pub(crate) fn note_script_error(&mut self, library: &dyn Library) {
-        let Some(script) = self.asset.and_then(|key| library.script(key)) else { return };
-        let Some(error) = &script.error else { return };
-        let place = match error.line {
-            _ if error.script.is_some() && error.script != self.asset => format!(": {error}"),
-            Some(line) => format!(":{line}: {}", error.message),
-            None => format!(": {}", error.message),
-        };
-        let fallback = if script.loaded.is_some() { " (its last good version stays in force)" } else { "" };
-        self.error = Some(format!("{}{place}{fallback}", self.file.display()));
-    }
-
-    fn refusal(found: &files::Found, error: &crate::Error) -> Self {
-        let report = Self::refused(found.path.clone(), error);
-        if found.is_optional { Self { outcome: Outcome::Skipped, error: None, ..report } } else { report }
-    }
+/// In lower case, without the dot.
+fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -1,15 +1,22 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use loam_formats::{FileKind, MAX_IMAGE_BYTES, decode_image, read_file, read_model, read_sound, read_text};
+use loam_formats::{
+    FileKind, MAX_IMAGE_BYTES, MAX_MODEL_BYTES, decode_image, read_file, read_model, read_sound, read_text,
+};
 use loam_mud::Blob;
-use loam_scene::{AssetKind, Script};
+use loam_scene::{AssetKind, ContentHash, Key, Script};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use super::Fingerprint;
+use super::blobs::{ImagePool, pack_file};
 use super::model::PackedModel;
-use crate::Result;
+use super::{Converters, Fingerprint, Groundwork, ImportProgress};
+use crate::error::refuse;
+use crate::{Assets, Error, Result};
 
 /// A source file, read, checked and compressed.
+#[derive(Clone)]
 pub(crate) struct ReadFile {
     /// As the user named it.
     pub(crate) path: PathBuf,
@@ -21,47 +28,131 @@ pub(crate) struct ReadFile {
     pub(super) warnings: Vec<String>,
 }
 
+#[derive(Clone)]
 pub(super) enum Content {
     Script(String),
     Texture(Arc<Blob>),
     Sound { file: Arc<Blob>, seconds: f64 },
-    Model(PackedModel),
+    Model(Arc<PackedModel>),
+    Source(Arc<Blob>),
 }
 
-impl ReadFile {
-    pub(crate) fn read(path: &Path) -> Result<Self> {
-        let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.to_owned());
+pub(crate) type Read = Result<ReadFile, Arc<Error>>;
+
+/// Reads each file, as a source if its flag is set, on all cores. One that is named twice is read once.
+pub(crate) fn read_all(files: &[(PathBuf, bool)], converters: &Converters, progress: &ImportProgress) -> Vec<Read> {
+    let (mut distinct, mut places) = (Vec::new(), FxHashMap::default());
+    for file in files {
+        places.entry(file).or_insert_with(|| {
+            distinct.push(file);
+            distinct.len() - 1
+        });
+    }
+    progress.expect(distinct.len());
+    let reader = Reader { converters, progress, images: ImagePool::default() };
+    let read = |(path, is_source): &(PathBuf, bool)| {
+        let file = reader.read(path, *is_source).map_err(Arc::new);
+        progress.advance();
+        file
+    };
+    // A converter mostly waits, and must not keep one of the shared threads from other work.
+    let is_converted = |(path, _): &&(PathBuf, bool)| converters.for_file(path).is_some();
+    let mut reads: Vec<Option<Read>> = match distinct.len() {
+        1 => vec![None],
+        _ => distinct.par_iter().with_max_len(1).map(|file| (!is_converted(file)).then(|| read(file))).collect(),
+    };
+    reads.iter_mut().zip(distinct).for_each(|(done, file)| _ = done.get_or_insert_with(|| read(file)));
+    files.iter().filter_map(|file| reads[places[file]].clone()).collect()
+}
+
+struct Reader<'a> {
+    converters: &'a Converters,
+    progress: &'a ImportProgress,
+    images: ImagePool,
+}
+
+impl Reader<'_> {
+    fn read(&self, path: &Path, is_source: bool) -> Result<ReadFile> {
+        if self.progress.is_cancelled() {
+            refuse!("it was cancelled");
+        }
         let mut files = vec![real(path)];
         let stamp = Fingerprint::stamp(&files);
         let mut warnings = Vec::new();
-        let content = match FileKind::of(path)? {
+        let content = match self.converters.for_file(path) {
+            _ if is_source => Content::Source(pack_file(&read_file(path, MAX_MODEL_BYTES)?)),
+            Some(converter) => {
+                let scratch = tempfile::Builder::new().prefix("loam-").tempdir();
+                let scratch =
+                    scratch.map_err(|cause| Error::Refused(format!("no scratch folder can be made: {cause}")))?;
+                let folder = real(scratch.path());
+                let made = converter.run(&files[0], &folder, self.progress)?;
+                let content = self.content(&made, &mut files, &mut warnings).map_err(|error| match error {
+                    Error::Read(error) => {
+                        Error::Refused(format!("what its converter wrote cannot be read: {}", error.reason))
+                    }
+                    other => other,
+                })?;
+                let companions = files.split_off(1);
+                files.extend(companions.into_iter().filter(|file| !file.starts_with(&folder)));
+                content
+            }
+            None => self.content(path, &mut files, &mut warnings)?,
+        };
+        let fingerprint = (Fingerprint::stamp(&files[..1]) == stamp)
+            .then(|| Fingerprint { stamp: Fingerprint::stamp(&files), content: content.hash() });
+        Ok(ReadFile { path: path.to_owned(), files, fingerprint, content, warnings })
+    }
+
+    fn content(&self, path: &Path, companions: &mut Vec<PathBuf>, warnings: &mut Vec<String>) -> Result<Content> {
+        Ok(match FileKind::of(path)? {
             FileKind::Script => Content::Script(read_text(path)?),
             FileKind::Texture => {
                 let bytes = read_file(path, MAX_IMAGE_BYTES)?;
                 decode_image(&bytes).map_err(|error| error.in_file(path))?;
-                Content::Texture(Arc::new(Blob::new(&bytes)))
+                Content::Texture(self.images.share(&bytes))
             }
             FileKind::Sound => {
                 let sound = read_sound(path)?;
-                Content::Sound { file: Arc::new(Blob::new(&sound.file)), seconds: sound.seconds }
+                Content::Sound { file: pack_file(&sound.file), seconds: sound.seconds }
             }
             FileKind::Model => {
                 let mut model = read_model(path)?;
-                files.extend(model.files.iter().map(|file| real(file)));
+                companions.extend(model.files.iter().map(|file| real(file)));
                 warnings.append(&mut model.warnings);
-                Content::Model(PackedModel::new(model))
+                Content::Model(Arc::new(PackedModel::new(model, &self.images)))
             }
-        };
-        let fingerprint = Some(Fingerprint::of(&files)).filter(|_| Fingerprint::stamp(&files[..1]) == stamp);
-        Ok(Self { path: path.to_owned(), files, fingerprint, content, warnings })
+        })
     }
+}
 
+impl Content {
+    fn hash(&self) -> ContentHash {
+        match self {
+            Self::Script(text) => ContentHash::of(text.as_bytes()),
+            Self::Texture(file) | Self::Sound { file, .. } | Self::Source(file) => file.hash(),
+            Self::Model(model) => model.hash(),
+        }
+    }
+}
+
+impl ReadFile {
     pub(super) fn kind(&self) -> AssetKind {
         match self.content {
             Content::Script(_) => AssetKind::Script,
             Content::Texture(_) => AssetKind::Texture,
             Content::Sound { .. } => AssetKind::Sound,
             Content::Model(_) => AssetKind::Model,
+            Content::Source(_) => AssetKind::Source,
+        }
+    }
+
+    /// Adds what the import settings of this asset will do to the file.
+    pub(crate) fn add_groundwork(&self, assets: &Assets, key: Key, groundwork: &mut Groundwork) {
+        match &self.content {
+            Content::Texture(image) => groundwork.add_image(assets, key, image),
+            Content::Model(model) => groundwork.add_model(assets, key, model),
+            _ => {}
         }
     }
 
@@ -73,6 +164,15 @@ impl ReadFile {
                 || old.is_some_and(|old| returns(&old.text) && !returns(text))
                 || loam_runtime::check_syntax("", text).is_some()
         };
-        self.fingerprint.is_none() || matches!(&self.content, Content::Script(text) if is_cut_short(text))
+        self.fingerprint.is_none()
+            || matches!(&self.content, Content::Script(text) if is_cut_short(text))
+            || matches!(&self.content, Content::Source(file) if file.is_empty())
     }
+}
+
+/// For a file that does not exist, the real place of its folder counts, since that is what will be watched.
+fn real(path: &Path) -> PathBuf {
+    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    let found = path.canonicalize().ok().or_else(in_real_folder);
+    found.or_else(|| std::path::absolute(path).ok()).unwrap_or_else(|| path.to_owned())
 }

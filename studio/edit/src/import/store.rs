@@ -1,14 +1,17 @@
 //! Deciding which asset a file becomes, and storing it there.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use loam_mud::Blob;
 use loam_scene::codec::Codec;
-use loam_scene::{AssetKind, ContentHash, Key, Library};
+use loam_scene::{AssetKind, ContentHash, Key, Library, Record};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::Found;
 use super::read::Content;
-use super::{FileReport, Fingerprint, ImportOptions, Outcome, ReadFile};
+use super::sources::EXTENSION;
+use super::{FileReport, Fingerprint, ImportOptions, Outcome, ReadFile, extension_of};
 use crate::error::refuse;
 use crate::{Asset, Assets, Result, SourceLink, Transaction};
 
@@ -33,34 +36,46 @@ impl<'a> Destinations<'a> {
     ) -> Result<FileReport> {
         let key = self.claim(transaction, found, &file)?;
         let report = transaction.store_file(key, file)?;
+        if let Some(warning) = report.warnings.first().filter(|_| self.options.strict) {
+            refuse!("{warning} (refused, because the import is strict)");
+        }
         self.stored.insert(key);
         Ok(report)
     }
 
+    /// The asset that this file would be a reimport of.
+    pub(super) fn linked_asset(&mut self, assets: &Assets, found: &Found, file: &ReadFile) -> Option<Key> {
+        let (taken_by, kind) = (assets.find(&self.path_for(found, file)), file.kind());
+        let is_linked = |key: &Key| assets.source_file(*key).as_ref() == file.files.first();
+        found.asset.or(taken_by.filter(is_linked)).or_else(|| {
+            // An asset that was moved or renamed is still the file's, unless the user asks for another place.
+            if self.options.into.is_some() || (self.options.replace && taken_by.is_some()) {
+                return None;
+            }
+            let own = || assets.of_kind(kind).into_iter().filter(|key| assets.owning_model(*key).is_none());
+            let sources = || own().filter_map(|key| Some((assets.source_file(key)?, key))).collect();
+            self.linked.entry(kind).or_insert_with(sources).get(&file.files[0]).copied().filter(is_linked)
+        })
+    }
+
+    fn path_for(&self, found: &Found, file: &ReadFile) -> String {
+        let name = found.path.file_stem().unwrap_or_default().display();
+        // In a folder of the user's choice, a source may lie beside what was made of it.
+        let mark = if found.is_source && self.options.into.is_some() { " (source)" } else { "" };
+        let folder = self.options.into.clone().unwrap_or_else(|| format!("{}s", file.kind()));
+        format!("{folder}/{}/{name}{mark}", found.subfolder)
+    }
+
     /// The asset for this file, made empty if it is new.
     fn claim(&mut self, transaction: &mut Transaction<'_>, found: &Found, file: &ReadFile) -> Result<Key> {
-        if let Some(warning) = file.warnings.first().filter(|_| self.options.strict) {
-            refuse!("{warning} (refused, because the import is strict)");
+        let (assets, kind, path) = (transaction.assets().clone(), file.kind(), self.path_for(found, file));
+        if let Some(linked) = self.linked_asset(&assets, found, file) {
+            return Ok(linked);
         }
-        let (assets, kind) = (transaction.assets().clone(), file.kind());
-        let folder = self.options.into.clone().unwrap_or_else(|| format!("{kind}s"));
-        let path = format!("{folder}/{}/{}", found.subfolder, found.path.file_stem().unwrap_or_default().display());
         let taken_by = assets.find(&path);
-        let is_linked = |key: &Key| source_of(&assets, *key).as_ref() == file.files.first();
-        if let Some(same) = taken_by.filter(is_linked) {
-            return Ok(same);
-        }
-        // An asset that was moved or renamed is still the file's, unless the user asks for another place.
-        if self.options.into.is_none() && !(self.options.replace && taken_by.is_some()) {
-            let sources = || assets.of_kind(kind).into_iter().filter_map(|key| Some((source_of(&assets, key)?, key)));
-            let linked = self.linked.entry(kind).or_insert_with(|| sources().collect());
-            if let Some(moved) = linked.get(&file.files[0]).copied().filter(is_linked) {
-                return Ok(moved);
-            }
-        }
         let Some(key) = taken_by else { return transaction.create_at(&path, kind) };
         transaction.asset_of_kind(key, kind)?;
-        let from = source_of(&assets, key).map(|file| format!(", from {}", file.display())).unwrap_or_default();
+        let from = assets.source_file(key).map(|file| format!(", from {}", file.display())).unwrap_or_default();
         if self.stored.contains(&key) {
             refuse!("'{}' has just been imported{from}; import one of the two into another folder", assets.path(key));
         } else if !self.options.replace {
@@ -74,9 +89,12 @@ impl Transaction<'_> {
     /// Makes a file the content and the source of an asset.
     pub(crate) fn store_file(&mut self, key: Key, file: ReadFile) -> Result<FileReport> {
         let old = self.asset_of_kind(key, file.kind())?;
+        if old.part.as_ref().is_some_and(|part| part.missing.is_none()) {
+            refuse!("'{}' comes with its model, and cannot have a file of its own", self.assets().path(key));
+        }
         let ReadFile { path, files, fingerprint, content, mut warnings } = file;
-        let is_new = old.source.is_none() && old.script.is_none() && old.blob.is_none() && old.nodes.is_empty();
-        let changes_before = self.change_count();
+        let is_new = *old == Asset::new(old.parent, &old.name, old.kind);
+        let (changes_before, mut changes) = (self.change_count(), Vec::new());
 
         let source = SourceLink::new(&files[0], &files[1..], self.assets().directory());
         if source.is_none() {
@@ -97,13 +115,17 @@ impl Transaction<'_> {
             }
             Content::Texture(image) => {
                 let blob = Some(self.put_blob(&image));
-                self.put_asset(key, Some(Asset { blob, ..Asset::clone(&*self.asset(key)?) }))?;
+                self.put_asset(key, Some(Asset::clone(&*self.asset(key)?).with_original(blob)))?;
+                self.apply_import_settings(key)?;
             }
-            Content::Sound { file, seconds } => {
-                let (blob, values) = (Some(self.put_blob(&file)), old.values.with("seconds", seconds));
-                self.put_asset(key, Some(Asset { blob, values, ..Asset::clone(&*self.asset(key)?) }))?;
+            Content::Sound { file, seconds } => self.store_blob(key, &file, old.values.with("seconds", seconds))?,
+            Content::Source(file) => {
+                self.store_blob(key, &file, old.values.with(EXTENSION, extension_of(&files[0]).as_str()))?;
             }
-            Content::Model(model) => self.store_model(key, model)?,
+            Content::Model(model) => {
+                changes = self.store_model(key, &model, &mut warnings)?;
+                self.assets().word_missing_images(key, &mut warnings);
+            }
         }
         self.put_local(Fingerprint::local_name(key), fingerprint.to_bytes());
 
@@ -112,10 +134,11 @@ impl Transaction<'_> {
             count if count == changes_before => Outcome::Unchanged,
             _ => Outcome::Updated,
         };
-        Ok(FileReport { file: path, asset: Some(key), outcome, error: None, warnings })
+        Ok(FileReport { warnings, changes, ..FileReport::new(path, Some(key), outcome) })
     }
-}
 
-fn source_of(assets: &Assets, key: Key) -> Option<PathBuf> {
-    Some(assets.get(key)?.source.as_ref()?.file(assets.directory()))
+    fn store_blob(&mut self, key: Key, blob: &Arc<Blob>, values: Record) -> Result<()> {
+        let blob = Some(self.put_blob(blob));
+        self.put_asset(key, Some(Asset { blob, values, ..Asset::clone(&*self.asset(key)?) }))
+    }
 }

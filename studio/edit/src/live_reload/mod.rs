@@ -4,28 +4,33 @@
 //! until the files have been quiet for a moment, and gives one that looks unfinished a second chance, so that each save
 //! makes one reload of the whole file. A missing file changes nothing.
 
+mod reading;
 mod watcher;
 
+use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use loam_scene::codec::Codec;
 use loam_scene::{AssetKind, Key, Library};
+use reading::{Batch, Due, last_read};
 use rustc_hash::{FxHashMap, FxHashSet};
 use watcher::{Activity, FileWatcher};
 
-use crate::import::{Fingerprint, ReadFile};
-use crate::{Assets, Command, FileReport, Outcome, Project, Result, StepOrigin, Waker};
+use crate::import::{Fingerprint, Read};
+use crate::{Assets, Converters, FileReport, ImportProgress, Outcome, Project, Result, Waker};
 
 pub struct LiveReload {
+    pub converters: Converters,
     watcher: FileWatcher,
     waker: Waker,
     /// The assets that each file is a source of.
     links: FxHashMap<PathBuf, FxHashSet<Key>>,
     waiting: FxHashMap<Key, Wait>,
     being_read: FxHashSet<Key>,
+    progress: Vec<Weak<ImportProgress>>,
     /// When a drag last held up a message, for which the waker will not ask again.
     held_up: Option<Instant>,
     unread: Vec<Message>,
@@ -36,13 +41,21 @@ pub struct LiveReload {
 #[derive(Clone, Copy)]
 struct Wait {
     until: Instant,
-    is_last_try: bool,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// The project has just been opened, and nothing was heard of the files.
+    Opening,
+    FirstTry,
+    LastTry,
 }
 
 enum Message {
     /// These assets have source files.
     Linked(Vec<Key>),
-    Read(Key, Wait, PathBuf, Box<Result<ReadFile>>),
+    Read(Batch),
 }
 
 const QUIET_AFTER_CLOSING: Duration = Duration::from_millis(80);
@@ -54,16 +67,22 @@ impl LiveReload {
     pub fn start(project: &Project, waker: Waker) -> Result<Self> {
         let (sender, messages) = mpsc::channel();
         let watcher = FileWatcher::new(waker.clone())?;
-        let (links, waiting, being_read, held_up, unread) = Default::default();
-        let reload = Self { watcher, waker, links, waiting, being_read, held_up, unread, sender, messages };
+        let (converters, links, waiting, being_read, progress, held_up, unread) = Default::default();
+        let reload = Self {
+            converters,
+            watcher,
+            waker,
+            links,
+            waiting,
+            being_read,
+            progress,
+            held_up,
+            unread,
+            sender,
+            messages,
+        };
         let assets = project.assets().clone();
-        reload.in_background(move || {
-            Message::Linked(
-                [AssetKind::Script, AssetKind::Texture, AssetKind::Sound, AssetKind::Model]
-                    .map(|kind| assets.of_kind(kind))
-                    .concat(),
-            )
-        });
+        reload.in_background(move || Message::Linked(assets.with_source_files()));
         Ok(reload)
     }
 
@@ -77,13 +96,18 @@ impl LiveReload {
         }
     }
 
+    /// The reading that is under way.
+    pub fn in_progress(&self) -> impl Iterator<Item = Arc<ImportProgress>> {
+        self.progress.iter().filter_map(Weak::upgrade)
+    }
+
     /// When the next poll is due, unless the waker asks sooner.
     pub fn next_poll(&self) -> Option<Instant> {
         let waits = self.waiting.iter().filter(|(key, _)| !self.being_read.contains(key));
         waits.map(|(_, wait)| wait.until).chain(self.held_up).min()
     }
 
-    /// Reloads what is ready, each asset as a step of its own. A drag is never interrupted.
+    /// Reloads what is ready, files that changed together as one step. A drag is never interrupted.
     pub fn poll(&mut self, project: &mut Project, now: Instant) -> Vec<FileReport> {
         for (path, activity) in self.watcher.take_events() {
             self.note_activity(&path, activity, now);
@@ -94,31 +118,22 @@ impl LiveReload {
             self.held_up = (!self.unread.is_empty()).then_some(now + QUIET_AFTER_CLOSING);
             return Vec::new();
         }
-        let due = self.waiting.extract_if(|key, wait| wait.until <= now && !self.being_read.contains(key));
-        for (key, wait) in Vec::from_iter(due) {
-            self.begin_reading(project, key, wait);
-        }
-        let mut reports = Vec::new();
+        self.progress.retain(|progress| progress.strong_count() > 0);
+        let due =
+            Vec::from_iter(self.waiting.extract_if(|key, wait| wait.until <= now && !self.being_read.contains(key)));
+        let mut reports = self.begin_reading(project, due);
         self.unread.extend(self.messages.try_iter());
         for message in std::mem::take(&mut self.unread) {
             match message {
                 Message::Linked(keys) => {
                     self.note_changes(project.assets(), &keys);
                     for key in keys {
-                        self.waiting.entry(key).or_insert(Wait { until: now, is_last_try: true });
+                        self.waiting.entry(key).or_insert(Wait { until: now, stage: Stage::Opening });
                     }
                 }
-                Message::Read(key, wait, path, file) => {
-                    self.being_read.remove(&key);
-                    // If it has changed again since, it will be read again.
-                    let Entry::Vacant(not_waiting) = self.waiting.entry(key) else { continue };
-                    let is_unfinished =
-                        |file: &ReadFile| file.looks_unfinished(project.assets().script(key).as_deref());
-                    if !wait.is_last_try && (*file).as_ref().map_or(true, is_unfinished) {
-                        not_waiting.insert(Wait { until: now + SECOND_CHANCE, is_last_try: true });
-                    } else {
-                        reports.extend(reload(project, key, path, *file));
-                    }
+                Message::Read(mut batch) => {
+                    batch.files.retain(|(due, file)| self.is_settled(project, due, file, now));
+                    reports.extend(batch.store(project));
                 }
             }
         }
@@ -136,58 +151,78 @@ impl LiveReload {
         };
         // A model must not reload without its texture while that is being saved by deleting and writing.
         let keys = files.iter().filter(|file| file.exists()).flat_map(|file| &self.links[file]);
-        self.waiting.extend(keys.map(|key| (*key, Wait { until: now + quiet, is_last_try: false })));
+        self.waiting.extend(keys.map(|key| (*key, Wait { until: now + quiet, stage: Stage::FirstTry })));
     }
 
-    fn begin_reading(&mut self, project: &Project, key: Key, wait: Wait) {
-        let files = source_files(project.assets(), key);
-        let Some(path) = files.first().filter(|file| file.exists()).cloned() else { return };
-        // A save can keep both size and time, so the stamp is trusted only for files that nothing was heard of.
-        if wait.is_last_try && last_read(project, key).is_some_and(|last| last.stamp == Fingerprint::stamp(&files)) {
-            return;
+    /// Files that are due together are read together, but a script must not queue behind a large model, nor anything
+    /// behind a converter. Gives a report for each file that needs a converter and will not get one.
+    fn begin_reading(&mut self, project: &Project, due: Vec<(Key, Wait)>) -> Vec<FileReport> {
+        let assets = project.assets();
+        let mut batches: BTreeMap<Option<PathBuf>, Vec<Due>> = BTreeMap::new();
+        let mut reports = Vec::new();
+        for (key, wait) in due {
+            let files = source_files(assets, key);
+            let Some(path) = files.first().filter(|file| file.exists()).cloned() else { continue };
+            // A save can keep both size and time, so the stamp is trusted only for files that nothing was heard of.
+            let is_unchanged = || last_read(project, key).is_some_and(|last| last.stamp == Fingerprint::stamp(&files));
+            if wait.stage != Stage::FirstTry && is_unchanged() {
+                continue;
+            }
+            let is_converted = self.converters.for_file(&path).is_some();
+            // Merely opening a project, which may come from anyone, starts no other program.
+            if is_converted && wait.stage == Stage::Opening && assets.kind(key) != Some(AssetKind::Source) {
+                let warnings =
+                    vec!["it changed while the project was closed; choose Reimport to convert it".to_owned()];
+                reports.push(FileReport { warnings, ..FileReport::new(path, Some(key), Outcome::Unchanged) });
+                continue;
+            }
+            self.being_read.insert(key);
+            if assets.kind(key) == Some(AssetKind::Script) {
+                let batch =
+                    Batch::read(vec![Due { key, wait, path }], assets, &Default::default(), &Default::default());
+                self.unread.push(Message::Read(batch));
+            } else {
+                batches.entry(is_converted.then(|| path.clone())).or_default().push(Due { key, wait, path });
+            }
         }
-        self.being_read.insert(key);
-        let read = move || Message::Read(key, wait, path.clone(), Box::new(ReadFile::read(&path)));
-        match project.assets().kind(key) {
-            // A script must not queue behind a large import.
-            Some(AssetKind::Script) => drop(self.sender.send(read())),
-            _ => self.in_background(read),
+        for due in batches.into_values() {
+            let (assets, converters, progress) =
+                (assets.clone(), self.converters.clone(), Arc::new(ImportProgress::default()));
+            self.progress.push(Arc::downgrade(&progress));
+            self.in_background(move || Message::Read(Batch::read(due, &assets, &converters, &progress)));
         }
+        reports
+    }
+
+    /// Whether what was read is to be stored, rather than read again.
+    fn is_settled(&mut self, project: &Project, Due { key, wait, path }: &Due, file: &Read, now: Instant) -> bool {
+        self.being_read.remove(key);
+        // If it has changed again since, it will be read again.
+        let Entry::Vacant(not_waiting) = self.waiting.entry(*key) else { return false };
+        let is_unfinished = match file {
+            Ok(file) => file.looks_unfinished(project.assets().script(*key).as_deref()),
+            // A converter that failed, hung or was cancelled is not started again.
+            Err(_) => self.converters.for_file(path).is_none(),
+        };
+        let gets_second_chance = is_unfinished && wait.stage == Stage::FirstTry;
+        if gets_second_chance {
+            not_waiting.insert(Wait { until: now + SECOND_CHANCE, stage: Stage::LastTry });
+        }
+        !gets_second_chance
     }
 
     fn in_background(&self, work: impl FnOnce() -> Message + Send + 'static) {
         let (sender, waker) = (self.sender.clone(), self.waker.clone());
-        rayon::spawn(move || {
-            if sender.send(work()).is_ok() {
-                waker();
-            }
-        });
+        std::thread::spawn(move || sender.send(work()).ok().map(|()| waker()));
     }
 }
 
-fn reload(project: &mut Project, key: Key, path: PathBuf, file: Result<ReadFile>) -> Option<FileReport> {
-    let is_still_linked = source_files(project.assets(), key).first() == Some(&path) && path.exists();
-    let read_now = file.as_ref().ok().and_then(|file| file.fingerprint);
-    if !is_still_linked {
-        return None;
+impl Drop for LiveReload {
+    fn drop(&mut self) {
+        self.in_progress().for_each(|progress| progress.cancel());
     }
-    if last_read(project, key).zip(read_now).is_some_and(|(last, now)| last.content == now.content) {
-        // With the new stamp, the next opening need not read the file again.
-        project.set_local(&Fingerprint::local_name(key), Some(&read_now.to_bytes()));
-        return None;
-    }
-    let label = format!("Reload {}", path.file_name().unwrap_or_default().display());
-    let command = Command::new(label, move |transaction| transaction.store_file(key, file?));
-    let stored = project.run(Command { origin: StepOrigin::Reload, ..command });
-    let mut report = stored.unwrap_or_else(|error| FileReport::refused(path, &error));
-    report.note_script_error(&**project.assets());
-    (report.outcome != Outcome::Unchanged).then_some(report)
 }
 
 fn source_files(assets: &Assets, key: Key) -> Vec<PathBuf> {
     assets.get(key).and_then(|asset| Some(asset.source.as_ref()?.files(assets.directory()))).unwrap_or_default()
-}
-
-fn last_read(project: &Project, key: Key) -> Option<Fingerprint> {
-    Option::from_bytes(&project.local(&Fingerprint::local_name(key))?).ok().flatten()
 }

@@ -9,6 +9,7 @@ use loam_scene::{Key, Library, builtin};
 use super::{Project, unix_time};
 use crate::change::{Change, net_changes};
 use crate::error::refuse;
+use crate::import::FittedBlob;
 use crate::writer::{Job, NewStep};
 use crate::{Asset, Command, Result, Selection, StepOrigin, Transaction};
 
@@ -26,6 +27,7 @@ pub(super) struct Gesture {
 pub(crate) struct Journal {
     pub(crate) changes: Vec<Change>,
     pub(crate) blobs: Vec<Arc<Blob>>,
+    pub(crate) fittings: Vec<Arc<FittedBlob>>,
     /// Saved with the step, but not undone with it.
     pub(crate) locals: Vec<(String, Arc<[u8]>)>,
     /// The selection when the step began.
@@ -120,7 +122,7 @@ impl Project {
     }
 
     pub(crate) fn end_step(&mut self, label: String, origin: StepOrigin) {
-        let Journal { changes, blobs, locals, selection } = std::mem::take(&mut self.journal);
+        let Journal { changes, blobs, locals, selection, .. } = std::mem::take(&mut self.journal);
         self.mirrors.finish(&*self.assets);
         let changes = net_changes(changes);
         if changes.is_empty() {

@@ -1,6 +1,6 @@
 //! Creating, moving and deleting assets.
 
-use loam_scene::{AssetKind, Key, Library, ScriptRole, Value, builtin};
+use loam_scene::{AssetKind, Key, Library, ScriptRole, Value};
 use rustc_hash::FxHashSet;
 
 use super::Transaction;
@@ -36,6 +36,9 @@ impl Transaction<'_> {
         if parent.is_some_and(|parent| self.assets().lineage(parent).any(|holder| holder == key)) {
             refuse!("'{}' cannot go inside itself", self.assets().path(key));
         }
+        if let Some(model) = self.assets().owning_model(key).filter(|model| parent != Some(*model)) {
+            refuse!("'{}' stays with '{}'; duplicate it to get one elsewhere", asset.name, self.assets().path(model));
+        }
         let renames_script = asset.kind == AssetKind::Script && asset.name != name;
         self.place(key, Asset { parent, name: name.into(), ..asset })?;
         if renames_script { self.reload_scripts_around(key, name, true) } else { Ok(()) }
@@ -64,7 +67,9 @@ impl Transaction<'_> {
             return self.create_script(parent, &name, &script.text);
         }
         let copy = Key::generate();
-        self.place(copy, Asset { parent, name: name.into(), source: None, ..Asset::clone(&original) })?;
+        let fitted = original.fitted.filter(|_| original.kind == AssetKind::Texture);
+        let (name, source, part) = (name.into(), None, None);
+        self.place(copy, Asset { parent, name, source, part, fitted, ..Asset::clone(&original) })?;
         if original.kind.has_entities() {
             let mut rows = Vec::from_iter(self.assets().world(key)?.rows().map(|(key, row)| (key, row.clone())));
             rows.sort_unstable_by_key(|(key, _)| *key);
@@ -83,7 +88,9 @@ impl Transaction<'_> {
         }
         let gone: FxHashSet<Key> = doomed.iter().copied().collect();
         let users = assets.outside_users(keys);
-        if !users.is_empty() && !force {
+        // A model lists the clips that were cut from its own, which is no reason to keep them.
+        let is_owner = |user: &Key| keys.iter().any(|key| assets.owning_model(*key) == Some(*user));
+        if !users.iter().all(is_owner) && !force {
             let asset = Vec::from_iter(keys.iter().map(|key| assets.path(*key))).join("', '");
             return Err(Error::InUse { asset, users: users.iter().map(|user| assets.path(*user)).collect() });
         }
@@ -93,9 +100,7 @@ impl Transaction<'_> {
             if asset.kind.has_entities() {
                 self.edit_rows(user, |editor| editor.forget_assets(&gone))?;
             }
-            let values =
-                asset.values.without_references(&|leaf| leaf.as_asset().is_some_and(|key| gone.contains(&key)));
-            self.put_asset(user, Some(Asset { values, ..asset }))?;
+            self.put_asset(user, Some(asset.without_assets(&|key| gone.contains(&key))))?;
         }
         for &key in doomed.iter().rev() {
             if assets.kind(key).is_some_and(AssetKind::has_entities) {
@@ -106,17 +111,18 @@ impl Transaction<'_> {
         users.into_iter().try_for_each(|user| self.reload_script(user))
     }
 
-    /// Sets a field of a material, a world or the project's settings, or resets it with `None`.
+    /// Sets a field of an asset or of the project's settings, or resets it with `None`. On a model's part it is an
+    /// override, and an import setting takes effect at once.
     pub fn set_asset_field(&mut self, key: Key, path: &[&str], value: Option<Value>) -> Result<()> {
         let asset = match self.assets().get(key) {
             None if key == Asset::SETTINGS => Asset::new(None, "Project settings", AssetKind::Settings),
-            Some(settings) if key == Asset::SETTINGS => Asset::clone(&settings),
-            _ => self.free_standing(key)?,
+            _ => Asset::clone(&*self.asset(key)?),
         };
-        let Some(class) = builtin::asset_class(asset.kind) else { refuse!("A {} has no fields", asset.kind) };
-        let values = (class.assign(&asset.values, path, value, &**self.assets()))
-            .map_err(|why| Error::Refused(format!("'{}' {why}", asset.name)))?;
-        self.place(key, Asset { values, ..asset })
+        let asset = asset.with_field(path, value, &**self.assets())?;
+        self.nested(|transaction| {
+            transaction.place(key, asset)?;
+            transaction.apply_import_settings(key)
+        })
     }
 
     pub(crate) fn folder_and_name<'p>(&mut self, path: &'p str) -> Result<(Option<Key>, &'p str)> {
@@ -129,7 +135,7 @@ impl Transaction<'_> {
     pub(crate) fn place(&mut self, key: Key, asset: Asset) -> Result<()> {
         let assets = self.assets();
         loam_mud::check_name(&asset.name)?;
-        if let Some(parent) = asset.parent {
+        if let Some(parent) = asset.parent.filter(|parent| assets.owning_model(key) != Some(*parent)) {
             self.asset_of_kind(parent, AssetKind::Folder)?;
             if assets.lineage(parent).count() >= MAX_FOLDER_DEPTH {
                 refuse!("Folders cannot nest more than {MAX_FOLDER_DEPTH} deep");
@@ -157,10 +163,11 @@ impl Transaction<'_> {
         if key == Asset::SETTINGS {
             refuse!("The project's settings cannot be moved or deleted");
         }
-        if let Some(model) = assets.owning_model(key) {
-            let (part, model) = (self.asset(key)?, assets.path(model));
-            refuse!("'{}' is part of the imported model '{model}'; duplicate it to get one of your own", part.name);
+        let asset = self.asset(key)?;
+        if let Some(model) = assets.owning_model(key).filter(|_| asset.is_imported_part()) {
+            let (part, model) = (&asset.name, assets.path(model));
+            refuse!("'{part}' is part of the imported model '{model}'; duplicate it to get one of your own");
         }
-        Ok(Asset::clone(&*self.asset(key)?))
+        Ok(Asset::clone(&asset))
     }
 }

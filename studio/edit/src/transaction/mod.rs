@@ -8,6 +8,7 @@ use loam_mud::Blob;
 use loam_scene::{AssetKind, ContentHash, Key};
 
 use crate::change::Change;
+use crate::import::FittedBlob;
 use crate::{Asset, Assets, Error, Project, Result, Selection};
 
 /// The way that a command changes the project. Changes show at once, and are taken back unless the command succeeds.
@@ -97,6 +98,11 @@ impl<'a> Transaction<'a> {
         self.assets().note_unwritten(blob);
         self.project.journal.blobs.push(blob.clone());
         blob.hash()
+    }
+
+    /// Keeps a result until the step ends, for other assets that need the same.
+    pub(crate) fn hold(&mut self, result: Arc<FittedBlob>) {
+        self.project.journal.fittings.push(result);
     }
 
     pub(crate) fn local(&self, name: &str) -> Option<Arc<[u8]>> {

@@ -53,7 +53,7 @@ fn a_model_is_a_read_only_type_with_its_parts_beneath_it() {
 
     assert_mentions(studio.edit_in(model, |_| Ok(())).unwrap_err(), &["imported model"]);
     assert_mentions(studio.delete("Models/crate/Wood (material)", true).unwrap_err(), &["part of"]);
-    assert!(studio.change(move |t| t.set_asset_field(material, &["metallic"], Some(1.0.into()))).is_err());
+    assert!(studio.change(move |t| t.move_asset(material, None, "Mine")).is_err());
 }
 
 #[test]
@@ -135,7 +135,8 @@ fn replace_never_changes_an_assets_kind_or_drops_a_file_of_the_same_import() {
     let mut studio = Studio::new();
     let files = [("1/tile.bmp", grey(1)), ("2/tile.bmp", grey(2)), ("tile.lua", b"return {}".to_vec())];
     let files = files.map(|(name, bytes)| studio.write(name, bytes));
-    let reports = studio.import_with(&files, ImportOptions { replace: true, into: Some("Art".into()), strict: false });
+    let reports =
+        studio.import_with(&files, ImportOptions { replace: true, into: Some("Art".into()), ..Default::default() });
     assert_eq!(reports[0].outcome, Outcome::Imported);
     assert_mentions(reports[1].error.as_ref().unwrap(), &["2/tile.bmp", "just been imported"]);
     assert_mentions(reports[2].error.as_ref().unwrap(), &["is a Texture"]);

@@ -25,7 +25,9 @@ impl Snapshot {
             let (asset, path) = (assets.get(key).unwrap(), assets.path(key));
             let (uses, used_by) = (sorted(assets.uses(key)), sorted(assets.used_by(key)));
             note(path.clone(), format!("{key} {asset:?}, uses {uses:?}, used by {used_by:?}"));
-            if let Some(hash) = asset.blob {
+            if asset.kind == AssetKind::Clip {
+                assert!(asset.blob.is_none() || assets.clip(key).is_some(), "{path} has no keys");
+            } else if let Some(hash) = asset.blob.filter(|_| asset.kind != AssetKind::Source) {
                 let id = if asset.kind == AssetKind::Mesh { ResourceId::Mesh(key) } else { ResourceId::Texture(hash) };
                 assert!(!matches!(assets.resource(id).unwrap(), Resource::Missing(_)), "{path} has no data");
             }

@@ -1,0 +1,40 @@
+//! The fields of imported assets.
+
+use super::{BuiltIn, declare};
+use crate::{AssetKind, Field};
+
+pub static MODEL_IMPORT: BuiltIn = declare!(
+    "Model import",
+    "How a model's file is brought in. The settings outlast reimports, and need no source file.",
+    [
+        Field::number("scale", 1.0)
+            .within(1e-6, 1e6)
+            .tip("Multiplies every length. 0.01 turns centimetres into metres"),
+        Field::choice("upAxis", &["Y", "Z", "X", "-Y", "-Z", "-X"])
+            .tip("The axis that is turned to point up. Choose Z for a model that lies on its back"),
+        Field::choice("pivot", &["File", "Center", "BottomCenter", "TopCenter", "BottomCorner"])
+            .tip("The point of the model's box that goes at its origin. File leaves the origin where it is"),
+        texture_size(),
+        mipmaps(),
+        Field::choice("colliders", &["None", "Box", "Convex", "Mesh", "Named"]).tip(
+            "One around the whole model, or one in place of each mesh named like UCX_Wall, Wall-col or Wall_collider"
+        ),
+    ],
+);
+
+pub static TEXTURE_IMPORT: BuiltIn =
+    declare!("Texture import", "How an image is brought in. The original is kept.", [texture_size(), mipmaps()]);
+
+pub static MESH_SLOTS: BuiltIn = declare!(
+    "Mesh slots",
+    "The materials of an imported mesh.",
+    [Field::list("materials", Field::asset("", AssetKind::Material)).tip("One for each part of the mesh")],
+);
+
+fn texture_size() -> Field {
+    Field::integer("textureSize", 0).within(0.0, 16_384.0).tip("The most pixels a side; 0 leaves images as they are")
+}
+
+fn mipmaps() -> Field {
+    Field::bool("mipmaps", true).tip("Smaller copies that keep a texture from shimmering in the distance")
+}

@@ -1,0 +1,98 @@
+//! Textures whose images a model could not give. A relinked one has a source file of its own, like any other texture.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use loam_formats::{FileKind, encode_png};
+use loam_mud::{Blob, fold_name};
+use loam_scene::draw::{Image, Material};
+use loam_scene::{AssetKind, Key, Library, Record};
+use rustc_hash::FxHashMap;
+
+use super::{ImportProgress, files};
+use crate::Assets;
+
+/// Magenta and black checks.
+pub(crate) static PLACEHOLDER: LazyLock<Blob> = LazyLock::new(|| {
+    const SIDE: u32 = 64;
+    let is_bright = |index: u32| (index % SIDE / 8 + index / SIDE / 8).is_multiple_of(2);
+    let pixels =
+        (0..SIDE * SIDE).flat_map(|index| if is_bright(index) { [255, 0, 255, 255] } else { [64, 0, 64, 255] });
+    Blob::uncompressed(&encode_png(&Image { width: SIDE, height: SIDE, pixels: pixels.collect() }))
+});
+
+impl Assets {
+    /// The textures that have no image, in order of path.
+    pub fn missing_textures(&self) -> Vec<Key> {
+        let mut missing = self.of_kind(AssetKind::Texture);
+        missing.retain(|key| self.is_missing_texture(*key));
+        missing.sort_by_cached_key(|key| self.path(*key));
+        missing
+    }
+
+    /// Looks through a folder and its subfolders for the images that these textures lack, by name and in any letter case.
+    /// The best match has the same extension, then the most folders in common, and then lies least deep.
+    pub fn find_images(&self, textures: &[Key], folder: &Path, progress: &ImportProgress) -> Vec<(Key, PathBuf)> {
+        let mut images: FxHashMap<String, Vec<(Vec<String>, PathBuf)>> = FxHashMap::default();
+        for (file, _) in files::walk(folder, progress) {
+            if FileKind::of(&file.path) == Ok(FileKind::Texture) {
+                let names = names_from_the_end(&file.path.to_string_lossy());
+                images.entry(stem(&names[0]).to_owned()).or_default().push((names, file.path));
+            }
+        }
+        let best_for = |reference: &str| {
+            let wanted = names_from_the_end(reference);
+            let rank = |(names, _): &&(Vec<String>, PathBuf)| {
+                let folders_in_common = names.iter().zip(&wanted).skip(1).take_while(|(a, b)| a == b).count();
+                (names[0] != wanted[0], Reverse(folders_in_common), names.len())
+            };
+            Some(images.get(stem(&wanted[0]))?.iter().min_by_key(rank)?.1.clone())
+        };
+        let find = |&key: &Key| {
+            let texture = self.get(key)?;
+            let part = texture.part.as_ref()?;
+            let reference = part.missing.as_deref()?;
+            let decoded = percent_encoding::percent_decode_str(reference).decode_utf8_lossy();
+            Some((key, [reference, &decoded, &part.name].into_iter().find_map(best_for)?))
+        };
+        textures.iter().filter_map(find).collect()
+    }
+
+    /// Only colours show the placeholder. As a normal or data map it would merely spoil the lighting.
+    pub(crate) fn with_placeholders(&self, mut material: Material, values: &Record) -> Material {
+        for (field, map) in [("texture", &mut material.texture), ("emissiveMap", &mut material.emissive_map)] {
+            if values.get(field).and_then(|value| value.as_asset()).is_some_and(|key| self.is_missing_texture(key)) {
+                *map = Some(PLACEHOLDER.hash());
+            }
+        }
+        material
+    }
+
+    /// Leaves a warning for each image that a model still lacks, and none for those that were relinked.
+    pub(super) fn word_missing_images(&self, model: Key, warnings: &mut Vec<String>) {
+        for texture in self.children(Some(model)).into_iter().filter_map(|key| self.get(key)) {
+            let part = texture.part.as_ref().filter(|_| texture.is_imported_part());
+            let Some(reference) = part.and_then(|part| part.missing.as_deref()) else { continue };
+            let quoted = format!("'{reference}'");
+            if texture.blob.is_some() {
+                warnings.retain(|warning| !warning.contains(&quoted));
+            } else if !warnings.iter().any(|warning| warning.contains(reference)) {
+                warnings.push(format!("the image {quoted} is missing"));
+            }
+        }
+    }
+
+    fn is_missing_texture(&self, key: Key) -> bool {
+        self.get(key).is_some_and(|asset| asset.missing_image().is_some())
+    }
+}
+
+/// The file's name, and then its folders'. There is always one.
+fn names_from_the_end(path: &str) -> Vec<String> {
+    path.rsplit(['/', '\\']).map(fold_name).collect()
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}

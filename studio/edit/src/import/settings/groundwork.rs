@@ -1,0 +1,84 @@
+use std::sync::Arc;
+
+use loam_mud::Blob;
+use loam_scene::{AssetKind, ContentHash, Key, Library};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{FittedBlob, Fitting, Placement, fittings, texture_settings};
+use crate::import::model::PackedModel;
+use crate::{Asset, Assets, ImportProgress};
+
+/// Slow work that import settings call for. Once it is done, commands find the results for as long as this is held.
+#[derive(Default)]
+pub struct Groundwork(FxHashMap<ContentHash, (ContentHash, Fitting, Arc<FittedBlob>)>);
+
+/// This much of meshes and clips is fitted within a few frames.
+const QUICK_BYTES: u64 = 4 << 20;
+
+impl Groundwork {
+    /// Runs on all cores, and may be called from any thread.
+    pub fn perform(&self, assets: &Assets, progress: &ImportProgress) {
+        if self.0.is_empty() {
+            return;
+        }
+        progress.expect(self.0.len());
+        self.0.par_iter().filter(|_| !progress.is_cancelled()).for_each(|(_, (original, fitting, result))| {
+            fitting.perform(assets, *original, result);
+            progress.advance();
+        });
+    }
+
+    /// For assets that are to get these values; `None` if that is quick.
+    pub(crate) fn for_settings(assets: &Assets, changed: Vec<(Key, Asset)>) -> Option<Self> {
+        let (mut groundwork, mut bytes) = (Self::default(), 0);
+        for (key, asset, fitting) in changed.iter().flat_map(|(key, asset)| fittings(assets, *key, asset)) {
+            if let Some((original, fitting)) = asset.original().zip(fitting)
+                && !asset.has_had(fitting.job(original))
+            {
+                groundwork.add(assets, original, fitting);
+                if bytes < QUICK_BYTES {
+                    // What is not in the file yet has no size, and may be large.
+                    let size = Some(assets.size(key)).filter(|size| *size > 0 && asset.kind != AssetKind::Texture);
+                    bytes += size.unwrap_or(QUICK_BYTES);
+                }
+            }
+        }
+        (bytes >= QUICK_BYTES).then_some(groundwork)
+    }
+
+    /// For an image that is about to be stored in this texture.
+    pub(in crate::import) fn add_image(&mut self, assets: &Assets, key: Key, image: &Arc<Blob>) {
+        if let Some(fitting) = Fitting::of(AssetKind::Texture, &assets.values(key), Placement::IDENTITY) {
+            assets.note_unwritten(image);
+            self.add(assets, image.hash(), fitting);
+        }
+    }
+
+    /// For a file that is about to be stored in this model.
+    pub(in crate::import) fn add_model(&mut self, assets: &Assets, key: Key, model: &PackedModel) {
+        let (settings, parts) = (assets.values(key), assets.children(Some(key)));
+        let parts = Vec::from_iter(parts.into_iter().filter_map(|part| assets.get(part)));
+        let done = FxHashSet::from_iter(parts.iter().filter_map(|part| Some(part.fitted?.job)));
+        let textures = parts.iter().filter(|asset| asset.kind == AssetKind::Texture);
+        let own_settings =
+            FxHashMap::from_iter(textures.filter_map(|asset| Some((&asset.part.as_ref()?.name, &asset.values))));
+        let (placement, usual) = (Placement::new(&settings, &model.extent), texture_settings(&settings));
+        let kinds =
+            [(AssetKind::Mesh, &model.meshes), (AssetKind::Clip, &model.clips), (AssetKind::Texture, &model.textures)];
+        for (kind, part) in kinds.into_iter().flat_map(|(kind, parts)| parts.iter().map(move |part| (kind, part))) {
+            let fitting = Fitting::of(kind, own_settings.get(&part.name).copied().unwrap_or(&usual), placement);
+            if let Some((blob, fitting)) = part.blob.as_ref().zip(fitting)
+                && !done.contains(&fitting.job(blob.hash()))
+            {
+                assets.note_unwritten(blob);
+                self.add(assets, blob.hash(), fitting);
+            }
+        }
+    }
+
+    fn add(&mut self, assets: &Assets, original: ContentHash, fitting: Fitting) {
+        let job = fitting.job(original);
+        self.0.insert(job, (original, fitting, assets.fitting(job)));
+    }
+}
