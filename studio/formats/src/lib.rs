@@ -5,13 +5,16 @@
 
 pub mod export;
 
+mod allowance;
 mod error;
 mod file;
+mod finish;
 mod gltf;
 mod images;
 mod kind;
 mod model;
 mod references;
+mod renumber;
 mod shrink;
 mod sound;
 mod text;

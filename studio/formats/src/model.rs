@@ -102,5 +102,5 @@ impl Node {
 /// Reads a `.gltf` or `.glb` file, whichever its content shows it to be.
 pub fn read_model(path: &Path) -> Result<Model, ReadError> {
     let bytes = read_file(path, MAX_MODEL_BYTES)?;
-    gltf::read(&bytes, path).map_err(|error| error.in_file(path))
+    gltf::read(&bytes, path).and_then(crate::finish::finish).map_err(|error| error.in_file(path))
 }

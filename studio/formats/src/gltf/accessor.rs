@@ -4,9 +4,11 @@
 use std::ops::RangeInclusive;
 
 use super::buffers::Buffers;
+use super::component::Component;
 use super::document::{self, Sparse, SparsePart, Whole};
 use super::{Result, entry, within};
 use crate::DecodeError;
+use crate::allowance::Cost;
 
 pub(super) struct Accessor<'a> {
     pub(super) count: usize,
@@ -20,14 +22,11 @@ pub(super) struct Accessor<'a> {
     replaced: Vec<(usize, &'a [u8])>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Component {
-    I8,
-    U8,
-    I16,
-    U16,
-    U32,
-    F32,
+/// Packed elements that are in no buffer.
+pub(super) struct Elements {
+    pub(super) bytes: Vec<u8>,
+    pub(super) component: Component,
+    pub(super) width: usize,
 }
 
 impl<'a> Accessor<'a> {
@@ -37,14 +36,39 @@ impl<'a> Accessor<'a> {
         Self::check(buffers, source, widths).map_err(within("accessors", index.0))
     }
 
-    /// For colours, whose integers are fractions even where the exporter forgot to say so.
-    pub(super) fn normalized(self) -> Self {
-        Self { normalized: true, ..self }
+    /// Opens one whose count decides how much is read, so that zeros which nothing backs cannot claim memory.
+    pub(super) fn open_leading(buffers: &'a Buffers, index: Whole, widths: RangeInclusive<usize>) -> Result<Self> {
+        let accessor = Self::open(buffers, index, widths)?;
+        if accessor.bytes.is_empty() && accessor.count > buffers.total_bytes().max(1 << 16) {
+            let cause = format!("it has {} elements, more than the file has data for", accessor.count);
+            return Err(within("accessors", index.0)(DecodeError::new(cause)));
+        }
+        Ok(accessor)
+    }
+
+    pub(super) fn over(elements: &'a Elements, widths: RangeInclusive<usize>) -> Result<Self> {
+        let &Elements { ref bytes, component, width } = elements;
+        if !widths.contains(&width) {
+            return Err(DecodeError::new(format!("it has {width} components, but {} are needed", widths.start())));
+        }
+        let stride = component.size() * width;
+        let count = bytes.len() / stride;
+        Ok(Self { count, component, width, normalized: false, bytes, stride, replaced: Vec::new() })
+    }
+
+    /// Decides whether its integers are fractions, where their use leaves no choice and an exporter may err.
+    pub(super) fn normalized(self, normalized: bool) -> Self {
+        Self { normalized, ..self }
     }
 
     /// The element at `index`, which must be below `count`. Components that it lacks are 1.
+    #[inline]
     pub(super) fn floats<const N: usize>(&self, index: usize) -> [f32; N] {
         let bytes = self.element(index);
+        if self.component == Component::F32 && self.width >= N {
+            let numbers = &bytes.as_chunks().0[..N];
+            return std::array::from_fn(|place| f32::from_le_bytes(numbers[place]));
+        }
         let mut floats = [1.0; N];
         for (place, float) in floats.iter_mut().take(self.width).enumerate() {
             *float = self.component.float(&bytes[place * self.component.size()..], self.normalized);
@@ -52,11 +76,24 @@ impl<'a> Accessor<'a> {
         floats
     }
 
-    /// The scalar at `index`, which must be below `count`.
-    pub(super) fn whole(&self, index: usize) -> u32 {
-        self.component.whole(self.element(index))
+    /// Every element of an accessor of scalars.
+    pub(super) fn wholes(&self) -> Vec<u32> {
+        let is_plain = self.replaced.is_empty() && self.stride == self.component.size();
+        match self.component {
+            Component::U16 if is_plain => {
+                self.bytes.as_chunks().0.iter().map(|bytes| u16::from_le_bytes(*bytes).into()).collect()
+            }
+            Component::U32 if is_plain => bytemuck::pod_collect_to_vec(self.bytes),
+            component => (0..self.count).map(|index| component.whole(self.element(index))).collect(),
+        }
     }
 
+    /// The only elements that may not be zero, in order, if it is sparse and has no buffer view.
+    pub(super) fn exceptions(&self) -> Option<impl ExactSizeIterator<Item = usize>> {
+        self.bytes.is_empty().then(|| self.replaced.iter().map(|(index, _)| *index))
+    }
+
+    #[inline]
     fn element(&self, index: usize) -> &[u8] {
         if !self.replaced.is_empty()
             && let Ok(found) = self.replaced.binary_search_by_key(&index, |(index, _)| *index)
@@ -76,14 +113,8 @@ impl<'a> Accessor<'a> {
         let Whole(count) = source.count.ok_or_else(|| DecodeError::new("it has no count"))?;
         let component = Component::of(source.component_type)?;
         let size = component.size() * width;
-        let (bytes, stride) = match source.buffer_view {
-            Some(view) => elements(buffers, view, source.byte_offset, count, size)?,
-            // Nothing backs these zeros, but they match the vertices of an accessor that has data.
-            None if count > buffers.total_bytes().max(1 << 16) => {
-                return Err(DecodeError::new(format!("it has {count} elements, more than the file has data for")));
-            }
-            None => Default::default(),
-        };
+        let in_view = source.buffer_view.map(|view| elements(buffers, view, source.byte_offset, count, size));
+        let (bytes, stride) = in_view.transpose()?.unwrap_or_default();
         let replaced = source.sparse.as_ref().map(|sparse| replacements(buffers, sparse, count, size));
         let replaced = replaced.transpose().map_err(|error| error.within("sparse"))?.unwrap_or_default();
         Ok(Self { count, component, width, normalized: source.normalized, bytes, stride, replaced })
@@ -122,55 +153,12 @@ fn replacements<'a>(
     let component = Component::of(sparse.indices.component_type)?;
     let indices = chunks(&sparse.indices, component.size())?.map(|bytes| component.whole(bytes) as usize);
     let values = chunks(&sparse.values, size)?;
-    buffers.budget(sparse.count.0)?;
+    buffers.allowance.spend(Cost::Elements, sparse.count.0)?;
     let mut replaced: Vec<_> = indices.zip(values).collect();
     replaced.sort_by_key(|(index, _)| *index);
+    replaced.dedup_by_key(|(index, _)| *index);
     match replaced.last() {
         Some((last, _)) if *last >= count => Err(DecodeError::new(format!("it replaces element {last} of {count}"))),
         _ => Ok(replaced),
-    }
-}
-
-impl Component {
-    fn of(Whole(code): Whole) -> Result<Self> {
-        match code {
-            5120 => Ok(Self::I8),
-            5121 => Ok(Self::U8),
-            5122 => Ok(Self::I16),
-            5123 => Ok(Self::U16),
-            // 5124, a signed integer, is not allowed but is written for indices.
-            5124 | 5125 => Ok(Self::U32),
-            5126 => Ok(Self::F32),
-            _ => Err(DecodeError::new(format!("{code} is not a componentType"))),
-        }
-    }
-
-    fn size(self) -> usize {
-        match self {
-            Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 => 2,
-            Self::U32 | Self::F32 => 4,
-        }
-    }
-
-    fn whole(self, bytes: &[u8]) -> u32 {
-        match self {
-            Self::I8 | Self::U8 => bytes[0].into(),
-            Self::I16 | Self::U16 => u16::from_le_bytes([bytes[0], bytes[1]]).into(),
-            Self::U32 => u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
-            Self::F32 => Some(self.float(bytes, false)).filter(|n| *n >= 0.0).map_or(u32::MAX, |n| n as u32),
-        }
-    }
-
-    fn float(self, bytes: &[u8], normalized: bool) -> f32 {
-        let (number, largest) = match self {
-            Self::F32 => return f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
-            Self::I8 => (f32::from(self.whole(bytes) as i8), f32::from(i8::MAX)),
-            Self::I16 => (f32::from(self.whole(bytes) as i16), f32::from(i16::MAX)),
-            Self::U8 => (self.whole(bytes) as f32, f32::from(u8::MAX)),
-            Self::U16 => (self.whole(bytes) as f32, f32::from(u16::MAX)),
-            Self::U32 => (self.whole(bytes) as f32, u32::MAX as f32),
-        };
-        if normalized { (number / largest).max(-1.0) } else { number }
     }
 }

@@ -51,8 +51,10 @@ impl<'a> Lights<'a> {
         match light.kind.to_lowercase().as_str() {
             "point" => values.extend(lamp),
             "spot" => {
-                let across = light.spot.outer_cone_angle.unwrap_or(FRAC_PI_4).to_degrees() * 2.0;
-                values.extend(lamp.into_iter().chain([("kind", "Spot".into()), ("angle", tidy_number(across))]));
+                let outer = light.spot.outer_cone_angle.unwrap_or(FRAC_PI_4);
+                let softness = if outer > 0.0 { 1.0 - light.spot.inner_cone_angle / outer } else { 0.0 };
+                let cone = [("angle", tidy_number(outer.to_degrees() * 2.0)), ("softness", tidy_number(softness))];
+                values.extend(lamp.into_iter().chain(cone).chain([("kind", "Spot".into())]));
             }
             "directional" => {
                 values.extend([("kind", "Directional".into()), ("intensity", tidy_number(suns.min(BRIGHTEST_SUN)))]);

@@ -72,8 +72,12 @@ fn parse(bytes: &[u8]) -> Result<Document> {
         return Err(DecodeError::new(format!("the file has more than {MAX_JSON_OBJECTS} JSON objects, the limit")));
     }
     let check_version = |asset: Option<&Asset>| {
-        let version = asset.ok_or_else(|| not_gltf("it has no 'asset' member"))?.version.to_string();
-        match version.trim_matches('"') {
+        let asset = asset.ok_or_else(|| not_gltf("it has no 'asset' member"))?;
+        let least = asset.min_version.to_string();
+        if least.trim_matches('"').parse().is_ok_and(|least: f64| least > 2.0) {
+            return Err(wrong_version(least.trim_matches('"')).within("asset.minVersion"));
+        }
+        match asset.version.to_string().trim_matches('"') {
             version if version == "null" || version.split('.').next() == Some("2") => Ok(()),
             version => Err(wrong_version(version).within("asset.version")),
         }

@@ -35,7 +35,7 @@ objects! {
         meshes: Vec<Mesh>,
         skins: Vec<Skin>,
         cameras: Vec<Camera>,
-        animations: Vec<IgnoredAny>,
+        animations: Vec<Animation>,
         materials: Vec<Material>,
         textures: Vec<Texture>,
         samplers: Vec<Sampler>,
@@ -45,7 +45,7 @@ objects! {
         buffers: Vec<Buffer>,
     }
     Header { asset: Option<Asset> }
-    Asset { version: serde_json::Value }
+    Asset { version: serde_json::Value, min_version: serde_json::Value }
     DocumentExtensions { #[serde(rename = "KHR_lights_punctual")] punctual: Lights }
     Scene { nodes: Vec<Whole> }
 
@@ -71,6 +71,13 @@ objects! {
     Instancing { attributes: Attributes }
     Skin { joints: Vec<Whole>, inverse_bind_matrices: Option<Whole> }
 
+    Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<Curve> }
+    Channel { sampler: Whole, target: Target }
+    Target { node: Option<Whole>, path: String, extensions: TargetExtensions }
+    TargetExtensions { #[serde(rename = "KHR_animation_pointer")] anywhere: Pointer }
+    Pointer { pointer: String }
+    Curve { input: Option<Whole>, output: Option<Whole>, interpolation: Option<String> }
+
     Lights { lights: Vec<Light> }
     Light {
         name: Option<String>,
@@ -80,7 +87,7 @@ objects! {
         range: Option<f64>,
         spot: Spot,
     }
-    Spot { outer_cone_angle: Option<f64> }
+    Spot { inner_cone_angle: f64, outer_cone_angle: Option<f64> }
     Camera {
         name: Option<String>,
         #[serde(rename = "type")] kind: String,
@@ -89,7 +96,7 @@ objects! {
     }
     Lens { yfov: Option<f64>, ymag: Option<f64>, znear: Option<f64>, zfar: Option<f64> }
 
-    Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f32> }
+    Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f32>, extras: serde_json::Value }
     Primitive {
         attributes: Attributes,
         indices: Option<Whole>,
@@ -97,8 +104,10 @@ objects! {
         mode: Option<Whole>,
         targets: Vec<Attributes>,
         extensions: PrimitiveExtensions,
+        extras: serde_json::Value,
     }
-    PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<IgnoredAny> }
+    PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Draco> }
+    Draco { buffer_view: Option<Whole>, attributes: Attributes }
 
     Material {
         name: Option<String>,
@@ -131,11 +140,20 @@ objects! {
         glossiness_factor: Option<f64>,
         specular_glossiness_texture: Option<IgnoredAny>,
     }
-    TextureUse { index: Option<Whole>, tex_coord: Whole, extensions: TextureUseExtensions }
+    TextureUse {
+        index: Option<Whole>,
+        tex_coord: Whole,
+        scale: Option<f64>,
+        strength: Option<f64>,
+        extensions: TextureUseExtensions,
+    }
     TextureUseExtensions { #[serde(rename = "KHR_texture_transform")] transform: TextureTransform }
-    TextureTransform { offset: [f32; 2], rotation: f32, scale: Option<[f32; 2]>, tex_coord: Option<Whole> }
+    TextureTransform { offset: [f64; 2], rotation: f64, scale: Option<[f64; 2]>, tex_coord: Option<Whole> }
     Texture { source: Option<Whole>, sampler: Option<Whole>, extensions: TextureExtensions }
-    TextureExtensions { #[serde(rename = "EXT_texture_webp")] webp: TextureSource }
+    TextureExtensions {
+        #[serde(rename = "EXT_texture_webp")] webp: TextureSource,
+        #[serde(rename = "KHR_texture_basisu")] ktx: TextureSource,
+    }
     TextureSource { source: Option<Whole> }
     Sampler { mag_filter: Whole, wrap_s: Option<Whole>, wrap_t: Option<Whole> }
     Image { name: Option<String>, uri: Option<String>, buffer_view: Option<Whole> }
@@ -151,10 +169,27 @@ objects! {
     }
     Sparse { count: Whole, indices: SparsePart, values: SparsePart }
     SparsePart { buffer_view: Option<Whole>, byte_offset: Whole, component_type: Whole }
-    BufferView { buffer: Whole, byte_offset: Whole, byte_length: Whole, byte_stride: Whole }
-    Buffer { uri: Option<String>, byte_length: Whole, extensions: BufferExtensions }
-    BufferExtensions {
-        #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")] meshopt: Option<IgnoredAny>,
+    BufferView { buffer: Whole, byte_offset: Whole, byte_length: Whole, byte_stride: Whole, extensions: Compression }
+    Buffer { uri: Option<String>, byte_length: Whole, extensions: Compression }
+    Compression {
+        #[serde(rename = "KHR_meshopt_compression")] newer: Option<Box<Meshopt>>,
+        #[serde(rename = "EXT_meshopt_compression")] older: Option<Box<Meshopt>>,
+    }
+    Meshopt {
+        buffer: Whole,
+        byte_offset: Whole,
+        byte_length: Whole,
+        byte_stride: Whole,
+        count: Whole,
+        mode: String,
+        filter: Option<String>,
+        fallback: bool,
+    }
+}
+
+impl Compression {
+    pub(super) fn meshopt(&self) -> Option<&Meshopt> {
+        self.newer.as_deref().or(self.older.as_deref())
     }
 }
 

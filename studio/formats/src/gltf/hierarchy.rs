@@ -1,21 +1,19 @@
 //! The document's nodes as a checked forest. Nothing here recurses, so depth costs no stack.
 
-use glam::{DAffine3, DMat4, Quat, Vec4};
-use loam_scene::Transform;
+use std::mem::replace;
 
 use super::document::{Document, Node, Whole};
 use super::{Result, entry, within};
 use crate::DecodeError;
 use crate::warnings::Warnings;
 
-/// Every list but `scene` goes by the document's node indices.
 pub(super) struct Hierarchy {
     /// The nodes of the default scene, depth first.
     pub(super) scene: Vec<usize>,
+    /// The joints of the scene's skins that are not in it, and their ancestors, depth first.
+    pub(super) outside_joints: Vec<usize>,
+    /// For each of the document's nodes.
     pub(super) parents: Vec<Option<usize>>,
-    pub(super) transforms: Vec<Transform>,
-    /// Also for nodes outside the scene, since a joint may be one.
-    pub(super) world_matrices: Vec<DAffine3>,
 }
 
 impl Hierarchy {
@@ -31,41 +29,36 @@ impl Hierarchy {
             None => roots,
         };
         scene_roots.iter().for_each(|root| parents[*root] = None);
+        let scene = depth_first(nodes, &scene_roots);
+        Ok(Self { outside_joints: outside_joints(document, &scene, all, &parents)?, scene, parents })
+    }
+}
 
-        let mut transforms = vec![Transform::IDENTITY; nodes.len()];
-        let mut world_matrices = vec![DAffine3::IDENTITY; nodes.len()];
-        for node in all {
-            transforms[node] = transform(&nodes[node], node, warnings).map_err(within("nodes", node))?;
-            let above = parents[node].map_or(DAffine3::IDENTITY, |parent| world_matrices[parent]);
-            world_matrices[node] = above * transforms[node].precise_matrix();
+fn outside_joints(
+    document: &Document,
+    scene: &[usize],
+    mut all: Vec<usize>,
+    parents: &[Option<usize>],
+) -> Result<Vec<usize>> {
+    let (mut is_wanted, mut is_skin_seen) = (vec![false; parents.len()], vec![false; document.skins.len()]);
+    scene.iter().for_each(|node| is_wanted[*node] = true);
+    for &node in scene {
+        let Some((_, skin)) = document.nodes[node].mesh.zip(document.nodes[node].skin) else { continue };
+        let joints = &entry(&document.skins, "skins", skin).map_err(within("nodes", node))?.joints;
+        if replace(&mut is_skin_seen[skin.0], true) {
+            continue;
         }
-        Ok(Self { scene: depth_first(nodes, &scene_roots), parents, transforms, world_matrices })
+        for &joint in joints {
+            entry(&document.nodes, "nodes", joint).map_err(within("skins", skin.0))?;
+            let mut next = Some(joint.0);
+            while let Some(node) = next.filter(|node| !replace(&mut is_wanted[*node], true)) {
+                next = parents[node];
+            }
+        }
     }
-}
-
-/// Refuses what is not finite, and makes the rotation a unit quaternion.
-pub(super) fn checked_transform(position: [f32; 3], rotation: [f32; 4], scale: [f32; 3]) -> Result<Transform> {
-    if !position.iter().chain(&rotation).chain(&scale).all(|number| number.is_finite()) {
-        return Err(DecodeError::new("its transform holds a number that is not finite or is too large"));
-    }
-    let rotation = match Vec4::from(rotation) {
-        unit if (unit.length() - 1.0).abs() < 1e-6 => Quat::from_vec4(unit),
-        other => other.try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4),
-    };
-    Ok(Transform { position: position.into(), rotation, scale: scale.into() })
-}
-
-fn transform(node: &Node, index: usize, warnings: &mut Warnings) -> Result<Transform> {
-    // Some exporters write an identity matrix beside the parts.
-    let Some(matrix) = node.matrix.as_deref().map(DMat4::from_cols_array).filter(|m| *m != DMat4::IDENTITY) else {
-        let rotation = node.rotation.unwrap_or(Quat::IDENTITY.into());
-        return checked_transform(node.translation, rotation, node.scale.unwrap_or([1.0; 3]));
-    };
-    let (fitted, sheared) = Transform::IDENTITY.refitted(DAffine3::from_mat4(matrix));
-    if sheared {
-        warnings.add(format_args!("nodes[{index}]: its matrix has shear, which was dropped"));
-    }
-    checked_transform(fitted.position.into(), fitted.rotation.into(), fitted.scale.into())
+    scene.iter().for_each(|node| is_wanted[*node] = false);
+    all.retain(|node| is_wanted[*node]);
+    Ok(all)
 }
 
 fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>> {
@@ -88,7 +81,7 @@ fn depth_first(nodes: &[Node], roots: &[usize]) -> Vec<usize> {
     let mut waiting: Vec<_> = roots.iter().rev().copied().collect();
     let mut order = Vec::new();
     while let Some(node) = waiting.pop() {
-        if !std::mem::replace(&mut is_visited[node], true) {
+        if !replace(&mut is_visited[node], true) {
             order.push(node);
             waiting.extend(nodes[node].children.iter().rev().map(|child| child.0));
         }

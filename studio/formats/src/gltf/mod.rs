@@ -2,20 +2,29 @@
 //!
 //! The `gltf` crate refuses files that every viewer shows, and trusts indices and sizes that it should not, so the
 //! document is read into plain structs and checked as it is used. What the default scene does not use is not judged.
-//! Skins and morph targets are baked into the vertices, at rest.
 
 mod accessor;
+mod animations;
 mod attachments;
+mod attributes;
 mod buffers;
+mod component;
 mod container;
-mod deform;
 mod document;
+mod draco;
 mod extensions;
 mod hierarchy;
+mod mappings;
 mod materials;
 mod meshes;
+mod meshopt;
+mod morphs;
 mod nodes;
 mod primitive;
+mod skins;
+mod textures;
+mod topology;
+mod transforms;
 
 use std::path::Path;
 
@@ -29,6 +38,9 @@ use materials::Materials;
 
 type Result<T> = std::result::Result<T, DecodeError>;
 
+/// Takes a warning about the part that is being read.
+type Warn<'a> = &'a mut dyn FnMut(&str);
+
 pub(crate) fn read(bytes: &[u8], path: &Path) -> Result<Model> {
     let (document, binary_chunk) = container::open(bytes)?;
     let mut warnings = Warnings::default();
@@ -36,17 +48,18 @@ pub(crate) fn read(bytes: &[u8], path: &Path) -> Result<Model> {
     let mut references = References::beside(path);
     let buffers = Buffers::load(&document, binary_chunk, &mut references)?;
     let hierarchy = Hierarchy::of(&document, &mut warnings)?;
-    let (nodes, wanted_meshes) = nodes::read(&document, &buffers, &hierarchy, &mut warnings)?;
+    let scene = nodes::read(&buffers, &hierarchy, &mut warnings)?;
 
-    let mut materials = Materials::new(&document, &buffers, &mut references);
-    let meshes = meshes::read(&document, &buffers, &hierarchy, &wanted_meshes, &mut materials, &mut warnings)?;
+    let mut materials = Materials::new(&buffers, &mut references);
+    let meshes = meshes::read(&buffers, &scene.meshes, &mut materials, &mut warnings)?;
     let (materials, textures) = materials.finish();
+    let clips = animations::read(&buffers, &scene.places, &mut warnings)?;
     Ok(Model {
-        nodes,
+        nodes: scene.nodes,
         meshes,
         materials,
         textures,
-        clips: Vec::new(),
+        clips,
         files: references.into_files(),
         warnings: warnings.into_lines(),
     })

@@ -1,6 +1,7 @@
 //! The model's nodes, and which meshes they ask for.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use glam::Quat;
 use loam_scene::Transform;
@@ -10,29 +11,40 @@ use super::accessor::Accessor;
 use super::attachments::{self, Lights};
 use super::buffers::Buffers;
 use super::document::{self, Attributes, Document, Whole};
-use super::hierarchy::{Hierarchy, checked_transform};
+use super::hierarchy::Hierarchy;
 use super::meshes::{WantedMesh, WantedMeshes};
-use super::{Result, entry, within};
+use super::{Result, entry, transforms, within};
+use crate::allowance::Cost;
 use crate::values::tidy_name;
 use crate::warnings::Warnings;
 use crate::{DecodeError, Node};
 
-const MAX_NODES: usize = 1_000_000;
+pub(super) struct Scene {
+    pub(super) nodes: Vec<Node>,
+    pub(super) meshes: Vec<WantedMesh>,
+    /// For each of the document's nodes; `None` if the model does not have it.
+    pub(super) places: Vec<Option<Place>>,
+}
 
-pub(super) fn read(
-    document: &Document,
-    buffers: &Buffers,
-    hierarchy: &Hierarchy,
-    warnings: &mut Warnings,
-) -> Result<(Vec<Node>, Vec<WantedMesh>)> {
-    let (lights, meshes) = (Lights::of(document), WantedMeshes::of(document));
-    let mut reader = Reader { document, buffers, hierarchy, lights, meshes, nodes: Vec::new() };
-    reader.make_room(hierarchy.scene.len())?;
-    let mut places = vec![0; document.nodes.len()];
+/// Where one of the document's nodes is among the model's.
+#[derive(Clone)]
+pub(super) struct Place {
+    pub(super) node: usize,
+    /// The nodes that show its mesh: itself, or its instances.
+    pub(super) holders: Range<usize>,
+    pub(super) morph_targets: usize,
+}
+
+pub(super) fn read(buffers: &Buffers, hierarchy: &Hierarchy, warnings: &mut Warnings) -> Result<Scene> {
+    let document = buffers.document;
+    buffers.allowance.spend(Cost::Nodes, hierarchy.scene.len() + hierarchy.outside_joints.len())?;
+    let (lights, meshes, places) = (Lights::of(document), WantedMeshes::default(), vec![None; document.nodes.len()]);
+    let mut reader = Reader { buffers, hierarchy, lights, meshes, nodes: Vec::new(), places };
     for &index in &hierarchy.scene {
-        places[index] = reader.nodes.len();
-        let parent = hierarchy.parents[index].map(|parent| places[parent]);
-        reader.add(index, parent, warnings).map_err(within("nodes", index))?;
+        reader.add(index).and_then(|node| reader.attach(index, node, warnings)).map_err(within("nodes", index))?;
+    }
+    for &index in &hierarchy.outside_joints {
+        reader.add(index).map_err(within("nodes", index))?;
     }
     if document.nodes.is_empty() {
         reader.add_loose_meshes(warnings)?;
@@ -40,97 +52,119 @@ pub(super) fn read(
     if reader.nodes.is_empty() {
         warnings.add("the scene is empty");
     }
-    if !document.animations.is_empty() {
-        warnings.add("animations are not imported; the model is in its rest pose");
-    }
+    reader.bind_joints();
     forget_shared_ids(&mut reader.nodes);
-    Ok((reader.nodes, reader.meshes.finish()))
+    Ok(Scene { nodes: reader.nodes, meshes: reader.meshes.list, places: reader.places })
 }
 
 struct Reader<'a> {
-    document: &'a Document,
     buffers: &'a Buffers<'a>,
     hierarchy: &'a Hierarchy,
     lights: Lights<'a>,
-    meshes: WantedMeshes<'a>,
+    meshes: WantedMeshes,
     nodes: Vec<Node>,
+    places: Vec<Option<Place>>,
 }
 
 impl Reader<'_> {
-    fn add(&mut self, index: usize, parent: Option<usize>, warnings: &mut Warnings) -> Result<()> {
-        self.make_room(1)?;
-        let source = &self.document.nodes[index];
-        let camera = source.camera.map(|camera| entry(&self.document.cameras, "cameras", camera)).transpose()?;
-        let light = source.extensions.punctual.light.map(|light| self.lights.read(light, warnings)).transpose()?;
-        let mut node = Node {
-            id: stable_id(&source.extras),
-            transform: self.hierarchy.transforms[index],
-            light: light.flatten(),
-            camera: camera.map(attachments::camera),
-            ..Node::new(name(self.document, source, index), parent)
-        };
-        let Some(mesh) = source.mesh else {
-            self.nodes.push(node);
-            return Ok(());
-        };
-
-        // Only joints place a skinned mesh, so its vertices undo the node's matrix. Where they cannot, it stands apart.
-        let world = self.hierarchy.world_matrices[index];
-        let stands_apart = source.skin.is_some() && !world.inverse().as_affine3a().is_finite();
-        let wanted = WantedMesh { mesh, node: Some(index), is_in_world_space: stands_apart };
-        let mesh = self.meshes.want(wanted, warnings)?;
-        let instancing = &source.extensions.instancing.attributes;
-        let instances = self.instances(instancing).map_err(|error| error.within("EXT_mesh_gpu_instancing"))?;
-        let (name, place) = (node.name.clone(), self.nodes.len());
-        node.mesh = mesh.filter(|_| !stands_apart && instances.is_none());
-        self.nodes.push(node);
-        if stands_apart {
-            self.nodes.push(Node { mesh, ..Node::new(name, None) });
-        } else {
-            for (transform, number) in instances.into_iter().flatten().zip(1..) {
-                self.nodes.push(Node { mesh, transform, ..Node::new(format!("{name} {number}"), Some(place)) });
-            }
+    /// Adds one of the document's nodes without what it holds, and gives its index in the model.
+    fn add(&mut self, index: usize) -> Result<usize> {
+        let source = &self.buffers.document.nodes[index];
+        let name = name(self.buffers.document, source, index);
+        let mut parent = self.hierarchy.parents[index].and_then(|parent| self.place_of(parent));
+        let (shear, transform) = transforms::of_node(source)?;
+        if let Some(transform) = shear {
+            self.buffers.allowance.spend(Cost::Nodes, 1)?;
+            let above = parent.replace(self.nodes.len());
+            self.nodes.push(Node { transform, ..Node::new(format!("{name} (shear)"), above) });
         }
+        let node = self.nodes.len();
+        self.nodes.push(Node { id: stable_id(&source.extras), transform, ..Node::new(name, parent) });
+        self.places[index] = Some(Place { node, holders: node..node, morph_targets: 0 });
+        Ok(node)
+    }
+
+    /// Gives the newest node its camera, light and mesh.
+    fn attach(&mut self, index: usize, node: usize, warnings: &mut Warnings) -> Result<()> {
+        let Buffers { document, allowance, .. } = self.buffers;
+        let source = &document.nodes[index];
+        let camera = source.camera.map(|camera| entry(&document.cameras, "cameras", camera)).transpose()?;
+        let light = source.extensions.punctual.light.map(|light| self.lights.read(light, warnings)).transpose()?;
+        (self.nodes[node].camera, self.nodes[node].light) = (camera.map(attachments::camera), light.flatten());
+
+        let Some(mesh) = source.mesh else { return Ok(()) };
+        let instancing = &source.extensions.instancing.attributes;
+        let instances = instances(self.buffers, instancing).map_err(|error| error.within("EXT_mesh_gpu_instancing"))?;
+        if instances.is_some() && source.skin.is_some() {
+            warnings.add(format_args!("nodes[{index}]: its skin was ignored, as it would put all instances together"));
+        }
+        let skin = source.skin.filter(|_| instances.is_none());
+        let Some(mesh) = self.meshes.want(self.buffers, mesh, skin, warnings)? else { return Ok(()) };
+        let first_holder = node + usize::from(instances.is_some());
+        for (transform, number) in instances.into_iter().flatten().zip(1..) {
+            let name = format!("{} {number}", self.nodes[node].name);
+            self.nodes.push(Node { transform, ..Node::new(name, Some(node)) });
+        }
+
+        let (holders, &WantedMesh { rig, morph_targets, .. }) =
+            (first_holder..self.nodes.len(), &self.meshes.list[mesh]);
+        let joints = rig.map_or(0, |rig| document.skins[rig.skin.0].joints.len());
+        allowance.spend(Cost::Bindings, holders.len().saturating_mul(joints + morph_targets))?;
+        let given = source.weights.as_deref().unwrap_or_default().iter().copied().chain(std::iter::repeat(0.0));
+        let has_own_weights = source.weights.as_ref().is_some_and(|weights| !weights.is_empty());
+        let weights: Vec<_> = given.take(if has_own_weights { morph_targets } else { 0 }).collect();
+        for holder in &mut self.nodes[holders.clone()] {
+            (holder.mesh, holder.weights) = (Some(mesh), weights.clone());
+        }
+        self.places[index] = Some(Place { node, holders, morph_targets });
         Ok(())
     }
 
     /// A file with no nodes is a library of meshes, and they are what its user wants.
     fn add_loose_meshes(&mut self, warnings: &mut Warnings) -> Result<()> {
-        self.make_room(self.document.meshes.len())?;
-        for (index, source) in self.document.meshes.iter().enumerate() {
-            let wanted = WantedMesh { mesh: Whole(index), node: None, is_in_world_space: false };
+        self.buffers.allowance.spend(Cost::Nodes, self.buffers.document.meshes.len())?;
+        for (index, source) in self.buffers.document.meshes.iter().enumerate() {
+            let mesh = self.meshes.want(self.buffers, Whole(index), None, warnings)?;
             let name = tidy_name(source.name.as_deref()).unwrap_or_else(|| format!("Mesh {index}"));
-            self.nodes.push(Node { mesh: self.meshes.want(wanted, warnings)?, ..Node::new(name, None) });
+            self.nodes.push(Node { mesh, ..Node::new(name, None) });
         }
         Ok(())
     }
 
-    fn instances(&self, attributes: &Attributes) -> Result<Option<Vec<Transform>>> {
-        let open = |name, width| attributes.get(name).map(|index| Accessor::open(self.buffers, *index, width..=width));
-        let parts =
-            [open("TRANSLATION", 3).transpose()?, open("ROTATION", 4).transpose()?, open("SCALE", 3).transpose()?];
-        let Some(count) = parts.iter().flatten().map(|part| part.count).next() else { return Ok(None) };
-        if parts.iter().flatten().any(|part| part.count != count) {
-            return Err(DecodeError::new("its accessors differ in count"));
+    /// This comes last, since a joint may follow the mesh that it bends.
+    fn bind_joints(&mut self) {
+        let document = self.buffers.document;
+        for &index in &self.hierarchy.scene {
+            let Some((node, skin)) = self.place_of(index).zip(document.nodes[index].skin) else { continue };
+            let Some(rig) = self.nodes[node].mesh.and_then(|mesh| self.meshes.list[mesh].rig) else { continue };
+            let joints = document.skins[skin.0].joints.iter().filter_map(|joint| self.place_of(joint.0));
+            self.nodes[node].joints = joints.chain(rig.has_rigid_part.then_some(node)).collect();
         }
-        self.make_room(count + 1)?;
-        let [position, rotation, scale] = &parts;
-        let instance = |index| {
-            checked_transform(
-                position.as_ref().map_or([0.0; 3], |part| part.floats(index)),
-                rotation.as_ref().map_or(Quat::IDENTITY.into(), |part| part.floats(index)),
-                scale.as_ref().map_or([1.0; 3], |part| part.floats(index)),
-            )
-        };
-        (0..count).map(instance).collect::<Result<_>>().map(Some)
     }
 
-    fn make_room(&self, more: usize) -> Result<()> {
-        if self.nodes.len().saturating_add(more) > MAX_NODES {
-            return Err(DecodeError::new(format!("the scene has more than {MAX_NODES} nodes, the limit")));
-        }
-        Ok(())
+    fn place_of(&self, index: usize) -> Option<usize> {
+        self.places[index].as_ref().map(|place| place.node)
     }
+}
+
+fn instances(buffers: &Buffers, attributes: &Attributes) -> Result<Option<Vec<Transform>>> {
+    let open = |name, width| attributes.get(name).map(|at| Accessor::open_leading(buffers, *at, width..=width));
+    let rotation = open("ROTATION", 4).transpose()?.map(|rotation| rotation.normalized(true));
+    let parts = [open("TRANSLATION", 3).transpose()?, rotation, open("SCALE", 3).transpose()?];
+    let Some(count) = parts.iter().flatten().map(|part| part.count).next() else { return Ok(None) };
+    if parts.iter().flatten().any(|part| part.count != count) {
+        return Err(DecodeError::new("its accessors differ in count"));
+    }
+    buffers.allowance.spend(Cost::Nodes, count)?;
+    let [position, rotation, scale] = &parts;
+    let instance = |index| {
+        transforms::checked(
+            position.as_ref().map_or([0.0; 3], |part| part.floats(index)),
+            rotation.as_ref().map_or(Quat::IDENTITY.into(), |part| part.floats(index)),
+            scale.as_ref().map_or([1.0; 3], |part| part.floats(index)),
+        )
+    };
+    (0..count).map(instance).collect::<Result<_>>().map(Some)
 }
 
 /// An unnamed node is called after what it holds.

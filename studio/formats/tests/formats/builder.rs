@@ -8,7 +8,8 @@ use base64::prelude::BASE64_STANDARD;
 use glam::{Affine3A, Vec3};
 use image::ImageFormat;
 use loam_formats::{Model, ReadError, read_model};
-use loam_scene::Vertex;
+use loam_scene::animation::Sample;
+use loam_scene::{MeshData, Pose, Vertex};
 use serde_json::{Value, json};
 
 pub(crate) const TRIANGLE: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
@@ -77,7 +78,11 @@ impl Gltf {
     }
 
     pub(crate) fn floats<const N: usize>(&mut self, elements: &[[f32; N]]) -> usize {
-        let shape = if N == 16 { "MAT4".to_owned() } else { format!("VEC{N}") };
+        let shape = match N {
+            1 => "SCALAR".to_owned(),
+            16 => "MAT4".to_owned(),
+            _ => format!("VEC{N}"),
+        };
         self.accessor(&float_bytes(elements.as_flattened()), 5126, &shape, elements.len())
     }
 
@@ -171,18 +176,49 @@ pub(crate) fn corners(model: &Model) -> Vec<Vertex> {
     mesh.indices.iter().map(|index| mesh.vertices[*index as usize]).collect()
 }
 
+/// The mesh of each node that has one, as it shows in the world.
+pub(crate) fn shown_meshes(model: &Model) -> Vec<MeshData> {
+    let mut matrices: Vec<Affine3A> = Vec::new();
+    for node in &model.nodes {
+        matrices.push(node.parent.map_or(Affine3A::IDENTITY, |parent| matrices[parent]) * node.transform.matrix());
+    }
+    let show = |(node, matrix): (&loam_formats::Node, &Affine3A)| {
+        let joints = node.joints.iter().map(|joint| matrices[*joint]).collect();
+        Some(model.meshes[node.mesh?].data.posed(*matrix, &Pose { joints, weights: node.weights.clone() }))
+    };
+    model.nodes.iter().zip(&matrices).filter_map(show).collect()
+}
+
 /// The corners of every triangle in the scene.
 pub(crate) fn world_positions(model: &Model) -> Vec<Vec3> {
-    let (mut matrices, mut positions) = (Vec::new(), Vec::new());
-    for node in &model.nodes {
-        let matrix = node.parent.map_or(Affine3A::IDENTITY, |parent| matrices[parent]) * node.transform.matrix();
-        matrices.push(matrix);
-        if let Some(mesh) = node.mesh.map(|mesh| &model.meshes[mesh].data) {
-            let place = |index: &u32| matrix.transform_point3(mesh.vertices[*index as usize].position.into());
-            positions.extend(mesh.indices.iter().map(place));
+    let corners = |mesh: &MeshData| {
+        Vec::from_iter(mesh.indices.iter().map(|index| Vec3::from(mesh.vertices[*index as usize].position)))
+    };
+    shown_meshes(model).iter().flat_map(corners).collect()
+}
+
+/// The model with its nodes as one of its clips has them at `time`.
+pub(crate) fn at_time(model: &Model, clip: usize, time: f32) -> Model {
+    let mut posed = model.clone();
+    for track in &model.clips[clip].tracks {
+        let node = &mut posed.nodes[track.node];
+        match track.sample(time) {
+            Sample::Position(position) => node.transform.position = position,
+            Sample::Rotation(rotation) => node.transform.rotation = rotation,
+            Sample::Scale(scale) => node.transform.scale = scale,
+            Sample::Weight(target, weight) => {
+                let morphs = &model.meshes[node.mesh.unwrap()].data.morphs;
+                node.weights.extend(morphs[node.weights.len()..].iter().map(|morph| morph.weight));
+                node.weights[target as usize] = weight;
+            }
         }
     }
-    positions
+    posed
+}
+
+/// [`TRIANGLE`] at an offset.
+pub(crate) fn moved([x, y, z]: [f32; 3]) -> [[f32; 3]; 3] {
+    TRIANGLE.map(|corner| [corner[0] + x, corner[1] + y, corner[2] + z])
 }
 
 #[track_caller]

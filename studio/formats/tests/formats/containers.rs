@@ -93,21 +93,16 @@ fn a_number_that_cannot_be_an_index_is_refused() {
 }
 
 #[test]
-fn compression_is_refused_with_the_way_out() {
-    let requiring = |name: &str| Gltf::triangle().with("/extensionsRequired", json!([name]));
-    assert_mentions(requiring("KHR_draco_mesh_compression").refusal(), "Draco compression is not supported; export");
-    assert_mentions(requiring("EXT_meshopt_compression").refusal(), "meshopt compression is not supported; export");
-    assert_mentions(requiring("ACME_voxels").refusal(), "needs ACME_voxels");
-}
-
-#[test]
-fn compression_that_is_not_declared_is_refused_unless_plain_data_is_there_too() {
-    let draco = Gltf::triangle().with("/meshes/0/primitives/0/extensions/KHR_draco_mesh_compression", json!({}));
-    assert_positions(&draco.read(), &TRIANGLE);
-    assert_mentions(draco.with("/accessors/0/bufferView", Value::Null).refusal(), "Draco");
-
-    let fallback = json!([{"byteLength": 36, "extensions": {"EXT_meshopt_compression": {"fallback": true}}}]);
-    assert_mentions(refusal(Gltf::triangle().with("/buffers", fallback).json.to_string().as_bytes()), "meshopt");
+fn a_file_that_needs_what_is_unknown_is_refused() {
+    for name in ["ACME_voxels", "ACME_materials_quantum"] {
+        assert_mentions(
+            Gltf::triangle().with("/extensionsRequired", json!([name])).refusal(),
+            &format!("needs {name}"),
+        );
+    }
+    let newer = Gltf::triangle().with("/asset/version", "2.1");
+    assert_positions(&newer.read(), &TRIANGLE);
+    assert_mentions(newer.with("/asset/minVersion", "2.1").refusal(), "asset.minVersion: glTF version 2.1");
 }
 
 #[test]

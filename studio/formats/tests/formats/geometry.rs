@@ -1,3 +1,5 @@
+use loam_scene::Stroke;
+use loam_scene::StrokeKind::{Lines, Points};
 use serde_json::json;
 
 use crate::builder::*;
@@ -18,13 +20,40 @@ fn strips_and_fans_keep_their_winding() {
 }
 
 #[test]
-fn points_and_lines_are_left_out_with_a_warning() {
-    for mode in 0..4 {
-        let model = square(mode, &[0, 1, 2, 3]).read();
+fn points_and_every_kind_of_line_become_strokes() {
+    let cases: [(_, &[u32]); 4] = [
+        (Points, &[3, 1, 2, 0]),
+        (Lines, &[3, 1, 2, 0]),
+        (Lines, &[3, 1, 1, 2, 2, 0, 0, 3]),
+        (Lines, &[3, 1, 1, 2, 2, 0]),
+    ];
+    for (mode, (kind, indices)) in (0..).zip(cases) {
+        let model = square(mode, &[3, 1, 2, 0]).read();
+        let mesh = &model.meshes[0].data;
+        assert_eq!(mesh.strokes, [Stroke { kind, indices: indices.to_vec() }]);
+        assert_eq!(Vec::from_iter(mesh.vertices.iter().map(|vertex| vertex.position)), SQUARE);
+        assert!(mesh.parts.is_empty() && model.warnings.is_empty());
+    }
+    assert_mentions(square(7, &[0, 1, 2]).refusal(), "7 is not a mode");
+}
+
+#[test]
+fn a_primitive_that_draws_nothing_is_left_out_with_a_warning() {
+    for gltf in
+        [square(1, &[0]), square(5, &[0, 1]), Gltf::triangle().with("/meshes/0/primitives/0/attributes", json!({}))]
+    {
+        let model = gltf.read();
         assert_eq!((model.nodes[0].mesh, model.meshes.len()), (None, 0));
         assert_warns(&model, "meshes[0].primitives[0] was left out");
     }
-    assert_mentions(square(7, &[0, 1, 2]).refusal(), "7 is not a mode");
+}
+
+#[test]
+fn a_few_vertices_may_be_picked_from_a_long_accessor() {
+    let mut gltf = square(4, &[250, 3, 100]);
+    gltf.attribute("POSITION", &Vec::from_iter((0..=255).map(|x| [x as f32, 0.0, 0.0])));
+    assert_positions(&gltf.read(), &[250.0, 3.0, 100.0].map(|x| [x, 0.0, 0.0]));
+    assert_eq!(gltf.read().meshes[0].data.vertices.len(), 3);
 }
 
 #[test]
@@ -45,8 +74,8 @@ fn each_primitive_is_a_part_with_only_the_vertices_it_uses() {
     let model = gltf.read();
     assert_positions(&model, &[0, 1, 2, 2, 3, 0].map(|corner| SQUARE[corner]));
     let mesh = &model.meshes[0];
-    assert_eq!((&mesh.data.parts[..], mesh.data.vertices.len()), (&[0..3, 3..6][..], 6));
-    assert_eq!(mesh.materials, [None, Some(0)]);
+    assert_eq!((&mesh.data.parts[..], mesh.data.vertices.len()), (&[0..3, 3..6][..], 8));
+    assert_eq!(mesh.materials, [None, Some(0), None]);
     assert_eq!(Vec::from_iter(model.materials.iter().map(|material| &material.name)), ["Used"]);
 }
 

@@ -3,15 +3,19 @@
 #![allow(clippy::unwrap_used)]
 
 mod accessors;
+mod animations;
 mod builder;
+mod compression;
 mod containers;
 mod damage;
 mod files;
+mod finishing;
 mod geometry;
 mod images;
 mod materials;
+mod morphs;
 mod nodes;
-mod poses;
 mod references;
+mod skins;
 mod sounds;
 mod text;

@@ -73,27 +73,58 @@ fn the_sampler_sets_wrapping_and_sharpness() {
     let clamped = json!({"wrapS": 33071, "wrapT": 33071, "magFilter": 9728});
     assert_eq!(values(clamped), gltf_defaults().with("wrap", "Clamp").with("pixelated", true));
     assert_eq!(values(json!({"wrapS": 33648, "wrapT": 33648})), gltf_defaults().with("wrap", "Mirror"));
-    assert_eq!(values(json!({"wrapS": 33071})), gltf_defaults());
+    assert_eq!(values(json!({"wrapS": 33071})), gltf_defaults().with("wrap", "Clamp").with("wrapV", "Repeat"));
 }
 
 #[test]
-fn a_texture_transform_is_baked_into_the_coordinates() {
+fn normal_and_occlusion_maps_have_a_strength() {
+    let maps = json!({"normalTexture": {"index": 0, "scale": -2}, "occlusionTexture": {"index": 0, "strength": 0.5}});
+    assert_eq!(read(maps).values, gltf_defaults().with("normalStrength", -2.0).with("occlusionStrength", 0.5));
+}
+
+/// For each map, where it is read at the triangle's second corner.
+fn places_read(gltf: &Gltf) -> [[f32; 2]; 5] {
+    let model = gltf.read();
+    let mesh = &model.meshes[0].data;
+    loam_scene::draw::Material::from_values(&model.materials[0].values, |_| None).mappings.map(|mapping| {
+        let uv = if mapping.second_uvs { mesh.second_uvs[1] } else { mesh.vertices[1].uv };
+        ((mapping.matrix.transform_point2(uv.into()) * 1e3).round() / 1e3).into()
+    })
+}
+
+#[test]
+fn each_map_has_its_own_transform_and_the_mesh_is_left_alone() {
     let transform = json!({"offset": [0.5, 1], "rotation": std::f32::consts::FRAC_PI_2, "scale": [2, 3]});
-    let gltf = Gltf::textured(embedded_png()).with(&format!("{COLOR_MAP}/extensions/KHR_texture_transform"), transform);
-    let uvs = Vec::from_iter(corners(&gltf.read()).iter().map(|corner| corner.uv.map(|x| (x * 1e3).round() / 1e3)));
-    assert_eq!(uvs, [[0.5, 1.0], [0.5, -1.0], [3.5, 1.0]]);
-    assert_warns(&gltf.with("/materials/0/normalTexture/index", 0).read(), "its normalMap has a transform of its own");
+    let gltf = Gltf::textured(embedded_png())
+        .with(&format!("{COLOR_MAP}/extensions/KHR_texture_transform"), transform)
+        .with("/materials/0/normalTexture/index", 0);
+    let [color, _, normal, ..] = places_read(&gltf);
+    assert_eq!((color, normal), ([0.5, -1.0], [1.0, 0.0]));
+    assert_eq!((corners(&gltf.read())[1].uv, gltf.read().warnings.len()), ([1.0, 0.0], 0));
 }
 
 #[test]
-fn the_colour_map_chooses_the_coordinate_set() {
-    let mut gltf = Gltf::textured(embedded_png()).with(&format!("{COLOR_MAP}/texCoord"), 1);
+fn a_transform_that_restores_quantized_coordinates_is_baked() {
+    let model = Gltf::textured(embedded_png())
+        .with("/extensionsUsed", json!(["KHR_mesh_quantization"]))
+        .with(&format!("{COLOR_MAP}/extensions/KHR_texture_transform"), json!({"offset": [0.5, 1], "scale": [16, 16]}))
+        .read();
+    assert_eq!((corners(&model)[1].uv, &model.materials[0].values), ([16.5, 1.0], &gltf_defaults()));
+}
+
+#[test]
+fn maps_may_take_any_two_coordinate_sets() {
+    let mut gltf =
+        Gltf::textured(embedded_png()).with("/materials/0/occlusionTexture", json!({"index": 0, "texCoord": 1}));
+    let color_and_occlusion = |gltf: &Gltf| [0, 3].map(|map| places_read(gltf)[map][0]);
     assert_warns(&gltf.read(), "it has no TEXCOORD_1");
-    gltf.attribute("TEXCOORD_1", &[[0.25, 0.75]; 3]);
-    let model = gltf.with("/materials/0/occlusionTexture/index", 0).read();
-    assert_eq!(corners(&model)[0].uv, [0.25, 0.75]);
-    assert_eq!(model.materials[0].textures, [("texture", 0)]);
-    assert_warns(&model, "its occlusionMap was left out");
+    assert_eq!(color_and_occlusion(&gltf), [1.0, 1.0]);
+    (1..4).for_each(|set| gltf.attribute(&format!("TEXCOORD_{set}"), &[[set as f32 * 10.0; 2]; 3]));
+    assert_eq!(color_and_occlusion(&gltf), [1.0, 10.0]);
+    let gltf = gltf.with(&format!("{COLOR_MAP}/extensions/KHR_texture_transform/texCoord"), 3);
+    assert_eq!((color_and_occlusion(&gltf), gltf.read().warnings.len()), ([30.0, 10.0], 0));
+    let three = gltf.with("/materials/0/normalTexture", json!({"index": 0, "texCoord": 2}));
+    assert_warns(&three.read(), "its normalMap takes TEXCOORD_3 for TEXCOORD_2");
 }
 
 #[test]
@@ -112,20 +143,21 @@ fn a_webp_texture_is_read() {
 }
 
 #[test]
-fn a_texture_that_cannot_be_had_is_a_warning() {
+fn a_texture_that_cannot_be_had_is_a_placeholder_and_a_warning() {
     let png = image_file(ImageFormat::Png);
     let cases = [
-        ("/images/0", json!({"uri": "gone.png"}), "images[0]: 'gone.png': there is no such file"),
-        ("/images/0", json!({"uri": data_uri(b"not an image")}), "this is not a PNG"),
-        ("/images/0", json!({"uri": data_uri(&png[..png.len() - 14])}), "cut short"),
-        ("/images/0", json!({}), "neither a uri nor a bufferView"),
-        ("/textures/0/source", json!(5), "images[5] does not exist"),
-        ("/textures/0", json!({"extensions": {"KHR_texture_basisu": {"source": 0}}}), "no PNG, JPEG or WebP image"),
+        ("/images/0", json!({"uri": "art/gone%21.png"}), "art/gone%21.png", "there is no such file"),
+        ("/images/0", json!({"uri": data_uri(b"not an image")}), "images[0]", "this is not a PNG"),
+        ("/images/0", json!({"uri": data_uri(&png[..png.len() - 14])}), "images[0]", "cut short"),
+        ("/images/0", json!({}), "images[0]", "neither a uri nor a bufferView"),
+        ("/textures/0/source", json!(5), "images[5]", "images[5] does not exist"),
+        ("/textures/0", json!({"extensions": {"EXT_texture_avif": {"source": 0}}}), "textures[0]", "no PNG, JPEG or"),
     ];
-    for (pointer, value, cause) in cases {
+    for (pointer, value, reference, cause) in cases {
         let model = Gltf::textured(embedded_png()).with(pointer, value).read();
-        assert!(model.textures.is_empty() && model.materials[0].textures.is_empty());
-        assert_warns(&model, "materials[0]: its texture was left out: ");
+        assert_eq!(model.materials[0].textures, [("texture", 0)]);
+        assert_eq!((model.textures[0].missing.as_deref(), model.textures[0].bytes.len()), (Some(reference), 0));
+        assert_warns(&model, "materials[0]: its texture is missing: ");
         assert_warns(&model, cause);
     }
 }

@@ -1,3 +1,5 @@
+use std::f64::consts::FRAC_PI_8;
+
 use glam::{Mat4, Quat, Vec3};
 use loam_formats::Model;
 use loam_scene::{Color, Record};
@@ -58,7 +60,8 @@ fn ids_come_from_extras_unless_they_repeat() {
 fn nodes_share_a_mesh_and_a_mirror_stays_in_the_transform() {
     let matrix = Mat4::from_scale_rotation_translation(Vec3::new(-2.0, 3.0, 1.0), Quat::from_rotation_z(0.5), Vec3::X);
     let model = scene(&[0, 1], json!([{"mesh": 0, "matrix": matrix.to_cols_array()}, {"mesh": 0}])).read();
-    let mirrored = TRIANGLE.map(|corner| matrix.transform_point3(corner.into()).into());
+    // The mirrored instance is wound the other way, so that it still faces its normal.
+    let mirrored = [0, 2, 1].map(|corner| matrix.transform_point3(TRIANGLE[corner].into()).into());
     assert_positions(&model, &[mirrored, TRIANGLE].concat());
     assert!(model.nodes[0].transform.matrix().matrix3.determinant() < 0.0);
     assert_eq!((model.meshes.len(), model.warnings.len()), (1, 0));
@@ -72,9 +75,23 @@ fn a_matrix_that_flattens_an_axis_keeps_its_rotation() {
 }
 
 #[test]
+fn shear_is_kept_by_a_parent_of_its_own() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let corners = [Vec3::X, Vec3::Y, Vec3::Z];
+    for _ in 0..200 {
+        let matrix = glam::Affine3A::from_cols_array(&std::array::from_fn(|_| random.i8(-2..=2).into()));
+        let model = scene(&[0], json!([{"name": "Ramp", "matrix": Mat4::from(matrix).to_cols_array()}])).read();
+        let product = model.nodes.iter().fold(Mat4::IDENTITY, |above, node| above * node.transform.matrix());
+        let is_flat = matrix.matrix3.determinant() == 0.0;
+        let agrees = |corner| product.transform_point3(corner).abs_diff_eq(matrix.transform_point3(corner), 1e-4);
+        assert!(is_flat || corners.into_iter().all(agrees), "{matrix}");
+        assert!(matches!(outline(&model)[..], [("Ramp", None)] | [("Ramp (shear)", None), ("Ramp", Some(0))]));
+    }
+}
+
+#[test]
 fn odd_transforms_are_mended_or_refused() {
     let with = |member: &str, value| Gltf::triangle().with(&format!("/nodes/0/{member}"), value);
-    assert_warns(&with("matrix", json!([1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1])).read(), "shear");
     assert_eq!(with("rotation", json!([0, 0, 0, 0])).read().nodes[0].transform.rotation, Quat::IDENTITY);
     assert_eq!(with("rotation", json!([0, 2, 0, 0])).read().nodes[0].transform.rotation.y, 1.0);
     assert_mentions(with("translation", json!([1e300, 0, 0])).refusal(), "nodes[0]: its transform");
@@ -146,7 +163,11 @@ fn lights_are_scaled_to_the_default_sun() {
         (json!({"type": "directional", "intensity": 683}), sun.clone()),
         (json!({"type": "directional", "intensity": 100_000}), sun.with("intensity", 2.0)),
         (json!({"type": "point", "intensity": 2732}), Record::EMPTY.with("range", 20.0)),
-        (json!({"type": "spot", "range": 4, "color": [1, 0, 0]}), spot.with("color", Color::rgb(1.0, 0.0, 0.0))),
+        (json!({"type": "spot", "range": 4, "spot": {"innerConeAngle": FRAC_PI_8}}), spot.with("softness", 0.5)),
+        (
+            json!({"type": "spot", "range": 4, "color": [1, 0, 0]}),
+            spot.with("color", Color::rgb(1.0, 0.0, 0.0)).with("softness", 1.0),
+        ),
     ];
     for (light, expected) in cases {
         assert_eq!(lit(light).nodes[0].light, Some(expected));

@@ -98,7 +98,7 @@ fn outside_the_folder_only_images_and_buffers_of_the_declared_length_are_read() 
     }
 
     let with_image = |uri| Gltf::textured(json!({"uri": uri})).read_in(&folder);
-    assert_eq!(with_image("../shared.png").textures.len(), 1);
+    assert_eq!(with_image("../shared.png").textures[0].missing, None);
     assert_warns(&with_image("../longer.bin"), "this is not a PNG");
 }
 
