@@ -81,3 +81,24 @@ fn a_used_asset_can_be_moved_but_is_deleted_only_by_force() {
     desk.ok("compact", &[]);
     assert_eq!(desk.lua("print(world:Find('Panel'):GetParent():GetName())"), "wall");
 }
+
+#[test]
+fn orphans_are_listed_kept_by_a_mark_and_removed_in_one_step() {
+    let desk = Desk::new();
+    assert_eq!(desk.ok("orphans", &[]), "");
+    ["kit/wall", "kit/door", "kit/props/crate"].into_iter().for_each(|name| desk.write_model(name));
+    desk.ok("import", &["kit"]);
+    desk.lua("world:Spawn(Editor.Asset('Models/wall'))");
+    assert_eq!(desk.ok("orphans", &[]), "Models/door\nModels/props/crate\n");
+    desk.ok("include", &["Models/props"]);
+    assert_eq!(desk.ok("orphans", &[]), "Models/door\n");
+    desk.ok("include", &["Models/props", "--off"]);
+    assert_mentions(&desk.fails("include", &["Models/prop"]), &["Models/props"]);
+
+    let (paths, steps) = (desk.paths(), desk.steps());
+    assert_eq!(desk.ok("orphans", &["--remove"]), "Models/door\nModels/props/crate\n");
+    assert_eq!((desk.ok("orphans", &["--remove"]), desk.steps()), (String::new(), steps + 1));
+    desk.ok("check", &[]);
+    desk.ok("undo", &[]);
+    assert_eq!(desk.paths(), paths);
+}

@@ -39,6 +39,14 @@ pub trait EditorHost: Host {
 
     fn project_settings(&self) -> Key;
 
+    /// Whether the asset is marked "Always include", itself or through a folder or model above it.
+    fn is_always_included(&self, asset: Key) -> bool;
+
+    fn set_always_include(&mut self, asset: Key, include: bool) -> Result<(), EditError>;
+
+    /// Makes everything that uses the material or texture `old` use `new`.
+    fn replace_uses(&mut self, old: Key, new: Key) -> Result<(), EditError>;
+
     /// Makes a type of the entity, which becomes an instance of it, and returns the type.
     fn create_type(&mut self, path: &str, world: Key, entity: Key) -> Result<Key, EditError>;
 

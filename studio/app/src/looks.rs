@@ -31,6 +31,11 @@ pub(crate) fn asset_color(kind: AssetKind, tokens: &Tokens) -> Color32 {
     }
 }
 
+/// How a step speaks of setting or clearing "Always include".
+pub(crate) fn inclusion_verb(include: bool) -> &'static str {
+    if include { "Always include" } else { "Stop always including" }
+}
+
 /// The colour of everything that says that a game is running.
 pub(crate) fn play_color(is_paused: bool, tokens: &Tokens) -> Color32 {
     if is_paused { tokens.warning } else { tokens.success }

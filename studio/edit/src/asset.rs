@@ -14,6 +14,8 @@ pub struct Asset {
     pub parent: Option<Key>,
     pub name: Name,
     pub kind: AssetKind,
+    /// It is no orphan even if nothing uses it, nor is anything beneath it.
+    pub always_include: bool,
     /// The fields that were set, for the kinds that have a schema. For a model's part, by the file or over it.
     pub values: Record,
     /// A mesh's triangles or a texture's image file.
@@ -61,6 +63,7 @@ pub(crate) struct ImportedNode {
 
 /// What a record's `data` holds.
 struct Body {
+    always_include: bool,
     values: Record,
     script: Option<Arc<Script>>,
     source: Option<SourceLink>,
@@ -70,7 +73,7 @@ struct Body {
     fitted: Option<Fitted>,
 }
 
-struct_codec!(Body { values, script, source, nodes, extent, part, fitted });
+struct_codec!(Body { always_include, values, script, source, nodes, extent, part, fitted });
 struct_codec!(Fitted { original, job });
 struct_codec!(SourceLink { absolute, relative, companions });
 struct_codec!(ImportedNode { key, id, name_path, content, name, parent, transform });
@@ -81,8 +84,8 @@ impl Asset {
 
     pub fn new(parent: Option<Key>, name: &str, kind: AssetKind) -> Self {
         let name = name.into();
-        let (values, blob, script, source, nodes, extent, part, fitted) = Default::default();
-        Self { parent, name, kind, values, blob, script, source, nodes, extent, part, fitted }
+        let (always_include, values, blob, script, source, nodes, extent, part, fitted) = Default::default();
+        Self { parent, name, kind, always_include, values, blob, script, source, nodes, extent, part, fitted }
     }
 
     /// The blob as it was imported, before any import setting.
@@ -103,9 +106,9 @@ impl Asset {
     }
 
     pub(crate) fn to_record(&self) -> AssetRecord {
-        let Self { values, script, source, nodes, extent, part, fitted, .. } = self.clone();
+        let Self { always_include, values, script, source, nodes, extent, part, fitted, .. } = self.clone();
         AssetRecord {
-            data: Body { values, script, source, nodes, extent, part, fitted }.to_bytes(),
+            data: Body { always_include, values, script, source, nodes, extent, part, fitted }.to_bytes(),
             blobs: self
                 .blob
                 .into_iter()
@@ -123,8 +126,9 @@ impl Asset {
         if record.data.is_empty() {
             return Ok(bare);
         }
-        let Body { values, script, source, nodes, extent, part, fitted } = Body::from_bytes(&record.data)?;
-        Ok(Self { values, script, source, nodes, extent, part, fitted, ..bare })
+        let Body { always_include, values, script, source, nodes, extent, part, fitted } =
+            Body::from_bytes(&record.data)?;
+        Ok(Self { always_include, values, script, source, nodes, extent, part, fitted, ..bare })
     }
 }
 

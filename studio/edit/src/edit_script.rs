@@ -115,6 +115,18 @@ impl EditorHost for ScriptHost {
         Asset::SETTINGS
     }
 
+    fn is_always_included(&self, asset: Key) -> bool {
+        self.project.assets.always_included_by(asset).is_some()
+    }
+
+    fn set_always_include(&mut self, asset: Key, include: bool) -> HostResult<()> {
+        self.apply(|transaction| transaction.set_always_include(asset, include))
+    }
+
+    fn replace_uses(&mut self, old: Key, new: Key) -> HostResult<()> {
+        self.apply(|transaction| transaction.replace_uses(&[old], new, None).map(drop))
+    }
+
     fn create_type(&mut self, path: &str, world: Key, entity: Key) -> HostResult<Key> {
         self.apply(|transaction| transaction.create_type(path, world, entity))
     }

@@ -24,7 +24,7 @@ mod transaction;
 mod writer;
 
 pub use asset::{Asset, SourceLink};
-pub use assets::Assets;
+pub use assets::{Appearance, Assets, Census};
 pub use change::ChangeSet;
 pub use check::{Problem, Severity};
 pub use command::{Command, StepOrigin};

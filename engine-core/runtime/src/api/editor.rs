@@ -48,6 +48,30 @@ pub(super) static EDITOR: ApiSection = ApiSection {
             call.give(asset(call)?)
         }),
         function("Editor.CreateMaterial(path: string, fields?: table): Asset", "Makes a material.", create_material),
+        function(
+            "Editor.SetAlwaysInclude(path: string | Asset, include: boolean)",
+            "Marks an asset or folder, so that it is no orphan even if nothing uses it.",
+            |call| {
+                let (asset, include) = (asset(call)?, call.arg(1)?);
+                call.give(call.vm.editor(|host| host.set_always_include(asset.0, include))?)
+            },
+        ),
+        function(
+            "Editor.IsAlwaysIncluded(path: string | Asset): boolean",
+            "Whether it has that mark, or lies in a folder or model that has.",
+            |call| {
+                let asset = asset(call)?;
+                call.give(call.vm.editor(|host| Ok(host.is_always_included(asset.0)))?)
+            },
+        ),
+        function(
+            "Editor.ReplaceUses(old: Asset, new: Asset)",
+            "Makes everything that uses one material or texture use another.",
+            |call| {
+                let (old, new) = (call.arg::<AssetHandle>(0)?, call.arg::<AssetHandle>(1)?);
+                call.give(call.vm.editor(|host| host.replace_uses(old.0, new.0))?)
+            },
+        ),
         function("Editor.GetSettings(): Asset", "The project's settings.", |call| {
             call.give(AssetHandle(call.vm.editor(|host| Ok(host.project_settings()))?))
         }),

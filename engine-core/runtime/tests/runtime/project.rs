@@ -230,6 +230,18 @@ impl EditorHost for State {
         self.assets.find("Settings").unwrap()
     }
 
+    fn is_always_included(&self, _: Key) -> bool {
+        false
+    }
+
+    fn set_always_include(&mut self, _: Key, _: bool) -> Result<(), EditError> {
+        Err(EditError("This project has no orphans".to_owned()))
+    }
+
+    fn replace_uses(&mut self, _: Key, _: Key) -> Result<(), EditError> {
+        Err(EditError("This project does not track uses".to_owned()))
+    }
+
     fn create_type(&mut self, path: &str, world: Key, entity: Key) -> Result<Key, EditError> {
         let (type_key, snippet) =
             (self.assets.add(path, AssetKind::Type), Snippet::of(&*self.world(world)?, &[entity]));

@@ -29,7 +29,7 @@ impl Default for Encoder {
 }
 
 impl Encoder {
-    pub(super) fn into_bytes(self) -> Vec<u8> {
+    pub fn into_bytes(self) -> Vec<u8> {
         self.0
     }
 

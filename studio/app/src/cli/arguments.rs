@@ -79,6 +79,24 @@ pub(super) enum Verb {
         /// A path in the project, such as Worlds/Main
         asset: String,
     },
+    /// List the assets that no world, tool, test or "Always include" asset reaches
+    Orphans {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// Delete them too, as one step
+        #[arg(long)]
+        remove: bool,
+    },
+    /// Mark an asset or folder "Always include", so that it is no orphan
+    Include {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// An asset or folder
+        asset: String,
+        /// Clear the mark instead
+        #[arg(long)]
+        off: bool,
+    },
     /// Move or rename an asset; references to it hold
     Mv {
         #[command(flatten)]

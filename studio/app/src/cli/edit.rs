@@ -5,9 +5,10 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use loam_edit::{Command, Error, Project};
+use loam_scene::Library;
 
 use super::output::{complain, say};
-use crate::looks::byte_size;
+use crate::looks::{byte_size, counted, inclusion_verb};
 
 pub(super) fn move_asset(path: &Path, from: String, to: String) -> Result<()> {
     let mut project = Project::open(path)?;
@@ -24,6 +25,23 @@ pub(super) fn remove(path: &Path, asset: &str, force: bool) -> Result<()> {
         Error::InUse { .. } => anyhow!("{error}; use --force to delete it and clear those references"),
         other => other.into(),
     })?;
+    finish(project)
+}
+
+pub(super) fn remove_orphans(path: &Path) -> Result<()> {
+    let mut project = Project::open(path)?;
+    let orphans = project.assets().orphans();
+    let paths = Vec::from_iter(orphans.iter().map(|key| project.assets().path(*key)));
+    let label = format!("Remove {}", counted(orphans.len(), "orphan", "orphans"));
+    project.run(Command::new(label, move |transaction| transaction.remove_orphans(&orphans)))?;
+    finish(project).map(|()| paths.iter().for_each(say))
+}
+
+pub(super) fn set_always_include(path: &Path, asset: &str, include: bool) -> Result<()> {
+    let mut project = Project::open(path)?;
+    let key = project.assets().require(asset)?;
+    let label = format!("{} {asset}", inclusion_verb(include));
+    project.run(Command::new(label, move |transaction| transaction.set_always_include(key, include)))?;
     finish(project)
 }
 

@@ -45,6 +45,16 @@ pub(super) fn dependencies(path: &Path, asset: &str) -> Result<()> {
     Ok(assets.take_failure()?)
 }
 
+pub(super) fn orphans(path: &Path) -> Result<()> {
+    let project = Project::open_read_only(path)?;
+    let assets = project.assets();
+    let orphans = assets.orphans();
+    // What an unreadable asset uses would be listed wrongly.
+    assets.take_failure()?;
+    orphans.into_iter().for_each(|key| say(assets.path(key)));
+    Ok(())
+}
+
 pub(super) fn history(path: &Path) -> Result<()> {
     let project = Project::open_read_only(path)?;
     let history = project.history();

@@ -3,8 +3,11 @@
 //! Memory runs ahead of the file while the writer is busy. That is safe because a change first loads what it replaces,
 //! and nothing loaded is dropped: whatever is not in memory is up to date in the file.
 
+mod appearance;
 mod bulk;
+mod census;
 mod library;
+mod orphans;
 mod queries;
 mod worlds;
 
@@ -18,6 +21,8 @@ use loam_scene::animation::ClipData;
 use loam_scene::{AssetKind, ContentHash, Key, Name, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use appearance::Appearance;
+pub use census::Census;
 pub(crate) use queries::{MAX_FOLDER_DEPTH, names_in};
 pub(crate) use worlds::MAX_TYPE_DEPTH;
 

@@ -51,6 +51,14 @@ impl Assets {
         found
     }
 
+    /// Each of these assets, followed by everything beneath it.
+    pub fn with_contents(&self, keys: &[Key]) -> impl Iterator<Item = Key> {
+        let holds_more = |key: &Key| matches!(self.kind(*key), Some(AssetKind::Folder | AssetKind::Model));
+        keys.iter().flat_map(move |key| {
+            std::iter::once(*key).chain(if holds_more(key) { self.descendants(Some(*key)) } else { Vec::new() })
+        })
+    }
+
     /// The model that this mesh, material or texture came with.
     pub fn owning_model(&self, key: Key) -> Option<Key> {
         self.get(key)?.parent.filter(|parent| self.kind(*parent) == Some(AssetKind::Model))
@@ -92,8 +100,20 @@ impl Assets {
 
     /// What else refers to these assets, or to anything beneath them.
     pub fn outside_users(&self, keys: &[Key]) -> Vec<Key> {
-        let inside = keys.iter().flat_map(|key| self.descendants(Some(*key))).chain(keys.iter().copied()).collect();
+        let inside = self.with_contents(keys).collect();
         self.users_of(&inside).into_iter().filter(|user| !inside.contains(user)).collect()
+    }
+
+    /// What else these assets, or anything beneath them, refer to.
+    pub fn outside_uses(&self, keys: &[Key]) -> Vec<Key> {
+        let inside = FxHashSet::from_iter(self.with_contents(keys));
+        let uses = inside.iter().flat_map(|key| self.uses(*key)).filter(|used| !inside.contains(used));
+        BTreeSet::from_iter(uses).into_iter().collect()
+    }
+
+    /// As [`Assets::size`], with a model's parts and a folder's contents.
+    pub fn whole_size(&self, key: Key) -> u64 {
+        self.with_contents(&[key]).map(|key| self.size(key)).sum()
     }
 
     /// What the asset takes uncompressed, as last saved.
@@ -112,7 +132,7 @@ impl Assets {
     }
 
     /// The file's index answers for the assets that have not changed since it was opened, and memory for the rest.
-    fn users_of(&self, used: &FxHashSet<Key>) -> Vec<Key> {
+    pub(crate) fn users_of(&self, used: &FxHashSet<Key>) -> Vec<Key> {
         let stored = |key: &Key| self.or_note(self.read(|reader| Ok(reader.used_by(*key)?))).unwrap_or_default();
         let mut users = BTreeSet::from_iter(used.iter().flat_map(stored));
         let changed = Vec::from_iter(lock(&self.cache).changed.iter().copied());

@@ -1,4 +1,6 @@
 mod asset_tree;
+mod materials;
+mod orphans;
 mod scripts;
 mod worlds;
 

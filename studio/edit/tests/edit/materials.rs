@@ -1,0 +1,71 @@
+use loam_edit::Census;
+use loam_scene::{AssetKind, Key, Library, Value};
+
+use crate::files::{BOX_AND_LID, grey};
+use crate::studio::{Studio, assert_mentions};
+
+/// `Models/a` and `Models/b`, which are alike, and the material `Stone`.
+fn kit() -> (Studio, Key) {
+    let mut studio = Studio::new();
+    let files = ["a.gltf", "b.gltf"].map(|name| studio.write_model(name, BOX_AND_LID));
+    studio.import_with(&files, Default::default());
+    let stone = studio.create("Stone", AssetKind::Material);
+    (studio, stone)
+}
+
+#[test]
+fn replacing_a_material_everywhere_reaches_worlds_and_types() {
+    let (mut studio, stone) = kit();
+    let script = "local world, brass = Editor.OpenWorld('Worlds/Main'), Editor.CreateMaterial('Brass')
+        for _, name in { 'Plain', 'Typed' } do world:CreateEntity(name):CreateComponent('Mesh', { material = brass }) end
+        Editor.CreateType('Typed', world:Find('Typed'))
+        Editor.ReplaceUses(brass, Editor.Asset('Stone'))";
+    studio.lua(script, &[]).unwrap();
+    for name in ["Plain", "Typed"] {
+        assert_eq!(studio.get(studio.named(name), "material"), Value::Asset(stone));
+    }
+    assert_eq!(studio.assets().used_by(studio.asset("Brass")), []);
+    let wrong = studio.lua("Editor.ReplaceUses(Editor.Asset('Models/a'), Editor.Asset('Stone'))", &[]);
+    assert_mentions(wrong.unwrap_err(), &["Model", "not a Material"]);
+}
+
+#[test]
+fn a_texture_paints_through_one_material_that_is_made_once() {
+    let mut studio = Studio::new();
+    let file = studio.write("tile.bmp", grey(1));
+    let (texture, world) = (studio.import(&file).asset.unwrap(), studio.main);
+    for name in ["Floor", "Wall"] {
+        let entity = studio.add(name, None);
+        studio.attach(entity, "Mesh");
+        studio.change(move |transaction| transaction.paint(world, &[entity], texture)).unwrap();
+        assert_eq!(studio.get(entity, "material"), Value::Asset(studio.asset("Materials/tile")));
+    }
+    assert_eq!(studio.assets().values(studio.asset("Materials/tile")).get("texture"), Some(&Value::Asset(texture)));
+}
+
+#[test]
+fn appearance_follows_content_and_not_names() {
+    let (mut studio, _) = kit();
+    let hash = |studio: &Studio, path| studio.assets().appearance(studio.asset(path)).hash;
+    let first = hash(&studio, "Models/a");
+    assert_eq!(hash(&studio, "Models/b"), first);
+    studio.move_to("Models/b", "Models/c").unwrap();
+    assert_eq!(hash(&studio, "Models/c"), first);
+
+    studio.write("wood.bmp", grey(7));
+    let file = studio.file("a.gltf");
+    studio.import(&file);
+    assert_ne!(hash(&studio, "Models/a"), first);
+}
+
+#[test]
+fn a_census_counts_a_mesh_for_each_use_and_a_model_s_size_counts_its_parts() {
+    let mut studio = Studio::new();
+    let file = studio.write_model("a.gltf", r#"{"mesh": 0}, {"mesh": 0}, {"mesh": 1}"#);
+    let model = studio.import(&file).asset.unwrap();
+    let assets = studio.assets();
+    assert_eq!(assets.census(model).unwrap(), Census { triangles: 3, vertices: 9, materials: 1, ..Census::default() });
+    studio.flush().unwrap();
+    let parts: u64 = assets.children(Some(model)).into_iter().map(|part| assets.size(part)).sum();
+    assert!(parts > 0 && assets.whole_size(model) == assets.size(model) + parts);
+}
