@@ -72,13 +72,13 @@ fn unmoving(property: &str) -> DecodeError {
 }
 
 fn of_property(buffers: &Buffers, keys: Keys, place: &Place, path: &str) -> Result<Vec<Track>> {
-    let channel = match path {
+    let channel = match path.trim().to_lowercase().as_str() {
         "translation" => Channel::Position,
         "rotation" => Channel::Rotation,
         "scale" => Channel::Scale,
         "weights" if place.morph_targets == 0 => return Err(DecodeError::new("its node has no morph targets")),
         "weights" => return weights(buffers, &keys, place),
-        other => return Err(unmoving(other)),
+        _ => return Err(unmoving(path)),
     };
     let output = keys.open_output(buffers, channel.width(), 1)?;
     keys.pay(buffers, 1, channel.width())?;
@@ -121,7 +121,7 @@ impl Keys {
     fn read(buffers: &Buffers, curve: &Curve, warn: Warn) -> Result<Self> {
         let (input, output) =
             curve.input.zip(curve.output).ok_or_else(|| DecodeError::new("its sampler lacks an input or output"))?;
-        let interpolation = match curve.interpolation.as_deref().unwrap_or("LINEAR").to_uppercase().as_str() {
+        let interpolation = match curve.interpolation.as_deref().unwrap_or("LINEAR").trim().to_uppercase().as_str() {
             "STEP" => Interpolation::Step,
             "LINEAR" => Interpolation::Linear,
             "CUBICSPLINE" => Interpolation::Cubic,

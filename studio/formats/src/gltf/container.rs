@@ -11,6 +11,8 @@ use crate::text::decode_characters;
 /// `{}` is two bytes in a file and hundreds in memory, so a file's size is no bound.
 const MAX_JSON_OBJECTS: usize = 4_000_000;
 
+const MAX_REPEATING_JSON_BYTES: usize = 32 << 20;
+
 const FILE_HEADER_BYTES: usize = 12;
 const CHUNK_HEADER_BYTES: usize = 8;
 
@@ -82,7 +84,16 @@ fn parse(bytes: &[u8]) -> Result<Document> {
             version => Err(wrong_version(version).within("asset.version")),
         }
     };
-    match serde_json::from_str::<Document>(text) {
+    // Of two members with one name the later counts. A tree of values has only that one, but is slow to build.
+    let parsed = serde_json::from_str::<Document>(text).or_else(|error| {
+        let repeats = error.to_string().starts_with("duplicate field") && text.len() <= MAX_REPEATING_JSON_BYTES;
+        if repeats {
+            serde_json::from_str(text).and_then(serde_json::from_value).map_err(|_| error)
+        } else {
+            Err(error)
+        }
+    });
+    match parsed {
         Ok(document) => check_version(document.asset.as_ref()).map(|()| document),
         Err(error) => {
             // Another version has another shape, and that is the better explanation.

@@ -14,6 +14,7 @@ mod document;
 mod draco;
 mod extensions;
 mod hierarchy;
+mod instances;
 mod mappings;
 mod materials;
 mod meshes;
@@ -25,6 +26,7 @@ mod skins;
 mod textures;
 mod topology;
 mod transforms;
+mod whole;
 
 use std::path::Path;
 

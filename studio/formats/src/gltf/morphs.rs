@@ -38,6 +38,7 @@ pub(super) fn append_offsets(
     warn: Warn,
 ) -> Result<()> {
     let targets = &attributes.primitive.targets;
+    attributes.buffers.allowance.spend(Cost::Elements, targets.iter().map(|target| target.len() + 1).sum())?;
     let mut names = targets.iter().flat_map(|target| target.keys());
     if let Some(name) = names.find(|name| name.starts_with("TEXCOORD_") || name.starts_with("COLOR_")) {
         warn(&format!("its morph targets change {name}, which was ignored"));

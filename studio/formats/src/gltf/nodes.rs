@@ -3,21 +3,18 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use glam::Quat;
-use loam_scene::Transform;
 use serde_json::Value;
 
-use super::accessor::Accessor;
 use super::attachments::{self, Lights};
 use super::buffers::Buffers;
-use super::document::{self, Attributes, Document, Whole};
+use super::document::{self, Document, Whole};
 use super::hierarchy::Hierarchy;
 use super::meshes::{WantedMesh, WantedMeshes};
-use super::{Result, entry, transforms, within};
+use super::{Result, entry, instances, transforms, within};
+use crate::Node;
 use crate::allowance::Cost;
 use crate::values::tidy_name;
 use crate::warnings::Warnings;
-use crate::{DecodeError, Node};
 
 pub(super) struct Scene {
     pub(super) nodes: Vec<Node>,
@@ -94,7 +91,8 @@ impl Reader<'_> {
 
         let Some(mesh) = source.mesh else { return Ok(()) };
         let instancing = &source.extensions.instancing.attributes;
-        let instances = instances(self.buffers, instancing).map_err(|error| error.within("EXT_mesh_gpu_instancing"))?;
+        let instances =
+            instances::read(self.buffers, instancing).map_err(|error| error.within("EXT_mesh_gpu_instancing"))?;
         if instances.is_some() && source.skin.is_some() {
             warnings.add(format_args!("nodes[{index}]: its skin was ignored, as it would put all instances together"));
         }
@@ -145,26 +143,6 @@ impl Reader<'_> {
     fn place_of(&self, index: usize) -> Option<usize> {
         self.places[index].as_ref().map(|place| place.node)
     }
-}
-
-fn instances(buffers: &Buffers, attributes: &Attributes) -> Result<Option<Vec<Transform>>> {
-    let open = |name, width| attributes.get(name).map(|at| Accessor::open_leading(buffers, *at, width..=width));
-    let rotation = open("ROTATION", 4).transpose()?.map(|rotation| rotation.normalized(true));
-    let parts = [open("TRANSLATION", 3).transpose()?, rotation, open("SCALE", 3).transpose()?];
-    let Some(count) = parts.iter().flatten().map(|part| part.count).next() else { return Ok(None) };
-    if parts.iter().flatten().any(|part| part.count != count) {
-        return Err(DecodeError::new("its accessors differ in count"));
-    }
-    buffers.allowance.spend(Cost::Nodes, count)?;
-    let [position, rotation, scale] = &parts;
-    let instance = |index| {
-        transforms::checked(
-            position.as_ref().map_or([0.0; 3], |part| part.floats(index)),
-            rotation.as_ref().map_or(Quat::IDENTITY.into(), |part| part.floats(index)),
-            scale.as_ref().map_or([1.0; 3], |part| part.floats(index)),
-        )
-    };
-    (0..count).map(instance).collect::<Result<_>>().map(Some)
 }
 
 /// An unnamed node is called after what it holds.

@@ -104,6 +104,12 @@ fn a_pointer_to_a_nodes_transform_is_a_channel_like_any_other() {
 }
 
 #[test]
+fn paths_and_interpolations_are_read_in_any_letter_case() {
+    let loose = keyed(Gltf::triangle(), 0, " Translation", "linear ", &[[0.0; 3], [4.0, 0.0, 0.0]]);
+    assert_eq!(loose.read().clips, sliding().read().clips);
+}
+
+#[test]
 fn a_broken_channel_is_left_out_with_a_warning() {
     let mut gltf = sliding();
     let (short, wild) = (gltf.floats(&[[0.0; 3]]), gltf.floats(&[[f32::NAN; 3]; 2]));

@@ -86,6 +86,13 @@ fn what_is_not_gltf_2_is_named_for_what_it_is() {
 }
 
 #[test]
+fn of_two_members_with_one_name_the_later_counts() {
+    let text = Gltf::triangle().text().replace("\"mesh\": 0", "\"mesh\": 7, \"mesh\": 0");
+    assert!(text.contains("\"mesh\": 7"));
+    assert_positions(&read_bytes(text.as_bytes()).unwrap(), &TRIANGLE);
+}
+
+#[test]
 fn a_number_that_cannot_be_an_index_is_refused() {
     for number in [json!(-1), json!(0.5), json!(1e30), json!(1_u64 << 40), json!("0")] {
         assert_mentions(Gltf::triangle().with("/nodes/0/mesh", number).refusal(), "expected a whole number");
