@@ -16,6 +16,7 @@ struct Window {
     studio: Studio,
     gpu: RenderState,
     modifiers: Modifiers,
+    dropped_files: Vec<egui::DroppedFile>,
 }
 
 const ORBIT_FRAMES: usize = 101;
@@ -73,11 +74,33 @@ pub(crate) fn measure(path: &Path, cubes: usize) {
     report(&format!("{cubes}: CPU for a frame with an edit"), editing);
 }
 
+/// From dropping a file on the window until it is stored, and a second more for whatever follows.
+pub(crate) fn longest_while_importing(project: &Path, file: &Path) -> Duration {
+    let mut window = Window::new();
+    window.open(project);
+    window.frame([]);
+    window.dropped_files.push(egui::DroppedFile { path: Some(file.to_owned()), ..Default::default() });
+    let (mut longest, mut idle_frames) = (Duration::ZERO, 0);
+    while idle_frames < 60 {
+        longest = longest.max(timed(|| window.run([])));
+        idle_frames += u32::from(!window.studio.is_busy());
+        std::thread::sleep(Duration::from_millis(16));
+    }
+    assert_eq!(window.studio.project().unwrap().assets().of_kind(loam_scene::AssetKind::Mesh).len(), 1);
+    longest
+}
+
 impl Window {
     fn new() -> Self {
         let gpu = egui_kittest::wgpu::create_render_state(egui_kittest::wgpu::default_wgpu_setup());
         let ctx = egui::Context::default();
-        Self { studio: Studio::new(&ctx, None, Some(gpu.clone())), ctx, gpu, modifiers: Modifiers::NONE }
+        Self {
+            studio: Studio::new(&ctx, None, Some(gpu.clone())),
+            ctx,
+            gpu,
+            modifiers: Modifiers::NONE,
+            dropped_files: Vec::new(),
+        }
     }
 
     fn open(&mut self, path: &Path) {
@@ -133,7 +156,14 @@ impl Window {
 
     fn run(&mut self, events: impl Into<Vec<Event>>) {
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1440.0, 900.0)));
-        let input = RawInput { screen_rect, events: events.into(), modifiers: self.modifiers, ..RawInput::default() };
+        let dropped_files = std::mem::take(&mut self.dropped_files);
+        let input = RawInput {
+            screen_rect,
+            dropped_files,
+            events: events.into(),
+            modifiers: self.modifiers,
+            ..RawInput::default()
+        };
         let mut frame = eframe::Frame::_new_kittest();
         let output = self.ctx.run_ui(input, |ui| {
             self.studio.logic(ui.ctx(), &mut frame);

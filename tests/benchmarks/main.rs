@@ -1,10 +1,12 @@
 //! Measures the figures of `docs/performance.md`. Arguments are sizes of the field; the default is 100,000 and a million.
+//! `import [FOLDER]` measures only importing, with that folder as the kit.
 #![allow(clippy::unwrap_used)]
 
 #[path = "../end_to_end/display.rs"]
 mod display;
 mod frames;
 mod game;
+mod importing;
 mod process;
 
 use std::path::Path;
@@ -21,6 +23,11 @@ fn main() {
     let sizes = Vec::from_iter(std::env::args().skip(1).filter_map(|size| size.parse::<usize>().ok()));
     let directory = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     println!("| Work | Result |\n| --- | --- |");
+    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
+    importing::measure(directory.path(), words.get(1).filter(|_| words[0] == "import").map(Into::into));
+    if words.first().is_some_and(|word| word == "import") {
+        return;
+    }
     game::measure(directory.path());
     process::measure_empty_project(directory.path());
     frames::measure_template(directory.path());

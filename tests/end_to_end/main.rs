@@ -4,6 +4,7 @@
 mod assets;
 mod bad_input;
 mod display;
+mod exporting;
 mod platformer;
 mod playing;
 mod rendering;

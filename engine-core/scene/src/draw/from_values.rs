@@ -137,7 +137,8 @@ pub fn mapping_of(material: &Record, map: &str) -> Value {
 }
 
 impl Mapping {
-    fn from_values(values: &Record) -> Self {
+    /// From what [`mapping_of`] gives.
+    pub fn from_values(values: &Record) -> Self {
         let get = |name, default| values.get(name).map_or(default, number);
         let matrix = Affine2::from_scale_angle_translation(
             Vec2::new(get("tilingU", 1.0), get("tilingV", 1.0)),

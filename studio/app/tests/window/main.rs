@@ -5,6 +5,7 @@ mod assets;
 mod bindings;
 mod colliders;
 mod entities;
+mod export;
 mod play;
 mod problems;
 mod properties;

@@ -8,6 +8,7 @@ mod builder;
 mod compression;
 mod containers;
 mod damage;
+mod export;
 mod files;
 mod finishing;
 mod geometry;
