@@ -5,6 +5,7 @@ mod assets;
 mod bad_input;
 mod display;
 mod exporting;
+mod importing;
 mod platformer;
 mod playing;
 mod rendering;

@@ -55,6 +55,8 @@ pub(crate) fn class_icon(class: &ClassId) -> &'static str {
         "Character" => icons::PERSON_SIMPLE_RUN,
         "Joint" => icons::LINK,
         "Material" => icons::PALETTE,
+        "Model import" | "Texture import" => icons::DOWNLOAD_SIMPLE,
+        "Mesh slots" => icons::CUBE,
         "World" => icons::SUN,
         "Project" => icons::GEAR,
         _ => icons::PUZZLE_PIECE,

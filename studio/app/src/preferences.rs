@@ -16,6 +16,7 @@ pub(crate) struct Preferences {
     pub(crate) has_seen_problems_tab: bool,
     pub(crate) tools: Tools,
     pub(crate) import_directory: Option<PathBuf>,
+    pub(crate) converters: loam_edit::Converters,
     /// The file and what it holds, so that it is written only when something changed.
     #[serde(skip)]
     stored: Option<(PathBuf, String)>,
@@ -30,6 +31,7 @@ pub(crate) enum Tab {
     Console,
     Problems,
     History,
+    Imports,
     /// With the bits of the script's key.
     Script(u64),
 }

@@ -32,8 +32,8 @@ impl<T> Command<T> {
         Self { label: label.into(), origin: StepOrigin::User, action: Box::new(action), forecast: None }
     }
 
-    /// The slow work that the command would do, such as shrinking images, if any. Done beforehand on another thread,
-    /// it leaves the command quick.
+    /// For a command that changes import settings, the work that it would do, such as shrinking images. Done
+    /// beforehand on another thread, that leaves the command quick.
     pub fn groundwork(&self, assets: &Assets) -> Option<Groundwork> {
         Groundwork::for_settings(assets, self.forecast.as_ref()?(assets))
     }

@@ -48,6 +48,7 @@ pub(crate) fn open(cx: &Context<'_>, key: Key) {
         Some(AssetKind::Folder) => cx.request(Edit::ShowFolder(Some(key))),
         Some(AssetKind::World) => cx.request(Edit::Select(Selection::new(key, []))),
         Some(AssetKind::Script) => cx.request(ViewRequest::OpenScript(key, None)),
+        Some(AssetKind::Source) => cx.request(crate::session::ImportRequest::Open(key)),
         _ => {
             let Some((world, blueprint)) = cx.open.as_ref().map(|open| open.key).zip(blueprint(cx, key)) else {
                 return;

@@ -16,6 +16,7 @@ pub(super) const MENU: Menu = &[
     &[&RENAME, &GROUP, &DELETE],
     &[&HIDE, &LOCK, &DEACTIVATE],
     &[&SELECT_ALL, &SELECT_NONE],
+    &[&super::sources::PREFERENCES],
 ];
 
 /// For a right click on an entity.

@@ -11,6 +11,7 @@ pub(super) const MENU: Menu = &[
     &[&NEW_PROJECT, &OPEN_PROJECT, &SAVE_COPY],
     &[&NEW_WORLD, &DUPLICATE_WORLD, &IMPORT],
     &[&export::WORLD, &export::SELECTION, &export::ASSET],
+    &[&super::sources::REIMPORT, &super::sources::STORE_SOURCES, &super::sources::RELINK_ALL],
     &[&SET_CHECKPOINT, &REVERT_TO_CHECKPOINT],
     &[&WORLD_SETTINGS, &PROJECT_SETTINGS],
     &[&CLOSE_PROJECT, &QUIT],

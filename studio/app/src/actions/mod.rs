@@ -8,6 +8,7 @@ pub(crate) mod export;
 pub(crate) mod file;
 pub(crate) mod play;
 mod shortcuts;
+pub(crate) mod sources;
 pub(crate) mod view;
 
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};

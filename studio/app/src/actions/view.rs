@@ -16,6 +16,7 @@ pub(super) const WINDOW_MENU: Menu = &[
         &Action::new("Console", icons::TERMINAL_WINDOW, |cx| cx.request(ViewRequest::ShowTab(Tab::Console))),
         &Action::new("Problems", icons::WARNING_CIRCLE, |cx| cx.request(ViewRequest::ShowTab(Tab::Problems))),
         &Action::new("History", icons::CLOCK_COUNTER_CLOCKWISE, |cx| cx.request(ViewRequest::ShowTab(Tab::History))),
+        &Action::new("Imports", icons::DOWNLOAD_SIMPLE, |cx| cx.request(ViewRequest::ShowTab(Tab::Imports))),
     ],
     &[&Action::new("Reset layout", icons::LAYOUT, |cx| cx.request(ViewRequest::ResetLayout))],
 ];

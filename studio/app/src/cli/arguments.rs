@@ -61,6 +61,43 @@ pub(super) enum Verb {
         /// Refuse a file that has warnings, such as a missing texture
         #[arg(long)]
         strict: bool,
+        /// Store files that Loam does not read, such as .blend or .psd, in Sources
+        #[arg(long)]
+        source: bool,
+    },
+    /// Read the source files of assets again
+    Reimport {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// Assets, or folders of them
+        #[arg(required = true, value_name = "ASSET")]
+        assets: Vec<String>,
+        /// Make this file the asset's source from now on
+        #[arg(long, value_name = "FILE")]
+        from: Option<PathBuf>,
+        /// Refuse a file that has warnings, such as a missing texture
+        #[arg(long)]
+        strict: bool,
+    },
+    /// Show or change the import settings of models and textures
+    Settings {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// A model, a texture, or a folder of them
+        asset: String,
+        /// Such as scale=0.01; an empty value resets the setting
+        #[arg(value_name = "NAME=VALUE", value_parser = super::settings::parse_assignment)]
+        assignments: Vec<(String, String)>,
+    },
+    /// Give missing textures their images
+    Relink {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// A folder to search by name, or the image for one texture
+        #[arg(value_name = "PATH")]
+        images: PathBuf,
+        /// A texture, a model or a folder [default: the whole project]
+        asset: Option<String>,
     },
     /// List assets, recursively
     Ls {

@@ -8,6 +8,7 @@ mod inspect;
 mod output;
 mod play;
 mod render;
+mod settings;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -49,13 +50,18 @@ fn open_window(project: Option<&Path>) -> Result<()> {
 /// `Ok(false)` is a failure that has been reported already.
 fn run(verb: Verb) -> Result<bool> {
     match verb {
-        Verb::Import { project, files, into, replace, strict } => {
+        Verb::Import { project, files, into, replace, strict, source } => {
             return import::import(
                 &project.path,
                 &files,
-                ImportOptions { into, replace, strict, ..Default::default() },
+                ImportOptions { into, replace, sources: source, ..import::options(strict) },
             );
         }
+        Verb::Reimport { project, assets, from, strict } => {
+            return import::reimport(&project.path, &assets, from, strict);
+        }
+        Verb::Relink { project, images, asset } => return import::relink(&project.path, images, asset.as_deref()),
+        Verb::Settings { project, asset, assignments } => settings::settings(&project.path, &asset, assignments)?,
         Verb::Export { project, asset, out, pose } => return export::export(&project.path, &asset, &out, pose.get()),
         Verb::Check { project, json } => return inspect::check(&project.path, json),
         Verb::Play { project, world, headless, frames } => {

@@ -61,15 +61,15 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
             if let count @ 1.. = cx.selection().entities().len() {
                 ui.label(small(&format!("·  {}", counted(count, "selected", "selected"))));
             }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| match cx.session.imports.first() {
-                Some(import) => {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| match cx.session.import_progress() {
+                Some((text, progress)) => {
                     if icon_button(ui, icons::X, "Cancel the import", None).clicked() {
-                        import.progress.cancel();
+                        progress.cancel();
                     }
-                    let (done, total) = import.progress.files();
+                    let (done, total) = progress.files();
                     let progress = egui::ProgressBar::new(done as f32 / total.max(1) as f32).fill(tokens.accent);
                     ui.add(progress.desired_width(140.0).desired_height(6.0));
-                    ui.label(small(&format!("Importing {done} of {total}")));
+                    ui.label(small(&text));
                     ui.ctx().request_repaint_after_secs(0.1);
                 }
                 None if let Some(export) = cx.session.exports.first() => {

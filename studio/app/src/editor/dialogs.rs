@@ -13,6 +13,7 @@ use crate::session::{Confirmation, Context, DraggedAssets, DraggedEntities, Line
 pub(super) struct Dialogs {
     pub(super) confirmation: Option<Confirmation>,
     pub(super) shows_shortcuts: bool,
+    pub(super) shows_preferences: bool,
     keep: KeepDialog,
     /// With the time at which it goes.
     alert: Option<(Line, f64)>,
@@ -44,6 +45,7 @@ impl Dialogs {
         self.show_alert(ui, cx, now);
         show_dragged(ui, cx);
         self.keep.show(ui, cx);
+        self.shows_preferences = self.shows_preferences && super::preferences_dialog::show(ui, cx);
         if self.shows_shortcuts {
             self.shows_shortcuts = !Modal::new(Id::new("shortcuts")).show(ui.ctx(), show_shortcuts).should_close();
         }
@@ -59,7 +61,8 @@ impl Dialogs {
     fn show_alert(&mut self, ui: &Ui, cx: &Context<'_>, now: f64) {
         let Some((line, until)) = &self.alert else { return };
         ui.ctx().request_repaint_after_secs((until - now) as f32);
-        let buttons: &[&str] = if line.script.is_some() { &["Show", "Dismiss"] } else { &["Dismiss"] };
+        let buttons: &[&str] =
+            if line.script.is_some() || line.is_about_import { &["Show", "Dismiss"] } else { &["Dismiss"] };
         let area = Area::new(Id::new("alert")).order(Order::Foreground).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -40.0));
         let clicked = area.show(ui.ctx(), |ui| {
             ui.set_width(ui.ctx().content_rect().width().min(600.0));

@@ -6,7 +6,8 @@ use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::Tokens;
 
 use crate::panels::{
-    AssetsPanel, ConsolePanel, EntitiesPanel, HistoryPanel, ProblemsPanel, PropertiesPanel, ScriptTabs, ViewportPanel,
+    AssetsPanel, ConsolePanel, EntitiesPanel, HistoryPanel, ImportsPanel, ProblemsPanel, PropertiesPanel, ScriptTabs,
+    ViewportPanel,
 };
 use crate::preferences::Tab;
 use crate::session::Context;
@@ -23,6 +24,7 @@ pub(super) struct Panels {
     console: ConsolePanel,
     problems: ProblemsPanel,
     history: HistoryPanel,
+    imports: ImportsPanel,
 }
 
 impl Panels {
@@ -38,7 +40,7 @@ impl Dock {
             let tree = layout.main_surface_mut();
             let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Tab::Properties]);
             let [middle, _] = tree.split_left(rest, 0.235, vec![Tab::Entities]);
-            tree.split_below(middle, 0.7, vec![Tab::Assets, Tab::Console, Tab::Problems, Tab::History]);
+            tree.split_below(middle, 0.7, vec![Tab::Assets, Tab::Console, Tab::Problems, Tab::History, Tab::Imports]);
             layout
         }))
     }
@@ -94,7 +96,7 @@ impl Dock {
             return;
         }
         let place = |tab: &Tab| match tab {
-            Tab::Assets | Tab::Console | Tab::Problems | Tab::History => Tab::Assets,
+            Tab::Assets | Tab::Console | Tab::Problems | Tab::History | Tab::Imports => Tab::Assets,
             Tab::Script(_) => Tab::Viewport,
             other => *other,
         };
@@ -116,7 +118,7 @@ impl Dock {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, panels: &mut Panels) {
-        let mut viewer = Viewer { cx, panels, closing: None, error_color: Tokens::of(ui.ctx()).error };
+        let mut viewer = Viewer { cx, panels, closing: None, tokens: Tokens::of(ui.ctx()) };
         DockArea::new(&mut self.0)
             .style(style(ui))
             .show_leaf_close_all_buttons(false)
@@ -132,15 +134,17 @@ struct Viewer<'a> {
     cx: &'a Context<'a>,
     panels: &'a mut Panels,
     closing: Option<Tab>,
-    error_color: egui::Color32,
+    tokens: &'a Tokens,
 }
 
 impl TabViewer for Viewer<'_> {
     type Tab = Tab;
 
     fn title(&mut self, tab: &mut Tab) -> WidgetText {
-        if let (Tab::Problems, count @ 1..) = (*tab, self.cx.session.problems.count) {
-            return WidgetText::from(format!("Problems ({count})")).color(self.error_color);
+        let problems = &self.cx.session.problems;
+        if let (Tab::Problems, count @ 1..) = (*tab, problems.count + problems.missing_textures.len()) {
+            let color = if problems.count > 0 { self.tokens.error } else { self.tokens.warning };
+            return WidgetText::from(format!("Problems ({count})")).color(color);
         }
         let Some(key) = script_of(*tab) else { return format!("{tab:?}").into() };
         let name = self.cx.assets().info(key).map(|info| info.name).unwrap_or_default();
@@ -166,6 +170,7 @@ impl TabViewer for Viewer<'_> {
             Tab::Console => panels.console.show(ui, cx),
             Tab::Problems => panels.problems.show(ui, cx),
             Tab::History => panels.history.show(ui, cx),
+            Tab::Imports => panels.imports.show(ui, cx),
             Tab::Script(_) => script_of(*tab).into_iter().for_each(|key| panels.scripts.show(ui, cx, key)),
         }
     }

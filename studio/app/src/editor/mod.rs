@@ -5,6 +5,7 @@ mod dialogs;
 mod dock;
 mod keep_dialog;
 mod playing;
+mod preferences_dialog;
 mod view_state;
 
 use std::sync::Arc;
@@ -20,7 +21,7 @@ use view_state::ViewState;
 
 use crate::actions;
 use crate::preferences::{Preferences, Tab};
-use crate::session::{Confirmation, Context, Edit, Request, Session, ShellRequest, Travel, ViewRequest};
+use crate::session::{Confirmation, Context, Edit, ImportRequest, Request, Session, ShellRequest, Travel, ViewRequest};
 
 pub(crate) struct Editor {
     pub(crate) session: Session,
@@ -49,6 +50,7 @@ impl Editor {
         panels.scripts.restore(&project, &dock.scripts());
         let ctx = ctx.clone();
         let mut session = Session::new(project, preferences.tools, Arc::new(move || ctx.request_repaint()));
+        session.import(ImportRequest::SetConverters(preferences.converters.clone()));
         session.folder = view_state.folder().filter(|key| session.project.assets().get(*key).is_some());
         Self { session, panels, dock, dialogs: Dialogs::default(), view_state, postponed: None }
     }
@@ -107,6 +109,7 @@ impl Editor {
         self.panels.scripts.store_drafts(&mut self.session.project);
         self.view_state.store(&mut self.session, self.dock.scripts(), self.panels.viewport.orbit);
         preferences.has_seen_problems_tab = true;
+        preferences.converters.clone_from(&self.session.imports.converters);
         (preferences.layout, preferences.tools) = (Some(self.dock.layout()), self.session.tools);
     }
 
@@ -160,6 +163,7 @@ impl Editor {
             }
             ViewRequest::CopyText(text) => ctx.copy_text(text),
             ViewRequest::Confirm(confirmation) => self.dialogs.confirmation = Some(*confirmation),
+            ViewRequest::ShowPreferences => self.dialogs.shows_preferences = true,
             ViewRequest::ShowShortcuts => self.dialogs.shows_shortcuts = true,
             // What is being typed belongs to the project before Play, and to the game before Stop.
             ViewRequest::Play { .. } | ViewRequest::Stop if ctx.egui_wants_keyboard_input() => {

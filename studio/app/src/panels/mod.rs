@@ -4,7 +4,9 @@ mod assets;
 mod console;
 mod entities;
 mod history;
+mod imports;
 mod list_selection;
+mod missing_textures;
 mod problems;
 mod properties;
 mod scripts;
@@ -14,6 +16,7 @@ pub(crate) use assets::AssetsPanel;
 pub(crate) use console::ConsolePanel;
 pub(crate) use entities::EntitiesPanel;
 pub(crate) use history::HistoryPanel;
+pub(crate) use imports::ImportsPanel;
 pub(crate) use problems::ProblemsPanel;
 pub(crate) use properties::PropertiesPanel;
 pub(crate) use scripts::ScriptTabs;
@@ -31,4 +34,22 @@ fn toolbar<R>(ui: &mut Ui, layout: fn(Align) -> Layout, add_controls: impl FnOnc
     let result = Frame::new().inner_margin(Margin::symmetric(6, 5)).show(ui, row).inner.inner;
     ui.add_space(-ui.spacing().item_spacing.y);
     result
+}
+
+/// A row of a list that may end in a button, given by its icon and label. Tells whether that was clicked.
+fn row_with_button(ui: &mut Ui, button: Option<(&str, &str)>, add_row: impl FnOnce(&mut Ui)) -> bool {
+    const WIDEST_BUTTON: f32 = 190.0;
+    let size = vec2(ui.available_width(), Tokens::ROW_HEIGHT);
+    let row = |ui: &mut Ui| {
+        let is_clicked = button.is_some_and(|(icon, label)| {
+            ui.add_space(Tokens::SPACE);
+            let room = vec2(WIDEST_BUTTON.min(size.x / 2.0), size.y);
+            let button = ui.allocate_ui(room, |ui| ui.add(egui::Button::new((icon, label)).small().truncate())).inner;
+            button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, label));
+            button.clicked()
+        });
+        add_row(ui);
+        is_clicked
+    };
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), row).inner
 }

@@ -1,10 +1,11 @@
 //! What keeps the game from playing. A click goes to the entity or the line, and a button mends what it can.
 
-use egui::{Align, Button, Layout, Ui, vec2};
+use egui::Ui;
 use loam_scene::problems::Problem;
 use loam_scene::{Key, Library, ScriptError};
 use loam_ui_assets::{ListRow, Severity, Tokens, VirtualList, empty_state, icons};
 
+use super::{missing_textures, row_with_button};
 use crate::actions::menu_button;
 use crate::session::{Context, Line, OpenWorld, ViewRequest};
 
@@ -16,22 +17,23 @@ pub(crate) struct ProblemsPanel {
     made_for: Option<(u64, Option<u64>)>,
 }
 
-const WIDEST_BUTTON: f32 = 190.0;
-
 impl ProblemsPanel {
     pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
         let problems = &cx.session.problems;
-        if problems.count == 0 {
-            let hint = "Script errors, missing components and values that do not fit appear here.";
+        if problems.count + problems.missing_textures.len() == 0 {
+            let hint = "Script errors, missing components and textures, and values that do not fit appear here.";
             return empty_state(ui, icons::CHECK_CIRCLE, "No problems", hint);
         }
         let open = cx.session.open_world();
         self.refresh(cx, open.as_ref());
         ui.add_space(Tokens::SPACE_SMALL);
         let scripts = &problems.in_scripts;
-        VirtualList::new("problems", scripts.len() + self.rows.len()).show(ui, |ui, rows| {
+        let errors = scripts.len() + self.rows.len();
+        VirtualList::new("problems", errors + missing_textures::row_count(cx)).show(ui, |ui, rows| {
             for index in rows {
-                if let Some((script, error)) = scripts.get(index) {
+                if index >= errors {
+                    missing_textures::show_row(ui, cx, index - errors);
+                } else if let Some((script, error)) = scripts.get(index) {
                     show_script_error(ui, cx, index, *script, error);
                 } else if let (Some(open), (entity, place)) = (&open, self.rows[index - scripts.len()])
                     && let Some(problem) = problems.in_world.of_entity(entity).nth(place)
@@ -61,21 +63,11 @@ fn show_script_error(ui: &mut Ui, cx: &Context<'_>, index: usize, script: Key, e
 
 fn show_problem(ui: &mut Ui, cx: &Context<'_>, index: usize, open: &OpenWorld, problem: &Problem) {
     let line = Line { entity: Some(problem.entity), ..Line::new(Severity::Error, problem.sentence(&open.world)) };
-    let size = vec2(ui.available_width(), Tokens::ROW_HEIGHT);
-    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-        if let Some(mend) = &problem.mend {
-            ui.add_space(Tokens::SPACE);
-            let room = vec2(WIDEST_BUTTON.min(size.x / 2.0), size.y);
-            let button = Button::new((icons::WRENCH, mend.label.as_str())).small().truncate();
-            let button = ui.allocate_ui(room, |ui| ui.add(button)).inner;
-            button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &mend.label));
-            if button.clicked() {
-                cx.session.problems.mend([problem]).into_iter().for_each(|command| cx.request(command));
-            }
-        }
-        let parent = open.world.parent(problem.entity).map(|parent| format!("in {}", open.world.path(parent)));
-        show_line(ui, cx, index, &line, parent.as_deref().unwrap_or_default());
-    });
+    let parent = open.world.parent(problem.entity).map(|parent| format!("in {}", open.world.path(parent)));
+    let button = problem.mend.as_ref().map(|mend| (icons::WRENCH, mend.label.as_str()));
+    if row_with_button(ui, button, |ui| show_line(ui, cx, index, &line, parent.as_deref().unwrap_or_default())) {
+        cx.session.problems.mend([problem]).into_iter().for_each(|command| cx.request(command));
+    }
 }
 
 fn show_line(ui: &mut Ui, cx: &Context<'_>, index: usize, line: &Line, place: &str) {

@@ -1,19 +1,12 @@
-//! The work that must not hold up a frame: reading files to import, and reading a large world.
+//! The work that must not hold up a frame: above all, reading a large world.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use loam_edit::{ImportBatch, ImportOptions, ImportProgress, Selection, Waker};
+use loam_edit::{Selection, Waker};
 use loam_scene::{Key, Library};
 
 use super::{Play, Session};
-
-pub(crate) struct Import {
-    pub(crate) progress: Arc<ImportProgress>,
-    batch: Receiver<Option<ImportBatch>>,
-}
 
 pub(super) struct Loading {
     world: Key,
@@ -22,14 +15,6 @@ pub(super) struct Loading {
 
 /// A world that loads within this time shows without a page that says it is loading.
 const UNNOTICED_WAIT: Duration = Duration::from_millis(100);
-
-impl Import {
-    pub(super) fn start(paths: Vec<PathBuf>, into: Option<String>, waker: Waker) -> Self {
-        let progress = Arc::new(ImportProgress::default());
-        let (options, shared) = (ImportOptions { into, ..ImportOptions::default() }, progress.clone());
-        Self { progress, batch: in_background(waker, move || ImportBatch::read(&paths, options, &shared)) }
-    }
-}
 
 impl Session {
     /// The path of the world that is being read. Nothing may be edited meanwhile.
@@ -40,7 +25,7 @@ impl Session {
     pub(crate) fn is_busy(&self) -> bool {
         let is_starting = self.play.as_ref().is_some_and(Play::is_starting);
         self.loading.is_some()
-            || !self.imports.is_empty()
+            || self.imports.is_running()
             || self.stage.is_loading()
             || is_starting
             || !self.exports.is_empty()
@@ -65,27 +50,6 @@ impl Session {
             }
         }
         false
-    }
-
-    /// Stores the imports that have been read, in the order that they were asked for. A drag is never interrupted.
-    pub(super) fn finish_imports(&mut self) {
-        while let Some(import) = self.imports.first().filter(|_| self.project.gesture().is_none()) {
-            let batch = match import.batch.try_recv() {
-                Err(TryRecvError::Empty) => return,
-                finished => finished.ok().flatten(),
-            };
-            self.imports.remove(0);
-            let Some(batch) = batch else {
-                self.log.announce("The import was stopped; nothing was added");
-                continue;
-            };
-            let Some(reports) = self.run(batch.into_command()) else { continue };
-            let assets = self.project.assets();
-            self.log.note_import(&reports, &**assets);
-            if let Some(first) = reports.iter().find_map(|report| assets.get(report.asset?)) {
-                self.folder = first.parent;
-            }
-        }
     }
 }
 

@@ -66,6 +66,9 @@ impl<'a> Context<'a> {
 
     /// Goes to the entity and the line of script that a message is about.
     pub(crate) fn follow(&self, line: &Line) {
+        if line.is_about_import {
+            self.request(ViewRequest::ShowTab(crate::preferences::Tab::Imports));
+        }
         if let Some(entity) =
             line.entity.filter(|key| self.open.as_ref().is_some_and(|open| open.world.entity(*key).is_some()))
         {

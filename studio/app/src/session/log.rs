@@ -3,12 +3,9 @@
 use std::collections::VecDeque;
 use std::fmt::Display;
 
-use loam_edit::{FileReport, Outcome};
 use loam_runtime::Output;
-use loam_scene::{Key, Library, ScriptError};
+use loam_scene::{Key, ScriptError};
 use loam_ui_assets::Severity;
-
-use crate::looks::counted;
 
 #[derive(Default)]
 pub(crate) struct Log {
@@ -27,6 +24,8 @@ pub(crate) struct Line {
     /// Where a click goes: a script and its line, an entity, or both.
     pub(crate) script: Option<(Key, u32)>,
     pub(crate) entity: Option<Key>,
+    /// A click goes to the import report.
+    pub(crate) is_about_import: bool,
 }
 
 const MOST_LINES: usize = 5000;
@@ -34,7 +33,13 @@ const LONGEST_LINE: usize = 4000;
 
 impl Line {
     pub(crate) fn new(severity: Severity, text: impl Display) -> Self {
-        Self { severity, text: text.to_string().chars().take(LONGEST_LINE).collect(), script: None, entity: None }
+        Self {
+            severity,
+            text: text.to_string().chars().take(LONGEST_LINE).collect(),
+            script: None,
+            entity: None,
+            is_about_import: false,
+        }
     }
 
     pub(crate) fn script_error(error: &ScriptError) -> Self {
@@ -87,38 +92,5 @@ impl Log {
             count => format!("\nand {count} more"),
         };
         self.alert = Some(Line::new(Severity::Error, format_args!("The game cannot run.\n{first}{more}")));
-    }
-
-    pub(super) fn note_import(&mut self, reports: &[FileReport], library: &dyn Library) {
-        reports.iter().for_each(|report| self.note_problems(report, library));
-        let outcomes = [
-            (Outcome::Imported, "imported"),
-            (Outcome::Updated, "updated"),
-            (Outcome::Unchanged, "unchanged"),
-            (Outcome::Refused, "refused"),
-            (Outcome::Skipped, "skipped as another kind"),
-        ];
-        let tally = outcomes.into_iter().filter_map(|(outcome, word)| {
-            let count = reports.iter().filter(|report| report.outcome == outcome).count();
-            (count > 0).then(|| format!("{} {word}", counted(count, "file", "files")))
-        });
-        self.announce(Vec::from_iter(tally).join(", "));
-    }
-
-    pub(super) fn note_reload(&mut self, report: &FileReport, library: &dyn Library) {
-        if let Some(asset) = report.asset.filter(|_| report.error.is_none()) {
-            self.announce(format_args!("Reloaded {} from {}", library.path(asset), report.file.display()));
-        }
-        self.note_problems(report, library);
-    }
-
-    fn note_problems(&mut self, report: &FileReport, library: &dyn Library) {
-        for warning in &report.warnings {
-            self.push(Line::new(Severity::Warning, format_args!("{}: {warning}", report.file.display())));
-        }
-        if let Some(error) = &report.error {
-            let script = report.asset.and_then(|key| Line::script_error(library.script(key)?.error.as_ref()?).script);
-            self.push(Line { script, ..Line::new(Severity::Error, error) });
-        }
     }
 }

@@ -3,6 +3,7 @@
 mod background;
 mod context;
 mod exports;
+mod imports;
 mod log;
 mod play;
 mod problems;
@@ -17,8 +18,8 @@ use loam_scene::{AssetKind, ClassId, Key, Record, ScriptError, Snippet};
 use loam_ui_assets::Severity;
 use rustc_hash::FxHashMap;
 
-pub(crate) use background::Import;
 pub(crate) use context::{Context, DraggedAssets, DraggedEntities, OpenWorld};
+pub(crate) use imports::{ImportReport, ImportRequest, Remedy};
 pub(crate) use log::{Line, Log};
 pub(crate) use play::{Offer, OfferedChange, Play, PlayRequest};
 pub(crate) use request::{Confirmation, Edit, Request, ShellRequest, Travel, ViewRequest};
@@ -40,7 +41,7 @@ pub(crate) struct Session {
     /// What each entity last failed with, in the preview or the running game.
     pub(crate) preview_errors: FxHashMap<Key, ScriptError>,
     pub(crate) problems: problems::ProjectProblems,
-    pub(crate) imports: Vec<Import>,
+    pub(crate) imports: imports::Imports,
     pub(crate) exports: Vec<exports::RunningExport>,
     pub(crate) play: Option<Play>,
     /// The changes made by hand to a game that has stopped, until the user says which to keep.
@@ -80,7 +81,7 @@ impl Session {
             copied_component: None,
             preview_errors: FxHashMap::default(),
             problems: problems::ProjectProblems::default(),
-            imports: Vec::new(),
+            imports: imports::Imports::default(),
             exports: Vec::new(),
             play: None,
             offer: None,
@@ -118,12 +119,19 @@ impl Session {
                 let why = "Undo waits until the game stops. Then you choose which of your changes to keep";
                 self.log.push(Line::new(Severity::Warning, why));
             }
-            Edit::Run(command) => drop(self.run(command)),
+            Edit::Travel(_) if self.imports.cancel_settings() => {
+                self.log.announce("The import settings were not applied")
+            }
+            Edit::Run(command) => drop(self.unless_slow(command, false).and_then(|command| self.run(command))),
             Edit::Drag(command) => {
+                let Some(command) = self.unless_slow(command, true) else { return };
                 let result = self.project.preview(*self.drag.get_or_insert_with(GestureId::unique), command);
                 self.report(result);
             }
-            Edit::CancelDrag => drop(self.project.cancel_gesture()),
+            Edit::CancelDrag => {
+                self.project.cancel_gesture();
+                self.imports.cancel_drag();
+            }
             Edit::Travel(applied) => self.travel(applied),
             Edit::SetCheckpoint => {
                 let result = self.project.set_checkpoint();
@@ -145,7 +153,7 @@ impl Session {
             Edit::SetTools(tools) => self.tools = tools,
             Edit::CopyEntities(snippet) => self.copied_entities = Some(snippet),
             Edit::CopyComponent(class, values) => self.copied_component = Some((class, values)),
-            Edit::Import(paths, into) => self.imports.push(Import::start(paths, into, self.waker.clone())),
+            Edit::Import(request) => self.import(request),
             Edit::Log(line) => self.log.push(line),
             Edit::ClearLog => self.log.clear(),
             Edit::RetrySaving => self.project.retry_saving(),
@@ -168,7 +176,7 @@ impl Session {
     /// Makes a step of the drag, unless it was cancelled.
     pub(crate) fn end_drag(&mut self) -> bool {
         self.end_gesture();
-        self.drag.take().is_some()
+        self.release_held_drag() | self.drag.take().is_some()
     }
 
     /// Takes in what background work has finished. Returns when to call again, unless woken sooner.
@@ -177,7 +185,7 @@ impl Session {
         self.take_game_frame();
         self.finish_imports();
         let reports = self.reload.as_mut().map(|reload| reload.poll(&mut self.project, now)).unwrap_or_default();
-        reports.iter().for_each(|report| self.log.note_reload(report, &**self.project.assets()));
+        self.note_import(reports, None, true);
         self.reload.as_ref()?.next_poll()
     }
 

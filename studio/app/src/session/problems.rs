@@ -9,6 +9,8 @@ pub(crate) struct ProjectProblems {
     pub(crate) in_world: Problems,
     /// Each script that has an error, with that error.
     pub(crate) in_scripts: Vec<(Key, ScriptError)>,
+    /// Warnings, which do not keep the game from playing.
+    pub(crate) missing_textures: Vec<Key>,
     pub(crate) count: usize,
     /// Grows whenever a problem comes, goes or changes.
     pub(crate) revision: u64,
@@ -18,6 +20,11 @@ pub(crate) struct ProjectProblems {
 impl ProjectProblems {
     /// Only another world or a change to a script makes it look at every entity.
     pub(super) fn follow(&mut self, assets: &Assets, open: Option<Key>, changes: &ChangeSet) {
+        if self.revision == 0
+            || changes.assets.iter().any(|key| assets.kind(*key).is_none_or(|kind| kind == AssetKind::Texture))
+        {
+            self.missing_textures = assets.missing_textures();
+        }
         let may_be_script = |key: &Key| assets.kind(*key).is_none_or(|kind| kind == AssetKind::Script);
         let world = open.and_then(|key| assets.world(key).ok());
         if std::mem::replace(&mut self.world, open) != open

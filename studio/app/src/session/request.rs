@@ -6,7 +6,7 @@ use std::sync::Arc;
 use loam_edit::{Command, Selection};
 use loam_scene::{ClassId, Key, Record, Snippet};
 
-use super::{Line, PlayRequest};
+use super::{ImportRequest, Line, PlayRequest};
 use crate::preferences::{Tab, Tools};
 
 pub(crate) enum Request {
@@ -31,8 +31,7 @@ pub(crate) enum Edit {
     SetTools(Tools),
     CopyEntities(Arc<Snippet>),
     CopyComponent(ClassId, Record),
-    /// Files, and the folder for them unless it is the usual one.
-    Import(Vec<PathBuf>, Option<String>),
+    Import(ImportRequest),
     Log(Line),
     ClearLog,
     RetrySaving,
@@ -60,6 +59,7 @@ pub(crate) enum ViewRequest {
     CopyText(String),
     Confirm(Box<Confirmation>),
     ShowShortcuts,
+    ShowPreferences,
     /// Start the game, perhaps through the editor's camera, or resume it.
     Play {
         from_here: bool,
@@ -77,6 +77,12 @@ pub(crate) enum ShellRequest {
     Open(PathBuf),
     /// With the folder for them, unless it is the usual one.
     ChooseImports(Option<String>),
+    /// Files to store as sources.
+    ChooseSources,
+    /// Another file for this asset.
+    ChooseFileFor(Key),
+    /// A folder with the images that these textures lack.
+    ChooseImageFolder(Vec<Key>),
     SaveCopy,
     /// With the name to suggest for the file.
     ChooseExport(loam_edit::Export, String),
@@ -109,6 +115,12 @@ impl From<Edit> for Request {
 impl From<PlayRequest> for Request {
     fn from(request: PlayRequest) -> Self {
         Self::Edit(Edit::Play(request))
+    }
+}
+
+impl From<ImportRequest> for Request {
+    fn from(request: ImportRequest) -> Self {
+        Self::Edit(Edit::Import(request))
     }
 }
 

@@ -1,12 +1,15 @@
 //! Choosing files. The dialog is drawn by egui, so it needs nothing of the desktop.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::Align2;
 use egui_file_dialog::{DialogState, FileDialog, Filter};
-use loam_edit::Export;
+use loam_edit::{Converters, Export, ImportOptions};
 use loam_formats::FileKind;
+use loam_scene::Key;
 use loam_ui_assets::icons;
+
+use crate::session::ImportRequest;
 
 #[derive(Default)]
 pub(super) struct FileChooser(Option<(FileDialog, Purpose)>);
@@ -17,13 +20,13 @@ pub(super) enum Chosen {
     New(PathBuf, &'static str),
     Copy(PathBuf),
     Export(PathBuf, Export),
-    /// With the folder for them, unless it is the usual one.
-    Imports(Vec<PathBuf>, Option<String>),
+    /// With the directory to start in next time.
+    Import(ImportRequest, Option<PathBuf>),
 }
 
 enum Purpose {
     One(Box<dyn Fn(PathBuf) -> Chosen>),
-    Imports(Option<String>),
+    Imports(ImportOptions),
 }
 
 impl FileChooser {
@@ -45,13 +48,39 @@ impl FileChooser {
         self.choose_unused(dialog("Save a copy", "Save", directory), "Copy.mud", Chosen::Copy);
     }
 
-    pub(super) fn choose_imports(&mut self, directory: Option<PathBuf>, into: Option<String>) {
-        const IMPORTABLE: &str = "Importable files";
-        let mut dialog = dialog("Import files or folders", "Import", directory)
-            .add_file_filter(IMPORTABLE, Filter::new(|path: &std::path::Path| FileKind::of(path).is_ok()))
-            .default_file_filter(IMPORTABLE);
+    pub(super) fn choose_imports(&mut self, directory: Option<PathBuf>, options: ImportOptions) {
+        let mut dialog = match options.sources {
+            true => dialog("Store source files", "Store", directory),
+            false => importable(dialog("Import files or folders", "Import", directory), options.converters.clone()),
+        };
         dialog.pick_multiple();
-        self.0 = Some((dialog, Purpose::Imports(into)));
+        self.0 = Some((dialog, Purpose::Imports(options)));
+    }
+
+    /// `converters` is `None` if any file will do.
+    pub(super) fn choose_file_for(
+        &mut self,
+        directory: Option<PathBuf>,
+        asset: Key,
+        name: &str,
+        converters: Option<Converters>,
+    ) {
+        let dialog = dialog(&format!("Choose the file for {name}"), "Use", directory);
+        let mut dialog = converters.into_iter().fold(dialog, importable);
+        dialog.pick_file();
+        let link = move |path: PathBuf| {
+            let directory = path.parent().map(Path::to_owned);
+            Chosen::Import(ImportRequest::Link(vec![(asset, path)]), directory)
+        };
+        self.0 = Some((dialog, Purpose::One(Box::new(link))));
+    }
+
+    pub(super) fn choose_image_folder(&mut self, directory: Option<PathBuf>, textures: Vec<Key>) {
+        let mut dialog = dialog("Choose a folder with the missing images", "Search", directory);
+        dialog.pick_directory();
+        let relink =
+            move |path: PathBuf| Chosen::Import(ImportRequest::Relink(textures.clone(), path.clone()), Some(path));
+        self.0 = Some((dialog, Purpose::One(Box::new(relink))));
     }
 
     /// A name that ends in none of the `extensions` gets the first.
@@ -93,8 +122,9 @@ impl FileChooser {
         let chosen = match (dialog.state(), purpose) {
             (DialogState::Open, _) => return None,
             (DialogState::Picked(path), Purpose::One(chosen)) => Some(chosen(path.clone())),
-            (DialogState::PickedMultiple(paths), Purpose::Imports(into)) => {
-                Some(Chosen::Imports(paths.clone(), into.take()))
+            (DialogState::PickedMultiple(paths), Purpose::Imports(options)) => {
+                let directory = paths.first().and_then(|path| path.parent()).map(Path::to_owned);
+                Some(Chosen::Import(ImportRequest::Files(paths.clone(), options.clone()), directory))
             }
             _ => None,
         };
@@ -111,6 +141,12 @@ impl FileChooser {
         };
         self.0 = Some((dialog, Purpose::One(Box::new(with_extension))));
     }
+}
+
+fn importable(dialog: FileDialog, converters: Converters) -> FileDialog {
+    const IMPORTABLE: &str = "Importable files";
+    let is_importable = move |path: &Path| FileKind::of(path).is_ok() || converters.for_file(path).is_some();
+    dialog.add_file_filter(IMPORTABLE, Filter::new(is_importable)).default_file_filter(IMPORTABLE)
 }
 
 fn dialog(title: &str, button: &str, directory: Option<PathBuf>) -> FileDialog {

@@ -9,13 +9,14 @@ use std::path::{Path, PathBuf};
 use eframe::egui_wgpu::RenderState;
 use egui::{Ui, ViewportCommand};
 use files::{Chosen, FileChooser};
-use loam_edit::{Export, Project};
+use loam_edit::{Export, ImportOptions, Project};
+use loam_scene::AssetKind;
 pub(crate) use window::{check_display, open_window};
 
 use crate::editor::Editor;
 use crate::preferences::Preferences;
 use crate::question::{Answer, ask};
-use crate::session::{Edit, Play, ShellRequest};
+use crate::session::{ImportRequest, Play, ShellRequest};
 use crate::templates;
 
 /// The whole application, for a window or a test harness to drive.
@@ -118,9 +119,24 @@ impl Studio {
 
     fn carry_out(&mut self, ctx: &egui::Context, request: ShellRequest) {
         let beside = self.preferences.recent_projects.first().and_then(|project| project.parent()).map(Path::to_owned);
+        let (art, converters) =
+            (self.preferences.import_directory.clone().or(beside.clone()), self.preferences.converters.clone());
         match request {
             ShellRequest::ChooseImports(into) => {
-                self.files.choose_imports(self.preferences.import_directory.clone().or(beside), into)
+                self.files.choose_imports(art, ImportOptions { into, converters, ..Default::default() });
+            }
+            ShellRequest::ChooseSources => {
+                self.files.choose_imports(art, ImportOptions { sources: true, ..Default::default() })
+            }
+            ShellRequest::ChooseImageFolder(textures) => self.files.choose_image_folder(art, textures),
+            ShellRequest::ChooseFileFor(key) => {
+                let Some(asset) = self.project().and_then(|project| project.assets().get(key)) else { return };
+                self.files.choose_file_for(
+                    art,
+                    key,
+                    &asset.name,
+                    (asset.kind != AssetKind::Source).then_some(converters),
+                );
             }
             ShellRequest::SaveCopy => self.files.choose_copy(beside),
             ShellRequest::ChooseExport(export, name) => {
@@ -148,9 +164,9 @@ impl Studio {
         match (chosen, &mut self.editor) {
             (Chosen::Project(path), _) => self.carry_out(ctx, ShellRequest::Open(path)),
             (Chosen::New(path, template), _) => self.open_or_report(ctx, templates::create(&path, template)),
-            (Chosen::Imports(paths, into), Some(editor)) => {
-                self.preferences.import_directory = paths.first().and_then(|path| path.parent()).map(Path::to_owned);
-                editor.session.apply(Edit::Import(paths, into));
+            (Chosen::Import(request, directory), Some(editor)) => {
+                self.preferences.import_directory = directory;
+                editor.session.import(request);
             }
             (Chosen::Export(path, export), Some(editor)) => {
                 self.export_directory = path.parent().map(Path::to_owned);
@@ -160,7 +176,7 @@ impl Studio {
                 Ok(()) => session.log.announce(format_args!("Saved a copy as {}", path.display())),
                 Err(error) => session.log.error(error),
             },
-            (Chosen::Imports(..) | Chosen::Copy(_) | Chosen::Export(..), None) => {}
+            (Chosen::Import(..) | Chosen::Copy(_) | Chosen::Export(..), None) => {}
         }
         ctx.request_repaint();
     }
@@ -176,7 +192,7 @@ impl Studio {
         }
         if !paths.is_empty() {
             match &mut self.editor {
-                Some(editor) => editor.session.apply(Edit::Import(paths, None)),
+                Some(editor) => editor.session.import(ImportRequest::Files(paths, ImportOptions::default())),
                 None => self.error = Some("Make or open a project first, then drop files to import them.".to_owned()),
             }
             ctx.request_repaint();
@@ -208,7 +224,7 @@ impl Studio {
         if !session.exports.is_empty() {
             return Some("An export is still running, and will be abandoned.");
         }
-        (!session.imports.is_empty()).then_some("An import is still running, and will be abandoned.")
+        session.imports.is_running().then_some("An import is still running, and will be abandoned.")
     }
 
     fn confirm_risky_request(&mut self, ctx: &egui::Context) {

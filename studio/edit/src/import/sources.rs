@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use loam_formats::FileKind;
 use loam_scene::{AssetKind, Key, Library, Value};
+use rustc_hash::FxHashSet;
 
 use super::extension_of;
 use crate::error::refuse;
@@ -33,6 +34,21 @@ impl Assets {
     /// Where the file that an asset was imported from is now, or else where it was.
     pub fn source_file(&self, key: Key) -> Option<PathBuf> {
         Some(self.get(key)?.source.as_ref()?.file(self.directory()))
+    }
+
+    /// These assets, with each folder replaced by all that it holds. A model stands for its parts.
+    pub fn expand_folders(&self, keys: &[Key]) -> Vec<Key> {
+        let inside = |key: &Key| {
+            let mut all =
+                if self.kind(*key) == Some(AssetKind::Folder) { self.descendants(Some(*key)) } else { Vec::new() };
+            all.retain(|key| self.owning_model(*key).is_none());
+            std::iter::once(*key).chain(all)
+        };
+        let mut seen = FxHashSet::default();
+        keys.iter()
+            .flat_map(inside)
+            .filter(|key| self.kind(*key) != Some(AssetKind::Folder) && seen.insert(*key))
+            .collect()
     }
 
     /// The assets that were imported from a file.

@@ -123,9 +123,10 @@ fn many_assets_take_a_setting_in_one_step_with_the_slow_work_done_elsewhere() {
             Some(value.clone())
         })
     };
-    assert!(set("mipmaps", false.into()).groundwork(studio.assets()).is_none());
+    assert!(!set("mipmaps", false.into()).groundwork(studio.assets()).unwrap().is_slow());
     let (command, progress) = (set("textureSize", 10.into()), ImportProgress::default());
     let groundwork = command.groundwork(studio.assets()).unwrap();
+    assert!(groundwork.is_slow());
     groundwork.perform(studio.assets(), &progress);
     studio.run(command).unwrap();
     assert_eq!((progress.files(), keys.map(|key| studio.image_size(key))), ((2, 2), [(10, 5), (10, 5), (1, 10)]));

@@ -1,83 +1,16 @@
-//! Real file events, with time that the test moves.
-
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::DVec3;
 use loam_edit::commands::{self, Motion};
-use loam_edit::{FileReport, GestureId, LiveReload, StepOrigin};
+use loam_edit::{GestureId, StepOrigin};
 use loam_scene::{Key, Library, Value};
 
 use crate::files::{BOX_AND_LID, grey, silence, triangles};
 use crate::studio::{Studio, assert_mentions};
-
-/// Only so that a broken watcher fails a test rather than hanging it.
-const PATIENCE: Duration = Duration::from_secs(60);
-
-struct Watched {
-    studio: Studio,
-    reload: LiveReload,
-    wakes: mpsc::Receiver<()>,
-    now: Instant,
-    reports: Vec<FileReport>,
-    /// Events arrive in order, so once this script has reloaded, all that came before has been heard.
-    marker: Key,
-    marks: u32,
-}
-
-impl Watched {
-    fn new(mut studio: Studio) -> Self {
-        let marker = studio.write("Marker.lua", "return { count = 0 }");
-        let marker = studio.import(&marker).asset.unwrap();
-        studio.forget_history();
-        let (sender, wakes) = mpsc::channel();
-        let reload = LiveReload::start(&studio, Arc::new(move || sender.send(()).unwrap_or_default())).unwrap();
-        wakes.recv_timeout(PATIENCE).unwrap();
-        let mut watched = Self { studio, reload, wakes, now: Instant::now(), reports: Vec::new(), marker, marks: 0 };
-        watched.poll();
-        watched.poll();
-        watched
-    }
-
-    fn poll(&mut self) {
-        let reports = self.reload.poll(&mut self.studio, self.now);
-        self.reports.extend(reports.into_iter().filter(|report| report.asset != Some(self.marker)));
-        let changed = self.studio.take_changes().assets;
-        self.reload.note_changes(self.studio.assets(), &changed);
-    }
-
-    /// Polls until `is_done`, letting time pass only for the short wait that follows a finished save.
-    fn poll_until(&mut self, is_done: impl Fn(&Self) -> bool) {
-        self.poll();
-        while !is_done(self) {
-            match self.reload.next_poll().filter(|due| *due <= self.now + Duration::from_millis(100)) {
-                Some(due) => self.now = self.now.max(due),
-                None => self.wakes.recv_timeout(PATIENCE).unwrap(),
-            }
-            self.poll();
-        }
-    }
-
-    /// Hears everything that has happened to the files, then lets this much time pass.
-    fn pass(&mut self, milliseconds: u64) {
-        self.marks += 1;
-        self.studio.write("Marker.lua", format!("return {{ count = {} }}", self.marks));
-        self.poll_until(|this| this.studio.default_of(this.marker, "count") == Value::Number(this.marks.into()));
-        self.now += Duration::from_millis(milliseconds);
-        self.poll();
-    }
-
-    #[track_caller]
-    fn assert_reloaded_once(&mut self) {
-        self.poll_until(|this| !this.reports.is_empty());
-        self.pass(10_000);
-        assert_eq!((self.reports.len(), &self.reports[0].error), (1, &None), "{:?}", self.reports);
-        assert_eq!(self.studio.labels().iter().filter(|label| !label.contains("Marker")).count(), 1);
-    }
-}
+use crate::watched::Watched;
 
 const FIRST_HALF: &str = "local Door = { speed = 2 }\n";
 const SECOND_HALF: &str = "return Door\n";
@@ -228,4 +161,16 @@ fn a_sound_reloads_with_its_new_length() {
     fs::write(file, silence(2000)).unwrap();
     watched.assert_reloaded_once();
     assert_eq!(watched.studio.assets().values(sound).get("seconds"), Some(&Value::Number(0.25)));
+}
+
+#[test]
+fn models_that_share_a_changed_file_reload_as_one_step() {
+    let mut studio = Studio::new();
+    let files = ["a.gltf", "b.gltf"].map(|name| studio.write_model(name, BOX_AND_LID));
+    studio.import_with(&files, Default::default());
+    let mut watched = Watched::new(studio);
+    fs::rename(watched.studio.write(".wood.tmp", grey(7)), watched.studio.file("wood.bmp")).unwrap();
+    watched.poll_until(|this| !this.reports.is_empty());
+    assert_eq!(watched.studio.labels(), ["Reload 2 files"]);
+    assert!(watched.reports.iter().all(|report| report.changes == ["Texture changed: wood"]), "{:?}", watched.reports);
 }

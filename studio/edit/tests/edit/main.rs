@@ -4,6 +4,8 @@
 mod any_sequence;
 mod assets;
 mod check;
+#[cfg(unix)]
+mod converters;
 mod edit_scripts;
 mod files;
 mod hierarchy;
@@ -13,6 +15,7 @@ mod import_settings;
 mod live_reload;
 mod materials;
 mod mirrors;
+mod missing_textures;
 mod models;
 mod orphans;
 mod parts;
@@ -20,6 +23,8 @@ mod reimport;
 mod saving;
 mod scripts;
 mod snapshot;
+mod sources;
 mod studio;
 mod transforms;
 mod types;
+mod watched;

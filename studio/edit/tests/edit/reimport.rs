@@ -138,3 +138,25 @@ fn a_source_beside_the_project_moves_with_it() {
     let (asset, assets) = assets.unwrap();
     assert_eq!(asset.unwrap().source.as_ref().unwrap().file(assets.directory()), moved);
 }
+
+#[test]
+fn an_asset_can_be_pointed_at_another_file_of_its_kind() {
+    let mut studio = Studio::new();
+    let (_, lid) = painted(&mut studio, BOX_AND_LID);
+    let (model, second) =
+        (studio.asset("Models/crate"), studio.write_model("v2/chest.gltf", r#"{"name": "Lid", "mesh": 0}"#));
+    let image = studio.file("wood.bmp");
+    assert_mentions(
+        studio.link(vec![(model, image.clone())])[0].error.as_ref().unwrap(),
+        &["is a Model, not a Texture"],
+    );
+    let wood = studio.asset("Models/crate/wood (texture)");
+    assert_mentions(studio.link(vec![(wood, image)])[0].error.as_ref().unwrap(), &["comes with its model"]);
+
+    assert_eq!(studio.link(vec![(model, second.clone())])[0].outcome, Outcome::Updated);
+    assert_eq!((studio.outline().as_str(), studio.get(lid, "color")), ("crate(Lid)", RED));
+    assert_eq!(
+        (studio.assets().source_file(model), studio.labels().pop()),
+        (Some(second), Some("Reimport chest.gltf"))
+    );
+}

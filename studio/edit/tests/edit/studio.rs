@@ -202,6 +202,12 @@ impl Studio {
         report
     }
 
+    /// Makes these files the sources of these assets.
+    pub(crate) fn link(&mut self, files: Vec<(Key, PathBuf)>) -> Vec<FileReport> {
+        let batch = ImportBatch::read_for(self.assets(), files, ImportOptions::default(), &ImportProgress::default());
+        self.run(batch.unwrap().into_command()).unwrap()
+    }
+
     /// Runs an edit script, and gives what it printed.
     pub(crate) fn lua(&mut self, text: &str, args: &[&str]) -> Result<Vec<String>> {
         let lines = Rc::new(RefCell::new(Vec::new()));

@@ -30,7 +30,8 @@ const MOST_NAMED: usize = 8;
 impl Changes {
     pub(super) fn compare_parts(&mut self, kind: AssetKind, old: Option<&Part>, new: &Part) {
         let Some(old) = old.filter(|old| old.place.is_some()) else { return self.note(kind, Change::Added, &new.name) };
-        let has_changed = old.content != new.content || old.imported != new.imported;
+        // A material's content takes in that of its textures, which speak for themselves.
+        let has_changed = (old.content != new.content && kind != AssetKind::Material) || old.imported != new.imported;
         self.compare(kind, &old.name, &new.name, has_changed);
     }
 

@@ -11,40 +11,52 @@ use crate::{Asset, Assets, ImportProgress};
 
 /// Slow work that import settings call for. Once it is done, commands find the results for as long as this is held.
 #[derive(Default)]
-pub struct Groundwork(FxHashMap<ContentHash, (ContentHash, Fitting, Arc<FittedBlob>)>);
+pub struct Groundwork {
+    jobs: FxHashMap<ContentHash, (ContentHash, Fitting, Arc<FittedBlob>)>,
+    /// Of the originals, counted only as far as it takes to tell that the work is slow.
+    bytes: u64,
+}
 
 /// This much of meshes and clips is fitted within a few frames.
 const QUICK_BYTES: u64 = 4 << 20;
 
 impl Groundwork {
+    /// Whether a window would be seen to wait for it.
+    pub fn is_slow(&self) -> bool {
+        self.bytes >= QUICK_BYTES
+    }
+
     /// Runs on all cores, and may be called from any thread.
     pub fn perform(&self, assets: &Assets, progress: &ImportProgress) {
-        if self.0.is_empty() {
+        if self.jobs.is_empty() {
             return;
         }
-        progress.expect(self.0.len());
-        self.0.par_iter().filter(|_| !progress.is_cancelled()).for_each(|(_, (original, fitting, result))| {
+        progress.expect(self.jobs.len());
+        self.jobs.par_iter().filter(|_| !progress.is_cancelled()).for_each(|(_, (original, fitting, result))| {
             fitting.perform(assets, *original, result);
             progress.advance();
         });
     }
 
-    /// For assets that are to get these values; `None` if that is quick.
+    /// For assets that are to get these values; `None` if they have no import settings.
     pub(crate) fn for_settings(assets: &Assets, changed: Vec<(Key, Asset)>) -> Option<Self> {
-        let (mut groundwork, mut bytes) = (Self::default(), 0);
+        let mut groundwork = Self::default();
         for (key, asset, fitting) in changed.iter().flat_map(|(key, asset)| fittings(assets, *key, asset)) {
             if let Some((original, fitting)) = asset.original().zip(fitting)
                 && !asset.has_had(fitting.job(original))
             {
                 groundwork.add(assets, original, fitting);
-                if bytes < QUICK_BYTES {
+                if !groundwork.is_slow() {
                     // What is not in the file yet has no size, and may be large.
                     let size = Some(assets.size(key)).filter(|size| *size > 0 && asset.kind != AssetKind::Texture);
-                    bytes += size.unwrap_or(QUICK_BYTES);
+                    groundwork.bytes += size.unwrap_or(QUICK_BYTES);
                 }
             }
         }
-        (bytes >= QUICK_BYTES).then_some(groundwork)
+        changed
+            .iter()
+            .any(|(_, asset)| matches!(asset.kind, AssetKind::Model | AssetKind::Texture))
+            .then_some(groundwork)
     }
 
     /// For an image that is about to be stored in this texture.
@@ -79,6 +91,6 @@ impl Groundwork {
 
     fn add(&mut self, assets: &Assets, original: ContentHash, fitting: Fitting) {
         let job = fitting.job(original);
-        self.0.insert(job, (original, fitting, assets.fitting(job)));
+        self.jobs.insert(job, (original, fitting, assets.fitting(job)));
     }
 }

@@ -1,0 +1,98 @@
+//! The user's own preferences, which no project can change.
+
+use egui::{Align, Frame, Id, Layout, Modal, RichText, ScrollArea, Ui};
+use loam_edit::{Converter, Converters};
+use loam_ui_assets::{
+    NumberEvent, NumberField, Severity, TextField, Tokens, icon_button, icons, primary_button, strong,
+};
+
+use crate::session::{Context, ImportRequest};
+
+/// The name, the two extensions and the command.
+const EXAMPLES: [[&str; 4]; 3] = [
+    [
+        "Blender",
+        "blend",
+        "glb",
+        "blender --background --disable-autoexec {input} --python-exit-code 1 --python-expr \
+         'import bpy, sys; bpy.ops.export_scene.gltf(filepath=sys.argv[-1], export_apply=True, export_extras=True, \
+         export_cameras=True, export_lights=True)' -- {output}",
+    ],
+    ["ImageMagick", "psd", "png", "magick psd:{input}[0] {output}"],
+    ["another program", "", "glb", ""],
+];
+
+const EXPLANATION: &str = "A converter turns files that Loam does not read into ones that it does, at the import and at \
+    each save. In a command, {input} and {output} stand for the two files; no shell is involved. Converters are kept in \
+    your preferences, and never in a project.";
+
+/// Tells whether it stays open. Each change holds at once.
+pub(super) fn show(ui: &Ui, cx: &Context<'_>) -> bool {
+    let mut converters = cx.session.imports.converters.0.clone();
+    let (frame, dim) = (Frame::popup(ui.style()).inner_margin(Tokens::SPACE_LARGE), Tokens::of(ui.ctx()).text_dim);
+    let modal = Modal::new(Id::new("preferences")).frame(frame).show(ui.ctx(), |ui| {
+        ui.set_width(ui.ctx().content_rect().width().min(760.0) - 60.0);
+        ui.label(strong("Preferences").size(Tokens::TEXT_HEADING));
+        ui.add_space(Tokens::SPACE);
+        ui.label(strong("Converters"));
+        ui.label(RichText::new(EXPLANATION).color(dim));
+        ui.add_space(Tokens::SPACE);
+        let room = ui.ctx().content_rect().height() - 300.0;
+        ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+            let mut numbers = 1..;
+            converters.retain_mut(|converter| ui.push_id(numbers.next(), |ui| show_converter(ui, converter)).inner);
+        });
+        ui.add_space(Tokens::SPACE);
+        ui.horizontal(|ui| {
+            for [name, from, to, command] in EXAMPLES.map(|example| example.map(str::to_owned)) {
+                if ui.button(format!("Add {name}")).clicked() {
+                    converters.push(Converter { from, to, command, ..Converter::default() });
+                }
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| primary_button(ui, "Done").clicked()).inner
+        })
+        .inner
+    });
+    if converters != cx.session.imports.converters.0 {
+        cx.request(ImportRequest::SetConverters(Converters(converters)));
+    }
+    !(modal.inner || modal.should_close())
+}
+
+/// Tells whether it is kept.
+fn show_converter(ui: &mut Ui, converter: &mut Converter) -> bool {
+    let tokens = Tokens::of(ui.ctx());
+    let edit = |ui: &mut Ui, label: &str, text: &mut String| {
+        if let Some(typed) = TextField::new(label, Some(text)).width(80.0).show(ui).committed {
+            *text = typed;
+        }
+    };
+    let frame = Frame::group(ui.style()).corner_radius(Tokens::RADIUS_LARGE).inner_margin(Tokens::SPACE);
+    let shown = frame.show(ui, |ui| {
+        let top = ui.horizontal(|ui| {
+            ui.label("Turn");
+            edit(ui, "From extension", &mut converter.from);
+            ui.label("files into");
+            edit(ui, "To extension", &mut converter.to);
+            ui.label("within");
+            let limit =
+                NumberField::new("Time limit", Some(converter.seconds.into())).integer(true).range(1.0..=86_400.0);
+            if let Some(NumberEvent::Commit(change)) = limit.suffix(" s").width(70.0).show(ui).event {
+                converter.seconds = change.apply(converter.seconds.into()) as u32;
+            }
+            let remove = |ui: &mut Ui| icon_button(ui, icons::TRASH, "Remove the converter", None).clicked();
+            ui.with_layout(Layout::right_to_left(Align::Center), remove).inner
+        });
+        let command =
+            egui::TextEdit::multiline(&mut converter.command).font(egui::TextStyle::Monospace).desired_rows(1);
+        let command =
+            ui.add(command.return_key(None).desired_width(f32::INFINITY).hint_text("program {input} {output}"));
+        ui.ctx().accesskit_node_builder(command.id, |node| node.set_label("Command"));
+        if let Some(problem) = converter.problem() {
+            let text = format!("{}  Not usable yet: {problem}", Severity::Warning.icon());
+            ui.label(RichText::new(text).color(tokens.warning));
+        }
+        !top.inner
+    });
+    shown.inner
+}

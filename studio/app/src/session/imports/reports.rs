@@ -1,0 +1,133 @@
+//! Telling the user what became of each file.
+
+use std::fmt::Write;
+
+use loam_edit::{FileReport, Outcome, Step};
+use loam_formats::FileKind;
+use loam_scene::{AssetKind, Library};
+use loam_ui_assets::Severity;
+
+use crate::looks::counted;
+use crate::session::{Line, Session, step_mark};
+
+/// One import, or one reload.
+pub(crate) struct ImportReport {
+    /// Counts up through the session.
+    pub(crate) number: usize,
+    pub(crate) summary: String,
+    pub(crate) severity: Severity,
+    /// Those with problems first.
+    pub(crate) files: Vec<(FileReport, Option<Remedy>)>,
+    /// The folder that they were to go into, unless it is the usual one.
+    pub(crate) into: Option<String>,
+    /// Tells the step that it made, if any.
+    step: Option<String>,
+}
+
+/// Another way to bring in a file that was refused.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Remedy {
+    StoreAsSource,
+    Replace,
+}
+
+const MOST_REPORTS: usize = 50;
+
+impl ImportReport {
+    pub(crate) fn made(&self, step: Option<&Step>) -> bool {
+        self.step.as_ref().is_some_and(|mark| *mark == step_mark(step))
+    }
+}
+
+impl Session {
+    pub(in crate::session) fn note_import(
+        &mut self,
+        mut files: Vec<FileReport>,
+        into: Option<String>,
+        is_reload: bool,
+    ) {
+        let assets = self.project.assets().clone();
+        let summary = match &files[..] {
+            [] => return,
+            [FileReport { asset: Some(asset), outcome: Outcome::Updated, error: None, file, .. }] => {
+                let verb = if is_reload { "Reloaded" } else { "Updated" };
+                format!("{verb} {} from {}", assets.path(*asset), file.file_name().unwrap_or_default().display())
+            }
+            all => tally(all),
+        };
+        let lines = Vec::from_iter(files.iter().flat_map(|file| lines_about(file, &*assets)));
+        lines.iter().for_each(|line| self.log.push(line.clone()));
+        self.log.announce(&summary);
+
+        let has = |severity| lines.iter().any(|line| line.severity == severity);
+        let severity =
+            [Severity::Error, Severity::Warning].into_iter().find(|worst| has(*worst)).unwrap_or(Severity::Info);
+        let alert = match (&files[..], &lines[..]) {
+            (_, []) => None,
+            ([_], [only]) if severity != Severity::Info => Some(only.clone()),
+            _ => Some(Line::new(severity, alert_text(&summary, severity, &lines))),
+        };
+        self.log.alert =
+            alert.map(|line| Line { is_about_import: line.script.is_none(), ..line }).or(self.log.alert.take());
+
+        // Scripts are saved all the time, and would crowd the rest out.
+        if is_reload && files.iter().all(|file| file.asset.and_then(|key| assets.kind(key)) == Some(AssetKind::Script))
+        {
+            return;
+        }
+        files.sort_by_key(|file| {
+            (file.error.is_none(), file.warnings.is_empty(), file.changes.is_empty(), file.outcome == Outcome::Skipped)
+        });
+        let has_changed = files.iter().any(|file| matches!(file.outcome, Outcome::Imported | Outcome::Updated));
+        let step = has_changed.then(|| step_mark(self.project.history().next_undo()));
+        let reports = &mut self.imports.reports;
+        let number = reports.last().map_or(0, |last| last.number + 1);
+        let files = files.into_iter().map(|file| (remedy(&file), file)).map(|(remedy, file)| (file, remedy)).collect();
+        reports.push(ImportReport { number, summary, severity, files, into, step });
+        reports.drain(..reports.len().saturating_sub(MOST_REPORTS));
+    }
+}
+
+fn tally(files: &[FileReport]) -> String {
+    let outcomes = [
+        (Outcome::Imported, "imported"),
+        (Outcome::Updated, "updated"),
+        (Outcome::Unchanged, "unchanged"),
+        (Outcome::Refused, "refused"),
+        (Outcome::Skipped, "skipped as another kind"),
+    ];
+    let tally = outcomes.into_iter().filter_map(|(outcome, word)| {
+        let count = files.iter().filter(|report| report.outcome == outcome).count();
+        (count > 0).then(|| format!("{} {word}", counted(count, "file", "files")))
+    });
+    Vec::from_iter(tally).join(", ")
+}
+
+fn lines_about(report: &FileReport, library: &dyn Library) -> Vec<Line> {
+    let script = report.asset.and_then(|key| Line::script_error(library.script(key)?.error.as_ref()?).script);
+    let name = report.file.file_name().unwrap_or_default().display();
+    let said = |severity, text: &String| Line::new(severity, format_args!("{name}: {text}"));
+    let error = report.error.iter().map(|error| Line { script, ..Line::new(Severity::Error, error) });
+    let warnings = report.warnings.iter().map(|warning| said(Severity::Warning, warning));
+    let changes = report.changes.iter().map(|change| said(Severity::Info, change));
+    error.chain(warnings).chain(changes).map(|line| Line { is_about_import: line.script.is_none(), ..line }).collect()
+}
+
+/// The summary, and the first few of the worst lines.
+fn alert_text(summary: &str, severity: Severity, lines: &[Line]) -> String {
+    const MOST_IN_ALERT: usize = 3;
+    let worst = Vec::from_iter(lines.iter().filter(|line| line.severity == severity).take(MOST_IN_ALERT));
+    let mut text = worst.iter().fold(summary.to_owned(), |text, line| text + "\n" + &line.text);
+    if let more @ 1.. = lines.len() - worst.len() {
+        write!(text, "\nand {more} more").ok();
+    }
+    text
+}
+
+fn remedy(report: &FileReport) -> Option<Remedy> {
+    if report.error.as_ref().is_some_and(|error| error.ends_with("--replace")) {
+        return Some(Remedy::Replace);
+    }
+    (report.asset.is_none() && FileKind::of(&report.file).is_err() && report.file.is_file())
+        .then_some(Remedy::StoreAsSource)
+}
