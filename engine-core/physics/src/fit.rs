@@ -84,7 +84,7 @@ impl Fitter<'_> {
         self.shapes.part(MeshId::Shape(Shape::Cube), Affine3A::IDENTITY, self.assets)
     }
 
-    /// The entity's meshes or else those beneath it, in its own space. `None` if there is no `Mesh` component at all.
+    /// The entity's meshes or else those beneath it, at rest and in its own space. `None` if there is no `Mesh` component at all.
     fn parts(&mut self, key: Key) -> Option<Vec<Part>> {
         let meshes_of = |entity: &Entity, matrix: DAffine3| {
             let instance = |mesh: Fields<'_>| Instance::from_values(mesh.values, matrix.as_affine3a(), None);

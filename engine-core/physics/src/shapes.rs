@@ -146,6 +146,9 @@ fn load(id: MeshId, assets: &dyn AssetSource) -> Option<Part> {
     let mesh = match id {
         MeshId::Shape(shape) => Arc::new(shape.mesh()),
         MeshId::Asset(key) => match assets.load_resource(ResourceId::Mesh(key)) {
+            Ok(Resource::Mesh(_, mesh, _)) if mesh.is_deformable() && mesh.is_consistent() => {
+                Arc::new(mesh.at_rest().into_owned())
+            }
             Ok(Resource::Mesh(_, mesh, _)) => mesh,
             _ => return None,
         },

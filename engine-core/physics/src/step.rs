@@ -129,10 +129,10 @@ impl Physics {
     ) -> Option<(Key, Transform)> {
         let body = self.bodies.get(&handle).filter(|body| matches!(body.kind, Kind::Dynamic | Kind::Character))?;
         let (entity, pose) = (world.entity(body.entity)?, *self.rapier.bodies[handle].position());
-        let old = entity.local();
+        let old = world.local(body.entity, entity);
         let mut new = Transform { position: pose.translation, rotation: pose.rotation, ..old };
         if let Some(parent) = entity.parent {
-            let local = |key| placed.get(&key).copied().or_else(|| Some(world.entity(key)?.local()));
+            let local = |key| placed.get(&key).copied().or_else(|| Some(world.local(key, world.entity(key)?)));
             let above = (world.lineage(parent).filter_map(local))
                 .fold(DAffine3::IDENTITY, |matrix, local| local.precise_matrix() * matrix);
             let matrix = above.inverse() * Frame { pose, stretch: body.stretch }.matrix();

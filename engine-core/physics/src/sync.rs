@@ -77,6 +77,11 @@ impl Physics {
         self.refresh(world, &roots);
     }
 
+    /// Whether a new posture of this entity must be synced. Colliders are fitted to meshes at rest, so few must.
+    pub fn follows(&self, key: Key) -> bool {
+        self.watched.contains(&key)
+    }
+
     /// The body at or above the entity.
     pub(crate) fn body_over(&self, world: &World, key: Key) -> Option<RigidBodyHandle> {
         world.lineage(key).find_map(|key| self.nodes.get(&key)?.body)
@@ -118,7 +123,7 @@ impl Physics {
     }
 
     fn refresh_entity(&mut self, world: &World, key: Key, entity: &Entity, above: Inherited) -> Inherited {
-        let local = entity.local();
+        let local = world.local(key, entity);
         let matrix = above.matrix * local.precise_matrix();
         let is_active = above.is_active && entity.is_active();
         let takes_part = is_active

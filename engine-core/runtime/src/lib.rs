@@ -10,6 +10,7 @@ mod edit_script;
 mod game;
 mod host;
 mod preview;
+mod puppet;
 mod source;
 mod tree;
 mod vm;

@@ -31,6 +31,15 @@ impl Record {
         Self(Some(entries[..before].iter().cloned().chain(entry).chain(entries[after..].iter().cloned()).collect()))
     }
 
+    /// As [`Record::with`], but in place where nothing else shares the entries.
+    pub(crate) fn set(&mut self, name: &str, value: Value) {
+        let entries = self.0.as_mut().and_then(Arc::get_mut);
+        match entries.and_then(|entries| entries.iter_mut().find(|(candidate, _)| candidate == name)) {
+            Some((_, old)) => *old = value,
+            None => *self = self.with(name, value),
+        }
+    }
+
     #[must_use]
     pub fn without(&self, name: &str) -> Self {
         match self.get(name) {

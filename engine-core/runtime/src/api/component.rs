@@ -15,7 +15,7 @@ use crate::vm::{Outcome, Topic, Vm};
 /// What every component has, so that no class may.
 pub(crate) const RESERVED_NAMES: [&str; 4] = ["entity", "transform", "world", "enabled"];
 
-pub(crate) const CALLBACKS: [&str; 11] = [
+pub(crate) const CALLBACKS: [&str; 13] = [
     "OnInit",
     "OnStart",
     "OnUpdate",
@@ -27,6 +27,8 @@ pub(crate) const CALLBACKS: [&str; 11] = [
     "OnEnter",
     "OnExit",
     "OnMessage",
+    "OnAnimationEvent",
+    "OnAnimationFinished",
 ];
 
 /// Stands for state that was set to nil, which must not fall back on the class's default.
@@ -250,8 +252,9 @@ impl Object for ComponentHandle {
 }
 
 /// What built-in components have besides their fields. Each section is titled by its class.
-fn methods_of() -> [&'static ApiSection; 3] {
-    [&super::physics::RIGID_BODY, &super::physics::CHARACTER, &super::sound::SOUND]
+fn methods_of() -> [&'static ApiSection; 5] {
+    use super::{animator, morph, physics, sound};
+    [&physics::RIGID_BODY, &physics::CHARACTER, &animator::ANIMATOR, &morph::MORPH, &sound::SOUND]
 }
 
 fn this(call: &Call<'_>) -> Outcome<ComponentHandle> {

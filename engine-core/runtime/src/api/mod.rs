@@ -1,6 +1,7 @@
 //! The script API. Each member is declared once, with its signature and doc; binding and the reference both walk
 //! those declarations.
 
+mod animator;
 mod asset;
 mod bind;
 mod call;
@@ -15,6 +16,7 @@ mod game;
 mod globals;
 mod input;
 mod maths;
+mod morph;
 mod objects;
 mod owner;
 mod physics;
@@ -56,6 +58,8 @@ pub static API: &[&ApiSection] = &[
     &component::COMPONENT,
     &physics::RIGID_BODY,
     &physics::CHARACTER,
+    &animator::ANIMATOR,
+    &morph::MORPH,
     &sound::SOUND,
     &view::VIEW,
     &asset::ASSET,

@@ -1,7 +1,7 @@
 //! Every script's access to a pose goes through here.
 
 use glam::{DAffine3, DQuat, Quat, Vec3};
-use loam_scene::{Entity, Name, Transform, Value, euler_degrees, rotation_from_degrees};
+use loam_scene::{Entity, Name, Transform, Value, builtin, euler_degrees, rotation_from_degrees};
 use mlua::Value as LuaValue;
 
 use super::call::Call;
@@ -51,8 +51,8 @@ pub(super) static TRANSFORM: ApiSection = ApiSection {
             |call| call.give(to_world(call)?.translation.as_vec3()),
             |call| {
                 let (entity, position) = (entity(call)?, call.arg(1)?);
-                to_world(call)?;
-                call.give(call.vm.edit(entity.world, |editor| editor.set_world_position(entity.key, position))?)
+                let position = entity.in_place(call.vm, |world| world.position_in_parent(entity.key, position))??;
+                store(call, "position", Some(position.into()))
             },
         ),
         property(
@@ -129,12 +129,18 @@ fn entity(call: &Call<'_>) -> Outcome<EntityHandle> {
 }
 
 fn local(call: &Call<'_>) -> Outcome<Transform> {
-    Ok(entity(call)?.resolve(call.vm)?.local())
+    let handle = entity(call)?;
+    let entity = handle.resolve(call.vm)?;
+    call.vm.read(handle.world, |world| world.local(handle.key, &entity))
 }
 
 fn store(call: &Call<'_>, name: &str, value: Option<Value>) -> Outcome<LuaValue> {
-    let entity = entity(call)?;
-    call.give(entity.edit(call.vm, |editor| editor.set_field(entity.key, Entity::TRANSFORM, &[name], value))?)
+    let (vm, entity) = (call.vm, entity(call)?);
+    let accepted = || builtin::TRANSFORM.field(name)?.accept(value.clone()?, &*vm.library()).ok();
+    match vm.play().and_then(|play| Some((play, accepted()?))) {
+        Some((play, value)) if entity.is_valid(vm) => call.give(play.place(entity, name, value)?),
+        _ => call.give(entity.edit(vm, |editor| editor.set_field(entity.key, Entity::TRANSFORM, &[name], value))?),
+    }
 }
 
 fn to_world(call: &Call<'_>) -> Outcome<DAffine3> {
@@ -154,8 +160,8 @@ fn redirected(call: &Call<'_>, matrix: DAffine3) -> Outcome<LuaValue> {
 fn parent_rotation(call: &Call<'_>) -> Outcome<Quat> {
     let entity = entity(call)?;
     entity.in_place(call.vm, |world| {
-        let ancestors = world.lineage(entity.key).skip(1).filter_map(|key| world.entity(key));
-        let turn = |rotation: DQuat, ancestor: &std::sync::Arc<Entity>| ancestor.local().rotation.as_dquat() * rotation;
+        let ancestors = world.lineage(entity.key).skip(1).filter_map(|key| Some(world.local(key, world.entity(key)?)));
+        let turn = |rotation: DQuat, ancestor: Transform| ancestor.rotation.as_dquat() * rotation;
         ancestors.fold(DQuat::IDENTITY, turn).normalize().as_quat()
     })
 }

@@ -4,8 +4,10 @@
 //! the same API as an edit script does. After each call, [`lifecycle`] compares the entities that were edited with the
 //! scripts that it knows, and runs the callbacks that follow. [`proxies`] and [`poses`] make common accesses cheap.
 //!
-//! A step goes: input, `OnUpdate`, timers and messages, physics and its callbacks, the messages that those sent.
+//! A step goes: input, animation and its events, `OnUpdate`, timers and messages, physics and its callbacks, the messages that those sent.
 
+mod animation;
+mod animator;
 mod callbacks;
 mod cast;
 mod destruction;
@@ -30,7 +32,9 @@ mod worlds;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub(crate) use animator::{Animator, PlayOptions};
 use glam::Affine3A;
+use loam_scene::animation::Posture;
 use loam_scene::draw::{DrawChange, Lens};
 use loam_scene::input::InputEvent;
 use loam_scene::sound::SoundChange;
@@ -77,6 +81,11 @@ pub enum Mirrored {
         world: Key,
         rows: Vec<(Key, Option<Arc<Entity>>)>,
     },
+    /// How watched entities are animated. An empty posture takes the last one away.
+    Postures {
+        world: Key,
+        postures: Vec<(Key, Posture)>,
+    },
     Closed(Key),
 }
 
@@ -100,6 +109,7 @@ impl Game {
         play.input.borrow_mut().begin_step();
         let seconds = play.schedule.borrow_mut().advance();
         play.cast.borrow_mut().offspring = 0;
+        play.animate(vm, seconds);
         play.update_scripts(vm, seconds);
         play.catch_up(vm);
         play.simulate(vm, seconds as f32);

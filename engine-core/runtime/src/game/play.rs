@@ -91,12 +91,13 @@ impl Play {
         self.worlds.borrow_mut().write(Output::Print { text: line.to_owned(), entity });
     }
 
-    /// Starts what is new, delivers what is due and closes the worlds that were destroyed.
+    /// Starts what is new, delivers what is due, closes the worlds that were destroyed and shows new clips.
     pub(super) fn catch_up(&self, vm: &Vm) {
         self.settle(vm);
         self.start_scripts(vm);
         self.run_due_tasks(vm);
         self.close_doomed_worlds(vm);
+        self.show_animators(vm);
     }
 
     /// Calls a function of `script` within the budget. A failure is reported, and disables a component.

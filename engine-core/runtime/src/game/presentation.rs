@@ -1,9 +1,10 @@
 //! What the game shows: draw changes, the camera, and the mirror that an editor keeps.
 
 use glam::{Affine3A, Vec2, Vec3};
+use loam_scene::animation::Posture;
 use loam_scene::draw::{DrawChange, Environment, Lens, Projection};
-use loam_scene::{Key, Transform};
-use rustc_hash::FxHashSet;
+use loam_scene::{Key, Transform, World};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::worlds::{LiveWorld, Worlds};
 use super::{Mirrored, Play};
@@ -19,6 +20,39 @@ pub(super) struct Presentation {
     /// `None` if nobody keeps a mirror.
     mirror: Option<Vec<Mirrored>>,
     watched: FxHashSet<Key>,
+}
+
+/// What has been drawn of a world, and what has changed since.
+#[derive(Default)]
+pub(super) struct Picture {
+    drawing: Drawing,
+    touched: FxHashSet<Key>,
+    /// In the order in which they moved, which is mostly that of their memory. A key may repeat.
+    moved: Vec<Key>,
+    /// The length at which `moved` is next cleared of repeats and of what has gone.
+    tidy_at: usize,
+}
+
+impl Picture {
+    pub(super) fn touch(&mut self, world: &World, touched: &[Key]) {
+        for &key in touched {
+            // What came and went between two pictures must not pile up while nobody asks for one.
+            if world.entity(key).is_some() || self.drawing.last_seen(key).is_some() {
+                self.touched.insert(key);
+            } else {
+                self.touched.remove(&key);
+            }
+        }
+    }
+
+    pub(super) fn note_moved(&mut self, moved: &[Key]) {
+        self.moved.extend(moved);
+        if self.moved.len() > self.tidy_at {
+            let mut seen = FxHashSet::default();
+            self.moved.retain(|key| self.drawing.last_seen(*key).is_some() && seen.insert(*key));
+            self.tidy_at = self.moved.len() * 4 + 1024;
+        }
+    }
 }
 
 impl Presentation {
@@ -41,7 +75,7 @@ impl Presentation {
 
     pub(super) fn close(&mut self, live: LiveWorld) {
         self.mirror.iter_mut().for_each(|mirror| mirror.push(Mirrored::Closed(live.key)));
-        self.obsolete.extend(live.drawing.map(|(drawing, _)| drawing));
+        self.obsolete.extend(live.picture.map(|picture| picture.drawing));
     }
 }
 
@@ -49,9 +83,11 @@ impl Worlds {
     pub(super) fn draw(&mut self, draw: &mut dyn FnMut(DrawChange)) {
         self.presentation.obsolete.drain(..).for_each(|drawing| drawing.erase(draw));
         for live in &mut self.live {
-            let (drawing, changed) =
-                live.drawing.get_or_insert_with(|| (self.presentation.blank.beside(), FxHashSet::default()));
-            drawing.update(&live.world, &live.world, &Vec::from_iter(changed.drain()), draw);
+            let Picture { drawing, touched, moved, .. } = live
+                .picture
+                .get_or_insert_with(|| Picture { drawing: self.presentation.blank.beside(), ..Picture::default() });
+            drawing.update(&live.world, None, [&Vec::from_iter(touched.drain()), moved], draw);
+            moved.clear();
         }
         let seen = self.live.iter().rfind(|live| live.camera().is_some()).or(self.live.first());
         if let Some(live) = seen.filter(|live| self.presentation.environment_of != Some(live.key)) {
@@ -66,6 +102,8 @@ impl Worlds {
             let keys = live.unmirrored.iter_mut().flat_map(|keys| keys.drain());
             let rows = Vec::from_iter(keys.map(|key| (key, live.world.row(key).cloned())));
             mirrored.extend((!rows.is_empty()).then_some(Mirrored::Rows { world: live.key, rows }));
+            let postures = live.unmirrored_postures(&self.presentation.watched);
+            mirrored.extend((!postures.is_empty()).then_some(Mirrored::Postures { world: live.key, postures }));
         }
         mirrored
     }
@@ -80,6 +118,15 @@ impl Worlds {
 }
 
 impl LiveWorld {
+    fn unmirrored_postures(&mut self, watched: &FxHashSet<Key>) -> Vec<(Key, Posture)> {
+        let now =
+            FxHashMap::from_iter(watched.iter().filter_map(|key| Some((*key, self.world.posture(*key)?.clone()))));
+        let (before, now) = (std::mem::replace(&mut self.mirrored_postures, now), &self.mirrored_postures);
+        let dropped = before.keys().filter(|key| !now.contains_key(key)).map(|key| (*key, Posture::default()));
+        let changed = now.iter().filter(|(key, posture)| before.get(key) != Some(posture));
+        changed.map(|(key, posture)| (*key, posture.clone())).chain(dropped).collect()
+    }
+
     fn camera(&self) -> Option<(Affine3A, Lens)> {
         self.camera_override.or_else(|| first_camera(&self.world, &self.cameras))
     }

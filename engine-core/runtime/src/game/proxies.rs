@@ -4,12 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::sync::LazyLock;
 
 use glam::Vec3;
-use loam_scene::{Class, Entity, Field, FieldKind, Key, Name, Value};
+use loam_scene::{Class, Field, FieldKind, Key, Name, Value};
 use mlua::{AnyUserData, Function, IntoLuaMulti, Table, Value as LuaValue};
 use rustc_hash::FxHashMap;
 
 use super::Play;
-use crate::api::{Argument, ComponentHandle, RESERVED_NAMES};
+use crate::api::{Argument, ComponentHandle, EntityHandle, RESERVED_NAMES};
 use crate::vm::{Bytecode, Outcome, Truce, Vm, compile_prelude};
 
 pub(super) struct Proxies {
@@ -149,13 +149,19 @@ fn simple_rule(vm: &Vm, field: &Field) -> mlua::Result<Option<Table>> {
 }
 
 impl Play {
+    /// Stores a checked part of a transform, the quick way.
+    pub(crate) fn place(&self, entity: EntityHandle, part: &str, value: Value) -> Outcome<()> {
+        self.store_writes();
+        self.worlds.borrow_mut().move_for_script(entity, part, value);
+        Ok(self.poses.invalidate(entity)?)
+    }
+
     /// Puts into the worlds what scripts have written to their proxies. Whoever looks at a world calls this first.
     pub(crate) fn store_writes(&self) {
         if self.poses.has_moves() {
             let mut worlds = self.worlds.borrow_mut();
             self.poses.take_moves(|entity, position| {
-                worlds.store(entity, Entity::TRANSFORM, |values| values.with("position", position));
-                worlds.get_mut(entity.world).into_iter().for_each(|live| live.unseen_by_physics.push(entity.key));
+                worlds.move_for_script(entity, "position", position.into());
             });
         }
         let Proxies { written, mark_stored, truce, .. } = &self.proxies;

@@ -22,7 +22,8 @@ impl Play {
                 Some(AssetKind::Script) if !scripts.contains(&key) => scripts.push(key),
                 Some(AssetKind::Settings) => self.input.borrow_mut().rebind(&self.assets.settings()),
                 Some(kind) => self.reload_data(key, kind),
-                None => {}
+                // It may have been a clip.
+                None => self.reload_data(key, AssetKind::Clip),
             }
         }
 
@@ -61,11 +62,13 @@ impl Play {
                     live.physics.set_gravity(gravity_of(&self.assets.values(key)));
                     worlds.presentation.environment_of = None;
                 }
+                AssetKind::Clip => live.animators.reload(&*self.assets),
                 AssetKind::Mesh => live.physics.forget_mesh(key),
                 AssetKind::Type | AssetKind::Model if live.world.instances_of(key).next().is_some() => {
                     let mut touched = Vec::new();
                     Arc::make_mut(&mut live.world).set_type(key, self.assets.type_world(key), &mut touched);
-                    live.note_touched(&touched);
+                    touched.extend(live.note_touched(&touched, &*self.assets));
+                    live.animators.reload(&*self.assets);
                     worlds
                         .unsettled
                         .extend(touched.into_iter().map(|key| (EntityHandle { world: live.key, key }, Reach::Entity)));

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use loam_physics::{Event, Physics};
-use loam_scene::{Entity, Key, Record, World, builtin};
+use loam_scene::{Key, Record, World, builtin};
 use mlua::Value as LuaValue;
 
 use super::Play;
@@ -29,8 +29,8 @@ impl Play {
             };
             for (key, pose) in stepped.poses {
                 let entity = EntityHandle { world, key };
-                let posed = |values: &Record| values.with("position", pose.position).with("rotation", pose.rotation);
-                self.worlds.borrow_mut().store(entity, Entity::TRANSFORM, posed);
+                self.worlds.borrow_mut().place(entity, "position", pose.position.into());
+                self.worlds.borrow_mut().place(entity, "rotation", pose.rotation.into());
                 self.or_report(vm, self.poses.invalidate(entity));
             }
             stepped.events.into_iter().for_each(|event| self.announce(vm, world, event));

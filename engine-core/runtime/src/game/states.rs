@@ -74,9 +74,8 @@ impl Play {
         let key = Key::generate();
         let has_a_part = |entity: &Entity| {
             let classes = entity.components.iter().map(|component| &component.class);
-            classes
-                .into_iter()
-                .any(|it| matches!(it, ClassId::Script(_)) || *it == builtin::CAMERA.id || *it == builtin::SOUND.id)
+            let players = [&builtin::CAMERA.id, &builtin::SOUND.id, &builtin::ANIMATOR.id];
+            classes.into_iter().any(|it| matches!(it, ClassId::Script(_)) || players.contains(&it))
         };
         let players = Vec::from_iter(world.entities().filter(|(_, entity)| has_a_part(entity)).map(|(key, _)| key));
         let mut live = LiveWorld {
@@ -87,11 +86,14 @@ impl Play {
             is_doomed: false,
             physics,
             unseen_by_physics: Vec::new(),
+            animators: Default::default(),
             cameras: Default::default(),
             camera_override: camera,
-            drawing: None,
+            picture: None,
             unmirrored: None,
+            mirrored_postures: Default::default(),
         };
+        live.animators.follow(&mut live.world, &players, &*self.assets, &mut Vec::new());
         let worlds = &mut *self.worlds.borrow_mut();
         worlds
             .unsettled

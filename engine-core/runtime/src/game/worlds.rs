@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 use loam_physics::Physics;
+use loam_scene::animation::Posture;
 use loam_scene::draw::Lens;
 use loam_scene::{
-    AssetSource, EditError, EditLog, Entity, Key, Library, Origin, OverrideState, Record, World, WorldEditor,
+    AssetSource, EditError, EditLog, Entity, Key, Library, Origin, OverrideState, Record, Value, World, WorldEditor,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::presentation::Presentation;
+use super::animation::Animators;
+use super::presentation::{Picture, Presentation};
 use crate::api::EntityHandle;
-use crate::drawing::Drawing;
 use crate::{Host, Output};
 
 pub(super) struct Worlds {
@@ -42,12 +43,14 @@ pub(super) struct LiveWorld {
     pub is_doomed: bool,
     pub physics: Physics,
     pub unseen_by_physics: Vec<Key>,
+    pub animators: Animators,
     pub cameras: FxHashSet<Key>,
     pub camera_override: Option<(Affine3A, Lens)>,
-    /// What has been drawn, and the entities that changed since. `None` until someone asks for a picture.
-    pub drawing: Option<(Drawing, FxHashSet<Key>)>,
+    /// `None` until someone asks for a picture.
+    pub picture: Option<Picture>,
     /// The rows that the mirror lacks, if there is a mirror.
     pub unmirrored: Option<FxHashSet<Key>>,
+    pub mirrored_postures: FxHashMap<Key, Posture>,
 }
 
 /// Lines that wait to be taken. Errors have room beyond this.
@@ -67,17 +70,35 @@ impl Worlds {
         self.live.iter_mut().find(|live| live.key == world).ok_or_else(destroyed)
     }
 
-    /// Stores values that need no checking and mean nothing to the life cycle: a pose, or a script's own number.
+    /// Stores values that need no checking and mean nothing to the life cycle, such as a script's own number.
     pub(super) fn store(&mut self, handle: EntityHandle, component: Key, change: impl FnOnce(&Record) -> Record) {
         let Some(live) = self.live.iter_mut().find(|live| live.key == handle.world) else { return };
         let (key, log) = (handle.key, &mut EditLog::default());
         let values = change(live.world.row(key).and_then(|row| row.values(component)).unwrap_or(&Record::EMPTY));
         let mut editor = WorldEditor::new(Arc::make_mut(&mut live.world), &*self.assets, log);
         if editor.set_values(key, component, values).is_ok() && !log.rows.is_empty() {
-            live.drawing.iter_mut().for_each(|(_, changed)| changed.extend([key]));
-            let is_news = component != Entity::TRANSFORM || self.presentation.is_watched(key);
-            live.unmirrored.iter_mut().filter(|_| is_news).for_each(|rows| rows.extend([key]));
+            live.picture.iter_mut().for_each(|picture| picture.touch(&live.world, &[key]));
+            live.unmirrored.iter_mut().for_each(|rows| rows.extend([key]));
         }
+    }
+
+    /// Stores a part of a transform that needs no checking.
+    pub(super) fn place(&mut self, handle: EntityHandle, part: &str, value: Value) {
+        let Some(live) = self.live.iter_mut().find(|live| live.key == handle.world) else { return };
+        let key = handle.key;
+        if Arc::make_mut(&mut live.world).place(key, part, value, &*self.assets) {
+            live.picture.iter_mut().for_each(|picture| picture.note_moved(&[key]));
+            live.unmirrored
+                .iter_mut()
+                .filter(|_| self.presentation.is_watched(key))
+                .for_each(|rows| rows.extend([key]));
+        }
+    }
+
+    /// As [`Self::place`], for a move that physics did not make itself.
+    pub(super) fn move_for_script(&mut self, handle: EntityHandle, part: &str, value: Value) {
+        self.place(handle, part, value);
+        self.get_mut(handle.world).into_iter().for_each(|live| live.unseen_by_physics.push(handle.key));
     }
 
     pub(super) fn write(&mut self, output: Output) {
@@ -94,17 +115,19 @@ impl Worlds {
 }
 
 impl LiveWorld {
-    pub(super) fn note_touched(&mut self, touched: &[Key]) {
+    /// Gives the entities that this returned to rest.
+    pub(super) fn note_touched(&mut self, touched: &[Key], library: &dyn Library) -> Vec<Key> {
         self.unseen_by_physics.extend(touched);
-        let Some((drawing, changed)) = &mut self.drawing else { return };
-        for &key in touched {
-            // What came and went between two pictures must not pile up while nobody asks for one.
-            if self.world.entity(key).is_some() || drawing.last_seen(key).is_some() {
-                changed.insert(key);
-            } else {
-                changed.remove(&key);
-            }
-        }
+        self.picture.iter_mut().for_each(|picture| picture.touch(&self.world, touched));
+        let mut at_rest = Vec::new();
+        self.animators.follow(&mut self.world, touched, library, &mut at_rest);
+        self.note_posed(&at_rest);
+        at_rest
+    }
+
+    pub(super) fn note_posed(&mut self, posed: &[Key]) {
+        self.unseen_by_physics.extend(posed.iter().filter(|key| self.physics.follows(**key)));
+        self.picture.iter_mut().for_each(|picture| picture.note_moved(posed));
     }
 }
 
@@ -129,13 +152,18 @@ impl Host for Worlds {
         let live = self.live.iter_mut().find(|live| live.key == world).ok_or_else(destroyed)?;
         let log = &mut EditLog::default();
         WorldEditor::new(Arc::make_mut(&mut live.world), &*self.assets, log).atomically(edit)?;
-        live.note_touched(&log.touched);
-        self.unsettled.extend(log.touched.iter().map(|&key| (EntityHandle { world, key }, Reach::Entity)));
+        let at_rest = live.note_touched(&log.touched, &*self.assets);
+        self.unsettled
+            .extend(log.touched.iter().chain(&at_rest).map(|&key| (EntityHandle { world, key }, Reach::Entity)));
         for change in &log.rows {
             let [before, after] = [&change.before, &change.after].map(Option::as_deref);
             let is_active = |row: Option<&Entity>| row.and_then(|row| row.properties.get("active").cloned());
             if is_active(before) != is_active(after) || before.zip(after).is_some_and(|(a, b)| a.parent != b.parent) {
                 self.unsettled.push((EntityHandle { world, key: change.key }, Reach::Branch));
+            }
+            // The drawing cannot tell a move by itself, since its copy of a mover is old.
+            if before.map(|row| &row.transform) != after.map(|row| &row.transform) {
+                live.picture.iter_mut().for_each(|picture| picture.note_moved(&[change.key]));
             }
             // The instance's scripts may refer to this part through their type, which no row shows.
             if let Some(Origin::Inherited { instance, state: OverrideState::Removed, .. }) = after.map(|it| &it.origin)

@@ -3,12 +3,13 @@
 //! The preview keeps its own copy of the project's world, the *stage*, which shares the project's entities. `OnInit`
 //! edits the stage through the ordinary API. The [`ledger`] records what each run looked at and changed, so an update
 //! takes back and repeats only the runs that an edit reaches. [`Drawing`] then compares the entities that were touched
-//! with what it last drew.
+//! with what it last drew. In between, [`posing`] lays the animators' postures over the stage.
 
 mod draft;
 mod init;
 mod ledger;
 mod output;
+mod posing;
 mod scripts;
 mod stage;
 
@@ -20,6 +21,7 @@ use glam::Affine3A;
 use loam_scene::draw::{DrawChange, DrawId, Environment, Lens};
 use loam_scene::{Key, Library, World};
 pub use output::Output;
+use posing::Posing;
 use scripts::Scripts;
 use stage::Stage;
 
@@ -31,6 +33,7 @@ pub struct Preview {
     library: Arc<dyn Library>,
     stage: Rc<RefCell<Stage>>,
     scripts: Scripts,
+    posing: Posing,
     drawing: Drawing,
 }
 
@@ -47,7 +50,13 @@ impl Preview {
     /// An empty preview. It starts a Lua machine only when a script needs one.
     pub fn new(library: Arc<dyn Library>) -> Self {
         let stage = Rc::new(RefCell::new(Stage::new(library.clone())));
-        Self { library, scripts: Scripts::new(stage.clone()), stage, drawing: Drawing::default() }
+        Self {
+            library,
+            scripts: Scripts::new(stage.clone()),
+            stage,
+            posing: Posing::default(),
+            drawing: Drawing::default(),
+        }
     }
 
     /// Shows `world` in place of whatever was shown.
@@ -55,20 +64,41 @@ impl Preview {
         self.stage.borrow_mut().load(key, world);
         self.scripts = Scripts::new(self.stage.clone());
         self.scripts.start(world);
+        self.posing = Posing::start(&mut self.stage.borrow_mut());
         self.drawing.clear(draw);
         draw(DrawChange::Environment(Environment::from_values(&self.library.values(key))));
-        self.draw(world, draw);
+        self.draw(world, &[], draw);
     }
 
     /// Catches up with the project. `world` is the world that was loaded, as it is now.
     pub fn update(&mut self, world: &World, changes: Changes<'_>, draw: &mut dyn FnMut(DrawChange)) {
         let Some(key) = self.stage.borrow().key else { return };
         self.stage.borrow_mut().catch_up(world, changes);
+        // Scripts see the rest pose, as they did at loading.
+        let mut set_aside = World::default();
+        self.stage.borrow_mut().swap_postures(&mut set_aside);
         self.scripts.update(world, changes.assets, |key| self.drawing.last_seen(key));
+        self.stage.borrow_mut().swap_postures(&mut set_aside);
+        let moved = self.posing.update(&mut self.stage.borrow_mut(), changes.assets);
         if changes.assets.contains(&key) {
             draw(DrawChange::Environment(Environment::from_values(&self.library.values(key))));
         }
-        self.draw(world, draw);
+        self.draw(world, &moved, draw);
+    }
+
+    /// Poses what is beneath an entity by a clip, so many seconds from its start, in place of what its `Animator` shows.
+    /// That lasts until the next load, or a call with `None`. A call that changes nothing costs nothing.
+    pub fn scrub(&mut self, entity: Key, moment: Option<(Key, f32)>, draw: &mut dyn FnMut(DrawChange)) {
+        let stage = &mut *self.stage.borrow_mut();
+        let moved = self.posing.scrub(stage, entity, moment);
+        if !moved.is_empty() {
+            self.drawing.update(&stage.world, None, [&[], &moved], draw);
+        }
+    }
+
+    /// What is drawn for this entity of [`Preview::world`] itself: its meshes, then its lights.
+    pub fn own_draw_ids(&self, key: Key) -> Vec<DrawId> {
+        self.drawing.ids_of(key).collect()
     }
 
     /// Whether to draw what is hidden in the editor. It takes effect at the next load or update.
@@ -97,13 +127,13 @@ impl Preview {
         self.stage.borrow_mut().console.take()
     }
 
-    /// The world as shown. Let go of it before the next update, which would otherwise have to copy it.
+    /// The world as shown, with the postures of what is animated. Let go of it before the next update, which would otherwise have to copy it.
     pub fn world(&self) -> Arc<World> {
         self.stage.borrow().world.clone()
     }
 
-    fn draw(&mut self, project: &World, draw: &mut dyn FnMut(DrawChange)) {
+    fn draw(&mut self, project: &World, moved: &[Key], draw: &mut dyn FnMut(DrawChange)) {
         let touched = std::mem::take(&mut self.stage.borrow_mut().touched);
-        self.drawing.update(&self.stage.borrow().world, project, &touched, draw);
+        self.drawing.update(&self.stage.borrow().world, Some(project), [&touched, moved], draw);
     }
 }

@@ -56,6 +56,12 @@ impl Stage {
         }
     }
 
+    pub(super) fn swap_postures(&mut self, other: &mut World) {
+        if self.world.has_postures() || other.has_postures() {
+            Arc::make_mut(&mut self.world).swap_postures(other);
+        }
+    }
+
     fn check(&self, world: Key) -> Result<(), EditError> {
         if self.key == Some(world) { Ok(()) } else { Err(EditError("A preview reaches only its own world".to_owned())) }
     }

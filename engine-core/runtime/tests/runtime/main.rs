@@ -1,5 +1,6 @@
 #![allow(clippy::unwrap_used)]
 
+mod arm;
 mod classes;
 mod edit_scripts;
 mod entities;
@@ -8,6 +9,7 @@ mod game;
 mod incremental;
 mod maths;
 mod physics;
+mod posing;
 mod preview;
 mod preview_scripts;
 mod project;

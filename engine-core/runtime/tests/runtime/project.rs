@@ -17,6 +17,7 @@ struct Asset {
     values: Record,
     script: Option<Arc<Script>>,
     world: Option<Arc<World>>,
+    clip: Option<Arc<animation::ClipData>>,
 }
 
 #[derive(Default)]
@@ -120,12 +121,19 @@ impl Project {
 impl Assets {
     pub(crate) fn add(&self, path: &str, kind: AssetKind) -> Key {
         let (key, world) = (Key::generate(), kind.has_entities().then(Arc::default));
-        let asset = Asset { path: path.to_owned(), kind, values: Record::EMPTY, script: None, world };
+        let asset = Asset { path: path.to_owned(), kind, values: Record::EMPTY, script: None, world, clip: None };
         self.0.lock().unwrap().insert(key, asset);
         key
     }
 
-    fn find(&self, path: &str) -> Option<Key> {
+    /// Adds a clip, or gives it new keys and values.
+    pub(crate) fn put_clip(&self, path: &str, keys: animation::ClipData, values: Record) -> Key {
+        let key = self.find(path).unwrap_or_else(|| self.add(path, AssetKind::Clip));
+        self.change(key, |asset| (asset.clip, asset.values) = (Some(Arc::new(keys)), values));
+        key
+    }
+
+    pub(crate) fn find(&self, path: &str) -> Option<Key> {
         self.0.lock().unwrap().iter().find(|(_, asset)| asset.path == path).map(|(key, _)| *key)
     }
 
@@ -164,6 +172,10 @@ impl Library for Assets {
 
     fn script(&self, asset: Key) -> Option<Arc<Script>> {
         self.read(asset, |asset| asset.script.clone())?
+    }
+
+    fn clip(&self, asset: Key) -> Option<Arc<animation::ClipData>> {
+        self.read(asset, |asset| asset.clip.clone())?
     }
 
     fn script_names(&self) -> Arc<[(Name, Key)]> {

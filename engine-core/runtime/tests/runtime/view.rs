@@ -1,9 +1,11 @@
 //! A preview together with what a renderer would retain of it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::Vec3;
 use loam_runtime::{Changes, Output, Preview};
+use loam_scene::Pose;
 use loam_scene::draw::{DrawChange, DrawId, Environment, Instance, Light};
 
 use crate::project::Project;
@@ -16,6 +18,7 @@ pub(crate) struct View {
 #[derive(Default)]
 pub(crate) struct Scene {
     pub instances: BTreeMap<DrawId, Instance>,
+    pub poses: BTreeMap<DrawId, Arc<Pose>>,
     pub lights: BTreeMap<DrawId, Light>,
     pub environment: Option<Environment>,
     changes: usize,
@@ -50,6 +53,13 @@ impl View {
         self.update(project)
     }
 
+    /// Tells how many draw changes it took.
+    pub(crate) fn scrub(&mut self, entity: loam_scene::Key, moment: Option<(loam_scene::Key, f32)>) -> usize {
+        self.scene.changes = 0;
+        self.preview.scrub(entity, moment, &mut |change| self.scene.apply(change));
+        self.scene.changes
+    }
+
     pub(crate) fn output(&mut self) -> Vec<String> {
         let line = |output| match output {
             Output::Print { text, .. } => text,
@@ -72,13 +82,15 @@ impl View {
             self.preview.markers().map(|it| format!("{:?}", (it.kind, it.matrix, it.pickable.then_some(it.entity))));
         let mut lines: Vec<String> = markers.chain([format!("{environment:?} {:?}", self.preview.camera())]).collect();
         lines.extend(instances.values().map(|it| format!("{it:?}")).chain(lights.values().map(|it| format!("{it:?}"))));
+        let poses = self.scene.poses.iter().filter(|(_, pose)| ***pose != Pose::default());
+        lines.extend(poses.map(|(id, pose)| format!("{:?} {pose:?}", instances[id].entity)));
         lines.sort();
         lines
     }
 }
 
 impl Scene {
-    fn apply(&mut self, change: DrawChange) {
+    pub(crate) fn apply(&mut self, change: DrawChange) {
         self.changes += 1;
         match change {
             DrawChange::Clear => *self = Self::default(),
@@ -91,9 +103,14 @@ impl Scene {
                 self.lights.insert(id, light);
             }
             DrawChange::Remove(id) => {
+                self.poses.remove(&id);
                 assert!(self.instances.remove(&id).is_some() || self.lights.remove(&id).is_some())
             }
-            DrawChange::Pose(..) | DrawChange::Provide(_) => {}
+            DrawChange::Pose(id, pose) => {
+                assert!(self.instances.contains_key(&id));
+                self.poses.insert(id, pose);
+            }
+            DrawChange::Provide(_) => {}
             DrawChange::Environment(environment) => self.environment = Some(environment),
         }
     }

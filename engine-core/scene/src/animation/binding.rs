@@ -1,10 +1,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ClipData;
-use crate::{Key, World};
+use crate::{Entity, Key, World};
 
 impl ClipData {
-    /// For each node, the entity at or beneath `root` that it moves.
+    /// For each node, the entity beneath `root` that it moves.
     ///
     /// A node takes the child of its parent's entity that has its name. Failing that, it takes the first free entity of
     /// that name anywhere, ignoring letter case and a prefix such as `mixamorig:` or `Armature|`.
@@ -38,11 +38,23 @@ impl ClipData {
     }
 }
 
-/// The name that a model gave it, so that renaming a joint in an instance does not stop it.
+/// The entity as its model gave it, so that renaming or moving a joint in an instance does not disturb a clip.
+pub(super) fn as_given(world: &World, key: Key) -> Option<&Entity> {
+    let entity = world.entity(key)?;
+    Some(entity.owning_instance().and_then(|_| world.base(key)).unwrap_or(entity))
+}
+
 fn given_name(world: &World, key: Key) -> &str {
-    let entity = world.entity(key);
-    let base = entity.and_then(|entity| entity.owning_instance()).and_then(|_| world.base(key));
-    base.or(entity).map_or("", |entity| entity.name())
+    as_given(world, key).map_or("", Entity::name)
+}
+
+impl World {
+    /// The joint of this name beneath `root`, found as a clip would find it.
+    pub fn find_joint(&self, root: Key, name: &str) -> Option<Key> {
+        let first = |is_it: &dyn Fn(Key) -> bool| self.walk(Some(root)).find(|key| is_it(*key));
+        first(&|key| self.entity(key).is_some_and(|entity| entity.name() == name))
+            .or_else(|| first(&|key| plain_name(given_name(self, key)) == plain_name(name)))
+    }
 }
 
 fn plain_name(name: &str) -> String {

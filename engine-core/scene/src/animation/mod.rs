@@ -1,15 +1,22 @@
 //! Clips: keys that move the entities of a skeleton, and how they find those entities.
 
 mod binding;
+mod playhead;
+mod posture;
+mod retarget;
+mod rig;
 mod span;
 mod track;
 
 use std::collections::BTreeMap;
 
+pub use playhead::Playhead;
+pub use posture::{Blend, Posture};
+pub use rig::Rig;
 pub use span::{ClipEvent, Span, clip_name};
 pub use track::{Channel, Interpolation, Sample, Track};
 
-use crate::Name;
+use crate::{Name, Transform};
 
 /// The keys of one animation, on the time axis of the file that they came from.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,6 +33,8 @@ pub struct ClipNode {
     pub parent: Option<usize>,
     /// How many of the siblings before it have the same name.
     pub namesakes_before: usize,
+    /// As it stood in the clip's file, for fitting the keys to another skeleton.
+    pub rest: Transform,
 }
 
 impl ClipData {
@@ -51,13 +60,13 @@ impl ClipData {
 }
 
 impl ClipNode {
-    /// From the name and parent of each node of a model, with siblings in order.
-    pub fn list<'a>(nodes: impl IntoIterator<Item = (&'a str, Option<usize>)>) -> Vec<Self> {
+    /// From the name, parent and transform of each node of a model, with siblings in order.
+    pub fn list<'a>(nodes: impl IntoIterator<Item = (&'a str, Option<usize>, Transform)>) -> Vec<Self> {
         let mut seen = rustc_hash::FxHashMap::<_, usize>::default();
-        let describe = |(name, parent): (&'a str, Option<usize>)| {
+        let describe = |(name, parent, rest): (&'a str, Option<usize>, Transform)| {
             let count = seen.entry((name, parent)).or_default();
             *count += 1;
-            Self { name: name.into(), parent, namesakes_before: *count - 1 }
+            Self { name: name.into(), parent, namesakes_before: *count - 1, rest }
         };
         nodes.into_iter().map(describe).collect()
     }

@@ -1,11 +1,11 @@
 use super::{BuiltIn, declare};
-use crate::{AssetKind, Field};
+use crate::{AssetKind, Field, Record, Value};
 
 pub static ANIMATOR: BuiltIn = declare!(
     "Animator",
     "Plays clips on the entities beneath it.",
     [
-        Field::asset("clip", AssetKind::Clip).tip("Plays when the game starts, and poses the entity in the editor"),
+        Field::asset("clip", AssetKind::Clip).tip("The clip that plays. In the editor it poses the entity"),
         Field::number("startTime", 0.0).at_least(0.0).tip("Seconds into the clip at which it starts"),
         Field::number("speed", 1.0).tip("2 is twice as fast, 0 holds still and -1 plays backwards"),
         Field::list("clips", Field::asset("", AssetKind::Clip)).tip("The clips that scripts can play by name"),
@@ -40,3 +40,12 @@ pub static CLIP: BuiltIn = declare!(
         .tip("Moments at which OnAnimationEvent is called, in seconds from the clip's start"),
     ],
 );
+
+/// The name and weight of each target of a `Morph` component.
+pub fn morph_targets(values: &Record) -> impl Iterator<Item = (&str, f32)> {
+    values.get("targets").and_then(Value::as_list).unwrap_or_default().iter().map(|target| {
+        let get = |name| target.as_record().and_then(|target| target.get(name));
+        let weight = get("weight").and_then(Value::as_number).unwrap_or_default();
+        (get("name").and_then(Value::as_str).unwrap_or_default(), weight as f32)
+    })
+}

@@ -8,7 +8,7 @@ mod physics;
 
 use std::sync::{Arc, LazyLock};
 
-pub use animation::{ANIMATOR, CLIP, MORPH, SKIN};
+pub use animation::{ANIMATOR, CLIP, MORPH, SKIN, morph_targets};
 pub use assets::{MAPS, MATERIAL, PROJECT_SETTINGS, WORLD_SETTINGS};
 pub use components::{CAMERA, LIGHT, MESH, PROPERTIES, SOUND, TRANSFORM, addable_components};
 pub use import::{MESH_SLOTS, MODEL_IMPORT, TEXTURE_IMPORT};

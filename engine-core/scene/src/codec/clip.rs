@@ -1,8 +1,10 @@
+use glam::Quat;
+
 use super::{Codec, DecodeError, Decoder, Encoder};
 use crate::animation::{Channel, ClipData, ClipNode, Interpolation, Track};
-use crate::struct_codec;
+use crate::{Transform, struct_codec};
 
-struct_codec!(ClipNode { name, parent, namesakes_before });
+struct_codec!(ClipNode { name, parent, namesakes_before, rest });
 
 const INTERPOLATIONS: [Interpolation; 3] = [Interpolation::Step, Interpolation::Linear, Interpolation::Cubic];
 const UNKNOWN: DecodeError = DecodeError("a track is of no known kind");
@@ -16,6 +18,19 @@ impl Codec for ClipData {
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
         let clip = Self { nodes: input.read()?, tracks: input.read()? };
         Some(clip).filter(Self::is_consistent).ok_or(DecodeError("a track does not fit its keys or its node"))
+    }
+}
+
+impl Codec for Transform {
+    fn encode(&self, out: &mut Encoder) {
+        out.floats(&self.position.to_array());
+        out.floats(&self.rotation.to_array());
+        out.floats(&self.scale.to_array());
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let (position, rotation) = (input.floats::<3>()?.into(), Quat::from_array(input.floats()?));
+        Ok(Self { position, rotation, scale: input.floats::<3>()?.into() })
     }
 }
 

@@ -44,11 +44,7 @@ impl WorldEditor<'_> {
     }
 
     pub fn set_world_position(&mut self, entity: Key, position: Vec3) -> Result<()> {
-        let to_parent = self.world.world_matrix(self.entity(entity)?.parent).inverse();
-        if !to_parent.is_finite() {
-            return Err(EditError("The entity cannot be placed, because its parent has a scale of zero".to_owned()));
-        }
-        let position = to_parent.transform_point3(position.as_dvec3()).as_vec3();
+        let position = self.world.position_in_parent(entity, position)?;
         self.set_field(entity, Entity::TRANSFORM, &["position"], Some(position.into()))
     }
 

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Vec3};
 use rustc_hash::FxHashSet;
 
 use super::{EditError, Result, WorldEditor};
@@ -135,6 +135,15 @@ impl WorldEditor<'_> {
 }
 
 impl crate::World {
+    /// The `position` that puts an entity at a place in the world.
+    pub fn position_in_parent(&self, key: Key, place: Vec3) -> Result<Vec3> {
+        let to_parent = self.world_matrix(self.parent(key)).inverse();
+        if !to_parent.is_finite() {
+            return Err(EditError("The entity cannot be placed, because its parent has a scale of zero".to_owned()));
+        }
+        Ok(to_parent.transform_point3(place.as_dvec3()).as_vec3())
+    }
+
     /// Why these entities cannot move under `parent`, if they cannot.
     pub fn check_reparent(&self, keys: &[Key], parent: Option<Key>) -> Result<()> {
         let lineage: FxHashSet<Key> = parent.into_iter().flat_map(|parent| self.lineage(parent)).collect();

@@ -6,6 +6,7 @@
 
 mod inherit;
 mod load;
+mod motion;
 mod walk;
 
 use std::collections::hash_map::Entry;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::animation::Posture;
 use crate::{Entity, Key, Library, Origin};
 
 /// The entities of a world, type or model. A type has one root. A clone shares the entities.
@@ -28,6 +30,7 @@ pub struct World {
     uses: FxHashMap<Key, usize>,
     /// For each entity, how often which rows refer to it.
     referrers: FxHashMap<Key, FxHashMap<Key, usize>>,
+    postures: FxHashMap<Key, Posture>,
     entity_count: usize,
     tree_revision: u64,
 }
@@ -176,6 +179,9 @@ impl World {
                 self.relink(key, old.as_deref(), entity.as_deref());
             }
             self.entity_count = self.entity_count + usize::from(entity.is_some()) - usize::from(old.is_some());
+            if entity.is_none() {
+                self.postures.remove(&key);
+            }
             self.slots.entry(key).or_default().entity = entity;
             touched.push(key);
         }

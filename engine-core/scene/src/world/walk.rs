@@ -39,10 +39,9 @@ impl World {
         std::iter::successors(Some(key), |key| self.parent(*key)).take(self.len() + 1)
     }
 
-    /// From the entity's space to the world's; the identity for `None`.
+    /// From the entity's space to the world's, with any postures; the identity for `None`.
     pub fn world_matrix(&self, key: Option<Key>) -> DAffine3 {
-        (key.into_iter().flat_map(|key| self.lineage(key)).filter_map(|key| self.entity(key)))
-            .fold(DAffine3::IDENTITY, |matrix, entity| entity.local().precise_matrix() * matrix)
+        self.world_matrix_posed_as(self, key)
     }
 
     /// Those of `keys` that exist and have no ancestor among them, once each.

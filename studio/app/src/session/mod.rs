@@ -107,6 +107,11 @@ impl Session {
         Some(OpenWorld { key, world: self.project.assets().world(key).ok()?, live: None })
     }
 
+    /// The copy of the open world that has the postures on show. Drop it before the next edit.
+    pub(crate) fn posed_world(&self, open: &OpenWorld) -> Arc<loam_scene::World> {
+        if open.live.is_some() { open.world.clone() } else { self.stage.preview.world() }
+    }
+
     /// Whether the checkpoint was set right after this step, or before any.
     pub(crate) fn has_checkpoint_after(&self, step: Option<&Step>) -> bool {
         self.project.local(CHECKPOINT_STEP).is_some_and(|mark| *mark == *step_mark(step).as_bytes())

@@ -8,4 +8,4 @@ mod transform;
 pub use entities::{Blueprint, create, create_several, delete, duplicate, group, paste, reparent};
 pub use fields::{FieldOwner, add_component, edit_components, set_field, set_property};
 pub use naming::subject;
-pub use transform::{Motion, transform};
+pub use transform::{Motion, transform, transform_posed};

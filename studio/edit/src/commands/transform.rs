@@ -2,6 +2,7 @@
 //! taken apart, so mirrors and stretched parents cannot leak into the others.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
+use loam_scene::animation::Posture;
 use loam_scene::{Key, Transform, World};
 
 use super::subject;
@@ -25,7 +26,14 @@ pub enum Motion {
 
 /// Applies a motion to entities. One whose ancestor is among them moves only with that ancestor.
 pub fn transform(key: Key, world: &World, entities: &[Key], motion: Motion) -> Command {
+    transform_posed(key, world, world, entities, motion)
+}
+
+/// As [`transform`], for entities whose ancestors are seen with the postures of `posed`.
+pub fn transform_posed(key: Key, world: &World, posed: &World, entities: &[Key], motion: Motion) -> Command {
     let topmost = world.topmost(entities);
+    let carried = topmost.iter().filter(|_| posed.has_postures());
+    let posed_parents = Vec::from_iter(carried.map(|key| world.world_matrix_posed_as(posed, world.parent(*key))));
     let verb = match motion {
         Motion::Translate(_) => "Move",
         Motion::Rotate { .. } => "Rotate",
@@ -33,9 +41,11 @@ pub fn transform(key: Key, world: &World, entities: &[Key], motion: Motion) -> C
     };
     Command::new(format!("{verb} {}", subject(world, &topmost)), move |transaction| {
         transaction.edit_world(key, |editor| {
-            topmost.iter().try_for_each(|&key| {
+            topmost.iter().enumerate().try_for_each(|(index, &key)| {
                 let entity = editor.entity(key)?;
-                let moved = motion.applied_to(entity.local(), editor.world().world_matrix(entity.parent));
+                let parent =
+                    posed_parents.get(index).copied().unwrap_or_else(|| editor.world().world_matrix(entity.parent));
+                let moved = motion.applied_to(entity.local(), parent);
                 editor.set_transform(key, moved)
             })
         })
@@ -43,6 +53,16 @@ pub fn transform(key: Key, world: &World, entities: &[Key], motion: Motion) -> C
 }
 
 impl Motion {
+    /// Whether a posture would hide this motion, or has the entity elsewhere than it is stored.
+    pub fn is_overruled_by(self, posture: &Posture) -> bool {
+        posture.position.is_some()
+            || match self {
+                Self::Translate(_) => false,
+                Self::Rotate { .. } => posture.rotation.is_some(),
+                Self::Scale { .. } => posture.scale.is_some(),
+            }
+    }
+
     fn applied_to(self, local: Transform, parent: DAffine3) -> Transform {
         let to_parent = parent.matrix3.inverse();
         if !to_parent.is_finite() {

@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use loam_scene::animation::Posture;
 use loam_scene::{EditError, EditLog, Entity, Key, Library, RowChange, World, WorldEditor};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -67,6 +68,15 @@ impl Mirrors {
         let (held_back, rows): (Vec<_>, Vec<_>) = rows.into_iter().partition(|(row, _)| dragged.contains(row));
         self.held_back.extend(held_back);
         self.put(Some(key), rows, library);
+    }
+
+    /// Takes in how the game has animated some entities.
+    pub fn pose(&mut self, key: Key, postures: Vec<(Key, Posture)>) {
+        if let Some(world) = self.entities_mut(Some(key)) {
+            for (entity, posture) in postures {
+                world.set_posture(entity, posture);
+            }
+        }
     }
 
     /// Brings the instances of any types among these assets up to date.

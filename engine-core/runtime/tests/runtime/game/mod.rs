@@ -1,5 +1,6 @@
 //! The running game. Most classes here are the only global of their script, which needs no `return`.
 
+mod animation;
 mod composition;
 mod errors;
 mod guide;

@@ -20,8 +20,8 @@ use crate::session::{Context, Edit, OpenWorld};
 pub(super) struct Handles {
     gizmo: Gizmo,
     subject: Option<Subject>,
-    /// The session's revision that `subject` was found for.
-    found_for: Option<u64>,
+    /// The revisions of the session and of the picture that `subject` was found for.
+    found_for: Option<[u64; 2]>,
     drag: Option<Drag>,
 }
 
@@ -46,7 +46,8 @@ impl Handles {
 
     /// Draws the handles and follows the pointer. Tells whether the pointer is theirs.
     pub(super) fn show(&mut self, ui: &Ui, cx: &Context<'_>, open: &OpenWorld, view: View, area: &Response) -> bool {
-        if self.drag.is_none() && self.found_for.replace(cx.session.revision) != self.found_for {
+        let revisions = [cx.session.revision, cx.session.stage.scene.revision()];
+        if self.drag.is_none() && self.found_for.replace(revisions) != self.found_for {
             self.subject = Subject::find(cx, open);
         }
         let Some(subject) = &self.subject else { return false };
@@ -82,7 +83,7 @@ impl Handles {
                 drag.stand_in = moved[0];
                 let motion = subject.motion(result, frame, drag.stand_in);
                 if drag.motion.replace(motion) != Some(motion) {
-                    cx.request(Edit::Drag(commands::transform(open.key, &open.world, &subject.entities, motion)));
+                    subject.request(cx, open, motion);
                 }
             }
             if drag.is_cancelled {
@@ -113,14 +114,29 @@ impl Handles {
 }
 
 impl Subject {
-    fn find(cx: &Context<'_>, OpenWorld { world, .. }: &OpenWorld) -> Option<Self> {
+    fn find(cx: &Context<'_>, open: &OpenWorld) -> Option<Self> {
+        let (world, posed) = (&open.world, cx.session.posed_world(open));
+        let matrix_of = |key: &Key| world.world_matrix_posed_as(&posed, Some(*key));
         let mut entities = world.topmost(cx.selection().entities());
         entities
             .retain(|key| !world.lineage(*key).any(|key| world.entity(key).is_some_and(|entity| entity.is_locked())));
-        let (pose, _) = loam_scene::Transform::IDENTITY.refitted(world.world_matrix(Some(*entities.last()?)));
-        let center = entities.iter().map(|key| world.world_matrix(Some(*key)).translation).sum::<DVec3>()
-            / entities.len() as f64;
+        let (pose, _) = loam_scene::Transform::IDENTITY.refitted(matrix_of(entities.last()?));
+        let center = entities.iter().map(|key| matrix_of(key).translation).sum::<DVec3>() / entities.len() as f64;
         center.is_finite().then(|| Self { entities, center, axes: pose.rotation.as_dquat().normalize() })
+    }
+
+    /// A drag that asks for nothing is cancelled, so its warning comes once.
+    fn request(&self, cx: &Context<'_>, open: &OpenWorld, motion: Motion) {
+        let posed = cx.session.posed_world(open);
+        let is_held = |key: &&Key| posed.posture(**key).is_some_and(|posture| motion.is_overruled_by(posture));
+        match self.entities.iter().find(is_held).and_then(|key| open.world.entity(*key)) {
+            Some(held) => {
+                cx.warn(format!("A clip holds '{}' in place; clear the Animator's clip to move it", held.name()))
+            }
+            None => {
+                cx.request(Edit::Drag(commands::transform_posed(open.key, &open.world, &posed, &self.entities, motion)))
+            }
+        }
     }
 
     fn motion(&self, result: GizmoResult, frame: DQuat, stand_in: Transform) -> Motion {

@@ -131,6 +131,7 @@ impl Session {
             match change {
                 Mirrored::Opened { world, asset, entities } => mirrors.open(Mirror { key: world, asset, entities }),
                 Mirrored::Rows { world, rows } => mirrors.update(world, rows, &*assets),
+                Mirrored::Postures { world, postures } => mirrors.pose(world, postures),
                 Mirrored::Closed(world) => mirrors.close(world),
             }
         }

@@ -38,7 +38,8 @@ pub(in crate::import) struct PackedPart {
 
 impl PackedModel {
     pub(in crate::import) fn new(model: Model, images: &ImagePool) -> Self {
-        let clip_nodes = ClipNode::list(model.nodes.iter().map(|node| (node.name.as_str(), node.parent)));
+        let clip_nodes =
+            ClipNode::list(model.nodes.iter().map(|node| (node.name.as_str(), node.parent, node.transform)));
         let pack_clip = |Clip { name, start, end, tracks }| PackedPart {
             values: Record::EMPTY.with("start", seconds(start)).with("finish", seconds(end)),
             ..PackedPart::of_blob(&name, Arc::new(Blob::new(&ClipData::new(&clip_nodes, tracks).to_bytes())))

@@ -1,14 +1,17 @@
 //! Telling the renderer what changed, by comparing the entities that were touched with those that were last drawn.
 
+mod deformation;
+
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use deformation::Deformations;
 use glam::Affine3A;
 use loam_scene::builtin::{CAMERA, LIGHT, MESH};
 use loam_scene::draw::{DrawChange, DrawId, Instance, Lens, Light};
-use loam_scene::{ClassId, Component, Entity, Key, Record, World};
+use loam_scene::{ClassId, Component, Entity, Key, Record, Transform, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -38,6 +41,9 @@ pub(crate) struct Drawing {
     drawn: FxHashMap<Key, Drawn>,
     /// For the entities that draw something besides one mesh.
     extras: FxHashMap<Key, Extras>,
+    deformations: Deformations,
+    /// The entities that the preview made, which the project lacks.
+    unstored: FxHashSet<Key>,
     markers: BTreeMap<Key, Vec<Marker>>,
     /// Every entity with an enabled camera, shown or not.
     cameras: FxHashSet<Key>,
@@ -50,6 +56,7 @@ pub(crate) struct Drawing {
 
 /// Kept to two words, since a world may have a million.
 struct Drawn {
+    /// As it was when last touched. Moving leaves it be, so that the world need not copy an entity to move it again.
     entity: Arc<Entity>,
     first_mesh: Option<DrawId>,
 }
@@ -107,8 +114,7 @@ impl Drawing {
     }
 
     pub(crate) fn ids_of(&self, key: Key) -> impl Iterator<Item = DrawId> {
-        let extras = self.extras.get(&key).into_iter().flat_map(|extras| extras.meshes.iter().chain(&extras.lights));
-        self.drawn.get(&key).and_then(|drawn| drawn.first_mesh).into_iter().chain(extras.copied())
+        self.mesh_ids(key).chain(self.extras.get(&key).into_iter().flat_map(|extras| extras.lights.iter().copied()))
     }
 
     pub(crate) fn markers(&self) -> impl Iterator<Item = &Marker> {
@@ -119,47 +125,73 @@ impl Drawing {
         first_camera(world, &self.cameras)
     }
 
-    pub(crate) fn update(&mut self, world: &World, project: &World, touched: &[Key], draw: &mut dyn FnMut(DrawChange)) {
+    /// `moved` are entities whose transform or posture changed. They need not be among the `touched`, each of which is
+    /// looked for in `project`, if there is one.
+    pub(crate) fn update(
+        &mut self,
+        world: &World,
+        project: Option<&World>,
+        [touched, moved]: [&[Key]; 2],
+        draw: &mut dyn FnMut(DrawChange),
+    ) {
         let (mut changed, mut whole_branches) = (Vec::new(), FxHashSet::default());
+        whole_branches.reserve(moved.len());
+        changed.extend(moved.iter().filter(|key| whole_branches.insert(**key)));
         // Removing first lets what is made anew take the same ids.
         for &key in touched {
-            match (self.last_seen(key), world.entity(key)) {
-                (_, None) => self.remove(key, draw),
-                (Some(before), Some(after)) if hands_down_the_same(before, after) => changed.push(key),
+            let Some(after) = world.entity(key) else {
+                self.remove(key, draw);
+                continue;
+            };
+            let is_unstored = project.is_some_and(|project| project.entity(key).is_none());
+            let is_adopted = if is_unstored { self.unstored.insert(key) } else { self.unstored.remove(&key) };
+            match self.drawn.get_mut(&key).map(|drawn| std::mem::replace(&mut drawn.entity, after.clone())) {
+                _ if whole_branches.contains(&key) => {}
+                Some(before) if !is_adopted && hands_down_the_same(&before, after) => {
+                    changed.extend((before.components != after.components).then_some(key));
+                }
                 _ => changed.extend(whole_branches.insert(key).then_some(key)),
             }
         }
-        let show_hidden = self.show_hidden;
+        let (show_hidden, unstored) = (self.show_hidden, std::mem::take(&mut self.unstored));
         let inherit = |parent: Setting, key: Key, entity: &Entity| Setting {
-            matrix: if entity.transform.is_empty() { parent.matrix } else { parent.matrix * entity.local().matrix() },
+            matrix: match world.local(key, entity) {
+                local if local == Transform::IDENTITY => parent.matrix,
+                local => parent.matrix * local.matrix(),
+            },
             is_shown: parent.is_shown && entity.is_active() && (show_hidden || !entity.is_hidden()),
             is_locked: parent.is_locked || entity.is_locked(),
-            stored: if project.entity(key).is_some() { Some(key) } else { parent.stored },
+            stored: if unstored.contains(&key) { parent.stored } else { Some(key) },
             is_covered: parent.is_covered || whole_branches.contains(&key),
         };
         if !std::mem::replace(&mut self.is_current, true) {
             self.drawn.reserve(world.len().saturating_sub(self.drawn.len()));
-            return self.draw_beneath(world, None, TOP, inherit, draw);
+            self.draw_beneath(world, None, TOP, inherit, draw);
+            changed.clear();
         }
 
         let mut settings = Inheritance::default();
         for key in changed {
             let Some(entity) = world.entity(key) else { continue };
             let parent = settings.at(world, entity.parent, TOP, inherit).unwrap_or(Setting { is_shown: false, ..TOP });
-            let is_whole = whole_branches.contains(&key);
             if parent.is_covered {
                 continue;
             }
-            match self.drawn.get_mut(&key) {
-                Some(drawn) if !is_whole && drawn.entity.components == entity.components => {
-                    drawn.entity = entity.clone()
-                }
-                _ => self.draw_entity(key, entity, inherit(parent, key, entity), draw),
-            }
-            if is_whole {
-                self.draw_beneath(world, Some(key), inherit(parent, key, entity), inherit, draw);
+            let setting = inherit(parent, key, entity);
+            self.draw_entity(key, entity, setting, draw);
+            if setting.is_covered && !world.children(Some(key)).is_empty() {
+                self.draw_beneath(world, Some(key), setting, inherit, draw);
             }
         }
+        self.unstored = unstored;
+        for (key, pose) in self.deformations.take_poses(world) {
+            self.mesh_ids(key).for_each(|id| draw(DrawChange::Pose(id, pose.clone())));
+        }
+    }
+
+    fn mesh_ids(&self, key: Key) -> impl Iterator<Item = DrawId> {
+        let extras = self.extras.get(&key).into_iter().flat_map(|extras| extras.meshes.iter().copied());
+        self.drawn.get(&key).and_then(|drawn| drawn.first_mesh).into_iter().chain(extras)
     }
 
     fn draw_beneath(
@@ -188,8 +220,8 @@ impl Drawing {
             shown.iter().filter(move |component| component.class == *class && component.is_enabled())
         };
 
-        let new = || Drawn { entity: entity.clone(), first_mesh: None };
-        let drawn = self.drawn.entry(key).and_modify(|drawn| drawn.entity = entity.clone()).or_insert_with(new);
+        self.deformations.follow(key, shown, matrix);
+        let drawn = self.drawn.entry(key).or_insert_with(|| Drawn { entity: entity.clone(), first_mesh: None });
         let (old, mut extras) = (self.extras.remove(&key).unwrap_or_default(), Extras::default());
         let (mut old_meshes, mut old_lights) =
             (drawn.first_mesh.take().into_iter().chain(old.meshes), old.lights.into_iter());
@@ -227,6 +259,8 @@ impl Drawing {
         self.ids_of(key).for_each(|id| self.ids.borrow_mut().release(id, draw));
         self.drawn.remove(&key);
         self.extras.remove(&key);
+        self.unstored.remove(&key);
+        self.deformations.remove(key);
         self.forget_markers(key);
     }
 
