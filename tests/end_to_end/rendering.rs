@@ -55,3 +55,36 @@ fn an_endless_preview_is_stopped_and_named() {
     desk.lua("world:CreateEntity('s'):CreateComponent('Spin')");
     assert_mentions(&desk.fails("render", &["Worlds/Main", "o.png", "--size", "8x8"]), &["Spin", ":3"]);
 }
+
+#[test]
+fn a_view_replaces_the_shading() {
+    let desk = Desk::new();
+    desk.write_model("wall");
+    desk.ok("import", &["wall.gltf"]);
+    let red_in = |view| {
+        desk.ok("render", &["Models/wall", "view.png", "--size", "96x64", "--view", view]);
+        red_pixels(&loam_formats::decode_image(&std::fs::read(desk.path("view.png")).unwrap()).unwrap())
+    };
+    assert!(red_in("unlit") > 600 && red_in("wire") == 0);
+}
+
+#[test]
+fn an_imported_hdr_image_is_the_sky_and_follows_a_reimport() {
+    let desk = Desk::new();
+    let import = |texel: [u8; 4]| {
+        let file = [&b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n"[..], &texel.repeat(8)].concat();
+        std::fs::write(desk.path("dusk.hdr"), file).unwrap();
+        desk.ok("import", &["dusk.hdr"]);
+    };
+    import([128, 0, 0, 132]);
+    desk.lua(
+        "world.settings.sky = { image = Editor.Asset('Textures/dusk') } world.settings.picture = { exposure = -4 }",
+    );
+    let middle = || {
+        render(&desk, "Worlds/Main").pixels[(32 * 96 + 48) * 4..][..3].iter().map(|part| part / 8).collect::<Vec<_>>()
+    };
+    assert_eq!(middle(), [188 / 8, 0, 0], "a sixteenth of 8");
+    import([0, 0, 128, 132]);
+    assert_eq!(middle(), [0, 0, 188 / 8]);
+    assert_mentions(&desk.ok("deps", &["Textures/dusk"]), &["Worlds/Main"]);
+}

@@ -6,6 +6,7 @@
 mod camera;
 mod frustum;
 mod gpu;
+mod pacer;
 mod ray;
 mod renderer;
 mod scene;
@@ -13,7 +14,8 @@ mod target;
 
 pub use camera::Camera;
 pub use gpu::{Gpu, GpuError, choose_adapter, device_descriptor};
+pub use pacer::Pacer;
 pub use ray::Ray;
-pub use renderer::{FrameStats, Options, Quality, Renderer};
+pub use renderer::{FrameStats, Options, Quality, Renderer, ViewMode};
 pub use scene::{DrawScene, Hit, SurfacePoint};
 pub use target::Target;

@@ -25,6 +25,7 @@ pub(crate) enum Scratch {
 pub(crate) const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub(crate) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub(crate) const MASK_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
+pub(crate) const SKY_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 pub(crate) const SAMPLES: u32 = 4;
 
 impl Target {
@@ -94,24 +95,35 @@ pub(crate) fn shrink_to_fit(size: [u32; 2], max_side: u32) -> [u32; 2] {
     size.map(|side| (u64::from(side) * u64::from(max_side) / u64::from(longest)).max(1) as u32)
 }
 
-pub(crate) fn attachment(
+fn attachment(
     device: &wgpu::Device,
     [width, height]: [u32; 2],
     format: wgpu::TextureFormat,
     sample_count: u32,
     usage: wgpu::TextureUsages,
 ) -> wgpu::TextureView {
-    let texture = device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("attachment"),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+    let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+    let plain = describe(size, format, usage | wgpu::TextureUsages::RENDER_ATTACHMENT);
+    device.create_texture(&wgpu::TextureDescriptor { sample_count, ..plain }).create_view(&Default::default())
+}
+
+/// A flat texture with one sample and no mipmaps.
+pub(crate) fn describe(
+    size: wgpu::Extent3d,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    let dimension = wgpu::TextureDimension::D2;
+    wgpu::TextureDescriptor {
+        label: None,
+        size,
         mip_level_count: 1,
-        sample_count,
-        dimension: wgpu::TextureDimension::D2,
+        sample_count: 1,
+        dimension,
         format,
-        usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
+        usage,
         view_formats: &[],
-    });
-    texture.create_view(&Default::default())
+    }
 }
 
 fn read_back_error(cause: impl std::fmt::Display) -> GpuError {

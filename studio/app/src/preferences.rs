@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui_dock::DockState;
+use loam_render::ViewMode;
 use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -46,6 +47,9 @@ pub(crate) struct Tools {
     pub(crate) snap_metres: f32,
     pub(crate) snap_degrees: f32,
     pub(crate) snap_scale: f32,
+    /// Not kept, so that the editor never starts on a picture that looks broken.
+    #[serde(skip)]
+    pub(crate) view: ViewMode,
     pub(crate) grid: bool,
     pub(crate) nearby_colliders: bool,
     pub(crate) light_theme: bool,
@@ -69,6 +73,7 @@ impl Default for Tools {
             snap_metres: 0.5,
             snap_degrees: 15.0,
             snap_scale: 0.1,
+            view: ViewMode::Shaded,
             grid: true,
             nearby_colliders: false,
             light_theme: false,

@@ -2,9 +2,12 @@
 
 use std::io::Cursor;
 
+use glam::Vec3;
+use image::codecs::hdr::HdrDecoder;
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader};
-use loam_scene::draw::Image;
+use loam_scene::Color;
+use loam_scene::draw::{Image, Panorama};
 
 use crate::DecodeError;
 use crate::file::refuse_git_placeholder;
@@ -16,6 +19,9 @@ pub const MAX_IMAGE_BYTES: u64 = 256 << 20;
 pub const MAX_IMAGE_SIDE: u32 = 16_384;
 
 const MAX_PIXELS: u64 = 8192 * 8192;
+
+/// Each takes three times the memory of an ordinary one.
+const MAX_HDR_PIXELS: u64 = 8192 * 4096;
 
 /// Enough bytes to tell the format by.
 pub(crate) const SIGNATURE_BYTES: u64 = 32;
@@ -35,11 +41,48 @@ pub fn probe_image(bytes: &[u8]) -> Result<ImageInfo, DecodeError> {
     Ok(ImageInfo { width, height, extension: format.extensions_str()[0] })
 }
 
-/// Decodes PNG, JPEG, TGA, BMP or WebP.
+/// Decodes PNG, JPEG, TGA, BMP, WebP or Radiance HDR. The light of the last is eased into 8 bits.
 pub fn decode_image(bytes: &[u8]) -> Result<Image, DecodeError> {
+    let image = decode(bytes)?;
+    let (width, height) = (image.width(), image.height());
+    let pixels = match image {
+        DynamicImage::ImageRgb32F(light) => {
+            // A table over the eased values spares a power for each.
+            const STEPS: f32 = 4095.0;
+            let encoded = Vec::from_iter((0..=STEPS as u32).map(|step| srgb_byte(step as f32 / STEPS)));
+            let shown = |light: f32| {
+                let eased = if light > 0.7 { 1.0 - 0.09 / (light - 0.4) } else { light };
+                encoded[(eased * STEPS).round() as usize]
+            };
+            light.pixels().flat_map(|pixel| [shown(pixel[0]), shown(pixel[1]), shown(pixel[2]), u8::MAX]).collect()
+        }
+        other => other.into_rgba8().into_raw(),
+    };
+    Ok(Image { width, height, pixels })
+}
+
+/// Decodes any image as the light of a sky.
+pub fn decode_panorama(bytes: &[u8]) -> Result<Panorama, DecodeError> {
+    let image = decode(bytes)?;
+    let size = [image.width(), image.height()];
+    Ok(match image {
+        DynamicImage::ImageRgb32F(light) => Panorama::new(size, |x, y| light.get_pixel(x, y).0.into()),
+        other => {
+            let linear: [f32; 256] =
+                std::array::from_fn(|byte| Color::rgb(byte as f32 / 255.0, 0.0, 0.0).to_linear()[0]);
+            let colors = other.into_rgb8();
+            Panorama::new(size, |x, y| Vec3::from(colors.get_pixel(x, y).0.map(|byte| linear[usize::from(byte)])))
+        }
+    })
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage, DecodeError> {
     let (format, decoder) = open(bytes)?;
-    let image = DynamicImage::from_decoder(decoder).map_err(|error| damaged(format, &error))?.into_rgba8();
-    Ok(Image { width: image.width(), height: image.height(), pixels: image.into_raw() })
+    DynamicImage::from_decoder(decoder).map_err(|error| damaged(format, &error))
+}
+
+fn srgb_byte(linear: f32) -> u8 {
+    (Color::from_linear([linear, 0.0, 0.0, 1.0]).0[0] * 255.0).round() as u8
 }
 
 /// # Panics
@@ -54,11 +97,12 @@ pub fn encode_png(image: &Image) -> Vec<u8> {
 }
 
 pub(crate) fn format_of(bytes: &[u8]) -> Result<ImageFormat, DecodeError> {
-    use ImageFormat::{Bmp, Jpeg, Png, Tga, WebP};
+    use ImageFormat::{Bmp, Hdr, Jpeg, Png, Tga, WebP};
     let unread = |name: &str| DecodeError::new(format!("{name} images are not supported; export it as PNG or JPEG"));
     refuse_git_placeholder(bytes)?;
     match (image::guess_format(bytes), bytes) {
         (Ok(format @ (Png | Jpeg | WebP)), _) => Ok(format),
+        (_, [b'#', b'?', ..]) => Ok(Hdr),
         (_, [b'B', b'M', _, _, _, _, _, _, _, _, _, _, _, _, 12..=124, 0, 0, 0, ..]) => Ok(Bmp),
         // TGA has no signature, so look for a header that makes sense.
         (_, [_, 0 | 1, 1..=3 | 9..=11, _, _, _, _, _, _, _, _, _, _, _, _, _, 8 | 15 | 16 | 24 | 32, _, ..]) => Ok(Tga),
@@ -66,7 +110,7 @@ pub(crate) fn format_of(bytes: &[u8]) -> Result<ImageFormat, DecodeError> {
         (_, [b'8', b'B', b'P', b'S', ..]) => Err(unread("Photoshop")),
         (_, []) => Err(DecodeError::new("the file is empty")),
         (Ok(format), _) if format != Bmp => Err(unread(&name_of(format))),
-        _ => Err(DecodeError::new("this is not a PNG, JPEG, TGA, BMP or WebP image")),
+        _ => Err(DecodeError::new("this is not a PNG, JPEG, TGA, BMP, WebP or HDR image")),
     }
 }
 
@@ -76,12 +120,19 @@ fn open(bytes: &[u8]) -> Result<(ImageFormat, impl ImageDecoder), DecodeError> {
     if !reaches_its_end(format, bytes) {
         return Err(cut_short());
     }
-    let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder();
+    // Only a lenient reader takes the signature `#?RGBE`, which many programs write.
+    let (decoder, max_pixels): (Result<Box<dyn ImageDecoder>, _>, _) = match format {
+        ImageFormat::Hdr => (HdrDecoder::new_nonstrict(bytes).map(|hdr| Box::new(hdr) as _), MAX_HDR_PIXELS),
+        _ => (
+            ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map(|any| Box::new(any) as _),
+            MAX_PIXELS,
+        ),
+    };
     let decoder = decoder.map_err(|error| damaged(format, &error))?;
     let (width, height) = decoder.dimensions();
     let pixels = u64::from(width) * u64::from(height);
-    if !(1..=MAX_PIXELS).contains(&pixels) || width.max(height) > MAX_IMAGE_SIDE {
-        let limit = format!("the limit is {MAX_IMAGE_SIDE} a side and {MAX_PIXELS} in all");
+    if !(1..=max_pixels).contains(&pixels) || width.max(height) > MAX_IMAGE_SIDE {
+        let limit = format!("the limit is {MAX_IMAGE_SIDE} a side and {max_pixels} in all");
         return Err(DecodeError::new(format!("the image is {width} × {height} pixels; {limit}")));
     }
     if (bytes.len() as u64) < least_length(format, bytes, pixels) { Err(cut_short()) } else { Ok((format, decoder)) }
@@ -109,6 +160,8 @@ fn least_length(format: ImageFormat, bytes: &[u8], pixels: u64) -> u64 {
         // Two bytes for a run of 128 pixels.
         ImageFormat::Tga if field(2, 1) >= 9 => 18 + pixels / 64,
         ImageFormat::Tga => 18 + pixels * field(16, 1).div_ceil(8),
+        // Two bytes for a run of 127 in each of four channels.
+        ImageFormat::Hdr => pixels / 16,
         ImageFormat::Bmp => {
             let (start, has_old_header, has_runs) = (field(10, 4), field(14, 4) == 12, matches!(field(30, 4), 1 | 2));
             let bits_a_pixel = field(if has_old_header { 24 } else { 28 }, 2);

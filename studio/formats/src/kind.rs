@@ -26,7 +26,7 @@ impl FileKind {
         match self {
             Self::Model => &["gltf", "glb"],
             Self::Script => &["lua"],
-            Self::Texture => &["png", "jpg", "jpeg", "tga", "bmp", "webp"],
+            Self::Texture => &["png", "jpg", "jpeg", "tga", "bmp", "webp", "hdr"],
             Self::Sound => &["wav", "ogg", "mp3", "flac"],
         }
     }
@@ -38,7 +38,8 @@ fn refusal(extension: &str) -> String {
         "fbx" | "dae" | "obj" | "3ds" | "max" | "ma" | "mb" | "c4d" | "skp" | "stl" | "ply" | "abc" | "usd"
         | "usda" | "usdc" | "usdz" | "vox" | "x3d" => "export the model as glTF 2.0 (.glb or .gltf)".to_owned(),
         "psd" | "xcf" | "kra" | "ase" | "aseprite" | "tif" | "tiff" | "gif" | "svg" | "dds" | "ktx" | "ktx2"
-        | "exr" | "hdr" | "avif" | "heic" | "jxl" => "export the image as PNG or JPEG".to_owned(),
+        | "avif" | "heic" | "jxl" => "export the image as PNG or JPEG".to_owned(),
+        "exr" => "export the image as Radiance HDR (.hdr), or as PNG".to_owned(),
         "aac" | "m4a" | "aif" | "aiff" | "opus" | "wma" | "mid" | "midi" => {
             "export the sound as WAV, Ogg Vorbis, MP3 or FLAC".to_owned()
         }

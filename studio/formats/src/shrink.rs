@@ -4,7 +4,7 @@ use image::codecs::jpeg::JpegEncoder;
 use image::imageops::FilterType;
 use image::{DynamicImage, ImageFormat};
 
-use crate::images::format_of;
+use crate::images::{decode, format_of};
 use crate::{DecodeError, probe_image};
 
 const JPEG_QUALITY: u8 = 92;
@@ -16,8 +16,13 @@ pub fn shrink_image(bytes: &[u8], side: u32) -> Result<Option<Vec<u8>>, DecodeEr
     if info.width.max(info.height) <= side {
         return Ok(None);
     }
-    let image = image::load_from_memory_with_format(bytes, format).map_err(DecodeError::new)?;
-    let small = image.resize(side, side, FilterType::Triangle);
+    // Resizing clips at 1, so the light of an HDR image is brought under that and back.
+    const HEADROOM: f32 = 1e9;
+    let scaled = |mut image: DynamicImage, factor: f32| {
+        image.as_mut_rgb32f().into_iter().flat_map(|light| light.iter_mut()).for_each(|part| *part *= factor);
+        image
+    };
+    let small = scaled(scaled(decode(bytes)?, HEADROOM.recip()).resize(side, side, FilterType::Triangle), HEADROOM);
     let mut file = Cursor::new(Vec::new());
     let written = match format {
         ImageFormat::Jpeg => DynamicImage::from(small.into_rgb8())

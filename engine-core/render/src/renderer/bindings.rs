@@ -1,24 +1,31 @@
 //! The layouts of what shaders read.
 
 use wgpu::util::DeviceExt;
-use wgpu::{BindingResource, BindingType, SamplerBindingType, TextureSampleType};
+use wgpu::{BindingResource, BindingType, SamplerBindingType, TextureSampleType, TextureViewDimension};
 
-use super::textures;
-use crate::target::{DEPTH_FORMAT, attachment};
+use super::{shadow_maps, sky, table};
 
 pub(super) struct Bindings {
-    /// The frame's uniforms and the placements.
+    /// The frame's uniforms, the placements and the poses.
     pub(super) frame: wgpu::BindGroupLayout,
     pub(super) material: wgpu::BindGroupLayout,
-    pub(super) shadow: wgpu::BindGroupLayout,
-    /// The result of an earlier pass.
+    pub(super) deformation: wgpu::BindGroupLayout,
+    pub(super) lighting: wgpu::BindGroupLayout,
+    /// The result of an earlier pass, or the sky.
     pub(super) picture: wgpu::BindGroupLayout,
-    /// Fills the bindings of the maps that a material lacks.
-    pub(super) white: wgpu::TextureView,
+    pub(super) blanks: Blanks,
     shadow_sampler: wgpu::Sampler,
     picture_sampler: wgpu::Sampler,
-    /// Fills the shadow map's binding in a frame without shadows.
-    no_shadow: wgpu::TextureView,
+    panorama_sampler: wgpu::Sampler,
+}
+
+/// What fills the bindings that a draw has no use for.
+pub(super) struct Blanks {
+    /// White.
+    pub(super) map: wgpu::TextureView,
+    pub(super) deformation: wgpu::BindGroup,
+    shadow_maps: wgpu::TextureView,
+    reflections: wgpu::TextureView,
 }
 
 impl Bindings {
@@ -28,43 +35,70 @@ impl Bindings {
             has_dynamic_offset: false,
             min_binding_size: None,
         };
-        let texture = |sample_type| BindingType::Texture {
-            sample_type,
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        let map = texture(TextureSampleType::Float { filterable: true });
-        let sampler = BindingType::Sampler(SamplerBindingType::Filtering);
-        let bilinear = |compare| {
-            let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
-            device.create_sampler(&wgpu::SamplerDescriptor { mag_filter, min_filter, compare, ..Default::default() })
-        };
+        let texture =
+            |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
+        let map = texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
+        let volume = texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D3);
+        let placements = texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
+        let table = texture(TextureSampleType::Uint, TextureViewDimension::D2);
+        let depths = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
+        let [sampler, comparison] =
+            [SamplerBindingType::Filtering, SamplerBindingType::Comparison].map(BindingType::Sampler);
+        let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
+        let bilinear = wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() };
+
+        let (deformation, white) =
+            (layout(device, &[table]), table::create(device, [1, 1], wgpu::TextureFormat::Rgba8Unorm));
+        table::write(queue, &white, [0, 0], [1, 1], &[u8::MAX; 4]);
+        let no_rows = table::create(device, [1, 1], wgpu::TextureFormat::Rgba32Uint);
         Self {
-            frame: layout(device, &[uniform, texture(TextureSampleType::Float { filterable: false })]),
+            frame: layout(device, &[uniform, placements, table]),
             material: layout(device, &[uniform, sampler, map, map, map, map, map]),
-            shadow: layout(
-                device,
-                &[texture(TextureSampleType::Depth), BindingType::Sampler(SamplerBindingType::Comparison)],
-            ),
+            lighting: layout(device, &[depths, depths, comparison, table, volume, sampler]),
             picture: layout(device, &[map, sampler]),
-            white: textures::white(device, queue),
-            shadow_sampler: bilinear(Some(wgpu::CompareFunction::GreaterEqual)),
-            picture_sampler: bilinear(None),
-            no_shadow: attachment(device, [1, 1], DEPTH_FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING),
+            blanks: Blanks {
+                map: white,
+                deformation: bind(device, &deformation, [BindingResource::TextureView(&no_rows)]),
+                shadow_maps: shadow_maps::create(device, 1, 1),
+                reflections: sky::create_volume(device, [1; 3]),
+            },
+            deformation,
+            picture_sampler: device.create_sampler(&bilinear),
+            shadow_sampler: device.create_sampler(&wgpu::SamplerDescriptor {
+                compare: Some(wgpu::CompareFunction::GreaterEqual),
+                ..bilinear.clone()
+            }),
+            panorama_sampler: device
+                .create_sampler(&wgpu::SamplerDescriptor { address_mode_u: wgpu::AddressMode::Repeat, ..bilinear }),
         }
     }
 
     pub(super) fn bind_picture(&self, device: &wgpu::Device, picture: &wgpu::TextureView) -> wgpu::BindGroup {
-        bind(
-            device,
-            &self.picture,
-            [BindingResource::TextureView(picture), BindingResource::Sampler(&self.picture_sampler)],
-        )
+        let bound = [BindingResource::TextureView(picture), BindingResource::Sampler(&self.picture_sampler)];
+        bind(device, &self.picture, bound)
     }
 
-    pub(super) fn bind_shadow(&self, device: &wgpu::Device, map: Option<&wgpu::TextureView>) -> wgpu::BindGroup {
-        let map = BindingResource::TextureView(map.unwrap_or(&self.no_shadow));
-        bind(device, &self.shadow, [map, BindingResource::Sampler(&self.shadow_sampler)])
+    pub(super) fn bind_panorama(&self, device: &wgpu::Device, panorama: &wgpu::TextureView) -> wgpu::BindGroup {
+        let bound = [BindingResource::TextureView(panorama), BindingResource::Sampler(&self.panorama_sampler)];
+        bind(device, &self.picture, bound)
+    }
+
+    /// `shadow_maps` are the sun's and the lights'.
+    pub(super) fn bind_lighting(
+        &self,
+        device: &wgpu::Device,
+        shadow_maps: [Option<&wgpu::TextureView>; 2],
+        lights: &wgpu::TextureView,
+        reflections: Option<&wgpu::TextureView>,
+    ) -> wgpu::BindGroup {
+        let maps = shadow_maps.map(|maps| BindingResource::TextureView(maps.unwrap_or(&self.blanks.shadow_maps)));
+        let others = [
+            BindingResource::Sampler(&self.shadow_sampler),
+            BindingResource::TextureView(lights),
+            BindingResource::TextureView(reflections.unwrap_or(&self.blanks.reflections)),
+            BindingResource::Sampler(&self.picture_sampler),
+        ];
+        bind(device, &self.lighting, maps.into_iter().chain(others))
     }
 }
 

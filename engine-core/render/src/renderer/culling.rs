@@ -4,6 +4,7 @@ use crate::frustum::{Frustum, Overlap};
 use crate::scene::{BatchKey, Mesh};
 use crate::{Camera, DrawScene};
 
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct View {
     pub(super) camera: Camera,
     pub(super) size: [u32; 2],
@@ -68,7 +69,7 @@ impl View {
 pub(super) fn dot_threshold(chunks: &[VisibleChunk<'_>], triangle_budget: u64) -> f32 {
     let fits = |threshold: &f32| {
         let meshes = chunks.iter().filter(|chunk| chunk.pixels >= *threshold);
-        meshes.map(|chunk| chunk.ids.len() as u64 * chunk.mesh.triangles).sum::<u64>() <= triangle_budget
+        meshes.map(|chunk| chunk.ids.len() as u64 * chunk.mesh.primitives).sum::<u64>() <= triangle_budget
     };
     DOT_THRESHOLDS.into_iter().find(fits).unwrap_or(DOT_THRESHOLDS[DOT_THRESHOLDS.len() - 1])
 }

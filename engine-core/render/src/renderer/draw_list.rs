@@ -8,14 +8,17 @@ use loam_scene::draw::AlphaMode;
 
 use super::Quality;
 use super::culling::{Subject, View, VisibleChunk, dot_threshold};
+use super::deformation::PoseTable;
 use crate::DrawScene;
 use crate::frustum::Overlap;
-use crate::scene::BatchKey;
+use crate::scene::{BatchKey, Piece};
 
 /// The ids that all the passes of a frame draw.
 #[derive(Default)]
 pub(super) struct DrawList {
-    pub(super) ids: Vec<u32>,
+    ids: Vec<u32>,
+    /// The draws among them whose instances have poses.
+    posed: Vec<Draw>,
 }
 
 #[derive(Clone)]
@@ -30,6 +33,8 @@ pub(super) struct Draws {
     /// Nearest first, so that the depth test spares hidden surfaces their shading.
     pub(super) meshes: Vec<Draw>,
     pub(super) dots: Vec<Draw>,
+    /// Metres to the nearest chunk.
+    pub(super) nearest: f32,
 }
 
 /// Members of the nearest chunks on the edge of the view are culled one by one, up to this many.
@@ -40,8 +45,9 @@ impl DrawList {
     pub(super) fn gather(&mut self, scene: &DrawScene, view: &View, subject: Subject, quality: Quality) -> Draws {
         let chunks = view.visible_chunks(scene, subject);
         let threshold = dot_threshold(&chunks, quality.triangle_budget());
+        let nearest = chunks.iter().map(|chunk| chunk.distance).fold(f32::MAX, f32::min);
         let (large, tiny): (Vec<_>, Vec<_>) = chunks.into_iter().partition(|chunk| chunk.pixels >= threshold);
-        Draws { meshes: self.add_meshes(scene, view, large), dots: self.add_dots(&tiny, quality.dot_budget()) }
+        Draws { meshes: self.add_meshes(scene, view, large), dots: self.add_dots(&tiny, quality.dot_budget()), nearest }
     }
 
     /// The instances of `draws` that have a see-through part, farthest first.
@@ -49,8 +55,8 @@ impl DrawList {
         let with_mesh = draws.iter().rev().filter_map(|draw| Some((draw, scene.resources.mesh(draw.batch.mesh)?)));
         let blended: Vec<_> = with_mesh
             .filter(|(draw, mesh)| {
-                let blends = |(_, material)| scene.resources.material(material).alpha == AlphaMode::Blend;
-                draw.batch.faded || mesh.parts(draw.batch).any(blends)
+                let blends = |piece: Piece| scene.resources.material(piece.material).alpha == AlphaMode::Blend;
+                draw.batch.faded || mesh.pieces(draw.batch).any(blends)
             })
             .collect();
         if blended.iter().map(|(draw, _)| draw.ids.len()).sum::<usize>() > MAX_SORTED_SINGLY {
@@ -66,6 +72,18 @@ impl DrawList {
         instances.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         let runs = instances.chunk_by(|a, b| a.2 == b.2);
         runs.filter_map(|run| self.add(run[0].2, |ids| ids.extend(run.iter().map(|instance| instance.1)))).collect()
+    }
+
+    /// The ids as the shaders take them: a deformed instance goes by where its pose is.
+    pub(super) fn finish(mut self, scene: &DrawScene, poses: &mut PoseTable) -> Vec<u32> {
+        poses.tidy(scene);
+        for Draw { batch, ids } in self.posed {
+            if let Some(mesh) = scene.resources.mesh(batch.mesh).and_then(|mesh| mesh.deformed_in(batch)) {
+                let ids = &mut self.ids[ids.start as usize..ids.end as usize];
+                ids.iter_mut().for_each(|id| *id = poses.record(scene, *id, mesh));
+            }
+        }
+        self.ids
     }
 
     fn add_meshes(&mut self, scene: &DrawScene, view: &View, mut chunks: Vec<VisibleChunk<'_>>) -> Vec<Draw> {
@@ -112,6 +130,8 @@ impl DrawList {
         let start = self.ids.len() as u32;
         fill(&mut self.ids);
         let ids = start..self.ids.len() as u32;
-        (!ids.is_empty()).then_some(Draw { batch, ids })
+        let draw = (!ids.is_empty()).then_some(Draw { batch, ids });
+        self.posed.extend(draw.clone().filter(|_| batch.posed));
+        draw
     }
 }

@@ -1,59 +1,63 @@
 //! Materials as the GPU holds them.
 
 use glam::Vec4;
-use loam_scene::draw::{AlphaMode, Material, ResourceId, Wrap};
+use loam_scene::draw::{AlphaMode, Mapping, Material, Wrap};
 use loam_scene::{ContentHash, Key};
 use rustc_hash::FxHashMap;
 use wgpu::BindingResource;
 use wgpu::TextureFormat::{self, Rgba8Unorm, Rgba8UnormSrgb};
 
 use super::bindings::{bind, buffer};
-use super::pipelines::Surface;
+use super::variant::Surface;
 use super::{Quality, Renderer, textures};
-use crate::scene::{Resources, maps_of};
+use crate::scene::Resources;
 
 #[derive(Default)]
 pub(super) struct Materials {
     materials: FxHashMap<Option<Key>, GpuMaterial>,
-    textures: FxHashMap<(ContentHash, TextureFormat), wgpu::TextureView>,
-    samplers: FxHashMap<(Wrap, bool), wgpu::Sampler>,
+    /// By whether it has mipmaps too.
+    textures: FxHashMap<(ContentHash, TextureFormat, bool), wgpu::TextureView>,
+    samplers: FxHashMap<([Wrap; 2], bool), wgpu::Sampler>,
 }
 
 pub(super) struct GpuMaterial {
     pub(super) bind_group: wgpu::BindGroup,
     pub(super) surface: Surface,
+    /// Whether it would use these of a mesh that has them.
+    pub(super) takes_tangents: bool,
+    pub(super) takes_second_uvs: bool,
     maps: [Option<ContentHash>; 5],
 }
 
-/// In the order of [`maps_of`]: two hold colours, and the rest numbers.
-const FORMATS: [TextureFormat; 5] = [Rgba8UnormSrgb, Rgba8UnormSrgb, Rgba8Unorm, Rgba8Unorm, Rgba8Unorm];
+/// In the order of [`Material::maps`]: the first and the last hold colours, and the rest numbers.
+const FORMATS: [TextureFormat; 5] = [Rgba8UnormSrgb, Rgba8Unorm, Rgba8Unorm, Rgba8Unorm, Rgba8UnormSrgb];
+const NORMAL_MAP: usize = 2;
 
 impl Materials {
     pub(super) fn forget_material(&mut self, key: Key) {
         self.materials.remove(&Some(key));
     }
 
-    pub(super) fn forget_textures(&mut self, changed: impl Fn(ResourceId) -> bool) {
-        let changed = |hash: &ContentHash| changed(ResourceId::Texture(*hash));
-        self.textures.retain(|(hash, _), _| !changed(hash));
-        self.materials.retain(|_, material| !material.maps.iter().flatten().any(changed));
+    pub(super) fn forget_texture(&mut self, hash: ContentHash) {
+        self.textures.retain(|(other, ..), _| *other != hash);
+        self.materials.retain(|_, material| !material.maps.contains(&Some(hash)));
     }
 
     pub(super) fn get(&mut self, renderer: &mut Renderer, resources: &Resources, key: Option<Key>) -> &GpuMaterial {
         self.materials.entry(key).or_insert_with(|| {
             let material = resources.material(key);
-            let maps = maps_of(material);
+            let maps = material.maps();
             let views: [_; 5] = std::array::from_fn(|map| {
-                let (hash, format) = (maps[map]?, FORMATS[map]);
+                let (hash, format, mipmaps) = (maps[map]?, FORMATS[map], material.mipmaps[map]);
                 let image = resources.texture(hash)?;
-                let view = self.textures.entry((hash, format));
-                Some(view.or_insert_with(|| textures::upload(renderer, image, format)).clone())
+                let view = self.textures.entry((hash, format, mipmaps));
+                Some(view.or_insert_with(|| textures::upload_image(renderer, image, format, mipmaps)).clone())
             });
-            let sampler = self.samplers.entry((material.wrap[0], material.pixelated));
+            let sampler = self.samplers.entry((material.wrap, material.pixelated));
             let sampler = sampler.or_insert_with(|| create_sampler(renderer, material));
             let uniforms =
-                buffer(&renderer.device, wgpu::BufferUsages::UNIFORM, bytemuck::bytes_of(&uniforms(material)));
-            let textures = views.iter().map(|view| view.as_ref().unwrap_or(&renderer.bindings.white));
+                buffer(&renderer.device, wgpu::BufferUsages::UNIFORM, bytemuck::cast_slice(&uniforms(material)));
+            let textures = views.iter().map(|view| view.as_ref().unwrap_or(&renderer.bindings.blanks.map));
             let bound = [uniforms.as_entire_binding(), BindingResource::Sampler(sampler)];
             let bound = bound.into_iter().chain(textures.map(BindingResource::TextureView));
             let surface = Surface {
@@ -63,40 +67,63 @@ impl Materials {
                 double_sided: material.double_sided,
                 unlit: material.unlit,
             };
-            GpuMaterial { bind_group: bind(&renderer.device, &renderer.bindings.material, bound), surface, maps }
+            GpuMaterial {
+                bind_group: bind(&renderer.device, &renderer.bindings.material, bound),
+                surface,
+                takes_tangents: surface.maps[NORMAL_MAP] && keeps_tangents(&material.mappings[NORMAL_MAP]),
+                takes_second_uvs: material
+                    .mappings
+                    .iter()
+                    .zip(surface.maps)
+                    .any(|(mapping, has)| has && mapping.second_uvs),
+                maps,
+            }
         })
     }
 }
 
+/// Whether a map lies along the first coordinates, which stored tangents follow: it is neither turned nor flipped.
+fn keeps_tangents(mapping: &Mapping) -> bool {
+    let [a, b, c, d] = mapping.matrix.matrix2.to_cols_array();
+    !mapping.second_uvs && a > 0.0 && d > 0.0 && b == 0.0 && c == 0.0
+}
+
 /// `Material` in `placement.wgsl`.
-fn uniforms(material: &Material) -> [Vec4; 3] {
+fn uniforms(material: &Material) -> Vec<Vec4> {
     let (cutoff, blends) = match material.alpha {
         AlphaMode::Opaque => (0.0, 0.0),
         AlphaMode::Cutout { cutoff } => (cutoff, 0.0),
         AlphaMode::Blend => (0.0, 1.0),
     };
-    let numbers = [
+    let factors = [
         material.color.into(),
         material.emissive.extend(0.0),
         Vec4::new(material.metallic, material.roughness, cutoff, blends),
     ];
-    numbers.map(|vector| vector.map(|number| if number > 0.0 { number.min(1e6) } else { 0.0 }))
+    let strengths = Vec4::new(material.normal_strength, material.occlusion_strength.clamp(0.0, 1.0), 0.0, 0.0);
+    let mappings = material.mappings.iter().flat_map(|Mapping { matrix, second_uvs }| {
+        let [a, b, c, d, across, down] = matrix.to_cols_array();
+        [Vec4::new(a, c, across, f32::from(*second_uvs)), Vec4::new(b, d, down, 0.0)]
+    });
+    let within =
+        |least: f32| move |vector: Vec4| vector.map(|part| if part.is_nan() { 0.0 } else { part.clamp(least, 1e6) });
+    factors.into_iter().map(within(0.0)).chain([strengths].into_iter().chain(mappings).map(within(-1e6))).collect()
 }
 
 fn create_sampler(renderer: &Renderer, material: &Material) -> wgpu::Sampler {
-    let address_mode = match material.wrap[0] {
+    let [address_mode_u, address_mode_v] = material.wrap.map(|wrap| match wrap {
         Wrap::Repeat => wgpu::AddressMode::Repeat,
         Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
         Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
-    };
-    let is_full = renderer.quality == Quality::Full;
+    });
+    let is_software = renderer.quality == Quality::Software;
     renderer.device.create_sampler(&wgpu::SamplerDescriptor {
-        address_mode_u: address_mode,
-        address_mode_v: address_mode,
+        address_mode_u,
+        address_mode_v,
         mag_filter: if material.pixelated { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear },
         min_filter: wgpu::FilterMode::Linear,
-        mipmap_filter: if is_full { wgpu::MipmapFilterMode::Linear } else { wgpu::MipmapFilterMode::Nearest },
-        anisotropy_clamp: if is_full && !material.pixelated { 8 } else { 1 },
+        mipmap_filter: if is_software { wgpu::MipmapFilterMode::Nearest } else { wgpu::MipmapFilterMode::Linear },
+        anisotropy_clamp: if is_software || material.pixelated { 1 } else { 8 },
         ..Default::default()
     })
 }

@@ -1,22 +1,30 @@
 //! Turning a scene into a picture.
 //!
-//! A frame uploads what changed, redraws the shadow map if it is out of date, draws the meshes, sky and grid, smooths
+//! A frame uploads what changed, redraws the shadow maps that are out of date, draws the meshes, sky and grid, smooths
 //! the edges and lays the outline on top.
 
 mod bindings;
 mod culling;
+mod deformation;
 mod draw_list;
+mod light_bins;
+mod lighting;
 mod lights;
 mod materials;
+mod meshes;
 mod painter;
 mod passes;
 mod pipelines;
 mod placements;
 mod quality;
 mod resident;
-mod shadow;
+mod shadow_maps;
+mod shadow_views;
+mod sky;
+mod table;
 mod textures;
 mod uniforms;
+mod variant;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -43,11 +51,27 @@ pub struct Renderer {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
+    pub view: ViewMode,
     pub grid: bool,
     /// sRGB and opacity, from 0 to 1.
     pub outline_color: [f32; 4],
     /// In pixels, from 1 to 6.
     pub outline_width: f32,
+}
+
+/// What surfaces show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum ViewMode {
+    #[default]
+    Shaded,
+    /// The edges of triangles, over dark faces.
+    Wire,
+    /// Colours and their textures, with no light.
+    Unlit,
+    /// The normal in the world, normal map included, with X, Y and Z as red, green and blue.
+    Normals,
+    /// The first texture coordinates, as a chequered pattern that is redder along u and greener along v.
+    Uvs,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,12 +85,14 @@ pub struct FrameStats {
     pub dots: u32,
     /// Instances copied to the GPU for this frame.
     pub uploaded_instances: u32,
-    pub redrew_shadows: bool,
+    /// Those that reach into the view, besides the sun.
+    pub lights: u32,
+    pub shadow_maps_drawn: u32,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { grid: false, outline_color: [1.0, 0.62, 0.16, 1.0], outline_width: 2.0 }
+        Self { view: ViewMode::Shaded, grid: false, outline_color: [1.0, 0.62, 0.16, 1.0], outline_width: 2.0 }
     }
 }
 
@@ -98,15 +124,17 @@ impl Renderer {
         camera: &Camera,
         options: &Options,
     ) -> FrameStats {
+        scene.release_unused();
         let resident = scene.resident.take().filter(|resident| resident.renderer == self.identity);
         let mut resident = resident.unwrap_or_else(|| Resident::new(self));
-        resident.forget_changed(&mut scene.resources);
+        let disturbed = scene.disturbed.replace(Vec::new());
+        resident.sun_maps.disturb(disturbed.as_deref());
+        resident.light_maps.disturb(disturbed.as_deref());
         let (placements, uploaded_instances) = resident.placements.update(self, &mut scene.instances);
         let view = View { camera: camera.usable(), size: target.size() };
         let encoder = self.device.create_command_encoder(&Default::default());
-        let frame =
-            Frame { renderer: self, resident: &mut resident, scene, target, view, options, placements, encoder };
-        let stats = frame.submit();
+        let frame = Frame { renderer: self, resident: &mut resident, scene, target, view, options, encoder };
+        let stats = frame.submit(&placements);
         scene.resident = Some(resident);
         FrameStats { uploaded_instances, ..stats }
     }

@@ -7,11 +7,12 @@ use wgpu::{BindingResource, LoadOp, StoreOp};
 use super::bindings::{bind, buffer};
 use super::culling::{Subject, View};
 use super::draw_list::{Draw, DrawList, Draws};
+use super::lighting::Lighting;
 use super::painter::Painter;
-use super::pipelines::Program;
-use super::shadow::sun_view;
+use super::sky::GpuSky;
 use super::uniforms::{FrameUniforms, MAX_OUTLINE_WIDTH};
-use super::{FrameStats, Options, Renderer, Resident};
+use super::variant::{Look, Program};
+use super::{FrameStats, Options, Renderer, Resident, ViewMode};
 use crate::camera::corners;
 use crate::target::{SAMPLES, Scratch};
 use crate::{DrawScene, Target};
@@ -23,7 +24,6 @@ pub(super) struct Frame<'a> {
     pub(super) target: &'a Target,
     pub(super) view: View,
     pub(super) options: &'a Options,
-    pub(super) placements: wgpu::TextureView,
     pub(super) encoder: wgpu::CommandEncoder,
 }
 
@@ -31,29 +31,46 @@ pub(super) struct Frame<'a> {
 struct Shared {
     uniforms: wgpu::BindGroup,
     ids: wgpu::Buffer,
+    look: Look,
 }
 
 pub(super) const CLEAR: wgpu::Operations<wgpu::Color> =
     wgpu::Operations { load: LoadOp::Clear(wgpu::Color::BLACK), store: StoreOp::Store };
 
 impl Frame<'_> {
-    pub(super) fn submit(mut self) -> FrameStats {
+    pub(super) fn submit(mut self, placements: &wgpu::TextureView) -> FrameStats {
         let (scene, quality) = (self.scene, self.renderer.quality);
         let mut list = DrawList::default();
         let visible = list.gather(scene, &self.view, Subject::Everything, quality);
         let blended = list.sort_blended(scene, &self.view, &visible.meshes);
         let outlined =
             scene.instances.has_outlined().then(|| list.gather(scene, &self.view, Subject::Outlined, quality));
-        let sun = if visible.meshes.is_empty() { None } else { sun_view(self.renderer, scene, &self.view) };
-        let outdated_sun = sun.as_ref().filter(|sun| self.resident.shadow_map.take_outdated(scene, sun));
-        let casters = outdated_sun.map(|sun| (sun, list.gather(scene, sun, Subject::Everything, quality)));
-        let ids = self.resident.upload_ids(self.renderer, &list.ids);
+        let lighting = Lighting::gather(self.renderer, scene, &self.view, &visible, self.options.view);
+        let device = &self.renderer.device.clone();
+        let mut outdated = self.resident.sun_maps.take_outdated(device, &lighting.sun_views);
+        outdated.extend(self.resident.light_maps.take_outdated(device, &lighting.lights.shadow_views));
+        let casters =
+            Vec::from_iter(outdated.iter().map(|(view, _)| list.gather(scene, view, Subject::Everything, quality)));
+        let ids = list.finish(scene, &mut self.resident.poses);
+        let (ids, poses) = (self.resident.upload_ids(self.renderer, &ids), self.resident.poses.upload(self.renderer));
 
-        if let Some((sun, casters)) = &casters {
-            self.draw_shadows(&self.share(&FrameUniforms::for_depth(sun), &ids), &casters.meshes);
+        let layout = self.renderer.bindings.frame.clone();
+        let share = |uniforms: FrameUniforms, look| {
+            let uniforms = buffer(device, wgpu::BufferUsages::UNIFORM, bytemuck::bytes_of(&uniforms));
+            let tables = [placements, &poses].map(BindingResource::TextureView);
+            let uniforms = bind(device, &layout, [uniforms.as_entire_binding()].into_iter().chain(tables));
+            Shared { uniforms, ids: ids.clone(), look }
+        };
+        for ((view, map), casters) in outdated.iter().zip(&casters) {
+            let shared = share(FrameUniforms::for_depth(view), Look::default());
+            let mut painter = self.begin(&shared, None, Some((map, StoreOp::Store)));
+            painter.meshes(&casters.meshes, |surface| {
+                (!surface.blend).then_some(Program::Shadow { cutout: surface.cutout })
+            });
         }
-        let shared = self.share(&FrameUniforms::new(scene, &self.view, sun.as_ref(), self.options, quality), &ids);
-        let stats = self.draw_scene(&shared, &visible, &blended, sun.is_some());
+        let uniforms = FrameUniforms::new(scene, &self.view, &lighting, self.options);
+        let shared = share(uniforms, lighting.look(scene, self.options.view));
+        let stats = self.draw_scene(&shared, &visible, &blended, &lighting);
         if let Some(outlined) = outlined {
             self.draw_outline(&shared, &outlined);
         }
@@ -62,18 +79,31 @@ impl Frame<'_> {
         FrameStats {
             instances: count(&visible.meshes),
             dots: count(&visible.dots),
-            redrew_shadows: casters.is_some(),
+            lights: lighting.lights.count,
+            shadow_maps_drawn: outdated.len() as u32,
             ..stats
         }
     }
 
-    fn draw_shadows(&mut self, shared: &Shared, casters: &[Draw]) {
-        let map = self.resident.shadow_map.texture(self.renderer);
-        let mut painter = self.begin(shared, None, Some((&map, StoreOp::Store)));
-        painter.meshes(casters, |surface| (!surface.blend).then_some(Program::Shadow { cutout: surface.cutout }));
+    /// What surfaces read of the lights, and what the sky reads.
+    fn bind_lighting(&mut self, lighting: &Lighting) -> [wgpu::BindGroup; 2] {
+        let Resident { skies, lights, sun_maps, light_maps, .. } = &mut *self.resident;
+        let sky = self.scene.panorama();
+        let sky = sky.map(|(key, panorama)| &*skies.entry(key).or_insert_with(|| GpuSky::new(self.renderer, panorama)));
+        let lights = lights.update(self.renderer, &lighting.lights.rows, 0..lighting.lights.rows.len());
+        let Renderer { device, bindings, .. } = &*self.renderer;
+        [
+            bindings.bind_lighting(
+                device,
+                [sun_maps.array(), light_maps.array()],
+                &lights,
+                sky.map(|sky| &sky.reflections),
+            ),
+            sky.map_or_else(|| bindings.bind_picture(device, &bindings.blanks.map), |sky| sky.panorama.clone()),
+        ]
     }
 
-    fn draw_scene(&mut self, shared: &Shared, visible: &Draws, blended: &[Draw], shadowed: bool) -> FrameStats {
+    fn draw_scene(&mut self, shared: &Shared, visible: &Draws, blended: &[Draw], lighting: &Lighting) -> FrameStats {
         let (device, target, grid) = (&self.renderer.device.clone(), self.target, self.options.grid);
         let is_empty = visible.meshes.is_empty() && visible.dots.is_empty();
         let multisampled = self.renderer.quality.multisamples(target.size());
@@ -89,21 +119,22 @@ impl Frame<'_> {
         } else {
             (onto(unsmoothed.unwrap_or(target.view()), CLEAR), Scratch::Depth)
         };
-        let shadow_map = shadowed.then(|| self.resident.shadow_map.texture(self.renderer));
-        let shadow = self.renderer.bindings.bind_shadow(device, shadow_map.as_ref());
+        let [lighting, sky] = self.bind_lighting(lighting);
 
         let mut painter = self.begin(shared, Some(color), Some((target.scratch(device, depth), StoreOp::Discard)));
         painter.samples = if multisampled { SAMPLES } else { 1 };
-        painter.pass.set_bind_group(2, &shadow, &[]);
-        let opaque = painter
-            .meshes(&visible.meshes, |surface| (!surface.blend).then_some(Program::Surface { surface, shadowed }));
+        painter.pass.set_bind_group(3, &lighting, &[]);
+        let opaque = painter.meshes(&visible.meshes, |surface| (!surface.blend).then_some(Program::Surface(surface)));
+        if shared.look.view == ViewMode::Wire {
+            painter.meshes(&visible.meshes, |_| Some(Program::Edges));
+        }
         let dots = painter.meshes(&visible.dots, |_| Some(Program::Dots));
+        painter.pass.set_bind_group(1, &sky, &[]);
         painter.cover(Program::Sky);
         if grid {
             painter.cover(Program::Grid);
         }
-        let blended =
-            painter.meshes(blended, |surface| surface.blend.then_some(Program::Surface { surface, shadowed }));
+        let blended = painter.meshes(blended, |surface| surface.blend.then_some(Program::Surface(surface)));
         drop(painter);
 
         if let Some(unsmoothed) = unsmoothed {
@@ -130,13 +161,6 @@ impl Frame<'_> {
             painter.pass.set_scissor_rect(min.x as u32, min.y as u32, (max.x - min.x) as u32, (max.y - min.y) as u32);
         }
         painter.cover(Program::Outline);
-    }
-
-    fn share(&self, uniforms: &FrameUniforms, ids: &wgpu::Buffer) -> Shared {
-        let device = &self.renderer.device;
-        let uniforms = buffer(device, wgpu::BufferUsages::UNIFORM, bytemuck::bytes_of(uniforms));
-        let bound = [uniforms.as_entire_binding(), BindingResource::TextureView(&self.placements)];
-        Shared { uniforms: bind(device, &self.renderer.bindings.frame, bound), ids: ids.clone() }
     }
 
     /// Begins a pass onto the target that reads what an earlier one drew.
@@ -169,7 +193,8 @@ impl Frame<'_> {
         });
         pass.set_bind_group(0, &shared.uniforms, &[]);
         pass.set_vertex_buffer(0, shared.ids.slice(..));
-        Painter { renderer: self.renderer, resident: self.resident, scene: self.scene, pass, samples: 1 }
+        let (look, size) = (shared.look, self.view.size);
+        Painter { renderer: self.renderer, resident: self.resident, scene: self.scene, pass, look, size, samples: 1 }
     }
 }
 

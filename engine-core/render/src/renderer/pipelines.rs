@@ -1,45 +1,19 @@
 //! Pipelines, each compiled when it is first needed.
-//!
-//! A software adapter runs both sides of every branch, so the surface shader is specialised to what a material uses.
 
 use loam_scene::Vertex;
 use rustc_hash::FxHashMap;
-use wgpu::{BlendState, CompareFunction, VertexStepMode};
+use wgpu::{BlendState, CompareFunction, VertexAttribute, VertexStepMode, vertex_attr_array};
 
-use super::Quality;
 use super::bindings::Bindings;
-use crate::target::{COLOR_FORMAT, DEPTH_FORMAT, MASK_FORMAT};
+use super::variant::{Program, Variant};
+use super::{Quality, ViewMode};
+use crate::target::{COLOR_FORMAT, DEPTH_FORMAT, MASK_FORMAT, SKY_FORMAT};
 
 pub(super) struct Pipelines {
     device: wgpu::Device,
     quality: Quality,
     modules: FxHashMap<&'static str, wgpu::ShaderModule>,
-    /// By sample count too.
-    pipelines: FxHashMap<(Program, u32), wgpu::RenderPipeline>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Program {
-    Surface { surface: Surface, shadowed: bool },
-    Dots,
-    Shadow { cutout: bool },
-    Mask,
-    MaskDots,
-    Sky,
-    Grid,
-    Smooth,
-    Outline,
-    Halve(wgpu::TextureFormat),
-}
-
-/// What a material asks of the surface shader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Surface {
-    pub(super) maps: [bool; 5],
-    pub(super) cutout: bool,
-    pub(super) blend: bool,
-    pub(super) double_sided: bool,
-    pub(super) unlit: bool,
+    pipelines: FxHashMap<Variant, wgpu::RenderPipeline>,
 }
 
 /// A shader's name, and its text after that of `frame.wgsl` and of the other files that it uses.
@@ -53,17 +27,19 @@ macro_rules! shader {
     };
 }
 
-const ID: [wgpu::VertexAttribute; 1] = wgpu::vertex_attr_array![0 => Uint32];
-const VERTEX: [wgpu::VertexAttribute; 4] =
-    wgpu::vertex_attr_array![1 => Float32x3, 2 => Float32x3, 3 => Float32x2, 4 => Unorm8x4];
+const ID: [VertexAttribute; 1] = vertex_attr_array![0 => Uint32];
+const VERTEX: [VertexAttribute; 4] = vertex_attr_array![1 => Float32x3, 2 => Float32x3, 3 => Float32x2, 4 => Unorm8x4];
+const TANGENT: [VertexAttribute; 1] = vertex_attr_array![5 => Float32x4];
+const SECOND_UV: [VertexAttribute; 1] = vertex_attr_array![6 => Float32x2];
 
 impl Pipelines {
     pub(super) fn new(device: &wgpu::Device, quality: Quality) -> Self {
         Self { device: device.clone(), quality, modules: FxHashMap::default(), pipelines: FxHashMap::default() }
     }
 
-    pub(super) fn get(&mut self, bindings: &Bindings, program: Program, samples: u32) -> &wgpu::RenderPipeline {
-        self.pipelines.entry((program, samples)).or_insert_with(|| {
+    pub(super) fn get(&mut self, bindings: &Bindings, variant: Variant) -> &wgpu::RenderPipeline {
+        self.pipelines.entry(variant).or_insert_with(|| {
+            let Variant { program, samples, .. } = variant;
             let (name, text) = program.shader();
             let module = self.modules.entry(name).or_insert_with(|| {
                 let source = wgpu::ShaderSource::Wgsl(text.into());
@@ -74,10 +50,10 @@ impl Pipelines {
                 bind_group_layouts: &program.layouts(bindings),
                 immediate_size: 0,
             });
-            let constants = program.constants(self.quality);
+            let constants = variant.constants(self.quality);
             let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
             let (vertex_entry, fragment_entry) = program.entry_points();
-            let (targets, buffers) = (program.color_targets(), program.vertex_buffers());
+            let (targets, buffers) = (program.color_targets(), variant.vertex_buffers());
             self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(name),
                 layout: Some(&layout),
@@ -87,8 +63,8 @@ impl Pipelines {
                     compilation_options: options.clone(),
                     buffers: &buffers,
                 },
-                primitive: program.primitive(),
-                depth_stencil: program.depth(),
+                primitive: variant.primitive(),
+                depth_stencil: variant.depth(),
                 multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
                 fragment: fragment_entry.map(|entry| wgpu::FragmentState {
                     module,
@@ -106,14 +82,15 @@ impl Pipelines {
 impl Program {
     fn shader(self) -> (&'static str, &'static str) {
         match self {
-            Self::Surface { .. } => shader!("surface" using "placement", "lighting"),
-            Self::Dots => shader!("dots" using "placement"),
-            Self::Shadow { .. } | Self::Mask | Self::MaskDots => shader!("silhouette" using "placement"),
-            Self::Sky => shader!("sky"),
+            Self::Surface(_) => shader!("surface" using "placement", "surroundings", "shadows", "lighting"),
+            Self::Dots => shader!("dots" using "placement", "surroundings"),
+            Self::Shadow { .. } | Self::Edges | Self::Mask | Self::MaskDots => shader!("silhouette" using "placement"),
+            Self::Sky => shader!("sky" using "surroundings"),
             Self::Grid => shader!("grid"),
             Self::Smooth => shader!("smooth" using "picture"),
             Self::Outline => shader!("outline" using "picture"),
             Self::Halve(_) => shader!("halve"),
+            Self::Prefilter => shader!("prefilter" using "surroundings"),
         }
     }
 
@@ -121,90 +98,88 @@ impl Program {
         match self {
             Self::Shadow { cutout: false } => ("vertex", None),
             Self::Shadow { cutout: true } => ("cutout_vertex", Some("cutout_fragment")),
+            Self::Edges => ("vertex", Some("edge_fragment")),
+            Self::MaskDots => ("dot_vertex", Some("fragment")),
             _ => ("vertex", Some("fragment")),
         }
     }
 
     fn layouts(self, bindings: &Bindings) -> Vec<Option<&wgpu::BindGroupLayout>> {
-        let others = match self {
-            Self::Surface { .. } => vec![&bindings.material, &bindings.shadow],
-            Self::Dots | Self::Shadow { .. } | Self::Mask | Self::MaskDots => vec![&bindings.material],
-            Self::Sky | Self::Grid => vec![],
-            Self::Smooth | Self::Outline => vec![&bindings.picture],
-            Self::Halve(_) => return vec![Some(&bindings.picture)],
+        let Bindings { frame, material, deformation, lighting, picture, .. } = bindings;
+        let layouts = match self {
+            Self::Surface(_) => vec![frame, material, deformation, lighting],
+            Self::Edges | Self::Dots | Self::Shadow { .. } | Self::Mask | Self::MaskDots => {
+                vec![frame, material, deformation]
+            }
+            Self::Grid => vec![frame],
+            Self::Sky | Self::Smooth | Self::Outline => vec![frame, picture],
+            Self::Halve(_) | Self::Prefilter => vec![picture],
         };
-        [&bindings.frame].into_iter().chain(others).map(Some).collect()
+        layouts.into_iter().map(Some).collect()
     }
 
-    fn constants(self, quality: Quality) -> Vec<(&'static str, f64)> {
-        let Self::Surface { surface, shadowed } = self else { return Vec::new() };
-        let maps = ["COLOR_MAP", "EMISSIVE_MAP", "METALLIC_ROUGHNESS_MAP", "NORMAL_MAP", "OCCLUSION_MAP"];
-        let others = [
-            ("CUTOUT", surface.cutout),
-            ("DOUBLE_SIDED", surface.double_sided),
-            ("UNLIT", surface.unlit),
-            ("SHADOWED", shadowed),
-            ("SOFT_SHADOWS", quality == Quality::Full),
-        ];
-        maps.into_iter().zip(surface.maps).chain(others).map(|(name, is_on)| (name, f64::from(is_on))).collect()
+    fn color_targets(self) -> Vec<Option<wgpu::ColorTargetState>> {
+        let (format, blends) = match self {
+            Self::Surface(surface) => (COLOR_FORMAT, surface.blend),
+            Self::Edges | Self::Dots | Self::Sky | Self::Smooth => (COLOR_FORMAT, false),
+            Self::Grid | Self::Outline => (COLOR_FORMAT, true),
+            Self::Mask | Self::MaskDots => (MASK_FORMAT, false),
+            Self::Halve(format) => (format, false),
+            Self::Prefilter => (SKY_FORMAT, false),
+            Self::Shadow { .. } => return Vec::new(),
+        };
+        vec![Some(wgpu::ColorTargetState { blend: blends.then_some(BlendState::ALPHA_BLENDING), ..format.into() })]
     }
+}
 
-    /// Dots swap the roles of the two buffers: one vertex of the mesh is drawn at each id.
+impl Variant {
+    /// Dots swap the roles of the ids and the vertices: one vertex of the mesh is drawn at each id.
     fn vertex_buffers(self) -> Vec<wgpu::VertexBufferLayout<'static>> {
-        let (ids, vertices) = match self {
-            Self::Surface { .. } | Self::Shadow { .. } | Self::Mask => {
+        let (ids, vertices) = match self.program {
+            Program::Surface(_) | Program::Edges | Program::Shadow { .. } | Program::Mask => {
                 (VertexStepMode::Instance, VertexStepMode::Vertex)
             }
-            Self::Dots | Self::MaskDots => (VertexStepMode::Vertex, VertexStepMode::Instance),
-            Self::Sky | Self::Grid | Self::Smooth | Self::Outline | Self::Halve(_) => return Vec::new(),
+            Program::Dots | Program::MaskDots => (VertexStepMode::Vertex, VertexStepMode::Instance),
+            _ => return Vec::new(),
         };
+        let layout = |stride: usize, step_mode, attributes: &'static [VertexAttribute]| wgpu::VertexBufferLayout {
+            array_stride: stride as u64,
+            step_mode,
+            attributes,
+        };
+        // Where an attribute goes unread, the vertices are bound in its place.
+        let stride = |is_read, own| if is_read { own } else { size_of::<Vertex>() };
         vec![
-            wgpu::VertexBufferLayout { array_stride: size_of::<u32>() as u64, step_mode: ids, attributes: &ID },
-            wgpu::VertexBufferLayout {
-                array_stride: size_of::<Vertex>() as u64,
-                step_mode: vertices,
-                attributes: &VERTEX,
-            },
+            layout(size_of::<u32>(), ids, &ID),
+            layout(size_of::<Vertex>(), vertices, &VERTEX),
+            layout(stride(self.geometry.tangents, size_of::<[f32; 4]>()), vertices, &TANGENT),
+            layout(stride(self.geometry.second_uvs, size_of::<[f32; 2]>()), vertices, &SECOND_UV),
         ]
     }
 
     fn primitive(self) -> wgpu::PrimitiveState {
-        let (topology, cull_mode) = match self {
-            Self::Surface { surface, .. } if !surface.double_sided => {
-                (wgpu::PrimitiveTopology::TriangleList, Some(wgpu::Face::Back))
-            }
-            Self::Dots | Self::MaskDots => (wgpu::PrimitiveTopology::PointList, None),
-            _ => (wgpu::PrimitiveTopology::TriangleList, None),
-        };
-        wgpu::PrimitiveState { topology, cull_mode, ..Default::default() }
+        let culls =
+            matches!(self.program, Program::Surface(surface) if !surface.double_sided && !self.geometry.deformed);
+        let cull_mode = culls.then_some(wgpu::Face::Back);
+        wgpu::PrimitiveState { topology: self.geometry.topology, cull_mode, ..Default::default() }
     }
 
     fn depth(self) -> Option<wgpu::DepthStencilState> {
-        let (writes, slope_scale) = match self {
-            Self::Surface { surface, .. } => (!surface.blend, 0.0),
-            Self::Dots => (true, 0.0),
-            Self::Shadow { .. } => (true, -1.5),
-            Self::Sky | Self::Grid => (false, 0.0),
-            Self::Mask | Self::MaskDots | Self::Smooth | Self::Outline | Self::Halve(_) => return None,
+        let (writes, slope_scale) = match self.program {
+            // Pushed back, so that their edges lie on top.
+            Program::Surface(_) if self.look.view == ViewMode::Wire => (true, -1.0),
+            Program::Surface(surface) => (!surface.blend, 0.0),
+            Program::Dots | Program::Edges => (true, 0.0),
+            Program::Shadow { .. } => (true, -1.5),
+            Program::Sky | Program::Grid => (false, 0.0),
+            _ => return None,
         };
         Some(wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
             depth_write_enabled: Some(writes),
             depth_compare: Some(CompareFunction::GreaterEqual),
             stencil: wgpu::StencilState::default(),
-            bias: wgpu::DepthBiasState { slope_scale, ..Default::default() },
+            bias: wgpu::DepthBiasState { slope_scale, constant: if slope_scale < 0.0 { -16 } else { 0 }, clamp: 0.0 },
         })
-    }
-
-    fn color_targets(self) -> Vec<Option<wgpu::ColorTargetState>> {
-        let (format, blends) = match self {
-            Self::Surface { surface, .. } => (COLOR_FORMAT, surface.blend),
-            Self::Dots | Self::Sky | Self::Smooth => (COLOR_FORMAT, false),
-            Self::Grid | Self::Outline => (COLOR_FORMAT, true),
-            Self::Mask | Self::MaskDots => (MASK_FORMAT, false),
-            Self::Halve(format) => (format, false),
-            Self::Shadow { .. } => return Vec::new(),
-        };
-        vec![Some(wgpu::ColorTargetState { blend: blends.then_some(BlendState::ALPHA_BLENDING), ..format.into() })]
     }
 }

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::Renderer;
+use super::{Renderer, table};
 use crate::scene::{Instances, Placement, ROW_LENGTH};
 
 #[derive(Default)]
@@ -26,7 +26,8 @@ impl Placements {
         self.texture.take_if(|view| (view.texture().height() as usize) < rows);
         let view = self.texture.get_or_insert_with(|| {
             changed = (0..rows).map(|row| row * ROW_LENGTH..(row + 1) * ROW_LENGTH).collect();
-            create(&renderer.device, (rows + rows / 4 + 1).min(max_rows))
+            let size = [ROW_LENGTH * TEXELS_PER_INSTANCE, (rows + rows / 4 + 1).min(max_rows)];
+            table::create(&renderer.device, size.map(|side| side as u32), wgpu::TextureFormat::Rgba32Float)
         });
         changed.retain(|ids| ids.start / ROW_LENGTH < rows);
         for (number, ids) in (1..).zip(&changed) {
@@ -34,32 +35,10 @@ impl Placements {
                 renderer.queue.submit([]);
                 renderer.device.poll(wgpu::PollType::wait_indefinitely()).ok();
             }
-            let (x, y) = ((ids.start % ROW_LENGTH * TEXELS_PER_INSTANCE) as u32, (ids.start / ROW_LENGTH) as u32);
-            renderer.queue.write_texture(
-                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..view.texture().as_image_copy() },
-                bytemuck::cast_slice(&instances.placements()[ids.clone()]),
-                wgpu::TexelCopyBufferLayout::default(),
-                wgpu::Extent3d { width: (ids.len() * TEXELS_PER_INSTANCE) as u32, ..Default::default() },
-            );
+            let at = [ids.start % ROW_LENGTH * TEXELS_PER_INSTANCE, ids.start / ROW_LENGTH];
+            let bytes = bytemuck::cast_slice(&instances.placements()[ids.clone()]);
+            table::write(&renderer.queue, view, at, [ids.len() * TEXELS_PER_INSTANCE, 1], bytes);
         }
         (view.clone(), changed.iter().map(Range::len).sum::<usize>() as u32)
     }
-}
-
-fn create(device: &wgpu::Device, rows: usize) -> wgpu::TextureView {
-    let texture = device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("placements"),
-        size: wgpu::Extent3d {
-            width: (ROW_LENGTH * TEXELS_PER_INSTANCE) as u32,
-            height: rows as u32,
-            depth_or_array_layers: 1,
-        },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba32Float,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-        view_formats: &[],
-    });
-    texture.create_view(&Default::default())
 }

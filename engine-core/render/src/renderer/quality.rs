@@ -3,19 +3,11 @@
 pub enum Quality {
     /// For a GPU: multisampling, anisotropic filtering and soft shadows.
     Full,
-    /// For a software adapter: edges smoothed afterwards, plainer filtering, and fewer lights and triangles.
+    /// For a software adapter: edges smoothed afterwards, plainer filtering, and fewer shadows and triangles.
     Software,
 }
 
 impl Quality {
-    /// The most lights that shine in one frame, besides the sun.
-    pub const fn max_lights(self) -> usize {
-        match self {
-            Self::Full => 32,
-            Self::Software => 8,
-        }
-    }
-
     /// Past this many triangles in view, instances that look tiny become dots.
     pub(super) fn triangle_budget(self) -> u64 {
         match self {
@@ -31,10 +23,40 @@ impl Quality {
         }
     }
 
-    pub(super) fn shadow_map_side(self) -> u32 {
+    pub(super) fn sun_shadow_maps(self) -> usize {
         match self {
-            Self::Full => 4096,
+            Self::Full => 4,
+            Self::Software => 3,
+        }
+    }
+
+    pub(super) fn sun_shadow_side(self) -> u32 {
+        match self {
+            Self::Full => 2048,
             Self::Software => 1536,
+        }
+    }
+
+    /// For all other lights together. No more than 32, since a word has a bit for each light that has some.
+    pub(super) fn light_shadow_maps(self) -> usize {
+        match self {
+            Self::Full => 24,
+            Self::Software => 12,
+        }
+    }
+
+    pub(super) fn light_shadow_side(self) -> u32 {
+        match self {
+            Self::Full => 1024,
+            Self::Software => 512,
+        }
+    }
+
+    /// Of the maps in which surfaces mirror a panorama.
+    pub(super) fn reflection_side(self) -> u32 {
+        match self {
+            Self::Full => 256,
+            Self::Software => 160,
         }
     }
 

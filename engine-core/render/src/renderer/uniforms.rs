@@ -1,11 +1,16 @@
 //! The numbers that every shader of a frame shares.
 
+use std::f32::consts::PI;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
+use loam_scene::draw::Panorama;
 
 use super::culling::View;
-use super::lights::{LightUniform, most_relevant};
-use super::{Options, Quality};
+use super::light_bins::GROUP_SIZE;
+use super::lighting::Lighting;
+use super::sky::gradient_irradiance;
+use super::{Options, ViewMode};
 use crate::DrawScene;
 
 /// `Frame` in `frame.wgsl`, which describes the fields.
@@ -13,24 +18,30 @@ use crate::DrawScene;
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct FrameUniforms {
     clip_from_offset: Mat4,
-    shadow_from_offset: Mat4,
+    sun_from_offset: Mat4,
+    cascades: [Vec4; 4],
     eye: Vec4,
     towards_eye: Vec4,
+    light_depths: Vec4,
     towards_sun: Vec4,
     sun: Vec4,
     ambient: Vec4,
     sky_top: Vec4,
     sky_horizon: Vec4,
     sky_ground: Vec4,
+    sky_image: Vec4,
+    irradiance: [Vec4; 9],
     sky_corners: [Vec4; 3],
     grid_corners: [Vec4; 3],
     grid_origin: Vec4,
     grid_axis_colors: [Vec4; 2],
     outline_color: Vec4,
     pixel: Vec2,
+    shadow_texels: Vec2,
     outline_width: f32,
-    light_count: u32,
-    lights: [LightUniform; Quality::Full.max_lights()],
+    exposure: f32,
+    light_groups: u32,
+    shadowed_lights: u32,
 }
 
 /// The corners of the triangle that covers the picture, as `cover` in `frame.wgsl` makes them.
@@ -45,53 +56,71 @@ impl FrameUniforms {
         Self { clip_from_offset, eye, ..Self::zeroed() }
     }
 
-    pub(super) fn new(
-        scene: &DrawScene,
-        view: &View,
-        shadow: Option<&View>,
-        options: &Options,
-        quality: Quality,
-    ) -> Self {
-        let (camera, environment) = (&view.camera, &scene.environment);
-        let color = |color: Vec3| {
-            if color.is_finite() { color.clamp(Vec3::ZERO, Vec3::splat(1e6)).extend(0.0) } else { Vec4::ZERO }
+    pub(super) fn new(scene: &DrawScene, view: &View, lighting: &Lighting, options: &Options) -> Self {
+        let (camera, environment, lights) = (&view.camera, &scene.environment, &lighting.lights);
+        let texel = |views: &[View]| views.first().map_or(0.0, |view| (view.size[0] as f32).recip());
+        let mut uniforms = Self {
+            towards_eye: if camera.is_perspective() { Vec4::W } else { (-camera.forward()).extend(0.0) },
+            light_depths: lights.depths,
+            towards_sun: environment.towards_sun.normalize_or(Vec3::Y).extend(0.0),
+            sun: environment.sun.map(amount).extend(0.0),
+            ambient: environment.ambient.extend(environment.sky_light).map(amount),
+            outline_color: options.outline_color.into(),
+            pixel: Vec2::from(view.size.map(|side| side as f32)).recip(),
+            shadow_texels: Vec2::new(texel(&lighting.sun_views), texel(&lights.shadow_views)),
+            outline_width: if options.outline_width > 1.0 { options.outline_width.min(MAX_OUTLINE_WIDTH) } else { 1.0 },
+            exposure: amount(environment.exposure.exp2()),
+            light_groups: lights.count.div_ceil(GROUP_SIZE as u32),
+            shadowed_lights: (1 << lights.shadowed) - 1,
+            ..Self::for_depth(view)
         };
+        uniforms.raise_sky(scene, view);
+        uniforms.nest_cascades(&lighting.sun_views, camera.position);
+        // The wire view pushes surfaces back by a pixel.
+        uniforms.lay_grid(view, if options.view == ViewMode::Wire { 1.75 } else { 0.5 });
+        uniforms
+    }
+
+    fn raise_sky(&mut self, scene: &DrawScene, view: &View) {
+        let (camera, environment) = (&view.camera, &scene.environment);
+        let intensity = amount(environment.sky_intensity);
+        let colors =
+            [environment.sky_top, environment.sky_horizon, environment.sky_ground].map(|color| color.map(amount));
+        [self.sky_top, self.sky_horizon, self.sky_ground] = colors.map(|color| (color * intensity).extend(0.0));
         // Parallel rays would all see one colour, so an orthographic view borrows a perspective sky.
-        let sky_extent = if camera.is_perspective() {
+        let extent = if camera.is_perspective() {
             camera.half_extent(view.aspect())
         } else {
             Vec2::new(view.aspect(), 1.0) * 0.2
         };
-        let lights = most_relevant(scene, view, quality.max_lights());
-        let mut uniforms = Self {
-            towards_eye: if camera.is_perspective() { Vec4::W } else { (-camera.forward()).extend(0.0) },
-            towards_sun: environment.towards_sun.normalize_or(Vec3::Y).extend(0.0),
-            sun: color(environment.sun),
-            ambient: color(environment.ambient),
-            sky_top: color(environment.sky_top),
-            sky_horizon: color(environment.sky_horizon),
-            sky_ground: color(environment.sky_ground),
-            sky_corners: COVER.map(|ndc| (camera.rotation * (ndc * sky_extent).extend(-1.0)).extend(0.0)),
-            outline_color: options.outline_color.into(),
-            pixel: Vec2::from(view.size.map(|side| side as f32)).recip(),
-            outline_width: if options.outline_width > 1.0 { options.outline_width.min(MAX_OUTLINE_WIDTH) } else { 1.0 },
-            light_count: lights.len() as u32,
-            ..Self::for_depth(view)
-        };
-        uniforms.lights[..lights.len()].copy_from_slice(&lights);
-        if let Some(shadow) = shadow {
-            let to_shadow_offset = Mat4::from_translation(camera.position - shadow.camera.position);
-            uniforms.shadow_from_offset = shadow.camera.clip_from_offset(1.0) * to_shadow_offset;
-            uniforms.towards_sun.w = shadow.pixels_per_metre().recip();
-            uniforms.sun.w = (shadow.size[0] as f32).recip();
+        self.sky_corners = COVER.map(|ndc| (camera.rotation * (ndc * extent).extend(-1.0)).extend(0.0));
+        let panorama = scene.panorama().map(|(_, panorama)| panorama);
+        if let Some(panorama) = panorama {
+            let texels_per_pixel = panorama.size()[1] as f32 / PI * 2.0 * extent.y / view.size[1] as f32;
+            let turn = Vec2::from_angle(environment.sky_rotation.to_radians()).normalize_or(Vec2::X);
+            self.sky_image = Vec4::new(turn.x, turn.y, intensity, (texels_per_pixel.log2() - 0.5).max(0.0));
         }
-        uniforms.lay_grid(view);
-        uniforms
+        let irradiance = panorama.map_or_else(|| gradient_irradiance(colors), Panorama::irradiance);
+        self.irradiance = irradiance.0.map(|term| (term * intensity * self.ambient.w).extend(0.0));
+    }
+
+    /// The widest map fills the places that are left over.
+    fn nest_cascades(&mut self, views: &[View], eye: Vec3) {
+        let Some(View { camera: first, .. }) = views.first() else { return };
+        let radius = first.half_extent(1.0).y;
+        let to_metres = Mat4::from_scale(Vec3::new(radius, radius, 1.0));
+        self.sun_from_offset = to_metres * first.clip_from_offset(1.0) * Mat4::from_translation(eye - first.position);
+        self.cascades = std::array::from_fn(|place| {
+            let layer = place.min(views.len() - 1);
+            let camera = &views[layer].camera;
+            let center = first.rotation.inverse() * (camera.position - first.position);
+            Vec4::new(center.x, center.y, camera.half_extent(1.0).y.recip(), layer as f32)
+        });
     }
 
     /// The grid is one triangle over the whole picture. A plane's depth, and its coordinates divided by distance, are
     /// linear on the screen, so three corners give them exactly and the hardware clips it at the horizon.
-    fn lay_grid(&mut self, view: &View) {
+    fn lay_grid(&mut self, view: &View, pixels_back: f32) {
         let camera = &view.camera;
         let (forward, extent, near, far) =
             (camera.forward(), camera.half_extent(view.aspect()), camera.lens.near, camera.lens.far);
@@ -122,7 +151,8 @@ impl FrameUniforms {
         });
         // Pushed back by a fraction of a pixel's depth and by more than rounding, so that a floor at its height wins.
         let slope = |corner: usize| (corners[corner].w - corners[0].w).abs() / (2.0 * view.size[corner - 1] as f32);
-        let (margin, scale) = (0.5 * (slope(1) + slope(2)), if camera.is_perspective() { 0.9995 } else { 0.999_998 });
+        let (margin, scale) =
+            (pixels_back * (slope(1) + slope(2)), if camera.is_perspective() { 0.9995 } else { 0.999_998 });
         corners.iter_mut().for_each(|corner| corner.w = corner.w * scale - margin);
 
         let metres_per_pixel =
@@ -133,4 +163,9 @@ impl FrameUniforms {
         self.grid_origin = Vec4::new(camera.position[first], camera.position[second], spacing, fade_distance.recip());
         self.grid_axis_colors = [first, second].map(|axis| AXIS_COLORS[axis].extend(1.0));
     }
+}
+
+/// The nearest number that can be a quantity of light.
+fn amount(number: f32) -> f32 {
+    if number > 0.0 && number.is_finite() { number.min(1e6) } else { 0.0 }
 }

@@ -6,14 +6,15 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3};
 use loam_scene::draw::{DrawId, Instance, MeshId};
-use loam_scene::{Bounds, Key};
+use loam_scene::{Bounds, Key, Pose};
 
 use super::curve::curve_position;
+use super::poses::Poses;
 use super::{DrawScene, Mesh};
 
 /// Changes are tracked, and uploaded, in rows of this many ids.
@@ -24,6 +25,7 @@ const LARGEST_NUMBER: f32 = 1e12;
 
 #[derive(Default)]
 pub(crate) struct Instances {
+    pub(crate) poses: Poses,
     placements: Vec<Placement>,
     slots: Vec<Option<Slot>>,
     /// For each row, the ids in it that changed since the last upload.
@@ -52,6 +54,7 @@ pub(crate) struct BatchKey {
     pub(crate) mirrored: bool,
     /// Its tint is not opaque.
     pub(crate) faded: bool,
+    pub(crate) posed: bool,
 }
 
 pub(crate) struct Chunk {
@@ -76,6 +79,10 @@ struct Slot {
     index_in_chunk: u8,
 }
 
+pub(super) fn is_sound(numbers: &[f32]) -> bool {
+    numbers.iter().all(|number| number.abs() <= LARGEST_NUMBER)
+}
+
 impl Placement {
     pub(crate) fn matrix(&self) -> Affine3A {
         Affine3A::from_cols_array(&self.columns)
@@ -93,15 +100,16 @@ impl Instances {
         self.placements.reserve(more);
     }
 
-    /// Returns whether anything changed, as the next three do.
+    /// Returns whether anything changed, as the next four do.
     pub(crate) fn set(&mut self, id: DrawId, instance: &Instance) -> bool {
         let tint = instance.tint.map(|part| if part.is_finite() { part.max(0.0) } else { 1.0 });
         let placement = Placement { columns: instance.matrix.to_cols_array(), tint };
-        if !placement.columns.iter().all(|number| number.abs() <= LARGEST_NUMBER) {
+        if !is_sound(&placement.columns) {
             return self.remove(id);
         }
         let mirrored = instance.matrix.matrix3.determinant() < 0.0;
-        let batch = BatchKey { mesh: instance.mesh, material: instance.material, mirrored, faded: tint[3] < 1.0 };
+        let (faded, posed) = (tint[3] < 1.0, self.poses.get(id.0).is_some());
+        let batch = BatchKey { mesh: instance.mesh, material: instance.material, mirrored, faded, posed };
         let index = id.0 as usize;
         if self.batch_of(id) == Some(batch)
             && self.placements[index] == placement
@@ -110,7 +118,8 @@ impl Instances {
             slot.entity = instance.entity;
             return false;
         }
-        self.remove(id);
+        self.leave_chunk(id);
+        self.poses.touch(id.0);
         if index >= self.slots.len() {
             let rows = index / ROW_LENGTH + 1;
             self.slots.resize(rows * ROW_LENGTH, None);
@@ -124,36 +133,26 @@ impl Instances {
         } else {
             changed.start.min(index)..changed.end.max(index + 1)
         };
-        let chunk = self.chunk_with_room(batch, curve_position(placement.position(), id.0));
-        self.join(chunk, id.0, instance.entity);
+        self.enter_batch(batch, id, instance.entity);
+        true
+    }
+
+    pub(crate) fn set_pose(&mut self, id: DrawId, pose: Arc<Pose>) -> bool {
+        let Some(batch) = self.batch_of(id).filter(|_| self.poses.set(id.0, pose)) else { return false };
+        let entity = self.entity(id.0);
+        self.leave_chunk(id);
+        self.enter_batch(BatchKey { posed: self.poses.get(id.0).is_some(), ..batch }, id, entity);
         true
     }
 
     pub(crate) fn remove(&mut self, id: DrawId) -> bool {
-        let Some(slot) = self.slots.get_mut(id.0 as usize).and_then(Option::take) else { return false };
-        let chunk = &mut self.chunks[slot.chunk as usize];
-        chunk.summary.take();
-        chunk.ids.swap_remove(slot.index_in_chunk.into());
-        if let Some(&moved) = chunk.ids.get(usize::from(slot.index_in_chunk))
-            && let Some(moved) = &mut self.slots[moved as usize]
-        {
-            moved.index_in_chunk = slot.index_in_chunk;
-        }
-        if chunk.ids.is_empty()
-            && let Some(starts) = self.batches.get_mut(&chunk.batch)
-        {
-            starts.remove(&chunk.start);
-            if starts.is_empty() {
-                self.batches.remove(&chunk.batch);
-            }
-            self.free_chunks.push(slot.chunk);
-        }
-        true
+        self.poses.remove(id.0);
+        self.leave_chunk(id)
     }
 
     pub(crate) fn clear(&mut self) -> bool {
         let old = std::mem::take(self);
-        (self.outlined, self.is_outlined) = (old.outlined, old.is_outlined);
+        (self.outlined, self.is_outlined, self.poses) = (old.outlined, old.is_outlined, old.poses.emptied());
         !old.batches.is_empty()
     }
 
@@ -176,10 +175,14 @@ impl Instances {
     }
 
     pub(crate) fn mesh_changed(&mut self, mesh: MeshId) {
-        let first = BatchKey { mesh, material: None, mirrored: false, faded: false };
+        let first = BatchKey { mesh, material: None, mirrored: false, faded: false, posed: false };
         let batches = self.batches.range(first..).take_while(|(batch, _)| batch.mesh == mesh);
         for &chunk in batches.flat_map(|(_, starts)| starts.values()) {
-            self.chunks[chunk as usize].summary.take();
+            let Chunk { batch, ids, summary, .. } = &mut self.chunks[chunk as usize];
+            summary.take();
+            if batch.posed {
+                ids.iter().for_each(|&id| self.poses.touch(id));
+            }
         }
     }
 
@@ -214,7 +217,10 @@ impl Instances {
     }
 
     pub(crate) fn bounds(&self, id: u32, mesh: &Mesh) -> Bounds {
-        mesh.bounds.transformed(&self.placements[id as usize].matrix())
+        let matrix = self.placements[id as usize].matrix();
+        let posed =
+            self.poses.get(id).and_then(|posed| *posed.bounds.get_or_init(|| mesh.posed_bounds(matrix, &posed.pose)));
+        posed.unwrap_or_else(|| mesh.bounds.transformed(&matrix))
     }
 
     pub(crate) fn summary<'a>(&self, chunk: &'a Chunk, mesh: &Mesh) -> &'a Summary {
@@ -228,6 +234,33 @@ impl Instances {
             let outlined_bounds = outlined.iter().map(|&id| self.bounds(id, mesh)).reduce(Bounds::union);
             Summary { bounds, largest: size.max_element(), outlined, outlined_bounds }
         })
+    }
+
+    fn enter_batch(&mut self, batch: BatchKey, id: DrawId, entity: Option<Key>) {
+        let chunk = self.chunk_with_room(batch, curve_position(self.placements[id.0 as usize].position(), id.0));
+        self.join(chunk, id.0, entity);
+    }
+
+    fn leave_chunk(&mut self, id: DrawId) -> bool {
+        let Some(slot) = self.slots.get_mut(id.0 as usize).and_then(Option::take) else { return false };
+        let chunk = &mut self.chunks[slot.chunk as usize];
+        chunk.summary.take();
+        chunk.ids.swap_remove(slot.index_in_chunk.into());
+        if let Some(&moved) = chunk.ids.get(usize::from(slot.index_in_chunk))
+            && let Some(moved) = &mut self.slots[moved as usize]
+        {
+            moved.index_in_chunk = slot.index_in_chunk;
+        }
+        if chunk.ids.is_empty()
+            && let Some(starts) = self.batches.get_mut(&chunk.batch)
+        {
+            starts.remove(&chunk.start);
+            if starts.is_empty() {
+                self.batches.remove(&chunk.batch);
+            }
+            self.free_chunks.push(slot.chunk);
+        }
+        true
     }
 
     fn chunk_with_room(&mut self, batch: BatchKey, position: u128) -> u32 {

@@ -2,18 +2,21 @@
 
 mod curve;
 mod instances;
+mod mesh;
 mod pick;
+mod poses;
 mod resources;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use loam_scene::draw::{DrawChange, DrawId, Environment, Light, MeshId, Resource, ResourceId};
-use loam_scene::{Bounds, Record};
+use loam_scene::draw::{DrawChange, DrawId, Environment, Light, MeshId, Panorama, Resource, ResourceId};
+use loam_scene::{Bounds, Key, Record};
 
 pub(crate) use instances::{BatchKey, Chunk, Instances, Placement, ROW_LENGTH};
+pub(crate) use mesh::{Mesh, Piece};
 pub use pick::{Hit, SurfacePoint};
-pub(crate) use resources::{Mesh, Resources, maps_of};
+pub(crate) use resources::Resources;
 
 use crate::renderer::Resident;
 
@@ -23,14 +26,17 @@ pub struct DrawScene {
     pub(crate) resources: Resources,
     pub(crate) lights: BTreeMap<DrawId, Light>,
     pub(crate) environment: Environment,
-    /// The last revision that could have changed a shadow.
-    pub(crate) geometry_revision: u64,
+    /// Where shadows could have changed since the last frame. `None` is everywhere.
+    pub(crate) disturbed: Option<Vec<Bounds>>,
     /// The renderer's copy. It is kept here so that one renderer can serve many scenes, and it goes when they do.
     pub(crate) resident: Option<Resident>,
     revision: u64,
     /// Tells this scene's revisions from those of any other.
     identity: u64,
 }
+
+/// Past this many boxes, redrawing every shadow is cheaper than telling which are out of date.
+const MAX_DISTURBED: usize = 256;
 
 impl DrawScene {
     /// Instances and lights with an id from here on are ignored.
@@ -43,7 +49,7 @@ impl DrawScene {
             resources: Resources::new(),
             lights: BTreeMap::new(),
             environment: Environment::from_values(&Record::default()),
-            geometry_revision: 0,
+            disturbed: None,
             resident: None,
             revision: 0,
             identity: SCENES.fetch_add(1, Ordering::Relaxed) << 40,
@@ -57,8 +63,11 @@ impl DrawScene {
 
     /// An instance or a light whose numbers are not finite is left out until it is sent again with sound ones.
     pub fn apply(&mut self, change: DrawChange) {
-        let (geometry_changed, light_changed) = match change {
-            DrawChange::Clear => (self.instances.clear(), !std::mem::take(&mut self.lights).is_empty()),
+        let changed = match change {
+            DrawChange::Clear => {
+                self.disturbed = None;
+                self.instances.clear() | !std::mem::take(&mut self.lights).is_empty()
+            }
             DrawChange::Instance(id, _) | DrawChange::Light(id, _) if id.0 >= Self::MAX_IDS => return,
             DrawChange::Instance(id, instance) => {
                 if let MeshId::Asset(key) = instance.mesh {
@@ -67,36 +76,41 @@ impl DrawScene {
                 if let Some(key) = instance.material {
                     self.resources.want(ResourceId::Material(key));
                 }
-                (self.instances.set(id, &instance), self.lights.remove(&id).is_some())
+                self.disturb(id, |instances| instances.set(id, &instance)) | self.lights.remove(&id).is_some()
             }
-            DrawChange::Pose(..) => return,
+            DrawChange::Pose(id, pose) => self.disturb(id, |instances| instances.set_pose(id, pose)),
+            DrawChange::Provide(Resource::Missing(id)) => {
+                self.outdate(id);
+                return self.resources.forget(id);
+            }
             DrawChange::Provide(resource) => return self.provide(resource),
             DrawChange::Light(id, light) => {
-                (self.instances.remove(id), self.lights.insert(id, light.clone()) != Some(light))
+                self.disturb(id, |instances| instances.remove(id))
+                    | (self.lights.insert(id, light.clone()) != Some(light))
             }
-            DrawChange::Remove(id) => (self.instances.remove(id), self.lights.remove(&id).is_some()),
+            DrawChange::Remove(id) => {
+                self.disturb(id, |instances| instances.remove(id)) | self.lights.remove(&id).is_some()
+            }
             DrawChange::Environment(environment) => {
-                (false, std::mem::replace(&mut self.environment, environment) != self.environment)
+                self.environment.sky_image.inspect(|&key| self.resources.doubt(ResourceId::Sky(key)));
+                environment.sky_image.inspect(|&key| self.resources.want(ResourceId::Sky(key)));
+                std::mem::replace(&mut self.environment, environment) != self.environment
             }
         };
-        self.revision += u64::from(geometry_changed || light_changed);
-        self.geometry_revision += u64::from(geometry_changed);
+        self.revision += u64::from(changed);
     }
 
     /// What the scene lacks and has not asked for before. An answer may lead to more: a mesh names its materials, and
     /// a material its textures.
     pub fn take_wanted(&mut self) -> Vec<ResourceId> {
+        self.release_unused();
         self.resources.take_wanted()
     }
 
     /// Answers a want, or replaces an earlier answer.
     pub fn provide(&mut self, resource: Resource) {
-        if let Resource::Mesh(key, ..) | Resource::Missing(ResourceId::Mesh(key)) = resource {
-            self.instances.mesh_changed(MeshId::Asset(key));
-        }
+        self.outdate(resources::id_of(&resource));
         self.resources.provide(resource);
-        self.revision += 1;
-        self.geometry_revision += 1;
     }
 
     /// Whether it was wanted or provided, so that a new version should be provided too.
@@ -140,6 +154,40 @@ impl DrawScene {
         let batches =
             self.instances.batches().filter_map(|(key, chunks)| Some((self.resources.mesh(key.mesh)?, chunks)));
         batches.flat_map(|(mesh, chunks)| chunks.map(move |chunk| (chunk, mesh)))
+    }
+
+    /// The sky's image, once it is at hand.
+    pub(crate) fn panorama(&self) -> Option<(Key, &Panorama)> {
+        self.environment.sky_image.and_then(|key| Some((key, self.resources.sky(key)?)))
+    }
+
+    /// This waits until a round of changes is over, so that a texture can pass from one material to the next.
+    pub(crate) fn release_unused(&mut self) {
+        for id in self.resources.take_unused(self.environment.sky_image) {
+            self.resources.forget(id);
+            self.resident.iter_mut().for_each(|resident| resident.forget(id));
+        }
+    }
+
+    fn outdate(&mut self, id: ResourceId) {
+        if let ResourceId::Mesh(key) = id {
+            self.instances.mesh_changed(MeshId::Asset(key));
+        }
+        self.resident.iter_mut().for_each(|resident| resident.forget(id));
+        self.revision += 1;
+        self.disturbed = None;
+    }
+
+    /// Changes an instance, noting where it was and is. Returns what `change` does: whether anything changed.
+    fn disturb(&mut self, id: DrawId, change: impl FnOnce(&mut Instances) -> bool) -> bool {
+        let Some(mut disturbed) = self.disturbed.take() else { return change(&mut self.instances) };
+        let before = self.bounds_of(&[id]);
+        let changed = change(&mut self.instances);
+        if changed {
+            disturbed.extend(before.into_iter().chain(self.bounds_of(&[id])));
+        }
+        self.disturbed = (disturbed.len() <= MAX_DISTURBED).then_some(disturbed);
+        changed
     }
 }
 

@@ -1,9 +1,12 @@
 //! What lies along a ray or within a rectangle. Boxes of chunks, then of instances, narrow it down; triangles decide.
 
-use glam::{Vec2, Vec3};
-use loam_scene::Key;
+use std::borrow::Cow;
 
-use super::{BatchKey, DrawScene, Mesh};
+use glam::{Affine3A, Vec2, Vec3};
+use loam_scene::{Key, MeshData, StrokeKind};
+use wgpu::PrimitiveTopology;
+
+use super::{BatchKey, DrawScene, Mesh, Resources};
 use crate::frustum::{Frustum, Overlap};
 use crate::{Camera, Ray};
 
@@ -25,6 +28,14 @@ pub struct SurfacePoint {
     pub distance: f32,
 }
 
+/// An instance as it is drawn.
+struct Figure<'a> {
+    mesh: &'a Mesh,
+    batch: BatchKey,
+    data: Cow<'a, MeshData>,
+    matrix: Affine3A,
+}
+
 impl DrawScene {
     /// The nearest triangle of an instance that has an entity. A ray passes through the backs that are not drawn.
     pub fn pick(&self, ray: Ray) -> Option<Hit> {
@@ -38,7 +49,7 @@ impl DrawScene {
         self.cast(ray, |id| !(skip_outlined && self.instances.is_outlined(id)))
     }
 
-    /// The entities with a triangle that touches the rectangle, hidden behind others or not, each once and in order.
+    /// The entities with a triangle, line or point that touches the rectangle, hidden behind others or not, each once and in order.
     pub fn pick_box(&self, camera: &Camera, aspect: f32, ndc_min: Vec2, ndc_max: Vec2) -> Vec<Key> {
         let mut entities = Vec::new();
         if !(ndc_min.is_finite() && ndc_max.is_finite()) {
@@ -51,7 +62,11 @@ impl DrawScene {
                 continue;
             }
             let touches = |id| match frustum.overlap(&self.instances.bounds(id, mesh)) {
-                Overlap::Partly => self.triangles(id, chunk.batch, mesh).any(|(corners, _)| frustum.touches(corners)),
+                Overlap::Partly => {
+                    let figure = self.figure(id, chunk.batch, mesh);
+                    let triangles = figure.triangles(&self.resources).map(|(corners, _)| corners);
+                    triangles.chain(figure.strokes()).any(|corners| frustum.touches(corners))
+                }
                 decided => decided == Overlap::Inside,
             };
             let touching = chunk.ids.iter().filter(|&&id| overlap == Overlap::Inside || touches(id));
@@ -85,7 +100,7 @@ impl DrawScene {
                 if !beats(&nearest, entry) {
                     break;
                 }
-                for ([a, b, c], double_sided) in self.triangles(id, chunk.batch, mesh) {
+                for ([a, b, c], double_sided) in self.figure(id, chunk.batch, mesh).triangles(&self.resources) {
                     let Some(distance) = ray.meets([a, b, c]).filter(|&distance| beats(&nearest, distance)) else {
                         continue;
                     };
@@ -101,17 +116,41 @@ impl DrawScene {
         nearest
     }
 
+    fn figure<'a>(&self, id: u32, batch: BatchKey, mesh: &'a Mesh) -> Figure<'a> {
+        let matrix = self.instances.placements()[id as usize].matrix();
+        match mesh.deformed_in(batch).zip(self.instances.poses.get(id)) {
+            Some((data, posed)) => {
+                let (data, batch) =
+                    (Cow::Owned(data.posed(matrix, &posed.pose)), BatchKey { mirrored: false, ..batch });
+                Figure { mesh, batch, data, matrix: Affine3A::IDENTITY }
+            }
+            None => Figure { mesh, batch, data: Cow::Borrowed(&mesh.rest), matrix },
+        }
+    }
+}
+
+impl Figure<'_> {
     /// In the world and counter-clockwise from the front, each with whether its back is drawn too. Moving triangles
     /// rather than the ray also works for an instance that is scaled flat, whose matrix has no inverse.
-    fn triangles(&self, id: u32, batch: BatchKey, mesh: &Mesh) -> impl Iterator<Item = ([Vec3; 3], bool)> {
-        let matrix = self.instances.placements()[id as usize].matrix();
-        let corner = move |index: u32| matrix.transform_point3(mesh.data.vertices[index as usize].position.into());
-        mesh.parts(batch).flat_map(move |(indices, material)| {
-            let double_sided = self.resources.material(material).double_sided;
-            let (triangles, _) = mesh.data.indices[indices.start as usize..indices.end as usize].as_chunks();
-            triangles
-                .iter()
-                .map(move |&[a, b, c]| (if batch.mirrored { [a, c, b] } else { [a, b, c] }.map(corner), double_sided))
+    fn triangles(&self, resources: &Resources) -> impl Iterator<Item = ([Vec3; 3], bool)> {
+        let parts = self.mesh.pieces(self.batch).filter(|piece| piece.topology == PrimitiveTopology::TriangleList);
+        parts.flat_map(move |part| {
+            let double_sided = resources.material(part.material).double_sided;
+            let (triangles, _) = self.data.indices[part.indices.start as usize..part.indices.end as usize].as_chunks();
+            let wound = triangles.iter().map(move |&[a, b, c]| if self.batch.mirrored { [a, c, b] } else { [a, b, c] });
+            wound.map(move |triangle| (self.corners(triangle), double_sided))
         })
+    }
+
+    /// Each line and point as a triangle with no area.
+    fn strokes(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.data.strokes.iter().flat_map(move |stroke| {
+            let last = usize::from(stroke.kind == StrokeKind::Lines);
+            stroke.indices.chunks(last + 1).map(move |ends| self.corners([ends[0], ends[last], ends[last]]))
+        })
+    }
+
+    fn corners(&self, indices: [u32; 3]) -> [Vec3; 3] {
+        indices.map(|index| self.matrix.transform_point3(self.data.vertices[index as usize].position.into()))
     }
 }

@@ -1,101 +1,76 @@
-//! The meshes, materials and textures that instances name, and the record of which were asked for.
+//! The meshes, materials, textures and sky that a scene names, and the record of which were asked for.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Vec3;
-use loam_scene::draw::{Image, Material, MeshId, Resource, ResourceId};
-use loam_scene::{Bounds, ContentHash, Key, MeshData, Record, Shape};
+use loam_scene::draw::{Image, Material, MeshId, Panorama, Resource, ResourceId};
+use loam_scene::{ContentHash, Key, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::BatchKey;
+use super::Mesh;
 
 pub(crate) struct Resources {
     meshes: FxHashMap<MeshId, Mesh>,
     materials: FxHashMap<Key, Material>,
     textures: FxHashMap<ContentHash, Arc<Image>>,
+    skies: FxHashMap<Key, Arc<Panorama>>,
     default_material: Material,
     known: FxHashSet<ResourceId>,
     wanted: Vec<ResourceId>,
-    /// Those whose copy on the GPU is out of date.
-    changed: FxHashSet<ResourceId>,
+    /// Textures and skies that may have lost their last user.
+    doubtful: FxHashSet<ResourceId>,
 }
 
-/// A mesh that is known to be consistent and to have something to draw.
-pub(crate) struct Mesh {
-    pub(crate) data: Arc<MeshData>,
-    pub(crate) bounds: Bounds,
-    pub(crate) triangles: u64,
-    materials: Vec<Option<Key>>,
-}
-
-const DEFAULT_GREY: f32 = 0.52;
-
-impl Mesh {
-    fn new(data: Arc<MeshData>, materials: Vec<Option<Key>>) -> Option<Self> {
-        let positions = data.vertices.iter().map(|vertex| Vec3::from(vertex.position));
-        let sound = positions.filter(|position| position.length_squared().is_finite());
-        let bounds = sound.map(Bounds::point).reduce(Bounds::union)?;
-        let triangles = data.parts.iter().map(|part| part.len() as u64 / 3).sum();
-        (triangles > 0 && data.is_consistent()).then_some(Self { data, bounds, triangles, materials })
-    }
-
-    /// Each range of indices, and the material that it has in this batch.
-    pub(crate) fn parts(&self, batch: BatchKey) -> impl Iterator<Item = (Range<u32>, Option<Key>)> {
-        let parts = self.data.parts.iter().cloned().enumerate().filter(|(_, indices)| !indices.is_empty());
-        parts.map(move |(part, indices)| (indices, batch.material.or(self.materials.get(part).copied().flatten())))
+pub(super) fn id_of(resource: &Resource) -> ResourceId {
+    match *resource {
+        Resource::Mesh(key, ..) => ResourceId::Mesh(key),
+        Resource::Material(key, _) => ResourceId::Material(key),
+        Resource::Texture(hash, _) => ResourceId::Texture(hash),
+        Resource::Sky(key, _) => ResourceId::Sky(key),
+        Resource::Missing(id) => id,
     }
 }
 
 impl Resources {
-    pub(crate) fn new() -> Self {
+    pub(super) fn new() -> Self {
         let shape = |shape: Shape| Some((MeshId::Shape(shape), Mesh::new(Arc::new(shape.mesh()), Vec::new())?));
         Self {
             meshes: Shape::ALL.into_iter().filter_map(shape).collect(),
             materials: FxHashMap::default(),
             textures: FxHashMap::default(),
-            default_material: Material {
-                color: [DEFAULT_GREY, DEFAULT_GREY, DEFAULT_GREY, 1.0],
-                ..Material::from_values(&Record::default(), |_| None)
-            },
+            skies: FxHashMap::default(),
+            default_material: Material::plain_grey(),
             known: FxHashSet::default(),
             wanted: Vec::new(),
-            changed: FxHashSet::default(),
+            doubtful: FxHashSet::default(),
         }
     }
 
-    pub(crate) fn want(&mut self, id: ResourceId) {
+    pub(super) fn want(&mut self, id: ResourceId) {
         if self.known.insert(id) {
             self.wanted.push(id);
         }
     }
 
-    pub(crate) fn take_wanted(&mut self) -> Vec<ResourceId> {
+    pub(super) fn take_wanted(&mut self) -> Vec<ResourceId> {
         let mut wanted = std::mem::take(&mut self.wanted);
         wanted.retain(|&id| self.knows(id) && !self.has(id));
         wanted
     }
 
-    pub(crate) fn knows(&self, id: ResourceId) -> bool {
+    pub(super) fn knows(&self, id: ResourceId) -> bool {
         self.known.contains(&id)
     }
 
-    pub(crate) fn provide(&mut self, resource: Resource) {
-        let id = match resource {
-            Resource::Mesh(key, ..) => ResourceId::Mesh(key),
-            Resource::Material(key, _) => ResourceId::Material(key),
-            Resource::Texture(hash, _) => ResourceId::Texture(hash),
-            Resource::Missing(id) => id,
-        };
-        self.known.insert(id);
-        let replaced_material = self.remove(id);
+    pub(super) fn provide(&mut self, resource: Resource) {
+        self.forget(id_of(&resource));
+        self.known.insert(id_of(&resource));
         match resource {
             Resource::Mesh(key, data, materials) => {
                 materials.iter().flatten().for_each(|&material| self.want(ResourceId::Material(material)));
                 self.meshes.extend(Mesh::new(data, materials).map(|mesh| (MeshId::Asset(key), mesh)));
             }
             Resource::Material(key, material) => {
-                maps_of(&material).into_iter().flatten().for_each(|hash| self.want(ResourceId::Texture(hash)));
+                material.maps().into_iter().flatten().for_each(|hash| self.want(ResourceId::Texture(hash)));
                 self.materials.insert(key, *material);
             }
             Resource::Texture(hash, image) => {
@@ -104,19 +79,43 @@ impl Resources {
                     self.textures.insert(hash, image);
                 }
             }
-            Resource::Missing(_) => {}
-        }
-        // Textures go by content, so each save of one would otherwise leave its last version behind.
-        for hash in replaced_material.iter().flat_map(maps_of).flatten() {
-            if !self.materials.values().any(|material| maps_of(material).contains(&Some(hash))) {
-                self.remove(ResourceId::Texture(hash));
-                self.known.remove(&ResourceId::Texture(hash));
+            Resource::Sky(key, panorama) => {
+                self.skies.insert(key, panorama);
+                self.doubt(ResourceId::Sky(key));
             }
+            Resource::Missing(_) => {}
         }
     }
 
-    pub(crate) fn take_changed(&mut self) -> FxHashSet<ResourceId> {
-        std::mem::take(&mut self.changed)
+    /// Leaves no trace of it.
+    pub(super) fn forget(&mut self, id: ResourceId) {
+        self.known.remove(&id);
+        match id {
+            ResourceId::Mesh(key) => drop(self.meshes.remove(&MeshId::Asset(key))),
+            ResourceId::Material(key) => {
+                // Textures go by content, so each save of one would otherwise leave its last version behind.
+                let maps = self.materials.remove(&key).map(|material| material.maps()).unwrap_or_default();
+                self.doubtful.extend(maps.into_iter().flatten().map(ResourceId::Texture));
+            }
+            ResourceId::Texture(hash) => drop(self.textures.remove(&hash)),
+            ResourceId::Sky(key) => drop(self.skies.remove(&key)),
+        }
+    }
+
+    pub(super) fn doubt(&mut self, id: ResourceId) {
+        self.doubtful.insert(id);
+    }
+
+    /// Those in doubt that neither a material nor this sky uses.
+    pub(super) fn take_unused(&mut self, sky: Option<Key>) -> FxHashSet<ResourceId> {
+        let mut unused = std::mem::take(&mut self.doubtful);
+        if !unused.is_empty() {
+            let textures = self.materials.values().flat_map(Material::maps).flatten().map(ResourceId::Texture);
+            for used in textures.chain(sky.map(ResourceId::Sky)) {
+                unused.remove(&used);
+            }
+        }
+        unused
     }
 
     pub(crate) fn mesh(&self, id: MeshId) -> Option<&Mesh> {
@@ -132,33 +131,16 @@ impl Resources {
         self.textures.get(&hash).map(Arc::as_ref)
     }
 
+    pub(super) fn sky(&self, key: Key) -> Option<&Panorama> {
+        self.skies.get(&key).map(Arc::as_ref)
+    }
+
     fn has(&self, id: ResourceId) -> bool {
         match id {
             ResourceId::Mesh(key) => self.meshes.contains_key(&MeshId::Asset(key)),
             ResourceId::Material(key) => self.materials.contains_key(&key),
             ResourceId::Texture(hash) => self.textures.contains_key(&hash),
+            ResourceId::Sky(key) => self.skies.contains_key(&key),
         }
     }
-
-    /// Returns what was removed if it was a material.
-    fn remove(&mut self, id: ResourceId) -> Option<Material> {
-        self.changed.insert(id);
-        match id {
-            ResourceId::Mesh(key) => drop(self.meshes.remove(&MeshId::Asset(key))),
-            ResourceId::Material(key) => return self.materials.remove(&key),
-            ResourceId::Texture(hash) => drop(self.textures.remove(&hash)),
-        }
-        None
-    }
-}
-
-/// In the order in which the shader binds them.
-pub(crate) fn maps_of(material: &Material) -> [Option<ContentHash>; 5] {
-    [
-        material.texture,
-        material.emissive_map,
-        material.metallic_roughness_map,
-        material.normal_map,
-        material.occlusion_map,
-    ]
 }

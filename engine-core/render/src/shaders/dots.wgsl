@@ -7,13 +7,14 @@ struct Fragment {
 
 @vertex
 fn vertex(vertex: Vertex) -> Fragment {
-    let towards_eye = normalize(frame.towards_eye.xyz - placement_of(vertex.id).offset * frame.towards_eye.w);
+    let placed = place(vertex, 0u);
+    let towards_eye = normalize(frame.towards_eye.xyz - placed.offset * frame.towards_eye.w);
     // How much of the side of a ball that faces the eye is sunlit, near enough.
     let sunlit = 0.35 + 0.3 * dot(towards_eye, frame.towards_sun.xyz);
     let average = textureSampleLevel(color_map, map_sampler, vec2f(0.5), 16.0).rgb;
-    let color = material.color.rgb * average * from_srgb(vertex.color.rgb) * tint_of(vertex.id).rgb;
-    let shown = tone_curve(color * (frame.sun.rgb * sunlit + ambient_light(towards_eye)));
-    return Fragment(clip_position(vertex), to_srgb(shown));
+    let color = material.color.rgb * average * from_srgb(vertex.color.rgb) * tint_of(placed.id).rgb;
+    let shown = tone_mapped(color * (frame.sun.rgb * sunlit + sky_light(towards_eye) + ambient_light(towards_eye)));
+    return Fragment(clip_of(placed), to_srgb(shown));
 }
 
 @fragment

@@ -1,28 +1,50 @@
 // What every shader starts with. An "offset" is a position in the world less that of the eye.
 
-struct Light {
-    // With w = 1, an offset. With w = 0, the direction towards a directional light.
-    place: vec4f,
-    // w is one over the square of the range.
-    color: vec4f,
-    // Its dot product with (the direction towards the light, 1) runs from 0 at a spot's edge to 1 inside.
-    cone: vec4f,
-}
+// A software adapter runs both sides of every branch, so `variant.rs` settles these when a pipeline is compiled.
+override COLOR_MAP = false;
+override METALLIC_ROUGHNESS_MAP = false;
+override NORMAL_MAP = false;
+override OCCLUSION_MAP = false;
+override EMISSIVE_MAP = false;
+override CUTOUT = false;
+override DOUBLE_SIDED = false;
+override UNLIT = false;
+override DEFORMED = false;
+override TANGENTS = false;
+override SECOND_UVS = false;
+override WIRE_VIEW = false;
+override NORMAL_VIEW = false;
+override UV_VIEW = false;
+override NEUTRAL_TONES = false;
+override FILMIC_TONES = false;
+override SKY_IMAGE = false;
+override SUN_SHADOWS = false;
+override LIGHTS = false;
+override LIGHT_SHADOWS = false;
+override FULL_QUALITY = false;
 
 struct Frame {
     clip_from_offset: mat4x4f,
-    shadow_from_offset: mat4x4f,
+    // Gives metres across the sun's view, and the depth in its maps.
+    sun_from_offset: mat4x4f,
+    // For each of the sun's maps, the finest first: its centre in those metres, one over its radius, and its layer.
+    cascades: array<vec4f, 4>,
     eye: vec4f,
     // From any offset, xyz - offset * w points at the eye.
     towards_eye: vec4f,
-    // w is the width of a shadow texel in metres.
+    // Its dot product with (an offset, 1) runs from 0 to 1 through the depths that lights reach.
+    light_depths: vec4f,
     towards_sun: vec4f,
-    // w is the width of a shadow texel as a share of the map.
     sun: vec4f,
+    // w scales the sky's light.
     ambient: vec4f,
     sky_top: vec4f,
     sky_horizon: vec4f,
     sky_ground: vec4f,
+    // The cosine and sine of its turn, its intensity, and the mipmap that suits the view.
+    sky_image: vec4f,
+    // The terms of `Irradiance`, for the sky's light.
+    irradiance: array<vec4f, 9>,
     // The direction of view at each corner of the covering triangle.
     sky_corners: array<vec4f, 3>,
     // At each corner: the offset along the grid's two axes times z, then z, then the depth.
@@ -33,35 +55,52 @@ struct Frame {
     outline_color: vec4f,
     // A pixel's size as a share of the picture.
     pixel: vec2f,
+    // A texel's size as a share of one of the sun's maps, and of one of the lights'.
+    shadow_texels: vec2f,
     outline_width: f32,
-    light_count: u32,
-    lights: array<Light, 32>,
+    exposure: f32,
+    // Lights come in groups of 128.
+    light_groups: u32,
+    // A bit for each light that has shadows. They come first.
+    shadowed_lights: u32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
+
+const PI = 3.14159265;
 
 // A corner of the triangle that covers the picture.
 fn cover(corner: u32) -> vec2f {
     return vec2f(f32(corner & 1u), f32(corner >> 1u)) * 4.0 - 1.0;
 }
 
-fn sky_color(height: f32) -> vec3f {
-    let up = 1.0 - saturate(height);
-    let down = 1.0 / (1.0 + 60.0 * max(-height, 0.0));
-    let above = mix(frame.sky_top.rgb, frame.sky_horizon.rgb, up * up * up * up * up);
-    return mix(frame.sky_ground.rgb, above, down * down);
+fn unit(vector: vec3f) -> vec3f {
+    return vector * inverseSqrt(max(dot(vector, vector), 1e-30));
 }
 
-// Ambient light is strongest from above, so that shapes still read in the shade.
-fn ambient_light(normal: vec3f) -> vec3f {
-    return frame.ambient.rgb * (0.75 + 0.25 * normal.y + 0.08 * normal.x);
+// A row of a `Table`.
+fn row_of(table: texture_2d<u32>, index: u32) -> vec4u {
+    return textureLoad(table, vec2u(index % 2048u, index / 2048u), 0);
 }
 
-// Leaves colours alone up to a shoulder, then eases the brightest part towards 1 and the others towards white.
-fn tone_curve(color: vec3f) -> vec3f {
-    let peak = max(max(color.r, color.g), max(color.b, 0.7));
-    let eased = 1.0 - 0.09 / (peak - 0.4);
-    return mix(vec3f(eased), color * (eased / peak), 1.0 / (1.0 + 0.15 * (peak - eased)));
+fn numbers_of(table: texture_2d<u32>, index: u32) -> vec4f {
+    return bitcast<vec4f>(row_of(table, index));
+}
+
+// From light of any strength to what the screen shows of it, still linear.
+fn tone_mapped(light: vec3f) -> vec3f {
+    let color = min(light * frame.exposure, vec3f(1e6));
+    if NEUTRAL_TONES {
+        // Leaves colours alone up to a shoulder, then eases the brightest part towards 1 and the others towards white.
+        let peak = max(max(color.r, color.g), max(color.b, 0.7));
+        let eased = 1.0 - 0.09 / (peak - 0.4);
+        return mix(vec3f(eased), color * (eased / peak), 1.0 / (1.0 + 0.15 * (peak - eased)));
+    } else if FILMIC_TONES {
+        // Krzysztof Narkowicz's fit to the ACES curve, scaled so that middle grey stays near itself.
+        let scaled = color * 0.72;
+        return scaled * (2.51 * scaled + 0.03) / (scaled * (2.43 * scaled + 0.59) + 0.14);
+    }
+    return color;
 }
 
 // Square roots are far cheaper than a power in software, and this fit is within one 8-bit step.

@@ -1,14 +1,20 @@
 // Metallic-roughness lighting. Light is scaled so that an intensity of 1 shows a matt surface facing it as its colour.
 
-override SHADOWED: bool;
-override SOFT_SHADOWS: bool;
+// `lights.rs` describes this table, and these rows of it.
+@group(3) @binding(3) var lights: texture_2d<u32>;
+const SCREEN_BINS = 64.0;
+const DEPTH_BINS = 128.0;
+const MAX_GROUPS = 8u;
+const FIRST_LIGHT = 2048u;
 
-@group(2) @binding(0) var shadow_map: texture_depth_2d;
-@group(2) @binding(1) var shadow_sampler: sampler_comparison;
+@group(3) @binding(4) var reflections: texture_3d<f32>;
+@group(3) @binding(5) var reflection_sampler: sampler;
 
 struct Spot {
     offset: vec3f,
     normal: vec3f,
+    // Before the normal map.
+    smooth_normal: vec3f,
     towards_eye: vec3f,
     diffuse: vec3f,
     specular: vec3f,
@@ -26,52 +32,91 @@ fn reflected(spot: Spot, towards_light: vec3f) -> vec3f {
     return (spot.diffuse + spot.specular * highlight) * max(dot(spot.normal, towards_light), 0.0);
 }
 
-fn from_lights(spot: Spot) -> vec3f {
+fn from_light(spot: Spot, index: u32, shadowed: bool) -> vec3f {
+    let row = FIRST_LIGHT + index * 4u;
+    let place = numbers_of(lights, row);
+    let color = numbers_of(lights, row + 1u);
+    let towards = place.xyz - spot.offset * place.w;
+    let distance_squared = max(dot(towards, towards), 1e-6);
+    let direction = towards * inverseSqrt(distance_squared);
+    let reach = distance_squared * color.w;
+    let fade = saturate(1.0 - reach * reach) * saturate(dot(numbers_of(lights, row + 2u), vec4f(direction, 1.0)));
+    // The inverse square, softened up close, and 1 at two metres.
+    var share = fade * fade * mix(1.0, 6.0 / (2.0 + distance_squared), place.w);
+    if shadowed {
+        share *= lit_share(row_of(lights, row + 3u), spot.offset, spot.smooth_normal, towards);
+    }
+    return color.rgb * reflected(spot, direction) * share;
+}
+
+// Sums the lights of one group that have a bit in `chosen`. The test comes last, since a software adapter goes through
+// the body of a loop once more after the last lane has left it.
+fn from_group(spot: Spot, group: u32, chosen: vec4u, shadowed: bool) -> vec3f {
+    var left = chosen;
     var sum = vec3f(0.0);
-    for (var index = 0u; index < frame.light_count; index++) {
-        let light = frame.lights[index];
-        let towards = light.place.xyz - spot.offset * light.place.w;
-        let distance_squared = max(dot(towards, towards), 1e-6);
-        let direction = towards * inverseSqrt(distance_squared);
-        let reach = distance_squared * light.color.w;
-        let fade = saturate(1.0 - reach * reach) * saturate(dot(light.cone, vec4f(direction, 1.0)));
-        // The inverse square, softened up close, and 1 at two metres.
-        let falloff = mix(1.0, 6.0 / (2.0 + distance_squared), light.place.w);
-        sum += light.color.rgb * reflected(spot, direction) * (fade * fade * falloff);
+    if any(left != vec4u(0u)) {
+        loop {
+            let firsts = select(firstTrailingBit(left) + vec4u(0u, 32u, 64u, 96u), vec4u(127u), left == vec4u(0u));
+            let first = min(min(firsts.x, firsts.y), min(firsts.z, firsts.w));
+            sum += from_light(spot, group * 128u + first, shadowed);
+            left = select(left, left & (left - 1u), vec4u(first / 32u) == vec4u(0u, 1u, 2u, 3u));
+            continuing {
+                break if all(left == vec4u(0u));
+            }
+        }
     }
     return sum;
 }
 
-// Ambient light, and the sky as a smooth surface mirrors it.
+// The lights that reach into a pixel's column, its row and its slice of depth.
+fn lights_at(bins: vec3u, group: u32) -> vec4u {
+    let rows = bins * MAX_GROUPS + group;
+    return row_of(lights, rows.x) & row_of(lights, rows.y) & row_of(lights, rows.z);
+}
+
+fn from_lights(spot: Spot, pixel: vec2f) -> vec3f {
+    let depth = sqrt(saturate(dot(frame.light_depths, vec4f(spot.offset, 1.0))));
+    let counts = vec3f(SCREEN_BINS, SCREEN_BINS, DEPTH_BINS);
+    let bins = vec3u(min(vec3f(pixel * frame.pixel, depth) * counts, counts - 1.0) + vec3f(0.0, 1.0, 2.0) * SCREEN_BINS);
+    var shadowed = vec4u(frame.shadowed_lights, 0u, 0u, 0u);
+    var sum = vec3f(0.0);
+    if LIGHT_SHADOWS {
+        sum = from_group(spot, 0u, lights_at(bins, 0u) & shadowed, true);
+    }
+    var group = 0u;
+    loop {
+        sum += from_group(spot, group, lights_at(bins, group) & ~shadowed, false);
+        continuing {
+            shadowed.x = 0u;
+            group++;
+            break if group >= frame.light_groups;
+        }
+    }
+    return sum;
+}
+
+// The sky as a surface of this roughness mirrors it.
+fn mirrored_sky(direction: vec3f, roughness: f32) -> vec3f {
+    if SKY_IMAGE {
+        let size = vec3f(textureDimensions(reflections));
+        let place = vec3f(octahedral_place(unturned(direction)) * 0.5 + 0.5, roughness);
+        let light = textureSampleLevel(reflections, reflection_sampler, (place * (size - 1.0) + 0.5) / size, 0.0);
+        return light.rgb * (frame.sky_image.z * frame.ambient.w);
+    }
+    let blur = roughness * roughness;
+    return mix(gradient(direction.y, blur * 1.5) * frame.ambient.w, sky_light(direction), blur);
+}
+
+// The sky's light and the ambient light, with Brian Karis's fit to the split sum for how much is mirrored.
 fn from_surroundings(spot: Spot) -> vec3f {
     let facing = saturate(dot(spot.normal, spot.towards_eye));
+    let fit = spot.roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
+    let grazing = min(fit.x * fit.x, exp2(-9.28 * facing)) * fit.x + fit.y;
+    let split = vec2f(-1.04, 1.04) * grazing + fit.zw;
+    // A rough metal would go dark without the light that bounces between its facets.
+    let mirrored = (spot.specular * split.x + split.y) * (1.0 + spot.specular * (1.0 / (split.x + split.y) - 1.0));
+    let direction = unit(mix(2.0 * facing * spot.normal - spot.towards_eye, spot.normal, spot.roughness * spot.roughness));
     let ambient = ambient_light(spot.normal);
-    let sky = sky_color(2.0 * facing * spot.normal.y - spot.towards_eye.y) * min(frame.ambient.g * 3.0, 1.0);
-    let smoothness = 1.0 - spot.roughness;
-    let grazing = (1.0 - facing) * (1.0 - facing);
-    let fresnel = mix(spot.specular, vec3f(1.0), grazing * grazing * smoothness * smoothness);
-    return spot.diffuse * ambient + fresnel * mix(ambient, sky, smoothness);
-}
-
-// Where to look in the shadow map: a little off the surface, so that it does not shadow itself.
-fn shadow_place(offset: vec3f, normal: vec3f) -> vec3f {
-    let lift = (normal * select(1.0, 2.0, SOFT_SHADOWS) + frame.towards_sun.xyz * 0.5) * frame.towards_sun.w;
-    return (frame.shadow_from_offset * vec4f(offset + lift, 1.0)).xyz;
-}
-
-fn sunlit_share(place: vec3f) -> f32 {
-    if !SHADOWED {
-        return 1.0;
-    }
-    let uv = place.xy * vec2f(0.5, -0.5) + 0.5;
-    var lit = 0.0;
-    if SOFT_SHADOWS {
-        for (var tap = 0; tap < 9; tap++) {
-            let aside = vec2f(f32(tap % 3 - 1), f32(tap / 3 - 1)) * frame.sun.w;
-            lit += textureSampleCompareLevel(shadow_map, shadow_sampler, uv + aside, place.z) / 9.0;
-        }
-    } else {
-        lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv, place.z);
-    }
-    return mix(lit, 1.0, saturate(max(abs(place.x), abs(place.y)) * 8.0 - 7.0));
+    return spot.diffuse * (1.0 - mirrored) * (sky_light(spot.normal) + ambient)
+        + mirrored * (mirrored_sky(direction, spot.roughness) + ambient);
 }

@@ -1,4 +1,4 @@
-// Instances with no shading, for the shadow map and the outline's mask.
+// Instances with no shading, for shadow maps, the outline's mask and the wire view's edges.
 
 struct Cutout {
     @builtin(position) clip: vec4f,
@@ -7,8 +7,13 @@ struct Cutout {
 }
 
 @vertex
-fn vertex(vertex: Vertex) -> @builtin(position) vec4f {
-    return clip_position(vertex);
+fn vertex(vertex: Vertex, @builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return clip_of(place(vertex, index));
+}
+
+@vertex
+fn dot_vertex(vertex: Vertex) -> @builtin(position) vec4f {
+    return clip_of(place(vertex, 0u));
 }
 
 @fragment
@@ -16,9 +21,15 @@ fn fragment() -> @location(0) vec4f {
     return vec4f(1.0);
 }
 
+@fragment
+fn edge_fragment() -> @location(0) vec4f {
+    return vec4f(0.86, 0.9, 0.95, 1.0);
+}
+
 @vertex
-fn cutout_vertex(vertex: Vertex) -> Cutout {
-    return Cutout(clip_position(vertex), vertex.uv, vertex.color.a * material.color.a);
+fn cutout_vertex(vertex: Vertex, @builtin(vertex_index) index: u32) -> Cutout {
+    let uv = mapped(vec4f(vertex.uv, vertex.second_uv), material.mappings[0]);
+    return Cutout(clip_of(place(vertex, index)), uv, vertex.color.a * material.color.a);
 }
 
 @fragment

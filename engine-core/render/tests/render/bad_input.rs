@@ -38,6 +38,8 @@ fn odd_instances_materials_and_lights_leave_the_rest_alone() {
             direction: vector,
             color: Vec3::ONE,
             range: odd,
+            softness: odd,
+            shadows: true,
         };
         stage.scene.apply(DrawChange::Light(DrawId(4), light));
         stage.environment(|environment| (environment.towards_sun, environment.ambient) = (vector, vector));

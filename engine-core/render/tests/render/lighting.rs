@@ -5,16 +5,9 @@ use loam_scene::draw::{AlphaMode, DrawChange, DrawId, Instance, Light, LightKind
 
 use crate::stage::*;
 
-fn dark_floor(quality: Quality) -> Stage {
-    let mut stage = Stage::new(quality);
-    stage.camera = looking(Vec3::Y * 10.0, Vec3::ZERO);
-    stage.environment(|environment| (environment.sun, environment.ambient) = (Vec3::ZERO, Vec3::ZERO));
-    stage.put(0, floor());
-    stage
-}
-
 fn shine(stage: &mut Stage, id: u32, kind: LightKind, position: Vec3, range: f32) {
-    let light = Light { kind, position, direction: Vec3::NEG_Y, color: Vec3::ONE, range };
+    let light =
+        Light { kind, position, direction: Vec3::NEG_Y, color: Vec3::ONE, range, softness: 0.25, shadows: false };
     stage.scene.apply(DrawChange::Light(DrawId(id), light));
 }
 
@@ -38,7 +31,8 @@ fn every_kind_of_light_matches_the_sun_at_two_metres() {
     assert_eq!(stage.draw().at(0.0, 0.0, 0.0), [0; 3]);
     let mut sunny = dark_floor(Quality::Software);
     sunny.environment(|environment| {
-        (environment.sun, environment.towards_sun, environment.ambient) = (Vec3::ONE, Vec3::Y, Vec3::ZERO)
+        darken(environment);
+        (environment.sun, environment.towards_sun) = (Vec3::ONE, Vec3::Y);
     });
     let sunlit = sunny.draw().brightness(0.0, 0.0, 0.0);
     let spot = LightKind::Spot { degrees_across: 45.0 };
@@ -56,8 +50,8 @@ fn every_kind_of_light_matches_the_sun_at_two_metres() {
 fn of_too_many_lights_the_nearest_shine() {
     for quality in QUALITIES {
         let mut stage = dark_floor(quality);
-        (1..200).for_each(|id| shine(&mut stage, id, LightKind::Point, Vec3::Y * -(20.0 + id as f32), 10.0));
-        shine(&mut stage, 120, LightKind::Point, Vec3::Y * 2.0, 10.0);
+        (1..1200).for_each(|id| shine(&mut stage, id, LightKind::Point, Vec3::Y * -(20.0 + id as f32), 10.0));
+        shine(&mut stage, 1150, LightKind::Point, Vec3::Y * 2.0, 10.0);
         assert!(stage.draw().brightness(0.0, 0.0, 0.0) > 150);
     }
 }
@@ -76,7 +70,7 @@ fn shadows_follow_their_casters_and_are_redrawn_only_then() {
 
         stage.camera.position.x += 0.5;
         stage.scene.set_outlined(&[DrawId(1)]);
-        assert!(!stage.draw().stats.redrew_shadows);
+        assert_eq!(stage.draw().stats.shadow_maps_drawn, 0);
         stage.put(1, cube(8.0, 2.0, 2.0));
         let picture = stage.draw();
         assert!(picture.brightness(-2.0, 0.0, 2.0) < picture.brightness(-2.0, 0.0, 0.0) - 15);

@@ -2,9 +2,15 @@
 
 mod bad_input;
 mod camera;
+mod deformation;
 mod lighting;
+mod many_lights;
+mod mappings;
 mod materials;
 mod overlays;
+mod pacing;
 mod picking;
 mod retention;
+mod sky;
 mod stage;
+mod views;

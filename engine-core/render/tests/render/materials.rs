@@ -5,17 +5,17 @@ use loam_scene::{MeshData, Shape};
 
 use crate::stage::*;
 
-const QUARTERS: [[u8; 4]; 4] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [128, 60, 20, 0]];
+pub(crate) const QUARTERS: [[u8; 4]; 4] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [128, 60, 20, 0]];
 
 /// Shows a square from -1 to 1.
-fn show(stage: &mut Stage, mesh: MeshData, material: Material) -> Picture {
+pub(crate) fn show(stage: &mut Stage, mesh: MeshData, material: Material) -> Picture {
     let material = stage.material(material);
     let instance = provide_mesh(&mut stage.scene, mesh, &[material]);
     stage.put(0, Instance { matrix: Affine3A::from_scale(Vec3::splat(2.0)), ..instance });
     stage.draw()
 }
 
-fn quartered(stage: &mut Stage) -> Material {
+pub(crate) fn quartered(stage: &mut Stage) -> Material {
     Material { texture: stage.texture(2, &QUARTERS), pixelated: true, ..unlit([1.0; 4]) }
 }
 

@@ -90,6 +90,19 @@ impl Picture {
     }
 }
 
+pub(crate) fn dark_floor(quality: Quality) -> Stage {
+    let mut stage = Stage::new(quality);
+    stage.camera = looking(Vec3::Y * 10.0, Vec3::ZERO);
+    stage.environment(darken);
+    stage.put(0, floor());
+    stage
+}
+
+/// Leaves only the lights to shine.
+pub(crate) fn darken(environment: &mut Environment) {
+    (environment.sun, environment.ambient, environment.sky_light) = (Vec3::ZERO, Vec3::ZERO, 0.0);
+}
+
 pub(crate) fn is_near(a: [u8; 3], b: [u8; 3]) -> bool {
     (0..3).all(|part| a[part].abs_diff(b[part]) <= 3)
 }

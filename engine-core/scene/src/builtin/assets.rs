@@ -55,6 +55,9 @@ pub static WORLD_SETTINGS: BuiltIn = declare!(
                 Field::color("top", Color::rgb(0.29, 0.47, 0.72)),
                 Field::color("horizon", Color::rgb(0.72, 0.79, 0.85)),
                 Field::color("ground", Color::rgb(0.27, 0.28, 0.31)),
+                Field::asset("image", AssetKind::Texture).tip("A panorama, such as an .hdr, in place of the colours"),
+                Field::number("rotation", 0.0).tip("Degrees by which the image is turned"),
+                Field::number("intensity", 1.0).at_least(0.0).tip("Brightens the sky and the light that it gives"),
             ],
         ),
         Field::record(
@@ -70,8 +73,19 @@ pub static WORLD_SETTINGS: BuiltIn = declare!(
         Field::record(
             "ambient",
             vec![
-                Field::color("color", Color::rgb(0.85, 0.91, 1.0)),
-                Field::number("intensity", 0.4).at_least(0.0).tip("Light that reaches every surface"),
+                Field::number("fromSky", 1.0).at_least(0.0).tip("Scales the sky's light and its reflections"),
+                Field::color("color", Color::rgb(1.0, 0.88, 0.66)),
+                Field::number("intensity", 0.15)
+                    .at_least(0.0)
+                    .tip("Light that reaches every surface, besides the sky's"),
+            ],
+        ),
+        Field::record(
+            "picture",
+            vec![
+                Field::number("exposure", 0.0).within(-16.0, 16.0).tip("Stops: each one doubles the light"),
+                Field::choice("toneMapping", &["Neutral", "Filmic", "None"])
+                    .tip("Neutral keeps colours and eases highlights, Filmic adds contrast, and None clips"),
             ],
         ),
         Field::vector("gravity", glam::Vec3::new(0.0, -9.81, 0.0)).tip("Metres a second, each second"),

@@ -55,6 +55,7 @@ pub static LIGHT: BuiltIn = declare!(
         Field::number("range", 10.0).at_least(0.0).tip("Metres at which a point or spot light fades out"),
         Field::number("angle", 45.0).within(1.0, 179.0).tip("Degrees across a spot light's cone"),
         Field::number("softness", 0.25).within(0.0, 1.0).tip("The share of the cone's angle over which its edge fades"),
+        Field::bool("shadows", false).tip("Of the lights that cast shadows, only the nearest few do at a time"),
     ],
 );
 

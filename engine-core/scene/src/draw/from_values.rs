@@ -2,7 +2,9 @@
 
 use glam::{Affine2, Affine3A, Vec2, Vec3};
 
-use super::{AlphaMode, Environment, Instance, Lens, Light, LightKind, Mapping, Material, MeshId, Projection, Wrap};
+use super::{
+    AlphaMode, Environment, Instance, Lens, Light, LightKind, Mapping, Material, MeshId, Projection, ToneMapping, Wrap,
+};
 use crate::builtin::{CAMERA, LIGHT, MAPS, MATERIAL, MESH, WORLD_SETTINGS};
 use crate::{Color, ContentHash, Key, Record, Shape, Value};
 
@@ -36,6 +38,8 @@ impl Light {
             direction: matrix.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Z),
             color: rgb(&get("color")) * number(&get("intensity")),
             range: number(&get("range")),
+            softness: number(&get("softness")),
+            shadows: get("shadows") == Value::Bool(true),
         }
     }
 }
@@ -69,10 +73,20 @@ impl Environment {
             sky_top: rgb(&get("sky", "top")),
             sky_horizon: rgb(&get("sky", "horizon")),
             sky_ground: rgb(&get("sky", "ground")),
+            sky_image: get("sky", "image").as_asset(),
+            sky_rotation: number(&get("sky", "rotation")),
+            sky_intensity: number(&get("sky", "intensity")),
+            sky_light: number(&get("ambient", "fromSky")),
             towards_sun: Vec3::new(x * reach, height, z * reach),
             sun: rgb(&get("sun", "color")) * number(&get("sun", "intensity")),
             sun_shadows: get("sun", "shadows") == Value::Bool(true),
             ambient: rgb(&get("ambient", "color")) * number(&get("ambient", "intensity")),
+            exposure: number(&get("picture", "exposure")),
+            tone_mapping: match get("picture", "toneMapping").as_str() {
+                Some("Filmic") => ToneMapping::Filmic,
+                Some("None") => ToneMapping::None,
+                _ => ToneMapping::Neutral,
+            },
         }
     }
 }
@@ -83,10 +97,12 @@ impl Material {
         Self { color: [0.52, 0.52, 0.52, 1.0], ..Self::from_values(&Record::EMPTY, |_| None) }
     }
 
-    /// From a material asset. `content_of` gives the content of a texture asset.
-    pub fn from_values(values: &Record, content_of: impl Fn(Key) -> Option<ContentHash>) -> Self {
+    /// From a material asset. `texture_of` gives the content and the values of a texture asset.
+    pub fn from_values(values: &Record, texture_of: impl Fn(Key) -> Option<(ContentHash, Record)>) -> Self {
         let get = |name| MATERIAL.value(values, name);
-        let map = |name| get(name).as_asset().and_then(&content_of);
+        let textures = MAPS.map(|name| get(name).as_asset().and_then(&texture_of));
+        let [texture, metallic_roughness_map, normal_map, occlusion_map, emissive_map] =
+            textures.each_ref().map(|texture| Some(texture.as_ref()?.0));
         let flag = |name| get(name) == Value::Bool(true);
         let wrap = |name| match get(name).as_str()? {
             "Repeat" => Some(Wrap::Repeat),
@@ -100,11 +116,13 @@ impl Material {
             metallic: number(&get("metallic")),
             roughness: number(&get("roughness")),
             emissive: rgb(&get("emissive")) * number(&get("emissiveStrength")),
-            texture: map("texture"),
-            metallic_roughness_map: map("metallicRoughnessMap"),
-            normal_map: map("normalMap"),
-            occlusion_map: map("occlusionMap"),
-            emissive_map: map("emissiveMap"),
+            texture,
+            metallic_roughness_map,
+            normal_map,
+            occlusion_map,
+            emissive_map,
+            mipmaps: textures
+                .map(|texture| texture.is_none_or(|(_, values)| values.get("mipmaps") != Some(&Value::Bool(false)))),
             alpha: match get("alphaMode").as_str() {
                 Some("Cutout") => AlphaMode::Cutout { cutoff: number(&get("alphaCutoff")) },
                 Some("Blend") => AlphaMode::Blend,

@@ -4,12 +4,14 @@
 //! lacks, and whoever holds the assets answers with a [`Resource`], in its own time.
 
 mod from_values;
+mod sky;
 
 use std::sync::Arc;
 
 use glam::{Affine2, Affine3A, Vec3};
 
 pub use from_values::mapping_of;
+pub use sky::{Irradiance, Panorama};
 
 use crate::{ContentHash, Key, MeshData, Pose, Shape};
 
@@ -57,6 +59,9 @@ pub struct Light {
     /// Colour times intensity.
     pub color: Vec3,
     pub range: f32,
+    /// The share of a spot's angle over which its edge fades.
+    pub softness: f32,
+    pub shadows: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,11 +76,32 @@ pub struct Environment {
     pub sky_top: Vec3,
     pub sky_horizon: Vec3,
     pub sky_ground: Vec3,
+    /// A texture asset that is shown in place of those three colours.
+    pub sky_image: Option<Key>,
+    /// Degrees by which the image is turned about Y.
+    pub sky_rotation: f32,
+    /// Scales the sky, both as it is seen and as it lights.
+    pub sky_intensity: f32,
+    /// Scales only the light that it gives.
+    pub sky_light: f32,
     pub towards_sun: Vec3,
     /// Colour times intensity.
     pub sun: Vec3,
     pub sun_shadows: bool,
+    /// Light that comes from all around, besides the sky's.
     pub ambient: Vec3,
+    /// Each stop doubles the light before it is tone mapped.
+    pub exposure: f32,
+    pub tone_mapping: ToneMapping,
+}
+
+/// How light of any strength becomes a colour on the screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum ToneMapping {
+    #[default]
+    Neutral,
+    Filmic,
+    None,
 }
 
 /// How a camera projects.
@@ -99,6 +125,8 @@ pub enum ResourceId {
     Material(Key),
     /// Textures go by content, so that identical ones are uploaded once.
     Texture(ContentHash),
+    /// A texture asset, as a panorama.
+    Sky(Key),
 }
 
 /// The answer to a [`ResourceId`], or a new version of an earlier answer.
@@ -108,6 +136,7 @@ pub enum Resource {
     Mesh(Key, Arc<MeshData>, Vec<Option<Key>>),
     Material(Key, Box<Material>),
     Texture(ContentHash, Arc<Image>),
+    Sky(Key, Arc<Panorama>),
     /// It was deleted or cannot be read.
     Missing(ResourceId),
 }
@@ -141,6 +170,15 @@ pub struct Material {
     pub pixelated: bool,
     /// For each of [`crate::builtin::MAPS`].
     pub mappings: [Mapping; 5],
+    /// For each of those, whether smaller copies of it are read from afar.
+    pub mipmaps: [bool; 5],
+}
+
+impl Material {
+    /// Its textures, in the order of [`crate::builtin::MAPS`].
+    pub fn maps(&self) -> [Option<ContentHash>; 5] {
+        [self.texture, self.metallic_roughness_map, self.normal_map, self.occlusion_map, self.emissive_map]
+    }
 }
 
 /// Where a map is read, given a vertex.

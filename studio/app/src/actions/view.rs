@@ -1,11 +1,13 @@
 use egui::{Key, Modifiers};
+use loam_render::ViewMode;
 use loam_ui_assets::icons;
 
 use super::{Action, Menu, has_world};
 use crate::preferences::{GizmoKind, Tab, Tools};
 use crate::session::{Context, Edit, ViewRequest};
 
-pub(super) const MENU: Menu = &[GIZMOS, &[&LOCAL_SPACE, &SNAP], &[&FRAME, &GRID, &NEARBY_COLLIDERS], &[&LIGHT_THEME]];
+pub(super) const MENU: Menu =
+    &[GIZMOS, &[&LOCAL_SPACE, &SNAP], &[&FRAME, &GRID, &NEARBY_COLLIDERS], VIEWS, &[&LIGHT_THEME]];
 
 pub(super) const WINDOW_MENU: Menu = &[
     &[
@@ -36,6 +38,23 @@ pub(crate) const GIZMOS: &[&Action] = &[
     &Action::new("Scale", icons::RESIZE, |cx| change(cx, |tools| tools.gizmo = GizmoKind::Scale))
         .key(Modifiers::NONE, Key::R)
         .on_when(|cx| cx.session.tools.gizmo == GizmoKind::Scale),
+];
+
+macro_rules! view_mode {
+    ($name:literal, $icon:ident, $mode:ident, $key:ident) => {
+        &Action::new($name, icons::$icon, |cx| change(cx, |tools| tools.view = ViewMode::$mode))
+            .key(Modifiers::ALT, Key::$key)
+            .on_when(|cx| cx.session.tools.view == ViewMode::$mode)
+    };
+}
+
+/// In the order of [`ViewMode`].
+pub(crate) const VIEWS: &[&Action] = &[
+    view_mode!("Shaded", SPHERE, Shaded, Num1),
+    view_mode!("Wire", POLYGON, Wire, Num2),
+    view_mode!("Unlit", PALETTE, Unlit, Num3),
+    view_mode!("Normals", ARROW_LINE_UP, Normals, Num4),
+    view_mode!("UVs", CHECKERBOARD, Uvs, Num5),
 ];
 
 pub(crate) const LOCAL_SPACE: Action =

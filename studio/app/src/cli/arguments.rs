@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, Subcommand};
-use loam_render::Target;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use loam_render::{Target, ViewMode};
 
 use crate::templates::TEMPLATES;
 
@@ -33,6 +33,17 @@ pub(super) struct Pose {
     /// The moment of the clip, in seconds on the source file's time axis [default: 0]
     #[arg(long, value_name = "T", requires = "clip", allow_hyphen_values = true, value_parser = parse_seconds)]
     time: Option<f32>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum View {
+    Shaded,
+    Wire,
+    Unlit,
+    #[value(alias = "normal")]
+    Normals,
+    #[value(alias = "uv")]
+    Uvs,
 }
 
 #[derive(Subcommand)]
@@ -211,6 +222,9 @@ pub(super) enum Verb {
         /// The picture's size in pixels
         #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
         size: [u32; 2],
+        /// What surfaces show
+        #[arg(long, value_enum, default_value_t = View::Shaded, ignore_case = true)]
+        view: View,
     },
     /// Run the game, in a window or with --headless
     Play {
@@ -226,6 +240,18 @@ pub(super) enum Verb {
         #[arg(long, value_name = "N")]
         frames: Option<u64>,
     },
+}
+
+impl From<View> for ViewMode {
+    fn from(view: View) -> Self {
+        match view {
+            View::Shaded => Self::Shaded,
+            View::Wire => Self::Wire,
+            View::Unlit => Self::Unlit,
+            View::Normals => Self::Normals,
+            View::Uvs => Self::Uvs,
+        }
+    }
 }
 
 impl Pose {

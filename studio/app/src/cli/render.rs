@@ -3,7 +3,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use glam::Vec3;
 use loam_edit::Project;
-use loam_render::{Camera, Gpu, Options, Renderer, Target};
+use loam_render::{Camera, Gpu, Options, Renderer, Target, ViewMode};
 use loam_runtime::Output;
 use loam_scene::{Bounds, Transform};
 
@@ -11,7 +11,7 @@ use super::output::{complain, say};
 use crate::stage::Stage;
 
 /// Tells whether the picture is whole: no script failed and every resource could be read.
-pub(super) fn render(path: &Path, asset: &str, out: &Path, [width, height]: [u32; 2]) -> Result<bool> {
+pub(super) fn render(path: &Path, asset: &str, out: &Path, [width, height]: [u32; 2], view: ViewMode) -> Result<bool> {
     if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
         bail!("'{}' must end in .png", out.display());
     }
@@ -46,7 +46,7 @@ pub(super) fn render(path: &Path, asset: &str, out: &Path, [width, height]: [u32
     };
     let Gpu { device, queue, info } = Gpu::headless()?;
     let mut target = Target::new(&device, width, height);
-    let options = Options { grid: false, ..Options::default() };
+    let options = Options { view, ..Options::default() };
     Renderer::new(&device, &queue, &info).render(&mut stage.scene, &mut target, &camera, &options);
     let picture = loam_formats::encode_png(&target.read_pixels(&device, &queue)?);
     (out.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(out, picture)))

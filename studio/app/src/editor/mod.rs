@@ -100,7 +100,7 @@ impl Editor {
         if has_news || drag_ended || self.session.log.alert.is_some() {
             ui.ctx().request_repaint();
         }
-        self.panels.viewport.draw(&mut self.session, ui.pixels_per_point());
+        self.panels.viewport.draw(ui.ctx(), &mut self.session);
         for_shell
     }
 

@@ -7,7 +7,7 @@ local settings = world.settings
 settings.gravity = V(0, -24, 0)
 settings.sky = { top = hex("#3D8FE8"), horizon = hex("#D5F1FF"), ground = hex("#8CCBF5") }
 settings.sun = { color = hex("#FFF3DC"), intensity = 0.8, elevation = 52, azimuth = -40, shadows = true }
-settings.ambient = { color = hex("#E4ECFF"), intensity = 0.62 }
+settings.ambient = { fromSky = 0.25, color = hex("#F4F0F4"), intensity = 0.42 }
 
 local function material(name, color, fields)
     fields = fields or { roughness = 1 }

@@ -6,6 +6,7 @@ mod bindings;
 mod colliders;
 mod entities;
 mod export;
+mod knobs;
 mod play;
 mod problems;
 mod properties;

@@ -27,7 +27,8 @@ impl Assets {
                 None => None,
             },
             ResourceId::Material(key) => of_kind(key, AssetKind::Material).map(|asset| {
-                let material = Material::from_values(&asset.values, |key| self.get(key)?.blob);
+                let texture_of = |key| self.get(key).and_then(|texture| Some((texture.blob?, texture.values.clone())));
+                let material = Material::from_values(&asset.values, texture_of);
                 Resource::Material(key, Box::new(self.with_placeholders(material, &asset.values)))
             }),
             ResourceId::Texture(hash) => {
@@ -35,6 +36,14 @@ impl Assets {
                     .map_err(|cause| Error::Refused(format!("A texture cannot be decoded: {cause}")))?;
                 Some(Resource::Texture(hash, Arc::new(image)))
             }
+            ResourceId::Sky(key) => match of_kind(key, AssetKind::Texture).and_then(|asset| asset.blob) {
+                Some(hash) => {
+                    let panorama = loam_formats::decode_panorama(&self.blob(hash)?)
+                        .map_err(|cause| Error::Refused(format!("'{}' cannot be decoded: {cause}", self.path(key))))?;
+                    Some(Resource::Sky(key, Arc::new(panorama)))
+                }
+                None => None,
+            },
         };
         Ok(found.unwrap_or(Resource::Missing(id)))
     }
@@ -56,11 +65,13 @@ impl Assets {
     /// The resources that are out of date once this asset has changed, come or gone.
     pub fn resources_made_from(&self, key: Key) -> Vec<ResourceId> {
         match self.kind(key) {
-            Some(AssetKind::Texture) => self.used_by(key).into_iter().map(ResourceId::Material).collect(),
+            Some(AssetKind::Texture) => {
+                self.used_by(key).into_iter().map(ResourceId::Material).chain([ResourceId::Sky(key)]).collect()
+            }
             Some(AssetKind::Mesh) => vec![ResourceId::Mesh(key)],
             Some(AssetKind::Material) => vec![ResourceId::Material(key)],
             Some(_) => Vec::new(),
-            None => vec![ResourceId::Mesh(key), ResourceId::Material(key)],
+            None => vec![ResourceId::Mesh(key), ResourceId::Material(key), ResourceId::Sky(key)],
         }
     }
 

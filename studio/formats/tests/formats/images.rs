@@ -63,3 +63,37 @@ fn other_data_is_named_where_it_can_be() {
         assert_mentions(probe_image(bytes).unwrap_err(), cause);
     }
 }
+
+/// 16 by 8 pixels of strong red light, with half as much green as white has.
+fn radiance_file() -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image::Rgb32FImage::from_pixel(16, 8, image::Rgb([8.0, 0.5, 0.0]))
+        .write_to(&mut bytes, image::ImageFormat::Hdr)
+        .unwrap();
+    bytes.into_inner()
+}
+
+#[test]
+fn an_hdr_image_keeps_its_range_as_a_sky_and_is_eased_as_a_picture() {
+    let file = radiance_file();
+    let other_signature = [b"#?RGBE", &file[b"#?RADIANCE".len()..]].concat();
+    let shrunk = loam_formats::shrink_image(&other_signature, 8).unwrap().unwrap();
+    for (bytes, size) in [(file, [16, 8]), (other_signature, [16, 8]), (shrunk, [8, 4])] {
+        assert_eq!(probe_image(&bytes).unwrap().extension, "hdr");
+        let sky = loam_formats::decode_panorama(&bytes).unwrap();
+        assert!(sky.size() == size && (sky.pixels()[0][0].to_f32() - 8.0).abs() < 0.1, "{:?}", sky.pixels()[0]);
+    }
+    assert_eq!(decode_image(&radiance_file()).unwrap().pixels[..4], [254, 188, 0, 255]);
+    let painted = loam_formats::decode_panorama(&image_file(image::ImageFormat::Png)).unwrap();
+    assert!((painted.pixels()[0][1].to_f32() - 0.216).abs() < 0.002);
+}
+
+#[test]
+fn a_damaged_hdr_image_is_refused() {
+    let claiming =
+        |size: &str| decode_image(format!("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n{size}\n").as_bytes()).unwrap_err();
+    assert_mentions(claiming("-Y 8192 +X 8192"), "the limit is");
+    assert_mentions(claiming("-Y 4096 +X 8192"), "cut short");
+    let file = radiance_file();
+    assert!((0..file.len()).all(|length| loam_formats::decode_panorama(&file[..length]).is_err()));
+}

@@ -6,7 +6,7 @@ use loam_scene::{AssetKind, Library};
 use loam_ui_assets::{Axis, NumberEvent, NumberField, PickerItem, SearchPicker, Tokens, icons};
 
 use super::view::View;
-use crate::actions::{assets, file, play, view};
+use crate::actions::{self, assets, file, play, view};
 use crate::looks::{Query, counted};
 use crate::panels::toolbar;
 use crate::preferences::{GizmoKind, Tools};
@@ -31,6 +31,7 @@ pub(super) fn show_toolbar(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
         view::FRAME.tool_button(ui, cx);
         view::GRID.tool_button(ui, cx);
         view::NEARBY_COLLIDERS.tool_button(ui, cx);
+        show_view_picker(ui, cx);
         ui.with_layout(Layout::right_to_left(egui::Align::Center), |ui| {
             file::WORLD_SETTINGS.tool_button(ui, cx);
             show_world_picker(ui, cx, open);
@@ -91,6 +92,14 @@ fn show_snap_step(ui: &mut Ui, cx: &Context<'_>) {
     };
     edited.inspect(|edited| view::change(cx, |tools| *step(tools) = edited.min(1e6) as f32));
     field.response.on_hover_text("The step to snap by. Holding Ctrl turns snapping on or off for a drag.");
+}
+
+fn show_view_picker(ui: &mut Ui, cx: &Context<'_>) {
+    let name = view::VIEWS[cx.session.tools.view as usize].name;
+    let button = egui::Button::new(name).right_text(RichText::new(icons::CARET_DOWN)).min_size(vec2(82.0, 0.0));
+    let button = ui.add(button).on_hover_text("What surfaces show");
+    button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, "View mode"));
+    egui::Popup::menu(&button).show(|ui| actions::show_menu(ui, &[view::VIEWS], cx));
 }
 
 fn show_world_picker(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {

@@ -6,11 +6,13 @@ mod dropping;
 mod game_input;
 mod game_view;
 mod gizmo;
+mod knobs;
 mod markers;
 mod navigation;
 mod orbit;
 mod picking;
 mod picture;
+mod reach;
 mod view;
 
 use eframe::egui_wgpu::RenderState;
@@ -18,7 +20,7 @@ use egui::{Color32, Pos2, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, pos
 use game_input::GameInput;
 use game_view::{PlaySigns, game_camera};
 use glam::{Affine3A, Vec3};
-use loam_render::Options;
+use loam_render::{Options, ViewMode};
 use loam_scene::Bounds;
 use loam_scene::draw::Lens;
 use loam_ui_assets::{Tokens, empty_state, icons};
@@ -36,6 +38,7 @@ pub(crate) struct ViewportPanel {
     pub(crate) orbit: Orbit,
     navigation: Navigation,
     handles: gizmo::Handles,
+    knobs: knobs::Knobs,
     colliders: colliders::Colliders,
     box_corner: Option<Pos2>,
     /// `None` where there is no GPU device, as in tests.
@@ -120,7 +123,8 @@ impl ViewportPanel {
         {
             cx.request(Edit::SelectAssets(Vec::new()));
         }
-        self.navigation.update(ui, &area, &mut self.orbit, !self.handles.is_dragging() && self.box_corner.is_none());
+        let is_dragging = self.handles.is_dragging() || self.knobs.is_dragging() || self.box_corner.is_some();
+        self.navigation.update(ui, &area, &mut self.orbit, !is_dragging);
         let view = *self.view.insert(View { camera: self.orbit.camera(), rect });
 
         let painter = ui.painter_at(rect);
@@ -128,7 +132,8 @@ impl ViewportPanel {
         let icons = if play.is_none() { markers::show(&painter, cx, view) } else { Vec::new() };
         self.colliders.show(&painter, cx, open, view, self.orbit.pivot());
         let picker = Picker { cx, open, view, icons };
-        let handles_have_pointer = self.handles.show(ui, cx, open, view, &area);
+        let knobs_have_pointer = play.is_none() && self.knobs.show(ui, cx, open, view, &area);
+        let handles_have_pointer = knobs_have_pointer || self.handles.show(ui, cx, open, view, &area);
         if !handles_have_pointer {
             picker.follow_box(ui, &area, &mut self.box_corner);
         }
@@ -143,20 +148,22 @@ impl ViewportPanel {
     }
 
     /// Draws the world. It comes after this frame's edits, so that the picture never lags behind the gizmo.
-    pub(crate) fn draw(&mut self, session: &mut Session, pixels_per_point: f32) {
+    pub(crate) fn draw(&mut self, ctx: &egui::Context, session: &mut Session) {
         let (Some(picture), Some(view), true) = (&mut self.picture, self.view, std::mem::take(&mut self.is_shown))
         else {
             return;
         };
+        let pixels_per_point = ctx.pixels_per_point();
         let size = (view.rect.size() * pixels_per_point).round();
         let played = session.play.as_ref().filter(|play| !play.is_inspected);
         let camera = played.and_then(game_camera).unwrap_or(self.orbit.camera());
         let options = Options {
+            view: if played.is_some() { ViewMode::Shaded } else { session.tools.view },
             grid: session.tools.grid && played.is_none(),
             outline_color: Tokens::DARK.accent.to_normalized_gamma_f32(),
             outline_width: 2.0 * pixels_per_point,
         };
-        picture.draw(&mut session.stage.scene, [size.x as u32, size.y as u32], camera, options);
+        picture.draw(ctx, &mut session.stage.scene, [size.x as u32, size.y as u32], camera, options);
     }
 
     fn show_game(&mut self, ui: &mut Ui, cx: &Context<'_>, play: &Play) {
