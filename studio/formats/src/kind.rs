@@ -24,7 +24,7 @@ impl FileKind {
     /// In lower case, without the dot.
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Model => &["gltf", "glb"],
+            Self::Model => &["gltf", "glb", "dae", "zae", "obj"],
             Self::Script => &["lua"],
             Self::Texture => &["png", "jpg", "jpeg", "tga", "bmp", "webp", "hdr"],
             Self::Sound => &["wav", "ogg", "mp3", "flac"],
@@ -35,8 +35,8 @@ impl FileKind {
 fn refusal(extension: &str) -> String {
     let advice = match extension {
         "blend" => "in Blender, choose File > Export > glTF 2.0 and import the result".to_owned(),
-        "fbx" | "dae" | "obj" | "3ds" | "max" | "ma" | "mb" | "c4d" | "skp" | "stl" | "ply" | "abc" | "usd"
-        | "usda" | "usdc" | "usdz" | "vox" | "x3d" => "export the model as glTF 2.0 (.glb or .gltf)".to_owned(),
+        "fbx" | "3ds" | "max" | "ma" | "mb" | "c4d" | "skp" | "stl" | "ply" | "abc" | "usd" | "usda" | "usdc"
+        | "usdz" | "vox" | "x3d" => "export the model as glTF 2.0 (.glb or .gltf), COLLADA (.dae) or OBJ".to_owned(),
         "psd" | "xcf" | "kra" | "ase" | "aseprite" | "tif" | "tiff" | "gif" | "svg" | "dds" | "ktx" | "ktx2"
         | "avif" | "heic" | "jxl" => "export the image as PNG or JPEG".to_owned(),
         "exr" => "export the image as Radiance HDR (.hdr), or as PNG".to_owned(),
@@ -44,6 +44,8 @@ fn refusal(extension: &str) -> String {
             "export the sound as WAV, Ogg Vorbis, MP3 or FLAC".to_owned()
         }
         "bin" => "if it belongs to a .gltf file, import that file".to_owned(),
+        "mtl" => "import the .obj file that it belongs to".to_owned(),
+        "kmz" => "unpack it as a ZIP archive and import the .dae file in it".to_owned(),
         "zip" | "7z" | "rar" | "tar" | "gz" => "unpack the archive and import the files in it".to_owned(),
         "luau" => "rename the script to end in .lua".to_owned(),
         _ => format!("Loam reads .{}", FileKind::ALL.map(|kind| kind.extensions().join(", .")).join(", .")),

@@ -6,6 +6,7 @@
 pub mod export;
 
 mod allowance;
+mod collada;
 mod error;
 mod file;
 mod finish;
@@ -13,6 +14,10 @@ mod gltf;
 mod images;
 mod kind;
 mod model;
+mod numbers;
+mod obj;
+mod phong;
+mod polygons;
 mod references;
 mod renumber;
 mod shrink;

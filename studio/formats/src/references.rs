@@ -15,7 +15,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::file::{read_start, read_whole, refuse_git_placeholder, regular_file_size};
 use crate::images::{SIGNATURE_BYTES, format_of};
-use crate::{DecodeError, MAX_IMAGE_BYTES};
+use crate::{DecodeError, MAX_IMAGE_BYTES, MAX_TEXT_BYTES};
 
 pub(crate) struct References {
     folder: PathBuf,
@@ -44,12 +44,39 @@ impl References {
         })
     }
 
-    /// The bytes at `uri`. A file is read only if it starts like an image.
+    /// The bytes at `uri`, or else in a file of that name near the model. It is read only if it starts like an image.
     pub(crate) fn read_image(&mut self, uri: &str) -> Result<Vec<u8>, DecodeError> {
-        self.read(uri, |_, path| {
+        let read_file = |path: &Path| {
             format_of(&read_start(path, SIGNATURE_BYTES)?)?;
             read_whole(path, MAX_IMAGE_BYTES)
-        })
+        };
+        let mut is_there = is_data(uri);
+        let read = self.read(uri, |_, path| {
+            is_there = true;
+            read_file(path)
+        });
+        match (!is_there).then(|| self.find_namesake(uri)).flatten() {
+            Some(path) => read_file(&path).or(read),
+            None => read,
+        }
+    }
+
+    /// The bytes of an OBJ file's materials, and their folder as the start of a reference.
+    pub(crate) fn read_material_library(&mut self, uri: &str) -> Result<(Vec<u8>, String), DecodeError> {
+        let mut folder = String::new();
+        let bytes = self.read(uri, |references, path| {
+            let is_mtl =
+                |real: PathBuf| real.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mtl"));
+            if !references.is_in_folder(path) && !path.canonicalize().is_ok_and(is_mtl) {
+                return Err(DecodeError::new("a file outside the model's folder is read only if it ends in .mtl"));
+            }
+            let parent = path.parent().map(|parent| parent.strip_prefix(&references.folder).unwrap_or(parent));
+            folder.extend(
+                parent.filter(|parent| *parent != Path::new("")).map(|parent| format!("{}/", parent.display())),
+            );
+            read_whole(path, MAX_TEXT_BYTES)
+        })?;
+        Ok((bytes, folder))
     }
 
     /// The files that were read or looked for.
@@ -79,7 +106,19 @@ impl References {
             Some(path) => self.files.extend([path.clone()]),
             None => self.files.extend(candidates.iter().map(|path| self.folder.join(path).components().collect())),
         }
-        found.ok_or_else(|| DecodeError::new("there is no such file; copy it there or export the model as .glb"))
+        found.ok_or_else(|| DecodeError::new("there is no such file; copy it there"))
+    }
+
+    /// Models are often handed on with their images gathered beside them, and the author's paths left as they were.
+    fn find_namesake(&mut self, uri: &str) -> Option<PathBuf> {
+        let raw = uri.rsplit(['/', '\\']).next()?;
+        let decoded = percent_decode_str(raw).decode_utf8_lossy();
+        let names = [decoded.rsplit(['/', '\\']).next()?, raw];
+        let mut paths =
+            ["", "textures", "images"].iter().flat_map(|folder| names.map(|name| Path::new(folder).join(name)));
+        let found = paths.find_map(|path| self.on_disk(&path).filter(|path| path.is_file()))?;
+        self.files.insert(found.clone());
+        Some(found)
     }
 
     /// Follows `path` from the model's folder, as a file system that ignores case and Unicode form would.
@@ -109,7 +148,7 @@ impl References {
 
 /// The name of the file at `uri`, less its extension.
 pub(crate) fn file_stem(uri: &str) -> Option<String> {
-    without_prefix(uri.trim_start(), "data:").is_none().then_some(())?;
+    (!is_data(uri)).then_some(())?;
     let path = percent_decode_str(uri).decode_utf8().unwrap_or(uri.into()).replace('\\', "/");
     Some(Path::new(&path).file_stem()?.to_string_lossy().into_owned())
 }
@@ -121,8 +160,11 @@ fn local_paths(reference: &str) -> Result<Vec<PathBuf>, DecodeError> {
         return Err(DecodeError::new("this is not the name of a file"));
     }
     let reference = reference.replace('\\', "/");
-    let path = without_prefix(&reference, "file://").filter(|path| path.starts_with('/') || has_drive(path));
-    let path = path.unwrap_or(&reference);
+    // Exporters put the scheme before relative paths too, where a host's name belongs.
+    let is_local = |path: &&str| path.starts_with(['/', '.']) || has_drive(path) || !path.contains('/');
+    let path = without_prefix(&reference, "file://")
+        .map(|path| without_prefix(path, "localhost").filter(|rest| rest.starts_with('/')).unwrap_or(path));
+    let path = path.filter(is_local).or_else(|| without_prefix(&reference, "file:")).unwrap_or(&reference);
     // Windows also reaches shares through its device paths.
     if path.starts_with("//") || path.starts_with("/??/") || (path.contains("://") && !has_drive(path)) {
         return Err(DecodeError::new("nothing is fetched from a network; save the file beside the model and name it"));
@@ -132,11 +174,15 @@ fn local_paths(reference: &str) -> Result<Vec<PathBuf>, DecodeError> {
     Ok([Some(PathBuf::from(path)), file_name.map(PathBuf::from)].into_iter().flatten().collect())
 }
 
+fn is_data(uri: &str) -> bool {
+    without_prefix(uri.trim_start(), "data:").is_some()
+}
+
 fn has_drive(path: &str) -> bool {
     matches!(path.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic())
 }
 
-fn fold(name: &OsStr) -> String {
+pub(crate) fn fold(name: &OsStr) -> String {
     name.to_string_lossy().to_lowercase().nfc().collect()
 }
 

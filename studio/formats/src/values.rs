@@ -9,6 +9,13 @@ pub(crate) const LUX_OF_THE_SUN: f64 = 683.0;
 /// Metres at which a lamp of intensity 1 matches the sun. A candela is a lux at one metre.
 pub(crate) const LAMP_DISTANCE: f64 = 2.0;
 
+/// Loam has no exposure control, so true daylight would burn everything white.
+pub(crate) const BRIGHTEST_SUN: f64 = 2.0;
+pub(crate) const BRIGHTEST_LAMP: f64 = 10.0;
+
+/// A lamp with no range ends where it would give this much of the sun's light.
+pub(crate) const FAINTEST_LIGHT: f64 = 0.01;
+
 /// A record of the values that differ from the defaults of `class`, with numbers brought into range.
 pub(crate) fn sparse_record(class: &Class, values: impl IntoIterator<Item = (&'static str, Value)>) -> Record {
     let fit = |(name, value): (&'static str, Value)| {

@@ -10,16 +10,19 @@ mod split;
 mod tangents;
 mod textures;
 
+use std::collections::HashMap;
+
 use rayon::prelude::*;
 
 use crate::allowance::Allowance;
 use crate::warnings::Warnings;
-use crate::{DecodeError, Material, Mesh, Model};
+use crate::{DecodeError, Material, Mesh, Model, Node};
 
 type Result<T> = std::result::Result<T, DecodeError>;
 
 pub(crate) fn finish(mut model: Model) -> Result<Model> {
     check::links(&model)?;
+    forget_shared_ids(&mut model.nodes);
     textures::merge_identical(&mut model);
     skins::place_rest_joints(&mut model);
 
@@ -50,4 +53,13 @@ fn finish_mesh(mesh: &mut Mesh, materials: &[Material], allowance: &Allowance) -
     normals::complete(&mut mesh.data, allowance)?;
     tangents::complete(mesh, materials, allowance)?;
     Ok(warnings)
+}
+
+/// Duplicating an object in a modeller copies its id, which then tells nothing.
+fn forget_shared_ids(nodes: &mut [Node]) {
+    let mut uses = HashMap::<String, usize>::new();
+    nodes.iter().filter_map(|node| node.id.clone()).for_each(|id| *uses.entry(id).or_default() += 1);
+    for node in nodes {
+        node.id.take_if(|id| uses[id] > 1);
+    }
 }

@@ -7,25 +7,15 @@ use loam_scene::builtin::{CAMERA, LIGHT};
 
 use super::document::{Camera, Document, Light, Whole};
 use super::{Result, entry};
-use crate::values::{linear_color, sparse_record, tidy_number};
+use crate::values::{
+    BRIGHTEST_LAMP, BRIGHTEST_SUN, FAINTEST_LIGHT, LAMP_DISTANCE, LUX_OF_THE_SUN, linear_color, sparse_record,
+    tidy_number,
+};
 use crate::warnings::Warnings;
 
 /// glTF gives lux and candelas, but many exporters write a plain strength in which the sun is about 1. Nothing in a
 /// file says which, so a light brighter than this is taken as a sign of real units.
 const BRIGHTEST_PLAIN_STRENGTH: f64 = 100.0;
-
-/// What Blender writes for a sun of strength 1.
-const LUX_OF_THE_SUN: f64 = 683.0;
-
-/// Metres at which a lamp of intensity 1 matches the sun. A candela is a lux at one metre.
-const LAMP_DISTANCE: f64 = 2.0;
-
-/// Loam has no exposure control, so true daylight would burn everything white.
-const BRIGHTEST_SUN: f64 = 2.0;
-const BRIGHTEST_LAMP: f64 = 10.0;
-
-/// A lamp with no range ends where it would give this much of the sun's light.
-const FAINTEST_LIGHT: f64 = 0.01;
 
 pub(super) struct Lights<'a> {
     lights: &'a [Light],

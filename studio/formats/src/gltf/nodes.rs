@@ -1,6 +1,5 @@
 //! The model's nodes, and which meshes they ask for.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use serde_json::Value;
@@ -50,7 +49,6 @@ pub(super) fn read(buffers: &Buffers, hierarchy: &Hierarchy, warnings: &mut Warn
         warnings.add("the scene is empty");
     }
     reader.bind_joints();
-    forget_shared_ids(&mut reader.nodes);
     Ok(Scene { nodes: reader.nodes, meshes: reader.meshes.list, places: reader.places })
 }
 
@@ -164,13 +162,4 @@ fn stable_id(extras: &Value) -> Option<String> {
         _ => None,
     };
     ["uuid", "guid", "id"].into_iter().find_map(member)
-}
-
-/// Duplicating an object in a modeller copies its id, which then tells nothing.
-fn forget_shared_ids(nodes: &mut [Node]) {
-    let mut uses = HashMap::<String, usize>::new();
-    nodes.iter().filter_map(|node| node.id.clone()).for_each(|id| *uses.entry(id).or_default() += 1);
-    for node in nodes {
-        node.id.take_if(|id| uses[id] > 1);
-    }
 }

@@ -1,18 +1,11 @@
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use image::ImageFormat;
 use serde_json::json;
 use tempfile::tempdir;
 
 use crate::builder::*;
-
-fn write(folder: &Path, name: &str, bytes: &[u8]) -> PathBuf {
-    let path = folder.join(name);
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(&path, bytes).unwrap();
-    path
-}
+use crate::inspect::write;
 
 #[test]
 fn a_buffer_is_found_however_its_name_is_written() {

@@ -1,0 +1,103 @@
+//! The document: its elements by id, its lines, the warnings about it and what it has cost.
+
+mod element;
+mod repair;
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use roxmltree::{Node, NodeId, ParsingOptions};
+use rustc_hash::FxHashMap;
+
+use super::Result;
+use crate::DecodeError;
+use crate::allowance::Allowance;
+use crate::warnings::Warnings;
+pub(super) use element::Element;
+
+/// How deep elements may nest, and the nodes of a scene.
+pub(super) const MAX_DEPTH: usize = 1000;
+
+/// Elements and the runs of text between them.
+const MAX_XML_NODES: u32 = 16_000_000;
+
+struct Document<'a> {
+    text: &'a str,
+    /// By tag and id, since exporters give a node and its geometry the same id. Each list is in the file's order.
+    ids: FxHashMap<(&'a str, &'a str), Vec<Node<'a, 'a>>>,
+    /// Each `<asset>`, by its parent.
+    assets: FxHashMap<NodeId, Node<'a, 'a>>,
+    line_ends: OnceCell<Vec<usize>>,
+    arrays: RefCell<FxHashMap<NodeId, Rc<Vec<f32>>>>,
+    warnings: RefCell<Warnings>,
+    allowance: Allowance,
+}
+
+/// Parses `bytes`, and lends the root element to `read`.
+pub(super) fn with_root<T>(bytes: &[u8], read: impl FnOnce(Element) -> Result<T>) -> Result<(T, Warnings)> {
+    let text = repair::decode(bytes)?;
+    if !text.trim_start().starts_with('<') {
+        return Err(DecodeError::new(if text.trim().is_empty() { "the file is empty" } else { "this is not XML" }));
+    }
+    let repaired;
+    let xml = match parse(&text) {
+        Ok(xml) => xml,
+        Err(_) if text.contains("<!ENTITY") => {
+            return Err(DecodeError::new(
+                "XML entities are not read; write out their values or export the model again",
+            ));
+        }
+        Err(_) => {
+            repaired = repair::repair(&text);
+            parse(&repaired)?
+        }
+    };
+    let document = Document::new(&xml)?;
+    let result = read(Element::new(xml.root_element(), &document))?;
+    document.allowance.check()?;
+    Ok((result, document.warnings.into_inner()))
+}
+
+fn parse(text: &str) -> Result<roxmltree::Document<'_>> {
+    use roxmltree::Error::{NodesLimitReached, UnclosedRootNode, UnexpectedEndOfStream};
+    let options = ParsingOptions { nodes_limit: MAX_XML_NODES, ..ParsingOptions::default() };
+    roxmltree::Document::parse_with_options(text, options).map_err(|error| match error {
+        NodesLimitReached => DecodeError::new(format!("the XML has more than {MAX_XML_NODES} nodes, the limit")),
+        UnclosedRootNode | UnexpectedEndOfStream => {
+            DecodeError::at(format_args!("line {}", text.lines().count()), "the file is cut short")
+        }
+        _ => {
+            let cause = error.to_string().replace(&format!(" at {}", error.pos()), "");
+            DecodeError::at(format_args!("line {}", error.pos().row), format_args!("the XML is damaged: {cause}"))
+        }
+    })
+}
+
+impl<'a> Document<'a> {
+    fn new(xml: &'a roxmltree::Document<'a>) -> Result<Self> {
+        let (ids, assets, line_ends, arrays, warnings, allowance) = Default::default();
+        let mut document = Self { text: xml.input_text(), ids, assets, line_ends, arrays, warnings, allowance };
+        let mut path: Vec<Node> = Vec::new();
+        for node in xml.descendants().filter(Node::is_element) {
+            while path.pop_if(|last| Some(*last) != node.parent()).is_some() {}
+            if path.len() == MAX_DEPTH {
+                let cause = format!("elements nest more than {MAX_DEPTH} deep, the limit");
+                return Err(Element::new(node, &document).error(cause));
+            }
+            let tag = node.tag_name().name();
+            if let Some(id) = node.attribute("id") {
+                document.ids.entry((tag, id.trim())).or_default().push(node);
+            }
+            if let ("asset", Some(parent)) = (tag, path.last()) {
+                document.assets.insert(parent.id(), node);
+            }
+            path.push(node);
+        }
+        Ok(document)
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        let ends = self.line_ends.get_or_init(|| self.text.match_indices('\n').map(|(end, _)| end).collect());
+        ends.partition_point(|end| *end < offset) + 1
+    }
+}
