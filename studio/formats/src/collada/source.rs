@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::Result;
 use super::xml::Element;
+use crate::allowance::Cost;
 
 pub(super) struct Source<'a, T> {
     pub(super) element: Element<'a>,
@@ -49,7 +50,10 @@ impl<'a> Source<'a, f32> {
 
 impl<'a> Source<'a, &'a str> {
     pub(super) fn names(input: Element<'a>) -> Result<Self> {
-        let words = |array: Element<'a>| Ok(Rc::new(array.text().split_ascii_whitespace().collect()));
+        let words = |array: Element<'a>| {
+            array.spend(Cost::Elements, array.text().len())?;
+            Ok(Rc::new(array.text().split_ascii_whitespace().collect()))
+        };
         Self::open(input, 1, &["Name_array", "IDREF_array", "SIDREF_array", "token_array"], words)
     }
 }

@@ -95,7 +95,7 @@ impl<'a> MeshBuilder<'a> {
         let position = |vertex: &u32| Vec3::from(self.data.vertices[*vertex as usize].position).as_dvec3();
         self.outline.clear();
         self.outline.extend(vertices.iter().map(position));
-        triangulate::triangulate(&self.outline, holes, &mut cut)?;
+        triangulate::triangulate(&self.outline, holes, &mut cut, self.allowance)?;
         self.add(material, 3, cut.iter().map(|corner| vertices[*corner]))?;
         self.cut = cut;
         Ok(())

@@ -1,13 +1,19 @@
 use glam::DVec3;
 
 use crate::DecodeError;
+use crate::allowance::{Allowance, Cost};
 
-/// Cutting an outline that crosses itself takes more than quadratic time.
+/// Cutting an outline that crosses itself takes quadratic time.
 const MAX_CONCAVE_CORNERS: usize = 20_000;
 
 /// Cuts a face into triangles that are wound like it, and gives the numbers of their corners. `holes` are the numbers
 /// at which each hole's corners start. A face of n corners and h holes gives n + 2h - 2, even if some have no area.
-pub(super) fn triangulate(corners: &[DVec3], holes: &[usize], triangles: &mut Vec<usize>) -> Result<(), DecodeError> {
+pub(super) fn triangulate(
+    corners: &[DVec3],
+    holes: &[usize],
+    triangles: &mut Vec<usize>,
+    allowance: &Allowance,
+) -> Result<(), DecodeError> {
     triangles.clear();
     let outline = &corners[..holes.first().copied().unwrap_or(corners.len())];
     let fan = || (2..outline.len()).map(|last| [0, last - 1, last]);
@@ -25,6 +31,7 @@ pub(super) fn triangulate(corners: &[DVec3], holes: &[usize], triangles: &mut Ve
         )));
     }
 
+    allowance.spend(Cost::Elements, corners.len().pow(2) / 32)?;
     let (across, up) = normal.normalize_or(DVec3::Z).any_orthonormal_pair();
     let flat = corners.iter().map(|corner| *corner - corners[0]).map(|corner| [corner.dot(across), corner.dot(up)]);
     earcut::Earcut::new().earcut(flat, holes, triangles);

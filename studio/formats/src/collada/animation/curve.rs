@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use crate::allowance::Cost;
 use crate::collada::Result;
 use crate::collada::source::{Source, input, required_input};
 use crate::collada::xml::Element;
@@ -35,8 +36,10 @@ pub(super) enum Moment {
 impl Curve {
     /// Reads at most `room` values for each key.
     pub(super) fn read(sampler: Element, room: usize) -> Result<Self> {
-        let mut times: Vec<_> = Source::numbers(required_input(sampler, "INPUT")?, 1)?.firsts().collect();
+        let moments = Source::numbers(required_input(sampler, "INPUT")?, 1)?;
         let output = Source::numbers(required_input(sampler, "OUTPUT")?, 1)?;
+        sampler.spend(Cost::Elements, moments.count + output.count * output.width())?;
+        let mut times: Vec<_> = moments.firsts().collect();
         // With no stride, a key's values come as so many entries.
         let is_flat = output.width() == 1 && output.count == times.len() * room;
         let (width, entries_each) = if is_flat { (room, room) } else { (output.width().min(room), 1) };

@@ -86,13 +86,13 @@ impl<'a> Animations<'a> {
     fn read_channels(&mut self, root: Element<'a>) -> Result<()> {
         let mut unread = Vec::new();
         for element in root.all("library_animations").flat_map(|library| library.beneath("channel")) {
+            root.allowance().check()?;
             let Some(target) = Target::of(element) else {
                 unread.push(element);
                 continue;
             };
             let curve = element.follow("source", "sampler").and_then(|sampler| Curve::read(sampler, target.room));
             if let Some(curve) = element.leave_out(curve) {
-                element.spend(Cost::Elements, curve.values.len())?;
                 self.by_owner.entry(target.owner).or_default().push(self.channels.len());
                 let position = element.range().start;
                 self.channels.push(Channel { position, target, curve: Arc::new(curve), clips: Vec::new() });

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::stack::Kind;
+use crate::allowance::Cost;
 use crate::collada::xml::Element;
 
 pub(super) struct Target<'a> {
@@ -63,6 +64,7 @@ fn locate<'a>(channel: Element<'a>, path: &str) -> Option<Element<'a>> {
 fn by_sid<'a>(scope: Element<'a>, sid: &str) -> Option<Element<'a>> {
     let mut queue = VecDeque::from([scope]);
     while let Some(parent) = queue.pop_front() {
+        scope.spend(Cost::Elements, 1 + parent.children().count()).ok()?;
         if let Some(found) = parent.children().find(|child| child.attribute("sid") == Some(sid)) {
             // Blender aims at a matrix that the node lacks. That of a node beneath it is not what was meant.
             return (parent == scope || Kind::of(found).is_none()).then_some(found);

@@ -8,12 +8,16 @@ use rustc_hash::FxHashMap;
 
 use super::Result;
 use super::xml::Element;
+use crate::allowance::Cost;
 use crate::phong::{Palette, Surface};
 use crate::{Material, Texture};
 use effect::Effect;
 use images::Images;
 pub(super) use images::ReadImage;
 use tool::Tool;
+
+/// About how many values could be read in the time and memory that a binding takes.
+const BINDING_COST: usize = 32;
 
 pub(super) struct Materials<'a> {
     tool: Tool,
@@ -61,6 +65,7 @@ impl<'a> Materials<'a> {
         let uses: FxHashMap<_, _> = uses.map(|used| (used.attribute("symbol"), used)).collect();
         let is_two_sided = geometry.all("extra").flat_map(|extra| extra.beneath("double_sided")).any(Element::is_true);
         let bind = |primitive: Element<'a>| {
+            primitive.spend(Cost::Elements, BINDING_COST)?;
             let symbol = primitive.attribute("material");
             let only = uses.values().next().filter(|_| uses.len() == 1 && symbol.is_none());
             let used = uses.get(&symbol).or(only).copied();
@@ -90,6 +95,7 @@ impl<'a> Materials<'a> {
             if let Some(instance) = material.child("instance_effect")
                 && let Some(effect) = instance.leave_out(instance.follow("url", "effect"))
             {
+                effect.spend(Cost::Elements, effect.range().len() / 4)?;
                 let Self { tool, images, palette, .. } = self;
                 Effect { instance, effect, tool: *tool, images, palette, uv_names: &mut uv_names }
                     .describe(&mut surface)?;

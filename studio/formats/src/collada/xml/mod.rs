@@ -86,7 +86,10 @@ impl<'a> Document<'a> {
             }
             let tag = node.tag_name().name();
             if let Some(id) = node.attribute("id") {
-                document.ids.entry((tag, id.trim())).or_default().push(node);
+                let namesakes = document.ids.entry((tag, id.trim())).or_default();
+                // Some tools write an empty element ahead of the real one.
+                namesakes.pop_if(|earlier| tag != "node" && !earlier.has_children());
+                namesakes.push(node);
             }
             if let ("asset", Some(parent)) = (tag, path.last()) {
                 document.assets.insert(parent.id(), node);

@@ -23,7 +23,8 @@ fn joint(attributes: &str, z: f32) -> String {
 fn wearer(skeletons: &[&str]) -> String {
     let skeletons: String = skeletons.iter().map(|root| format!("<skeleton>#{root}</skeleton>")).collect();
     format!(
-        r##"<node><translate>9 9 9</translate><instance_controller url="#skin">{skeletons}</instance_controller></node>"##
+        r##"<node><translate>9 9 9</translate>
+<instance_controller url="#skin">{skeletons}</instance_controller></node>"##
     )
 }
 
@@ -37,7 +38,8 @@ fn morphed(method: &str) -> Dae {
     let sources = source("IDREF_array", "targets", 1, "near far") + &floats("amounts", 1, "0.5 0.25");
     let inputs = input("MORPH_TARGET", "targets", 0) + &input("MORPH_WEIGHT", "amounts", 0);
     let morph = format!(
-        r##"<controller id="morph"><morph source="#shape" method="{method}">{sources}<targets>{inputs}</targets></morph></controller>"##
+        r##"<controller id="morph"><morph source="#shape" method="{method}">
+{sources}<targets>{inputs}</targets></morph></controller>"##
     );
     let dae = Dae::triangle().library("geometries", &targets.concat()).library("controllers", &morph);
     dae.nodes(r##"<node><instance_controller url="#morph"/></node>"##)

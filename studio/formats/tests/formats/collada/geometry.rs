@@ -41,6 +41,12 @@ fn a_concave_face_is_cut_within_its_outline_from_any_corner_and_either_way_round
 }
 
 #[test]
+fn a_concave_face_of_too_many_corners_is_refused() {
+    let tangle = faces(SQUARES, "polygons", &format!("<p>{}</p>", "0 4 5 1 2 3 ".repeat(4000)));
+    assert_mentions(tangle.refusal(), "a concave face has 24000 corners; the limit is 20000");
+}
+
+#[test]
 fn holes_are_left_open() {
     let points = "0 0 0 5 0 0 5 3 0 0 3 0  1 1 0 2 1 0 2 2 0 1 2 0  3 1 0 4 1 0 4 2 0";
     let areas =

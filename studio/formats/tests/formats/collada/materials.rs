@@ -64,7 +64,8 @@ fn the_four_shaders_become_metallic_roughness() {
 #[test]
 fn a_material_may_set_its_effects_parameters() {
     let profile = r#"<newparam sid="tint"><float4>1 0 0 1</float4></newparam><technique><lambert><diffuse>
-        <param ref="tint"/></diffuse></lambert><extra><technique><double_sided>1</double_sided></technique></extra></technique>"#;
+        <param ref="tint"/></diffuse></lambert>
+        <extra><technique><double_sided>1</double_sided></technique></extra></technique>"#;
     let dae = with_effect(Dae::triangle(), profile, "");
     assert_eq!(material_value(&dae.read(), "color"), Color::rgb(1.0, 0.0, 0.0).into());
     assert_eq!(material_value(&dae.read(), "doubleSided"), true.into());
@@ -115,6 +116,14 @@ fn a_material_that_is_never_defined_is_the_default() {
 }
 
 #[test]
+fn instances_that_bind_other_materials_get_a_mesh_each() {
+    let dae = shaded("lambert", "").library("materials", r#"<material id="rust"/>"#);
+    let model = dae.clone().nodes(&(dae.nodes.repeat(2) + &dae.nodes.replace("#paint", "#rust"))).read();
+    assert_eq!(Vec::from_iter(model.nodes.iter().map(|node| node.mesh)), [Some(0), Some(0), Some(1)]);
+    assert_eq!(Vec::from_iter(model.meshes.iter().map(|mesh| &mesh.materials[..])), [[Some(0)], [Some(1)]]);
+}
+
+#[test]
 fn samplers_and_images_of_both_versions_are_read() {
     let file = image_file(ImageFormat::Png);
     let surface = r#"<newparam sid="surface"><surface type="2D"><init_from>picture</init_from></surface></newparam>"#;
@@ -131,7 +140,8 @@ fn samplers_and_images_of_both_versions_are_read() {
     write(folder.path(), "a b.png", &file);
     for (link, image) in cases {
         let profile = format!(
-            r#"{surface}<newparam sid="sampler"><sampler2D>{link}<wrap_s>CLAMP</wrap_s><wrap_t>MIRROR</wrap_t></sampler2D>
+            r#"{surface}<newparam sid="sampler"><sampler2D>{link}
+            <wrap_s>CLAMP</wrap_s><wrap_t>MIRROR</wrap_t></sampler2D>
             </newparam><technique><phong><diffuse><texture texture="sampler"/></diffuse></phong></technique>"#
         );
         let dae = with_effect(Dae::triangle(), &profile, "")

@@ -112,6 +112,13 @@ fn a_reference_that_leads_nowhere_is_a_warning() {
 }
 
 #[test]
+fn an_id_may_be_shared_with_another_kind_or_an_empty_element() {
+    let mut dae = Dae::triangle().nodes(&format!(r#"<node id="shape">{INSTANCE}</node>"#));
+    dae.geometry.insert_str(0, r#"<geometry id="shape"/>"#);
+    assert_positions(&dae.read(), &TRIANGLE);
+}
+
+#[test]
 fn the_chosen_scene_is_read_and_a_file_without_one_gives_its_geometry() {
     let other = r#"<visual_scene id="other"><node/><node/></visual_scene>"#;
     assert_positions(&Dae::triangle().library("visual_scenes", other).read(), &TRIANGLE);
@@ -124,7 +131,8 @@ fn the_chosen_scene_is_read_and_a_file_without_one_gives_its_geometry() {
 fn lights_and_cameras_keep_their_aim_and_get_metres() {
     let lens = "<xfov>90</xfov><aspect_ratio>2</aspect_ratio><znear>50</znear><zfar>2000</zfar>";
     let camera = format!(
-        r#"<camera id="eye"><optics><technique_common><perspective>{lens}</perspective></technique_common></optics></camera>"#
+        r#"<camera id="eye"><optics><technique_common>
+<perspective>{lens}</perspective></technique_common></optics></camera>"#
     );
     let spot = "<color>2 0 0</color><linear_attenuation>0.015</linear_attenuation><falloff_angle>30</falloff_angle>";
     let light = format!(r#"<light id="lamp"><technique_common><spot>{spot}</spot></technique_common></light>"#);
