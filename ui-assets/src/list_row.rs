@@ -23,7 +23,9 @@ pub struct ListRow<'a> {
     depth: Option<usize>,
     open: Option<bool>,
     icon: Option<(&'a str, Color32)>,
+    picture: Option<egui::TextureId>,
     trailing_text: &'a str,
+    columns: &'a [(&'a str, f32)],
     selected: bool,
     dimmed: bool,
     badge: Option<(&'a str, Color32, &'a str)>,
@@ -46,7 +48,7 @@ pub struct ListRowResponse {
     pub toggle_clicked: Option<usize>,
     /// Set in the frame in which renaming ends.
     pub rename: Option<RenameOutcome>,
-    content_left: f32,
+    pub(crate) content_left: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +83,16 @@ impl<'a> ListRow<'a> {
 
     pub fn icon(self, icon: &'a str, color: Color32) -> Self {
         Self { icon: Some((icon, color)), ..self }
+    }
+
+    /// A square picture, shown in place of the icon.
+    pub fn picture(self, picture: Option<egui::TextureId>) -> Self {
+        Self { picture, ..self }
+    }
+
+    /// Dim texts at the end of the row, each with its width.
+    pub fn columns(self, columns: &'a [(&'a str, f32)]) -> Self {
+        Self { columns, ..self }
     }
 
     pub fn text_color(self, color: Color32) -> Self {
@@ -131,7 +143,13 @@ impl<'a> ListRow<'a> {
         let mut rest = rect.shrink2(vec2(Tokens::SPACE_SMALL, 0.0));
         let expander_clicked = self.show_indent(ui, id, &mut rest);
         let content_left = rest.left();
-        if let Some((icon, color)) = self.icon {
+        for (text, width) in self.columns.iter().rev() {
+            let galley = paint::truncated(ui, paint::clipped(text), width - Tokens::SPACE);
+            paint::text_in(ui, paint::take_right(&mut rest, *width), galley, tokens.text_dim);
+        }
+        if let Some(picture) = self.picture {
+            paint::picture(ui, paint::take_left(&mut rest, ICON_WIDTH).shrink2(vec2(1.0, 2.0)), picture, 3);
+        } else if let Some((icon, color)) = self.icon {
             let color = if self.dimmed { color.gamma_multiply(0.45) } else { color };
             paint::icon(ui, paint::take_left(&mut rest, ICON_WIDTH), icon, Tokens::ICON_SIZE, color);
         }
@@ -247,7 +265,7 @@ impl ListRowResponse {
     }
 }
 
-fn show_rename(ui: &mut Ui, id: Id, rect: Rect, name: &mut String) -> Option<RenameOutcome> {
+pub(crate) fn show_rename(ui: &mut Ui, id: Id, rect: Rect, name: &mut String) -> Option<RenameOutcome> {
     let starting = text_input::take_kept::<()>(ui, id).is_none();
     if starting {
         ui.memory_mut(|memory| memory.request_focus(id));

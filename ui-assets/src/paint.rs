@@ -36,6 +36,11 @@ pub(crate) fn icon(ui: &Ui, rect: Rect, icon: &str, size: f32, color: Color32) {
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, icon, FontId::proportional(size), color);
 }
 
+pub(crate) fn picture(ui: &Ui, rect: Rect, texture: egui::TextureId, radius: u8) {
+    let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+    ui.painter().add(egui::epaint::RectShape::filled(rect, radius, Color32::WHITE).with_texture(texture, whole));
+}
+
 pub(crate) fn field_background(ui: &Ui, rect: Rect, has_focus: bool) {
     let tokens = Tokens::of(ui.ctx());
     let outline = if has_focus {

@@ -43,6 +43,17 @@ impl<'a> SearchPicker<'a> {
         find: impl FnOnce(&str) -> Vec<T>,
         describe: impl FnMut(&T) -> PickerItem,
     ) -> Option<T> {
+        self.show_with_pictures(find, describe, |_| None)
+    }
+
+    /// As [`SearchPicker::show`], with a picture in place of the icon for the matches that have one.
+    pub fn show_with_pictures<T: Clone + Send + Sync + 'static>(
+        self,
+        find: impl FnOnce(&str) -> Vec<T>,
+        mut describe: impl FnMut(&T) -> PickerItem,
+        picture_of: impl Fn(&T) -> Option<egui::TextureId>,
+    ) -> Option<T> {
+        let describe = |found: &T| (describe(found), picture_of(found));
         let popup = Popup::from_toggle_button_response(self.button)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
             .gap(2.0);
@@ -59,7 +70,7 @@ impl<'a> SearchPicker<'a> {
         ui: &mut Ui,
         id: Id,
         find: impl FnOnce(&str) -> Vec<T>,
-        mut describe: impl FnMut(&T) -> PickerItem,
+        mut describe: impl FnMut(&T) -> (PickerItem, Option<egui::TextureId>),
     ) -> Option<T> {
         let tokens = Tokens::of(ui.ctx());
         let kept = text_input::take_kept::<Search<T>>(ui, id);
@@ -92,9 +103,10 @@ impl<'a> SearchPicker<'a> {
                 .scroll_to_row(moved.then_some(search.highlighted))
                 .show(ui, |ui, rows| {
                     for index in rows {
-                        let item = describe(&matches[index]);
+                        let (item, picture) = describe(&matches[index]);
                         let row = ListRow::new(index, &item.text)
                             .icon(item.icon, tokens.text_dim)
+                            .picture(picture)
                             .trailing_text(&item.detail)
                             .selected(index == search.highlighted);
                         if row.show(ui).response.clicked() {

@@ -13,8 +13,10 @@ mod preferences;
 mod question;
 mod session;
 mod shell;
+mod showcase;
 mod stage;
 mod templates;
+mod thumbnails;
 
 pub use cli::main;
 pub use shell::Studio;

@@ -40,6 +40,11 @@ impl Stage {
         self.preview.update(world, Changes { rows, assets: &changes.assets }, &mut |change| self.scene.apply(change));
     }
 
+    /// Poses an entity by a clip, so many seconds from its start, or with `None` as its `Animator` says.
+    pub(crate) fn scrub(&mut self, entity: Key, moment: Option<(Key, f32)>) {
+        self.preview.scrub(entity, moment, &mut |change| self.scene.apply(change));
+    }
+
     /// Fetches anew the resources that were made from these assets.
     pub(crate) fn refresh_resources(&mut self, changed: &[Key]) {
         self.loader.refresh(&self.scene, changed.iter().flat_map(|key| self.assets.resources_made_from(*key)));

@@ -1,14 +1,14 @@
 //! What can be done with assets, from whichever panel.
 
 use glam::Vec3;
-use loam_edit::commands::{self, Blueprint, FieldOwner};
+use loam_edit::commands::{self, Blueprint};
 use loam_edit::{Command, Selection};
 use loam_scene::{AssetKind, ClassId, Key, Library, Place, Record, ScriptRole, Value, builtin};
 use loam_ui_assets::icons;
 
-use super::{Action, Menu};
-use crate::looks::counted;
-use crate::session::{Confirmation, Context, Edit, ShellRequest, ViewRequest};
+use super::{Action, Menu, edit, menu_button};
+use crate::looks::{counted, inclusion_verb};
+use crate::session::{Confirmation, Context, Edit, ImportRequest, ShellRequest, ViewRequest};
 
 /// Makes things in the folder that the Assets panel shows.
 pub(crate) const FOLDER_MENU: Menu = &[
@@ -19,17 +19,23 @@ pub(crate) const FOLDER_MENU: Menu = &[
         &Action::new("New world", icons::GLOBE_HEMISPHERE_WEST, |cx| create(cx, AssetKind::World, None)),
     ],
     &[&Action::new("Import here…", icons::DOWNLOAD_SIMPLE, |cx| {
-        cx.request(ShellRequest::ChooseImports(Some(
-            cx.session.folder.map(|key| cx.assets().path(key)).unwrap_or_default(),
-        )));
+        let folder = shown_folder(cx).map(|key| cx.assets().path(key));
+        cx.request(ShellRequest::ChooseImports(Some(folder.unwrap_or_default())));
     })],
+];
+
+/// For the selected assets.
+const ASSET_MENU: Menu = &[
+    &[&edit::RENAME, &edit::DUPLICATE, &edit::DELETE],
+    &[&Action::new("Always include", icons::PUSH_PIN, |cx| set_always_include(cx, !are_always_included(cx)))
+        .on_when(are_always_included)],
 ];
 
 const NEW_SCRIPT: &str = include_str!("../../templates/NewScript.lua");
 
 /// Makes an asset in the named folder, or else in the one on show.
 pub(crate) fn create(cx: &Context<'_>, kind: AssetKind, folder: Option<&'static str>) {
-    let shown = cx.session.folder;
+    let shown = shown_folder(cx);
     let noun = kind.name().to_lowercase();
     cx.request(ViewRequest::CreateAsset(Command::new(format!("New {noun}"), move |transaction| {
         let parent = folder.map_or(Ok(shown), |folder| transaction.folders(folder))?;
@@ -42,22 +48,65 @@ pub(crate) fn create(cx: &Context<'_>, kind: AssetKind, folder: Option<&'static 
     })));
 }
 
+/// For a right click on an asset, which has selected it.
+pub(crate) fn show_menu(ui: &mut egui::Ui, cx: &Context<'_>, key: Key) {
+    let Some(asset) = cx.assets().get(key) else { return };
+    if cx.open.is_some() && is_placeable(cx, key) && menu_button(ui, icons::PLUS, "Add to the world", "") {
+        add_to_world(cx, key);
+    }
+    let opening = match asset.kind {
+        AssetKind::Folder | AssetKind::World | AssetKind::Script | AssetKind::Source => Some("Open"),
+        AssetKind::Model => Some("Show its parts"),
+        _ => None,
+    };
+    if opening.is_some_and(|name| menu_button(ui, icons::ARROW_SQUARE_OUT, name, "Enter")) {
+        open(cx, key);
+    }
+    if asset.kind == AssetKind::Texture && menu_button(ui, icons::PALETTE, "Make a material of it", "") {
+        let command = Command::new("New material", move |transaction| transaction.material_of_texture(key));
+        cx.request(ViewRequest::CreateAsset(command));
+    }
+    if asset.parent != cx.session.folder && menu_button(ui, icons::FOLDER_OPEN, "Show in its folder", "") {
+        cx.request(ViewRequest::RevealAsset(key));
+    }
+    super::show_menu(ui, ASSET_MENU, cx);
+}
+
 /// What a double click does.
 pub(crate) fn open(cx: &Context<'_>, key: Key) {
     match cx.assets().kind(key) {
-        Some(AssetKind::Folder) => cx.request(Edit::ShowFolder(Some(key))),
+        Some(AssetKind::Folder | AssetKind::Model) => cx.request(Edit::ShowFolder(Some(key))),
         Some(AssetKind::World) => cx.request(Edit::Select(Selection::new(key, []))),
         Some(AssetKind::Script) => cx.request(ViewRequest::OpenScript(key, None)),
-        Some(AssetKind::Source) => cx.request(crate::session::ImportRequest::Open(key)),
-        _ => {
-            let Some((world, blueprint)) = cx.open.as_ref().map(|open| open.key).zip(blueprint(cx, key)) else {
-                return;
-            };
-            let name = subject(cx, &[key]);
-            let create = move |spot| commands::create(world, &name, blueprint, Place::LastIn(None), Some(spot));
-            cx.request(ViewRequest::PlaceInView(Box::new(create)));
-        }
+        Some(AssetKind::Source) => cx.request(ImportRequest::Open(key)),
+        _ => add_to_world(cx, key),
     }
+}
+
+/// Puts it on what lies in the middle of the viewport.
+pub(crate) fn add_to_world(cx: &Context<'_>, key: Key) {
+    let Some((world, blueprint)) = cx.open.as_ref().map(|open| open.key).zip(blueprint(cx, key)) else { return };
+    let name = subject(cx, &[key]);
+    let create = move |spot| commands::create(world, &name, blueprint, Place::LastIn(None), Some(spot));
+    cx.request(ViewRequest::PlaceInView(Box::new(create)));
+}
+
+/// Marks the selected assets, or clears their marks.
+pub(crate) fn set_always_include(cx: &Context<'_>, include: bool) {
+    let keys = cx.session.selected_assets.clone();
+    cx.request(Command::new(format!("{} {}", inclusion_verb(include), subject(cx, &keys)), move |transaction| {
+        keys.iter().try_for_each(|key| transaction.set_always_include(*key, include))
+    }));
+}
+
+pub(crate) fn remove_orphans(cx: &Context<'_>, keys: Vec<Key>) {
+    let count = counted(keys.len(), "orphan", "orphans");
+    cx.request(Confirmation {
+        title: format!("Remove {count}?"),
+        message: format!("{}\n\nYou can undo this.", bulleted(cx, &keys).trim_start()),
+        button: "Remove",
+        then: Command::new(format!("Remove {count}"), move |transaction| transaction.remove_orphans(&keys)).into(),
+    });
 }
 
 pub(crate) fn rename(cx: &Context<'_>, key: Key, name: String) {
@@ -87,7 +136,6 @@ pub(super) fn duplicate(cx: &Context<'_>, keys: &[Key]) {
 
 /// Asks first if something uses them, or if more goes than meets the eye.
 pub(super) fn delete(cx: &Context<'_>, keys: &[Key]) {
-    const MOST_NAMED: usize = 8;
     if keys.is_empty() {
         return;
     }
@@ -101,12 +149,11 @@ pub(super) fn delete(cx: &Context<'_>, keys: &[Key]) {
     if users.is_empty() && !keys.iter().any(holds_more) {
         return cx.request(command);
     }
-    let named: String = users.iter().take(MOST_NAMED).map(|user| format!("\n•  {}", cx.assets().path(*user))).collect();
-    let more =
-        if users.len() > MOST_NAMED { format!("\nand {} more", users.len() - MOST_NAMED) } else { String::new() };
+    let has_scripts = users.iter().any(|user| cx.assets().kind(*user) == Some(AssetKind::Script));
+    let scripts = if has_scripts { ", but a script's text stays as it is" } else { "" };
     let consequence = match users.len() {
         0 => "Everything in it goes too.".to_owned(),
-        _ => format!("In use by:{named}{more}\n\nThose references will be cleared."),
+        _ => format!("In use by:{}\n\nThose references will be cleared{scripts}.", bulleted(cx, &users)),
     };
     cx.request(Confirmation {
         title: format!("Delete {subject}?"),
@@ -130,7 +177,17 @@ pub(crate) fn place(cx: &Context<'_>, keys: &[Key], place: Place, position: Opti
 
 /// Whether dropping an asset on an entity changes that entity, rather than making a new one.
 pub(crate) fn is_applicable(cx: &Context<'_>, key: Key) -> bool {
-    matches!(cx.assets().kind(key), Some(AssetKind::Script | AssetKind::Material))
+    cx.assets().kind(key) == Some(AssetKind::Script) || is_paint(cx, key)
+}
+
+/// Whether it can be dropped on a surface.
+pub(crate) fn is_paint(cx: &Context<'_>, key: Key) -> bool {
+    matches!(cx.assets().kind(key), Some(AssetKind::Material | AssetKind::Texture))
+}
+
+pub(crate) fn paint(cx: &Context<'_>, world: Key, entities: Vec<Key>, paint: Key) -> Command {
+    let label = format!("Paint with {}", subject(cx, &[paint]));
+    Command::new(label, move |transaction| transaction.paint(world, &entities, paint))
 }
 
 /// Adds a script to entities, or gives a material to the meshes at and beneath them.
@@ -140,13 +197,9 @@ pub(crate) fn apply_to(cx: &Context<'_>, key: Key, entities: &[Key]) {
         Some(Blueprint::Component(class @ ClassId::Script(_), _)) => {
             cx.request(commands::add_component(cx.assets(), open.key, entities, class));
         }
-        _ if cx.assets().kind(key) == Some(AssetKind::Material) => {
-            let mesh_of = |key: Key| Some((key, open.world.entity(key)?.component_of(&builtin::MESH.id)?.key));
-            let meshes = entities.iter().flat_map(|entity| open.world.subtree(*entity)).filter_map(mesh_of);
-            let owner = FieldOwner::Components(open.key, meshes.collect());
-            cx.request(commands::set_field("Set material".into(), owner, vec!["material".into()], move |_| {
-                Some(Value::Asset(key))
-            }));
+        _ if is_paint(cx, key) => {
+            let beneath = entities.iter().flat_map(|entity| open.world.subtree(*entity));
+            cx.request(paint(cx, open.key, beneath.collect(), key));
         }
         _ => cx.warn(format_args!("'{}' is not a component class", cx.assets().path(key))),
     }
@@ -158,6 +211,22 @@ pub(crate) fn subject(cx: &Context<'_>, keys: &[Key]) -> String {
         [only] => cx.assets().get(*only).map(|asset| asset.name.to_string()).unwrap_or_default(),
         all => counted(all.len(), "asset", "assets"),
     }
+}
+
+/// The paths of the first few, each on a new line.
+fn bulleted(cx: &Context<'_>, keys: &[Key]) -> String {
+    const MOST_NAMED: usize = 8;
+    let named = keys.iter().take(MOST_NAMED).map(|key| format!("\n•  {}", cx.assets().path(*key)));
+    named.chain((keys.len() > MOST_NAMED).then(|| format!("\nand {} more", keys.len() - MOST_NAMED))).collect()
+}
+
+/// The folder on show, or the one that holds the model on show.
+fn shown_folder(cx: &Context<'_>) -> Option<Key> {
+    cx.assets().lineage(cx.session.folder?).find(|key| cx.assets().kind(*key) == Some(AssetKind::Folder))
+}
+
+fn are_always_included(cx: &Context<'_>) -> bool {
+    cx.session.selected_assets.iter().all(|key| cx.assets().get(*key).is_some_and(|asset| asset.always_include))
 }
 
 fn blueprint(cx: &Context<'_>, key: Key) -> Option<Blueprint> {

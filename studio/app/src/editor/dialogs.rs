@@ -87,7 +87,13 @@ fn show_dragged(ui: &Ui, cx: &Context<'_>) {
             .order(Order::Tooltip)
             .interactable(false)
             .fixed_pos(pointer + vec2(16.0, 14.0));
-        area.show(ctx, |ui| Frame::popup(ui.style()).show(ui, |ui| ui.add(egui::Label::new(text).extend())));
+        let first = DragAndDrop::payload::<DraggedAssets>(ctx).and_then(|dragged| dragged.0.first().copied());
+        let picture = first.and_then(|key| cx.session.thumbnails.small(key));
+        let contents = |ui: &mut Ui| {
+            picture.inspect(|picture| drop(ui.add(egui::Image::new((*picture, vec2(22.0, 22.0))).corner_radius(3))));
+            ui.add(egui::Label::new(text).extend());
+        };
+        area.show(ctx, |ui| Frame::popup(ui.style()).show(ui, |ui| ui.horizontal(contents)));
     }
 }
 

@@ -20,7 +20,7 @@ pub(super) struct Panels {
     pub(super) viewport: ViewportPanel,
     pub(super) assets: AssetsPanel,
     pub(super) scripts: ScriptTabs,
-    properties: PropertiesPanel,
+    pub(super) properties: PropertiesPanel,
     console: ConsolePanel,
     problems: ProblemsPanel,
     history: HistoryPanel,
@@ -29,7 +29,7 @@ pub(super) struct Panels {
 
 impl Panels {
     pub(super) fn new(gpu: Option<RenderState>) -> Self {
-        Self { viewport: ViewportPanel::new(gpu), ..Self::default() }
+        Self { properties: PropertiesPanel::new(gpu.clone()), viewport: ViewportPanel::new(gpu), ..Self::default() }
     }
 }
 
@@ -40,7 +40,7 @@ impl Dock {
             let tree = layout.main_surface_mut();
             let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Tab::Properties]);
             let [middle, _] = tree.split_left(rest, 0.235, vec![Tab::Entities]);
-            tree.split_below(middle, 0.7, vec![Tab::Assets, Tab::Console, Tab::Problems, Tab::History, Tab::Imports]);
+            tree.split_below(middle, 0.645, vec![Tab::Assets, Tab::Console, Tab::Problems, Tab::History, Tab::Imports]);
             layout
         }))
     }

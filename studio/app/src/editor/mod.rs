@@ -47,6 +47,7 @@ impl Editor {
         }
         dock.restore_scripts(&view_state.scripts());
         let mut panels = Panels::new(gpu);
+        panels.assets.layout = view_state.assets;
         panels.scripts.restore(&project, &dock.scripts());
         let ctx = ctx.clone();
         let mut session = Session::new(project, preferences.tools, Arc::new(move || ctx.request_repaint()));
@@ -77,6 +78,7 @@ impl Editor {
         }
         let was_typing = ui.ctx().egui_wants_keyboard_input();
         let alert = self.session.log.alert.take();
+        self.session.thumbnails.begin_frame();
         let cx = Context::new(&self.session);
         self.panels.viewport.forward_game_input(ui, &cx);
         bars::show_menu_bar(ui, &cx);
@@ -100,6 +102,11 @@ impl Editor {
         if has_news || drag_ended || self.session.log.alert.is_some() {
             ui.ctx().request_repaint();
         }
+        self.panels.properties.draw(ui.ctx(), &mut self.session);
+        let is_dragging = self.session.project.gesture().is_some();
+        if self.session.thumbnails.end_frame(self.session.asset_revision, is_dragging) {
+            self.session.waiting.note();
+        }
         self.panels.viewport.draw(ui.ctx(), &mut self.session);
         for_shell
     }
@@ -107,6 +114,7 @@ impl Editor {
     /// Stores what is not an edit but should be there next time: drafts, the view, the layout and the tools.
     pub(crate) fn remember(&mut self, preferences: &mut Preferences) {
         self.panels.scripts.store_drafts(&mut self.session.project);
+        self.view_state.assets = self.panels.assets.layout;
         self.view_state.store(&mut self.session, self.dock.scripts(), self.panels.viewport.orbit);
         preferences.has_seen_problems_tab = true;
         preferences.converters.clone_from(&self.session.imports.converters);

@@ -6,7 +6,7 @@ use loam_edit::{Project, Selection};
 use loam_scene::{AssetKind, Key};
 use serde::{Deserialize, Serialize};
 
-use crate::panels::Orbit;
+use crate::panels::{AssetLayout, Orbit};
 use crate::session::Session;
 use crate::stage::Stage;
 
@@ -17,6 +17,7 @@ pub(super) struct ViewState {
     world: u64,
     selected: Vec<u64>,
     folder: u64,
+    pub(super) assets: AssetLayout,
     scripts: Vec<u64>,
     /// For each world.
     cameras: BTreeMap<u64, Orbit>,

@@ -12,7 +12,7 @@ mod properties;
 mod scripts;
 mod viewport;
 
-pub(crate) use assets::AssetsPanel;
+pub(crate) use assets::{AssetLayout, AssetsPanel};
 pub(crate) use console::ConsolePanel;
 pub(crate) use entities::EntitiesPanel;
 pub(crate) use history::HistoryPanel;

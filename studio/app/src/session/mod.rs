@@ -2,6 +2,7 @@
 
 mod background;
 mod context;
+mod derived;
 mod exports;
 mod imports;
 mod log;
@@ -12,13 +13,14 @@ mod request;
 use std::sync::Arc;
 use std::time::Instant;
 
-use loam_edit::{ChangeSet, Command, GestureId, LiveReload, Project, Selection, Step, Waker};
+use loam_edit::{ChangeSet, Command, GestureId, LiveReload, Project, SaveState, Selection, Step, Waker};
 use loam_runtime::Output;
 use loam_scene::{AssetKind, ClassId, Key, Record, ScriptError, Snippet};
 use loam_ui_assets::Severity;
 use rustc_hash::FxHashMap;
 
 pub(crate) use context::{Context, DraggedAssets, DraggedEntities, OpenWorld};
+pub(crate) use derived::Derived;
 pub(crate) use imports::{ImportReport, ImportRequest, Remedy};
 pub(crate) use log::{Line, Log};
 pub(crate) use play::{Offer, OfferedChange, Play, PlayRequest};
@@ -26,10 +28,13 @@ pub(crate) use request::{Confirmation, Edit, Request, ShellRequest, Travel, View
 
 use crate::preferences::Tools;
 use crate::stage::Stage;
+use crate::thumbnails::Thumbnails;
 
 pub(crate) struct Session {
     pub(crate) project: Project,
     pub(crate) stage: Stage,
+    pub(crate) thumbnails: Thumbnails,
+    pub(crate) waiting: derived::Waiting,
     pub(crate) log: Log,
     pub(crate) tools: Tools,
     /// When there are any, Properties and the Edit menu are about these instead of the selected entities.
@@ -54,12 +59,16 @@ pub(crate) struct Session {
     pub(crate) edit_revision: u64,
     /// Grows whenever an asset changes.
     pub(crate) asset_revision: u64,
+    /// The latest `edit_revision` that is in the file, which is where sizes come from.
+    pub(crate) saved_revision: u64,
+    /// The assets that have changed since the preview in Properties last took this list.
+    pub(crate) changed_assets: Vec<Key>,
     /// The world on the stage, and the selection that is outlined there.
     shown: Selection,
     loading: Option<background::Loading>,
     drag: Option<GestureId>,
     reload: Option<LiveReload>,
-    waker: Waker,
+    pub(crate) waker: Waker,
 }
 
 const CHECKPOINT_STEP: &str = "checkpoint step";
@@ -72,6 +81,8 @@ impl Session {
         let reload = LiveReload::start(&project, waker.clone()).map_err(|error| log.error(error)).ok();
         Self {
             stage: Stage::new(project.assets().clone(), waker.clone()),
+            thumbnails: Thumbnails::default(),
+            waiting: derived::Waiting::default(),
             project,
             log,
             tools,
@@ -89,6 +100,8 @@ impl Session {
             revision: 0,
             edit_revision: 0,
             asset_revision: 0,
+            saved_revision: 0,
+            changed_assets: Vec::new(),
             shown: Selection::default(),
             loading: None,
             drag: None,
@@ -187,6 +200,7 @@ impl Session {
     /// Takes in what background work has finished. Returns when to call again, unless woken sooner.
     pub(crate) fn poll(&mut self, now: Instant) -> Option<Instant> {
         self.finish_exports();
+        self.waiting = derived::Waiting::default();
         self.take_game_frame();
         self.finish_imports();
         let reports = self.reload.as_mut().map(|reload| reload.poll(&mut self.project, now)).unwrap_or_default();
@@ -219,6 +233,9 @@ impl Session {
             }
             self.show(&changes);
             self.problems.follow(&assets, self.shown.world(), &changes);
+        }
+        if matches!(self.project.save_state(), SaveState::Saved) && self.project.gesture().is_none() {
+            self.saved_revision = self.edit_revision;
         }
         changes.warnings.into_iter().for_each(|warning| self.log.push(Line::new(Severity::Warning, warning)));
         self.stage.poll_resources().into_iter().for_each(|error| self.log.error(error));
@@ -263,6 +280,7 @@ impl Session {
         self.preview_errors.retain(|_, error| error.script.is_none_or(|script| !changed.contains(&script)));
         self.reload.iter_mut().for_each(|reload| reload.note_changes(assets, changed));
         self.stage.refresh_resources(changed);
+        self.changed_assets.extend(changed);
         self.reload_into_game(changed);
     }
 

@@ -18,11 +18,13 @@ use crate::preferences::Preferences;
 use crate::question::{Answer, ask};
 use crate::session::{ImportRequest, Play, ShellRequest};
 use crate::templates;
+use crate::thumbnails::Thumbnails;
 
 /// The whole application, for a window or a test harness to drive.
 pub struct Studio {
     preferences: Preferences,
     gpu: Option<RenderState>,
+    thumbnail_directory: Option<PathBuf>,
     editor: Option<Editor>,
     files: FileChooser,
     export_directory: Option<PathBuf>,
@@ -45,13 +47,21 @@ impl Studio {
         Self::with_preferences(ctx, Preferences::load(preferences_file), gpu)
     }
 
+    /// Gives the projects that are opened from now on thumbnails, which are kept in this directory.
+    pub fn keep_thumbnails_in(&mut self, directory: PathBuf) {
+        self.thumbnail_directory = Some(directory);
+    }
+
     /// Shows a project in place of whatever was open.
     pub fn open(&mut self, ctx: &egui::Context, project: Project) {
         self.close_project(ctx);
         self.preferences.note_opened(project.path());
         let name = project.path().file_stem().unwrap_or_default().display();
         ctx.send_viewport_cmd(ViewportCommand::Title(format!("{name} – Loam")));
-        self.editor = Some(Editor::new(ctx, project, &self.preferences, self.gpu.clone()));
+        let thumbnails =
+            self.thumbnail_directory.clone().map(|cache| Thumbnails::new(ctx, project.assets().clone(), cache));
+        let editor = self.editor.insert(Editor::new(ctx, project, &self.preferences, self.gpu.clone()));
+        editor.session.thumbnails = thumbnails.unwrap_or_default();
         (self.error, self.remember_at) = (None, Some(0.0));
     }
 
@@ -59,9 +69,9 @@ impl Studio {
         self.editor.as_ref().map(|editor| &editor.session.project)
     }
 
-    /// Whether a world, an import, a mesh or a game's first frame is still on its way.
+    /// Whether a world, an import, a mesh, a listing, a thumbnail or a game's first frame is still on its way.
     pub fn is_busy(&self) -> bool {
-        self.editor.as_ref().is_some_and(|editor| editor.session.is_busy())
+        self.editor.as_ref().is_some_and(|editor| editor.session.is_busy() || editor.session.waiting.is_noted())
     }
 
     /// Where in the window the viewport shows a point of the world.
@@ -75,6 +85,7 @@ impl Studio {
         Self {
             preferences,
             gpu,
+            thumbnail_directory: None,
             editor,
             files: FileChooser::default(),
             export_directory,

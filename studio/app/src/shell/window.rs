@@ -44,6 +44,8 @@ pub(crate) fn open_window(project: Option<Project>) -> Result<()> {
     };
     let create = |context: &eframe::CreationContext<'_>| {
         let mut studio = Studio::with_preferences(&context.egui_ctx, preferences, context.wgpu_render_state.clone());
+        let caches = dirs::cache_dir().unwrap_or_else(std::env::temp_dir);
+        studio.keep_thumbnails_in(caches.join("loam").join("thumbnails"));
         project.into_iter().for_each(|project| studio.open(&context.egui_ctx, project));
         Ok(Box::new(studio) as Box<dyn eframe::App>)
     };

@@ -3,14 +3,19 @@
 
 mod assets;
 mod bindings;
+mod browser;
 mod colliders;
 mod entities;
 mod export;
+mod kit;
 mod knobs;
+mod materials;
 mod play;
+mod previews;
 mod problems;
 mod properties;
 mod scripts;
 mod shell;
 mod support;
+mod thumbnails;
 mod viewport;

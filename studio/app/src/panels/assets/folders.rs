@@ -4,7 +4,7 @@ use loam_ui_assets::{DropPosition, ListRow, Tokens, VirtualList, icons};
 use rustc_hash::FxHashSet;
 
 use super::accept_drop;
-use crate::actions::{self, edit};
+use crate::actions::assets;
 use crate::session::{Context, DraggedAssets, Edit, ViewRequest};
 
 #[derive(Default)]
@@ -24,13 +24,16 @@ struct Row {
 }
 
 impl FolderTree {
-    pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
-        if self.made_for.replace(cx.session.asset_revision) != self.made_for {
+    /// Tells whether a folder was clicked.
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) -> bool {
+        let is_dragging = cx.session.project.gesture().is_some();
+        if !is_dragging && self.made_for.replace(cx.session.asset_revision) != self.made_for {
             self.rebuild(cx);
         }
         ui.add_space(Tokens::SPACE_SMALL);
         VirtualList::new("folders", self.rows.len())
-            .show(ui, |ui, rows| rows.for_each(|index| self.show_row(ui, cx, index)));
+            .show(ui, |ui, rows| rows.filter(|index| self.show_row(ui, cx, *index)).count() > 0)
+            .inner
     }
 
     fn rebuild(&mut self, cx: &Context<'_>) {
@@ -54,7 +57,7 @@ impl FolderTree {
         }
     }
 
-    fn show_row(&mut self, ui: &mut Ui, cx: &Context<'_>, index: usize) {
+    fn show_row(&mut self, ui: &mut Ui, cx: &Context<'_>, index: usize) -> bool {
         let Row { folder, depth, has_subfolders } = self.rows[index];
         let color = Tokens::of(ui.ctx()).text_dim;
         let asset = folder.and_then(|key| cx.assets().get(key));
@@ -72,7 +75,7 @@ impl FolderTree {
         if accept_drop(&shown.response, cx, folder) {
             shown.paint_drop_indicator(ui, DropPosition::Inside);
         }
-        let Some(key) = folder else { return };
+        let Some(key) = folder else { return shown.response.clicked() };
         if shown.expander_clicked {
             self.made_for = None;
             if !self.collapsed.remove(&key) {
@@ -83,6 +86,7 @@ impl FolderTree {
             cx.request(ViewRequest::RevealAsset(key));
         }
         shown.response.dnd_set_drag_payload(DraggedAssets(vec![key]));
-        shown.response.context_menu(|ui| actions::show_menu(ui, &[&[&edit::RENAME, &edit::DELETE]], cx));
+        shown.response.context_menu(|ui| assets::show_menu(ui, cx, key));
+        shown.response.clicked()
     }
 }

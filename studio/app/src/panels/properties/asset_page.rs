@@ -1,75 +1,129 @@
-//! What Properties says of an asset, besides its fields.
+//! What Properties shows of the selected assets.
 
-use egui::{RichText, Ui};
+use std::sync::Arc;
+
+use eframe::egui_wgpu::RenderState;
+use egui::{Label, RichText, Ui};
 use loam_edit::Asset;
 use loam_scene::{AssetKind, Key, Library};
-use loam_ui_assets::{Card, ListRow, Severity, Tokens, banner, icons, primary_button, property_row};
+use loam_ui_assets::{Severity, Tokens, banner, checkbox, icons, primary_button, property_row};
 
+use super::links::Links;
+use super::preview::Preview;
+use super::sheet::Section;
+use super::{cards, scrolling, show_heading};
 use crate::actions::assets;
-use crate::looks::{asset_color, asset_icon, counted};
-use crate::session::{Context, ViewRequest};
+use crate::looks::{asset_icon, byte_size};
+use crate::preferences::Tab;
+use crate::session::{Context, Derived, Edit, ViewRequest};
 
+#[derive(Default)]
 pub(super) struct AssetPage {
-    pub(super) key: Key,
-    uses: Vec<Key>,
-    used_by: Vec<Key>,
+    pub(super) preview: Preview,
+    keys: Arc<[Key]>,
+    /// Whether they are marked "Always include"; `None` if only some are.
+    are_marked: Option<bool>,
+    /// As of an edit revision and a saved revision.
+    links: Derived<(Arc<[Key]>, u64, u64), Links>,
 }
 
-const MOST_LISTED: usize = 50;
-
 impl AssetPage {
-    pub(super) fn new(cx: &Context<'_>, key: Key) -> Self {
-        Self { key, uses: cx.assets().uses(key), used_by: cx.assets().outside_users(&[key]) }
+    pub(super) fn new(gpu: Option<RenderState>) -> Self {
+        Self { preview: Preview::new(gpu), ..Self::default() }
     }
 
-    pub(super) fn show_summary(&self, ui: &mut Ui, cx: &Context<'_>, asset: &Asset) {
-        let folder = asset.parent.map(|parent| cx.assets().path(parent));
-        let source = asset.source.as_ref().map(|source| source.file(cx.assets().directory()).display().to_string());
-        for (label, text) in [("Kind", Some(asset.kind.to_string())), ("Folder", folder), ("Source", source)] {
-            if let Some(text) = text.filter(|_| asset.kind != AssetKind::Settings) {
-                property_row(label).show(ui, |ui| ui.add(egui::Label::new(text).truncate()));
-            }
+    pub(super) fn refresh(&mut self, cx: &Context<'_>) {
+        if *self.keys != *cx.session.selected_assets {
+            self.keys = cx.session.selected_assets.as_slice().into();
         }
-        if let Some(error) = asset.script.as_ref().and_then(|script| script.error.as_ref()) {
-            banner(ui, Severity::Error, &error.to_string(), &[]);
-        }
-        if cx.assets().owning_model(self.key).is_some() {
-            let message = "It comes from its model's file. Duplicate it to get one that you can change.";
-            if banner(ui, Severity::Info, message, &["Duplicate"]).is_some() {
-                crate::actions::edit::DUPLICATE.trigger(cx);
-            }
-        }
-        let opening = match asset.kind {
-            AssetKind::Script => Some("Edit script"),
-            AssetKind::World => (cx.selection().world() != Some(self.key)).then_some("Open world"),
-            _ => (cx.open.is_some() && assets::is_placeable(cx, self.key)).then_some("Add to the world"),
-        };
-        if opening.is_some_and(|text| ui.vertical_centered_justified(|ui| primary_button(ui, text)).inner.clicked()) {
-            assets::open(cx, self.key);
-        }
+        let mut marks = self.keys.iter().filter_map(|key| Some(cx.assets().get(*key)?.always_include));
+        self.are_marked = marks.next().filter(|first| marks.all(|mark| mark == *first));
     }
 
-    pub(super) fn show_dependencies(&self, ui: &mut Ui, cx: &Context<'_>) {
-        let tokens = Tokens::of(ui.ctx());
-        let lists = [(icons::ARROW_UP_RIGHT, "Uses", &self.uses), (icons::ARROW_DOWN_LEFT, "Used by", &self.used_by)];
-        for (icon, title, keys) in lists.into_iter().filter(|(_, _, keys)| !keys.is_empty()) {
-            Card::new(title, icon, title).subtitle(&counted(keys.len(), "asset", "assets")).show(ui, |ui| {
-                for (key, kind) in keys.iter().take(MOST_LISTED).filter_map(|key| Some((*key, cx.assets().kind(*key)?)))
-                {
-                    let path = cx.assets().path(key);
-                    if ListRow::new(key, &path)
-                        .icon(asset_icon(kind), asset_color(kind, tokens))
-                        .show(ui)
-                        .response
-                        .clicked()
-                    {
-                        cx.request(ViewRequest::RevealAsset(key));
+    /// The heading and the preview stay in sight while the rest scrolls.
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, sections: &[Section]) {
+        let keys = self.keys.clone();
+        let only = if let [key] = *keys { cx.assets().get(key).map(|asset| (key, asset)) } else { None };
+        let question = (keys.clone(), cx.session.edit_revision, cx.session.saved_revision);
+        self.links.ask(cx, question, |assets, (keys, ..)| Links::of(assets, keys));
+        let (subject, height) = (assets::subject(cx, &keys), ui.available_height());
+        egui::Frame::new().inner_margin(egui::Margin { bottom: 0, ..egui::Margin::same(6) }).show(ui, |ui| {
+            ui.set_max_height(height);
+            show_heading(ui, only.as_ref().map_or(icons::FILES, |(_, asset)| asset_icon(asset.kind)), &subject);
+            only.iter().for_each(|(key, asset)| self.preview.show(ui, cx, *key, asset.kind));
+        });
+        scrolling(ui, only.as_ref().map(|(_, asset)| asset.kind), 0, |ui| {
+            let links = self.links.get(|(asked, ..)| *asked == keys);
+            let size = links.map(|links| byte_size(links.bytes));
+            let show_rows = |ui: &mut Ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                match &only {
+                    Some((key, asset)) => {
+                        self.preview.show_facts(ui, cx, *key, asset.kind);
+                        show_summary(ui, cx, asset, size);
                     }
+                    None => drop(property_row("Size").show(ui, |ui| ui.label(size.unwrap_or_default()))),
                 }
-                if keys.len() > MOST_LISTED {
-                    ui.label(RichText::new(format!("and {} more", keys.len() - MOST_LISTED)).color(tokens.text_dim));
-                }
-            });
+                show_inclusion(ui, cx, self.are_marked, only.as_ref().map(|(_, asset)| &**asset));
+            };
+            if *keys != [Asset::SETTINGS] {
+                ui.scope(show_rows);
+            }
+            links.inspect(|links| links.replaceable.show_rows(ui, cx));
+            only.iter().for_each(|(key, asset)| show_actions(ui, cx, *key, asset));
+            for section in sections {
+                ui.push_id(keys.first(), |ui| cards::show_card(ui, cx, section, 0, &subject));
+            }
+            links.inspect(|links| links.show(ui, cx));
+        });
+    }
+}
+
+fn show_summary(ui: &mut Ui, cx: &Context<'_>, asset: &Asset, size: Option<String>) {
+    let kind = Vec::from_iter([asset.kind.to_string()].into_iter().chain(size)).join(", ");
+    let folder = asset.parent.map(|parent| cx.assets().path(parent));
+    let source = asset.source.as_ref().map(|source| source.file(cx.assets().directory()).display().to_string());
+    for (label, text) in [("Kind", Some(kind)), ("Folder", folder), ("Source", source)] {
+        if let Some(text) = text {
+            property_row(label).show(ui, |ui| ui.add(Label::new(text).truncate()));
         }
     }
+}
+
+fn show_inclusion(ui: &mut Ui, cx: &Context<'_>, are_marked: Option<bool>, only: Option<&Asset>) {
+    if only.is_some_and(|asset| asset.kind == AssetKind::World && !asset.always_include) {
+        return;
+    }
+    let tip = "Keeps it, and whatever it holds or uses, from being an orphan even if nothing uses it";
+    property_row("Always include").tooltip(tip).show(ui, |ui| {
+        if let Some(include) = checkbox(ui, are_marked, "Always include") {
+            assets::set_always_include(cx, include);
+        }
+        if let Some(holder) = only.and_then(|asset| cx.assets().always_included_by(asset.parent?)) {
+            let note = RichText::new(format!("Included with {}", cx.assets().path(holder)));
+            ui.add(Label::new(note.color(Tokens::of(ui.ctx()).text_dim)).truncate());
+        }
+    });
+}
+
+fn show_actions(ui: &mut Ui, cx: &Context<'_>, key: Key, asset: &Asset) {
+    if let Some(error) = asset.script.as_ref().and_then(|script| script.error.as_ref()) {
+        banner(ui, Severity::Error, &error.to_string(), &[]);
+    }
+    let (text, act): (_, fn(&Context<'_>, Key)) = match asset.kind {
+        AssetKind::Script => ("Edit script", assets::open),
+        AssetKind::World if cx.selection().world() != Some(key) => ("Open world", assets::open),
+        _ if cx.open.is_some() && assets::is_placeable(cx, key) => ("Add to the world", assets::add_to_world),
+        _ => return,
+    };
+    ui.horizontal(|ui| {
+        ui.add_space(Tokens::SPACE);
+        if primary_button(ui, text).clicked() {
+            act(cx, key);
+        }
+        if asset.kind == AssetKind::Model && ui.button("Show its parts").clicked() {
+            cx.request(Edit::ShowFolder(Some(key)));
+            cx.request(ViewRequest::ShowTab(Tab::Assets));
+        }
+    });
 }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use egui::{RichText, Ui};
 use loam_edit::commands::{self, FieldOwner};
-use loam_scene::{Class, ClassId, Component, EditError, Entity, Key, Library, Record, WorldEditor};
+use loam_scene::{Class, ClassId, Component, EditError, Entity, Key, Library, Record, WorldEditor, builtin};
 use loam_ui_assets::{Card, Severity, TextField, Tokens, banner, icons, property_row};
 
 use super::binding::Binding;
 use super::injections;
-use super::rows::show_field;
+use super::rows::{show_field, show_slots, show_weights};
 use super::sheet::Section;
 use crate::actions::menu_button;
 use crate::looks::class_icon;
@@ -17,6 +17,18 @@ use crate::session::{Context, Edit, ViewRequest};
 
 /// `subject` says whose card it is, for the names of steps.
 pub(super) fn show_card(ui: &mut Ui, cx: &Context<'_>, section: &Section, index: usize, subject: &str) {
+    show_card_with(ui, cx, section, index, subject, |_| ());
+}
+
+/// As [`show_card`], with something above the fields.
+pub(super) fn show_card_with(
+    ui: &mut Ui,
+    cx: &Context<'_>,
+    section: &Section,
+    index: usize,
+    subject: &str,
+    add_top: impl FnOnce(&mut Ui),
+) {
     let title = cx.assets().class_name(&section.class_id);
     let mut card = Card::new((&section.class_id, index), class_icon(&section.class_id), &title);
     if matches!(section.owner, FieldOwner::Components(..)) {
@@ -27,6 +39,7 @@ pub(super) fn show_card(ui: &mut Ui, cx: &Context<'_>, section: &Section, index:
         card = card.enabled(are_alike.then_some(component.is_enabled())).subtitle(label).button(icons::TRASH, "Remove");
     }
     let shown = card.show(ui, |ui| {
+        add_top(ui);
         // Typing that is under way must not land on the next selection.
         ui.push_id(cx.selection().active(), |ui| show_body(ui, cx, section, subject));
     });
@@ -64,7 +77,13 @@ pub(super) fn show_body(ui: &mut Ui, cx: &Context<'_>, section: &Section, subjec
     }
     injections::show_problems(ui, cx, section);
     let binding = Binding::new(cx, &section.owner, subject);
-    section.rows.iter().for_each(|row| show_field(ui, &binding, row, 0));
+    for row in &section.rows {
+        match &section.class_id {
+            class if *class == builtin::MORPH.id && !row.members.is_empty() => show_weights(ui, &binding, row),
+            class if *class == builtin::MESH_SLOTS.id => show_slots(ui, &binding, row),
+            _ => show_field(ui, &binding, row, 0),
+        }
+    }
 
     let note = |ui: &mut Ui, text: String| {
         drop(ui.add(egui::Label::new(RichText::new(text).color(tokens.text_faint)).truncate()))

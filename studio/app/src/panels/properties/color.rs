@@ -1,8 +1,7 @@
-use egui::color_picker::{Alpha, color_picker_hsva_2d, show_color_at};
-use egui::ecolor::Hsva;
+use egui::color_picker::show_color_at;
 use egui::{Color32, Popup, PopupCloseBehavior, Sense, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
 use loam_scene::{Color, Value};
-use loam_ui_assets::{TextField, Tokens};
+use loam_ui_assets::{NumberField, TextField, Tokens, color_picker};
 
 use super::binding::Binding;
 use super::sheet::Row;
@@ -34,16 +33,25 @@ pub(super) fn show(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
 }
 
 fn show_picker(ui: &mut Ui, binding: &Binding<'_>, color: Color) {
-    // A grey has no hue, so the picker's own state is kept for as long as it gives the same colour.
-    let as_color = |hsva: Hsva| Color::from_linear(hsva.to_rgba_unmultiplied());
-    let [red, green, blue, alpha] = color.to_linear();
-    let kept = ui.data(|data| data.get_temp::<Hsva>(ui.id())).filter(|kept| as_color(*kept) == color);
-    let mut hsva = kept.unwrap_or_else(|| Hsva::from_rgba_unmultiplied(red, green, blue, alpha));
-    ui.spacing_mut().slider_width = 275.0;
-    if color_picker_hsva_2d(ui, &mut hsva, Alpha::OnlyBlend) {
-        ui.data_mut(|data| data.insert_temp(ui.id(), hsva));
-        binding.drag(move |_| as_color(hsva).into());
+    const WIDTH: f32 = 244.0;
+    ui.set_width(WIDTH);
+    ui.spacing_mut().item_spacing = vec2(Tokens::SPACE_SMALL, Tokens::SPACE);
+    if let Some(picked) = color_picker(ui, color.0) {
+        binding.drag(move |_| Color(picked).into());
     }
+    ui.horizontal(|ui| {
+        for (index, (name, letter)) in
+            [("Red", " R"), ("Green", " G"), ("Blue", " B"), ("Alpha", " A")].into_iter().enumerate()
+        {
+            let level = move |color: Color| (f64::from(color.0[index]) * 255.0).round();
+            let field = NumberField::new(name, Some(level(color))).range(0.0..=255.0).integer(true).suffix(letter);
+            binding.follow(field.width((WIDTH - 3.0 * Tokens::SPACE_SMALL) / 4.0).show(ui).event, move |edit, old| {
+                let mut color = old.as_color().unwrap_or(Color::WHITE);
+                color.0[index] = (edit.apply(level(color)) / 255.0) as f32;
+                color.into()
+            });
+        }
+    });
 }
 
 /// Six digits, or eight with opacity; three or four stand for each digit twice.

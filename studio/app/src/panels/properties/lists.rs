@@ -22,6 +22,7 @@ pub(super) struct Item<'a> {
 
 /// A nested list with more items than this starts folded, and so do the named records of any such list.
 const MOST_UNFOLDED: usize = 4;
+const MOST_UNFOLDED_AT_TOP: usize = 16;
 const ARROWS_WIDTH: f32 = 16.0;
 
 impl Folds {
@@ -35,7 +36,7 @@ impl Folds {
         item: Option<Item<'_>>,
     ) -> bool {
         let starts_folded = match row.field.kind {
-            FieldKind::List(_) => depth > 0 && row.members.len() > MOST_UNFOLDED,
+            FieldKind::List(_) => row.members.len() > if depth > 0 { MOST_UNFOLDED } else { MOST_UNFOLDED_AT_TOP },
             _ => name_of(row).is_some() && item.is_some_and(|item| item.length > MOST_UNFOLDED),
         };
         ui.data_mut(|data| *data.get_temp_mut_or(self.0.with(binding.salt()), !starts_folded))

@@ -1,4 +1,4 @@
-//! The property grid. It knows no component: all that it shows comes from the schema.
+//! The property grid. Its rows come from the schema, but for an `Animator`'s scrubber, morph weights and a mesh's slots.
 
 mod add_component;
 mod asset_page;
@@ -8,43 +8,56 @@ mod color;
 mod control;
 mod editors;
 mod injections;
+mod links;
 mod lists;
+mod preview;
 mod references;
+mod replacing;
 mod rows;
+mod scrubber;
 mod sheet;
 
 use asset_page::AssetPage;
 use binding::Binding;
-use egui::{Frame, RichText, ScrollArea, Ui};
+use eframe::egui_wgpu::RenderState;
+use egui::{Frame, Margin, RichText, ScrollArea, Ui};
 use loam_edit::commands;
-use loam_scene::Library;
+use loam_scene::{Key, Library, builtin};
 use loam_ui_assets::{Tokens, empty_state, icons, strong};
+use scrubber::Scrubber;
 use sheet::Section;
 
-use crate::actions::{assets, file};
-use crate::looks::{asset_icon, counted, entity_icon};
-use crate::session::{Context, OpenWorld, ViewRequest};
+use crate::actions::file;
+use crate::looks::entity_icon;
+use crate::session::{Context, OpenWorld, Session, ViewRequest};
 
 #[derive(Default)]
 pub(crate) struct PropertiesPanel {
     sections: Vec<Section>,
-    asset: Option<AssetPage>,
+    assets: AssetPage,
     /// The session's revision that the two were made for.
     made_for: Option<u64>,
+    scrubber: Scrubber,
+    /// The entity whose scrubber was on screen in this frame, and the clip and seconds that it stood at.
+    scrubbed: Option<(Key, Option<(Key, f32)>)>,
+    /// The entity that the viewport may be showing in such a pose.
+    posed: Option<Key>,
 }
 
 /// While this many entities are dragged, the grid waits for the drag to end.
 const TOO_MANY_TO_FOLLOW: usize = 1000;
 
 impl PropertiesPanel {
+    pub(crate) fn new(gpu: Option<RenderState>) -> Self {
+        Self { assets: AssetPage::new(gpu), ..Self::default() }
+    }
+
     pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
         self.refresh(cx);
-        let selected_assets = cx.session.selected_assets.len();
-        if selected_assets > 1 {
-            let title = format!("{} selected", counted(selected_assets, "asset", "assets"));
-            return empty_state(ui, icons::FILES, &title, "Drag them into a folder or the viewport.");
+        if !cx.session.selected_assets.is_empty() {
+            return self.assets.show(ui, cx, &self.sections);
         }
-        if self.asset.is_none() && self.sections.is_empty() {
+        if self.sections.is_empty() {
             empty_state(
                 ui,
                 icons::CURSOR_CLICK,
@@ -57,15 +70,24 @@ impl PropertiesPanel {
             return;
         }
         let page = ui.max_rect();
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            Frame::new().inner_margin(6).show(ui, |ui| match (&self.asset, &cx.open) {
-                (Some(asset), _) => self.show_asset(ui, cx, asset),
-                (None, Some(open)) => self.show_entities(ui, cx, open),
-                (None, None) => {}
-            });
-        });
-        if self.asset.is_none() {
-            add_component::accept_dropped_scripts(ui, cx, page);
+        scrolling(ui, "entities", 6, |ui| cx.open.iter().for_each(|open| self.show_entities(ui, cx, open)));
+        add_component::accept_dropped_scripts(ui, cx, page);
+    }
+
+    /// Draws the preview and poses the scrubbed entity. Call it in every frame, after the edits and before the viewport.
+    pub(crate) fn draw(&mut self, ctx: &egui::Context, session: &mut Session) {
+        self.assets.preview.draw(ctx, session);
+        // While a game runs, the scene is the game's.
+        if session.play.is_some() {
+            return;
+        }
+        let (entity, moment) = self.scrubbed.take().unzip();
+        if let Some(left) = std::mem::replace(&mut self.posed, entity).filter(|left| Some(*left) != entity) {
+            session.stage.scrub(left, None);
+        }
+        match entity {
+            Some(entity) => session.stage.scrub(entity, moment.flatten()),
+            None => self.scrubber = Scrubber::default(),
         }
     }
 
@@ -75,15 +97,15 @@ impl PropertiesPanel {
         if is_waiting || self.made_for.replace(cx.session.revision) == self.made_for {
             return;
         }
-        self.asset = cx.session.selected_assets.first().map(|key| AssetPage::new(cx, *key));
-        self.sections = match (&self.asset, &cx.open) {
-            (Some(asset), _) => Section::of_asset(asset.key, cx.assets()).into_iter().collect(),
-            (None, Some(open)) => Section::of_entities(open, entities, cx.assets()),
-            (None, None) => Vec::new(),
+        self.assets.refresh(cx);
+        self.sections = match (&cx.session.selected_assets[..], &cx.open) {
+            ([only], _) => Section::of_asset(*only, cx.assets()).into_iter().collect(),
+            ([], Some(open)) => Section::of_entities(open, entities, cx.assets()),
+            _ => Vec::new(),
         };
     }
 
-    fn show_entities(&self, ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
+    fn show_entities(&mut self, ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
         let Some((properties, components)) = self.sections.split_first() else { return };
         let entities = cx.selection().entities();
         let only = if let [only] = entities { open.world.entity(*only) } else { None };
@@ -109,25 +131,26 @@ impl PropertiesPanel {
             rows.for_each(|row| rows::show_field(ui, &binding, row, 0));
         });
         ui.add_space(Tokens::SPACE_SMALL);
-        components.iter().enumerate().for_each(|(index, section)| cards::show_card(ui, cx, section, index, &subject));
+        for (index, section) in components.iter().enumerate() {
+            let is_scrubbable = section.class_id == builtin::ANIMATOR.id && cx.session.play.is_none();
+            cards::show_card_with(ui, cx, section, index, &subject, |ui| {
+                if let ([entity], Some((animator, _)), true, None) =
+                    (entities, &section.component, is_scrubbable, self.scrubbed)
+                {
+                    let moment = self.scrubber.show(ui, cx, *entity, &scrubber::clips_of(&animator.values));
+                    self.scrubbed = Some((*entity, moment));
+                }
+            });
+        }
         ui.add_space(Tokens::SPACE_SMALL);
         add_component::show_button(ui, cx, open);
     }
+}
 
-    fn show_asset(&self, ui: &mut Ui, cx: &Context<'_>, page: &AssetPage) {
-        let Some(asset) = cx.assets().get(page.key) else { return };
-        show_heading(ui, asset_icon(asset.kind), &asset.name);
-        page.show_summary(ui, cx, &asset);
-        ui.add_space(Tokens::SPACE_SMALL);
-        let subject = assets::subject(cx, &[page.key]);
-        for section in &self.sections {
-            let is_editable = cx.assets().owning_model(page.key).is_none();
-            ui.push_id(page.key, |ui| {
-                ui.add_enabled_ui(is_editable, |ui| cards::show_card(ui, cx, section, 0, &subject))
-            });
-        }
-        page.show_dependencies(ui, cx);
-    }
+/// Fills the rest of the panel. Pages with the same salt share how far they are scrolled.
+fn scrolling(ui: &mut Ui, salt: impl std::hash::Hash, top: i8, add_contents: impl FnOnce(&mut Ui)) {
+    let area = ScrollArea::vertical().id_salt(salt).auto_shrink(false);
+    area.show(ui, |ui| Frame::new().inner_margin(Margin { top, ..Margin::same(6) }).show(ui, add_contents));
 }
 
 fn show_heading(ui: &mut Ui, icon: &str, title: &str) {

@@ -7,33 +7,59 @@ use loam_ui_assets::{PickerItem, SearchPicker, Tokens, icon_button, icons};
 use super::binding::Binding;
 use super::sheet::Row;
 use crate::looks::{Query, asset_icon, entity_icon};
-use crate::session::{DraggedAssets, DraggedEntities, ViewRequest};
+use crate::session::{Context, DraggedAssets, DraggedEntities, ViewRequest};
 
 pub(super) fn asset(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, kind: Option<AssetKind>) {
-    let assets = binding.cx.assets();
-    let is_wanted = |found: AssetKind| {
-        kind.map_or(!matches!(found, AssetKind::Folder | AssetKind::Settings), |kind| kind.accepts(found))
+    let cx = binding.cx;
+    let target = Target {
+        read: Value::as_asset,
+        write: Value::Asset,
+        hint: "Find an asset",
+        describe: &|key| describe_asset(cx, key),
+        picture_of: &|key| cx.session.thumbnails.small(key),
+        find: &|query| find_assets(cx, kind, query),
     };
-    let describe = |key: Key| {
-        let asset = assets.get(key)?;
-        let detail = asset.parent.map(|parent| assets.path(parent)).unwrap_or_default();
-        Some(PickerItem { icon: asset_icon(asset.kind), text: asset.name.to_string(), detail })
-    };
-    let find = |query: &Query| {
-        let kinds = AssetKind::ALL.iter().copied().filter(|kind| is_wanted(*kind));
-        let paths = kinds
-            .flat_map(|kind| assets.of_kind(kind))
-            .map(|key| (assets.owning_model(key).is_some(), assets.path(key), key));
-        let mut found = Vec::from_iter(paths.filter(|(_, path, _)| query.matches(path)));
-        found.sort();
-        found.into_iter().map(|(_, _, key)| key).collect()
-    };
-    let target =
-        Target { read: Value::as_asset, write: Value::Asset, hint: "Find an asset", describe: &describe, find: &find };
     let (field, go_to) = target.show(ui, binding, row, label);
-    go_to.inspect(|key| binding.cx.request(ViewRequest::RevealAsset(*key)));
+    go_to.inspect(|key| cx.request(ViewRequest::RevealAsset(*key)));
+    dropped_asset(ui, cx, &field, kind).inspect(|key| binding.set(Value::Asset(*key)));
+}
+
+/// A field that holds nothing, and gives the asset that is picked in it or dropped on it.
+pub(super) fn choose_asset(ui: &mut Ui, cx: &Context<'_>, kind: AssetKind, label: &str, prompt: &str) -> Option<Key> {
+    let prompt = RichText::new(prompt).color(Tokens::of(ui.ctx()).text_dim);
+    let field = show_field(ui, Button::new(prompt), ui.available_width(), label);
+    let picked = SearchPicker::new(&field, "Find an asset").show_with_pictures(
+        |typed| find_assets(cx, Some(kind), &Query::new(typed)),
+        |key| describe_asset(cx, *key).unwrap_or_else(nothing),
+        |key| cx.session.thumbnails.small(*key),
+    );
+    picked.or(dropped_asset(ui, cx, &field, Some(kind)))
+}
+
+fn is_wanted(wanted: Option<AssetKind>, found: AssetKind) -> bool {
+    wanted.map_or(!matches!(found, AssetKind::Folder | AssetKind::Settings), |wanted| wanted.accepts(found))
+}
+
+fn describe_asset(cx: &Context<'_>, key: Key) -> Option<PickerItem> {
+    let asset = cx.assets().get(key)?;
+    let detail = asset.parent.map(|parent| cx.assets().path(parent)).unwrap_or_default();
+    Some(PickerItem { icon: asset_icon(asset.kind), text: asset.name.to_string(), detail })
+}
+
+fn find_assets(cx: &Context<'_>, wanted: Option<AssetKind>, query: &Query) -> Vec<Key> {
+    let assets = cx.assets();
+    let kinds = AssetKind::ALL.iter().copied().filter(|kind| is_wanted(wanted, *kind));
+    let paths = kinds
+        .flat_map(|kind| assets.of_kind(kind))
+        .map(|key| (assets.owning_model(key).is_some(), assets.path(key), key));
+    let mut found = Vec::from_iter(paths.filter(|(_, path, _)| query.matches(path)));
+    found.sort();
+    found.into_iter().map(|(_, _, key)| key).collect()
+}
+
+fn dropped_asset(ui: &Ui, cx: &Context<'_>, field: &Response, wanted: Option<AssetKind>) -> Option<Key> {
     let dragged = field.dnd_hover_payload::<DraggedAssets>().and_then(|dragged| dragged.0.first().copied());
-    accept_drop(ui, &field, binding, dragged.filter(|key| assets.kind(*key).is_some_and(is_wanted)).map(Value::Asset));
+    dropped(ui, field, dragged.filter(|key| cx.assets().kind(*key).is_some_and(|kind| is_wanted(wanted, kind))))
 }
 
 pub(super) fn entity(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
@@ -51,12 +77,13 @@ pub(super) fn entity(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str)
         write: Value::Entity,
         hint: "Find an entity",
         describe: &describe,
+        picture_of: &|_| None,
         find: &find,
     };
     let (field, go_to) = target.show(ui, binding, row, label);
     go_to.inspect(|key| binding.cx.select([*key]));
     let dragged = field.dnd_hover_payload::<DraggedEntities>().and_then(|dragged| dragged.0.first().copied());
-    accept_drop(ui, &field, binding, dragged.map(Value::Entity));
+    dropped(ui, &field, dragged).inspect(|key| binding.set(Value::Entity(*key)));
 }
 
 /// What differs between a reference to an asset and one to an entity.
@@ -65,6 +92,7 @@ struct Target<'a> {
     write: fn(Key) -> Value,
     hint: &'static str,
     describe: &'a dyn Fn(Key) -> Option<PickerItem>,
+    picture_of: &'a dyn Fn(Key) -> Option<egui::TextureId>,
     find: &'a dyn Fn(&Query) -> Vec<Key>,
 }
 
@@ -74,24 +102,24 @@ impl Target<'_> {
         let tokens = Tokens::of(ui.ctx());
         let key = row.shared_value().and_then(self.read);
         let item = key.and_then(self.describe);
-        let text = match (&item, key) {
-            (Some(item), _) => RichText::new(format!("{}  {}", item.icon, item.text)),
-            (None, Some(_)) => RichText::new("Missing").color(tokens.warning),
-            (None, None) => RichText::new(if row.mixed.any() { "Mixed" } else { "None" }).color(tokens.text_faint),
+        let button = match (&item, key.and_then(self.picture_of)) {
+            (Some(item), Some(picture)) => {
+                Button::new((egui::Image::new((picture, vec2(16.0, 16.0))).corner_radius(2), item.text.as_str()))
+            }
+            (Some(item), None) => Button::new(format!("{}  {}", item.icon, item.text)),
+            _ if key.is_some() => Button::new(RichText::new("Missing").color(tokens.warning)),
+            _ => Button::new(RichText::new(if row.mixed.any() { "Mixed" } else { "None" }).color(tokens.text_faint)),
         };
         let room_for_arrow = if item.is_some() { Tokens::ROW_HEIGHT + Tokens::SPACE_SMALL } else { 0.0 };
-        let size = vec2((ui.available_width() - room_for_arrow).max(0.0), Tokens::ROW_HEIGHT);
-        let button = Button::new(text).right_text(RichText::new(icons::CARET_DOWN).color(tokens.text_dim));
-        let field = ui.add_sized(size, button.truncate().fill(tokens.field).stroke((1.0, tokens.border)));
-        field.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, ui.is_enabled(), label));
+        let field = show_field(ui, button, ui.available_width() - room_for_arrow, label);
 
         let find = |typed: &str| {
             let nothing = (typed.is_empty() && !row.field.required).then_some(None);
             nothing.into_iter().chain((self.find)(&Query::new(typed)).into_iter().map(Some)).collect()
         };
-        let nothing = || PickerItem { icon: icons::PROHIBIT, text: "None".to_owned(), detail: String::new() };
         let describe = |key: &Option<Key>| key.and_then(self.describe).unwrap_or_else(nothing);
-        if let Some(picked) = SearchPicker::new(&field, self.hint).show(find, describe) {
+        let picture_of = |key: &Option<Key>| key.and_then(self.picture_of);
+        if let Some(picked) = SearchPicker::new(&field, self.hint).show_with_pictures(find, describe, picture_of) {
             binding.set(picked.map_or(Value::Nil, self.write));
         }
         let goes_there = item
@@ -100,11 +128,22 @@ impl Target<'_> {
     }
 }
 
-fn accept_drop(ui: &Ui, field: &Response, binding: &Binding<'_>, hovering: Option<Value>) {
-    let Some(value) = hovering.filter(|_| ui.is_enabled()) else { return };
+fn show_field(ui: &mut Ui, button: Button<'_>, width: f32, label: &str) -> Response {
+    let tokens = Tokens::of(ui.ctx());
+    let button = button.right_text(RichText::new(icons::CARET_DOWN).color(tokens.text_dim)).truncate();
+    let size = vec2(width.max(0.0), Tokens::ROW_HEIGHT);
+    let field = ui.add_sized(size, button.fill(tokens.field).stroke((1.0, tokens.border)));
+    field.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, ui.is_enabled(), label));
+    field
+}
+
+fn nothing() -> PickerItem {
+    PickerItem { icon: icons::PROHIBIT, text: "None".to_owned(), detail: String::new() }
+}
+
+/// Lights the field up while something hovers over it, and gives that when it is let go.
+fn dropped(ui: &Ui, field: &Response, hovering: Option<Key>) -> Option<Key> {
+    let key = hovering.filter(|_| ui.is_enabled())?;
     ui.painter().rect_stroke(field.rect, Tokens::RADIUS, (1.5, Tokens::of(ui.ctx()).accent), StrokeKind::Inside);
-    if ui.input(|input| input.pointer.any_released()) {
-        egui::DragAndDrop::clear_payload(ui.ctx());
-        binding.set(value);
-    }
+    ui.input(|input| input.pointer.any_released()).then(|| egui::DragAndDrop::clear_payload(ui.ctx())).map(|()| key)
 }

@@ -1,8 +1,8 @@
 //! A row for each field, and beneath it the rows of its members or items.
 
 use egui::Ui;
-use loam_scene::FieldKind;
-use loam_ui_assets::property_row;
+use loam_scene::{AssetKind, FieldKind};
+use loam_ui_assets::{NumberField, property_row};
 
 use super::binding::Binding;
 use super::lists::{self, Folds, Item};
@@ -12,6 +12,35 @@ use crate::looks::field_label;
 
 pub(super) fn show_field(ui: &mut Ui, parent: &Binding<'_>, row: &Row, depth: usize) {
     show_row(ui, &parent.member(&row.field.name), row, &field_label(&row.field.name), depth, None);
+}
+
+/// A `Morph`'s targets, each as a slider under its name. The mesh decides which there are.
+pub(super) fn show_weights(ui: &mut Ui, parent: &Binding<'_>, targets: &Row) {
+    let list = parent.member(&targets.field.name);
+    for (index, target) in targets.members.iter().enumerate() {
+        let label = lists::name_of(target).map_or_else(|| format!("Target {}", index + 1), str::to_owned);
+        let weight = target.value.as_record().and_then(|target| target.get("weight")?.as_number()).unwrap_or_default();
+        let slider = NumberField::new(&label, Some(weight)).range(weight.min(0.0)..=weight.max(1.0));
+        let shown =
+            property_row(&label).id_salt(index).is_set(targets.is_set && weight != 0.0).show(ui, |ui| slider.show(ui));
+        let binding = list.item(index).member(&"weight".into());
+        binding.follow(shown.inner.event, |edit, old| edit.apply(old.as_number().unwrap_or_default()).into());
+        if shown.reset_clicked {
+            binding.set(0.0.into());
+        }
+    }
+}
+
+/// A mesh's materials. There is one for each of its parts, so none can be added or removed.
+pub(super) fn show_slots(ui: &mut Ui, parent: &Binding<'_>, slots: &Row) {
+    let list = parent.member(&slots.field.name);
+    for (index, slot) in slots.members.iter().enumerate() {
+        let label = format!("Material {}", index + 1);
+        let editor = |ui: &mut Ui| references::asset(ui, &list.item(index), slot, &label, Some(AssetKind::Material));
+        if property_row(&label).is_set(slots.is_set && index == 0).show(ui, editor).reset_clicked {
+            list.reset();
+        }
+    }
 }
 
 fn show_row(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, depth: usize, item: Option<Item<'_>>) {

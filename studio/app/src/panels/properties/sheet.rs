@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use glam::BVec3;
+use loam_edit::Assets;
 use loam_edit::commands::FieldOwner;
 use loam_scene::{
     Class, ClassId, Component, Entity, Field, FieldKind, Key, Library, Name, Record, Value, builtin, euler_degrees,
@@ -76,9 +77,15 @@ impl Section {
         sections
     }
 
-    pub(super) fn of_asset(key: Key, library: &dyn Library) -> Option<Self> {
-        let (class, values) = (builtin::asset_class(library.info(key)?.kind)?, library.values(key));
-        Some(Self::new(&class.id, Some(class.clone()), FieldOwner::Asset(key), vec![&values], vec![&values]))
+    pub(super) fn of_asset(key: Key, assets: &Assets) -> Option<Self> {
+        let (class, asset) = (builtin::asset_class(assets.kind(key)?)?, assets.get(key)?);
+        Some(Self::new(
+            &class.id,
+            Some(class.clone()),
+            FieldOwner::Asset(key),
+            vec![&asset.values],
+            vec![asset.overrides()],
+        ))
     }
 
     fn new(

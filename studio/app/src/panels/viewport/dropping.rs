@@ -2,13 +2,14 @@
 
 use egui::{Pos2, Response, Ui};
 use glam::Vec3;
-use loam_scene::Place;
+use loam_edit::Command;
+use loam_scene::{AssetKind, Key, Place, builtin};
 use loam_ui_assets::Tokens;
 
 use super::picking::Picker;
 use super::view::View;
 use crate::actions::assets;
-use crate::session::{Context, DraggedAssets};
+use crate::session::{Context, DraggedAssets, Edit};
 
 /// The surface or ground under a point, or failing those a spot `distance` ahead. It is on the grid when snapping is on.
 pub(super) fn spot_under(cx: &Context<'_>, view: View, point: Pos2, distance: f32) -> Vec3 {
@@ -23,14 +24,18 @@ pub(super) fn spot_under(cx: &Context<'_>, view: View, point: Pos2, distance: f3
     if tools.snapping { rounded(tools.snap_metres).with_y(rounded(0.001).y) } else { rounded(0.001) }
 }
 
-/// Models become instances. Scripts and materials go to the entity under the pointer.
+/// Models become instances. A script goes to the entity under the pointer, and a material or texture to the surface.
 pub(super) fn accept_assets(ui: &Ui, area: &Response, picker: &Picker<'_>, distance: f32) {
     let Picker { cx, view, .. } = *picker;
-    let Some((dragged, point)) = area.dnd_hover_payload::<DraggedAssets>().zip(ui.ctx().pointer_latest_pos()) else {
+    let hovering = area.dnd_hover_payload::<DraggedAssets>().zip(ui.ctx().pointer_latest_pos());
+    let paint = hovering.as_ref().and_then(|(dragged, point)| Some((*dragged.0.first()?, *point)));
+    if try_paint(ui, area, picker, paint.filter(|(asset, _)| assets::is_paint(cx, *asset))) {
         return;
-    };
+    }
+    let Some((dragged, point)) = hovering else { return };
     let is_released = area.dnd_release_payload::<DraggedAssets>().is_some();
-    let target = picker.part_at(point).filter(|_| dragged.0.iter().all(|key| assets::is_applicable(cx, *key)));
+    let is_script = |key: &Key| cx.assets().kind(*key) == Some(AssetKind::Script);
+    let target = picker.part_at(point).filter(|_| dragged.0.iter().all(is_script));
     if let Some(entity) = target.map(|part| picker.whole(part)) {
         ui.painter().circle_stroke(point, 14.0, (2.0, Tokens::DARK.accent));
         if is_released {
@@ -50,4 +55,28 @@ pub(super) fn accept_assets(ui: &Ui, area: &Response, picker: &Picker<'_>, dista
     } else {
         ui.ctx().set_cursor_icon(egui::CursorIcon::NotAllowed);
     }
+}
+
+/// Shows a material or texture on the mesh under the pointer, or with Shift on its whole instance, as a drag that
+/// letting go makes a step of. Tells whether there is such a mesh.
+fn try_paint(ui: &Ui, area: &Response, picker: &Picker<'_>, hovering: Option<(Key, Pos2)>) -> bool {
+    let Picker { cx, open, .. } = *picker;
+    let has_mesh = |key: &Key| open.world.entity(*key).is_some_and(|e| e.component_of(&builtin::MESH.id).is_some());
+    let target = hovering.and_then(|(paint, point)| {
+        let part = picker.part_at(point).filter(has_mesh)?;
+        ui.painter().circle_stroke(point, 14.0, (2.0, Tokens::DARK.accent));
+        Some((paint, part, ui.input(|input| input.modifiers.shift)))
+    });
+    let id = area.id.with("painted");
+    let shown = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, None), target));
+    let is_under_way = cx.session.project.gesture().is_some();
+    match target {
+        Some((paint, part, is_whole)) if target != shown || !is_under_way => {
+            let entities = if is_whole { open.world.subtree(picker.whole(part)).collect() } else { vec![part] };
+            cx.request(Edit::Drag(assets::paint(cx, open.key, entities, paint)));
+        }
+        None if shown.is_some() && is_under_way => cx.request(Edit::Drag(Command::new("", |_| Ok(())))),
+        _ => {}
+    }
+    target.is_some()
 }

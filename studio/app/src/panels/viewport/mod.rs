@@ -27,8 +27,8 @@ use loam_ui_assets::{Tokens, empty_state, icons};
 use navigation::Navigation;
 pub(crate) use orbit::Orbit;
 use picking::Picker;
-use picture::Picture;
-use view::View;
+pub(super) use picture::Picture;
+pub(super) use view::View;
 
 use crate::actions::{self, create, edit, file};
 use crate::session::{Context, Edit, OpenWorld, Play, Session};

@@ -25,7 +25,7 @@ impl Default for Orbit {
 }
 
 impl Orbit {
-    pub(super) fn camera(&self) -> Camera {
+    pub(crate) fn camera(&self) -> Camera {
         let lens = Lens {
             projection: Projection::Perspective { degrees_high: DEGREES_HIGH },
             near: (self.distance * 0.01).clamp(0.002, 1.0),
@@ -34,48 +34,48 @@ impl Orbit {
         Camera { position: self.pivot() + self.rotation() * Vec3::Z * self.distance, rotation: self.rotation(), lens }
     }
 
-    pub(super) fn pivot(&self) -> Vec3 {
+    pub(crate) fn pivot(&self) -> Vec3 {
         self.pivot.into()
     }
 
-    pub(super) fn distance(&self) -> f32 {
+    pub(crate) fn distance(&self) -> f32 {
         self.distance
     }
 
     /// Goes round the pivot.
-    pub(super) fn orbit(&mut self, drag: Vec2) {
+    pub(crate) fn orbit(&mut self, drag: Vec2) {
         self.yaw -= drag.x * RADIANS_PER_POINT;
         self.pitch = (self.pitch - drag.y * RADIANS_PER_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);
     }
 
     /// Turns on the spot.
-    pub(super) fn look(&mut self, drag: Vec2) {
+    pub(crate) fn look(&mut self, drag: Vec2) {
         let before = self.camera().position;
         self.orbit(drag * 0.7);
         self.shift(before - self.camera().position);
     }
 
     /// Slides so that things at the pivot's depth follow the pointer, in a view `height` points high.
-    pub(super) fn pan(&mut self, drag: Vec2, height: f32) {
+    pub(crate) fn pan(&mut self, drag: Vec2, height: f32) {
         let metres_per_point = 2.0 * self.distance * (DEGREES_HIGH.to_radians() / 2.0).tan() / height.max(1.0);
         self.fly(Vec3::new(-drag.x, drag.y, 0.0) * metres_per_point);
     }
 
     /// Moves by metres along the camera's own axes.
-    pub(super) fn fly(&mut self, step: Vec3) {
+    pub(crate) fn fly(&mut self, step: Vec3) {
         self.shift(self.rotation() * step);
     }
 
-    pub(super) fn shift(&mut self, offset: Vec3) {
+    pub(crate) fn shift(&mut self, offset: Vec3) {
         self.pivot = (self.pivot() + offset).clamp(Vec3::splat(-1e7), Vec3::splat(1e7)).into();
     }
 
     /// Positive amounts go closer.
-    pub(super) fn zoom(&mut self, amount: f32) {
+    pub(crate) fn zoom(&mut self, amount: f32) {
         self.distance = (self.distance * (-amount).exp()).clamp(0.05, 1e6);
     }
 
-    pub(super) fn frame(&mut self, bounds: Bounds) {
+    pub(crate) fn frame(&mut self, bounds: Bounds) {
         let radius = Some(bounds.size().length() / 2.0).filter(|radius| *radius > 1e-4).unwrap_or(1.5);
         self.shift(bounds.center() - self.pivot());
         self.distance = (1.1 * radius / (DEGREES_HIGH.to_radians() / 2.0).sin()).clamp(0.05, 1e6);

@@ -7,12 +7,12 @@ use eframe::egui_wgpu::RenderState;
 use egui::TextureId;
 use loam_render::{Camera, DrawScene, Options, Pacer, Renderer, Target};
 
-pub(super) struct Picture {
+pub(crate) struct Picture {
     gpu: RenderState,
     renderer: Renderer,
     target: Target,
     size: [u32; 2],
-    pub(super) texture: TextureId,
+    pub(crate) texture: TextureId,
     /// What it shows, so that it is drawn again only when that changes.
     drawn: Option<(u64, [u32; 2], Camera, Options)>,
     pacer: Pacer,
@@ -27,7 +27,7 @@ struct Timer {
 }
 
 impl Picture {
-    pub(super) fn new(gpu: RenderState) -> Self {
+    pub(crate) fn new(gpu: RenderState) -> Self {
         let info = gpu.adapter.get_info();
         let renderer = Renderer::new(&gpu.device, &gpu.queue, &info);
         let target = Target::new(&gpu.device, 1, 1);
@@ -37,7 +37,7 @@ impl Picture {
         Self { gpu, renderer, target, size: [1, 1], texture, drawn: None, pacer: Pacer::default(), timer }
     }
 
-    pub(super) fn draw(
+    pub(crate) fn draw(
         &mut self,
         ctx: &egui::Context,
         scene: &mut DrawScene,

@@ -4,33 +4,33 @@ use loam_render::{Camera, Ray};
 
 /// A camera and the part of the window that shows its picture.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct View {
-    pub(super) camera: Camera,
-    pub(super) rect: Rect,
+pub(crate) struct View {
+    pub(crate) camera: Camera,
+    pub(crate) rect: Rect,
 }
 
 impl View {
-    pub(super) fn aspect(&self) -> f32 {
+    pub(crate) fn aspect(&self) -> f32 {
         self.rect.width().max(1.0) / self.rect.height().max(1.0)
     }
 
-    pub(super) fn device_coordinates(&self, point: Pos2) -> Vec2 {
+    pub(crate) fn device_coordinates(&self, point: Pos2) -> Vec2 {
         let offset = (point - self.rect.center()) * 2.0 / self.rect.size().max(egui::Vec2::splat(1.0));
         Vec2::new(offset.x, -offset.y)
     }
 
-    pub(super) fn ray(&self, point: Pos2) -> Ray {
+    pub(crate) fn ray(&self, point: Pos2) -> Ray {
         self.camera.ray(self.device_coordinates(point), self.aspect())
     }
 
     /// `None` for a point behind the camera.
-    pub(super) fn project(&self, point: Vec3) -> Option<Pos2> {
+    pub(crate) fn project(&self, point: Vec3) -> Option<Pos2> {
         let place = self.camera.project(point, self.aspect())?;
         Some(pos2(place.x * self.rect.width(), -place.y * self.rect.height()) / 2.0 + self.rect.center().to_vec2())
     }
 
     /// The part of a line that is in front of the camera.
-    pub(super) fn project_line(&self, from: Vec3, to: Vec3) -> Option<[Pos2; 2]> {
+    pub(crate) fn project_line(&self, from: Vec3, to: Vec3) -> Option<[Pos2; 2]> {
         let depth =
             |point: Vec3| (point - self.camera.position).dot(self.camera.forward()) - self.camera.lens.near * 1.01;
         let clipped = |end: Vec3, other: Vec3| match depth(end) {

@@ -1,0 +1,212 @@
+//! Choosing a clip and a moment of it, and cutting clips out of a longer one.
+
+use egui::{Align, Button, Layout, Rangef, RichText, Ui, WidgetInfo, WidgetType};
+use loam_edit::commands::{self, FieldOwner};
+use loam_edit::{Assets, Command};
+use loam_scene::animation::{Span, clip_name};
+use loam_scene::{AssetKind, Key, Library, Record, Value};
+use loam_ui_assets::{
+    NumberEvent, NumberField, PickerItem, SearchPicker, TextField, Timeline, TimelineEvent, Tokens, icon_button,
+    icon_toggle, icons, primary_button,
+};
+
+use crate::looks::Query;
+use crate::session::{Context, Derived};
+
+#[derive(Default)]
+pub(super) struct Scrubber {
+    /// The entity or asset that the rest is about.
+    subject: Option<Key>,
+    chosen: Option<Key>,
+    /// On the source file's timeline. `None` leaves the pose alone.
+    time: Option<f32>,
+    is_playing: bool,
+    /// The range and the name of the clip that is being marked.
+    cut: Option<(Rangef, String)>,
+    /// Of a clip, as of an asset revision.
+    landmarks: Derived<(Key, u64), Landmarks>,
+}
+
+#[derive(Default)]
+struct Landmarks {
+    key_times: Vec<f32>,
+    /// The clips that were cut from it.
+    cuts: Vec<(Rangef, String)>,
+}
+
+/// The clips that an `Animator` names, with the one that it plays first.
+pub(super) fn clips_of(animator: &Record) -> Vec<Key> {
+    let first = animator.get("clip").and_then(Value::as_asset);
+    let listed = animator.get("clips").and_then(Value::as_list).unwrap_or_default().iter().filter_map(Value::as_asset);
+    first.into_iter().chain(listed.filter(|clip| Some(*clip) != first)).collect()
+}
+
+impl Scrubber {
+    /// `clips` are offered before the project's others. Gives the clip to pose by, and the seconds from its start.
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, subject: Key, clips: &[Key]) -> Option<(Key, f32)> {
+        if self.subject != Some(subject) {
+            // A clip by itself has no other pose to show.
+            let time = (clips.first() == Some(&subject)).then_some(f32::MIN);
+            *self = Self { subject: Some(subject), time, ..Self::default() };
+        }
+        let clip = self.chosen.filter(|clip| cx.assets().get(*clip).is_some()).or(clips.first().copied());
+        let Some(clip) = clip else {
+            self.show_picker(ui, cx, None, clips);
+            return None;
+        };
+        let span = Span::from_values(&cx.assets().values(clip));
+        self.landmarks.ask(cx, (clip, cx.session.asset_revision), |assets, (clip, _)| Landmarks::of(assets, *clip));
+        self.advance(ui, &span);
+        ui.horizontal(|ui| self.show_buttons(ui, cx, clip, &span, clips));
+        self.show_timeline(ui, clip, &span);
+        self.show_cut(ui, cx, clip, &span);
+        self.time.map(|time| (clip, time - span.start))
+    }
+
+    fn advance(&mut self, ui: &Ui, span: &Span) {
+        self.time = self.time.map(|time| time.clamp(span.start, span.end));
+        if self.is_playing {
+            let stretch = self.cut.as_ref().map_or(Rangef::new(span.start, span.end), |(range, _)| *range);
+            let time = self.time.unwrap_or(stretch.min).max(stretch.min) + ui.input(|input| input.stable_dt.min(0.25));
+            self.is_playing = stretch.span() > 0.0;
+            self.time = Some(stretch.min + (time - stretch.min) % stretch.span().max(f32::MIN_POSITIVE));
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn show_buttons(&mut self, ui: &mut Ui, cx: &Context<'_>, clip: Key, span: &Span, clips: &[Key]) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let (icon, label) = if self.is_playing { (icons::PAUSE, "Pause clip") } else { (icons::PLAY, "Play clip") };
+        if icon_toggle(ui, icon, label, None, self.is_playing).clicked() {
+            self.is_playing ^= true;
+            ui.ctx().request_repaint();
+        }
+        if ui
+            .add_enabled_ui(self.time.is_some(), |ui| icon_button(ui, icons::STOP, "Stop posing", None))
+            .inner
+            .clicked()
+        {
+            (self.time, self.is_playing) = (None, false);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if icon_toggle(ui, icons::SCISSORS, "Split into clips", None, self.cut.is_some()).clicked() {
+                self.cut = self.cut.is_none().then(|| (Rangef::new(span.start, span.end), String::new()));
+            }
+            let seconds = self.time.map_or(0.0, |time| time - span.start);
+            if icon_button(ui, icons::DIAMOND, "Add an event here", None).clicked() {
+                cx.request(add_event(cx, clip, seconds));
+            }
+            let clock = RichText::new(format!(" {:.2} s ", span.start + seconds)).monospace().size(Tokens::TEXT_SMALL);
+            ui.label(clock.color(Tokens::of(ui.ctx()).text_dim));
+            self.show_picker(ui, cx, Some(clip), clips);
+        });
+    }
+
+    fn show_picker(&mut self, ui: &mut Ui, cx: &Context<'_>, clip: Option<Key>, clips: &[Key]) {
+        let assets = cx.assets();
+        let name_of = |clip: Key| assets.get(clip).map(|clip| clip_name(&clip.name).to_owned()).unwrap_or_default();
+        let button = Button::new(clip.map_or("Try a clip".to_owned(), name_of)).right_text(icons::CARET_DOWN);
+        let button = ui.add_sized([ui.available_width(), Tokens::ROW_HEIGHT], button.truncate());
+        button.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "Clip to scrub"));
+        let find = |typed: &str| {
+            let (query, others) = (Query::new(typed), assets.of_kind(AssetKind::Clip));
+            let all = clips.iter().copied().chain(others.into_iter().filter(|other| !clips.contains(other)));
+            let mut found = Vec::from_iter(all.filter(|clip| query.matches(&assets.path(*clip))));
+            found.sort_by_cached_key(|clip| !name_of(*clip).eq_ignore_ascii_case(typed));
+            found
+        };
+        let describe = |clip: &Key| {
+            let owner = assets.owning_model(*clip).filter(|_| !clips.contains(clip));
+            let seconds = Span::from_values(&assets.values(*clip)).seconds();
+            let detail = format!("{}   {seconds:.2} s", owner.map(|model| assets.path(model)).unwrap_or_default());
+            PickerItem { icon: icons::FILM_STRIP, text: name_of(*clip), detail }
+        };
+        if let Some(clip) = SearchPicker::new(&button, "Find a clip").show(find, describe) {
+            (self.chosen, self.time, self.cut) = (Some(clip), Some(f32::MIN), None);
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn show_timeline(&mut self, ui: &mut Ui, clip: Key, span: &Span) {
+        let none = Landmarks::default();
+        let landmarks = self.landmarks.get(|(asked, _)| *asked == clip).unwrap_or(&none);
+        let marks = Vec::from_iter(span.events.iter().map(|event| (span.start + event.time, event.name.as_str())));
+        let (whole, range) = (Rangef::new(span.start, span.end), self.cut.as_ref().map(|(range, _)| *range));
+        let timeline = Timeline { span: whole, time: self.time, marks: &marks, bands: &landmarks.cuts, range };
+        let time = match (timeline.show(ui), &mut self.cut) {
+            (Some(TimelineEvent::RangeStart(time)), Some((range, _))) => {
+                range.min = landmarks.snapped(time, whole).min(range.max);
+                range.min
+            }
+            (Some(TimelineEvent::RangeFinish(time)), Some((range, _))) => {
+                range.max = landmarks.snapped(time, whole).max(range.min);
+                range.max
+            }
+            (Some(TimelineEvent::Seek(time)), _) => time,
+            _ => return,
+        };
+        (self.time, self.is_playing) = (Some(time), false);
+        ui.ctx().request_repaint();
+    }
+
+    fn show_cut(&mut self, ui: &mut Ui, cx: &Context<'_>, source: Key, span: &Span) {
+        let Some((range, name)) = &mut self.cut else { return };
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = Tokens::SPACE_SMALL;
+            for (label, end) in [("Range start", &mut range.min), ("Range finish", &mut range.max)] {
+                let field = NumberField::new(label, Some((*end).into())).range(span.start.into()..=span.end.into());
+                if let Some(NumberEvent::Scrub(edit) | NumberEvent::Commit(edit)) = field.width(52.0).show(ui).event {
+                    *end = *self.time.insert(edit.apply((*end).into()) as f32);
+                }
+            }
+            let width = ui.available_width() - 76.0;
+            if let Some(typed) =
+                TextField::new("Name of the clip", Some(name)).hint("Name").width(width).show(ui).committed
+            {
+                *name = typed;
+            }
+            if ui.add_enabled_ui(range.span() > 0.0, |ui| primary_button(ui, "Cut clip")).inner.clicked() {
+                let name = std::mem::take(name);
+                let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("Clip").to_owned();
+                let Rangef { min, max } = std::mem::replace(range, Rangef::new(range.max, span.end));
+                cx.request(Command::new(format!("Cut clip {name}"), move |transaction| {
+                    transaction.add_cut_clip(source, &name, decimal(min), decimal(max)).map(drop)
+                }));
+            }
+        });
+    }
+}
+
+impl Landmarks {
+    fn of(assets: &Assets, clip: Key) -> Self {
+        let data = assets.clip(clip);
+        let densest = data.iter().flat_map(|data| &data.tracks).max_by_key(|track| track.times.len());
+        let cut = |key: Key| {
+            let cut = assets.get(key).filter(|asset| asset.kind == AssetKind::Clip)?;
+            let span = Span::from_values(&cut.values);
+            Some((Rangef::new(span.start, span.end), clip_name(&cut.name).to_owned()))
+        };
+        let key_times = densest.map(|track| track.times.clone()).unwrap_or_default();
+        Self { key_times, cuts: assets.used_by(clip).into_iter().filter_map(cut).collect() }
+    }
+
+    /// The time of a key that is within a few points on screen, or else the nearest hundredth of a second.
+    fn snapped(&self, time: f32, whole: Rangef) -> f32 {
+        let nearest = self.key_times.iter().copied().min_by(|a, b| (a - time).abs().total_cmp(&(b - time).abs()));
+        let key = nearest.filter(|key| (key - time).abs() < whole.span() / 50.0);
+        whole.clamp(key.unwrap_or((time * 100.0).round() / 100.0))
+    }
+}
+
+/// The shortest decimal that gives the same 32-bit number, so that 0.8 is not stored as 0.800000011920929.
+fn decimal(seconds: f32) -> f64 {
+    seconds.to_string().parse().unwrap_or(seconds.into())
+}
+
+fn add_event(cx: &Context<'_>, clip: Key, seconds: f32) -> Command {
+    let event = Record::EMPTY.with("time", (f64::from(seconds) * 1e3).round() / 1e3).with("name", "event");
+    let label = format!("Add an event to {}", crate::actions::assets::subject(cx, &[clip]));
+    commands::set_field(label, FieldOwner::Asset(clip), vec!["events".into()], move |old| {
+        Some(old.as_list().unwrap_or_default().iter().cloned().chain([event.clone().into()]).collect())
+    })
+}

@@ -1,0 +1,52 @@
+//! One asset by itself in a neutral studio, as thumbnails and the preview show it.
+
+use std::sync::Arc;
+
+use loam_edit::Assets;
+use loam_scene::draw::{DrawChange, Environment};
+use loam_scene::{AssetKind, Color, Component, Entity, Key, Library, Record, Value, World, builtin};
+
+use crate::stage::Stage;
+
+pub(crate) struct Showcase {
+    key: Key,
+    pub(crate) world: Arc<World>,
+}
+
+impl Showcase {
+    /// A material is shown on a sphere, and a clip on its model. This may read the disk.
+    pub(crate) fn of(assets: &Assets, key: Key) -> Option<Self> {
+        let mesh = |values: Record| {
+            let components = [Component::new(builtin::MESH.id.clone(), values)].into();
+            let rows = vec![(key, Arc::new(Entity { components, ..Entity::default() }))];
+            Some(Self { key, world: Arc::new(World::from_rows(rows, assets)) })
+        };
+        match assets.kind(key)? {
+            AssetKind::Model | AssetKind::Type => Some(Self { key, world: assets.world(key).ok()? }),
+            AssetKind::Mesh => mesh(Record::EMPTY.with("mesh", Value::Asset(key))),
+            AssetKind::Material => mesh(Record::EMPTY.with("shape", "Sphere").with("material", Value::Asset(key))),
+            AssetKind::Clip => {
+                const MOST_CUTS: usize = 16;
+                let sources = std::iter::successors(Some(key), |cut| assets.values(*cut).get("source")?.as_asset());
+                Self::of(assets, sources.take(MOST_CUTS).find_map(|clip| assets.owning_model(clip))?)
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn put_on(&self, stage: &mut Stage) {
+        stage.load(self.key, &self.world);
+        stage.preview.take_output();
+        stage.scene.apply(studio());
+    }
+}
+
+/// A quiet backdrop that lights as a far brighter one would, so that metals have something to mirror.
+pub(crate) fn studio() -> DrawChange {
+    let grey = |shade: f32| Value::Color(Color::rgb(shade, shade * 1.02, shade * 1.08));
+    let sky = Record::EMPTY.with("top", grey(0.42)).with("horizon", grey(0.3)).with("ground", grey(0.27));
+    let sun = Record::EMPTY.with("azimuth", -10.0).with("elevation", 45.0).with("shadows", false);
+    let ambient = Record::EMPTY.with("fromSky", 6.0).with("color", Color::WHITE).with("intensity", 0.05);
+    let settings = Record::EMPTY.with("sky", sky).with("sun", sun).with("ambient", ambient);
+    DrawChange::Environment(Environment::from_values(&settings))
+}

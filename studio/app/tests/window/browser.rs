@@ -1,0 +1,111 @@
+use egui::{Key, Modifiers};
+
+use crate::support::Window;
+
+fn with_materials() -> Window {
+    Window::with(&[], "for _, name in { 'Tile 10', 'Tile 2', 'brass', 'Old/Rust' } do Editor.CreateMaterial(name) end")
+}
+
+#[test]
+fn assets_are_sorted_by_name_with_numbers_in_order_and_by_kind_and_size() {
+    let scripts = &[("Zone", "return {} -- a script that is far larger than any material"), ("Axe", "return {}")];
+    let mut window = Window::with(scripts, "Editor.CreateMaterial('Tile 10') Editor.CreateMaterial('Tile 2')");
+    let names = ["Zone", "Tile 10", "Tile 2", "Axe"];
+    assert_eq!(window.in_order(&names), ["Axe", "Tile 2", "Tile 10", "Zone"]);
+    window.click(&["Show as a list", "Kind column"]);
+    assert_eq!(window.in_order(&names), ["Tile 2", "Tile 10", "Axe", "Zone"]);
+    window.click(&["Size column"]);
+    assert_eq!(window.in_order(&names)[..2], ["Zone", "Axe"]);
+    window.click(&["Size column"]);
+    assert_eq!(window.crash_and_reopen().in_order(&names)[2..], ["Axe", "Zone"]);
+}
+
+#[test]
+fn search_covers_the_project_and_a_kind_brings_out_the_parts_of_models() {
+    let mut window = with_materials();
+    window.import_sails(&["boat"]);
+    let names = ["boat", "Rust", "brass", "Cloth (material)", "Sheet (mesh)"];
+    window.click(&["Filter by kind", "Material"]);
+    assert_eq!(window.in_order(&names), ["Cloth (material)"]);
+    window.click(&["Filter by kind", "All kinds"]);
+    for (typed, found) in [("RUST", "Rust"), ("boat", "boat"), ("sheet", "Sheet (mesh)")] {
+        window.fill_in("Search assets", typed);
+        assert_eq!(window.in_order(&names), [found]);
+    }
+    window.fill_in("Search assets", "nothing like it");
+    assert!(window.shows("Nothing matches"));
+}
+
+#[test]
+fn the_keyboard_walks_selects_opens_renames_and_deletes() {
+    let mut window = with_materials();
+    window.click(&["brass"]);
+    window.press(Modifiers::NONE, Key::ArrowRight);
+    window.press(Modifiers::NONE, Key::F2);
+    window.enter("Tile 3");
+    window.hold(Modifiers::SHIFT);
+    window.press(Modifiers::SHIFT, Key::ArrowRight);
+    window.hold(Modifiers::NONE);
+    window.press(Modifiers::NONE, Key::Delete);
+    assert_eq!(window.steps(), ["Rename Tile 2 to Tile 3", "Delete 2 assets"]);
+
+    window.click(&["brass"]);
+    [Key::Home, Key::Enter, Key::ArrowDown].into_iter().for_each(|key| window.press(Modifiers::NONE, key));
+    assert!(window.shows("Properties of Rust"));
+    window.press(Modifiers::NONE, Key::Backspace);
+    window.press(Modifiers::COMMAND, Key::A);
+    assert!(window.shows("Properties of 3 assets"));
+}
+
+#[test]
+fn a_model_opens_to_its_parts_and_a_new_asset_goes_beside_it() {
+    let mut window = Window::with(&[], "");
+    window.import_sails(&["boat"]);
+    window.double_click("boat");
+    let parts = ["Sheet (mesh)", "Cloth (material)", "Slide (clip)"];
+    assert_eq!(window.in_order(&parts), parts);
+    window.click(&["Add an asset", "New material"]);
+    window.enter("Tar");
+    window.asset("Models/Tar");
+}
+
+#[test]
+fn only_the_assets_on_screen_have_widgets() {
+    let mut window = Window::with(&[], "for number = 1, 2000 do Editor.CreateMaterial('Paint ' .. number) end");
+    assert!(window.shows("Paint 1") && !window.shows("Paint 100"));
+    window.click(&["Paint 1"]);
+    window.press(Modifiers::NONE, Key::End);
+    assert!(window.shows("Paint 1999") && !window.shows("Paint 100"));
+}
+
+#[test]
+fn orphans_are_shown_spared_by_a_mark_and_removed_in_one_step() {
+    let mut window = with_materials();
+    window.click(&["Show orphans", "brass", "Always include"]);
+    assert_eq!(window.in_order(&["brass", "Rust", "Main"]), ["Rust"]);
+    window.click(&["Remove 3 orphans", "Remove"]);
+    assert!(window.shows("No orphans"));
+    assert_eq!(window.steps(), ["Always include brass", "Remove 3 orphans"]);
+    window.undo();
+    window.undo();
+    assert!(window.shows("Remove 4 orphans"));
+}
+
+#[test]
+fn used_by_counts_scripts_and_leads_to_the_users() {
+    let scripts = &[("Maths", "return {}"), ("Door", "local maths = require('Maths') return {}")];
+    let mut window = Window::with(scripts, "cube('Gate'):CreateComponent('Door') cube('Wall')");
+    window.click(&["Maths"]);
+    window.press(Modifiers::NONE, Key::Delete);
+    assert!(window.shows("•  Door") && window.shows("script's text"));
+    window.click(&["Cancel"]);
+    let in_properties = |window: &Window| {
+        use egui_kittest::kittest::Queryable;
+        let places = window.harness.query_all_by_label("Door").map(|node| node.rect().center());
+        places.max_by(|a, b| a.x.total_cmp(&b.x)).unwrap()
+    };
+    window.click_at(in_properties(&window), &[egui::PointerButton::Primary]);
+    assert!(window.shows("Properties of Door"));
+    window.click(&["Select its users in Worlds/Main"]);
+    assert_eq!(window.selected(), ["Gate"]);
+}
