@@ -73,11 +73,12 @@ pub static WORLD_SETTINGS: BuiltIn = declare!(
         Field::record(
             "ambient",
             vec![
-                Field::number("fromSky", 1.0).at_least(0.0).tip("Scales the sky's light and its reflections"),
-                Field::color("color", Color::rgb(1.0, 0.88, 0.66)),
-                Field::number("intensity", 0.15)
+                Field::color("color", Color::rgb(1.0, 0.98, 0.95)),
+                Field::number("intensity", 0.22).at_least(0.0).tip("Even light that reaches every surface"),
+                Field::number("fromSky", 0.5).at_least(0.0).tip("Scales the light that the sky's colours add"),
+                Field::number("fromImage", 1.0)
                     .at_least(0.0)
-                    .tip("Light that reaches every surface, besides the sky's"),
+                    .tip("Scales the light of the sky's image, which replaces both"),
             ],
         ),
         Field::record(

@@ -69,18 +69,24 @@ impl Environment {
         };
         let (height, reach) = number(&get("sun", "elevation")).to_radians().sin_cos();
         let (x, z) = number(&get("sun", "azimuth")).to_radians().sin_cos();
+        let sky_image = get("sky", "image").as_asset();
+        // An image holds all the light of a place.
+        let (sky_light, even_light) = match sky_image {
+            Some(_) => (number(&get("ambient", "fromImage")), 0.0),
+            None => (number(&get("ambient", "fromSky")), number(&get("ambient", "intensity"))),
+        };
         Self {
             sky_top: rgb(&get("sky", "top")),
             sky_horizon: rgb(&get("sky", "horizon")),
             sky_ground: rgb(&get("sky", "ground")),
-            sky_image: get("sky", "image").as_asset(),
+            sky_image,
             sky_rotation: number(&get("sky", "rotation")),
             sky_intensity: number(&get("sky", "intensity")),
-            sky_light: number(&get("ambient", "fromSky")),
+            sky_light,
             towards_sun: Vec3::new(x * reach, height, z * reach),
             sun: rgb(&get("sun", "color")) * number(&get("sun", "intensity")),
             sun_shadows: get("sun", "shadows") == Value::Bool(true),
-            ambient: rgb(&get("ambient", "color")) * number(&get("ambient", "intensity")),
+            ambient: rgb(&get("ambient", "color")) * even_light,
             exposure: number(&get("picture", "exposure")),
             tone_mapping: match get("picture", "toneMapping").as_str() {
                 Some("Filmic") => ToneMapping::Filmic,

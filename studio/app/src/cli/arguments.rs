@@ -225,6 +225,8 @@ pub(super) enum Verb {
         /// What surfaces show
         #[arg(long, value_enum, default_value_t = View::Shaded, ignore_case = true)]
         view: View,
+        #[command(flatten)]
+        pose: Pose,
     },
     /// Run the game, in a window or with --headless
     Play {

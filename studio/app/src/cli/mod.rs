@@ -80,8 +80,8 @@ fn run(verb: Verb) -> Result<bool> {
         Verb::Undo { project } => edit::undo(&project.path)?,
         Verb::Redo { project } => edit::redo(&project.path)?,
         Verb::Compact { project } => edit::compact(&project.path)?,
-        Verb::Render { project, asset, out, size, view } => {
-            return render::render(&project.path, &asset, &out, size, view.into());
+        Verb::Render { project, asset, out, size, view, pose } => {
+            return render::render(&project.path, &asset, &out, size, view.into(), pose.get());
         }
     }
     Ok(true)

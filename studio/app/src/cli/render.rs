@@ -2,16 +2,24 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use glam::Vec3;
-use loam_edit::Project;
-use loam_render::{Camera, Gpu, Options, Renderer, Target, ViewMode};
+use loam_edit::{Project, numbered_clips};
+use loam_render::{Camera, Gpu, Options, Quality, Renderer, Target, ViewMode};
 use loam_runtime::Output;
-use loam_scene::{Bounds, Transform};
+use loam_scene::animation::Span;
+use loam_scene::{Bounds, Library, Transform};
 
 use super::output::{complain, say};
 use crate::stage::Stage;
 
 /// Tells whether the picture is whole: no script failed and every resource could be read.
-pub(super) fn render(path: &Path, asset: &str, out: &Path, [width, height]: [u32; 2], view: ViewMode) -> Result<bool> {
+pub(super) fn render(
+    path: &Path,
+    asset: &str,
+    out: &Path,
+    [width, height]: [u32; 2],
+    view: ViewMode,
+    pose: Option<(usize, f32)>,
+) -> Result<bool> {
     if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
         bail!("'{}' must end in .png", out.display());
     }
@@ -25,6 +33,13 @@ pub(super) fn render(path: &Path, asset: &str, out: &Path, [width, height]: [u32
     let mut stage = Stage::new(assets.clone(), std::sync::Arc::new(|| ()));
     stage.preview.set_show_hidden(true);
     stage.load(key, &*assets.world(key)?);
+    if let Some((number, time)) = pose {
+        let clips = numbered_clips(&stage.preview.world(), number, asset)?;
+        for (entity, clip) in clips {
+            let seconds = time - Span::from_values(&assets.values(clip)).start;
+            stage.preview.scrub(entity, Some((clip, seconds)), &mut |change| stage.scene.apply(change));
+        }
+    }
     let mut errors = stage.wait_for_resources();
     for output in stage.preview.take_output() {
         match output {
@@ -44,10 +59,11 @@ pub(super) fn render(path: &Path, asset: &str, out: &Path, [width, height]: [u32
             Camera::framing(bounds, width as f32 / height as f32)
         }
     };
-    let Gpu { device, queue, info } = Gpu::headless()?;
+    let Gpu { device, queue, .. } = Gpu::headless()?;
     let mut target = Target::new(&device, width, height);
     let options = Options { view, ..Options::default() };
-    Renderer::new(&device, &queue, &info).render(&mut stage.scene, &mut target, &camera, &options);
+    // One picture need not be fluid, so it gets the best quality on any adapter.
+    Renderer::with_quality(&device, &queue, Quality::Full).render(&mut stage.scene, &mut target, &camera, &options);
     let picture = loam_formats::encode_png(&target.read_pixels(&device, &queue)?);
     (out.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(out, picture)))
         .with_context(|| format!("cannot write '{}'", out.display()))?;

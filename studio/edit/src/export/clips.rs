@@ -61,13 +61,7 @@ pub(super) fn pose(
     assets: &Assets,
     scene: &mut Scene,
 ) -> Result<()> {
-    match animators.iter().map(|animator| animator.clips.len()).max().unwrap_or(0) {
-        0 => refuse!("'{}' has no clips", scene.name),
-        count if number >= count => {
-            refuse!("'{}' has no clip {number}; its clips are numbered 0 to {}", scene.name, count - 1)
-        }
-        _ => {}
-    }
+    check_number(animators, number, &scene.name)?;
     for animator in animators {
         let tracks = animator.clips.get(number).map(|clip| animator.tracks(*clip, world, assets, scene));
         for track in tracks.unwrap_or_default() {
@@ -83,4 +77,21 @@ pub(super) fn pose(
         }
     }
     Ok(())
+}
+
+/// Each entity of the world whose animator has a clip with this number, and that clip. `name` is for the error.
+pub fn numbered_clips(world: &World, number: usize, name: &str) -> Result<Vec<(Key, Key)>> {
+    let animators = Vec::from_iter(world.walk(None).filter_map(|key| Animator::of(world, key)));
+    check_number(&animators, number, name)?;
+    Ok(animators.iter().filter_map(|animator| Some((animator.entity, *animator.clips.get(number)?))).collect())
+}
+
+fn check_number(animators: &[Animator], number: usize, name: &str) -> Result<()> {
+    match animators.iter().map(|animator| animator.clips.len()).max().unwrap_or(0) {
+        0 => refuse!("'{name}' has no clips"),
+        count if number >= count => {
+            refuse!("'{name}' has no clip {number}; its clips are numbered 0 to {}", count - 1)
+        }
+        _ => Ok(()),
+    }
 }

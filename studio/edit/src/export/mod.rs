@@ -15,6 +15,7 @@ use loam_scene::{AssetKind, Key, Library};
 
 use crate::error::refuse;
 use crate::{Asset, Assets, Result};
+pub use clips::numbered_clips;
 use files::Files;
 
 /// What to export.
