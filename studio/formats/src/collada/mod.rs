@@ -4,6 +4,8 @@
 //! geometry, skins or transforms is an error. A reference that leads nowhere, and damage to looks or to animation, is a
 //! warning.
 
+#![expect(clippy::mutable_key_type, reason = "an element hashes as its place in the document, which never changes")]
+
 mod animation;
 mod archive;
 mod geometry;

@@ -9,7 +9,7 @@ use super::Result;
 use super::lines::{statements, words};
 use super::maps::MapArguments;
 use crate::numbers::decimal;
-use crate::phong::{Map, Palette, Polarity, Surface, roughness_of};
+use crate::phong::{ClearEnd, Map, Palette, Surface, roughness_of};
 use crate::references::{References, file_stem};
 use crate::values::tidy_name;
 use crate::warnings::Warnings;
@@ -106,7 +106,7 @@ impl<'a> Libraries<'a> {
 
         let mut surface = Surface::new(tidy_name(Some(name)).unwrap_or("Material".into()), definition.is_from_blender);
         surface.color_map = map(&["map_kd"])?;
-        surface.opacity_map = map(&["map_d", "map_opacity"])?.map(|map| (map, Polarity::ZeroIsClear));
+        surface.opacity_map = map(&["map_d", "map_opacity"])?.map(|map| (map, ClearEnd::Zero));
         surface.emissive_map = map(&["map_ke"])?;
         surface.bump_map = map(&BUMP_MAPS)?;
         surface.roughness_map = map(&["map_pr"])?;

@@ -25,7 +25,7 @@ pub(crate) struct Surface {
     pub(crate) is_unlit: bool,
     pub(crate) is_double_sided: bool,
     pub(crate) color_map: Option<Map>,
-    pub(crate) opacity_map: Option<(Map, Polarity)>,
+    pub(crate) opacity_map: Option<(Map, ClearEnd)>,
     pub(crate) emissive_map: Option<Map>,
     /// Of normals, or of heights if it is grey.
     pub(crate) bump_map: Option<Map>,
@@ -48,11 +48,11 @@ pub(crate) struct Map {
 
 /// Which end of an opacity map is clear. Its alpha counts if it has any, and its brightness if not.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Polarity {
-    ZeroIsClear,
+pub(crate) enum ClearEnd {
+    Zero,
     /// But alpha keeps its usual sense, as Maya means it.
-    WhiteIsClear,
-    OneIsClear,
+    White,
+    One,
 }
 
 /// The roughness whose highlight is as wide as that of a Blinn-Phong exponent.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use loam_scene::draw::Image;
 
-use super::{Map, Polarity, Surface, pixels};
+use super::{ClearEnd, Map, Surface, pixels};
 use crate::file::size_in_words;
 use crate::{DecodeError, MAX_MODEL_BYTES, Material, Texture, decode_image, encode_png, probe_image};
 
@@ -19,7 +19,7 @@ pub(crate) struct Palette {
 /// What to make of which textures.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Recipe {
-    Masked { color: Option<usize>, mask: usize, polarity: Polarity },
+    Masked { color: Option<usize>, mask: usize, clear_end: ClearEnd },
     MetallicRoughness { metallic: Option<usize>, roughness: Option<usize> },
     Normals { heights: usize },
 }
@@ -53,8 +53,8 @@ impl Palette {
         let remade = |map: Option<Map>, made: Option<Made>| Some(Map { texture: made?.texture, ..map? });
 
         let (mut color, mut alpha_mode) = (surface.color_map, "Opaque");
-        if let Some((mask, polarity)) = surface.opacity_map {
-            let made = self.make(Recipe::Masked { color: texture(color), mask: mask.texture, polarity })?;
+        if let Some((mask, clear_end)) = surface.opacity_map {
+            let made = self.make(Recipe::Masked { color: texture(color), mask: mask.texture, clear_end })?;
             alpha_mode = made.map_or("Cutout", |made| made.alpha_mode);
             color = remade(color.or(Some(mask)), made).or(color);
         }
@@ -93,7 +93,7 @@ impl Palette {
             return Ok(*made);
         }
         let made = match recipe {
-            Recipe::Masked { color, mask, polarity } if color == Some(mask) && polarity != Polarity::OneIsClear => {
+            Recipe::Masked { color, mask, clear_end } if color == Some(mask) && clear_end != ClearEnd::One => {
                 self.decode(mask).map(|image| Made { texture: mask, alpha_mode: pixels::alpha_mode(&image) })
             }
             _ => self.mix(recipe).map(|(image, name)| self.add_image(&image, name)).transpose()?,
@@ -104,8 +104,8 @@ impl Palette {
     fn mix(&self, recipe: Recipe) -> Option<(Image, String)> {
         let optional = |texture: Option<usize>| texture.map_or(Some(None), |texture| self.decode(texture).map(Some));
         let (image, chief, role) = match recipe {
-            Recipe::Masked { color, mask, polarity } => {
-                let image = pixels::masked(optional(color)?.as_ref(), &self.decode(mask)?, polarity);
+            Recipe::Masked { color, mask, clear_end } => {
+                let image = pixels::masked(optional(color)?.as_ref(), &self.decode(mask)?, clear_end);
                 (image, color.unwrap_or(mask), "with opacity")
             }
             Recipe::MetallicRoughness { metallic, roughness } => {

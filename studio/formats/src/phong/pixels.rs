@@ -3,7 +3,7 @@
 use glam::Vec3;
 use loam_scene::draw::Image;
 
-use super::Polarity;
+use super::ClearEnd;
 
 /// What a colour map's alpha calls for.
 pub(super) fn alpha_mode(image: &Image) -> &'static str {
@@ -18,13 +18,13 @@ pub(super) fn alpha_mode(image: &Image) -> &'static str {
 }
 
 /// The colour map, or white, with the opacity that `mask` gives.
-pub(super) fn masked(color: Option<&Image>, mask: &Image, polarity: Polarity) -> Image {
+pub(super) fn masked(color: Option<&Image>, mask: &Image, clear_end: ClearEnd) -> Image {
     let has_alpha = texels(mask).iter().any(|texel| texel[3] < 255);
     combine([color, Some(mask)], |[[red, green, blue, _], mask]| {
-        let opacity = match (has_alpha, polarity) {
-            (true, Polarity::OneIsClear) => 255 - mask[3],
+        let opacity = match (has_alpha, clear_end) {
+            (true, ClearEnd::One) => 255 - mask[3],
             (true, _) => mask[3],
-            (false, Polarity::ZeroIsClear) => brightness(mask),
+            (false, ClearEnd::Zero) => brightness(mask),
             (false, _) => 255 - brightness(mask),
         };
         [red, green, blue, opacity]

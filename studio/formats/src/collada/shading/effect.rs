@@ -6,7 +6,7 @@ use super::images::Images;
 use super::tool::Tool;
 use crate::collada::Result;
 use crate::collada::xml::Element;
-use crate::phong::{Map, Palette, Polarity, Surface, roughness_of};
+use crate::phong::{ClearEnd, Map, Palette, Surface, roughness_of};
 
 pub(super) struct Effect<'a, 'b> {
     /// The `<instance_effect>`, whose parameters replace those of the effect.
@@ -58,17 +58,17 @@ impl<'a> Effect<'a, '_> {
 
         let color = self.color(transparent).unwrap_or(DVec4::ONE);
         let brightness = color.dot(DVec4::new(0.212_671, 0.715_160, 0.072_169, 0.0));
-        let (opacity, polarity) = match mode.as_str() {
-            "RGB_ZERO" => (1.0 - brightness * amount, Polarity::WhiteIsClear),
-            "A_ZERO" => (1.0 - color.w * amount, Polarity::OneIsClear),
-            "RGB_ONE" => (brightness * amount, Polarity::ZeroIsClear),
-            _ => (color.w * amount, Polarity::ZeroIsClear),
+        let (opacity, clear_end) = match mode.as_str() {
+            "RGB_ZERO" => (1.0 - brightness * amount, ClearEnd::White),
+            "A_ZERO" => (1.0 - color.w * amount, ClearEnd::One),
+            "RGB_ONE" => (brightness * amount, ClearEnd::Zero),
+            _ => (color.w * amount, ClearEnd::Zero),
         };
         let is_mapped = transparent.is_some_and(|transparent| transparent.child("texture").is_some());
         if amount > 0.0 {
-            surface.opacity_map = self.map(transparent)?.map(|map| (map, polarity));
+            surface.opacity_map = self.map(transparent)?.map(|map| (map, clear_end));
         }
-        surface.opacity = if is_mapped && polarity != Polarity::ZeroIsClear { 1.0 } else { opacity };
+        surface.opacity = if is_mapped && clear_end != ClearEnd::Zero { 1.0 } else { opacity };
         if surface.opacity < 0.002 {
             shader.warn(format_args!("its transparency makes the material '{}' invisible", surface.name));
         }
