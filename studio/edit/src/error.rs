@@ -10,6 +10,9 @@ pub enum Error {
     Refused(String),
     #[error("'{asset}' is used by {}", users.iter().map(|user| format!("'{user}'")).collect::<Vec<_>>().join(", "))]
     InUse { asset: String, users: Vec<String> },
+    /// A file's path in the project is that of another file's asset.
+    #[error("{what}; import into another folder, or use --replace")]
+    PathTaken { what: String, by: loam_scene::Key },
     #[error("'{place}' cannot be read: {cause}")]
     Damaged { place: String, cause: DecodeError },
     #[error("the edit is not saved: {0}")]

@@ -14,7 +14,7 @@ userdata!(AssetHandle, "an asset", |asset| asset.0.derive(Key::reserved(0)));
 
 pub(super) static ASSET: ApiSection = ApiSection {
     title: "Asset",
-    doc: "An asset of the project. Materials, clips, worlds and the project's settings also have the \
+    doc: "An asset of the project. Materials, clips, meshes, models, textures, worlds and the project's settings also have the \
           [fields of their kind](#fields-of-assets), which only an edit script can change.",
     members: &[
         method("asset:GetName(): string", "Its name.", |call| call.give(info(call)?.name)),

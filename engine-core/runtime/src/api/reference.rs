@@ -19,7 +19,15 @@ pub fn api_reference() -> String {
     page += "\n## Built-in components\n";
     builtin::addable_components().for_each(|class| describe_class(&mut page, class));
     page += "\n## Fields of assets\n";
-    for class in [&builtin::MATERIAL, &builtin::CLIP, &builtin::WORLD_SETTINGS, &builtin::PROJECT_SETTINGS] {
+    for class in [
+        &builtin::MATERIAL,
+        &builtin::CLIP,
+        &builtin::MESH_SLOTS,
+        &builtin::MODEL_IMPORT,
+        &builtin::TEXTURE_IMPORT,
+        &builtin::WORLD_SETTINGS,
+        &builtin::PROJECT_SETTINGS,
+    ] {
         describe_class(&mut page, class);
     }
     page

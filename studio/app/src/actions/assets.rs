@@ -27,6 +27,7 @@ pub(crate) const FOLDER_MENU: Menu = &[
 /// For the selected assets.
 const ASSET_MENU: Menu = &[
     &[&edit::RENAME, &edit::DUPLICATE, &edit::DELETE],
+    &[&super::sources::REIMPORT],
     &[&Action::new("Always include", icons::PUSH_PIN, |cx| set_always_include(cx, !are_always_included(cx)))
         .on_when(are_always_included)],
 ];

@@ -46,7 +46,7 @@ pub(super) fn show(ui: &Ui, cx: &Context<'_>) -> bool {
         ui.horizontal(|ui| {
             for [name, from, to, command] in EXAMPLES.map(|example| example.map(str::to_owned)) {
                 if ui.button(format!("Add {name}")).clicked() {
-                    converters.push(Converter { from, to, command, ..Converter::default() });
+                    converters.push(Converter { from, to, command: as_installed(command), ..Converter::default() });
                 }
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| primary_button(ui, "Done").clicked()).inner
@@ -57,6 +57,16 @@ pub(super) fn show(ui: &Ui, cx: &Context<'_>) -> bool {
         cx.request(ImportRequest::SetConverters(Converters(converters)));
     }
     !(modal.inner || modal.should_close())
+}
+
+/// Before version 7, ImageMagick's program was `convert`. On Windows that is a disk tool.
+fn as_installed(command: String) -> String {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let has = |program: &str| std::env::split_paths(&path).any(|directory| directory.join(program).is_file());
+    match command.strip_prefix("magick ") {
+        Some(rest) if cfg!(unix) && !has("magick") && has("convert") => format!("convert {rest}"),
+        _ => command,
+    }
 }
 
 /// Tells whether it is kept.

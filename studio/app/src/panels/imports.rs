@@ -22,7 +22,7 @@ pub(crate) struct ImportsPanel {
 
 enum Row<'a> {
     Report(&'a ImportReport, bool),
-    File(&'a ImportReport, &'a FileReport, Option<Remedy>),
+    File(&'a FileReport, Option<Remedy>),
     Message(Severity, &'a str),
 }
 
@@ -45,7 +45,7 @@ impl ImportsPanel {
             for index in shown {
                 match rows[index] {
                     Row::Report(report, is_open) => self.show_report(ui, cx, report, is_open),
-                    Row::File(report, file, remedy) => show_file(ui, cx, index, report, file, remedy),
+                    Row::File(file, remedy) => show_file(ui, cx, index, file, remedy),
                     Row::Message(severity, text) => show_message(ui, cx, index, severity, text),
                 }
             }
@@ -64,7 +64,7 @@ impl ImportsPanel {
             let mut files = report.files.iter().filter(is_shown).peekable();
             rows.extend(files.peek().map(|_| Row::Report(report, is_open)));
             for (file, remedy) in files.take_while(|_| is_open) {
-                rows.push(Row::File(report, file, *remedy));
+                rows.push(Row::File(file, *remedy));
                 rows.extend(messages(file).map(|(severity, text)| Row::Message(severity, text)));
             }
         }
@@ -89,14 +89,7 @@ impl ImportsPanel {
     }
 }
 
-fn show_file(
-    ui: &mut Ui,
-    cx: &Context<'_>,
-    index: usize,
-    report: &ImportReport,
-    file: &FileReport,
-    remedy: Option<Remedy>,
-) {
+fn show_file(ui: &mut Ui, cx: &Context<'_>, index: usize, file: &FileReport, remedy: Option<Remedy>) {
     let tokens = Tokens::of(ui.ctx());
     let asset = file.asset.filter(|key| cx.assets().get(*key).is_some());
     let place = asset.map(|key| format!("  ·  {}", cx.assets().path(key))).unwrap_or_default();
@@ -108,7 +101,7 @@ fn show_file(
     let row = ListRow::new(index, &name).depth(1).icon(icon, color).dimmed(is_skipped).trailing_text(&outcome);
     let button = remedy.map(|remedy| match remedy {
         Remedy::StoreAsSource => (icons::PAINT_BRUSH, "Store as a source"),
-        Remedy::Replace => (icons::SWAP, "Replace"),
+        Remedy::Replace(_) => (icons::SWAP, "Replace"),
     });
     let add_row = |ui: &mut Ui| {
         if row.show(ui).response.on_hover_text(file.file.to_string_lossy()).clicked() {
@@ -116,11 +109,11 @@ fn show_file(
         }
     };
     if row_with_button(ui, button, add_row) {
-        let options = match remedy {
-            Some(Remedy::Replace) => ImportOptions { into: report.into.clone(), replace: true, ..Default::default() },
-            _ => ImportOptions { sources: true, ..Default::default() },
-        };
-        cx.request(ImportRequest::Files(vec![file.file.clone()], options));
+        let path = file.file.clone();
+        cx.request(match remedy {
+            Some(Remedy::Replace(asset)) => ImportRequest::Link(vec![(asset, path)]),
+            _ => ImportRequest::Files(vec![path], ImportOptions { sources: true, ..Default::default() }),
+        });
     }
 }
 

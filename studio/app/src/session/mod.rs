@@ -204,7 +204,7 @@ impl Session {
         self.take_game_frame();
         self.finish_imports();
         let reports = self.reload.as_mut().map(|reload| reload.poll(&mut self.project, now)).unwrap_or_default();
-        self.note_import(reports, None, true);
+        self.note_import(reports, true);
         self.reload.as_ref()?.next_poll()
     }
 

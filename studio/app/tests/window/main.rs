@@ -7,6 +7,7 @@ mod browser;
 mod colliders;
 mod entities;
 mod export;
+mod imports;
 mod kit;
 mod knobs;
 mod materials;

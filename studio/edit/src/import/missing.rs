@@ -71,14 +71,16 @@ impl Assets {
 
     /// Leaves a warning for each image that a model still lacks, and none for those that were relinked.
     pub(super) fn word_missing_images(&self, model: Key, warnings: &mut Vec<String>) {
-        for texture in self.children(Some(model)).into_iter().filter_map(|key| self.get(key)) {
-            let part = texture.part.as_ref().filter(|_| texture.is_imported_part());
-            let Some(reference) = part.and_then(|part| part.missing.as_deref()) else { continue };
-            let quoted = format!("'{reference}'");
+        let parts = self.children(Some(model)).into_iter().filter_map(|key| self.get(key));
+        let mut textures = Vec::from_iter(parts.filter(|texture| texture.is_imported_part()));
+        // The relinked ones first, since one reference may be part of another.
+        textures.sort_by_key(|texture| texture.blob.is_none());
+        for texture in textures {
+            let Some(reference) = texture.part.as_ref().and_then(|part| part.missing.as_deref()) else { continue };
             if texture.blob.is_some() {
-                warnings.retain(|warning| !warning.contains(&quoted));
+                warnings.retain(|warning| !warning.contains(reference));
             } else if !warnings.iter().any(|warning| warning.contains(reference)) {
-                warnings.push(format!("the image {quoted} is missing"));
+                warnings.push(format!("the image '{reference}' is missing"));
             }
         }
     }

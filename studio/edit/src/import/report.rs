@@ -14,6 +14,8 @@ pub struct FileReport {
     pub outcome: Outcome,
     /// Why it was refused, or the error of a script that was stored all the same. It names the file.
     pub error: Option<String>,
+    /// The asset whose path it was refused for wanting.
+    pub would_replace: Option<Key>,
     pub warnings: Vec<String>,
     /// What a reimport changed in a model, as in "Node renamed: Lid to Cover".
     pub changes: Vec<String>,
@@ -31,13 +33,14 @@ pub enum Outcome {
 
 impl FileReport {
     pub(crate) fn new(file: PathBuf, asset: Option<Key>, outcome: Outcome) -> Self {
-        Self { file, asset, outcome, error: None, warnings: Vec::new(), changes: Vec::new() }
+        Self { file, asset, outcome, error: None, would_replace: None, warnings: Vec::new(), changes: Vec::new() }
     }
 
     pub(crate) fn refused(file: PathBuf, error: &Error) -> Self {
         let names_file = matches!(error, Error::Read(_));
+        let would_replace = if let Error::PathTaken { by, .. } = error { Some(*by) } else { None };
         let error = Some(if names_file { error.to_string() } else { format!("{}: {error}", file.display()) });
-        Self { error, ..Self::new(file, None, Outcome::Refused) }
+        Self { error, would_replace, ..Self::new(file, None, Outcome::Refused) }
     }
 
     pub(crate) fn note_script_error(&mut self, library: &dyn Library) {

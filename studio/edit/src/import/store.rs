@@ -13,7 +13,7 @@ use super::read::Content;
 use super::sources::EXTENSION;
 use super::{FileReport, Fingerprint, ImportOptions, Outcome, ReadFile, extension_of};
 use crate::error::refuse;
-use crate::{Asset, Assets, Result, SourceLink, Transaction};
+use crate::{Asset, Assets, Error, Result, SourceLink, Transaction};
 
 pub(super) struct Destinations<'a> {
     options: &'a ImportOptions,
@@ -79,7 +79,7 @@ impl<'a> Destinations<'a> {
         if self.stored.contains(&key) {
             refuse!("'{}' has just been imported{from}; import one of the two into another folder", assets.path(key));
         } else if !self.options.replace {
-            refuse!("'{}' already exists{from}; import into another folder, or use --replace", assets.path(key));
+            return Err(Error::PathTaken { what: format!("'{}' already exists{from}", assets.path(key)), by: key });
         }
         Ok(key)
     }

@@ -57,6 +57,8 @@ fn skins_morphs_clips_and_lights_follow_scale_up_axis_and_pivot() {
             assert!(after.abs_diff_eq(upright(before) - pivot, 1e-5), "{after} from {before} at {time:?}");
         }
     }
+    let walk = studio.assets().clip(studio.part("Walk (clip)")).unwrap();
+    assert!(walk.nodes.iter().all(|node| node.rest == studio.entity(studio.named(&node.name)).local()));
     assert_eq!(studio.get(studio.named("Lamp"), "range"), 4.0.into());
     assert_eq!(studio.entity(studio.named("Hips")).local().scale, Vec3::ONE);
 }

@@ -8,10 +8,11 @@ use loam_edit::Asset;
 use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::{Severity, Tokens, banner, checkbox, icons, primary_button, property_row};
 
+use super::bulk_settings::BulkSettings;
 use super::links::Links;
 use super::preview::Preview;
 use super::sheet::Section;
-use super::{cards, scrolling, show_heading};
+use super::{cards, scrolling, show_heading, source_card};
 use crate::actions::assets;
 use crate::looks::{asset_icon, byte_size};
 use crate::preferences::Tab;
@@ -23,6 +24,7 @@ pub(super) struct AssetPage {
     keys: Arc<[Key]>,
     /// Whether they are marked "Always include"; `None` if only some are.
     are_marked: Option<bool>,
+    bulk_settings: BulkSettings,
     /// As of an edit revision and a saved revision.
     links: Derived<(Arc<[Key]>, u64, u64), Links>,
 }
@@ -36,6 +38,7 @@ impl AssetPage {
         if *self.keys != *cx.session.selected_assets {
             self.keys = cx.session.selected_assets.as_slice().into();
         }
+        self.bulk_settings = BulkSettings::new(cx);
         let mut marks = self.keys.iter().filter_map(|key| Some(cx.assets().get(*key)?.always_include));
         self.are_marked = marks.next().filter(|first| marks.all(|mark| mark == *first));
     }
@@ -53,6 +56,7 @@ impl AssetPage {
             only.iter().for_each(|(key, asset)| self.preview.show(ui, cx, *key, asset.kind));
         });
         scrolling(ui, only.as_ref().map(|(_, asset)| asset.kind), 0, |ui| {
+            only.iter().for_each(|(key, asset)| source_card::show_missing_images(ui, cx, *key, asset));
             let links = self.links.get(|(asked, ..)| *asked == keys);
             let size = links.map(|links| byte_size(links.bytes));
             let show_rows = |ui: &mut Ui| {
@@ -74,6 +78,8 @@ impl AssetPage {
             for section in sections {
                 ui.push_id(keys.first(), |ui| cards::show_card(ui, cx, section, 0, &subject));
             }
+            self.bulk_settings.show(ui, cx);
+            only.iter().for_each(|(key, asset)| source_card::show(ui, cx, *key, asset));
             links.inspect(|links| links.show(ui, cx));
         });
     }
@@ -82,8 +88,7 @@ impl AssetPage {
 fn show_summary(ui: &mut Ui, cx: &Context<'_>, asset: &Asset, size: Option<String>) {
     let kind = Vec::from_iter([asset.kind.to_string()].into_iter().chain(size)).join(", ");
     let folder = asset.parent.map(|parent| cx.assets().path(parent));
-    let source = asset.source.as_ref().map(|source| source.file(cx.assets().directory()).display().to_string());
-    for (label, text) in [("Kind", Some(kind)), ("Folder", folder), ("Source", source)] {
+    for (label, text) in [("Kind", Some(kind)), ("Folder", folder)] {
         if let Some(text) = text {
             property_row(label).show(ui, |ui| ui.add(Label::new(text).truncate()));
         }

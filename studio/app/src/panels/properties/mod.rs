@@ -3,6 +3,7 @@
 mod add_component;
 mod asset_page;
 mod binding;
+mod bulk_settings;
 mod cards;
 mod color;
 mod control;
@@ -16,6 +17,7 @@ mod replacing;
 mod rows;
 mod scrubber;
 mod sheet;
+mod source_card;
 
 use asset_page::AssetPage;
 use binding::Binding;
@@ -99,7 +101,7 @@ impl PropertiesPanel {
         }
         self.assets.refresh(cx);
         self.sections = match (&cx.session.selected_assets[..], &cx.open) {
-            ([only], _) => Section::of_asset(*only, cx.assets()).into_iter().collect(),
+            (only @ [_], _) => Section::of_assets(only, cx.assets()).into_iter().collect(),
             ([], Some(open)) => Section::of_entities(open, entities, cx.assets()),
             _ => Vec::new(),
         };

@@ -77,15 +77,13 @@ impl Section {
         sections
     }
 
-    pub(super) fn of_asset(key: Key, assets: &Assets) -> Option<Self> {
-        let (class, asset) = (builtin::asset_class(assets.kind(key)?)?, assets.get(key)?);
-        Some(Self::new(
-            &class.id,
-            Some(class.clone()),
-            FieldOwner::Asset(key),
-            vec![&asset.values],
-            vec![asset.overrides()],
-        ))
+    /// For assets of one kind.
+    pub(super) fn of_assets(keys: &[Key], assets: &Assets) -> Option<Self> {
+        let all = Vec::from_iter(keys.iter().filter_map(|key| assets.get(*key)));
+        let class = builtin::asset_class(all.first()?.kind)?;
+        let owner = if let [only] = keys { FieldOwner::Asset(*only) } else { FieldOwner::Assets(keys.into()) };
+        let (values, set) = all.iter().map(|asset| (&asset.values, asset.overrides())).unzip();
+        Some(Self::new(&class.id, Some(class.clone()), owner, values, set))
     }
 
     fn new(

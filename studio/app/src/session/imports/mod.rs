@@ -44,8 +44,7 @@ struct Job {
 }
 
 enum Finished {
-    /// With the folder that they were to go into.
-    Files(ImportBatch, Option<String>),
+    Files(ImportBatch),
     /// With what the user should know besides.
     Links(ImportBatch, Option<String>),
     Setting(Command, Groundwork),
@@ -95,10 +94,9 @@ impl Session {
         };
         match request {
             ImportRequest::Files(paths, options) => self.start_job(false, move |assets, progress| {
-                let into = options.into.clone();
                 let batch =
                     ImportBatch::read(&paths, ImportOptions { converters: usual.converters, ..options }, progress)?;
-                Some(Finished::Files(prepared(batch, assets, progress), into))
+                Some(Finished::Files(prepared(batch, assets, progress)))
             }),
             ImportRequest::Link(files) => self.start_job(false, move |assets, progress| {
                 let batch = ImportBatch::read_for(assets, files, usual, progress)?;
@@ -172,15 +170,15 @@ impl Session {
             Some(Finished::Setting(command, _held)) => drop(self.run(command)),
             Some(Finished::Links(batch, note)) => {
                 let reports = self.run(batch.into_command()).unwrap_or_default();
-                self.note_import(reports, None, false);
+                self.note_import(reports, false);
                 note.into_iter().for_each(|note| self.log.push(Line::new(Severity::Warning, note)));
             }
-            Some(Finished::Files(batch, into)) => {
+            Some(Finished::Files(batch)) => {
                 let reports = self.run(batch.into_command()).unwrap_or_default();
                 if let Some(first) = reports.iter().find_map(|report| self.project.assets().get(report.asset?)) {
                     self.folder = first.parent;
                 }
-                self.note_import(reports, into, false);
+                self.note_import(reports, false);
             }
         }
     }

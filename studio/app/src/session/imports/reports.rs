@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use loam_edit::{FileReport, Outcome, Step};
 use loam_formats::FileKind;
-use loam_scene::{AssetKind, Library};
+use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::Severity;
 
 use crate::looks::counted;
@@ -18,8 +18,6 @@ pub(crate) struct ImportReport {
     pub(crate) severity: Severity,
     /// Those with problems first.
     pub(crate) files: Vec<(FileReport, Option<Remedy>)>,
-    /// The folder that they were to go into, unless it is the usual one.
-    pub(crate) into: Option<String>,
     /// Tells the step that it made, if any.
     step: Option<String>,
 }
@@ -28,7 +26,7 @@ pub(crate) struct ImportReport {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Remedy {
     StoreAsSource,
-    Replace,
+    Replace(Key),
 }
 
 const MOST_REPORTS: usize = 50;
@@ -40,18 +38,17 @@ impl ImportReport {
 }
 
 impl Session {
-    pub(in crate::session) fn note_import(
-        &mut self,
-        mut files: Vec<FileReport>,
-        into: Option<String>,
-        is_reload: bool,
-    ) {
+    pub(in crate::session) fn note_import(&mut self, mut files: Vec<FileReport>, is_reload: bool) {
         let assets = self.project.assets().clone();
+        let is_relinked = |file: &FileReport| file.asset.and_then(|key| assets.owning_model(key)).is_some();
         let summary = match &files[..] {
             [] => return,
             [FileReport { asset: Some(asset), outcome: Outcome::Updated, error: None, file, .. }] => {
                 let verb = if is_reload { "Reloaded" } else { "Updated" };
                 format!("{verb} {} from {}", assets.path(*asset), file.file_name().unwrap_or_default().display())
+            }
+            all if !is_reload && all.iter().all(is_relinked) => {
+                format!("Relinked {}", counted(all.len(), "texture", "textures"))
             }
             all => tally(all),
         };
@@ -83,7 +80,7 @@ impl Session {
         let reports = &mut self.imports.reports;
         let number = reports.last().map_or(0, |last| last.number + 1);
         let files = files.into_iter().map(|file| (remedy(&file), file)).map(|(remedy, file)| (file, remedy)).collect();
-        reports.push(ImportReport { number, summary, severity, files, into, step });
+        reports.push(ImportReport { number, summary, severity, files, step });
         reports.drain(..reports.len().saturating_sub(MOST_REPORTS));
     }
 }
@@ -125,8 +122,8 @@ fn alert_text(summary: &str, severity: Severity, lines: &[Line]) -> String {
 }
 
 fn remedy(report: &FileReport) -> Option<Remedy> {
-    if report.error.as_ref().is_some_and(|error| error.ends_with("--replace")) {
-        return Some(Remedy::Replace);
+    if let Some(asset) = report.would_replace {
+        return Some(Remedy::Replace(asset));
     }
     (report.asset.is_none() && FileKind::of(&report.file).is_err() && report.file.is_file())
         .then_some(Remedy::StoreAsSource)

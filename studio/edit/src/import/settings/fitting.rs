@@ -60,7 +60,7 @@ impl Fitting {
             Self::Clip(placement) => {
                 let mut clip = ClipData::from_bytes(original).map_err(|error| error.to_string())?;
                 placement.apply_to_clip(&mut clip);
-                (clip.is_consistent(), clip.to_bytes())
+                (clip.is_consistent() && clip.nodes.iter().all(|node| node.rest.position.is_finite()), clip.to_bytes())
             }
             // An image with damage among its pixels says so when it is shown, and must not hold up its model.
             Self::Image { side } => {

@@ -55,9 +55,7 @@ impl Placement {
 
     /// `None` if its position is no longer finite.
     pub(super) fn entity(self, row: &Entity) -> Option<Entity> {
-        let (local, Self { scale, turn, offset }) = (row.local(), self.for_node(row.parent == Some(ROOT)));
-        let local =
-            Transform { position: turn * local.position * scale + offset, rotation: turn * local.rotation, ..local };
+        let (local, scale) = (self.for_node(row.parent == Some(ROOT)).transform(row.local()), self.scale);
         let mut row = Entity { transform: local.difference_from(&Transform::IDENTITY), ..row.clone() };
         for component in &mut row.components {
             if component.class == builtin::LIGHT.id {
@@ -70,6 +68,9 @@ impl Placement {
     }
 
     pub(super) fn apply_to_clip(self, clip: &mut ClipData) {
+        for node in &mut clip.nodes {
+            node.rest = self.for_node(node.parent.is_none()).transform(node.rest);
+        }
         for track in &mut clip.tracks {
             let Self { scale, turn, offset } = self.for_node(clip.nodes[track.node].parent.is_none());
             let is_cubic = track.interpolation == Interpolation::Cubic;
@@ -86,6 +87,11 @@ impl Placement {
                 }
             }
         }
+    }
+
+    fn transform(self, local: Transform) -> Transform {
+        let position = self.turn * local.position * self.scale + self.offset;
+        Transform { position, rotation: self.turn * local.rotation, ..local }
     }
 
     fn for_node(self, is_top: bool) -> Self {
