@@ -31,7 +31,7 @@ pub use fonts::{strong, wait_for_fallback_fonts};
 pub use list_row::{DropPosition, ListRow, ListRowResponse, RenameOutcome, RowToggle};
 pub use notices::{Severity, banner, empty_state};
 pub use number::{NumberEdit, NumberEvent, NumberField, NumberFieldResponse, format_number};
-pub use property_row::{PropertyRow, PropertyRowResponse, property_row};
+pub use property_row::{PropertyRow, PropertyRowResponse, property_row, with_wide_labels};
 pub use search_picker::{PickerItem, SearchPicker};
 pub use text_field::{TextField, TextFieldResponse, search_field};
 pub use theme::install;

@@ -6,6 +6,13 @@ use crate::{Tokens, buttons, icons, paint};
 
 const RESET_WIDTH: f32 = 20.0;
 
+const WIDE_LABELS: &str = "wide labels";
+
+/// Gives the labels of the rows within more of the width, for long names beside narrow values.
+pub fn with_wide_labels<R>(ui: &mut Ui, add_rows: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.scope_builder(UiBuilder::new().ui_stack_info(egui::UiStackInfo::default().with_tag(WIDE_LABELS)), add_rows).inner
+}
+
 /// Starts a row. `label` must be unique in its `Ui`, unless the row is given an `id_salt`.
 pub fn property_row(label: &str) -> PropertyRow<'_> {
     PropertyRow { label, id_salt: Id::NULL, tooltip: "", depth: 0, open: None, is_set: false, problem: None }
@@ -66,7 +73,8 @@ impl<'a> PropertyRow<'a> {
         let id = ui.id().with(("property row", self.label, self.id_salt));
         let row = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width().max(0.0), Tokens::ROW_HEIGHT));
         let mut rest = row;
-        let label_rect = paint::take_left(&mut rest, (row.width() * 0.32).clamp(64.0, 200.0).round());
+        let share = if ui.stack().iter().any(|outer| outer.tags().contains(WIDE_LABELS)) { 0.42 } else { 0.32 };
+        let label_rect = paint::take_left(&mut rest, (row.width() * share).clamp(64.0, 200.0).round());
         let reset_rect = paint::take_right(&mut rest, RESET_WIDTH).shrink2(vec2(1.0, 2.0)).translate(vec2(1.0, 0.0));
         rest.max.x = rest.max.x.max(rest.min.x);
 

@@ -44,9 +44,10 @@ impl Showcase {
 /// A quiet backdrop that lights as a far brighter one would, so that metals have something to mirror.
 pub(crate) fn studio() -> DrawChange {
     let grey = |shade: f32| Value::Color(Color::rgb(shade, shade * 1.02, shade * 1.08));
-    let sky = Record::EMPTY.with("top", grey(0.42)).with("horizon", grey(0.3)).with("ground", grey(0.27));
-    let sun = Record::EMPTY.with("azimuth", -10.0).with("elevation", 45.0).with("shadows", false);
-    let ambient = Record::EMPTY.with("fromSky", 6.0).with("color", Color::WHITE).with("intensity", 0.05);
+    let sky = Record::EMPTY.with("top", grey(0.37)).with("horizon", grey(0.245)).with("ground", grey(0.215));
+    let sun =
+        Record::EMPTY.with("azimuth", -20.0).with("elevation", 45.0).with("intensity", 0.8).with("shadows", false);
+    let ambient = Record::EMPTY.with("fromSky", 6.0).with("intensity", 0.0);
     let settings = Record::EMPTY.with("sky", sky).with("sun", sun).with("ambient", ambient);
     DrawChange::Environment(Environment::from_values(&settings))
 }

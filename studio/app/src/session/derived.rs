@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError};
 use std::time::Duration;
 
 use loam_edit::Assets;
@@ -15,6 +15,8 @@ pub(crate) struct Derived<Q, A> {
     answered: Option<(Q, A)>,
     asked: Option<Q>,
     awaited: Option<Receiver<A>>,
+    /// Work on an older question, which cannot be stopped. Keeping it bounds the threads to two.
+    abandoned: Option<Receiver<A>>,
 }
 
 /// Tells whether the panels are waiting for anything.
@@ -26,7 +28,7 @@ const PATIENCE: Duration = Duration::from_millis(6);
 
 impl<Q, A> Default for Derived<Q, A> {
     fn default() -> Self {
-        Self { answered: None, asked: None, awaited: None }
+        Self { answered: None, asked: None, awaited: None, abandoned: None }
     }
 }
 
@@ -35,7 +37,10 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Derived<Q, A> {
     pub(crate) fn ask(&mut self, cx: &Context<'_>, question: Q, answer: fn(&Assets, &Q) -> A) -> bool {
         let mut has_arrived = self.receive(Duration::ZERO);
         let is_dragging = cx.session.project.gesture().is_some() && self.answered.is_some();
-        if self.awaited.is_none() && self.asked.as_ref() != Some(&question) && !is_dragging {
+        self.abandoned.take_if(|abandoned| !matches!(abandoned.try_recv(), Err(TryRecvError::Empty)));
+        let has_room = self.awaited.is_none() || self.abandoned.is_none();
+        if has_room && self.asked.as_ref() != Some(&question) && !is_dragging {
+            self.abandoned = self.awaited.take().or(self.abandoned.take());
             self.asked = Some(question.clone());
             let (assets, waker) = (Arc::clone(cx.session.project.assets()), cx.session.waker.clone());
             self.awaited = Some(in_background(waker, move || answer(&assets, &question)));

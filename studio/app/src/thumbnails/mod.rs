@@ -12,6 +12,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use egui::{TextureHandle, TextureId};
@@ -34,7 +35,12 @@ struct Worker {
     orders: Arc<Mutex<Orders>>,
     bell: SyncSender<()>,
     finished: Receiver<(Key, Known)>,
+    /// Last, since dropping the channels is what ends it.
+    _thread: JoinedOnDrop,
 }
+
+/// A graphics driver can crash if the process ends while a thread is inside it.
+struct JoinedOnDrop(Option<JoinHandle<Option<()>>>);
 
 #[derive(Default)]
 struct Orders {
@@ -63,12 +69,12 @@ const STACK_BYTES: usize = 16 << 20;
 impl Thumbnails {
     pub(crate) fn new(ctx: &egui::Context, assets: Arc<Assets>, cache: PathBuf) -> Self {
         let ((bell, rings), (sender, finished)) = (mpsc::sync_channel(1), mpsc::channel());
-        let worker = Worker { assets: assets.clone(), orders: Arc::default(), bell, finished };
-        let (ctx, orders) = (ctx.clone(), worker.orders.clone());
+        let orders = Arc::<Mutex<Orders>>::default();
+        let (ctx, shared, project) = (ctx.clone(), orders.clone(), assets.clone());
         let work = move || {
-            let mut painter = Painter::new(assets, cache);
+            let mut painter = Painter::new(project, cache);
             for () in rings {
-                while let Some((key, known)) = orders.lock().ok().and_then(|mut orders| orders.begin()) {
+                while let Some((key, known)) = shared.lock().ok().and_then(|mut orders| orders.begin()) {
                     sender.send((key, known.renewed(key, &mut painter, &ctx))).ok()?;
                     ctx.request_repaint_after(BATCH_TIME);
                 }
@@ -77,7 +83,8 @@ impl Thumbnails {
             Some(())
         };
         let thread = std::thread::Builder::new().name("thumbnails".to_owned()).stack_size(STACK_BYTES).spawn(work);
-        Self { worker: thread.ok().map(|_| worker), ..Self::default() }
+        let worker = Worker { assets, orders, bell, finished, _thread: JoinedOnDrop(thread.ok()) };
+        Self { worker: Some(worker), ..Self::default() }
     }
 
     /// The picture as last made. Asking keeps it up to date.
@@ -125,6 +132,12 @@ impl Thumbnails {
             .filter(|kind| matches!(kind, Model | Type | Mesh | Material | Texture))?;
         self.wanted.borrow_mut().push(key);
         self.known.get(&key)?.textures.as_ref()
+    }
+}
+
+impl Drop for JoinedOnDrop {
+    fn drop(&mut self) {
+        self.0.take().map(JoinHandle::join);
     }
 }
 

@@ -67,7 +67,7 @@ fn namesakes_are_replaced_within_the_selected_models_in_one_step() {
     assert!(window.shows("Cloth × 2"));
     window.drag(window.find("Silk"), window.find("Replace Cloth"));
     assert_eq!(["boat", "raft", "ship"].map(|model| slot(&window, model) == silk), [true, true, false]);
-    assert_eq!(window.steps()[1..], ["Replace 2 assets with Silk"]);
+    assert_eq!(window.steps()[1..], ["Replace 2 materials with Silk"]);
     window.undo();
     assert_eq!(slot(&window, "boat"), before);
 }

@@ -37,7 +37,7 @@ pub struct Assets {
     cache: Mutex<Cache>,
     world_returned: Condvar,
     reader: Mutex<Option<Reader>>,
-    /// A connection of its own, so that reading a large texture holds up no look-up.
+    /// A connection of its own, so that reading a large texture or sizing a large world holds up no look-up.
     bulk_reader: Mutex<Option<Reader>>,
     failure: Mutex<Option<Error>>,
 }

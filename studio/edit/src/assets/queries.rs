@@ -118,7 +118,7 @@ impl Assets {
 
     /// What the asset takes uncompressed, as last saved.
     pub fn size(&self, key: Key) -> u64 {
-        self.or_note(self.read(|reader| Ok(reader.size(key)?))).unwrap_or_default()
+        self.or_note(super::read_from(&self.bulk_reader, |reader| Ok(reader.size(key)?))).unwrap_or_default()
     }
 
     /// `name`, or the first of `name 2`, `name 3`... that is free under `parent` and as a class.

@@ -69,3 +69,15 @@ fn a_census_counts_a_mesh_for_each_use_and_a_model_s_size_counts_its_parts() {
     let parts: u64 = assets.children(Some(model)).into_iter().map(|part| assets.size(part)).sum();
     assert!(parts > 0 && assets.whole_size(model) == assets.size(model) + parts);
 }
+
+#[test]
+fn replacing_within_a_model_is_an_override_that_outlives_a_reimport() {
+    let (mut studio, stone) = kit();
+    let (model, all) = (studio.asset("Models/a"), studio.assets().materials_used_in(&[studio.asset("Models")]));
+    let changed = studio.change(move |transaction| transaction.replace_uses(&all, stone, Some(&[model]))).unwrap();
+    let file = studio.write_model("a.gltf", &BOX_AND_LID.replace("Lid", "Cover"));
+    studio.import(&file);
+    let used_in = |path| studio.assets().materials_used_in(&[studio.asset(path)]);
+    assert_eq!((changed, used_in("Models/a")), (2, vec![stone]));
+    assert_eq!(used_in("Models/b"), [studio.asset("Models/b/Wood (material)")]);
+}

@@ -180,7 +180,8 @@ impl Items {
 fn badge(asset: &Asset, tokens: &Tokens) -> Option<(&'static str, egui::Color32, String)> {
     let error = asset.script.as_ref().and_then(|script| script.error.as_ref());
     let pin = || asset.always_include.then(|| (icons::PUSH_PIN, tokens.text_dim, "Always included".to_owned()));
-    error.map(|error| (icons::WARNING_CIRCLE, tokens.error, error.to_string())).or_else(pin)
+    let missing = || asset.missing_image().map(|image| (icons::WARNING, tokens.warning, format!("{image} is missing")));
+    error.map(|error| (icons::WARNING_CIRCLE, tokens.error, error.to_string())).or_else(missing).or_else(pin)
 }
 
 /// The titles of the columns. A click on one sorts by it.

@@ -99,13 +99,14 @@ fn show_inclusion(ui: &mut Ui, cx: &Context<'_>, are_marked: Option<bool>, only:
     if only.is_some_and(|asset| asset.kind == AssetKind::World && !asset.always_include) {
         return;
     }
-    let tip = "Keeps it, and whatever it holds or uses, from being an orphan even if nothing uses it";
-    property_row("Always include").tooltip(tip).show(ui, |ui| {
+    let tip = "“Always include” keeps it, and whatever it holds or uses, from being an orphan even if nothing uses it";
+    property_row("Include").tooltip(tip).show(ui, |ui| {
         if let Some(include) = checkbox(ui, are_marked, "Always include") {
             assets::set_always_include(cx, include);
         }
+        ui.label("Always");
         if let Some(holder) = only.and_then(|asset| cx.assets().always_included_by(asset.parent?)) {
-            let note = RichText::new(format!("Included with {}", cx.assets().path(holder)));
+            let note = RichText::new(format!("(it is, with {})", cx.assets().path(holder)));
             ui.add(Label::new(note.color(Tokens::of(ui.ctx()).text_dim)).truncate());
         }
     });

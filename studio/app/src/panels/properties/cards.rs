@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{RichText, Ui};
 use loam_edit::commands::{self, FieldOwner};
 use loam_scene::{Class, ClassId, Component, EditError, Entity, Key, Library, Record, WorldEditor, builtin};
-use loam_ui_assets::{Card, Severity, TextField, Tokens, banner, icons, property_row};
+use loam_ui_assets::{Card, Severity, TextField, Tokens, banner, icons, property_row, with_wide_labels};
 
 use super::binding::Binding;
 use super::injections;
@@ -41,7 +41,10 @@ pub(super) fn show_card_with(
     let shown = card.show(ui, |ui| {
         add_top(ui);
         // Typing that is under way must not land on the next selection.
-        ui.push_id(cx.selection().active(), |ui| show_body(ui, cx, section, subject));
+        ui.push_id(cx.selection().active(), |ui| match section.class_id == builtin::MATERIAL.id {
+            true => with_wide_labels(ui, |ui| show_body(ui, cx, section, subject)),
+            false => show_body(ui, cx, section, subject),
+        });
     });
 
     let components = Components { cx, section, title: &title };

@@ -6,11 +6,15 @@ use loam_ui_assets::{NumberField, TextField, Tokens, color_picker};
 use super::binding::Binding;
 use super::sheet::Row;
 
+/// Room for eight digits.
+const HEX_WIDTH: f32 = 96.0;
+
 /// A swatch that opens a picker, and the colour in hexadecimal.
 pub(super) fn show(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
     let color = row.value.as_color().unwrap_or(Color::WHITE);
     let [red, green, blue, alpha] = color.0.map(|channel| (channel * 255.0).round() as u8);
-    let size = vec2((ui.available_width() * 0.4).floor(), Tokens::ROW_HEIGHT - 2.0);
+    let size =
+        vec2((ui.available_width() - HEX_WIDTH).clamp(Tokens::ROW_HEIGHT, 80.0).floor(), Tokens::ROW_HEIGHT - 2.0);
     let (rect, swatch) = ui.allocate_exact_size(size, Sense::click());
     swatch.widget_info(|| WidgetInfo::labeled(WidgetType::ColorButton, ui.is_enabled(), format!("Pick {label}")));
     if alpha == u8::MAX {

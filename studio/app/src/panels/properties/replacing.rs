@@ -39,8 +39,9 @@ impl Replaceable {
             && assets.kind(only) == Some(AssetKind::Material)
         {
             let (name, all): (Name, _) = (name_of(only), assets.of_kind(AssetKind::Material).into_iter());
-            namesakes
-                .extend(all.filter(|key| *key != only && name_of(*key) == name && !assets.used_by(*key).is_empty()));
+            let named = Vec::from_iter(all.filter(|key| *key != only && name_of(*key) == name));
+            namesakes = assets.materials_used_in(&assets.outside_users(&named));
+            namesakes.retain(|key| named.binary_search(key).is_ok());
         }
         Self { keys: keys.clone(), kind_in_use, materials: materials.into_iter().collect(), namesakes }
     }
@@ -118,7 +119,8 @@ fn plain_name(name: &str) -> &str {
 }
 
 fn replace(cx: &Context<'_>, old: Vec<Key>, new: Key, within: Option<Arc<[Key]>>) {
-    let label = format!("Replace {} with {}", assets::subject(cx, &old), assets::subject(cx, &[new]));
+    let replaced = if old.len() > 1 { counted(old.len(), "", "materials") } else { assets::subject(cx, &old) };
+    let label = format!("Replace {replaced} with {}", assets::subject(cx, &[new]));
     cx.request(Command::new(label, move |transaction| {
         transaction.replace_uses(&old, new, within.as_deref()).map(drop)
     }));

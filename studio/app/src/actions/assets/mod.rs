@@ -1,13 +1,15 @@
 //! What can be done with assets, from whichever panel.
 
-use glam::Vec3;
-use loam_edit::commands::{self, Blueprint};
+mod placing;
+
 use loam_edit::{Command, Selection};
-use loam_scene::{AssetKind, ClassId, Key, Library, Place, Record, ScriptRole, Value, builtin};
+use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::icons;
+pub(crate) use placing::{add_to_world, apply_to, is_applicable, is_paint, is_placeable, paint, place};
 
 use super::{Action, Menu, edit, menu_button};
 use crate::looks::{counted, inclusion_verb};
+use crate::preferences::Tab;
 use crate::session::{Confirmation, Context, Edit, ImportRequest, ShellRequest, ViewRequest};
 
 /// Makes things in the folder that the Assets panel shows.
@@ -22,6 +24,11 @@ pub(crate) const FOLDER_MENU: Menu = &[
         let folder = shown_folder(cx).map(|key| cx.assets().path(key));
         cx.request(ShellRequest::ChooseImports(Some(folder.unwrap_or_default())));
     })],
+    &[&Action::new("Replace materials here…", icons::SWAP, |cx| {
+        cx.request(Edit::SelectAssets(cx.session.folder.into_iter().collect()));
+        cx.request(ViewRequest::ShowTab(Tab::Properties));
+    })
+    .when(|cx| cx.session.folder.is_some())],
 ];
 
 /// For the selected assets.
@@ -32,7 +39,7 @@ const ASSET_MENU: Menu = &[
         .on_when(are_always_included)],
 ];
 
-const NEW_SCRIPT: &str = include_str!("../../templates/NewScript.lua");
+const NEW_SCRIPT: &str = include_str!("../../../templates/NewScript.lua");
 
 /// Makes an asset in the named folder, or else in the one on show.
 pub(crate) fn create(cx: &Context<'_>, kind: AssetKind, folder: Option<&'static str>) {
@@ -82,14 +89,6 @@ pub(crate) fn open(cx: &Context<'_>, key: Key) {
         Some(AssetKind::Source) => cx.request(ImportRequest::Open(key)),
         _ => add_to_world(cx, key),
     }
-}
-
-/// Puts it on what lies in the middle of the viewport.
-pub(crate) fn add_to_world(cx: &Context<'_>, key: Key) {
-    let Some((world, blueprint)) = cx.open.as_ref().map(|open| open.key).zip(blueprint(cx, key)) else { return };
-    let name = subject(cx, &[key]);
-    let create = move |spot| commands::create(world, &name, blueprint, Place::LastIn(None), Some(spot));
-    cx.request(ViewRequest::PlaceInView(Box::new(create)));
 }
 
 /// Marks the selected assets, or clears their marks.
@@ -164,48 +163,6 @@ pub(super) fn delete(cx: &Context<'_>, keys: &[Key]) {
     });
 }
 
-/// Whether dropping an asset makes an entity of it.
-pub(crate) fn is_placeable(cx: &Context<'_>, key: Key) -> bool {
-    blueprint(cx, key).is_some()
-}
-
-/// Adds an entity for each model, type, mesh or class among these assets.
-pub(crate) fn place(cx: &Context<'_>, keys: &[Key], place: Place, position: Option<Vec3>) {
-    let Some(open) = &cx.open else { return };
-    let entities = keys.iter().filter_map(|key| Some((cx.assets().get(*key)?.name.to_string(), blueprint(cx, *key)?)));
-    cx.request(commands::create_several(open.key, entities.collect(), place, position));
-}
-
-/// Whether dropping an asset on an entity changes that entity, rather than making a new one.
-pub(crate) fn is_applicable(cx: &Context<'_>, key: Key) -> bool {
-    cx.assets().kind(key) == Some(AssetKind::Script) || is_paint(cx, key)
-}
-
-/// Whether it can be dropped on a surface.
-pub(crate) fn is_paint(cx: &Context<'_>, key: Key) -> bool {
-    matches!(cx.assets().kind(key), Some(AssetKind::Material | AssetKind::Texture))
-}
-
-pub(crate) fn paint(cx: &Context<'_>, world: Key, entities: Vec<Key>, paint: Key) -> Command {
-    let label = format!("Paint with {}", subject(cx, &[paint]));
-    Command::new(label, move |transaction| transaction.paint(world, &entities, paint))
-}
-
-/// Adds a script to entities, or gives a material to the meshes at and beneath them.
-pub(crate) fn apply_to(cx: &Context<'_>, key: Key, entities: &[Key]) {
-    let Some(open) = &cx.open else { return };
-    match blueprint(cx, key) {
-        Some(Blueprint::Component(class @ ClassId::Script(_), _)) => {
-            cx.request(commands::add_component(cx.assets(), open.key, entities, class));
-        }
-        _ if is_paint(cx, key) => {
-            let beneath = entities.iter().flat_map(|entity| open.world.subtree(*entity));
-            cx.request(paint(cx, open.key, beneath.collect(), key));
-        }
-        _ => cx.warn(format_args!("'{}' is not a component class", cx.assets().path(key))),
-    }
-}
-
 /// How a label speaks of these assets.
 pub(crate) fn subject(cx: &Context<'_>, keys: &[Key]) -> String {
     match keys {
@@ -228,18 +185,4 @@ fn shown_folder(cx: &Context<'_>) -> Option<Key> {
 
 fn are_always_included(cx: &Context<'_>) -> bool {
     cx.session.selected_assets.iter().all(|key| cx.assets().get(*key).is_some_and(|asset| asset.always_include))
-}
-
-fn blueprint(cx: &Context<'_>, key: Key) -> Option<Blueprint> {
-    let asset = cx.assets().get(key)?;
-    match asset.kind {
-        AssetKind::Model | AssetKind::Type => Some(Blueprint::Instance(key)),
-        AssetKind::Mesh => {
-            Some(Blueprint::Component(builtin::MESH.id.clone(), Record::EMPTY.with("mesh", Value::Asset(key))))
-        }
-        AssetKind::Script if ScriptRole::of(&asset.name) == ScriptRole::Class => {
-            Some(Blueprint::Component(ClassId::Script(key), Record::EMPTY))
-        }
-        _ => None,
-    }
 }

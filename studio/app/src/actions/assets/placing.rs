@@ -1,0 +1,73 @@
+//! Putting assets into the world, or onto its entities.
+
+use glam::Vec3;
+use loam_edit::Command;
+use loam_edit::commands::{self, Blueprint};
+use loam_scene::{AssetKind, ClassId, Key, Library, Place, Record, ScriptRole, Value, builtin};
+
+use super::subject;
+use crate::session::{Context, ViewRequest};
+
+/// Puts it on what lies in the middle of the viewport.
+pub(crate) fn add_to_world(cx: &Context<'_>, key: Key) {
+    let Some((world, blueprint)) = cx.open.as_ref().map(|open| open.key).zip(blueprint(cx, key)) else { return };
+    let name = subject(cx, &[key]);
+    let create = move |spot| commands::create(world, &name, blueprint, Place::LastIn(None), Some(spot));
+    cx.request(ViewRequest::PlaceInView(Box::new(create)));
+}
+
+/// Whether dropping an asset makes an entity of it.
+pub(crate) fn is_placeable(cx: &Context<'_>, key: Key) -> bool {
+    blueprint(cx, key).is_some()
+}
+
+/// Adds an entity for each model, type, mesh or class among these assets.
+pub(crate) fn place(cx: &Context<'_>, keys: &[Key], place: Place, position: Option<Vec3>) {
+    let Some(open) = &cx.open else { return };
+    let entities = keys.iter().filter_map(|key| Some((cx.assets().get(*key)?.name.to_string(), blueprint(cx, *key)?)));
+    cx.request(commands::create_several(open.key, entities.collect(), place, position));
+}
+
+/// Whether dropping an asset on an entity changes that entity, rather than making a new one.
+pub(crate) fn is_applicable(cx: &Context<'_>, key: Key) -> bool {
+    cx.assets().kind(key) == Some(AssetKind::Script) || is_paint(cx, key)
+}
+
+/// Whether it can be dropped on a surface.
+pub(crate) fn is_paint(cx: &Context<'_>, key: Key) -> bool {
+    matches!(cx.assets().kind(key), Some(AssetKind::Material | AssetKind::Texture))
+}
+
+pub(crate) fn paint(cx: &Context<'_>, world: Key, entities: Vec<Key>, paint: Key) -> Command {
+    let label = format!("Paint with {}", subject(cx, &[paint]));
+    Command::new(label, move |transaction| transaction.paint(world, &entities, paint))
+}
+
+/// Adds a script to entities, or gives a material to the meshes at and beneath them.
+pub(crate) fn apply_to(cx: &Context<'_>, key: Key, entities: &[Key]) {
+    let Some(open) = &cx.open else { return };
+    match blueprint(cx, key) {
+        Some(Blueprint::Component(class @ ClassId::Script(_), _)) => {
+            cx.request(commands::add_component(cx.assets(), open.key, entities, class));
+        }
+        _ if is_paint(cx, key) => {
+            let beneath = entities.iter().flat_map(|entity| open.world.subtree(*entity));
+            cx.request(paint(cx, open.key, beneath.collect(), key));
+        }
+        _ => cx.warn(format_args!("'{}' is not a component class", cx.assets().path(key))),
+    }
+}
+
+fn blueprint(cx: &Context<'_>, key: Key) -> Option<Blueprint> {
+    let asset = cx.assets().get(key)?;
+    match asset.kind {
+        AssetKind::Model | AssetKind::Type => Some(Blueprint::Instance(key)),
+        AssetKind::Mesh => {
+            Some(Blueprint::Component(builtin::MESH.id.clone(), Record::EMPTY.with("mesh", Value::Asset(key))))
+        }
+        AssetKind::Script if ScriptRole::of(&asset.name) == ScriptRole::Class => {
+            Some(Blueprint::Component(ClassId::Script(key), Record::EMPTY))
+        }
+        _ => None,
+    }
+}
