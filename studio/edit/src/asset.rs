@@ -57,6 +57,7 @@ pub(crate) struct ImportedNode {
     pub(crate) name_path: ContentHash,
     pub(crate) content: Option<ContentHash>,
     pub(crate) name: Name,
+    pub(crate) mesh_name: Option<Name>,
     pub(crate) parent: Option<Key>,
     pub(crate) transform: Record,
 }
@@ -76,7 +77,7 @@ struct Body {
 struct_codec!(Body { always_include, values, script, source, nodes, extent, part, fitted });
 struct_codec!(Fitted { original, job });
 struct_codec!(SourceLink { absolute, relative, companions });
-struct_codec!(ImportedNode { key, id, name_path, content, name, parent, transform });
+struct_codec!(ImportedNode { key, id, name_path, content, name, mesh_name, parent, transform });
 
 impl Asset {
     /// The key of the asset that holds the project's settings.

@@ -26,6 +26,7 @@ pub(crate) use read::{Read, ReadFile, read_all};
 pub use report::{FileReport, Outcome};
 pub(crate) use settings::FittedBlob;
 pub use settings::Groundwork;
+pub(crate) use sources::is_artwork;
 
 use crate::{Assets, Command, Result};
 use files::Found;

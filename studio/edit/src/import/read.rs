@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::blobs::{ImagePool, pack_file};
 use super::model::PackedModel;
-use super::{Converters, Fingerprint, Groundwork, ImportProgress};
+use super::{Converter, Converters, Fingerprint, Groundwork, ImportProgress};
 use crate::error::refuse;
 use crate::{Assets, Error, Result};
 
@@ -79,29 +79,31 @@ impl Reader<'_> {
         let mut files = vec![real(path)];
         let stamp = Fingerprint::stamp(&files);
         let mut warnings = Vec::new();
+        let mut input = None;
         let content = match self.converters.for_file(path) {
             _ if is_source => Content::Source(pack_file(&read_file(path, MAX_MODEL_BYTES)?)),
             Some(converter) => {
-                let scratch = tempfile::Builder::new().prefix("loam-").tempdir();
-                let scratch =
-                    scratch.map_err(|cause| Error::Refused(format!("no scratch folder can be made: {cause}")))?;
-                let folder = real(scratch.path());
-                let made = converter.run(&files[0], &folder, self.progress)?;
-                let content = self.content(&made, &mut files, &mut warnings).map_err(|error| match error {
-                    Error::Read(error) => {
-                        Error::Refused(format!("what its converter wrote cannot be read: {}", error.reason))
-                    }
-                    other => other,
-                })?;
-                let companions = files.split_off(1);
-                files.extend(companions.into_iter().filter(|file| !file.starts_with(&folder)));
-                content
+                // So that a change can be told without running the converter.
+                input = read_file(path, MAX_MODEL_BYTES).ok().map(|bytes| ContentHash::of(&bytes));
+                self.convert(converter, &files[0], &mut warnings)?
             }
             None => self.content(path, &mut files, &mut warnings)?,
         };
-        let fingerprint = (Fingerprint::stamp(&files[..1]) == stamp)
-            .then(|| Fingerprint { stamp: Fingerprint::stamp(&files), content: content.hash() });
+        let fingerprint = (Fingerprint::stamp(&files[..1]) == stamp).then(|| Fingerprint {
+            stamp: Fingerprint::stamp(&files),
+            content: input.unwrap_or_else(|| content.hash()),
+        });
         Ok(ReadFile { path: path.to_owned(), files, fingerprint, content, warnings })
+    }
+
+    fn convert(&self, converter: &Converter, file: &Path, warnings: &mut Vec<String>) -> Result<Content> {
+        let scratch = tempfile::Builder::new().prefix("loam-").tempdir();
+        let scratch = scratch.map_err(|cause| Error::Refused(format!("no scratch folder can be made: {cause}")))?;
+        let made = converter.run(file, &real(scratch.path()), self.progress)?;
+        self.content(&made, &mut Vec::new(), warnings).map_err(|error| match error {
+            Error::Read(error) => Error::Refused(format!("what its converter wrote cannot be read: {}", error.reason)),
+            other => other,
+        })
     }
 
     fn content(&self, path: &Path, companions: &mut Vec<PathBuf>, warnings: &mut Vec<String>) -> Result<Content> {

@@ -26,7 +26,7 @@ const ARTWORK: &[&str] = &[
 ];
 
 /// Whether its extension is that of a model, an image or a sound, or of a program for making them.
-pub(super) fn is_artwork(path: &Path) -> bool {
+pub(crate) fn is_artwork(path: &Path) -> bool {
     FileKind::of(path).map_or_else(|_| ARTWORK.contains(&extension_of(path).as_str()), |kind| kind != FileKind::Script)
 }
 

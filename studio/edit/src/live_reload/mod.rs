@@ -19,8 +19,8 @@ use reading::{Batch, Due, last_read};
 use rustc_hash::{FxHashMap, FxHashSet};
 use watcher::{Activity, FileWatcher};
 
-use crate::import::{Fingerprint, Read};
-use crate::{Assets, Converters, FileReport, ImportProgress, Outcome, Project, Result, Waker};
+use crate::import::{Fingerprint, Read, is_artwork};
+use crate::{Assets, Converters, FileReport, ImportProgress, Project, Result, Waker};
 
 pub struct LiveReload {
     pub converters: Converters,
@@ -121,7 +121,8 @@ impl LiveReload {
         self.progress.retain(|progress| progress.strong_count() > 0);
         let due =
             Vec::from_iter(self.waiting.extract_if(|key, wait| wait.until <= now && !self.being_read.contains(key)));
-        let mut reports = self.begin_reading(project, due);
+        self.begin_reading(project, due);
+        let mut reports = Vec::new();
         self.unread.extend(self.messages.try_iter());
         for message in std::mem::take(&mut self.unread) {
             match message {
@@ -155,11 +156,10 @@ impl LiveReload {
     }
 
     /// Files that are due together are read together, but a script must not queue behind a large model, nor anything
-    /// behind a converter. Gives a report for each file that needs a converter and will not get one.
-    fn begin_reading(&mut self, project: &Project, due: Vec<(Key, Wait)>) -> Vec<FileReport> {
+    /// behind a converter.
+    fn begin_reading(&mut self, project: &Project, due: Vec<(Key, Wait)>) {
         let assets = project.assets();
         let mut batches: BTreeMap<Option<PathBuf>, Vec<Due>> = BTreeMap::new();
-        let mut reports = Vec::new();
         for (key, wait) in due {
             let files = source_files(assets, key);
             let Some(path) = files.first().filter(|file| file.exists()).cloned() else { continue };
@@ -169,20 +169,22 @@ impl LiveReload {
                 continue;
             }
             let is_converted = self.converters.for_file(&path).is_some();
-            // Merely opening a project, which may come from anyone, starts no other program.
-            if is_converted && wait.stage == Stage::Opening && assets.kind(key) != Some(AssetKind::Source) {
-                let warnings =
-                    vec!["it changed while the project was closed; choose Reimport to convert it".to_owned()];
-                reports.push(FileReport { warnings, ..FileReport::new(path, Some(key), Outcome::Unchanged) });
+            let is_source = assets.kind(key) == Some(AssetKind::Source);
+            // A project may come from anyone. It must not take in whichever of the user's files it names.
+            if is_source
+                && !path.canonicalize().is_ok_and(|real| is_artwork(&real) || self.converters.for_file(&real).is_some())
+            {
                 continue;
             }
+            // Nor does opening it start another program.
+            let is_only_compared = is_converted && !is_source && wait.stage == Stage::Opening;
+            let due = Due { key, wait, path, is_only_compared };
             self.being_read.insert(key);
             if assets.kind(key) == Some(AssetKind::Script) {
-                let batch =
-                    Batch::read(vec![Due { key, wait, path }], assets, &Default::default(), &Default::default());
+                let batch = Batch::read(vec![due], assets, &Default::default(), &Default::default());
                 self.unread.push(Message::Read(batch));
             } else {
-                batches.entry(is_converted.then(|| path.clone())).or_default().push(Due { key, wait, path });
+                batches.entry(is_converted.then(|| due.path.clone())).or_default().push(due);
             }
         }
         for due in batches.into_values() {
@@ -191,11 +193,10 @@ impl LiveReload {
             self.progress.push(Arc::downgrade(&progress));
             self.in_background(move || Message::Read(Batch::read(due, &assets, &converters, &progress)));
         }
-        reports
     }
 
     /// Whether what was read is to be stored, rather than read again.
-    fn is_settled(&mut self, project: &Project, Due { key, wait, path }: &Due, file: &Read, now: Instant) -> bool {
+    fn is_settled(&mut self, project: &Project, Due { key, wait, path, .. }: &Due, file: &Read, now: Instant) -> bool {
         self.being_read.remove(key);
         // If it has changed again since, it will be read again.
         let Entry::Vacant(not_waiting) = self.waiting.entry(*key) else { return false };

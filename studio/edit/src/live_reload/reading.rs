@@ -14,6 +14,8 @@ pub(super) struct Due {
     pub(super) key: Key,
     pub(super) wait: Wait,
     pub(super) path: PathBuf,
+    /// If the file has changed, that is reported and no more.
+    pub(super) is_only_compared: bool,
 }
 
 pub(super) struct Batch {
@@ -23,7 +25,9 @@ pub(super) struct Batch {
 
 impl Batch {
     pub(super) fn read(due: Vec<Due>, assets: &Assets, converters: &Converters, progress: &ImportProgress) -> Self {
-        let wanted = due.iter().map(|due| (due.path.clone(), assets.kind(due.key) == Some(AssetKind::Source)));
+        let wanted = due
+            .iter()
+            .map(|due| (due.path.clone(), due.is_only_compared || assets.kind(due.key) == Some(AssetKind::Source)));
         let reads = read_all(&Vec::from_iter(wanted), converters, progress);
         let files = Vec::from_iter(due.into_iter().zip(reads));
         let mut groundwork = Groundwork::default();
@@ -37,8 +41,13 @@ impl Batch {
     pub(super) fn store(self, project: &mut Project) -> Vec<FileReport> {
         let Self { mut files, _groundwork } = self;
         files.retain(|(due, file)| is_news(project, due, file));
+        let notice = |(due, _): (Due, Read)| FileReport {
+            warnings: vec!["it changed while the project was closed; choose Reimport to convert it".to_owned()],
+            ..FileReport::new(due.path, Some(due.key), Outcome::Unchanged)
+        };
+        let notices = Vec::from_iter(files.extract_if(.., |(due, _)| due.is_only_compared).map(notice));
         if files.is_empty() {
-            return Vec::new();
+            return notices;
         }
         let label = step_label("Reload", files.iter().filter(|(_, file)| file.is_ok()).map(|(due, _)| &*due.path));
         let first = files[0].0.path.clone();
@@ -53,7 +62,7 @@ impl Batch {
         let mut reports = reports.unwrap_or_else(|error| vec![FileReport::refused(first, &error)]);
         reports.retain(|report| report.outcome != Outcome::Unchanged);
         reports.iter_mut().for_each(|report| report.note_script_error(&**project.assets()));
-        reports
+        [notices, reports].concat()
     }
 }
 

@@ -102,8 +102,11 @@ fn each_save_updates_the_source_and_what_is_made_of_it_in_one_step() {
 fn opening_a_project_starts_no_converter() {
     let mut studio = Studio::new();
     convert(&mut studio, "wall.psd", 1, converter(COPY));
+    convert(&mut studio, "same.psd", 1, converter(COPY));
+    fs::File::options().write(true).open(studio.file("same.psd")).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
     studio.write("wall.psd", [grey(2), vec![0; 4]].concat());
     let mut watched = Watched::with(studio, Converters(vec![script("touch \"$1.ran\"")]));
+    watched.poll_until(|this| !this.reports.is_empty() && this.reload.in_progress().count() == 0);
     watched.pass(10_000);
     let [report] = &watched.reports[..] else { panic!("{:?}", watched.reports) };
     assert_mentions(&report.warnings[0], &["while the project was closed", "Reimport"]);

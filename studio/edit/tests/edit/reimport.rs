@@ -68,6 +68,16 @@ fn a_renamed_and_reordered_node_is_known_by_its_mesh() {
 }
 
 #[test]
+fn a_node_that_is_renamed_and_reshaped_at_once_is_known_by_its_meshs_name() {
+    let mut studio = Studio::new();
+    let (file, lid) = painted(&mut studio, BOX_AND_LID);
+    studio.write_model("crate.gltf", &BOX_AND_LID.replace("Lid", "Cover"));
+    studio.write("triangles.bin", triangles(3.0));
+    studio.import(&file);
+    assert_eq!((studio.named("Cover"), studio.get(lid, "color")), (lid, RED));
+}
+
+#[test]
 fn an_id_outranks_a_name() {
     let mut studio = Studio::new();
     let node = |name, id| format!(r#"{{"name": "{name}", "mesh": 0, "extras": {{"uuid": "{id}"}}}}"#);

@@ -80,3 +80,14 @@ fn a_link_or_a_folder_in_the_files_place_is_not_opened() {
     fs::remove_file(&file).and(fs::create_dir(&file)).unwrap();
     assert_mentions(studio.file_to_open(hut).unwrap_err(), &["opens only"]);
 }
+
+#[test]
+fn opening_a_project_takes_in_no_file_but_artwork() {
+    let mut studio = Studio::new();
+    let (_, hut) = (store(&mut studio, "diary.txt", b"old"), store(&mut studio, "hut.blend", b"old"));
+    studio.write("diary.txt", "private");
+    studio.write("hut.blend", "BLENDER");
+    let mut watched = Watched::new(studio);
+    watched.assert_reloaded_once();
+    assert_eq!(watched.reports[0].asset, Some(hut));
+}

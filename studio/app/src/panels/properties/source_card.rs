@@ -3,7 +3,7 @@
 use egui::{Label, Ui};
 use loam_edit::{Asset, ImportOptions};
 use loam_scene::{AssetKind, Key};
-use loam_ui_assets::{Card, Severity, banner, icons, property_row};
+use loam_ui_assets::{Card, Severity, Tokens, banner, icons, property_row};
 
 use crate::actions::sources;
 use crate::looks::counted;
@@ -44,6 +44,7 @@ pub(super) fn show(ui: &mut Ui, cx: &Context<'_>, key: Key, asset: &Asset) {
             }
         }
         ui.horizontal_wrapped(|ui| {
+            ui.add_space(Tokens::SPACE);
             let mut button = |label: &str, tip: &str| ui.button(label).on_hover_text(tip).clicked();
             if let Some(file) = file.filter(|_| is_there) {
                 if button("Reimport", "Read the file again now") {

@@ -155,7 +155,7 @@ impl Session {
             {
                 let job = &self.imports.jobs[first];
                 let finished = match job.outcome.try_recv() {
-                    Err(TryRecvError::Empty) => break,
+                    Err(TryRecvError::Empty) if !job.progress.is_cancelled() => break,
                     finished => finished.ok().flatten().filter(|_| !job.progress.is_cancelled()),
                 };
                 self.imports.jobs.remove(first);

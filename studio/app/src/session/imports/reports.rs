@@ -1,6 +1,7 @@
 //! Telling the user what became of each file.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use loam_edit::{FileReport, Outcome, Step};
 use loam_formats::FileKind;
@@ -43,12 +44,15 @@ impl Session {
         let is_relinked = |file: &FileReport| file.asset.and_then(|key| assets.owning_model(key)).is_some();
         let summary = match &files[..] {
             [] => return,
-            [FileReport { asset: Some(asset), outcome: Outcome::Updated, error: None, file, .. }] => {
-                let verb = if is_reload { "Reloaded" } else { "Updated" };
-                format!("{verb} {} from {}", assets.path(*asset), file.file_name().unwrap_or_default().display())
-            }
             all if !is_reload && all.iter().all(is_relinked) => {
                 format!("Relinked {}", counted(all.len(), "texture", "textures"))
+            }
+            all @ [FileReport { file, .. }, ..]
+                if all.len() <= 2 && all.iter().all(|other| is_update_from(other, file)) =>
+            {
+                let verb = if is_reload { "Reloaded" } else { "Updated" };
+                let paths = Vec::from_iter(all.iter().filter_map(|report| Some(assets.path(report.asset?))));
+                format!("{verb} {} from {}", paths.join(" and "), file.file_name().unwrap_or_default().display())
             }
             all => tally(all),
         };
@@ -83,6 +87,10 @@ impl Session {
         reports.push(ImportReport { number, summary, severity, files, step });
         reports.drain(..reports.len().saturating_sub(MOST_REPORTS));
     }
+}
+
+fn is_update_from(report: &FileReport, file: &Path) -> bool {
+    report.outcome == Outcome::Updated && report.error.is_none() && report.file == file
 }
 
 fn tally(files: &[FileReport]) -> String {

@@ -62,6 +62,7 @@ pub(super) fn identify_nodes(model: &PackedModel, old: &[ImportedNode]) -> Vec<I
             name_path: ContentHash::of(&(parent_path, node.name.clone()).to_bytes()),
             content: node.mesh.map(|mesh| model.meshes[mesh].content),
             name: node.name.as_str().into(),
+            mesh_name: node.mesh.map(|mesh| model.meshes[mesh].name.clone()).filter(|name| !is_numbered(name)),
             parent: None,
             transform: node.transform.difference_from(&Transform::IDENTITY),
         });
@@ -78,6 +79,7 @@ pub(super) fn identify_nodes(model: &PackedModel, old: &[ImportedNode]) -> Vec<I
     matching.by(|node| node.content);
     matching.by_relatives(&parents);
     matching.by(|node| Some(&node.name));
+    matching.by(|node| node.mesh_name.as_ref());
     matching.by_relatives(&parents);
 
     for (index, found) in matching.found.into_iter().enumerate() {
@@ -123,4 +125,10 @@ impl Matching<'_, ImportedNode> {
             }
         }
     }
+}
+
+/// Whether a name such as `Material 3` tells no more than a place in the file.
+pub(super) fn is_numbered(name: &str) -> bool {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches([' ', '_', '-']).to_lowercase();
+    ["", "mesh", "geometry", "material", "texture", "image", "animation", "clip"].contains(&stem.as_str())
 }

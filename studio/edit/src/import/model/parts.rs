@@ -7,7 +7,7 @@ use loam_scene::{AssetKind, ContentHash, Key, Name, Record, Value, builtin};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::Changes;
-use super::matching::Matching;
+use super::matching::{Matching, is_numbered};
 use super::packed::PackedPart;
 use super::{PackedModel, Rows};
 use crate::asset::ImportedNode;
@@ -168,10 +168,4 @@ fn match_parts(new: &[Clues], old: &[Clues]) -> Vec<Option<usize>> {
     matching.by(|part| part.node);
     matching.by(|part| Some(&part.name));
     matching.found
-}
-
-/// Whether a name such as `Material 3` tells no more than a place in the file.
-fn is_numbered(name: &str) -> bool {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches([' ', '_', '-']).to_lowercase();
-    ["", "mesh", "geometry", "material", "texture", "image", "animation", "clip"].contains(&stem.as_str())
 }
