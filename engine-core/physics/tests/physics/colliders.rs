@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use loam_physics::{Filter, MOST_OUTLINE_LINES, Volume, outlines};
-use loam_scene::{Bounds, Key, MeshData, Shape};
+use loam_scene::{Bounds, Key, MeshData, MorphTarget, Shape};
 
 use crate::stage::{Stage, assert_about, assert_near, mesh_of, names, v, with};
 
@@ -177,4 +177,18 @@ fn outlines_show_capsules_and_joints_and_are_bounded() {
     let mesh = stage.import(mesh_of(&[Vec3::X, Vec3::Y, Vec3::Z], &[0, 1, 2].repeat(20_000)));
     let dense = stage.add(Vec3::ZERO, [with!("Mesh", mesh = mesh), with!("Collider")]);
     assert!((1000..=MOST_OUTLINE_LINES).contains(&outlines(&stage.world, dense, &*stage.meshes).len()));
+}
+
+#[test]
+fn a_morphed_mesh_is_fitted_as_it_rests() {
+    let mut stage = Stage::empty();
+    let raise = MorphTarget {
+        weight: 0.5,
+        vertices: vec![1, 4],
+        positions: vec![[0.0, 1.0, 0.0]; 2],
+        ..MorphTarget::default()
+    };
+    let mesh = stage.import(MeshData { morphs: vec![raise], ..gutter() });
+    stage.add(Vec3::ZERO, [with!("Mesh", mesh = mesh), with!("Collider")]);
+    assert_about(stage.top(0.2, 0.0).unwrap(), 0.6, 1e-3);
 }

@@ -3,15 +3,18 @@
 #![allow(clippy::unwrap_used)]
 
 mod any_edits;
+mod clips;
 mod codecs;
 mod components;
 mod copying;
+mod deforming;
 mod hierarchy;
 mod input;
 mod instances;
 mod making_types;
 mod problems;
 mod records;
+mod rigs;
 mod schema;
 mod shapes;
 mod sort_keys;

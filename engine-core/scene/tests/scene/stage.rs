@@ -13,6 +13,7 @@ pub(crate) struct Assets {
     pub(crate) infos: BTreeMap<Key, AssetInfo>,
     pub(crate) worlds: BTreeMap<Key, Arc<World>>,
     pub(crate) scripts: BTreeMap<Key, Arc<Script>>,
+    pub(crate) clips: BTreeMap<Key, Arc<animation::ClipData>>,
 }
 
 pub(crate) struct Stage {
@@ -44,6 +45,10 @@ impl Library for Assets {
 
     fn script(&self, asset: Key) -> Option<Arc<Script>> {
         self.scripts.get(&asset).cloned()
+    }
+
+    fn clip(&self, asset: Key) -> Option<Arc<animation::ClipData>> {
+        self.clips.get(&asset).cloned()
     }
 
     fn script_names(&self) -> Arc<[(Name, Key)]> {
@@ -223,5 +228,19 @@ pub(crate) fn assert_same(actual: &World, expected: &World) {
 fn assert_touched(before: &World, after: &World, touched: &[Key]) {
     for (key, _) in before.entities().chain(after.entities()) {
         assert!(before.entity(key) == after.entity(key) || touched.contains(&key), "{key} changed unannounced");
+    }
+}
+
+/// Checks that a value survives storage, and that no cut or changed byte gives a panic or an unsound value.
+pub(crate) fn assert_stored_safely<T: codec::Codec + PartialEq + std::fmt::Debug>(value: &T, try_out: impl Fn(T)) {
+    let bytes = value.to_bytes();
+    assert_eq!(T::from_bytes(&bytes).unwrap(), *value);
+    for place in 0..bytes.len() {
+        assert!(T::from_bytes(&bytes[..place]).is_err(), "{place}");
+        for byte in [0, 1, 0x7f, 0xff] {
+            let mut damaged = bytes.clone();
+            damaged[place] = byte;
+            T::from_bytes(&damaged).into_iter().for_each(&try_out);
+        }
     }
 }

@@ -175,3 +175,14 @@ fn a_mover_that_is_reset_to_where_it_began_is_drawn_there() {
     });
     assert_eq!(places, [0.0, 5.0, 0.0]);
 }
+
+#[test]
+fn the_example_of_the_guide_plays() {
+    let guide = include_str!("../../../../../docs/animation.md").replace("\r\n", "\n");
+    let example = guide.split("```lua\n").nth(1).unwrap().split("```").next().unwrap();
+    let example = example.replace("\"Chop\"", "'Slide'").replace("\"Run\"", "'Lift'").replace("\"hit\"", "'step'");
+    let project = arm("Input.Simulate('jump', 1)", "if n % 40 == 0 then print(a:GetClipName()) end");
+    project.class("Guard", &example);
+    project.run("world:Find('Arm'):CreateComponent('Character') world:Find('Arm'):CreateComponent('Guard')");
+    assert_eq!(Run::play(project, GameOptions::default()).said(80), "Struck during Slide; Slide; Lift");
+}
