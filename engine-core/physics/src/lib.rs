@@ -105,6 +105,11 @@ impl Physics {
         self.nodes.is_empty()
     }
 
+    /// Lets go of a mesh that no entity uses any more.
+    pub fn release_mesh(&mut self, mesh: Key) {
+        self.shapes.forget_mesh(mesh);
+    }
+
     /// Has the next `sync` or `step` read this mesh again, and refit the colliders.
     pub fn forget_mesh(&mut self, mesh: Key) {
         if self.shapes.forget_mesh(mesh) {

@@ -25,7 +25,7 @@ type Line = (Vec3, Vec3);
 pub fn outlines(world: &World, entity: Key, assets: &dyn AssetSource) -> Vec<(Vec3, Vec3)> {
     let (key, matrix) = (entity, world.world_matrix(Some(entity)));
     let Some(entity) = world.entity(key) else { return Vec::new() };
-    let Some(frame) = Frame::of(matrix, entity.local().scale) else { return Vec::new() };
+    let Some(frame) = Frame::of(matrix, world.local(key, entity).scale) else { return Vec::new() };
 
     let mut lines = Vec::new();
     for (anchor, axis) in Fields::all(entity, &JOINT).filter_map(|joint| placement(joint, matrix)) {

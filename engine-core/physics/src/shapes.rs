@@ -82,8 +82,11 @@ impl Shapes {
     /// Tells whether the mesh was in use.
     pub(crate) fn forget_mesh(&mut self, mesh: Key) -> bool {
         let id = MeshId::Asset(mesh);
-        self.built.retain(|key, _| key.parts.iter().all(|(part, _)| *part != id));
-        self.meshes.remove(&id).is_some()
+        let was_used = self.meshes.remove(&id).is_some();
+        if was_used {
+            self.built.retain(|key, _| key.parts.iter().all(|(part, _)| *part != id));
+        }
+        was_used
     }
 }
 

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use loam_scene::{EditError, Key, Library, Value, World, WorldEditor};
 
+use crate::Made;
+
 /// The worlds and assets behind the API: a project transaction, a preview or a running game.
 pub trait Host {
     fn library(&self) -> Arc<dyn Library>;
@@ -22,6 +24,11 @@ pub trait Host {
         world: Key,
         edit: &mut dyn FnMut(&mut WorldEditor<'_>) -> Result<(), EditError>,
     ) -> Result<(), EditError>;
+
+    /// Makes an asset of a mesh or material, or finds an equal one that was made before. It takes the name of an entity.
+    fn make(&mut self, _name: &str, made: Made) -> Result<Key, EditError> {
+        Err(EditError(format!("A {} cannot be made here", made.kind())))
+    }
 
     fn print(&mut self, line: &str);
 }

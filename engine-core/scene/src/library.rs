@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use crate::animation::ClipData;
 use crate::draw::{Resource, ResourceId};
-use crate::{Class, ClassId, Key, Name, Record, Script, World, builtin};
+use crate::{Class, ClassId, ContentHash, Key, Name, Record, Script, World, builtin};
 
 /// Read access to a project's assets, wherever they are kept.
 pub trait Library: Send + Sync {
@@ -14,6 +14,11 @@ pub trait Library: Send + Sync {
 
     /// The fields that were set on a material, a world or the like.
     fn values(&self, asset: Key) -> Record;
+
+    /// What a renderer knows a texture by.
+    fn content(&self, _asset: Key) -> Option<ContentHash> {
+        None
+    }
 
     /// The entities of a type or model.
     fn type_world(&self, asset: Key) -> Option<Arc<World>>;

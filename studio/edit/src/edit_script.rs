@@ -5,8 +5,11 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use loam_runtime::{EditorHost, Host, run_edit_script};
-use loam_scene::{AssetKind, EditError, Key, Library, Value, World, WorldEditor};
+use loam_mud::{Blob, MAX_NAME_CHARACTERS};
+use loam_runtime::{EditorHost, Host, Made, run_edit_script};
+use loam_scene::codec::Codec;
+use loam_scene::{AssetKind, ContentHash, EditError, Key, Library, Value, World, WorldEditor};
+use rustc_hash::FxHashMap;
 
 use crate::{Asset, Project, Result, StepOrigin, Transaction};
 
@@ -35,8 +38,12 @@ impl Project {
         print: impl FnMut(&str) + 'static,
     ) -> (Self, Result<()>) {
         self.commit_gesture();
-        let host =
-            Rc::new(RefCell::new(ScriptHost { project: self, label: format!("Run {name}"), print: Box::new(print) }));
+        let host = Rc::new(RefCell::new(ScriptHost {
+            project: self,
+            label: format!("Run {name}"),
+            print: Box::new(print),
+            made: FxHashMap::default(),
+        }));
         let result = run_edit_script(host.clone(), name, text, args);
         let Some(host) = Rc::into_inner(host) else { unreachable!("the runtime lets go of its host on returning") };
         let ScriptHost { mut project, label, .. } = host.into_inner();
@@ -54,6 +61,8 @@ struct ScriptHost {
     /// For steps that the script does not name.
     label: String,
     print: Box<dyn FnMut(&str)>,
+    /// The assets that the script's meshes and materials became, as they were then.
+    made: FxHashMap<ContentHash, (Key, Option<Arc<Asset>>)>,
 }
 
 type HostResult<T> = Result<T, EditError>;
@@ -87,6 +96,16 @@ impl Host for ScriptHost {
 
     fn edit(&mut self, world: Key, edit: &mut dyn FnMut(&mut WorldEditor<'_>) -> HostResult<()>) -> HostResult<()> {
         self.apply(|transaction| transaction.edit_world(world, edit))
+    }
+
+    fn make(&mut self, name: &str, made: Made) -> HostResult<Key> {
+        let (content, assets) = (made.content(), self.project.assets.clone());
+        if let Some((key, _)) = self.made.get(&content).filter(|(key, asset)| assets.get(*key) == *asset) {
+            return Ok(*key);
+        }
+        let key = self.apply(|transaction| transaction.store_made(name, made))?;
+        self.made.insert(content, (key, assets.get(key)));
+        Ok(key)
     }
 
     fn print(&mut self, line: &str) {
@@ -147,5 +166,22 @@ impl EditorHost for ScriptHost {
     fn selection(&self) -> Vec<(Key, Key)> {
         let selection = self.project.selection();
         selection.world().iter().flat_map(|world| selection.entities().iter().map(|entity| (*world, *entity))).collect()
+    }
+}
+
+impl Transaction<'_> {
+    /// Stores it under a free name that is like an entity's.
+    fn store_made(&mut self, name: &str, made: Made) -> Result<Key> {
+        const ROOM_FOR_NUMBER: usize = 12;
+        let kind = made.kind();
+        let name = String::from_iter(name.chars().take(MAX_NAME_CHARACTERS - ROOM_FOR_NUMBER)).replace('/', " ");
+        let name = Some(name.trim()).filter(|name| loam_mud::check_name(name).is_ok()).unwrap_or(kind.name());
+        let folder = self.folders(if kind == AssetKind::Mesh { "Meshes" } else { "Materials" })?;
+        let (key, mut asset) = (Key::generate(), Asset::new(folder, &self.assets().free_name(folder, name), kind));
+        match made {
+            Made::Mesh(mesh) => asset.blob = Some(self.put_blob(&Arc::new(Blob::new(&mesh.to_bytes())))),
+            Made::Material(values) => asset.values = values,
+        }
+        self.place(key, asset).map(|()| key)
     }
 }

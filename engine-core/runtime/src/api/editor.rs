@@ -1,9 +1,9 @@
-use loam_scene::{AssetKind, Component, Entity, Key, Name, Record, builtin};
+use loam_scene::{AssetKind, Component, Entity, Key, Name};
 use mlua::Value as LuaValue;
 
 use super::asset::AssetHandle;
 use super::call::Call;
-use super::classes::field_values;
+use super::mesh::material_values;
 use super::objects::redirect;
 use super::transform::TransformHandle;
 use super::world::WorldHandle;
@@ -115,13 +115,8 @@ fn open(call: &Call<'_>, wanted: AssetKind) -> Outcome<LuaValue> {
 }
 
 fn create_material(call: &Call<'_>) -> Outcome<LuaValue> {
-    let (path, class) = (call.arg::<Name>(0)?, &builtin::MATERIAL);
-    let values = field_values(call.vm, || "Material".into(), &class.fields, call.arg(1)?, None)?;
     // A wrong field must not leave a material behind.
-    for (name, value) in values.iter() {
-        let checked = class.assign(&Record::EMPTY, &[name], Some(value.clone()), &*call.vm.library());
-        checked.map_err(|why| format!("Material {why}"))?;
-    }
+    let (path, values) = (call.arg::<Name>(0)?, material_values(call.vm, call.arg(1)?)?);
     call.give(AssetHandle(call.vm.editor(|host| {
         let material = host.create_material(&path)?;
         values.iter().try_for_each(|(name, value)| host.set_asset_field(material, &[name], Some(value.clone())))?;

@@ -13,9 +13,11 @@ mod editor;
 mod entity;
 mod field;
 mod game;
+mod geometry;
 mod globals;
 mod input;
 mod maths;
+mod mesh;
 mod morph;
 mod objects;
 mod owner;
@@ -56,6 +58,7 @@ pub static API: &[&ApiSection] = &[
     &entity::ENTITY,
     &transform::TRANSFORM,
     &component::COMPONENT,
+    &mesh::MESH,
     &physics::RIGID_BODY,
     &physics::CHARACTER,
     &animator::ANIMATOR,

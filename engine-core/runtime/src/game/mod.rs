@@ -115,6 +115,7 @@ impl Game {
         play.simulate(vm, seconds as f32);
         play.catch_up(vm);
         play.update_sounds(vm);
+        play.worlds.borrow_mut().sweep();
     }
 
     /// Scripts see it from the next step.
@@ -130,7 +131,9 @@ impl Game {
     /// Tells what has changed in the picture since the last call.
     pub fn draw(&mut self, draw: &mut dyn FnMut(DrawChange)) {
         self.play.store_writes();
-        self.play.worlds.borrow_mut().draw(draw);
+        let worlds = &mut *self.play.worlds.borrow_mut();
+        worlds.sweep();
+        worlds.assets.clone().around(draw, |draw| worlds.draw(draw));
     }
 
     /// The first camera of the newest world that has one.

@@ -56,7 +56,8 @@ const DEEPEST_CALLBACK: usize = 24;
 
 impl Play {
     pub(super) fn new(assets: Arc<dyn AssetSource>, options: GameOptions) -> mlua::Result<(Vm, Rc<Self>)> {
-        let worlds = Rc::new(RefCell::new(Worlds::new(assets.clone(), options.mirror)));
+        let worlds = Rc::new(RefCell::new(Worlds::new(assets, options.mirror)));
+        let assets: Arc<dyn AssetSource> = worlds.borrow().assets.clone();
         let vm = Vm::sandbox(worlds.clone())?;
         vm.prepare_reloading()?;
         // The same inputs must give the same game.

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec2, Vec3};
 use loam_scene::animation::Posture;
 use loam_scene::draw::{DrawChange, Environment, Lens, Projection};
-use loam_scene::{Key, Transform, World};
+use loam_scene::{Key, Library, Transform, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::worlds::{LiveWorld, Worlds};

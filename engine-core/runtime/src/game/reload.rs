@@ -16,6 +16,7 @@ use crate::vm::Vm;
 impl Play {
     pub(super) fn reload(&self, vm: &Vm, assets: &[Key]) {
         self.store_writes();
+        self.worlds.borrow().assets.follow_assets(assets);
         let mut scripts = Vec::new();
         for &key in assets {
             match self.assets.info(key).map(|info| info.kind) {

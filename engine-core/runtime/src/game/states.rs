@@ -112,6 +112,7 @@ impl Play {
             let mut worlds = self.worlds.borrow_mut();
             let Some(live) = worlds.live.extract_if(.., |live| live.key == world).next() else { continue };
             worlds.presentation.close(live);
+            worlds.may_have_litter = true;
             let residents =
                 Vec::from_iter(self.cast.borrow().residents.keys().copied().filter(|entity| entity.world == world));
             let known = residents.into_iter().chain(self.poses.entities_in(world));

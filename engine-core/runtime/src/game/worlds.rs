@@ -14,10 +14,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::animation::Animators;
 use super::presentation::{Picture, Presentation};
 use crate::api::EntityHandle;
-use crate::{Host, Output};
+use crate::made::WithMade;
+use crate::{Host, Made, Output};
 
 pub(super) struct Worlds {
-    pub assets: Arc<dyn AssetSource>,
+    pub assets: Arc<WithMade<dyn AssetSource>>,
+    /// Whether something that a script made may have gone out of use.
+    pub may_have_litter: bool,
     /// Oldest first.
     pub live: Vec<LiveWorld>,
     /// What the scripts' life cycle has not seen yet.
@@ -59,7 +62,16 @@ const MOST_LINES: usize = 200_000;
 impl Worlds {
     pub(super) fn new(assets: Arc<dyn AssetSource>, has_mirror: bool) -> Self {
         let (live, unsettled, output) = Default::default();
-        Self { assets, live, unsettled, presentation: Presentation::new(has_mirror), output, output_left_out: 0 }
+        let assets = WithMade::new(assets);
+        Self {
+            assets,
+            may_have_litter: false,
+            live,
+            unsettled,
+            presentation: Presentation::new(has_mirror),
+            output,
+            output_left_out: 0,
+        }
     }
 
     pub(super) fn get(&self, world: Key) -> Result<&LiveWorld, EditError> {
@@ -99,6 +111,15 @@ impl Worlds {
     pub(super) fn move_for_script(&mut self, handle: EntityHandle, part: &str, value: Value) {
         self.place(handle, part, value);
         self.get_mut(handle.world).into_iter().for_each(|live| live.unseen_by_physics.push(handle.key));
+    }
+
+    /// Lets go of the meshes and materials that scripts made and no entity uses.
+    pub(super) fn sweep(&mut self) {
+        if std::mem::take(&mut self.may_have_litter) {
+            for key in self.assets.sweep(|made| self.live.iter().any(|live| live.world.uses_asset(made))) {
+                self.live.iter_mut().for_each(|live| live.physics.release_mesh(key));
+            }
+        }
     }
 
     pub(super) fn write(&mut self, output: Output) {
@@ -152,6 +173,7 @@ impl Host for Worlds {
         let live = self.live.iter_mut().find(|live| live.key == world).ok_or_else(destroyed)?;
         let log = &mut EditLog::default();
         WorldEditor::new(Arc::make_mut(&mut live.world), &*self.assets, log).atomically(edit)?;
+        self.may_have_litter = true;
         let at_rest = live.note_touched(&log.touched, &*self.assets);
         self.unsettled
             .extend(log.touched.iter().chain(&at_rest).map(|&key| (EntityHandle { world, key }, Reach::Entity)));
@@ -178,6 +200,10 @@ impl Host for Worlds {
             }
         }
         Ok(())
+    }
+
+    fn make(&mut self, name: &str, made: Made) -> Result<Key, EditError> {
+        self.assets.add(name, made)
     }
 
     fn print(&mut self, line: &str) {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use loam_scene::{AssetKind, Class, ClassId, Entity, Key, ScriptError, World};
+use loam_scene::{AssetKind, Class, ClassId, Entity, Key, Library, ScriptError, World};
 use mlua::Value as LuaValue;
 use rustc_hash::{FxHashMap, FxHashSet};
 

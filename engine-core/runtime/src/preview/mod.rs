@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 use loam_scene::draw::{DrawChange, DrawId, Environment, Lens};
-use loam_scene::{Key, Library, World};
+use loam_scene::{AssetSource, Key, Library, World};
 pub use output::Output;
 use posing::Posing;
 use scripts::Scripts;
@@ -132,8 +132,17 @@ impl Preview {
         self.stage.borrow().world.clone()
     }
 
+    /// These assets, with the meshes and materials that scripts have made for [`Preview::world`].
+    pub fn with_made(&self, assets: Arc<dyn AssetSource>) -> impl AssetSource {
+        self.stage.borrow().library.over(assets)
+    }
+
     fn draw(&mut self, project: &World, moved: &[Key], draw: &mut dyn FnMut(DrawChange)) {
         let touched = std::mem::take(&mut self.stage.borrow_mut().touched);
-        self.drawing.update(&self.stage.borrow().world, Some(project), [&touched, moved], draw);
+        let Stage { world, library, .. } = &*self.stage.borrow();
+        if !touched.is_empty() {
+            library.sweep(|made| world.uses_asset(made));
+        }
+        library.around(draw, |draw| self.drawing.update(world, Some(project), [&touched, moved], draw));
     }
 }

@@ -4,11 +4,12 @@ use loam_scene::{EditError, EditLog, Entity, Key, Library, World, WorldEditor};
 
 use super::Changes;
 use super::output::Console;
-use crate::Host;
+use crate::made::WithMade;
+use crate::{Host, Made};
 
 /// The preview's copy of a world, as the host of its scripts.
 pub(super) struct Stage {
-    pub library: Arc<dyn Library>,
+    pub library: Arc<WithMade<dyn Library>>,
     /// `None` until a world is loaded.
     pub key: Option<Key>,
     pub world: Arc<World>,
@@ -24,7 +25,7 @@ pub(super) struct Stage {
 impl Stage {
     pub(super) fn new(library: Arc<dyn Library>) -> Self {
         Self {
-            library,
+            library: WithMade::new(library),
             key: None,
             world: Arc::default(),
             log: EditLog::default(),
@@ -36,10 +37,12 @@ impl Stage {
 
     pub(super) fn load(&mut self, key: Key, project: &World) {
         self.key = Some(key);
+        self.library.sweep(|_| false);
         self.world = Arc::new(project.clone());
     }
 
     pub(super) fn catch_up(&mut self, project: &World, changes: Changes<'_>) {
+        self.library.follow_assets(changes.assets);
         for &asset in changes.assets {
             if self.world.instances_of(asset).next().is_some() {
                 Arc::make_mut(&mut self.world).set_type(asset, self.library.type_world(asset), &mut self.touched);
@@ -83,6 +86,10 @@ impl Host for Stage {
     ) -> Result<(), EditError> {
         self.check(world)?;
         WorldEditor::new(Arc::make_mut(&mut self.world), &*self.library, &mut self.log).atomically(edit)
+    }
+
+    fn make(&mut self, name: &str, made: Made) -> Result<Key, EditError> {
+        self.library.add(name, made)
     }
 
     fn print(&mut self, line: &str) {

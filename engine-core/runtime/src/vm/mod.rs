@@ -26,7 +26,7 @@ pub(crate) use observe::{Observed, Topic};
 
 use crate::api::{self, Objects};
 use crate::game::Play;
-use crate::{EditorHost, Host};
+use crate::{EditorHost, Host, Made};
 
 /// A virtual machine and what it acts on. A clone is the same machine.
 #[derive(Clone)]
@@ -117,6 +117,10 @@ impl Vm {
             Ok(())
         })?;
         result.ok_or_else(|| "The world cannot be edited".into())
+    }
+
+    pub(crate) fn make(&self, name: &str, made: Made) -> Outcome<Key> {
+        Ok(self.state.host.borrow_mut().make(name, made)?)
     }
 
     pub(crate) fn editor<T>(&self, act: impl FnOnce(&mut dyn EditorHost) -> Result<T, EditError>) -> Outcome<T> {

@@ -8,6 +8,7 @@ mod fields;
 mod game;
 mod incremental;
 mod maths;
+mod meshes;
 mod physics;
 mod posing;
 mod preview;

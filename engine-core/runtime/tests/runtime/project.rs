@@ -166,6 +166,10 @@ impl Library for Assets {
         self.read(asset, |asset| asset.values.clone()).unwrap_or_default()
     }
 
+    fn content(&self, asset: Key) -> Option<ContentHash> {
+        self.read(asset, |asset| ContentHash::of(asset.path.as_bytes()))
+    }
+
     fn type_world(&self, asset: Key) -> Option<Arc<World>> {
         self.read(asset, |asset| asset.world.clone())?
     }
@@ -210,6 +214,10 @@ impl Host for State {
             self.changed_assets.push(key);
         }
         Ok(())
+    }
+
+    fn make(&mut self, name: &str, made: loam_runtime::Made) -> Result<Key, EditError> {
+        Ok(self.assets.add(name, made.kind()))
     }
 
     fn print(&mut self, line: &str) {

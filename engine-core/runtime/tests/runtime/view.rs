@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use loam_runtime::{Changes, Output, Preview};
 use loam_scene::Pose;
-use loam_scene::draw::{DrawChange, DrawId, Environment, Instance, Light};
+use loam_scene::draw::{DrawChange, DrawId, Environment, Instance, Light, Resource, ResourceId};
 
 use crate::project::Project;
 
@@ -19,6 +19,7 @@ pub(crate) struct View {
 pub(crate) struct Scene {
     pub instances: BTreeMap<DrawId, Instance>,
     pub poses: BTreeMap<DrawId, Arc<Pose>>,
+    pub provided: BTreeMap<loam_scene::Key, Resource>,
     pub lights: BTreeMap<DrawId, Light>,
     pub environment: Option<Environment>,
     changes: usize,
@@ -93,7 +94,7 @@ impl Scene {
     pub(crate) fn apply(&mut self, change: DrawChange) {
         self.changes += 1;
         match change {
-            DrawChange::Clear => *self = Self::default(),
+            DrawChange::Clear => *self = Self { provided: std::mem::take(&mut self.provided), ..Self::default() },
             DrawChange::Instance(id, instance) => {
                 assert!(!self.lights.contains_key(&id));
                 self.instances.insert(id, instance);
@@ -110,7 +111,13 @@ impl Scene {
                 assert!(self.instances.contains_key(&id));
                 self.poses.insert(id, pose);
             }
-            DrawChange::Provide(_) => {}
+            DrawChange::Provide(Resource::Missing(ResourceId::Mesh(key) | ResourceId::Material(key))) => {
+                assert!(self.provided.remove(&key).is_some());
+            }
+            DrawChange::Provide(resource @ (Resource::Mesh(key, ..) | Resource::Material(key, _))) => {
+                self.provided.insert(key, resource);
+            }
+            DrawChange::Provide(other) => panic!("{other:?}"),
             DrawChange::Environment(environment) => self.environment = Some(environment),
         }
     }

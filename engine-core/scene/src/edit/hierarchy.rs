@@ -87,7 +87,8 @@ impl WorldEditor<'_> {
         })
     }
 
-    pub(super) fn set_local_matrix(&mut self, key: Key, matrix: DAffine3) -> Result<()> {
+    /// Gives an entity the transform that is nearest to a matrix, and warns if that loses a shear.
+    pub fn set_local_matrix(&mut self, key: Key, matrix: DAffine3) -> Result<()> {
         let entity = self.entity(key)?.clone();
         let (transform, sheared): (Transform, bool) =
             if matrix.is_finite() { entity.local().refitted(matrix) } else { (entity.local(), true) };

@@ -120,8 +120,8 @@ impl Session {
         Some(OpenWorld { key, world: self.project.assets().world(key).ok()?, live: None })
     }
 
-    /// The copy of the open world that has the postures on show. Drop it before the next edit.
-    pub(crate) fn posed_world(&self, open: &OpenWorld) -> Arc<loam_scene::World> {
+    /// The open world with its postures, and with what its scripts have made. Drop it before the next edit.
+    pub(crate) fn shown_world(&self, open: &OpenWorld) -> Arc<loam_scene::World> {
         if open.live.is_some() { open.world.clone() } else { self.stage.preview.world() }
     }
 

@@ -51,3 +51,13 @@ fn the_create_menu_makes_physical_things() {
     assert_eq!((window.entity("Body").components.len(), window.field("Body", "kind")), (3, "Dynamic".into()));
     assert_eq!((window.field("Trigger", "trigger"), window.steps().len()), (true.into(), 2));
 }
+
+#[test]
+fn a_collider_is_outlined_around_the_mesh_that_a_script_makes() {
+    const SAIL: &str = "C = {} function C:OnInit() local V = Math.Vector3
+        self.entity:GetComponent('Mesh'):SetGeometry({ positions = { V(), V(2, 0, 0), V(0, 2, 1) } }) end";
+    let setup = "local mast = cube('Mast') mast:CreateComponent('Collider') mast:CreateComponent('Sail')";
+    let mut window = Window::with(&[("Sail", SAIL)], setup);
+    window.click(&["Mast"]);
+    assert!(is_outlined_at(&window, Tokens::DARK.success, Vec3::new(0.0, 2.0, 1.0)));
+}

@@ -12,6 +12,7 @@ mod kit;
 mod knobs;
 mod materials;
 mod play;
+mod posing;
 mod previews;
 mod problems;
 mod properties;

@@ -19,7 +19,7 @@ fn handle(window: &Window, offset: Vec3) -> Pos2 {
     window.on_screen(offset * GIZMO_SIZE / points_per_metre)
 }
 
-fn begin_moving_along_x(window: &mut Window) -> Pos2 {
+pub(crate) fn begin_moving_along_x(window: &mut Window) -> Pos2 {
     let to = window.on_screen(Vec3::X * 3.3);
     window.begin_drag(handle(window, Vec3::X * 0.8), to, PointerButton::Primary);
     to

@@ -23,6 +23,10 @@ impl Library for Assets {
         self.get(asset).map(|asset| asset.values.clone()).unwrap_or_default()
     }
 
+    fn content(&self, asset: Key) -> Option<loam_scene::ContentHash> {
+        self.get(asset)?.blob
+    }
+
     fn type_world(&self, asset: Key) -> Option<Arc<World>> {
         self.kind(asset).filter(|kind| AssetKind::Type.accepts(*kind)).and_then(|_| self.or_note(self.world(asset)))
     }

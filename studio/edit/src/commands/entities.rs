@@ -79,9 +79,25 @@ pub fn group(key: Key, world: &World, entities: &[Key]) -> Command {
 }
 
 pub fn reparent(key: Key, world: &World, entities: &[Key], place: Place) -> Command {
+    reparent_posed(key, world, world, entities, place)
+}
+
+/// As [`reparent`], but the entities stay where they are seen with the postures of `posed`.
+pub fn reparent_posed(key: Key, world: &World, posed: &World, entities: &[Key], place: Place) -> Command {
     let entities = entities.to_vec();
+    let parent = match place {
+        Place::LastIn(parent) => parent,
+        Place::Before(sibling) | Place::After(sibling) => world.parent(sibling),
+    };
+    let is_posed =
+        |key: Option<Key>| key.iter().flat_map(|key| world.lineage(*key)).any(|key| posed.posture(key).is_some());
+    let seen = |key| world.world_matrix_posed_as(posed, key);
+    let mut carried = if posed.has_postures() { world.topmost(&entities) } else { Vec::new() };
+    carried.retain(|key| world.parent(*key) != parent && (is_posed(parent) || is_posed(Some(*key))));
+    let refits = Vec::from_iter(carried.into_iter().map(|key| (key, seen(parent).inverse() * seen(Some(key)))));
     selecting(format!("Move {} in the tree", subject(world, &entities)), key, move |editor| {
-        editor.reparent(&entities, place).map(|()| entities)
+        editor.reparent(&entities, place)?;
+        refits.into_iter().try_for_each(|(key, matrix)| editor.set_local_matrix(key, matrix)).map(|()| entities)
     })
 }
 

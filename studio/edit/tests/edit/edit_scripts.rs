@@ -1,4 +1,5 @@
 use loam_edit::{Error, Project, SaveState, Selection};
+use loam_scene::draw::{Resource, ResourceId};
 
 use crate::studio::{Studio, assert_mentions};
 
@@ -92,4 +93,27 @@ fn a_missing_file_or_a_project_open_for_reading_is_an_error() {
     assert_mentions(missing.unwrap_err(), &["absent.lua"]);
     let file = studio.write("make.lua", "Editor.CreateWorld('A')");
     assert_mentions(reader.run_script_file(&file, &[], |_| {}).1.unwrap_err(), &["make.lua:1", "reading only"]);
+}
+
+#[test]
+fn the_meshes_and_materials_that_a_script_makes_are_stored_once_each() {
+    let mut studio = Studio::new();
+    let script = "local V = Math.Vector3
+        for height, name in { 'Sail', 'Sail', '..' } do
+            local mesh = world:CreateEntity(name):CreateComponent('Mesh')
+            mesh:SetGeometry({ positions = { V(), V(1, 0, 0), V(0, height, 0) } })
+            mesh:SetMaterial({ roughness = 1 })
+        end";
+    in_main(&mut studio, script).unwrap();
+    let paths = studio.paths().join(", ");
+    assert_eq!(
+        paths,
+        "Materials, Materials/Sail, Meshes, Meshes/Mesh, Meshes/Sail, Meshes/Sail 2, Worlds, Worlds/Main"
+    );
+    let second = ResourceId::Mesh(studio.assets().find("Meshes/Sail 2").unwrap());
+    let Ok(Resource::Mesh(_, mesh, _)) = studio.assets().resource(second) else { panic!() };
+    assert_eq!((mesh.vertices[2].position, mesh.vertices[2].normal), ([0.0, 2.0, 0.0], [0.0, 0.0, 1.0]));
+    studio.assert_file_matches_memory();
+    studio.undo().unwrap();
+    assert_eq!(studio.paths(), ["Worlds", "Worlds/Main"]);
 }

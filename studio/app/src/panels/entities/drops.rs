@@ -46,7 +46,13 @@ pub(super) fn accept(target: &Response, cx: &Context<'_>, open: &OpenWorld, plac
         }
         // A drop that is not allowed goes through as well, so that its refusal gives the reason.
         if target.dnd_release_payload::<DraggedEntities>().is_some() && !is_on_itself {
-            cx.request(commands::reparent(open.key, &open.world, &dragged.0, place));
+            cx.request(commands::reparent_posed(
+                open.key,
+                &open.world,
+                &cx.session.shown_world(open),
+                &dragged.0,
+                place,
+            ));
         }
         return is_allowed;
     }

@@ -107,6 +107,9 @@ impl Target<'_> {
                 Button::new((egui::Image::new((picture, vec2(16.0, 16.0))).corner_radius(2), item.text.as_str()))
             }
             (Some(item), None) => Button::new(format!("{}  {}", item.icon, item.text)),
+            _ if key.is_some_and(|key| binding.cx.session.play.as_ref().is_some_and(|play| play.has_made(key))) => {
+                Button::new("Made by a script")
+            }
             _ if key.is_some() => Button::new(RichText::new("Missing").color(tokens.warning)),
             _ => Button::new(RichText::new(if row.mixed.any() { "Mixed" } else { "None" }).color(tokens.text_faint)),
         };

@@ -65,7 +65,7 @@ impl Colliders {
     pub(super) fn show(&mut self, painter: &Painter, cx: &Context<'_>, open: &OpenWorld, view: View, focus: Vec3) {
         let has_searched = self.search(painter.ctx(), cx, open, focus);
         if self.made_for.replace(cx.session.revision) != self.made_for || has_searched {
-            self.refresh(cx, &open.world, &cx.session.posed_world(open));
+            self.refresh(cx, &cx.session.shown_world(open));
         }
         for Outline { lines, moved, color, .. } in self.outlines.values() {
             let project = |&(from, to): &_| view.project_line(moved.transform_point3(from), moved.transform_point3(to));
@@ -107,14 +107,15 @@ impl Colliders {
         true
     }
 
-    fn refresh(&mut self, cx: &Context<'_>, world: &World, posed: &World) {
+    fn refresh(&mut self, cx: &Context<'_>, world: &World) {
+        let assets = cx.session.stage.preview.with_made(cx.session.project.assets().clone());
         let selected = cx.selection().entities().iter().rev().flat_map(|key| world.subtree(*key)).take(MOST_SELECTED);
         let wanted = selected.map(|key| (key, 1.0)).chain(self.nearby.iter().map(|key| (*key, 0.55)));
         let (mut kept, mut line_count) = (std::mem::take(&mut self.outlines), 0);
         for (key, opacity) in wanted {
             let entity = world.entity(key).filter(|entity| is_physical(entity) && !self.outlines.contains_key(&key));
             let Some(entity) = entity.filter(|_| line_count < MOST_LINES) else { continue };
-            let (source, matrix) = (Source::of(cx, world, key, entity), world.world_matrix_posed_as(posed, Some(key)));
+            let (source, matrix) = (Source::of(cx, world, key, entity), world.world_matrix(Some(key)));
             let color = color_of(entity).gamma_multiply(opacity);
             let carried = kept.remove(&key).filter(|old| old.source == source).and_then(|old| {
                 // A character's capsule stays upright, however its entity turns.
@@ -122,11 +123,8 @@ impl Colliders {
                 Some(Outline { moved: rigid_motion(old.matrix, matrix).filter(|_| may_carry)?, color, ..old })
             });
             let outline = carried.unwrap_or_else(|| {
-                let lines = loam_physics::outlines(world, key, cx.assets());
-                let at_rest = world.world_matrix(Some(key));
-                let moved =
-                    Some((matrix * at_rest.inverse()).as_affine3a()).filter(|it| matrix != at_rest && it.is_finite());
-                Outline { lines, source, matrix: at_rest, moved: moved.unwrap_or_default(), color }
+                let lines = loam_physics::outlines(world, key, &assets);
+                Outline { lines, source, matrix, moved: Affine3A::IDENTITY, color }
             });
             line_count += outline.lines.len();
             self.outlines.insert(key, outline);

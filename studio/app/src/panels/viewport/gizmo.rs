@@ -115,7 +115,7 @@ impl Handles {
 
 impl Subject {
     fn find(cx: &Context<'_>, open: &OpenWorld) -> Option<Self> {
-        let (world, posed) = (&open.world, cx.session.posed_world(open));
+        let (world, posed) = (&open.world, cx.session.shown_world(open));
         let matrix_of = |key: &Key| world.world_matrix_posed_as(&posed, Some(*key));
         let mut entities = world.topmost(cx.selection().entities());
         entities
@@ -127,7 +127,7 @@ impl Subject {
 
     /// A drag that asks for nothing is cancelled, so its warning comes once.
     fn request(&self, cx: &Context<'_>, open: &OpenWorld, motion: Motion) {
-        let posed = cx.session.posed_world(open);
+        let posed = cx.session.shown_world(open);
         let is_held = |key: &&Key| posed.posture(**key).is_some_and(|posture| motion.is_overruled_by(posture));
         match self.entities.iter().find(is_held).and_then(|key| open.world.entity(*key)) {
             Some(held) => {

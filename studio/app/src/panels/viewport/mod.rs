@@ -31,7 +31,7 @@ pub(super) use picture::Picture;
 pub(super) use view::View;
 
 use crate::actions::{self, create, edit, file};
-use crate::session::{Context, Edit, OpenWorld, Play, Session};
+use crate::session::{Context, Edit, Play, Session};
 
 #[derive(Default)]
 pub(crate) struct ViewportPanel {
@@ -87,7 +87,8 @@ impl ViewportPanel {
 
     /// Looks at the selection, or at everything if nothing is selected.
     pub(crate) fn frame_selection(&mut self, session: &Session) {
-        let (Some(OpenWorld { world, .. }), stage) = (session.open_world(), &session.stage) else { return };
+        let Some(open) = session.open_world() else { return };
+        let (world, stage) = (session.shown_world(&open), &session.stage);
         let entities = session.project.selection().entities();
         let origins = || entities.iter().map(|key| Bounds::point(world.world_matrix(Some(*key)).translation.as_vec3()));
         let bounds = match entities {

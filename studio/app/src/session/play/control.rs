@@ -5,6 +5,7 @@ use loam_edit::{ChangeSet, Mirror, Selection};
 use loam_player::{Control, PlayOptions, PlayThread};
 use loam_runtime::Output;
 use loam_scene::draw::Lens;
+use loam_scene::draw::{DrawChange, Resource};
 
 use super::{HandChanges, Offer, Play, PlayRequest};
 use crate::session::{OpenWorld, Session};
@@ -36,6 +37,7 @@ impl Session {
             has_started: false,
             hand_changes: HandChanges::default(),
             drawn_entities: Vec::new(),
+            provided: Default::default(),
             followed: None,
         });
     }
@@ -44,7 +46,8 @@ impl Session {
     pub(crate) fn stop_playing(&mut self) {
         self.project.cancel_gesture();
         self.send_tweaks();
-        let Some(Play { thread, selection_before, hand_changes, .. }) = self.play.take() else { return };
+        let Some(Play { thread, selection_before, hand_changes, provided, .. }) = self.play.take() else { return };
+        provided.into_iter().for_each(|id| self.stage.scene.apply(DrawChange::Provide(Resource::Missing(id))));
         let last = thread.stop();
         last.output.into_iter().for_each(|output| self.log.note_output(output));
         self.note_refusal(last.refusal);

@@ -3,7 +3,7 @@
 use loam_edit::{Mirror, Selection};
 use loam_player::Control;
 use loam_runtime::Mirrored;
-use loam_scene::draw::{DrawChange, DrawId};
+use loam_scene::draw::{DrawChange, DrawId, Resource, ResourceId};
 use loam_scene::{Key, Library};
 use loam_ui_assets::Severity;
 use rustc_hash::FxHashSet;
@@ -144,12 +144,27 @@ impl Session {
 }
 
 impl Play {
+    /// Whether this is a mesh or material that one of its scripts made.
+    pub(crate) fn has_made(&self, asset: Key) -> bool {
+        [ResourceId::Mesh(asset), ResourceId::Material(asset)].iter().any(|id| self.provided.contains(id))
+    }
+
+    fn note_provided(&mut self, resource: &Resource) {
+        match resource {
+            Resource::Mesh(key, ..) => self.provided.insert(ResourceId::Mesh(*key)),
+            Resource::Material(key, _) => self.provided.insert(ResourceId::Material(*key)),
+            Resource::Missing(id) => self.provided.remove(id),
+            _ => false,
+        };
+    }
+
     fn note_drawn(&mut self, change: &DrawChange) {
         let (DrawId(id), entity) = match change {
             DrawChange::Instance(id, instance) => (*id, instance.entity),
             DrawChange::Light(id, _) | DrawChange::Remove(id) => (*id, None),
             DrawChange::Clear => return self.drawn_entities.clear(),
-            DrawChange::Environment(_) | DrawChange::Pose(..) | DrawChange::Provide(_) => return,
+            DrawChange::Provide(resource) => return self.note_provided(resource),
+            DrawChange::Environment(_) | DrawChange::Pose(..) => return,
         };
         let index = id as usize;
         self.drawn_entities.resize(self.drawn_entities.len().max(index + 1), None);

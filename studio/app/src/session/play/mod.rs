@@ -14,8 +14,9 @@ use hand_changes::HandChanges;
 use loam_edit::Selection;
 use loam_player::{Control, PlayThread};
 use loam_scene::Key;
-use loam_scene::draw::Lens;
+use loam_scene::draw::{Lens, ResourceId};
 pub(crate) use offer::{Offer, OfferedChange};
+use rustc_hash::FxHashSet;
 
 pub(crate) struct Play {
     pub(crate) is_paused: bool,
@@ -34,6 +35,8 @@ pub(crate) struct Play {
     hand_changes: HandChanges,
     /// The entity that each draw id belongs to.
     drawn_entities: Vec<Option<Key>>,
+    /// What its scripts have made, which the scene must let go of when it stops.
+    provided: FxHashSet<ResourceId>,
     /// The world, its tree's revision and the selection that the outlines and the game's watch list were made for.
     followed: Option<(Key, u64, Selection)>,
 }

@@ -1,0 +1,222 @@
+//! Meshes and materials that scripts make in a preview or a game.
+//!
+//! They pass for assets, so fields, colliders and the renderer need nothing special. Each lives for as long as an entity
+//! refers to it, and equal ones are one.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use loam_scene::animation::ClipData;
+use loam_scene::codec::Codec;
+use loam_scene::draw::{DrawChange, Material, Resource, ResourceId};
+use loam_scene::{
+    AssetInfo, AssetKind, AssetSource, ContentHash, EditError, Key, Library, MeshData, Name, Record, Script, Vertex,
+    World,
+};
+use rustc_hash::FxHashMap;
+
+/// What a script made.
+#[derive(Clone, Debug)]
+pub enum Made {
+    Mesh(Arc<MeshData>),
+    /// The values of a `Material`.
+    Material(Record),
+}
+
+/// A library, with what scripts have made besides.
+pub(crate) struct WithMade<L: ?Sized> {
+    shelf: Arc<Mutex<Shelf>>,
+    base: Arc<L>,
+}
+
+#[derive(Default)]
+struct Shelf {
+    items: FxHashMap<Key, Item>,
+    by_content: FxHashMap<ContentHash, Key>,
+    bytes: usize,
+    /// What the renderer has yet to get, and to let go of.
+    unsent: FxHashMap<Key, Made>,
+    freed: Vec<ResourceId>,
+}
+
+struct Item {
+    name: Name,
+    made: Made,
+    content: ContentHash,
+    /// Whether the renderer has some version of it.
+    was_sent: bool,
+}
+
+const MOST_MEGABYTES: usize = 1024;
+
+impl Made {
+    pub fn kind(&self) -> AssetKind {
+        match self {
+            Self::Mesh(_) => AssetKind::Mesh,
+            Self::Material(_) => AssetKind::Material,
+        }
+    }
+
+    pub fn content(&self) -> ContentHash {
+        ContentHash::of(&match self {
+            Self::Mesh(mesh) => mesh.to_bytes(),
+            Self::Material(values) => values.to_bytes(),
+        })
+    }
+
+    /// About how much memory it takes, here and in the renderer.
+    fn bytes(&self) -> usize {
+        let Self::Mesh(mesh) = self else { return 1024 };
+        1024 + mesh.vertices.len() * size_of::<Vertex>() + mesh.indices.len() * size_of::<u32>()
+    }
+
+    fn id(&self, key: Key) -> ResourceId {
+        match self {
+            Self::Mesh(_) => ResourceId::Mesh(key),
+            Self::Material(_) => ResourceId::Material(key),
+        }
+    }
+}
+
+impl<L: Library + ?Sized> WithMade<L> {
+    pub(crate) fn new(base: Arc<L>) -> Arc<Self> {
+        Arc::new(Self { shelf: Arc::default(), base })
+    }
+
+    /// The same things, in front of another library.
+    pub(crate) fn over<B: ?Sized>(&self, base: Arc<B>) -> WithMade<B> {
+        WithMade { shelf: self.shelf.clone(), base }
+    }
+
+    pub(crate) fn add(&self, name: &str, made: Made) -> Result<Key, EditError> {
+        let (content, shelf) = (made.content(), &mut *self.shelf());
+        if let Some(known) = shelf.by_content.get(&content) {
+            return Ok(*known);
+        } else if shelf.bytes + made.bytes() > MOST_MEGABYTES << 20 {
+            return Err(EditError(format!(
+                "Scripts' meshes and materials may take at most {MOST_MEGABYTES} MB together"
+            )));
+        }
+        let key = Key::generate();
+        shelf.bytes += made.bytes();
+        shelf.by_content.insert(content, key);
+        shelf.unsent.insert(key, made.clone());
+        shelf.items.insert(key, Item { name: name.into(), made, content, was_sent: false });
+        Ok(key)
+    }
+
+    /// Lets go of what is no longer used, and gives its keys.
+    pub(crate) fn sweep(&self, is_used: impl Fn(Key) -> bool) -> Vec<Key> {
+        let Shelf { items, by_content, bytes, unsent, freed } = &mut *self.shelf();
+        let free = |(key, item): (Key, Item)| {
+            *bytes -= item.made.bytes();
+            by_content.remove(&item.content);
+            unsent.remove(&key);
+            freed.extend(item.was_sent.then(|| item.made.id(key)));
+            key
+        };
+        items.extract_if(|key, _| !is_used(*key)).map(free).collect()
+    }
+
+    /// Has the materials that use any of these assets sent again.
+    pub(crate) fn follow_assets(&self, assets: &[Key]) {
+        let Shelf { items, unsent, .. } = &mut *self.shelf();
+        for (key, item) in items.iter().filter(|_| !assets.is_empty()) {
+            let Made::Material(values) = &item.made else { continue };
+            if values.iter().any(|(_, value)| value.as_asset().is_some_and(|texture| assets.contains(&texture))) {
+                unsent.insert(*key, item.made.clone());
+            }
+        }
+    }
+
+    /// Hands the renderer what is new, lets `draw_entities` use it, and then takes back what has gone.
+    pub(crate) fn around(
+        &self,
+        draw: &mut dyn FnMut(DrawChange),
+        draw_entities: impl FnOnce(&mut dyn FnMut(DrawChange)),
+    ) {
+        let mut shelf = self.shelf();
+        let (unsent, freed) = (std::mem::take(&mut shelf.unsent), std::mem::take(&mut shelf.freed));
+        unsent.keys().for_each(|key| shelf.items.get_mut(key).into_iter().for_each(|item| item.was_sent = true));
+        drop(shelf);
+        unsent.into_iter().for_each(|(key, made)| draw(DrawChange::Provide(self.resource(key, made))));
+        draw_entities(draw);
+        freed.into_iter().for_each(|id| draw(DrawChange::Provide(Resource::Missing(id))));
+    }
+
+    fn resource(&self, key: Key, made: Made) -> Resource {
+        match made {
+            Made::Mesh(mesh) => Resource::Mesh(key, mesh, vec![None]),
+            Made::Material(values) => Resource::Material(
+                key,
+                Box::new(Material::from_values(&values, |map| Some((self.content(map)?, self.values(map))))),
+            ),
+        }
+    }
+
+    fn made(&self, key: Key) -> Option<Made> {
+        self.shelf().items.get(&key).map(|item| item.made.clone())
+    }
+
+    fn shelf(&self) -> MutexGuard<'_, Shelf> {
+        self.shelf.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<L: Library + ?Sized> Library for WithMade<L> {
+    fn info(&self, asset: Key) -> Option<AssetInfo> {
+        let own = self.shelf().items.get(&asset).map(|it| AssetInfo { name: it.name.clone(), kind: it.made.kind() });
+        own.or_else(|| self.base.info(asset))
+    }
+
+    fn path(&self, asset: Key) -> String {
+        let own = self.shelf().items.get(&asset).map(|item| item.name.to_string());
+        own.unwrap_or_else(|| self.base.path(asset))
+    }
+
+    fn values(&self, asset: Key) -> Record {
+        match self.made(asset) {
+            Some(Made::Material(values)) => values,
+            Some(Made::Mesh(_)) => Record::EMPTY,
+            None => self.base.values(asset),
+        }
+    }
+
+    fn content(&self, asset: Key) -> Option<ContentHash> {
+        self.base.content(asset)
+    }
+
+    fn type_world(&self, asset: Key) -> Option<Arc<World>> {
+        self.base.type_world(asset)
+    }
+
+    fn script(&self, asset: Key) -> Option<Arc<Script>> {
+        self.base.script(asset)
+    }
+
+    fn clip(&self, asset: Key) -> Option<Arc<ClipData>> {
+        self.base.clip(asset)
+    }
+
+    fn script_names(&self) -> Arc<[(Name, Key)]> {
+        self.base.script_names()
+    }
+}
+
+impl AssetSource for WithMade<dyn AssetSource> {
+    fn settings(&self) -> Record {
+        self.base.settings()
+    }
+
+    fn load_world(&self, asset: Key) -> Result<Arc<World>, String> {
+        self.base.load_world(asset)
+    }
+
+    fn load_resource(&self, id: ResourceId) -> Result<Resource, String> {
+        let (ResourceId::Mesh(key) | ResourceId::Material(key)) = id else { return self.base.load_resource(id) };
+        self.made(key).map_or_else(|| self.base.load_resource(id), |made| Ok(self.resource(key, made)))
+    }
+
+    fn load_sound(&self, asset: Key) -> Result<Vec<u8>, String> {
+        self.base.load_sound(asset)
+    }
+}
