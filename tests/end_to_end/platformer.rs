@@ -62,6 +62,26 @@ fn a_jump_counts_a_little_late_or_early_but_not_in_mid_air() {
 }
 
 #[test]
+fn the_hero_shows_what_it_does_and_its_steps_are_heard() {
+    let printed = drive(
+        "local animator, seen, steps = hero.entity:GetComponent('Animator'), {}, 0
+         require('Figure').OnAnimationEvent = function() steps += 1 end
+         Time.Every(1 / 60, function()
+             if seen[#seen] ~= animator:GetClipName() then table.insert(seen, animator:GetClipName()) end
+         end)
+         Time.Wait(0.3)
+         self:Hold('move', V(0, -0.4, 0), 1.2)
+         Time.Wait(0.5)
+         self:Jump(1)
+         Time.Wait(0.5)
+         self:Place(world:Find('Goal').transform.position + V(0, 0.25, 0))
+         Time.Wait(0.5)
+         print(table.concat(seen, ' '), steps)",
+    );
+    assert_mentions(&printed, &["Idle Run Idle Jump Fall Idle ", "Cheer\t3\n"]);
+}
+
+#[test]
 fn a_crate_is_pushed_along_and_comes_back_when_it_falls() {
     let [pushed, strayed] = measure(
         "local crate = world:Find('Crate 1').transform

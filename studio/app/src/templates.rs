@@ -1,6 +1,7 @@
-//! What a new project can start with. A template is its classes, its sounds and an edit script that builds its level.
+//! What a new project can start with. A template is its classes, sounds and models, and an edit script that builds its level.
 
 mod chimes;
+mod sprout;
 
 use std::path::Path;
 
@@ -16,8 +17,12 @@ pub(crate) struct Template {
     /// The name and text of each script.
     scripts: &'static [(&'static str, &'static str)],
     sounds: &'static [chimes::Chime],
+    /// The path of each model, and what makes it.
+    models: &'static [(&'static str, MakeModel)],
     build: Option<&'static str>,
 }
+
+type MakeModel = fn() -> loam_formats::Model;
 
 macro_rules! scripts {
     ($template:literal: $($name:literal),+) => {
@@ -33,6 +38,7 @@ pub(crate) const TEMPLATES: &[Template] = &[
         description: "A sky, a sun and a world with nothing in it.",
         scripts: &[],
         sounds: &[],
+        models: &[],
         build: None,
     },
     Template {
@@ -46,12 +52,14 @@ pub(crate) const TEMPLATES: &[Template] = &[
         ),
         sounds: &[
             ("Leap", &[(280.0, 720.0, 0.16)]),
+            ("Step", &[(210.0, 120.0, 0.04)]),
             ("Land", &[(150.0, 60.0, 0.09)]),
             ("Coin", &[(988.0, 988.0, 0.07), (1319.0, 1319.0, 0.3)]),
             ("Return", &[(700.0, 200.0, 0.2), (300.0, 600.0, 0.2)]),
             ("Checkpoint", &[(523.0, 523.0, 0.1), (659.0, 659.0, 0.1), (784.0, 784.0, 0.35)]),
             ("Fanfare", &[(523.0, 523.0, 0.14), (659.0, 659.0, 0.14), (784.0, 784.0, 0.28), (1047.0, 1047.0, 1.0)]),
         ],
+        models: &[("Models/Sprout", sprout::model)],
         build: Some(include_str!("../templates/platformer/build.lua")),
     },
     Template {
@@ -61,6 +69,7 @@ pub(crate) const TEMPLATES: &[Template] = &[
         description: "Shapes, lights, types, and scripts that build stairs and colonnades.",
         scripts: scripts!("courtyard": "Stairs", "Colonnade"),
         sounds: &[],
+        models: &[],
         build: Some(include_str!("../templates/courtyard/build.lua")),
     },
 ];
@@ -76,6 +85,9 @@ pub(crate) fn create(path: &Path, template: &str) -> Result<Project> {
         })
     }))?;
     chimes::add(&mut project, template.sounds)?;
+    for (path, make) in template.models {
+        project.run(Command::new("Add a model", |transaction| transaction.create_model(path, make())))?;
+    }
     if let Some(build) = template.build {
         let built;
         (project, built) = project.run_script("build.lua", build, &[], |_| ());

@@ -18,6 +18,7 @@ end
 function Goal:OnEnter(other)
     if self._isReached or not other:HasComponent("Hero") then return end
     self._isReached = true
+    other:GetComponent("Hero"):Celebrate()
     local seconds = string.format("%.1f", self._stopwatch:Elapsed())
     print(`You made it in {seconds} seconds, with {Score.collected} of {Score.total} coins!`)
     if self.sound then self.world:PlaySound(self.sound) end

@@ -11,9 +11,11 @@ local Hero = {
     jumpBuffer = Field.Number(0.15, { min = 0, max = 0.5 }),   -- Seconds before landing in which a press still counts
     camera = Field.Entity({ required = true }),                -- Forward is the way that this looks
     character = Inject("Character"),
+    animator = Inject("Animator", { optional = true }),
     figure = Inject("Figure", { optional = true }),
     _groundedAt = -math.huge,
     _pressedAt = -math.huge,
+    _standing = "Idle",
 }
 Hero.Recipe = { "Character", "Respawner" }
 
@@ -24,6 +26,7 @@ function Hero:OnUpdate(dt)
     self:Walk(dt)
     self:JumpIfAsked()
     self.character.gravityScale = self:ChooseGravity()
+    if self.animator then self:ChooseClip() end
 end
 
 function Hero:Walk(dt)
@@ -51,6 +54,7 @@ function Hero:JumpIfAsked()
     self._groundedAt, self._pressedAt = -math.huge, -math.huge
     local gravity = math.abs(self.world.settings.gravity.y)
     self.character:Jump(math.sqrt(2 * gravity * self.jumpHeight))
+    if self.animator then self.animator:Play("Jump", { fade = 0.08, time = 0 }) end
     if self.figure then self.figure:Leap() end
 end
 
@@ -58,6 +62,23 @@ end
 function Hero:ChooseGravity()
     if self.character.velocity.y <= 0 then return self.fallGravity end
     return if Input.IsDown("jump") then 1 else self.releaseGravity
+end
+
+-- Asking for the clip that is playing does not restart it, so this can run at every step.
+function Hero:ChooseClip()
+    local velocity = self.character.velocity
+    local pace = (velocity * Flat):Length()
+    if Time.Now() - self._groundedAt > 0.1 then
+        if velocity.y < 0 then self.animator:Play("Fall", { fade = 0.25 }) end
+    elseif pace > 0.5 then
+        self.animator:Play("Run", { fade = 0.12, speed = 0.4 + pace / 8 })
+    else
+        self.animator:Play(self._standing, { fade = 0.2 })
+    end
+end
+
+function Hero:Celebrate()
+    self._standing = "Cheer"
 end
 
 return Hero

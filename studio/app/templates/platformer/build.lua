@@ -26,7 +26,6 @@ local blossom = material("Blossom", "#FFA3C0", { roughness = 1, emissive = hex("
 local coral = material("Coral", "#FF6F61")
 local cream = material("Cream", "#FFF6E3", { roughness = 1, emissive = hex("#5C5648") })
 local teal = material("Teal", "#2BB5C9")
-local ink = material("Ink", "#2A2338", { roughness = 0.3 })
 local gold = material("Gold", "#FFD21F", { roughness = 0.35, emissive = hex("#967400") })
 local vapour = material("Vapour", "#B8B8B8", { roughness = 1, emissive = hex("#C4CDDA") })
 local paper = material("Paper", "#FFFFFF", { unlit = true })
@@ -52,9 +51,9 @@ end
 
 -- Adds a first component without its recipe, so that the fields worth tuning are at the top of the grid.
 local function leadWith(owner, class, fields)
-    local lead = owner:CreateComponent(class, fields)
+    local lead, animator = owner:CreateComponent(class, fields), owner:GetComponent("Animator")
     for _, component in owner:GetComponents() do
-        if component ~= lead then owner:RemoveComponent(component) end
+        if component ~= lead and component ~= animator then owner:RemoveComponent(component) end
     end
 end
 
@@ -77,27 +76,23 @@ end
 
 -- The hero and the camera
 
-local hero, camera = entity("Hero", nil, V(0, 0, 3)), entity("Camera", nil, V(0, 4.07, 10.61))
-local body = entity("Body", hero)
-shape("Belly", body, "Sphere", V(0, 0.6, 0), V(0.92, 0.95, 0.86), coral)
-shape("Face", body, "Sphere", V(0, 0.68, -0.2), V(0.68, 0.56, 0.52), cream)
-shape("Pack", body, "Cube", V(0, 0.58, 0.42), V(0.46, 0.42, 0.22), teal)
-shape("Bedroll", body, "Cylinder", V(0, 0.85, 0.42), V(0.18, 0.56, 0.18), cream, V(0, 0, 90))
-shape("Stalk", body, "Cylinder", V(0, 1.15, 0), V(0.06, 0.24, 0.06), needles)
-local feet = {}
-for _, side in { -1, 1 } do
-    local name = if side < 0 then "Left" else "Right"
-    shape(name .. " eye", body, "Sphere", V(side * 0.13, 0.73, -0.43), V(0.09, 0.17, 0.07), ink)
-    shape(name .. " leaf", body, "Sphere", V(side * 0.19, 1.33, 0), V(0.42, 0.09, 0.22), needles, V(0, 0, side * 28))
-    shape(name .. " arm", body, "Cone", V(side * 0.5, 0.52, 0), V(0.24, 0.34, 0.24), coral, V(0, 0, side * -130))
-    table.insert(feet, shape(name .. " foot", body, "Sphere", V(side * 0.21, 0.09, 0), V(0.28, 0.2, 0.4), cream))
-end
+local hero = world:Spawn(Editor.Asset("Models/Sprout"), { name = "Hero", position = V(0, 0, 3) })
+local camera, animator = entity("Camera", nil, V(0, 4.07, 10.61)), hero:GetComponent("Animator")
+animator:Play("Idle")
+Editor.Asset("Models/Sprout/Jump (clip)").looping = false
+Editor.Asset("Models/Sprout/Run (clip)").events = { { time = 0.2, name = "left foot" }, { time = 0.45, name = "right foot" } }
 local shadow = shape("Shadow", hero, "Cylinder", V.Zero, V(0.7, 0.01, 0.7), shade)
 shadow:SetActive(false)
 leadWith(hero, "Hero", { camera = camera })
 hero:CreateComponent("Character", { height = 1.1 })
 hero:CreateComponent("Respawner", { sound = sound("Return") })
-hero:CreateComponent("Figure", { body = body, feet = feet, shadow = shadow, leapSound = sound("Leap"), landSound = sound("Land") })
+hero:CreateComponent("Figure", {
+    body = animator:GetJoint("root"),
+    shadow = shadow,
+    stepSound = sound("Step"),
+    leapSound = sound("Leap"),
+    landSound = sound("Land"),
+})
 
 camera.transform.eulerAngles = V(-18, 0, 0)
 camera:CreateComponent("Camera", { fieldOfView = 55 })
