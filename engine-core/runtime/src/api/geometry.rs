@@ -50,7 +50,7 @@ pub(super) fn read(call: &Call<'_>) -> Outcome<MeshData> {
         uv: uvs.as_ref().map_or(Vec2::ZERO, |uvs| uvs[index]).into(),
         color: colors.as_ref().map_or([255; 4], |colors| colors[index]),
     };
-    let parts = Vec::from([0..indices.len() as u32]);
+    let parts = std::iter::once(0..indices.len() as u32).collect();
     Ok(MeshData { vertices: (0..count).map(vertex).collect(), indices, parts, ..MeshData::default() })
 }
 

@@ -151,6 +151,18 @@ fn a_new_version_of_a_clip_goes_on_from_the_same_moment() {
 }
 
 #[test]
+fn a_joint_that_a_new_version_of_the_model_replaces_is_found_again() {
+    let mut run = play("a:Play('Slide')", "if n == 30 then print(at('hand')) end");
+    run.steps(20);
+    run.project.run(
+        "local arm = Editor.OpenType('Types/Arm') local old, new = arm:Find('shoulder'), arm:CreateEntity('shoulder')
+        arm:Find('hand'):SetParent(new) old:Destroy()",
+    );
+    run.game.reload(&[run.project.assets.find("Types/Arm").unwrap()]);
+    assert_eq!(run.said(10), "3 1 0");
+}
+
+#[test]
 fn the_mirror_hears_only_of_the_postures_that_it_watches() {
     let mut run = Run::play(arm("a:Play('Slide')", ""), GameOptions { camera: None, mirror: true });
     run.game.take_mirror();
