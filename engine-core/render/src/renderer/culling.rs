@@ -1,5 +1,9 @@
 //! Which chunks a camera sees, and how large their members look.
 
+use glam::Vec2;
+use loam_scene::Bounds;
+
+use crate::camera::corners;
 use crate::frustum::{Frustum, Overlap};
 use crate::scene::{BatchKey, Mesh};
 use crate::{Camera, DrawScene};
@@ -10,10 +14,18 @@ pub(super) struct View {
     pub(super) size: [u32; 2],
 }
 
+/// A rectangle of whole pixels, from the top left.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Area {
+    pub(super) min: Vec2,
+    pub(super) max: Vec2,
+}
+
 pub(super) struct VisibleChunk<'a> {
     pub(super) batch: BatchKey,
     pub(super) mesh: &'a Mesh,
     pub(super) ids: &'a [u32],
+    pub(super) bounds: &'a Bounds,
     pub(super) overlap: Overlap,
     pub(super) distance: f32,
     /// At most how many pixels across a member looks.
@@ -38,6 +50,26 @@ impl View {
         Frustum::whole(&self.camera, self.aspect())
     }
 
+    pub(super) fn frustum_through(&self, area: Area) -> Frustum {
+        let [first, second] = [area.min, area.max].map(|pixel| (pixel / self.whole().max - 0.5) * Vec2::new(2.0, -2.0));
+        Frustum::through(&self.camera, self.aspect(), first.min(second), first.max(second))
+    }
+
+    pub(super) fn whole(&self) -> Area {
+        Area { min: Vec2::ZERO, max: Vec2::from(self.size.map(|side| side as f32)) }
+    }
+
+    /// The pixels that the box could cover, and this many around them.
+    pub(super) fn area_around(&self, bounds: &Bounds, margin: f32) -> Area {
+        let (size, mut min, mut max) = (self.whole().max, Vec2::INFINITY, Vec2::NEG_INFINITY);
+        for corner in corners(bounds) {
+            let Some(place) = self.camera.project(corner, self.aspect()) else { return self.whole() };
+            let pixel = (place * Vec2::new(0.5, -0.5) + 0.5) * size;
+            (min, max) = (min.min(pixel), max.max(pixel));
+        }
+        Area { min: (min - margin).floor().clamp(Vec2::ZERO, size), max: (max + margin).ceil().clamp(Vec2::ZERO, size) }
+    }
+
     /// At one metre ahead.
     pub(super) fn pixels_per_metre(&self) -> f32 {
         self.size[1] as f32 * 0.5 / self.camera.half_extent(1.0).y
@@ -58,7 +90,15 @@ impl View {
                 let distance = eye.distance(eye.max(summary.bounds.min).min(summary.bounds.max));
                 let shrinking = if self.camera.is_perspective() { distance.max(1e-6) } else { 1.0 };
                 let pixels = summary.largest * pixels_per_metre / shrinking;
-                visible.push(VisibleChunk { batch: chunk.batch, mesh, ids, overlap, distance, pixels });
+                visible.push(VisibleChunk {
+                    batch: chunk.batch,
+                    mesh,
+                    ids,
+                    bounds: &summary.bounds,
+                    overlap,
+                    distance,
+                    pixels,
+                });
             }
         });
         visible

@@ -7,10 +7,10 @@ use std::ops::Range;
 use loam_scene::draw::AlphaMode;
 
 use super::Quality;
-use super::culling::{Subject, View, VisibleChunk, dot_threshold};
+use super::culling::{Area, Subject, View, VisibleChunk, dot_threshold};
 use super::deformation::PoseTable;
 use crate::DrawScene;
-use crate::frustum::Overlap;
+use crate::frustum::{Frustum, Overlap};
 use crate::scene::{BatchKey, Piece};
 
 /// The ids that all the passes of a frame draw.
@@ -47,7 +47,22 @@ impl DrawList {
         let threshold = dot_threshold(&chunks, quality.triangle_budget());
         let nearest = chunks.iter().map(|chunk| chunk.distance).fold(f32::MAX, f32::min);
         let (large, tiny): (Vec<_>, Vec<_>) = chunks.into_iter().partition(|chunk| chunk.pixels >= threshold);
-        Draws { meshes: self.add_meshes(scene, view, large), dots: self.add_dots(&tiny, quality.dot_budget()), nearest }
+        Draws {
+            meshes: self.add_meshes(scene, &view.frustum(), large),
+            dots: self.add_dots(&tiny, quality.dot_budget()),
+            nearest,
+        }
+    }
+
+    /// What casts a shadow into part of a map. The whole map decides what is too small to, so that the part matches it.
+    pub(super) fn gather_casters(&mut self, scene: &DrawScene, view: &View, area: Area, quality: Quality) -> Vec<Draw> {
+        let (mut chunks, frustum) = (view.visible_chunks(scene, Subject::Everything), view.frustum_through(area));
+        let threshold = dot_threshold(&chunks, quality.triangle_budget());
+        chunks.retain_mut(|chunk| {
+            chunk.overlap = frustum.overlap(chunk.bounds);
+            chunk.pixels >= threshold && chunk.overlap != Overlap::Outside
+        });
+        self.add_meshes(scene, &frustum, chunks)
     }
 
     /// The instances of `draws` that have a see-through part, farthest first.
@@ -86,11 +101,11 @@ impl DrawList {
         self.ids
     }
 
-    fn add_meshes(&mut self, scene: &DrawScene, view: &View, mut chunks: Vec<VisibleChunk<'_>>) -> Vec<Draw> {
+    fn add_meshes(&mut self, scene: &DrawScene, frustum: &Frustum, mut chunks: Vec<VisibleChunk<'_>>) -> Vec<Draw> {
         let mut batches: Vec<_> = chunks.chunk_by_mut(|a, b| a.batch == b.batch).collect();
         batches.iter_mut().for_each(|chunks| chunks.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance)));
         batches.sort_by(|a, b| a[0].distance.total_cmp(&b[0].distance));
-        let (frustum, mut tests_left) = (view.frustum(), MAX_CULLED_SINGLY);
+        let mut tests_left = MAX_CULLED_SINGLY;
         let mut add_chunk = |ids: &mut Vec<u32>, chunk: &VisibleChunk<'_>| {
             if chunk.overlap == Overlap::Partly && chunk.ids.len() <= tests_left {
                 tests_left -= chunk.ids.len();

@@ -13,7 +13,7 @@ use super::table::Row;
 const SCREEN_BINS: usize = 64;
 const DEPTH_BINS: usize = 128;
 const MAX_GROUPS: usize = 8;
-pub(super) const GROUP_SIZE: usize = 128;
+const GROUP_SIZE: usize = 128;
 
 pub(super) const MAX_LIGHTS: usize = MAX_GROUPS * GROUP_SIZE;
 

@@ -4,8 +4,9 @@ use super::culling::View;
 use super::draw_list::Draws;
 use super::lights::Lights;
 use super::shadow_views::Scenery;
+use super::sky::GpuSky;
 use super::variant::Look;
-use super::{Renderer, ViewMode};
+use super::{Renderer, Resident, ViewMode};
 use crate::DrawScene;
 
 #[derive(Default)]
@@ -27,13 +28,33 @@ impl Lighting {
         Self { sun_views: sun_views.unwrap_or_default(), lights: Lights::gather(scene, &scenery, quality) }
     }
 
+    /// What surfaces read of the lights, and what the sky reads.
+    pub(super) fn bind(
+        &self,
+        renderer: &mut Renderer,
+        resident: &mut Resident,
+        scene: &DrawScene,
+    ) -> [wgpu::BindGroup; 2] {
+        let Resident { skies, lights, sun_maps, light_maps, .. } = resident;
+        let sky = scene
+            .panorama()
+            .map(|(key, panorama)| &*skies.entry(key).or_insert_with(|| GpuSky::new(renderer, panorama)));
+        let lights = lights.update(renderer, &self.lights.rows, 0..self.lights.rows.len());
+        let (Renderer { device, bindings, .. }, maps) = (&*renderer, [sun_maps.array(), light_maps.array()]);
+        [
+            bindings.bind_lighting(device, maps, &lights, sky.map(|sky| &sky.reflections)),
+            sky.map_or_else(|| bindings.bind_picture(device, &bindings.blanks.map), |sky| sky.panorama.clone()),
+        ]
+    }
+
     pub(super) fn look(&self, scene: &DrawScene, view: ViewMode) -> Look {
         Look {
             view,
             tones: scene.environment.tone_mapping,
             sky_image: scene.panorama().is_some(),
             sun_shadows: !self.sun_views.is_empty(),
-            lights: self.lights.count > 0,
+            few_lights: self.lights.count > 0 && self.lights.few().is_some(),
+            binned_lights: self.lights.few().is_none(),
             light_shadows: self.lights.shadowed > 0,
         }
     }

@@ -40,9 +40,17 @@ struct Shining<'a> {
     shadow_views: Vec<View>,
 }
 
-const ROWS_PER_LIGHT: usize = 4;
+pub(super) const ROWS_PER_LIGHT: usize = 4;
+/// As in `frame.wgsl`.
+pub(super) const FEW_LIGHTS: usize = 4;
 
 impl Lights {
+    /// The rows of all the lights, if they are so few that shading every pixel by each is cheaper than looking them up.
+    pub(super) fn few(&self) -> Option<&[Row]> {
+        let count = self.count as usize;
+        (count <= FEW_LIGHTS && self.shadowed == 0).then(|| &self.rows[self.rows.len() - count * ROWS_PER_LIGHT..])
+    }
+
     pub(super) fn gather(scene: &DrawScene, scenery: &Scenery<'_>, quality: Quality) -> Self {
         let (view, eye) = (scenery.view, scenery.view.camera.position);
         let mut lights = in_view(scene, view);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use wgpu::PrimitiveTopology;
 
+use super::culling::Area;
 use super::draw_list::Draw;
 use super::meshes::{GpuMesh, Indexing};
 use super::variant::{Geometry, Look, Program, Surface, Variant};
@@ -84,6 +85,11 @@ impl Painter<'_> {
             }
         }
         stats
+    }
+
+    /// Keeps what follows within these pixels.
+    pub(super) fn confine(&mut self, Area { min, max }: Area) {
+        self.pass.set_scissor_rect(min.x as u32, min.y as u32, (max.x - min.x) as u32, (max.y - min.y) as u32);
     }
 
     /// Draws one triangle over the whole picture.

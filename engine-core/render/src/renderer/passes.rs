@@ -1,7 +1,5 @@
 //! The passes of a frame, in order.
 
-use glam::Vec2;
-use loam_scene::Bounds;
 use wgpu::{BindingResource, LoadOp, StoreOp};
 
 use super::bindings::{bind, buffer};
@@ -9,11 +7,10 @@ use super::culling::{Subject, View};
 use super::draw_list::{Draw, DrawList, Draws};
 use super::lighting::Lighting;
 use super::painter::Painter;
-use super::sky::GpuSky;
+use super::shadow_maps::Repair;
 use super::uniforms::{FrameUniforms, MAX_OUTLINE_WIDTH};
 use super::variant::{Look, Program};
 use super::{FrameStats, Options, Renderer, Resident, ViewMode};
-use crate::camera::corners;
 use crate::target::{SAMPLES, Scratch};
 use crate::{DrawScene, Target};
 
@@ -49,8 +46,9 @@ impl Frame<'_> {
         let device = &self.renderer.device.clone();
         let mut outdated = self.resident.sun_maps.take_outdated(device, &lighting.sun_views);
         outdated.extend(self.resident.light_maps.take_outdated(device, &lighting.lights.shadow_views));
-        let casters =
-            Vec::from_iter(outdated.iter().map(|(view, _)| list.gather(scene, view, Subject::Everything, quality)));
+        let casters = Vec::from_iter(
+            outdated.iter().map(|repair| list.gather_casters(scene, &repair.view, repair.area, quality)),
+        );
         let ids = list.finish(scene, &mut self.resident.poses);
         let (ids, poses) = (self.resident.upload_ids(self.renderer, &ids), self.resident.poses.upload(self.renderer));
 
@@ -61,12 +59,8 @@ impl Frame<'_> {
             let uniforms = bind(device, &layout, [uniforms.as_entire_binding()].into_iter().chain(tables));
             Shared { uniforms, ids: ids.clone(), look }
         };
-        for ((view, map), casters) in outdated.iter().zip(&casters) {
-            let shared = share(FrameUniforms::for_depth(view), Look::default());
-            let mut painter = self.begin(&shared, None, Some((map, StoreOp::Store)));
-            painter.meshes(&casters.meshes, |surface| {
-                (!surface.blend).then_some(Program::Shadow { cutout: surface.cutout })
-            });
+        for (repair, casters) in outdated.iter().zip(&casters) {
+            self.draw_shadows(&share(FrameUniforms::for_depth(&repair.view), Look::default()), repair, casters);
         }
         let uniforms = FrameUniforms::new(scene, &self.view, &lighting, self.options);
         let shared = share(uniforms, lighting.look(scene, self.options.view));
@@ -85,22 +79,15 @@ impl Frame<'_> {
         }
     }
 
-    /// What surfaces read of the lights, and what the sky reads.
-    fn bind_lighting(&mut self, lighting: &Lighting) -> [wgpu::BindGroup; 2] {
-        let Resident { skies, lights, sun_maps, light_maps, .. } = &mut *self.resident;
-        let sky = self.scene.panorama();
-        let sky = sky.map(|(key, panorama)| &*skies.entry(key).or_insert_with(|| GpuSky::new(self.renderer, panorama)));
-        let lights = lights.update(self.renderer, &lighting.lights.rows, 0..lighting.lights.rows.len());
-        let Renderer { device, bindings, .. } = &*self.renderer;
-        [
-            bindings.bind_lighting(
-                device,
-                [sun_maps.array(), light_maps.array()],
-                &lights,
-                sky.map(|sky| &sky.reflections),
-            ),
-            sky.map_or_else(|| bindings.bind_picture(device, &bindings.blanks.map), |sky| sky.panorama.clone()),
-        ]
+    fn draw_shadows(&mut self, shared: &Shared, Repair { view, map, area }: &Repair, casters: &[Draw]) {
+        let is_whole = *area == view.whole();
+        let load = if is_whole { LoadOp::Clear(0.0) } else { LoadOp::Load };
+        let mut painter = self.begin(shared, None, Some((map, wgpu::Operations { load, store: StoreOp::Store })));
+        if !is_whole {
+            painter.confine(*area);
+            painter.cover(Program::EraseDepth);
+        }
+        painter.meshes(casters, |surface| (!surface.blend).then_some(Program::Shadow { cutout: surface.cutout }));
     }
 
     fn draw_scene(&mut self, shared: &Shared, visible: &Draws, blended: &[Draw], lighting: &Lighting) -> FrameStats {
@@ -119,9 +106,11 @@ impl Frame<'_> {
         } else {
             (onto(unsmoothed.unwrap_or(target.view()), CLEAR), Scratch::Depth)
         };
-        let [lighting, sky] = self.bind_lighting(lighting);
+        let [lighting, sky] = lighting.bind(self.renderer, self.resident, self.scene);
 
-        let mut painter = self.begin(shared, Some(color), Some((target.scratch(device, depth), StoreOp::Discard)));
+        let depth =
+            (target.scratch(device, depth), wgpu::Operations { load: LoadOp::Clear(0.0), store: StoreOp::Discard });
+        let mut painter = self.begin(shared, Some(color), Some(depth));
         painter.samples = if multisampled { SAMPLES } else { 1 };
         painter.pass.set_bind_group(3, &lighting, &[]);
         let opaque = painter.meshes(&visible.meshes, |surface| (!surface.blend).then_some(Program::Surface(surface)));
@@ -155,11 +144,12 @@ impl Frame<'_> {
         painter.meshes(&outlined.dots, |_| Some(Program::MaskDots));
         drop(painter);
 
-        let area = self.scene.outlined_bounds().and_then(|bounds| pixels_around(&self.view, &bounds));
+        let area = self
+            .scene
+            .outlined_bounds()
+            .map_or(self.view.whole(), |bounds| self.view.area_around(&bounds, MAX_OUTLINE_WIDTH + 2.0));
         let mut painter = self.begin_reading(shared, mask, wgpu::Operations { load: LoadOp::Load, ..CLEAR });
-        if let Some((min, max)) = area {
-            painter.pass.set_scissor_rect(min.x as u32, min.y as u32, (max.x - min.x) as u32, (max.y - min.y) as u32);
-        }
+        painter.confine(area);
         painter.cover(Program::Outline);
     }
 
@@ -180,13 +170,13 @@ impl Frame<'_> {
         &mut self,
         shared: &Shared,
         color: Option<wgpu::RenderPassColorAttachment<'_>>,
-        depth: Option<(&wgpu::TextureView, StoreOp)>,
+        depth: Option<(&wgpu::TextureView, wgpu::Operations<f32>)>,
     ) -> Painter<'_> {
         let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: color.map(Some).as_slice(),
-            depth_stencil_attachment: depth.map(|(view, store)| wgpu::RenderPassDepthStencilAttachment {
+            depth_stencil_attachment: depth.map(|(view, ops)| wgpu::RenderPassDepthStencilAttachment {
                 view,
-                depth_ops: Some(wgpu::Operations { load: LoadOp::Clear(0.0), store }),
+                depth_ops: Some(ops),
                 stencil_ops: None,
             }),
             ..Default::default()
@@ -203,16 +193,4 @@ pub(super) fn onto(
     ops: wgpu::Operations<wgpu::Color>,
 ) -> wgpu::RenderPassColorAttachment<'_> {
     wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
-}
-
-/// The corners of the whole pixels that the box and its outline could cover. `None` if it reaches behind the camera.
-fn pixels_around(view: &View, bounds: &Bounds) -> Option<(Vec2, Vec2)> {
-    let size = Vec2::from(view.size.map(|side| side as f32));
-    let (mut min, mut max) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-    for corner in corners(bounds) {
-        let pixel = (view.camera.project(corner, view.aspect())? * Vec2::new(0.5, -0.5) + 0.5) * size;
-        (min, max) = (min.min(pixel), max.max(pixel));
-    }
-    let margin = MAX_OUTLINE_WIDTH + 2.0;
-    Some(((min - margin).floor().clamp(Vec2::ZERO, size), (max + margin).ceil().clamp(Vec2::ZERO, size)))
 }

@@ -88,7 +88,7 @@ impl Program {
             Self::Sky => shader!("sky" using "surroundings"),
             Self::Grid => shader!("grid"),
             Self::Smooth => shader!("smooth" using "picture"),
-            Self::Outline => shader!("outline" using "picture"),
+            Self::Outline | Self::EraseDepth => shader!("outline" using "picture"),
             Self::Halve(_) => shader!("halve"),
             Self::Prefilter => shader!("prefilter" using "surroundings"),
         }
@@ -96,7 +96,7 @@ impl Program {
 
     fn entry_points(self) -> (&'static str, Option<&'static str>) {
         match self {
-            Self::Shadow { cutout: false } => ("vertex", None),
+            Self::Shadow { cutout: false } | Self::EraseDepth => ("vertex", None),
             Self::Shadow { cutout: true } => ("cutout_vertex", Some("cutout_fragment")),
             Self::Edges => ("vertex", Some("edge_fragment")),
             Self::MaskDots => ("dot_vertex", Some("fragment")),
@@ -111,7 +111,7 @@ impl Program {
             Self::Edges | Self::Dots | Self::Shadow { .. } | Self::Mask | Self::MaskDots => {
                 vec![frame, material, deformation]
             }
-            Self::Grid => vec![frame],
+            Self::Grid | Self::EraseDepth => vec![frame],
             Self::Sky | Self::Smooth | Self::Outline => vec![frame, picture],
             Self::Halve(_) | Self::Prefilter => vec![picture],
         };
@@ -126,7 +126,7 @@ impl Program {
             Self::Mask | Self::MaskDots => (MASK_FORMAT, false),
             Self::Halve(format) => (format, false),
             Self::Prefilter => (SKY_FORMAT, false),
-            Self::Shadow { .. } => return Vec::new(),
+            Self::Shadow { .. } | Self::EraseDepth => return Vec::new(),
         };
         vec![Some(wgpu::ColorTargetState { blend: blends.then_some(BlendState::ALPHA_BLENDING), ..format.into() })]
     }
@@ -169,7 +169,7 @@ impl Variant {
             // Pushed back, so that their edges lie on top.
             Program::Surface(_) if self.look.view == ViewMode::Wire => (true, -1.0),
             Program::Surface(surface) => (!surface.blend, 0.0),
-            Program::Dots | Program::Edges => (true, 0.0),
+            Program::Dots | Program::Edges | Program::EraseDepth => (true, 0.0),
             Program::Shadow { .. } => (true, -1.5),
             Program::Sky | Program::Grid => (false, 0.0),
             _ => return None,
@@ -177,7 +177,11 @@ impl Variant {
         Some(wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
             depth_write_enabled: Some(writes),
-            depth_compare: Some(CompareFunction::GreaterEqual),
+            depth_compare: Some(if self.program == Program::EraseDepth {
+                CompareFunction::Always
+            } else {
+                CompareFunction::GreaterEqual
+            }),
             stencil: wgpu::StencilState::default(),
             bias: wgpu::DepthBiasState { slope_scale, constant: if slope_scale < 0.0 { -16 } else { 0 }, clamp: 0.0 },
         })

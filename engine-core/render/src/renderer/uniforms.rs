@@ -7,9 +7,10 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use loam_scene::draw::Panorama;
 
 use super::culling::View;
-use super::light_bins::GROUP_SIZE;
 use super::lighting::Lighting;
+use super::lights::{FEW_LIGHTS, ROWS_PER_LIGHT};
 use super::sky::gradient_irradiance;
+use super::table::Row;
 use super::{Options, ViewMode};
 use crate::DrawScene;
 
@@ -40,8 +41,9 @@ pub(super) struct FrameUniforms {
     shadow_texels: Vec2,
     outline_width: f32,
     exposure: f32,
-    light_groups: u32,
+    light_count: u32,
     shadowed_lights: u32,
+    few_lights: [Row; FEW_LIGHTS * ROWS_PER_LIGHT],
 }
 
 /// The corners of the triangle that covers the picture, as `cover` in `frame.wgsl` makes them.
@@ -70,10 +72,11 @@ impl FrameUniforms {
             shadow_texels: Vec2::new(texel(&lighting.sun_views), texel(&lights.shadow_views)),
             outline_width: if options.outline_width > 1.0 { options.outline_width.min(MAX_OUTLINE_WIDTH) } else { 1.0 },
             exposure: amount(environment.exposure.exp2()),
-            light_groups: lights.count.div_ceil(GROUP_SIZE as u32),
+            light_count: lights.count,
             shadowed_lights: (1 << lights.shadowed) - 1,
             ..Self::for_depth(view)
         };
+        lights.few().inspect(|rows| uniforms.few_lights[..rows.len()].copy_from_slice(rows));
         uniforms.raise_sky(scene, view);
         uniforms.nest_cascades(&lighting.sun_views, camera.position);
         // The wire view pushes surfaces back by a pixel.

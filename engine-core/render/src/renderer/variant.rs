@@ -19,6 +19,7 @@ pub(super) enum Program {
     Edges,
     Dots,
     Shadow { cutout: bool },
+    EraseDepth,
     Mask,
     MaskDots,
     Sky,
@@ -55,7 +56,8 @@ pub(super) struct Look {
     pub(super) tones: ToneMapping,
     pub(super) sky_image: bool,
     pub(super) sun_shadows: bool,
-    pub(super) lights: bool,
+    pub(super) few_lights: bool,
+    pub(super) binned_lights: bool,
     pub(super) light_shadows: bool,
 }
 
@@ -102,7 +104,8 @@ impl Variant {
             ("FILMIC_TONES", look.tones == ToneMapping::Filmic),
             ("SKY_IMAGE", look.sky_image),
             ("SUN_SHADOWS", look.sun_shadows),
-            ("LIGHTS", look.lights),
+            ("FEW_LIGHTS", look.few_lights),
+            ("BINNED_LIGHTS", look.binned_lights),
             ("LIGHT_SHADOWS", look.light_shadows),
             ("FULL_QUALITY", quality == Quality::Full),
         ];

@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use loam_scene::draw::{DrawChange, DrawId, Environment, Light, MeshId, Panorama, Resource, ResourceId};
 use loam_scene::{Bounds, Key, Record};
+use rustc_hash::FxHashSet;
 
 pub(crate) use instances::{BatchKey, Chunk, Instances, Placement, ROW_LENGTH};
 pub(crate) use mesh::{Mesh, Piece};
@@ -30,6 +31,8 @@ pub struct DrawScene {
     pub(crate) disturbed: Option<Vec<Bounds>>,
     /// The renderer's copy. It is kept here so that one renderer can serve many scenes, and it goes when they do.
     pub(crate) resident: Option<Resident>,
+    /// The resources that scripts made.
+    made: FxHashSet<ResourceId>,
     revision: u64,
     /// Tells this scene's revisions from those of any other.
     identity: u64,
@@ -51,6 +54,7 @@ impl DrawScene {
             environment: Environment::from_values(&Record::default()),
             disturbed: None,
             resident: None,
+            made: FxHashSet::default(),
             revision: 0,
             identity: SCENES.fetch_add(1, Ordering::Relaxed) << 40,
         }
@@ -65,6 +69,7 @@ impl DrawScene {
     pub fn apply(&mut self, change: DrawChange) {
         let changed = match change {
             DrawChange::Clear => {
+                std::mem::take(&mut self.made).into_iter().for_each(|id| self.let_go(id));
                 self.disturbed = None;
                 self.instances.clear() | !std::mem::take(&mut self.lights).is_empty()
             }
@@ -79,11 +84,11 @@ impl DrawScene {
                 self.disturb(id, |instances| instances.set(id, &instance)) | self.lights.remove(&id).is_some()
             }
             DrawChange::Pose(id, pose) => self.disturb(id, |instances| instances.set_pose(id, pose)),
-            DrawChange::Provide(Resource::Missing(id)) => {
-                self.outdate(id);
-                return self.resources.forget(id);
+            DrawChange::Provide(Resource::Missing(id)) => return self.let_go(id),
+            DrawChange::Provide(resource) => {
+                self.made.insert(resources::id_of(&resource));
+                return self.provide(resource);
             }
-            DrawChange::Provide(resource) => return self.provide(resource),
             DrawChange::Light(id, light) => {
                 self.disturb(id, |instances| instances.remove(id))
                     | (self.lights.insert(id, light.clone()) != Some(light))
@@ -167,6 +172,12 @@ impl DrawScene {
             self.resources.forget(id);
             self.resident.iter_mut().for_each(|resident| resident.forget(id));
         }
+    }
+
+    fn let_go(&mut self, id: ResourceId) {
+        self.made.remove(&id);
+        self.outdate(id);
+        self.resources.forget(id);
     }
 
     fn outdate(&mut self, id: ResourceId) {

@@ -19,7 +19,8 @@ override NEUTRAL_TONES = false;
 override FILMIC_TONES = false;
 override SKY_IMAGE = false;
 override SUN_SHADOWS = false;
-override LIGHTS = false;
+override FEW_LIGHTS = false;
+override BINNED_LIGHTS = false;
 override LIGHT_SHADOWS = false;
 override FULL_QUALITY = false;
 
@@ -59,10 +60,11 @@ struct Frame {
     shadow_texels: vec2f,
     outline_width: f32,
     exposure: f32,
-    // Lights come in groups of 128.
-    light_groups: u32,
+    light_count: u32,
     // A bit for each light that has shadows. They come first.
     shadowed_lights: u32,
+    // If FEW_LIGHTS, the four rows of each.
+    few_lights: array<mat4x4f, 4>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -32,21 +32,37 @@ fn reflected(spot: Spot, towards_light: vec3f) -> vec3f {
     return (spot.diffuse + spot.specular * highlight) * max(dot(spot.normal, towards_light), 0.0);
 }
 
-fn from_light(spot: Spot, index: u32, shadowed: bool) -> vec3f {
-    let row = FIRST_LIGHT + index * 4u;
-    let place = numbers_of(lights, row);
-    let color = numbers_of(lights, row + 1u);
+fn from_light(spot: Spot, place: vec4f, color: vec4f, cone: vec4f) -> vec3f {
     let towards = place.xyz - spot.offset * place.w;
     let distance_squared = max(dot(towards, towards), 1e-6);
     let direction = towards * inverseSqrt(distance_squared);
     let reach = distance_squared * color.w;
-    let fade = saturate(1.0 - reach * reach) * saturate(dot(numbers_of(lights, row + 2u), vec4f(direction, 1.0)));
+    let fade = saturate(1.0 - reach * reach) * saturate(dot(cone, vec4f(direction, 1.0)));
     // The inverse square, softened up close, and 1 at two metres.
-    var share = fade * fade * mix(1.0, 6.0 / (2.0 + distance_squared), place.w);
-    if shadowed {
-        share *= lit_share(row_of(lights, row + 3u), spot.offset, spot.smooth_normal, towards);
+    return color.rgb * reflected(spot, direction) * (fade * fade * mix(1.0, 6.0 / (2.0 + distance_squared), place.w));
+}
+
+fn from_few_lights(spot: Spot) -> vec3f {
+    var sum = vec3f(0.0);
+    var index = 0u;
+    loop {
+        sum += from_light(spot, frame.few_lights[index][0], frame.few_lights[index][1], frame.few_lights[index][2]);
+        continuing {
+            index++;
+            break if index >= frame.light_count;
+        }
     }
-    return color.rgb * reflected(spot, direction) * share;
+    return sum;
+}
+
+fn from_listed_light(spot: Spot, index: u32, shadowed: bool) -> vec3f {
+    let row = FIRST_LIGHT + index * 4u;
+    let place = numbers_of(lights, row);
+    var light = from_light(spot, place, numbers_of(lights, row + 1u), numbers_of(lights, row + 2u));
+    if shadowed {
+        light *= lit_share(row_of(lights, row + 3u), spot.offset, spot.smooth_normal, place.xyz - spot.offset * place.w);
+    }
+    return light;
 }
 
 // Sums the lights of one group that have a bit in `chosen`. The test comes last, since a software adapter goes through
@@ -58,7 +74,7 @@ fn from_group(spot: Spot, group: u32, chosen: vec4u, shadowed: bool) -> vec3f {
         loop {
             let firsts = select(firstTrailingBit(left) + vec4u(0u, 32u, 64u, 96u), vec4u(127u), left == vec4u(0u));
             let first = min(min(firsts.x, firsts.y), min(firsts.z, firsts.w));
-            sum += from_light(spot, group * 128u + first, shadowed);
+            sum += from_listed_light(spot, group * 128u + first, shadowed);
             left = select(left, left & (left - 1u), vec4u(first / 32u) == vec4u(0u, 1u, 2u, 3u));
             continuing {
                 break if all(left == vec4u(0u));
@@ -74,7 +90,7 @@ fn lights_at(bins: vec3u, group: u32) -> vec4u {
     return row_of(lights, rows.x) & row_of(lights, rows.y) & row_of(lights, rows.z);
 }
 
-fn from_lights(spot: Spot, pixel: vec2f) -> vec3f {
+fn from_binned_lights(spot: Spot, pixel: vec2f) -> vec3f {
     let depth = sqrt(saturate(dot(frame.light_depths, vec4f(spot.offset, 1.0))));
     let counts = vec3f(SCREEN_BINS, SCREEN_BINS, DEPTH_BINS);
     let bins = vec3u(min(vec3f(pixel * frame.pixel, depth) * counts, counts - 1.0) + vec3f(0.0, 1.0, 2.0) * SCREEN_BINS);
@@ -89,7 +105,7 @@ fn from_lights(spot: Spot, pixel: vec2f) -> vec3f {
         continuing {
             shadowed.x = 0u;
             group++;
-            break if group >= frame.light_groups;
+            break if group * 128u >= frame.light_count;
         }
     }
     return sum;

@@ -72,8 +72,10 @@ fn shade(in: Fragment, color: vec3f, normal: vec3f, smooth_normal: vec3f, toward
     if SUN_SHADOWS {
         sun *= sunlit_share(in.offset, smooth_normal);
     }
-    if LIGHTS {
-        light += from_lights(spot, in.clip.xy);
+    if FEW_LIGHTS {
+        light += from_few_lights(spot);
+    } else if BINNED_LIGHTS {
+        light += from_binned_lights(spot, in.clip.xy);
     }
     var emissive = material.emissive.rgb;
     if EMISSIVE_MAP {

@@ -53,6 +53,19 @@ fn each_of_four_hundred_lights_makes_its_own_pool() {
 fn a_light_is_not_cut_off_wherever_the_camera_stands() {
     let (mut random, mut stage) = (fastrand::Rng::with_seed(3), dark_floor(Quality::Software));
     let mut point = |scale: Vec3| (Vec3::from([(); 3].map(|()| random.f32())) - vec3(0.5, -0.05, 0.5)) * scale;
+    // A few lights would not be binned.
+    (2..8).for_each(|id| {
+        add(
+            &mut stage,
+            id,
+            Light {
+                kind: LightKind::Directional,
+                direction: Vec3::Y,
+                color: Vec3::splat(1e-9),
+                ..lamp(Vec3::ZERO, 1.0)
+            },
+        )
+    });
     let mut lit = 0;
     for round in 0..24 {
         let light = Light { direction: -point(Vec3::ONE), ..lamp(point(vec3(6.0, 2.0, 6.0)), 4.0) };
@@ -138,5 +151,25 @@ fn the_sun_shadows_a_thin_post_nearby_and_a_tower_far_off() {
         let picture = stage.draw();
         assert!(picture.brightness(0.4, 0.0, 0.0) < picture.brightness(0.4, 0.0, 0.15) - 40, "{quality:?}");
         assert!(picture.brightness(5.0, 0.0, -100.0) < picture.brightness(-25.0, 0.0, -100.0) - 30, "{quality:?}");
+    }
+}
+
+#[test]
+fn shadows_that_were_patched_look_like_fresh_ones() {
+    let (mut random, mut cubes) = (fastrand::Rng::with_seed(5), vec![cube(0.0, 0.5, 0.0); 12]);
+    let build = |cubes: &[loam_scene::draw::Instance]| {
+        let mut stage = Stage::new(Quality::Software);
+        stage.camera = looking(vec3(0.0, 5.0, 6.0), Vec3::ZERO);
+        stage.put(20, shape(Shape::Cube, Vec3::Y * -50.0, vec3(300.0, 100.0, 300.0)));
+        add(&mut stage, 21, Light { shadows: true, ..lamp(vec3(1.0, 3.0, 0.0), 10.0) });
+        (0..).zip(cubes).for_each(|(id, cube)| stage.put(id, cube.clone()));
+        stage
+    };
+    let mut stage = build(&cubes);
+    for round in 0..10 {
+        let id = random.usize(..cubes.len());
+        cubes[id] = cube(random.f32() * 6.0 - 3.0, 0.5 + random.f32(), random.f32() * 6.0 - 3.0);
+        stage.put(id as u32, cubes[id].clone());
+        assert!(stage.draw().differences(&build(&cubes).draw()) < 3, "round {round}");
     }
 }

@@ -74,4 +74,6 @@ fn a_mesh_that_a_script_remakes_leaves_nothing_behind() {
         assert_eq!(Vec3::from(stage.draw().at(0.0, 0.0, 0.0).map(f32::from)), Vec3::from_slice(&color) * 255.0);
         last = Some((key, data));
     }
+    stage.scene.apply(DrawChange::Clear);
+    assert_eq!(Arc::strong_count(&last.unwrap().1), 1, "a game that stops lets go of nothing itself");
 }

@@ -21,7 +21,7 @@ pub struct DrawId(pub u32);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum DrawChange {
-    /// Forget every instance and light.
+    /// Forget every instance and light, and what scripts made.
     Clear,
     Instance(DrawId, Instance),
     /// Deforms an instance that has been sent. It holds until the next pose, or until the instance is removed.
