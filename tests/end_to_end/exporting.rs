@@ -1,6 +1,7 @@
 use glam::Vec3;
 use serde_json::{Value, json};
 
+use crate::rendering::{red_pixels, render_with};
 use crate::support::{Desk, assert_mentions};
 
 impl Desk {
@@ -148,6 +149,12 @@ fn a_clip_poses_an_obj_and_travels_in_a_glb() {
             [1.0, 1.0, 8.5]
         );
     }
+    desk.lua(
+        "local eye = world:CreateEntity('eye')
+        eye.transform.position = Math.Vector3(0, 8, 3) eye:CreateComponent('Camera')",
+    );
+    let seen = |time| red_pixels(&render_with(&desk, "Worlds/Main", &["--clip", "1", "--time", time]));
+    assert!(seen("1") == 0 && seen("2.5") > 100, "a picture is posed alike");
     assert_mentions(&desk.fails("export", &["Models/lift", "out.obj", "--clip", "2"]), &["no clip 2", "0 to 1"]);
     assert_eq!(desk.loam("export", &["Models/lift", "out.obj", "--clip", "0", "--time", "nan"]).code, Some(2));
 }

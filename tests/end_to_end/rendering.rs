@@ -3,11 +3,15 @@ use loam_scene::draw::Image;
 use crate::support::{Desk, assert_mentions};
 
 fn render(desk: &Desk, asset: &str) -> Image {
-    desk.ok("render", &[asset, "out/picture.png", "--size", "96x64"]);
+    render_with(desk, asset, &[])
+}
+
+pub(crate) fn render_with(desk: &Desk, asset: &str, options: &[&str]) -> Image {
+    desk.ok("render", &[&[asset, "out/picture.png", "--size", "96x64"], options].concat());
     loam_formats::decode_image(&std::fs::read(desk.path("out/picture.png")).unwrap()).unwrap()
 }
 
-fn red_pixels(image: &Image) -> usize {
+pub(crate) fn red_pixels(image: &Image) -> usize {
     image.pixels.chunks(4).filter(|pixel| pixel[0] > 100 && pixel[0] / 2 > pixel[1].max(pixel[2])).count()
 }
 
@@ -61,10 +65,7 @@ fn a_view_replaces_the_shading() {
     let desk = Desk::new();
     desk.write_model("wall");
     desk.ok("import", &["wall.gltf"]);
-    let red_in = |view| {
-        desk.ok("render", &["Models/wall", "view.png", "--size", "96x64", "--view", view]);
-        red_pixels(&loam_formats::decode_image(&std::fs::read(desk.path("view.png")).unwrap()).unwrap())
-    };
+    let red_in = |view| red_pixels(&render_with(&desk, "Models/wall", &["--view", view]));
     assert!(red_in("unlit") > 600 && red_in("wire") == 0);
 }
 
@@ -73,7 +74,7 @@ fn an_imported_hdr_image_is_the_sky_and_follows_a_reimport() {
     let desk = Desk::new();
     let import = |texel: [u8; 4]| {
         let file = [&b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n"[..], &texel.repeat(8)].concat();
-        std::fs::write(desk.path("dusk.hdr"), file).unwrap();
+        desk.write("dusk.hdr", file);
         desk.ok("import", &["dusk.hdr"]);
     };
     import([128, 0, 0, 132]);

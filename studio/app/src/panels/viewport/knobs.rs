@@ -33,6 +33,8 @@ struct Placed {
 
 const RADIUS: f32 = 4.5;
 const GRAB_RADIUS: f32 = 9.0;
+/// Knobs nearer to their icon than this would get in the way of the gizmo's middle.
+const CLEARANCE: f32 = 28.0;
 
 impl Knobs {
     pub(super) fn is_dragging(&self) -> bool {
@@ -114,7 +116,9 @@ fn find(cx: &Context<'_>, open: &OpenWorld, view: View) -> Option<Vec<Placed>> {
         let placed = |knob: Knob| {
             Some(Placed { at: view.project((knob.place)(knob.value))?, knob, owner: (key, component.key) })
         };
-        knobs.extend(Reach::of(&marker).knobs().into_iter().filter_map(placed));
+        let icon = view.project(marker.matrix.translation.into());
+        let is_clear = |placed: &Placed| icon.is_none_or(|icon| icon.distance(placed.at) > CLEARANCE);
+        knobs.extend(Reach::of(&marker).knobs().into_iter().filter_map(placed).filter(is_clear));
     }
     Some(knobs)
 }
