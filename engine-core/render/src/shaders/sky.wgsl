@@ -21,5 +21,9 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
         let place = panorama_place(unturned(direction));
         light = textureSampleLevel(panorama, panorama_sampler, place, frame.sky_image.w).rgb * frame.sky_image.z;
     }
+    if NEUTRAL_TONES && !SKY_IMAGE {
+        // The gradient's colours were picked for the screen.
+        return vec4f(to_srgb(light * frame.exposure), 1.0);
+    }
     return vec4f(to_srgb(tone_mapped(light)), 1.0);
 }

@@ -109,6 +109,14 @@ fn a_sky_follows_its_texture_and_is_let_go_when_replaced() {
 }
 
 #[test]
+fn a_gradient_shows_in_the_colours_that_were_picked() {
+    let mut stage = Stage::new(Quality::Software);
+    let pale = vec3(0.578, 1.0, 1.0);
+    stage.environment(|sky| (sky.sky_top, sky.sky_horizon) = (pale, pale));
+    assert!(is_near(stage.draw().at(0.0, 1.0, 0.0), [200, 255, 255]));
+}
+
+#[test]
 fn exposure_brings_back_what_is_too_bright_and_the_neutral_curve_keeps_colours() {
     let shown = |emissive, exposure, tone_mapping| {
         let mut stage = ball(Quality::Software, Material { emissive, ..plain() });

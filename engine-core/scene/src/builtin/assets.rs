@@ -85,7 +85,7 @@ pub static WORLD_SETTINGS: BuiltIn = declare!(
             "picture",
             vec![
                 Field::number("exposure", 0.0).within(-16.0, 16.0).tip("Stops: each one doubles the light"),
-                Field::choice("toneMapping", &["Neutral", "Filmic", "None"])
+                Field::choice("toneMap", &["Neutral", "Filmic", "None"])
                     .tip("Neutral keeps colours and eases highlights, Filmic adds contrast, and None clips"),
             ],
         ),

@@ -88,7 +88,7 @@ impl Environment {
             sun_shadows: get("sun", "shadows") == Value::Bool(true),
             ambient: rgb(&get("ambient", "color")) * even_light,
             exposure: number(&get("picture", "exposure")),
-            tone_mapping: match get("picture", "toneMapping").as_str() {
+            tone_mapping: match get("picture", "toneMap").as_str() {
                 Some("Filmic") => ToneMapping::Filmic,
                 Some("None") => ToneMapping::None,
                 _ => ToneMapping::Neutral,

@@ -11,6 +11,9 @@ use loam_scene::{Bounds, Library, Transform};
 use super::output::{complain, say};
 use crate::stage::Stage;
 
+/// One picture need not be fluid, so up to this many entities get the best quality on any adapter.
+const MOST_AT_FULL_QUALITY: usize = 20_000;
+
 /// Tells whether the picture is whole: no script failed and every resource could be read.
 pub(super) fn render(
     path: &Path,
@@ -59,11 +62,15 @@ pub(super) fn render(
             Camera::framing(bounds, width as f32 / height as f32)
         }
     };
-    let Gpu { device, queue, .. } = Gpu::headless()?;
+    let Gpu { device, queue, info } = Gpu::headless()?;
     let mut target = Target::new(&device, width, height);
     let options = Options { view, ..Options::default() };
-    // One picture need not be fluid, so it gets the best quality on any adapter.
-    Renderer::with_quality(&device, &queue, Quality::Full).render(&mut stage.scene, &mut target, &camera, &options);
+    let mut renderer = if stage.preview.world().len() <= MOST_AT_FULL_QUALITY {
+        Renderer::with_quality(&device, &queue, Quality::Full)
+    } else {
+        Renderer::new(&device, &queue, &info)
+    };
+    renderer.render(&mut stage.scene, &mut target, &camera, &options);
     let picture = loam_formats::encode_png(&target.read_pixels(&device, &queue)?);
     (out.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(out, picture)))
         .with_context(|| format!("cannot write '{}'", out.display()))?;

@@ -14,7 +14,8 @@ pub(super) const RADIUS: f32 = 12.0;
 /// More icons than this would hide the world; the nearest are shown.
 const MOST_ICONS: usize = 300;
 
-/// Draws the icons, and returns where those that can be picked are, nearest first.
+/// Draws the icons, and returns where those that can be picked are, nearest first. One that would overlap a nearer one
+/// is a dot.
 pub(super) fn show(painter: &Painter, cx: &Context<'_>, view: View) -> Vec<(Key, Pos2)> {
     let on_screen = |marker: Marker| {
         let at = view.project(marker.matrix.translation.into()).filter(|at| view.rect.expand(RADIUS).contains(*at))?;
@@ -23,15 +24,26 @@ pub(super) fn show(painter: &Painter, cx: &Context<'_>, view: View) -> Vec<(Key,
     let mut markers = Vec::from_iter(cx.session.stage.preview.markers().filter_map(on_screen));
     markers.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     markers.truncate(MOST_ICONS);
-    for (_, at, marker) in markers.iter().rev() {
+    let mut shown: Vec<Pos2> = Vec::new();
+    let mut is_crowded = |at: Pos2| {
+        let is_crowded = shown.iter().any(|nearer| nearer.distance(at) < 2.0 * RADIUS);
+        shown.extend((!is_crowded).then_some(at));
+        is_crowded
+    };
+    let crowded = Vec::from_iter(markers.iter().map(|(_, at, _)| is_crowded(*at)));
+    for ((_, at, marker), is_crowded) in markers.iter().zip(crowded).rev() {
         let is_selected = cx.selection().contains(marker.entity);
-        let reach = Reach::of(marker);
-        let lines = if is_selected { reach.lines() } else { Vec::new() };
         let color = match (is_selected, marker.enabled) {
             (true, _) => Tokens::DARK.accent,
             (false, true) => Color32::WHITE,
             (false, false) => Color32::GRAY,
         };
+        if is_crowded && !is_selected {
+            painter.circle(*at, 2.5, color, (1.0, Color32::from_black_alpha(130)));
+            continue;
+        }
+        let reach = Reach::of(marker);
+        let lines = if is_selected { reach.lines() } else { Vec::new() };
         for line in lines.into_iter().filter_map(|(from, to)| view.project_line(from, to)) {
             painter.line_segment(line, (1.0, color));
         }
