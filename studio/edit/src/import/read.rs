@@ -56,7 +56,7 @@ pub(crate) fn read_all(files: &[(PathBuf, bool)], converters: &Converters, progr
         file
     };
     // A converter mostly waits, and must not keep one of the shared threads from other work.
-    let is_converted = |(path, _): &&(PathBuf, bool)| converters.for_file(path).is_some();
+    let is_converted = |(path, is_source): &&(PathBuf, bool)| !is_source && converters.for_file(path).is_some();
     let mut reads: Vec<Option<Read>> = match distinct.len() {
         1 => vec![None],
         _ => distinct.par_iter().with_max_len(1).map(|file| (!is_converted(file)).then(|| read(file))).collect(),

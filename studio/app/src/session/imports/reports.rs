@@ -1,7 +1,7 @@
 //! Telling the user what became of each file.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use loam_edit::{FileReport, Outcome, Step};
 use loam_formats::FileKind;
@@ -83,7 +83,10 @@ impl Session {
         let step = has_changed.then(|| step_mark(self.project.history().next_undo()));
         let reports = &mut self.imports.reports;
         let number = reports.last().map_or(0, |last| last.number + 1);
-        let files = files.into_iter().map(|file| (remedy(&file), file)).map(|(remedy, file)| (file, remedy)).collect();
+        let stored =
+            Vec::from_iter(assets.of_kind(AssetKind::Source).into_iter().filter_map(|key| assets.source_file(key)));
+        let remedies = Vec::from_iter(files.iter().map(|file| remedy(file, &stored)));
+        let files = files.into_iter().zip(remedies).collect();
         reports.push(ImportReport { number, summary, severity, files, step });
         reports.drain(..reports.len().saturating_sub(MOST_REPORTS));
     }
@@ -129,10 +132,9 @@ fn alert_text(summary: &str, severity: Severity, lines: &[Line]) -> String {
     text
 }
 
-fn remedy(report: &FileReport) -> Option<Remedy> {
-    if let Some(asset) = report.would_replace {
-        return Some(Remedy::Replace(asset));
-    }
-    (report.asset.is_none() && FileKind::of(&report.file).is_err() && report.file.is_file())
-        .then_some(Remedy::StoreAsSource)
+/// `stored` are the files that the project holds as sources.
+fn remedy(report: &FileReport, stored: &[PathBuf]) -> Option<Remedy> {
+    let is_foreign = report.asset.is_none() && FileKind::of(&report.file).is_err();
+    let can_be_stored = is_foreign && report.file.is_file() && !stored.contains(&report.file);
+    report.would_replace.map(Remedy::Replace).or(can_be_stored.then_some(Remedy::StoreAsSource))
 }
