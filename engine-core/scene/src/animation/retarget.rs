@@ -2,7 +2,7 @@
 //!
 //! Joints whose axes agree take the keyed rotations as they are, so the two rest poses may differ. Only the topmost
 //! joints are turned, to make up for the nodes that wrap each skeleton. Where the axes differ, a joint turns as far
-//! from its rest as the source's does. Bones keep their own lengths, and travel is scaled by the skeletons' sizes.
+//! from its rest as the source's does. Bones keep their own lengths, and travel is scaled to match.
 
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
@@ -69,7 +69,7 @@ pub(super) fn fits(
             (true, true) => (pair.unwrapping(between_parents), Quat::IDENTITY),
             (false, _) => (between_parents, (between_parents * source.rotation).inverse() * target.rotation),
         };
-        let growth = if bones.is_empty() { 1.0 } else { target_size / source_size };
+        let growth = if bones.is_empty() { 1.0 } else { pair.growth(target_size / source_size) };
         let stride = Some(growth * from.scale / to.scale).filter(|stride| stride.is_finite()).unwrap_or(1.0);
         if !is_same_skeleton || before != Quat::IDENTITY {
             fits[pair.node] = Some(Fit { source, target, before, after, stride });
@@ -96,6 +96,16 @@ impl Fit {
 impl Pair {
     fn length(&self, side: usize) -> f32 {
         self.rests[side].position.length() * self.parents[side].scale
+    }
+
+    /// Hips travel by the length of the legs, which their own height tells best. A joint that has no such measure, or
+    /// one far from the whole skeleton's, goes by that.
+    fn growth(&self, of_skeleton: f32) -> f32 {
+        let height =
+            |side: usize| (self.parents[side].rotation * self.rests[side].position).y * self.parents[side].scale;
+        let [source, target] = [0, 1].map(|side| if self.is_topmost { height(side) } else { self.length(side) });
+        let is_likely = source > 1e-4 && (1.0 / 3.0..3.0).contains(&(target / source / of_skeleton));
+        if is_likely { target / source } else { of_skeleton }
     }
 
     /// The turn that explains how a topmost joint rests differently: none, the wrappers', or else just that difference.

@@ -86,6 +86,8 @@ fn a_clip_fits_other_wrappers_sizes_and_axes() {
     (long_shin[1].1.position.y, long_shin[2].1.position.y) = (-0.25, -0.75);
     let mut bent_at_rest = leg(1.0);
     bent_at_rest[1].1.rotation = Quat::from_rotation_z(0.7);
+    let mut on_stilts = leg(1.0);
+    (on_stilts[0].1.position.y, on_stilts[2].1.position.y) = (2.0, -1.0);
     let kneeling = Vec3::new(0.0, 0.25, 0.5);
     for (target, foot) in [
         (leg(1.0), kneeling),
@@ -93,6 +95,7 @@ fn a_clip_fits_other_wrappers_sizes_and_axes() {
         (leg(3.0), kneeling * 3.0),
         (other_axes, kneeling),
         (bent_at_rest, kneeling),
+        (on_stilts, Vec3::new(0.0, 1.0, 1.0)),
         (long_shin, Vec3::new(0.0, 0.5, 0.75)),
     ] {
         for source in [leg(1.0), wrapped_leg(), leg(0.5)] {
