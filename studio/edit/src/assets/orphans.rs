@@ -25,7 +25,7 @@ impl Assets {
         let files_in_use = FxHashSet::from_iter(reached.iter().filter_map(|key| self.source_file(*key)));
         all.retain(|key| match self.kind(*key) {
             _ if reached.contains(key) => false,
-            Some(AssetKind::Folder) => false,
+            Some(AssetKind::Folder) | None => false,
             Some(AssetKind::Source) => self.source_file(*key).is_none_or(|file| !files_in_use.contains(&file)),
             _ => self.owning_model(*key).is_none(),
         });

@@ -112,3 +112,15 @@ fn opening_a_project_starts_no_converter() {
     assert_mentions(&report.warnings[0], &["while the project was closed", "Reimport"]);
     assert!(report.outcome == Outcome::Unchanged && !watched.studio.file("wall.psd.ran").exists());
 }
+
+#[test]
+fn a_source_is_an_orphan_only_together_with_what_was_converted_from_it() {
+    let mut studio = Studio::new();
+    let file = studio.write("wall.psd", grey(1));
+    studio.import_with(std::slice::from_ref(&file), ImportOptions { sources: true, ..Default::default() });
+    studio.import_with(&[file], options(converter(COPY)));
+    let texture = studio.asset("Textures/wall");
+    assert_eq!(studio.assets().orphans().len(), 2);
+    studio.change(move |transaction| transaction.set_always_include(texture, true)).unwrap();
+    assert_eq!(studio.assets().orphans(), []);
+}

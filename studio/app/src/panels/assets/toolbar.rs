@@ -23,7 +23,13 @@ pub(super) fn show(ui: &mut Ui, cx: &Context<'_>, filter: &mut Filter, layout: &
             show_layout_buttons(ui, layout);
             filter.orphans_only ^= icon_toggle(ui, icons::BROOM, "Show orphans", None, filter.orphans_only).clicked();
             show_kinds(ui, &mut filter.kind);
-            let search = vec2((ui.available_width() * 0.5).clamp(0.0, 220.0), Tokens::ROW_HEIGHT);
+            let search = vec2(
+                (ui.available_width() * 0.5)
+                    .clamp(110.0, 220.0)
+                    .min(ui.available_width() - Tokens::ROW_HEIGHT - Tokens::SPACE)
+                    .max(0.0),
+                Tokens::ROW_HEIGHT,
+            );
             ui.allocate_ui(search, |ui| search_field(ui, &mut filter.search, "Search assets"));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| show_place(ui, cx, filter));
         });
@@ -93,6 +99,9 @@ fn show_place(ui: &mut Ui, cx: &Context<'_>, filter: &Filter) {
         if up.clicked() {
             cx.request(Edit::ShowFolder(parent));
         }
+    }
+    if ui.available_width() < Tokens::SPACE_LARGE {
+        return;
     }
     let place = folder.map_or("Project".to_owned(), |folder| cx.assets().path(folder)).replace('/', " › ");
     let label = ui.add(egui::Label::new(RichText::new(&place).color(Tokens::of(ui.ctx()).text_dim)).truncate());

@@ -7,7 +7,7 @@ use loam_scene::animation::{Span, clip_name};
 use loam_scene::{AssetKind, Key, Library, Record, Value};
 use loam_ui_assets::{
     NumberEvent, NumberField, PickerItem, SearchPicker, TextField, Timeline, TimelineEvent, Tokens, icon_button,
-    icon_toggle, icons, primary_button,
+    icon_toggle, icons,
 };
 
 use crate::looks::Query;
@@ -33,6 +33,8 @@ struct Landmarks {
     /// The clips that were cut from it.
     cuts: Vec<(Rangef, String)>,
 }
+
+const LEAST_FIELD_WIDTH: f32 = 70.0;
 
 /// The clips that an `Animator` names, with the one that it plays first.
 pub(super) fn clips_of(animator: &Record) -> Vec<Key> {
@@ -97,7 +99,9 @@ impl Scrubber {
                 cx.request(add_event(cx, clip, seconds));
             }
             let clock = RichText::new(format!(" {:.2} s ", span.start + seconds)).monospace().size(Tokens::TEXT_SMALL);
-            ui.label(clock.color(Tokens::of(ui.ctx()).text_dim));
+            if ui.available_width() > LEAST_FIELD_WIDTH * 2.0 {
+                ui.label(clock.color(Tokens::of(ui.ctx()).text_dim));
+            }
             self.show_picker(ui, cx, Some(clip), clips);
         });
     }
@@ -151,7 +155,7 @@ impl Scrubber {
 
     fn show_cut(&mut self, ui: &mut Ui, cx: &Context<'_>, source: Key, span: &Span) {
         let Some((range, name)) = &mut self.cut else { return };
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = Tokens::SPACE_SMALL;
             for (label, end) in [("Range start", &mut range.min), ("Range finish", &mut range.max)] {
                 let field = NumberField::new(label, Some((*end).into())).range(span.start.into()..=span.end.into());
@@ -159,13 +163,13 @@ impl Scrubber {
                     *end = *self.time.insert(edit.apply((*end).into()) as f32);
                 }
             }
-            let width = ui.available_width() - 76.0;
+            let width = (ui.available_size_before_wrap().x - 78.0).max(LEAST_FIELD_WIDTH);
             if let Some(typed) =
                 TextField::new("Name of the clip", Some(name)).hint("Name").width(width).show(ui).committed
             {
                 *name = typed;
             }
-            if ui.add_enabled_ui(range.span() > 0.0, |ui| primary_button(ui, "Cut clip")).inner.clicked() {
+            if ui.add_enabled(range.span() > 0.0, Button::new("Cut clip").selected(true)).clicked() {
                 let name = std::mem::take(name);
                 let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("Clip").to_owned();
                 let Rangef { min, max } = std::mem::replace(range, Rangef::new(range.max, span.end));

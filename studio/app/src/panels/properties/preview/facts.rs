@@ -43,7 +43,7 @@ fn pivot(bounds: Bounds) -> String {
 }
 
 fn metres(lengths: Vec3, between: &str) -> String {
-    let scale = if lengths.abs().max_element() < 0.1 { 1e4 } else { 1e2 };
+    let scale = if lengths.abs().max_element() < 0.02 { 1e4 } else { 1e2 };
     let parts = lengths.to_array().map(|length| format_number((f64::from(length) * scale).round() / scale));
     format!("{} m", parts.join(between))
 }

@@ -45,12 +45,7 @@ impl ImagePreview {
             (Some(None), _) => super::turntable::paint_note(ui, rect, "It has no image to show"),
             _ => {}
         }
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            CHANNELS
-                .into_iter()
-                .for_each(|(channel, name)| drop(ui.selectable_value(&mut self.channel, channel, name)));
-        });
+        ui.horizontal(|ui| super::choose(ui, &mut self.channel, &CHANNELS));
     }
 
     pub(super) fn description(&self, key: Key) -> Option<String> {

@@ -77,3 +77,17 @@ impl Preview {
         }
     }
 }
+
+/// A button for each choice, or a list where the panel is too narrow for those.
+fn choose<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, choices: &[(T, &str)]) {
+    const ROOM_FOR_BUTTONS: f32 = 280.0;
+    let current = choices.iter().find(|(choice, _)| choice == chosen).map_or("", |(_, name)| name);
+    let mut buttons =
+        |ui: &mut Ui| choices.iter().for_each(|(choice, name)| drop(ui.selectable_value(chosen, *choice, *name)));
+    if ui.available_width() < ROOM_FOR_BUTTONS {
+        egui::ComboBox::from_id_salt("preview").selected_text(current).show_ui(ui, buttons);
+    } else {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 5.0);
+        buttons(ui);
+    }
+}

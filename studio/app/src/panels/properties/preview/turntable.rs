@@ -145,9 +145,7 @@ impl Turntable {
     }
 
     fn show_buttons(&mut self, ui: &mut Ui) {
-        ui.spacing_mut().item_spacing.x = 1.0;
-        ui.spacing_mut().button_padding.x = 5.0;
-        VIEWS.into_iter().for_each(|(view, name)| drop(ui.selectable_value(&mut self.options.view, view, name)));
+        super::choose(ui, &mut self.options.view, &VIEWS);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if icon_button(ui, icons::CROSSHAIR, "Frame the preview", Some("Double-click")).clicked() {
                 self.frame();
