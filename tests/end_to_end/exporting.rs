@@ -111,6 +111,25 @@ fn components_become_extras_and_what_scripts_make_is_exported() {
 }
 
 #[test]
+fn a_mesh_and_a_material_that_a_script_makes_are_exported() {
+    let desk = Desk::new();
+    desk.write(
+        "Sail.lua",
+        "local Sail = { Recipe = { 'Mesh' }, mesh = Inject('Mesh') }
+        function Sail:OnInit()
+            local V = Math.Vector3
+            self.mesh:SetGeometry({ positions = { V(0, 0, 0), V(2, 0, 0), V(0, 3, 0) }, triangles = { 1, 2, 3 } })
+            self.mesh:SetMaterial({ roughness = 0.25 })
+        end
+        return Sail",
+    );
+    desk.ok("import", &["Sail.lua"]);
+    desk.lua("world:Spawn('Sail')");
+    assert_eq!(desk.export_triangles("Worlds/Main", &[]), [[Vec3::ZERO, Vec3::X * 2.0, Vec3::Y * 3.0]]);
+    assert_eq!(desk.export_glb("Worlds/Main")["materials"][0]["pbrMetallicRoughness"]["roughnessFactor"], 0.25);
+}
+
+#[test]
 fn an_empty_world_has_no_empty_lists() {
     let file = Desk::new().export_glb("Worlds/Main");
     assert!(file.as_object().unwrap().values().all(|member| *member != json!([])) && file.get("buffers").is_none());
@@ -155,6 +174,18 @@ fn a_clip_poses_an_obj_and_travels_in_a_glb() {
     );
     let seen = |time| red_pixels(&render_with(&desk, "Worlds/Main", &["--clip", "1", "--time", time]));
     assert!(seen("1") == 0 && seen("2.5") > 100, "a picture is posed alike");
+
+    // On a panel that rests 5 m up, another file's clip plays as it does in a game.
+    model["nodes"][0]["translation"] = json!([0, 5, 0]);
+    model["animations"] = json!([clip("Snap", "STEP")]);
+    desk.write("high.gltf", model.to_string());
+    desk.ok("import", &["high.gltf"]);
+    desk.lua(
+        "local high = Editor.CreateWorld('Worlds/High'):Spawn(Editor.Asset('Models/high'))
+        high:GetComponent('Animator').clip = Editor.Asset('Models/lift/Rise (clip)')",
+    );
+    assert_eq!(highest(&desk.export_triangles("Worlds/High", &["--clip", "1", "--time", "2"])).y, 11.0);
+
     assert_mentions(&desk.fails("export", &["Models/lift", "out.obj", "--clip", "2"]), &["no clip 2", "0 to 1"]);
     assert_eq!(desk.loam("export", &["Models/lift", "out.obj", "--clip", "0", "--time", "nan"]).code, Some(2));
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::retarget::{Fit, fits};
-use super::{ClipData, Posture};
+use super::{ClipData, Posture, Track};
 use crate::{Key, Library, World};
 
 /// A clip together with the entities that it moves. It holds until the tree beneath its root changes.
@@ -42,6 +42,16 @@ impl Rig {
             ));
         }
         Ok(Self { clip, parts })
+    }
+
+    /// Each track with the entity that it moves, and with values for that entity.
+    pub fn tracks(&self) -> impl Iterator<Item = (Key, Track)> {
+        self.parts.iter().flat_map(|part| {
+            part.tracks.iter().map(|index| {
+                let track = &self.clip.tracks[*index];
+                (part.entity, part.fit.as_ref().map_or_else(|| track.clone(), |fit| track.mapped(|key| fit.apply(key))))
+            })
+        })
     }
 
     /// How the entities stand at a moment on the time axis of the keys.

@@ -51,6 +51,17 @@ impl Channel {
     }
 }
 
+impl Sample {
+    /// As a track holds it.
+    pub fn append_to(self, values: &mut Vec<f32>) {
+        match self {
+            Self::Position(vector) | Self::Scale(vector) => values.extend(vector.to_array()),
+            Self::Rotation(rotation) => values.extend(rotation.normalize().to_array()),
+            Self::Weight(_, weight) => values.push(weight),
+        }
+    }
+}
+
 impl Track {
     /// Before its first key and after its last, a track holds still.
     pub fn sample(&self, time: f32) -> Sample {
@@ -61,6 +72,32 @@ impl Track {
             Channel::Scale => Sample::Scale(value.truncate()),
             Channel::Weight(target) => Sample::Weight(target, value.x),
         }
+    }
+
+    /// The moments at which straight lines must have keys to follow this track.
+    pub fn straight_times(&self) -> Vec<f32> {
+        const STEPS_BETWEEN_CURVED_KEYS: u8 = 8;
+        let mut times = vec![self.times[0]];
+        for pair in self.times.windows(2) {
+            let between = |step| pair[0] + (pair[1] - pair[0]) * f32::from(step) / f32::from(STEPS_BETWEEN_CURVED_KEYS);
+            if self.interpolation == Interpolation::Step || pair[0] == pair[1] {
+                // The moment before a jump.
+                times.push(pair[1].next_down());
+            } else if self.interpolation == Interpolation::Cubic {
+                times.extend((1..STEPS_BETWEEN_CURVED_KEYS).map(between));
+            }
+            times.push(pair[1]);
+        }
+        times.sort_by(f32::total_cmp);
+        times.dedup();
+        times
+    }
+
+    /// A linear track of what `change` makes of this one's values.
+    pub(super) fn mapped(&self, change: impl Fn(Sample) -> Sample) -> Self {
+        let (times, mut values) = (self.straight_times(), Vec::new());
+        times.iter().for_each(|time| change(self.sample(*time)).append_to(&mut values));
+        Self { node: self.node, channel: self.channel, interpolation: Interpolation::Linear, times, values }
     }
 
     pub fn is_consistent(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The clips of an export's animators.
 
 use loam_formats::export::{Scene, SceneClip};
-use loam_scene::animation::{Sample, Span, Track};
+use loam_scene::animation::{Rig, Sample, Span, Track};
 use loam_scene::builtin::ANIMATOR;
 use loam_scene::{Key, Library, Value, World};
 
@@ -28,11 +28,8 @@ impl Animator {
 
     /// The clip's tracks that move one of the scene's nodes.
     fn tracks(&self, clip: Key, world: &World, assets: &Assets, scene: &Scene) -> Vec<Track> {
-        let Some(data) = assets.clip(clip) else { return Vec::new() };
-        let entities = data.bind(world, self.entity);
-        let retarget =
-            |track: &Track| Some(Track { node: *scene.node_of.get(&entities[track.node]?)?, ..track.clone() });
-        data.tracks.iter().filter_map(retarget).collect()
+        let Ok(rig) = Rig::new(assets, clip, world, self.entity) else { return Vec::new() };
+        rig.tracks().filter_map(|(entity, track)| Some(Track { node: *scene.node_of.get(&entity)?, ..track })).collect()
     }
 }
 

@@ -180,7 +180,6 @@ impl Gatherer<'_> {
         for values in enabled(&LIGHT) {
             let node = self.holder(own, "light", |node| node.light.is_none());
             node.light = Some(Light::from_values(values, Affine3A::IDENTITY));
-            node.softness = LIGHT.value(values, "softness").as_number().unwrap_or_default() as f32;
         }
         for values in enabled(&CAMERA) {
             self.holder(own, "camera", |node| node.camera.is_none()).camera = Some(Lens::from_values(values));

@@ -44,8 +44,6 @@ pub struct SceneNode {
     pub weights: Vec<f32>,
     /// Its position and direction are the node's.
     pub light: Option<Light>,
-    /// The share of a spot light's angle over which its edge fades.
-    pub softness: f32,
     pub camera: Option<Lens>,
     /// What only Loam knows of the entity, such as its tags.
     pub extras: Record,
@@ -74,20 +72,8 @@ pub struct SceneClip {
 
 impl SceneNode {
     pub fn new(name: impl Into<String>, parent: Option<usize>, transform: Transform) -> Self {
-        let (mesh, joints, weights, light, softness, camera, extras, components) = Default::default();
-        Self {
-            name: name.into(),
-            parent,
-            transform,
-            mesh,
-            joints,
-            weights,
-            light,
-            softness,
-            camera,
-            extras,
-            components,
-        }
+        let (mesh, joints, weights, light, camera, extras, components) = Default::default();
+        Self { name: name.into(), parent, transform, mesh, joints, weights, light, camera, extras, components }
     }
 }
 

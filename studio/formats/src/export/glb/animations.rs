@@ -3,15 +3,12 @@
 use std::collections::BTreeMap;
 
 use glam::Vec4;
-use loam_scene::animation::{Channel, Interpolation, Sample, Track};
+use loam_scene::animation::{Channel, Interpolation, Track};
 use serde_json::{Value, json};
 
 use super::document::{Document, Usage};
 use super::nodes;
 use crate::export::{Scene, SceneClip};
-
-/// How finely a curve is sampled when it has to become straight lines.
-const STEPS_BETWEEN_CURVED_KEYS: usize = 8;
 
 struct Keys {
     interpolation: Interpolation,
@@ -83,28 +80,15 @@ fn copied(track: &Track) -> Keys {
 fn sampled(tracks: &BTreeMap<u32, &Track>, rest: &[f32], clip: &SceneClip) -> Keys {
     let all_step = tracks.values().all(|track| track.interpolation == Interpolation::Step);
     let mut times = vec![clip.start, clip.end];
-    for track in tracks.values() {
-        times.extend(&track.times);
-        for pair in track.times.windows(2) {
-            let between = |step| pair[0] + (pair[1] - pair[0]) * step as f32 / STEPS_BETWEEN_CURVED_KEYS as f32;
-            match track.interpolation {
-                Interpolation::Cubic => times.extend((1..STEPS_BETWEEN_CURVED_KEYS).map(between)),
-                // The moment before a jump.
-                Interpolation::Step if !all_step => times.push(pair[1].next_down()),
-                _ => times.extend((pair[0] == pair[1]).then_some(pair[1].next_down())),
-            }
-        }
-    }
+    times.extend(tracks.values().flat_map(|track| if all_step { track.times.clone() } else { track.straight_times() }));
     times.retain(|time| (clip.start..=clip.end).contains(time));
     times.sort_by(f32::total_cmp);
     times.dedup();
 
     let mut values = Vec::new();
     for (time, (place, rest)) in times.iter().flat_map(|time| std::iter::repeat(*time).zip((0..).zip(rest))) {
-        match tracks.get(&place).map(|track| track.sample(time)) {
-            Some(Sample::Position(vector) | Sample::Scale(vector)) => values.extend(vector.to_array()),
-            Some(Sample::Rotation(rotation)) => values.extend(rotation.normalize().to_array()),
-            Some(Sample::Weight(_, weight)) => values.push(weight),
+        match tracks.get(&place) {
+            Some(track) => track.sample(time).append_to(&mut values),
             None => values.push(*rest),
         }
     }

@@ -124,7 +124,7 @@ fn light(node: &SceneNode, light: &Light) -> Value {
     entry["range"] = decimal(light.range.max(0.001));
     if let LightKind::Spot { degrees_across, .. } = light.kind {
         let outer = (degrees_across / 2.0).to_radians().min(FRAC_PI_2 * 0.9999);
-        let inner = outer * (1.0 - node.softness).clamp(0.0, 0.999);
+        let inner = outer * (1.0 - light.softness).clamp(0.0, 0.999);
         entry["type"] = json!("spot");
         entry["spot"] = json!({ "innerConeAngle": decimal(inner), "outerConeAngle": decimal(outer) });
     }
