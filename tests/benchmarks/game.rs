@@ -33,12 +33,30 @@ pub(crate) fn measure(directory: &Path) {
     });
     report("Saving a script and reloading it into 1,000 live instances", reload);
 
+    measure_crowd(&directory.join("crowd.mud"));
+
     let (_project, mut game) = start(&directory.join("churn.mud"), "world:Spawn('Churn')");
     let [early, late] = [5_000, 25_000].map(|steps| {
         (0..steps).for_each(|_| step_and_draw(&mut game));
         resident_megabytes()
     });
     println!("| Memory after 100,000 and after 600,000 spawns and destroys | {early:.1} MB, {late:.1} MB |");
+}
+
+fn measure_crowd(path: &Path) {
+    const CROWD: &str = "local world = Editor.CreateWorld('Worlds/Crowd')
+        for i = 1, 100 do
+            local animator = world:Spawn(Editor.Asset('Models/Sprout')):GetComponent('Animator')
+            animator.clip, animator.startTime = Editor.Asset('Models/Sprout/Run (clip)'), i / 200
+        end";
+    crate::process::loam(&["new", path.to_str().unwrap(), "--template", "platformer"]);
+    let (project, built) = Project::open(path).unwrap().run_script("crowd", CROWD, &[], |_| ());
+    built.unwrap();
+    let (assets, world) = (project.assets().clone(), project.assets().require("Worlds/Crowd").unwrap());
+    let entities = assets.world(world).unwrap();
+    let work = format!("One step of 100 running figures, {} entities in all, and their draw changes", entities.len());
+    let mut game = Game::start(assets, world, entities, GameOptions::default()).unwrap();
+    report(&work, median(201, || timed(|| step_and_draw(&mut game))));
 }
 
 fn start(path: &Path, level: &str) -> (Project, Game) {
