@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, DAffine3, Quat, Vec3};
 use loam_formats::export::{Scene, SceneNode};
 use loam_runtime::{Output, Preview};
 use loam_scene::builtin::{CAMERA, LIGHT, MESH, MORPH, SKIN};
@@ -106,8 +106,9 @@ impl Gatherer<'_> {
     /// The parent and transform that leave an entity where it is. It needs its ancestors only if they shear it.
     fn add_ancestors(&mut self, key: Key) -> (Option<usize>, Transform) {
         let mut lineage = Vec::from_iter(self.world.lineage(key).filter_map(|key| self.world.entity(key)));
+        let at_rest = lineage.iter().fold(DAffine3::IDENTITY, |below, entity| entity.local().precise_matrix() * below);
         let local = lineage.remove(0).local();
-        let (alone, is_sheared) = local.refitted(self.world.world_matrix(Some(key)));
+        let (alone, is_sheared) = local.refitted(at_rest);
         if lineage.is_empty() || !is_sheared {
             return (None, if lineage.is_empty() { local } else { alone });
         }
