@@ -144,5 +144,5 @@ fn obstacle(tweak: &Tweak, world: &World, library: &dyn Library) -> Option<&'sta
         }
         _ => {}
     }
-    uses_deleted_asset.then_some("It uses an asset that was deleted")
+    uses_deleted_asset.then_some("It uses an asset that was deleted, or that a script made")
 }
