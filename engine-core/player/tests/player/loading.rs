@@ -15,7 +15,14 @@ fn a_scene_gets_its_meshes_and_their_new_versions() {
     let mesh = put(Key::generate(), Shape::Cube);
     put(mesh, Shape::Cube);
     for (id, mesh) in (0..).zip([mesh, Key::generate()].map(MeshId::Asset)) {
-        let instance = Instance { entity: None, matrix: Affine3A::IDENTITY, mesh, material: None, tint: [1.0; 4] };
+        let instance = Instance {
+            entity: None,
+            matrix: Affine3A::IDENTITY,
+            mesh,
+            material: None,
+            part_materials: Vec::new(),
+            tint: [1.0; 4],
+        };
         scene.apply(DrawChange::Instance(DrawId(id), instance));
     }
     let mut loader = ResourceLoader::new(project.clone(), waker().0);

@@ -71,7 +71,7 @@ impl DrawList {
         let blended: Vec<_> = with_mesh
             .filter(|(draw, mesh)| {
                 let blends = |piece: Piece| scene.resources.material(piece.material).alpha == AlphaMode::Blend;
-                draw.batch.faded || mesh.pieces(draw.batch).any(blends)
+                draw.batch.faded || mesh.pieces(draw.batch, &scene.instances).any(blends)
             })
             .collect();
         if blended.iter().map(|(draw, _)| draw.ids.len()).sum::<usize>() > MAX_SORTED_SINGLY {

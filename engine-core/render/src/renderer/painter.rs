@@ -36,7 +36,7 @@ impl Painter<'_> {
             let (deformed, data) = mesh.deformed_in(*batch).map_or((false, &*mesh.rest), |data| (true, data));
             let buffers = resident.meshes.entry((batch.mesh, deformed)).or_insert_with(|| GpuMesh::new(renderer, data));
             let Some(buffers) = buffers else { continue };
-            for Piece { topology, indices, material } in mesh.pieces(*batch) {
+            for Piece { topology, indices, material, .. } in mesh.pieces(*batch, &scene.instances) {
                 let material = resident.materials.get(renderer, &scene.resources, material);
                 let surface = Surface { blend: material.surface.blend || batch.faded, ..material.surface };
                 let Some(program) = choose(surface.seen_in(look.view, topology)) else { continue };

@@ -8,6 +8,7 @@ use loam_scene::{Bounds, Key, MeshData, Pose, StrokeKind};
 use wgpu::PrimitiveTopology;
 
 use super::BatchKey;
+use super::instances::Instances;
 
 /// A mesh that is known to be consistent and to have something to draw.
 pub(crate) struct Mesh {
@@ -22,6 +23,7 @@ pub(crate) struct Mesh {
 
 /// A part or a stroke: what one draw call takes.
 pub(crate) struct Piece {
+    pub(crate) number: usize,
     pub(crate) topology: PrimitiveTopology,
     /// Among the indices of the triangles followed by those of each stroke.
     pub(crate) indices: Range<u32>,
@@ -55,7 +57,7 @@ impl Mesh {
     }
 
     /// With the materials that they have in this batch.
-    pub(crate) fn pieces(&self, batch: BatchKey) -> impl Iterator<Item = Piece> {
+    pub(crate) fn pieces(&self, batch: BatchKey, instances: &Instances) -> impl Iterator<Item = Piece> {
         let parts = self.rest.parts.iter().map(|part| (PrimitiveTopology::TriangleList, part.clone()));
         let strokes = self.rest.strokes.iter().scan(self.rest.indices.len() as u32, |end, stroke| {
             let start = std::mem::replace(end, *end + stroke.indices.len() as u32);
@@ -64,9 +66,10 @@ impl Mesh {
         });
         let pieces = parts.chain(strokes).enumerate().filter(|(_, (_, indices))| !indices.is_empty());
         pieces.map(move |(piece, (topology, indices))| Piece {
+            number: piece,
             topology,
             indices,
-            material: batch.material.or(self.materials.get(piece).copied().flatten()),
+            material: instances.material_of(batch, piece).or(self.materials.get(piece).copied().flatten()),
         })
     }
 

@@ -78,7 +78,7 @@ impl DrawScene {
                 if let MeshId::Asset(key) = instance.mesh {
                     self.resources.want(ResourceId::Mesh(key));
                 }
-                if let Some(key) = instance.material {
+                for key in instance.part_materials.iter().map(|(_, material)| *material).chain(instance.material) {
                     self.resources.want(ResourceId::Material(key));
                 }
                 self.disturb(id, |instances| instances.set(id, &instance)) | self.lights.remove(&id).is_some()

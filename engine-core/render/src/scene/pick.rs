@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use loam_scene::{Key, MeshData, StrokeKind};
 use wgpu::PrimitiveTopology;
 
-use super::{BatchKey, DrawScene, Mesh, Resources};
+use super::{BatchKey, DrawScene, Mesh};
 use crate::frustum::{Frustum, Overlap};
 use crate::{Camera, Ray};
 
@@ -17,6 +17,8 @@ pub struct Hit {
     /// The triangle's, on the side that the ray came from.
     pub normal: Vec3,
     pub distance: f32,
+    /// Which part of the mesh it is on, if the mesh has several.
+    pub part: Option<usize>,
 }
 
 /// A [`Hit`] on an instance that need not have an entity.
@@ -26,6 +28,7 @@ pub struct SurfacePoint {
     pub point: Vec3,
     pub normal: Vec3,
     pub distance: f32,
+    pub part: Option<usize>,
 }
 
 /// An instance as it is drawn.
@@ -39,9 +42,9 @@ struct Figure<'a> {
 impl DrawScene {
     /// The nearest triangle of an instance that has an entity. A ray passes through the backs that are not drawn.
     pub fn pick(&self, ray: Ray) -> Option<Hit> {
-        let SurfacePoint { entity, point, normal, distance } =
+        let SurfacePoint { entity, point, normal, distance, part } =
             self.cast(ray, |id| self.instances.entity(id).is_some())?;
-        Some(Hit { entity: entity?, point, normal, distance })
+        Some(Hit { entity: entity?, point, normal, distance, part })
     }
 
     /// The nearest triangle of any instance: somewhere to put things. What is being moved is usually what is outlined.
@@ -64,7 +67,7 @@ impl DrawScene {
             let touches = |id| match frustum.overlap(&self.instances.bounds(id, mesh)) {
                 Overlap::Partly => {
                     let figure = self.figure(id, chunk.batch, mesh);
-                    let triangles = figure.triangles(&self.resources).map(|(corners, _)| corners);
+                    let triangles = figure.triangles(self).map(|(corners, ..)| corners);
                     triangles.chain(figure.strokes()).any(|corners| frustum.touches(corners))
                 }
                 decided => decided == Overlap::Inside,
@@ -100,7 +103,7 @@ impl DrawScene {
                 if !beats(&nearest, entry) {
                     break;
                 }
-                for ([a, b, c], double_sided) in self.figure(id, chunk.batch, mesh).triangles(&self.resources) {
+                for ([a, b, c], double_sided, part) in self.figure(id, chunk.batch, mesh).triangles(self) {
                     let Some(distance) = ray.meets([a, b, c]).filter(|&distance| beats(&nearest, distance)) else {
                         continue;
                     };
@@ -108,7 +111,8 @@ impl DrawScene {
                     let from_front = front.dot(ray.direction) < 0.0;
                     if from_front || double_sided {
                         let (entity, normal) = (self.instances.entity(id), if from_front { front } else { -front });
-                        nearest = Some(SurfacePoint { entity, point: ray.at(distance), normal, distance });
+                        let part = (mesh.rest.parts.len() > 1).then_some(part);
+                        nearest = Some(SurfacePoint { entity, point: ray.at(distance), normal, distance, part });
                     }
                 }
             }
@@ -130,15 +134,18 @@ impl DrawScene {
 }
 
 impl Figure<'_> {
-    /// In the world and counter-clockwise from the front, each with whether its back is drawn too. Moving triangles
-    /// rather than the ray also works for an instance that is scaled flat, whose matrix has no inverse.
-    fn triangles(&self, resources: &Resources) -> impl Iterator<Item = ([Vec3; 3], bool)> {
-        let parts = self.mesh.pieces(self.batch).filter(|piece| piece.topology == PrimitiveTopology::TriangleList);
+    /// In the world and counter-clockwise from the front, each with whether its back is drawn too, and its part. Moving
+    /// triangles rather than the ray also works for an instance that is scaled flat, whose matrix has no inverse.
+    fn triangles(&self, scene: &DrawScene) -> impl Iterator<Item = ([Vec3; 3], bool, usize)> {
+        let parts = self
+            .mesh
+            .pieces(self.batch, &scene.instances)
+            .filter(|piece| piece.topology == PrimitiveTopology::TriangleList);
         parts.flat_map(move |part| {
-            let double_sided = resources.material(part.material).double_sided;
+            let double_sided = scene.resources.material(part.material).double_sided;
             let (triangles, _) = self.data.indices[part.indices.start as usize..part.indices.end as usize].as_chunks();
             let wound = triangles.iter().map(move |&[a, b, c]| if self.batch.mirrored { [a, c, b] } else { [a, b, c] });
-            wound.map(move |triangle| (self.corners(triangle), double_sided))
+            wound.map(move |triangle| (self.corners(triangle), double_sided, part.number))
         })
     }
 

@@ -70,8 +70,14 @@ fn parts_take_their_own_materials_unless_the_instance_has_one() {
     let halves = |picture: Picture| [picture.at(0.25, -0.25, 0.0), picture.at(-0.25, 0.25, 0.0)];
     assert_eq!(halves(stage.draw()), [[255, 0, 0], [0, 255, 0]]);
     let material = stage.material(unlit(BLUE));
-    stage.put(0, Instance { material, ..instance });
+    stage.put(0, Instance { material, ..instance.clone() });
     assert_eq!(halves(stage.draw()), [[0, 0, 255]; 2]);
+    stage.put(0, Instance { material, part_materials: vec![(1, materials[0].unwrap())], ..instance });
+    assert_eq!(halves(stage.draw()), [[0, 0, 255], [255, 0, 0]]);
+    let part_at = |x: f32| {
+        stage.scene.pick(loam_render::Ray { origin: vec3(x, -x, 5.0), direction: vec3(0.0, 0.0, -1.0) }).unwrap().part
+    };
+    assert_eq!([part_at(0.25), part_at(-0.25)], [Some(0), Some(1)]);
 }
 
 #[test]

@@ -120,7 +120,14 @@ pub(crate) fn put(scene: &mut DrawScene, id: u32, instance: Instance) {
 
 pub(crate) fn shape(shape: Shape, position: Vec3, size: Vec3) -> Instance {
     let matrix = Affine3A::from_scale_rotation_translation(size, Quat::IDENTITY, position);
-    Instance { entity: Some(Key::generate()), matrix, mesh: MeshId::Shape(shape), material: None, tint: [1.0; 4] }
+    Instance {
+        entity: Some(Key::generate()),
+        matrix,
+        mesh: MeshId::Shape(shape),
+        material: None,
+        part_materials: Vec::new(),
+        tint: [1.0; 4],
+    }
 }
 
 pub(crate) fn cube(x: f32, y: f32, z: f32) -> Instance {

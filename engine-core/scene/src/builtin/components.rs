@@ -41,6 +41,14 @@ pub static MESH: BuiltIn = declare!(
         Field::asset("mesh", AssetKind::Mesh).tip("An imported mesh to draw instead of the shape"),
         Field::vector("size", Vec3::ONE).tip("The shape's size in metres; it scales an imported mesh"),
         Field::asset("material", AssetKind::Material).tip("Replaces the mesh's own materials"),
+        Field::list(
+            "partMaterials",
+            Field::record(
+                "",
+                vec![Field::integer("part", 1).at_least(1.0), Field::asset("material", AssetKind::Material)]
+            )
+        )
+        .tip("Replaces the materials of single parts of the mesh, counted from 1"),
         Field::color("color", Color::WHITE).tip("Tints the material"),
     ],
 );

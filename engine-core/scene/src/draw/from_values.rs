@@ -19,6 +19,12 @@ impl Instance {
             matrix: get("size").as_vector().map_or(matrix, |size| matrix * Affine3A::from_scale(size)),
             mesh: get("mesh").as_asset().map_or_else(shape, MeshId::Asset),
             material: get("material").as_asset(),
+            part_materials: get("partMaterials")
+                .as_list()
+                .unwrap_or_default()
+                .iter()
+                .filter_map(part_material)
+                .collect(),
             tint: linear(&get("color")),
         }
     }
@@ -171,6 +177,12 @@ impl Mapping {
         );
         Self { matrix, second_uvs: values.get("secondUvs") == Some(&Value::Bool(true)) }
     }
+}
+
+fn part_material(entry: &Value) -> Option<(usize, Key)> {
+    let entry = entry.as_record()?;
+    let part = entry.get("part").map_or(Some(1), Value::as_integer)?;
+    Some((usize::try_from(part).ok()?.checked_sub(1)?, entry.get("material")?.as_asset()?))
 }
 
 fn number(value: &Value) -> f32 {

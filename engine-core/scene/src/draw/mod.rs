@@ -41,6 +41,8 @@ pub struct Instance {
     pub mesh: MeshId,
     /// Replaces the mesh's own materials.
     pub material: Option<Key>,
+    /// Replaces that in turn, for the parts with these indices.
+    pub part_materials: Vec<(usize, Key)>,
     pub tint: [f32; 4],
 }
 

@@ -46,8 +46,10 @@ impl<'a> Looks<'a> {
             }
             _ => (plain, size),
         };
-        let material =
-            |slot| self.material(instance.material.or(slots.get(slot).copied().flatten()), instance.tint, scene);
+        let material = |slot| {
+            let painted = instance.part_materials.iter().find(|(part, _)| *part == slot).map(|(_, material)| *material);
+            self.material(painted.or(instance.material).or(slots.get(slot).copied().flatten()), instance.tint, scene)
+        };
         let materials: Vec<usize> = (0..data.parts.len() + data.strokes.len()).map(material).collect::<Result<_>>()?;
         let index = self.meshes.entry((Arc::as_ptr(&data), materials.clone())).or_insert_with(|| {
             let name = match instance.mesh {

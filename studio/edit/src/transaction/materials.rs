@@ -27,15 +27,25 @@ impl Transaction<'_> {
         Ok(key)
     }
 
-    /// Gives a material, or the material of a texture, to every mesh of these entities.
-    pub fn paint(&mut self, world: Key, entities: &[Key], paint: Key) -> Result<()> {
+    /// Gives a material, or the material of a texture, to every mesh of these entities, or to one part of each.
+    pub fn paint(&mut self, world: Key, entities: &[Key], part: Option<usize>, paint: Key) -> Result<()> {
         let is_texture = self.asset(paint)?.kind == AssetKind::Texture;
         let material = Value::Asset(if is_texture { self.material_of_texture(paint)? } else { paint });
         self.edit_world(world, |editor| {
             entities.iter().try_for_each(|&key| {
                 let entity = editor.entity(key)?.clone();
                 let mut meshes = entity.components.iter().filter(|component| component.class == builtin::MESH.id);
-                meshes.try_for_each(|mesh| editor.set_field(key, mesh.key, &["material"], Some(material.clone())))
+                meshes.try_for_each(|mesh| {
+                    let mut set = |field, value| editor.set_field(key, mesh.key, &[field], Some(value));
+                    let parts = mesh.values.get("partMaterials").and_then(Value::as_list).unwrap_or_default();
+                    match part {
+                        Some(part) => set("partMaterials", with_part(parts, part, &material)),
+                        None if parts.is_empty() => set("material", material.clone()),
+                        None => {
+                            set("material", material.clone()).and_then(|()| set("partMaterials", Value::from_iter([])))
+                        }
+                    }
+                })
             })
         })
     }
@@ -79,4 +89,11 @@ impl Transaction<'_> {
             Ok(())
         })
     }
+}
+
+fn with_part(parts: &[Value], part: usize, material: &Value) -> Value {
+    let number = part as i64 + 1;
+    let number_of = |entry: &Value| entry.as_record().and_then(|entry| entry.get("part")?.as_integer()).unwrap_or(1);
+    let painted = Record::EMPTY.with("part", number).with("material", material.clone());
+    parts.iter().filter(|entry| number_of(entry) != number).cloned().chain([painted.into()]).collect()
 }

@@ -37,10 +37,27 @@ fn a_texture_paints_through_one_material_that_is_made_once() {
     for name in ["Floor", "Wall"] {
         let entity = studio.add(name, None);
         studio.attach(entity, "Mesh");
-        studio.change(move |transaction| transaction.paint(world, &[entity], texture)).unwrap();
+        studio.change(move |transaction| transaction.paint(world, &[entity], None, texture)).unwrap();
         assert_eq!(studio.get(entity, "material"), Value::Asset(studio.asset("Materials/tile")));
     }
     assert_eq!(studio.assets().values(studio.asset("Materials/tile")).get("texture"), Some(&Value::Asset(texture)));
+}
+
+#[test]
+fn parts_are_painted_one_by_one_until_the_whole_is() {
+    let (mut studio, stone) = kit();
+    let (world, entity, brass) = (studio.main, studio.add("Chest", None), studio.create("Brass", AssetKind::Material));
+    studio.attach(entity, "Mesh");
+    let mut paint = |part, material| {
+        studio.change(move |transaction| transaction.paint(world, &[entity], part, material)).unwrap();
+        let chest = studio.assets().world(world).unwrap().entity(entity).unwrap().clone();
+        let shown = loam_scene::draw::Instance::from_values(&chest.components[0].values, Default::default(), None);
+        (shown.material, shown.part_materials)
+    };
+    paint(Some(0), stone);
+    paint(Some(2), stone);
+    assert_eq!(paint(Some(0), brass), (None, vec![(2, stone), (0, brass)]));
+    assert_eq!(paint(None, stone), (Some(stone), vec![]));
 }
 
 #[test]

@@ -31,6 +31,9 @@ pub(crate) struct Instances {
     batches: BTreeMap<BatchKey, BTreeMap<u128, u32>>,
     chunks: Vec<Chunk>,
     free_chunks: Vec<u32>,
+    /// Each set of parts' materials that an instance has had, so that a batch's key can stay small.
+    dressings: Vec<Vec<(usize, Key)>>,
+    dressing_numbers: BTreeMap<Vec<(usize, Key)>, u32>,
     /// Sorted.
     outlined: Vec<DrawId>,
     is_outlined: Vec<bool>,
@@ -48,6 +51,8 @@ pub(crate) struct Placement {
 pub(crate) struct BatchKey {
     pub(crate) mesh: MeshId,
     pub(crate) material: Option<Key>,
+    /// The number of its parts' own materials, from 1.
+    pub(crate) dressing: u32,
     pub(crate) mirrored: bool,
     /// Its tint is not opaque.
     pub(crate) faded: bool,
@@ -91,7 +96,8 @@ impl Instances {
         }
         let mirrored = instance.matrix.matrix3.determinant() < 0.0;
         let (faded, posed) = (tint[3] < 1.0, self.poses.get(id.0).is_some());
-        let batch = BatchKey { mesh: instance.mesh, material: instance.material, mirrored, faded, posed };
+        let dressing = self.dressing_number(&instance.part_materials);
+        let batch = BatchKey { mesh: instance.mesh, material: instance.material, dressing, mirrored, faded, posed };
         let index = id.0 as usize;
         if self.batch_of(id) == Some(batch)
             && self.placements[index] == placement
@@ -117,6 +123,22 @@ impl Instances {
         };
         self.enter_batch(batch, id, instance.entity);
         true
+    }
+
+    /// The material that replaces the mesh's own on one part, in a batch.
+    pub(crate) fn material_of(&self, batch: BatchKey, part: usize) -> Option<Key> {
+        let dressing = batch.dressing.checked_sub(1).map_or(&[][..], |index| &self.dressings[index as usize]);
+        dressing.iter().find(|(dressed, _)| *dressed == part).map(|(_, material)| *material).or(batch.material)
+    }
+
+    fn dressing_number(&mut self, dressing: &[(usize, Key)]) -> u32 {
+        if dressing.is_empty() {
+            return 0;
+        }
+        *self.dressing_numbers.entry(dressing.to_vec()).or_insert_with(|| {
+            self.dressings.push(dressing.to_vec());
+            self.dressings.len() as u32
+        })
     }
 
     pub(crate) fn set_pose(&mut self, id: DrawId, pose: Arc<Pose>) -> bool {
@@ -157,7 +179,7 @@ impl Instances {
     }
 
     pub(crate) fn mesh_changed(&mut self, mesh: MeshId) {
-        let first = BatchKey { mesh, material: None, mirrored: false, faded: false, posed: false };
+        let first = BatchKey { mesh, material: None, dressing: 0, mirrored: false, faded: false, posed: false };
         let batches = self.batches.range(first..).take_while(|(batch, _)| batch.mesh == mesh);
         for &chunk in batches.flat_map(|(_, starts)| starts.values()) {
             let Chunk { batch, ids, summary, .. } = &mut self.chunks[chunk as usize];

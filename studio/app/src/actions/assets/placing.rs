@@ -38,9 +38,9 @@ pub(crate) fn is_paint(cx: &Context<'_>, key: Key) -> bool {
     matches!(cx.assets().kind(key), Some(AssetKind::Material | AssetKind::Texture))
 }
 
-pub(crate) fn paint(cx: &Context<'_>, world: Key, entities: Vec<Key>, paint: Key) -> Command {
+pub(crate) fn paint(cx: &Context<'_>, world: Key, entities: Vec<Key>, part: Option<usize>, paint: Key) -> Command {
     let label = format!("Paint with {}", subject(cx, &[paint]));
-    Command::new(label, move |transaction| transaction.paint(world, &entities, paint))
+    Command::new(label, move |transaction| transaction.paint(world, &entities, part, paint))
 }
 
 /// Adds a script to entities, or gives a material to the meshes at and beneath them.
@@ -52,7 +52,7 @@ pub(crate) fn apply_to(cx: &Context<'_>, key: Key, entities: &[Key]) {
         }
         _ if is_paint(cx, key) => {
             let beneath = entities.iter().flat_map(|entity| open.world.subtree(*entity));
-            cx.request(paint(cx, open.key, beneath.collect(), key));
+            cx.request(paint(cx, open.key, beneath.collect(), None, key));
         }
         _ => cx.warn(format_args!("'{}' is not a component class", cx.assets().path(key))),
     }

@@ -57,7 +57,7 @@ pub(super) fn accept_assets(ui: &Ui, area: &Response, picker: &Picker<'_>, dista
     }
 }
 
-/// Shows a material or texture on the mesh under the pointer, or with Shift on its whole instance, as a drag that
+/// Shows a material or texture on the surface under the pointer, or with Shift on its whole instance, as a drag that
 /// letting go makes a step of. Tells whether there is such a mesh.
 fn try_paint(ui: &Ui, area: &Response, picker: &Picker<'_>, hovering: Option<(Key, Pos2)>) -> bool {
     let Picker { cx, open, .. } = *picker;
@@ -65,15 +65,16 @@ fn try_paint(ui: &Ui, area: &Response, picker: &Picker<'_>, hovering: Option<(Ke
     let target = hovering.and_then(|(paint, point)| {
         let part = picker.part_at(point).filter(has_mesh)?;
         ui.painter().circle_stroke(point, 14.0, (2.0, Tokens::DARK.accent));
-        Some((paint, part, ui.input(|input| input.modifiers.shift)))
+        let surface = cx.session.stage.scene.pick(picker.view.ray(point)).and_then(|hit| hit.part);
+        Some((paint, part, surface, ui.input(|input| input.modifiers.shift)))
     });
     let id = area.id.with("painted");
     let shown = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, None), target));
     let is_under_way = cx.session.project.gesture().is_some();
     match target {
-        Some((paint, part, is_whole)) if target != shown || !is_under_way => {
+        Some((paint, part, surface, is_whole)) if target != shown || !is_under_way => {
             let entities = if is_whole { open.world.subtree(picker.whole(part)).collect() } else { vec![part] };
-            cx.request(Edit::Drag(assets::paint(cx, open.key, entities, paint)));
+            cx.request(Edit::Drag(assets::paint(cx, open.key, entities, surface.filter(|_| !is_whole), paint)));
         }
         None if shown.is_some() && is_under_way => cx.request(Edit::Drag(Command::new("", |_| Ok(())))),
         _ => {}
