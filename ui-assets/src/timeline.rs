@@ -54,7 +54,7 @@ impl Timeline<'_> {
             ];
             for (label, x, moved) in ends {
                 let grip = Rect::from_center_size(pos2(x, lane.center().y), vec2(6.0, lane.height()));
-                let handle = ui.interact(grip.expand(2.0), track.id.with(label), Sense::DRAG);
+                let handle = ui.interact(grip.expand2(vec2(5.0, 3.0)), track.id.with(label), Sense::DRAG);
                 paint::describe(&handle, WidgetType::Slider, || label.to_owned());
                 ui.painter().rect_filled(grip, 2, tokens.warning);
                 let pointer = handle.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos();

@@ -25,6 +25,7 @@ pub(crate) const ENTITY_MENU: Menu = &[
     &[&RENAME, &GROUP, &DELETE],
     &[&HIDE, &LOCK, &DEACTIVATE],
     &[&super::create::CHILD, &super::view::FRAME],
+    &[&super::export::SELECTION],
 ];
 
 pub(crate) const UNDO: Action =

@@ -3,6 +3,7 @@
 
 use egui::{Layout, Ui};
 use loam_edit::{FileReport, ImportOptions, Outcome};
+use loam_formats::FileKind;
 use loam_scene::Library;
 use loam_ui_assets::{ListRow, Severity, Tokens, VirtualList, empty_state, icon_toggle, icons, search_field};
 use rustc_hash::FxHashMap;
@@ -24,6 +25,8 @@ enum Row<'a> {
     Report(&'a ImportReport, bool),
     File(&'a FileReport, Option<Remedy>),
     Message(Severity, &'a str),
+    /// Says why this file was passed over, and what to export instead.
+    Advice(&'a FileReport),
 }
 
 impl ImportsPanel {
@@ -41,12 +44,19 @@ impl ImportsPanel {
             search_field(ui, &mut self.search, "Search the imports");
         });
         let rows = self.rows(reports);
+        if rows.is_empty() {
+            return empty_state(ui, icons::MAGNIFYING_GLASS, "Nothing matches", "");
+        }
         VirtualList::new("imports", rows.len()).show(ui, |ui, shown| {
             for index in shown {
                 match rows[index] {
                     Row::Report(report, is_open) => self.show_report(ui, cx, report, is_open),
                     Row::File(file, remedy) => show_file(ui, cx, index, file, remedy),
                     Row::Message(severity, text) => show_message(ui, cx, index, severity, text),
+                    Row::Advice(file) => {
+                        let refusal = FileKind::of(&file.file).err().map(|error| error.to_string()).unwrap_or_default();
+                        show_message(ui, cx, index, Severity::Info, without_name(file, &refusal));
+                    }
                 }
             }
         });
@@ -66,6 +76,7 @@ impl ImportsPanel {
             for (file, remedy) in files.take_while(|_| is_open) {
                 rows.push(Row::File(file, *remedy));
                 rows.extend(messages(file).map(|(severity, text)| Row::Message(severity, text)));
+                rows.extend((file.outcome == Outcome::Skipped).then_some(Row::Advice(file)));
             }
         }
         rows
@@ -127,12 +138,13 @@ fn show_message(ui: &mut Ui, cx: &Context<'_>, index: usize, severity: Severity,
     });
 }
 
+/// The row above names the file.
+fn without_name<'a>(file: &FileReport, error: &'a str) -> &'a str {
+    file.file.to_str().and_then(|path| error.strip_prefix(path)?.strip_prefix(": ")).unwrap_or(error)
+}
+
 fn messages(file: &FileReport) -> impl Iterator<Item = (Severity, &str)> {
-    // The row above names the file.
-    let error = file.error.iter().map(|error| {
-        let rest = file.file.to_str().and_then(|path| error.strip_prefix(path)?.strip_prefix(": "));
-        (Severity::Error, rest.unwrap_or(error))
-    });
+    let error = file.error.iter().map(|error| (Severity::Error, without_name(file, error)));
     let warnings = file.warnings.iter().map(|warning| (Severity::Warning, warning.as_str()));
     error.chain(warnings).chain(file.changes.iter().map(|change| (Severity::Info, change.as_str())))
 }

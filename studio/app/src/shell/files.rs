@@ -92,10 +92,10 @@ impl FileChooser {
         extensions: Vec<String>,
     ) {
         let Some(usual) = extensions.first().cloned() else { return };
+        // The dialog adds the extension to each.
         let label = |extension: &str| match extension {
-            "glb" => "glTF binary (.glb)".to_owned(),
-            "obj" => "Wavefront (.obj)".to_owned(),
-            other => format!(".{other}"),
+            "glb" => "glTF".to_owned(),
+            other => other.to_uppercase(),
         };
         let name = format!("{}.{usual}", name.replace(['/', '\\'], "_"));
         let dialog =

@@ -53,6 +53,20 @@ fn the_report_offers_another_way_in_for_refused_files() {
 }
 
 #[test]
+fn a_file_that_a_folder_import_skips_says_what_to_export_instead() {
+    let mut window = Window::with(&[], "");
+    write_image(&window, "kit/paint.png");
+    std::fs::write(window.path("kit/hut.fbx"), "Kaydara").unwrap();
+    let folder = egui::DroppedFile { path: Some(window.path("kit")), ..Default::default() };
+    window.harness.input_mut().dropped_files.push(folder);
+    window.settle();
+    window.click(&["Imports tab"]);
+    assert!(window.shows("export the model as glTF"));
+    window.fill_in("Search the imports", "castle");
+    assert!(window.shows("Nothing matches"));
+}
+
+#[test]
 fn missing_textures_are_listed_and_relinked_from_a_folder() {
     let mut window = Window::with(&[], "");
     write_image(&window, "found/deep/PAINT.png");

@@ -53,7 +53,7 @@ impl Window {
         shown
     }
 
-    fn drop_file(&mut self, name: &str, content: &[u8]) {
+    pub(crate) fn drop_file(&mut self, name: &str, content: &[u8]) {
         std::fs::write(self.path(name), content).unwrap();
         let file = DroppedFile { path: Some(self.path(name)), ..DroppedFile::default() };
         self.harness.input_mut().dropped_files.push(file);

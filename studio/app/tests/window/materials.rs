@@ -88,3 +88,19 @@ fn one_material_of_a_kit_is_edited_shared_and_replaced_everywhere() {
     window.enter("silk");
     assert_eq!(slot(&window, "raft"), Value::Asset(window.asset("Silk")));
 }
+
+#[test]
+fn an_hdr_dropped_even_on_a_surface_becomes_the_sky_and_so_does_any_texture_from_its_menu() {
+    let mut window = Window::with(&[], "cube('A', -3)");
+    let sky = |window: &Window| window.asset_field("Worlds/Main", "sky").as_record()?.get("image")?.as_asset();
+    window.drop_file("dusk.hdr", &[&b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n"[..], &[128; 8]].concat());
+    window.settle();
+    window.drag(window.find("dusk"), window.on_screen(LEFT));
+    assert_eq!((sky(&window), window.field("A", "material")), (Some(window.asset("Textures/dusk")), Value::Nil));
+    assert_eq!(window.steps()[1..], ["Use dusk as the sky"]);
+
+    window.import_stain();
+    window.click_at(window.find("stain"), &[PointerButton::Secondary]);
+    window.click(&["Use as the sky"]);
+    assert_eq!(sky(&window), Some(window.asset("Textures/stain")));
+}

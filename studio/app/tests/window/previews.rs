@@ -99,3 +99,34 @@ fn a_long_list_starts_folded() {
     window.click(&["Expand Stops"]);
     assert!(window.shows("Item 1"));
 }
+
+#[test]
+fn a_tried_clip_is_kept_for_the_game_and_the_scrubber_follows_the_animators_clip() {
+    const KEEP: &str = "Play this clip in the game";
+    let mut window = with_boat();
+    window.click(&["Split into clips"]);
+    window.fill_in("Range start", "1.5");
+    window.fill_in("Name of the clip", "Arrive");
+    window.click(&["Cut clip", "Add to the world", "Timeline", KEEP]);
+    assert_eq!(window.field("boat", "clip"), Value::Asset(window.asset("Models/boat/Slide (clip)")));
+    assert!(!window.shows(KEEP));
+
+    window.fill_in("Clip", "arrive");
+    window.click(&["Timeline"]);
+    assert_eq!(playhead(&window), Some(1.75));
+}
+
+#[test]
+fn a_clip_dropped_on_a_model_or_on_a_row_plays_there() {
+    let mut window = Window::with(&[], "cube('A', -5)");
+    window.import_sails(&["boat"]);
+    let tile = window.find("boat");
+    window.drag(tile, window.on_screen(Vec3::ZERO));
+    window.click_at(tile, &[PointerButton::Primary; 2]);
+    let clip = Value::Asset(window.asset("Models/boat/Slide (clip)"));
+    window.drag(window.find("Slide (clip)"), window.on_screen(Vec3::new(0.0, 0.3, 0.0)));
+    assert_eq!((window.field("boat", "clip"), window.steps().len()), (clip.clone(), 3));
+    window.undo();
+    window.drag(window.find("Slide (clip)"), window.find("A"));
+    assert_eq!((window.field("A", "clip"), window.field("boat", "clip")), (clip, Value::Nil));
+}

@@ -1,11 +1,15 @@
 //! What can be done with assets, from whichever panel.
 
+mod animating;
 mod placing;
+mod sky;
 
+pub(crate) use animating::play_on;
 use loam_edit::{Command, Selection};
 use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::icons;
 pub(crate) use placing::{add_to_world, apply_to, is_applicable, is_paint, is_placeable, paint, place};
+pub(crate) use sky::{is_panorama, use_as_sky};
 
 use super::{Action, Menu, edit, menu_button};
 use crate::looks::{counted, inclusion_verb};
@@ -34,7 +38,7 @@ pub(crate) const FOLDER_MENU: Menu = &[
 /// For the selected assets.
 const ASSET_MENU: Menu = &[
     &[&edit::RENAME, &edit::DUPLICATE, &edit::DELETE],
-    &[&super::sources::REIMPORT],
+    &[&super::sources::REIMPORT, &super::export::ASSET],
     &[&Action::new("Always include", icons::PUSH_PIN, |cx| set_always_include(cx, !are_always_included(cx)))
         .on_when(are_always_included)],
 ];
@@ -73,6 +77,9 @@ pub(crate) fn show_menu(ui: &mut egui::Ui, cx: &Context<'_>, key: Key) {
     if asset.kind == AssetKind::Texture && menu_button(ui, icons::PALETTE, "Make a material of it", "") {
         let command = Command::new("New material", move |transaction| transaction.material_of_texture(key));
         cx.request(ViewRequest::CreateAsset(command));
+    }
+    if asset.kind == AssetKind::Texture && cx.open.is_some() && menu_button(ui, icons::SUN, "Use as the sky", "") {
+        use_as_sky(cx, key);
     }
     if asset.parent != cx.session.folder && menu_button(ui, icons::FOLDER_OPEN, "Show in its folder", "") {
         cx.request(ViewRequest::RevealAsset(key));

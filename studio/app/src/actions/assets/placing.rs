@@ -5,7 +5,7 @@ use loam_edit::Command;
 use loam_edit::commands::{self, Blueprint};
 use loam_scene::{AssetKind, ClassId, Key, Library, Place, Record, ScriptRole, Value, builtin};
 
-use super::subject;
+use super::{play_on, subject};
 use crate::session::{Context, ViewRequest};
 
 /// Puts it on what lies in the middle of the viewport.
@@ -30,7 +30,7 @@ pub(crate) fn place(cx: &Context<'_>, keys: &[Key], place: Place, position: Opti
 
 /// Whether dropping an asset on an entity changes that entity, rather than making a new one.
 pub(crate) fn is_applicable(cx: &Context<'_>, key: Key) -> bool {
-    cx.assets().kind(key) == Some(AssetKind::Script) || is_paint(cx, key)
+    matches!(cx.assets().kind(key), Some(AssetKind::Script | AssetKind::Clip)) || is_paint(cx, key)
 }
 
 /// Whether it can be dropped on a surface.
@@ -43,13 +43,14 @@ pub(crate) fn paint(cx: &Context<'_>, world: Key, entities: Vec<Key>, part: Opti
     Command::new(label, move |transaction| transaction.paint(world, &entities, part, paint))
 }
 
-/// Adds a script to entities, or gives a material to the meshes at and beneath them.
+/// Adds a script to entities, has them play a clip, or gives a material to the meshes at and beneath them.
 pub(crate) fn apply_to(cx: &Context<'_>, key: Key, entities: &[Key]) {
     let Some(open) = &cx.open else { return };
     match blueprint(cx, key) {
         Some(Blueprint::Component(class @ ClassId::Script(_), _)) => {
             cx.request(commands::add_component(cx.assets(), open.key, entities, class));
         }
+        _ if cx.assets().kind(key) == Some(AssetKind::Clip) => play_on(cx, key, entities),
         _ if is_paint(cx, key) => {
             let beneath = entities.iter().flat_map(|entity| open.world.subtree(*entity));
             cx.request(paint(cx, open.key, beneath.collect(), None, key));

@@ -139,7 +139,7 @@ impl PropertiesPanel {
                 if let ([entity], Some((animator, _)), true, None) =
                     (entities, &section.component, is_scrubbable, self.scrubbed)
                 {
-                    let moment = self.scrubber.show(ui, cx, *entity, &scrubber::clips_of(&animator.values));
+                    let moment = self.scrubber.show_for(ui, cx, *entity, &animator.values);
                     self.scrubbed = Some((*entity, moment));
                 }
             });

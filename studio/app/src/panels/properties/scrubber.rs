@@ -18,6 +18,8 @@ pub(super) struct Scrubber {
     /// The entity or asset that the rest is about.
     subject: Option<Key>,
     chosen: Option<Key>,
+    /// The clip that the subject's `Animator` was last seen to play.
+    assigned: Option<Key>,
     /// On the source file's timeline. `None` leaves the pose alone.
     time: Option<f32>,
     is_playing: bool,
@@ -44,6 +46,31 @@ pub(super) fn clips_of(animator: &Record) -> Vec<Key> {
 }
 
 impl Scrubber {
+    /// As [`Scrubber::show`], for an entity. It follows the animator's clip, and offers to make a tried clip that one.
+    pub(super) fn show_for(
+        &mut self,
+        ui: &mut Ui,
+        cx: &Context<'_>,
+        entity: Key,
+        animator: &Record,
+    ) -> Option<(Key, f32)> {
+        let assigned = animator.get("clip").and_then(Value::as_asset);
+        if self.assigned != assigned && self.chosen != assigned {
+            (self.chosen, self.cut, self.time) = (None, None, None);
+        }
+        let moment = self.show(ui, cx, entity, &clips_of(animator));
+        self.assigned = assigned;
+        if let Some((tried, _)) = moment.filter(|(tried, _)| Some(*tried) != assigned)
+            && ui
+                .add_sized([ui.available_width(), Tokens::ROW_HEIGHT], Button::new("Play this clip in the game"))
+                .clicked()
+        {
+            self.chosen = Some(tried);
+            crate::actions::assets::play_on(cx, tried, &[entity]);
+        }
+        moment
+    }
+
     /// `clips` are offered before the project's others. Gives the clip to pose by, and the seconds from its start.
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, subject: Key, clips: &[Key]) -> Option<(Key, f32)> {
         if self.subject != Some(subject) {

@@ -24,22 +24,32 @@ pub(super) fn spot_under(cx: &Context<'_>, view: View, point: Pos2, distance: f3
     if tools.snapping { rounded(tools.snap_metres).with_y(rounded(0.001).y) } else { rounded(0.001) }
 }
 
-/// Models become instances. A script goes to the entity under the pointer, and a material or texture to the surface.
+/// Models become instances. A script or clip goes to the entity under the pointer, a material or texture to the
+/// surface, and a panorama to the sky.
 pub(super) fn accept_assets(ui: &Ui, area: &Response, picker: &Picker<'_>, distance: f32) {
     let Picker { cx, view, .. } = *picker;
     let hovering = area.dnd_hover_payload::<DraggedAssets>().zip(ui.ctx().pointer_latest_pos());
     let paint = hovering.as_ref().and_then(|(dragged, point)| Some((*dragged.0.first()?, *point)));
-    if try_paint(ui, area, picker, paint.filter(|(asset, _)| assets::is_paint(cx, *asset))) {
+    let panorama = paint.map(|(asset, _)| asset).filter(|asset| assets::is_panorama(cx, *asset));
+    if try_paint(ui, area, picker, paint.filter(|(asset, _)| panorama.is_none() && assets::is_paint(cx, *asset))) {
         return;
     }
     let Some((dragged, point)) = hovering else { return };
     let is_released = area.dnd_release_payload::<DraggedAssets>().is_some();
-    let is_script = |key: &Key| cx.assets().kind(*key) == Some(AssetKind::Script);
-    let target = picker.part_at(point).filter(|_| dragged.0.iter().all(is_script));
-    if let Some(entity) = target.map(|part| picker.whole(part)) {
+    let is_behaviour = |key: &Key| matches!(cx.assets().kind(*key), Some(AssetKind::Script | AssetKind::Clip));
+    let target = picker.part_at(point).filter(|_| dragged.0.iter().all(is_behaviour));
+    if let Some(panorama) = panorama {
+        ui.painter().rect_stroke(view.rect, 0, (2.0, Tokens::DARK.accent), egui::StrokeKind::Inside);
+        if is_released {
+            assets::use_as_sky(cx, panorama);
+        }
+    } else if let Some(part) = target {
+        let entity = picker.whole(part);
         ui.painter().circle_stroke(point, 14.0, (2.0, Tokens::DARK.accent));
         if is_released {
-            dragged.0.iter().for_each(|asset| assets::apply_to(cx, *asset, &[entity]));
+            // A type's animator may lie between the part and its root.
+            let taker = |asset: Key| if cx.assets().kind(asset) == Some(AssetKind::Clip) { part } else { entity };
+            dragged.0.iter().for_each(|asset| assets::apply_to(cx, *asset, &[taker(*asset)]));
             cx.select([entity]);
         }
     } else if dragged.0.iter().any(|key| assets::is_placeable(cx, *key)) {

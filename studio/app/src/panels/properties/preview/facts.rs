@@ -25,7 +25,7 @@ pub(super) fn show(ui: &mut Ui, bounds: Option<Bounds>, census: Option<&Census>)
 
 /// The row is there before its text is known, so that the page does not jump.
 pub(super) fn show_row(ui: &mut Ui, label: &str, text: Option<String>) {
-    property_row(label).show(ui, |ui| ui.add(Label::new(text.unwrap_or("–".to_owned())).truncate()));
+    property_row(label).show(ui, |ui| ui.add(Label::new(text.unwrap_or("–".to_owned())).wrap()));
 }
 
 /// Where the origin lies in the box.
