@@ -74,11 +74,13 @@ impl Assets {
         let parts = self.children(Some(model)).into_iter().filter_map(|key| self.get(key));
         let mut textures = Vec::from_iter(parts.filter(|texture| texture.is_imported_part()));
         // The relinked ones first, since one reference may be part of another.
-        textures.sort_by_key(|texture| texture.blob.is_none());
+        textures.sort_by_key(|texture| texture.source.is_none());
         for texture in textures {
             let Some(reference) = texture.part.as_ref().and_then(|part| part.missing.as_deref()) else { continue };
-            if texture.blob.is_some() {
+            if texture.source.is_some() {
                 warnings.retain(|warning| !warning.contains(reference));
+            } else if texture.blob.is_some() {
+                warnings.push(format!("for '{reference}', the image from an earlier import was kept"));
             } else if !warnings.iter().any(|warning| warning.contains(reference)) {
                 warnings.push(format!("the image '{reference}' is missing"));
             }

@@ -116,3 +116,21 @@ fn a_strict_reimport_that_loses_a_texture_changes_nothing() {
     assert_mentions(reports[0].error.as_ref().unwrap(), &["wood.bmp", "strict"]);
     studio.snapshot().assert_same(&before);
 }
+
+#[test]
+fn an_image_whose_file_is_gone_outlasts_reimports() {
+    let mut studio = Studio::new();
+    let file = studio.write_model("crate.gltf", BOX_AND_LID);
+    studio.import(&file);
+    let wood = studio.asset("Models/crate/wood (texture)");
+    let image = content(&studio, wood).unwrap();
+    std::fs::remove_file(studio.file("wood.bmp")).unwrap();
+    for _ in 0..2 {
+        let report = studio.import(&file);
+        assert_mentions(report.warnings.join("\n"), &["is missing", "'wood.bmp', the image from an earlier import"]);
+        assert_eq!((content(&studio, wood), report.changes), (Some(image), vec![]));
+    }
+    studio.write("wood.bmp", grey(7));
+    assert_eq!(studio.import(&file).warnings, [""; 0]);
+    assert_eq!(content(&studio, wood), Some(ContentHash::of(&grey(7))));
+}

@@ -114,9 +114,12 @@ impl Parts<'_, '_> {
         for (place, (packed, found)) in new.iter().zip(&found).enumerate() {
             let before = found.map(|found| &old[found]);
             let PackedPart { name, content, missing, .. } = packed;
+            // The project's copy of an image whose file is gone may be the last.
+            let kept =
+                before.filter(|(_, asset, part)| missing.is_some() && asset.blob.is_some() && part.name == *name);
             let part = Part {
                 name: name.clone(),
-                content: *content,
+                content: kept.map_or(*content, |(_, _, part)| part.content),
                 place: Some(place),
                 imported: link(place, &packed.values),
                 overrides: before.map(|(_, _, part)| part.overrides.clone()).unwrap_or_default(),
@@ -129,7 +132,8 @@ impl Parts<'_, '_> {
             self.changes.compare_parts(kind, asset.part.as_ref(), &part);
             let blob = packed.blob.as_ref().map(|blob| self.transaction.put_blob(blob));
             let is_relinked = missing.is_some() && asset.source.is_some();
-            let asset = if is_relinked { asset } else { Asset { source: None, ..asset.with_original(blob) } };
+            let asset =
+                if is_relinked || kept.is_some() { asset } else { Asset { source: None, ..asset.with_original(blob) } };
             stored.push((key, Asset { name: self.free_name(name, kind), ..asset.with_part(part) }));
         }
         let keys = Vec::from_iter(stored.iter().map(|(key, _)| *key));
