@@ -197,6 +197,10 @@ impl<L: Library + ?Sized> Library for WithMade<L> {
         self.base.clip(asset)
     }
 
+    fn clip_damage(&self, asset: Key) -> Option<String> {
+        self.base.clip_damage(asset)
+    }
+
     fn script_names(&self) -> Arc<[(Name, Key)]> {
         self.base.script_names()
     }

@@ -30,6 +30,11 @@ pub trait Library: Send + Sync {
         None
     }
 
+    /// Why a clip that has keys cannot give them.
+    fn clip_damage(&self, _asset: Key) -> Option<String> {
+        None
+    }
+
     /// Every class and module, by name. Tools and tests are left out.
     fn script_names(&self) -> Arc<[(Name, Key)]>;
 

@@ -19,9 +19,12 @@ struct Part {
 impl Rig {
     /// Finds the entities beneath `root` that a clip asset moves. The error is for the user.
     pub fn new(library: &dyn Library, asset: Key, world: &World, root: Key) -> Result<Self, String> {
-        let clip = library.clip(asset).ok_or_else(|| match library.info(asset) {
-            Some(_) => format!("The clip '{}' has no keys; choose its source", library.path(asset)),
-            None => "The clip was deleted".to_owned(),
+        let clip = library.clip(asset).ok_or_else(|| match (library.info(asset), library.clip_damage(asset)) {
+            (Some(_), Some(damage)) => {
+                format!("The clip '{}' cannot be played; reimport its model: {damage}", library.path(asset))
+            }
+            (Some(_), None) => format!("The clip '{}' has no keys; choose its source", library.path(asset)),
+            (None, _) => "The clip was deleted".to_owned(),
         })?;
         let mut tracks = vec![Vec::new(); clip.nodes.len()];
         clip.tracks.iter().enumerate().for_each(|(index, track)| tracks[track.node].push(index));

@@ -39,6 +39,10 @@ impl Library for Assets {
         self.or_note(self.clip_data(asset)).flatten()
     }
 
+    fn clip_damage(&self, asset: Key) -> Option<String> {
+        self.clip_data(asset).err().map(|error| error.to_string())
+    }
+
     fn script_names(&self) -> Arc<[(Name, Key)]> {
         if let Some(names) = &lock(&self.cache).script_names {
             return names.clone();

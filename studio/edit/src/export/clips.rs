@@ -27,15 +27,22 @@ impl Animator {
     }
 
     /// The clip's tracks that move one of the scene's nodes.
-    fn tracks(&self, clip: Key, world: &World, assets: &Assets, scene: &Scene) -> Vec<Track> {
-        let Ok(rig) = Rig::new(assets, clip, world, self.entity) else { return Vec::new() };
-        rig.tracks().filter_map(|(entity, track)| Some(Track { node: *scene.node_of.get(&entity)?, ..track })).collect()
+    fn tracks(&self, clip: Key, world: &World, assets: &Assets, scene: &Scene) -> Result<Vec<Track>, String> {
+        let rig = Rig::new(assets, clip, world, self.entity)?;
+        let on_node = |(entity, track)| Some(Track { node: *scene.node_of.get(&entity)?, ..track });
+        Ok(rig.tracks().filter_map(on_node).collect())
     }
 }
 
 /// A lone animator gives all its clips. Several give only those that they start with, since glTF needs a copy of a
 /// clip for each skeleton, and a crowd's would outweigh the level.
-pub(super) fn add(animators: &[Animator], world: &World, assets: &Assets, scene: &mut Scene) {
+pub(super) fn add(
+    animators: &[Animator],
+    world: &World,
+    assets: &Assets,
+    scene: &mut Scene,
+    problems: &mut Vec<String>,
+) {
     for animator in animators {
         let is_lone = animators.len() == 1;
         for &clip in animator.clips.iter().filter(|clip| is_lone || animator.playing == Some(**clip)) {
@@ -44,8 +51,10 @@ pub(super) fn add(animators: &[Animator], world: &World, assets: &Assets, scene:
             if let Some(entity) = world.entity(animator.entity).filter(|_| !is_lone) {
                 name = format!("{} {name}", entity.name());
             }
-            let tracks = animator.tracks(clip, world, assets, scene);
-            scene.clips.push(SceneClip { name, start, end, tracks });
+            match animator.tracks(clip, world, assets, scene) {
+                Ok(tracks) => scene.clips.push(SceneClip { name, start, end, tracks }),
+                Err(problem) => problems.push(problem),
+            }
         }
     }
 }
@@ -57,10 +66,12 @@ pub(super) fn pose(
     world: &World,
     assets: &Assets,
     scene: &mut Scene,
+    problems: &mut Vec<String>,
 ) -> Result<()> {
     check_number(animators, number, &scene.name)?;
     for animator in animators {
         let tracks = animator.clips.get(number).map(|clip| animator.tracks(*clip, world, assets, scene));
+        let tracks = tracks.and_then(|tracks| tracks.map_err(|problem| problems.push(problem)).ok());
         for track in tracks.unwrap_or_default() {
             let node = &mut scene.nodes[track.node];
             match track.sample(time) {

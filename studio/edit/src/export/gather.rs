@@ -15,7 +15,7 @@ use super::clips::{self, Animator};
 use super::looks::{Looks, plain_name};
 use crate::{Assets, Result};
 
-/// `problems` gets the errors of scripts, whose part of the world is then missing.
+/// `problems` gets the errors of scripts and clips, whose part of the world is then missing.
 pub(super) fn scene(
     assets: &Arc<Assets>,
     export: &Export,
@@ -51,8 +51,8 @@ pub(super) fn scene(
     let mut scene = gatherer.scene;
     let animators = Vec::from_iter(active.iter().filter_map(|key| Animator::of(&world, *key)));
     match export.pose {
-        Some(pose) => clips::pose(&animators, pose, &world, assets, &mut scene)?,
-        None if with_clips => clips::add(&animators, &world, assets, &mut scene),
+        Some(pose) => clips::pose(&animators, pose, &world, assets, &mut scene, problems)?,
+        None if with_clips => clips::add(&animators, &world, assets, &mut scene, problems),
         None => {}
     }
     if kind != Some(AssetKind::World) {

@@ -14,6 +14,7 @@ use loam_formats::{decode_image, encode_png, probe_image};
 use loam_scene::{AssetKind, Key, Library};
 
 use crate::error::refuse;
+use crate::import::extension_of;
 use crate::{Asset, Assets, Result};
 pub use clips::numbered_clips;
 use files::Files;
@@ -114,10 +115,6 @@ fn write_scene(scene: &Scene, extension: &str, out: &Path, files: &mut Files) ->
     files.write(out, |file| write_obj(scene, &stem, file))?;
     let beside = material_library(scene, &stem).map_err(|error| error.in_file(out))?;
     beside.iter().try_for_each(|(name, bytes)| files.write(&out.with_file_name(name), |file| file.write_all(bytes)))
-}
-
-fn extension_of(file: &Path) -> String {
-    file.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 fn sound_extension(file: &[u8]) -> &'static str {

@@ -137,6 +137,6 @@ pub(crate) fn step_label<'a>(verb: &str, files: impl Iterator<Item = &'a Path>) 
 }
 
 /// In lower case, without the dot.
-fn extension_of(path: &Path) -> String {
+pub(crate) fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -114,3 +114,14 @@ fn a_type_may_leave_a_dependency_and_a_required_field_to_its_instances() {
     let assets = Vec::from_iter(studio.check().unwrap().into_iter().filter_map(|problem| problem.asset));
     assert_eq!(assets, ["Worlds/Main"; 2]);
 }
+
+#[test]
+fn a_clip_whose_keys_are_damaged_says_so_when_it_is_exported() {
+    let mut studio = Studio::new();
+    let mut model = crate::models::figure();
+    model.nodes.iter_mut().for_each(|node| node.mesh = None);
+    let model = studio.store_model(model);
+    studio.while_closed(|path| execute(path, "UPDATE blob_chunks SET stored = x'00'"));
+    let problems = loam_edit::Export::of(model).write(studio.assets(), &studio.file("figure.glb")).unwrap();
+    assert_mentions(&problems[0], &["Walk (clip)", "damaged", "reimport"]);
+}
