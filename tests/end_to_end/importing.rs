@@ -77,3 +77,22 @@ fn a_foreign_file_is_refused_unless_it_is_stored_or_has_a_converter() {
         assert_eq!(desk.ok("import", &["wall.psd"]), "Imported Textures/wall\n");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interrupted_import_ends_its_converter() {
+    let desk = Desk::new();
+    // It stands in for the terminal, and notes if it outlives the import. The pipe stays open until it has ended.
+    let script =
+        "exec 9>/proc/$PPID/fd/1; kill -TERM $PPID; while [ -e /proc/$PPID/fd/1 ]; do :; done; echo outlived >&9";
+    desk.write("convert.sh", script);
+    let command = format!("sh {} {{input}} {{output}}", desk.path("convert.sh").display());
+    desk.write(
+        "config/loam/preferences.ron",
+        format!(r#"(converters: [(from: "psd", to: "tga", command: "{command}")])"#),
+    );
+    desk.write("wall.psd", IMAGE);
+    let outcome = desk.loam("import", &["wall.psd"]);
+    assert_eq!((outcome.code, outcome.out.as_str()), (None, ""));
+    assert_eq!(desk.paths(), ["Worlds/Main"]);
+}

@@ -9,6 +9,7 @@ use indicatif::ProgressBar;
 use loam_edit::{FileReport, ImportBatch, ImportOptions, ImportProgress, Outcome, Project};
 use loam_scene::{AssetKind, Key, Library};
 
+use super::interruption::Interruption;
 use super::output::{complain, say};
 use crate::preferences::Preferences;
 
@@ -98,11 +99,19 @@ fn tell(report: &FileReport, library: &dyn Library) {
 fn showing_progress<T: Send>(work: impl FnOnce(&ImportProgress) -> T + Send) -> Option<T> {
     let (progress, bar) = (ImportProgress::default(), ProgressBar::no_length());
     let (sender, finished) = mpsc::channel();
+    let interruption = Interruption::hold_back();
     std::thread::scope(|scope| {
         let progress = &progress;
         scope.spawn(move || sender.send(work(progress)).ok());
         loop {
             match finished.recv_timeout(Duration::from_millis(100)) {
+                Err(RecvTimeoutError::Timeout) if interruption.has_come() => {
+                    progress.cancel();
+                    // Time for a converter's scratch folder to be removed, but not for a large model to be read.
+                    finished.recv_timeout(Duration::from_millis(500)).ok();
+                    bar.finish_and_clear();
+                    interruption.let_through();
+                }
                 Err(RecvTimeoutError::Timeout) => {
                     let (done, total) = progress.files();
                     bar.set_length(total as u64);
@@ -110,6 +119,7 @@ fn showing_progress<T: Send>(work: impl FnOnce(&ImportProgress) -> T + Send) -> 
                 }
                 result => {
                     bar.finish_and_clear();
+                    interruption.let_through();
                     return result.ok();
                 }
             }

@@ -5,6 +5,7 @@ mod edit;
 mod export;
 mod import;
 mod inspect;
+mod interruption;
 mod output;
 mod play;
 mod render;
