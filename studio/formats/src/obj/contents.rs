@@ -71,12 +71,16 @@ struct Reader<'a> {
     known_pieces: FxHashMap<(Option<String>, Option<String>), usize>,
     known_materials: FxHashMap<String, usize>,
     has_commas: bool,
+    /// Whether a colour has gone beyond 1 by far, so that all of them count up to 255.
+    has_byte_colors: bool,
+    /// The positions that gave a colour, and whether each gave an alpha too.
+    colored: Vec<(usize, bool)>,
 }
 
 impl Contents {
     pub(super) fn read(text: &str, allowance: &Allowance, warnings: &mut Warnings) -> Result<Self> {
         let (contents, names, piece, material, smoothing_group, known_pieces, known_materials) = Default::default();
-        let has_commas = false;
+        let (has_commas, has_byte_colors, colored) = Default::default();
         let mut reader = Reader {
             contents,
             allowance,
@@ -88,6 +92,8 @@ impl Contents {
             known_pieces,
             known_materials,
             has_commas,
+            has_byte_colors,
+            colored,
         };
         for statement in statements(text) {
             let ((keyword, rest), line) = (statement.parts(), statement.line);
@@ -95,6 +101,9 @@ impl Contents {
         }
         if reader.has_commas {
             reader.warnings.add(COMMA_WARNING);
+        }
+        for (position, has_alpha) in reader.colored.into_iter().filter(|_| reader.has_byte_colors) {
+            reader.contents.colors[position] /= Vec3::splat(255.0).extend(if has_alpha { 255.0 } else { 1.0 });
         }
         Ok(reader.contents)
     }
@@ -145,9 +154,10 @@ impl Reader<'_> {
         let Contents { positions, colors, .. } = &mut self.contents;
         if count >= 6 {
             let rgb = Vec3::from_slice(&numbers[3..]);
-            let full = if rgb.max_element() >= 2.0 { 255.0 } else { 1.0 };
+            self.has_byte_colors |= rgb.is_finite() && rgb.max_element() >= 2.0;
+            self.colored.push((positions.len(), count > 6));
             colors.resize(positions.len(), Vec4::ONE);
-            colors.push(rgb.extend(if count > 6 { numbers[6] } else { full }) / full);
+            colors.push(rgb.extend(if count > 6 { numbers[6] } else { 1.0 }));
         }
         positions.push(Vec3::from_slice(&numbers));
         Ok(())

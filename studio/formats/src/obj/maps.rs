@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::lines::split_word;
+use crate::FileKind;
 use crate::numbers::decimal;
 use crate::phong::Map;
 
@@ -15,6 +16,9 @@ pub(super) struct MapArguments<'a> {
 
 impl<'a> MapArguments<'a> {
     pub(super) fn read(mut rest: &'a str) -> Self {
+        // A `#` that is part of a file's name comes before its extension.
+        let before_comment = rest.split_once(" #").filter(|(before, _)| FileKind::of(before.trim().as_ref()).is_ok());
+        rest = before_comment.map_or(rest, |(before, _)| before.trim());
         let (mut map, mut bump_strength) = (Map::new(0), 1.0);
         loop {
             let (option, after) = split_word(rest);

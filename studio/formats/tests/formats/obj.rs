@@ -57,7 +57,7 @@ fn a_triangle_reads_alike_however_it_is_written() {
 
 #[test]
 fn corners_take_coordinates_normals_and_colours() {
-    let model = read("v 0 0 0\nv 1 0 0 1 0.5 0\nv 0 1 0 0 0 255\nvt 0.5 0.25\nvn 2 0 0\nf 1/1/1 2//1 3/1").unwrap();
+    let model = read("v 0 0 0\nv 1 0 0 1 0.5 0\nv 0 1 0 0 0 1\nvt 0.5 0.25\nvn 2 0 0\nf 1/1/1 2//1 3/1").unwrap();
     let corners = Vec::from_iter(corners(&model).iter().map(|corner| (corner.uv, corner.normal, corner.color)));
     let expected = [
         ([0.5, 0.75], [1.0, 0.0, 0.0], [255; 4]),
@@ -191,4 +191,19 @@ fn outside_the_folder_only_a_library_is_read() {
     };
     assert_eq!(material_value(&naming("shared.mtl"), "metallic"), 1.0.into());
     assert_warns(&naming("private.txt"), "outside the model's folder is read only if it ends in .mtl");
+}
+
+#[test]
+fn dark_vertices_stay_dark_where_colours_count_up_to_255() {
+    let model = read("v 0 0 0 1 1 1\nv 1 0 0 200 0 0 51\nv 0 1 0\nf 1 2 3").unwrap();
+    let colors = Vec::from_iter(corners(&model).iter().map(|corner| corner.color));
+    assert_eq!(colors, [[1, 1, 1, 255], [200, 0, 0, 51], [255; 4]]);
+}
+
+#[test]
+fn a_comment_may_follow_a_map_whose_name_may_hold_a_number_sign() {
+    for (statement, file) in [("map_Kd a.png # as in b.png", "a.png"), ("map_Kd Map #1.png", "Map #1.png")] {
+        let model = painted("", statement, &[(file, &[[9; 4]])]);
+        assert_eq!((&model.textures[0].missing, model.warnings.len()), (&None, 0), "{statement}");
+    }
 }
