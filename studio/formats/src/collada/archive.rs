@@ -17,9 +17,13 @@ const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 const MAX_SHRINKAGE: u64 = 200;
 const SMALL_BYTES: u64 = 32 << 20;
 
+/// Beyond that shrinkage, for the whole archive. Many references may lead to one entry.
+const SPARE_BYTES: u64 = 4 * SMALL_BYTES;
+
 pub(super) struct Archive<'a> {
     zip: ZipArchive<Cursor<&'a [u8]>>,
     size: u64,
+    unpacked: u64,
     /// The number and name of each entry, by its plain path.
     entries: BTreeMap<String, (usize, String)>,
     /// The folder of the document, which its references start from.
@@ -41,7 +45,7 @@ impl<'a> Archive<'a> {
             let name = name.filter(|name| !name.ends_with('/') && !name.starts_with("__MACOSX"));
             entries.extend(name.map(|name| (plain_path(&name), (index, name.into_owned()))));
         }
-        Ok(Some(Self { zip, size: bytes.len() as u64, entries, folder: String::new() }))
+        Ok(Some(Self { zip, size: bytes.len() as u64, unpacked: 0, entries, folder: String::new() }))
     }
 
     /// The name and bytes of the document that the manifest names, or else of the outermost one.
@@ -89,6 +93,10 @@ impl<'a> Archive<'a> {
         if size > SMALL_BYTES.max(packed * MAX_SHRINKAGE) {
             return Err(failure(format!("it unpacks to more than {MAX_SHRINKAGE} times its size, the limit")));
         }
+        if self.unpacked + size > SPARE_BYTES + self.size * MAX_SHRINKAGE {
+            return Err(failure(format!("the archive unpacks to more than {MAX_SHRINKAGE} times its size, the limit")));
+        }
+        self.unpacked += size;
         let mut bytes = Vec::new();
         entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| failure(format!("it is damaged: {error}")))?;
         if bytes.len() as u64 == size { Ok(bytes) } else { Err(failure("it is not of its declared size".into())) }

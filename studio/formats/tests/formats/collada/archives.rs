@@ -61,3 +61,21 @@ fn an_entry_is_unpacked_no_further_than_it_declares_and_a_bomb_not_at_all() {
     assert_mentions(declaring(900 << 20), "more than 200 times its size");
     assert_mentions(declaring(3 << 30), "larger than the limit of 1 GB");
 }
+
+#[test]
+fn an_entry_that_many_references_lead_to_is_not_unpacked_without_end() {
+    let each = |text: &str| String::from_iter((0..6).map(|number| text.replace('@', &number.to_string())));
+    let document = format!(
+        "<COLLADA>{}<library_geometries><geometry><mesh>
+        <source id='p'><float_array>0 0 0 1 0 0 0 1 0</float_array></source>
+        <vertices id='v'><input semantic='POSITION' source='#p'/></vertices>{}</mesh></geometry></library_geometries></COLLADA>",
+        each(
+            "<image id='i@'><init_from>@/x.png</init_from></image><material id='m@'><instance_effect url='#e@'/></material>
+            <effect id='e@'><profile_COMMON><technique><lambert><diffuse><texture texture='i@'/></diffuse></lambert>
+            </technique></profile_COMMON></effect>"
+        ),
+        each("<triangles material='m@'><input semantic='VERTEX' source='#v'/><p>0 1 2</p></triangles>"),
+    );
+    let model = read_bytes(zip(&[("a.dae", document.as_bytes()), ("x.png", &vec![0; 32 << 20])])).unwrap();
+    assert_mentions(model.warnings.join("\n"), "the archive unpacks to more than 200 times its size");
+}
