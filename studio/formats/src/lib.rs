@@ -20,6 +20,7 @@ mod phong;
 mod polygons;
 mod references;
 mod renumber;
+mod shear;
 mod shrink;
 mod sound;
 mod text;

@@ -1,9 +1,10 @@
-use glam::{DAffine3, DMat3, DMat4, DVec3, Quat, Vec4};
+use glam::{DAffine3, DMat3, DMat4, DQuat, Quat, Vec4};
 use loam_scene::Transform;
 
 use super::Result;
 use super::document::Node;
 use crate::DecodeError;
+use crate::shear::squared_up;
 
 /// A node's transform. Shear takes two: the first belongs to a parent, and stretches along axes that the second turns.
 pub(super) fn of_node(node: &Node) -> Result<(Option<Transform>, Transform)> {
@@ -24,7 +25,7 @@ pub(super) fn of_node(node: &Node) -> Result<(Option<Transform>, Transform)> {
     if !is_sheared {
         return Ok((None, whole));
     }
-    let turn = squaring_turn(matrix.matrix3);
+    let turn = DMat3::from_quat(squared_up(matrix.matrix3, DQuat::IDENTITY));
     Ok((Some(fit(matrix * DAffine3::from_mat3(turn))?.0), fit(DAffine3::from_mat3(turn.transpose()))?.0))
 }
 
@@ -42,18 +43,4 @@ pub(super) fn checked(position: [f32; 3], rotation: [f32; 4], scale: [f32; 3]) -
 
 fn not_finite() -> DecodeError {
     DecodeError::new("its transform holds a number that is not finite or is too large")
-}
-
-/// The rotation for which the columns of `axes * rotation` are at right angles, by Jacobi's method.
-fn squaring_turn(axes: DMat3) -> DMat3 {
-    const SWEEPS: usize = 8;
-    let mut turn = DMat3::IDENTITY;
-    for about in (0..3).cycle().take(3 * SWEEPS) {
-        let [a, b] = [1, 2].map(|step| axes * turn.col((about + step) % 3));
-        let angle = (2.0 * a.dot(b) / (a.length_squared() - b.length_squared())).atan() / 2.0;
-        if !angle.is_nan() {
-            turn *= DMat3::from_axis_angle(DVec3::AXES[about], angle);
-        }
-    }
-    turn
 }

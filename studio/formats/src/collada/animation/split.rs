@@ -3,8 +3,10 @@
 //! A sheared matrix is no such thing, but any matrix is a rotation, a scale and another rotation. So it takes two
 //! nodes, of which the inner only turns.
 
-use glam::{DAffine3, DMat3, DQuat, DVec3, Quat};
+use glam::{DAffine3, Quat};
 use loam_scene::Transform;
+
+use crate::shear::squared_up;
 
 /// The cosine between two axes up to which shear is taken for the rounding of a file's numbers.
 const ROUNDING: f64 = 1e-3;
@@ -51,19 +53,4 @@ impl Split {
         let Transform { position, rotation, scale } = self.outer;
         position.is_finite() && rotation.is_finite() && scale.is_finite() && self.inner.is_finite()
     }
-}
-
-/// The rotation near `start` after which the columns of `matrix` are at right angles, by Jacobi's method.
-fn squared_up(matrix: DMat3, start: DQuat) -> DQuat {
-    const SWEEPS: usize = 8;
-    (0..3 * SWEEPS).fold(start, |turn, axis| {
-        let turned = matrix * DMat3::from_quat(turn);
-        let (first, second) = (turned.col((axis + 1) % 3), turned.col((axis + 2) % 3));
-        let overlap = first.dot(second);
-        if overlap.abs() <= 1e-6 * first.length() * second.length() {
-            return turn;
-        }
-        let angle = (2.0 * overlap / (first.length_squared() - second.length_squared())).atan() / 2.0;
-        (turn * DQuat::from_axis_angle(DVec3::AXES[axis % 3], angle)).normalize()
-    })
 }
