@@ -13,6 +13,7 @@ mod scene;
 mod shading;
 mod source;
 mod space;
+mod tool;
 mod xml;
 
 use std::path::Path;

@@ -17,6 +17,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Result;
+use super::tool::Tool;
 use super::xml::Element;
 use crate::Clip;
 use crate::allowance::Cost;
@@ -84,10 +85,10 @@ impl<'a> Animations<'a> {
     }
 
     fn read_channels(&mut self, root: Element<'a>) -> Result<()> {
-        let mut unread = Vec::new();
+        let (mut unread, tool) = (Vec::new(), Tool::of(root));
         for element in root.all("library_animations").flat_map(|library| library.beneath("channel")) {
             root.allowance().check()?;
-            let Some(target) = Target::of(element) else {
+            let Some(target) = Target::of(element, tool) else {
                 unread.push(element);
                 continue;
             };

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::stack::Kind;
 use crate::allowance::Cost;
+use crate::collada::tool::Tool;
 use crate::collada::xml::Element;
 
 pub(super) struct Target<'a> {
@@ -19,13 +20,13 @@ pub(super) struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    pub(super) fn of(channel: Element<'a>) -> Option<Self> {
+    pub(super) fn of(channel: Element<'a>, tool: Tool) -> Option<Self> {
         let address = channel.attribute("target")?;
         // An id or a sid may itself hold a dot or a bracket.
         let selector_starts = address.rmatch_indices(['.', '(']).map(|(at, _)| at).take(2);
         std::iter::once(address.len()).chain(selector_starts).find_map(|at| {
             let (path, selector) = address.split_at(at);
-            Self::select(locate(channel, path)?, selector)
+            Self::select(locate(channel, path, tool)?, selector)
         })
     }
 
@@ -54,20 +55,20 @@ impl<'a> Target<'a> {
 }
 
 /// An id, and then sids, each of which is looked for breadth first.
-fn locate<'a>(channel: Element<'a>, path: &str) -> Option<Element<'a>> {
+fn locate<'a>(channel: Element<'a>, path: &str, tool: Tool) -> Option<Element<'a>> {
     let by_id =
         |id| ["node", "source", "float_array", "controller", "visual_scene"].iter().find_map(|t| channel.find(t, id));
-    let from = |(id, sids): (_, &str)| sids.split('/').try_fold(by_id(id)?, by_sid);
+    let from = |(id, sids): (_, &str)| sids.split('/').try_fold(by_id(id)?, |scope, sid| by_sid(scope, sid, tool));
     by_id(path).or_else(|| from(path.split_once('/')?)).or_else(|| from(path.rsplit_once('/')?))
 }
 
-fn by_sid<'a>(scope: Element<'a>, sid: &str) -> Option<Element<'a>> {
+fn by_sid<'a>(scope: Element<'a>, sid: &str, tool: Tool) -> Option<Element<'a>> {
     let mut queue = VecDeque::from([scope]);
     while let Some(parent) = queue.pop_front() {
         scope.spend(Cost::Elements, 1 + parent.children().count()).ok()?;
         if let Some(found) = parent.children().find(|child| child.attribute("sid") == Some(sid)) {
             // Blender aims at a matrix that the node lacks. That of a node beneath it is not what was meant.
-            return (parent == scope || Kind::of(found).is_none()).then_some(found);
+            return (tool != Tool::Blender || parent == scope || Kind::of(found).is_none()).then_some(found);
         }
         queue.extend(parent.children());
     }

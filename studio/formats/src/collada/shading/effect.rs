@@ -3,8 +3,8 @@
 use glam::{DVec2, DVec4, Vec3};
 
 use super::images::Images;
-use super::tool::Tool;
 use crate::collada::Result;
+use crate::collada::tool::Tool;
 use crate::collada::xml::Element;
 use crate::phong::{ClearEnd, Map, Palette, Surface, roughness_of};
 

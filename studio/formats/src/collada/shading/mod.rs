@@ -2,11 +2,11 @@
 
 mod effect;
 mod images;
-mod tool;
 
 use rustc_hash::FxHashMap;
 
 use super::Result;
+use super::tool::Tool;
 use super::xml::Element;
 use crate::allowance::Cost;
 use crate::phong::{Palette, Surface};
@@ -14,7 +14,6 @@ use crate::{Material, Texture};
 use effect::Effect;
 use images::Images;
 pub(super) use images::ReadImage;
-use tool::Tool;
 
 /// About how many values could be read in the time and memory that a binding takes.
 const BINDING_COST: usize = 32;

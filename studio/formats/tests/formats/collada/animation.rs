@@ -153,3 +153,15 @@ fn endless_turning_is_refused() {
     let dae = animated(&animation("a", "thing/r.ANGLE", "LINEAR", ["0 1e9", "0 1e30"], &[]));
     assert_mentions(dae.refusal(), "numbers in its animation keys, the limit");
 }
+
+#[test]
+fn a_sid_is_looked_for_beneath_a_node_unless_blender_wrote_the_file() {
+    let nested = || {
+        let mut dae = animated(&animation("a", "outer/t.Z", "LINEAR", ["0 1", "0 1"], &[]));
+        dae.nodes = format!(r#"<node id="outer">{}</node>"#, dae.nodes);
+        dae
+    };
+    assert_follows(&nested().read(), rise);
+    let model = nested().asset("<contributor><authoring_tool>Blender 2.79</authoring_tool></contributor>").read();
+    assert_warns(&model, "'outer/t.Z' is no transform");
+}
