@@ -24,11 +24,11 @@ fn main() {
     let directory = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     println!("| Work | Result |\n| --- | --- |");
     let words = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
-    importing::measure(directory.path(), words.get(1).filter(|_| words[0] == "import").map(Into::into));
     if words.first().is_some_and(|word| word == "import") {
-        return;
+        return importing::measure(directory.path(), words.get(1).map(Into::into));
     }
     game::measure(directory.path());
+    importing::measure(directory.path(), None);
     process::measure_empty_project(directory.path());
     frames::measure_template(directory.path());
     for &cubes in if sizes.is_empty() { &[100_000, 1_000_000] } else { &sizes[..] } {

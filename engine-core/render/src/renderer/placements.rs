@@ -17,6 +17,8 @@ const TEXELS_PER_INSTANCE: usize = size_of::<Placement>() / 16;
 /// A larger upload waits for its earlier parts, so that it never holds a second copy of a huge world.
 const ROWS_IN_FLIGHT: usize = 256;
 
+const MOST_SPARE_ROWS: usize = 64;
+
 impl Placements {
     /// Returns the texture and how many instances were uploaded.
     pub(super) fn update(&mut self, renderer: &Renderer, instances: &mut Instances) -> (wgpu::TextureView, u32) {
@@ -26,7 +28,7 @@ impl Placements {
         self.texture.take_if(|view| (view.texture().height() as usize) < rows);
         let view = self.texture.get_or_insert_with(|| {
             changed = (0..rows).map(|row| row * ROW_LENGTH..(row + 1) * ROW_LENGTH).collect();
-            let size = [ROW_LENGTH * TEXELS_PER_INSTANCE, (rows + rows / 4 + 1).min(max_rows)];
+            let size = [ROW_LENGTH * TEXELS_PER_INSTANCE, (rows + (rows / 4).min(MOST_SPARE_ROWS) + 1).min(max_rows)];
             table::create(&renderer.device, size.map(|side| side as u32), wgpu::TextureFormat::Rgba32Float)
         });
         changed.retain(|ids| ids.start / ROW_LENGTH < rows);

@@ -1,6 +1,8 @@
 //! Telling the renderer what changed, by comparing the entities that were touched with those that were last drawn.
 
 mod deformation;
+mod ids;
+mod markers;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -9,32 +11,17 @@ use std::sync::Arc;
 
 use deformation::Deformations;
 use glam::Affine3A;
+use ids::Ids;
 use loam_scene::builtin::{CAMERA, LIGHT, MESH};
 use loam_scene::draw::{DrawChange, DrawId, Instance, Lens, Light};
-use loam_scene::{ClassId, Component, Entity, Key, Record, Transform, World};
+use loam_scene::{ClassId, Component, Entity, Key, Transform, World};
+pub(crate) use markers::first_camera;
+use markers::is_enabled_camera;
+pub use markers::{Marker, MarkerKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::tree::{Activity, Inheritance, in_tree_order};
-
-/// A light or camera, for the viewport to show an icon of.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Marker {
-    /// The nearest entity that exists in the project, or the preview's own if there is none.
-    pub entity: Key,
-    pub kind: MarkerKind,
-    pub matrix: Affine3A,
-    pub pickable: bool,
-    pub enabled: bool,
-    /// What was set on the component.
-    pub values: Record,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MarkerKind {
-    Light,
-    Camera,
-}
+use crate::tree::Inheritance;
 
 #[derive(Default)]
 pub(crate) struct Drawing {
@@ -65,12 +52,6 @@ struct Drawn {
 struct Extras {
     meshes: SmallVec<[DrawId; 2]>,
     lights: SmallVec<[DrawId; 2]>,
-}
-
-#[derive(Default)]
-struct Ids {
-    next: u32,
-    free: Vec<DrawId>,
 }
 
 /// What an entity hands down to its children.
@@ -270,34 +251,7 @@ impl Drawing {
     }
 }
 
-impl Ids {
-    fn take(&mut self) -> DrawId {
-        self.free.pop().unwrap_or_else(|| {
-            self.next += 1;
-            DrawId(self.next - 1)
-        })
-    }
-
-    fn release(&mut self, id: DrawId, draw: &mut dyn FnMut(DrawChange)) {
-        self.free.push(id);
-        draw(DrawChange::Remove(id));
-    }
-}
-
-/// The first enabled camera on an active entity among `candidates`, in tree order.
-pub(crate) fn first_camera(world: &World, candidates: &FxHashSet<Key>) -> Option<(Affine3A, Lens)> {
-    let mut activity = Activity::default();
-    let active = in_tree_order(world, candidates).into_iter().filter(|key| activity.is_active(world, *key));
-    let camera_of = |key| Some((key, world.entity(key)?.components.iter().find(|it| is_enabled_camera(it))?));
-    let (key, camera) = active.filter_map(camera_of).next()?;
-    Some((world.world_matrix(Some(key)).as_affine3a(), Lens::from_values(&camera.values)))
-}
-
 fn hands_down_the_same(before: &Entity, after: &Entity) -> bool {
     let flags = |entity: &Entity| (entity.is_active(), entity.is_hidden(), entity.is_locked());
     before.parent == after.parent && before.transform == after.transform && flags(before) == flags(after)
-}
-
-fn is_enabled_camera(component: &Component) -> bool {
-    component.class == CAMERA.id && component.is_enabled()
 }

@@ -79,7 +79,13 @@ fn add_shape(cx: &Context<'_>, shape: Shape) {
 }
 
 fn add_light(cx: &Context<'_>, kind: &str) {
-    add(cx, &format!("{kind} light"), with(&builtin::LIGHT, Record::EMPTY.with("kind", kind)), 2.0);
+    let pitch = match kind {
+        "Spot" => -90.0,
+        "Directional" => -50.0,
+        _ => 0.0,
+    };
+    let (values, aim) = (Record::EMPTY.with("kind", kind), loam_scene::rotation_from_degrees(Vec3::X * pitch));
+    add(cx, &format!("{kind} light"), Blueprint::Aimed(builtin::LIGHT.id.clone(), values, aim), 2.0);
 }
 
 fn with(class: &Class, values: Record) -> Blueprint {

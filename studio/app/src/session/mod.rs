@@ -9,13 +9,13 @@ mod log;
 mod play;
 mod problems;
 mod request;
+mod showing;
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use loam_edit::{ChangeSet, Command, GestureId, LiveReload, Project, SaveState, Selection, Step, Waker};
-use loam_runtime::Output;
-use loam_scene::{AssetKind, ClassId, Key, Record, ScriptError, Snippet};
+use loam_edit::{Command, GestureId, LiveReload, Project, Selection, Step, Waker};
+use loam_scene::{ClassId, Key, Record, ScriptError, Snippet};
 use loam_ui_assets::Severity;
 use rustc_hash::FxHashMap;
 
@@ -208,42 +208,6 @@ impl Session {
         self.reload.as_ref()?.next_poll()
     }
 
-    /// Brings the stage up to date with the project.
-    pub(crate) fn catch_up(&mut self) {
-        let changes = self.project.take_changes();
-        let assets = self.project.assets().clone();
-        if !changes.assets.is_empty() {
-            self.note_asset_changes(&changes.assets);
-        }
-        if self.play.is_none() && (self.revision == 0 || !changes.assets.is_empty()) {
-            self.select_start_world_if_none();
-        }
-        let has_changed = self.revision == 0 || !changes.assets.is_empty() || !changes.rows.is_empty();
-        if let Some(play) = &self.play {
-            self.problems.follow(&assets, play.selection_before.world(), &changes);
-            self.revision += u64::from(has_changed);
-            self.edit_revision += u64::from(has_changed);
-            self.send_tweaks();
-            self.follow_live_selection();
-        } else if has_changed || self.shown != *self.project.selection() {
-            self.revision += 1;
-            self.edit_revision += u64::from(has_changed);
-            if !self.preview_errors.is_empty() {
-                changes.entities.values().flatten().for_each(|entity| drop(self.preview_errors.remove(entity)));
-            }
-            self.show(&changes);
-            self.problems.follow(&assets, self.shown.world(), &changes);
-        }
-        if matches!(self.project.save_state(), SaveState::Saved) && self.project.gesture().is_none() {
-            self.saved_revision = self.edit_revision;
-        }
-        changes.warnings.into_iter().for_each(|warning| self.log.push(Line::new(Severity::Warning, warning)));
-        self.stage.poll_resources().into_iter().for_each(|error| self.log.error(error));
-        self.stage.preview.take_output().into_iter().for_each(|output| self.note_output(output));
-        let failure = assets.take_failure();
-        self.report(failure);
-    }
-
     pub(crate) fn report<T>(&mut self, result: loam_edit::Result<T>) -> Option<T> {
         result.map_err(|error| self.log.error(error)).ok()
     }
@@ -256,52 +220,6 @@ impl Session {
     fn end_gesture(&mut self) {
         self.project.commit_gesture();
         self.send_tweaks();
-    }
-
-    fn select_start_world_if_none(&mut self) {
-        let project = &mut self.project;
-        if project.selection().world().is_none_or(|world| project.assets().kind(world) != Some(AssetKind::World)) {
-            project.select(project.start_world().map(|world| Selection::new(world, [])).unwrap_or_default());
-        }
-    }
-
-    fn note_output(&mut self, output: Output) {
-        if let Output::Error { error, entity: Some(entity) } = &output {
-            self.preview_errors.insert(*entity, error.clone());
-        }
-        self.log.note_output(output);
-    }
-
-    fn note_asset_changes(&mut self, changed: &[Key]) {
-        let assets = self.project.assets();
-        self.asset_revision += 1;
-        self.selected_assets.retain(|key| assets.get(*key).is_some());
-        self.folder = self.folder.filter(|key| assets.get(*key).is_some());
-        self.preview_errors.retain(|_, error| error.script.is_none_or(|script| !changed.contains(&script)));
-        self.reload.iter_mut().for_each(|reload| reload.note_changes(assets, changed));
-        self.stage.refresh_resources(changed);
-        self.changed_assets.extend(changed);
-        self.reload_into_game(changed);
-    }
-
-    fn show(&mut self, changes: &ChangeSet) {
-        let selection = self.project.selection().clone();
-        if selection.world() != self.shown.world() && !self.load_world(selection.world()) {
-            return;
-        }
-        let is_new = std::mem::replace(&mut self.shown, selection).world() != self.shown.world();
-        match self.open_world() {
-            Some(OpenWorld { key, world, .. }) if is_new => {
-                // The selection may have been stored before another program changed the world.
-                self.shown =
-                    Selection::new(key, self.shown.entities().iter().copied().filter(|e| world.entity(*e).is_some()));
-                self.project.select(self.shown.clone());
-                self.stage.load(key, &world);
-            }
-            Some(OpenWorld { key, world, .. }) => self.stage.update(key, &world, changes),
-            None => {}
-        }
-        self.stage.scene.set_outlined(&self.stage.preview.draw_ids(self.shown.entities()));
     }
 
     /// Undoes or redoes until this many steps are applied.

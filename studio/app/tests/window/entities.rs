@@ -120,3 +120,10 @@ fn shortcuts_that_arrive_in_one_frame_each_see_what_the_one_before_did() {
     window.settle();
     assert_eq!(window.steps(), ["Group 3 entities", "Duplicate Group"]);
 }
+
+#[test]
+fn a_new_spot_light_shines_on_the_ground_beneath_it() {
+    let mut window = Window::with(&[], "");
+    window.click(&["Create", "Spot light"]);
+    assert!((window.entity("Spot light").local().rotation * glam::Vec3::NEG_Z).abs_diff_eq(glam::Vec3::NEG_Y, 1e-5));
+}

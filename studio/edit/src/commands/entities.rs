@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use glam::Vec3;
-use loam_scene::{ClassId, EditError, Key, Place, Record, Snippet, World, WorldEditor};
+use glam::{Quat, Vec3};
+use loam_scene::{ClassId, EditError, Key, Place, Record, Snippet, Transform, World, WorldEditor};
 
 use super::naming::{subject, tell_apart};
 use crate::{Command, Selection};
@@ -12,6 +12,8 @@ pub enum Blueprint {
     Empty,
     /// One component with these values, and its recipe.
     Component(ClassId, Record),
+    /// The same, on an entity that is turned.
+    Aimed(ClassId, Record, Quat),
     /// One component of each class, with its defaults.
     Components(Vec<ClassId>),
     /// An instance of a type or model.
@@ -34,8 +36,11 @@ pub fn create_several(key: Key, entities: Vec<(String, Blueprint)>, place: Place
                 Blueprint::Instance(asset) => editor.spawn(*asset, place)?,
                 _ => editor.create_entity(name, place)?,
             };
-            if let Blueprint::Component(class, values) = blueprint {
+            if let Blueprint::Component(class, values) | Blueprint::Aimed(class, values, _) = blueprint {
                 editor.add_component(entity, class, values)?;
+            }
+            if let Blueprint::Aimed(.., rotation) = *blueprint {
+                editor.set_transform(entity, Transform { rotation, ..Transform::IDENTITY })?;
             }
             if let Blueprint::Components(classes) = blueprint {
                 classes.iter().try_for_each(|class| editor.add_component(entity, class, &Record::EMPTY).map(drop))?;

@@ -158,9 +158,12 @@ pub(super) fn delete(cx: &Context<'_>, keys: &[Key]) {
     }
     let has_scripts = users.iter().any(|user| cx.assets().kind(*user) == Some(AssetKind::Script));
     let scripts = if has_scripts { ", but a script's text stays as it is" } else { "" };
+    let is_placed =
+        |key: &Key| matches!(cx.assets().kind(*key), Some(AssetKind::Model | AssetKind::Type | AssetKind::Folder));
+    let instances = if keys.iter().any(is_placed) { " Any instance becomes an empty entity." } else { "" };
     let consequence = match users.len() {
         0 => "Everything in it goes too.".to_owned(),
-        _ => format!("In use by:{}\n\nThose references will be cleared{scripts}.", bulleted(cx, &users)),
+        _ => format!("In use by:{}\n\nThose references will be cleared{scripts}.{instances}", bulleted(cx, &users)),
     };
     cx.request(Confirmation {
         title: format!("Delete {subject}?"),
