@@ -42,6 +42,8 @@ pub(crate) enum Tab {
 #[serde(default)]
 pub(crate) struct Tools {
     pub(crate) gizmo: GizmoKind,
+    #[serde(skip)]
+    pub(crate) in_hand: ToolKind,
     pub(crate) local_space: bool,
     pub(crate) snapping: bool,
     pub(crate) snap_metres: f32,
@@ -62,12 +64,20 @@ pub(crate) enum GizmoKind {
     Scale,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum ToolKind {
+    /// No tool: clicks select, and the gizmo moves things.
+    #[default]
+    Select,
+}
+
 const MOST_RECENT_PROJECTS: usize = 10;
 
 impl Default for Tools {
     fn default() -> Self {
         Self {
             gizmo: GizmoKind::Move,
+            in_hand: ToolKind::Select,
             local_space: false,
             snapping: false,
             snap_metres: 0.5,

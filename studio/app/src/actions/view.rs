@@ -3,11 +3,11 @@ use loam_render::ViewMode;
 use loam_ui_assets::icons;
 
 use super::{Action, Menu, has_world};
-use crate::preferences::{GizmoKind, Tab, Tools};
+use crate::preferences::{GizmoKind, Tab, ToolKind, Tools};
 use crate::session::{Context, Edit, ViewRequest};
 
 pub(super) const MENU: Menu =
-    &[GIZMOS, &[&LOCAL_SPACE, &SNAP], &[&FRAME, &GRID, &NEARBY_COLLIDERS], VIEWS, &[&LIGHT_THEME]];
+    &[GIZMOS, TOOLS, &[&LOCAL_SPACE, &SNAP], &[&FRAME, &GRID, &NEARBY_COLLIDERS], VIEWS, &[&LIGHT_THEME]];
 
 pub(super) const WINDOW_MENU: Menu = &[
     &[
@@ -29,16 +29,19 @@ pub(super) const HELP_MENU: Menu = &[&[&Action::new("Controls and shortcuts", ic
 .key(Modifiers::NONE, Key::F1)]];
 
 pub(crate) const GIZMOS: &[&Action] = &[
-    &Action::new("Move", icons::ARROWS_OUT_CARDINAL, |cx| change(cx, |tools| tools.gizmo = GizmoKind::Move))
+    &Action::new("Move", icons::ARROWS_OUT_CARDINAL, |cx| take_gizmo(cx, GizmoKind::Move))
         .key(Modifiers::NONE, Key::W)
-        .on_when(|cx| cx.session.tools.gizmo == GizmoKind::Move),
-    &Action::new("Rotate", icons::ARROWS_CLOCKWISE, |cx| change(cx, |tools| tools.gizmo = GizmoKind::Rotate))
+        .on_when(|cx| has_gizmo(cx, GizmoKind::Move)),
+    &Action::new("Rotate", icons::ARROWS_CLOCKWISE, |cx| take_gizmo(cx, GizmoKind::Rotate))
         .key(Modifiers::NONE, Key::E)
-        .on_when(|cx| cx.session.tools.gizmo == GizmoKind::Rotate),
-    &Action::new("Scale", icons::RESIZE, |cx| change(cx, |tools| tools.gizmo = GizmoKind::Scale))
+        .on_when(|cx| has_gizmo(cx, GizmoKind::Rotate)),
+    &Action::new("Scale", icons::RESIZE, |cx| take_gizmo(cx, GizmoKind::Scale))
         .key(Modifiers::NONE, Key::R)
-        .on_when(|cx| cx.session.tools.gizmo == GizmoKind::Scale),
+        .on_when(|cx| has_gizmo(cx, GizmoKind::Scale)),
 ];
+
+/// Those that take over the pointer.
+pub(crate) const TOOLS: &[&Action] = &[];
 
 macro_rules! view_mode {
     ($name:literal, $icon:ident, $mode:ident, $key:ident) => {
@@ -85,4 +88,12 @@ pub(crate) fn change(cx: &Context<'_>, change: impl FnOnce(&mut Tools)) {
     let mut tools = cx.session.tools;
     change(&mut tools);
     cx.request(Edit::SetTools(tools));
+}
+
+fn take_gizmo(cx: &Context<'_>, gizmo: GizmoKind) {
+    change(cx, |tools| (tools.gizmo, tools.in_hand) = (gizmo, ToolKind::Select));
+}
+
+fn has_gizmo(cx: &Context<'_>, gizmo: GizmoKind) -> bool {
+    (cx.session.tools.gizmo, cx.session.tools.in_hand) == (gizmo, ToolKind::Select)
 }

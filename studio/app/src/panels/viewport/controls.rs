@@ -18,7 +18,7 @@ pub(super) fn show_toolbar(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
             play::INSPECT.tool_button(ui, cx);
             ui.separator();
         }
-        view::GIZMOS.iter().for_each(|action| action.tool_button(ui, cx));
+        view::GIZMOS.iter().chain(view::TOOLS).for_each(|action| action.tool_button(ui, cx));
         ui.separator();
         let space = if cx.session.tools.local_space { "Local" } else { "World" };
         let space = egui::Button::new(space).min_size(vec2(54.0, 0.0));

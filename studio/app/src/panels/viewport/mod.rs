@@ -13,6 +13,7 @@ mod orbit;
 mod picking;
 mod picture;
 mod reach;
+mod tools;
 mod view;
 
 use eframe::egui_wgpu::RenderState;
@@ -39,6 +40,7 @@ pub(crate) struct ViewportPanel {
     navigation: Navigation,
     handles: gizmo::Handles,
     knobs: knobs::Knobs,
+    toolbox: tools::Toolbox,
     colliders: colliders::Colliders,
     box_corner: Option<Pos2>,
     /// `None` where there is no GPU device, as in tests.
@@ -116,6 +118,7 @@ impl ViewportPanel {
             return;
         };
         controls::show_toolbar(ui, cx, open);
+        self.toolbox.show_options(ui, cx);
         let area = self.show_picture(ui);
         let rect = area.rect;
         // From here on, Delete and the like must mean the entities that are outlined.
@@ -124,7 +127,10 @@ impl ViewportPanel {
         {
             cx.request(Edit::SelectAssets(Vec::new()));
         }
-        let is_dragging = self.handles.is_dragging() || self.knobs.is_dragging() || self.box_corner.is_some();
+        let is_tool_dragging =
+            self.toolbox.in_hand().is_some_and(|tool| tool.is_busy()) && area.dragged_by(egui::PointerButton::Primary);
+        let is_dragging =
+            is_tool_dragging || self.handles.is_dragging() || self.knobs.is_dragging() || self.box_corner.is_some();
         self.navigation.update(ui, &area, &mut self.orbit, !is_dragging);
         let view = *self.view.insert(View { camera: self.orbit.camera(), rect });
 
@@ -133,13 +139,19 @@ impl ViewportPanel {
         let icons = if play.is_none() { markers::show(&painter, cx, view) } else { Vec::new() };
         self.colliders.show(&painter, cx, open, view, self.orbit.pivot());
         let picker = Picker { cx, open, view, icons };
-        let knobs_have_pointer = play.is_none() && self.knobs.show(ui, cx, open, view, &area);
-        let handles_have_pointer = knobs_have_pointer || self.handles.show(ui, cx, open, view, &area);
+        let has_tool = self.toolbox.in_hand().is_some();
+        let handles_have_pointer = match self.toolbox.in_hand() {
+            Some(tool) => tool.show(ui, &picker, &area),
+            None => {
+                (play.is_none() && self.knobs.show(ui, cx, open, view, &area))
+                    || self.handles.show(ui, cx, open, view, &area)
+            }
+        };
         if !handles_have_pointer {
             picker.follow_box(ui, &area, &mut self.box_corner);
         }
         // A double click reaches through the handles, which the first click may have put under the pointer.
-        if !handles_have_pointer || area.double_clicked() {
+        if !handles_have_pointer || (area.double_clicked() && !has_tool) {
             picker.follow_clicks(ui, &area);
         }
         self.show_menu(&area, &picker);

@@ -1,0 +1,62 @@
+//! Tools that take over the pointer in the viewport. One is in hand at a time, and each keeps its own state.
+
+use std::collections::BTreeMap;
+
+use egui::{Layout, Response, Ui};
+
+use super::picking::Picker;
+use crate::panels::toolbar;
+use crate::preferences::ToolKind;
+use crate::session::Context;
+
+pub(super) trait Tool {
+    /// Its settings and a hint, in a bar beneath the toolbar.
+    fn show_options(&mut self, ui: &mut Ui, cx: &Context<'_>);
+
+    /// Draws over the picture and follows the pointer. Tells whether the pointer is its own; if not, a click selects.
+    fn show(&mut self, ui: &Ui, picker: &Picker<'_>, area: &Response) -> bool;
+
+    /// Whether a gesture is under way. Escape then cancels that, and otherwise puts the tool down.
+    fn is_busy(&self) -> bool;
+
+    /// Forgets any unfinished gesture, as the tool is put down.
+    fn put_down(&mut self) {}
+}
+
+#[derive(Default)]
+pub(super) struct Toolbox {
+    tools: BTreeMap<ToolKind, Box<dyn Tool>>,
+    in_hand: ToolKind,
+}
+
+impl ToolKind {
+    fn make(self) -> Option<Box<dyn Tool>> {
+        match self {
+            Self::Select => None,
+        }
+    }
+}
+
+impl Toolbox {
+    /// Takes up the tool that the session names, and shows its options.
+    pub(super) fn show_options(&mut self, ui: &mut Ui, cx: &Context<'_>) {
+        let wanted = cx.session.tools.in_hand;
+        if wanted != self.in_hand {
+            self.in_hand().into_iter().for_each(|tool| tool.put_down());
+            self.in_hand = wanted;
+            if !self.tools.contains_key(&wanted) {
+                self.tools.extend(wanted.make().map(|tool| (wanted, tool)));
+            }
+        }
+        let Some(tool) = self.in_hand() else { return };
+        let is_idle = !tool.is_busy() && !ui.ctx().egui_wants_keyboard_input() && !egui::Popup::is_any_open(ui.ctx());
+        if is_idle && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            crate::actions::view::change(cx, |tools| tools.in_hand = ToolKind::Select);
+        }
+        ui.push_id("tool options", |ui| toolbar(ui, Layout::left_to_right, |ui| tool.show_options(ui, cx)));
+    }
+
+    pub(super) fn in_hand(&mut self) -> Option<&mut Box<dyn Tool>> {
+        self.tools.get_mut(&self.in_hand)
+    }
+}
