@@ -14,7 +14,11 @@ pub(crate) struct Palette {
     textures: Vec<Texture>,
     made: HashMap<Recipe, Option<Made>>,
     bytes: u64,
+    mixed_pixels: u64,
 }
+
+/// A flat image is small in a file and large in memory, so the limit on bytes does not bound the work.
+const MOST_MIXED_PIXELS: u64 = 1 << 30;
 
 /// What to make of which textures.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -92,6 +96,7 @@ impl Palette {
         if let Some(made) = self.made.get(&recipe) {
             return Ok(*made);
         }
+        self.count_pixels(recipe)?;
         let made = match recipe {
             Recipe::Masked { color, mask, clear_end } if color == Some(mask) && clear_end != ClearEnd::One => {
                 self.decode(mask).map(|image| Made { texture: mask, alpha_mode: pixels::alpha_mode(&image) })
@@ -99,6 +104,22 @@ impl Palette {
             _ => self.mix(recipe).map(|(image, name)| self.add_image(&image, name)).transpose()?,
         };
         Ok(*self.made.entry(recipe).or_insert(made))
+    }
+
+    fn count_pixels(&mut self, recipe: Recipe) -> Result<(), DecodeError> {
+        let ingredients = match recipe {
+            Recipe::Masked { color, mask, .. } => [color, Some(mask)],
+            Recipe::MetallicRoughness { metallic, roughness } => [metallic, roughness],
+            Recipe::Normals { heights } => [Some(heights), None],
+        };
+        let images = ingredients.into_iter().filter_map(|texture| probe_image(&self.textures[texture?].bytes).ok());
+        self.mixed_pixels += images.map(|image| u64::from(image.width) * u64::from(image.height)).max().unwrap_or(0);
+        if self.mixed_pixels > MOST_MIXED_PIXELS {
+            let cause =
+                format!("its opacity, bump and roughness maps have more than {MOST_MIXED_PIXELS} pixels in all");
+            return Err(DecodeError::new(cause));
+        }
+        Ok(())
     }
 
     fn mix(&self, recipe: Recipe) -> Option<(Image, String)> {

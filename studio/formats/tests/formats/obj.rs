@@ -207,3 +207,19 @@ fn a_comment_may_follow_a_map_whose_name_may_hold_a_number_sign() {
         assert_eq!((&model.textures[0].missing, model.warnings.len()), (&None, 0), "{statement}");
     }
 }
+
+#[test]
+fn the_pixels_that_must_be_converted_are_limited() {
+    let folder = tempfile::tempdir().unwrap();
+    // The header of a grey, run-length TGA of 8,192 pixels a side, and the fewest bytes that could follow it.
+    let mut image = vec![0, 0, 11, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 32, 0, 32, 8, 0];
+    image.resize(18 + (1 << 20), 0);
+    let (mut library, mut model) = (String::new(), "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n".to_owned());
+    for number in 0..17 {
+        std::fs::write(folder.path().join(format!("{number}.tga")), &image).unwrap();
+        library += &format!("newmtl m{number}\nbump {number}.tga\n");
+        model += &format!("usemtl m{number}\nf 1 2 3\n");
+    }
+    std::fs::write(folder.path().join("a.mtl"), library).unwrap();
+    assert!(read_in(folder.path(), model).unwrap_err().to_string().contains("1073741824 pixels"));
+}
