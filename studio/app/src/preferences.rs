@@ -54,6 +54,7 @@ pub(crate) struct Tools {
     pub(crate) view: ViewMode,
     pub(crate) grid: bool,
     pub(crate) nearby_colliders: bool,
+    pub(crate) navigation: NavigationPreset,
     pub(crate) light_theme: bool,
 }
 
@@ -71,6 +72,27 @@ pub(crate) enum ToolKind {
     Select,
 }
 
+/// Whose mouse buttons move the camera.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum NavigationPreset {
+    #[default]
+    Max,
+    Blender,
+    Unity,
+}
+
+impl NavigationPreset {
+    pub(crate) const ALL: [Self; 3] = [Self::Max, Self::Blender, Self::Unity];
+
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Self::Max => "3ds Max",
+            Self::Blender => "Blender",
+            Self::Unity => "Unity",
+        }
+    }
+}
+
 const MOST_RECENT_PROJECTS: usize = 10;
 
 impl Default for Tools {
@@ -86,6 +108,7 @@ impl Default for Tools {
             view: ViewMode::Shaded,
             grid: true,
             nearby_colliders: false,
+            navigation: NavigationPreset::default(),
             light_theme: false,
         }
     }

@@ -5,6 +5,7 @@ use glam::Vec3;
 use loam_scene::{AssetKind, Library};
 use loam_ui_assets::{Axis, NumberEvent, NumberField, PickerItem, SearchPicker, Tokens, icons};
 
+use super::bars;
 use super::view::View;
 use crate::actions::{self, assets, file, play, view};
 use crate::looks::{Query, counted};
@@ -13,30 +14,30 @@ use crate::preferences::{GizmoKind, Tools};
 use crate::session::{Context, OpenWorld, PlayRequest};
 
 pub(super) fn show_toolbar(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
-    toolbar(ui, Layout::left_to_right, |ui| {
-        if cx.session.play.is_some() {
-            play::INSPECT.tool_button(ui, cx);
-            ui.separator();
-        }
-        view::GIZMOS.iter().chain(view::TOOLS).for_each(|action| action.tool_button(ui, cx));
+    bars::show_pair(ui, |ui| show_edit_controls(ui, cx), |ui| show_view_controls(ui, cx, open));
+}
+
+fn show_edit_controls(ui: &mut Ui, cx: &Context<'_>) {
+    if cx.session.play.is_some() {
+        play::INSPECT.tool_button(ui, cx);
         ui.separator();
-        let space = if cx.session.tools.local_space { "Local" } else { "World" };
-        let space = egui::Button::new(space).min_size(vec2(54.0, 0.0));
-        if ui.add(space).on_hover_text("Whose axes the gizmo follows (X)").clicked() {
-            view::LOCAL_SPACE.trigger(cx);
-        }
-        view::SNAP.tool_button(ui, cx);
-        show_snap_step(ui, cx);
-        ui.separator();
-        view::FRAME.tool_button(ui, cx);
-        view::GRID.tool_button(ui, cx);
-        view::NEARBY_COLLIDERS.tool_button(ui, cx);
-        show_view_picker(ui, cx);
-        ui.with_layout(Layout::right_to_left(egui::Align::Center), |ui| {
-            file::WORLD_SETTINGS.tool_button(ui, cx);
-            show_world_picker(ui, cx, open);
-        });
-    });
+    }
+    let space = if cx.session.tools.local_space { "Local" } else { "World" };
+    let space = egui::Button::new(space).min_size(vec2(54.0, 0.0));
+    if ui.add(space).on_hover_text("Whose axes the gizmo follows (X)").clicked() {
+        view::LOCAL_SPACE.trigger(cx);
+    }
+    view::SNAP.tool_button(ui, cx);
+    show_snap_step(ui, cx);
+}
+
+fn show_view_controls(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
+    view::FRAME.tool_button(ui, cx);
+    view::GRID.tool_button(ui, cx);
+    view::NEARBY_COLLIDERS.tool_button(ui, cx);
+    show_view_picker(ui, cx);
+    show_world_picker(ui, cx, open);
+    file::WORLD_SETTINGS.tool_button(ui, cx);
 }
 
 /// In place of the tools, which have nothing to do while the game's camera is shown.
@@ -107,9 +108,7 @@ fn show_world_picker(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
     let name = library.info(open.key).map(|info| info.name).unwrap_or_default();
     let text = format!("{}  {name}", icons::GLOBE_HEMISPHERE_WEST);
     let button = egui::Button::new(text).right_text(RichText::new(icons::CARET_DOWN)).truncate();
-    let button = ui
-        .add_sized([ui.available_width().clamp(0.0, 140.0), Tokens::ROW_HEIGHT], button)
-        .on_hover_text("Open another world");
+    let button = ui.add_sized([110.0, Tokens::ROW_HEIGHT], button).on_hover_text("Open another world");
     button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, "Open world"));
     if open.live.is_some() {
         return pick_live_world(cx, &button);

@@ -1,5 +1,6 @@
 //! The 3D view of the open world.
 
+mod bars;
 mod colliders;
 mod controls;
 mod dropping;
@@ -119,7 +120,8 @@ impl ViewportPanel {
         };
         controls::show_toolbar(ui, cx, open);
         self.toolbox.show_options(ui, cx);
-        let area = self.show_picture(ui);
+        let room = bars::show_tool_strip(ui, cx);
+        let area = self.show_picture(ui, room);
         let rect = area.rect;
         // From here on, Delete and the like must mean the entities that are outlined.
         if area.contains_pointer()
@@ -181,7 +183,7 @@ impl ViewportPanel {
 
     fn show_game(&mut self, ui: &mut Ui, cx: &Context<'_>, play: &Play) {
         controls::show_game_toolbar(ui, cx, self.game_input.hint(play));
-        let rect = self.show_picture(ui).rect;
+        let rect = self.show_picture(ui, ui.available_rect_before_wrap()).rect;
         let view = *self.view.insert(View { camera: game_camera(play).unwrap_or(self.orbit.camera()), rect });
         self.game_input.picture = Some((view, ui.layer_id()));
         (self.navigation.is_flying, self.box_corner) = (false, None);
@@ -189,9 +191,9 @@ impl ViewportPanel {
     }
 
     /// Fills the rest of the panel with the texture that [`Self::draw`] will draw into.
-    fn show_picture(&mut self, ui: &mut Ui) -> Response {
-        let (rect, area) =
-            ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(1.0)), Sense::CLICK | Sense::DRAG);
+    fn show_picture(&mut self, ui: &mut Ui, room: Rect) -> Response {
+        let rect = Rect::from_min_size(room.min, room.size().max(egui::Vec2::splat(1.0)));
+        let area = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
         area.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "3D view"));
         if let Some(picture) = &self.picture {
             ui.painter().image(picture.texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Layout, Response, Ui};
+use egui::{Response, Ui};
 
 use super::picking::Picker;
-use crate::panels::toolbar;
 use crate::preferences::ToolKind;
 use crate::session::Context;
 
@@ -53,7 +52,7 @@ impl Toolbox {
         if is_idle && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             crate::actions::view::change(cx, |tools| tools.in_hand = ToolKind::Select);
         }
-        ui.push_id("tool options", |ui| toolbar(ui, Layout::left_to_right, |ui| tool.show_options(ui, cx)));
+        super::bars::show_row(ui, "tool options", |ui| tool.show_options(ui, cx));
     }
 
     pub(super) fn in_hand(&mut self) -> Option<&mut Box<dyn Tool>> {
