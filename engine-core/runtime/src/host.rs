@@ -68,4 +68,10 @@ pub trait EditorHost: Host {
 
     /// The world and key of each selected entity.
     fn selection(&self) -> Vec<(Key, Key)>;
+
+    /// Selects entities of this world, or with `None` of the open one.
+    fn select(&mut self, world: Option<Key>, entities: Vec<Key>);
+
+    /// Asks the window to look at the selection once the script has ended.
+    fn frame_selection(&mut self);
 }

@@ -55,6 +55,8 @@ pub(crate) struct Tools {
     pub(crate) grid: bool,
     pub(crate) nearby_colliders: bool,
     pub(crate) navigation: NavigationPreset,
+    pub(crate) four_views: bool,
+    pub(crate) statistics: bool,
     pub(crate) light_theme: bool,
 }
 
@@ -109,6 +111,8 @@ impl Default for Tools {
             grid: true,
             nearby_colliders: false,
             navigation: NavigationPreset::default(),
+            four_views: false,
+            statistics: false,
             light_theme: false,
         }
     }

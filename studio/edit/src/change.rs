@@ -21,6 +21,8 @@ pub struct ChangeSet {
     pub entities: FxHashMap<Key, Vec<Key>>,
     /// What the user should know about edits that went through.
     pub warnings: Vec<String>,
+    /// An edit script asked the viewport to look at the selection.
+    pub frames_selection: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -167,6 +167,16 @@ impl EditorHost for ScriptHost {
         let selection = self.project.selection();
         selection.world().iter().flat_map(|world| selection.entities().iter().map(|entity| (*world, *entity))).collect()
     }
+
+    fn select(&mut self, world: Option<Key>, entities: Vec<Key>) {
+        if let Some(world) = world.or(self.project.selection().world()) {
+            self.project.select(crate::Selection::new(world, entities));
+        }
+    }
+
+    fn frame_selection(&mut self) {
+        self.project.changes.frames_selection = true;
+    }
 }
 
 impl Transaction<'_> {

@@ -53,6 +53,8 @@ pub struct Renderer {
 pub struct Options {
     pub view: ViewMode,
     pub grid: bool,
+    /// Without it, the background has the one colour of the sky's ground. The sky lights the scene either way.
+    pub sky: bool,
     /// sRGB and opacity, from 0 to 1.
     pub outline_color: [f32; 4],
     /// In pixels, from 1 to 6.
@@ -92,7 +94,13 @@ pub struct FrameStats {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { view: ViewMode::Shaded, grid: false, outline_color: [1.0, 0.62, 0.16, 1.0], outline_width: 2.0 }
+        Self {
+            view: ViewMode::Shaded,
+            grid: false,
+            sky: true,
+            outline_color: [1.0, 0.62, 0.16, 1.0],
+            outline_width: 2.0,
+        }
     }
 }
 

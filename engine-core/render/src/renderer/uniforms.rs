@@ -78,6 +78,9 @@ impl FrameUniforms {
         };
         lights.few().inspect(|rows| uniforms.few_lights[..rows.len()].copy_from_slice(rows));
         uniforms.raise_sky(scene, view);
+        if !options.sky {
+            uniforms.sky_corners = [Vec4::new(0.0, -1.0, 1e-3, 0.0); 3];
+        }
         uniforms.nest_cascades(&lighting.sun_views, camera.position);
         // The wire view pushes surfaces back by a pixel.
         uniforms.lay_grid(view, if options.view == ViewMode::Wire { 1.75 } else { 0.5 });
@@ -160,7 +163,8 @@ impl FrameUniforms {
 
         let metres_per_pixel =
             if camera.is_perspective() { height.abs().max(1.0) } else { 1.0 } / view.pixels_per_metre();
-        let spacing = 10f32.powf((metres_per_pixel * 4.0).log10().ceil().max(0.0));
+        let finest_power = if camera.is_perspective() { 0.0 } else { -2.0 };
+        let spacing = 10f32.powf((metres_per_pixel * 4.0).log10().ceil().max(finest_power));
         let fade_distance = if camera.is_perspective() { (60.0 + 30.0 * height.abs()).min(far) } else { f32::INFINITY };
         self.grid_corners = corners;
         self.grid_origin = Vec4::new(camera.position[first], camera.position[second], spacing, fade_distance.recip());

@@ -47,6 +47,11 @@ impl DrawScene {
         Some(Hit { entity: entity?, point, normal, distance, part })
     }
 
+    /// The nearest of the entities that `accepts` lets through.
+    pub fn pick_among(&self, ray: Ray, accepts: impl Fn(Key) -> bool) -> Option<Key> {
+        self.cast(ray, |id| self.instances.entity(id).is_some_and(&accepts))?.entity
+    }
+
     /// The nearest triangle of any instance: somewhere to put things. What is being moved is usually what is outlined.
     pub fn surface(&self, ray: Ray, skip_outlined: bool) -> Option<SurfacePoint> {
         self.cast(ray, |id| !(skip_outlined && self.instances.is_outlined(id)))

@@ -31,6 +31,17 @@ fn the_grid_has_a_red_x_axis_a_blue_z_axis_and_a_line_every_metre() {
 }
 
 #[test]
+fn a_close_side_view_has_lines_between_the_metres_and_may_do_without_the_sky() {
+    let mut stage = Stage::new(Quality::Software);
+    (stage.camera, stage.options.sky) = (orthographic(stage.camera, 0.4), false);
+    let plain = stage.draw();
+    assert_eq!(plain.at(0.05, 0.15, 0.0), plain.at(0.05, -0.15, 0.0));
+    stage.options.grid = true;
+    let lined = stage.draw();
+    assert_ne!(lined.at(0.1, 0.055, 0.0), plain.at(0.1, 0.055, 0.0));
+}
+
+#[test]
 fn a_side_view_has_an_upright_grid_behind_everything() {
     let mut stage = Stage::new(Quality::Software);
     (stage.camera, stage.options.grid) = (orthographic(stage.camera, 4.0), true);

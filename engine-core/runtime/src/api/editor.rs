@@ -75,10 +75,29 @@ pub(super) static EDITOR: ApiSection = ApiSection {
         function("Editor.GetSettings(): Asset", "The project's settings.", |call| {
             call.give(AssetHandle(call.vm.editor(|host| Ok(host.project_settings()))?))
         }),
-        function("Editor.GetSelection(): {Entity}", "The selected entities; none on the command line.", |call| {
-            let selection = call.vm.editor(|host| Ok(host.selection()))?;
-            call.give(selection.into_iter().map(|(world, key)| EntityHandle { world, key }).collect::<Vec<_>>())
-        }),
+        function(
+            "Editor.GetSelection(): {Entity}",
+            "The selected entities; at first none on the command line.",
+            |call| {
+                let selection = call.vm.editor(|host| Ok(host.selection()))?;
+                call.give(selection.into_iter().map(|(world, key)| EntityHandle { world, key }).collect::<Vec<_>>())
+            },
+        ),
+        function(
+            "Editor.SetSelection(entities: Entity | {Entity})",
+            "Selects entities of one world, which the window then opens. It makes no step.",
+            set_selection,
+        ),
+        function(
+            "Editor.FrameSelection()",
+            "Makes the viewport look at the selection, or at everything, when the script has ended.",
+            |call| {
+                call.give(call.vm.editor(|host| {
+                    host.frame_selection();
+                    Ok(())
+                })?)
+            },
+        ),
         function(
             "Editor.Commit(label?: string)",
             "Ends an undo step, and returns once it is durable. The end of the script commits too.",
@@ -112,6 +131,28 @@ fn open(call: &Call<'_>, wanted: AssetKind) -> Outcome<LuaValue> {
     }
     call.vm.read(asset.0, |_| ())?;
     call.give(WorldHandle(asset.0))
+}
+
+fn set_selection(call: &Call<'_>) -> Outcome<LuaValue> {
+    let entities = match EntityHandle::from_argument(&call.raw(0)) {
+        Some(entity) => vec![entity],
+        None => {
+            let list: mlua::Table = call.arg(0)?;
+            let items = list.sequence_values().map(|item| EntityHandle::from_argument(&item.ok()?));
+            Option::from_iter(items).ok_or_else(|| "Editor.SetSelection: the list may hold only entities".to_owned())?
+        }
+    };
+    let world = entities.first().map(|entity| entity.world);
+    for entity in &entities {
+        entity.resolve(call.vm)?;
+        if Some(entity.world) != world {
+            return Err("Editor.SetSelection: the entities must all be in one world".to_owned().into());
+        }
+    }
+    call.give(call.vm.editor(|host| {
+        host.select(world, entities.iter().map(|entity| entity.key).collect());
+        Ok(())
+    })?)
 }
 
 fn create_material(call: &Call<'_>) -> Outcome<LuaValue> {

@@ -37,6 +37,8 @@ pub(crate) struct Drawing {
     /// Shared by the drawings of worlds that are shown together.
     ids: Rc<RefCell<Ids>>,
     show_hidden: bool,
+    /// The entities of the project that an isolation leaves out. Their lights still shine.
+    concealed: Option<FxHashSet<Key>>,
     /// Whether `drawn` can be relied on, or everything must be drawn.
     is_current: bool,
 }
@@ -88,6 +90,14 @@ impl Drawing {
     pub(crate) fn set_show_hidden(&mut self, show_hidden: bool) {
         self.is_current &= self.show_hidden == show_hidden;
         self.show_hidden = show_hidden;
+    }
+
+    pub(crate) fn conceal(&mut self, concealed: Option<FxHashSet<Key>>) {
+        (self.concealed, self.is_current) = (concealed, false);
+    }
+
+    pub(crate) fn concealed(&self) -> Option<&FxHashSet<Key>> {
+        self.concealed.as_ref()
     }
 
     pub(crate) fn last_seen(&self, key: Key) -> Option<&Entity> {
@@ -196,6 +206,9 @@ impl Drawing {
         let Setting { matrix, stored, .. } = setting;
         // Scales that are each finite can multiply to more than a number holds.
         let shown = if setting.is_shown && matrix.is_finite() { &*entity.components } else { &[] };
+        let lights = shown.iter().filter(|component| component.class == LIGHT.id && component.is_enabled());
+        let is_concealed = self.concealed().zip(stored).is_some_and(|(concealed, key)| concealed.contains(&key));
+        let shown = if is_concealed { &[] } else { shown };
         let picked = stored.filter(|_| !setting.is_locked);
         let of_class = |class: &'static ClassId| {
             shown.iter().filter(move |component| component.class == *class && component.is_enabled())
@@ -214,7 +227,7 @@ impl Drawing {
             }
             draw(DrawChange::Instance(id, Instance::from_values(&mesh.values, matrix, picked)));
         }
-        for light in of_class(&LIGHT.id) {
+        for light in lights {
             let id = old_lights.next().unwrap_or_else(|| self.ids.borrow_mut().take());
             extras.lights.push(id);
             draw(DrawChange::Light(id, Light::from_values(&light.values, matrix)));

@@ -106,6 +106,28 @@ impl Preview {
         self.drawing.set_show_hidden(show_hidden);
     }
 
+    /// Draws only what is at or beneath these entities, and what is made later, until the next load or a call with `None`.
+    pub fn isolate(&mut self, roots: Option<&[Key]>, draw: &mut dyn FnMut(DrawChange)) {
+        let world = &self.stage.borrow().world;
+        self.drawing.conceal(roots.map(|roots| {
+            let mut concealed = rustc_hash::FxHashSet::from_iter(world.entities().map(|(key, _)| key));
+            for key in tree::subtrees(world, roots.iter().copied()) {
+                concealed.remove(&key);
+            }
+            concealed
+        }));
+        self.drawing.update(world, None, [&[], &[]], draw);
+    }
+
+    pub fn is_isolating(&self) -> bool {
+        self.drawing.concealed().is_some()
+    }
+
+    /// Whether the isolation leaves this entity out.
+    pub fn conceals(&self, key: Key) -> bool {
+        self.drawing.concealed().is_some_and(|concealed| concealed.contains(&key))
+    }
+
     /// Everything that is drawn at or beneath these entities, once each.
     pub fn draw_ids(&self, roots: &[Key]) -> Vec<DrawId> {
         let world = &self.stage.borrow().world;

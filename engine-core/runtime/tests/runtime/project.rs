@@ -296,6 +296,14 @@ impl EditorHost for State {
     fn selection(&self) -> Vec<(Key, Key)> {
         self.selection.clone()
     }
+
+    fn select(&mut self, world: Option<Key>, entities: Vec<Key>) {
+        self.selection = world.iter().flat_map(|world| entities.iter().map(|entity| (*world, *entity))).collect();
+    }
+
+    fn frame_selection(&mut self) {
+        self.history.push("frame".to_owned());
+    }
 }
 
 impl AssetSource for Assets {

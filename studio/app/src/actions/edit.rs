@@ -7,7 +7,7 @@ use loam_edit::commands;
 use loam_scene::{Entity, Place, Snippet};
 use loam_ui_assets::icons;
 
-use super::{Action, CTRL_SHIFT, Menu, assets, has_world};
+use super::{Action, CTRL_SHIFT, Menu, assets, has_world, selecting};
 use crate::session::{Context, Edit, OpenWorld, Travel, ViewRequest};
 
 pub(super) const MENU: Menu = &[
@@ -15,7 +15,7 @@ pub(super) const MENU: Menu = &[
     &[&CUT, &COPY, &PASTE, &DUPLICATE],
     &[&RENAME, &GROUP, &DELETE],
     &[&HIDE, &LOCK, &DEACTIVATE],
-    &[&SELECT_ALL, &SELECT_NONE],
+    &[&SELECT_ALL, &SELECT_NONE, &selecting::SAME_TYPE, &selecting::ISOLATE],
     &[&super::sources::PREFERENCES],
 ];
 
@@ -25,6 +25,7 @@ pub(crate) const ENTITY_MENU: Menu = &[
     &[&RENAME, &GROUP, &DELETE],
     &[&HIDE, &LOCK, &DEACTIVATE],
     &[&super::create::CHILD, &super::view::FRAME],
+    &[&selecting::SAME_TYPE, &selecting::ISOLATE],
     &[&super::export::SELECTION],
 ];
 
@@ -108,9 +109,7 @@ const DEACTIVATE: Action =
     Action::new("Deactivate or activate", icons::POWER, |cx| toggle_selected(cx, &ACTIVE)).when(has_entities);
 
 const SELECT_ALL: Action = Action::new("Select all", icons::SELECTION_ALL, |cx| {
-    if let Some(OpenWorld { world, .. }) = &cx.open {
-        cx.select(world.entities().filter(|(_, entity)| entity.owning_instance().is_none()).map(|(key, _)| key));
-    }
+    selecting::select_where(cx, |entity| entity.owning_instance().is_none());
 })
 .key(Modifiers::COMMAND, Key::A)
 .when(has_world);

@@ -2,11 +2,13 @@
 //! keyboard and the list of shortcuts are all made from these declarations.
 
 pub(crate) mod assets;
+pub(crate) mod camera;
 pub(crate) mod create;
 pub(crate) mod edit;
 pub(crate) mod export;
 pub(crate) mod file;
 pub(crate) mod play;
+pub(crate) mod selecting;
 mod shortcuts;
 pub(crate) mod sources;
 pub(crate) mod view;
@@ -30,11 +32,12 @@ pub(crate) struct Action {
 /// Groups of actions, with a line between each two.
 pub(crate) type Menu = &'static [&'static [&'static Action]];
 
-pub(crate) const MENUS: [(&str, Menu); 7] = [
+pub(crate) const MENUS: [(&str, Menu); 8] = [
     ("File", file::MENU),
     ("Edit", edit::MENU),
     ("Create", create::MENU),
     ("View", view::MENU),
+    ("Camera", camera::MENU),
     ("Play", play::MENU),
     ("Window", view::WINDOW_MENU),
     ("Help", view::HELP_MENU),
@@ -43,7 +46,7 @@ pub(crate) const MENUS: [(&str, Menu); 7] = [
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Action> {
-    MENUS.into_iter().flat_map(|(_, menu)| menu).flat_map(|group| group.iter().copied())
+    MENUS.into_iter().flat_map(|(_, menu)| menu).chain([&camera::BOOKMARKS]).flat_map(|group| group.iter().copied())
 }
 
 pub(crate) fn show_menu(ui: &mut Ui, menu: Menu, cx: &Context<'_>) {

@@ -73,7 +73,7 @@ pub(crate) const FRAME: Action =
         .key(Modifiers::NONE, Key::F)
         .when(has_world);
 
-pub(crate) const GRID: Action = Action::new("Grid", icons::GRID_FOUR, |cx| change(cx, |tools| tools.grid ^= true))
+pub(crate) const GRID: Action = Action::new("Grid", icons::GRID_NINE, |cx| change(cx, |tools| tools.grid ^= true))
     .on_when(|cx| cx.session.tools.grid);
 
 pub(crate) const NEARBY_COLLIDERS: Action =

@@ -22,12 +22,10 @@ pub(super) struct Dialogs {
 const ALERT_SECONDS: f64 = 8.0;
 
 const MOUSE_CONTROLS: &[(&str, &str)] = &[
-    ("Pan", "Middle button, or Alt+Shift+left"),
-    ("Orbit", "Alt+middle, or Alt+left"),
-    ("Zoom", "Wheel, or Ctrl+Alt+middle"),
     ("Fly", "Right button with W, A, S, D, Q, E"),
     ("Fly faster", "Shift, or the wheel"),
     ("Select", "Click, or drag a box"),
+    ("Select what is behind", "Click the same spot again"),
     ("Add to the selection", "Shift or Ctrl"),
     ("Select part of an instance", "Double-click"),
     ("Snap, or stop snapping", "Hold Ctrl while dragging"),
@@ -47,7 +45,8 @@ impl Dialogs {
         self.keep.show(ui, cx);
         self.shows_preferences = self.shows_preferences && super::preferences_dialog::show(ui, cx);
         if self.shows_shortcuts {
-            self.shows_shortcuts = !Modal::new(Id::new("shortcuts")).show(ui.ctx(), show_shortcuts).should_close();
+            self.shows_shortcuts =
+                !Modal::new(Id::new("shortcuts")).show(ui.ctx(), |ui| show_shortcuts(ui, cx)).should_close();
         }
         if let Some(question) = self.confirmation.take() {
             match ask(ui.ctx(), &question.title, &question.message, question.button) {
@@ -97,7 +96,7 @@ fn show_dragged(ui: &Ui, cx: &Context<'_>) {
     }
 }
 
-fn show_shortcuts(ui: &mut Ui) {
+fn show_shortcuts(ui: &mut Ui, cx: &Context<'_>) {
     let dim = Tokens::of(ui.ctx()).text_dim;
     let table = |ui: &mut Ui, title: &str, rows: Vec<(&str, String)>| {
         ui.label(strong(title).size(Tokens::TEXT_HEADING));
@@ -117,7 +116,8 @@ fn show_shortcuts(ui: &mut Ui) {
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
         ui.columns_const(|[left, right]| {
             table(left, "Keyboard", keys);
-            table(right, "Mouse", MOUSE_CONTROLS.iter().map(|(name, how)| (*name, (*how).to_owned())).collect());
+            let others = MOUSE_CONTROLS.iter().map(|(name, how)| (*name, (*how).to_owned()));
+            table(right, "Mouse", cx.session.tools.navigation.controls().into_iter().chain(others).collect());
         });
     });
     ui.add_space(Tokens::SPACE);

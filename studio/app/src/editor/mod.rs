@@ -115,7 +115,7 @@ impl Editor {
     pub(crate) fn remember(&mut self, preferences: &mut Preferences) {
         self.panels.scripts.store_drafts(&mut self.session.project);
         self.view_state.assets = self.panels.assets.layout;
-        self.view_state.store(&mut self.session, self.dock.scripts(), self.panels.viewport.orbit);
+        self.view_state.store(&mut self.session, self.dock.scripts(), &self.panels.viewport.cameras);
         preferences.has_seen_problems_tab = true;
         preferences.converters.clone_from(&self.session.imports.converters);
         (preferences.layout, preferences.tools) = (Some(self.dock.layout()), self.session.tools);
@@ -123,7 +123,11 @@ impl Editor {
 
     fn catch_up(&mut self) {
         self.session.catch_up();
-        self.view_state.follow_world(&self.session, &mut self.panels.viewport.orbit);
+        self.view_state.follow_world(&self.session, &mut self.panels.viewport.cameras);
+        if self.session.wants_framing && !self.session.stage.is_loading() && self.session.loading_world().is_none() {
+            self.session.wants_framing = false;
+            self.panels.viewport.frame_selection(&self.session);
+        }
         self.dock.close_missing_scripts(self.session.project.assets());
         if std::mem::take(&mut self.session.was_play_refused) {
             self.dock.show_tab(Tab::Problems);
@@ -169,6 +173,9 @@ impl Editor {
                 self.session.catch_up();
                 self.panels.viewport.frame_selection(&self.session);
             }
+            // During a drag, digits are an amount.
+            ViewRequest::Camera(_) if ctx.input(|input| input.pointer.primary_down()) => {}
+            ViewRequest::Camera(request) => self.panels.viewport.aim(request, &mut self.session),
             ViewRequest::CopyText(text) => ctx.copy_text(text),
             ViewRequest::Confirm(confirmation) => self.dialogs.confirmation = Some(*confirmation),
             ViewRequest::ShowPreferences => self.dialogs.shows_preferences = true,

@@ -6,7 +6,7 @@ use loam_edit::{Project, Selection};
 use loam_scene::{AssetKind, Key};
 use serde::{Deserialize, Serialize};
 
-use crate::panels::{AssetLayout, Orbit};
+use crate::panels::{AssetLayout, Cameras};
 use crate::session::Session;
 use crate::stage::Stage;
 
@@ -20,7 +20,7 @@ pub(super) struct ViewState {
     pub(super) assets: AssetLayout,
     scripts: Vec<u64>,
     /// For each world.
-    cameras: BTreeMap<u64, Orbit>,
+    cameras: BTreeMap<u64, Cameras>,
     /// The world whose camera the viewport has.
     #[serde(skip)]
     followed: Option<Key>,
@@ -53,30 +53,30 @@ impl ViewState {
     }
 
     /// Swaps cameras when the open world changes. A world seen for the first time is shown from its own camera, or framed.
-    pub(super) fn follow_world(&mut self, session: &Session, orbit: &mut Orbit) {
+    pub(super) fn follow_world(&mut self, session: &Session, cameras: &mut Cameras) {
         let world = session.project.selection().world();
         if world != self.followed {
             self.is_first_sight = world.is_some_and(|key| !self.cameras.contains_key(&key.bits()));
-            self.cameras.extend(self.followed.map(|left| (left.bits(), *orbit)));
-            *orbit = world.and_then(|key| self.cameras.get(&key.bits()).copied()).unwrap_or_default();
+            self.cameras.extend(self.followed.map(|left| (left.bits(), cameras.clone())));
+            *cameras = world.and_then(|key| self.cameras.get(&key.bits()).cloned()).unwrap_or_default();
             self.followed = world;
         }
         if !session.is_busy() && std::mem::take(&mut self.is_first_sight) {
             let Stage { preview, scene, .. } = &session.stage;
-            match preview.camera() {
+            cameras.start_from(|orbit| match preview.camera() {
                 Some((pose, _)) => orbit.look_like(pose, scene),
                 None => scene.bounds().into_iter().for_each(|bounds| orbit.take_in(bounds)),
-            }
+            });
         }
     }
 
-    pub(super) fn store(&mut self, session: &mut Session, scripts: Vec<Key>, orbit: Orbit) {
+    pub(super) fn store(&mut self, session: &mut Session, scripts: Vec<Key>, cameras: &Cameras) {
         let selection = session.play.as_ref().map_or(session.project.selection(), |play| &play.selection_before);
         self.world = selection.world().map_or(0, Key::bits);
         self.selected = selection.entities().iter().take(MOST_SELECTED).map(|key| key.bits()).collect();
         self.folder = session.folder.map_or(0, Key::bits);
         self.scripts = scripts.into_iter().map(Key::bits).collect();
-        self.cameras.extend(self.followed.map(|world| (world.bits(), orbit)));
+        self.cameras.extend(self.followed.map(|world| (world.bits(), cameras.clone())));
         session.project.set_local(LOCAL_NAME, serde_json::to_vec(self).ok().as_deref());
     }
 }

@@ -20,7 +20,7 @@ pub(crate) use imports::ImportsPanel;
 pub(crate) use problems::ProblemsPanel;
 pub(crate) use properties::PropertiesPanel;
 pub(crate) use scripts::ScriptTabs;
-pub(crate) use viewport::{Orbit, ViewportPanel};
+pub(crate) use viewport::{Cameras, ViewportPanel};
 
 use egui::{Align, Frame, Layout, Margin, Ui, vec2};
 use loam_ui_assets::Tokens;

@@ -1,6 +1,7 @@
 //! The open project as the panels see it, and the requests by which they change it.
 
 mod background;
+mod camera_request;
 mod context;
 mod derived;
 mod exports;
@@ -19,6 +20,7 @@ use loam_scene::{ClassId, Key, Record, ScriptError, Snippet};
 use loam_ui_assets::Severity;
 use rustc_hash::FxHashMap;
 
+pub(crate) use camera_request::{CameraRequest, Side};
 pub(crate) use context::{Context, DraggedAssets, DraggedEntities, OpenWorld};
 pub(crate) use derived::Derived;
 pub(crate) use imports::{ImportReport, ImportRequest, Remedy};
@@ -53,6 +55,8 @@ pub(crate) struct Session {
     pub(crate) offer: Option<Offer>,
     /// Set until the editor has brought the problems forward.
     pub(crate) was_play_refused: bool,
+    /// Set by an edit script, until the viewport has framed the selection.
+    pub(crate) wants_framing: bool,
     /// Grows whenever the project or either selection changes, so that panels know when to rebuild what they keep.
     pub(crate) revision: u64,
     /// Grows whenever the project changes.
@@ -97,6 +101,7 @@ impl Session {
             play: None,
             offer: None,
             was_play_refused: false,
+            wants_framing: false,
             revision: 0,
             edit_revision: 0,
             asset_revision: 0,
@@ -168,6 +173,7 @@ impl Session {
             }
             Edit::SelectAssets(assets) => self.select_assets(assets),
             Edit::ShowFolder(folder) => self.folder = folder,
+            Edit::Isolate(is_on) => self.isolate(is_on),
             Edit::SetTools(tools) => self.tools = tools,
             Edit::CopyEntities(snippet) => self.copied_entities = Some(snippet),
             Edit::CopyComponent(class, values) => self.copied_component = Some((class, values)),

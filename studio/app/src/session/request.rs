@@ -28,6 +28,8 @@ pub(crate) enum Edit {
     Select(Selection),
     SelectAssets(Vec<Key>),
     ShowFolder(Option<Key>),
+    /// Show only the selection, or everything again.
+    Isolate(bool),
     SetTools(Tools),
     CopyEntities(Arc<Snippet>),
     CopyComponent(ClassId, Record),
@@ -56,6 +58,7 @@ pub(crate) enum ViewRequest {
     /// Start typing the name of the selected entity or asset.
     Rename,
     FrameSelection,
+    Camera(super::CameraRequest),
     CopyText(String),
     Confirm(Box<Confirmation>),
     ShowShortcuts,

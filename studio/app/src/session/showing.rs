@@ -6,11 +6,13 @@ use loam_scene::{AssetKind, Key};
 use loam_ui_assets::Severity;
 
 use super::{Line, OpenWorld, Session};
+use crate::stage::Stage;
 
 impl Session {
     /// Brings the stage up to date with the project.
     pub(crate) fn catch_up(&mut self) {
         let changes = self.project.take_changes();
+        self.wants_framing |= changes.frames_selection;
         let assets = self.project.assets().clone();
         if !changes.assets.is_empty() {
             self.note_asset_changes(&changes.assets);
@@ -42,6 +44,19 @@ impl Session {
         self.stage.preview.take_output().into_iter().for_each(|output| self.note_output(output));
         let failure = assets.take_failure();
         self.report(failure);
+    }
+
+    pub(crate) fn is_isolating(&self) -> bool {
+        self.play.is_none() && self.stage.preview.is_isolating()
+    }
+
+    /// Shows only the selection, or everything again.
+    pub(super) fn isolate(&mut self, is_on: bool) {
+        self.catch_up();
+        let (Stage { preview, scene, .. }, None) = (&mut self.stage, &self.play) else { return };
+        preview.isolate(is_on.then(|| self.shown.entities()), &mut |change| scene.apply(change));
+        scene.set_outlined(&preview.draw_ids(self.shown.entities()));
+        self.revision += 1;
     }
 
     pub(super) fn select_start_world_if_none(&mut self) {

@@ -263,9 +263,10 @@ fn the_view_is_the_games_camera_or_the_editors_which_can_pick_and_drag() {
         eye.transform.position = Math.Vector3(3, 0, 10) cube('Box', 3)";
     let mut window = Window::with(SCRIPTS, camera);
     let spot = Vec3::X * 3.0;
-    let in_editor = window.on_screen(spot);
+    let off_center = |window: &Window| window.on_screen(spot) - window.find("3D view");
+    let (in_editor, offset) = (window.on_screen(spot), off_center(&window));
     window.press(Modifiers::SHIFT, Key::F5);
-    assert!(window.shows("Playing") && window.on_screen(spot).distance(in_editor) < 0.5);
+    assert!(window.shows("Playing") && (off_center(&window) - offset).length() < 0.5);
     window.tap(Key::F8);
 
     window.tap(Key::F5);

@@ -117,3 +117,22 @@ fn the_meshes_and_materials_that_a_script_makes_are_stored_once_each() {
     studio.undo().unwrap();
     assert_eq!(studio.paths(), ["Worlds", "Worlds/Main"]);
 }
+
+#[test]
+fn a_script_sets_the_selection_and_asks_for_it_to_be_framed() {
+    let mut studio = Studio::new();
+    let script = "Editor.SetSelection({ world:CreateEntity('A'), world:CreateEntity('B') }) Editor.FrameSelection()";
+    in_main(&mut studio, script).unwrap();
+    assert_eq!(studio.selection().entities(), [studio.named("A"), studio.named("B")]);
+    assert!(studio.take_changes().frames_selection);
+    for (bad, cause) in [
+        ("{ 1 }", "only entities"),
+        ("{ world:Find('A'), Editor.CreateWorld('Other'):CreateEntity('C') }", "one world"),
+    ] {
+        let error = in_main(&mut studio, &format!("Editor.SetSelection({bad})")).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+    in_main(&mut studio, "Editor.SetSelection({})").unwrap();
+    assert!(studio.selection().entities().is_empty() && studio.selection().world().is_some());
+    assert_eq!(studio.labels().len(), 1);
+}

@@ -1,20 +1,18 @@
-//! The toolbar above the picture, and the axes in its corner.
+//! The toolbar above the picture.
 
-use egui::{Align2, Color32, FontId, Layout, Painter, RichText, Ui, vec2};
-use glam::Vec3;
+use egui::{Layout, RichText, Ui, vec2};
 use loam_scene::{AssetKind, Library};
-use loam_ui_assets::{Axis, NumberEvent, NumberField, PickerItem, SearchPicker, Tokens, icons};
+use loam_ui_assets::{NumberEvent, NumberField, PickerItem, SearchPicker, Tokens, icons};
 
 use super::bars;
-use super::view::View;
-use crate::actions::{self, assets, file, play, view};
+use crate::actions::{self, assets, camera, file, play, selecting, view};
 use crate::looks::{Query, counted};
 use crate::panels::toolbar;
 use crate::preferences::{GizmoKind, Tools};
 use crate::session::{Context, OpenWorld, PlayRequest};
 
-pub(super) fn show_toolbar(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
-    bars::show_pair(ui, |ui| show_edit_controls(ui, cx), |ui| show_view_controls(ui, cx, open));
+pub(super) fn show_toolbar(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld, add_bookmarks: impl FnOnce(&mut Ui)) {
+    bars::show_pair(ui, |ui| show_edit_controls(ui, cx), |ui| show_view_controls(ui, cx, open, add_bookmarks));
 }
 
 fn show_edit_controls(ui: &mut Ui, cx: &Context<'_>) {
@@ -31,8 +29,12 @@ fn show_edit_controls(ui: &mut Ui, cx: &Context<'_>) {
     show_snap_step(ui, cx);
 }
 
-fn show_view_controls(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
+fn show_view_controls(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld, add_bookmarks: impl FnOnce(&mut Ui)) {
+    selecting::show_picker(ui, cx, &open.world);
+    selecting::ISOLATE.tool_button(ui, cx);
     view::FRAME.tool_button(ui, cx);
+    add_bookmarks(ui);
+    camera::FOUR_VIEWS.tool_button(ui, cx);
     view::GRID.tool_button(ui, cx);
     view::NEARBY_COLLIDERS.tool_button(ui, cx);
     show_view_picker(ui, cx);
@@ -51,25 +53,6 @@ pub(super) fn show_game_toolbar(ui: &mut Ui, cx: &Context<'_>, hint: &str) {
             cx.open.iter().for_each(|open| show_world_picker(ui, cx, open));
         });
     });
-}
-
-/// Three arms that show which way the world's axes point.
-pub(super) fn paint_axes(painter: &Painter, view: View) {
-    let center = view.rect.right_top() + vec2(-42.0, 42.0);
-    let mut arms = [0, 1, 2].map(|index| (Axis::ALL[index], view.camera.rotation.inverse() * Vec3::AXES[index]));
-    arms.sort_by(|a, b| a.1.z.total_cmp(&b.1.z));
-    for (axis, direction) in arms {
-        let (tip, color) = (center + vec2(direction.x, -direction.y) * 25.0, Tokens::DARK.axis(axis));
-        painter.line_segment([center, tip], (2.0, color));
-        painter.circle_filled(tip, 8.0, color);
-        painter.text(
-            tip,
-            Align2::CENTER_CENTER,
-            axis.letter(),
-            FontId::proportional(Tokens::TEXT_SMALL),
-            Color32::BLACK,
-        );
-    }
 }
 
 fn show_snap_step(ui: &mut Ui, cx: &Context<'_>) {

@@ -1,6 +1,11 @@
 //! The 3D view of the open world.
 
+mod aiming;
+mod axes;
 mod bars;
+mod bookmarks;
+mod buttons;
+mod cameras;
 mod colliders;
 mod controls;
 mod dropping;
@@ -11,61 +16,58 @@ mod knobs;
 mod markers;
 mod navigation;
 mod orbit;
+mod panes;
 mod picking;
 mod picture;
+mod pilot;
 mod reach;
+mod signs;
 mod tools;
 mod view;
 
+pub(crate) use cameras::Cameras;
 use eframe::egui_wgpu::RenderState;
-use egui::{Color32, Pos2, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, pos2};
+use egui::{Pos2, Response, StrokeKind, Ui};
 use game_input::GameInput;
 use game_view::{PlaySigns, game_camera};
-use glam::{Affine3A, Vec3};
-use loam_render::{Options, ViewMode};
-use loam_scene::Bounds;
-use loam_scene::draw::Lens;
+use glam::Vec3;
 use loam_ui_assets::{Tokens, empty_state, icons};
-use navigation::Navigation;
-pub(crate) use orbit::Orbit;
+use navigation::{Navigation, Seen};
+pub(super) use orbit::Orbit;
 use picking::Picker;
 pub(super) use picture::Picture;
 pub(super) use view::View;
 
 use crate::actions::{self, create, edit, file};
-use crate::session::{Context, Edit, Play, Session};
+use crate::session::{Context, Edit, OpenWorld, Play};
 
 #[derive(Default)]
 pub(crate) struct ViewportPanel {
-    pub(crate) orbit: Orbit,
+    pub(crate) cameras: Cameras,
+    panes: [panes::Pane; 4],
+    /// In a split, the pane that has the pointer.
+    hovered_pane: Option<usize>,
+    pilot: Option<pilot::Pilot>,
+    bookmarks: bookmarks::BookmarkList,
     navigation: Navigation,
     handles: gizmo::Handles,
     knobs: knobs::Knobs,
     toolbox: tools::Toolbox,
     colliders: colliders::Colliders,
     box_corner: Option<Pos2>,
-    /// `None` where there is no GPU device, as in tests.
-    picture: Option<Picture>,
-    view: Option<View>,
-    /// Whether it was on screen in this frame, and so needs its picture.
-    is_shown: bool,
     game_input: GameInput,
     play_signs: PlaySigns,
 }
 
 impl ViewportPanel {
     pub(crate) fn new(gpu: Option<RenderState>) -> Self {
-        Self { picture: gpu.map(Picture::new), ..Self::default() }
+        let mut panel = Self::default();
+        panel.panes[panel.live_pane()].picture = gpu.map(Picture::new);
+        panel
     }
 
     pub(crate) fn is_flying(&self) -> bool {
         self.navigation.is_flying
-    }
-
-    /// The editor's camera, for a game to look through.
-    pub(crate) fn point_of_view(&self) -> (Affine3A, Lens) {
-        let camera = self.orbit.camera();
-        (Affine3A::from_rotation_translation(camera.rotation, camera.position), camera.lens)
     }
 
     pub(crate) fn give_game_attention(&mut self) {
@@ -79,26 +81,14 @@ impl ViewportPanel {
 
     /// Where in the window a point of the world was last shown.
     pub(crate) fn project(&self, point: Vec3) -> Option<Pos2> {
-        self.view?.project(point)
+        self.panes[self.live_pane()].view?.project(point)
     }
 
     /// Where to put something new: on what lies in the middle of the view.
     pub(crate) fn spot_in_view(&self, cx: &Context<'_>) -> Vec3 {
-        let spot = |view: View| dropping::spot_under(cx, view, view.rect.center(), self.orbit.distance());
-        self.view.map_or(self.orbit.pivot(), spot)
-    }
-
-    /// Looks at the selection, or at everything if nothing is selected.
-    pub(crate) fn frame_selection(&mut self, session: &Session) {
-        let Some(open) = session.open_world() else { return };
-        let (world, stage) = (session.shown_world(&open), &session.stage);
-        let entities = session.project.selection().entities();
-        let origins = || entities.iter().map(|key| Bounds::point(world.world_matrix(Some(*key)).translation.as_vec3()));
-        let bounds = match entities {
-            [] => stage.scene.bounds().or(Some(Bounds::point(Vec3::ZERO))),
-            _ => stage.scene.bounds_of(&session.draw_ids(entities)).or_else(|| origins().reduce(Bounds::union)),
-        };
-        bounds.filter(|bounds| bounds.size().is_finite()).inspect(|bounds| self.orbit.frame(*bounds));
+        let orbit = self.cameras.panes[self.live_pane()];
+        let spot = |view: View| dropping::spot_under(cx, view, view.rect.center(), orbit.distance());
+        self.panes[self.live_pane()].view.map_or(orbit.pivot(), spot)
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
@@ -118,11 +108,37 @@ impl ViewportPanel {
             }
             return;
         };
-        controls::show_toolbar(ui, cx, open);
+        controls::show_toolbar(ui, cx, open, |ui| self.bookmarks.show(ui, cx, &mut self.cameras));
         self.toolbox.show_options(ui, cx);
         let room = bars::show_tool_strip(ui, cx);
-        let area = self.show_picture(ui, room);
-        let rect = area.rect;
+        self.pilot.take_if(|pilot| pilot.camera(&open.world).is_none());
+        let areas = self.show_panes(ui, room, cx.session.tools.four_views);
+        for (pane, area) in &areas {
+            let is_live = *pane == self.live_pane();
+            if is_live {
+                self.navigate(ui, cx, open, area);
+            }
+            let view = *self.panes[*pane].view.insert(View { camera: self.camera_of(*pane, open), rect: area.rect });
+            let painter = ui.painter_at(area.rect);
+            // Markers come from the preview, which does not follow the game.
+            let icons = if play.is_none() { markers::show(&painter, cx, view) } else { Vec::new() };
+            self.colliders.show(&painter, cx, open, view, self.cameras.chosen_orbit().pivot());
+            if is_live {
+                self.follow_pointer(ui, &Picker { cx, open, view, icons }, area);
+            }
+            if is_live && areas.len() > 1 {
+                painter.rect_stroke(area.rect, 0, (1.0, egui::Color32::from_white_alpha(170)), StrokeKind::Inside);
+            }
+            axes::show(ui, cx, area.id, view);
+            self.show_signs(ui, cx, open, *pane, area);
+        }
+        if cx.session.is_isolating() {
+            ui.painter().rect_stroke(room, 0, (2.0, Tokens::DARK.accent), StrokeKind::Inside);
+        }
+        play.inspect(|play| self.play_signs.show(ui, play, room));
+    }
+
+    fn navigate(&mut self, ui: &Ui, cx: &Context<'_>, open: &OpenWorld, area: &Response) {
         // From here on, Delete and the like must mean the entities that are outlined.
         if area.contains_pointer()
             && ui.input(|input| input.pointer.primary_pressed() || input.pointer.secondary_pressed())
@@ -133,73 +149,52 @@ impl ViewportPanel {
             self.toolbox.in_hand().is_some_and(|tool| tool.is_busy()) && area.dragged_by(egui::PointerButton::Primary);
         let is_dragging =
             is_tool_dragging || self.handles.is_dragging() || self.knobs.is_dragging() || self.box_corner.is_some();
-        self.navigation.update(ui, &area, &mut self.orbit, !is_dragging);
-        let view = *self.view.insert(View { camera: self.orbit.camera(), rect });
+        let pane = self.live_pane();
+        let seen =
+            Seen { area, view: View { camera: self.camera_of(pane, open), rect: area.rect }, session: cx.session };
+        let mut navigate = |orbit: &mut Orbit| self.navigation.update(ui, seen, orbit, !is_dragging);
+        match self.pilot.as_mut().filter(|pilot| pilot.pane == pane) {
+            Some(pilot) => pilot.steer(ui, cx, open, navigate),
+            None => _ = navigate(&mut self.cameras.panes[pane]),
+        }
+    }
 
-        let painter = ui.painter_at(rect);
-        // Markers come from the preview, which does not follow the game.
-        let icons = if play.is_none() { markers::show(&painter, cx, view) } else { Vec::new() };
-        self.colliders.show(&painter, cx, open, view, self.orbit.pivot());
-        let picker = Picker { cx, open, view, icons };
+    /// Gives the pointer to the tool, the handles or the selection, in the live pane.
+    fn follow_pointer(&mut self, ui: &Ui, picker: &Picker<'_>, area: &Response) {
+        let Picker { cx, open, view, .. } = *picker;
+        let (play, distance) = (cx.session.play.as_ref(), self.cameras.panes[self.live_pane()].distance());
+        let has_handles_at_eye =
+            self.pilot_of(self.live_pane()).is_some_and(|pilot| cx.selection().entities() == [pilot.entity]);
         let has_tool = self.toolbox.in_hand().is_some();
         let handles_have_pointer = match self.toolbox.in_hand() {
-            Some(tool) => tool.show(ui, &picker, &area),
+            Some(tool) => tool.show(ui, picker, area),
+            None if has_handles_at_eye => false,
             None => {
-                (play.is_none() && self.knobs.show(ui, cx, open, view, &area))
-                    || self.handles.show(ui, cx, open, view, &area)
+                (play.is_none() && self.knobs.show(ui, cx, open, view, area))
+                    || self.handles.show(ui, cx, open, view, area)
             }
         };
         if !handles_have_pointer {
-            picker.follow_box(ui, &area, &mut self.box_corner);
+            picker.follow_box(ui, area, &mut self.box_corner);
         }
-        // A double click reaches through the handles, which the first click may have put under the pointer.
-        if !handles_have_pointer || (area.double_clicked() && !has_tool) {
-            picker.follow_clicks(ui, &area);
+        // A second click reaches through the handles, which the first click may have put under the pointer.
+        if !handles_have_pointer || (!has_tool && (area.double_clicked() || picker.repeats_click(ui, area))) {
+            picker.follow_clicks(ui, area);
         }
-        self.show_menu(&area, &picker);
-        dropping::accept_assets(ui, &area, &picker, self.orbit.distance());
-        controls::paint_axes(&painter, view);
-        play.inspect(|play| self.play_signs.show(ui, play, rect));
-    }
-
-    /// Draws the world. It comes after this frame's edits, so that the picture never lags behind the gizmo.
-    pub(crate) fn draw(&mut self, ctx: &egui::Context, session: &mut Session) {
-        let (Some(picture), Some(view), true) = (&mut self.picture, self.view, std::mem::take(&mut self.is_shown))
-        else {
-            return;
-        };
-        let pixels_per_point = ctx.pixels_per_point();
-        let size = (view.rect.size() * pixels_per_point).round();
-        let played = session.play.as_ref().filter(|play| !play.is_inspected);
-        let camera = played.and_then(game_camera).unwrap_or(self.orbit.camera());
-        let options = Options {
-            view: if played.is_some() { ViewMode::Shaded } else { session.tools.view },
-            grid: session.tools.grid && played.is_none(),
-            outline_color: Tokens::DARK.accent.to_normalized_gamma_f32(),
-            outline_width: 2.0 * pixels_per_point,
-        };
-        picture.draw(ctx, &mut session.stage.scene, [size.x as u32, size.y as u32], camera, options);
+        self.show_menu(area, picker);
+        dropping::accept_assets(ui, area, picker, distance);
     }
 
     fn show_game(&mut self, ui: &mut Ui, cx: &Context<'_>, play: &Play) {
         controls::show_game_toolbar(ui, cx, self.game_input.hint(play));
-        let rect = self.show_picture(ui, ui.available_rect_before_wrap()).rect;
-        let view = *self.view.insert(View { camera: game_camera(play).unwrap_or(self.orbit.camera()), rect });
+        let areas = self.show_panes(ui, ui.available_rect_before_wrap(), false);
+        let (pane, rect) = (areas[0].0, areas[0].1.rect);
+        let camera = game_camera(play).unwrap_or(self.cameras.panes[pane].camera());
+        let view = *self.panes[pane].view.insert(View { camera, rect });
+        self.show_statistics(ui, cx, pane, rect);
         self.game_input.picture = Some((view, ui.layer_id()));
         (self.navigation.is_flying, self.box_corner) = (false, None);
         self.play_signs.show(ui, play, rect);
-    }
-
-    /// Fills the rest of the panel with the texture that [`Self::draw`] will draw into.
-    fn show_picture(&mut self, ui: &mut Ui, room: Rect) -> Response {
-        let rect = Rect::from_min_size(room.min, room.size().max(egui::Vec2::splat(1.0)));
-        let area = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
-        area.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "3D view"));
-        if let Some(picture) = &self.picture {
-            ui.painter().image(picture.texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
-        }
-        self.is_shown = true;
-        area
     }
 
     fn show_menu(&self, area: &Response, picker: &Picker<'_>) {

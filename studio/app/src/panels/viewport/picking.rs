@@ -16,11 +16,13 @@ pub(super) struct Picker<'a> {
     pub(super) icons: Vec<(Key, Pos2)>,
 }
 
+const LAST_CLICK: &str = "last click";
+const MOST_OVERLAPS: usize = 64;
+
 impl Picker<'_> {
     /// The entity under a point, which may be one part of an instance.
     pub(super) fn part_at(&self, point: Pos2) -> Option<Key> {
-        let icon = self.icons.iter().find(|(_, at)| at.distance(point) <= markers::RADIUS).map(|(key, _)| *key);
-        icon.or_else(|| Some(self.cx.session.stage.scene.pick(self.view.ray(point))?.entity))
+        self.icons_at(point).next().or_else(|| Some(self.cx.session.stage.scene.pick(self.view.ray(point))?.entity))
     }
 
     /// The instance that a part belongs to: what a click means, unless it is a double click.
@@ -34,9 +36,39 @@ impl Picker<'_> {
         match (self.part_at(point), modifiers.shift || modifiers.command) {
             (Some(part), true) => self.cx.toggle_selected(self.whole(part)),
             (Some(part), false) if area.double_clicked() => self.cx.select([part]),
+            (Some(_), false) if self.repeats_click(ui, area) => self.cx.select(self.next_at(point)),
             (part, false) => self.cx.select(part.map(|part| self.whole(part))),
             (None, true) => {}
         }
+        ui.data_mut(|data| data.insert_temp(area.id.with(LAST_CLICK), point));
+    }
+
+    /// Whether this frame has a click where the last one was.
+    pub(super) fn repeats_click(&self, ui: &Ui, area: &Response) -> bool {
+        let last = ui.data(|data| data.get_temp::<Pos2>(area.id.with(LAST_CLICK)));
+        area.clicked() && last.zip(area.interact_pointer_pos()).is_some_and(|(last, now)| last.distance(now) <= 4.0)
+    }
+
+    /// What lies under a point behind the selected entity; after the last, the first again.
+    fn next_at(&self, point: Pos2) -> Option<Key> {
+        let (scene, ray) = (&self.cx.session.stage.scene, self.view.ray(point));
+        let mut passed = Vec::new();
+        while passed.len() < MOST_OVERLAPS {
+            let is_new = |part: Key| !passed.contains(&self.whole(part));
+            let Some(part) = self.icons_at(point).find(|key| is_new(*key)).or_else(|| scene.pick_among(ray, is_new))
+            else {
+                break;
+            };
+            if passed.last().is_some_and(|last| self.cx.selection().entities() == [*last]) {
+                return Some(self.whole(part));
+            }
+            passed.push(self.whole(part));
+        }
+        passed.first().copied()
+    }
+
+    fn icons_at(&self, point: Pos2) -> impl Iterator<Item = Key> {
+        self.icons.iter().filter(move |(_, at)| at.distance(point) <= markers::RADIUS).map(|(key, _)| *key)
     }
 
     /// `corner` is where the box began, for as long as it is being dragged.

@@ -1,23 +1,31 @@
 //! The texture that the renderer draws into and egui shows.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use eframe::egui_wgpu::RenderState;
 use egui::TextureId;
-use loam_render::{Camera, DrawScene, Options, Pacer, Renderer, Target};
+use loam_render::{Camera, DrawScene, FrameStats, Options, Pacer, Renderer, Target};
 
 pub(crate) struct Picture {
     gpu: RenderState,
-    renderer: Renderer,
+    /// Shared by the pictures of one scene, which has its GPU copy with one renderer at a time.
+    renderer: Rc<RefCell<Renderer>>,
     target: Target,
     size: [u32; 2],
     pub(crate) texture: TextureId,
     /// What it shows, so that it is drawn again only when that changes.
     drawn: Option<(u64, [u32; 2], Camera, Options)>,
     pacer: Pacer,
-    /// Only on a software adapter. Without timings, the pacer keeps the full size.
+    /// Only a software adapter is paced. Without timings, the pacer keeps the full size.
+    is_software: bool,
+    is_measured: bool,
     timer: Option<Timer>,
+    /// Of the frame that was drawn last.
+    stats: FrameStats,
+    took: Option<Duration>,
 }
 
 /// A thread that waits for frames to be finished, so that the window need not. Each goes by its scale.
@@ -28,13 +36,48 @@ struct Timer {
 
 impl Picture {
     pub(crate) fn new(gpu: RenderState) -> Self {
-        let info = gpu.adapter.get_info();
-        let renderer = Renderer::new(&gpu.device, &gpu.queue, &info);
+        let renderer = Renderer::new(&gpu.device, &gpu.queue, &gpu.adapter.get_info());
+        Self::drawn_by(gpu, Rc::new(RefCell::new(renderer)))
+    }
+
+    /// For another view of the same scene.
+    pub(super) fn another(&self) -> Self {
+        Self::drawn_by(self.gpu.clone(), self.renderer.clone())
+    }
+
+    fn drawn_by(gpu: RenderState, renderer: Rc<RefCell<Renderer>>) -> Self {
         let target = Target::new(&gpu.device, 1, 1);
         let texture =
             gpu.renderer.write().register_native_texture(&gpu.device, target.view(), wgpu::FilterMode::Linear);
-        let timer = (info.device_type == wgpu::DeviceType::Cpu).then(|| Timer::start(gpu.device.clone()));
-        Self { gpu, renderer, target, size: [1, 1], texture, drawn: None, pacer: Pacer::default(), timer }
+        let is_software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        Self {
+            timer: is_software.then(|| Timer::start(gpu.device.clone(), None)),
+            gpu,
+            renderer,
+            target,
+            size: [1, 1],
+            texture,
+            drawn: None,
+            pacer: Pacer::default(),
+            is_software,
+            is_measured: false,
+            stats: FrameStats::default(),
+            took: None,
+        }
+    }
+
+    /// While it is measured, the window is woken once for each frame that is finished, to show the figures.
+    pub(super) fn set_measured(&mut self, ctx: &egui::Context, is_measured: bool) {
+        if std::mem::replace(&mut self.is_measured, is_measured) != is_measured {
+            let window = is_measured.then(|| ctx.clone());
+            self.timer = (is_measured || self.is_software).then(|| Timer::start(self.gpu.device.clone(), window));
+            self.drawn = None;
+        }
+    }
+
+    /// What the last frame drew, and how long it took until the GPU had finished it.
+    pub(super) fn measurements(&self) -> Option<(FrameStats, Duration)> {
+        Some((self.stats, self.took?))
     }
 
     pub(crate) fn draw(
@@ -46,15 +89,22 @@ impl Picture {
         options: Options,
     ) {
         for (scale, took) in self.timer.iter().flat_map(|timer| timer.finished.try_iter()) {
-            self.pacer.record(scale, took);
+            if self.is_software {
+                self.pacer.record(scale, took);
+            }
+            if self.is_measured {
+                self.took = Some(took);
+                ctx.request_repaint();
+            }
         }
         let now = Duration::from_secs_f64(ctx.input(|input| input.time).max(0.0));
         let wanted = Some((scene.revision(), size, camera, options));
         if let Some(scale) = self.pacer.scale_to_draw(std::mem::replace(&mut self.drawn, wanted) != wanted, now) {
             self.resize(size.map(|side| (side as f32 * scale).round() as u32));
             let options = Options { outline_width: options.outline_width * scale, ..options };
-            self.renderer.render(scene, &mut self.target, &camera, &options);
-            self.timer.as_ref().and_then(|timer| timer.begun.send((scale, Instant::now())).ok());
+            let start = Instant::now();
+            self.stats = self.renderer.borrow_mut().render(scene, &mut self.target, &camera, &options);
+            self.timer.as_ref().and_then(|timer| timer.begun.send((scale, start)).ok());
         }
         if let Some(moment) = self.pacer.sharpens_at() {
             ctx.request_repaint_after(moment.saturating_sub(now));
@@ -82,12 +132,14 @@ impl Drop for Picture {
 }
 
 impl Timer {
-    fn start(device: wgpu::Device) -> Self {
+    fn start(device: wgpu::Device, window: Option<egui::Context>) -> Self {
         let ((begun, frames), (timings, finished)) = (mpsc::channel::<(f32, Instant)>(), mpsc::channel());
         std::thread::spawn(move || {
             frames.iter().try_for_each(|(scale, start)| {
                 device.poll(wgpu::PollType::wait_indefinitely()).ok()?;
-                timings.send((scale, start.elapsed())).ok()
+                timings.send((scale, start.elapsed())).ok()?;
+                window.iter().for_each(|window| window.request_repaint());
+                Some(())
             })
         });
         Self { begun, finished }
