@@ -1,7 +1,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use loam_scene::ScriptError;
+use loam_scene::{Key, ScriptError};
 use mlua::Variadic;
 
 use crate::EditorHost;
@@ -17,4 +19,21 @@ pub fn run_edit_script(
     let chunk = Chunk { name: name.into(), ..Chunk::default() };
     let vm = Vm::for_editing(host).map_err(|error| chunk.error(None, error.to_string()))?;
     vm.run(&chunk, text, args.iter().map(String::as_str).collect::<Variadic<_>>()).map(drop)
+}
+
+/// As [`run_edit_script`], for a script of the project. It fails once `is_cancelled` is set, or if memory runs out.
+pub fn run_tool(
+    host: Rc<RefCell<dyn EditorHost>>,
+    script: Key,
+    is_cancelled: Arc<AtomicBool>,
+) -> Result<(), ScriptError> {
+    let library = host.borrow().library();
+    let name = library.info(script).map(|info| info.name).unwrap_or_default();
+    let chunk = Chunk { script: Some(script), name, ..Chunk::default() };
+    let stored = library.script(script).ok_or_else(|| chunk.error(None, "The script was deleted".to_owned()))?;
+    let chunk = Chunk { bindings: stored.bindings.as_slice().into(), ..chunk };
+    let vm = Vm::for_editing(host).and_then(|vm| vm.heed(is_cancelled.clone()).map(|()| vm));
+    vm.map_err(|error| chunk.error(None, error.to_string()))?.run(&chunk, &stored.text, ())?;
+    // Its last statement may have been a `pcall` that caught the cancelling.
+    if is_cancelled.load(Ordering::Relaxed) { Err(chunk.error(None, "Cancelled".to_owned())) } else { Ok(()) }
 }

@@ -66,6 +66,14 @@ pub trait EditorHost: Host {
     /// Tells whether there was a step to redo.
     fn redo(&mut self) -> Result<bool, EditError>;
 
+    /// The world or type that the window shows.
+    fn open_world(&self) -> Option<Key> {
+        None
+    }
+
+    /// `share` is from 0 to 1.
+    fn show_progress(&mut self, _share: f32, _note: &str) {}
+
     /// The world and key of each selected entity.
     fn selection(&self) -> Vec<(Key, Key)>;
 

@@ -6,6 +6,8 @@ use egui_dock::DockState;
 use loam_render::ViewMode;
 use serde::{Deserialize, Serialize};
 
+use crate::keymap::Keymap;
+
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Preferences {
@@ -16,6 +18,9 @@ pub(crate) struct Preferences {
     /// Tells a layout that never had the Problems tab from one where the user closed it.
     pub(crate) has_seen_problems_tab: bool,
     pub(crate) tools: Tools,
+    pub(crate) keymap: Keymap,
+    /// What was chosen in the command palette, newest first.
+    pub(crate) recent_choices: Vec<Choice>,
     pub(crate) import_directory: Option<PathBuf>,
     pub(crate) converters: loam_edit::Converters,
     /// The file and what it holds, so that it is written only when something changed.
@@ -37,7 +42,16 @@ pub(crate) enum Tab {
     Script(u64),
 }
 
-/// The viewport's toolbar, and the theme.
+/// Something that the command palette offers. An action goes by its name, and the rest by the bits of their keys.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Choice {
+    Action(String),
+    Tool(u64),
+    Asset(u64),
+    Entity(u64),
+}
+
+/// The viewport's toolbar, and how the window looks.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Tools {
@@ -58,6 +72,7 @@ pub(crate) struct Tools {
     pub(crate) four_views: bool,
     pub(crate) statistics: bool,
     pub(crate) light_theme: bool,
+    pub(crate) interface_percent: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,6 +110,8 @@ impl NavigationPreset {
     }
 }
 
+pub(crate) const INTERFACE_PERCENTS: [u16; 9] = [70, 80, 90, 100, 110, 125, 150, 175, 200];
+
 const MOST_RECENT_PROJECTS: usize = 10;
 
 impl Default for Tools {
@@ -114,6 +131,7 @@ impl Default for Tools {
             four_views: false,
             statistics: false,
             light_theme: false,
+            interface_percent: 100,
         }
     }
 }

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use loam_mud::{Blob, MAX_NAME_CHARACTERS};
-use loam_runtime::{EditorHost, Host, Made, run_edit_script};
+use loam_runtime::{EditorHost, Host, Made, run_edit_script, run_tool};
 use loam_scene::codec::Codec;
-use loam_scene::{AssetKind, ContentHash, EditError, Key, Library, Value, World, WorldEditor};
+use loam_scene::{AssetKind, ContentHash, EditError, Key, Library, ScriptError, Value, World, WorldEditor};
 use rustc_hash::FxHashMap;
 
-use crate::{Asset, Project, Result, StepOrigin, Transaction};
+use crate::{Asset, Project, Result, StepOrigin, ToolProgress, Transaction};
 
 impl Project {
     /// Runs the edit script in a file, and hands the project back. Its steps are durable on return; an error rolls back
@@ -31,20 +31,34 @@ impl Project {
 
     /// As [`Project::run_script_file`], for a script's text.
     pub fn run_script(
-        mut self,
+        self,
         name: &str,
         text: &str,
         args: &[String],
         print: impl FnMut(&str) + 'static,
     ) -> (Self, Result<()>) {
+        let run = |host| run_edit_script(host, name, text, args);
+        self.host_script(format!("Run {name}"), Box::new(print), Arc::default(), run)
+    }
+
+    /// Runs an edit script that the project keeps, for a window. `label` is for the steps that it does not name.
+    pub fn run_tool(self, script: Key, label: String, progress: Arc<ToolProgress>) -> (Self, Result<()>) {
+        let (printer, is_cancelled) = (progress.clone(), progress.is_cancelled.clone());
+        let run = |host| run_tool(host, script, is_cancelled);
+        self.host_script(label, Box::new(move |line| printer.print(line)), progress, run)
+    }
+
+    fn host_script(
+        mut self,
+        label: String,
+        print: Box<dyn FnMut(&str)>,
+        progress: Arc<ToolProgress>,
+        run: impl FnOnce(Rc<RefCell<dyn EditorHost>>) -> Result<(), ScriptError>,
+    ) -> (Self, Result<()>) {
         self.commit_gesture();
-        let host = Rc::new(RefCell::new(ScriptHost {
-            project: self,
-            label: format!("Run {name}"),
-            print: Box::new(print),
-            made: FxHashMap::default(),
-        }));
-        let result = run_edit_script(host.clone(), name, text, args);
+        let host =
+            Rc::new(RefCell::new(ScriptHost { project: self, label, print, progress, made: FxHashMap::default() }));
+        let result = run(host.clone());
         let Some(host) = Rc::into_inner(host) else { unreachable!("the runtime lets go of its host on returning") };
         let ScriptHost { mut project, label, .. } = host.into_inner();
         match result {
@@ -61,6 +75,7 @@ struct ScriptHost {
     /// For steps that the script does not name.
     label: String,
     print: Box<dyn FnMut(&str)>,
+    progress: Arc<ToolProgress>,
     /// The assets that the script's meshes and materials became, as they were then.
     made: FxHashMap<ContentHash, (Key, Option<Arc<Asset>>)>,
 }
@@ -161,6 +176,14 @@ impl EditorHost for ScriptHost {
 
     fn redo(&mut self) -> HostResult<bool> {
         self.travel(Project::redo)
+    }
+
+    fn open_world(&self) -> Option<Key> {
+        self.project.selection().world()
+    }
+
+    fn show_progress(&mut self, share: f32, note: &str) {
+        self.progress.set_report(share, note);
     }
 
     fn selection(&self) -> Vec<(Key, Key)> {

@@ -20,6 +20,7 @@ mod live_reload;
 mod part;
 mod project;
 mod selection;
+mod tool_progress;
 mod transaction;
 mod writer;
 
@@ -35,6 +36,7 @@ pub use import::{Converter, Converters, FileReport, Groundwork, ImportBatch, Imp
 pub use live_reload::LiveReload;
 pub use project::{GestureId, Mirror, MirrorEdits, Mirrors, Project};
 pub use selection::Selection;
+pub use tool_progress::ToolProgress;
 pub use transaction::Transaction;
 pub use writer::SaveState;
 

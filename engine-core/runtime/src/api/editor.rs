@@ -99,6 +99,23 @@ pub(super) static EDITOR: ApiSection = ApiSection {
             },
         ),
         function(
+            "Editor.GetOpenWorld(): World?",
+            "The world or type in the viewport; nil on the command line.",
+            |call| call.give(call.vm.editor(|host| Ok(host.open_world()))?.map(WorldHandle)),
+        ),
+        function(
+            "Editor.ShowProgress(share: number, note?: string)",
+            "Tells the window how far the script is, from 0 to 1.",
+            |call| {
+                let (share, note) = (call.arg::<f32>(0)?, call.arg::<Option<Name>>(1)?.unwrap_or_default());
+                let share = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
+                call.give(call.vm.editor(|host| {
+                    host.show_progress(share, &note);
+                    Ok(())
+                })?)
+            },
+        ),
+        function(
             "Editor.Commit(label?: string)",
             "Ends an undo step, and returns once it is durable. The end of the script commits too.",
             |call| {

@@ -5,6 +5,8 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use loam_scene::ScriptError;
@@ -18,6 +20,9 @@ pub(crate) const INIT_TIME: Duration = Duration::from_millis(250);
 const MEMORY: usize = 256 << 20;
 /// Allocation itself fails only this far past the budget, which leaves room to find the line at fault.
 const MEMORY_MARGIN: usize = 64 << 20;
+
+/// For an edit script in the window, where an endless one must not take the editor down with it.
+const TOOL_MEMORY: usize = 2 << 30;
 
 /// In a game, a call that has taken less than this is not blamed for a full heap.
 const GREEDY_GROWTH: usize = 16 << 20;
@@ -127,6 +132,16 @@ impl Vm {
                     Ok(VmState::Continue)
                 }
             }
+        });
+        Ok(())
+    }
+
+    /// In place of a budget: fails every interrupt once the flag is set.
+    pub(crate) fn heed(&self, is_cancelled: Arc<AtomicBool>) -> mlua::Result<()> {
+        self.lua.set_memory_limit(TOOL_MEMORY)?;
+        self.lua.set_interrupt(move |_| match is_cancelled.load(Ordering::Relaxed) {
+            true => Err(mlua::Error::runtime("Cancelled")),
+            false => Ok(VmState::Continue),
         });
         Ok(())
     }

@@ -7,23 +7,26 @@ pub(crate) mod create;
 pub(crate) mod edit;
 pub(crate) mod export;
 pub(crate) mod file;
+pub(crate) mod habits;
 pub(crate) mod play;
 pub(crate) mod selecting;
 mod shortcuts;
 pub(crate) mod sources;
+pub(crate) mod tools;
 pub(crate) mod view;
 
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
 use loam_ui_assets::{Tokens, icon_toggle, icons};
 
-pub(crate) use self::shortcuts::handle_shortcuts;
+pub(crate) use self::shortcuts::{handle_shortcuts, key_press};
+use crate::keymap::Keymap;
 use crate::session::Context;
 
 pub(crate) struct Action {
     pub(crate) name: &'static str,
-    icon: &'static str,
+    pub(crate) icon: &'static str,
     shortcuts: [Option<KeyboardShortcut>; 2],
-    is_enabled: fn(&Context<'_>) -> bool,
+    pub(crate) is_enabled: fn(&Context<'_>) -> bool,
     is_on: Option<fn(&Context<'_>) -> bool>,
     works_while_typing: bool,
     run: fn(&Context<'_>),
@@ -32,21 +35,31 @@ pub(crate) struct Action {
 /// Groups of actions, with a line between each two.
 pub(crate) type Menu = &'static [&'static [&'static Action]];
 
-pub(crate) const MENUS: [(&str, Menu); 8] = [
+pub(crate) const MENUS: &[(&str, Menu)] = &[
     ("File", file::MENU),
     ("Edit", edit::MENU),
     ("Create", create::MENU),
     ("View", view::MENU),
     ("Camera", camera::MENU),
     ("Play", play::MENU),
+    (tools::TITLE, tools::MENU),
     ("Window", view::WINDOW_MENU),
     ("Help", view::HELP_MENU),
 ];
 
+/// Only for the keyboard and the palette.
+const UNLISTED: &[(&str, Menu)] = &[("Camera", &[camera::BOOKMARKS])];
+
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Action> {
-    MENUS.into_iter().flat_map(|(_, menu)| menu).chain([&camera::BOOKMARKS]).flat_map(|group| group.iter().copied())
+    with_menus().map(|(_, action)| action)
+}
+
+/// Every action, with the title of its menu.
+pub(crate) fn with_menus() -> impl Iterator<Item = (&'static str, &'static Action)> {
+    let menus = MENUS.iter().chain(UNLISTED);
+    menus.flat_map(|&(title, menu)| menu.iter().copied().flatten().map(move |action| (title, *action)))
 }
 
 pub(crate) fn show_menu(ui: &mut Ui, menu: Menu, cx: &Context<'_>) {
@@ -87,13 +100,22 @@ impl Action {
         }
     }
 
-    pub(crate) fn shortcut_texts(&self, ui: &Ui) -> Vec<String> {
-        self.shortcuts.iter().flatten().map(|shortcut| ui.ctx().format_shortcut(shortcut)).collect()
+    pub(crate) fn shortcuts(&self, keymap: &Keymap) -> Vec<KeyboardShortcut> {
+        keymap.shortcuts(self.name, &self.shortcuts)
+    }
+
+    pub(crate) fn shortcut_texts(&self, ui: &Ui, cx: &Context<'_>) -> Vec<String> {
+        self.shortcuts(&cx.session.keymap).iter().map(|shortcut| ui.ctx().format_shortcut(shortcut)).collect()
+    }
+
+    /// A tooltip for a control that does what this does, with the key after it.
+    pub(crate) fn tip(&self, ui: &Ui, cx: &Context<'_>, text: &str) -> String {
+        self.shortcut_texts(ui, cx).first().map_or_else(|| text.to_owned(), |shortcut| format!("{text} ({shortcut})"))
     }
 
     pub(crate) fn menu_item(&self, ui: &mut Ui, cx: &Context<'_>) {
         let is_on = self.is_on.is_some_and(|is_on| is_on(cx));
-        let shortcut = self.shortcut_texts(ui).into_iter().next().unwrap_or_default();
+        let shortcut = self.shortcut_texts(ui, cx).into_iter().next().unwrap_or_default();
         let icon = if is_on { icons::CHECK } else { self.icon };
         if ui.add_enabled_ui((self.is_enabled)(cx), |ui| menu_button(ui, icon, self.name, &shortcut)).inner {
             (self.run)(cx);
@@ -101,7 +123,7 @@ impl Action {
     }
 
     pub(crate) fn tool_button(&self, ui: &mut Ui, cx: &Context<'_>) {
-        let (shortcuts, is_on) = (self.shortcut_texts(ui), self.is_on.is_some_and(|is_on| is_on(cx)));
+        let (shortcuts, is_on) = (self.shortcut_texts(ui, cx), self.is_on.is_some_and(|is_on| is_on(cx)));
         let button = |ui: &mut Ui| icon_toggle(ui, self.icon, self.name, shortcuts.first().map(String::as_str), is_on);
         if ui.add_enabled_ui((self.is_enabled)(cx), button).inner.clicked() {
             (self.run)(cx);

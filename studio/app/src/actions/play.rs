@@ -1,4 +1,4 @@
-use egui::{Key, Modifiers};
+use egui::{Key, KeyboardShortcut, Modifiers};
 use loam_ui_assets::icons;
 
 use super::{Action, Menu, has_world};
@@ -48,10 +48,16 @@ pub(crate) const INSPECT: Action =
         .on_when(is_inspected)
         .while_typing_too();
 
-/// The action of a key that the game does not get. Modifiers are ignored, since the player may be holding one.
-pub(crate) fn action_of(key: Key) -> Option<&'static Action> {
-    let has_it = |action: &&Action| action.shortcuts.iter().flatten().any(|shortcut| shortcut.logical_key == key);
-    MENU.iter().flat_map(|group| group.iter().copied()).find(has_it)
+/// The action of a key that the game does not get. Further modifiers are ignored, since the player may be holding one.
+pub(crate) fn action_of(cx: &Context<'_>, held: Modifiers, key: Key) -> Option<&'static Action> {
+    let is_it = |shortcut: &KeyboardShortcut| shortcut.logical_key == key && held.contains(shortcut.modifiers);
+    let has_it = |action: &&Action| action.shortcuts(&cx.session.keymap).iter().any(is_it);
+    let is_inexact = |action: &&Action| action.shortcuts(&cx.session.keymap).iter().all(|it| it.modifiers != held);
+    MENU.iter()
+        .flat_map(|group| group.iter().copied())
+        .filter(has_it)
+        .filter(|it| (it.is_enabled)(cx))
+        .min_by_key(is_inexact)
 }
 
 fn is_playing(cx: &Context<'_>) -> bool {

@@ -21,11 +21,13 @@ pub(crate) fn handle_shortcuts(ui: &Ui, cx: &Context<'_>, is_typing: bool) {
     let is_meant = |backlog: &Backlog| frame <= backlog.frame + 1 && !ui.input(|input| input.pointer.any_pressed());
     let backlog = ui.data_mut(|data| data.remove_temp::<Backlog>(id)).filter(is_meant);
     let mut actions = backlog.unwrap_or_default().actions;
-    for (modifiers, key, is_repeat) in ui.input(|input| Vec::from_iter(input.events.iter().filter_map(key_press))) {
-        let is_it = |known: &KeyboardShortcut| known.logical_key == key && modifiers.matches_exact(known.modifiers);
+    let keymap = &cx.session.keymap;
+    for (pressed, is_repeat) in ui.input(|input| Vec::from_iter(input.events.iter().filter_map(key_press))) {
         // A key that is held down must not go on working after it is let go.
-        if !is_repeat || actions.is_empty() {
-            actions.extend(all().find(|action| action.shortcuts.iter().flatten().any(is_it)));
+        if (!is_repeat || actions.is_empty()) && !(is_typing && is_for_text(pressed)) {
+            let bound = all().filter(|action| action.shortcuts(keymap).contains(&pressed));
+            actions
+                .extend(bound.min_by_key(|action| (!(action.is_enabled)(cx), !keymap.own.contains_key(action.name))));
         }
     }
     actions.retain(|action| action.works_while_typing || !is_typing);
@@ -36,13 +38,23 @@ pub(crate) fn handle_shortcuts(ui: &Ui, cx: &Context<'_>, is_typing: bool) {
     }
 }
 
-fn key_press(event: &Event) -> Option<(Modifiers, Key, bool)> {
-    match event {
-        Event::Key { key, modifiers, pressed: true, repeat, .. } => Some((*modifiers, *key, *repeat)),
+/// What was pressed, in the form that shortcuts are declared in, and whether it is a repeat.
+pub(crate) fn key_press(event: &Event) -> Option<(KeyboardShortcut, bool)> {
+    let (held, key, is_repeat) = match event {
+        Event::Key { key, modifiers, pressed: true, repeat, .. } => (*modifiers, *key, *repeat),
         // The system turns the clipboard's keys into events of their own.
-        Event::Copy => Some((Modifiers::COMMAND, Key::C, false)),
-        Event::Cut => Some((Modifiers::COMMAND, Key::X, false)),
-        Event::Paste(_) => Some((Modifiers::COMMAND, Key::V, false)),
-        _ => None,
-    }
+        Event::Copy => (Modifiers::COMMAND, Key::C, false),
+        Event::Cut => (Modifiers::COMMAND, Key::X, false),
+        Event::Paste(_) => (Modifiers::COMMAND, Key::V, false),
+        _ => return None,
+    };
+    // Some layouts need Shift to type these.
+    let shift = held.shift && !matches!(key, Key::Plus | Key::Equals | Key::Slash);
+    let modifiers = Modifiers { command: held.command || held.ctrl, shift, alt: held.alt, ..Modifiers::NONE };
+    Some((KeyboardShortcut::new(modifiers, key), is_repeat))
+}
+
+/// Whether a text field has a use for it.
+fn is_for_text(KeyboardShortcut { modifiers, logical_key }: KeyboardShortcut) -> bool {
+    !modifiers.command && !modifiers.alt && !(Key::F1..=Key::F35).contains(&logical_key)
 }

@@ -20,6 +20,8 @@ pub(super) const WINDOW_MENU: Menu = &[
         &Action::new("History", icons::CLOCK_COUNTER_CLOCKWISE, |cx| cx.request(ViewRequest::ShowTab(Tab::History))),
         &Action::new("Imports", icons::DOWNLOAD_SIMPLE, |cx| cx.request(ViewRequest::ShowTab(Tab::Imports))),
     ],
+    super::habits::WORLD_TABS,
+    super::habits::INTERFACE_SIZE,
     &[&Action::new("Reset layout", icons::LAYOUT, |cx| cx.request(ViewRequest::ResetLayout))],
 ];
 

@@ -4,7 +4,7 @@ use egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Sense, Ui};
 use loam_edit::SaveState;
 use loam_ui_assets::{Severity, Tokens, banner, empty_state, icon_button, icons};
 
-use crate::actions::{self, edit, play};
+use crate::actions::{self, Menu, edit, habits, play, tools};
 use crate::looks::{counted, play_color};
 use crate::preferences::Tab;
 use crate::session::{Context, Edit, Play, ShellRequest, ViewRequest};
@@ -15,12 +15,13 @@ pub(super) fn show_menu_bar(ui: &mut Ui, cx: &Context<'_>) {
         egui::MenuBar::new().ui(ui, |ui| {
             ui.spacing_mut().button_padding.x = Tokens::SPACE;
             ui.spacing_mut().item_spacing.x = 0.0;
-            for (title, menu) in actions::MENUS {
-                ui.menu_button(title, |ui| actions::show_menu(ui, menu, cx));
+            for &(title, menu) in actions::MENUS {
+                ui.menu_button(title, |ui| show_menu(ui, cx, title, menu));
             }
             ui.add_space(Tokens::SPACE_LARGE);
             edit::UNDO.tool_button(ui, cx);
             edit::REDO.tool_button(ui, cx);
+            habits::PALETTE.tool_button(ui, cx);
             show_play_buttons(ui, cx, middle);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let path = cx.session.project.path();
@@ -104,6 +105,17 @@ pub(super) fn show_save_failure(ui: &mut Ui, cx: &Context<'_>) {
 pub(super) fn show_loading(ui: &mut Ui, world: &str) {
     egui::CentralPanel::default().show_inside(ui, |ui| {
         empty_state(ui, icons::GLOBE_HEMISPHERE_WEST, &format!("Opening {world}"), "Reading its entities…");
+    });
+}
+
+/// One that is taller than the window scrolls.
+fn show_menu(ui: &mut Ui, cx: &Context<'_>, title: &str, menu: Menu) {
+    let room = ui.ctx().content_rect().height() - 56.0;
+    egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+        actions::show_menu(ui, menu, cx);
+        if title == tools::TITLE {
+            tools::show_scripts(ui, cx);
+        }
     });
 }
 

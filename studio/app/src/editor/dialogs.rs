@@ -5,6 +5,8 @@ use loam_edit::commands;
 use loam_ui_assets::{Tokens, banner, strong};
 
 use super::keep_dialog::KeepDialog;
+use super::palette::Palette;
+use super::preferences_dialog::PreferencesDialog;
 use crate::actions::{self, assets};
 use crate::question::{Answer, ask};
 use crate::session::{Confirmation, Context, DraggedAssets, DraggedEntities, Line};
@@ -13,7 +15,8 @@ use crate::session::{Confirmation, Context, DraggedAssets, DraggedEntities, Line
 pub(super) struct Dialogs {
     pub(super) confirmation: Option<Confirmation>,
     pub(super) shows_shortcuts: bool,
-    pub(super) shows_preferences: bool,
+    pub(super) preferences: Option<PreferencesDialog>,
+    pub(super) palette: Palette,
     keep: KeepDialog,
     /// With the time at which it goes.
     alert: Option<(Line, f64)>,
@@ -43,7 +46,8 @@ impl Dialogs {
         self.show_alert(ui, cx, now);
         show_dragged(ui, cx);
         self.keep.show(ui, cx);
-        self.shows_preferences = self.shows_preferences && super::preferences_dialog::show(ui, cx);
+        self.preferences.take_if(|dialog| !dialog.show(ui, cx));
+        self.palette.show(ui, cx);
         if self.shows_shortcuts {
             self.shows_shortcuts =
                 !Modal::new(Id::new("shortcuts")).show(ui.ctx(), |ui| show_shortcuts(ui, cx)).should_close();
@@ -109,7 +113,7 @@ fn show_shortcuts(ui: &mut Ui, cx: &Context<'_>) {
             }
         });
     };
-    let keys = actions::all().map(|action| (action.name, action.shortcut_texts(ui).join(" or ")));
+    let keys = actions::all().map(|action| (action.name, action.shortcut_texts(ui, cx).join(" or ")));
     let keys = Vec::from_iter(keys.filter(|(_, keys)| !keys.is_empty()));
     ui.set_width(740.0);
     let height = ui.ctx().content_rect().height() - 140.0;

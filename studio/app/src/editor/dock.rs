@@ -164,7 +164,10 @@ impl TabViewer for Viewer<'_> {
         let (cx, panels) = (self.cx, &mut *self.panels);
         match *tab {
             Tab::Entities => panels.entities.show(ui, cx),
-            Tab::Viewport => panels.viewport.show(ui, cx),
+            Tab::Viewport => {
+                super::world_tabs::show(ui, cx);
+                panels.viewport.show(ui, cx);
+            }
             Tab::Properties => panels.properties.show(ui, cx),
             Tab::Assets => panels.assets.show(ui, cx),
             Tab::Console => panels.console.show(ui, cx),

@@ -4,9 +4,12 @@ mod bars;
 mod dialogs;
 mod dock;
 mod keep_dialog;
+mod palette;
 mod playing;
 mod preferences_dialog;
+mod tool_page;
 mod view_state;
+mod world_tabs;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -53,7 +56,10 @@ impl Editor {
         let mut session = Session::new(project, preferences.tools, Arc::new(move || ctx.request_repaint()));
         session.import(ImportRequest::SetConverters(preferences.converters.clone()));
         session.folder = view_state.folder().filter(|key| session.project.assets().get(*key).is_some());
-        Self { session, panels, dock, dialogs: Dialogs::default(), view_state, postponed: None }
+        session.keymap = preferences.keymap.clone();
+        let mut dialogs = Dialogs::default();
+        dialogs.palette.recent.clone_from(&preferences.recent_choices);
+        Self { session, panels, dock, dialogs, view_state, postponed: None }
     }
 
     pub(crate) fn screen_position(&self, point: glam::Vec3) -> Option<egui::Pos2> {
@@ -62,6 +68,12 @@ impl Editor {
 
     /// Takes in the results of background work. It runs even while the window is hidden.
     pub(crate) fn poll(&mut self, ctx: &egui::Context) {
+        if self.session.has_tool_to_start() {
+            self.panels.scripts.store_drafts(&mut self.session.project);
+        }
+        if self.session.poll_tool() {
+            return;
+        }
         if self.session.loading_world().is_none()
             && let Some(due) = self.session.poll(Instant::now())
         {
@@ -72,6 +84,10 @@ impl Editor {
 
     /// Draws one frame, and returns what only the window can do.
     pub(crate) fn show(&mut self, ui: &mut Ui) -> Vec<ShellRequest> {
+        if let Some(tool) = &self.session.running_tool {
+            tool_page::show(ui, tool, &self.session.log);
+            return Vec::new();
+        }
         if let Some(world) = self.session.loading_world() {
             bars::show_loading(ui, &world);
             return Vec::new();
@@ -113,6 +129,12 @@ impl Editor {
 
     /// Stores what is not an edit but should be there next time: drafts, the view, the layout and the tools.
     pub(crate) fn remember(&mut self, preferences: &mut Preferences) {
+        if self.session.running_tool.is_some() {
+            return;
+        }
+        self.session.world_tabs.store(&mut self.session.project);
+        preferences.keymap.clone_from(&self.session.keymap);
+        preferences.recent_choices.clone_from(&self.dialogs.palette.recent);
         self.panels.scripts.store_drafts(&mut self.session.project);
         self.view_state.assets = self.panels.assets.layout;
         self.view_state.store(&mut self.session, self.dock.scripts(), &self.panels.viewport.cameras);
@@ -178,7 +200,10 @@ impl Editor {
             ViewRequest::Camera(request) => self.panels.viewport.aim(request, &mut self.session),
             ViewRequest::CopyText(text) => ctx.copy_text(text),
             ViewRequest::Confirm(confirmation) => self.dialogs.confirmation = Some(*confirmation),
-            ViewRequest::ShowPreferences => self.dialogs.shows_preferences = true,
+            ViewRequest::ShowPreferences => self.dialogs.preferences = Some(Default::default()),
+            ViewRequest::ShowPalette => self.dialogs.palette.open(),
+            ViewRequest::TurnWorldTabs(by) => self.session.turn_world_tabs(by),
+            ViewRequest::CloseWorldTab(world) => self.session.close_world_tab(world),
             ViewRequest::ShowShortcuts => self.dialogs.shows_shortcuts = true,
             // What is being typed belongs to the project before Play, and to the game before Stop.
             ViewRequest::Play { .. } | ViewRequest::Stop if ctx.egui_wants_keyboard_input() => {

@@ -14,7 +14,7 @@ pub(super) struct Loading {
 }
 
 /// A world that loads within this time shows without a page that says it is loading.
-const UNNOTICED_WAIT: Duration = Duration::from_millis(100);
+pub(super) const UNNOTICED_WAIT: Duration = Duration::from_millis(100);
 
 impl Session {
     /// The path of the world that is being read. Nothing may be edited meanwhile.
@@ -28,6 +28,8 @@ impl Session {
             || self.imports.is_running()
             || self.stage.is_loading()
             || is_starting
+            || self.next_tool.is_some()
+            || self.running_tool.is_some()
             || !self.exports.is_empty()
     }
 

@@ -10,7 +10,9 @@ mod log;
 mod play;
 mod problems;
 mod request;
+mod running_tool;
 mod showing;
+mod world_tabs;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -27,7 +29,9 @@ pub(crate) use imports::{ImportReport, ImportRequest, Remedy};
 pub(crate) use log::{Line, Log};
 pub(crate) use play::{Offer, OfferedChange, Play, PlayRequest};
 pub(crate) use request::{Confirmation, Edit, Request, ShellRequest, Travel, ViewRequest};
+pub(crate) use running_tool::RunningTool;
 
+use crate::keymap::Keymap;
 use crate::preferences::Tools;
 use crate::stage::Stage;
 use crate::thumbnails::Thumbnails;
@@ -39,6 +43,12 @@ pub(crate) struct Session {
     pub(crate) waiting: derived::Waiting,
     pub(crate) log: Log,
     pub(crate) tools: Tools,
+    pub(crate) keymap: Keymap,
+    pub(crate) world_tabs: world_tabs::WorldTabs,
+    /// While there is one, `project` only stands in for the one that it has.
+    pub(crate) running_tool: Option<RunningTool>,
+    /// The tool to start once this frame's requests have been carried out.
+    next_tool: Option<Key>,
     /// When there are any, Properties and the Edit menu are about these instead of the selected entities.
     pub(crate) selected_assets: Vec<Key>,
     /// The folder that the Assets panel shows.
@@ -87,9 +97,13 @@ impl Session {
             stage: Stage::new(project.assets().clone(), waker.clone()),
             thumbnails: Thumbnails::default(),
             waiting: derived::Waiting::default(),
+            world_tabs: world_tabs::WorldTabs::restore(&project),
             project,
             log,
             tools,
+            keymap: Keymap::default(),
+            running_tool: None,
+            next_tool: None,
             selected_assets: Vec::new(),
             folder: None,
             copied_entities: None,
@@ -168,13 +182,15 @@ impl Session {
                 self.report(result);
             }
             Edit::Select(selection) => {
-                self.project.select(selection);
+                self.project.select(self.world_tabs.resume(selection, self.project.selection()));
                 self.select_assets(Vec::new());
             }
             Edit::SelectAssets(assets) => self.select_assets(assets),
             Edit::ShowFolder(folder) => self.folder = folder,
             Edit::Isolate(is_on) => self.isolate(is_on),
             Edit::SetTools(tools) => self.tools = tools,
+            Edit::SetKeymap(keymap) => self.keymap = keymap,
+            Edit::RunTool(script) => self.next_tool = Some(script),
             Edit::CopyEntities(snippet) => self.copied_entities = Some(snippet),
             Edit::CopyComponent(class, values) => self.copied_component = Some((class, values)),
             Edit::Import(request) => self.import(request),

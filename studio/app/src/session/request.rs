@@ -7,6 +7,7 @@ use loam_edit::{Command, Selection};
 use loam_scene::{ClassId, Key, Record, Snippet};
 
 use super::{ImportRequest, Line, PlayRequest};
+use crate::keymap::Keymap;
 use crate::preferences::{Tab, Tools};
 
 pub(crate) enum Request {
@@ -31,6 +32,9 @@ pub(crate) enum Edit {
     /// Show only the selection, or everything again.
     Isolate(bool),
     SetTools(Tools),
+    SetKeymap(Keymap),
+    /// Run this edit script of the project.
+    RunTool(Key),
     CopyEntities(Arc<Snippet>),
     CopyComponent(ClassId, Record),
     Import(ImportRequest),
@@ -63,6 +67,10 @@ pub(crate) enum ViewRequest {
     Confirm(Box<Confirmation>),
     ShowShortcuts,
     ShowPreferences,
+    ShowPalette,
+    /// Go so many world tabs to the right.
+    TurnWorldTabs(isize),
+    CloseWorldTab(Key),
     /// Start the game, perhaps through the editor's camera, or resume it.
     Play {
         from_here: bool,

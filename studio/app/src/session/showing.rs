@@ -16,6 +16,7 @@ impl Session {
         let assets = self.project.assets().clone();
         if !changes.assets.is_empty() {
             self.note_asset_changes(&changes.assets);
+            self.close_missing_world_tabs();
         }
         if self.play.is_none() && (self.revision == 0 || !changes.assets.is_empty()) {
             self.select_start_world_if_none();
@@ -35,6 +36,9 @@ impl Session {
             }
             self.show(&changes);
             self.problems.follow(&assets, self.shown.world(), &changes);
+        }
+        if self.play.is_none() && self.shown.world() == self.project.selection().world() {
+            self.world_tabs.follow(&self.shown);
         }
         if matches!(self.project.save_state(), SaveState::Saved) && self.project.gesture().is_none() {
             self.saved_revision = self.edit_revision;

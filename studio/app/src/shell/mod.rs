@@ -14,7 +14,7 @@ use loam_scene::AssetKind;
 pub(crate) use window::{check_display, open_window};
 
 use crate::editor::Editor;
-use crate::preferences::Preferences;
+use crate::preferences::{INTERFACE_PERCENTS, Preferences};
 use crate::question::{Answer, ask};
 use crate::session::{ImportRequest, Play, ShellRequest};
 use crate::templates;
@@ -81,6 +81,7 @@ impl Studio {
 
     fn with_preferences(ctx: &egui::Context, preferences: Preferences, gpu: Option<RenderState>) -> Self {
         loam_ui_assets::install(ctx);
+        ctx.options_mut(|options| options.zoom_with_keyboard = false);
         let (export_directory, editor, error, risky_request, postponed, remember_at) = Default::default();
         Self {
             preferences,
@@ -227,6 +228,9 @@ impl Studio {
                 "Your latest edits could not be written to the file. To keep them, cancel, then retry or save a copy.",
             );
         }
+        if session.running_tool.is_some() {
+            return Some("A tool is still running, and will be cancelled.");
+        }
         if session.offer.is_some() || session.play.as_ref().is_some_and(Play::has_hand_changes) {
             return Some(
                 "The changes that you made while playing will be lost. To keep them, cancel and stop the game.",
@@ -252,6 +256,7 @@ impl Studio {
     }
 
     fn close_project(&mut self, ctx: &egui::Context) {
+        self.editor.iter_mut().for_each(|editor| editor.session.stop_tool());
         self.remember(ctx);
         self.editor = None;
         ctx.send_viewport_cmd(ViewportCommand::Title("Loam".to_owned()));
@@ -274,6 +279,8 @@ impl eframe::App for Studio {
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         let tools = self.editor.as_ref().map_or(self.preferences.tools, |editor| editor.session.tools);
         ctx.set_theme(if tools.light_theme { egui::Theme::Light } else { egui::Theme::Dark });
+        let [smallest, .., largest] = INTERFACE_PERCENTS;
+        ctx.set_zoom_factor(f32::from(tools.interface_percent.clamp(smallest, largest)) / 100.0);
         self.editor.iter_mut().for_each(|editor| editor.poll(ctx));
     }
 
@@ -288,6 +295,7 @@ impl eframe::App for Studio {
     }
 
     fn on_exit(&mut self) {
+        self.editor.iter_mut().for_each(|editor| editor.session.stop_tool());
         self.store();
         self.editor = None;
     }

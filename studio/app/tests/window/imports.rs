@@ -104,7 +104,7 @@ fn several_models_take_a_setting_as_one_step() {
 fn a_converter_is_set_up_in_the_preferences_and_is_there_next_time() {
     let mut window = Window::with(&[], "");
     window.press(Modifiers::COMMAND, Key::Comma);
-    window.click(&["Add ImageMagick"]);
+    window.click(&["Page: Converters", "Add ImageMagick"]);
     window.fill_in("Command", "cp {input}");
     assert!(window.shows("needs {input} and {output}"));
     window.fill_in("Command", "cp {input} {output}");

@@ -73,6 +73,13 @@ impl Project {
         Ok(completed.inspect_err(|_| drop(std::fs::remove_file(path)))?)
     }
 
+    /// Takes the project out, for another thread to edit. Until it is put back, what is left has the same assets, no
+    /// history, and refuses edits.
+    pub fn lend(&mut self) -> Self {
+        let stand_in = Self::stand_in(&self.path, self.assets.clone());
+        std::mem::replace(self, stand_in)
+    }
+
     /// Makes the present state the one that undo cannot go back past.
     pub fn forget_history(&mut self) {
         if let Some(oldest) = self.history.trim(0, 0) {
@@ -89,12 +96,20 @@ impl Project {
     fn with_writer(path: &Path, mud: Option<Mud>) -> Result<Self> {
         let assets = Arc::new(Assets::open(path, mud.is_none())?);
         let (history, checkpoint_time) = assets.read(|reader| Ok((reader.history()?, reader.checkpoint_time()?)))?;
-        Ok(Self {
+        let mut project = Self::stand_in(path, assets);
+        (project.writer, project.history) = (mud.map(Writer::start), History::from_stored(history));
+        (project.checkpoint_time, project.is_stand_in) = (checkpoint_time, false);
+        Ok(project)
+    }
+
+    fn stand_in(path: &Path, assets: Arc<Assets>) -> Self {
+        Self {
             path: path.to_owned(),
             assets,
-            writer: mud.map(Writer::start),
-            history: History::from_stored(history),
-            checkpoint_time,
+            is_stand_in: true,
+            writer: None,
+            history: History::default(),
+            checkpoint_time: None,
             selection: Default::default(),
             journal: Default::default(),
             changes: Default::default(),
@@ -102,12 +117,14 @@ impl Project {
             ended_gesture: None,
             locals: Default::default(),
             mirrors: Default::default(),
-        })
+        }
     }
 }
 
 impl Drop for Project {
     fn drop(&mut self) {
-        self.assets.close();
+        if !self.is_stand_in {
+            self.assets.close();
+        }
     }
 }

@@ -20,6 +20,8 @@ use crate::{Asset, Assets, ChangeSet, History, Result, Selection};
 pub struct Project {
     path: PathBuf,
     pub(crate) assets: Arc<Assets>,
+    /// See [`Project::lend`].
+    is_stand_in: bool,
     /// `None` if the project is open for reading only.
     writer: Option<Writer>,
     history: History,

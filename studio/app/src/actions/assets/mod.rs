@@ -66,6 +66,9 @@ pub(crate) fn show_menu(ui: &mut egui::Ui, cx: &Context<'_>, key: Key) {
     if cx.open.is_some() && is_placeable(cx, key) && menu_button(ui, icons::PLUS, "Add to the world", "") {
         add_to_world(cx, key);
     }
+    if super::tools::title(cx, key).is_some() && menu_button(ui, super::tools::ICON, "Run", "") {
+        cx.request(Edit::RunTool(key));
+    }
     let opening = match asset.kind {
         AssetKind::Folder | AssetKind::World | AssetKind::Script | AssetKind::Source => Some("Open"),
         AssetKind::Model => Some("Show its parts"),

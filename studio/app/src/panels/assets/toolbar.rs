@@ -14,7 +14,7 @@ use crate::session::{Context, Edit};
 pub(super) fn show(ui: &mut Ui, cx: &Context<'_>, filter: &mut Filter, layout: &mut AssetLayout) {
     toolbar(ui, Layout::left_to_right, |ui| {
         let import = ui.button(format!("{}  Import", icons::DOWNLOAD_SIMPLE));
-        if import.on_hover_text("Models, scripts, images and sounds (Ctrl+I)").clicked() {
+        if import.on_hover_text(file::IMPORT.tip(ui, cx, "Models, scripts, images and sounds")).clicked() {
             file::IMPORT.trigger(cx);
         }
         let add = icon_button(ui, icons::PLUS, "Add an asset", None);

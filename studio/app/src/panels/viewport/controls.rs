@@ -22,7 +22,7 @@ fn show_edit_controls(ui: &mut Ui, cx: &Context<'_>) {
     }
     let space = if cx.session.tools.local_space { "Local" } else { "World" };
     let space = egui::Button::new(space).min_size(vec2(54.0, 0.0));
-    if ui.add(space).on_hover_text("Whose axes the gizmo follows (X)").clicked() {
+    if ui.add(space).on_hover_text(view::LOCAL_SPACE.tip(ui, cx, "Whose axes the gizmo follows")).clicked() {
         view::LOCAL_SPACE.trigger(cx);
     }
     view::SNAP.tool_button(ui, cx);

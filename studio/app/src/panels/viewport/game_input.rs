@@ -106,7 +106,9 @@ impl GameInput {
         }
         for event in typed {
             let (key, place, is_down) = match event {
-                Event::Key { key, physical_key, pressed, repeat, .. } if !repeat || play::action_of(key).is_none() => {
+                Event::Key { key, physical_key, pressed, repeat, .. }
+                    if !repeat || play::action_of(cx, modifiers, key).is_none() =>
+                {
                     (key, physical_key.unwrap_or(key), pressed)
                 }
                 // The system turns these presses into events of their own.
@@ -116,7 +118,7 @@ impl GameInput {
                 _ => continue,
             };
             self.is_freed |= key == Key::Escape && is_down && play.wants_pointer_locked;
-            match play::action_of(key) {
+            match play::action_of(cx, modifiers, key) {
                 Some(action) if is_down => action.trigger(cx),
                 Some(_) => {}
                 None => events.extend(control_of_key(place).map(|name| switch(name, is_down))),

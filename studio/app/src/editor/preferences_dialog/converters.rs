@@ -1,10 +1,8 @@
-//! The user's own preferences, which no project can change.
+//! The programs that turn files into ones that Loam reads.
 
-use egui::{Align, Frame, Id, Layout, Modal, RichText, ScrollArea, Ui};
+use egui::{Align, Frame, Layout, RichText, ScrollArea, Ui};
 use loam_edit::{Converter, Converters};
-use loam_ui_assets::{
-    NumberEvent, NumberField, Severity, TextField, Tokens, icon_button, icons, primary_button, strong,
-};
+use loam_ui_assets::{NumberEvent, NumberField, Severity, TextField, Tokens, icon_button, icons};
 
 use crate::session::{Context, ImportRequest};
 
@@ -26,37 +24,25 @@ const EXPLANATION: &str = "A converter turns files that Loam does not read into 
     each save. In a command, {input} and {output} stand for the two files; no shell is involved. Converters are kept in \
     your preferences, and never in a project.";
 
-/// Tells whether it stays open. Each change holds at once.
-pub(super) fn show(ui: &Ui, cx: &Context<'_>) -> bool {
+pub(super) fn show(ui: &mut Ui, cx: &Context<'_>) {
     let mut converters = cx.session.imports.converters.0.clone();
-    let (frame, dim) = (Frame::popup(ui.style()).inner_margin(Tokens::SPACE_LARGE), Tokens::of(ui.ctx()).text_dim);
-    let modal = Modal::new(Id::new("preferences")).frame(frame).show(ui.ctx(), |ui| {
-        ui.set_width(ui.ctx().content_rect().width().min(760.0) - 60.0);
-        ui.label(strong("Preferences").size(Tokens::TEXT_HEADING));
-        ui.add_space(Tokens::SPACE);
-        ui.label(strong("Converters"));
-        ui.label(RichText::new(EXPLANATION).color(dim));
-        ui.add_space(Tokens::SPACE);
-        let room = ui.ctx().content_rect().height() - 300.0;
-        ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
-            let mut numbers = 1..;
-            converters.retain_mut(|converter| ui.push_id(numbers.next(), |ui| show_converter(ui, converter)).inner);
-        });
-        ui.add_space(Tokens::SPACE);
-        ui.horizontal(|ui| {
-            for [name, from, to, command] in EXAMPLES.map(|example| example.map(str::to_owned)) {
-                if ui.button(format!("Add {name}")).clicked() {
-                    converters.push(Converter { from, to, command: as_installed(command), ..Converter::default() });
-                }
+    ui.label(RichText::new(EXPLANATION).color(Tokens::of(ui.ctx()).text_dim));
+    ui.add_space(Tokens::SPACE);
+    ui.horizontal(|ui| {
+        for [name, from, to, command] in EXAMPLES.map(|example| example.map(str::to_owned)) {
+            if ui.button(format!("Add {name}")).clicked() {
+                converters.push(Converter { from, to, command: as_installed(command), ..Converter::default() });
             }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| primary_button(ui, "Done").clicked()).inner
-        })
-        .inner
+        }
+    });
+    ui.add_space(Tokens::SPACE);
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let mut numbers = 1..;
+        converters.retain_mut(|converter| ui.push_id(numbers.next(), |ui| show_converter(ui, converter)).inner);
     });
     if converters != cx.session.imports.converters.0 {
         cx.request(ImportRequest::SetConverters(Converters(converters)));
     }
-    !(modal.inner || modal.should_close())
 }
 
 /// Before version 7, ImageMagick's program was `convert`. On Windows that is a disk tool.

@@ -1,0 +1,113 @@
+//! Finding what the palette offers. Entities and assets may be a million, so they are searched on another thread.
+
+use std::cmp::Reverse;
+
+use loam_edit::Assets;
+use loam_scene::{Key, Library};
+
+use super::fuzzy::Fuzzy;
+use crate::actions::{self, habits, tools};
+use crate::preferences::Choice;
+use crate::session::Context;
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Question {
+    pub(super) typed: String,
+    pub(super) world: Option<Key>,
+    pub(super) recent: Vec<Choice>,
+    pub(super) revision: u64,
+}
+
+pub(super) type Matches = Vec<(i32, Choice)>;
+
+/// What to type first, to find only one kind.
+const ACTIONS: char = '>';
+const ENTITIES: char = '@';
+const ASSETS: char = '#';
+
+/// Of entities, and of assets.
+const MOST_MATCHES: usize = 100;
+/// The cost of matching only with the help of a menu's title or a folder's name.
+const INDIRECT: i32 = 30;
+const RECENT: i32 = 40;
+
+impl Question {
+    /// The best first. `found` is from [`find_in_project`].
+    pub(super) fn choices(&self, cx: &Context<'_>, found: &[(i32, Choice)]) -> Vec<Choice> {
+        let mut matches = self.find_actions(cx);
+        matches.extend_from_slice(found);
+        if self.typed.trim().is_empty() {
+            matches.iter_mut().for_each(|(score, _)| *score = 0);
+        }
+        matches.sort_by_cached_key(|(score, choice)| Reverse(score + self.recency(choice)));
+        matches.into_iter().map(|(_, choice)| choice).collect()
+    }
+
+    fn recency(&self, choice: &Choice) -> i32 {
+        self.recent.iter().position(|recent| recent == choice).map_or(0, |age| RECENT - age as i32)
+    }
+
+    /// What was typed, unless it asks for another kind than this.
+    fn pattern(&self, kind: char) -> Option<Fuzzy> {
+        let typed = self.typed.trim_start();
+        let rest = typed.strip_prefix([ACTIONS, ENTITIES, ASSETS]);
+        (rest.is_none() || typed.starts_with(kind)).then(|| Fuzzy::new(rest.unwrap_or(typed)))
+    }
+
+    fn find_actions(&self, cx: &Context<'_>) -> Matches {
+        let Some(mut fuzzy) = self.pattern(ACTIONS) else { return Vec::new() };
+        let offered = actions::with_menus().filter(|(_, it)| (it.is_enabled)(cx) && it.name != habits::PALETTE.name);
+        let actions = offered.map(|(menu, it)| (menu, it.name.to_owned(), Choice::Action(it.name.to_owned())));
+        let tools = tools::all(cx).into_iter().map(|(title, key)| (tools::TITLE, title, Choice::Tool(key.bits())));
+        let scored = |(menu, name, choice): (&str, String, Choice)| {
+            Some((fuzzy.score(&name).or_else(|| Some(fuzzy.score(&format!("{menu} {name}"))? - INDIRECT))?, choice))
+        };
+        actions.chain(tools).filter_map(scored).collect()
+    }
+}
+
+pub(super) fn find_in_project(assets: &Assets, question: &Question) -> Matches {
+    let world = question.world.and_then(|key| assets.world(key).ok());
+    let recent = question.recent.iter().filter_map(|choice| match choice {
+        Choice::Asset(bits) | Choice::Entity(bits) => Key::from_bits(*bits),
+        _ => None,
+    });
+    let (recent, is_blank) = (Vec::from_iter(recent), question.typed.trim().is_empty());
+    let mut matches = Vec::new();
+    if let Some((mut fuzzy, world)) = question.pattern(ENTITIES).zip(world) {
+        let mut score = |name: &str| fuzzy.score(name);
+        let all = world.entities().take(if is_blank { 0 } else { usize::MAX });
+        let all = best(all.filter_map(|(key, entity)| Some((score(entity.name())?, key))).collect());
+        let recent = recent.iter().filter_map(|key| Some((score(world.entity(*key)?.name())?, *key)));
+        matches.extend(merged(all, recent).map(|(score, key)| (score, Choice::Entity(key.bits()))));
+    }
+    if let Some(mut fuzzy) = question.pattern(ASSETS) {
+        let mut scored = |key: Key| {
+            let by_name = fuzzy.score(&assets.info(key)?.name);
+            let score = by_name.or_else(|| Some(fuzzy.score(&assets.path(key))? - INDIRECT))?;
+            Some((score - if assets.owning_model(key).is_some() { INDIRECT } else { 0 }, key))
+        };
+        let all = if is_blank { Vec::new() } else { assets.descendants(None) };
+        let all = best(all.into_iter().filter_map(&mut scored).collect());
+        let recent = recent.iter().copied().filter_map(scored);
+        matches.extend(merged(all, recent).map(|(score, key)| (score, Choice::Asset(key.bits()))));
+    }
+    matches
+}
+
+fn best(mut found: Vec<(i32, Key)>) -> Vec<(i32, Key)> {
+    let rank = |&(score, key): &(i32, Key)| (Reverse(score), key);
+    if found.len() > MOST_MATCHES {
+        found.select_nth_unstable_by_key(MOST_MATCHES, rank);
+        found.truncate(MOST_MATCHES);
+    }
+    found.sort_unstable_by_key(rank);
+    found
+}
+
+/// What was chosen lately is offered even if it is not among the best.
+fn merged(mut best: Vec<(i32, Key)>, recent: impl Iterator<Item = (i32, Key)>) -> impl Iterator<Item = (i32, Key)> {
+    let missing = Vec::from_iter(recent.filter(|found| !best.contains(found)));
+    best.extend(missing);
+    best.into_iter()
+}

@@ -1,0 +1,125 @@
+//! Giving actions other keys.
+
+use egui::{Align, Button, Key, KeyboardShortcut, Label, Layout, RichText, Ui, WidgetInfo, WidgetType, vec2};
+use loam_ui_assets::{Severity, Tokens, VirtualList, icon_button, icons, search_field};
+
+use crate::actions::{self, Action};
+use crate::keymap::Keymap;
+use crate::looks::{Query, counted};
+use crate::session::{Context, Edit};
+
+#[derive(Default)]
+pub(super) struct ShortcutsPage {
+    search: String,
+    /// The action that gets the next key.
+    listening: Option<&'static str>,
+}
+
+struct Row {
+    menu: &'static str,
+    action: &'static Action,
+    keys: String,
+    /// Another action that has one of those keys.
+    rival: Option<(&'static Action, KeyboardShortcut)>,
+}
+
+impl ShortcutsPage {
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
+        let (tokens, mut keymap) = (Tokens::of(ui.ctx()), cx.session.keymap.clone());
+        self.listen(ui, &mut keymap);
+        let mut rows = rows(ui, cx);
+        let conflicts = rows.iter().filter(|row| row.rival.is_some()).count();
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui.add_enabled(!keymap.own.is_empty(), Button::new("Reset all")).clicked() {
+                    keymap.own.clear();
+                }
+                search_field(ui, &mut self.search, "Search actions and keys");
+            });
+        });
+        ui.label(match conflicts {
+            0 => RichText::new("Click a shortcut, then press the new keys. No two actions share a key.").weak(),
+            _ => RichText::new(format!(
+                "{} a key. Search for “conflict” to see them.",
+                counted(conflicts, "action shares", "actions share")
+            ))
+            .color(tokens.warning),
+        });
+        let query = Query::new(&self.search);
+        rows.retain(|Row { menu, action, keys, rival }| {
+            query.matches(&format!("{menu} {} {keys} {}", action.name, rival.map_or("", |_| "conflict")))
+        });
+        let height = Tokens::ROW_HEIGHT + Tokens::SPACE_SMALL;
+        VirtualList::new("shortcuts", rows.len()).row_height(height).show(ui, |ui, shown| {
+            for row in &rows[shown] {
+                let (size, layout) = (vec2(ui.available_width(), height), Layout::right_to_left(Align::Center));
+                ui.allocate_ui_with_layout(size, layout, |ui| {
+                    ui.set_min_height(height);
+                    ui.spacing_mut().item_spacing.x = Tokens::SPACE_SMALL;
+                    self.show_row(ui, row, &mut keymap);
+                });
+            }
+        });
+        if keymap != cx.session.keymap {
+            cx.request(Edit::SetKeymap(keymap));
+        }
+    }
+
+    /// Takes the next key before anything else sees it. Escape or a click leaves the shortcut as it was.
+    fn listen(&mut self, ui: &Ui, keymap: &mut Keymap) {
+        let Some(name) = self.listening else { return };
+        let presses = ui.input_mut(|input| {
+            Vec::from_iter(input.events.extract_if(.., |event| actions::key_press(event).is_some()))
+        });
+        let pressed = presses.first().and_then(actions::key_press).map(|(shortcut, _)| shortcut);
+        if let Some(shortcut) = pressed.filter(|shortcut| shortcut.logical_key != Key::Escape) {
+            keymap.own.insert(name.to_owned(), vec![shortcut]);
+        }
+        self.listening.take_if(|_| pressed.is_some() || ui.input(|input| input.pointer.any_pressed()));
+    }
+
+    fn show_row(&mut self, ui: &mut Ui, Row { menu, action, keys, rival }: &Row, keymap: &mut Keymap) {
+        let (tokens, name) = (Tokens::of(ui.ctx()), action.name);
+        let small_button = |ui: &mut Ui, is_enabled, icon, verb| {
+            ui.add_enabled_ui(is_enabled, |ui| icon_button(ui, icon, &format!("{verb} {name}"), None)).inner.clicked()
+        };
+        ui.add_space(Tokens::SPACE);
+        if small_button(ui, keymap.own.contains_key(name), icons::ARROW_COUNTER_CLOCKWISE, "Reset the shortcut of") {
+            keymap.own.remove(name);
+        }
+        if small_button(ui, !keys.is_empty(), icons::X, "Remove the shortcut of") {
+            keymap.own.insert(name.to_owned(), Vec::new());
+        }
+        let is_listening = self.listening == Some(name);
+        let text = if is_listening { "Press the keys…" } else { keys };
+        let button = ui.add_sized([170.0, Tokens::ROW_HEIGHT], Button::new(text).selected(is_listening).truncate());
+        button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Shortcut of {name}: {text}")));
+        if button.clicked() {
+            self.listening = Some(name);
+            button.surrender_focus();
+        }
+        if let Some((rival, shared)) = rival {
+            let text =
+                RichText::new(format!("{}  Also {}", Severity::Warning.icon(), rival.name)).color(tokens.warning);
+            if ui.button(text).on_hover_text(format!("Click to take the key from {}", rival.name)).clicked() {
+                let kept = rival.shortcuts(keymap).into_iter().filter(|shortcut| shortcut != shared).collect();
+                keymap.own.insert(rival.name.to_owned(), kept);
+            }
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.label(RichText::new(action.icon).size(Tokens::ICON_SIZE).color(tokens.text_dim));
+            ui.add(Label::new(name).truncate());
+            ui.add(Label::new(RichText::new(*menu).color(tokens.text_faint)).truncate());
+        });
+    }
+}
+
+fn rows(ui: &Ui, cx: &Context<'_>) -> Vec<Row> {
+    let bound = Vec::from_iter(actions::all().map(|action| (action, action.shortcuts(&cx.session.keymap))));
+    let row = |((menu, action), (_, own)): ((_, &'static Action), &(_, Vec<KeyboardShortcut>))| {
+        let mut others = bound.iter().filter(|(other, _)| other.name != action.name);
+        let rival = others.find_map(|(other, keys)| Some((*other, *keys.iter().find(|key| own.contains(key))?)));
+        Row { menu, action, keys: action.shortcut_texts(ui, cx).join(" or "), rival }
+    };
+    actions::with_menus().zip(&bound).map(row).collect()
+}

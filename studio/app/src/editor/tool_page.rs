@@ -1,0 +1,35 @@
+//! What the window shows while an edit script has the project.
+
+use egui::{CentralPanel, Label, ProgressBar, RichText, Ui};
+use loam_ui_assets::{Tokens, empty_state};
+
+use crate::actions::tools;
+use crate::session::{Log, RunningTool};
+
+const LINES_SHOWN: usize = 8;
+
+pub(super) fn show(ui: &mut Ui, tool: &RunningTool, log: &Log) {
+    let (tokens, (share, note)) = (Tokens::of(ui.ctx()), tool.progress.report());
+    ui.ctx().request_repaint_after_secs(0.1);
+    CentralPanel::default().show_inside(ui, |ui| {
+        let verb = if tool.progress.is_cancelled() { "Cancelling" } else { "Running" };
+        let hint = "Cancelling takes back what it has done since its last commit.";
+        empty_state(ui, tools::ICON, &format!("{verb} {}", tool.name), hint);
+        ui.vertical_centered(|ui| {
+            match share {
+                Some(share) => {
+                    ui.add(ProgressBar::new(share).fill(tokens.accent).desired_width(300.0).desired_height(6.0))
+                }
+                None => ui.spinner(),
+            };
+            ui.add(Label::new(note).truncate());
+            if ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+                tool.progress.cancel();
+            }
+            ui.add_space(Tokens::SPACE_LARGE);
+            for (line, _) in log.lines.iter().skip(tool.first_line.max(log.lines.len().saturating_sub(LINES_SHOWN))) {
+                ui.add(Label::new(RichText::new(&line.text).monospace().color(tokens.text_dim)).truncate());
+            }
+        });
+    });
+}
