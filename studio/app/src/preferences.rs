@@ -87,6 +87,7 @@ pub(crate) enum ToolKind {
     /// No tool: clicks select, and the gizmo moves things.
     #[default]
     Select,
+    Scatter,
 }
 
 /// Whose mouse buttons move the camera.

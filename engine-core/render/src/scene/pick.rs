@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use glam::{Affine3A, Vec2, Vec3};
+use loam_scene::draw::DrawId;
 use loam_scene::{Key, MeshData, StrokeKind};
 use wgpu::PrimitiveTopology;
 
@@ -55,6 +56,11 @@ impl DrawScene {
     /// The nearest triangle of any instance: somewhere to put things. What is being moved is usually what is outlined.
     pub fn surface(&self, ray: Ray, skip_outlined: bool) -> Option<SurfacePoint> {
         self.cast(ray, |id| !(skip_outlined && self.instances.is_outlined(id)))
+    }
+
+    /// As [`DrawScene::surface`], among the instances for which `accepts` holds, given each one's entity too.
+    pub fn surface_among(&self, ray: Ray, accepts: impl Fn(DrawId, Option<Key>) -> bool) -> Option<SurfacePoint> {
+        self.cast(ray, |id| accepts(DrawId(id), self.instances.entity(id)))
     }
 
     /// The entities with a triangle, line or point that touches the rectangle, hidden behind others or not, each once and in order.

@@ -13,9 +13,8 @@ use super::objects::{Object, userdata};
 use super::{ApiSection, function, method};
 use crate::vm::{Outcome, Vm};
 
-/// SplitMix64, written out so that a seed gives the same numbers in every version.
 #[derive(Clone)]
-pub(super) struct Random(Rc<RefCell<u64>>);
+pub(super) struct Random(Rc<RefCell<loam_scene::Random>>);
 
 userdata!(Random, "a random generator");
 
@@ -49,7 +48,7 @@ pub(super) static MATHS: ApiSection = ApiSection {
         function(
             "Math.Random(seed: number): Random",
             "A generator of its own, which gives the same numbers for the same seed.",
-            |call| call.give(Random(Rc::new(call.arg::<f64>(0)?.to_bits().into()))),
+            |call| call.give(Random(Rc::new(loam_scene::Random(call.arg::<f64>(0)?.to_bits()).into()))),
         ),
     ],
 };
@@ -130,9 +129,5 @@ fn blend(call: &Call<'_>, share: f64) -> Outcome<LuaValue> {
 
 fn fraction(call: &Call<'_>) -> Outcome<f64> {
     let Random(state) = call.this()?;
-    state.replace_with(|state| state.wrapping_add(0x9e37_79b9_7f4a_7c15));
-    let bits = *state.borrow();
-    let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    Ok(((bits ^ (bits >> 31)) >> 11) as f64 / (1u64 << 53) as f64)
+    Ok(state.borrow_mut().fraction())
 }

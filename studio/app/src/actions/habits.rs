@@ -5,13 +5,18 @@ use loam_ui_assets::icons;
 
 use super::view::change;
 use super::{Action, CTRL_SHIFT};
-use crate::preferences::INTERFACE_PERCENTS;
+use crate::preferences::{INTERFACE_PERCENTS, ToolKind};
 use crate::session::{Context, ViewRequest};
 
 pub(crate) const PALETTE: Action =
     Action::new("Command palette…", icons::MAGNIFYING_GLASS, |cx| cx.request(ViewRequest::ShowPalette))
         .key(CTRL_SHIFT, Key::P)
         .while_typing_too();
+
+pub(super) const SCATTER: Action =
+    Action::new("Scatter", icons::TREE_EVERGREEN, |cx| change(cx, |tools| tools.in_hand = ToolKind::Scatter))
+        .key(Modifiers::NONE, Key::K)
+        .on_when(|cx| cx.session.tools.in_hand == ToolKind::Scatter);
 
 pub(super) const WORLD_TABS: &[&Action] = &[
     &Action::new("Next world", icons::CARET_RIGHT, |cx| cx.request(ViewRequest::TurnWorldTabs(1)))

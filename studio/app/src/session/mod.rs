@@ -165,6 +165,10 @@ impl Session {
                 let result = self.project.preview(*self.drag.get_or_insert_with(GestureId::unique), command);
                 self.report(result);
             }
+            Edit::Stroke(command) => {
+                let result = self.project.extend_preview(*self.drag.get_or_insert_with(GestureId::unique), command);
+                self.report(result);
+            }
             Edit::CancelDrag => {
                 self.project.cancel_gesture();
                 self.imports.cancel_drag();

@@ -21,6 +21,8 @@ pub(crate) enum Edit {
     Run(Command),
     /// Shown at once, replaced by the next, and made one step when the mouse button is released.
     Drag(Command),
+    /// As `Drag`, but added to what the drag has done so far.
+    Stroke(Command),
     CancelDrag,
     /// Undo or redo until this many steps are applied.
     Travel(usize),

@@ -19,6 +19,7 @@ mod posing;
 mod previews;
 mod problems;
 mod properties;
+mod scatter;
 mod scripts;
 mod seeing;
 mod selecting;

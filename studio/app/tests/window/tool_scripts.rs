@@ -10,7 +10,8 @@ fn the_template_lines_up_the_selection_as_one_step() {
     window.click(&["Tools", "New tool"]);
     window.press(Modifiers::NONE, Key::Escape);
     window.select(&["A", "B"]);
-    window.click(&["Tools", "Line up", "Console tab"]);
+    choose(&mut window, ">line up");
+    window.click(&["Console tab"]);
     assert_eq!(window.entity("B").local().position, Vec3::X * 3.0);
     assert_eq!(window.steps(), ["New tool", "Line up"]);
     assert!(window.shows("Lined up 2 in Main"));

@@ -65,14 +65,23 @@ impl Project {
 
     /// Shows a drag in memory. Each call starts again from how things were before the drag.
     pub fn preview(&mut self, id: GestureId, command: Command) -> Result<()> {
+        self.go_on_with_gesture(id, command, true)
+    }
+
+    /// As [`Project::preview`], but each call adds to those before it, as the dabs of a brush do.
+    pub fn extend_preview(&mut self, id: GestureId, command: Command) -> Result<()> {
+        self.go_on_with_gesture(id, command, false)
+    }
+
+    fn go_on_with_gesture(&mut self, id: GestureId, command: Command, starts_again: bool) -> Result<()> {
         if self.ended_gesture == Some(id) {
             return Ok(());
         }
         let mirrored = self.mirrors.applied_count();
-        if self.gesture.as_ref().is_some_and(|gesture| gesture.id == id) {
-            self.abandon_step();
-        } else {
+        if self.gesture() != Some(id) {
             self.commit_gesture();
+        } else if starts_again {
+            self.abandon_step();
         }
         self.gesture = Some(Gesture { id, label: command.label });
         let result = self.apply(command.action);

@@ -1,5 +1,7 @@
 //! Tools that take over the pointer in the viewport. One is in hand at a time, and each keeps its own state.
 
+mod scatter;
+
 use std::collections::BTreeMap;
 
 use egui::{Response, Ui};
@@ -32,6 +34,7 @@ impl ToolKind {
     fn make(self) -> Option<Box<dyn Tool>> {
         match self {
             Self::Select => None,
+            Self::Scatter => Some(Box::<scatter::ScatterTool>::default()),
         }
     }
 }
