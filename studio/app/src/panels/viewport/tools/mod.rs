@@ -51,7 +51,10 @@ impl Toolbox {
             }
         }
         let Some(tool) = self.in_hand() else { return };
-        let is_idle = !tool.is_busy() && !ui.ctx().egui_wants_keyboard_input() && !egui::Popup::is_any_open(ui.ctx());
+        let is_idle = !tool.is_busy()
+            && !ui.ctx().egui_wants_keyboard_input()
+            && !egui::Popup::is_any_open(ui.ctx())
+            && ui.memory(|memory| memory.top_modal_layer().is_none());
         if is_idle && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             crate::actions::view::change(cx, |tools| tools.in_hand = ToolKind::Select);
         }
