@@ -12,7 +12,8 @@ impl Editor {
         } else {
             self.catch_up();
             let needs_camera = from_here || self.session.stage.preview.camera().is_none();
-            self.session.start_playing(needs_camera.then(|| self.panels.viewport.point_of_view()));
+            let camera = needs_camera.then(|| self.panels.viewport.point_of_view(&self.session));
+            self.session.start_playing(camera);
         }
         self.dock.show_tab(Tab::Viewport);
         self.panels.viewport.give_game_attention();

@@ -67,6 +67,25 @@ fn in_a_split_the_gizmo_is_in_the_pane_under_the_pointer_and_a_drag_stays_there(
 }
 
 #[test]
+fn in_a_side_view_the_ring_turns_with_the_pointer_and_new_things_land_in_the_middle() {
+    for (side, axis) in [(Key::T, Vec3::Y), (Key::F, Vec3::Z), (Key::R, Vec3::X)] {
+        let mut window = Window::with(&[], "cube('A')");
+        window.click(&["A", "Rotate"]);
+        window.press(Modifiers::ALT, side);
+        let center = window.on_screen(Vec3::ZERO);
+        let on_ring = |degrees: f32| center + 85.0 * egui::Vec2::angled(-degrees.to_radians());
+        window.drag(on_ring(30.0), on_ring(70.0));
+        let turned = window.entity("A").local().rotation;
+        assert!(turned.abs_diff_eq(glam::Quat::from_axis_angle(axis, 40f32.to_radians()), 0.02), "{turned}");
+
+        window.press(Modifiers::NONE, Key::Delete);
+        window.click(&["Create", "Sphere"]);
+        let position = window.entity("Sphere").local().position;
+        assert!(position.length() < 1.1, "{position}");
+    }
+}
+
+#[test]
 fn each_pane_has_its_own_camera_and_reopening_restores_them_with_the_bookmarks() {
     let mut window = Window::with(&[], "cube('A')");
     let home = window.on_screen(Vec3::ONE);

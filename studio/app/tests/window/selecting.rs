@@ -56,3 +56,13 @@ fn entities_are_selected_by_type_and_by_component() {
         assert_eq!(window.selected(), expected);
     }
 }
+
+#[test]
+fn playing_ends_an_isolation() {
+    let mut window = Window::with(&[], "cube('A') cube('B', -3)");
+    window.click(&["A", "Isolate selection"]);
+    window.press(Modifiers::NONE, Key::F5);
+    window.press(Modifiers::NONE, Key::F8);
+    assert!(!window.shows("Show everything again"));
+    assert_eq!(click_on(&mut window, Vec3::X * -3.0), ["B"]);
+}

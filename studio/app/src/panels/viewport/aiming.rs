@@ -13,8 +13,8 @@ use crate::session::{CameraRequest, OpenWorld, Session};
 
 impl ViewportPanel {
     /// The editor's camera, for a game to look through.
-    pub(crate) fn point_of_view(&self) -> (Affine3A, Lens) {
-        let camera = self.cameras.panes[self.live_pane()].seen_from(None).camera();
+    pub(crate) fn point_of_view(&self, session: &Session) -> (Affine3A, Lens) {
+        let camera = self.live_orbit(session.open_world().as_ref()).seen_from(None).camera();
         (Affine3A::from_rotation_translation(camera.rotation, camera.position), camera.lens)
     }
 
@@ -38,7 +38,7 @@ impl ViewportPanel {
     pub(crate) fn aim(&mut self, request: CameraRequest, session: &mut Session) {
         let Some(open) = session.open_world() else { return };
         let pane = self.live_pane();
-        let orbit = self.pilot_of(pane).map_or(self.cameras.panes[pane], |pilot| pilot.orbit(&open.world));
+        let orbit = self.live_orbit(Some(&open));
         match request {
             CameraRequest::LookFrom(side) => self.go_to(self.cameras.panes[pane].seen_from(side)),
             CameraRequest::SetBookmark(number) => {
@@ -63,6 +63,11 @@ impl ViewportPanel {
                 session.run(command);
             }
         }
+    }
+
+    pub(super) fn live_orbit(&self, open: Option<&OpenWorld>) -> Orbit {
+        let pane = self.live_pane();
+        self.pilot_of(pane).zip(open).map_or(self.cameras.panes[pane], |(pilot, open)| pilot.orbit(&open.world))
     }
 
     pub(super) fn camera_of(&self, pane: usize, open: &OpenWorld) -> Camera {

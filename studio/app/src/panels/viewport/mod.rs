@@ -86,7 +86,7 @@ impl ViewportPanel {
 
     /// Where to put something new: on what lies in the middle of the view.
     pub(crate) fn spot_in_view(&self, cx: &Context<'_>) -> Vec3 {
-        let orbit = self.cameras.panes[self.live_pane()];
+        let orbit = self.live_orbit(cx.open.as_ref());
         let spot = |view: View| dropping::spot_under(cx, view, view.rect.center(), orbit.distance());
         self.panes[self.live_pane()].view.map_or(orbit.pivot(), spot)
     }
@@ -117,6 +117,8 @@ impl ViewportPanel {
             let is_live = *pane == self.live_pane();
             if is_live {
                 self.navigate(ui, cx, open, area);
+            } else if let Some(pilot) = self.pilot.as_mut().filter(|pilot| pilot.pane == *pane) {
+                pilot.steer(ui, cx, open, |_| false);
             }
             let view = *self.panes[*pane].view.insert(View { camera: self.camera_of(*pane, open), rect: area.rect });
             let painter = ui.painter_at(area.rect);
@@ -162,7 +164,7 @@ impl ViewportPanel {
     /// Gives the pointer to the tool, the handles or the selection, in the live pane.
     fn follow_pointer(&mut self, ui: &Ui, picker: &Picker<'_>, area: &Response) {
         let Picker { cx, open, view, .. } = *picker;
-        let (play, distance) = (cx.session.play.as_ref(), self.cameras.panes[self.live_pane()].distance());
+        let (play, distance) = (cx.session.play.as_ref(), self.live_orbit(Some(open)).distance());
         let has_handles_at_eye =
             self.pilot_of(self.live_pane()).is_some_and(|pilot| cx.selection().entities() == [pilot.entity]);
         let has_tool = self.toolbox.in_hand().is_some();

@@ -16,6 +16,8 @@ pub(super) struct Pilot {
     /// Where the navigation has taken the camera. Between gestures, only its distance counts.
     orbit: Orbit,
     flight: Option<Flight>,
+    /// The rest of a cancelled drag is ignored.
+    is_cancelled: bool,
 }
 
 /// One gesture, which becomes one step.
@@ -56,7 +58,7 @@ pub(super) fn move_to(verb: &str, open: &OpenWorld, key: Key, camera: Camera) ->
 
 impl Pilot {
     pub(super) fn new(pane: usize, entity: Key, orbit: Orbit) -> Self {
-        Self { pane, entity, orbit, flight: None }
+        Self { pane, entity, orbit, flight: None, is_cancelled: false }
     }
 
     /// `None` once the entity or its `Camera` has gone.
@@ -84,15 +86,12 @@ impl Pilot {
         let Some(seat) = camera_of(&open.world, self.entity) else { return };
         let (is_held, escape) = ui.input(|input| (input.pointer.any_down(), input.key_pressed(egui::Key::Escape)));
         let has_ended = |flight: &mut Flight| flight.is_drag && (!is_held || cx.session.project.gesture().is_none());
-        let was_cancelled = self.flight.take_if(|flight| escape || has_ended(flight)).is_some() && is_held;
-        // The rest of a cancelled drag is ignored.
-        let id = ui.id().with("cancelled flight");
-        let is_cancelled = is_held && (was_cancelled || ui.data(|data| data.get_temp(id)) == Some(true));
-        ui.data_mut(|data| data.insert_temp(id, is_cancelled));
+        let was_dropped = self.flight.take_if(|flight| escape || has_ended(flight)).is_some();
+        self.is_cancelled = is_held && (self.is_cancelled || was_dropped);
         let before = if self.flight.is_some() { self.orbit } else { self.orbit.seated_at(&seat) };
         let mut orbit = before;
         let goes_on = navigate(&mut orbit);
-        if is_cancelled || is_locked(&open.world, self.entity) {
+        if self.is_cancelled || is_locked(&open.world, self.entity) {
             return;
         }
         let has_moved = orbit != before;

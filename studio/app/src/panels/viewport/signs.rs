@@ -41,7 +41,9 @@ impl ViewportPanel {
     }
 
     pub(super) fn show_statistics(&self, ui: &Ui, cx: &Context<'_>, pane: usize, rect: Rect) {
-        let picture = self.panes[pane].picture.as_ref().filter(|_| cx.session.tools.statistics);
+        let is_low = rect.height() < 200.0;
+        let is_wanted = cx.session.tools.statistics && (!is_low || pane == self.live_pane());
+        let picture = self.panes[pane].picture.as_ref().filter(|_| is_wanted);
         let Some((stats, time)) = picture.and_then(Picture::measurements) else { return };
         let lines = [
             format!("{:.1} ms", time.as_secs_f32() * 1000.0),
@@ -50,7 +52,7 @@ impl ViewportPanel {
             counted((stats.instances + stats.dots) as usize, "instance", "instances"),
             counted(stats.lights as usize, "light", "lights"),
         ];
-        let text = lines.join(if rect.height() < 200.0 { " · " } else { "\n" });
+        let text = lines.map(|line| line.replace(' ', "\u{a0}")).join(if is_low { " · " } else { "\n" });
         let (painter, width) = (ui.painter_at(rect), rect.width() - 2.0 * (MARGIN + PADDING.x));
         let galley = painter.layout(text, FontId::proportional(Tokens::TEXT_SMALL), Color32::WHITE, width);
         let corner = rect.left_bottom() + vec2(MARGIN, -MARGIN);
