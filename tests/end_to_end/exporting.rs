@@ -5,7 +5,7 @@ use crate::rendering::{red_pixels, render_with};
 use crate::support::{Desk, assert_mentions};
 
 impl Desk {
-    fn export_glb(&self, asset: &str) -> Value {
+    pub(crate) fn export_glb(&self, asset: &str) -> Value {
         self.ok("export", &[asset, "out/Уровень 1.GLB"]);
         let file = std::fs::read(self.path("out/Уровень 1.GLB")).unwrap();
         let word = |at: usize| u32::from_le_bytes(file[at..at + 4].try_into().unwrap()) as usize;
@@ -13,7 +13,7 @@ impl Desk {
         serde_json::from_slice(&file[20..20 + word(12)]).unwrap()
     }
 
-    fn export_triangles(&self, asset: &str, options: &[&str]) -> Vec<[Vec3; 3]> {
+    pub(crate) fn export_triangles(&self, asset: &str, options: &[&str]) -> Vec<[Vec3; 3]> {
         self.ok("export", &[&[asset, "out.obj"], options].concat());
         let text = std::fs::read_to_string(self.path("out.obj")).unwrap();
         let lines = |kind: &'static str| {
@@ -30,7 +30,7 @@ fn node<'a>(file: &'a Value, name: &str) -> &'a Value {
 }
 
 /// Positive only if the faces look outwards.
-fn volume(triangles: &[[Vec3; 3]]) -> f32 {
+pub(crate) fn volume(triangles: &[[Vec3; 3]]) -> f32 {
     triangles.iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum()
 }
 

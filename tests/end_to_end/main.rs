@@ -3,6 +3,7 @@
 
 mod assets;
 mod bad_input;
+mod blockout;
 mod display;
 mod exporting;
 mod importing;

@@ -144,6 +144,15 @@ impl Physics {
                 wanted.extend(shape.map(|shape| Wanted { tag: tag.clone(), shape, pose: on_body * piece.pose }));
             }
         }
+        for piece in world.entity(key).into_iter().flat_map(|entity| crate::brushes::pieces(entity, frame.stretch)) {
+            let usual = Fields::new(&COLLIDER, const { &loam_scene::Record::EMPTY });
+            let tag = tag(Role::Solid, usual.layers(), usual.number("friction"), usual.number("bounce"));
+            wanted.extend(fitter.shapes.shape(&piece.form).map(|shape| Wanted {
+                tag,
+                shape,
+                pose: on_body * piece.pose,
+            }));
+        }
         let searched = fitter.searched;
         self.note_searched(node, key, searched);
         wanted

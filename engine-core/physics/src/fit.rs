@@ -91,6 +91,9 @@ impl Fitter<'_> {
             Fields::all(entity, &MESH).map(instance).collect::<Vec<_>>()
         };
         let entity = self.world.entity(key)?;
+        if let solids @ [_, ..] = &crate::brushes::parts(entity)[..] {
+            return Some(solids.to_vec());
+        }
         // Hiding a mesh, by disabling it, leaves an invisible wall of the same shape.
         let own = entity.components.iter().filter(|component| component.class == MESH.id);
         let mut meshes: Vec<_> =

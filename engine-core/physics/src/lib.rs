@@ -6,6 +6,7 @@
 //! Keys are random, so nothing here is ordered by key or by a hash map. That is what makes two runs agree.
 
 mod bodies;
+mod brushes;
 mod character;
 mod colliders;
 mod contacts;

@@ -21,7 +21,7 @@ pub(crate) struct Layers {
 /// Whether it has a physical component, enabled or not.
 pub(crate) fn is_physical(entity: &Entity) -> bool {
     entity.components.iter().any(|component| match &component.class {
-        ClassId::BuiltIn(name) => matches!(name.as_str(), "RigidBody" | "Collider" | "Character" | "Joint"),
+        ClassId::BuiltIn(name) => matches!(name.as_str(), "Brush" | "RigidBody" | "Collider" | "Character" | "Joint"),
         ClassId::Script(_) => false,
     })
 }

@@ -4,7 +4,7 @@
 //! and a touched entity is followed down through its watched children only. Any other costs a few look-ups.
 
 use glam::DAffine3;
-use loam_scene::builtin::{CHARACTER, COLLIDER, JOINT, RIGID_BODY};
+use loam_scene::builtin::{BRUSH, CHARACTER, COLLIDER, JOINT, RIGID_BODY};
 use loam_scene::{Entity, Key, World};
 use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 
@@ -127,7 +127,9 @@ impl Physics {
         let matrix = above.matrix * local.precise_matrix();
         let is_active = above.is_active && entity.is_active();
         let takes_part = is_active
-            && [&COLLIDER, &RIGID_BODY, &CHARACTER, &JOINT].iter().any(|class| Fields::first(entity, class).is_some());
+            && [&BRUSH, &COLLIDER, &RIGID_BODY, &CHARACTER, &JOINT]
+                .iter()
+                .any(|class| Fields::first(entity, class).is_some());
         let Some(frame) = takes_part.then(|| Frame::of(matrix, local.scale)).flatten() else {
             self.remove_node(key);
             return Inherited { matrix, is_active, ..above };

@@ -4,6 +4,7 @@
 //! the project and the running game share.
 
 pub mod animation;
+pub mod brush;
 pub mod builtin;
 pub mod codec;
 pub mod draw;

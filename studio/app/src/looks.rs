@@ -47,6 +47,7 @@ pub(crate) fn class_icon(class: &ClassId) -> &'static str {
         "Entity" => icons::TAG,
         "Transform" => icons::ARROWS_OUT_CARDINAL,
         "Mesh" => icons::CUBE,
+        "Brush" => icons::WALL,
         "Light" => icons::LIGHTBULB,
         "Camera" => icons::VIDEO_CAMERA,
         "Sound" => icons::SPEAKER_HIGH,

@@ -67,6 +67,8 @@ pub(crate) struct Tools {
     #[serde(skip)]
     pub(crate) view: ViewMode,
     pub(crate) grid: bool,
+    /// How thick the walls of a hollowed brush are.
+    pub(crate) wall_metres: f64,
     pub(crate) nearby_colliders: bool,
     pub(crate) navigation: NavigationPreset,
     pub(crate) four_views: bool,
@@ -88,6 +90,17 @@ pub(crate) enum ToolKind {
     #[default]
     Select,
     Scatter,
+    Blockout(BrushMode),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum BrushMode {
+    Draw(loam_scene::brush::Form),
+    Reshape,
+    Extrude,
+    Clip,
+    Cut,
+    Paint,
 }
 
 /// Whose mouse buttons move the camera.
@@ -127,6 +140,7 @@ impl Default for Tools {
             snap_scale: 0.1,
             view: ViewMode::Shaded,
             grid: true,
+            wall_metres: 0.5,
             nearby_colliders: false,
             navigation: NavigationPreset::default(),
             four_views: false,

@@ -252,9 +252,17 @@ impl Object for ComponentHandle {
 }
 
 /// What built-in components have besides their fields. Each section is titled by its class.
-fn methods_of() -> [&'static ApiSection; 6] {
-    use super::{animator, mesh, morph, physics, sound};
-    [&mesh::MESH, &physics::RIGID_BODY, &physics::CHARACTER, &animator::ANIMATOR, &morph::MORPH, &sound::SOUND]
+fn methods_of() -> [&'static ApiSection; 7] {
+    use super::{animator, brush, mesh, morph, physics, sound};
+    [
+        &mesh::MESH,
+        &brush::BRUSH,
+        &physics::RIGID_BODY,
+        &physics::CHARACTER,
+        &animator::ANIMATOR,
+        &morph::MORPH,
+        &sound::SOUND,
+    ]
 }
 
 fn this(call: &Call<'_>) -> Outcome<ComponentHandle> {

@@ -4,6 +4,7 @@
 mod animator;
 mod asset;
 mod bind;
+mod brush;
 mod call;
 mod classes;
 mod color;
@@ -59,6 +60,7 @@ pub static API: &[&ApiSection] = &[
     &transform::TRANSFORM,
     &component::COMPONENT,
     &mesh::MESH,
+    &brush::BRUSH,
     &physics::RIGID_BODY,
     &physics::CHARACTER,
     &animator::ANIMATOR,

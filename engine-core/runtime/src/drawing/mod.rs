@@ -1,5 +1,6 @@
 //! Telling the renderer what changed, by comparing the entities that were touched with those that were last drawn.
 
+mod brushes;
 mod deformation;
 mod ids;
 mod markers;
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use brushes::Brushes;
 use deformation::Deformations;
 use glam::Affine3A;
 use ids::Ids;
@@ -29,6 +31,7 @@ pub(crate) struct Drawing {
     /// For the entities that draw something besides one mesh.
     extras: FxHashMap<Key, Extras>,
     deformations: Deformations,
+    brushes: Brushes,
     /// The entities that the preview made, which the project lacks.
     unstored: FxHashSet<Key>,
     markers: BTreeMap<Key, Vec<Marker>>,
@@ -79,12 +82,13 @@ impl Drawing {
 
     /// An empty drawing for another world in the same picture.
     pub(crate) fn beside(&self) -> Self {
-        Self { ids: self.ids.clone(), show_hidden: self.show_hidden, ..Self::default() }
+        Self { ids: self.ids.clone(), brushes: self.brushes.beside(), show_hidden: self.show_hidden, ..Self::default() }
     }
 
     /// Takes all of it out of the picture.
     pub(crate) fn erase(self, draw: &mut dyn FnMut(DrawChange)) {
         self.drawn.keys().flat_map(|key| self.ids_of(*key)).for_each(|id| self.ids.borrow_mut().release(id, draw));
+        self.brushes.erase(draw);
     }
 
     pub(crate) fn set_show_hidden(&mut self, show_hidden: bool) {
@@ -175,6 +179,7 @@ impl Drawing {
             }
         }
         self.unstored = unstored;
+        self.brushes.sweep(draw);
         for (key, pose) in self.deformations.take_poses(world) {
             self.mesh_ids(key).for_each(|id| draw(DrawChange::Pose(id, pose.clone())));
         }
@@ -219,13 +224,14 @@ impl Drawing {
         let (old, mut extras) = (self.extras.remove(&key).unwrap_or_default(), Extras::default());
         let (mut old_meshes, mut old_lights) =
             (drawn.first_mesh.take().into_iter().chain(old.meshes), old.lights.into_iter());
-        for mesh in of_class(&MESH.id) {
+        let meshes = of_class(&MESH.id).map(|mesh| Instance::from_values(&mesh.values, matrix, picked));
+        for instance in meshes.chain(self.brushes.instances((key, picked), shown, matrix, draw)) {
             let id = old_meshes.next().unwrap_or_else(|| self.ids.borrow_mut().take());
             match drawn.first_mesh {
                 None => drawn.first_mesh = Some(id),
                 Some(_) => extras.meshes.push(id),
             }
-            draw(DrawChange::Instance(id, Instance::from_values(&mesh.values, matrix, picked)));
+            draw(DrawChange::Instance(id, instance));
         }
         for light in lights {
             let id = old_lights.next().unwrap_or_else(|| self.ids.borrow_mut().take());
@@ -255,6 +261,7 @@ impl Drawing {
         self.extras.remove(&key);
         self.unstored.remove(&key);
         self.deformations.remove(key);
+        self.brushes.forget(key);
         self.forget_markers(key);
     }
 

@@ -1,6 +1,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod arm;
+mod brushes;
 mod classes;
 mod edit_scripts;
 mod entities;

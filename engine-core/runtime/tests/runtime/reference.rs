@@ -21,7 +21,7 @@ fn every_member_of_the_reference_is_declared_once_and_bound() {
         local transform, component, asset = entity.transform, entity:CreateComponent('Mesh'), world.settings
         local body, sound = entity:CreateComponent('RigidBody'), entity:CreateComponent('Sound')
         local animator, morph = entity:CreateComponent('Animator'), entity:CreateComponent('Morph')
-        local mesh = component
+        local mesh, brush = component, entity:CreateComponent('Brush')
         local character = world:CreateEntity():CreateComponent('Character')
         local timer, stopwatch, random = Time.After(1, print), Time.Stopwatch(), Math.Random(1)
         local vector, color, rotation = V(), Math.Color.White, Math.Quaternion.Identity\n"

@@ -2,13 +2,26 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::{ANIMATOR, BuiltIn, CHARACTER, COLLIDER, JOINT, MORPH, RIGID_BODY, SKIN, declare};
+use super::{ANIMATOR, BRUSH, BuiltIn, CHARACTER, COLLIDER, JOINT, MORPH, RIGID_BODY, SKIN, declare};
 use crate::{AssetKind, Class, Color, Field, Shape};
 
 /// The built-in components that can be added to an entity.
 pub fn addable_components() -> impl Iterator<Item = &'static Arc<Class>> {
-    [&*MESH, &*LIGHT, &*CAMERA, &*SOUND, &*RIGID_BODY, &*COLLIDER, &*CHARACTER, &*JOINT, &*ANIMATOR, &*SKIN, &*MORPH]
-        .into_iter()
+    [
+        &*MESH,
+        &*BRUSH,
+        &*LIGHT,
+        &*CAMERA,
+        &*SOUND,
+        &*RIGID_BODY,
+        &*COLLIDER,
+        &*CHARACTER,
+        &*JOINT,
+        &*ANIMATOR,
+        &*SKIN,
+        &*MORPH,
+    ]
+    .into_iter()
 }
 
 pub static PROPERTIES: BuiltIn = declare!(

@@ -2,6 +2,7 @@
 
 mod animation;
 mod assets;
+mod brush;
 mod components;
 mod import;
 mod physics;
@@ -10,6 +11,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use animation::{ANIMATOR, CLIP, MORPH, SKIN, morph_targets};
 pub use assets::{MAPS, MATERIAL, PROJECT_SETTINGS, WORLD_SETTINGS};
+pub use brush::BRUSH;
 pub use components::{CAMERA, LIGHT, MESH, PROPERTIES, SOUND, TRANSFORM, addable_components};
 pub use import::{MESH_SLOTS, MODEL_IMPORT, TEXTURE_IMPORT};
 pub use physics::{CHARACTER, COLLIDER, JOINT, RIGID_BODY};

@@ -93,7 +93,8 @@ impl<'a> Survey<'a> {
         for (field, must_be_set) in known.class.fields.iter().zip(&known.must_be_set) {
             let Some(value) = field.stored(values).or(must_be_set.then_some(&field.default)) else { continue };
             let is_left_open = self.completeness == Completeness::Partial && *value == Value::Nil && field.required;
-            if let Some(why) = field.problem_with(value).filter(|_| !is_left_open) {
+            let damage = || crate::brush::damage(&known.class, &field.name, values);
+            if let Some(why) = field.problem_with(value).or_else(damage).filter(|_| !is_left_open) {
                 problems.push(Problem {
                     entity,
                     component: component.key,

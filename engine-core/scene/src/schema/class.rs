@@ -1,4 +1,4 @@
-use crate::{Field, Key, Library, Name, Record, Value, did_you_mean};
+use crate::{Field, Key, Library, Name, Record, Value, brush, did_you_mean};
 
 /// Which class a component is of. A script is known by its key, so renaming it changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -66,7 +66,9 @@ impl Class {
         value: Option<Value>,
         library: &dyn Library,
     ) -> Result<Record, String> {
-        assign(&self.fields, values, path, 0, value, library)
+        let values = assign(&self.fields, values, path, 0, value, library)?;
+        let damage = path.first().and_then(|field| brush::damage(self, field, &values));
+        damage.map_or(Ok(values), |why| Err(format!("field '{}' {why}", brush::SOLIDS)))
     }
 }
 

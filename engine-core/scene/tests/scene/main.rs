@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod any_edits;
+mod brushes;
 mod clips;
 mod codecs;
 mod components;

@@ -6,7 +6,8 @@ use loam_ui_assets::icons;
 use super::{Action, Menu, assets, edit, has_world};
 use crate::session::{Context, ViewRequest};
 
-pub(super) const MENU: Menu = &[&[&EMPTY, &CHILD], SHAPES, LIGHTS, &[&CAMERA, &SOUND], PHYSICS, &[&SCRIPT, &MATERIAL]];
+pub(super) const MENU: Menu =
+    &[&[&EMPTY, &CHILD], SHAPES, super::brush::DRAWING, LIGHTS, &[&CAMERA, &SOUND], PHYSICS, &[&SCRIPT, &MATERIAL]];
 
 /// For the Entities panel and the viewport.
 pub(crate) const ENTITY_MENU: Menu = &[&[&EMPTY], SHAPES, LIGHTS, &[&CAMERA, &SOUND], PHYSICS, &[&edit::PASTE]];

@@ -2,6 +2,7 @@
 //! keyboard and the list of shortcuts are all made from these declarations.
 
 pub(crate) mod assets;
+pub(crate) mod brush;
 pub(crate) mod camera;
 pub(crate) mod create;
 pub(crate) mod edit;
@@ -39,6 +40,7 @@ pub(crate) const MENUS: &[(&str, Menu)] = &[
     ("File", file::MENU),
     ("Edit", edit::MENU),
     ("Create", create::MENU),
+    ("Brush", brush::MENU),
     ("View", view::MENU),
     ("Camera", camera::MENU),
     ("Play", play::MENU),

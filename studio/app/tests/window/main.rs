@@ -3,6 +3,7 @@
 
 mod assets;
 mod bindings;
+mod blockout;
 mod browser;
 mod colliders;
 mod entities;

@@ -1,10 +1,12 @@
 //! The commands that the window issues. Each names its step and leaves a fitting selection.
 
+mod brushes;
 mod entities;
 mod fields;
 mod naming;
 mod transform;
 
+pub use brushes::{hollow_brushes, subtract_brushes};
 pub use entities::{Blueprint, create, create_several, delete, duplicate, group, paste, reparent, reparent_posed};
 pub use fields::{FieldOwner, add_component, edit_components, set_field, set_property};
 pub use naming::subject;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine3, Quat, Vec3};
 use loam_formats::export::{Scene, SceneNode};
 use loam_runtime::{Output, Preview};
-use loam_scene::builtin::{CAMERA, LIGHT, MESH, MORPH, SKIN};
+use loam_scene::builtin::{BRUSH, CAMERA, LIGHT, MESH, MORPH, SKIN};
 use loam_scene::draw::{DrawChange, Environment, Instance, Lens, Light, LightKind, Resource, ResourceId};
 use loam_scene::{AssetKind, Class, Component, Entity, Key, Library, Record, Transform, Value, World};
 use rustc_hash::FxHashMap;
@@ -128,7 +128,7 @@ impl Gatherer<'_> {
         ];
         node.extras = extras.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
         let is_native = |component: &&Component| {
-            [&MESH, &LIGHT, &CAMERA, &SKIN, &MORPH].iter().any(|class| class.id == component.class)
+            [&MESH, &BRUSH, &LIGHT, &CAMERA, &SKIN, &MORPH].iter().any(|class| class.id == component.class)
         };
         for component in entity.components.iter().filter(|component| !is_native(component)) {
             let all_fields = |class: Arc<Class>| {
@@ -177,6 +177,11 @@ impl Gatherer<'_> {
             node.transform.scale *= scale;
             (node.mesh, node.joints) = (Some(mesh), joints.clone());
             node.weights = list(&MORPH, "targets").iter().map(weight).collect();
+        }
+        for values in enabled(&BRUSH) {
+            if let Some(mesh) = self.looks.brush(values, self.world.world_matrix(Some(key)), &mut self.scene)? {
+                self.holder(own, "brush", |node| node.mesh.is_none()).mesh = Some(mesh);
+            }
         }
         for values in enabled(&LIGHT) {
             let node = self.holder(own, "light", |node| node.light.is_none());

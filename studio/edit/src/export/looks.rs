@@ -17,7 +17,7 @@ type Geometry = (Arc<MeshData>, Vec<Option<Key>>);
 pub(super) struct Looks<'a> {
     assets: &'a Assets,
     /// What scripts made.
-    provided: FxHashMap<ResourceId, Resource>,
+    pub(super) provided: FxHashMap<ResourceId, Resource>,
     geometries: FxHashMap<(MeshId, Bits<3>), Option<Geometry>>,
     meshes: FxHashMap<(*const MeshData, Vec<usize>), usize>,
     materials: FxHashMap<(Option<Key>, Bits<4>), usize>,
@@ -102,7 +102,8 @@ impl<'a> Looks<'a> {
             }
         }
         // A kit's models each bring a copy of the same material.
-        let entry = (plain_name(self.assets, key, "Default"), material);
+        let unnamed = if key == Some(loam_scene::brush::GRID_MATERIAL) { "Metre grid" } else { "Default" };
+        let entry = (plain_name(self.assets, key, unnamed), material);
         let recent = scene.materials.iter().enumerate().rev().take(64);
         let same = recent.filter(|(_, known)| **known == entry).map(|(index, _)| index).next();
         let index = same.unwrap_or_else(|| {

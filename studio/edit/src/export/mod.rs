@@ -1,5 +1,6 @@
 //! Writing an asset out as a file. It only reads the project, so it can run on any thread.
 
+mod brushes;
 mod clips;
 mod files;
 mod gather;

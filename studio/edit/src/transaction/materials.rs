@@ -27,12 +27,14 @@ impl Transaction<'_> {
         Ok(key)
     }
 
-    /// Gives a material, or the material of a texture, to every mesh of these entities, or to one part of each.
+    /// Gives a material, or the material of a texture, to every mesh and brush of these entities, or to one part or
+    /// face of each.
     pub fn paint(&mut self, world: Key, entities: &[Key], part: Option<usize>, paint: Key) -> Result<()> {
         let is_texture = self.asset(paint)?.kind == AssetKind::Texture;
         let material = Value::Asset(if is_texture { self.material_of_texture(paint)? } else { paint });
         self.edit_world(world, |editor| {
             entities.iter().try_for_each(|&key| {
+                editor.paint_brush(key, part, material.as_asset())?;
                 let entity = editor.entity(key)?.clone();
                 let mut meshes = entity.components.iter().filter(|component| component.class == builtin::MESH.id);
                 meshes.try_for_each(|mesh| {

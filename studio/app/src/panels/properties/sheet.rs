@@ -94,8 +94,13 @@ impl Section {
         stored: Vec<&Record>,
     ) -> Self {
         values.dedup();
-        let rows =
-            class.iter().flat_map(|class| &class.fields).map(|field| Row::new(field, &values, &stored)).collect();
+        let is_shown = |field: &&Field| *id != builtin::BRUSH.id || field.name != loam_scene::brush::SOLIDS;
+        let rows = class
+            .iter()
+            .flat_map(|class| &class.fields)
+            .filter(is_shown)
+            .map(|field| Row::new(field, &values, &stored))
+            .collect();
         let first = stored.first().copied().cloned().unwrap_or_default();
         let stranded =
             class.iter().flat_map(|class| class.stranded(&first)).map(|(n, v)| (n.clone(), v.clone())).collect();

@@ -73,9 +73,11 @@ fn try_paint(ui: &Ui, area: &Response, picker: &Picker<'_>, hovering: Option<(Ke
     let Picker { cx, open, .. } = *picker;
     let has_mesh = |key: &Key| open.world.entity(*key).is_some_and(|e| e.component_of(&builtin::MESH.id).is_some());
     let target = hovering.and_then(|(paint, point)| {
-        let part = picker.part_at(point).filter(has_mesh)?;
+        let part = picker.part_at(point)?;
+        let face = face_at(picker, part, point);
+        let part = Some(part).filter(|part| face.is_some() || has_mesh(part))?;
         ui.painter().circle_stroke(point, 14.0, (2.0, Tokens::DARK.accent));
-        let surface = cx.session.stage.scene.pick(picker.view.ray(point)).and_then(|hit| hit.part);
+        let surface = face.or_else(|| cx.session.stage.scene.pick(picker.view.ray(point))?.part);
         Some((paint, part, surface, ui.input(|input| input.modifiers.shift)))
     });
     let id = area.id.with("painted");
@@ -90,4 +92,10 @@ fn try_paint(ui: &Ui, area: &Response, picker: &Picker<'_>, hovering: Option<(Ke
         _ => {}
     }
     target.is_some()
+}
+
+/// The face under a point, if the entity has a brush.
+fn face_at(picker: &Picker<'_>, entity: Key, point: Pos2) -> Option<usize> {
+    let ray = picker.view.ray(point);
+    Some(picker.open.world.placed_brush(entity)?.1.cast(ray.origin.as_dvec3(), ray.direction.as_dvec3())?.0)
 }

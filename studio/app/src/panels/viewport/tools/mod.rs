@@ -1,5 +1,6 @@
 //! Tools that take over the pointer in the viewport. One is in hand at a time, and each keeps its own state.
 
+mod blockout;
 mod scatter;
 
 use std::collections::BTreeMap;
@@ -35,6 +36,7 @@ impl ToolKind {
         match self {
             Self::Select => None,
             Self::Scatter => Some(Box::<scatter::ScatterTool>::default()),
+            Self::Blockout(mode) => Some(Box::new(blockout::Blockout::new(mode))),
         }
     }
 }

@@ -1,0 +1,135 @@
+//! Drawing and editing brushes with the mouse.
+
+use egui::{Event, Key, Modifiers, PointerButton};
+use glam::{DVec3, Vec3, vec3};
+use loam_scene::brush::Brush;
+
+use crate::support::Window;
+
+/// 4 m long, 2 m high and half a metre thick. Its front is at z = 0.
+const WALL: &str = "local V = Math.Vector3
+    world:CreateEntity('Wall'):CreateComponent('Brush'):SetShape('Box', { size = V(4, 2, 0.5), center = V(0, 1, -0.25) }) ";
+
+impl Window {
+    fn brush(&self, name: &str) -> Brush {
+        self.world().placed_brush(self.key_of(name)).unwrap().1
+    }
+
+    fn pull(&mut self, from: Vec3, to: Vec3) {
+        self.drag(self.on_screen(from), self.on_screen(to));
+    }
+
+    fn draw_brush(&mut self, action: &str, from: Vec3, to: Vec3, height: f32) {
+        self.click(&[action]);
+        self.pull(from, to);
+        self.click_at(self.on_screen(to + Vec3::Y * height), &[PointerButton::Primary]);
+    }
+
+    #[track_caller]
+    fn assert_brush(&self, name: &str, [min, max]: [[f64; 3]; 2], volume: f64) {
+        let brush = self.brush(name);
+        let fits = brush.bounds()[0].abs_diff_eq(min.into(), 1e-6) && brush.bounds()[1].abs_diff_eq(max.into(), 1e-6);
+        assert!(fits && (brush.volume() - volume).abs() < 1e-6, "{:?} holds {}", brush.bounds(), brush.volume());
+    }
+}
+
+fn with_wall(more: &str, mode: &str) -> Window {
+    let mut window = Window::with(&[], &format!("{WALL}{more}"));
+    window.click(&["Blockout", mode]);
+    window
+}
+
+#[test]
+fn a_floor_a_wall_stairs_and_a_doorway_land_on_the_grid() {
+    let mut window = Window::with(&[], "");
+    window.click(&["Blockout"]);
+    window.draw_brush("Draw a box", vec3(-2.1, 0.0, -1.9), vec3(2.1, 0.0, 1.9), -0.6);
+    window.assert_brush("Box", [[-2.0, -0.5, -2.0], [2.0, 0.0, 2.0]], 8.0);
+    window.draw_brush("Draw a box", vec3(-1.9, 0.0, -1.9), vec3(1.9, 0.0, -1.4), 2.4);
+    window.assert_brush("Box 2", [[-2.0, 0.0, -2.0], [2.0, 2.5, -1.5]], 5.0);
+    window.draw_brush("Draw stairs", vec3(-1.9, 0.0, 1.4), vec3(-1.1, 0.0, -0.6), 1.1);
+    window.assert_brush("Stairs", [[-2.0, 0.0, -0.5], [-1.0, 1.0, 1.5]], 1.25);
+    assert_eq!(window.brush("Stairs").depth(DVec3::new(-1.5, 0.0, -0.4), DVec3::Y), 1.0);
+    window.click(&["Cut an opening"]);
+    window.pull(vec3(0.4, 2.1, -1.5), vec3(1.6, -0.4, -1.5));
+    window.assert_brush("Box 2", [[-2.0, 0.0, -2.0], [2.0, 2.5, -1.5]], 4.0);
+    assert_eq!(window.steps(), ["Create Box", "Create Box", "Create Stairs", "Cut through Box 2"]);
+    assert!(window.shows("Collides") && !window.shows("Solids"));
+}
+
+#[test]
+fn escape_cancels_a_sketch_or_a_drag_and_keeps_the_tool() {
+    let mut window = with_wall("", "Draw a ramp");
+    window.pull(vec3(0.0, 0.0, 1.0), vec3(1.0, 0.0, 2.0));
+    window.press(Modifiers::NONE, Key::Escape);
+    window.click_at(window.on_screen(vec3(1.0, 1.0, 2.0)), &[PointerButton::Primary]);
+    window.click(&["Reshape a brush"]);
+    let to = window.on_screen(vec3(0.0, 1.0, 1.0));
+    window.begin_drag(window.on_screen(Vec3::Y), to, PointerButton::Primary);
+    assert_eq!(window.brush("Wall").bounds()[1].z, 1.0);
+    window.press(Modifiers::NONE, Key::Escape);
+    window.send(Event::PointerMoved(to + egui::vec2(-40.0, 20.0)));
+    window.release(to);
+    assert_eq!((window.brush("Wall").bounds()[1].z, window.tree(), window.steps().len()), (0.0, "Wall".to_owned(), 0));
+    assert!(window.shows("Drag a face"));
+}
+
+#[test]
+fn each_edit_is_one_step() {
+    let (whole, corner) = ([[-2.0, 0.0, -0.5], [2.0, 2.0, 0.0]], vec3(2.0, 2.0, 0.0));
+    let deeper = [whole[0], [2.0, 2.0, 1.0]];
+    for (mode, from, to, bounds, volume, solids) in [
+        ("Reshape a brush", Vec3::Y, vec3(0.0, 1.0, 1.1), deeper, 12.0, 1),
+        ("Reshape a brush", vec3(0.3, 2.0, 0.0), vec3(0.8, 2.0, 1.0), deeper, 8.0, 1),
+        ("Reshape a brush", corner, corner + Vec3::Z, deeper, 4.0 + 8.0 / 3.0, 1),
+        ("Extrude a face", Vec3::Y, vec3(0.0, 1.0, 0.9), deeper, 12.0, 2),
+        ("Clip a brush", vec3(1.0, 1.9, 0.0), vec3(2.0, 1.0, 0.0), whole, 3.75, 1),
+        ("Cut an opening", vec3(-0.5, 1.5, 0.0), vec3(0.5, 0.5, 0.0), whole, 3.5, 4),
+    ] {
+        let mut window = with_wall("", mode);
+        let before = window.entity("Wall");
+        window.pull(from, to);
+        window.assert_brush("Wall", bounds, volume);
+        assert_eq!((window.steps().len(), window.brush("Wall").solids().len()), (1, solids), "{mode}");
+        window.undo();
+        assert_eq!(window.entity("Wall"), before);
+    }
+}
+
+#[test]
+fn a_face_cannot_be_pushed_through_its_brush() {
+    let mut window = with_wall("", "Reshape a brush");
+    window.pull(Vec3::Y, vec3(0.0, 1.0, -2.0));
+    assert_eq!((window.brush("Wall").volume().round(), window.steps().len()), (4.0, 0));
+}
+
+#[test]
+fn selected_brushes_are_subtracted_and_hollowed() {
+    let door = "local door = world:CreateEntity('Door')
+        door:CreateComponent('Brush')
+        door.transform.position, door.transform.scale = V(0, 0.5, 0), V(1, 2, 3)";
+    let mut window = with_wall(door, "Reshape a brush");
+    window.click(&["Door", "Subtract brushes"]);
+    assert_eq!((window.tree(), window.selected()), ("Wall".to_owned(), vec!["Wall".to_owned()]));
+    window.assert_brush("Wall", [[-2.0, 0.0, -0.5], [2.0, 2.0, 0.0]], 3.25);
+    window.undo();
+    window.fill_in("Walls", "0.25");
+    window.click(&["Hollow brushes"]);
+    window.assert_brush("Door", [[-0.5, -0.5, -1.5], [0.5, 1.5, 1.5]], 6.0 - 0.5 * 1.5 * 2.5);
+    assert_eq!(window.steps(), ["Hollow Door"]);
+}
+
+#[test]
+fn a_material_is_chosen_for_a_face_or_dropped_on_one() {
+    let mut window = with_wall("Editor.CreateMaterial('Stone')", "Paint a face");
+    let painted = |window: &Window| {
+        Vec::from_iter(window.brush("Wall").faces().filter(|it| it.material().is_some()).map(|it| it.normal()))
+    };
+    window.drag(window.find("Stone"), window.on_screen(vec3(0.0, 2.0, -0.25)));
+    assert_eq!(painted(&window), [DVec3::Y]);
+    window.undo();
+    window.click(&["Face material"]);
+    window.enter("sto");
+    window.click_at(window.on_screen(Vec3::Y), &[PointerButton::Primary]);
+    assert_eq!((painted(&window), window.steps()), (vec![DVec3::Z], vec!["Paint Wall"]));
+}
