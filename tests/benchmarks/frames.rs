@@ -11,9 +11,9 @@ use loam_studio::Studio;
 
 use crate::{median, report, timed};
 
-struct Window {
+pub(crate) struct Window {
     ctx: egui::Context,
-    studio: Studio,
+    pub(crate) studio: Studio,
     gpu: RenderState,
     modifiers: Modifiers,
     dropped_files: Vec<egui::DroppedFile>,
@@ -91,7 +91,7 @@ pub(crate) fn longest_while_importing(project: &Path, file: &Path) -> Duration {
 }
 
 impl Window {
-    fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let gpu = egui_kittest::wgpu::create_render_state(egui_kittest::wgpu::default_wgpu_setup());
         let ctx = egui::Context::default();
         Self {
@@ -103,7 +103,7 @@ impl Window {
         }
     }
 
-    fn open(&mut self, path: &Path) {
+    pub(crate) fn open(&mut self, path: &Path) {
         self.studio.open(&self.ctx, Project::open(path).unwrap());
         self.run([]);
         self.run_until_idle();
@@ -138,7 +138,7 @@ impl Window {
         time
     }
 
-    fn press(&mut self, modifiers: Modifiers, key: Key) -> Duration {
+    pub(crate) fn press(&mut self, modifiers: Modifiers, key: Key) -> Duration {
         self.frame([true, false].map(|pressed| Event::Key {
             key,
             physical_key: None,
@@ -148,7 +148,7 @@ impl Window {
         }))
     }
 
-    fn frame(&mut self, events: impl Into<Vec<Event>>) -> Duration {
+    pub(crate) fn frame(&mut self, events: impl Into<Vec<Event>>) -> Duration {
         let time = timed(|| self.run(events));
         self.gpu.device.poll(eframe::wgpu::PollType::wait_indefinitely()).unwrap();
         time

@@ -8,6 +8,7 @@ mod frames;
 mod game;
 mod importing;
 mod process;
+mod terrain;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -50,7 +51,9 @@ fn main() {
     }
 }
 
-fn designing(_directory: &Path) {}
+fn designing(directory: &Path) {
+    terrain::measure(directory);
+}
 
 fn measure_edit(path: &Path, cubes: usize) {
     let mut project = Project::open(path).unwrap();

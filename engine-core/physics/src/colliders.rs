@@ -135,6 +135,15 @@ impl Physics {
                 pose: upright_on(&frame.pose, build.height),
             }));
         }
+        let mut old_terrains = std::mem::take(&mut node.terrains).into_iter();
+        for fields in
+            world.entity(key).into_iter().flat_map(|entity| Fields::all(entity, &loam_scene::builtin::TERRAIN))
+        {
+            let field =
+                node.terrains.push_mut(crate::terrains::Field::of(fields.values, frame.stretch, old_terrains.next()));
+            let tag = tag(Role::Solid, Fields::new(&COLLIDER, fields.values).layers(), fields.number("friction"), 0.0);
+            wanted.push(Wanted { tag, shape: field.shape.clone(), pose: on_body * field.pose });
+        }
         let mut fitter = Fitter { world, assets: &*self.assets, shapes: &mut self.shapes, searched: Vec::new() };
         for fields in world.entity(key).into_iter().flat_map(|entity| Fields::all(entity, &COLLIDER)) {
             let role = if fields.flag("trigger") { Role::Trigger } else { Role::Solid };

@@ -19,6 +19,7 @@ mod settings;
 mod shapes;
 mod step;
 mod sync;
+mod terrains;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

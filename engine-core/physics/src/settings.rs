@@ -21,7 +21,9 @@ pub(crate) struct Layers {
 /// Whether it has a physical component, enabled or not.
 pub(crate) fn is_physical(entity: &Entity) -> bool {
     entity.components.iter().any(|component| match &component.class {
-        ClassId::BuiltIn(name) => matches!(name.as_str(), "Brush" | "RigidBody" | "Collider" | "Character" | "Joint"),
+        ClassId::BuiltIn(name) => {
+            matches!(name.as_str(), "Brush" | "RigidBody" | "Collider" | "Character" | "Joint" | "Terrain")
+        }
         ClassId::Script(_) => false,
     })
 }

@@ -4,7 +4,7 @@
 //! and a touched entity is followed down through its watched children only. Any other costs a few look-ups.
 
 use glam::DAffine3;
-use loam_scene::builtin::{BRUSH, CHARACTER, COLLIDER, JOINT, RIGID_BODY};
+use loam_scene::builtin::{BRUSH, CHARACTER, COLLIDER, JOINT, RIGID_BODY, TERRAIN};
 use loam_scene::{Entity, Key, World};
 use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 
@@ -19,6 +19,7 @@ pub(crate) struct Node {
     pub serial: u64,
     pub body: Option<RigidBodyHandle>,
     pub colliders: Vec<ColliderHandle>,
+    pub terrains: Vec<crate::terrains::Field>,
     /// Its entries in [`Physics::fitted_by`].
     pub searched: Vec<Key>,
 }
@@ -127,7 +128,7 @@ impl Physics {
         let matrix = above.matrix * local.precise_matrix();
         let is_active = above.is_active && entity.is_active();
         let takes_part = is_active
-            && [&BRUSH, &COLLIDER, &RIGID_BODY, &CHARACTER, &JOINT]
+            && [&BRUSH, &COLLIDER, &RIGID_BODY, &CHARACTER, &JOINT, &TERRAIN]
                 .iter()
                 .any(|class| Fields::first(entity, class).is_some());
         let Some(frame) = takes_part.then(|| Frame::of(matrix, local.scale)).flatten() else {

@@ -37,6 +37,10 @@ pub trait Host {
 pub trait EditorHost: Host {
     fn find_asset(&self, path: &str) -> Result<Key, EditError>;
 
+    fn heightmap(&self, _texture: Key) -> Result<loam_scene::terrain::Heightmap, EditError> {
+        Err(EditError("Images cannot be read here".to_owned()))
+    }
+
     fn create_world(&mut self, path: &str) -> Result<Key, EditError>;
 
     fn create_material(&mut self, path: &str) -> Result<Key, EditError>;

@@ -6,12 +6,14 @@
 pub mod animation;
 pub mod brush;
 pub mod builtin;
+pub mod bulk;
 pub mod codec;
 pub mod draw;
 pub mod input;
 pub mod problems;
 pub mod scatter;
 pub mod sound;
+pub mod terrain;
 
 mod edit;
 mod entity;

@@ -54,10 +54,16 @@ impl Record {
         if self.is_empty() {
             return overrides.clone();
         }
-        overrides.iter().fold(self.clone(), |merged, (name, value)| match (self.get(name), value) {
-            (Some(Value::Record(base)), Value::Record(nested)) => merged.with(name, base.overlay(nested)),
-            _ => merged.with(name, value.clone()),
-        })
+        let laid = |name: &Name, value: &Value| match (value.as_record().and_then(|_| self.get(name)), value) {
+            (Some(Value::Record(base)), Value::Record(nested)) => base.overlay(nested).into(),
+            _ => value.clone(),
+        };
+        // Each `with` copies the record, which for many overrides costs more than sorting once.
+        if overrides.iter().len() > 4 {
+            let over = overrides.iter().map(|(name, value)| (name.clone(), laid(name, value)));
+            return self.entries().iter().cloned().chain(over).collect();
+        }
+        overrides.iter().fold(self.clone(), |merged, (name, value)| merged.with(name, laid(name, value)))
     }
 
     pub fn for_each_leaf(&self, visit: &mut impl FnMut(&Value)) {

@@ -25,6 +25,8 @@ pub enum Value {
     Entity(Key),
     List(Arc<[Value]>),
     Record(Record),
+    /// No field holds this; see [`crate::bulk`].
+    Data(crate::bulk::Data),
 }
 
 /// Red, green and blue as a colour picker shows them (sRGB, 0 to 1), and opacity.
@@ -129,6 +131,7 @@ impl Value {
             Self::Entity(_) => "an entity",
             Self::List(_) => "a list",
             Self::Record(_) => "a record",
+            Self::Data(_) => "data",
         }
     }
 
@@ -215,6 +218,7 @@ impl fmt::Display for Value {
             Self::Color(Color([r, g, b, a])) => write!(f, "Color({r}, {g}, {b}, {a})"),
             Self::Rotation(rotation) => write!(f, "{:.1} degrees", euler_degrees(*rotation)),
             Self::Asset(key) => write!(f, "asset {key}"),
+            Self::Data(data) => write!(f, "{} bytes", data.0.len()),
             Self::Entity(key) => write!(f, "entity {key}"),
             Self::List(items) => braced(f, items.iter().map(Value::to_string).collect()),
             Self::Record(record) => braced(f, record.iter().map(|(name, value)| format!("{name} = {value}")).collect()),

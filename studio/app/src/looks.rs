@@ -49,6 +49,7 @@ pub(crate) fn class_icon(class: &ClassId) -> &'static str {
         "Mesh" => icons::CUBE,
         "Brush" => icons::WALL,
         "Light" => icons::LIGHTBULB,
+        "Terrain" => icons::MOUNTAINS,
         "Camera" => icons::VIDEO_CAMERA,
         "Sound" => icons::SPEAKER_HIGH,
         "RigidBody" => icons::BOWLING_BALL,

@@ -90,6 +90,7 @@ pub(crate) enum ToolKind {
     #[default]
     Select,
     Scatter,
+    Terrain,
     Blockout(BrushMode),
 }
 

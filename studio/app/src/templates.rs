@@ -63,6 +63,26 @@ pub(crate) const TEMPLATES: &[Template] = &[
         build: Some(include_str!("../templates/platformer/build.lua")),
     },
     Template {
+        name: "lunar-cargo",
+        title: "Lunar cargo",
+        icon: icons::ROCKET_LAUNCH,
+        description: "Fly a heavy lander over cratered terrain, and set it down gently.",
+        scripts: scripts!("lunar-cargo": "Thrust", "Puff", "Lander", "LandingPad", "ChaseCamera", "Instruments", "Heavens"),
+        sounds: &[
+            (
+                "Engine",
+                &[(88.0, 60.0, 0.05), (70.0, 95.0, 0.04), (104.0, 66.0, 0.06), (62.0, 80.0, 0.03), (95.0, 58.0, 0.05)],
+            ),
+            ("Crash", &[(260.0, 50.0, 0.12), (140.0, 40.0, 0.15), (90.0, 25.0, 1.1)]),
+            ("Delivered", &[(587.0, 587.0, 0.14), (740.0, 740.0, 0.14), (880.0, 880.0, 0.14), (1175.0, 1175.0, 0.9)]),
+        ],
+        models: &[],
+        build: Some(concat!(
+            include_str!("../templates/lunar-cargo/ground.lua"),
+            include_str!("../templates/lunar-cargo/build.lua")
+        )),
+    },
+    Template {
         name: "courtyard",
         title: "Courtyard",
         icon: icons::CASTLE_TURRET,

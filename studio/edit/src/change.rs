@@ -67,8 +67,10 @@ impl Change {
                 let row = change.after.as_ref().map(|entity| {
                     let mut uses = Vec::new();
                     entity.for_each_asset(|asset| uses.push(asset));
-                    Row { data: entity.to_bytes(), uses }
+                    let bare = entity.has_bulk().then(|| entity.with_pieces(&Default::default()));
+                    Row { data: bare.as_ref().unwrap_or(entity).to_bytes(), uses }
                 });
+                crate::pieces::write(*world, change, transaction)?;
                 transaction.put_row(*world, change.key, row.as_ref())
             }
         }

@@ -133,6 +133,10 @@ impl EditorHost for ScriptHost {
         Ok(self.project.assets.require(path)?)
     }
 
+    fn heightmap(&self, texture: Key) -> HostResult<loam_scene::terrain::Heightmap> {
+        Ok(self.project.assets.heightmap(texture)?)
+    }
+
     fn create_world(&mut self, path: &str) -> HostResult<Key> {
         self.apply(|transaction| transaction.create_at(path, AssetKind::World))
     }

@@ -18,6 +18,7 @@ mod history;
 mod import;
 mod live_reload;
 mod part;
+mod pieces;
 mod project;
 mod selection;
 mod tool_progress;

@@ -8,6 +8,7 @@ use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader};
 use loam_scene::Color;
 use loam_scene::draw::{Image, Panorama};
+use loam_scene::terrain::Heightmap;
 
 use crate::DecodeError;
 use crate::file::refuse_git_placeholder;
@@ -74,6 +75,12 @@ pub fn decode_panorama(bytes: &[u8]) -> Result<Panorama, DecodeError> {
             Panorama::new(size, |x, y| Vec3::from(colors.get_pixel(x, y).0.map(|byte| linear[usize::from(byte)])))
         }
     })
+}
+
+/// Decodes any image as heights, keeping all 16 bits of one that has them.
+pub fn decode_heightmap(bytes: &[u8]) -> Result<Heightmap, DecodeError> {
+    let greys = decode(bytes)?.into_luma16();
+    Ok(Heightmap { size: [greys.width(), greys.height()].map(|side| side as usize), levels: greys.into_raw() })
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage, DecodeError> {

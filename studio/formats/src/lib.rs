@@ -29,7 +29,10 @@ mod warnings;
 
 pub use error::{DecodeError, ReadError};
 pub use file::read_file;
-pub use images::{ImageInfo, MAX_IMAGE_BYTES, MAX_IMAGE_SIDE, decode_image, decode_panorama, encode_png, probe_image};
+pub use images::{
+    ImageInfo, MAX_IMAGE_BYTES, MAX_IMAGE_SIDE, decode_heightmap, decode_image, decode_panorama, encode_png,
+    probe_image,
+};
 pub use kind::FileKind;
 pub use model::{Clip, MAX_MODEL_BYTES, Material, Mesh, Model, Node, Texture, read_model};
 pub use shrink::shrink_image;

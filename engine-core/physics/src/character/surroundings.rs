@@ -71,11 +71,14 @@ impl<'a> Surroundings<'a> {
             }
             let (pose, body) = (collider.position(), collider.parent().map(|body| (body, &rapier.bodies[body])));
             let mut add = |bounds, convex| obstacles.push(Obstacle { collider: handle, body, pose, bounds, convex });
-            match collider.shape().as_trimesh() {
-                Some(mesh) => (mesh.bvh().intersect_aabb(&region.transform_by(&pose.inverse())))
-                    .map(|index| mesh.triangle(index))
-                    .for_each(|triangle| add(triangle.aabb(pose), Convex::Triangle(triangle))),
-                None => add(collider.compute_aabb(), Convex::Whole(collider.shape())),
+            let near = region.transform_by(&pose.inverse());
+            let mut add_triangle = |triangle: Triangle| add(triangle.aabb(pose), Convex::Triangle(triangle));
+            match (collider.shape().as_trimesh(), collider.shape().as_heightfield()) {
+                (Some(mesh), _) => {
+                    mesh.bvh().intersect_aabb(&near).for_each(|index| add_triangle(mesh.triangle(index)))
+                }
+                (_, Some(field)) => field.map_elements_in_local_aabb(&near, &mut |_, triangle| add_triangle(*triangle)),
+                _ => add(collider.compute_aabb(), Convex::Whole(collider.shape())),
             }
         }
         Self { capsule, step_height: build.step_height, least_upright: build.least_upright, obstacles }

@@ -48,7 +48,8 @@ impl Materials {
             let material = resources.material(key);
             let maps = material.maps();
             let views: [_; 5] = std::array::from_fn(|map| {
-                let (hash, format, mipmaps) = (maps[map]?, FORMATS[map], material.mipmaps[map]);
+                let format = if material.layers.is_some() { Rgba8UnormSrgb } else { FORMATS[map] };
+                let (hash, mipmaps) = (maps[map]?, material.mipmaps[map]);
                 let image = resources.texture(hash)?;
                 let view = self.textures.entry((hash, format, mipmaps));
                 Some(view.or_insert_with(|| textures::upload_image(renderer, image, format, mipmaps)).clone())
@@ -60,8 +61,10 @@ impl Materials {
             let textures = views.iter().map(|view| view.as_ref().unwrap_or(&renderer.bindings.blanks.map));
             let bound = [uniforms.as_entire_binding(), BindingResource::Sampler(sampler)];
             let bound = bound.into_iter().chain(textures.map(BindingResource::TextureView));
+            let has = views.each_ref().map(Option::is_some);
             let surface = Surface {
-                maps: views.each_ref().map(Option::is_some),
+                maps: if material.layers.is_some() { [false; 5] } else { has },
+                layers: material.layers.map(|_| [has[0], has[1], has[2], has[3]]),
                 cutout: matches!(material.alpha, AlphaMode::Cutout { .. }),
                 blend: material.alpha == AlphaMode::Blend,
                 double_sided: material.double_sided,
@@ -107,7 +110,9 @@ fn uniforms(material: &Material) -> Vec<Vec4> {
     });
     let within =
         |least: f32| move |vector: Vec4| vector.map(|part| if part.is_nan() { 0.0 } else { part.clamp(least, 1e6) });
-    factors.into_iter().map(within(0.0)).chain([strengths].into_iter().chain(mappings).map(within(-1e6))).collect()
+    let layers = material.layers.unwrap_or_default().map(|color| color.extend(1.0));
+    let factors = factors.into_iter().chain(layers).map(within(0.0));
+    factors.chain([strengths].into_iter().chain(mappings).map(within(-1e6))).collect()
 }
 
 fn create_sampler(renderer: &Renderer, material: &Material) -> wgpu::Sampler {

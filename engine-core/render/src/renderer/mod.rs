@@ -22,6 +22,7 @@ mod shadow_maps;
 mod shadow_views;
 mod sky;
 mod table;
+mod terrains;
 mod textures;
 mod uniforms;
 mod variant;
@@ -135,11 +136,13 @@ impl Renderer {
         scene.release_unused();
         let resident = scene.resident.take().filter(|resident| resident.renderer == self.identity);
         let mut resident = resident.unwrap_or_else(|| Resident::new(self));
-        let disturbed = scene.disturbed.replace(Vec::new());
+        let view = View { camera: camera.usable(), size: target.size() };
+        let (mut disturbed, refined) =
+            (scene.disturbed.replace(Vec::new()), resident.terrains.choose(scene, &view, self.quality));
+        disturbed.iter_mut().for_each(|disturbed| disturbed.extend(&refined));
         resident.sun_maps.disturb(disturbed.as_deref());
         resident.light_maps.disturb(disturbed.as_deref());
         let (placements, uploaded_instances) = resident.placements.update(self, &mut scene.instances);
-        let view = View { camera: camera.usable(), size: target.size() };
         let encoder = self.device.create_command_encoder(&Default::default());
         let frame = Frame { renderer: self, resident: &mut resident, scene, target, view, options, encoder };
         let stats = frame.submit(&placements);

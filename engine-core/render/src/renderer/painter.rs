@@ -7,6 +7,7 @@ use wgpu::PrimitiveTopology;
 use super::culling::Area;
 use super::draw_list::Draw;
 use super::meshes::{GpuMesh, Indexing};
+use super::terrains::Chunk;
 use super::variant::{Geometry, Look, Program, Surface, Variant};
 use super::{FrameStats, Renderer, Resident};
 use crate::DrawScene;
@@ -19,6 +20,8 @@ pub(super) struct Painter<'a> {
     pub(super) pass: wgpu::RenderPass<'a>,
     pub(super) look: Look,
     pub(super) size: [u32; 2],
+    /// What the pass can show. Instances have been culled already, but not the chunks of terrains.
+    pub(super) frustum: crate::frustum::Frustum,
     pub(super) samples: u32,
 }
 
@@ -29,7 +32,7 @@ impl Painter<'_> {
     /// Draws each piece of each mesh with the program that `choose` gives for its surface, if any. Returns the counts
     /// of draw calls and triangles.
     pub(super) fn meshes(&mut self, draws: &[Draw], choose: impl Fn(Surface) -> Option<Program>) -> FrameStats {
-        let Self { renderer, resident, scene, pass, look, size, samples } = self;
+        let Self { renderer, resident, scene, pass, look, size, frustum, samples } = self;
         let mut stats = FrameStats::default();
         for Draw { batch, ids } in draws {
             let Some(mesh) = scene.resources.mesh(batch.mesh) else { continue };
@@ -70,6 +73,14 @@ impl Painter<'_> {
                     _ if batch.mirrored && !deformed => (Indexing::Mirrored, indices),
                     _ => (Indexing::Plain, indices),
                 };
+                if mesh.terrain.is_some() {
+                    for chunk in resident.terrains.chunks(renderer, batch.mesh, frustum) {
+                        stats.triangles += draw_chunk(pass, &renderer.device, chunk, (program, indexing), ids.clone());
+                        stats.draw_calls += 1;
+                    }
+                    stats.draw_calls -= 1;
+                    continue;
+                }
                 pass.set_index_buffer(
                     buffers.indices(&renderer.device, data, indexing).slice(..),
                     wgpu::IndexFormat::Uint32,
@@ -98,6 +109,26 @@ impl Painter<'_> {
         self.pass.set_pipeline(self.renderer.pipelines.get(&self.renderer.bindings, variant));
         self.pass.draw(0..3, 0..1);
     }
+}
+
+/// Gives the count of triangles. A skirt would show through the ground in an outline, and clutter the wire view.
+fn draw_chunk(
+    pass: &mut wgpu::RenderPass<'_>,
+    device: &wgpu::Device,
+    Chunk { data, buffers }: &mut Chunk,
+    (program, indexing): (Program, Indexing),
+    ids: Range<u32>,
+) -> u64 {
+    let Some(buffers) = buffers else { return 0 };
+    let end = match program {
+        Program::Edges => 2 * data.parts[0].end,
+        Program::Mask => data.parts[0].end,
+        _ => data.indices.len() as u32,
+    };
+    (1..=3).for_each(|slot| pass.set_vertex_buffer(slot, buffers.vertices.slice(..)));
+    pass.set_index_buffer(buffers.indices(device, data, indexing).slice(..), wgpu::IndexFormat::Uint32);
+    pass.draw_indexed(0..end, 0, ids);
+    u64::from(end / 3)
 }
 
 /// A point has no size, so it is drawn at each pixel around its own. The last step leaves the viewport as it was.

@@ -83,6 +83,7 @@ impl Frame<'_> {
         let is_whole = *area == view.whole();
         let load = if is_whole { LoadOp::Clear(0.0) } else { LoadOp::Load };
         let mut painter = self.begin(shared, None, Some((map, wgpu::Operations { load, store: StoreOp::Store })));
+        painter.frustum = view.frustum_through(*area);
         if !is_whole {
             painter.confine(*area);
             painter.cover(Program::EraseDepth);
@@ -183,8 +184,17 @@ impl Frame<'_> {
         });
         pass.set_bind_group(0, &shared.uniforms, &[]);
         pass.set_vertex_buffer(0, shared.ids.slice(..));
-        let (look, size) = (shared.look, self.view.size);
-        Painter { renderer: self.renderer, resident: self.resident, scene: self.scene, pass, look, size, samples: 1 }
+        let (look, size, frustum) = (shared.look, self.view.size, self.view.frustum());
+        Painter {
+            renderer: self.renderer,
+            resident: self.resident,
+            scene: self.scene,
+            pass,
+            look,
+            size,
+            frustum,
+            samples: 1,
+        }
     }
 }
 

@@ -82,7 +82,7 @@ impl Pipelines {
 impl Program {
     fn shader(self) -> (&'static str, &'static str) {
         match self {
-            Self::Surface(_) => shader!("surface" using "placement", "surroundings", "shadows", "lighting"),
+            Self::Surface(_) => shader!("surface" using "layers", "placement", "surroundings", "shadows", "lighting"),
             Self::Dots => shader!("dots" using "placement", "surroundings"),
             Self::Shadow { .. } | Self::Edges | Self::Mask | Self::MaskDots => shader!("silhouette" using "placement"),
             Self::Sky => shader!("sky" using "surroundings"),

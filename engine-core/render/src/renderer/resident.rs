@@ -22,6 +22,7 @@ pub(crate) struct Resident {
     pub(super) materials: Materials,
     /// By whether it is the one that poses deform. `None` is a mesh too large for the device.
     pub(super) meshes: FxHashMap<(MeshId, bool), Option<GpuMesh>>,
+    pub(super) terrains: super::terrains::Terrains,
     pub(super) sun_maps: ShadowMaps,
     pub(super) light_maps: ShadowMaps,
     pub(super) lights: Table,

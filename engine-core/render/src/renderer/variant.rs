@@ -34,6 +34,8 @@ pub(super) enum Program {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Surface {
     pub(super) maps: [bool; 5],
+    /// For a terrain, which of its layers have a texture.
+    pub(super) layers: Option<[bool; 4]>,
     pub(super) cutout: bool,
     pub(super) blend: bool,
     pub(super) double_sided: bool,
@@ -91,6 +93,7 @@ impl Variant {
         let surface = if let Program::Surface(surface) = self.program { surface } else { Surface::default() };
         let maps = ["COLOR_MAP", "METALLIC_ROUGHNESS_MAP", "NORMAL_MAP", "OCCLUSION_MAP", "EMISSIVE_MAP"];
         let others = [
+            ("LAYERED", surface.layers.is_some()),
             ("CUTOUT", surface.cutout),
             ("DOUBLE_SIDED", surface.double_sided),
             ("UNLIT", surface.unlit),
@@ -109,7 +112,14 @@ impl Variant {
             ("LIGHT_SHADOWS", look.light_shadows),
             ("FULL_QUALITY", quality == Quality::Full),
         ];
-        maps.into_iter().zip(surface.maps).chain(others).map(|(name, is_on)| (name, f64::from(is_on))).collect()
+        let layers = ["LAYER_MAP_1", "LAYER_MAP_2", "LAYER_MAP_3", "LAYER_MAP_4"];
+        let layers = layers.into_iter().zip(surface.layers.unwrap_or_default());
+        maps.into_iter()
+            .zip(surface.maps)
+            .chain(layers)
+            .chain(others)
+            .map(|(name, is_on)| (name, f64::from(is_on)))
+            .collect()
     }
 }
 

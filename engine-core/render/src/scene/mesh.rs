@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
+use loam_scene::terrain::Terrain;
 use loam_scene::{Bounds, Key, MeshData, Pose, StrokeKind};
 use wgpu::PrimitiveTopology;
 
@@ -17,6 +18,8 @@ pub(crate) struct Mesh {
     pub(crate) bounds: Bounds,
     /// Triangles, lines and points.
     pub(crate) primitives: u64,
+    /// If this is set, `rest` is only a rough stand-in for it.
+    pub(crate) terrain: Option<Arc<Terrain>>,
     deformable: Option<Deformable>,
     materials: Vec<Option<Key>>,
 }
@@ -48,7 +51,15 @@ impl Mesh {
         let deformable = data.is_deformable().then(|| Deformable::new(data.clone()));
         let rest = if deformable.is_some() { Arc::new(data.at_rest().into_owned()) } else { data };
         let bounds = around(rest.vertices.iter().map(|vertex| vertex.position))?;
-        Some(Self { rest, bounds, primitives, deformable, materials })
+        Some(Self { rest, bounds, primitives, terrain: None, deformable, materials })
+    }
+
+    pub(super) fn of_terrain(terrain: Arc<Terrain>) -> Option<Self> {
+        const ROUGH_CELLS: usize = 32;
+        let cells = terrain.cells();
+        let rough = terrain.mesh([0, 0], cells, cells[0].max(cells[1]).div_ceil(ROUGH_CELLS));
+        let bounds = terrain.bounds([0, 0], cells);
+        Some(Self { bounds, terrain: Some(terrain), ..Self::new(Arc::new(rough), Vec::new())? })
     }
 
     /// The mesh with its skin and morph targets, if poses deform it in this batch.

@@ -63,6 +63,12 @@ impl DrawScene {
         self.cast(ray, |id| accepts(DrawId(id), self.instances.entity(id)))
     }
 
+    /// The nearest terrain that has an entity, whatever stands on it.
+    pub fn pick_terrain(&self, ray: Ray) -> Option<SurfacePoint> {
+        let mesh = |id| self.resources.mesh(self.instances.batch_of(DrawId(id))?.mesh);
+        self.cast(ray, |id| self.instances.entity(id).is_some() && mesh(id).is_some_and(|mesh| mesh.terrain.is_some()))
+    }
+
     /// The entities with a triangle, line or point that touches the rectangle, hidden behind others or not, each once and in order.
     pub fn pick_box(&self, camera: &Camera, aspect: f32, ndc_min: Vec2, ndc_max: Vec2) -> Vec<Key> {
         let mut entities = Vec::new();
@@ -114,7 +120,9 @@ impl DrawScene {
                 if !beats(&nearest, entry) {
                     break;
                 }
-                for ([a, b, c], double_sided, part) in self.figure(id, chunk.batch, mesh).triangles(self) {
+                let figure = self.figure(id, chunk.batch, mesh);
+                let plain = mesh.terrain.is_none().then(|| figure.triangles(self)).into_iter().flatten();
+                for ([a, b, c], double_sided, part) in plain.chain(figure.ground_along(ray)) {
                     let Some(distance) = ray.meets([a, b, c]).filter(|&distance| beats(&nearest, distance)) else {
                         continue;
                     };
@@ -158,6 +166,16 @@ impl Figure<'_> {
             let wound = triangles.iter().map(move |&[a, b, c]| if self.batch.mirrored { [a, c, b] } else { [a, b, c] });
             wound.map(move |triangle| (self.corners(triangle), double_sided, part.number))
         })
+    }
+
+    /// The same for a terrain, of the triangles that a ray could meet.
+    fn ground_along(&self, ray: Ray) -> impl Iterator<Item = ([Vec3; 3], bool, usize)> {
+        let triangles = self.mesh.terrain.iter().flat_map(move |terrain| {
+            let inverse = self.matrix.inverse();
+            terrain.along(inverse.transform_point3(ray.origin), inverse.transform_vector3(ray.direction))
+        });
+        let wound = triangles.map(|[a, b, c]| if self.batch.mirrored { [a, c, b] } else { [a, b, c] });
+        wound.map(|corners| (corners.map(|corner| self.matrix.transform_point3(corner)), false, 0))
     }
 
     /// Each line and point as a triangle with no area.

@@ -10,6 +10,8 @@ use super::Mesh;
 
 pub(crate) struct Resources {
     meshes: FxHashMap<MeshId, Mesh>,
+    /// Each is among the meshes too.
+    pub(crate) terrains: FxHashMap<Key, Arc<loam_scene::terrain::Terrain>>,
     materials: FxHashMap<Key, Material>,
     textures: FxHashMap<ContentHash, Arc<Image>>,
     skies: FxHashMap<Key, Arc<Panorama>>,
@@ -22,7 +24,7 @@ pub(crate) struct Resources {
 
 pub(super) fn id_of(resource: &Resource) -> ResourceId {
     match *resource {
-        Resource::Mesh(key, ..) => ResourceId::Mesh(key),
+        Resource::Mesh(key, ..) | Resource::Terrain(key, _) => ResourceId::Mesh(key),
         Resource::Material(key, _) => ResourceId::Material(key),
         Resource::Texture(hash, _) => ResourceId::Texture(hash),
         Resource::Sky(key, _) => ResourceId::Sky(key),
@@ -35,6 +37,7 @@ impl Resources {
         let shape = |shape: Shape| Some((MeshId::Shape(shape), Mesh::new(Arc::new(shape.mesh()), Vec::new())?));
         Self {
             meshes: Shape::ALL.into_iter().filter_map(shape).collect(),
+            terrains: FxHashMap::default(),
             materials: FxHashMap::default(),
             textures: FxHashMap::default(),
             skies: FxHashMap::default(),
@@ -69,6 +72,10 @@ impl Resources {
                 materials.iter().flatten().for_each(|&material| self.want(ResourceId::Material(material)));
                 self.meshes.extend(Mesh::new(data, materials).map(|mesh| (MeshId::Asset(key), mesh)));
             }
+            Resource::Terrain(key, terrain) => {
+                self.meshes.extend(Mesh::of_terrain(terrain.clone()).map(|mesh| (MeshId::Asset(key), mesh)));
+                self.terrains.insert(key, terrain);
+            }
             Resource::Material(key, material) => {
                 material.maps().into_iter().flatten().for_each(|hash| self.want(ResourceId::Texture(hash)));
                 self.materials.insert(key, *material);
@@ -91,7 +98,7 @@ impl Resources {
     pub(super) fn forget(&mut self, id: ResourceId) {
         self.known.remove(&id);
         match id {
-            ResourceId::Mesh(key) => drop(self.meshes.remove(&MeshId::Asset(key))),
+            ResourceId::Mesh(key) => drop((self.meshes.remove(&MeshId::Asset(key)), self.terrains.remove(&key))),
             ResourceId::Material(key) => {
                 // Textures go by content, so each save of one would otherwise leave its last version behind.
                 let maps = self.materials.remove(&key).map(|material| material.maps()).unwrap_or_default();

@@ -33,6 +33,8 @@ struct Material {
     cutoff: f32,
     // 1 if the opacity of its colour and texture shows, else 0.
     blends: f32,
+    // If LAYERED, the colour of each.
+    layers: array<vec4f, 4>,
     // Of the normal map and of the occlusion map.
     strengths: vec4f,
     mappings: array<Mapping, 5>,

@@ -30,7 +30,10 @@ fn vertex(vertex: Vertex, @builtin(vertex_index) index: u32) -> Fragment {
         tangent = vec4f(unit(axes * vertex.tangent.xyz), vertex.tangent.w * handedness);
     }
     let tint = tint_of(placed.id);
-    let color = material.color * vec4f(from_srgb(vertex.color.rgb) * tint.rgb, vertex.color.a);
+    var color = material.color * vec4f(from_srgb(vertex.color.rgb) * tint.rgb, vertex.color.a);
+    if LAYERED {
+        color = vertex.color;
+    }
     let uvs = vec4f(vertex.uv, vertex.second_uv);
     return Fragment(clip_of(placed), placed.offset, normal, uvs, color, tangent, saturate(tint.a), handedness);
 }
@@ -93,6 +96,9 @@ fn uv_pattern(uv: vec2f) -> vec3f {
 @fragment
 fn fragment(in: Fragment, @builtin(front_facing) is_wound_to_front: bool) -> @location(0) vec4f {
     var color = in.color;
+    if LAYERED {
+        color = vec4f(layered_color(in.color, in.uvs), 1.0);
+    }
     if COLOR_MAP {
         color *= textureSample(color_map, map_sampler, mapped(in.uvs, material.mappings[0]));
     }

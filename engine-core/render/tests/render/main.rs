@@ -13,4 +13,5 @@ mod picking;
 mod retention;
 mod sky;
 mod stage;
+mod terrain;
 mod views;

@@ -252,8 +252,8 @@ impl Object for ComponentHandle {
 }
 
 /// What built-in components have besides their fields. Each section is titled by its class.
-fn methods_of() -> [&'static ApiSection; 7] {
-    use super::{animator, brush, mesh, morph, physics, sound};
+fn methods_of() -> [&'static ApiSection; 8] {
+    use super::{animator, brush, mesh, morph, physics, sound, terrain};
     [
         &mesh::MESH,
         &brush::BRUSH,
@@ -262,6 +262,7 @@ fn methods_of() -> [&'static ApiSection; 7] {
         &animator::ANIMATOR,
         &morph::MORPH,
         &sound::SOUND,
+        &terrain::TERRAIN,
     ]
 }
 

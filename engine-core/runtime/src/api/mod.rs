@@ -29,6 +29,7 @@ mod queries;
 mod reference;
 mod shape;
 mod sound;
+mod terrain;
 mod time;
 mod transform;
 mod vector;
@@ -66,6 +67,7 @@ pub static API: &[&ApiSection] = &[
     &animator::ANIMATOR,
     &morph::MORPH,
     &sound::SOUND,
+    &terrain::TERRAIN,
     &view::VIEW,
     &asset::ASSET,
     &time::TIME,

@@ -58,6 +58,7 @@ pub(crate) struct Objects {
     pub(super) states: RefCell<FxHashMap<ComponentHandle, Table>>,
     pub(super) replacements: Replacements,
     pub(super) lists: ListCache,
+    pub(super) terrain: super::terrain::LastTerrain,
 }
 
 impl Objects {
@@ -69,6 +70,7 @@ impl Objects {
             states: RefCell::default(),
             replacements: Replacements::default(),
             lists: ListCache::default(),
+            terrain: Default::default(),
         })
     }
 

@@ -105,7 +105,7 @@ impl Owner {
 /// A value of something in `world`, in plain tables. A reference to something that has gone is nil.
 pub(crate) fn plain_copy(vm: &Vm, world: Option<Key>, value: &Value) -> Outcome<LuaValue> {
     match value {
-        Value::Nil => Ok(LuaValue::Nil),
+        Value::Nil | Value::Data(_) => Ok(LuaValue::Nil),
         Value::Bool(flag) => Ok(LuaValue::Boolean(*flag)),
         Value::Integer(integer) => Ok(LuaValue::Number(*integer as f64)),
         Value::Number(number) => Ok(LuaValue::Number(*number)),

@@ -4,6 +4,7 @@ mod brushes;
 mod deformation;
 mod ids;
 mod markers;
+mod terrains;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -32,6 +33,7 @@ pub(crate) struct Drawing {
     extras: FxHashMap<Key, Extras>,
     deformations: Deformations,
     brushes: Brushes,
+    terrains: terrains::Terrains,
     /// The entities that the preview made, which the project lacks.
     unstored: FxHashSet<Key>,
     markers: BTreeMap<Key, Vec<Marker>>,
@@ -89,6 +91,12 @@ impl Drawing {
     pub(crate) fn erase(self, draw: &mut dyn FnMut(DrawChange)) {
         self.drawn.keys().flat_map(|key| self.ids_of(*key)).for_each(|id| self.ids.borrow_mut().release(id, draw));
         self.brushes.erase(draw);
+        self.terrains.erase(draw);
+    }
+
+    /// Call it after each update.
+    pub(crate) fn dress_terrains(&mut self, library: &dyn loam_scene::Library, draw: &mut dyn FnMut(DrawChange)) {
+        self.terrains.dress(library, draw);
     }
 
     pub(crate) fn set_show_hidden(&mut self, show_hidden: bool) {
@@ -225,6 +233,7 @@ impl Drawing {
         let (mut old_meshes, mut old_lights) =
             (drawn.first_mesh.take().into_iter().chain(old.meshes), old.lights.into_iter());
         let meshes = of_class(&MESH.id).map(|mesh| Instance::from_values(&mesh.values, matrix, picked));
+        let meshes = meshes.chain(self.terrains.follow(key, shown, (matrix, picked), draw));
         for instance in meshes.chain(self.brushes.instances((key, picked), shown, matrix, draw)) {
             let id = old_meshes.next().unwrap_or_else(|| self.ids.borrow_mut().take());
             match drawn.first_mesh {
@@ -262,6 +271,7 @@ impl Drawing {
         self.unstored.remove(&key);
         self.deformations.remove(key);
         self.brushes.forget(key);
+        self.terrains.remove(key, draw);
         self.forget_markers(key);
     }
 

@@ -87,6 +87,7 @@ impl Worlds {
                 .picture
                 .get_or_insert_with(|| Picture { drawing: self.presentation.blank.beside(), ..Picture::default() });
             drawing.update(&live.world, None, [&Vec::from_iter(touched.drain()), moved], draw);
+            drawing.dress_terrains(&*self.assets, draw);
             moved.clear();
         }
         let seen = self.live.iter().rfind(|live| live.camera().is_some()).or(self.live.first());

@@ -166,5 +166,6 @@ impl Preview {
             library.sweep(|made| world.uses_asset(made));
         }
         library.around(draw, |draw| self.drawing.update(world, Some(project), [&touched, moved], draw));
+        self.drawing.dress_terrains(&**library, draw);
     }
 }

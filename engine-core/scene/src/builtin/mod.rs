@@ -6,6 +6,7 @@ mod brush;
 mod components;
 mod import;
 mod physics;
+mod terrain;
 
 use std::sync::{Arc, LazyLock};
 
@@ -15,6 +16,7 @@ pub use brush::BRUSH;
 pub use components::{CAMERA, LIGHT, MESH, PROPERTIES, SOUND, TRANSFORM, addable_components};
 pub use import::{MESH_SLOTS, MODEL_IMPORT, TEXTURE_IMPORT};
 pub use physics::{CHARACTER, COLLIDER, JOINT, RIGID_BODY};
+pub use terrain::TERRAIN;
 
 use crate::{AssetKind, Class, ClassId};
 

@@ -2,6 +2,7 @@ use glam::Quat;
 use smallvec::SmallVec;
 
 use super::{Codec, DecodeError, Decoder, Encoder};
+use crate::bulk::Data;
 use crate::{Color, Name, Record, Value};
 
 impl Codec for Value {
@@ -19,6 +20,7 @@ impl Codec for Value {
             Self::Entity(_) => 9,
             Self::List(_) => 10,
             Self::Record(_) => 11,
+            Self::Data(_) => 14,
         });
         match self {
             Self::Nil => {}
@@ -32,6 +34,7 @@ impl Codec for Value {
             Self::Asset(key) | Self::Entity(key) => key.encode(out),
             Self::List(items) => out.items(items),
             Self::Record(record) => record.encode(out),
+            Self::Data(data) => data.encode(out),
         }
     }
 
@@ -49,8 +52,19 @@ impl Codec for Value {
             9 => Self::Entity(input.read()?),
             10 => Self::List(input.nested(Vec::decode)?.into()),
             11 => Self::Record(input.nested(Record::decode)?),
+            14 => Self::Data(input.read()?),
             _ => return Err(DecodeError("a value is of no known kind")),
         })
+    }
+}
+
+impl Codec for Data {
+    fn encode(&self, out: &mut Encoder) {
+        out.bytes(&self.0);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        Ok(Self(input.bytes()?.into()))
     }
 }
 

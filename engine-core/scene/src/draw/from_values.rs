@@ -146,6 +146,7 @@ impl Material {
             occlusion_strength: number(&get("occlusionStrength")),
             wrap: [across, wrap("wrapV").unwrap_or(across)],
             pixelated: flag("pixelated"),
+            layers: None,
             mappings: MAPS
                 .map(|map| Mapping::from_values(mapping_of(values, map).as_record().unwrap_or(&Record::EMPTY))),
         }

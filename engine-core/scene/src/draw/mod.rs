@@ -136,6 +136,8 @@ pub enum ResourceId {
 pub enum Resource {
     /// With a material for each part, and then for each stroke.
     Mesh(Key, Arc<MeshData>, Vec<Option<Key>>),
+    /// What is drawn for the mesh of this key, at the level of detail that each view calls for.
+    Terrain(Key, Arc<crate::terrain::Terrain>),
     Material(Key, Box<Material>),
     Texture(ContentHash, Arc<Image>),
     Sky(Key, Arc<Panorama>),
@@ -174,6 +176,9 @@ pub struct Material {
     pub mappings: [Mapping; 5],
     /// For each of those, whether smaller copies of it are read from afar.
     pub mipmaps: [bool; 5],
+    /// For a terrain, the colours of four layers. The first four maps are then their textures, and a vertex's colour
+    /// holds their shares.
+    pub layers: Option<[Vec3; 4]>,
 }
 
 impl Material {

@@ -1,3 +1,4 @@
+use crate::bulk::BULK;
 use crate::{Field, Key, Library, Name, Record, Value, brush, did_you_mean};
 
 /// Which class a component is of. A script is known by its key, so renaming it changes nothing.
@@ -53,7 +54,7 @@ impl Class {
 
     /// The stored values that no field claims. They are kept, in case the field comes back.
     pub fn stranded<'a>(&'a self, values: &'a Record) -> impl Iterator<Item = (&'a Name, &'a Value)> {
-        values.iter().filter(|(name, _)| !self.fields.iter().any(|field| field.answers_to(name)))
+        values.iter().filter(|(name, _)| *name != BULK && !self.fields.iter().any(|field| field.answers_to(name)))
     }
 
     /// `values` with the field at `path` set, or reset by `None`. A path leads through nested records.
@@ -89,6 +90,7 @@ fn assign(
     let name = *path.get(depth).ok_or("needs the name of a field")?;
     let is_last = depth + 1 == path.len();
     let field = match find_field(fields, name) {
+        Err(_) if path == [BULK] && value.is_some() => return Ok(values.with(BULK, value.unwrap_or(Value::Nil))),
         Err(_) if is_last && value.is_none() && values.get(name).is_some() => return Ok(values.without(name)),
         found => found?,
     };

@@ -36,6 +36,7 @@ const SHAPES: &[&Action] = &[
     &Action::new("Capsule", icons::PILL, |cx| add_shape(cx, Shape::Capsule)).when(has_world),
     &Action::new("Wedge", icons::ANGLE, |cx| add_shape(cx, Shape::Wedge)).when(has_world),
     &Action::new("Plane", icons::PARALLELOGRAM, |cx| add_shape(cx, Shape::Plane)).when(has_world),
+    &super::terrain::CREATE,
 ];
 
 const LIGHTS: &[&Action] = &[

@@ -13,6 +13,7 @@ pub(crate) mod play;
 pub(crate) mod selecting;
 mod shortcuts;
 pub(crate) mod sources;
+pub(crate) mod terrain;
 pub(crate) mod tools;
 pub(crate) mod view;
 

@@ -26,6 +26,7 @@ mod seeing;
 mod selecting;
 mod shell;
 mod support;
+mod terrain;
 mod thumbnails;
 mod tool_scripts;
 mod viewport;

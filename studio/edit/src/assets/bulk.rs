@@ -6,6 +6,7 @@ use loam_mud::Blob;
 use loam_scene::animation::ClipData;
 use loam_scene::codec::Codec;
 use loam_scene::draw::{Material, Resource, ResourceId};
+use loam_scene::terrain::Heightmap;
 use loam_scene::{AssetKind, ContentHash, Key, Library, MeshData, Value};
 
 use super::{Assets, read_from};
@@ -46,6 +47,14 @@ impl Assets {
             },
         };
         Ok(found.unwrap_or(Resource::Missing(id)))
+    }
+
+    /// A texture's image as it was imported, before any setting shrank it.
+    pub fn heightmap(&self, key: Key) -> Result<Heightmap> {
+        let refused = |why: String| Error::Refused(format!("'{}' cannot be a heightmap: {why}", self.path(key)));
+        let texture = self.get(key).filter(|asset| asset.kind == AssetKind::Texture);
+        let hash = texture.and_then(|asset| asset.original()).ok_or_else(|| refused("it holds no image".to_owned()))?;
+        loam_formats::decode_heightmap(&self.blob(hash)?).map_err(|cause| refused(cause.to_string()))
     }
 
     /// The keys that a clip plays: its own, or those of the clip that it was cut from.

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::sync::{Arc, MutexGuard, PoisonError};
 use std::thread;
 
+use loam_scene::bulk::Piece;
 use loam_scene::codec::EntityDecoder;
 use loam_scene::{AssetKind, Key, Library, World};
 use rustc_hash::FxHashSet;
@@ -33,12 +34,15 @@ impl Assets {
             refuse!("'{}' contains itself, or nests types too deeply", self.path(key));
         }
         let (mut rows, mut decoder) = (Vec::new(), EntityDecoder::default());
-        let mut damage = None;
+        let (mut pieces, mut damage) = (Vec::new(), None);
         self.read(|reader| {
             reader.for_each_row(key, |row, bytes| {
-                match decoder.decode(bytes) {
-                    Ok(entity) => rows.push((row, Arc::new(entity))),
-                    Err(cause) => damage = Some((row, cause)),
+                let read = match Piece::from_row(bytes) {
+                    Some(piece) => piece.map(|piece| pieces.push(piece)),
+                    None => decoder.decode(bytes).map(|entity| rows.push((row, Arc::new(entity)))),
+                };
+                if let Err(cause) = read {
+                    damage = Some((row, cause));
                 }
                 Ok(())
             })
@@ -46,6 +50,7 @@ impl Assets {
         if let Some((row, cause)) = damage {
             return Err(Error::Damaged { place: format!("{}, entity {row}", self.path(key)), cause });
         }
+        crate::pieces::join(&mut rows, pieces);
         LOADING.with_borrow_mut(|loading| loading.push(key));
         let mut world = World::from_rows(rows, self);
         LOADING.with_borrow_mut(Vec::pop);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine3, Quat, Vec3};
 use loam_formats::export::{Scene, SceneNode};
 use loam_runtime::{Output, Preview};
-use loam_scene::builtin::{BRUSH, CAMERA, LIGHT, MESH, MORPH, SKIN};
+use loam_scene::builtin::{BRUSH, CAMERA, LIGHT, MESH, MORPH, SKIN, TERRAIN};
 use loam_scene::draw::{DrawChange, Environment, Instance, Lens, Light, LightKind, Resource, ResourceId};
 use loam_scene::{AssetKind, Class, Component, Entity, Key, Library, Record, Transform, Value, World};
 use rustc_hash::FxHashMap;
@@ -182,6 +182,10 @@ impl Gatherer<'_> {
             if let Some(mesh) = self.looks.brush(values, self.world.world_matrix(Some(key)), &mut self.scene)? {
                 self.holder(own, "brush", |node| node.mesh.is_none()).mesh = Some(mesh);
             }
+        }
+        for values in enabled(&TERRAIN) {
+            let mesh = super::terrain::add(entity.name(), values, self.assets, &mut self.scene)?;
+            self.holder(own, "terrain", |node| node.mesh.is_none()).mesh = Some(mesh);
         }
         for values in enabled(&LIGHT) {
             let node = self.holder(own, "light", |node| node.light.is_none());

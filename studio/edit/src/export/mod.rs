@@ -5,6 +5,7 @@ mod clips;
 mod files;
 mod gather;
 mod looks;
+mod terrain;
 
 use std::path::Path;
 use std::sync::Arc;

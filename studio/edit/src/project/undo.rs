@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 use super::{Project, unix_time};
 use crate::change::Change;
 use crate::error::refuse;
+use crate::pieces::whole_changes;
 use crate::writer::Job;
-use crate::{Command, Error, Result, Selection, Step};
+use crate::{Command, Result, Selection, Step};
 
 impl Project {
     /// Takes back the last step and gives its label; `None` if there is none. During a drag, cancels the drag instead.
@@ -57,7 +58,8 @@ impl Project {
         }
         self.commit_gesture();
         self.flush()?;
-        let changes = decode(self.assets.read(|reader| Ok(reader.changes_to_checkpoint()?))?, "the checkpoint")?;
+        let changes = self.assets.read(|reader| Ok(reader.changes_to_checkpoint()?))?;
+        let changes = whole_changes(changes, &self.assets, "the checkpoint")?;
         self.run(Command::new("Revert to checkpoint", |transaction| transaction.replay(changes)))
     }
 
@@ -126,11 +128,9 @@ impl Project {
         let Some(stored) = self.assets.read(|reader| Ok(reader.step(step.id)?))? else {
             refuse!("The step '{}' is missing from the file", step.label);
         };
-        Ok((decode(stored.changes, &step.label)?, Codec::from_bytes(&stored.note).unwrap_or_default()))
+        Ok((
+            whole_changes(stored.changes, &self.assets, &step.label)?,
+            Codec::from_bytes(&stored.note).unwrap_or_default(),
+        ))
     }
-}
-
-fn decode(stored: Vec<loam_mud::Change>, place: &str) -> Result<Vec<Change>> {
-    let changes: Result<_, _> = stored.into_iter().map(Change::from_stored).collect();
-    changes.map_err(|cause| Error::Damaged { place: place.to_owned(), cause })
 }

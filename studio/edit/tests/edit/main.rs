@@ -25,6 +25,7 @@ mod scripts;
 mod snapshot;
 mod sources;
 mod studio;
+mod terrain;
 mod transforms;
 mod types;
 mod watched;

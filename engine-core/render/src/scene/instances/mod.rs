@@ -70,6 +70,12 @@ pub(super) fn is_sound(numbers: &[f32]) -> bool {
     numbers.iter().all(|number| number.abs() <= LARGEST_NUMBER)
 }
 
+impl BatchKey {
+    fn first_of(mesh: MeshId) -> Self {
+        Self { mesh, material: None, dressing: 0, mirrored: false, faded: false, posed: false }
+    }
+}
+
 impl Placement {
     pub(crate) fn matrix(&self) -> Affine3A {
         Affine3A::from_cols_array(&self.columns)
@@ -179,8 +185,7 @@ impl Instances {
     }
 
     pub(crate) fn mesh_changed(&mut self, mesh: MeshId) {
-        let first = BatchKey { mesh, material: None, dressing: 0, mirrored: false, faded: false, posed: false };
-        let batches = self.batches.range(first..).take_while(|(batch, _)| batch.mesh == mesh);
+        let batches = self.batches.range(BatchKey::first_of(mesh)..).take_while(|(batch, _)| batch.mesh == mesh);
         for &chunk in batches.flat_map(|(_, starts)| starts.values()) {
             let Chunk { batch, ids, summary, .. } = &mut self.chunks[chunk as usize];
             summary.take();
@@ -202,6 +207,14 @@ impl Instances {
 
     pub(crate) fn batches(&self) -> impl Iterator<Item = (&BatchKey, impl Iterator<Item = &Chunk>)> {
         self.batches.iter().map(|(key, starts)| (key, starts.values().map(|&chunk| &self.chunks[chunk as usize])))
+    }
+
+    /// Where some instance of a mesh is.
+    pub(crate) fn matrix_of(&self, mesh: MeshId) -> Option<Affine3A> {
+        let (_, starts) =
+            self.batches.range(BatchKey::first_of(mesh)..).next().filter(|(batch, _)| batch.mesh == mesh)?;
+        let id = starts.values().find_map(|chunk| self.chunks[*chunk as usize].ids.first())?;
+        Some(self.placements[*id as usize].matrix())
     }
 
     pub(crate) fn batch_of(&self, id: DrawId) -> Option<BatchKey> {

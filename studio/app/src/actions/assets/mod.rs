@@ -84,6 +84,12 @@ pub(crate) fn show_menu(ui: &mut egui::Ui, cx: &Context<'_>, key: Key) {
     if asset.kind == AssetKind::Texture && cx.open.is_some() && menu_button(ui, icons::SUN, "Use as the sky", "") {
         use_as_sky(cx, key);
     }
+    if asset.kind == AssetKind::Texture
+        && cx.open.is_some()
+        && menu_button(ui, icons::MOUNTAINS, "Make a terrain of it", "")
+    {
+        super::terrain::create(cx, Some(key));
+    }
     if asset.parent != cx.session.folder && menu_button(ui, icons::FOLDER_OPEN, "Show in its folder", "") {
         cx.request(ViewRequest::RevealAsset(key));
     }

@@ -151,7 +151,7 @@ impl Play {
 
     fn note_provided(&mut self, resource: &Resource) {
         match resource {
-            Resource::Mesh(key, ..) => self.provided.insert(ResourceId::Mesh(*key)),
+            Resource::Mesh(key, ..) | Resource::Terrain(key, _) => self.provided.insert(ResourceId::Mesh(*key)),
             Resource::Material(key, _) => self.provided.insert(ResourceId::Material(*key)),
             Resource::Missing(id) => self.provided.remove(id),
             _ => false,

@@ -68,7 +68,7 @@ fn describe(value: &Value, world: &World, library: &dyn Library) -> String {
         Value::Entity(key) => world.entity(*key).map_or("none", |entity| entity.name()).to_owned(),
         Value::List(items) if items.is_empty() || items.len() > MOST_ITEMS => counted(items.len(), "item", "items"),
         Value::List(items) => Vec::from_iter(items.iter().map(|item| describe(item, world, library))).join("; "),
-        Value::Integer(_) | Value::String(_) | Value::Record(_) => value.to_string(),
+        Value::Integer(_) | Value::String(_) | Value::Record(_) | Value::Data(_) => value.to_string(),
     }
 }
 

@@ -25,7 +25,7 @@ fn object(scene: &Scene, record: &Record) -> Json {
 
 fn convert(scene: &Scene, value: &Value) -> Json {
     match value {
-        Value::Nil => Json::Null,
+        Value::Nil | Value::Data(_) => Json::Null,
         Value::Bool(flag) => json!(flag),
         Value::Integer(integer) => json!(integer),
         Value::Number(number) => json!(number),

@@ -2,6 +2,7 @@
 
 mod blockout;
 mod scatter;
+mod terrain;
 
 use std::collections::BTreeMap;
 
@@ -37,6 +38,7 @@ impl ToolKind {
             Self::Select => None,
             Self::Scatter => Some(Box::<scatter::ScatterTool>::default()),
             Self::Blockout(mode) => Some(Box::new(blockout::Blockout::new(mode))),
+            Self::Terrain => Some(Box::<terrain::TerrainTool>::default()),
         }
     }
 }

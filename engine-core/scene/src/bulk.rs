@@ -1,0 +1,97 @@
+//! Bulk data that a component holds besides its fields, such as a terrain's tiles.
+//!
+//! In memory it is one more value, a record of [`Data`] by name, so copies, types and undo need nothing special and share
+//! its bytes. A project file keeps each [`Piece`] in a row of its own, so that an edit stores only those that it changed.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::codec::Codec;
+use crate::{ContentHash, Entity, Key, Name, Record, Value};
+
+/// The name that it has among a component's values.
+pub const BULK: &str = "#bulk";
+
+/// Bytes that never change. Clones share them.
+#[derive(Clone)]
+pub struct Data(pub Arc<[u8]>);
+
+/// All of an entity's, by component and name.
+pub type Pieces = BTreeMap<(Key, Name), Data>;
+
+/// One [`Data`], with where it belongs.
+pub struct Piece {
+    pub entity: Key,
+    pub component: Key,
+    pub name: Name,
+    pub data: Data,
+}
+
+crate::struct_codec!(Piece { entity, component, name, data });
+
+impl Piece {
+    /// No entity's row starts with this byte.
+    const MARK: u8 = 2;
+
+    pub fn row_key(entity: Key, component: Key, name: &str) -> Key {
+        let bits = ContentHash::of(name.as_bytes()).0[..7].iter().fold(1, |bits, byte| bits << 8 | u64::from(*byte));
+        entity.derive(component).derive(Key::from_bits(bits).unwrap_or(component))
+    }
+
+    pub fn to_row(&self) -> Vec<u8> {
+        [&[Self::MARK], &self.to_bytes()[..]].concat()
+    }
+
+    /// `None` for the row of an entity.
+    pub fn from_row(row: &[u8]) -> Option<Result<Self, crate::codec::DecodeError>> {
+        row.strip_prefix(&[Self::MARK]).map(Self::from_bytes)
+    }
+}
+
+impl Entity {
+    pub fn has_bulk(&self) -> bool {
+        self.components.iter().any(|component| component.values.get(BULK).is_some())
+    }
+
+    pub fn pieces(&self) -> Pieces {
+        let all = self.components.iter().flat_map(|component| {
+            pieces_in(&component.values).map(|(name, data)| ((component.key, name.clone()), data.clone()))
+        });
+        all.collect()
+    }
+
+    /// This entity with no bulk data but these.
+    #[must_use]
+    pub fn with_pieces(&self, pieces: &Pieces) -> Self {
+        let mut entity = self.clone();
+        for component in &mut entity.components {
+            let own = pieces.iter().filter(|((owner, _), _)| *owner == component.key);
+            let bulk = own.map(|((_, name), data)| (name.clone(), Value::Data(data.clone()))).collect();
+            component.values = with_bulk(&component.values, bulk);
+        }
+        entity
+    }
+}
+
+/// Those among a component's values.
+pub(crate) fn pieces_in(values: &Record) -> impl Iterator<Item = (&Name, &Data)> {
+    let entries = values.get(BULK).and_then(Value::as_record).into_iter().flat_map(Record::iter);
+    entries.filter_map(|(name, value)| if let Value::Data(data) = value { Some((name, data)) } else { None })
+}
+
+pub(crate) fn with_bulk(values: &Record, bulk: Record) -> Record {
+    if bulk.is_empty() { values.without(BULK) } else { values.with(BULK, bulk) }
+}
+
+impl PartialEq for Data {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
+
+impl fmt::Debug for Data {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Data({}, {} bytes)", ContentHash::of(&self.0), self.0.len())
+    }
+}

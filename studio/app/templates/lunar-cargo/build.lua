@@ -1,0 +1,149 @@
+-- The second half: the sky, the rocks, the pads and the lander.
+Editor.GetSettings().title = "Lunar cargo"
+local settings = world.settings
+settings.gravity = V(0, -1.62, 0)
+settings.sky = { top = hex("#010208"), horizon = hex("#090D1C"), ground = hex("#07080C") }
+settings.sun = { color = hex("#FFF6E8"), intensity = 1.5, elevation = 21, azimuth = 72, shadows = true }
+settings.ambient = { color = hex("#A9BCF0"), intensity = 0.13 }
+
+local function material(name, color, fields)
+    fields.color = hex(color)
+    return Editor.CreateMaterial("Materials/" .. name, fields)
+end
+
+local stone = material("Stone", "#8A8783", { roughness = 1 })
+local foil = material("Foil", "#F0B33C", { roughness = 0.4, metallic = 0.3, emissive = hex("#3A2606") })
+local paint = material("Paint", "#ECEDEF", { roughness = 0.5, emissive = hex("#23262E") })
+local steel = material("Steel", "#565C68", { roughness = 0.6 })
+local orange = material("Cargo", "#F2622E", { emissive = hex("#38120A") })
+local glow = material("Glow", "#FFFFFF", { unlit = true })
+local haze = material("Haze", "#FFFFFF", { unlit = true, alphaMode = "Blend" })
+
+local function entity(name, parent, position)
+    local made = world:CreateEntity(name, parent)
+    made.transform.position = position or V.Zero
+    return made
+end
+
+local function shape(name, parent, kind, position, size, surface, color)
+    local made = entity(name, parent, position)
+    made:CreateComponent("Mesh", { shape = kind, size = size, material = surface, color = color and hex(color) })
+    return made
+end
+
+local function turned(degrees, place)
+    return Math.Quaternion.FromEuler(0, degrees, 0) * place
+end
+
+local heavens = entity("Heavens")
+heavens:CreateComponent("Heavens")
+heavens:SetLocked(true)
+
+-- Rocks: an octahedron whose faces are split in four, with each corner pushed in or out.
+
+local facets = {}
+local function facet(...)
+    for _, corner in { ... } do
+        local way = corner:Normalized()
+        table.insert(facets, way * (0.6 + 0.35 * math.noise(way.x * 1.7 + 0.3, way.y * 1.7 + 0.6, way.z * 1.7 + 0.2)))
+    end
+end
+for quarter = 0, 3 do
+    local east, north = turned(quarter * 90, V.Right), turned(quarter * 90, V.Forward)
+    for _, face in { { east, north, V.Up }, { north, east, -V.Up } } do
+        local a, b, c = unpack(face)
+        facet(a, a + b, c + a) facet(b, b + c, a + b) facet(c, c + a, b + c) facet(a + b, b + c, c + a)
+    end
+end
+local rocks = entity("Rocks")
+local boulder = entity("Rock", rocks)
+boulder:CreateComponent("Mesh", { material = stone }):SetGeometry({ positions = facets })
+boulder:CreateComponent("Collider", { shape = "Convex" })
+local Rock = Editor.CreateType("Types/Rock", boulder)
+boulder:Destroy()
+for number = 1, 420 do
+    local reach = if number % 3 == 0 then 220 else 110
+    local place = V(random:Number(-reach, reach), 0, random:Number(-reach, reach) + 20)
+    if isClear(place, 15) then
+        local size = 0.6 + 4.5 * random:Number() ^ 5
+        world:Spawn(Rock, {
+            parent = rocks,
+            position = place + V.Up * (terrain:GetHeight(place) + size * 0.12),
+            eulerAngles = random:Direction() * 180,
+            scale = V(1, random:Number(0.6, 1), random:Number(0.8, 1.3)) * size,
+        })
+    end
+end
+
+-- Pads
+
+local function deck(name, place, radius, color)
+    local pad = entity(name, nil, place + V(0, 0.4, 0))
+    shape("Deck", pad, "Cylinder", V(0, -0.4, 0), V(2 * radius, 0.8, 2 * radius), steel)
+    pad:CreateComponent("Collider", { friction = 1 })
+    for degrees = 0, 330, 30 do
+        local light = shape("Light", pad, "Cube", turned(degrees, V(0, 0, radius - 0.8)), V(radius / 4, 0.06, 0.4), glow, color)
+        light.transform.eulerAngles = V(0, degrees, 0)
+    end
+    return pad
+end
+
+deck("Launch pad", Start, 7, "#FFB347")
+local pad = deck("Landing pad", Goal, 12, "#4DFFA0")
+pad:CreateComponent("LandingPad", { sound = Editor.Asset("Sounds/Delivered") })
+local signs = entity("Signs", nil, pad.transform.position)
+shape("Cross", signs, "Cube", V.Zero, V(9, 0.05, 1.2), paint)
+shape("Cross", signs, "Cube", V.Zero, V(1.2, 0.06, 9), paint)
+shape("Beacon", signs, "Cylinder", V(0, 46, 0), V(1.2, 80, 1.2), haze, "#4DFFA050")
+
+local base = entity("Outpost", nil, Goal)
+for _, dome in { { -19, -9, 10 }, { -8, -19, 7 }, { 18, -12, 8 } } do
+    local x, z, size = unpack(dome)
+    shape("Dome", base, "Sphere", V(x, 0, z), V.One * size, paint):CreateComponent("Collider")
+    shape("Windows", base, "Cylinder", V(x, size * 0.14, z), V(0.975, 0.05, 0.975) * size, glow, "#FFD98A")
+end
+shape("Mast", base, "Cylinder", V(10, 7, -19), V(0.4, 14, 0.4), paint):CreateComponent("Collider")
+shape("Lamp", base, "Sphere", V(10, 14, -19), V.One, glow, "#FF4A3D")
+
+-- The lander. Its origin is level with its feet.
+
+local lander = entity("Lander", nil, Start + V(0, 0.4, 0))
+lander:CreateComponent("RigidBody", { mass = 12000, damping = 0.12, angularDamping = 0.4 })
+local cargo, flame = entity("Cargo", lander), entity("Flame", lander, V(0, 0.9, 0))
+lander:CreateComponent("Thrust", { flame = flame })
+lander:CreateComponent("Lander", { cargo = cargo, puff = haze, crashSound = Editor.Asset("Sounds/Crash") })
+lander:CreateComponent("Sound", { sound = Editor.Asset("Sounds/Engine"), looping = true, positional = false, volume = 0 })
+lander:CreateComponent("Collider", { shape = "Box", size = V(3.4, 3, 3.4), center = V(0, 2.8, 0) })
+shape("Stage", lander, "Cylinder", V(0, 2.2, 0), V(3.8, 1.4, 3.8), foil)
+shape("Collar", lander, "Cylinder", V(0, 2.95, 0), V(4, 0.2, 4), steel)
+shape("Cabin", lander, "Sphere", V(0, 3.8, 0), V(2.9, 2.6, 2.9), paint)
+shape("Windows", lander, "Cylinder", V(0, 4.2, 0), V(2.84, 0.3, 2.84), glow, "#6FD6FF")
+shape("Aerial", lander, "Cylinder", V(0.6, 5.5, 0), V(0.07, 1.3, 0.07), paint)
+shape("Lamp", lander, "Sphere", V(0.6, 6.2, 0), V.One * 0.22, glow, "#FF4A3D")
+shape("Nozzle", lander, "Cone", V(0, 1.4, 0), V(1.6, 1.2, 1.6), steel)
+for degrees = 0, 270, 90 do
+    shape("Crate", cargo, "Cube", turned(degrees, V(0, 2.2, 2.3)), V.One * 1.15, orange)
+    local hip, foot = turned(degrees + 45, V(0, 2.7, 1.7)), turned(degrees + 45, V(0, 0.1, 3.8))
+    for _, strut in { { hip, foot }, { hip * V(0.8, 0.6, 0.8), hip:Lerp(foot, 0.62) } } do
+        local from, to = unpack(strut)
+        local leg = shape("Leg", lander, "Cylinder", (from + to) / 2, V(0.2, from:Distance(to), 0.2), paint)
+        leg.transform.rotation = Math.Quaternion.FromTo(V.Up, from - to)
+    end
+    shape("Foot", lander, "Cylinder", foot, V(1.1, 0.2, 1.1), foil)
+    lander:CreateComponent("Collider", { shape = "Sphere", size = V.One * 0.8, center = foot + V(0, 0.3, 0), friction = 1 })
+end
+shape("Plume", flame, "Cone", V(0, -2.5, 0), V(1.5, 5, 1.5), haze, "#FF9A3CA0").transform.eulerAngles = V(180, 0, 0)
+shape("Core", flame, "Cone", V(0, -1.4, 0), V(0.9, 2.8, 0.9), glow, "#FFF4D0").transform.eulerAngles = V(180, 0, 0)
+entity("Glow", flame, V(0, -0.5, 0)):CreateComponent("Light", { color = hex("#FFA050"), intensity = 2, range = 22 })
+flame:SetActive(false)
+
+local camera = entity("Camera", nil, Start + V(0, 8, 19))
+camera:CreateComponent("Camera", { near = 0.5, far = 2000 })
+camera:CreateComponent("ChaseCamera", { target = lander, ground = moon })
+local gauge = entity("Fuel gauge", camera, V(-0.2, -0.53, -1))
+shape("Back", gauge, "Cube", V(0.2, 0, -0.002), V(0.412, 0.024, 0.001), haze, "#000000B0")
+local fuelBar = entity("Fuel", gauge)
+shape("Bar", fuelBar, "Cube", V(0.2, 0, 0), V(0.4, 0.012, 0.001), haze, "#FFB347")
+local marker = shape("Ground marker", nil, "Cylinder", Start, V(2.4, 0.05, 2.4), haze)
+marker:SetActive(false)
+camera:CreateComponent("Instruments", { lander = lander, pad = pad, fuelBar = fuelBar, marker = marker })
