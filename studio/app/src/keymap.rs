@@ -34,6 +34,7 @@ const MAX: &[Binding] = &[
     ("Snap", PLAIN, Key::S),
     ("Grid", PLAIN, Key::G),
     ("Wire", PLAIN, Key::F3),
+    ("Isolate selection", ALT, Key::Q),
     ("Command palette…", PLAIN, Key::X),
     ("Local space", ALT, Key::X),
     ("Select none", CTRL, Key::D),
@@ -63,6 +64,7 @@ const UNITY: &[Binding] = &[
     ("Group", CTRL.plus(SHIFT), Key::G),
     ("Deactivate or activate", ALT.plus(SHIFT), Key::A),
     ("Select none", SHIFT, Key::D),
+    ("Isolate selection", SHIFT, Key::H),
 ];
 
 impl KeyPreset {
