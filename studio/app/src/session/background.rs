@@ -16,6 +16,9 @@ pub(super) struct Loading {
 /// A world that loads within this time shows without a page that says it is loading.
 pub(super) const UNNOTICED_WAIT: Duration = Duration::from_millis(100);
 
+/// An edit script may nest calls as deeply here as on the command line.
+const STACK_BYTES: usize = 16 << 20;
+
 impl Session {
     /// The path of the world that is being read. Nothing may be edited meanwhile.
     pub(crate) fn loading_world(&self) -> Option<String> {
@@ -57,6 +60,7 @@ impl Session {
 
 pub(super) fn in_background<T: Send + 'static>(waker: Waker, work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
     let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || sender.send(work()).ok().map(|()| waker()));
+    // If no thread can be had, the receiver is disconnected.
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()).ok().map(|()| waker())).ok();
     receiver
 }

@@ -44,3 +44,11 @@ fn an_endless_tool_shows_progress_and_is_cancelled_back_to_its_last_commit() {
     choose(&mut window, ">sphere");
     assert_eq!(window.crash_and_reopen().tree(), "Kept, Sphere");
 }
+
+#[test]
+fn endless_nesting_is_an_error() {
+    const NESTING: &str = "local function deeper() return string.gsub('a', 'a', deeper) end deeper()";
+    let mut window = Window::with(&[("Deep.tool", NESTING)], "");
+    choose(&mut window, ">deep");
+    assert!(window.shows("Deep.tool:1"));
+}

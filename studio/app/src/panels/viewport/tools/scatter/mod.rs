@@ -29,6 +29,7 @@ pub(super) struct ScatterTool {
 }
 
 struct Gesture {
+    world: Key,
     work: Work,
     /// Where the pointer was at the last dab.
     last: Option<Pos2>,
@@ -59,7 +60,7 @@ impl Tool for ScatterTool {
             self.gesture = self.begin(picker, is_erasing);
         }
         let at = pointer.latest_pos().filter(|at| area.rect.contains(*at) && (area.hovered() || self.is_busy()));
-        if let Some(mut gesture) = self.gesture.take().filter(|_| !is_cancelled) {
+        if let Some(mut gesture) = self.gesture.take().filter(|it| !is_cancelled && it.world == picker.open.key) {
             match at {
                 Some(at) => self.go_on(&mut gesture, picker, at),
                 None => gesture.last = None,
@@ -100,7 +101,7 @@ impl ScatterTool {
             true => Work::Erase(Eraser::new(world, &groups, &things)),
             false => Work::Place(Stroke::new(world, &groups, settings, things, random)),
         };
-        Some(Gesture { work, last: None })
+        Some(Gesture { world: open.key, work, last: None })
     }
 
     fn go_on(&self, gesture: &mut Gesture, picker: &Picker<'_>, at: Pos2) {
