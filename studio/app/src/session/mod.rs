@@ -194,6 +194,7 @@ impl Session {
             Edit::Isolate(is_on) => self.isolate(is_on),
             Edit::SetTools(tools) => self.tools = tools,
             Edit::SetKeymap(keymap) => self.keymap = keymap,
+            Edit::Remember(name, value) => self.project.set_local(name, Some(&value)),
             Edit::RunTool(script) => self.next_tool = Some(script),
             Edit::CopyEntities(snippet) => self.copied_entities = Some(snippet),
             Edit::CopyComponent(class, values) => self.copied_component = Some((class, values)),

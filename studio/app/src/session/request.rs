@@ -35,6 +35,8 @@ pub(crate) enum Edit {
     Isolate(bool),
     SetTools(Tools),
     SetKeymap(Keymap),
+    /// Keep a value of this name in the project, outside its history.
+    Remember(&'static str, Vec<u8>),
     /// Run this edit script of the project.
     RunTool(Key),
     CopyEntities(Arc<Snippet>),

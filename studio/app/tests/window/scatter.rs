@@ -68,3 +68,13 @@ fn shift_erases_within_the_ring() {
     assert_eq!(rocks(&window).len(), outside);
     assert_eq!(window.steps(), ["Scatter Rock", "Erase scattered things"]);
 }
+
+#[test]
+fn the_brush_is_as_it_was_left_after_a_restart() {
+    let mut window = on_a_floor();
+    window.fill_in("Radius", "2");
+    let mut window = window.crash_and_reopen();
+    window.press(Modifiers::NONE, Key::K);
+    stroke(&mut window);
+    assert!(!rocks(&window).is_empty() && rocks(&window).iter().all(|rock| rock.z.abs() < 2.1));
+}

@@ -1,5 +1,6 @@
 //! The scatter brush. Each frame of a stroke adds only its own dabs to the step, so a long one costs no more than a short one.
 
+mod memory;
 mod options;
 
 use egui::{Color32, CursorIcon, PointerButton, Pos2, Response, Shape, Ui};
@@ -22,6 +23,7 @@ pub(super) struct ScatterTool {
     settings: Settings,
     /// The types and models to place.
     things: Vec<Key>,
+    memory: Option<memory::Memory>,
     is_erasing: bool,
     gesture: Option<Gesture>,
     /// What was scattered and then locked, which the draw scene knows no entities for.
@@ -48,6 +50,9 @@ const DAB_DISTANCE: f32 = 0.4;
 
 impl Tool for ScatterTool {
     fn show_options(&mut self, ui: &mut Ui, cx: &Context<'_>) {
+        if self.memory.is_none() || !ui.input(|input| input.pointer.any_down()) {
+            self.remember(cx);
+        }
         self.things.retain(|thing| options::is_thing(cx, *thing));
         self.show_bar(ui, cx);
     }
