@@ -115,7 +115,7 @@ fn show_shortcuts(ui: &mut Ui, cx: &Context<'_>) {
     };
     let keys = actions::all().map(|action| (action.name, action.shortcut_texts(ui, cx).join(" or ")));
     let keys = Vec::from_iter(keys.filter(|(_, keys)| !keys.is_empty()));
-    ui.set_width(740.0);
+    ui.set_width(760.0);
     let height = ui.ctx().content_rect().height() - 140.0;
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
         ui.columns_const(|[left, right]| {

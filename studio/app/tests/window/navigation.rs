@@ -31,9 +31,9 @@ fn the_wheel_zooms_about_the_point_under_the_pointer() {
 fn each_preset_has_its_buttons_and_they_hold_the_point_under_the_pointer() {
     let (none, alt, ctrl) = (Modifiers::NONE, Modifiers::ALT, Modifiers::CTRL);
     for (preset, bindings, described) in [
-        ("3ds Max", [(none, Middle), (alt, Middle), (ctrl | alt, Middle)], "Wheel, or Ctrl+Alt+middle"),
-        ("Blender", [(Modifiers::SHIFT, Middle), (none, Middle), (ctrl, Middle)], "Shift+middle, or"),
-        ("Unity", [(ctrl | alt, Primary), (alt, Primary), (alt, Secondary)], "Wheel, or Alt+right"),
+        ("3ds Max", [(none, Middle), (alt, Middle), (ctrl | alt, Middle)], "Wheel, Ctrl+Alt+middle"),
+        ("Blender", [(Modifiers::SHIFT, Middle), (none, Middle), (ctrl, Middle)], "Shift+middle, Alt+Shift+left"),
+        ("Unity", [(ctrl | alt, Primary), (alt, Primary), (alt, Secondary)], "Wheel, Alt+right"),
     ] {
         let mut window = Window::with(&[], "cube('A', 3)");
         window.click(&["Camera", &format!("{preset} navigation")]);

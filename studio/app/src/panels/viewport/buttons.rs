@@ -23,9 +23,9 @@ impl NavigationPreset {
         let ways = |gesture| self.bindings().iter().filter(move |binding| binding.0 == gesture).map(describe);
         vec![
             ("Navigation preset", self.name().to_owned()),
-            ("Pan", Vec::from_iter(ways(Gesture::Pan)).join(", or ")),
-            ("Orbit", Vec::from_iter(ways(Gesture::Orbit)).join(", or ")),
-            ("Zoom", Vec::from_iter(["Wheel".to_owned()].into_iter().chain(ways(Gesture::Zoom))).join(", or ")),
+            ("Pan", Vec::from_iter(ways(Gesture::Pan)).join(", ")),
+            ("Orbit", Vec::from_iter(ways(Gesture::Orbit)).join(", ")),
+            ("Zoom", Vec::from_iter(["Wheel".to_owned()].into_iter().chain(ways(Gesture::Zoom))).join(", ")),
         ]
     }
 
