@@ -8,6 +8,7 @@ mod frames;
 mod game;
 mod importing;
 mod process;
+mod snapping;
 mod terrain;
 
 use std::path::Path;
@@ -53,6 +54,7 @@ fn main() {
 
 fn designing(directory: &Path) {
     terrain::measure(directory);
+    snapping::measure();
 }
 
 fn measure_edit(path: &Path, cubes: usize) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use loam_scene::arrange::Geometry;
 use loam_scene::{EditError, Key, Library, Value, World, WorldEditor};
 
 use crate::Made;
@@ -60,6 +61,11 @@ pub trait EditorHost: Host {
 
     /// Makes a type of the entity, which becomes an instance of it, and returns the type.
     fn create_type(&mut self, path: &str, world: Key, entity: Key) -> Result<Key, EditError>;
+
+    /// What a world draws now, for arranging these entities.
+    fn geometry(&self, _world: Key, _entities: &[Key]) -> Result<Box<dyn Geometry>, EditError> {
+        Err(EditError("A world cannot be measured here".to_owned()))
+    }
 
     /// Ends an undo step, and returns once it is durable.
     fn commit(&mut self, label: Option<&str>) -> Result<(), EditError>;

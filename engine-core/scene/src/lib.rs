@@ -4,6 +4,7 @@
 //! the project and the running game share.
 
 pub mod animation;
+pub mod arrange;
 pub mod brush;
 pub mod builtin;
 pub mod bulk;
@@ -25,6 +26,7 @@ mod schema;
 mod script;
 mod shape;
 mod sort_key;
+mod spline;
 mod suggest;
 mod transform;
 mod value;
@@ -42,6 +44,7 @@ pub use schema::{Class, ClassId, Field, FieldKind, Injection, Reading};
 pub use script::{LoadedScript, Script, ScriptError, ScriptRole};
 pub use shape::Shape;
 pub use sort_key::SortKey;
+pub use spline::Spline;
 pub use suggest::{did_you_mean, nearest_name};
 pub use transform::{Transform, euler_degrees, rotation_from_degrees};
 pub use value::{Color, Name, Value};

@@ -10,6 +10,7 @@ mod editor;
 mod keymap;
 mod looks;
 mod panels;
+mod placing;
 mod preferences;
 mod question;
 mod session;

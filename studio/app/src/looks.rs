@@ -50,6 +50,7 @@ pub(crate) fn class_icon(class: &ClassId) -> &'static str {
         "Brush" => icons::WALL,
         "Light" => icons::LIGHTBULB,
         "Terrain" => icons::MOUNTAINS,
+        "Path" => icons::BEZIER_CURVE,
         "Camera" => icons::VIDEO_CAMERA,
         "Sound" => icons::SPEAKER_HIGH,
         "RigidBody" => icons::BOWLING_BALL,

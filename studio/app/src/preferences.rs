@@ -63,6 +63,7 @@ pub(crate) struct Tools {
     pub(crate) snap_metres: f32,
     pub(crate) snap_degrees: f32,
     pub(crate) snap_scale: f32,
+    pub(crate) placing: crate::placing::Placing,
     /// Not kept, so that the editor never starts on a picture that looks broken.
     #[serde(skip)]
     pub(crate) view: ViewMode,
@@ -91,6 +92,12 @@ pub(crate) enum ToolKind {
     Select,
     Scatter,
     Terrain,
+    Ruler,
+    Path,
+    Array,
+    Mirror,
+    Align,
+    Vary,
     Blockout(BrushMode),
 }
 
@@ -139,6 +146,7 @@ impl Default for Tools {
             snap_metres: 0.5,
             snap_degrees: 15.0,
             snap_scale: 0.1,
+            placing: Default::default(),
             view: ViewMode::Shaded,
             grid: true,
             wall_metres: 0.5,

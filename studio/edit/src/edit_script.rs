@@ -169,6 +169,10 @@ impl EditorHost for ScriptHost {
         self.apply(|transaction| transaction.create_type(path, world, entity))
     }
 
+    fn geometry(&self, world: Key, entities: &[Key]) -> HostResult<Box<dyn loam_scene::arrange::Geometry>> {
+        Ok(Box::new(crate::solids::Solids::of(self.project.assets(), world, entities)?))
+    }
+
     fn commit(&mut self, label: Option<&str>) -> HostResult<()> {
         self.project.end_step(label.unwrap_or(&self.label).to_owned(), StepOrigin::User);
         Ok(self.project.flush()?)

@@ -21,6 +21,7 @@ mod part;
 mod pieces;
 mod project;
 mod selection;
+mod solids;
 mod tool_progress;
 mod transaction;
 mod writer;

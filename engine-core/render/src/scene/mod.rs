@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use instances::{BatchKey, Chunk, Instances, Placement, ROW_LENGTH};
 pub(crate) use mesh::{Mesh, Piece};
-pub use pick::{Hit, SurfacePoint};
+pub use pick::{Among, Hit, SurfacePoint};
 pub(crate) use resources::Resources;
 
 use crate::renderer::Resident;

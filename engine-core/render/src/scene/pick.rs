@@ -1,10 +1,13 @@
 //! What lies along a ray or within a rectangle. Boxes of chunks, then of instances, narrow it down; triangles decide.
 
+mod vertices;
+
 use std::borrow::Cow;
 
 use glam::{Affine3A, Vec2, Vec3};
 use loam_scene::draw::DrawId;
 use loam_scene::{Key, MeshData, StrokeKind};
+pub use vertices::Among;
 use wgpu::PrimitiveTopology;
 
 use super::{BatchKey, DrawScene, Mesh};

@@ -14,4 +14,5 @@ mod retention;
 mod sky;
 mod stage;
 mod terrain;
+mod vertices;
 mod views;

@@ -35,7 +35,8 @@ pub(crate) fn bind(vm: &Vm, is_editing: bool) -> mlua::Result<()> {
     vector_metatable.set_readonly(true);
     vm.lua.set_type_metatable::<mlua::Vector>(Some(vector_metatable));
 
-    let sections = API.iter().filter(|section| is_editing || section.title != editor::EDITOR.title);
+    let editors_own = [editor::EDITOR.title, super::arrange::ARRANGE.title];
+    let sections = API.iter().filter(|section| is_editing || !editors_own.contains(&section.title));
     let is_global = |member: &&ApiMember| matches!(member.binding, Binding::Function(_) | Binding::Constant(_));
     let members: Vec<_> = sections.flat_map(|section| section.members).filter(is_global).collect();
     fill(vm, &vm.lua.globals(), "", &members)

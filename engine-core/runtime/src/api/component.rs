@@ -252,8 +252,8 @@ impl Object for ComponentHandle {
 }
 
 /// What built-in components have besides their fields. Each section is titled by its class.
-fn methods_of() -> [&'static ApiSection; 8] {
-    use super::{animator, brush, mesh, morph, physics, sound, terrain};
+fn methods_of() -> [&'static ApiSection; 9] {
+    use super::{animator, brush, mesh, morph, path, physics, sound, terrain};
     [
         &mesh::MESH,
         &brush::BRUSH,
@@ -263,6 +263,7 @@ fn methods_of() -> [&'static ApiSection; 8] {
         &morph::MORPH,
         &sound::SOUND,
         &terrain::TERRAIN,
+        &path::PATH,
     ]
 }
 

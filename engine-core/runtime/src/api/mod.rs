@@ -2,6 +2,7 @@
 //! those declarations.
 
 mod animator;
+mod arrange;
 mod asset;
 mod bind;
 mod brush;
@@ -22,6 +23,7 @@ mod mesh;
 mod morph;
 mod objects;
 mod owner;
+mod path;
 mod physics;
 mod place;
 mod quaternion;
@@ -68,6 +70,7 @@ pub static API: &[&ApiSection] = &[
     &morph::MORPH,
     &sound::SOUND,
     &terrain::TERRAIN,
+    &path::PATH,
     &view::VIEW,
     &asset::ASSET,
     &time::TIME,
@@ -81,6 +84,7 @@ pub static API: &[&ApiSection] = &[
     &quaternion::QUATERNION,
     &color::COLOR,
     &editor::EDITOR,
+    &arrange::ARRANGE,
 ];
 
 /// The members of one type or table.

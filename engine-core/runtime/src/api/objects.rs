@@ -59,6 +59,7 @@ pub(crate) struct Objects {
     pub(super) replacements: Replacements,
     pub(super) lists: ListCache,
     pub(super) terrain: super::terrain::LastTerrain,
+    pub(super) splines: super::path::SplineCache,
 }
 
 impl Objects {
@@ -71,6 +72,7 @@ impl Objects {
             replacements: Replacements::default(),
             lists: ListCache::default(),
             terrain: Default::default(),
+            splines: RefCell::default(),
         })
     }
 

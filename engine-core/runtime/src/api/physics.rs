@@ -84,7 +84,7 @@ pub(super) fn finite_vector(call: &Call<'_>, index: usize) -> Outcome<Vec3> {
     Ok(Some(call.arg::<Vec3>(index)?).filter(|vector| vector.is_finite()).ok_or_else(|| not_finite(call))?)
 }
 
-fn not_finite(call: &Call<'_>) -> String {
+pub(super) fn not_finite(call: &Call<'_>) -> String {
     format!("{} takes only finite numbers", call.member.path())
 }
 

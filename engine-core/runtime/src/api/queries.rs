@@ -49,7 +49,7 @@ pub(super) const OVERLAP_BOX: ApiMember = method(
 const FILTERS: [&str; 3] = ["layers", "ignore", "triggers"];
 
 /// One value, or a list of them.
-struct Several<T>(Vec<T>);
+pub(super) struct Several<T>(pub(super) Vec<T>);
 
 impl Argument for Several<Name> {
     const WANTED: &'static str = "a string or a list of strings";

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::tree::{Activity, in_tree_order};
 
-/// A light or camera, for the viewport to show an icon of.
+/// A light, camera or path, for the viewport to show an icon of.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Marker {
     /// The nearest entity that exists in the project, or the preview's own if there is none.
@@ -23,6 +23,7 @@ pub struct Marker {
 pub enum MarkerKind {
     Light,
     Camera,
+    Path,
 }
 
 /// The first enabled camera on an active entity among `candidates`, in tree order.

@@ -15,7 +15,7 @@ use brushes::Brushes;
 use deformation::Deformations;
 use glam::Affine3A;
 use ids::Ids;
-use loam_scene::builtin::{CAMERA, LIGHT, MESH};
+use loam_scene::builtin::{CAMERA, LIGHT, MESH, PATH};
 use loam_scene::draw::{DrawChange, DrawId, Instance, Lens, Light};
 use loam_scene::{ClassId, Component, Entity, Key, Transform, World};
 pub(crate) use markers::first_camera;
@@ -253,7 +253,8 @@ impl Drawing {
         old_meshes.chain(old_lights).for_each(|id| self.ids.borrow_mut().release(id, draw));
 
         let marker = |component: &Component| {
-            let kinds = [(&LIGHT.id, MarkerKind::Light), (&CAMERA.id, MarkerKind::Camera)];
+            let kinds =
+                [(&LIGHT.id, MarkerKind::Light), (&CAMERA.id, MarkerKind::Camera), (&PATH.id, MarkerKind::Path)];
             let (_, kind) = kinds.into_iter().find(|(class, _)| component.class == **class)?;
             let (enabled, values) = (component.is_enabled(), component.values.clone());
             Some(Marker { entity: stored.unwrap_or(key), kind, matrix, pickable: picked.is_some(), enabled, values })

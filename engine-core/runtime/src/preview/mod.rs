@@ -134,7 +134,7 @@ impl Preview {
         tree::subtrees(world, roots.iter().copied()).into_iter().flat_map(|key| self.drawing.ids_of(key)).collect()
     }
 
-    /// The lights and cameras of the entities that are shown.
+    /// The lights, cameras and paths of the entities that are shown.
     pub fn markers(&self) -> impl Iterator<Item = Marker> {
         self.drawing.markers().cloned()
     }

@@ -24,6 +24,7 @@ fn every_member_of_the_reference_is_declared_once_and_bound() {
         local mesh, brush = component, entity:CreateComponent('Brush')
         local character = world:CreateEntity():CreateComponent('Character')
         local terrain = world:CreateEntity():CreateComponent('Terrain')
+        local path = entity:CreateComponent('Path')
         local timer, stopwatch, random = Time.After(1, print), Time.Stopwatch(), Math.Random(1)
         local vector, color, rotation = V(), Math.Color.White, Math.Quaternion.Identity\n"
         .to_owned();

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::{ANIMATOR, BRUSH, BuiltIn, CHARACTER, COLLIDER, JOINT, MORPH, RIGID_BODY, SKIN, TERRAIN, declare};
+use super::{ANIMATOR, BRUSH, BuiltIn, CHARACTER, COLLIDER, JOINT, MORPH, PATH, RIGID_BODY, SKIN, TERRAIN, declare};
 use crate::{AssetKind, Class, Color, Field, Shape};
 
 /// The built-in components that can be added to an entity.
@@ -14,6 +14,7 @@ pub fn addable_components() -> impl Iterator<Item = &'static Arc<Class>> {
         &*LIGHT,
         &*CAMERA,
         &*SOUND,
+        &*PATH,
         &*RIGID_BODY,
         &*COLLIDER,
         &*CHARACTER,

@@ -5,6 +5,7 @@ mod assets;
 mod brush;
 mod components;
 mod import;
+mod path;
 mod physics;
 mod terrain;
 
@@ -15,6 +16,7 @@ pub use assets::{MAPS, MATERIAL, PROJECT_SETTINGS, WORLD_SETTINGS};
 pub use brush::BRUSH;
 pub use components::{CAMERA, LIGHT, MESH, PROPERTIES, SOUND, TRANSFORM, addable_components};
 pub use import::{MESH_SLOTS, MODEL_IMPORT, TEXTURE_IMPORT};
+pub use path::PATH;
 pub use physics::{CHARACTER, COLLIDER, JOINT, RIGID_BODY};
 pub use terrain::TERRAIN;
 

@@ -76,13 +76,18 @@ impl Snippet {
 impl WorldEditor<'_> {
     /// Puts a copy of each entity right after it, and returns the copies in tree order.
     pub fn duplicate(&mut self, keys: &[Key]) -> Result<Vec<Key>> {
+        Ok(self.duplicate_times(keys, 1)?.concat())
+    }
+
+    /// As [`Self::duplicate`], for several sets of copies.
+    pub(crate) fn duplicate_times(&mut self, keys: &[Key], times: usize) -> Result<Vec<Vec<Key>>> {
         let snippet = Snippet::of(self.world, keys);
-        let mut places = Vec::new();
+        let mut sets = vec![Vec::new(); times];
         for &(root, _) in &snippet.roots {
-            let order = self.open_place(Place::After(root), 1, &FxHashSet::default())?.pop().unwrap_or_default();
-            places.push((self.world.parent(root), order));
+            let orders = self.open_place(Place::After(root), times, &FxHashSet::default())?;
+            sets.iter_mut().zip(orders).for_each(|(places, order)| places.push((self.world.parent(root), order)));
         }
-        Ok(self.put_copies(&snippet, places))
+        Ok(sets.into_iter().map(|places| self.put_copies(&snippet, places)).collect())
     }
 
     /// Puts copies at `place`, posed in the world as the originals were, and returns the topmost ones.

@@ -1,6 +1,7 @@
 //! Everything that a menu, button or shortcut can do. An action is declared once, and the menus, the toolbar, the
 //! keyboard and the list of shortcuts are all made from these declarations.
 
+pub(crate) mod arrange;
 pub(crate) mod assets;
 pub(crate) mod brush;
 pub(crate) mod camera;
@@ -41,6 +42,7 @@ pub(crate) const MENUS: &[(&str, Menu)] = &[
     ("File", file::MENU),
     ("Edit", edit::MENU),
     ("Create", create::MENU),
+    ("Arrange", arrange::MENU),
     ("Brush", brush::MENU),
     ("View", view::MENU),
     ("Camera", camera::MENU),

@@ -43,7 +43,13 @@ pub(crate) const GIZMOS: &[&Action] = &[
 ];
 
 /// Those that take over the pointer.
-pub(crate) const TOOLS: &[&Action] = &[&super::brush::BLOCKOUT, &super::terrain::TOOL, &super::habits::SCATTER];
+pub(crate) const TOOLS: &[&Action] = &[
+    &super::arrange::RULER,
+    &super::arrange::PATH,
+    &super::brush::BLOCKOUT,
+    &super::terrain::TOOL,
+    &super::habits::SCATTER,
+];
 
 macro_rules! view_mode {
     ($name:literal, $icon:ident, $mode:ident, $key:ident) => {

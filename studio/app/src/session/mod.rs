@@ -12,6 +12,7 @@ mod problems;
 mod request;
 mod running_tool;
 mod showing;
+mod trial;
 mod world_tabs;
 
 use std::sync::Arc;
@@ -81,6 +82,7 @@ pub(crate) struct Session {
     shown: Selection,
     loading: Option<background::Loading>,
     drag: Option<GestureId>,
+    trial: Option<trial::Trial>,
     reload: Option<LiveReload>,
     pub(crate) waker: Waker,
 }
@@ -124,6 +126,7 @@ impl Session {
             shown: Selection::default(),
             loading: None,
             drag: None,
+            trial: None,
             reload,
             waker,
         }
@@ -169,6 +172,7 @@ impl Session {
                 let result = self.project.extend_preview(*self.drag.get_or_insert_with(GestureId::unique), command);
                 self.report(result);
             }
+            Edit::Try(command) => self.try_out(command),
             Edit::CancelDrag => {
                 self.project.cancel_gesture();
                 self.imports.cancel_drag();
@@ -186,6 +190,7 @@ impl Session {
                 self.report(result);
             }
             Edit::Select(selection) => {
+                self.keep_trial();
                 self.project.select(self.world_tabs.resume(selection, self.project.selection()));
                 self.select_assets(Vec::new());
             }
@@ -220,7 +225,9 @@ impl Session {
 
     /// Makes a step of the drag, unless it was cancelled.
     pub(crate) fn end_drag(&mut self) -> bool {
-        self.end_gesture();
+        if !self.is_trying() {
+            self.end_gesture();
+        }
         self.release_held_drag() | self.drag.take().is_some()
     }
 

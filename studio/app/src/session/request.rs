@@ -23,6 +23,8 @@ pub(crate) enum Edit {
     Drag(Command),
     /// As `Drag`, but added to what the drag has done so far.
     Stroke(Command),
+    /// As `Drag`, but it lasts until the tool in hand is put down or another edit or selection is made.
+    Try(Command),
     CancelDrag,
     /// Undo or redo until this many steps are applied.
     Travel(usize),

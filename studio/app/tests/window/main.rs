@@ -1,6 +1,7 @@
 //! The editor's real widgets, driven as a user drives them.
 #![allow(clippy::unwrap_used)]
 
+mod arranging;
 mod assets;
 mod bindings;
 mod blockout;
@@ -15,6 +16,8 @@ mod knobs;
 mod materials;
 mod navigation;
 mod palette;
+mod paths;
+mod placing;
 mod play;
 mod posing;
 mod previews;

@@ -6,14 +6,14 @@ use crate::support::Window;
 
 const GIZMO_SIZE: f32 = 85.0;
 
-fn with_cube_selected(lua: &str) -> Window {
+pub(crate) fn with_cube_selected(lua: &str) -> Window {
     let mut window = Window::with(&[], lua);
     window.click_at(window.on_screen(Vec3::ZERO), &[PointerButton::Primary]);
     window
 }
 
 /// The point of the gizmo at the origin that lies this way from its centre, in gizmo radii.
-fn handle(window: &Window, offset: Vec3) -> Pos2 {
+pub(crate) fn handle(window: &Window, offset: Vec3) -> Pos2 {
     let up_on_screen = Vec3::new(-0.183, 0.946, -0.267);
     let points_per_metre = window.on_screen(up_on_screen * 0.1).distance(window.on_screen(Vec3::ZERO)) * 10.0;
     window.on_screen(offset * GIZMO_SIZE / points_per_metre)

@@ -9,5 +9,6 @@ mod transform;
 pub use brushes::{hollow_brushes, subtract_brushes};
 pub use entities::{Blueprint, create, create_several, delete, duplicate, group, paste, reparent, reparent_posed};
 pub use fields::{FieldOwner, add_component, edit_components, set_field, set_property};
+pub use loam_scene::arrange::Motion;
 pub use naming::subject;
-pub use transform::{Motion, transform, transform_posed};
+pub use transform::{Manoeuvre, arranging, manoeuvre, then_move, transform};

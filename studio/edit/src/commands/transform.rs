@@ -1,100 +1,74 @@
-//! What a gizmo does to entities. Each motion writes only the parts of a transform that it is about: no matrix is
-//! taken apart, so mirrors and stretched parents cannot leak into the others.
+//! What the gizmo and the arranging tools do to entities.
 
-use glam::{DAffine3, DMat3, DQuat, DVec3};
-use loam_scene::animation::Posture;
-use loam_scene::{Key, Transform, World};
+use loam_scene::arrange::{self, Motion};
+use loam_scene::{EditError, Key, World, WorldEditor};
 
 use super::subject;
-use crate::Command;
+use crate::{Command, Selection};
 
-/// A change of pose, in world space.
+/// A motion, and how a selection takes it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Motion {
-    Translate(DVec3),
-    Rotate {
-        pivot: DVec3,
-        rotation: DQuat,
-    },
-    /// By these factors along the axes of `frame`.
-    Scale {
-        pivot: DVec3,
-        frame: DQuat,
-        factors: DVec3,
-    },
+pub struct Manoeuvre {
+    pub motion: Motion,
+    /// Each entity turns and scales about its own origin.
+    pub about_each: bool,
+    /// Copies move instead, and become the selection.
+    pub copies: bool,
 }
 
 /// Applies a motion to entities. One whose ancestor is among them moves only with that ancestor.
 pub fn transform(key: Key, world: &World, entities: &[Key], motion: Motion) -> Command {
-    transform_posed(key, world, world, entities, motion)
+    manoeuvre(key, world, world, entities, Manoeuvre { motion, about_each: false, copies: false })
 }
 
 /// As [`transform`], for entities whose ancestors are seen with the postures of `posed`.
-pub fn transform_posed(key: Key, world: &World, posed: &World, entities: &[Key], motion: Motion) -> Command {
-    let topmost = world.topmost(entities);
+pub fn manoeuvre(key: Key, world: &World, posed: &World, entities: &[Key], manoeuvre: Manoeuvre) -> Command {
+    let (topmost, Manoeuvre { motion, about_each, copies }) = (world.topmost(entities), manoeuvre);
     let carried = topmost.iter().filter(|_| posed.has_postures());
     let posed_parents = Vec::from_iter(carried.map(|key| world.world_matrix_posed_as(posed, world.parent(*key))));
     let verb = match motion {
-        Motion::Translate(_) => "Move",
+        _ if copies => "Duplicate",
+        Motion::Translate(_) | Motion::Carry { .. } => "Move",
         Motion::Rotate { .. } => "Rotate",
         Motion::Scale { .. } => "Scale",
     };
-    Command::new(format!("{verb} {}", subject(world, &topmost)), move |transaction| {
-        transaction.edit_world(key, |editor| {
-            topmost.iter().enumerate().try_for_each(|(index, &key)| {
-                let entity = editor.entity(key)?;
-                let parent =
-                    posed_parents.get(index).copied().unwrap_or_else(|| editor.world().world_matrix(entity.parent));
-                let moved = motion.applied_to(entity.local(), parent);
-                editor.set_transform(key, moved)
-            })
-        })
+    arranging(verb, key, world, entities, move |editor, originals| {
+        let moved = if copies { arrange::copy(editor, originals)? } else { originals.to_vec() };
+        for (index, &key) in moved.iter().enumerate() {
+            let entity = editor.entity(key)?;
+            let parent =
+                posed_parents.get(index).copied().unwrap_or_else(|| editor.world().world_matrix(entity.parent));
+            let local = entity.local();
+            let motion = if about_each { motion.about(parent.transform_point3(local.position.into())) } else { motion };
+            editor.set_transform(key, motion.applied_to(local, parent))?;
+        }
+        Ok(copies.then_some(moved))
     })
 }
 
-impl Motion {
-    /// Whether a posture would hide this motion, or has the entity elsewhere than it is stored.
-    pub fn is_overruled_by(self, posture: &Posture) -> bool {
-        posture.position.is_some()
-            || match self {
-                Self::Translate(_) => false,
-                Self::Rotate { .. } => posture.rotation.is_some(),
-                Self::Scale { .. } => posture.scale.is_some(),
-            }
-    }
+/// A step named by a verb and its subject. `edit` gets the topmost of the entities, and may give others to select.
+pub fn arranging(
+    verb: &str,
+    key: Key,
+    world: &World,
+    entities: &[Key],
+    edit: impl FnOnce(&mut WorldEditor<'_>, &[Key]) -> Result<Option<Vec<Key>>, EditError> + Send + 'static,
+) -> Command {
+    let topmost = world.topmost(entities);
+    Command::new(format!("{verb} {}", subject(world, &topmost)), move |transaction| {
+        if let Some(selected) = transaction.edit_world(key, |editor| edit(editor, &topmost))? {
+            transaction.select(Selection::new(key, selected));
+        }
+        Ok(())
+    })
+}
 
-    fn applied_to(self, local: Transform, parent: DAffine3) -> Transform {
-        let to_parent = parent.matrix3.inverse();
-        if !to_parent.is_finite() {
-            return local;
-        }
-        let at = parent.transform_point3(local.position.as_dvec3());
-        let displaced = |offset: DVec3| {
-            // Rounding noise must not touch a coordinate that the motion leaves alone.
-            let offset = (to_parent * offset).map(|part| if part.abs() < 1e-7 { 0.0 } else { part });
-            (local.position.as_dvec3() + offset).as_vec3()
-        };
-        match self {
-            Self::Translate(offset) => Transform { position: displaced(offset), ..local },
-            Self::Rotate { rotation, .. } if rotation.xyz().length() < 1e-9 => local,
-            Self::Rotate { pivot, rotation } => {
-                // An axis keeps its direction under a mirror while the sense of turning flips.
-                let (axis, angle) = rotation.to_axis_angle();
-                let axis = (parent.matrix3.transpose() * axis).normalize() * parent.matrix3.determinant().signum();
-                let turned = DQuat::from_axis_angle(axis, angle) * local.rotation.as_dquat();
-                let position = displaced(pivot + rotation * (at - pivot) - at);
-                Transform { position, rotation: turned.normalize().as_quat(), ..local }
-            }
-            Self::Scale { pivot, frame, factors } => {
-                let frame = DMat3::from_quat(frame);
-                let stretch = frame * DMat3::from_diagonal(factors.abs()) * frame.transpose();
-                let growth = DVec3::from_array(DVec3::AXES.map(|axis| {
-                    let direction = (parent.matrix3 * (local.rotation.as_dquat() * axis)).normalize();
-                    Some((stretch * direction).length()).filter(|growth| (growth - 1.0).abs() > 1e-6).unwrap_or(1.0)
-                }));
-                let position = displaced(pivot + stretch * (at - pivot) - at);
-                Transform { position, scale: (local.scale.as_dvec3() * growth).as_vec3(), ..local }
-            }
-        }
-    }
+/// Runs a command, and then applies a motion to what it selected.
+pub fn then_move(command: Command, motion: Motion) -> Command {
+    Command::new(command.label, move |transaction| {
+        (command.action)(transaction)?;
+        let selection = transaction.selection().clone();
+        let Some(world) = selection.world() else { return Ok(()) };
+        transaction.edit_world(world, |editor| arrange::move_each(editor, selection.entities(), |_, _| motion))
+    })
 }

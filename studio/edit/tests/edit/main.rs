@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod any_sequence;
+mod arranging;
 mod assets;
 mod check;
 #[cfg(unix)]

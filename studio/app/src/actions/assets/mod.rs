@@ -8,7 +8,7 @@ pub(crate) use animating::play_on;
 use loam_edit::{Command, Selection};
 use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::icons;
-pub(crate) use placing::{add_to_world, apply_to, is_applicable, is_paint, is_placeable, paint, place};
+pub(crate) use placing::{add_to_world, apply_to, is_applicable, is_paint, is_placeable, paint, place, placement};
 pub(crate) use sky::{is_panorama, use_as_sky};
 
 use super::{Action, Menu, edit, menu_button};
@@ -38,6 +38,7 @@ pub(crate) const FOLDER_MENU: Menu = &[
 /// For the selected assets.
 const ASSET_MENU: Menu = &[
     &[&edit::RENAME, &edit::DUPLICATE, &edit::DELETE],
+    &[&super::arrange::REPLACE],
     &[&super::sources::REIMPORT, &super::export::ASSET],
     &[&Action::new("Always include", icons::PUSH_PIN, |cx| set_always_include(cx, !are_always_included(cx)))
         .on_when(are_always_included)],

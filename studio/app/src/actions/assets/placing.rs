@@ -23,9 +23,13 @@ pub(crate) fn is_placeable(cx: &Context<'_>, key: Key) -> bool {
 
 /// Adds an entity for each model, type, mesh or class among these assets.
 pub(crate) fn place(cx: &Context<'_>, keys: &[Key], place: Place, position: Option<Vec3>) {
-    let Some(open) = &cx.open else { return };
+    cx.open.iter().for_each(|open| cx.request(placement(cx, open.key, keys, place, position)));
+}
+
+/// The command of [`place`].
+pub(crate) fn placement(cx: &Context<'_>, world: Key, keys: &[Key], place: Place, position: Option<Vec3>) -> Command {
     let entities = keys.iter().filter_map(|key| Some((cx.assets().get(*key)?.name.to_string(), blueprint(cx, *key)?)));
-    cx.request(commands::create_several(open.key, entities.collect(), place, position));
+    commands::create_several(world, entities.collect(), place, position)
 }
 
 /// Whether dropping an asset on an entity changes that entity, rather than making a new one.

@@ -13,8 +13,9 @@ pub(super) fn navigate(ui: &Ui, cx: &Context<'_>, open: &OpenWorld, outline: &mu
 
     let extends = ui.input(|input| input.modifiers.shift);
     let all = outline.rows.len();
-    let (down, up) =
-        (presses(Key::ArrowDown) + presses(Key::End) * all, presses(Key::ArrowUp) + presses(Key::Home) * all);
+    // Elsewhere, End drops the selection to the floor.
+    let ends = if ui.rect_contains_pointer(ui.max_rect()) { presses(Key::End) } else { 0 };
+    let (down, up) = (presses(Key::ArrowDown) + ends * all, presses(Key::ArrowUp) + presses(Key::Home) * all);
     if down != up
         && let Some(index) = outline.index_of(active)
     {

@@ -27,6 +27,7 @@ fn show_edit_controls(ui: &mut Ui, cx: &Context<'_>) {
     }
     view::SNAP.tool_button(ui, cx);
     show_snap_step(ui, cx);
+    super::pointing::show_options(ui, cx);
 }
 
 fn show_view_controls(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld, add_bookmarks: impl FnOnce(&mut Ui)) {

@@ -1,27 +1,24 @@
 //! Putting things into the world where the pointer is.
 
-use egui::{Pos2, Response, Ui};
-use glam::Vec3;
+use std::f64::consts::FRAC_PI_2;
+
+use egui::{Modifiers, Pos2, Response, Ui};
+use glam::{DQuat, DVec3, Vec3};
 use loam_edit::Command;
+use loam_edit::commands::{self, Motion};
+use loam_render::Among;
 use loam_scene::{AssetKind, Key, Place, builtin};
 use loam_ui_assets::Tokens;
 
 use super::picking::Picker;
+use super::pointing::{Aim, Footing, paint_dot, paint_readout};
 use super::view::View;
 use crate::actions::assets;
 use crate::session::{Context, DraggedAssets, Edit};
 
 /// The surface or ground under a point, or failing those a spot `distance` ahead. It is on the grid when snapping is on.
 pub(super) fn spot_under(cx: &Context<'_>, view: View, point: Pos2, distance: f32) -> Vec3 {
-    const FARTHEST_GROUND: f32 = 10.0;
-    let ray = view.ray(point);
-    let to_ground =
-        Some(-ray.origin.y / ray.direction.y).filter(|length| (0.0..distance * FARTHEST_GROUND).contains(length));
-    let surface = cx.session.stage.scene.surface(ray, false).map(|surface| surface.point);
-    let spot = surface.or(to_ground.map(|length| ray.at(length).with_y(0.0))).unwrap_or(ray.at(distance));
-    let rounded = |step: f32| (spot / step).round() * step + 0.0;
-    let tools = cx.session.tools;
-    if tools.snapping { rounded(tools.snap_metres).with_y(rounded(0.001).y) } else { rounded(0.001) }
+    Aim::by_toolbar(cx, view).footing(point, false, Some(distance)).point
 }
 
 /// Models become instances. A script or clip goes to the entity under the pointer, a material or texture to the
@@ -34,10 +31,18 @@ pub(super) fn accept_assets(ui: &Ui, area: &Response, picker: &Picker<'_>, dista
     if try_paint(ui, area, picker, paint.filter(|(asset, _)| panorama.is_none() && assets::is_paint(cx, *asset))) {
         return;
     }
+    let is_behaviour = |key: &Key| matches!(cx.assets().kind(*key), Some(AssetKind::Script | AssetKind::Clip));
+    let behaviours = hovering.as_ref().filter(|(dragged, _)| dragged.0.iter().all(is_behaviour));
+    // A class that is shown as a new entity must not be taken for that entity's.
+    let is_shown = |part: &Key| cx.session.project.gesture().is_some() && cx.selection().contains(*part);
+    let target = behaviours.and_then(|(_, point)| picker.part_at(*point)).filter(|part| !is_shown(part));
+    let new = hovering.as_ref().filter(|(dragged, _)| dragged.0.iter().any(|key| assets::is_placeable(cx, *key)));
+    let new = new.filter(|_| target.is_none() && panorama.is_none()).map(|(dragged, point)| (&dragged.0[..], *point));
+    if try_place(ui, area, picker, new, distance) {
+        return;
+    }
     let Some((dragged, point)) = hovering else { return };
     let is_released = area.dnd_release_payload::<DraggedAssets>().is_some();
-    let is_behaviour = |key: &Key| matches!(cx.assets().kind(*key), Some(AssetKind::Script | AssetKind::Clip));
-    let target = picker.part_at(point).filter(|_| dragged.0.iter().all(is_behaviour));
     if let Some(panorama) = panorama {
         ui.painter().rect_stroke(view.rect, 0, (2.0, Tokens::DARK.accent), egui::StrokeKind::Inside);
         if is_released {
@@ -52,19 +57,43 @@ pub(super) fn accept_assets(ui: &Ui, area: &Response, picker: &Picker<'_>, dista
             dragged.0.iter().for_each(|asset| assets::apply_to(cx, *asset, &[taker(*asset)]));
             cx.select([entity]);
         }
-    } else if dragged.0.iter().any(|key| assets::is_placeable(cx, *key)) {
-        let spot = spot_under(cx, view, point, distance);
-        let corner = |index: usize| spot + [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z][index % 4] * distance * 0.04;
-        let edges = (0..4).flat_map(|index| [(corner(index), corner(index + 1)), (spot, corner(index))]);
-        for line in edges.filter_map(|(from, to)| view.project_line(from, to)) {
-            ui.painter_at(view.rect).line_segment(line, (1.5, Tokens::DARK.accent));
-        }
-        if is_released {
-            assets::place(cx, &dragged.0, Place::LastIn(None), Some(spot));
-        }
     } else {
         ui.ctx().set_cursor_icon(egui::CursorIcon::NotAllowed);
     }
+}
+
+/// Shows assets as entities on the surface under the pointer, as a drag that letting go makes a step of. Tells whether
+/// there are any.
+fn try_place(ui: &Ui, area: &Response, picker: &Picker<'_>, hovering: Option<(&[Key], Pos2)>, distance: f32) -> bool {
+    let (&Picker { cx, open, view, .. }, id) = (picker, egui::Id::new("asset on the surface"));
+    let shown = ui.data_mut(|data| data.get_temp_mut_or::<Option<(Footing, i32)>>(id, None).take());
+    let shown = shown.filter(|_| cx.session.project.gesture().is_some());
+    let Some((dragged, point)) = hovering else {
+        shown.inspect(|_| cx.request(Edit::Drag(Command::new("", |_| Ok(())))));
+        return false;
+    };
+    let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) as i32;
+    let quarters = shown.map_or(0, |(_, quarters)| quarters) + presses(egui::Key::Q) - presses(egui::Key::E);
+    let aim = Aim::new(ui, cx, view);
+    let mut footing = aim.footing(point, shown.is_some(), Some(distance));
+    footing.point =
+        aim.vertex(point, if shown.is_some() { Among::NotOutlined } else { Among::All }).unwrap_or(footing.point);
+    if shown != Some((footing, quarters)) {
+        let up = if cx.session.tools.placing.tilts { footing.normal.as_dvec3().normalize() } else { DVec3::Y };
+        let rotation =
+            DQuat::from_rotation_arc(DVec3::Y, up) * DQuat::from_rotation_y(f64::from(quarters % 4) * FRAC_PI_2);
+        let placement = assets::placement(cx, open.key, dragged, Place::LastIn(None), Some(footing.point));
+        let turn = Motion::Rotate { pivot: footing.point.as_dvec3(), rotation };
+        cx.request(Edit::Drag(commands::then_move(placement, turn)));
+    }
+    ui.data_mut(|data| data.insert_temp(id, Some((footing, quarters))));
+    let painter = ui.painter_at(view.rect);
+    paint_dot(&painter, view, footing.point, Tokens::DARK.accent);
+    paint_readout(&painter, view.rect.center_bottom(), "Q and E turn it by quarters".to_owned(), egui::Color32::WHITE);
+    if area.dnd_release_payload::<DraggedAssets>().is_some() {
+        cx.request(Edit::SelectAssets(Vec::new()));
+    }
+    true
 }
 
 /// Shows a material or texture on the surface under the pointer, or with Shift on its whole instance, as a drag that

@@ -1,4 +1,4 @@
-//! The icons of lights and cameras, which have no mesh to see or click.
+//! The icons of lights, cameras and paths, which have no mesh to see or click.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2};
 use loam_runtime::Marker;
@@ -17,6 +17,7 @@ const MOST_ICONS: usize = 300;
 /// Draws the icons, and returns where those that can be picked are, nearest first. One that would overlap a nearer one
 /// is a dot.
 pub(super) fn show(painter: &Painter, cx: &Context<'_>, view: View) -> Vec<(Key, Pos2)> {
+    super::tools::paint_paths(painter, cx, view);
     let on_screen = |marker: Marker| {
         let at = view.project(marker.matrix.translation.into()).filter(|at| view.rect.expand(RADIUS).contains(*at))?;
         Some((view.camera.position.distance(marker.matrix.translation.into()), at, marker))

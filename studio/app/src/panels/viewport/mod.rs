@@ -20,6 +20,7 @@ mod panes;
 mod picking;
 mod picture;
 mod pilot;
+mod pointing;
 mod reach;
 mod signs;
 mod tools;

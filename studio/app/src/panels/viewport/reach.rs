@@ -14,9 +14,16 @@ pub(super) struct Reach {
 
 #[derive(Clone, Copy)]
 enum Shape {
-    Ball { range: f32 },
-    Cone { range: f32, degrees_across: f32 },
+    Ball {
+        range: f32,
+    },
+    Cone {
+        range: f32,
+        degrees_across: f32,
+    },
     Rays,
+    /// A path, whose curve is drawn whether or not it is selected.
+    Curve,
     Frustum(Projection),
 }
 
@@ -40,6 +47,8 @@ impl Reach {
         let (_, rotation, apex) = marker.matrix.to_scale_rotation_translation();
         let shape = if marker.kind == MarkerKind::Camera {
             Shape::Frustum(Lens::from_values(&marker.values).projection)
+        } else if marker.kind == MarkerKind::Path {
+            Shape::Curve
         } else {
             match Light::from_values(&marker.values, marker.matrix) {
                 Light { kind: LightKind::Point, range, .. } => Shape::Ball { range },
@@ -55,6 +64,7 @@ impl Reach {
             Shape::Ball { .. } => icons::LIGHTBULB,
             Shape::Cone { .. } => icons::FLASHLIGHT,
             Shape::Rays => icons::SUN,
+            Shape::Curve => icons::BEZIER_CURVE,
             Shape::Frustum(_) => icons::VIDEO_CAMERA,
         }
     }
@@ -74,6 +84,7 @@ impl Reach {
                 let ends = SIDES.map(rim).into_iter().chain([ahead(pose, Vec2::ZERO, range)]);
                 circle(rim).chain(ends.map(|end| (apex, end))).collect()
             }
+            Shape::Curve => Vec::new(),
             Shape::Rays => SIDES.map(|side| (ahead(pose, side * 0.2, 0.0), ahead(pose, side * 0.2, DEPTH))).into(),
             Shape::Frustum(projection) => {
                 let corner = |index: usize, depth| {
@@ -111,14 +122,14 @@ impl Reach {
                 });
                 Some(Knob { field: "size", label: "Size", is_angle: false, value, place })
             }
-            Shape::Ball { .. } | Shape::Rays => None,
+            Shape::Ball { .. } | Shape::Rays | Shape::Curve => None,
         };
         let ranges = match self.shape {
             Shape::Ball { range } => {
                 Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|way| range_along(way, range)).collect()
             }
             Shape::Cone { range, .. } => vec![range_along(pose.transform_vector3(Vec3::NEG_Z), range)],
-            Shape::Rays | Shape::Frustum(_) => Vec::new(),
+            Shape::Rays | Shape::Curve | Shape::Frustum(_) => Vec::new(),
         };
         ranges.into_iter().chain(SIDES.into_iter().filter_map(on_side)).collect()
     }

@@ -1,12 +1,16 @@
 //! Tools that take over the pointer in the viewport. One is in hand at a time, and each keeps its own state.
 
+mod arranging;
 mod blockout;
+mod path;
+mod ruler;
 mod scatter;
 mod terrain;
 
 use std::collections::BTreeMap;
 
 use egui::{Response, Ui};
+pub(super) use path::paint_paths;
 
 use super::picking::Picker;
 use crate::preferences::ToolKind;
@@ -39,6 +43,12 @@ impl ToolKind {
             Self::Scatter => Some(Box::<scatter::ScatterTool>::default()),
             Self::Blockout(mode) => Some(Box::new(blockout::Blockout::new(mode))),
             Self::Terrain => Some(Box::<terrain::TerrainTool>::default()),
+            Self::Ruler => Some(Box::<ruler::Ruler>::default()),
+            Self::Path => Some(Box::<path::PathTool>::default()),
+            Self::Array => Some(arranging::tool::<arranging::Array>()),
+            Self::Mirror => Some(arranging::tool::<arranging::Mirror>()),
+            Self::Align => Some(arranging::tool::<arranging::Align>()),
+            Self::Vary => Some(arranging::tool::<arranging::Vary>()),
         }
     }
 }

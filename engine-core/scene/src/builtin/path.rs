@@ -1,0 +1,15 @@
+use glam::Vec3;
+
+use super::{BuiltIn, declare};
+use crate::{Field, Spline};
+
+pub static PATH: BuiltIn = declare!(
+    "Path",
+    "A curve through points, for scripts to follow. Only the editor draws it.",
+    [
+        Field { max_length: Some(Spline::MOST_POINTS), ..Field::list("points", Field::vector("", Vec3::ZERO)) }
+            .tip("Metres from the entity, along its axes"),
+        Field::bool("closed", false).tip("Joins the last point to the first"),
+        Field::bool("smooth", true).tip("Turn it off for straight lines between the points"),
+    ],
+);
