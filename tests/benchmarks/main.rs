@@ -6,6 +6,7 @@
 mod display;
 mod frames;
 mod game;
+mod habits;
 mod importing;
 mod process;
 mod snapping;
@@ -55,6 +56,7 @@ fn main() {
 fn designing(directory: &Path) {
     terrain::measure(directory);
     snapping::measure();
+    habits::measure(directory);
 }
 
 fn measure_edit(path: &Path, cubes: usize) {

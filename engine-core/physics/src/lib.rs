@@ -18,6 +18,7 @@ mod query;
 mod settings;
 mod shapes;
 mod step;
+mod surfaces;
 mod sync;
 mod terrains;
 
@@ -34,6 +35,7 @@ pub use contacts::Event;
 pub use outline::{MOST_OUTLINE_LINES, outlines};
 pub use query::{Filter, Hit, Volume};
 pub use step::Stepped;
+pub use surfaces::Surfaces;
 
 /// The simulation of one world.
 ///

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use loam_scene::arrange::Geometry;
-use loam_scene::{EditError, Key, Library, Value, World, WorldEditor};
+use loam_scene::scatter::Ground;
+use loam_scene::{Bounds, EditError, Key, Library, Value, World, WorldEditor};
 
 use crate::Made;
 
@@ -75,6 +76,11 @@ pub trait EditorHost: Host {
 
     /// Tells whether there was a step to redo.
     fn redo(&mut self) -> Result<bool, EditError>;
+
+    /// What a world draws within a region, but for what is at or beneath the `skipped` entities.
+    fn ground(&self, _world: Key, _skipped: &[Key], _region: Bounds) -> Result<Ground, EditError> {
+        Err(EditError("Nothing can be scattered here".to_owned()))
+    }
 
     /// The world or type that the window shows.
     fn open_world(&self) -> Option<Key> {

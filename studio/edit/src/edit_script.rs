@@ -186,6 +186,15 @@ impl EditorHost for ScriptHost {
         self.travel(Project::redo)
     }
 
+    fn ground(
+        &self,
+        world: Key,
+        skipped: &[Key],
+        region: loam_scene::Bounds,
+    ) -> HostResult<loam_scene::scatter::Ground> {
+        Ok(crate::solids::Solids::of(self.project.assets(), world, skipped)?.ground_within(region)?)
+    }
+
     fn open_world(&self) -> Option<Key> {
         self.project.selection().world()
     }

@@ -1,6 +1,8 @@
 //! A world's geometry for edit scripts, which have no draw scene to ask. It comes from a preview, so it includes what
 //! scripts make. Meshes are read when first needed, and taken at rest.
 
+mod ground;
+
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;

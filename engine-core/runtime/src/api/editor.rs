@@ -72,6 +72,8 @@ pub(super) static EDITOR: ApiSection = ApiSection {
                 call.give(call.vm.editor(|host| host.replace_uses(old.0, new.0))?)
             },
         ),
+        super::scatter::SCATTER,
+        super::scatter::ERASE,
         function("Editor.GetSettings(): Asset", "The project's settings.", |call| {
             call.give(AssetHandle(call.vm.editor(|host| Ok(host.project_settings()))?))
         }),

@@ -29,6 +29,7 @@ mod place;
 mod quaternion;
 mod queries;
 mod reference;
+mod scatter;
 mod shape;
 mod sound;
 mod terrain;

@@ -68,7 +68,7 @@ impl Argument for Several<EntityHandle> {
 }
 
 impl<T: Argument> Several<T> {
-    fn read(value: &LuaValue) -> Option<Self> {
+    pub(super) fn read(value: &LuaValue) -> Option<Self> {
         const MOST_ITEMS: usize = 10_000;
         if let Some(one) = T::from_argument(value) {
             return Some(Self(vec![one]));

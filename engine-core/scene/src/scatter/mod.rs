@@ -16,6 +16,9 @@ use crate::{Entity, Key, World};
 
 pub const TAG: &str = "scatter";
 
+/// Gives the first surface below a point.
+pub type Ground = Box<dyn Fn(glam::Vec3) -> Option<Surface>>;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub radius: f32,

@@ -22,6 +22,7 @@ mod orphans;
 mod parts;
 mod reimport;
 mod saving;
+mod scatter;
 mod scripts;
 mod snapshot;
 mod sources;
