@@ -114,3 +114,25 @@ fn brushes_collide_with_no_collider() {
     desk.lua("world:CreateEntity('probe'):CreateComponent('Probe')");
     assert_eq!(desk.ok("play", &["--headless", "--frames", "130"]), "0.25 1.00 0.50 0.5\nfalse\ttrue\ttrue\ttrue\n");
 }
+
+#[test]
+fn a_character_climbs_stairs_and_walks_through_a_doorway() {
+    let desk = desk_with(
+        "brush('floor', 'Box', { size = V(20, 1, 20), center = V(0, -0.5, 0) })
+         brush('stairs', 'Stairs', { size = V(2, 1.5, 3), center = V(0, 0.75, -2.5) })
+         brush('landing', 'Box', { size = V(4, 1.5, 4), center = V(0, 0.75, -6) })
+         brush('gate', 'Box', { size = V(4, 3, 0.5), center = V(0, 3, -5.25) }):Cut(V(0, 2.5, -5), V(1, 2, 2))
+         brush('end', 'Box', { size = V(4, 3, 0.5), center = V(0, 3, -7.75) })",
+    );
+    desk.write(
+        "Walker.lua",
+        "local Walker = { body = Inject('Character') }
+         Walker.Recipe = { 'Character' }
+         function Walker:OnUpdate() self.body:Move(Math.Vector3(0, 0, -3)) end
+         function Walker:OnDestroy() print(string.format('%.1f %.1f', self.transform.position.y, self.transform.position.z)) end
+         return Walker",
+    );
+    desk.ok("import", &["Walker.lua"]);
+    desk.lua("world:CreateEntity('walker'):CreateComponent('Walker')");
+    assert_eq!(desk.ok("play", &["--headless", "--frames", "300"]), "1.5 -7.1\n");
+}

@@ -132,11 +132,15 @@ fn set_shape(call: &Call<'_>) -> Outcome<LuaValue> {
 fn subtract_other(call: &Call<'_>) -> Outcome<LuaValue> {
     let (own, other): (ComponentHandle, ComponentHandle) = (call.this()?, call.arg(1)?);
     let matrix = |it: ComponentHandle| it.entity.in_place(call.vm, |world| world.world_matrix(Some(it.entity.key)));
-    subtract(call, &brush(call, other)?.transformed(matrix(own)?.inverse() * matrix(other)?)?)
+    let to_own = matrix(own)?.inverse();
+    if !to_own.is_finite() {
+        return Err("brush:Subtract cannot cut a brush whose scale is 0".into());
+    }
+    subtract(call, &brush(call, other)?.transformed(to_own * matrix(other)?)?)
 }
 
 fn subtract(call: &Call<'_>, cutter: &Brush) -> Outcome<LuaValue> {
-    edit(call, |brush| brush.without(cutter)?.ok_or_else(|| EditError("Nothing would be left of the brush".to_owned())))
+    edit(call, |brush| brush.cut_by(cutter))
 }
 
 fn edit(call: &Call<'_>, edit: impl FnOnce(&Brush) -> Result<Brush, EditError>) -> Outcome<LuaValue> {

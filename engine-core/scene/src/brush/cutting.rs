@@ -37,6 +37,11 @@ impl Brush {
         (!solids.is_empty()).then(|| Self::new(solids)).transpose()
     }
 
+    /// As [`Self::without`], but refuses to leave nothing.
+    pub fn cut_by(&self, cutter: &Self) -> Result<Self> {
+        Self::new(self.solids_outside(cutter)?)
+    }
+
     /// With walls of this thickness in place of each solid that has room for them.
     pub fn hollowed(&self, thickness: f64) -> Result<Self> {
         if thickness.is_nan() || thickness < 2.0 * NEAR {

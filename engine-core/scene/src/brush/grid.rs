@@ -25,10 +25,10 @@ pub fn grid_image() -> Arc<Image> {
 
 fn texel(x: u32, y: u32) -> [u8; 4] {
     let is_on_line = |every: u32, half_width: u32| [x, y].iter().any(|at| (at + half_width) % every < 2 * half_width);
-    let ground: u8 = if (x < TEXELS / 2) == (y < TEXELS / 2) { 190 } else { 180 };
+    let ground: u8 = if (x < TEXELS / 2) == (y < TEXELS / 2) { 182 } else { 174 };
     let grey = match () {
-        () if is_on_line(TEXELS, 2) => 112,
-        () if is_on_line(TEXELS / 2, 1) => 156,
+        () if is_on_line(TEXELS, 3) => 96,
+        () if is_on_line(TEXELS / 2, 1) => 140,
         () if is_on_line(TEXELS / 4, 1) => ground - 10,
         () => ground,
     };

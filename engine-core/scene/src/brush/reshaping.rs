@@ -42,7 +42,7 @@ impl Brush {
         let grown = prism(face.corners().iter().copied(), face.normal() * distance)?;
         let grown = Self::new(vec![grown])?.painted(None, face.material())?;
         if distance < 0.0 {
-            return Self::new(self.solids_outside(&grown)?);
+            return self.cut_by(&grown);
         }
         Self::new([self.solids.clone(), grown.solids_outside(self)?].concat())
     }

@@ -111,7 +111,9 @@ impl Solid {
     /// Why it is not a closed convex solid, worded to follow "a solid that".
     pub(super) fn fault(&self) -> Option<String> {
         let (vertices, mut edges) = (self.vertices(), FxHashSet::default());
-        if !vertices.iter().all(|vertex| vertex.abs().cmple(DVec3::splat(REACH)).all()) {
+        if !vertices.iter().all(|vertex| vertex.is_finite()) {
+            return Some("has a vertex that is not finite".to_owned());
+        } else if !vertices.iter().all(|vertex| vertex.abs().cmple(DVec3::splat(REACH)).all()) {
             return Some(format!("reaches beyond {REACH} m"));
         } else if vertices.len() > MOST_VERTICES {
             return Some(format!("has more than {MOST_VERTICES} vertices"));

@@ -87,6 +87,7 @@ fn degenerate_edits_are_refused_with_the_reason() {
         (cube.extruded(0, 0.0), "flat"),
         (cube.clipped(DVec3::NEG_Y, DVec3::Y), "Nothing would be left"),
         (cube.clipped(DVec3::ZERO, DVec3::ZERO), "some length"),
+        (cube.transformed(DAffine3::NAN), "not finite"),
         (cube.hollowed(1.0), "too small"),
         (cube.hollowed(f64::INFINITY), "too small"),
         (Form::Box.brush(dvec3(1.0, 0.0, 1.0), Detail::default()), "at least"),

@@ -133,3 +133,20 @@ fn a_material_is_chosen_for_a_face_or_dropped_on_one() {
     window.click_at(window.on_screen(Vec3::Y), &[PointerButton::Primary]);
     assert_eq!((painted(&window), window.steps()), (vec![DVec3::Z], vec!["Paint Wall"]));
 }
+
+#[test]
+fn orthographic_views_draw_in_one_drag_and_move_faces_by_their_outlines() {
+    let mut window = Window::with(&[], "");
+    window.click(&["Blockout"]);
+    window.press(Modifiers::ALT, Key::T);
+    window.pull(vec3(-2.1, 0.0, -0.9), vec3(-0.1, 0.0, 0.9));
+    window.assert_brush("Box", [[-2.0, 0.0, -1.0], [0.0, 3.0, 1.0]], 12.0);
+    window.click(&["Reshape a brush"]);
+    window.pull(Vec3::ZERO, Vec3::X * -0.9);
+    window.assert_brush("Box", [[-2.0, 0.0, -1.0], [-1.0, 3.0, 1.0]], 6.0);
+    window.press(Modifiers::ALT, Key::F);
+    window.click(&["Draw a ramp"]);
+    window.pull(vec3(0.1, 0.1, 0.0), vec3(2.1, 0.9, 0.0));
+    window.assert_brush("Ramp", [[0.0; 3], [2.0, 1.0, 3.0]], 3.0);
+    assert!((window.brush("Ramp").depth(DVec3::new(1.5, 0.0, 1.0), DVec3::Y) - 0.75).abs() < 1e-6);
+}

@@ -2,7 +2,6 @@
 
 use egui::Pos2;
 use glam::{DAffine3, DMat3, DVec3};
-use loam_scene::EditError;
 use loam_scene::brush::{Brush, Detail, Form};
 use loam_ui_assets::Tokens;
 
@@ -29,9 +28,12 @@ pub(super) struct Opening {
 }
 
 impl Slice {
-    /// A line that starts beside the selected brush clips that one.
+    /// A line that starts on a floor or on nothing is meant for the selected brush, if there is one.
     pub(super) fn aim(hand: &Hand<'_>, point: Pos2) -> Option<Self> {
-        let target = hand.selected().next().or_else(|| Some(hand.face_at(point)?.0))?;
+        let under = hand.face_at(point);
+        let is_floor = |brush: &Brush, face| brush.face(face).is_ok_and(|face| face.normal().y > 0.5);
+        let is_beside = under.as_ref().is_none_or(|(target, face, _)| is_floor(&target.brush, *face));
+        let target = hand.selected().next().filter(|_| is_beside).or(under.map(|(target, ..)| target))?;
         let (origin, direction) = hand.ray(point);
         let on_face =
             target.brush.cast(origin, direction).filter(|_| hand.flat_view().is_none()).and_then(|(face, _)| {
@@ -53,10 +55,11 @@ impl Gesture for Slice {
             [Ok(one), Ok(other)] => Ok(if (one.volume() + 1e-9 >= other.volume()) != hand.shift { one } else { other }),
             _ => Ok(brush.clone()),
         };
-        self.live.show((hand, point), "Clip", (to, hand.shift), edit);
+        self.live.show(hand, "Clip", (to, hand.shift), edit);
         hand.line([from.lerp(to, -2.0), from.lerp(to, 3.0)], 1.0, Tokens::DARK.warning);
         hand.dimensions(from, &[to - from]);
         [from, to].into_iter().for_each(|end| hand.dot(end, 4.0, Tokens::DARK.warning));
+        self.live.explain(hand, point);
         hand.is_down
     }
 }
@@ -85,10 +88,11 @@ impl Gesture for Opening {
             let axes = DMat3::from_cols(sheet.axes[0], sheet.axes[1], sheet.normal);
             let cutter =
                 cutter.transformed(DAffine3::from_mat3_translation(axes, middle - sheet.normal * depth / 2.0))?;
-            brush.without(&cutter)?.ok_or_else(|| EditError("Nothing would be left of the brush".to_owned()))
+            brush.cut_by(&cutter)
         };
-        self.live.show((hand, point), "Cut through", to, edit);
+        self.live.show(hand, "Cut through", to, edit);
         sheet.show_rectangle(hand, from, to);
+        self.live.explain(hand, point);
         hand.is_down
     }
 }

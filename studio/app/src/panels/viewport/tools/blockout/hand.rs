@@ -109,7 +109,7 @@ impl<'a> Hand<'a> {
         self.cx.selection().entities().iter().rev().take(MOST_TARGETS).filter_map(|entity| self.target(*entity))
     }
 
-    fn target(&self, entity: Key) -> Option<Target> {
+    pub(super) fn target(&self, entity: Key) -> Option<Target> {
         let world = &self.open.world;
         let is_free =
             world.lineage(entity).filter_map(|key| world.entity(key)).all(|it| !it.is_locked() && !it.is_hidden());
@@ -128,10 +128,10 @@ impl<T: PartialEq> Live<T> {
         Self { shown: target.brush.clone(), target, asked: None, refusal: None }
     }
 
-    /// Shows what `edit` makes of the brush, if `asked` has changed. A refusal is written by the pointer.
+    /// Shows what `edit` makes of the brush, if `asked` has changed.
     pub(super) fn show(
         &mut self,
-        (hand, point): (&Hand<'_>, Pos2),
+        hand: &Hand<'_>,
         verb: &str,
         asked: T,
         edit: impl FnOnce(&Brush) -> Result<Brush, EditError>,
@@ -140,7 +140,11 @@ impl<T: PartialEq> Live<T> {
             self.asked = Some(asked);
             self.refusal = edit(&self.target.brush).map(|brush| self.preview(hand, verb, brush)).err();
         }
-        self.refusal.iter().for_each(|EditError(why)| hand.warn(point, why));
+    }
+
+    /// Writes by the pointer why the edit is refused, if it is. Tells whether it is.
+    pub(super) fn explain(&self, hand: &Hand<'_>, point: Pos2) -> bool {
+        self.refusal.as_ref().inspect(|EditError(why)| hand.warn(point, why)).is_some()
     }
 
     fn preview(&mut self, hand: &Hand<'_>, verb: &str, brush: Brush) {

@@ -38,7 +38,7 @@ impl Hand<'_> {
         match handle {
             Handle::Vertex(vertex) => self.dot(vertex + offset, 5.5, Color32::WHITE),
             Handle::Edge(edge) => self.line(edge.map(|end| end + offset), 3.5, Tokens::DARK.warning),
-            Handle::Face(face) => self.light_surface(brush, face),
+            Handle::Face(face) => self.light_surface(brush, face, offset),
         }
     }
 

@@ -5,6 +5,7 @@ mod hand;
 mod handles;
 mod options;
 mod overlay;
+mod plan;
 mod reshaping;
 mod sheet;
 mod sketch;
@@ -22,6 +23,7 @@ use crate::session::Context;
 pub(super) struct Blockout {
     mode: BrushMode,
     options: Options,
+    plan: plan::Plan,
     gesture: Option<Box<dyn Gesture>>,
     /// Whether the press has become a drag. Until then it may be a click, which selects.
     has_moved: bool,
@@ -41,6 +43,7 @@ impl Blockout {
         Self {
             mode,
             options: Options::default(),
+            plan: plan::Plan::default(),
             gesture: None,
             has_moved: false,
             is_previewed: false,
@@ -64,7 +67,7 @@ impl Blockout {
         let (target, face, _) = hand.face_at(point)?;
         let (world, material, face) = (hand.open.key, self.options.material, (!hand.shift).then_some(face));
         match face {
-            Some(face) => hand.light_surface(&target.brush, face),
+            Some(face) => hand.light_surface(&target.brush, face, glam::DVec3::ZERO),
             None => target.brush.faces().filter(|face| hand.sees(face)).for_each(|face| hand.light(face.corners())),
         }
         if hand.press.is_some() {
@@ -83,6 +86,7 @@ impl Tool for Blockout {
 
     fn show(&mut self, ui: &Ui, picker: &Picker<'_>, area: &Response) -> bool {
         let hand = Hand::new(ui, picker, area);
+        self.plan.show(&hand);
         let was_previewed = std::mem::replace(&mut self.is_previewed, hand.cx.session.project.gesture().is_some());
         let is_taken_back = was_previewed && !self.is_previewed;
         if is_taken_back || ui.input(|input| input.key_pressed(Key::Escape)) {

@@ -51,10 +51,10 @@ impl Options {
         }
         let hint = match mode {
             BrushMode::Draw(Form::Box | Form::Cylinder) => "Drag the base, then click at the height",
-            BrushMode::Draw(_) => "Drag the base, then click at the height. Shift turns it",
-            BrushMode::Reshape => "Drag a face, edge or vertex. Shift drags up and down",
+            BrushMode::Draw(_) => "Drag the base. Shift turns it",
+            BrushMode::Reshape => "Drag a face, edge or vertex. Shift lifts",
             BrushMode::Extrude => "Drag a face outwards or inwards",
-            BrushMode::Clip => "Drag a line across a brush. Shift keeps the smaller side",
+            BrushMode::Clip => "Drag a line. Shift keeps the other side",
             BrushMode::Cut => "Drag a rectangle on a wall",
             BrushMode::Paint => "Click a face, or with Shift a whole brush",
         };

@@ -39,10 +39,14 @@ impl Hand<'_> {
         edges.into_iter().for_each(|edge| self.line(edge, 1.5, ACCENT));
     }
 
-    pub(super) fn light_surface(&self, brush: &Brush, face: usize) {
+    pub(super) fn light_face(&self, face: &Face, offset: DVec3) {
+        self.light(&Vec::from_iter(face.corners().iter().map(|corner| corner + offset)));
+    }
+
+    pub(super) fn light_surface(&self, brush: &Brush, face: usize, offset: DVec3) {
         let surface = brush.surface(face).unwrap_or_default();
         let faces = surface.iter().filter(|face| face.normal().dot(surface[0].normal()) > 0.0);
-        faces.for_each(|face| self.light(face.corners()));
+        faces.for_each(|face| self.light_face(face, offset));
     }
 
     /// A brush that is not in the world yet.

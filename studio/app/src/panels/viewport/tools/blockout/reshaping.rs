@@ -74,16 +74,16 @@ impl Gesture for Pull {
             Handle::Face(face) if extrudes => brush.extruded(face, brush.face(face)?.normal().dot(offset)),
             Handle::Face(face) => brush.with_face_moved(face, brush.face(face)?.normal().dot(offset)),
         };
-        self.live.show((hand, point), if extrudes { "Extrude" } else { "Reshape" }, offset, edit);
+        self.live.show(hand, if extrudes { "Extrude" } else { "Reshape" }, offset, edit);
+        let before = &self.live.target.brush;
         match handle {
-            Handle::Face(face) => {
-                let corners = self.live.target.brush.face(face).into_iter().flat_map(|face| face.corners());
-                hand.light(&Vec::from_iter(corners.map(|corner| corner + offset)));
-            }
-            _ => hand.light_handle(&self.live.shown, handle, offset),
+            Handle::Face(face) if extrudes => before.face(face).into_iter().for_each(|it| hand.light_face(it, offset)),
+            _ => hand.light_handle(before, handle, offset),
         }
         hand.dimensions_of(&self.live.shown);
-        hand.say(point, &format!("Moved {}", metres(offset.length())));
+        if !self.live.explain(hand, point) {
+            hand.say(point, &format!("Moved {}", metres(offset.length())));
+        }
         hand.is_down
     }
 }

@@ -107,11 +107,13 @@ impl Gesture for Sketch {
         let (height, is_done) = (rising.height, rising.is_pressed && !hand.is_down);
         let brush = self.brush(hand, height, options);
         match &brush {
-            Ok(brush) => hand.ghost(brush),
+            Ok(brush) => {
+                hand.ghost(brush);
+                hand.say(point, "Click to set the height");
+            }
             Err(EditError(why)) => hand.warn(point, why),
         }
         hand.dimensions(self.from + across + down, &[-across, -down, normal * height]);
-        hand.say(point, "Click to set the height");
         if is_done {
             self.create(hand, brush);
         }
