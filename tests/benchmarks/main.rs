@@ -11,6 +11,7 @@ mod importing;
 mod process;
 mod snapping;
 mod terrain;
+mod types;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -57,6 +58,7 @@ fn designing(directory: &Path) {
     terrain::measure(directory);
     snapping::measure();
     habits::measure(directory);
+    types::measure(directory);
 }
 
 fn measure_edit(path: &Path, cubes: usize) {

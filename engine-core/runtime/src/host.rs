@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use loam_scene::arrange::Geometry;
 use loam_scene::scatter::Ground;
-use loam_scene::{Bounds, EditError, Key, Library, Value, World, WorldEditor};
+use loam_scene::{Applied, Bounds, EditError, Key, Library, OverrideScope, Value, World, WorldEditor};
 
 use crate::Made;
 
@@ -60,8 +60,12 @@ pub trait EditorHost: Host {
     /// Makes everything that uses the material or texture `old` use `new`.
     fn replace_uses(&mut self, old: Key, new: Key) -> Result<(), EditError>;
 
-    /// Makes a type of the entity, which becomes an instance of it, and returns the type.
-    fn create_type(&mut self, path: &str, world: Key, entity: Key) -> Result<Key, EditError>;
+    /// Makes a type of the entities. Returns it, and the instance that they become.
+    fn create_type(&mut self, path: &str, world: Key, entities: &[Key]) -> Result<(Key, Key), EditError>;
+
+    fn extend_type(&mut self, path: &str, base: Key) -> Result<Key, EditError>;
+
+    fn apply_overrides(&mut self, world: Key, scope: &OverrideScope) -> Result<Applied, EditError>;
 
     /// What a world draws now, for arranging these entities.
     fn geometry(&self, _world: Key, _entities: &[Key]) -> Result<Box<dyn Geometry>, EditError> {

@@ -18,7 +18,7 @@ mod vm;
 
 pub use analyse::analyse_script;
 pub use api::{API, ApiMember, ApiSection, api_reference};
-pub use drawing::{Marker, MarkerKind};
+pub use drawing::{Backdrop, Marker, MarkerKind};
 pub use edit_script::{run_edit_script, run_tool};
 pub use game::{Game, GameOptions, Mirrored, STEP_SECONDS};
 pub use host::{EditorHost, Host};

@@ -177,4 +177,11 @@ impl Component {
     pub fn is_enabled(&self) -> bool {
         self.enabled.unwrap_or(true)
     }
+
+    /// Takes on what an override sets.
+    pub(crate) fn overlay(&mut self, stored: &Self) {
+        self.values = self.values.overlay(&stored.values);
+        self.enabled = stored.enabled.or(self.enabled);
+        self.label = stored.label.clone().or(self.label.take());
+    }
 }

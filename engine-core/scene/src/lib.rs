@@ -32,7 +32,10 @@ mod transform;
 mod value;
 mod world;
 
-pub use edit::{EditError, EditLog, Place, RowChange, Snippet, Tweak, TweakKind, WorldEditor};
+pub use edit::{
+    Application, Applied, EditError, EditLog, Override, OverrideScope, Place, RowChange, Snippet, Tweak, TweakKind,
+    WorldEditor,
+};
 pub use entity::{Component, Entity, Origin, OverrideState, Role};
 pub use library::{AssetInfo, AssetKind, AssetSource, Library};
 pub use loam_pack::{ContentHash, Key};
@@ -40,7 +43,7 @@ pub use mesh::{Bounds, Influence, MeshData, MorphTarget, Pose, Skin, Stroke, Str
 pub use problems::{find_injected, play_blockers};
 pub use random::Random;
 pub use record::Record;
-pub use schema::{Class, ClassId, Field, FieldKind, Injection, Reading};
+pub use schema::{Class, ClassId, Field, FieldKind, HandleSpace, Injection, Reading};
 pub use script::{LoadedScript, Script, ScriptError, ScriptRole};
 pub use shape::Shape;
 pub use sort_key::SortKey;

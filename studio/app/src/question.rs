@@ -1,4 +1,5 @@
-use egui::{Align, Id, Key, Layout, Modal};
+use egui::text::CCursorRange;
+use egui::{Align, Id, Key, Layout, Modal, TextEdit, Ui};
 use loam_ui_assets::{Tokens, primary_button, strong};
 
 pub(crate) enum Answer {
@@ -8,6 +9,35 @@ pub(crate) enum Answer {
 
 /// Shows a question over everything else, until it is answered. Enter means yes and Escape no.
 pub(crate) fn ask(ctx: &egui::Context, title: &str, message: &str, yes: &str) -> Option<Answer> {
+    ask_with(ctx, title, message, yes, |_| ())
+}
+
+/// As [`ask`], with a name to type. It starts out selected.
+pub(crate) fn ask_name(
+    ctx: &egui::Context,
+    title: &str,
+    message: &str,
+    yes: &str,
+    name: &mut String,
+) -> Option<Answer> {
+    ask_with(ctx, title, message, yes, |ui| {
+        ui.add_space(Tokens::SPACE);
+        let mut field = TextEdit::singleline(name).desired_width(f32::INFINITY).return_key(None).show(ui);
+        if ui.memory(|memory| memory.focused().is_none()) {
+            field.response.request_focus();
+            field.state.cursor.set_char_range(Some(CCursorRange::select_all(&field.galley)));
+            field.state.store(ctx, field.response.id);
+        }
+    })
+}
+
+fn ask_with(
+    ctx: &egui::Context,
+    title: &str,
+    message: &str,
+    yes: &str,
+    add_more: impl FnOnce(&mut Ui),
+) -> Option<Answer> {
     let modal = Modal::new(Id::new("question"))
         .frame(egui::Frame::popup(&ctx.global_style()).inner_margin(Tokens::SPACE_LARGE));
     let shown = modal.show(ctx, |ui| {
@@ -15,6 +45,7 @@ pub(crate) fn ask(ctx: &egui::Context, title: &str, message: &str, yes: &str) ->
         ui.label(strong(title).size(Tokens::TEXT_HEADING));
         ui.add_space(Tokens::SPACE);
         ui.label(message);
+        add_more(ui);
         ui.add_space(Tokens::SPACE_LARGE);
         let buttons = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             let agrees = primary_button(ui, yes).clicked();

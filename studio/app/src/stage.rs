@@ -6,13 +6,15 @@ use std::sync::Arc;
 use loam_edit::{Assets, ChangeSet, Waker};
 use loam_player::ResourceLoader;
 use loam_render::DrawScene;
-use loam_runtime::{Changes, Preview};
+use loam_runtime::{Backdrop, Changes, Preview};
 use loam_scene::draw::DrawChange;
 use loam_scene::{Key, World};
 
 pub(crate) struct Stage {
     pub(crate) preview: Preview,
     pub(crate) scene: DrawScene,
+    /// The world around a type that is edited in place.
+    surroundings: Option<(Key, Preview)>,
     assets: Arc<Assets>,
     loader: ResourceLoader,
 }
@@ -21,10 +23,13 @@ impl Stage {
     /// `waker` is called when a resource has arrived.
     pub(crate) fn new(assets: Arc<Assets>, waker: Waker) -> Self {
         let loader = ResourceLoader::new(assets.clone(), waker);
-        Self { preview: Preview::new(assets.clone()), scene: DrawScene::new(), assets, loader }
+        Self { preview: Preview::new(assets.clone()), scene: DrawScene::new(), surroundings: None, assets, loader }
     }
 
     pub(crate) fn load(&mut self, key: Key, world: &World) {
+        if let Some((_, around)) = self.surroundings.take() {
+            around.discard(&mut |change| self.scene.apply(change));
+        }
         self.preview.load(key, world, &mut |change| {
             let is_fresh = change == DrawChange::Clear;
             self.scene.apply(change);
@@ -34,10 +39,32 @@ impl Stage {
         });
     }
 
+    /// Draws another world around the one that is loaded, with its sky, until the next load.
+    pub(crate) fn surround(&mut self, key: Key, world: &World, backdrop: Backdrop) {
+        let around = self.preview.surround(key, world, backdrop, &mut |change| self.scene.apply(change));
+        self.surroundings = Some((key, around));
+    }
+
+    /// The world that is drawn around the one that is loaded.
+    pub(crate) fn surroundings(&self) -> Option<Key> {
+        self.surroundings.as_ref().map(|(key, _)| *key)
+    }
+
     /// Follows changes to the world that is loaded.
     pub(crate) fn update(&mut self, key: Key, world: &World, changes: &ChangeSet) {
-        let rows = changes.rows.get(&key).map_or(&[][..], Vec::as_slice);
-        self.preview.update(world, Changes { rows, assets: &changes.assets }, &mut |change| self.scene.apply(change));
+        let changes_of =
+            |key: Key| Changes { rows: changes.rows.get(&key).map_or(&[], Vec::as_slice), assets: &changes.assets };
+        self.preview.update(world, changes_of(key), &mut |change| match change {
+            DrawChange::Environment(_) if self.surroundings.is_some() => {}
+            change => self.scene.apply(change),
+        });
+        if let Some((key, around)) = &mut self.surroundings
+            && let Ok(world) = self.assets.world(*key)
+        {
+            around.update(&world, changes_of(*key), &mut |change| self.scene.apply(change));
+            // The console had this while that world was open.
+            around.take_output();
+        }
     }
 
     /// Poses an entity by a clip, so many seconds from its start, or with `None` as its `Animator` says.

@@ -5,10 +5,12 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use loam_mud::{Blob, MAX_NAME_CHARACTERS};
+use loam_mud::Blob;
 use loam_runtime::{EditorHost, Host, Made, run_edit_script, run_tool};
 use loam_scene::codec::Codec;
-use loam_scene::{AssetKind, ContentHash, EditError, Key, Library, ScriptError, Value, World, WorldEditor};
+use loam_scene::{
+    Applied, AssetKind, ContentHash, EditError, Key, Library, OverrideScope, ScriptError, Value, World, WorldEditor,
+};
 use rustc_hash::FxHashMap;
 
 use crate::{Asset, Project, Result, StepOrigin, ToolProgress, Transaction};
@@ -165,8 +167,16 @@ impl EditorHost for ScriptHost {
         self.apply(|transaction| transaction.replace_uses(&[old], new, None).map(drop))
     }
 
-    fn create_type(&mut self, path: &str, world: Key, entity: Key) -> HostResult<Key> {
-        self.apply(|transaction| transaction.create_type(path, world, entity))
+    fn create_type(&mut self, path: &str, world: Key, entities: &[Key]) -> HostResult<(Key, Key)> {
+        self.apply(|transaction| transaction.create_type_of_all(path, world, entities, None))
+    }
+
+    fn extend_type(&mut self, path: &str, base: Key) -> HostResult<Key> {
+        self.apply(|transaction| transaction.extend_type(path, base))
+    }
+
+    fn apply_overrides(&mut self, world: Key, scope: &OverrideScope) -> HostResult<Applied> {
+        self.apply(|transaction| transaction.apply_overrides(world, std::slice::from_ref(scope)))
     }
 
     fn geometry(&self, world: Key, entities: &[Key]) -> HostResult<Box<dyn loam_scene::arrange::Geometry>> {
@@ -222,12 +232,10 @@ impl EditorHost for ScriptHost {
 impl Transaction<'_> {
     /// Stores it under a free name that is like an entity's.
     fn store_made(&mut self, name: &str, made: Made) -> Result<Key> {
-        const ROOM_FOR_NUMBER: usize = 12;
         let kind = made.kind();
-        let name = String::from_iter(name.chars().take(MAX_NAME_CHARACTERS - ROOM_FOR_NUMBER)).replace('/', " ");
-        let name = Some(name.trim()).filter(|name| loam_mud::check_name(name).is_ok()).unwrap_or(kind.name());
         let folder = self.folders(if kind == AssetKind::Mesh { "Meshes" } else { "Materials" })?;
-        let (key, mut asset) = (Key::generate(), Asset::new(folder, &self.assets().free_name(folder, name), kind));
+        let (key, mut asset) =
+            (Key::generate(), Asset::new(folder, &self.assets().free_name_like(folder, name, kind), kind));
         match made {
             Made::Mesh(mesh) => asset.blob = Some(self.put_blob(&Arc::new(Blob::new(&mesh.to_bytes())))),
             Made::Material(values) => asset.values = values,

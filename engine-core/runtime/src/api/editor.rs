@@ -1,14 +1,12 @@
-use loam_scene::{AssetKind, Component, Entity, Key, Name};
+use loam_scene::{AssetKind, Name, OverrideScope};
 use mlua::Value as LuaValue;
 
 use super::asset::AssetHandle;
 use super::call::Call;
 use super::mesh::material_values;
-use super::objects::redirect;
-use super::transform::TransformHandle;
 use super::world::WorldHandle;
-use super::{ApiSection, Argument, ComponentHandle, EntityHandle, function};
-use crate::vm::{Outcome, Vm};
+use super::{ApiSection, Argument, EntityHandle, function, types};
+use crate::vm::Outcome;
 
 pub(super) static EDITOR: ApiSection = ApiSection {
     title: "Editor",
@@ -27,22 +25,46 @@ pub(super) static EDITOR: ApiSection = ApiSection {
             |call| open(call, AssetKind::Type),
         ),
         function(
-            "Editor.CreateType(path: string, entity: Entity): Asset",
-            "Makes a type of an entity and all beneath it. The entity becomes an instance.",
+            "Editor.CreateType(path: string, entities: Entity | {Entity}): Asset",
+            "Makes a type of an entity and all beneath it. The entity becomes an instance. Several get a common parent.",
+            types::create,
+        ),
+        function(
+            "Editor.ExtendType(path: string, base: string | Asset): Asset",
+            "Makes a type whose root is an instance of another type, or of a model.",
             |call| {
-                let (path, entity) = (call.arg::<Name>(0)?, call.arg::<EntityHandle>(1)?);
-                entity.resolve(call.vm)?;
-                let beneath = call.vm.read(entity.world, |world| Vec::from_iter(world.walk(Some(entity.key))))?;
-                let made = call.vm.editor(|host| host.create_type(&path, entity.world, entity.key))?;
-                for key in beneath {
-                    forward(
-                        call.vm,
-                        EntityHandle { key, ..entity },
-                        EntityHandle { key: entity.key.derive(key), ..entity },
-                    )?;
-                }
-                call.give(AssetHandle(made))
+                let (path, base) = (call.arg::<Name>(0)?, asset_at(call, 1)?);
+                call.give(AssetHandle(call.vm.editor(|host| host.extend_type(&path, base.0))?))
             },
+        ),
+        function(
+            "Editor.GetOverrides(target: Entity | Component | Transform, field?: string): {table}",
+            "The overrides at and beneath an entity, or of one component or field. Each has a `description`, `orphaned`, \
+             and its `entity` if that exists.",
+            types::list,
+        ),
+        function(
+            "Editor.ApplyOverrides(target: Entity | Component | Transform, field?: string): {string}",
+            "Moves those overrides into the type. Gives the reason for each that stays; an error if they all do.",
+            types::apply,
+        ),
+        function(
+            "Editor.RevertOverrides(target: Entity | Component | Transform, field?: string)",
+            "Takes those overrides back. Added children and components are deleted, and removed ones return.",
+            |call| types::revert(call, types::target(call)?),
+        ),
+        function(
+            "Editor.RemoveOrphanedOverrides(instance: Entity)",
+            "Deletes the overrides whose targets are no longer in the type.",
+            |call| {
+                let entity: EntityHandle = call.arg(0)?;
+                types::revert(call, (entity, OverrideScope::Orphans(entity.key)))
+            },
+        ),
+        function(
+            "Editor.Unpack(instance: Entity)",
+            "Cuts an instance loose from its type. The instances within the type stay instances.",
+            types::unpack,
         ),
         function("Editor.Asset(path: string): Asset", "The asset at that path; an error if there is none.", |call| {
             call.give(asset(call)?)
@@ -135,10 +157,14 @@ pub(super) static EDITOR: ApiSection = ApiSection {
 };
 
 fn asset(call: &Call<'_>) -> Outcome<AssetHandle> {
-    if let Some(asset) = AssetHandle::from_argument(&call.raw(0)) {
+    asset_at(call, 0)
+}
+
+fn asset_at(call: &Call<'_>, index: usize) -> Outcome<AssetHandle> {
+    if let Some(asset) = AssetHandle::from_argument(&call.raw(index)) {
         return Ok(asset);
     }
-    let path: Name = call.arg(0)?;
+    let path: Name = call.arg(index)?;
     call.vm.editor(|host| host.find_asset(&path)).map(AssetHandle)
 }
 
@@ -182,15 +208,4 @@ fn create_material(call: &Call<'_>) -> Outcome<LuaValue> {
         values.iter().try_for_each(|(name, value)| host.set_asset_field(material, &[name], Some(value.clone())))?;
         Ok(material)
     })?))
-}
-
-/// Makes the handles that a script holds to an entity and its parts lead to what that entity has become.
-fn forward(vm: &Vm, old: EntityHandle, new: EntityHandle) -> Outcome<()> {
-    let Ok(entity) = new.resolve(vm) else { return Ok(()) };
-    let part = |entity: EntityHandle, key: Key| entity.identity().derive(key);
-    redirect(vm, [old.identity(), new.identity()], new)?;
-    redirect(vm, [old, new].map(|entity| part(entity, Entity::TRANSFORM)), TransformHandle(new))?;
-    entity.components.iter().try_for_each(|Component { key, .. }| {
-        redirect(vm, [old, new].map(|entity| part(entity, *key)), ComponentHandle { entity: new, key: *key })
-    })
 }

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use glam::{Quat, Vec3};
-use loam_scene::{AssetKind, Color, Field, FieldKind, Name, Value, did_you_mean};
+use loam_scene::{AssetKind, Color, Field, FieldKind, HandleSpace, Name, Value, did_you_mean};
 use mlua::{Table, Value as LuaValue};
 
 use super::call::Call;
@@ -53,8 +53,9 @@ pub(super) static FIELD: ApiSection = ApiSection {
         ),
         function(
             "Field.Vector3(default?: Vector3, options?: table)",
-            "A vector. Options: `min` and `max`, for each part.",
-            |call| simple(call, Field::vector("", Vec3::ZERO), RANGE),
+            "A vector. Options: `min` and `max`, for each part; `handle`, to drag it in the viewport as a point in the \
+             space `\"local\"` (or `true`), `\"parent\"` or `\"world\"`, or as an `\"offset\"` along the world's axes.",
+            |call| simple(call, Field::vector("", Vec3::ZERO), &["min", "max", "handle"]),
         ),
         function("Field.Color(default?: Color, options?: table)", "A colour.", |call| {
             simple(call, Field::color("", Color::WHITE), ANY)
@@ -146,6 +147,13 @@ fn declare(
     }
     (field.min, field.max) = (field.min.filter(|min| min.is_finite()), field.max.filter(|max| max.is_finite()));
     field.max_length = options.get("maxLength")?;
+    field.handle = match options.get::<LuaValue>("handle")?.unwrap_or_default() {
+        LuaValue::Nil | LuaValue::Boolean(false) => None,
+        LuaValue::Boolean(true) => Some(HandleSpace::Local),
+        other => Some(Name::from_argument(&other).and_then(|name| HandleSpace::from_name(&name)).ok_or_else(|| {
+            format!("{taker}: the option 'handle' must be true, \"local\", \"parent\", \"world\" or \"offset\"")
+        })?),
+    };
     field.tip = options.get::<Name>("tip")?.unwrap_or_default().into();
     field.former_names = match options.get::<LuaValue>("was")?.as_ref().and_then(Vec::from_argument) {
         Some(names) => names,

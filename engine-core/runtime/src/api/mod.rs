@@ -35,6 +35,7 @@ mod sound;
 mod terrain;
 mod time;
 mod transform;
+mod types;
 mod vector;
 mod view;
 mod world;

@@ -44,8 +44,16 @@ pub(crate) struct Drawing {
     show_hidden: bool,
     /// The entities of the project that an isolation leaves out. Their lights still shine.
     concealed: Option<FxHashSet<Key>>,
+    backdrop: Option<Backdrop>,
     /// Whether `drawn` can be relied on, or everything must be drawn.
     is_current: bool,
+}
+
+/// Has a world drawn around another: moved, out of the pointer's reach, and without one entity.
+#[derive(Clone, Copy, Debug)]
+pub struct Backdrop {
+    pub matrix: Affine3A,
+    pub left_out: Key,
 }
 
 /// Kept to two words, since a world may have a million.
@@ -85,6 +93,10 @@ impl Drawing {
     /// An empty drawing for another world in the same picture.
     pub(crate) fn beside(&self) -> Self {
         Self { ids: self.ids.clone(), brushes: self.brushes.beside(), show_hidden: self.show_hidden, ..Self::default() }
+    }
+
+    pub(crate) fn around(&self, backdrop: Backdrop) -> Self {
+        Self { backdrop: Some(backdrop), ..self.beside() }
     }
 
     /// Takes all of it out of the picture.
@@ -157,26 +169,31 @@ impl Drawing {
             }
         }
         let (show_hidden, unstored) = (self.show_hidden, std::mem::take(&mut self.unstored));
+        let top = self.backdrop.map_or(TOP, |Backdrop { matrix, .. }| Setting { matrix, is_locked: true, ..TOP });
+        let left_out = self.backdrop.map(|backdrop| backdrop.left_out);
         let inherit = |parent: Setting, key: Key, entity: &Entity| Setting {
             matrix: match world.local(key, entity) {
                 local if local == Transform::IDENTITY => parent.matrix,
                 local => parent.matrix * local.matrix(),
             },
-            is_shown: parent.is_shown && entity.is_active() && (show_hidden || !entity.is_hidden()),
+            is_shown: parent.is_shown
+                && Some(key) != left_out
+                && entity.is_active()
+                && (show_hidden || !entity.is_hidden()),
             is_locked: parent.is_locked || entity.is_locked(),
             stored: if unstored.contains(&key) { parent.stored } else { Some(key) },
             is_covered: parent.is_covered || whole_branches.contains(&key),
         };
         if !std::mem::replace(&mut self.is_current, true) {
             self.drawn.reserve(world.len().saturating_sub(self.drawn.len()));
-            self.draw_beneath(world, None, TOP, inherit, draw);
+            self.draw_beneath(world, None, top, inherit, draw);
             changed.clear();
         }
 
         let mut settings = Inheritance::default();
         for key in changed {
             let Some(entity) = world.entity(key) else { continue };
-            let parent = settings.at(world, entity.parent, TOP, inherit).unwrap_or(Setting { is_shown: false, ..TOP });
+            let parent = settings.at(world, entity.parent, top, inherit).unwrap_or(Setting { is_shown: false, ..TOP });
             if parent.is_covered {
                 continue;
             }

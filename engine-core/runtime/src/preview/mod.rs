@@ -25,7 +25,7 @@ use posing::Posing;
 use scripts::Scripts;
 use stage::Stage;
 
-use crate::drawing::{Drawing, Marker};
+use crate::drawing::{Backdrop, Drawing, Marker};
 use crate::tree;
 
 /// A world as the editor shows it, with what its scripts make in `OnInit`.
@@ -61,11 +61,29 @@ impl Preview {
 
     /// Shows `world` in place of whatever was shown.
     pub fn load(&mut self, key: Key, world: &World, draw: &mut dyn FnMut(DrawChange)) {
+        self.drawing.clear(draw);
+        self.start(key, world, draw);
+    }
+
+    /// Another preview, which draws into the same picture until this one loads again.
+    pub fn surround(&self, key: Key, world: &World, backdrop: Backdrop, draw: &mut dyn FnMut(DrawChange)) -> Self {
+        let mut around = Self { drawing: self.drawing.around(backdrop), ..Self::new(self.library.clone()) };
+        around.start(key, world, draw);
+        around
+    }
+
+    /// Has the picture let go of what scripts made for it.
+    pub fn discard(self, draw: &mut dyn FnMut(DrawChange)) {
+        let library = &self.stage.borrow().library;
+        library.sweep(|_| false);
+        library.around(draw, |draw| self.drawing.erase(draw));
+    }
+
+    fn start(&mut self, key: Key, world: &World, draw: &mut dyn FnMut(DrawChange)) {
         self.stage.borrow_mut().load(key, world);
         self.scripts = Scripts::new(self.stage.clone());
         self.scripts.start(world);
         self.posing = Posing::start(&mut self.stage.borrow_mut());
-        self.drawing.clear(draw);
         draw(DrawChange::Environment(Environment::from_values(&self.library.values(key))));
         self.draw(world, &[], draw);
     }

@@ -262,7 +262,16 @@ impl EditorHost for State {
         Err(EditError("This project does not track uses".to_owned()))
     }
 
-    fn create_type(&mut self, path: &str, world: Key, entity: Key) -> Result<Key, EditError> {
+    fn extend_type(&mut self, _: &str, _: Key) -> Result<Key, EditError> {
+        Err(EditError("Only a real project extends types".to_owned()))
+    }
+
+    fn apply_overrides(&mut self, _: Key, _: &loam_scene::OverrideScope) -> Result<loam_scene::Applied, EditError> {
+        Err(EditError("Only a real project applies overrides".to_owned()))
+    }
+
+    fn create_type(&mut self, path: &str, world: Key, entities: &[Key]) -> Result<(Key, Key), EditError> {
+        let entity = entities[0];
         let (type_key, snippet) =
             (self.assets.add(path, AssetKind::Type), Snippet::of(&*self.world(world)?, &[entity]));
         self.edit(type_key, &mut |editor| editor.paste(&snippet, Place::LastIn(None)).map(drop))?;
@@ -275,7 +284,7 @@ impl EditorHost for State {
             );
             Ok(())
         })?;
-        Ok(type_key)
+        Ok((type_key, entity))
     }
 
     fn commit(&mut self, label: Option<&str>) -> Result<(), EditError> {

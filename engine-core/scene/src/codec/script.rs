@@ -1,10 +1,12 @@
 use std::sync::Arc;
 
 use super::{Codec, DecodeError, Decoder, Encoder};
-use crate::{AssetKind, Class, Field, FieldKind, Injection, LoadedScript, Script, ScriptError, struct_codec};
+use crate::{
+    AssetKind, Class, Field, FieldKind, HandleSpace, Injection, LoadedScript, Script, ScriptError, struct_codec,
+};
 
 struct_codec!(Class { id, doc, fields, injections, recipe, methods, ancestors });
-struct_codec!(Field { name, kind, default, tip, former_names, min, max, max_length, required });
+struct_codec!(Field { name, kind, default, tip, former_names, min, max, max_length, required, handle });
 struct_codec!(Injection { name, class, optional, label, from });
 struct_codec!(ScriptError { script, name, line, message });
 
@@ -33,6 +35,16 @@ impl Codec for AssetKind {
 
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
         Self::from_name(input.text()?).ok_or(DecodeError("an asset is of no known kind"))
+    }
+}
+
+impl Codec for HandleSpace {
+    fn encode(&self, out: &mut Encoder) {
+        out.bytes(Self::ALL[*self as usize].1.as_bytes());
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        Self::from_name(input.text()?).ok_or(DecodeError("a handle is in no known space"))
     }
 }
 

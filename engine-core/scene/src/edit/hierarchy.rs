@@ -75,13 +75,18 @@ impl WorldEditor<'_> {
 
     /// Puts entities under a new parent at their centre, which takes the first one's place in the tree.
     pub fn group(&mut self, keys: &[Key], name: &str) -> Result<Key> {
+        self.group_at(keys, name, None)
+    }
+
+    /// As [`WorldEditor::group`], with the parent at `pivot` if there is one.
+    pub fn group_at(&mut self, keys: &[Key], name: &str, pivot: Option<Vec3>) -> Result<Key> {
         let mut keys = self.world.topmost(keys);
         self.world.sort_in_tree_order(&mut keys);
         let first = *keys.first().ok_or_else(|| EditError("There is nothing to group".to_owned()))?;
         let sum: DVec3 = keys.iter().map(|key| self.world.world_matrix(Some(*key)).translation).sum();
         self.atomically(|editor| {
             let group = editor.create_entity(name, Place::Before(first))?;
-            editor.set_world_position(group, (sum / keys.len() as f64).as_vec3())?;
+            editor.set_world_position(group, pivot.unwrap_or((sum / keys.len() as f64).as_vec3()))?;
             editor.reparent(&keys, Place::LastIn(Some(group)))?;
             Ok(group)
         })
@@ -102,10 +107,18 @@ impl WorldEditor<'_> {
     }
 
     pub(super) fn parent_at(&self, place: Place) -> Result<Option<Key>> {
-        match place {
+        match self.within_top(place) {
             Place::LastIn(None) => Ok(None),
             Place::LastIn(Some(parent)) => self.entity(parent).map(|_| Some(parent)),
             Place::Before(sibling) | Place::After(sibling) => Ok(self.entity(sibling)?.parent),
+        }
+    }
+
+    fn within_top(&self, place: Place) -> Place {
+        match place {
+            Place::LastIn(None) => Place::LastIn(self.top),
+            Place::Before(sibling) | Place::After(sibling) if self.top == Some(sibling) => Place::LastIn(self.top),
+            _ => place,
         }
     }
 
@@ -115,7 +128,7 @@ impl WorldEditor<'_> {
         parent.map_or(Ok(()), |parent| self.extend(parent))?;
         let siblings = self.world.children(parent);
         let index_of = |sibling| self.world.sibling_index(sibling).unwrap_or_default();
-        let (before, after) = siblings.split_at(match place {
+        let (before, after) = siblings.split_at(match self.within_top(place) {
             Place::LastIn(_) => siblings.len(),
             Place::Before(sibling) => index_of(sibling),
             Place::After(sibling) => index_of(sibling) + 1,

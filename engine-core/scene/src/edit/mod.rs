@@ -1,16 +1,21 @@
 //! Editing a world. Every operation comes down to putting rows, and each put is logged with the row that it replaced,
 //! so no operation needs an undo of its own.
 
+mod applying;
 mod components;
 mod copy;
 mod hierarchy;
+mod overrides;
 mod tweak;
 mod types;
+mod unpacking;
 
 use std::sync::Arc;
 
+pub use applying::{Application, Applied};
 pub use copy::Snippet;
 pub use hierarchy::Place;
+pub use overrides::{Override, OverrideScope};
 pub use tweak::{Tweak, TweakKind};
 
 use crate::{Entity, Key, Library, Origin, OverrideState, World};
@@ -20,6 +25,8 @@ pub struct WorldEditor<'a> {
     world: &'a mut World,
     library: &'a dyn Library,
     log: &'a mut EditLog,
+    /// What takes in the entities that would otherwise be roots.
+    top: Option<Key>,
 }
 
 #[derive(Debug, Default)]
@@ -47,7 +54,12 @@ type Result<T> = std::result::Result<T, EditError>;
 
 impl<'a> WorldEditor<'a> {
     pub fn new(world: &'a mut World, library: &'a dyn Library, log: &'a mut EditLog) -> Self {
-        Self { world, library, log }
+        Self { world, library, log, top: None }
+    }
+
+    /// For a type: from here on, whatever is placed beside the root goes inside it.
+    pub fn keep_to_one_root(&mut self) {
+        self.top = self.world.root();
     }
 
     pub fn world(&self) -> &World {
@@ -93,12 +105,16 @@ impl<'a> WorldEditor<'a> {
             None => Entity { origin: origin.clone(), ..Entity::default() },
         };
         edit(&mut row)?;
+        self.put_unless_idle(key, row);
+        Ok(())
+    }
+
+    fn put_unless_idle(&mut self, key: Key, row: Entity) {
         let overrides_nothing = matches!(row.origin, Origin::Inherited { state: OverrideState::Present, .. })
             && row.properties.is_empty()
             && row.transform.is_empty()
             && row.components.is_empty();
         self.put(key, (!overrides_nothing).then(|| Arc::new(row)));
-        Ok(())
     }
 
     /// Changes each row that refers to `target`.

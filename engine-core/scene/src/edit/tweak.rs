@@ -179,7 +179,7 @@ fn compare_values(component: Key, within: &[Name], old: &Record, new: &Record, k
     }
 }
 
-fn with_value_at(values: &Record, path: &[Name], value: Option<&Value>) -> Record {
+pub(super) fn with_value_at(values: &Record, path: &[Name], value: Option<&Value>) -> Record {
     let Some((name, rest)) = path.split_first() else { return values.clone() };
     let value = if rest.is_empty() {
         value.cloned()

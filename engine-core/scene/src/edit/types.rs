@@ -50,17 +50,11 @@ impl WorldEditor<'_> {
         };
         self.put(root, Some(Arc::new(instance)));
 
-        let leaves_the_type = |value: &Value| {
-            let mut leaves = false;
-            value.for_each_leaf(&mut |leaf| leaves |= leaf.as_entity().is_some_and(|key| !inside.contains(&key)));
-            leaves
-        };
+        let is_outside = |leaf: &Value| leaf.as_entity().is_some_and(|key| !inside.contains(&key));
         for (key, entity) in &members {
             self.edit_referrers(*key, |row| row.replace_leaves(&retarget));
             for component in &entity.components {
-                let outward = component.values.iter().filter(|(_, value)| leaves_the_type(value));
-                let outward: Record = outward.map(|(name, value)| (name.clone(), value.clone())).collect();
-                if let Some(overrides) = outward.replace_leaves(&retarget) {
+                if let Some(overrides) = outward_values(&component.values, &is_outside).replace_leaves(&retarget) {
                     self.set_values(new_key(*key), component.key, overrides)?;
                 }
             }
@@ -106,4 +100,10 @@ impl WorldEditor<'_> {
             Ok(())
         })
     }
+}
+
+/// The fields that hold a reference for which `is_outside` holds.
+pub(super) fn outward_values(values: &Record, is_outside: &impl Fn(&Value) -> bool) -> Record {
+    let outward = values.iter().filter(|(_, value)| value.without_references(is_outside) != **value);
+    outward.map(|(name, value)| (name.clone(), value.clone())).collect()
 }

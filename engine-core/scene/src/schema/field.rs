@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::{DAffine3, Quat, Vec3};
 
-use crate::{AssetKind, Color, Name, Record, Value};
+use crate::{AssetKind, Color, Key, Name, Record, Value, World};
 
 /// The description of one field.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +20,38 @@ pub struct Field {
     pub max_length: Option<usize>,
     /// A reference, string or list must not be empty.
     pub required: bool,
+    /// A vector is a point that can be dragged in the viewport.
+    pub handle: Option<HandleSpace>,
+}
+
+/// What a point is measured from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HandleSpace {
+    Local,
+    Parent,
+    World,
+    /// From the entity, in metres along the world's axes.
+    Offset,
+}
+
+impl HandleSpace {
+    /// With the names that scripts and files use.
+    pub const ALL: [(Self, &str); 4] =
+        [(Self::Local, "local"), (Self::Parent, "parent"), (Self::World, "world"), (Self::Offset, "offset")];
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find_map(|(space, known)| (known == name).then_some(space))
+    }
+
+    /// From the point's space to the world's.
+    pub fn matrix(self, world: &World, entity: Key) -> DAffine3 {
+        match self {
+            Self::Local => world.world_matrix(Some(entity)),
+            Self::Parent => world.world_matrix(world.parent(entity)),
+            Self::World => DAffine3::IDENTITY,
+            Self::Offset => DAffine3::from_translation(world.world_matrix(Some(entity)).translation),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,6 +86,7 @@ impl Field {
             max: None,
             max_length: None,
             required: false,
+            handle: None,
         }
     }
 

@@ -7,4 +7,4 @@ mod field;
 
 pub use class::{Class, ClassId, Injection};
 pub use conform::Reading;
-pub use field::{Field, FieldKind};
+pub use field::{Field, FieldKind, HandleSpace};

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::World;
-use crate::{Component, Entity, Key, Origin, OverrideState, Role, Value};
+use crate::{Entity, Key, Origin, OverrideState, Role, Value};
 
 impl World {
     /// The one root of a type.
@@ -23,9 +25,20 @@ impl World {
     /// Updates the instances of a type that changed, and adds the entities that changed with it to `touched`.
     pub fn set_type(&mut self, type_key: Key, source: Option<Arc<World>>, touched: &mut Vec<Key>) {
         let Some(used) = self.types.get_mut(&type_key) else { return };
-        let old = std::mem::replace(&mut used.source, source);
-        for instance in Vec::from_iter(used.instances.iter().copied()) {
-            self.expand(instance, old.as_deref(), touched);
+        let old = std::mem::replace(&mut used.source, source.clone());
+        let instances = Vec::from_iter(used.instances.iter().copied());
+        let Some((old, new)) = old.as_ref().zip(source).filter(|(old, new)| old.root() == new.root()) else {
+            return instances.into_iter().for_each(|instance| self.expand(instance, old.as_deref(), touched));
+        };
+        let (changed, root) = (differing(old, &new), new.root());
+        for instance in instances {
+            for &source in &changed {
+                if Some(source) == root {
+                    self.resolve_own(instance, touched);
+                } else {
+                    self.resolve_child(instance, source, touched);
+                }
+            }
         }
     }
 
@@ -43,7 +56,7 @@ impl World {
         self.overridden.get(&instance).into_iter().flatten().map(move |source| instance.derive(*source))
     }
 
-    pub(super) fn type_of(&self, instance: Key) -> Option<&Arc<World>> {
+    pub(crate) fn type_of(&self, instance: Key) -> Option<&Arc<World>> {
         self.types.get(&self.row(instance)?.instance_of()?)?.source.as_ref()
     }
 
@@ -130,6 +143,19 @@ impl World {
     }
 }
 
+/// The entities of a type that its instances must resolve again: in tree order, and then those that have gone.
+fn differing(old: &World, new: &World) -> Vec<Key> {
+    // An instance may have removed the old or the new parent of these, and with it all beneath.
+    let mut moved = FxHashSet::default();
+    let differs = |key: &Key| {
+        let parent = new.parent(*key);
+        let has_moved = old.entity(*key).is_none_or(|old| old.parent != parent) || moved.contains(&parent);
+        moved.extend(has_moved.then_some(Some(*key)));
+        has_moved || old.entity(*key) != new.entity(*key)
+    };
+    new.walk(None).filter(differs).chain(old.walk(None).filter(|key| new.entity(*key).is_none())).collect()
+}
+
 /// A type's entity as it appears inside `instance`: its parent and references point into that instance.
 fn inherit(base: &Entity, instance: Key, type_root: Key, origin: Origin) -> Entity {
     let rebase = |key: Key| if key == type_root { instance } else { instance.derive(key) };
@@ -146,17 +172,11 @@ fn overlay(mut entity: Entity, row: &Entity) -> Entity {
             match (stored.role, components.iter().position(|component| component.key == stored.key)) {
                 (Role::Own, None) => components.push(stored.clone()),
                 (Role::Removal, Some(index)) => drop(components.remove(index)),
-                (Role::Own | Role::Override, Some(index)) => overlay_component(&mut components[index], stored),
+                (Role::Own | Role::Override, Some(index)) => components[index].overlay(stored),
                 // An orphaned override stays in the row, and applies again if its component returns.
                 (Role::Override | Role::Removal, None) => {}
             }
         }
     });
     entity
-}
-
-fn overlay_component(component: &mut Component, stored: &Component) {
-    component.values = component.values.overlay(&stored.values);
-    component.enabled = stored.enabled.or(component.enabled);
-    component.label = stored.label.clone().or(component.label.take());
 }

@@ -24,6 +24,7 @@ pub(crate) const ENTITY_MENU: Menu = &[
     &[&CUT, &COPY, &PASTE, &PASTE_INSIDE, &DUPLICATE],
     &[&RENAME, &GROUP, &DELETE],
     &[&HIDE, &LOCK, &DEACTIVATE],
+    super::types::ENTITY_GROUP,
     &[&super::create::CHILD, &super::view::FRAME],
     &[&selecting::SAME_TYPE, &selecting::ISOLATE],
     &[&super::export::SELECTION],

@@ -16,6 +16,7 @@ mod shortcuts;
 pub(crate) mod sources;
 pub(crate) mod terrain;
 pub(crate) mod tools;
+pub(crate) mod types;
 pub(crate) mod view;
 
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
@@ -44,6 +45,7 @@ pub(crate) const MENUS: &[(&str, Menu)] = &[
     ("Create", create::MENU),
     ("Arrange", arrange::MENU),
     ("Brush", brush::MENU),
+    ("Type", types::MENU),
     ("View", view::MENU),
     ("Camera", camera::MENU),
     ("Play", play::MENU),

@@ -8,12 +8,13 @@ use super::keep_dialog::KeepDialog;
 use super::palette::Palette;
 use super::preferences_dialog::PreferencesDialog;
 use crate::actions::{self, assets};
-use crate::question::{Answer, ask};
-use crate::session::{Confirmation, Context, DraggedAssets, DraggedEntities, Line};
+use crate::question::{Answer, ask, ask_name};
+use crate::session::{Confirmation, Context, DraggedAssets, DraggedEntities, Line, Naming, ViewRequest};
 
 #[derive(Default)]
 pub(super) struct Dialogs {
     pub(super) confirmation: Option<Confirmation>,
+    pub(super) naming: Option<Naming>,
     pub(super) shows_shortcuts: bool,
     pub(super) preferences: Option<PreferencesDialog>,
     pub(super) palette: Palette,
@@ -54,6 +55,13 @@ impl Dialogs {
         if self.shows_shortcuts {
             self.shows_shortcuts =
                 !Modal::new(Id::new("shortcuts")).show(ui.ctx(), |ui| show_shortcuts(ui, cx)).should_close();
+        }
+        if let Some(mut naming) = self.naming.take() {
+            match ask_name(ui.ctx(), &naming.title, &naming.message, naming.button, &mut naming.name) {
+                Some(Answer::Yes) => cx.request(ViewRequest::MakeAsset((naming.make)(naming.name.trim()))),
+                Some(Answer::No) => {}
+                None => self.naming = Some(naming),
+            }
         }
         if let Some(question) = self.confirmation.take() {
             match ask(ui.ctx(), &question.title, &question.message, question.button) {

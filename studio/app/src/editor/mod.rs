@@ -199,6 +199,10 @@ impl Editor {
             ViewRequest::Camera(_) if ctx.input(|input| input.pointer.primary_down()) => {}
             ViewRequest::Camera(request) => self.panels.viewport.aim(request, &mut self.session),
             ViewRequest::CopyText(text) => ctx.copy_text(text),
+            ViewRequest::NameAsset(naming) => self.dialogs.naming = Some(*naming),
+            ViewRequest::MakeAsset(command) => {
+                self.session.run(command).into_iter().for_each(|key| self.reveal_asset(key))
+            }
             ViewRequest::Confirm(confirmation) => self.dialogs.confirmation = Some(*confirmation),
             ViewRequest::ShowPreferences => self.dialogs.preferences = Some(Default::default()),
             ViewRequest::ShowPalette => self.dialogs.palette.open(),

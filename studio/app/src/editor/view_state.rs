@@ -58,7 +58,12 @@ impl ViewState {
         if world != self.followed {
             self.is_first_sight = world.is_some_and(|key| !self.cameras.contains_key(&key.bits()));
             self.cameras.extend(self.followed.map(|left| (left.bits(), cameras.clone())));
-            *cameras = world.and_then(|key| self.cameras.get(&key.bits()).cloned()).unwrap_or_default();
+            let own = world.and_then(|key| self.cameras.get(&key.bits()).cloned()).unwrap_or_default();
+            let left = std::mem::replace(cameras, own);
+            if let Some(crossing) = session.visits.crossing.filter(|_| session.stage.surroundings() == self.followed) {
+                cameras.carry_over(left, crossing);
+                self.is_first_sight = false;
+            }
             self.followed = world;
         }
         if !session.is_busy() && std::mem::take(&mut self.is_first_sight) {

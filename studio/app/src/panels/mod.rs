@@ -3,6 +3,7 @@
 mod assets;
 mod console;
 mod entities;
+mod field_place;
 mod history;
 mod imports;
 mod list_selection;

@@ -64,6 +64,14 @@ impl<'a> Context<'a> {
         self.select(others.chain((!self.selection().contains(entity)).then_some(entity)));
     }
 
+    /// Gives the entity to the field that waits for one. Tells whether there is such a field.
+    pub(crate) fn pick_reference(&self, entity: Key) -> bool {
+        let Some(pick) = &self.session.reference_pick else { return false };
+        self.request((pick.set)(loam_scene::Value::Entity(entity)));
+        self.request(Edit::PickReference(None));
+        true
+    }
+
     /// Goes to the entity and the line of script that a message is about.
     pub(crate) fn follow(&self, line: &Line) {
         if line.is_about_import {

@@ -13,6 +13,7 @@ mod request;
 mod running_tool;
 mod showing;
 mod trial;
+mod visits;
 mod world_tabs;
 
 use std::sync::Arc;
@@ -29,7 +30,7 @@ pub(crate) use derived::Derived;
 pub(crate) use imports::{ImportReport, ImportRequest, Remedy};
 pub(crate) use log::{Line, Log};
 pub(crate) use play::{Offer, OfferedChange, Play, PlayRequest};
-pub(crate) use request::{Confirmation, Edit, Request, ShellRequest, Travel, ViewRequest};
+pub(crate) use request::{Confirmation, Edit, Naming, ReferencePick, Request, ShellRequest, Travel, ViewRequest};
 pub(crate) use running_tool::RunningTool;
 
 use crate::keymap::Keymap;
@@ -56,6 +57,8 @@ pub(crate) struct Session {
     pub(crate) folder: Option<Key>,
     pub(crate) copied_entities: Option<Arc<Snippet>>,
     pub(crate) copied_component: Option<(ClassId, Record)>,
+    pub(crate) visits: visits::Visits,
+    pub(crate) reference_pick: Option<ReferencePick>,
     /// What each entity last failed with, in the preview or the running game.
     pub(crate) preview_errors: FxHashMap<Key, ScriptError>,
     pub(crate) problems: problems::ProjectProblems,
@@ -110,6 +113,8 @@ impl Session {
             folder: None,
             copied_entities: None,
             copied_component: None,
+            visits: visits::Visits::default(),
+            reference_pick: None,
             preview_errors: FxHashMap::default(),
             problems: problems::ProjectProblems::default(),
             imports: imports::Imports::default(),
@@ -176,6 +181,7 @@ impl Session {
             Edit::CancelDrag => {
                 self.project.cancel_gesture();
                 self.imports.cancel_drag();
+                self.reference_pick = None;
             }
             Edit::Travel(applied) => self.travel(applied),
             Edit::SetCheckpoint => {
@@ -194,6 +200,12 @@ impl Session {
                 self.project.select(self.world_tabs.resume(selection, self.project.selection()));
                 self.select_assets(Vec::new());
             }
+            Edit::OpenType(selection, place) => {
+                self.visits.wanted_place = place;
+                self.apply(Edit::Select(selection));
+            }
+            Edit::CloseType => self.close_type(),
+            Edit::PickReference(pick) => self.reference_pick = pick,
             Edit::SelectAssets(assets) => self.select_assets(assets),
             Edit::ShowFolder(folder) => self.folder = folder,
             Edit::Isolate(is_on) => self.isolate(is_on),

@@ -31,7 +31,9 @@ impl ProjectProblems {
             || self.revision == 0
             || changes.assets.iter().any(may_be_script)
         {
-            self.in_world = world.map(|world| Problems::of(&world, assets, Completeness::Whole)).unwrap_or_default();
+            let is_type = open.is_some_and(|key| assets.kind(key) == Some(AssetKind::Type));
+            let completeness = if is_type { Completeness::Partial } else { Completeness::Whole };
+            self.in_world = world.map(|world| Problems::of(&world, assets, completeness)).unwrap_or_default();
             let error_of = |key| Some((key, assets.script(key)?.error.clone()?));
             self.in_scripts = assets.of_kind(AssetKind::Script).into_iter().filter_map(error_of).collect();
             self.in_scripts.sort_by_cached_key(|(key, _)| assets.path(*key));

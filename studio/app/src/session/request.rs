@@ -31,6 +31,11 @@ pub(crate) enum Edit {
     SetCheckpoint,
     RevertToCheckpoint,
     Select(Selection),
+    /// With what to select in it, and the instance among whose surroundings to show it.
+    OpenType(Selection, Option<Key>),
+    CloseType,
+    /// Begin or end the wait for a click on an entity.
+    PickReference(Option<ReferencePick>),
     SelectAssets(Vec<Key>),
     ShowFolder(Option<Key>),
     /// Show only the selection, or everything again.
@@ -71,6 +76,9 @@ pub(crate) enum ViewRequest {
     Camera(super::CameraRequest),
     CopyText(String),
     Confirm(Box<Confirmation>),
+    NameAsset(Box<Naming>),
+    /// Make an asset that has its name, and reveal it.
+    MakeAsset(Command<Key>),
     ShowShortcuts,
     ShowPreferences,
     ShowPalette,
@@ -113,6 +121,25 @@ pub(crate) enum Travel {
     Forward,
     /// Until this many steps are applied.
     To(usize),
+}
+
+/// A question for the name of an asset that is to be made.
+pub(crate) struct Naming {
+    pub(crate) title: String,
+    pub(crate) message: String,
+    pub(crate) button: &'static str,
+    pub(crate) name: String,
+    pub(crate) make: AssetMaker,
+}
+
+type AssetMaker = Box<dyn FnOnce(&str) -> Command<Key>>;
+
+/// A reference field that waits for a click on an entity, for as long as the selection stays.
+pub(crate) struct ReferencePick {
+    pub(crate) field: egui::Id,
+    pub(crate) label: String,
+    pub(crate) selection: Selection,
+    pub(crate) set: Box<dyn Fn(loam_scene::Value) -> Command>,
 }
 
 /// A question to ask before doing something.

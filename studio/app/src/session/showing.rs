@@ -21,6 +21,8 @@ impl Session {
         if self.play.is_none() && (self.revision == 0 || !changes.assets.is_empty()) {
             self.select_start_world_if_none();
         }
+        self.reference_pick
+            .take_if(|pick| pick.selection != *self.project.selection() || !self.selected_assets.is_empty());
         let has_changed = self.revision == 0 || !changes.assets.is_empty() || !changes.rows.is_empty();
         if let Some(play) = &self.play {
             self.problems.follow(&assets, play.selection_before.world(), &changes);
@@ -65,7 +67,8 @@ impl Session {
 
     pub(super) fn select_start_world_if_none(&mut self) {
         let project = &mut self.project;
-        if project.selection().world().is_none_or(|world| project.assets().kind(world) != Some(AssetKind::World)) {
+        let kind = project.selection().world().and_then(|world| project.assets().kind(world));
+        if !matches!(kind, Some(AssetKind::World | AssetKind::Type)) {
             project.select(project.start_world().map(|world| Selection::new(world, [])).unwrap_or_default());
         }
     }
@@ -94,7 +97,8 @@ impl Session {
         if selection.world() != self.shown.world() && !self.load_world(selection.world()) {
             return;
         }
-        let is_new = std::mem::replace(&mut self.shown, selection).world() != self.shown.world();
+        let left = std::mem::replace(&mut self.shown, selection);
+        let is_new = left.world() != self.shown.world();
         match self.open_world() {
             Some(OpenWorld { key, world, .. }) if is_new => {
                 // The selection may have been stored before another program changed the world.
@@ -102,6 +106,7 @@ impl Session {
                     Selection::new(key, self.shown.entities().iter().copied().filter(|e| world.entity(*e).is_some()));
                 self.project.select(self.shown.clone());
                 self.stage.load(key, &world);
+                self.note_arrival(&OpenWorld { key, world, live: None }, left);
             }
             Some(OpenWorld { key, world, .. }) => self.stage.update(key, &world, changes),
             None => {}

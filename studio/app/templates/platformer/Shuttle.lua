@@ -1,6 +1,7 @@
 -- A platform that goes to and fro at a steady speed, and carries what stands on it.
 local Shuttle = {
-    travel = Math.Vector3(0, 0, -8),                     -- Metres from here to the far end
+    -- Metres from here to the far end
+    travel = Field.Vector3(Math.Vector3(0, 0, -8), { handle = "offset" }),
     speed = Field.Number(3, { min = 0.1, max = 20 }),    -- Metres a second
     pause = Field.Number(1.2, { min = 0, max = 10 }),    -- Seconds that it waits at each end
     ghost = Field.Asset("Material"),                     -- Marks the far end in the editor

@@ -32,5 +32,7 @@ mod support;
 mod terrain;
 mod thumbnails;
 mod tool_scripts;
+mod types;
 mod viewport;
+mod wiring;
 mod world_tabs;

@@ -121,6 +121,15 @@ impl Assets {
         self.or_note(super::read_from(&self.bulk_reader, |reader| Ok(reader.size(key)?))).unwrap_or_default()
     }
 
+    /// A name that an asset can have in this folder, made from an entity's.
+    pub(crate) fn free_name_like(&self, folder: Option<Key>, name: &str, kind: AssetKind) -> String {
+        const ROOM_FOR_NUMBER: usize = 12;
+        let length = loam_mud::MAX_NAME_CHARACTERS - ROOM_FOR_NUMBER;
+        let name = String::from_iter(name.chars().take(length)).replace('/', " ");
+        let name = Some(name.trim()).filter(|name| loam_mud::check_name(name).is_ok()).unwrap_or(kind.name());
+        self.free_name(folder, name)
+    }
+
     /// `name`, or the first of `name 2`, `name 3`... that is free under `parent` and as a class.
     pub fn free_name(&self, parent: Option<Key>, name: &str) -> String {
         let is_free = |name: &String| self.child(parent, name).is_none() && self.find_script(name).is_none();

@@ -2,6 +2,7 @@ mod asset_tree;
 mod materials;
 mod orphans;
 mod scripts;
+mod types;
 mod worlds;
 
 use std::sync::Arc;

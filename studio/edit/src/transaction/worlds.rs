@@ -24,7 +24,10 @@ impl Transaction<'_> {
             AssetKind::World => self.edit_rows(key, edit),
             AssetKind::Type => self.nested(|transaction| {
                 let held_before = FxHashSet::from_iter(transaction.assets().world(key)?.used_types());
-                let (result, changed) = transaction.record_edit(key, edit)?;
+                let (result, changed) = transaction.record_edit(key, |editor| {
+                    editor.keep_to_one_root();
+                    edit(editor)
+                })?;
                 // First, since the instances of a type that contains itself would grow without end.
                 transaction.check_type(key, &held_before)?;
                 transaction.refresh_instances_of(key, changed).map(|()| result)
@@ -34,17 +37,6 @@ impl Transaction<'_> {
             }
             kind => refuse!("'{}' is a {kind}, not a world", self.assets().path(key)),
         }
-    }
-
-    /// Makes a type of an entity and all beneath it. The entity becomes its first instance.
-    pub fn create_type(&mut self, path: &str, world: Key, entity: Key) -> Result<Key> {
-        let rows =
-            self.edit_world(world, |editor| editor.entity(entity).and_then(|_| editor.world().rows_as_type(entity)))?;
-        let key = self.create_at(path, AssetKind::Type)?;
-        self.replace_rows(key, rows)?;
-        self.check_type(key, &FxHashSet::default())?;
-        self.edit_world(world, |editor| editor.replace_with_instance(entity, key))?;
-        Ok(key)
     }
 
     /// Makes these the only rows of an asset.
@@ -97,7 +89,7 @@ impl Transaction<'_> {
         self.project.assets.refresh_instances(FxHashSet::from_iter([key]), &mut self.project.changes)
     }
 
-    fn check_type(&self, key: Key, held_before: &FxHashSet<Key>) -> Result<()> {
+    pub(super) fn check_type(&self, key: Key, held_before: &FxHashSet<Key>) -> Result<()> {
         let assets = self.assets();
         if assets.world(key)?.children(None).len() != 1 {
             refuse!("The type '{}' must have exactly one root entity", assets.path(key));
@@ -110,12 +102,29 @@ impl Transaction<'_> {
             let holds_it = |user: &Key| assets.type_world(*user).is_some_and(|w| w.instances_of(key).next().is_some());
             assets.used_by(key).into_iter().filter(holds_it).collect()
         };
+        if let Some(chain) = chain_to(key, key, &held, &mut FxHashSet::default()) {
+            let chain = Vec::from_iter(chain.iter().rev().map(|held| format!("'{}'", assets.path(*held))));
+            refuse!(
+                "The type '{}' would contain itself: it would hold {}",
+                assets.path(key),
+                chain.join(", which holds ")
+            );
+        }
         let below = longest_chain(key, &held, &mut FxHashMap::default());
         if below > MAX_TYPE_DEPTH || below + longest_chain(key, &holders, &mut FxHashMap::default()) > MAX_TYPE_DEPTH {
-            refuse!("The type '{}' would contain itself, or nest over {MAX_TYPE_DEPTH} deep", assets.path(key));
+            refuse!("The type '{}' would nest over {MAX_TYPE_DEPTH} deep", assets.path(key));
         }
         Ok(())
     }
+}
+
+/// A way by `next` from one type to another, last first and without the start.
+fn chain_to(goal: Key, from: Key, next: &dyn Fn(Key) -> Vec<Key>, seen: &mut FxHashSet<Key>) -> Option<Vec<Key>> {
+    next(from).into_iter().find_map(|step| {
+        let rest =
+            if step == goal { Vec::new() } else { seen.insert(step).then(|| chain_to(goal, step, next, seen))?? };
+        Some([rest, vec![step]].concat())
+    })
 }
 
 /// How many times `next` can be followed from a type. A cycle counts as too many.

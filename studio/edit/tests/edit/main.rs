@@ -19,6 +19,7 @@ mod mirrors;
 mod missing_textures;
 mod models;
 mod orphans;
+mod overrides;
 mod parts;
 mod reimport;
 mod saving;

@@ -54,6 +54,7 @@ fn a_type_cannot_come_to_contain_itself() {
         assert_mentions(nest(&mut studio, lamp, inner, 3).unwrap_err(), &["Types/Lamp", "contain itself"]);
         studio.snapshot().assert_same(&before);
     }
+    assert_mentions(nest(&mut studio, lamp, room, 1).unwrap_err(), &["hold 'Types/Room', which holds 'Types/Lamp'"]);
 }
 
 #[test]
@@ -72,9 +73,13 @@ fn types_cannot_be_nested_too_deep_by_extending_the_innermost() {
 fn a_type_keeps_exactly_one_root() {
     let mut studio = Studio::new();
     let (lamp, _) = lamp(&mut studio);
-    let refusal = studio.edit_in(lamp, |editor| editor.create_entity("Second", Place::LastIn(None))).unwrap_err();
-    assert_mentions(refusal, &["one root"]);
-    assert_eq!(studio.assets().world(lamp).unwrap().len(), 2);
+    let root = studio.assets().world(lamp).unwrap().root().unwrap();
+    assert_mentions(studio.edit_in(lamp, move |editor| editor.duplicate(&[root])).unwrap_err(), &["one root"]);
+    assert_mentions(studio.edit_in(lamp, move |editor| editor.destroy(root)).unwrap_err(), &["one root"]);
+    for place in [Place::LastIn(None), Place::Before(root)] {
+        studio.edit_in(lamp, move |editor| editor.create_entity("Shade", place)).unwrap();
+    }
+    assert_eq!(studio.outline(), "Lamp(Bulb, Shade, Shade)");
 }
 
 #[test]

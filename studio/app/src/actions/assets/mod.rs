@@ -72,11 +72,15 @@ pub(crate) fn show_menu(ui: &mut egui::Ui, cx: &Context<'_>, key: Key) {
     }
     let opening = match asset.kind {
         AssetKind::Folder | AssetKind::World | AssetKind::Script | AssetKind::Source => Some("Open"),
+        AssetKind::Type => Some("Edit type"),
         AssetKind::Model => Some("Show its parts"),
         _ => None,
     };
     if opening.is_some_and(|name| menu_button(ui, icons::ARROW_SQUARE_OUT, name, "Enter")) {
         open(cx, key);
+    }
+    if AssetKind::Type.accepts(asset.kind) {
+        super::types::EXTEND.menu_item(ui, cx);
     }
     if asset.kind == AssetKind::Texture && menu_button(ui, icons::PALETTE, "Make a material of it", "") {
         let command = Command::new("New material", move |transaction| transaction.material_of_texture(key));
@@ -102,6 +106,7 @@ pub(crate) fn open(cx: &Context<'_>, key: Key) {
     match cx.assets().kind(key) {
         Some(AssetKind::Folder | AssetKind::Model) => cx.request(Edit::ShowFolder(Some(key))),
         Some(AssetKind::World) => cx.request(Edit::Select(Selection::new(key, []))),
+        Some(AssetKind::Type) => super::types::open(cx, Selection::new(key, []), None),
         Some(AssetKind::Script) => cx.request(ViewRequest::OpenScript(key, None)),
         Some(AssetKind::Source) => cx.request(ImportRequest::Open(key)),
         _ => add_to_world(cx, key),

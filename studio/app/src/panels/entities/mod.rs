@@ -2,6 +2,7 @@
 
 mod drops;
 mod keyboard;
+mod marks;
 mod outline;
 
 use egui::{Layout, Ui};
@@ -21,6 +22,7 @@ use crate::session::{Context, DraggedEntities, OpenWorld};
 #[derive(Default)]
 pub(crate) struct EntitiesPanel {
     outline: Outline,
+    marks: marks::Marks,
     renaming: Option<(Key, String)>,
     /// The active entity that was last scrolled to.
     revealed: Option<Key>,
@@ -104,6 +106,7 @@ impl EntitiesPanel {
             .expander(has_children.then(|| self.outline.is_expanded(key)))
             .trailing_text(&tags)
             .selected(cx.selection().contains(key));
+        row = self.marks.add(row, Tokens::of(ui.ctx()), cx, open, key);
         let problems = Vec::from_iter(cx.session.problems.in_world.of_entity(key).map(|it| it.message.as_str()));
         let problems = problems.join("\n");
         if !problems.is_empty() {
@@ -134,7 +137,7 @@ impl EntitiesPanel {
         }
 
         let response = &shown.response;
-        if response.clicked() {
+        if response.clicked() && !cx.pick_reference(key) {
             let rows = self.outline.rows.iter().map(|(key, _)| *key);
             let selected = list_selection::after_click(key, modifiers, cx.selection().entities(), rows);
             self.revealed = selected.last().copied();

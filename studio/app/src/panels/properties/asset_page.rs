@@ -127,6 +127,9 @@ fn show_actions(ui: &mut Ui, cx: &Context<'_>, key: Key, asset: &Asset) {
         if primary_button(ui, text).clicked() {
             act(cx, key);
         }
+        if asset.kind == AssetKind::Type && ui.button("Edit type").clicked() {
+            assets::open(cx, key);
+        }
         if asset.kind == AssetKind::Model && ui.button("Show its parts").clicked() {
             cx.request(Edit::ShowFolder(Some(key)));
             cx.request(ViewRequest::ShowTab(Tab::Assets));

@@ -1,11 +1,13 @@
 //! Turning what the user does to a row into a command.
 
-use egui::{Id, Ui};
+use egui::{Id, Response, Ui};
 use loam_edit::Command;
 use loam_edit::commands::{self, FieldOwner};
 use loam_scene::{Name, Value};
 use loam_ui_assets::{NumberEdit, NumberEvent};
 
+use super::overrides;
+use crate::panels::field_place::FieldPlace;
 use crate::session::{Context, Edit};
 
 /// Where a row's value lives.
@@ -15,42 +17,25 @@ pub(super) struct Binding<'a> {
     owner: &'a FieldOwner,
     /// Who the owner is, for the names of steps.
     subject: &'a str,
-    /// The fields from the top down to the value, or to the first list on the way.
-    path: Vec<Name>,
-    /// The way on from that list.
-    within_list: Vec<Step>,
-}
-
-#[derive(Clone, Hash)]
-enum Step {
-    Item(usize),
-    Member(Name),
+    place: FieldPlace,
 }
 
 impl<'a> Binding<'a> {
     pub(super) fn new(cx: &'a Context<'a>, owner: &'a FieldOwner, subject: &'a str) -> Self {
-        Self { cx, owner, subject, path: Vec::new(), within_list: Vec::new() }
+        Self { cx, owner, subject, place: FieldPlace::default() }
     }
 
     pub(super) fn member(&self, name: &Name) -> Self {
-        let mut member = self.clone();
-        if self.within_list.is_empty() {
-            member.path.push(name.clone())
-        } else {
-            member.within_list.push(Step::Member(name.clone()))
-        }
-        member
+        Self { place: self.place.member(name), ..*self }
     }
 
     pub(super) fn item(&self, index: usize) -> Self {
-        let mut item = self.clone();
-        item.within_list.push(Step::Item(index));
-        item
+        Self { place: self.place.item(index), ..*self }
     }
 
     /// Tells this row from the others of its section.
     pub(super) fn salt(&self) -> impl std::hash::Hash {
-        (&self.path, &self.within_list)
+        &self.place
     }
 
     /// Has this row take the keyboard when it appears, if it is one to type in.
@@ -79,7 +64,8 @@ impl<'a> Binding<'a> {
     }
 
     pub(super) fn reset(&self) {
-        self.cx.request(commands::set_field(self.label("Reset"), self.owner.clone(), self.path.clone(), |_| None));
+        let label = format!("Reset {}", self.place.name(self.subject));
+        self.cx.request(commands::set_field(label, self.owner.clone(), self.place.path.clone(), |_| None));
     }
 
     /// Follows a number field. `change` applies the field's edit to a value.
@@ -97,30 +83,21 @@ impl<'a> Binding<'a> {
         }
     }
 
+    /// As [`Binding::set`], for a value that comes in a later frame.
+    pub(super) fn setter(&self) -> Box<dyn Fn(Value) -> Command> {
+        let (place, owner, subject) = (self.place.clone(), self.owner.clone(), self.subject.to_owned());
+        Box::new(move |value| place.command(owner.clone(), &subject, move |_| value.clone()))
+    }
+
+    /// Offers to apply or revert the value, if it is an override.
+    pub(super) fn offer_overrides(&self, label: &Response) {
+        if overrides::is_in_instance(self.cx) {
+            let what = self.place.name(self.subject);
+            label.context_menu(|ui| overrides::show_items(ui, self.cx, self.owner, &self.place.path, &what));
+        }
+    }
+
     fn command(&self, change: impl Fn(&Value) -> Value + Send + 'static) -> Command {
-        let steps = self.within_list.clone();
-        commands::set_field(self.label("Set"), self.owner.clone(), self.path.clone(), move |old| {
-            Some(changed(old, &steps, &change))
-        })
-    }
-
-    fn label(&self, verb: &str) -> String {
-        format!("{verb} {} of {}", self.path.join("."), self.subject)
-    }
-}
-
-fn changed(value: &Value, steps: &[Step], change: &impl Fn(&Value) -> Value) -> Value {
-    match (steps.split_first(), value) {
-        (None, _) => change(value),
-        (Some((Step::Item(index), rest)), Value::List(items)) => {
-            let item = |(place, item): (usize, &Value)| {
-                if place == *index { changed(item, rest, change) } else { item.clone() }
-            };
-            items.iter().enumerate().map(item).collect()
-        }
-        (Some((Step::Member(name), rest)), Value::Record(record)) => {
-            record.with(name, changed(record.get(name).unwrap_or(&Value::Nil), rest, change)).into()
-        }
-        _ => value.clone(),
+        self.place.command(self.owner.clone(), self.subject, change)
     }
 }

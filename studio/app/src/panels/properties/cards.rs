@@ -8,9 +8,9 @@ use loam_scene::{Class, ClassId, Component, EditError, Entity, Key, Library, Rec
 use loam_ui_assets::{Card, Severity, TextField, Tokens, banner, icons, property_row, with_wide_labels};
 
 use super::binding::Binding;
-use super::injections;
 use super::rows::{show_field, show_slots, show_weights};
 use super::sheet::Section;
+use super::{injections, overrides};
 use crate::actions::menu_button;
 use crate::looks::class_icon;
 use crate::session::{Context, Edit, ViewRequest};
@@ -34,9 +34,13 @@ pub(super) fn show_card_with(
     if matches!(section.owner, FieldOwner::Components(..)) {
         card = card.button(icons::DOTS_THREE_VERTICAL, "More for");
     }
+    let notes = section.component.iter().flat_map(|(it, _)| [it.label.as_deref(), overrides::mark_of(cx, it.key)]);
+    let subtitle = Vec::from_iter(notes.flatten()).join(" · ");
     if let Some((component, are_alike)) = &section.component {
-        let label = component.label.as_deref().unwrap_or_default();
-        card = card.enabled(are_alike.then_some(component.is_enabled())).subtitle(label).button(icons::TRASH, "Remove");
+        card = card
+            .enabled(are_alike.then_some(component.is_enabled()))
+            .subtitle(&subtitle)
+            .button(icons::TRASH, "Remove");
     }
     let shown = card.show(ui, |ui| {
         add_top(ui);
@@ -133,6 +137,10 @@ impl Components<'_> {
         }
         if menu_button(ui, icons::ARROW_COUNTER_CLOCKWISE, "Reset all values", "") {
             self.edit("Reset", |editor, entity, key| editor.set_values(entity, key, Record::EMPTY));
+        }
+        if overrides::is_in_instance(cx) {
+            ui.separator();
+            overrides::show_items(ui, cx, &section.owner, &[], self.title);
         }
         if let Some((Component { label, .. }, _)) = &section.component {
             ui.separator();

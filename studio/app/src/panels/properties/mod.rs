@@ -11,6 +11,7 @@ mod editors;
 mod injections;
 mod links;
 mod lists;
+mod overrides;
 mod preview;
 mod references;
 mod replacing;
@@ -24,20 +25,21 @@ use binding::Binding;
 use eframe::egui_wgpu::RenderState;
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
 use loam_edit::commands;
-use loam_scene::{Key, Library, builtin};
+use loam_scene::{Key, builtin};
 use loam_ui_assets::{Tokens, empty_state, icons, strong};
 use scrubber::Scrubber;
 use sheet::Section;
 
 use crate::actions::file;
 use crate::looks::entity_icon;
-use crate::session::{Context, OpenWorld, Session, ViewRequest};
+use crate::session::{Context, OpenWorld, Session};
 
 #[derive(Default)]
 pub(crate) struct PropertiesPanel {
     sections: Vec<Section>,
     assets: AssetPage,
-    /// The session's revision that the two were made for.
+    overrides: overrides::Overrides,
+    /// The session's revision that the three were made for.
     made_for: Option<u64>,
     scrubber: Scrubber,
     /// The entity whose scrubber was on screen in this frame, and the clip and seconds that it stood at.
@@ -100,6 +102,7 @@ impl PropertiesPanel {
             return;
         }
         self.assets.refresh(cx);
+        self.overrides = overrides::Overrides::of(cx);
         self.sections = match (&cx.session.selected_assets[..], &cx.open) {
             (only @ [_], _) => Section::of_assets(only, cx.assets()).into_iter().collect(),
             ([], Some(open)) => Section::of_entities(open, entities, cx.assets()),
@@ -114,17 +117,8 @@ impl PropertiesPanel {
         let subject = commands::subject(&open.world, entities);
         show_heading(ui, only.map_or(icons::STACK, |entity| entity_icon(entity)), &subject);
 
-        let instance =
-            only.and_then(|entity| entity.owning_instance().map_or(Some(entity), |key| open.world.entity(key)));
-        if let Some(source) = instance.and_then(|instance| instance.instance_of()) {
-            let relation = if instance == only { "Instance of" } else { "Part of" };
-            loam_ui_assets::property_row(relation).show(ui, |ui| {
-                let path = RichText::new(cx.assets().path(source)).color(Tokens::of(ui.ctx()).axis_z);
-                if ui.add(egui::Button::new(path).frame(false).truncate()).on_hover_text("Show it in Assets").clicked()
-                {
-                    cx.request(ViewRequest::RevealAsset(source));
-                }
-            });
+        if let [only] = entities {
+            overrides::show_type(ui, cx, open, *only);
         }
         ui.push_id(cx.selection().active(), |ui| {
             let binding = Binding::new(cx, &properties.owner, &subject);
@@ -144,6 +138,7 @@ impl PropertiesPanel {
                 }
             });
         }
+        self.overrides.show(ui, cx);
         ui.add_space(Tokens::SPACE_SMALL);
         add_component::show_button(ui, cx, open);
     }

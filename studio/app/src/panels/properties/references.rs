@@ -2,12 +2,12 @@
 
 use egui::{Button, Response, RichText, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
 use loam_scene::{AssetKind, Key, Library, Value};
-use loam_ui_assets::{PickerItem, SearchPicker, Tokens, icon_button, icons};
+use loam_ui_assets::{PickerItem, SearchPicker, Tokens, icon_button, icon_toggle, icons};
 
 use super::binding::Binding;
 use super::sheet::Row;
 use crate::looks::{Query, asset_icon, entity_icon};
-use crate::session::{Context, DraggedAssets, DraggedEntities, ViewRequest};
+use crate::session::{Context, DraggedAssets, DraggedEntities, Edit, ReferencePick, ViewRequest};
 
 pub(super) fn asset(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, kind: Option<AssetKind>) {
     let cx = binding.cx;
@@ -80,10 +80,21 @@ pub(super) fn entity(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str)
         picture_of: &|_| None,
         find: &find,
     };
+    show_eyedropper(ui, binding, label);
     let (field, go_to) = target.show(ui, binding, row, label);
     go_to.inspect(|key| binding.cx.select([*key]));
     let dragged = field.dnd_hover_payload::<DraggedEntities>().and_then(|dragged| dragged.0.first().copied());
     dropped(ui, &field, dragged).inspect(|key| binding.set(Value::Entity(*key)));
+}
+
+fn show_eyedropper(ui: &mut Ui, binding: &Binding<'_>, label: &str) {
+    let (cx, field) = (binding.cx, ui.id());
+    let is_waiting = cx.session.reference_pick.as_ref().is_some_and(|pick| pick.field == field);
+    if icon_toggle(ui, icons::EYEDROPPER, &format!("Pick {label} in the viewport"), None, is_waiting).clicked() {
+        let (label, selection) = (label.to_owned(), cx.selection().clone());
+        let pick = ReferencePick { field, label, selection, set: binding.setter() };
+        cx.request(Edit::PickReference((!is_waiting).then_some(pick)));
+    }
 }
 
 /// What differs between a reference to an asset and one to an entity.

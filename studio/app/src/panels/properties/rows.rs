@@ -73,6 +73,9 @@ fn show_row(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, depth: u
     if shown.reset_clicked {
         binding.reset();
     }
+    if row.is_set {
+        binding.offer_overrides(&shown.label);
+    }
     if shown.expander_clicked {
         folds.set_open(ui, binding, is_open == Some(false));
     }

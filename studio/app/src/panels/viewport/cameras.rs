@@ -39,6 +39,12 @@ impl Cameras {
         aim(self.chosen_orbit());
     }
 
+    /// Takes on the views of another world, which `crossing` moves into this one's space.
+    pub(crate) fn carry_over(&mut self, other: Self, crossing: glam::Affine3A) {
+        let panes = other.panes.map(|orbit| orbit.carried(crossing));
+        *self = Self { panes, bookmarks: std::mem::take(&mut self.bookmarks), ..other };
+    }
+
     pub(super) fn chosen_orbit(&mut self) -> &mut Orbit {
         &mut self.panes[self.chosen()]
     }

@@ -1,6 +1,6 @@
 //! Dragging the knobs of the light or camera that was selected last.
 
-use egui::{Align2, Color32, CursorIcon, FontId, Painter, Pos2, Response, Ui, vec2};
+use egui::{Color32, CursorIcon, Painter, Pos2, Response, Ui, vec2};
 use loam_edit::commands::{self, FieldOwner};
 use loam_runtime::MarkerKind;
 use loam_scene::{Key, Value, builtin};
@@ -145,8 +145,5 @@ fn paint_held(painter: &Painter, at: Pos2, knob: &Knob, value: f64) {
     paint(painter, at, Color32::WHITE);
     let text =
         if knob.is_angle { format!("{} {value:.1}°", knob.label) } else { format!("{} {value:.2} m", knob.label) };
-    let galley = painter.layout_no_wrap(text, FontId::proportional(Tokens::TEXT_SMALL), Color32::WHITE);
-    let rect = Align2::CENTER_BOTTOM.anchor_size(at - vec2(0.0, 14.0), galley.size());
-    painter.rect_filled(rect.expand2(vec2(6.0, 3.0)), 4, Color32::from_black_alpha(190));
-    painter.galley(rect.min, galley, Color32::WHITE);
+    super::links::paint_label(painter, at - vec2(0.0, 14.0), text);
 }

@@ -13,6 +13,7 @@ mod game_input;
 mod game_view;
 mod gizmo;
 mod knobs;
+mod links;
 mod markers;
 mod navigation;
 mod orbit;
@@ -21,9 +22,11 @@ mod picking;
 mod picture;
 mod pilot;
 mod pointing;
+mod points;
 mod reach;
 mod signs;
 mod tools;
+mod type_bar;
 mod view;
 
 pub(crate) use cameras::Cameras;
@@ -53,6 +56,7 @@ pub(crate) struct ViewportPanel {
     navigation: Navigation,
     handles: gizmo::Handles,
     knobs: knobs::Knobs,
+    points: points::Points,
     toolbox: tools::Toolbox,
     colliders: colliders::Colliders,
     box_corner: Option<Pos2>,
@@ -110,6 +114,7 @@ impl ViewportPanel {
             return;
         };
         controls::show_toolbar(ui, cx, open, |ui| self.bookmarks.show(ui, cx, &mut self.cameras));
+        type_bar::show(ui, cx, open);
         self.toolbox.show_options(ui, cx);
         let room = bars::show_tool_strip(ui, cx);
         self.pilot.take_if(|pilot| pilot.camera(&open.world).is_none());
@@ -126,8 +131,11 @@ impl ViewportPanel {
             // Markers come from the preview, which does not follow the game.
             let icons = if play.is_none() { markers::show(&painter, cx, view) } else { Vec::new() };
             self.colliders.show(&painter, cx, open, view, self.cameras.chosen_orbit().pivot());
+            let picker = Picker { cx, open, view, icons };
+            links::paint(&painter, &picker);
+            points::paint(&painter, &picker);
             if is_live {
-                self.follow_pointer(ui, &Picker { cx, open, view, icons }, area);
+                self.follow_pointer(ui, &picker, area);
             }
             if is_live && areas.len() > 1 {
                 painter.rect_stroke(area.rect, 0, (1.0, egui::Color32::from_white_alpha(170)), StrokeKind::Inside);
@@ -150,8 +158,11 @@ impl ViewportPanel {
         }
         let is_tool_dragging =
             self.toolbox.in_hand().is_some_and(|tool| tool.is_busy()) && area.dragged_by(egui::PointerButton::Primary);
-        let is_dragging =
-            is_tool_dragging || self.handles.is_dragging() || self.knobs.is_dragging() || self.box_corner.is_some();
+        let is_dragging = is_tool_dragging
+            || self.handles.is_dragging()
+            || self.knobs.is_dragging()
+            || self.points.is_dragging()
+            || self.box_corner.is_some();
         let pane = self.live_pane();
         let seen =
             Seen { area, view: View { camera: self.camera_of(pane, open), rect: area.rect }, session: cx.session };
@@ -170,6 +181,8 @@ impl ViewportPanel {
             self.pilot_of(self.live_pane()).is_some_and(|pilot| cx.selection().entities() == [pilot.entity]);
         let has_tool = self.toolbox.in_hand().is_some();
         let handles_have_pointer = match self.toolbox.in_hand() {
+            _ if links::follow_pick(ui, picker, area) => true,
+            None if self.points.show(ui, picker, area) => true,
             Some(tool) => tool.show(ui, picker, area),
             None if has_handles_at_eye => false,
             None => {

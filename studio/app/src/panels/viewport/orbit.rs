@@ -60,6 +60,13 @@ impl Orbit {
         self
     }
 
+    /// Moved along with the world, but still upright.
+    pub(super) fn carried(mut self, motion: Affine3A) -> Self {
+        self.yaw += Quat::from_mat3a(&motion.matrix3).to_euler(EulerRot::YXZ).0;
+        self.shift(motion.transform_point3(self.pivot()) - self.pivot());
+        self
+    }
+
     /// At the place of a camera and facing its way, in perspective and upright.
     pub(super) fn seated_at(mut self, camera: &Camera) -> Self {
         let (yaw, pitch, _) = camera.rotation.to_euler(EulerRot::YXZ);

@@ -17,6 +17,7 @@ impl Session {
             return;
         }
         self.end_drag();
+        self.leave_types();
         self.catch_up();
         let Some(OpenWorld { key, world, .. }) = self.open_world() else { return };
         let options = PlayOptions { camera, mirror: true };

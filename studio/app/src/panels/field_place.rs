@@ -1,0 +1,67 @@
+use loam_edit::Command;
+use loam_edit::commands::{self, FieldOwner};
+use loam_scene::{Name, Value};
+
+/// Where a value lies among the fields of a component or an asset.
+#[derive(Clone, Default, Hash)]
+pub(super) struct FieldPlace {
+    /// The fields from the top down to the value, or to the first list on the way.
+    pub(super) path: Vec<Name>,
+    /// The way on from that list.
+    within_list: Vec<Step>,
+}
+
+#[derive(Clone, Hash)]
+enum Step {
+    Item(usize),
+    Member(Name),
+}
+
+impl FieldPlace {
+    pub(super) fn member(&self, name: &Name) -> Self {
+        let mut member = self.clone();
+        if self.within_list.is_empty() {
+            member.path.push(name.clone())
+        } else {
+            member.within_list.push(Step::Member(name.clone()))
+        }
+        member
+    }
+
+    pub(super) fn item(&self, index: usize) -> Self {
+        let mut item = self.clone();
+        item.within_list.push(Step::Item(index));
+        item
+    }
+
+    /// Changes each owner's value by itself. `subject` says who they are, for the name of the step.
+    pub(super) fn command(
+        &self,
+        owner: FieldOwner,
+        subject: &str,
+        change: impl Fn(&Value) -> Value + Send + 'static,
+    ) -> Command {
+        let (label, steps) = (format!("Set {}", self.name(subject)), self.within_list.clone());
+        commands::set_field(label, owner, self.path.clone(), move |old| Some(changed(old, &steps, &change)))
+    }
+
+    pub(super) fn name(&self, subject: &str) -> String {
+        format!("{} of {subject}", self.path.join("."))
+    }
+}
+
+fn changed(value: &Value, steps: &[Step], change: &impl Fn(&Value) -> Value) -> Value {
+    match (steps.split_first(), value) {
+        (None, _) => change(value),
+        (Some((Step::Item(index), rest)), Value::List(items)) => {
+            let item = |(place, item): (usize, &Value)| {
+                if place == *index { changed(item, rest, change) } else { item.clone() }
+            };
+            items.iter().enumerate().map(item).collect()
+        }
+        (Some((Step::Member(name), rest)), Value::Record(record)) => {
+            record.with(name, changed(record.get(name).unwrap_or(&Value::Nil), rest, change)).into()
+        }
+        _ => value.clone(),
+    }
+}
