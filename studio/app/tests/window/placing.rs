@@ -33,7 +33,10 @@ fn a_snapped_move_lands_on_the_grid_and_leaves_the_other_axes() {
     let mut window = with_cube_selected("cube('A').transform.position = Math.Vector3(0.03, 0.02, 0)");
     window.hold(Modifiers::COMMAND);
     let to = begin_moving_along_x(&mut window);
-    window.release(to);
+    // Ctrl comes up in the same frame as the button.
+    window.hold(Modifiers::NONE);
+    let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+    window.send(Event::PointerButton { pos: to, button, pressed: false, modifiers });
     let position = window.entity("A").local().position;
     assert!(position.x > 1.0 && position.x % 0.5 == 0.0 && position.y == 0.02, "{position}");
 }
@@ -96,7 +99,9 @@ fn holding_v_lands_a_vertex_on_anothers() {
     let mut window = with_cube_selected("cube('A') cube('B').transform.position = Math.Vector3(3.21, 0.37, 0)");
     window.harness.key_down(Key::V);
     let [from, to] = [Vec3::splat(0.5), vec3(2.71, 0.87, 0.5)].map(|point| window.on_screen(point) + vec2(4.0, 3.0));
-    window.drag(from, to);
+    window.begin_drag(from, to, PointerButton::Primary);
+    window.harness.key_up(Key::V);
+    window.release(to);
     window.assert_at("A", vec3(2.21, 0.37, 0.0));
     assert_eq!(window.steps(), ["Move A"]);
 }

@@ -32,7 +32,16 @@ impl<'a> Aim<'a> {
     /// As the toolbar says, and the keys that are held.
     pub(super) fn new(ui: &Ui, cx: &'a Context<'a>, view: View) -> Self {
         let (tools, is_typing) = (cx.session.tools, ui.ctx().egui_wants_keyboard_input());
-        let (ctrl, v) = ui.input(|input| (input.modifiers.command, input.key_down(egui::Key::V)));
+        let (held, is_ending) = ui.input(|input| {
+            let is_ending = input.pointer.primary_released() && !input.pointer.primary_pressed();
+            ((input.modifiers.command, input.key_down(egui::Key::V)), is_ending)
+        });
+        // A key that is let go together with the button must not undo the snap that was shown.
+        let (ctrl, v) = ui.data_mut(|data| {
+            let known = data.get_temp_mut_or(egui::Id::new("snapping keys"), held);
+            *known = if is_ending { *known } else { held };
+            *known
+        });
         let step = (tools.snapping != ctrl).then_some(tools.snap_metres);
         Self { cx, view, step, to_vertices: tools.placing.to_vertices || (v && !ctrl && !is_typing) }
     }
@@ -43,9 +52,13 @@ impl<'a> Aim<'a> {
 
     /// `None` unless snapping to vertices.
     pub(super) fn vertex(&self, pointer: Pos2, among: Among) -> Option<Vec3> {
+        self.to_vertices.then(|| self.nearest_vertex(pointer, among))?
+    }
+
+    pub(super) fn nearest_vertex(&self, pointer: Pos2, among: Among) -> Option<Vec3> {
         let (view, reach) = (self.view, 2.0 * VERTEX_REACH / self.view.rect.height().max(1.0));
         let (scene, ndc) = (&self.cx.session.stage.scene, view.device_coordinates(pointer));
-        self.to_vertices.then(|| scene.nearest_vertex(&view.camera, view.aspect(), ndc, reach, among))?
+        scene.nearest_vertex(&view.camera, view.aspect(), ndc, reach, among)
     }
 
     /// The vertex under the pointer, or else the footing.

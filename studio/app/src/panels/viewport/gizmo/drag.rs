@@ -130,7 +130,7 @@ impl Drag {
                 (Motion::Scale { pivot, frame: handle.frame, factors }, readout)
             }
             (&Grip::Vertex(held), _) => {
-                vertex = aim.vertex(pointer, Among::NotOutlined);
+                vertex = aim.nearest_vertex(pointer, Among::NotOutlined);
                 let offset = vertex.or_else(|| aim.level_with(pointer, held))?.as_dvec3() - held.as_dvec3();
                 let offset = typed.map_or(offset, |length| offset.normalize_or_zero() * length);
                 (Motion::Translate(offset), by_axis(offset, [true; 3], metres))
