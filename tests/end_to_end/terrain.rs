@@ -32,6 +32,8 @@ fn it_is_solid_where_it_is_drawn_and_follows_a_script_that_digs() {
              Time.After(3, function()
                  print(worstMiss() < 0.001, math.abs(above(ball.position) - 0.5) < 0.1)
                  print(self.walker.grounded, math.abs(above(self.transform.position)) < 0.1, self.transform.position.x > 8)
+                 local spot = V(-30, terrain:GetHeight(V(-30, 0, 0)), 0)
+                 print(#world:OverlapSphere(spot + V.Up * 0.2, 0.5) == 1, #world:OverlapSphere(spot + V.Up, 0.5) == 0)
                  terrain:Lower(V(0, 0, -10), 9, 3)
                  print(above(V(0, 0, -10)) > 0.5, worstMiss() < 0.001)
              end)
@@ -47,7 +49,7 @@ fn it_is_solid_where_it_is_drawn_and_follows_a_script_that_digs() {
          walker:CreateComponent('Character') walker:CreateComponent('Probe')"
     ));
     let printed = desk.ok("play", &["--headless", "--frames", "190"]);
-    assert_eq!(Vec::from_iter(printed.split_whitespace()), ["true"; 7]);
+    assert_eq!(Vec::from_iter(printed.split_whitespace()), ["true"; 9]);
 }
 
 #[test]

@@ -83,7 +83,8 @@ pub(crate) fn field_label(name: &str) -> String {
     let letters = Vec::from_iter(name.chars());
     let mut label = String::new();
     for (index, &letter) in letters.iter().enumerate() {
-        let starts_word = index > 0 && letter.is_uppercase() && letters[index - 1].is_lowercase();
+        let starts_word =
+            index > 0 && (letter.is_uppercase() || letter.is_ascii_digit()) && letters[index - 1].is_lowercase();
         let is_acronym = letters.get(index + 1).is_none_or(|next| !next.is_lowercase());
         label.extend(starts_word.then_some(' '));
         match letter {

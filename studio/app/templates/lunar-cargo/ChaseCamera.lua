@@ -4,7 +4,7 @@ local ChaseCamera = {
     ground = Field.Entity({ required = true }),
     distance = Field.Number(19, { min = 8, max = 60 }),      -- Metres from the target
     pitch = Field.Number(11, { min = 0, max = 80 }),         -- Degrees that it looks down, near the ground
-    stiffness = Field.Number(4, { min = 1, max = 50 }),      -- How closely it keeps up
+    stiffness = Field.Number(7, { min = 1, max = 50 }),      -- How closely it keeps up
     terrain = Inject("Terrain", { from = "ground" }),
     _yaw = 0,
     _focus = Math.Vector3.Zero,
@@ -33,7 +33,7 @@ end
 function ChaseCamera:Place()
     local altitude = self._focus.y - (self.terrain:GetHeight(self._focus) or 0)
     local back = Math.Quaternion.FromEuler(-self.pitch - math.clamp(altitude * 0.6, 0, 18), self._yaw, 0) * -V.Forward
-    local aim = self._focus + V(0, 4, 0)
+    local aim = self._focus + V(0, 4 - math.clamp(altitude * 0.15, 0, 3), 0)
     local place = aim + back * self.distance
     local lowest = (self.terrain:GetHeight(place) or -math.huge) + 2
     self.transform.worldPosition = V(place.x, math.max(place.y, lowest), place.z)

@@ -2,6 +2,7 @@
 
 use egui::{Event, Key, Modifiers, PointerButton};
 use glam::Vec3;
+use loam_scene::draw::Image;
 use loam_scene::terrain::Terrain;
 
 use crate::support::Window;
@@ -52,4 +53,16 @@ fn a_stroke_shows_at_once_and_escape_cancels_it() {
     window.release(to);
     assert_eq!((window.entity("Terrain"), window.steps().len()), (before, 1));
     assert!(window.shows("Flatten"), "the tool stays in hand");
+}
+
+#[test]
+fn a_texture_becomes_a_terrain_from_its_menu() {
+    let mut window = Window::with(&[], "");
+    let pixels = [0, 51, 255, 0, 0, 0].into_iter().flat_map(|grey| [grey, grey, grey, 255]).collect();
+    window.drop_file("Terrain.png", &loam_formats::encode_png(&Image { width: 3, height: 2, pixels }));
+    window.settle();
+    window.click_at(window.find("Terrain"), &[PointerButton::Secondary]);
+    window.click(&["Make a terrain of it"]);
+    assert_eq!((terrain(&window).cells(), terrain(&window).height([1, 0])), ([2, 1], 0.2));
+    assert_eq!(window.selected(), ["Terrain"]);
 }

@@ -93,7 +93,7 @@ pub(crate) fn show_menu(ui: &mut egui::Ui, cx: &Context<'_>, key: Key) {
         && cx.open.is_some()
         && menu_button(ui, icons::MOUNTAINS, "Make a terrain of it", "")
     {
-        super::terrain::create(cx, Some(key));
+        super::terrain::create_from(cx, key);
     }
     if asset.parent != cx.session.folder && menu_button(ui, icons::FOLDER_OPEN, "Show in its folder", "") {
         cx.request(ViewRequest::RevealAsset(key));

@@ -35,6 +35,8 @@ pub(crate) enum ImportRequest {
     /// Open an asset's source file in its program.
     Open(Key),
     SetConverters(Converters),
+    /// Run the command that this makes, on another thread, of what takes long to read.
+    Prepare(Box<dyn FnOnce(&Assets) -> Command + Send>),
 }
 
 struct Job {
@@ -48,6 +50,7 @@ enum Finished {
     /// With what the user should know besides.
     Links(ImportBatch, Option<String>),
     Setting(Command, Groundwork),
+    Prepared(Command),
 }
 
 impl Imports {
@@ -112,6 +115,7 @@ impl Session {
                     left,
                 ))
             }),
+            ImportRequest::Prepare(make) => self.start_job(false, |assets, _| Some(Finished::Prepared(make(assets)))),
             ImportRequest::Open(key) => self.open_source(key),
             ImportRequest::SetConverters(converters) => {
                 self.reload.iter_mut().for_each(|reload| reload.converters = converters.clone());
@@ -168,6 +172,7 @@ impl Session {
         match finished {
             None => self.log.announce("The import was stopped; nothing was changed"),
             Some(Finished::Setting(command, _held)) => drop(self.run(command)),
+            Some(Finished::Prepared(command)) => drop(self.run(command)),
             Some(Finished::Links(batch, note)) => {
                 let reports = self.run(batch.into_command()).unwrap_or_default();
                 self.note_import(reports, false);

@@ -50,7 +50,9 @@ impl Options {
             }
         }
         ui.separator();
-        (0..LAYERS.len()).for_each(|layer| self.show_swatch(ui, layer, values.unwrap_or(&Record::EMPTY)));
+        ui.scope(|ui| {
+            (0..LAYERS.len()).for_each(|layer| self.show_swatch(ui, layer, values.unwrap_or(&Record::EMPTY)))
+        });
         ui.separator();
         self.radius = number(ui, "Radius", self.radius, RADII, " m");
         self.strength = number(ui, "Strength", (self.strength * 100.0).round(), 1.0..=100.0, "%") / 100.0;
@@ -80,6 +82,7 @@ impl Options {
         let ink = if fill.intensity() > 0.6 { Color32::BLACK } else { Color32::WHITE };
         let border = if is_chosen { Tokens::of(ui.ctx()).accent } else { Color32::TRANSPARENT };
         let button = Button::new(RichText::new(icons::PAINT_BRUSH).color(ink)).fill(fill).stroke((2.0, border));
+        ui.spacing_mut().button_padding = vec2(2.0, 0.0);
         let name = format!("Paint layer {}", layer + 1);
         let button = ui.add(button.min_size(vec2(Tokens::ROW_HEIGHT, Tokens::ROW_HEIGHT))).on_hover_text(&name);
         button.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_chosen, &name));
@@ -99,7 +102,10 @@ fn number(ui: &mut Ui, name: &str, value: f32, range: RangeInclusive<f32>, suffi
     let edited = match field.event {
         Some(NumberEvent::Scrub(edit)) => edit.apply(ui.data_mut(|data| *data.get_temp_mut_or(start, value))),
         Some(NumberEvent::Commit(edit)) => edit.apply(value),
-        Some(_) => ui.data_mut(|data| data.remove_temp::<f64>(start)).map_or(value, |_| value),
+        Some(ended) => {
+            let before = ui.data_mut(|data| data.remove_temp::<f64>(start));
+            before.filter(|_| ended == NumberEvent::ScrubCancelled).unwrap_or(value)
+        }
         None => value,
     };
     edited.clamp(*range.start(), *range.end()) as f32
