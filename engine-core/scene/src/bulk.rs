@@ -13,9 +13,10 @@ use crate::{ContentHash, Entity, Key, Name, Record, Value};
 /// The name that it has among a component's values.
 pub const BULK: &str = "#bulk";
 
-/// Bytes that never change. Clones share them.
-#[derive(Clone)]
-pub struct Data(pub Arc<[u8]>);
+/// Bytes that never change. Clones share them. The count lies apart from the bytes, so that cloning thousands at each
+/// frame does not miss the cache for every one.
+#[derive(Clone, Default)]
+pub struct Data(pub Arc<Vec<u8>>);
 
 /// All of an entity's, by component and name.
 pub type Pieces = BTreeMap<(Key, Name), Data>;

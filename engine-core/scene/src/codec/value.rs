@@ -64,7 +64,7 @@ impl Codec for Data {
     }
 
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        Ok(Self(input.bytes()?.into()))
+        Ok(Self(input.bytes()?.to_vec().into()))
     }
 }
 

@@ -1,10 +1,8 @@
 //! The tiles of a terrain, and their names and bytes among its component's bulk data.
 
-use std::sync::Arc;
-
 use super::Point;
 use crate::bulk::{Data, pieces_in, with_bulk};
-use crate::{Name, Record, Value};
+use crate::{Record, Value};
 
 /// What a tile holds. Either takes four bytes for a point, and a tile of zeros is not kept.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,14 +58,13 @@ impl Tiles {
             for (index, (tile, _)) in pairs.filter(|(_, (new, old))| !is_shared(new, old)) {
                 let [x, z] = [index % self.across, index / self.across].map(|at| at as i32);
                 let name = smol_str::format_smolstr!("{mark}{},{}", x + self.first[0], z + self.first[1]);
-                changed.push((name, tile.clone().or_else(|| inherits.then(|| Data(Arc::new([]))))));
+                changed.push((name, tile.clone().or_else(|| inherits.then(Data::default))));
             }
         }
-        let kept = pieces_in(stored).map(|(name, data)| (name.clone(), Some(data.clone())));
-        let entry = |(name, tile): (Name, Option<Data>)| (name, tile.map_or(Value::Nil, Value::Data));
-        let all: Record = kept.chain(changed).map(entry).collect();
-        let filled = all.iter().filter(|(_, tile)| !matches!(tile, Value::Nil));
-        let filled = Vec::from_iter(filled.map(|(name, tile)| (name.clone(), tile.clone())));
+        changed.extend(pieces_in(stored).map(|(name, data)| (name.clone(), Some(data.clone()))));
+        changed.sort_by(|a, b| a.0.cmp(&b.0));
+        changed.dedup_by(|old, new| old.0 == new.0);
+        let filled = Vec::from_iter(changed.into_iter().filter_map(|(name, tile)| Some((name, Value::Data(tile?)))));
         with_bulk(stored, Record::from_sorted(filled.into_iter()))
     }
 
@@ -111,7 +108,8 @@ impl Tiles {
             });
             let tile = &mut self.sheets[sheet as usize][index];
             let old = tile.as_ref().map_or(BLANK, |tile| &tile.0[..POINT_BYTES]);
-            let mut bytes = old.to_vec();
+            let mut bytes = Vec::with_capacity(SHEETS[sheet as usize].2);
+            bytes.extend_from_slice(old);
             let points = bytes.as_chunks_mut().0;
             for (x, z) in rows.flat_map(|z| columns.clone().map(move |x| (x, z))) {
                 let point = &mut points[z % SIDE * SIDE + x % SIDE];
