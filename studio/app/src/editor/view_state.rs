@@ -36,8 +36,8 @@ impl ViewState {
     pub(super) fn restore(project: &mut Project) -> Self {
         let state: Self =
             project.local(LOCAL_NAME).and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default();
-        if let Some(world) =
-            Key::from_bits(state.world).filter(|key| project.assets().kind(*key) == Some(AssetKind::World))
+        if let Some(world) = Key::from_bits(state.world)
+            .filter(|key| matches!(project.assets().kind(*key), Some(AssetKind::World | AssetKind::Type)))
         {
             project.select(Selection::new(world, keys(&state.selected)));
         }

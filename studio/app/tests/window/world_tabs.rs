@@ -45,3 +45,13 @@ fn the_tab_of_a_world_that_is_undone_goes() {
     assert!(!window.shows("Worlds/New world tab"));
     assert_eq!(window.selected(), ["Bat"]);
 }
+
+#[test]
+fn a_type_that_was_in_front_is_so_again_after_a_restart() {
+    let mut window = Window::with(&[], "Editor.CreateType('Lamp', cube('Post'))");
+    let lamp = window.project().assets().find("Lamp");
+    window.double_click("Lamp");
+    let window = window.crash_and_reopen();
+    assert_eq!(window.project().selection().world(), lamp);
+    assert!(window.shows("Lamp tab") && window.shows("Worlds/Main tab"));
+}
