@@ -126,7 +126,7 @@ impl Preview {
 
     /// Draws only what is at or beneath these entities, and what is made later, until the next load or a call with `None`.
     pub fn isolate(&mut self, roots: Option<&[Key]>, draw: &mut dyn FnMut(DrawChange)) {
-        let world = &self.stage.borrow().world;
+        let Stage { world, library, .. } = &*self.stage.borrow();
         self.drawing.conceal(roots.map(|roots| {
             let mut concealed = rustc_hash::FxHashSet::from_iter(world.entities().map(|(key, _)| key));
             for key in tree::subtrees(world, roots.iter().copied()) {
@@ -135,6 +135,7 @@ impl Preview {
             concealed
         }));
         self.drawing.update(world, None, [&[], &[]], draw);
+        self.drawing.dress_terrains(&**library, draw);
     }
 
     pub fn is_isolating(&self) -> bool {

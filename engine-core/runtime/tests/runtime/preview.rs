@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use loam_runtime::MarkerKind;
-use loam_scene::draw::Projection;
+use loam_scene::draw::{DrawChange, Projection, Resource};
 
 use crate::project::Project;
 use crate::view::View;
@@ -125,4 +125,21 @@ fn a_chain_ten_thousand_deep_is_drawn_and_initialised() {
     assert_eq!(view.positions().last(), Some(&vec3(10_001.0, 0.0, 0.0)));
     assert_eq!(view.preview.draw_ids(&[project.find("Link")]).len(), 10_000);
     assert_eq!(view.after(&project, "world:Find('Link'):Destroy()"), 10_000);
+}
+
+#[test]
+fn an_isolation_keeps_other_lights_and_a_terrain_returns_from_it_with_its_material() {
+    let project = family();
+    let mut view = View::of(&project);
+    view.preview.isolate(Some(&[project.find("other")]), &mut |change| view.scene.apply(change));
+    assert_eq!((view.positions(), view.scene.lights.len(), view.preview.markers().count()), (vec![Vec3::ZERO], 1, 0));
+
+    project.run("world:CreateEntity('ground'):CreateComponent('Terrain')");
+    view.preview.load(project.main, &project.world(), &mut drop);
+    view.preview.isolate(Some(&[project.find("other")]), &mut drop);
+    let mut materials = 0;
+    view.preview.isolate(None, &mut |change| {
+        materials += usize::from(matches!(change, DrawChange::Provide(Resource::Material(..))));
+    });
+    assert_eq!(materials, 1);
 }
