@@ -67,7 +67,7 @@ pub(crate) fn apply(
     }
 }
 
-fn assert_sound(world: &World, assets: &Assets) {
+pub(crate) fn assert_sound(world: &World, assets: &Assets) {
     let rows = world.rows().map(|(key, row)| (key, row.clone())).collect();
     assert_same(world, &World::from_rows(rows, assets));
     assert_eq!((world.walk(None).count(), world.entities().count()), (world.len(), world.len()));
@@ -76,7 +76,7 @@ fn assert_sound(world: &World, assets: &Assets) {
 }
 
 /// Undoes `changes` in reverse, and again with one change a key in a shuffled order.
-fn assert_undone(world: &World, changes: &[RowChange], expected: &World, assets: &Assets, shuffle: u64) {
+pub(crate) fn assert_undone(world: &World, changes: &[RowChange], expected: &World, assets: &Assets, shuffle: u64) {
     let backwards = Vec::from_iter(changes.iter().rev().map(|change| (change.key, change.before.clone())));
     let mut oldest = BTreeMap::new();
     oldest.extend(backwards.iter().cloned());

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod any_edits;
+mod any_overrides;
 mod brushes;
 mod clips;
 mod codecs;
