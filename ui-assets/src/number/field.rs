@@ -46,6 +46,18 @@ struct Scrub {
     total: f64,
 }
 
+impl NumberFieldResponse {
+    /// The new value, for a plain setting that has no undo. A cancelled scrub gives back the value that it began with.
+    pub fn edited(&self, ui: &Ui, current: f64) -> Option<f64> {
+        let before = self.response.id.with("before scrub");
+        match self.event.as_ref()? {
+            NumberEvent::Scrub(edit) => Some(edit.apply(ui.data_mut(|data| *data.get_temp_mut_or(before, current)))),
+            NumberEvent::Commit(edit) => Some(edit.apply(current)),
+            ended => ui.data_mut(|data| data.remove_temp(before)).filter(|_| *ended == NumberEvent::ScrubCancelled),
+        }
+    }
+}
+
 impl<'a> NumberField<'a> {
     /// `label` is the accessible name, and must be unique in its `Ui`. A `value` of `None` is mixed.
     pub fn new(label: &'a str, value: Option<f64>) -> Self {

@@ -2,7 +2,7 @@
 
 use egui::{Layout, RichText, Ui, vec2};
 use loam_scene::{AssetKind, Library};
-use loam_ui_assets::{NumberEvent, NumberField, PickerItem, SearchPicker, Tokens, icons};
+use loam_ui_assets::{NumberField, PickerItem, SearchPicker, Tokens, icons};
 
 use super::bars;
 use crate::actions::{self, assets, camera, file, play, selecting, view};
@@ -66,15 +66,7 @@ fn show_snap_step(ui: &mut Ui, cx: &Context<'_>) {
     let current = f64::from(*step(&mut tools));
     let field =
         NumberField::new("Snap step", Some(current)).range(0.001..=f64::INFINITY).suffix(suffix).width(58.0).show(ui);
-    let start_id = field.response.id.with("before drag");
-    let edited = match field.event {
-        Some(NumberEvent::Scrub(edit)) => {
-            Some(edit.apply(ui.data_mut(|data| *data.get_temp_mut_or(start_id, current))))
-        }
-        Some(NumberEvent::Commit(edit)) => Some(edit.apply(current)),
-        Some(_) => ui.data_mut(|data| data.remove_temp::<f64>(start_id)).and(None),
-        None => None,
-    };
+    let edited = field.edited(ui, current);
     edited.inspect(|edited| view::change(cx, |tools| *step(tools) = edited.min(1e6) as f32));
     field.response.on_hover_text("The step to snap by. Holding Ctrl turns snapping on or off for a drag.");
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::{RichText, Ui};
 use glam::DVec3;
-use loam_ui_assets::{Axis, NumberEvent, NumberField, Tokens, checkbox};
+use loam_ui_assets::{Axis, NumberField, Tokens, checkbox};
 
 const WIDTH: f32 = 58.0;
 const FARTHEST: f64 = 1e6;
@@ -52,13 +52,6 @@ pub(super) fn parts(ui: &mut Ui, name: &str, vector: &mut DVec3, axes: &[usize])
 }
 
 fn edit(ui: &mut Ui, field: NumberField<'_>, value: &mut f64) {
-    let field = field.show(ui);
-    let start = field.response.id.with("before drag");
-    match field.event {
-        Some(NumberEvent::Scrub(edit)) => *value = edit.apply(ui.data_mut(|data| *data.get_temp_mut_or(start, *value))),
-        Some(NumberEvent::Commit(edit)) => *value = edit.apply(*value),
-        Some(_) => ui.data_mut(|data| data.remove::<f64>(start)),
-        None => {}
-    }
+    *value = field.show(ui).edited(ui, *value).unwrap_or(*value);
     *value = value.clamp(-FARTHEST, FARTHEST);
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use egui::{Button, Label, RichText, Ui, WidgetInfo, WidgetType};
 use loam_scene::brush::{Detail, Form};
 use loam_scene::{AssetKind, Key, Library};
-use loam_ui_assets::{NumberEvent, NumberField, PickerItem, SearchPicker, Tokens, checkbox, icons};
+use loam_ui_assets::{NumberField, PickerItem, SearchPicker, Tokens, checkbox, icons};
 
 use crate::actions::{brush, view};
 use crate::looks::Query;
@@ -120,10 +120,6 @@ fn number(
 ) -> Option<f64> {
     ui.label(RichText::new(label).color(Tokens::of(ui.ctx()).text_dim));
     let field = style(NumberField::new(label, Some(value))).show(ui);
-    let before = field.response.on_hover_text(tip).id.with("before drag");
-    match field.event? {
-        NumberEvent::Scrub(edit) => Some(edit.apply(ui.data_mut(|data| *data.get_temp_mut_or(before, value)))),
-        NumberEvent::Commit(edit) => Some(edit.apply(value)),
-        event => ui.data_mut(|data| data.remove_temp(before)).filter(|_| event == NumberEvent::ScrubCancelled),
-    }
+    field.response.clone().on_hover_text(tip);
+    field.edited(ui, value)
 }

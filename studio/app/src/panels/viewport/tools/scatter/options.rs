@@ -3,7 +3,7 @@
 use egui::{Popup, PopupCloseBehavior, StrokeKind, Ui};
 use loam_scene::scatter::{SETTINGS, Setting, Settings};
 use loam_scene::{AssetKind, Key, Library};
-use loam_ui_assets::{NumberEvent, NumberField, PickerItem, SearchPicker, TextField, Tokens, icon_toggle, icons};
+use loam_ui_assets::{NumberField, PickerItem, SearchPicker, TextField, Tokens, icon_toggle, icons};
 
 use super::ScatterTool;
 use crate::actions::assets;
@@ -98,16 +98,5 @@ fn show_number(ui: &mut Ui, settings: &mut Settings, index: usize) {
     let speed = if unit == "°" { 0.5 } else { 0.01 };
     let field =
         NumberField::new(label, Some(f64::from(*value))).range(limits).speed(speed).suffix(unit).width(WIDTH).show(ui);
-    let (id, now) = (field.response.id.with("before drag"), *value);
-    match field.event {
-        Some(NumberEvent::Scrub(edit)) => {
-            *value = edit.apply(ui.data_mut(|data| *data.get_temp_mut_or(id, now)).into()) as f32
-        }
-        Some(NumberEvent::Commit(edit)) => *value = edit.apply(now.into()) as f32,
-        Some(ended) => {
-            let before = ui.data_mut(|data| data.remove_temp::<f32>(id));
-            *value = before.filter(|_| ended == NumberEvent::ScrubCancelled).unwrap_or(now);
-        }
-        None => {}
-    }
+    *value = field.edited(ui, f64::from(*value)).map_or(*value, |edited| edited as f32);
 }

@@ -6,7 +6,7 @@ use egui::{Button, Color32, Label, RichText, Ui, WidgetInfo, WidgetType, vec2};
 use loam_scene::Record;
 use loam_scene::builtin::TERRAIN;
 use loam_scene::terrain::{LAYERS, Stroke};
-use loam_ui_assets::{NumberEvent, NumberField, Tokens, icon_toggle, icons};
+use loam_ui_assets::{NumberField, Tokens, icon_toggle, icons};
 
 use crate::session::Context;
 
@@ -98,15 +98,6 @@ fn number(ui: &mut Ui, name: &str, value: f32, range: RangeInclusive<f32>, suffi
     let range = f64::from(*range.start())..=f64::from(*range.end());
     let field =
         NumberField::new(&label, Some(value)).range(range.clone()).speed(0.2).suffix(suffix).width(56.0).show(ui);
-    let start = field.response.id.with("before drag");
-    let edited = match field.event {
-        Some(NumberEvent::Scrub(edit)) => edit.apply(ui.data_mut(|data| *data.get_temp_mut_or(start, value))),
-        Some(NumberEvent::Commit(edit)) => edit.apply(value),
-        Some(ended) => {
-            let before = ui.data_mut(|data| data.remove_temp::<f64>(start));
-            before.filter(|_| ended == NumberEvent::ScrubCancelled).unwrap_or(value)
-        }
-        None => value,
-    };
+    let edited = field.edited(ui, value).unwrap_or(value);
     edited.clamp(*range.start(), *range.end()) as f32
 }
