@@ -115,7 +115,7 @@ impl Painter<'_> {
 fn draw_chunk(
     pass: &mut wgpu::RenderPass<'_>,
     device: &wgpu::Device,
-    Chunk { data, buffers }: &mut Chunk,
+    Chunk { data, buffers, shows_skirt }: &mut Chunk,
     (program, indexing): (Program, Indexing),
     ids: Range<u32>,
 ) -> u64 {
@@ -123,6 +123,7 @@ fn draw_chunk(
     let end = match program {
         Program::Edges => 2 * data.parts[0].end,
         Program::Mask => data.parts[0].end,
+        _ if !*shows_skirt => data.parts[0].end,
         _ => data.indices.len() as u32,
     };
     (1..=3).for_each(|slot| pass.set_vertex_buffer(slot, buffers.vertices.slice(..)));

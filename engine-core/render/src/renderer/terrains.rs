@@ -25,6 +25,8 @@ struct Landscape {
     /// With their boxes in the world.
     chosen: FxHashMap<Node, Bounds>,
     built: FxHashMap<Node, Chunk>,
+    /// An orthographic view has one level of detail, so no cracks; from the side, skirts would only wall it off.
+    needs_skirts: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,6 +39,7 @@ pub(super) struct Chunk {
     /// Its first part is the ground. The indices after that are the skirt's.
     pub(super) data: MeshData,
     pub(super) buffers: Option<GpuMesh>,
+    pub(super) shows_skirt: bool,
 }
 
 const QUADS: usize = 32;
@@ -51,8 +54,14 @@ impl Terrains {
         let mut changed = Vec::new();
         for (key, terrain) in &scene.resources.terrains {
             let Some(matrix) = scene.instances.matrix_of(MeshId::Asset(*key)) else { continue };
-            let (chosen, built) = Default::default();
-            let land = self.0.entry(*key).or_insert_with(|| Landscape { terrain: terrain.clone(), chosen, built });
+            let (chosen, built, needs_skirts) = Default::default();
+            let land = self.0.entry(*key).or_insert_with(|| Landscape {
+                terrain: terrain.clone(),
+                chosen,
+                built,
+                needs_skirts,
+            });
+            land.needs_skirts = view.camera.is_perspective();
             let old = std::mem::replace(&mut land.terrain, terrain.clone());
             if !Arc::ptr_eq(&old, terrain) {
                 land.built.retain(|node, _| terrain.is_alike(&old, node.first, node.last(terrain)));
@@ -70,13 +79,14 @@ impl Terrains {
     /// The chosen chunks of a mesh that reach into a frustum. They are built when they first do.
     pub(super) fn chunks(&mut self, renderer: &Renderer, mesh: MeshId, frustum: &Frustum) -> Vec<&mut Chunk> {
         let MeshId::Asset(key) = mesh else { return Vec::new() };
-        let Some(Landscape { terrain, chosen, built }) = self.0.get_mut(&key) else { return Vec::new() };
+        let Some(Landscape { terrain, chosen, built, needs_skirts }) = self.0.get_mut(&key) else { return Vec::new() };
         let is_seen = |node: &Node| chosen.get(node).is_some_and(|bounds| frustum.overlap(bounds) != Overlap::Outside);
         for node in chosen.keys().filter(|node| is_seen(node)) {
-            built.entry(*node).or_insert_with(|| {
+            let chunk = built.entry(*node).or_insert_with(|| {
                 let data = node.mesh(terrain);
-                Chunk { buffers: GpuMesh::new(renderer, &data), data }
+                Chunk { buffers: GpuMesh::new(renderer, &data), data, shows_skirt: false }
             });
+            chunk.shows_skirt = *needs_skirts;
         }
         built.iter_mut().filter(|(node, _)| is_seen(node)).map(|(_, chunk)| chunk).collect()
     }

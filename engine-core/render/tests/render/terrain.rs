@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 use loam_render::{Quality, Ray};
-use loam_scene::draw::{Instance, MeshId, Resource};
+use loam_scene::draw::{Instance, MeshId, Projection, Resource};
 use loam_scene::terrain::Terrain;
 use loam_scene::{Key, Record};
 
@@ -34,6 +34,20 @@ fn detail_falls_with_distance_and_no_sky_shows_between_the_levels() {
     }
     let far = triangles_from(Vec3::new(0.0, 150.0, 1.0), Vec3::ZERO);
     assert!(far < 256 * 250 * 2 / 4, "{far}");
+}
+
+#[test]
+fn an_orthographic_view_has_no_cracks_from_above_and_no_skirts_from_the_side() {
+    let (mut stage, _) = rough_ground();
+    let mut black_share = |from: Vec3, at: Vec3, metres_high| {
+        stage.camera = looking(from, at);
+        stage.camera.lens.projection = Projection::Orthographic { metres_high };
+        let picture = stage.draw();
+        picture.pixels().filter(|pixel| *pixel == [0; 3]).count() as f32 / picture.pixels().count() as f32
+    };
+    assert_eq!(black_share(Vec3::new(0.0, 50.0, 1.0), Vec3::ZERO, 100.0), 1.0);
+    // Just beneath the lowest ground, where only skirts reach.
+    assert_eq!(black_share(Vec3::new(0.0, -0.05, 20.0), Vec3::new(0.0, -0.05, 0.0), 0.05), 0.0);
 }
 
 #[test]

@@ -57,3 +57,19 @@ fn a_handle_snaps_keeps_to_its_range_and_cancels() {
     window.release(to);
     assert_eq!((window.field("A", "far"), window.steps().len()), ((Vec3::X * 2.0).into(), 0));
 }
+
+#[test]
+fn arrows_lead_to_references_but_not_to_a_skins_joints() {
+    let mut window = Window::with(
+        SCRIPTS,
+        "local gate = cube('Gate', 2)
+        cube('Lever', -2):CreateComponent('Switch', { door = gate })
+        cube('Figure'):CreateComponent('Skin', { joints = { gate } })",
+    );
+    let arrows = ["Lever", "Figure"].map(|name| {
+        window.select(&[name]);
+        let is_arrowhead = |shape: &egui::Shape| matches!(shape, egui::Shape::Path(path) if path.fill == loam_ui_assets::Tokens::DARK.warning);
+        window.harness.output().shapes.iter().filter(|clipped| is_arrowhead(&clipped.shape)).count()
+    });
+    assert_eq!(arrows, [1, 0]);
+}

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, CursorIcon, FontId, Painter, Pos2, Response, Shape, Ui, vec2};
 use glam::Vec3;
-use loam_scene::{Key, World};
+use loam_scene::{Key, World, builtin};
 use loam_ui_assets::Tokens;
 
 use super::picking::Picker;
@@ -20,8 +20,9 @@ pub(super) fn paint(painter: &Painter, picker: &Picker<'_>) {
     let mut lines = Vec::new();
     for key in selection.entities().iter().flat_map(with_parts).take(MOST_SOURCES) {
         let inward = world.referrers(key).filter(|from| !selection.contains(*from)).take(MOST_SOURCES);
+        let inward = inward.filter(|from| targets(world, *from).contains(&key));
         lines.extend(inward.map(|from| (from, key, COLOR.gamma_multiply(0.45))));
-        world.entity(key).inspect(|entity| entity.for_each_target(|target| lines.push((key, target, COLOR))));
+        lines.extend(targets(world, key).into_iter().map(|target| (key, target, COLOR)));
     }
     let exists = |(from, to, _): &(Key, Key, Color32)| world.entity(*from).and(world.entity(*to)).is_some();
     for (from, to, color) in lines.into_iter().filter(exists).take(MOST_LINES) {
@@ -30,6 +31,16 @@ pub(super) fn paint(painter: &Painter, picker: &Picker<'_>) {
             .project_line(origin(world, from), origin(world, to))
             .inspect(|ends| paint_arrow(painter, *ends, color));
     }
+}
+
+/// A skin's joints are left out: arrows to them all would bury the figure.
+fn targets(world: &World, key: Key) -> Vec<Key> {
+    let components = world.entity(key).into_iter().flat_map(|entity| &entity.components);
+    let mut targets = Vec::new();
+    for component in components.filter(|component| component.class != builtin::SKIN.id) {
+        component.values.for_each_leaf(&mut |leaf| targets.extend(leaf.as_entity()));
+    }
+    targets
 }
 
 /// Follows the pointer for the field that waits for an entity. Tells whether there is one.
