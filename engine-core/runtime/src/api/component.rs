@@ -209,11 +209,11 @@ impl Object for ComponentHandle {
 
     fn own_section(&self, vm: &Vm) -> Option<&'static ApiSection> {
         let ClassId::BuiltIn(class) = self.resolve(vm).ok()?.class else { return None };
-        methods_of().into_iter().find(|section| section.title == class)
+        methods_of().find(|section| section.title == class)
     }
 
     fn own_sections() -> Vec<&'static ApiSection> {
-        methods_of().into()
+        methods_of().collect()
     }
 
     fn set(&self, vm: &Vm, name: &str, value: &LuaValue) -> Outcome<bool> {
@@ -252,19 +252,10 @@ impl Object for ComponentHandle {
 }
 
 /// What built-in components have besides their fields. Each section is titled by its class.
-fn methods_of() -> [&'static ApiSection; 9] {
-    use super::{animator, brush, mesh, morph, path, physics, sound, terrain};
-    [
-        &mesh::MESH,
-        &brush::BRUSH,
-        &physics::RIGID_BODY,
-        &physics::CHARACTER,
-        &animator::ANIMATOR,
-        &morph::MORPH,
-        &sound::SOUND,
-        &terrain::TERRAIN,
-        &path::PATH,
-    ]
+fn methods_of() -> impl Iterator<Item = &'static ApiSection> {
+    let is_class =
+        |title| builtin::addable_components().any(|class| matches!(&class.id, ClassId::BuiltIn(name) if name == title));
+    super::API.iter().copied().filter(move |section| is_class(section.title))
 }
 
 fn this(call: &Call<'_>) -> Outcome<ComponentHandle> {
