@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{EditError, Result, WorldEditor};
-use crate::{Entity, Key, Origin, OverrideState, Role, Value, World};
+use crate::{Entity, Key, Origin, OverrideState, Role, SortKey, Value, World};
 
 impl WorldEditor<'_> {
     /// Makes an instance's entities the world's own, as they are. The instances within its type stay instances.
@@ -18,6 +18,8 @@ impl WorldEditor<'_> {
 
         let new_key = |key: Key| keys.get(&key).copied().unwrap_or(key);
         let retarget = |leaf: &Value| leaf.as_entity().map(|target| Value::Entity(new_key(target)));
+        let families = keys.keys().map(|key| self.world.children(Some(*key)).iter().copied().map(new_key).collect());
+        let families: Vec<Vec<Key>> = families.collect();
         let children = keys.keys().flat_map(|key| self.world.children(Some(*key)));
         let added = children.filter(|child| !keys.contains_key(child));
         let added = added.filter_map(|child| Some((*child, Entity::clone(self.world.row(*child)?))));
@@ -31,7 +33,28 @@ impl WorldEditor<'_> {
         self.put(instance, None);
         rows.into_iter().for_each(|(key, row)| self.put(key, Some(Arc::new(row))));
         keys.keys().for_each(|key| self.edit_referrers(*key, |row| row.replace_leaves(&retarget)));
+        families.iter().for_each(|siblings| self.break_ties(siblings));
         Ok(keys)
+    }
+
+    /// Has siblings stand in this order. Where sort keys tie, the entities' keys decide, and those have just changed.
+    fn break_ties(&mut self, siblings: &[Key]) {
+        let siblings = Vec::from_iter(siblings.iter().filter_map(|key| Some((*key, self.world.entity(*key)?.clone()))));
+        let (mut runs, mut low) = (siblings.chunk_by(|(_, a), (_, b)| a.order == b.order).peekable(), None);
+        while let Some(tied) = runs.next() {
+            // An inherited entity cannot move, so the others make way around it.
+            let fixed = tied.iter().position(|(_, entity)| entity.owning_instance().is_some()).unwrap_or(0);
+            let (order, high) = (&tied[fixed].1.order, runs.peek().map(|next| &next[0].1.order));
+            let mut orders = SortKey::spread(low.as_ref(), Some(order), fixed);
+            orders.push(order.clone());
+            orders.extend(SortKey::spread(Some(order), high, tied.len() - fixed - 1));
+            low = orders.last().cloned();
+            for ((key, _), order) in tied.iter().zip(orders) {
+                if let Some(row) = self.world.row(*key).filter(|row| row.owning_instance().is_none()) {
+                    self.put(*key, Some(Arc::new(Entity { order, ..Entity::clone(row) })));
+                }
+            }
+        }
     }
 }
 

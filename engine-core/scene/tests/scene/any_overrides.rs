@@ -41,19 +41,21 @@ proptest! {
         let (assets, before) = (stage.assets.clone(), stage.world().clone());
         let instances = before.walk(None).filter_map(|key| Some((key, before.entity(key)?.instance_of()?)));
         // Keys settle the order of siblings that a type and its instance put in one place, and keys change here.
-        let has_ties = |key: Key| {
-            before.children(Some(key)).windows(2).any(|pair| {
-                before.entity(pair[0]).map(|it| &it.order) == before.entity(pair[1]).map(|it| &it.order)
+        let has_ties = |world: &World, top: Key| {
+            world.subtree(top).flat_map(|key| world.children(Some(key)).windows(2)).any(|pair| {
+                world.entity(pair[0]).map(|it| &it.order) == world.entity(pair[1]).map(|it| &it.order)
             })
         };
-        for (instance, type_key) in instances.filter(|(instance, _)| !before.subtree(*instance).any(has_ties)) {
+        for (instance, type_key) in instances {
             let orphans = Vec::from_iter(before.subtree(instance).map(|key| before.entity(key).unwrap().is_orphaned()));
             let (scope, seen) = (OverrideScope::Entity(instance), looks(&before, instance, &orphans));
             let overrides = before.overrides(&scope);
 
             stage.assets = assets.clone();
             stage.edit(|editor| editor.unpack(instance));
-            prop_assert_eq!(&looks(stage.world(), instance, &orphans), &seen);
+            if !has_ties(stage.world(), instance) {
+                prop_assert_eq!(&looks(stage.world(), instance, &orphans), &seen);
+            }
             assert_sound(stage.world(), &stage.assets);
             assert_undone(stage.world(), &stage.log.rows, &before, &stage.assets, shuffle);
 
@@ -66,7 +68,7 @@ proptest! {
             let is_safe = |key: Key| before.entity(key).and_then(|it| it.instance_of()).is_none_or(|held| {
                 worlds.iter().position(|it| *it == held) < worlds.iter().position(|it| *it == type_key)
             });
-            if before.walk(Some(instance)).all(is_safe) {
+            if before.walk(Some(instance)).all(is_safe) && !has_ties(&before, instance) {
                 stage.assets = assets.clone();
                 let plan = Application::plan(&before, &assets, instance, &overrides);
                 stage.edit_in(type_key, |editor| plan.change_type(editor)).unwrap();

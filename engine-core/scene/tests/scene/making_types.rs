@@ -54,3 +54,24 @@ fn forgetting_assets_removes_their_components_and_clears_their_fields() {
     assert!(stage.entity(entity).components.iter().map(|kept| &kept.values).eq([&one("material", Value::Nil)]));
     assert_eq!(stage.world().used_assets().count(), 0);
 }
+
+#[test]
+fn unpacking_keeps_the_order_of_children_that_a_type_and_its_instance_put_in_one_place() {
+    let mut stage = Stage::new();
+    let root = stage.create("Gate", None);
+    stage.create("Leaf", Some(root));
+    let asset = stage.add_type("Gate", stage.world().rows_as_type(root).unwrap());
+    stage.edit(|editor| editor.replace_with_instance(root, asset));
+    // An inherited child's key is a hash, so each tie falls either way.
+    for index in 0..40 {
+        stage.create(&format!("Added{index}"), Some(root));
+    }
+    for index in 0..40 {
+        stage
+            .edit_in(asset, |editor| editor.create_entity(&format!("Part{index}"), Place::LastIn(Some(root))))
+            .unwrap();
+    }
+    let before = stage.outline();
+    stage.edit(|editor| editor.unpack(root));
+    assert_eq!((stage.outline(), stage.world().rows().count()), (before, 82));
+}
