@@ -7,14 +7,14 @@ use loam_edit::{Assets, ChangeSet, Waker};
 use loam_player::ResourceLoader;
 use loam_render::DrawScene;
 use loam_runtime::{Backdrop, Changes, Preview};
-use loam_scene::draw::DrawChange;
+use loam_scene::draw::{DrawChange, Environment};
 use loam_scene::{Key, World};
 
 pub(crate) struct Stage {
     pub(crate) preview: Preview,
     pub(crate) scene: DrawScene,
     /// The world around a type that is edited in place.
-    surroundings: Option<(Key, Preview)>,
+    surroundings: Option<(Key, Preview, Backdrop)>,
     assets: Arc<Assets>,
     loader: ResourceLoader,
 }
@@ -27,7 +27,7 @@ impl Stage {
     }
 
     pub(crate) fn load(&mut self, key: Key, world: &World) {
-        if let Some((_, around)) = self.surroundings.take() {
+        if let Some((_, around, _)) = self.surroundings.take() {
             around.discard(&mut |change| self.scene.apply(change));
         }
         self.preview.load(key, world, &mut |change| {
@@ -41,13 +41,14 @@ impl Stage {
 
     /// Draws another world around the one that is loaded, with its sky, until the next load.
     pub(crate) fn surround(&mut self, key: Key, world: &World, backdrop: Backdrop) {
-        let around = self.preview.surround(key, world, backdrop, &mut |change| self.scene.apply(change));
-        self.surroundings = Some((key, around));
+        let around =
+            self.preview.surround(key, world, backdrop, &mut |change| self.scene.apply(subdued(change, backdrop)));
+        self.surroundings = Some((key, around, backdrop));
     }
 
     /// The world that is drawn around the one that is loaded.
     pub(crate) fn surroundings(&self) -> Option<Key> {
-        self.surroundings.as_ref().map(|(key, _)| *key)
+        self.surroundings.as_ref().map(|(key, ..)| *key)
     }
 
     /// Follows changes to the world that is loaded.
@@ -58,10 +59,10 @@ impl Stage {
             DrawChange::Environment(_) if self.surroundings.is_some() => {}
             change => self.scene.apply(change),
         });
-        if let Some((key, around)) = &mut self.surroundings
+        if let Some((key, around, backdrop)) = &mut self.surroundings
             && let Ok(world) = self.assets.world(*key)
         {
-            around.update(&world, changes_of(*key), &mut |change| self.scene.apply(change));
+            around.update(&world, changes_of(*key), &mut |change| self.scene.apply(subdued(change, *backdrop)));
             // The console had this while that world was open.
             around.take_output();
         }
@@ -90,4 +91,18 @@ impl Stage {
     pub(crate) fn is_loading(&self) -> bool {
         self.loader.is_loading()
     }
+}
+
+/// Dims the surroundings, and has their lights and sun follow them into the type's space.
+fn subdued(mut change: DrawChange, Backdrop { matrix, .. }: Backdrop) -> DrawChange {
+    const DIMMED: f32 = 0.22;
+    match &mut change {
+        DrawChange::Instance(_, instance) => instance.tint[..3].iter_mut().for_each(|part| *part *= DIMMED),
+        DrawChange::Light(_, light) => light.range *= matrix.matrix3.determinant().abs().cbrt(),
+        DrawChange::Environment(Environment { towards_sun, .. }) => {
+            *towards_sun = matrix.transform_vector3(*towards_sun).normalize_or(*towards_sun);
+        }
+        _ => {}
+    }
+    change
 }

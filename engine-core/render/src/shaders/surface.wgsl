@@ -12,7 +12,7 @@ struct Fragment {
     @location(2) uvs: vec4f,
     @location(3) color: vec4f,
     @location(4) tangent: vec4f,
-    @location(5) @interpolate(flat) tint_opacity: f32,
+    @location(5) @interpolate(flat) tint: vec4f,
     // -1 where the matrix mirrors.
     @location(6) @interpolate(flat) handedness: f32,
 }
@@ -35,7 +35,7 @@ fn vertex(vertex: Vertex, @builtin(vertex_index) index: u32) -> Fragment {
         color = vertex.color;
     }
     let uvs = vec4f(vertex.uv, vertex.second_uv);
-    return Fragment(clip_of(placed), placed.offset, normal, uvs, color, tangent, saturate(tint.a), handedness);
+    return Fragment(clip_of(placed), placed.offset, normal, uvs, color, tangent, tint, handedness);
 }
 
 fn mapped_normal(in: Fragment, normal: vec3f) -> vec3f {
@@ -97,7 +97,7 @@ fn uv_pattern(uv: vec2f) -> vec3f {
 fn fragment(in: Fragment, @builtin(front_facing) is_wound_to_front: bool) -> @location(0) vec4f {
     var color = in.color;
     if LAYERED {
-        color = vec4f(layered_color(in.color, in.uvs), 1.0);
+        color = vec4f(layered_color(in.color, in.uvs) * in.tint.rgb, 1.0);
     }
     if COLOR_MAP {
         color *= textureSample(color_map, map_sampler, mapped(in.uvs, material.mappings[0]));
@@ -134,5 +134,5 @@ fn fragment(in: Fragment, @builtin(front_facing) is_wound_to_front: bool) -> @lo
             discard;
         }
     }
-    return vec4f(shown, mix(1.0, color.a, material.blends) * in.tint_opacity);
+    return vec4f(shown, mix(1.0, color.a, material.blends) * saturate(in.tint.a));
 }

@@ -3,7 +3,7 @@ use loam_edit::{Asset, Command};
 use loam_scene::AssetKind;
 use loam_ui_assets::icons;
 
-use super::{Action, CTRL_SHIFT, Menu, assets, export, has_world};
+use super::{Action, CTRL_SHIFT, Menu, assets, export};
 use crate::preferences::Tab;
 use crate::session::{Context, Edit, ShellRequest, ViewRequest};
 
@@ -39,7 +39,7 @@ const DUPLICATE_WORLD: Action = Action::new("Duplicate world", icons::COPY_SIMPL
         cx.request(ViewRequest::CreateAsset(command));
     }
 })
-.when(has_world);
+.when(shows_world);
 
 pub(crate) const IMPORT: Action =
     Action::new("Import…", icons::DOWNLOAD_SIMPLE, |cx| cx.request(ShellRequest::ChooseImports(None)))
@@ -55,7 +55,7 @@ pub(crate) const REVERT_TO_CHECKPOINT: Action =
         .when(|cx| cx.session.project.checkpoint_time().is_some());
 
 pub(crate) const WORLD_SETTINGS: Action =
-    Action::new("World settings", icons::SUN, |cx| show_settings(cx, cx.selection().world())).when(has_world);
+    Action::new("World settings", icons::SUN, |cx| show_settings(cx, cx.selection().world())).when(shows_world);
 
 const PROJECT_SETTINGS: Action =
     Action::new("Project settings", icons::GEAR, |cx| show_settings(cx, Some(Asset::SETTINGS)));
@@ -65,6 +65,11 @@ const CLOSE_PROJECT: Action = Action::new("Close project", icons::HOUSE, |cx| cx
 const QUIT: Action = Action::new("Quit", icons::SIGN_OUT, |cx| cx.request(ShellRequest::Quit))
     .key(Modifiers::COMMAND, Key::Q)
     .while_typing_too();
+
+/// And not a type.
+fn shows_world(cx: &Context<'_>) -> bool {
+    cx.open.as_ref().is_some_and(|open| !cx.session.is_type(open.key))
+}
 
 fn show_settings(cx: &Context<'_>, asset: Option<loam_scene::Key>) {
     cx.request(Edit::SelectAssets(asset.into_iter().collect()));

@@ -12,7 +12,7 @@ pub(super) const MENU: Menu =
     &[&[&MAKE, &EXTEND], &[&EDIT, &EDIT_IN_PLACE, &CLOSE], &[&APPLY, &REVERT, &REMOVE_ORPHANS], &[&UNPACK]];
 
 /// For a right click on an entity.
-pub(super) const ENTITY_GROUP: &[&Action] = &[&MAKE, &EDIT_IN_PLACE, &APPLY, &REVERT, &UNPACK];
+pub(super) const ENTITY_GROUP: &[&Action] = &[&MAKE, &EDIT, &EDIT_IN_PLACE, &APPLY, &REVERT, &UNPACK];
 
 const MAKE: Action = Action::new("Make a type…", icons::PACKAGE, |cx| {
     let Some(open) = editable(cx) else { return };

@@ -18,7 +18,7 @@ use dialogs::Dialogs;
 use dock::{Dock, Panels};
 use eframe::egui_wgpu::RenderState;
 use egui::Ui;
-use loam_edit::{Project, Selection, StepOrigin};
+use loam_edit::{Command, Project, Selection, StepOrigin};
 use loam_scene::{AssetKind, Key};
 use view_state::ViewState;
 
@@ -200,9 +200,7 @@ impl Editor {
             ViewRequest::Camera(request) => self.panels.viewport.aim(request, &mut self.session),
             ViewRequest::CopyText(text) => ctx.copy_text(text),
             ViewRequest::NameAsset(naming) => self.dialogs.naming = Some(*naming),
-            ViewRequest::MakeAsset(command) => {
-                self.session.run(command).into_iter().for_each(|key| self.reveal_asset(key))
-            }
+            ViewRequest::MakeAsset(command) => self.make_asset(command),
             ViewRequest::Confirm(confirmation) => self.dialogs.confirmation = Some(*confirmation),
             ViewRequest::ShowPreferences => self.dialogs.preferences = Some(Default::default()),
             ViewRequest::ShowPalette => self.dialogs.palette.open(),
@@ -246,6 +244,15 @@ impl Editor {
             button: "Undo",
             then: Edit::Travel(applied).into(),
         });
+    }
+
+    /// If the selection became its instance, that stays selected, so that Duplicate and Delete are about what is outlined.
+    fn make_asset(&mut self, command: Command<Key>) {
+        let Some(key) = self.session.run(command) else { return };
+        self.reveal_asset(key);
+        if self.session.open_world().is_some_and(|open| open.world.instances_of(key).next().is_some()) {
+            self.session.select_assets(Vec::new());
+        }
     }
 
     fn reveal_asset(&mut self, key: Key) {

@@ -43,8 +43,7 @@ impl Session {
         let Some((key, left_out)) = trail.last().and_then(|visit| visit.from.world().zip(visit.place)) else { return };
         let Ok(around) = self.project.assets().world(key) else { return };
         if around.entity(left_out).is_some_and(|instance| instance.instance_of() == Some(open.key)) {
-            let matrix =
-                (unscaled(&open.world, open.world.root()) * unscaled(&around, Some(left_out)).inverse()).as_affine3a();
+            let matrix = crossing(&around, left_out, &open.world);
             self.stage.surround(key, &around, Backdrop { matrix, left_out });
             self.visits.crossing = known.is_none().then_some(matrix);
         }
@@ -69,6 +68,15 @@ impl Session {
         }
         self.close_world_tab(closed);
     }
+}
+
+/// The matrix that lays an instance onto its type. If either is scaled flat there is none, and scale is left out.
+fn crossing(around: &World, instance: Key, type_world: &World) -> Affine3A {
+    let by = |pose: fn(&World, Option<Key>) -> DAffine3| {
+        (pose(type_world, type_world.root()) * pose(around, Some(instance)).inverse()).as_affine3a()
+    };
+    let exact = by(World::world_matrix);
+    if exact.is_finite() && exact.inverse().is_finite() { exact } else { by(unscaled) }
 }
 
 fn unscaled(world: &World, key: Option<Key>) -> DAffine3 {

@@ -38,6 +38,8 @@ fn a_selection_becomes_a_type_that_can_be_named_extended_and_opened() {
     window.press(Modifiers::NONE, Key::Enter);
     assert_eq!((window.tree().as_str(), window.steps()), ("Gate, Gate/Lever, Gate/Door", vec!["Make the type Gate"]));
     assert_eq!(window.entity("Gate").local().position, Vec3::Y * -0.5);
+    window.press(Modifiers::COMMAND, Key::D);
+    assert_eq!(window.selected(), ["Gate 2"]);
     window.click(&["Type", "Extend with a new type…"]);
     window.enter("Heavy");
     window.double_click("Heavy");
@@ -50,7 +52,9 @@ fn a_selection_becomes_a_type_that_can_be_named_extended_and_opened() {
 #[test]
 fn what_is_made_in_an_open_type_reaches_every_instance() {
     let mut window = gates("");
-    window.click(&["Edit type", "Create", "Sphere"]);
+    window.click(&["Edit type"]);
+    assert!(window.shows("Leaf"), "the root starts unfolded");
+    window.click(&["Create", "Sphere"]);
     assert_eq!(window.tree(), "Gate, Gate/Leaf, Gate/Sphere");
     window.click(&["Close the type"]);
     assert_eq!(window.tree(), "A, A/Leaf, A/Sphere, B, B/Leaf, B/Sphere");
@@ -79,6 +83,27 @@ fn in_place_the_view_stays_and_only_the_type_can_be_picked() {
     assert!(
         window.on_screen(Vec3::X * 2.0).distance(own) < 50.0 && window.on_screen(Vec3::X * -2.0).distance(other) < 50.0
     );
+}
+
+#[test]
+fn in_place_a_scaled_instance_fills_the_same_part_of_the_picture() {
+    let mut window = gates("a.transform.scale = Math.Vector3(3, 3, 3)");
+    let across = |window: &Window, from: Vec3, to: Vec3| window.on_screen(from).distance(window.on_screen(to));
+    let before = across(&window, Vec3::new(0.5, 0.0, 0.0), Vec3::new(3.5, 0.0, 0.0));
+    assert!(window.shows("World settings"));
+    window.click(&["Edit type in place"]);
+    let ratio = across(&window, Vec3::X * -0.5, Vec3::X * 0.5) / before;
+    assert!((0.8..1.05).contains(&ratio), "{ratio}");
+    window.click_at(window.on_screen(Vec3::X * -4.0 / 3.0), &[PointerButton::Primary]);
+    assert!(window.shows("Nothing is selected") && !window.shows("World settings"));
+}
+
+#[test]
+fn an_instance_that_is_scaled_flat_can_be_edited_in_place() {
+    let mut window = gates("a.transform.scale = Math.Vector3(1, 0, 1)");
+    let before = window.on_screen(Vec3::X * 2.0);
+    window.click(&["Edit type in place"]);
+    assert!(window.shows("Editing the type in place") && window.on_screen(Vec3::ZERO).distance(before) < 50.0);
 }
 
 #[test]

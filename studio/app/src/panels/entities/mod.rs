@@ -26,6 +26,8 @@ pub(crate) struct EntitiesPanel {
     renaming: Option<(Key, String)>,
     /// The active entity that was last scrolled to.
     revealed: Option<Key>,
+    /// The world or type that was listed last.
+    listed: Option<Key>,
 }
 
 const TOGGLES: [(&Flag, [&str; 2]); 2] =
@@ -57,6 +59,9 @@ impl EntitiesPanel {
         self.revealed = active;
         if let Some(key) = to_reveal {
             self.outline.set_expanded(open.world.lineage(key).skip(1), true);
+        }
+        if self.listed.replace(open.key) != self.listed && cx.session.is_type(open.key) {
+            self.outline.set_expanded(open.world.root(), true);
         }
         self.outline.refresh(cx, open);
         if self.outline.rows.is_empty() {

@@ -68,8 +68,9 @@ impl PropertiesPanel {
                 "Nothing is selected",
                 "Click an entity or an asset to see its fields.",
             );
-            if cx.open.is_some() && ui.vertical_centered(|ui| ui.button("World settings")).inner.clicked() {
-                file::WORLD_SETTINGS.trigger(cx);
+            let settings = &file::WORLD_SETTINGS;
+            if (settings.is_enabled)(cx) && ui.vertical_centered(|ui| ui.button(settings.name)).inner.clicked() {
+                settings.trigger(cx);
             }
             return;
         }

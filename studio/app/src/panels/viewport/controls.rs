@@ -40,7 +40,9 @@ fn show_view_controls(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld, add_bookm
     view::NEARBY_COLLIDERS.tool_button(ui, cx);
     show_view_picker(ui, cx);
     show_world_picker(ui, cx, open);
-    file::WORLD_SETTINGS.tool_button(ui, cx);
+    if (file::WORLD_SETTINGS.is_enabled)(cx) {
+        file::WORLD_SETTINGS.tool_button(ui, cx);
+    }
 }
 
 /// In place of the tools, which have nothing to do while the game's camera is shown.

@@ -62,7 +62,10 @@ impl Orbit {
 
     /// Moved along with the world, but still upright.
     pub(super) fn carried(mut self, motion: Affine3A) -> Self {
-        self.yaw += Quat::from_mat3a(&motion.matrix3).to_euler(EulerRot::YXZ).0;
+        let to_eye = motion.transform_vector3(Self { side: None, ..self }.rotation() * Vec3::Z * self.distance);
+        self.yaw = to_eye.x.atan2(to_eye.z);
+        self.pitch = (-to_eye.y).atan2(to_eye.with_y(0.0).length());
+        self.distance = to_eye.length().clamp(NEAREST, FARTHEST);
         self.shift(motion.transform_point3(self.pivot()) - self.pivot());
         self
     }

@@ -27,8 +27,10 @@ pub(super) fn show(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
         ui.label(RichText::new(icons::PACKAGE).size(Tokens::ICON_SIZE).color(tokens.axis_z));
         ui.add(Label::new(strong(cx.assets().path(open.key))).truncate());
         ui.add_space(Tokens::SPACE);
-        let how = if cx.session.stage.surroundings().is_some() { " in place" } else { "" };
-        let note = format!("Editing the type{how}. Every instance follows.");
+        let note = match cx.session.stage.surroundings() {
+            Some(_) => "Editing the type in place, without this instance's overrides. Every instance follows.",
+            None => "Editing the type. Every instance follows.",
+        };
         ui.add(Label::new(RichText::new(note).color(tokens.text_dim)).truncate());
     };
     let tinted = Frame::new().fill(tokens.panel.lerp_to_gamma(tokens.axis_z, 0.25));
