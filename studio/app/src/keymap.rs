@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use egui::{Key, KeyboardShortcut, Modifiers};
 use serde::{Deserialize, Serialize};
 
-/// Actions go by their names.
+/// Actions and tools go by their ids.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Keymap {
     pub(crate) preset: KeyPreset,
+    #[serde(with = "as_text")]
     pub(crate) own: BTreeMap<String, Vec<KeyboardShortcut>>,
 }
 
@@ -90,5 +91,43 @@ impl Keymap {
             let is_free = |shortcut: &KeyboardShortcut| self.preset.bindings().all(|(_, taken)| taken != *shortcut);
             given.chain(declared.iter().flatten().copied().filter(is_free)).collect()
         })
+    }
+}
+
+/// Keys are stored as `Ctrl+Shift+G`, which a person can write and which owes nothing to egui's structs.
+mod as_text {
+    use std::collections::BTreeMap;
+
+    use egui::{Key, KeyboardShortcut};
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    use super::{ALT, CTRL, Modifiers, PLAIN, SHIFT};
+
+    type Own = BTreeMap<String, Vec<KeyboardShortcut>>;
+
+    const MODIFIERS: [(&str, Modifiers); 3] = [("Ctrl", CTRL), ("Alt", ALT), ("Shift", SHIFT)];
+
+    pub(super) fn serialize<S: Serializer>(own: &Own, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(own.iter().map(|(id, shortcuts)| (id, Vec::from_iter(shortcuts.iter().map(write)))))
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Own, D::Error> {
+        let one = |text: &String| read(text).ok_or_else(|| de::Error::custom(format!("'{text}' is not a shortcut")));
+        let texts = BTreeMap::<String, Vec<String>>::deserialize(deserializer)?;
+        texts.into_iter().map(|(id, texts)| Ok((id, texts.iter().map(one).collect::<Result<_, D::Error>>()?))).collect()
+    }
+
+    fn write(shortcut: &KeyboardShortcut) -> String {
+        let held = MODIFIERS.iter().filter(|(_, modifier)| shortcut.modifiers.contains(*modifier));
+        Vec::from_iter(held.map(|(name, _)| *name).chain([shortcut.logical_key.name()])).join("+")
+    }
+
+    fn read(text: &str) -> Option<KeyboardShortcut> {
+        let mut parts = text.rsplit('+').map(str::trim);
+        let name = parts.next()?;
+        let key = Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name));
+        let modifier = |part: &str| MODIFIERS.iter().find(|(name, _)| name.eq_ignore_ascii_case(part));
+        let modifiers = parts.try_fold(PLAIN, |held, part| Some(held | modifier(part)?.1))?;
+        Some(KeyboardShortcut::new(modifiers, key.or_else(|| Key::from_name(name))?))
     }
 }

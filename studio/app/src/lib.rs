@@ -20,5 +20,6 @@ mod stage;
 mod templates;
 mod thumbnails;
 
+pub use actions::action_ids;
 pub use cli::main;
 pub use shell::Studio;

@@ -23,6 +23,9 @@ pub(crate) struct Preferences {
     pub(crate) recent_choices: Vec<Choice>,
     pub(crate) import_directory: Option<PathBuf>,
     pub(crate) converters: loam_edit::Converters,
+    /// Why these are the defaults, until the user has been told.
+    #[serde(skip)]
+    pub(crate) failure: Option<String>,
     /// The file and what it holds, so that it is written only when something changed.
     #[serde(skip)]
     stored: Option<(PathBuf, String)>,
@@ -165,10 +168,14 @@ impl Preferences {
         Some(dirs::config_dir()?.join("loam").join("preferences.ron"))
     }
 
-    /// A file that is missing or unreadable gives the defaults.
+    /// A file that is missing or unreadable gives the defaults. An unreadable one is set aside, not written over.
     pub(crate) fn load(file: Option<PathBuf>) -> Self {
         let text = file.as_ref().and_then(|file| loam_formats::read_text(file).ok()).unwrap_or_default();
-        Self { stored: file.map(|file| (file, text.clone())), ..ron::from_str(&text).unwrap_or_default() }
+        let read = ron::from_str(&text).unwrap_or_else(|error| {
+            let failure = file.as_deref().filter(|_| !text.trim().is_empty()).map(|file| set_aside(file, &error));
+            Self { failure, ..Self::default() }
+        });
+        Self { stored: file.map(|file| (file, text)), ..read }
     }
 
     pub(crate) fn save(&mut self) -> anyhow::Result<()> {
@@ -187,4 +194,10 @@ impl Preferences {
         self.recent_projects.insert(0, project);
         self.recent_projects.truncate(MOST_RECENT_PROJECTS);
     }
+}
+
+fn set_aside(file: &Path, error: &ron::error::SpannedError) -> String {
+    let copy = file.with_extension("unreadable.ron");
+    let kept = std::fs::copy(file, &copy).map(|_| format!(" It is kept as {}", copy.display())).unwrap_or_default();
+    format!("The default preferences are in use, because of an error at {}:{error}.{kept}", file.display())
 }

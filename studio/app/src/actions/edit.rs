@@ -12,7 +12,7 @@ use crate::session::{Context, Edit, OpenWorld, Travel, ViewRequest};
 
 pub(super) const MENU: Menu = &[
     &[&UNDO, &REDO],
-    &[&CUT, &COPY, &PASTE, &DUPLICATE],
+    &[&CUT, &COPY, &PASTE, &PASTE_INSIDE, &DUPLICATE],
     &[&RENAME, &GROUP, &DELETE],
     &[&HIDE, &LOCK, &DEACTIVATE],
     &[&SELECT_ALL, &SELECT_NONE, &selecting::SAME_TYPE, &selecting::ISOLATE],

@@ -22,11 +22,14 @@ pub(crate) mod view;
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
 use loam_ui_assets::{Tokens, icon_toggle, icons};
 
-pub(crate) use self::shortcuts::{handle_shortcuts, key_press};
+pub(crate) use self::shortcuts::{Bindable, handle_shortcuts, key_press};
 use crate::keymap::Keymap;
 use crate::session::Context;
 
 pub(crate) struct Action {
+    /// What users' preferences know it by: the name that it was declared with. It must never change, so rename an action
+    /// with `Action { name: "New name", ..Action::new("First name", …) }`.
+    pub(crate) id: &'static str,
     pub(crate) name: &'static str,
     pub(crate) icon: &'static str,
     shortcuts: [Option<KeyboardShortcut>; 2],
@@ -63,6 +66,11 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Action> {
     with_menus().map(|(_, action)| action)
 }
 
+/// The ids under which preferences keep the actions' keys.
+pub fn action_ids() -> impl Iterator<Item = &'static str> {
+    all().map(|action| action.id)
+}
+
 /// Every action, with the title of its menu.
 pub(crate) fn with_menus() -> impl Iterator<Item = (&'static str, &'static Action)> {
     let menus = MENUS.iter().chain(UNLISTED);
@@ -81,7 +89,16 @@ pub(crate) fn show_menu(ui: &mut Ui, menu: Menu, cx: &Context<'_>) {
 
 impl Action {
     const fn new(name: &'static str, icon: &'static str, run: fn(&Context<'_>)) -> Self {
-        Self { name, icon, shortcuts: [None; 2], is_enabled: |_| true, is_on: None, works_while_typing: false, run }
+        Self {
+            id: name,
+            name,
+            icon,
+            shortcuts: [None; 2],
+            is_enabled: |_| true,
+            is_on: None,
+            works_while_typing: false,
+            run,
+        }
     }
 
     const fn key(mut self, modifiers: Modifiers, key: Key) -> Self {
@@ -108,7 +125,7 @@ impl Action {
     }
 
     pub(crate) fn shortcuts(&self, keymap: &Keymap) -> Vec<KeyboardShortcut> {
-        keymap.shortcuts(self.name, &self.shortcuts)
+        keymap.shortcuts(self.id, &self.shortcuts)
     }
 
     pub(crate) fn shortcut_texts(&self, ui: &Ui, cx: &Context<'_>) -> Vec<String> {

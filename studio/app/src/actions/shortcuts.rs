@@ -1,16 +1,60 @@
 //! Running the actions whose keys were pressed and that no widget has used.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use egui::{Event, Id, Key, KeyboardShortcut, Modifiers, Ui};
 
-use super::{Action, all};
-use crate::session::Context;
+use super::{Action, tools, with_menus};
+use crate::session::{Context, Edit};
+
+/// Something that keys can run: an action, or one of the project's tools.
+#[derive(Clone)]
+pub(crate) struct Bindable {
+    pub(crate) id: Cow<'static, str>,
+    pub(crate) name: Cow<'static, str>,
+    pub(crate) menu: &'static str,
+    pub(crate) icon: &'static str,
+    pub(crate) shortcuts: Vec<KeyboardShortcut>,
+    target: Target,
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    Action(&'static Action),
+    Tool(loam_scene::Key),
+}
+
+impl Bindable {
+    pub(crate) fn all(cx: &Context<'_>) -> Vec<Self> {
+        let actions = with_menus().map(|(menu, action)| Self {
+            id: action.id.into(),
+            name: action.name.into(),
+            menu,
+            icon: action.icon,
+            shortcuts: action.shortcuts(&cx.session.keymap),
+            target: Target::Action(action),
+        });
+        let scripts = tools::all(cx).into_iter().map(|(title, key)| Self {
+            id: tools::id(key).into(),
+            name: title.into(),
+            menu: tools::TITLE,
+            icon: tools::ICON,
+            shortcuts: tools::shortcuts(cx, key),
+            target: Target::Tool(key),
+        });
+        actions.chain(scripts).collect()
+    }
+
+    pub(crate) fn keys_text(&self, ui: &Ui) -> String {
+        Vec::from_iter(self.shortcuts.iter().map(|shortcut| ui.ctx().format_shortcut(shortcut))).join(" or ")
+    }
+}
 
 /// Actions that wait for a frame of their own.
 #[derive(Clone, Default)]
 struct Backlog {
-    actions: VecDeque<&'static Action>,
+    actions: VecDeque<Target>,
     frame: u64,
 }
 
@@ -21,21 +65,36 @@ pub(crate) fn handle_shortcuts(ui: &Ui, cx: &Context<'_>, is_typing: bool) {
     let is_meant = |backlog: &Backlog| frame <= backlog.frame + 1 && !ui.input(|input| input.pointer.any_pressed());
     let backlog = ui.data_mut(|data| data.remove_temp::<Backlog>(id)).filter(is_meant);
     let mut actions = backlog.unwrap_or_default().actions;
-    let keymap = &cx.session.keymap;
     for (pressed, is_repeat) in ui.input(|input| Vec::from_iter(input.events.iter().filter_map(key_press))) {
         // A key that is held down must not go on working after it is let go.
         if (!is_repeat || actions.is_empty()) && !(is_typing && is_for_text(pressed)) {
-            let bound = all().filter(|action| action.shortcuts(keymap).contains(&pressed));
-            actions
-                .extend(bound.min_by_key(|action| (!(action.is_enabled)(cx), !keymap.own.contains_key(action.name))));
+            actions.extend(target_of(cx, pressed));
         }
     }
-    actions.retain(|action| action.works_while_typing || !is_typing);
-    actions.pop_front().inspect(|action| action.trigger(cx));
+    actions.retain(|target| !is_typing || matches!(target, Target::Action(action) if action.works_while_typing));
+    match actions.pop_front() {
+        Some(Target::Action(action)) => action.trigger(cx),
+        Some(Target::Tool(script)) => cx.request(Edit::RunTool(script)),
+        None => {}
+    }
     if !actions.is_empty() {
         ui.data_mut(|data| data.insert_temp(id, Backlog { actions, frame }));
         ui.ctx().request_repaint();
     }
+}
+
+/// Of several that share the keys, one that can run comes first, and then one that the user bound.
+fn target_of(cx: &Context<'_>, pressed: KeyboardShortcut) -> Option<Target> {
+    let all = Bindable::all(cx);
+    let rank = |it: &&Bindable| {
+        let is_disabled = matches!(it.target, Target::Action(action) if !(action.is_enabled)(cx));
+        (is_disabled, !cx.session.keymap.own.contains_key(&*it.id))
+    };
+    let bound = |keys: KeyboardShortcut| all.iter().filter(|it| it.shortcuts.contains(&keys)).min_by_key(rank);
+    // Shift may only have served to type a digit or a sign, as it does for all digits in the French layout.
+    let is_sign = matches!(pressed.logical_key.symbol_or_name().as_bytes(), [sign] if !sign.is_ascii_alphabetic());
+    let unshifted = KeyboardShortcut { modifiers: Modifiers { shift: false, ..pressed.modifiers }, ..pressed };
+    Some(bound(pressed).or_else(|| bound(unshifted).filter(|_| is_sign || pressed.logical_key == Key::Minus))?.target)
 }
 
 /// What was pressed, in the form that shortcuts are declared in, and whether it is a repeat.

@@ -1,6 +1,6 @@
 //! The Tools menu: the edit scripts that the project keeps.
 
-use egui::Ui;
+use egui::{KeyboardShortcut, Ui};
 use loam_edit::Command;
 use loam_scene::{AssetKind, Key, ScriptRole};
 use loam_ui_assets::icons;
@@ -36,13 +36,26 @@ pub(crate) fn title(cx: &Context<'_>, key: Key) -> Option<String> {
     asset.name.rsplit_once('.').filter(|_| is_tool).map(|(title, _)| title.to_owned())
 }
 
+/// What the keymap knows a tool by. It holds through a rename.
+pub(super) fn id(key: Key) -> String {
+    format!("tool {}", key.bits())
+}
+
+pub(super) fn shortcuts(cx: &Context<'_>, key: Key) -> Vec<KeyboardShortcut> {
+    cx.session.keymap.shortcuts(&id(key), &[])
+}
+
+pub(crate) fn shortcut_text(ui: &Ui, cx: &Context<'_>, key: Key) -> String {
+    shortcuts(cx, key).first().map(|shortcut| ui.ctx().format_shortcut(shortcut)).unwrap_or_default()
+}
+
 /// The end of the menu.
 pub(crate) fn show_scripts(ui: &mut Ui, cx: &Context<'_>) {
     for (index, (title, key)) in all(cx).into_iter().enumerate() {
         if index == 0 {
             ui.separator();
         }
-        if menu_button(ui, ICON, &title, "") {
+        if menu_button(ui, ICON, &title, &shortcut_text(ui, cx, key)) {
             cx.request(Edit::RunTool(key));
         }
     }

@@ -124,8 +124,9 @@ fn show_shortcuts(ui: &mut Ui, cx: &Context<'_>) {
             }
         });
     };
-    let keys = actions::all().map(|action| (action.name, action.shortcut_texts(ui, cx).join(" or ")));
-    let keys = Vec::from_iter(keys.filter(|(_, keys)| !keys.is_empty()));
+    let bound = actions::Bindable::all(cx);
+    let keys =
+        Vec::from_iter(bound.iter().filter(|it| !it.shortcuts.is_empty()).map(|it| (&*it.name, it.keys_text(ui))));
     ui.set_width(760.0);
     let height = ui.ctx().content_rect().height() - 140.0;
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {

@@ -99,6 +99,9 @@ impl Studio {
 
     fn show(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
+        if let Some(failure) = self.preferences.failure.take() {
+            self.report(failure);
+        }
         let mut requests = match &mut self.editor {
             Some(editor) => editor.show(ui),
             None => Vec::from_iter(start_page::show(ui, &self.preferences.recent_projects, &mut self.error)),
@@ -213,10 +216,16 @@ impl Studio {
     }
 
     fn open_or_report(&mut self, ctx: &egui::Context, project: anyhow::Result<Project>) {
-        match (project, &mut self.editor) {
-            (Ok(project), _) => self.open(ctx, project),
-            (Err(error), Some(editor)) => editor.session.log.error(error),
-            (Err(error), None) => self.error = Some(error.to_string()),
+        match project {
+            Ok(project) => self.open(ctx, project),
+            Err(error) => self.report(error),
+        }
+    }
+
+    fn report(&mut self, error: impl std::fmt::Display) {
+        match &mut self.editor {
+            Some(editor) => editor.session.log.error(error),
+            None => self.error = Some(error.to_string()),
         }
     }
 

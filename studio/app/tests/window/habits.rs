@@ -65,3 +65,69 @@ fn the_theme_and_the_size_of_the_interface_are_remembered() {
     window.press(Modifiers::COMMAND, Key::Minus);
     assert_eq!(window.harness.ctx.zoom_factor(), 1.1);
 }
+
+/// The window of the same project, started on this preferences file.
+fn with_preferences(window: Window, text: &str) -> Window {
+    let (directory, project) = (window.directory.clone(), window.path("p.mud"));
+    drop(window);
+    std::fs::write(directory.path().join("preferences.ron"), text).unwrap();
+    Window::on(directory, Some(loam_edit::Project::open(&project).unwrap()))
+}
+
+#[test]
+fn actions_keep_the_ids_that_preferences_hold() {
+    let mut ids = Vec::from_iter(loam_studio::action_ids());
+    let pinned = Vec::from_iter(include_str!("action_ids.txt").lines());
+    let lost = Vec::from_iter(pinned.iter().filter(|id| !ids.contains(id)));
+    assert!(lost.is_empty(), "users would lose their keys for {lost:?}; see `Action::id`");
+    let new = Vec::from_iter(ids.iter().filter(|id| !pinned.contains(id)));
+    assert!(new.is_empty(), "add {new:?} to action_ids.txt");
+    ids.sort_unstable();
+    assert_eq!(ids.windows(2).find(|pair| pair[0] == pair[1]), None);
+}
+
+#[test]
+fn keys_are_read_and_written_as_text() {
+    let window = Window::with(&[], "cube('Crate')");
+    let mut window = with_preferences(window, r#"(keymap: (own: {"Group": ["shift + ctrl + j"], "Later": ["F9"]}))"#);
+    window.click(&["Crate"]);
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::J);
+    assert_eq!(window.steps(), ["Group Crate"]);
+    let stored = std::fs::read_to_string(window.path("preferences.ron")).unwrap();
+    assert!(stored.contains(r#"{"Group":["Ctrl+Shift+J"],"Later":["F9"]}"#), "{stored}");
+}
+
+#[test]
+fn preferences_that_cannot_be_read_are_kept_and_the_user_is_told() {
+    const FAULTY: &str = r#"(keymap: (own: {"Group": ["Ctrl+Banana"]}))"#;
+    let window = with_preferences(Window::with(&[], ""), FAULTY);
+    assert!(window.shows("preferences.ron:1:") && window.shows("'Ctrl+Banana' is not a shortcut"));
+    assert_eq!(std::fs::read_to_string(window.path("preferences.unreadable.ron")).unwrap(), FAULTY);
+}
+
+#[test]
+fn a_tool_takes_a_key_and_keeps_it_through_a_rename() {
+    let mut window = Window::with(&[("Sow.tool", "Editor.GetOpenWorld():CreateEntity('Seed')")], "");
+    open_shortcuts(&mut window, "sow");
+    window.click(&["Shortcut of Sow: "]);
+    window.press(Modifiers::NONE, Key::H);
+    assert!(window.shows("Also Hide or show"));
+    window.click(&["Done", "Sow.tool"]);
+    window.press(Modifiers::NONE, Key::F2);
+    window.enter("Plant.tool");
+    let mut window = window.crash_and_reopen();
+    window.press(Modifiers::NONE, Key::H);
+    assert_eq!((window.tree().as_str(), window.steps().last()), ("Seed", Some(&"Plant")));
+}
+
+#[test]
+fn a_sign_works_where_the_layout_needs_shift_to_type_it() {
+    let mut window = Window::with(&[], "cube('Crate')");
+    window.press(Modifiers::COMMAND, Key::Comma);
+    window.click(&["Keys: Blender", "Done", "Crate"]);
+    let before = window.on_screen(glam::Vec3::X);
+    window.press(Modifiers::SHIFT, Key::Period);
+    assert_ne!(window.on_screen(glam::Vec3::X), before);
+    window.press(Modifiers::SHIFT, Key::X);
+    assert!(window.steps().is_empty());
+}

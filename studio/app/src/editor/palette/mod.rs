@@ -120,7 +120,8 @@ fn look(ui: &Ui, cx: &Context<'_>, choice: &Choice) -> Option<Look> {
             Look { icon: (action.icon, tokens.text_dim), name: name.clone(), place: format!("{menu} menu"), shortcut }
         }
         Choice::Tool(bits) => {
-            let name = tools::title(cx, Key::from_bits(*bits)?)?;
+            let key = Key::from_bits(*bits)?;
+            let (name, shortcut) = (tools::title(cx, key)?, tools::shortcut_text(ui, cx, key));
             Look { icon: (tools::ICON, tokens.text_dim), name, place: format!("{} menu", tools::TITLE), shortcut }
         }
         Choice::Asset(bits) => {

@@ -1,9 +1,9 @@
-//! Giving actions other keys.
+//! Giving actions and tools other keys.
 
 use egui::{Align, Button, Key, KeyboardShortcut, Label, Layout, RichText, Ui, WidgetInfo, WidgetType, vec2};
 use loam_ui_assets::{Severity, Tokens, VirtualList, icon_button, icons, search_field};
 
-use crate::actions::{self, Action};
+use crate::actions::{self, Bindable};
 use crate::keymap::Keymap;
 use crate::looks::{Query, counted};
 use crate::session::{Context, Edit};
@@ -11,23 +11,23 @@ use crate::session::{Context, Edit};
 #[derive(Default)]
 pub(super) struct ShortcutsPage {
     search: String,
-    /// The action that gets the next key.
-    listening: Option<&'static str>,
+    /// The id of what gets the next key.
+    listening: Option<String>,
 }
 
-struct Row {
-    menu: &'static str,
-    action: &'static Action,
+struct Row<'a> {
+    action: &'a Bindable,
     keys: String,
     /// Another action that has one of those keys.
-    rival: Option<(&'static Action, KeyboardShortcut)>,
+    rival: Option<(&'a Bindable, KeyboardShortcut)>,
 }
 
 impl ShortcutsPage {
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
         let (tokens, mut keymap) = (Tokens::of(ui.ctx()), cx.session.keymap.clone());
         self.listen(ui, &mut keymap);
-        let mut rows = rows(ui, cx);
+        let all = Bindable::all(cx);
+        let mut rows = rows(ui, &all);
         let conflicts = rows.iter().filter(|row| row.rival.is_some()).count();
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -46,8 +46,8 @@ impl ShortcutsPage {
             .color(tokens.warning),
         });
         let query = Query::new(&self.search);
-        rows.retain(|Row { menu, action, keys, rival }| {
-            query.matches(&format!("{menu} {} {keys} {}", action.name, rival.map_or("", |_| "conflict")))
+        rows.retain(|Row { action, keys, rival }| {
+            query.matches(&format!("{} {} {keys} {}", action.menu, action.name, rival.map_or("", |_| "conflict")))
         });
         let height = Tokens::ROW_HEIGHT + Tokens::SPACE_SMALL;
         VirtualList::new("shortcuts", rows.len()).row_height(height).show(ui, |ui, shown| {
@@ -67,59 +67,58 @@ impl ShortcutsPage {
 
     /// Takes the next key before anything else sees it. Escape or a click leaves the shortcut as it was.
     fn listen(&mut self, ui: &Ui, keymap: &mut Keymap) {
-        let Some(name) = self.listening else { return };
+        let Some(id) = &self.listening else { return };
         let presses = ui.input_mut(|input| {
             Vec::from_iter(input.events.extract_if(.., |event| actions::key_press(event).is_some()))
         });
         let pressed = presses.first().and_then(actions::key_press).map(|(shortcut, _)| shortcut);
         if let Some(shortcut) = pressed.filter(|shortcut| shortcut.logical_key != Key::Escape) {
-            keymap.own.insert(name.to_owned(), vec![shortcut]);
+            keymap.own.insert(id.clone(), vec![shortcut]);
         }
         self.listening.take_if(|_| pressed.is_some() || ui.input(|input| input.pointer.any_pressed()));
     }
 
-    fn show_row(&mut self, ui: &mut Ui, Row { menu, action, keys, rival }: &Row, keymap: &mut Keymap) {
-        let (tokens, name) = (Tokens::of(ui.ctx()), action.name);
+    fn show_row(&mut self, ui: &mut Ui, Row { action, keys, rival }: &Row<'_>, keymap: &mut Keymap) {
+        let (tokens, id, name) = (Tokens::of(ui.ctx()), &*action.id, &*action.name);
         let small_button = |ui: &mut Ui, is_enabled, icon, verb| {
             ui.add_enabled_ui(is_enabled, |ui| icon_button(ui, icon, &format!("{verb} {name}"), None)).inner.clicked()
         };
         ui.add_space(Tokens::SPACE);
-        if small_button(ui, keymap.own.contains_key(name), icons::ARROW_COUNTER_CLOCKWISE, "Reset the shortcut of") {
-            keymap.own.remove(name);
+        if small_button(ui, keymap.own.contains_key(id), icons::ARROW_COUNTER_CLOCKWISE, "Reset the shortcut of") {
+            keymap.own.remove(id);
         }
         if small_button(ui, !keys.is_empty(), icons::X, "Remove the shortcut of") {
-            keymap.own.insert(name.to_owned(), Vec::new());
+            keymap.own.insert(id.to_owned(), Vec::new());
         }
-        let is_listening = self.listening == Some(name);
+        let is_listening = self.listening.as_deref() == Some(id);
         let text = if is_listening { "Press the keys…" } else { keys };
         let button = ui.add_sized([170.0, Tokens::ROW_HEIGHT], Button::new(text).selected(is_listening).truncate());
         button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Shortcut of {name}: {text}")));
         if button.clicked() {
-            self.listening = Some(name);
+            self.listening = Some(id.to_owned());
             button.surrender_focus();
         }
         if let Some((rival, shared)) = rival {
             let text =
                 RichText::new(format!("{}  Also {}", Severity::Warning.icon(), rival.name)).color(tokens.warning);
             if ui.button(text).on_hover_text(format!("Click to take the key from {}", rival.name)).clicked() {
-                let kept = rival.shortcuts(keymap).into_iter().filter(|shortcut| shortcut != shared).collect();
-                keymap.own.insert(rival.name.to_owned(), kept);
+                let kept = rival.shortcuts.iter().copied().filter(|shortcut| shortcut != shared).collect();
+                keymap.own.insert(rival.id.to_string(), kept);
             }
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.label(RichText::new(action.icon).size(Tokens::ICON_SIZE).color(tokens.text_dim));
             ui.add(Label::new(name).truncate());
-            ui.add(Label::new(RichText::new(*menu).color(tokens.text_faint)).truncate());
+            ui.add(Label::new(RichText::new(action.menu).color(tokens.text_faint)).truncate());
         });
     }
 }
 
-fn rows(ui: &Ui, cx: &Context<'_>) -> Vec<Row> {
-    let bound = Vec::from_iter(actions::all().map(|action| (action, action.shortcuts(&cx.session.keymap))));
-    let row = |((menu, action), (_, own)): ((_, &'static Action), &(_, Vec<KeyboardShortcut>))| {
-        let mut others = bound.iter().filter(|(other, _)| other.name != action.name);
-        let rival = others.find_map(|(other, keys)| Some((*other, *keys.iter().find(|key| own.contains(key))?)));
-        Row { menu, action, keys: action.shortcut_texts(ui, cx).join(" or "), rival }
+fn rows<'a>(ui: &Ui, all: &'a [Bindable]) -> Vec<Row<'a>> {
+    let row = |action: &'a Bindable| {
+        let shared =
+            |other: &'a Bindable| Some((other, *other.shortcuts.iter().find(|it| action.shortcuts.contains(it))?));
+        Row { action, keys: action.keys_text(ui), rival: all.iter().filter(|it| it.id != action.id).find_map(shared) }
     };
-    actions::with_menus().zip(&bound).map(row).collect()
+    all.iter().map(row).collect()
 }
