@@ -27,6 +27,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use loam_scene::{AssetSource, Key};
+use rapier3d::parry::query::{DefaultQueryDispatcher, QueryDispatcher};
 use rapier3d::prelude::{PhysicsWorld, RigidBodyBuilder, RigidBodyHandle};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -74,6 +75,7 @@ pub struct Physics {
 impl Physics {
     pub fn new(assets: Arc<dyn AssetSource>) -> Self {
         let mut rapier = PhysicsWorld::new();
+        rapier.narrow_phase.set_query_dispatcher(terrains::GroundOverlaps.chain(DefaultQueryDispatcher));
         let earth = rapier.insert_body(RigidBodyBuilder::fixed());
         Self {
             assets,

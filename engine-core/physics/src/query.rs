@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use loam_scene::{Key, Name};
-use rapier3d::parry::query::{ShapeCastOptions, contact};
+use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::{Collider, ColliderHandle, Pose, QueryFilter, QueryPipeline, Ray, SharedShape};
 
 use crate::Physics;
@@ -77,14 +77,7 @@ impl Physics {
         let Some((shape, pose)) = volume.at(center) else { return Vec::new() };
         let admits = |handle, _: &Collider| self.admits(filter, handle);
         let search = self.search(&admits);
-        // Rapier's test for an overlap passes over heightfields.
-        let touches_ground = |(_, collider): &(_, &Collider)| {
-            collider.shape().as_heightfield().is_some()
-                && contact(collider.position(), collider.shape(), &pose, &*shape.0, 0.0).is_ok_and(|it| it.is_some())
-        };
-        let grounds = search.intersect_aabb_conservative(shape.compute_aabb(&pose)).filter(touches_ground);
-        let found = search.intersect_shape(pose, &*shape.0).chain(grounds);
-        let found = found.filter_map(|(handle, _)| self.tags.get(&handle));
+        let found = search.intersect_shape(pose, &*shape.0).filter_map(|(handle, _)| self.tags.get(&handle));
         let mut entities: Vec<_> = found.map(|tag| tag.entity).collect();
         entities.sort_by_cached_key(|entity| self.nodes.get(entity).map(|node| node.serial));
         entities.dedup();

@@ -1,5 +1,7 @@
 //! The heightfields of terrains.
 
+mod overlaps;
+
 use glam::{Mat3, Vec3};
 use loam_scene::Record;
 use loam_scene::terrain::Terrain;
@@ -7,6 +9,7 @@ use rapier3d::parry::shape::{HeightField, HeightFieldCellStatus, HeightFieldFlag
 use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::{Pose, SharedShape};
 
+pub(crate) use self::overlaps::GroundOverlaps;
 use crate::shapes::THINNEST;
 
 /// A heightfield, with what it was made from.

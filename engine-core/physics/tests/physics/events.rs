@@ -54,6 +54,21 @@ fn a_trigger_tells_of_bodies_and_characters_that_pass() {
 }
 
 #[test]
+fn a_moving_trigger_of_any_shape_notices_a_terrain_and_a_still_one_does_not() {
+    for shape in ["Box", "Sphere", "Capsule", "Convex"] {
+        let mut stage = Stage::empty();
+        let ground = stage.add(v(0.0, 1.0, 0.0), [with!("Terrain")]);
+        let zone = stage.add(v(9.0, 1.0, 0.0), [with!("Collider", trigger = true, shape = shape)]);
+        let shot = stage.add(v(0.0, 3.0, 0.0), [with!("Collider", trigger = true, shape = shape), with!("RigidBody")]);
+        stage.run(20);
+        assert_eq!(heard_by(&stage, shot), []);
+        stage.run(60);
+        assert_eq!(heard_by(&stage, shot), [("enter", ground), ("exit", ground)], "{shape}");
+        assert_eq!(heard_by(&stage, zone), []);
+    }
+}
+
+#[test]
 fn staying_in_a_trigger_is_unbroken_by_changes_and_ends_with_the_entity() {
     let (mut stage, _) = Stage::floored();
     let zone = stage.add(Vec3::ZERO, [with!("Collider", trigger = true, size = Vec3::splat(4.0))]);
