@@ -26,8 +26,8 @@ const PERIOD: f64 = 240.0;
 impl Look {
     /// For an entity with this world matrix. Damaged geometry shows nothing.
     pub fn of(values: &Record, matrix: DAffine3) -> Option<Self> {
-        let (brush, own) = (Brush::from_values(values).ok()?, BRUSH.value(values, "material").as_asset());
-        let faces = brush.faces().map(|face| (face.material().or(own).unwrap_or(GRID_MATERIAL), face));
+        let (skin, own) = (Brush::from_values(values).ok()?.skin(), BRUSH.value(values, "material").as_asset());
+        let faces = skin.iter().map(|face| (face.material().or(own).unwrap_or(GRID_MATERIAL), face));
         Some(Self::of_faces(faces.collect(), matrix))
     }
 
@@ -91,5 +91,5 @@ fn add_face(mesh: &mut MeshData, face: &Face, matrix: DAffine3, period: f64) {
         uv: tidy(origin + flat(matrix.transform_vector3(*corner))).as_vec2().into(),
         color: [255; 4],
     }));
-    mesh.indices.extend((2..face.corners().len() as u32).flat_map(|last| [first, first + last - 1, first + last]));
+    mesh.indices.extend(face.triangles().as_flattened().iter().map(|corner| first + *corner as u32));
 }

@@ -9,6 +9,7 @@ mod grid;
 mod hull;
 mod look;
 mod reshaping;
+mod skin;
 mod solid;
 mod stored;
 

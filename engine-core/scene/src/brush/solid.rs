@@ -30,6 +30,11 @@ impl Face {
         Self { corners, normal, material }
     }
 
+    /// Another outline in its plane.
+    pub(super) fn with_corners(&self, corners: Vec<DVec3>) -> Self {
+        Self { corners, ..*self }
+    }
+
     /// Anticlockwise, as seen from outside.
     pub fn corners(&self) -> &[DVec3] {
         &self.corners

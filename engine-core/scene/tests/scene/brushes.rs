@@ -118,6 +118,36 @@ fn textures_keep_their_size_and_line_up_in_the_world() {
     assert_eq!(HashSet::from([0.0, 3.0, -7.0, 0.5].map(key_at)).len(), 2);
 }
 
+/// The area of its mesh, which must hold its volume and, to a hundredth of a millimetre, have no open edge.
+#[track_caller]
+fn area_of_closed_mesh(brush: &Brush) -> f64 {
+    let mesh = Look::of(&stored(brush), DAffine3::IDENTITY).unwrap().mesh;
+    let place = |index: u32| DVec3::from(mesh.vertices[index as usize].position.map(f64::from));
+    let triangles = Vec::from_iter(mesh.indices.as_chunks::<3>().0.iter().map(|corners| corners.map(place)));
+    let edges = Vec::from_iter(triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]));
+    for [from, to] in &edges {
+        assert!(edges.iter().any(|[a, b]| a.distance(*to).max(b.distance(*from)) < 2e-5), "{from} to {to} is open");
+    }
+    assert!((triangles.iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum::<f64>() - brush.volume()).abs() < 1e-3);
+    triangles.iter().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
+}
+
+#[test]
+fn a_mesh_is_only_the_outside_and_has_no_cracks() {
+    let wall = made(Form::Box, [6.0, 3.0, 0.5], [0.0, 1.5, 0.0]);
+    let turned = DAffine3::from_rotation_translation(DQuat::from_scaled_axis(dvec3(0.3, 0.7, 0.1)), DVec3::ONE);
+    for (brush, area) in [
+        (wall.cut_by(&made(Form::Box, [1.0, 2.0, 1.0], [0.0, 1.0, 0.0])).unwrap(), 2.0 * 16.0 + 0.5 * (18.0 + 4.0)),
+        (cube().hollowed(0.25).unwrap(), 24.0 + 6.0 * 1.5 * 1.5),
+        (cube().split(DVec3::ZERO, dvec3(1.0, 2.0, 3.0)).unwrap(), 24.0),
+        (made(Form::Stairs, [1.0; 3], [0.0; 3]), 4.0 + 2.0 * 0.625),
+    ] {
+        for brush in [brush.transformed(turned).unwrap(), brush] {
+            assert!((area_of_closed_mesh(&brush) - area).abs() < 1e-4, "{} is not {area}", area_of_closed_mesh(&brush));
+        }
+    }
+}
+
 /// On the grid, where faces and corners coincide, or anywhere.
 fn any_vector(reach: i32) -> impl Strategy<Value = DVec3> {
     let on_grid = prop::array::uniform3(-2 * reach..=2 * reach).prop_map(|it| DVec3::from(it.map(f64::from)) / 2.0);
@@ -174,6 +204,13 @@ proptest! {
         let size = point.abs() + 1.0;
         let shell = made(Form::Box, size.into(), [0.0; 3]).hollowed(0.2).unwrap();
         prop_assert!(is_same(shell.volume(), size.element_product() - (size - 0.4).element_product()));
+    }
+
+    #[test]
+    fn a_cut_brush_has_a_closed_mesh(a in any_brush(), b in any_brush()) {
+        if let Some(rest) = a.without(&b).unwrap() {
+            prop_assert!(area_of_closed_mesh(&rest) > 0.0);
+        }
     }
 
     #[test]
