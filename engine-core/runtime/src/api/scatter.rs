@@ -7,6 +7,7 @@ use mlua::Value as LuaValue;
 
 use super::asset::AssetHandle;
 use super::call::Call;
+use super::physics::finite_vector;
 use super::queries::Several;
 use super::world::WorldHandle;
 use super::{ApiMember, Argument, EntityHandle, function};
@@ -23,7 +24,10 @@ pub(super) const ERASE: ApiMember = function(
     "Editor.EraseScattered(world: World, center: Vector3, radius: number, things?: Asset | {Asset}): number",
     "Destroys what was scattered within a sphere, or only the instances of `things`, and tells how many.",
     |call| {
-        let (WorldHandle(world), center, radius) = (call.arg(0)?, call.arg(1)?, call.arg(2)?);
+        let (WorldHandle(world), center, radius) = (call.arg(0)?, finite_vector(call, 1)?, call.arg::<f32>(2)?);
+        if radius.is_nan() || radius < 0.0 {
+            return Err(format!("Editor.EraseScattered takes a radius of 0 or more, not {radius}").into());
+        }
         let things = if call.raw(3).is_nil() { Vec::new() } else { things(call, 3)? };
         let mut eraser = call.vm.read(world, |world| Eraser::new(world, &scatter::groups(world), &things))?;
         let doomed = eraser.take_within(center, radius);

@@ -100,4 +100,8 @@ fn wrong_arguments_are_named() {
         let error = run(&format!("Editor.Scatter(world, {arguments})")).unwrap_err();
         assert!(error.contains(message), "{error}");
     }
+    for (arguments, message) in [("V(0 / 0, 0, 0), 1", "only finite"), ("V(0, 0, 0), -1", "0 or more, not -1")] {
+        let error = run(&format!("Editor.EraseScattered(world, {arguments})")).unwrap_err();
+        assert!(error.contains(message), "{error}");
+    }
 }
