@@ -106,6 +106,12 @@ impl Check<'_> {
             problems.of_entity(key).for_each(|problem| self.error(problem.message.clone()));
             for component in &entity.components {
                 self.assets.class(&component.class).inspect(|class| self.stranded_values(class, &component.values));
+                if component.class == builtin::TERRAIN.id
+                    && let Some(texture) = self.assets.unapplied_heightmap(&component.values)
+                {
+                    let path = self.assets.path(texture);
+                    self.warn(format!("its heights are not those of '{path}' as it is now; apply it in Properties"));
+                }
             }
             if entity.is_orphaned() {
                 self.warn("is no longer in its type, and is kept for what was added to it".to_owned());

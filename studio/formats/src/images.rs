@@ -6,9 +6,9 @@ use glam::Vec3;
 use image::codecs::hdr::HdrDecoder;
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader};
-use loam_scene::Color;
 use loam_scene::draw::{Image, Panorama};
 use loam_scene::terrain::Heightmap;
+use loam_scene::{Color, ContentHash};
 
 use crate::DecodeError;
 use crate::file::refuse_git_placeholder;
@@ -80,7 +80,8 @@ pub fn decode_panorama(bytes: &[u8]) -> Result<Panorama, DecodeError> {
 /// Decodes any image as heights, keeping all 16 bits of one that has them.
 pub fn decode_heightmap(bytes: &[u8]) -> Result<Heightmap, DecodeError> {
     let greys = decode(bytes)?.into_luma16();
-    Ok(Heightmap { size: [greys.width(), greys.height()].map(|side| side as usize), levels: greys.into_raw() })
+    let size = [greys.width(), greys.height()].map(|side| side as usize);
+    Ok(Heightmap { image: ContentHash::of(bytes), size, levels: greys.into_raw() })
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage, DecodeError> {

@@ -58,7 +58,7 @@ pub(crate) struct Objects {
     pub(super) states: RefCell<FxHashMap<ComponentHandle, Table>>,
     pub(super) replacements: Replacements,
     pub(super) lists: ListCache,
-    pub(super) terrain: super::terrain::LastTerrain,
+    pub(super) terrains: super::terrain::TerrainCache,
     pub(super) splines: super::path::SplineCache,
 }
 
@@ -71,7 +71,7 @@ impl Objects {
             states: RefCell::default(),
             replacements: Replacements::default(),
             lists: ListCache::default(),
-            terrain: Default::default(),
+            terrains: Default::default(),
             splines: RefCell::default(),
         })
     }

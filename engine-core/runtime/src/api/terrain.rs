@@ -5,6 +5,7 @@ use glam::{Affine3A, Vec3};
 use loam_scene::Record;
 use loam_scene::terrain::{Dab, LAYERS, Point, Stroke, Terrain};
 use mlua::{Function, Value as LuaValue};
+use rustc_hash::FxHashMap;
 
 use super::asset::AssetHandle;
 use super::call::Call;
@@ -64,32 +65,42 @@ pub(super) static TERRAIN: ApiSection = ApiSection {
             },
         ),
         method(
-            "terrain:ImportHeightmap(texture: Asset, height?: number)",
-            "In an edit script, gives it a point for each pixel. White is `height` metres above black: by default, an \
-             eighth of its width.",
+            "terrain:ImportHeightmap(texture: Asset, height?: number, keepSculpting?: boolean)",
+            "In an edit script, gives it a point for each pixel. White is `height` metres above black: by default as for \
+             its last heightmap, or else an eighth of its width. With `keepSculpting`, what was raised or lowered since \
+             then is added on top.",
             |call| {
-                let (texture, height) = (call.arg::<AssetHandle>(1)?, call.arg(2)?);
+                let (AssetHandle(texture), height) = (call.arg(1)?, call.arg(2)?);
+                let keeps_sculpting = call.arg::<Option<bool>>(3)? == Some(true);
                 let ComponentHandle { entity, key } = call.this()?;
-                let map = call.vm.editor(|host| host.heightmap(texture.0))?;
-                call.give(entity.edit(call.vm, |editor| editor.import_heightmap(entity.key, key, &map, height))?)
+                let map = call.vm.editor(|host| host.heightmap(texture))?;
+                call.give(entity.edit(call.vm, |editor| {
+                    editor.import_heightmap((entity.key, key), (texture, &map), height, keeps_sculpting)
+                })?)
             },
         ),
     ],
 };
 
-/// The terrain that was read last. Without it, each height that is asked for would look at every tile.
-#[derive(Default)]
-pub(super) struct LastTerrain(RefCell<Option<(Record, Rc<Terrain>)>>);
+/// The terrains that were read lately, each with its values. Without it, each height that is asked for would look at
+/// every tile.
+pub(super) type TerrainCache = RefCell<FxHashMap<ComponentHandle, (Record, Rc<Terrain>)>>;
+
+const MOST_CACHED: usize = 64;
 
 /// With its matrix in the world.
 fn read(call: &Call<'_>) -> Outcome<(Rc<Terrain>, Affine3A)> {
     let handle: ComponentHandle = call.this()?;
     let values = handle.resolve(call.vm)?.values;
     let matrix = handle.entity.in_place(call.vm, |world| world.world_matrix(Some(handle.entity.key)))?;
-    let last = &mut *call.vm.state.objects.terrain.0.borrow_mut();
-    let known = last.take().filter(|(known, _)| *known == values).map(|(_, terrain)| terrain);
+    let mut cache = call.vm.state.objects.terrains.borrow_mut();
+    let known = cache.remove(&handle).filter(|(known, _)| *known == values).map(|(_, terrain)| terrain);
     let terrain = known.unwrap_or_else(|| Rc::new(Terrain::from_values(&values)));
-    Ok((last.insert((values, terrain)).1.clone(), matrix.as_affine3a()))
+    if cache.len() >= MOST_CACHED {
+        cache.clear();
+    }
+    cache.insert(handle, (values, terrain.clone()));
+    Ok((terrain, matrix.as_affine3a()))
 }
 
 fn ground(call: &Call<'_>) -> Outcome<Option<(Vec3, Vec3)>> {
@@ -101,10 +112,13 @@ fn ground(call: &Call<'_>) -> Outcome<Option<(Vec3, Vec3)>> {
 }
 
 fn change(call: &Call<'_>, edit: impl FnOnce(&mut Terrain, Affine3A)) -> Outcome<LuaValue> {
-    let (ComponentHandle { entity, key }, (terrain, matrix)) = (call.this()?, read(call)?);
-    let mut terrain = Terrain::clone(&terrain);
-    edit(&mut terrain, matrix);
-    call.give(entity.edit(call.vm, |editor| editor.store_terrain(entity.key, key, &terrain))?)
+    let ComponentHandle { entity, key } = call.this()?;
+    call.give(entity.edit(call.vm, |editor| {
+        // Not from the cache, whose tiles may be equal to the component's without being the same ones.
+        let mut terrain = editor.terrain(entity.key, key)?;
+        edit(&mut terrain, editor.world().world_matrix(Some(entity.key)).as_affine3a());
+        editor.store_terrain(entity.key, key, &terrain)
+    })?)
 }
 
 fn dab(call: &Call<'_>, stroke: Stroke, amount: f32) -> Outcome<LuaValue> {

@@ -9,6 +9,8 @@ pub static TERRAIN: BuiltIn = declare!(
         cells("cellsX").tip("Cells along X. Changing it adds or hides ground at both edges"),
         cells("cellsZ").tip("Cells along Z. Changing it adds or hides ground at both edges"),
         Field::number("cellSize", 1.0).within(0.01, 100.0).tip("Metres across a cell"),
+        Field::asset("heightmap", AssetKind::Texture)
+            .tip("The image that the heights come from. It takes effect when it is applied, and is not read in a game"),
         Field::number("heightScale", 1.0)
             .within(0.001, 10_000.0)
             .tip("Multiplies every height. For a heightmap, it is the metres from black to white"),

@@ -4,6 +4,7 @@
 //! they are when the grid grows. Places and heights are metres in the entity's own space.
 
 mod dab;
+mod heightmap;
 mod layers;
 mod surface;
 mod tiles;
@@ -11,6 +12,7 @@ mod tiles;
 use glam::Vec3;
 
 pub use dab::{Dab, Stroke};
+pub use heightmap::Heightmap;
 pub use layers::{LAYERS, Layer};
 use tiles::{Sheet, Tiles};
 
@@ -28,12 +30,6 @@ pub struct Terrain {
     height_scale: f32,
     cliff_degrees: f32,
     tiles: Tiles,
-}
-
-/// The greys of an image, row by row from the top, which lies towards -Z.
-pub struct Heightmap {
-    pub size: Point,
-    pub levels: Vec<u16>,
 }
 
 /// Metres above or below the entity.
@@ -143,27 +139,5 @@ impl WorldEditor<'_> {
         let stored = self.world().row(entity).and_then(|row| row.values(component)).cloned().unwrap_or_default();
         let inherits = self.world().base(entity).is_some_and(|base| base.component(component).is_some());
         self.set_values(entity, component, changed.tiles.write(&present.tiles, &stored, inherits))
-    }
-
-    /// Gives the terrain a point for each pixel, with white `height` metres above black: by default, an eighth of its width.
-    pub fn import_heightmap(
-        &mut self,
-        entity: Key,
-        component: Key,
-        map: &Heightmap,
-        height: Option<f64>,
-    ) -> Result<(), EditError> {
-        let ([width, depth], most) = (map.size, Terrain::MOST_CELLS + 1);
-        if map.size.iter().any(|side| !(2..=most).contains(side)) || map.levels.len() != width * depth {
-            return Err(EditError(format!("A heightmap must be 2 to {most} pixels each way, not {width} by {depth}")));
-        }
-        let across = (width.max(depth) - 1) as f64 * f64::from(self.terrain(entity, component)?.cell_size);
-        let height = height.unwrap_or((across / 8.0).ceil().min(10_000.0));
-        for (name, value) in [("cellsX", width as f64 - 1.0), ("cellsZ", depth as f64 - 1.0), ("heightScale", height)] {
-            self.set_field(entity, component, &[name], Some(value.into()))?;
-        }
-        let mut terrain = self.terrain(entity, component)?;
-        terrain.set_heights(|[x, z]| f32::from(map.levels[z * width + x]) / f32::from(u16::MAX) * height as f32);
-        self.store_terrain(entity, component, &terrain)
     }
 }

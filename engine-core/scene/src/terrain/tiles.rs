@@ -1,6 +1,6 @@
 //! The tiles of a terrain, and their names and bytes among its component's bulk data.
 
-use super::Point;
+use super::{Point, Terrain};
 use crate::bulk::{Data, pieces_in, with_bulk};
 use crate::{Record, Value};
 
@@ -11,6 +11,8 @@ pub(super) enum Sheet {
     Heights,
     /// The shares of the second, third and fourth layer, and a spare byte.
     Paint,
+    /// The heights as a heightmap left them. Only a tile that was sculpted since has one, and then zeros are kept too.
+    Base,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,12 +22,15 @@ pub(super) struct Tiles {
     shift: Point,
     across: usize,
     /// For each [`Sheet`], row by row.
-    sheets: [Vec<Option<Data>>; 2],
+    sheets: [Vec<Option<Data>>; 3],
+    /// Whether a heightmap was applied, so that sculpting must set [`Sheet::Base`] aside.
+    pub(super) keeps_base: bool,
 }
 
 const SIDE: usize = 64;
 const POINT_BYTES: usize = SIDE * SIDE * 4;
-const SHEETS: [(Sheet, char, usize); 2] = [(Sheet::Heights, 'h', POINT_BYTES + 8), (Sheet::Paint, 'p', POINT_BYTES)];
+const SHEETS: [(Sheet, char, usize); 3] =
+    [(Sheet::Heights, 'h', POINT_BYTES + 8), (Sheet::Paint, 'p', POINT_BYTES), (Sheet::Base, 'b', POINT_BYTES + 8)];
 
 impl Tiles {
     /// Those that lie outside the grid, or have the wrong length, are left out.
@@ -34,7 +39,7 @@ impl Tiles {
         let (first, shift) =
             (corner.map(|at| at.div_euclid(SIDE as i32)), corner.map(|at| at.rem_euclid(SIDE as i32) as usize));
         let counts = [0, 1].map(|axis| (cells[axis] + shift[axis]) / SIDE + 1);
-        let mut sheets = [(); 2].map(|()| vec![None; counts[0] * counts[1]]);
+        let mut sheets = [(); 3].map(|()| vec![None; counts[0] * counts[1]]);
         let along = |text: &str, axis: usize| {
             usize::try_from(i32::from(text.parse::<i16>().ok()?) - first[axis]).ok().filter(|at| *at < counts[axis])
         };
@@ -47,7 +52,7 @@ impl Tiles {
         for (name, data) in pieces_in(values) {
             slot(name, data).into_iter().for_each(|(sheet, index)| sheets[sheet][index] = Some(data.clone()));
         }
-        Self { first, shift, across: counts[0], sheets }
+        Self { first, shift, across: counts[0], sheets, keeps_base: Terrain::applied_image(values).is_some() }
     }
 
     /// `stored` with the tiles that differ from `present`. Over inherited ones, a blank tile is kept as no bytes.
@@ -68,12 +73,23 @@ impl Tiles {
         with_bulk(stored, Record::from_sorted(filled.into_iter()))
     }
 
-    pub(super) fn get(&self, sheet: Sheet, [x, z]: Point) -> [u8; 4] {
+    pub(super) fn get(&self, sheet: Sheet, point: Point) -> [u8; 4] {
+        self.find(sheet, point).unwrap_or_default()
+    }
+
+    /// `None` where no tile is kept.
+    pub(super) fn find(&self, sheet: Sheet, [x, z]: Point) -> Option<[u8; 4]> {
         let (x, z) = (x + self.shift[0], z + self.shift[1]);
-        match &self.sheets[sheet as usize][z / SIDE * self.across + x / SIDE] {
-            Some(tile) => tile.0.as_chunks().0[z % SIDE * SIDE + x % SIDE],
-            None => [0; 4],
-        }
+        let tile = self.sheets[sheet as usize][z / SIDE * self.across + x / SIDE].as_ref()?;
+        Some(tile.0.as_chunks().0[z % SIDE * SIDE + x % SIDE])
+    }
+
+    pub(super) fn has_any(&self, sheet: Sheet) -> bool {
+        self.sheets[sheet as usize].iter().any(Option::is_some)
+    }
+
+    pub(super) fn clear(&mut self, sheet: Sheet) {
+        self.sheets[sheet as usize].fill(None);
     }
 
     /// The least and greatest stored height of the tiles between two corners.
@@ -116,7 +132,11 @@ impl Tiles {
                 *point = change([x - self.shift[0], z - self.shift[1]], *point);
             }
             if bytes != old {
-                *tile = (bytes != BLANK).then(|| finished(sheet, bytes));
+                let replaced = std::mem::replace(tile, (bytes != BLANK).then(|| finished(sheet, bytes)));
+                if sheet == Sheet::Heights && self.keeps_base {
+                    let base = || replaced.unwrap_or_else(|| finished(sheet, BLANK.to_vec()));
+                    self.sheets[Sheet::Base as usize][index].get_or_insert_with(base);
+                }
             }
         }
     }

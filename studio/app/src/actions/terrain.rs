@@ -28,13 +28,25 @@ pub(crate) fn create_from(cx: &Context<'_>, texture: Key) {
     cx.request(ImportRequest::Prepare(Box::new(move |assets| create(world, info.name, shaped_by(texture, assets)))));
 }
 
+/// Gives a terrain the heights of a texture, once the image has been read.
+pub(crate) fn apply_heightmap(cx: &Context<'_>, world: Key, terrain: (Key, Key), texture: Key, keeps_sculpting: bool) {
+    cx.request(ImportRequest::Prepare(Box::new(move |assets| {
+        let map = assets.heightmap(texture);
+        Command::new("Apply heightmap", move |transaction| {
+            let map = map?;
+            transaction
+                .edit_world(world, |editor| editor.import_heightmap(terrain, (texture, &map), None, keeps_sculpting))
+        })
+    })));
+}
+
 /// The values of a terrain, which is made in a world of its own to get them.
 fn shaped_by(texture: Key, assets: &Assets) -> Result<Record> {
     let (mut world, mut log) = Default::default();
     let mut editor = WorldEditor::new(&mut world, assets, &mut log);
     let entity = editor.create_entity("Terrain", Place::LastIn(None))?;
     let component = editor.add_component(entity, &TERRAIN.id, &Record::EMPTY)?;
-    editor.import_heightmap(entity, component, &assets.heightmap(texture)?, None)?;
+    editor.import_heightmap((entity, component), (texture, &assets.heightmap(texture)?), None, false)?;
     Ok(editor.entity(entity)?.values(component).cloned().unwrap_or_default())
 }
 

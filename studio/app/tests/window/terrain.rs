@@ -18,7 +18,8 @@ fn with_terrain() -> Window {
 }
 
 fn terrain(window: &Window) -> Terrain {
-    Terrain::from_values(&window.entity("Terrain").components[0].values)
+    let world = window.world();
+    Terrain::from_values(&world.entity(world.children(None)[0]).unwrap().components[0].values)
 }
 
 fn stroke(window: &mut Window, mode: &str) -> f32 {
@@ -65,4 +66,50 @@ fn a_texture_becomes_a_terrain_from_its_menu() {
     window.click(&["Make a terrain of it"]);
     assert_eq!((terrain(&window).cells(), terrain(&window).height([1, 0])), ([2, 1], 0.2));
     assert_eq!(window.selected(), ["Terrain"]);
+}
+
+#[test]
+fn a_changed_heightmap_is_applied_from_the_card_under_the_sculpting_or_in_its_place() {
+    let mut window = Window::with(&[], "");
+    let drop_grey = |window: &mut Window, grey: u8| {
+        let pixels = [grey, grey, grey, 255].repeat(129 * 129);
+        window.drop_file("Terrain.png", &loam_formats::encode_png(&Image { width: 129, height: 129, pixels }));
+        window.settle();
+    };
+    drop_grey(&mut window, 0);
+    window.click_at(window.find("Terrain"), &[PointerButton::Secondary]);
+    window.click(&["Make a terrain of it"]);
+    window.settle();
+    window.click(&["Sculpt terrain"]);
+    window.fill_in("Name", "Land");
+    let raised = stroke(&mut window, "Raise");
+    assert!(raised > 0.1 && !window.shows("Apply under sculpting"));
+    drop_grey(&mut window, 255);
+    window.select(&["Land"]);
+    for (choice, height) in [("Apply under sculpting", 16.0 + raised), ("Replace all", 16.0)] {
+        window.click(&[choice]);
+        window.settle();
+        assert!((terrain(&window).height(MIDDLE) - height).abs() < 1e-4 && !window.shows(choice));
+        window.undo();
+    }
+}
+
+#[test]
+fn an_instances_ground_and_shape_go_back_to_the_types() {
+    for (class, edit, row) in
+        [("Terrain", "Raise(Math.Vector3.Zero, 5, 1)", "Ground"), ("Brush", "Hollow(0.1)", "Shape")]
+    {
+        let mut window = Window::with(
+            &[],
+            &format!(
+                "local part = world:CreateEntity('Thing'):CreateComponent('{class}')
+                Editor.CreateType('Types/Kind', part.entity)
+                part:{edit}"
+            ),
+        );
+        window.select(&["Thing"]);
+        assert!(!window.entity("Thing").components[0].values.is_empty());
+        window.click(&[&format!("Reset {row}")]);
+        assert!(window.entity("Thing").components[0].values.is_empty() && !window.shows("Differs from the type"));
+    }
 }

@@ -6,8 +6,8 @@ use loam_mud::Blob;
 use loam_scene::animation::ClipData;
 use loam_scene::codec::Codec;
 use loam_scene::draw::{Material, Resource, ResourceId};
-use loam_scene::terrain::Heightmap;
-use loam_scene::{AssetKind, ContentHash, Key, Library, MeshData, Value};
+use loam_scene::terrain::{Heightmap, Terrain};
+use loam_scene::{AssetKind, ContentHash, Key, Library, MeshData, Record, Value};
 
 use super::{Assets, read_from};
 use crate::import::{FittedBlob, PLACEHOLDER};
@@ -52,9 +52,19 @@ impl Assets {
     /// A texture's image as it was imported, before any setting shrank it.
     pub fn heightmap(&self, key: Key) -> Result<Heightmap> {
         let refused = |why: String| Error::Refused(format!("'{}' cannot be a heightmap: {why}", self.path(key)));
-        let texture = self.get(key).filter(|asset| asset.kind == AssetKind::Texture);
-        let hash = texture.and_then(|asset| asset.original()).ok_or_else(|| refused("it holds no image".to_owned()))?;
+        let hash = self.original_image(key).ok_or_else(|| refused("it holds no image".to_owned()))?;
         loam_formats::decode_heightmap(&self.blob(hash)?).map_err(|cause| refused(cause.to_string()))
+    }
+
+    /// The `heightmap` of a `Terrain` component, if its heights did not come from that texture's present image.
+    pub fn unapplied_heightmap(&self, terrain: &Record) -> Option<Key> {
+        let texture = terrain.get("heightmap")?.as_asset()?;
+        (Terrain::applied_image(terrain) != Some(self.original_image(texture)?)).then_some(texture)
+    }
+
+    fn original_image(&self, texture: Key) -> Option<ContentHash> {
+        let texture = self.get(texture).filter(|asset| asset.kind == AssetKind::Texture)?;
+        texture.original().filter(|hash| *hash != PLACEHOLDER.hash())
     }
 
     /// The keys that a clip plays: its own, or those of the clip that it was cut from.

@@ -145,3 +145,45 @@ fn a_heightmap_keeps_all_its_bits_whatever_its_shape() {
         assert_mentions(run(&mut studio, &format!("find('T'):{call}")).unwrap_err(), &[message]);
     }
 }
+
+#[test]
+fn a_newer_heightmap_is_noticed_and_goes_in_under_the_sculpting() {
+    let mut studio = Studio::new();
+    let import = |studio: &mut Studio, grey: u8| {
+        ImageBuffer::from_pixel(201, 201, Luma([grey])).save(studio.file("map.png")).unwrap();
+        studio.import(&studio.file("map.png"));
+    };
+    let heights_after = |studio: &mut Studio, text: &str| {
+        let heights = "show(t:GetHeight(V(10, 0, 10)), t:GetHeight(V(-80, 0, -80)))";
+        run(studio, &format!("local t, map = find('T'), Editor.Asset('Textures/map') {text} {heights}")).unwrap()
+    };
+    import(&mut studio, 0);
+    run(&mut studio, "make():Raise(V(10, 0, 10), 5, 1)").unwrap();
+    assert_eq!(
+        heights_after(&mut studio, "t:ImportHeightmap(map, 10, true) t:Raise(V(10, 0, 10), 5, 2)"),
+        "3.000 0.000"
+    );
+    assert_eq!(studio.problems(), [""; 0]);
+
+    for (grey, heights) in [(51, "5.000 2.000"), (102, "7.000 4.000")] {
+        import(&mut studio, grey);
+        studio.restart();
+        assert_mentions(studio.problems().concat(), &["'T'", "not those of 'Textures/map'"]);
+        assert_eq!(heights_after(&mut studio, "t:ImportHeightmap(t.heightmap, nil, true)"), heights);
+        assert_eq!(studio.problems(), [""; 0]);
+    }
+    assert_eq!(heights_after(&mut studio, "pcall(t.ImportHeightmap, t, map, 0)"), "7.000 4.000");
+    assert_eq!(heights_after(&mut studio, "t:ImportHeightmap(map, 20, true)"), "11.000 8.000");
+    assert_eq!(heights_after(&mut studio, "t:ImportHeightmap(map) t:ImportHeightmap(map, nil, true)"), "8.000 8.000");
+    studio.assert_file_matches_memory();
+}
+
+#[test]
+fn reading_an_equal_terrain_first_does_not_make_an_instance_override_every_tile() {
+    let mut studio = Studio::new();
+    let build = "make():Raise(V.Zero, 60, 2) world:Find('T'):Duplicate():SetName('Copy')";
+    run(&mut studio, &format!("{build} Editor.CreateType('Types/Hill', world:Find('T'))")).unwrap();
+    studio.restart();
+    run(&mut studio, "find('Copy'):GetHeight(V.Zero) find('T'):Raise(V(30, 0, 30), 5, 1)").unwrap();
+    assert_eq!(studio.world().row(studio.named("T")).unwrap().pieces().len(), 1);
+}

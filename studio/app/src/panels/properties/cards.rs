@@ -10,7 +10,7 @@ use loam_ui_assets::{Card, Severity, TextField, Tokens, banner, icons, property_
 use super::binding::Binding;
 use super::rows::{show_field, show_slots, show_weights};
 use super::sheet::Section;
-use super::{injections, overrides};
+use super::{geometry, injections, overrides};
 use crate::actions::menu_button;
 use crate::looks::class_icon;
 use crate::session::{Context, Edit, ViewRequest};
@@ -83,6 +83,7 @@ pub(super) fn show_body(ui: &mut Ui, cx: &Context<'_>, section: &Section, subjec
         }
     }
     injections::show_problems(ui, cx, section);
+    geometry::show(ui, cx, section);
     let binding = Binding::new(cx, &section.owner, subject);
     for row in &section.rows {
         match &section.class_id {

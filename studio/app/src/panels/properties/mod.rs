@@ -8,6 +8,7 @@ mod cards;
 mod color;
 mod control;
 mod editors;
+mod geometry;
 mod injections;
 mod links;
 mod lists;
