@@ -1,7 +1,8 @@
 //! How the gizmo places things, beyond its grid.
 
-use loam_edit::commands::Manoeuvre;
 use serde::{Deserialize, Serialize};
+
+use crate::preferences::Tools;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -11,9 +12,6 @@ pub(crate) struct Placing {
     pub(crate) to_surfaces: bool,
     /// What lands on a surface is tilted to stand on it.
     pub(crate) tilts: bool,
-    /// What Repeat does.
-    #[serde(skip)]
-    pub(crate) last: Option<Manoeuvre>,
 }
 
 /// What a selection turns and scales about.
@@ -23,4 +21,11 @@ pub(crate) enum Pivot {
     Center,
     Active,
     Each,
+}
+
+impl Tools {
+    /// In metres: the shortest decimal of the setting, so that ten steps of 0.1 make 1.
+    pub(crate) fn grid_step(&self) -> f64 {
+        self.snap_metres.to_string().parse().unwrap_or(1.0)
+    }
 }

@@ -10,7 +10,7 @@ mod replace;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub use array::{Pattern, array};
-use glam::{DAffine3, DQuat, DVec3, Vec3};
+use glam::{BVec3, DAffine3, DQuat, DVec3, Vec3};
 pub use lining_up::{Geometry, Measured, Side, alignment, distribution, falls, measure};
 pub use motion::Motion;
 pub use naming::tell_apart;
@@ -39,6 +39,17 @@ pub fn origin(world: &World, key: Key) -> DVec3 {
 pub fn center(world: &World, keys: &[Key]) -> DVec3 {
     let topmost = world.topmost(keys);
     topmost.iter().map(|key| origin(world, *key)).sum::<DVec3>() / topmost.len().max(1) as f64
+}
+
+/// Takes a point onto a grid, along each axis on which one of the entities is on it. Snapping a parent at that point, or
+/// turning about it by quarters, then leaves those entities on the grid.
+pub fn onto_grid_of(world: &World, keys: &[Key], point: DVec3, step: f64) -> DVec3 {
+    const TOLERANCE: f64 = 1e-3;
+    // Rounding noise must not decide a tie.
+    let rounded = |point: DVec3| (point / step + 1e-6).round() * step + 0.0;
+    let is_on_grid = |origin: DVec3| (rounded(origin) - origin).abs().cmplt(DVec3::splat(TOLERANCE));
+    let axes = keys.iter().fold(BVec3::FALSE, |axes, key| axes | is_on_grid(origin(world, *key)));
+    DVec3::select(axes, rounded(point), point)
 }
 
 /// Gives each entity the motion that `motion_of` makes of its place in the list and its origin.

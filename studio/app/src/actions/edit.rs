@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Key, Modifiers};
-use loam_edit::commands;
+use loam_edit::commands::{self, Manoeuvre, Motion};
 use loam_scene::{Entity, Place, Snippet};
 use loam_ui_assets::icons;
 
@@ -76,7 +76,11 @@ const PASTE_INSIDE: Action =
 
 pub(crate) const DUPLICATE: Action = Action::new("Duplicate", icons::COPY_SIMPLE, |cx| {
     assets::duplicate(cx, &cx.session.selected_assets);
-    on_entities(cx, |open, entities| cx.request(commands::duplicate(open.key, &open.world, entities)));
+    on_entities(cx, |open, entities| {
+        cx.request(commands::duplicate(open.key, &open.world, entities));
+        let motion = Motion::Translate(glam::DVec3::ZERO);
+        cx.request(Edit::NoteMove(Manoeuvre { motion, about_each: false, copies: true }));
+    });
 })
 .key(Modifiers::COMMAND, Key::D)
 .when(has_anything);
@@ -86,7 +90,8 @@ pub(crate) const RENAME: Action = Action::new("Rename", icons::PENCIL_SIMPLE, |c
     .when(has_anything);
 
 const GROUP: Action = Action::new("Group", icons::BOUNDING_BOX, |cx| {
-    on_entities(cx, |open, entities| cx.request(commands::group(open.key, &open.world, entities)));
+    let step = cx.session.tools.grid_step();
+    on_entities(cx, |open, entities| cx.request(commands::group(open.key, &open.world, entities, step)));
 })
 .key(Modifiers::COMMAND, Key::G)
 .when(has_entities);

@@ -119,6 +119,10 @@ fn offers_to_extend(cx: &Context<'_>, open: &OpenWorld, instance: Key) -> bool {
 fn type_maker(cx: &Context<'_>, open: &OpenWorld, roots: Vec<Key>) -> impl FnOnce(&str) -> Command<Key> + use<> {
     let bounds = cx.session.stage.scene.bounds_of(&cx.session.draw_ids(&roots));
     let (world, foot) = (open.key, bounds.map(|it| it.center().with_y(it.min.y)).filter(|foot| foot.is_finite()));
+    let on_grid = |foot: glam::Vec3| {
+        loam_scene::arrange::onto_grid_of(&open.world, &roots, foot.into(), cx.session.tools.grid_step())
+    };
+    let foot = foot.map(|foot| on_grid(foot).as_vec3().with_y(foot.y));
     move |name| commands::make_type(name, world, roots, foot)
 }
 

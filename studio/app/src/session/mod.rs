@@ -9,6 +9,7 @@ mod imports;
 mod log;
 mod play;
 mod problems;
+mod repeating;
 mod request;
 mod running_tool;
 mod showing;
@@ -86,6 +87,7 @@ pub(crate) struct Session {
     loading: Option<background::Loading>,
     drag: Option<GestureId>,
     trial: Option<trial::Trial>,
+    moves: repeating::Moves,
     reload: Option<LiveReload>,
     pub(crate) waker: Waker,
 }
@@ -132,6 +134,7 @@ impl Session {
             loading: None,
             drag: None,
             trial: None,
+            moves: repeating::Moves::default(),
             reload,
             waker,
         }
@@ -178,6 +181,7 @@ impl Session {
                 self.report(result);
             }
             Edit::Try(command) => self.try_out(command),
+            Edit::NoteMove(manoeuvre) => self.note_move(manoeuvre),
             Edit::CancelDrag => {
                 self.project.cancel_gesture();
                 self.imports.cancel_drag();

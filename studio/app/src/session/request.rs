@@ -26,6 +26,8 @@ pub(crate) enum Edit {
     /// As `Drag`, but it lasts until the tool in hand is put down or another edit or selection is made.
     Try(Command),
     CancelDrag,
+    /// Keep a move that has just been made, for Repeat.
+    NoteMove(loam_edit::commands::Manoeuvre),
     /// Undo or redo until this many steps are applied.
     Travel(usize),
     SetCheckpoint,

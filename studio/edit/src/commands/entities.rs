@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use loam_scene::{ClassId, EditError, Key, Place, Record, Snippet, Transform, World, WorldEditor};
+use loam_scene::{ClassId, EditError, Key, Place, Record, Snippet, Transform, World, WorldEditor, arrange};
 
 use super::naming::{subject, tell_apart};
 use crate::{Command, Selection};
@@ -75,10 +75,12 @@ pub fn paste(key: Key, snippet: Arc<Snippet>, place: Place) -> Command {
     })
 }
 
-pub fn group(key: Key, world: &World, entities: &[Key]) -> Command {
+/// The new parent is near the entities' centre, on the grid of this `step` if they are.
+pub fn group(key: Key, world: &World, entities: &[Key], step: f64) -> Command {
     let topmost = world.topmost(entities);
+    let pivot = arrange::onto_grid_of(world, &topmost, arrange::center(world, &topmost), step).as_vec3();
     selecting(format!("Group {}", subject(world, &topmost)), key, move |editor| {
-        let group = editor.group(&topmost, "Group")?;
+        let group = editor.group_at(&topmost, "Group", Some(pivot))?;
         tell_apart(editor, &[group]).map(|()| vec![group])
     })
 }

@@ -188,7 +188,7 @@ fn perform(studio: &mut Studio, action: Action, [a, b, c, d]: [usize; 4]) -> loa
             let copied = Vec::from_iter(pick(&Vec::from_iter(source.walk(None)), c));
             commands::paste(key, Arc::new(Snippet::of(&source, &copied)), place)
         }
-        Action::Group => commands::group(key, &world, &[one, other]),
+        Action::Group => commands::group(key, &world, &[one, other], 0.5),
         Action::Reparent => commands::reparent(key, &world, &[one], place),
         Action::Drag => {
             let gesture = GestureId::unique();

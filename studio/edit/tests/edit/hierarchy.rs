@@ -43,7 +43,7 @@ fn leaving_a_stretched_parent_warns_that_shear_is_lost() {
 fn a_group_takes_the_place_of_a_middle_sibling_through_undo_and_redo() {
     let mut studio = Studio::new();
     let [_, middle, _] = ["A", "B", "C"].map(|name| studio.add(name, None));
-    let command = commands::group(studio.main, &studio.world(), &[middle]);
+    let command = commands::group(studio.main, &studio.world(), &[middle], 0.5);
     studio.run(command).unwrap();
     assert_eq!(studio.outline(), "A, Group(B), C");
     studio.undo().unwrap();

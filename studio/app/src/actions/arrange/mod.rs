@@ -67,10 +67,10 @@ const ALIGN: Action =
 const VARY: Action = tool!("Random yaw and scale…", DICE_FIVE, Vary).when(has_subject);
 
 const REPEAT: Action = Action::new("Repeat last move", icons::REPEAT, |cx| {
-    cx.session.tools.placing.last.into_iter().for_each(|last| perform(cx, last));
+    cx.session.move_to_repeat().into_iter().for_each(|last| perform(cx, last));
 })
 .key(Modifiers::SHIFT, Key::R)
-.when(|cx| has_subject(cx) && cx.session.tools.placing.last.is_some());
+.when(|cx| has_subject(cx) && cx.session.last_move().is_some());
 
 const TURN_LEFT: Action = Action::new("Quarter turn left", icons::ARROW_COUNTER_CLOCKWISE, |cx| turn(cx, 90.0))
     .key(Modifiers::SHIFT, Key::Q)
@@ -92,7 +92,7 @@ const DROP: Action = Action::new("Drop to the floor", icons::ARROW_LINE_DOWN, |c
 .when(super::edit::has_entities);
 
 const ONTO_GRID: Action = Action::new("Move onto the grid", icons::HASH, |cx| {
-    let step = cx.session.tools.snap_metres.into();
+    let step = cx.session.tools.grid_step();
     on_subject(cx, |open, subject| {
         cx.request(commands::arranging("Snap", open.key, &open.world, &subject.entities, move |editor, keys| {
             arrange::snap_to_grid(editor, keys, step).map(|()| None)
@@ -132,9 +132,12 @@ fn turn(cx: &Context<'_>, degrees: f64) {
 /// About the selection's pivot, wherever that is now.
 fn perform(cx: &Context<'_>, manoeuvre: Manoeuvre) {
     on_subject(cx, |open, subject| {
-        let manoeuvre = Manoeuvre { motion: manoeuvre.motion.about(subject.pivot), ..manoeuvre };
-        subject.command(cx, open, manoeuvre).into_iter().for_each(|command| cx.request(command));
-        change(cx, |tools| tools.placing.last = Some(manoeuvre));
+        let pivot = if matches!(manoeuvre.motion, Motion::Rotate { .. }) { subject.hinge } else { subject.pivot };
+        let manoeuvre = Manoeuvre { motion: manoeuvre.motion.about(pivot), ..manoeuvre };
+        if let Some(command) = subject.command(cx, open, manoeuvre) {
+            cx.request(command);
+            cx.request(Edit::NoteMove(manoeuvre));
+        }
     });
 }
 

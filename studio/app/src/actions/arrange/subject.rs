@@ -2,9 +2,9 @@
 
 use glam::{DQuat, DVec3, Vec3};
 use loam_edit::Command;
-use loam_edit::commands::{self, Manoeuvre};
+use loam_edit::commands::{self, Manoeuvre, Motion};
 use loam_render::Ray;
-use loam_scene::arrange::Geometry;
+use loam_scene::arrange::{Geometry, onto_grid_of};
 use loam_scene::{Bounds, Key, Transform};
 
 use crate::placing::Pivot;
@@ -14,6 +14,8 @@ use crate::session::{Context, OpenWorld, Session};
 pub(crate) struct Subject {
     pub(crate) entities: Vec<Key>,
     pub(crate) pivot: DVec3,
+    /// What it turns about: the pivot, or a crossing of the grid beside it that keeps the entities on the grid.
+    pub(crate) hinge: DVec3,
     /// The origin and axes of the entity selected last.
     pub(crate) anchor: DVec3,
     pub(crate) axes: DQuat,
@@ -35,7 +37,11 @@ impl Subject {
             Pivot::Active | Pivot::Each => active.translation,
         };
         let axes = Transform::IDENTITY.refitted(active).0.rotation.as_dquat().normalize();
-        pivot.is_finite().then_some(Self { entities, pivot, anchor: active.translation, axes })
+        let hinge = match cx.session.tools.placing.pivot {
+            Pivot::Center => hinge(cx, open, &entities, pivot),
+            Pivot::Active | Pivot::Each => pivot,
+        };
+        pivot.is_finite().then_some(Self { entities, pivot, hinge, anchor: active.translation, axes })
     }
 
     /// Gives a warning instead if a clip would hide the motion.
@@ -48,6 +54,16 @@ impl Subject {
             return None;
         }
         Some(commands::manoeuvre(open.key, &open.world, &posed, &self.entities, manoeuvre))
+    }
+}
+
+fn hinge(cx: &Context<'_>, open: &OpenWorld, entities: &[Key], center: DVec3) -> DVec3 {
+    let step = cx.session.tools.grid_step();
+    let is_as_near = |pivot: DVec3| entities.len() > 1 && (pivot - center).abs().max_element() < step / 2.0 + 1e-4;
+    match cx.session.last_move().map(|last| last.motion) {
+        // A centre is often halfway between crossings, and turning back must not pick the other one.
+        Some(Motion::Rotate { pivot, .. }) if is_as_near(pivot) => onto_grid_of(&open.world, entities, pivot, step),
+        _ => onto_grid_of(&open.world, entities, center, step),
     }
 }
 

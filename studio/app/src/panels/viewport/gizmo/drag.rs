@@ -12,7 +12,6 @@ use super::super::view::View;
 use super::grip::{Grip, resting, twist};
 use super::typing::Typing;
 use crate::actions::arrange::Subject;
-use crate::actions::view::change;
 use crate::placing::Pivot;
 use crate::session::{Context, Edit, OpenWorld};
 
@@ -85,8 +84,8 @@ impl Drag {
     }
 
     pub(super) fn finish(self, cx: &Context<'_>) {
-        if self.asked.is_some() && !self.is_cancelled {
-            change(cx, |tools| tools.placing.last = self.asked);
+        if let Some(manoeuvre) = self.asked.filter(|_| !self.is_cancelled) {
+            cx.request(Edit::NoteMove(manoeuvre));
         }
     }
 

@@ -18,7 +18,6 @@ use transform_gizmo_egui::{Gizmo, GizmoConfig, GizmoInteraction, GizmoMode, Gizm
 use super::pointing::{Aim, paint_dot, press};
 use super::view::View;
 use crate::actions::arrange::Subject;
-use crate::placing::Pivot;
 use crate::preferences::{GizmoKind, Tools};
 use crate::session::{Context, DraggedAssets, OpenWorld};
 
@@ -26,8 +25,8 @@ use crate::session::{Context, DraggedAssets, OpenWorld};
 pub(super) struct Handles {
     gizmo: Gizmo,
     subject: Option<Subject>,
-    /// The revisions of the session and of the picture that `subject` was found for, and the kind of pivot.
-    found_for: Option<([u64; 2], Pivot)>,
+    /// The revisions of the session and of the picture that `subject` was found for, and the settings.
+    found_for: Option<([u64; 2], Tools)>,
     drag: Option<Drag>,
 }
 
@@ -43,9 +42,11 @@ impl Handles {
     /// it began.
     pub(super) fn show(&mut self, ui: &Ui, cx: &Context<'_>, open: &OpenWorld, view: View, area: &Response) -> bool {
         let tools = cx.session.tools;
-        let wanted = ([cx.session.revision, cx.session.stage.scene.revision()], tools.placing.pivot);
+        let wanted = ([cx.session.revision, cx.session.stage.scene.revision()], tools);
         if self.drag.is_none() && self.found_for.replace(wanted) != self.found_for {
-            self.subject = Subject::find(cx);
+            let turns_on_grid = tools.snapping && tools.gizmo == GizmoKind::Rotate;
+            self.subject =
+                Subject::find(cx).map(|it| if turns_on_grid { Subject { pivot: it.hinge, ..it } } else { it });
         }
         let is_dropping = egui::DragAndDrop::has_payload_of_type::<DraggedAssets>(ui.ctx());
         let Some(subject) = self.subject.as_ref().filter(|_| !is_dropping) else { return false };
