@@ -40,10 +40,30 @@ fn with_wall(more: &str, mode: &str) -> Window {
 }
 
 #[test]
+fn shift_makes_a_square_base() {
+    let mut window = Window::with(&[], "");
+    window.click(&["Blockout"]);
+    window.hold(Modifiers::SHIFT);
+    window.pull(Vec3::ZERO, vec3(2.0, 0.0, -0.5));
+    window.hold(Modifiers::NONE);
+    window.click_at(window.on_screen(vec3(2.0, 1.0, -0.5)), &[PointerButton::Primary]);
+    window.assert_brush("Box", [[0.0, 0.0, -2.0], [2.0, 1.0, 0.0]], 4.0);
+}
+
+#[test]
+fn in_the_front_view_a_corner_takes_the_one_behind_it_along() {
+    let mut window = Window::with(&[], WALL);
+    window.click(&["Camera", "Front view"]);
+    window.press(Modifiers::SHIFT, Key::B);
+    window.pull(vec3(1.97, 1.97, 0.0), vec3(1.97, 2.97, 0.0));
+    window.assert_brush("Wall", [[-2.0, 0.0, -0.5], [2.0, 3.0, 0.0]], 5.0);
+}
+
+#[test]
 fn a_floor_a_wall_stairs_and_a_doorway_land_on_the_grid() {
     let mut window = Window::with(&[], "");
     window.click(&["Blockout"]);
-    window.draw_brush("Draw a box", vec3(-2.1, 0.0, -1.9), vec3(2.1, 0.0, 1.9), -0.6);
+    window.draw_brush("Draw a box", vec3(-2.1, 0.0, -1.9), vec3(2.1, 0.0, 1.9), -0.15);
     window.assert_brush("Box", [[-2.0, -0.5, -2.0], [2.0, 0.0, 2.0]], 8.0);
     window.draw_brush("Draw a box", vec3(-1.9, 0.0, -1.9), vec3(1.9, 0.0, -1.4), 2.4);
     window.assert_brush("Box 2", [[-2.0, 0.0, -2.0], [2.0, 2.5, -1.5]], 5.0);

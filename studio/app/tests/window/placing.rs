@@ -84,6 +84,51 @@ fn shift_drags_a_copy_and_repeat_makes_more() {
 }
 
 #[test]
+fn repeat_does_a_duplicate_with_all_that_moved_it_since() {
+    let mut window = with_cube_selected("cube('Pillar') cube('Far', -4)");
+    window.press(Modifiers::COMMAND, Key::D);
+    for (amount, is_kept) in [("7", false), ("2", true)] {
+        let to = begin_moving_along_x(&mut window);
+        window.type_while_dragging(amount);
+        window.release(to);
+        (!is_kept).then(|| window.undo());
+    }
+    window.press(Modifiers::SHIFT, Key::Q);
+    (0..2).for_each(|_| window.press(Modifiers::SHIFT, Key::R));
+    for (name, x) in [("Pillar", 0.0), ("Pillar 2", 2.0), ("Pillar 3", 4.0), ("Pillar 4", 6.0)] {
+        window.assert_at(name, Vec3::X * x);
+    }
+    assert!((window.yaw("Pillar 4") + 90.0).abs() < 0.01, "{}", window.yaw("Pillar 4"));
+
+    window.select(&["Far"]);
+    window.press(Modifiers::SHIFT, Key::R);
+    window.assert_at("Far 2", Vec3::X * -2.0);
+    // A move of something else is repeated without a copy.
+    window.select(&["Pillar"]);
+    window.press(Modifiers::SHIFT, Key::E);
+    window.press(Modifiers::SHIFT, Key::R);
+    assert_eq!(window.steps().last(), Some(&"Rotate Pillar"));
+}
+
+#[test]
+fn grouping_and_turning_keep_on_the_grid_what_was_on_it() {
+    let mut window = Window::with(&[], "cube('A') cube('B', 1.5) cube('C', 3.1) cube('D', 3.3)");
+    window.select(&["A", "B"]);
+    window.press(Modifiers::SHIFT, Key::Q);
+    window.assert_at("A", vec3(1.0, 0.0, 1.0));
+    window.press(Modifiers::SHIFT, Key::E);
+    window.assert_at("A", Vec3::ZERO);
+    window.press(Modifiers::COMMAND, Key::G);
+    window.assert_at("Group", Vec3::X);
+    window.click(&["Arrange", "Move onto the grid"]);
+    window.assert_at("B", Vec3::X * 1.5);
+
+    window.select(&["C", "D"]);
+    window.press(Modifiers::COMMAND, Key::G);
+    window.assert_at("Group 2", Vec3::X * 3.2);
+}
+
+#[test]
 fn escape_takes_back_a_dragged_copy() {
     let mut window = with_cube_selected("cube('A')");
     window.hold(Modifiers::SHIFT);
@@ -171,4 +216,12 @@ fn the_ruler_snaps_to_vertices_and_to_the_grid() {
         window.click_at(near(&window, end), &[PointerButton::Primary]);
     }
     assert!(window.shows("Length 5 m") && window.steps().is_empty());
+}
+
+#[test]
+fn the_ruler_leaves_out_the_depth_that_a_side_view_hides() {
+    let mut window = Window::with(&[], "cube('A').transform.position = Math.Vector3(0, 0, 5)");
+    window.click(&["Snap", "Camera", "Front view", "Ruler"]);
+    window.drag(window.on_screen(Vec3::ZERO), window.on_screen(vec3(2.0, 1.5, 0.0)));
+    assert!(window.shows("Length 2.5 m"));
 }

@@ -4,6 +4,7 @@ mod aiming;
 mod axes;
 mod bars;
 mod bookmarks;
+mod brush_edges;
 mod buttons;
 mod cameras;
 mod colliders;
@@ -59,6 +60,7 @@ pub(crate) struct ViewportPanel {
     points: points::Points,
     toolbox: tools::Toolbox,
     colliders: colliders::Colliders,
+    brush_edges: brush_edges::BrushEdges,
     box_corner: Option<Pos2>,
     game_input: GameInput,
     play_signs: PlaySigns,
@@ -128,6 +130,9 @@ impl ViewportPanel {
             }
             let view = *self.panes[*pane].view.insert(View { camera: self.camera_of(*pane, open), rect: area.rect });
             let painter = ui.painter_at(area.rect);
+            if play.is_none() {
+                self.brush_edges.paint(&painter, &Picker { cx, open, view, icons: Vec::new() });
+            }
             // Markers come from the preview, which does not follow the game.
             let icons = if play.is_none() { markers::show(&painter, cx, view) } else { Vec::new() };
             self.colliders.show(&painter, cx, open, view, self.cameras.chosen_orbit().pivot());
@@ -136,6 +141,8 @@ impl ViewportPanel {
             points::paint(&painter, &picker);
             if is_live {
                 self.follow_pointer(ui, &picker, area);
+            } else if let Some(tool) = self.toolbox.in_hand() {
+                tool.echo(ui, &picker, area);
             }
             if is_live && areas.len() > 1 {
                 painter.rect_stroke(area.rect, 0, (1.0, egui::Color32::from_white_alpha(170)), StrokeKind::Inside);

@@ -66,6 +66,13 @@ impl<'a> Aim<'a> {
         self.vertex(pointer, Among::All).unwrap_or_else(|| self.footing(pointer, false, None).point)
     }
 
+    /// In an orthographic view, where depth cannot be seen, a spot is brought to the depth of another.
+    pub(super) fn at_depth_of(&self, spot: Vec3, other: Vec3) -> Vec3 {
+        let (forward, projection) = (self.view.camera.forward(), self.view.camera.lens.projection);
+        let is_unseen = matches!(projection, Projection::Orthographic { .. });
+        if is_unseen { Vec3::select(forward.abs().cmpgt(Vec3::splat(0.999)), other, spot) } else { spot }
+    }
+
     /// The surface or ground under the pointer, or failing those a spot `distance` ahead.
     pub(super) fn footing(&self, pointer: Pos2, skip_selected: bool, distance: Option<f32>) -> Footing {
         const FARTHEST_GROUND: f32 = 10.0;

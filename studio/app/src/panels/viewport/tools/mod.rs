@@ -23,6 +23,9 @@ pub(super) trait Tool {
     /// Draws over the picture and follows the pointer. Tells whether the pointer is its own; if not, a click selects.
     fn show(&mut self, ui: &Ui, picker: &Picker<'_>, area: &Response) -> bool;
 
+    /// Draws over a pane of the split that does not have the pointer.
+    fn echo(&self, _ui: &Ui, _picker: &Picker<'_>, _area: &Response) {}
+
     /// Whether a gesture is under way. Escape then cancels that, and otherwise puts the tool down.
     fn is_busy(&self) -> bool;
 

@@ -41,7 +41,8 @@ impl Tool for Ruler {
         }
         let press = press(ui, area);
         if let Some(([from, to], at)) = self.ends.as_mut().filter(|_| self.is_open).zip(pointer.latest_pos()) {
-            *to = if modifiers.shift { aim.plumb_with(at, *from).unwrap_or(*to) } else { aim.spot(at) };
+            let spot = if modifiers.shift { aim.plumb_with(at, *from).unwrap_or(*to) } else { aim.spot(at) };
+            *to = aim.at_depth_of(spot, *from);
             self.is_open = press.is_none() && !(area.drag_stopped_by(egui::PointerButton::Primary) && from != to);
         } else if let Some(press) = press {
             (self.ends, self.is_open) = (Some([aim.spot(press); 2]), true);
@@ -55,7 +56,13 @@ impl Tool for Ruler {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
             (!self.is_open).then(|| paint_dot(&painter, view, aim.spot(at), Tokens::DARK.accent));
         }
-        let Some([from, to]) = self.ends else { return true };
+        self.echo(ui, picker, area);
+        true
+    }
+
+    fn echo(&self, ui: &Ui, &Picker { view, .. }: &Picker<'_>, _: &Response) {
+        let Some([from, to]) = self.ends else { return };
+        let painter = ui.painter_at(view.rect);
         let corners = [from, from.with_x(to.x), to.with_y(from.y), to];
         for (axis, leg) in [Axis::X, Axis::Z, Axis::Y].into_iter().zip(corners.array_windows::<2>()) {
             let (color, length) = (Tokens::DARK.axis(axis), leg[0].distance(leg[1]));
@@ -70,7 +77,6 @@ impl Tool for Ruler {
         if let Some([a, b]) = view.project_line(from, to) {
             paint_readout(&painter, a.lerp(b, 0.5), metres(from.distance(to)), Color32::WHITE);
         }
-        true
     }
 
     fn is_busy(&self) -> bool {

@@ -62,12 +62,18 @@ impl Plan for Array {
         }
     }
 
-    fn point_at(&mut self, spot: Vec3, before: &Before) {
+    fn point_at(&mut self, spot: Vec3, grid: Option<f64>, before: &Before) {
         let reach = spot.as_dvec3() - before.subject.anchor;
         let share = |count: usize| count.saturating_sub(1).max(1) as f64;
+        // Every copy lands on the grid, and not only the last.
+        let snapped = |step: DVec3| grid.map_or(step, |grid| (step / grid).round() * grid + 0.0);
         match self.shape {
-            Shape::Line => self.step = reach / share(self.count),
-            Shape::Grid => self.spacing = (reach / DVec3::from_array(self.counts.map(share))).with_y(self.spacing.y),
+            Shape::Line => self.step = snapped(reach / share(self.count)),
+            Shape::Grid => {
+                let spacing = snapped(reach / DVec3::from_array(self.counts.map(share)));
+                // The view's depth, which is the height unless it looks from the side, cannot be dragged.
+                self.spacing = DVec3::select(reach.abs().cmpgt(DVec3::splat(1e-3)), spacing, self.spacing);
+            }
             Shape::Circle => self.center = spot.as_dvec3(),
         }
     }

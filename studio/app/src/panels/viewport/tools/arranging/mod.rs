@@ -28,8 +28,8 @@ pub(super) trait Plan: Copy + PartialEq + Send + 'static {
 
     fn show_options(&mut self, ui: &mut Ui, before: &Before);
 
-    /// Takes the place where the viewport is clicked or dragged.
-    fn point_at(&mut self, _spot: Vec3, _before: &Before) {}
+    /// Takes the place where the viewport is clicked or dragged, and the grid's step while snapping.
+    fn point_at(&mut self, _spot: Vec3, _step: Option<f64>, _before: &Before) {}
 
     fn paint(&self, _painter: &Painter, _view: View, _before: &Before) {}
 
@@ -115,11 +115,18 @@ impl<P: Plan> Tool for Arranger<P> {
             let aim = Aim::new(ui, picker.cx, picker.view);
             let vertex = aim.vertex(at, loam_render::Among::NotOutlined);
             let spot = vertex.or_else(|| aim.level_with(at, before.subject.anchor.as_vec3()));
-            spot.inspect(|spot| plan.point_at(*spot, before));
+            let step = aim.step.filter(|_| vertex.is_none()).map(|_| picker.cx.session.tools.grid_step());
+            spot.inspect(|spot| plan.point_at(*spot, step, before));
         }
         plan.paint(&ui.painter_at(picker.view.rect), picker.view, before);
         self.try_out(picker.cx);
         true
+    }
+
+    fn echo(&self, ui: &Ui, picker: &Picker<'_>, _: &Response) {
+        if let Some((plan, before)) = &self.state {
+            plan.paint(&ui.painter_at(picker.view.rect), picker.view, before);
+        }
     }
 
     fn is_busy(&self) -> bool {

@@ -37,7 +37,7 @@ impl Plan for Mirror {
         caption(ui, "Drag to move the mirror");
     }
 
-    fn point_at(&mut self, spot: Vec3, _: &Before) {
+    fn point_at(&mut self, spot: Vec3, _: Option<f64>, _: &Before) {
         self.through = spot.as_dvec3();
     }
 

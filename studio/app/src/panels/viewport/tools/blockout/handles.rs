@@ -37,15 +37,25 @@ impl Hand<'_> {
     pub(super) fn light_handle(&self, brush: &Brush, handle: Handle, offset: DVec3) {
         match handle {
             Handle::Vertex(vertex) => self.dot(vertex + offset, 5.5, Color32::WHITE),
-            Handle::Edge(edge) => self.line(edge.map(|end| end + offset), 3.5, Tokens::DARK.warning),
+            Handle::Edge(edge) => {
+                self.line(edge.map(|end| end + offset), 3.5, Tokens::DARK.warning);
+                edge.into_iter().for_each(|end| self.dot(end + offset, 4.0, Tokens::DARK.warning));
+            }
             Handle::Face(face) => self.light_surface(brush, face, offset),
         }
     }
 
+    /// In an orthographic view, a corner stands for the edge that is seen end-on there.
     fn vertex_at(&self, brush: &Brush, point: Pos2) -> Option<(Handle, DVec3)> {
         let gaps = brush.vertices().into_iter().filter_map(|it| Some((it, self.project(it)?.distance(point))));
         let near = gaps.filter(|(vertex, gap)| *gap < VERTEX_REACH && self.is_exposed(brush, *vertex));
-        near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(vertex, _)| (Handle::Vertex(vertex), vertex))
+        let (vertex, _) = near.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let is_end_on = |[from, to]: &[DVec3; 2]| {
+            let runs_along = |forward: DVec3| (to - from).normalize().dot(forward).abs() > 0.9999;
+            from.distance(vertex) < 1e-6 && self.flat_view().is_some_and(runs_along)
+        };
+        let edge = brush.faces().flat_map(Face::edges).find(is_end_on);
+        Some((edge.map_or(Handle::Vertex(vertex), Handle::Edge), vertex))
     }
 
     /// In an orthographic view, the edge of a face that is seen edge-on stands for that face.

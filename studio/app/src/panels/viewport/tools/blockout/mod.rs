@@ -5,7 +5,6 @@ mod hand;
 mod handles;
 mod options;
 mod overlay;
-mod plan;
 mod reshaping;
 mod sheet;
 mod sketch;
@@ -23,7 +22,6 @@ use crate::session::Context;
 pub(super) struct Blockout {
     mode: BrushMode,
     options: Options,
-    plan: plan::Plan,
     gesture: Option<Box<dyn Gesture>>,
     /// Whether the press has become a drag. Until then it may be a click, which selects.
     has_moved: bool,
@@ -36,6 +34,9 @@ pub(super) struct Blockout {
 trait Gesture {
     /// Follows the pointer for one frame. Tells whether the gesture goes on.
     fn follow(&mut self, hand: &Hand<'_>, point: Pos2, options: &Options) -> bool;
+
+    /// Shows in another pane what is not in the world yet.
+    fn echo(&self, _hand: &Hand<'_>) {}
 }
 
 impl Blockout {
@@ -43,7 +44,6 @@ impl Blockout {
         Self {
             mode,
             options: Options::default(),
-            plan: plan::Plan::default(),
             gesture: None,
             has_moved: false,
             is_previewed: false,
@@ -86,7 +86,6 @@ impl Tool for Blockout {
 
     fn show(&mut self, ui: &Ui, picker: &Picker<'_>, area: &Response) -> bool {
         let hand = Hand::new(ui, picker, area);
-        self.plan.show(&hand);
         let was_previewed = std::mem::replace(&mut self.is_previewed, hand.cx.session.project.gesture().is_some());
         let is_taken_back = was_previewed && !self.is_previewed;
         if is_taken_back || ui.input(|input| input.key_pressed(Key::Escape)) {
@@ -112,6 +111,10 @@ impl Tool for Blockout {
             self.put_down();
         }
         self.has_moved || hand.is_down
+    }
+
+    fn echo(&self, ui: &Ui, picker: &Picker<'_>, area: &Response) {
+        self.gesture.iter().for_each(|gesture| gesture.echo(&Hand::new(ui, picker, area)));
     }
 
     fn is_busy(&self) -> bool {

@@ -50,7 +50,8 @@ impl Options {
             }
         }
         let hint = match mode {
-            BrushMode::Draw(Form::Box | Form::Cylinder) => "Drag the base, then click at the height",
+            BrushMode::Draw(Form::Box) => "Drag the base, then click at the height",
+            BrushMode::Draw(Form::Cylinder) => "Drag the base. Shift: round",
             BrushMode::Draw(_) => "Drag the base. Shift turns it",
             BrushMode::Reshape => "Drag a face, edge or vertex. Shift lifts",
             BrushMode::Extrude => "Drag a face outwards or inwards",

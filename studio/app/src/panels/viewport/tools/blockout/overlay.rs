@@ -78,7 +78,7 @@ impl Hand<'_> {
     }
 
     pub(super) fn say(&self, pointer: Pos2, text: &str) {
-        self.tag(pointer + vec2(20.0, -14.0), Align2::LEFT_BOTTOM, text, Color32::WHITE);
+        self.tag(pointer + vec2(44.0, -14.0), Align2::LEFT_BOTTOM, text, Color32::WHITE);
     }
 
     pub(super) fn warn(&self, pointer: Pos2, text: &str) {

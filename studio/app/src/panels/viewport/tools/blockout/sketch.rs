@@ -18,6 +18,8 @@ pub(super) struct Sketch {
     to: DVec3,
     /// Once the base is drawn.
     rising: Option<Rising>,
+    /// What would be made now, in the world's space.
+    ghost: Option<Brush>,
 }
 
 struct Rising {
@@ -31,13 +33,18 @@ impl Sketch {
     pub(super) fn aim(hand: &Hand<'_>, point: Pos2, form: Form) -> Option<Self> {
         let sheet = Sheet::under(hand, point);
         let from = sheet.mark(hand, point)?;
-        Some(Self { form, sheet, from, to: from, rising: None })
+        Some(Self { form, sheet, from, to: from, rising: None, ghost: None })
     }
 
     /// A side that was not dragged out is one step long, so that a line makes a wall.
     fn sides(&self, hand: &Hand<'_>) -> [DVec3; 2] {
         let sides = self.sheet.sides(self.from, self.to);
         [0, 1].map(|index| if sides[index].length() < 1e-6 { self.sheet.axes[index] * hand.step } else { sides[index] })
+    }
+
+    /// Whether it has no direction for Shift to turn. Shift then makes its base square.
+    fn is_plain(&self) -> bool {
+        matches!(self.form, Form::Box | Form::Cylinder)
     }
 
     /// In the world's space. Shift turns it by a quarter.
@@ -79,15 +86,26 @@ impl Sketch {
 
     fn follow_base(&mut self, hand: &Hand<'_>, point: Pos2, options: &Options) -> bool {
         self.to = self.sheet.crossing(hand, point).unwrap_or(self.to);
+        if hand.shift && self.is_plain() {
+            let sides = self.sheet.axes.map(|axis| axis.dot(self.to - self.from));
+            let longer = sides[0].abs().max(sides[1].abs());
+            self.to = self.from + (0..2).map(|it| self.sheet.axes[it] * longer.copysign(sides[it])).sum::<DVec3>();
+        }
+        self.ghost = None;
         if self.to == self.from {
             return hand.is_down;
+        }
+        let start = self.sheet.hit(hand, point).unwrap_or(self.to);
+        let is_face_on = hand.along(point, start, self.sheet.normal).is_none();
+        if is_face_on {
+            self.ghost = self.brush(hand, options.depth, options).ok();
+            self.ghost.iter().filter(|_| self.form != Form::Box).for_each(|ghost| hand.ghost(ghost));
         }
         self.sheet.show_rectangle(hand, self.from, self.from + self.sides(hand).iter().sum::<DVec3>());
         if hand.is_down {
             return true;
         }
-        let start = self.sheet.hit(hand, point).unwrap_or(self.to);
-        if hand.along(point, start, self.sheet.normal).is_none() {
+        if is_face_on {
             self.create(hand, self.brush(hand, options.depth, options));
             return false;
         }
@@ -101,11 +119,16 @@ impl Gesture for Sketch {
     fn follow(&mut self, hand: &Hand<'_>, point: Pos2, options: &Options) -> bool {
         let (normal, [across, down]) = (self.sheet.normal, self.sides(hand));
         let Some(rising) = &mut self.rising else { return self.follow_base(hand, point, options) };
-        let height = hand.along(point, rising.start, normal).map(|free| hand.snap_along(self.from, normal, free));
+        let snapped = |free: f64| hand.snap_along(self.from, normal, free);
+        // Within half a step of the base, the side that the pointer is on decides between a floor and a slab.
+        let least = |free: f64| if free < -hand.step / 20.0 { -hand.step } else { hand.step };
+        let nonzero = |free: f64| if snapped(free).abs() < 0.001 { snapped(least(free)) } else { snapped(free) };
+        let height = hand.along(point, rising.start, normal).map(nonzero);
         rising.height = height.filter(|height| height.abs() >= 0.001).unwrap_or(rising.height);
         rising.is_pressed |= hand.press.is_some();
         let (height, is_done) = (rising.height, rising.is_pressed && !hand.is_down);
         let brush = self.brush(hand, height, options);
+        self.ghost = brush.as_ref().ok().cloned();
         match &brush {
             Ok(brush) => {
                 hand.ghost(brush);
@@ -118,5 +141,12 @@ impl Gesture for Sketch {
             self.create(hand, brush);
         }
         !is_done
+    }
+
+    fn echo(&self, hand: &Hand<'_>) {
+        if let Some(ghost) = &self.ghost {
+            hand.ghost(ghost);
+            hand.dimensions_of(ghost);
+        }
     }
 }

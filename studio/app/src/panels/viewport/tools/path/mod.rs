@@ -130,7 +130,8 @@ impl Drag {
             return None;
         }
         let on_curve = course.as_ref().and_then(|course| course.curve_under(view, press));
-        let at_end = || (course.as_ref().map_or(0, |course| course.points.len()), aim.spot(press));
+        let last = course.as_ref().and_then(|course| course.places().last());
+        let at_end = || (course.as_ref().map_or(0, |course| course.points.len()), spot_after(aim, press, last));
         let ((index, start), mut course) = (on_curve.unwrap_or_else(at_end), course);
         course
             .iter_mut()
@@ -142,7 +143,7 @@ impl Drag {
         if lifts {
             aim.plumb_with(pointer, self.start)
         } else if self.follows_surfaces || cx.session.tools.placing.to_surfaces {
-            Some(aim.spot(pointer))
+            Some(spot_after(aim, pointer, Some(self.start)))
         } else {
             aim.vertex(pointer, Among::All).or_else(|| aim.level_with(pointer, self.start))
         }
@@ -172,4 +173,11 @@ impl Drag {
         };
         picker.cx.request(Edit::Drag(command));
     }
+}
+
+/// Seen from the front or a side, a point stays as deep as the one before it, unless it snaps to a vertex.
+fn spot_after(aim: &Aim<'_>, pointer: Pos2, before: Option<Vec3>) -> Vec3 {
+    let spot = aim.spot(pointer);
+    let before = before.filter(|_| aim.vertex(pointer, Among::All).is_none());
+    before.map_or(spot, |before| aim.at_depth_of(spot, before).with_y(spot.y))
 }
