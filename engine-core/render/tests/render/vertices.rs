@@ -51,3 +51,29 @@ fn in_a_crowd_the_search_finds_what_trying_every_vertex_finds() {
         assert!((found - least).abs() < 0.005, "{found} against {least} at {at}");
     }
 }
+
+#[test]
+fn among_round_things_seen_from_any_side_the_search_strays_no_further_than_a_tie() {
+    let (mut scene, mut corners) = (DrawScene::new(), Vec::new());
+    let sphere = Shape::Sphere.mesh();
+    for id in 0..60 {
+        let ball = shape(Shape::Sphere, vec3((id % 3) as f32 * 1.5, 0.0, (id / 3) as f32 * -6.0), Vec3::ONE);
+        corners.extend(sphere.vertices.iter().map(|it| ball.matrix.transform_point3(it.position.into())));
+        put(&mut scene, id, ball);
+    }
+    let (level, above) = (looking(vec3(1.0, 0.9, -20.0), vec3(1.0, 0.9, -99.0)), looking(Vec3::ONE * 9.0, Vec3::ZERO));
+    let mut tried = 0;
+    for camera in [level, above, orthographic(above, 12.0)] {
+        for at in (0..25).map(|step| vec2((step % 5) as f32 - 2.0, (step / 5) as f32 - 2.0) * 0.11) {
+            // Where the pointer is on a surface, that hides vertices.
+            if scene.surface(camera.ray(at, 1.0), false).is_none() {
+                let miss = |point: Vec3| camera.project(point, 1.0).map_or(f32::INFINITY, |place| place.distance(at));
+                let least = corners.iter().map(|corner| miss(*corner)).fold(0.2, f32::min);
+                let found = scene.nearest_vertex(&camera, 1.0, at, 0.2, Among::All).map_or(0.2, miss);
+                assert!((found - least).abs() < 0.0081, "{found} against {least} at {at}");
+                tried += usize::from(least < 0.2);
+            }
+        }
+    }
+    assert!(tried > 20, "only {tried} places had a vertex near");
+}

@@ -1,11 +1,11 @@
 //! Finding the vertex under the pointer. Chunks and instances are tried nearest first on the picture, and passed over
 //! once they cannot beat the best so far, so a crowded view costs little more than an empty one.
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Mat3, Vec2, Vec3, vec3};
 use loam_scene::Bounds;
 
+use super::Figure;
 use crate::camera::corners;
-use crate::frustum::{Frustum, Overlap};
 use crate::{Camera, DrawScene};
 
 /// Which instances a search looks at. What is being moved is usually what is outlined.
@@ -18,13 +18,25 @@ pub enum Among {
 
 /// Measures on the picture, where 1 is the reach of the search.
 struct Sight {
-    to_view: Affine3A,
+    /// To a space where the pointer's ray is the Z axis and Z is depth, so that a box there bounds both tightly.
+    from_world: Affine3A,
     camera: Camera,
-    /// The pointer and the reach, one metre ahead.
-    pointer: Vec2,
-    reach: f32,
     /// What lies wholly behind this plane is hidden: its normal, and its offset along that.
     screen: Option<(Vec3, f32)>,
+}
+
+/// How far from the pointer and how far ahead a point is, or anything in a box is at least.
+#[derive(Clone, Copy)]
+struct Place {
+    miss: f32,
+    depth: f32,
+}
+
+struct Best {
+    point: Option<Vec3>,
+    place: Place,
+    /// Of any vertex that has been the best. Ties are measured from it, so that a chain of them cannot lead astray.
+    least_miss: f32,
 }
 
 /// Of vertices that are this close on the picture, the one in front wins.
@@ -35,46 +47,34 @@ impl DrawScene {
     /// surface at that place are left out, and so are a terrain's.
     pub fn nearest_vertex(&self, camera: &Camera, aspect: f32, ndc: Vec2, reach: f32, among: Among) -> Option<Vec3> {
         let accepts = |id| among == Among::All || self.instances.is_outlined(id) == (among == Among::Outlined);
-        let (camera, to_view) = (camera.usable(), Affine3A::from_mat4(camera.view_matrix()));
+        let camera = camera.usable();
         let half = camera.half_extent(aspect);
-        let mut sight = Sight { to_view, camera, pointer: ndc * half, reach: reach * half.y, screen: None };
+        let reach = reach * half.y;
+        let mut sight = Sight::new(camera, ndc * half, reach)?;
         sight.screen = self.cast(camera.ray(ndc, aspect), accepts).map(|hit| {
             // The slack keeps the corners of what is bevelled or curved.
-            (hit.normal, hit.normal.dot(hit.point) - sight.reach * sight.spread(hit.distance))
+            (hit.normal, hit.normal.dot(hit.point) - reach * sight.spread(hit.distance))
         });
-        let margin = sight.reach / half;
-        let frustum = Frustum::through(&camera, aspect, ndc - margin, ndc + margin);
-        let least = |bounds: &Bounds| (frustum.overlap(bounds) != Overlap::Outside).then(|| sight.least(bounds))?;
 
+        let mut best = Best { point: None, place: Place { miss: 1.0, depth: f32::INFINITY }, least_miss: 1.0 };
         let chunks = self.chunks().filter(|(_, mesh)| mesh.terrain.is_none()).filter_map(|(chunk, mesh)| {
             let summary = self.instances.summary(chunk, mesh);
             let bounds = if among == Among::Outlined { summary.outlined_bounds? } else { summary.bounds };
-            Some((least(&bounds)?, (chunk, mesh)))
+            Some((sight.chance(&bounds, &best)?, (chunk, mesh)))
         });
-        let (mut best, mut best_miss, mut best_depth) = (None, 1.0, f32::INFINITY);
-        for (chunk_miss, (chunk, mesh)) in nearest_first(chunks) {
-            if chunk_miss > best_miss + TIE {
-                break;
+        for (place, (chunk, mesh)) in nearest_first(chunks) {
+            if !best.yields_to(place) {
+                continue;
             }
             let members = chunk.ids.iter().filter(|&&id| accepts(id));
-            for (miss, id) in
-                nearest_first(members.filter_map(|&id| Some((least(&self.instances.bounds(id, mesh))?, id))))
-            {
-                if miss > best_miss + TIE {
-                    break;
-                }
-                let figure = self.figure(id, chunk.batch, mesh);
-                for vertex in &figure.data.vertices {
-                    let point = figure.matrix.transform_point3(vertex.position.into());
-                    let (miss, depth) = sight.place(point);
-                    let is_better = miss < best_miss + if depth < best_depth { TIE } else { -TIE };
-                    if is_better && depth >= camera.lens.near && !sight.hides(point, 0.0) {
-                        (best, best_miss, best_depth) = (Some(point), miss, depth);
-                    }
+            let members = members.filter_map(|&id| Some((sight.chance(&self.instances.bounds(id, mesh), &best)?, id)));
+            for (place, id) in nearest_first(members) {
+                if best.yields_to(place) {
+                    sight.try_vertices(&self.figure(id, chunk.batch, mesh), &mut best);
                 }
             }
         }
-        best
+        best.point
     }
 
     /// The corners of each outlined instance's own box, which turns with it.
@@ -88,34 +88,60 @@ impl DrawScene {
 }
 
 impl Sight {
+    /// The pointer and the reach are as they would be one metre ahead.
+    fn new(camera: Camera, pointer: Vec2, reach: f32) -> Option<Self> {
+        let (drift, shift) = if camera.is_perspective() { (pointer, Vec2::ZERO) } else { (Vec2::ZERO, -pointer) };
+        let shear = Mat3::from_cols(Vec3::X, Vec3::Y, drift.extend(-1.0));
+        let from_world = Affine3A::from_scale(vec3(reach.recip(), reach.recip(), 1.0))
+            * Affine3A::from_mat3_translation(shear, shift.extend(0.0))
+            * Affine3A::from_mat4(camera.view_matrix());
+        from_world.is_finite().then_some(Self { from_world, camera, screen: None })
+    }
+
     fn spread(&self, depth: f32) -> f32 {
         if self.camera.is_perspective() { depth } else { 1.0 }
     }
 
-    /// How far a point is from the pointer, and how far ahead.
-    fn place(&self, point: Vec3) -> (f32, f32) {
-        let local = self.to_view.transform_point3(point);
-        ((local.truncate() / self.spread(-local.z)).distance(self.pointer) / self.reach, -local.z)
+    fn hides(&self, bounds: &Bounds) -> bool {
+        let foremost = |normal: Vec3| Vec3::select(normal.cmplt(Vec3::ZERO), bounds.min, bounds.max);
+        self.screen.is_some_and(|(normal, offset)| normal.dot(foremost(normal)) < offset)
     }
 
-    fn hides(&self, center: Vec3, radius: f32) -> bool {
-        self.screen.is_some_and(|(normal, offset)| normal.dot(center) + radius < offset)
+    /// The best that a vertex in the box could do. `None` if none could be seen, or beat the best.
+    fn chance(&self, bounds: &Bounds, best: &Best) -> Option<Place> {
+        let Bounds { min, max } = bounds.transformed(&self.from_world);
+        let aside = min.truncate().max(-max.truncate()).max(Vec2::ZERO).length();
+        let place = Place { miss: aside / self.spread(max.z), depth: min.z };
+        (best.yields_to(place) && self.reaches(min.z, max.z) && !self.hides(bounds)).then_some(place)
     }
 
-    /// Nothing in the box is nearer to the pointer than this. `None` if it is hidden.
-    fn least(&self, bounds: &Bounds) -> Option<f32> {
-        let (center, radius) = (bounds.center(), bounds.size().length() / 2.0);
-        let local = self.to_view.transform_point3(center);
-        let aside = local.truncate().distance(self.pointer * self.spread(-local.z));
-        // In perspective, the pointer's ray drifts sideways over the depth of the box.
-        let drift = if self.camera.is_perspective() { self.pointer.extend(1.0).length() } else { 1.0 };
-        let miss = (aside - radius * drift) / (self.reach * self.spread(radius - local.z));
-        (!self.hides(center, radius)).then_some(miss.max(0.0))
+    fn reaches(&self, least_depth: f32, most_depth: f32) -> bool {
+        most_depth >= self.camera.lens.near && least_depth <= self.camera.lens.far
+    }
+
+    fn try_vertices(&self, figure: &Figure<'_>, best: &mut Best) {
+        let from_mesh = self.from_world * figure.matrix;
+        for vertex in &figure.data.vertices {
+            let seen = from_mesh.transform_point3(vertex.position.into());
+            let place = Place { miss: seen.truncate().length() / self.spread(seen.z), depth: seen.z };
+            if best.yields_to(place) && self.reaches(seen.z, seen.z) {
+                let point = figure.matrix.transform_point3(vertex.position.into());
+                if !self.hides(&Bounds::point(point)) {
+                    *best = Best { point: Some(point), place, least_miss: best.least_miss.min(place.miss) };
+                }
+            }
+        }
     }
 }
 
-fn nearest_first<T>(items: impl Iterator<Item = (f32, T)>) -> Vec<(f32, T)> {
+impl Best {
+    fn yields_to(&self, Place { miss, depth }: Place) -> bool {
+        miss < if depth < self.place.depth { self.least_miss + TIE } else { self.place.miss - TIE }
+    }
+}
+
+fn nearest_first<T>(items: impl Iterator<Item = (Place, T)>) -> Vec<(Place, T)> {
     let mut items = Vec::from_iter(items);
-    items.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    items.sort_unstable_by(|(a, _), (b, _)| a.miss.total_cmp(&b.miss).then(a.depth.total_cmp(&b.depth)));
     items
 }
