@@ -2,6 +2,7 @@
 
 use loam_scene::{Entity, Key, World};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 /// These entities and all beneath them, once each.
 pub(crate) fn subtrees(world: &World, roots: impl IntoIterator<Item = Key>) -> Vec<Key> {
@@ -39,12 +40,14 @@ pub(crate) fn in_tree_order(world: &World, keys: &FxHashSet<Key>) -> Vec<Key> {
 
 /// A value that entities inherit from their ancestors, worked out once for each.
 pub(crate) struct Inheritance<T> {
-    known: FxHashMap<Key, Option<T>>,
+    /// Places in `values`, which can be large and would make the table slow to grow.
+    known: FxHashMap<Key, usize>,
+    values: Vec<Option<T>>,
 }
 
 impl<T> Default for Inheritance<T> {
     fn default() -> Self {
-        Self { known: FxHashMap::default() }
+        Self { known: FxHashMap::default(), values: Vec::new() }
     }
 }
 
@@ -57,13 +60,21 @@ impl<T: Copy> Inheritance<T> {
         root: T,
         inherit: impl Fn(T, Key, &Entity) -> T,
     ) -> Option<T> {
-        let lineage = key.into_iter().flat_map(|key| world.lineage(key));
-        let unknown: Vec<Key> = lineage.take_while(|key| !self.known.contains_key(key)).collect();
-        let above = unknown.last().map_or(key, |topmost| world.parent(*topmost));
-        let start = above.map_or(Some(root), |key| self.known.get(&key).copied().flatten());
-        unknown.into_iter().rev().fold(start, |value, key| {
-            let value = value.zip(world.entity(key)).map(|(value, entity)| inherit(value, key, entity));
-            self.known.insert(key, value);
+        let (mut unknown, mut above) = (SmallVec::<[_; 8]>::new(), key);
+        let start = loop {
+            let Some(key) = above else { break Some(root) };
+            if let Some(&index) = self.known.get(&key) {
+                break self.values[index];
+            }
+            // The bound ends the climb even if a damaged file holds a cycle.
+            let Some(entity) = world.entity(key).filter(|_| unknown.len() < world.len()) else { break None };
+            unknown.push((key, entity));
+            above = entity.parent;
+        };
+        unknown.into_iter().rev().fold(start, |value, (key, entity)| {
+            let value = value.map(|value| inherit(value, key, entity));
+            self.known.insert(key, self.values.len());
+            self.values.push(value);
             value
         })
     }

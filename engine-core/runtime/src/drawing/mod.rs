@@ -150,7 +150,7 @@ impl Drawing {
         draw: &mut dyn FnMut(DrawChange),
     ) {
         let (mut changed, mut whole_branches) = (Vec::new(), FxHashSet::default());
-        whole_branches.reserve(moved.len());
+        whole_branches.reserve(moved.len().max(touched.len()));
         changed.extend(moved.iter().filter(|key| whole_branches.insert(**key)));
         // Removing first lets what is made anew take the same ids.
         for &key in touched {
@@ -232,11 +232,20 @@ impl Drawing {
         }
     }
 
-    fn draw_entity(&mut self, key: Key, entity: &Arc<Entity>, setting: Setting, draw: &mut dyn FnMut(DrawChange)) {
+    fn draw_entity<'a>(
+        &mut self,
+        key: Key,
+        entity: &'a Arc<Entity>,
+        setting: Setting,
+        draw: &mut dyn FnMut(DrawChange),
+    ) {
         let Setting { matrix, stored, .. } = setting;
         // Scales that are each finite can multiply to more than a number holds.
         let shown = if setting.is_shown && matrix.is_finite() { &*entity.components } else { &[] };
-        let lights = shown.iter().filter(|component| component.class == LIGHT.id && component.is_enabled());
+        // Most entities have only meshes and scripts, and are spared the search for each of the rarer components.
+        let is_plain = entity.components.iter().all(|it| it.class == MESH.id || matches!(it.class, ClassId::Script(_)));
+        let rare = |components: &'a [Component]| if is_plain { &[] } else { components };
+        let lights = rare(shown).iter().filter(|component| component.class == LIGHT.id && component.is_enabled());
         let is_concealed = self.concealed().zip(stored).is_some_and(|(concealed, key)| concealed.contains(&key));
         let shown = if is_concealed { &[] } else { shown };
         let picked = stored.filter(|_| !setting.is_locked);
@@ -244,14 +253,14 @@ impl Drawing {
             shown.iter().filter(move |component| component.class == *class && component.is_enabled())
         };
 
-        self.deformations.follow(key, shown, matrix);
+        self.deformations.follow(key, rare(shown), matrix);
         let drawn = self.drawn.entry(key).or_insert_with(|| Drawn { entity: entity.clone(), first_mesh: None });
         let (old, mut extras) = (self.extras.remove(&key).unwrap_or_default(), Extras::default());
         let (mut old_meshes, mut old_lights) =
             (drawn.first_mesh.take().into_iter().chain(old.meshes), old.lights.into_iter());
         let meshes = of_class(&MESH.id).map(|mesh| Instance::from_values(&mesh.values, matrix, picked));
-        let meshes = meshes.chain(self.terrains.follow(key, shown, (matrix, picked), draw));
-        for instance in meshes.chain(self.brushes.instances((key, picked), shown, matrix, draw)) {
+        let meshes = meshes.chain(self.terrains.follow(key, rare(shown), (matrix, picked), draw));
+        for instance in meshes.chain(self.brushes.instances((key, picked), rare(shown), matrix, draw)) {
             let id = old_meshes.next().unwrap_or_else(|| self.ids.borrow_mut().take());
             match drawn.first_mesh {
                 None => drawn.first_mesh = Some(id),
@@ -276,10 +285,10 @@ impl Drawing {
             let (enabled, values) = (component.is_enabled(), component.values.clone());
             Some(Marker { entity: stored.unwrap_or(key), kind, matrix, pickable: picked.is_some(), enabled, values })
         };
-        let markers: Vec<Marker> = shown.iter().filter_map(marker).collect();
+        let markers: Vec<Marker> = rare(shown).iter().filter_map(marker).collect();
         self.forget_markers(key);
         self.markers.extend((!markers.is_empty()).then_some((key, markers)));
-        self.cameras.extend(entity.components.iter().any(is_enabled_camera).then_some(key));
+        self.cameras.extend(rare(&entity.components).iter().any(is_enabled_camera).then_some(key));
     }
 
     fn remove(&mut self, key: Key, draw: &mut dyn FnMut(DrawChange)) {

@@ -67,8 +67,10 @@ impl Scripts {
         let output = self.stage.borrow().console.mark();
         for clashes in 1.. {
             self.take_back(project, &mut owners);
-            owners.extend(self.stage.borrow().touched.iter().filter(|key| !self.ledger.has_run(**key)));
-            owners.retain(|key| project.entity(*key).is_some_and(|entity| self.initialiser.has_work(entity)));
+            let mut has_work = |key: &Key| project.entity(*key).is_some_and(|it| self.initialiser.has_work(it));
+            owners.retain(&mut has_work);
+            owners
+                .extend(self.stage.borrow().touched.iter().filter(|key| !self.ledger.has_run(**key) && has_work(key)));
             let runs = self.initialiser.run_all(project, in_tree_order(project, &owners));
             let disturbed = self.ledger.disturbed_by(&runs, project);
             runs.into_iter().for_each(|(owner, run)| self.ledger.insert(owner, run));

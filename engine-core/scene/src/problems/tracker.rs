@@ -58,9 +58,11 @@ impl Problems {
     /// Looks again at entities that changed, came or went, and at those that inject from them. Tells whether any
     /// problem changed.
     pub fn update(&mut self, world: &World, library: &dyn Library, changed: &[Key]) -> bool {
-        let mut stale: FxHashSet<Key> = changed.iter().copied().collect();
-        let dependants = Vec::from_iter(stale.iter().filter_map(|key| self.dependants.get(key)).flatten().copied());
-        stale.extend(dependants);
+        // In the order given, which is kinder to the processor's caches than a set's.
+        let mut seen = FxHashSet::with_capacity_and_hasher(changed.len(), Default::default());
+        let mut stale = Vec::from_iter(changed.iter().copied().filter(|key| seen.insert(*key)));
+        let dependants = stale.iter().filter_map(|key| self.dependants.get(key)).flatten();
+        stale.extend(Vec::from_iter(dependants.copied().filter(|key| seen.insert(*key))));
         let (mut survey, mut unsettled) = (Survey::new(world, library, self.completeness), Vec::new());
         let mut has_changed = false;
         for key in stale {

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
 use super::World;
 use crate::{Entity, Key, Origin, OverrideState, Role, Value};
 
@@ -20,26 +18,6 @@ impl World {
 
     pub fn instances_of(&self, type_key: Key) -> impl Iterator<Item = Key> {
         self.types.get(&type_key).into_iter().flat_map(|used| used.instances.iter().copied())
-    }
-
-    /// Updates the instances of a type that changed, and adds the entities that changed with it to `touched`.
-    pub fn set_type(&mut self, type_key: Key, source: Option<Arc<World>>, touched: &mut Vec<Key>) {
-        let Some(used) = self.types.get_mut(&type_key) else { return };
-        let old = std::mem::replace(&mut used.source, source.clone());
-        let instances = Vec::from_iter(used.instances.iter().copied());
-        let Some((old, new)) = old.as_ref().zip(source).filter(|(old, new)| old.root() == new.root()) else {
-            return instances.into_iter().for_each(|instance| self.expand(instance, old.as_deref(), touched));
-        };
-        let (changed, root) = (differing(old, &new), new.root());
-        for instance in instances {
-            for &source in &changed {
-                if Some(source) == root {
-                    self.resolve_own(instance, touched);
-                } else {
-                    self.resolve_child(instance, source, touched);
-                }
-            }
-        }
     }
 
     /// The entity of its type that this one inherits from.
@@ -94,7 +72,7 @@ impl World {
         }
     }
 
-    fn resolve_own(&mut self, key: Key, touched: &mut Vec<Key>) {
+    pub(super) fn resolve_own(&mut self, key: Key, touched: &mut Vec<Key>) {
         let entity = self.row(key).map(|row| {
             if row.instance_of().is_none() {
                 return row.clone();
@@ -111,7 +89,7 @@ impl World {
         self.set_entity(key, entity, touched);
     }
 
-    fn resolve_child(&mut self, instance: Key, source: Key, touched: &mut Vec<Key>) {
+    pub(super) fn resolve_child(&mut self, instance: Key, source: Key, touched: &mut Vec<Key>) {
         let key = instance.derive(source);
         let entity = self.inherited_child(instance, source, self.row(key));
         self.set_entity(key, entity.map(Arc::new), touched);
@@ -143,28 +121,15 @@ impl World {
     }
 }
 
-/// The entities of a type that its instances must resolve again: in tree order, and then those that have gone.
-fn differing(old: &World, new: &World) -> Vec<Key> {
-    // An instance may have removed the old or the new parent of these, and with it all beneath.
-    let mut moved = FxHashSet::default();
-    let differs = |key: &Key| {
-        let parent = new.parent(*key);
-        let has_moved = old.entity(*key).is_none_or(|old| old.parent != parent) || moved.contains(&parent);
-        moved.extend(has_moved.then_some(Some(*key)));
-        has_moved || old.entity(*key) != new.entity(*key)
-    };
-    new.walk(None).filter(differs).chain(old.walk(None).filter(|key| new.entity(*key).is_none())).collect()
-}
-
 /// A type's entity as it appears inside `instance`: its parent and references point into that instance.
-fn inherit(base: &Entity, instance: Key, type_root: Key, origin: Origin) -> Entity {
+pub(super) fn inherit(base: &Entity, instance: Key, type_root: Key, origin: Origin) -> Entity {
     let rebase = |key: Key| if key == type_root { instance } else { instance.derive(key) };
     let mut entity = Entity { parent: base.parent.map(rebase), origin, ..base.clone() };
     entity.replace_leaves(&|leaf| leaf.as_entity().map(|target| Value::Entity(rebase(target))));
     entity
 }
 
-fn overlay(mut entity: Entity, row: &Entity) -> Entity {
+pub(super) fn overlay(mut entity: Entity, row: &Entity) -> Entity {
     entity.properties = entity.properties.overlay(&row.properties);
     entity.transform = entity.transform.overlay(&row.transform);
     entity.edit_components(|components| {

@@ -7,6 +7,7 @@
 mod inherit;
 mod load;
 mod motion;
+mod type_change;
 mod walk;
 
 use std::collections::hash_map::Entry;

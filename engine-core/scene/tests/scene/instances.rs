@@ -45,6 +45,19 @@ impl House {
 }
 
 #[test]
+fn a_part_added_to_a_type_stays_out_where_its_parent_moved_under_something_removed() {
+    let (mut stage, house) = House::spawned();
+    let whole = stage.spawn(house.asset);
+    stage.edit(|editor| editor.destroy(house.own(house.roof)));
+    let bell = stage.edit_in(house.asset, |editor| {
+        editor.reparent(&[house.gate], Place::LastIn(Some(house.roof))).unwrap();
+        editor.create_entity("Bell", Place::Before(house.knob)).unwrap()
+    });
+    assert!(stage.world().entity(house.own(bell)).is_none());
+    assert_eq!(stage.world().children(Some(whole.derive(house.gate))), [bell, house.knob].map(|it| whole.derive(it)));
+}
+
+#[test]
 fn an_instance_is_one_row_and_its_references_stay_inside_it() {
     let (mut stage, house) = House::spawned();
     let second = stage.spawn(house.asset);
