@@ -23,6 +23,9 @@ impl Fuzzy {
 
     /// Higher is better. Among equal fits, the shorter text wins.
     pub(super) fn score(&mut self, text: &str) -> Option<i32> {
+        if !self.words.iter().all(|word| has_in_order(text, word)) {
+            return None;
+        }
         self.letters.clear();
         let mut before = ' ';
         for letter in text.chars().take(LONGEST_TEXT) {
@@ -57,6 +60,12 @@ impl Fuzzy {
         }
         Some(score)
     }
+}
+
+/// Most texts fail this, which costs much less than scoring them.
+fn has_in_order(text: &str, word: &[char]) -> bool {
+    let letters = text.chars().take(LONGEST_TEXT).map(lower);
+    letters.fold(0, |found, letter| found + usize::from(word.get(found) == Some(&letter))) == word.len()
 }
 
 fn lower(letter: char) -> char {

@@ -1,11 +1,13 @@
 //! The command palette: one search over actions, tools, entities and assets.
 
 mod fuzzy;
+mod names;
 mod search;
 
 use egui::{Align2, Color32, Frame, Id, Key as Button, Modal, Modifiers, RichText, Ui, vec2};
 use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::{ListRow, Tokens, VirtualList, search_field};
+use names::Names;
 use search::{Matches, Question, find_in_project};
 
 use crate::actions::{self, assets, tools};
@@ -27,6 +29,9 @@ struct Search {
     /// Enter was pressed, and waits for the matches of all that was typed before it.
     is_entered: bool,
     found: Derived<Question, Matches>,
+    names: Names,
+    /// The world that `names` is for, and the project's revision then.
+    named: (Option<Key>, u64),
 }
 
 struct Look {
@@ -79,7 +84,11 @@ impl Search {
             field.request_focus();
         }
         let (world, revision) = (cx.open.as_ref().map(|open| open.key), cx.session.asset_revision);
-        let question = Question { typed: self.typed.clone(), world, recent: recent.to_vec(), revision };
+        if std::mem::replace(&mut self.named, (world, cx.session.edit_revision)) != self.named {
+            self.names = Names::default();
+        }
+        let (typed, names) = (self.typed.clone(), self.names.clone());
+        let question = Question { typed, world, names, recent: recent.to_vec(), revision };
         self.found.ask(cx, question.clone(), find_in_project);
         let is_current = self.found.get(|asked| *asked == question).is_some();
         let choices = question.choices(cx, self.found.get(|_| true).map_or(&[], Vec::as_slice));

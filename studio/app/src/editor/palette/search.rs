@@ -6,6 +6,7 @@ use loam_edit::Assets;
 use loam_scene::{Key, Library};
 
 use super::fuzzy::Fuzzy;
+use super::names::Names;
 use crate::actions::{self, habits, tools};
 use crate::preferences::Choice;
 use crate::session::Context;
@@ -14,6 +15,7 @@ use crate::session::Context;
 pub(super) struct Question {
     pub(super) typed: String,
     pub(super) world: Option<Key>,
+    pub(super) names: Names,
     pub(super) recent: Vec<Choice>,
     pub(super) revision: u64,
 }
@@ -75,10 +77,9 @@ pub(super) fn find_in_project(assets: &Assets, question: &Question) -> Matches {
     let (recent, is_blank) = (Vec::from_iter(recent), question.typed.trim().is_empty());
     let mut matches = Vec::new();
     if let Some((mut fuzzy, world)) = question.pattern(ENTITIES).zip(world) {
-        let mut score = |name: &str| fuzzy.score(name);
-        let all = world.entities().take(if is_blank { 0 } else { usize::MAX });
-        let all = best(all.filter_map(|(key, entity)| Some((score(entity.name())?, key))).collect());
-        let recent = recent.iter().filter_map(|key| Some((score(world.entity(*key)?.name())?, *key)));
+        let all = question.names.of(&world).take(if is_blank { 0 } else { usize::MAX });
+        let all = best(all.filter_map(|(key, name)| Some((fuzzy.score(name)?, key))).collect());
+        let recent = recent.iter().filter_map(|key| Some((fuzzy.score(world.entity(*key)?.name())?, *key)));
         matches.extend(merged(all, recent).map(|(score, key)| (score, Choice::Entity(key.bits()))));
     }
     if let Some(mut fuzzy) = question.pattern(ASSETS) {
