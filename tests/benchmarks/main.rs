@@ -1,7 +1,9 @@
 //! Measures the figures of `docs/performance.md`. Arguments are sizes of the field; the default is 100,000 and a million.
-//! `import [FOLDER]` measures only importing, with that folder as the kit, and `design` only the designer's tools.
+//! `import [FOLDER]` measures only importing, with that folder as the kit, and `design [PART]` only the designer's
+//! tools, or one of `terrain`, `snapping`, `habits`, `types` and `arranging`.
 #![allow(clippy::unwrap_used)]
 
+mod arranging;
 #[path = "../end_to_end/display.rs"]
 mod display;
 mod frames;
@@ -31,10 +33,10 @@ fn main() {
     if words.first().is_some_and(|word| word == "import") {
         return importing::measure(directory.path(), words.get(1).map(Into::into));
     }
-    designing(directory.path());
     if words.first().is_some_and(|word| word == "design") {
-        return;
+        return designing(directory.path(), words.get(1));
     }
+    designing(directory.path(), None);
     game::measure(directory.path());
     importing::measure(directory.path(), None);
     process::measure_empty_project(directory.path());
@@ -54,11 +56,17 @@ fn main() {
     }
 }
 
-fn designing(directory: &Path) {
-    terrain::measure(directory);
-    snapping::measure();
-    habits::measure(directory);
-    types::measure(directory);
+fn designing(directory: &Path, only: Option<&String>) {
+    let parts: [(_, fn(&Path)); 5] = [
+        ("terrain", terrain::measure),
+        ("snapping", |_| snapping::measure()),
+        ("habits", habits::measure),
+        ("types", types::measure),
+        ("arranging", arranging::measure),
+    ];
+    let wanted = Vec::from_iter(parts.iter().filter(|(name, _)| only.is_none_or(|only| only == name)));
+    assert!(!wanted.is_empty(), "the parts are {:?}", parts.map(|(name, _)| name));
+    wanted.into_iter().for_each(|(_, measure)| measure(directory));
 }
 
 fn measure_edit(path: &Path, cubes: usize) {

@@ -13,6 +13,7 @@ use loam_scene::{
 };
 use rustc_hash::FxHashMap;
 
+use crate::solids::Previews;
 use crate::{Asset, Project, Result, StepOrigin, ToolProgress, Transaction};
 
 impl Project {
@@ -58,8 +59,8 @@ impl Project {
         run: impl FnOnce(Rc<RefCell<dyn EditorHost>>) -> Result<(), ScriptError>,
     ) -> (Self, Result<()>) {
         self.commit_gesture();
-        let host =
-            Rc::new(RefCell::new(ScriptHost { project: self, label, print, progress, made: FxHashMap::default() }));
+        let (made, previews) = Default::default();
+        let host = Rc::new(RefCell::new(ScriptHost { project: self, label, print, progress, made, previews }));
         let result = run(host.clone());
         let Some(host) = Rc::into_inner(host) else { unreachable!("the runtime lets go of its host on returning") };
         let ScriptHost { mut project, label, .. } = host.into_inner();
@@ -80,6 +81,7 @@ struct ScriptHost {
     progress: Arc<ToolProgress>,
     /// The assets that the script's meshes and materials became, as they were then.
     made: FxHashMap<ContentHash, (Key, Option<Arc<Asset>>)>,
+    previews: RefCell<Previews>,
 }
 
 type HostResult<T> = Result<T, EditError>;
@@ -180,7 +182,7 @@ impl EditorHost for ScriptHost {
     }
 
     fn geometry(&self, world: Key, entities: &[Key]) -> HostResult<Box<dyn loam_scene::arrange::Geometry>> {
-        Ok(Box::new(crate::solids::Solids::of(self.project.assets(), world, entities)?))
+        Ok(Box::new(self.previews.borrow_mut().solids(&self.project, world, entities)?))
     }
 
     fn commit(&mut self, label: Option<&str>) -> HostResult<()> {
@@ -202,7 +204,7 @@ impl EditorHost for ScriptHost {
         skipped: &[Key],
         region: loam_scene::Bounds,
     ) -> HostResult<loam_scene::scatter::Ground> {
-        Ok(crate::solids::Solids::of(self.project.assets(), world, skipped)?.ground_within(region)?)
+        Ok(self.previews.borrow_mut().solids(&self.project, world, skipped)?.ground_within(region)?)
     }
 
     fn open_world(&self) -> Option<Key> {

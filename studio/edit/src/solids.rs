@@ -1,115 +1,68 @@
 //! A world's geometry for edit scripts, which have no draw scene to ask. It comes from a preview, so it includes what
-//! scripts make. Meshes are read when first needed, and taken at rest.
+//! scripts make. The preview lasts as long as the edit script and follows its edits, so a call costs what has changed.
 
+mod footprints;
 mod ground;
+mod layout;
+mod solid;
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::Arc;
 
-use glam::{Affine3A, Vec3, Vec3Swizzles};
-use loam_runtime::Preview;
+use glam::Vec3;
+use layout::Layout;
+use loam_runtime::{Changes, Preview};
 use loam_scene::arrange::Geometry;
-use loam_scene::draw::{DrawChange, DrawId, MeshId, Resource, ResourceId};
-use loam_scene::terrain::Terrain;
-use loam_scene::{Bounds, Key, MeshData};
+use loam_scene::draw::DrawId;
+use loam_scene::{Bounds, Key};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Assets, Result};
+use crate::{Project, Result};
 
+/// The worlds that a script has asked about. Nothing may take the project's changes while this is in use.
+#[derive(Default)]
+pub(crate) struct Previews(FxHashMap<Key, Rc<RefCell<Followed>>>);
+
+/// One world, as seen for some entities that are to be moved.
 pub(crate) struct Solids {
-    assets: Arc<Assets>,
+    world: Rc<RefCell<Followed>>,
+    moved: FxHashSet<DrawId>,
+}
+
+struct Followed {
     preview: Preview,
-    /// Those of the entities that are to be moved, and the others.
-    moved: BTreeMap<DrawId, (MeshId, Affine3A)>,
-    others: BTreeMap<DrawId, (MeshId, Affine3A)>,
-    meshes: RefCell<BTreeMap<MeshId, Option<Rc<Solid>>>>,
+    layout: Layout,
+    /// How many of the project's changed rows and assets it has caught up with.
+    seen: [usize; 2],
 }
 
-struct Solid {
-    surface: Surface,
-    bounds: Bounds,
-}
-
-enum Surface {
-    Mesh(Box<MeshData>),
-    Terrain(Arc<Terrain>),
-}
-
-impl Solids {
-    pub(crate) fn of(assets: &Arc<Assets>, world: Key, moved: &[Key]) -> Result<Self> {
-        let (mut preview, mut others, mut meshes) = (Preview::new(assets.clone()), BTreeMap::new(), BTreeMap::new());
-        preview.load(world, &*assets.world(world)?, &mut |change| match change {
-            DrawChange::Instance(id, instance) => drop(others.insert(id, (instance.mesh, instance.matrix))),
-            DrawChange::Provide(Resource::Mesh(key, mesh, _)) => {
-                drop(meshes.insert(MeshId::Asset(key), Solid::of(&mesh)))
-            }
-            DrawChange::Provide(Resource::Terrain(key, terrain)) => {
-                let solid =
-                    Solid { bounds: terrain.bounds([0, 0], terrain.cells()), surface: Surface::Terrain(terrain) };
-                meshes.insert(MeshId::Asset(key), Some(Rc::new(solid)));
-            }
-            _ => {}
+impl Previews {
+    pub(crate) fn solids(&mut self, project: &Project, key: Key, moved: &[Key]) -> Result<Solids> {
+        let entities = project.assets.world(key)?;
+        let (rows, assets) = (project.changes.rows.get(&key).map_or(&[][..], Vec::as_slice), &project.changes.assets);
+        let now = [rows.len(), assets.len()];
+        let world = self.0.entry(key).or_insert_with(|| {
+            let (mut preview, mut layout) = (Preview::new(project.library()), Layout::new(project.assets.clone()));
+            preview.load(key, &entities, &mut |change| layout.apply(change));
+            Rc::new(RefCell::new(Followed { preview, layout, seen: now }))
         });
-        let moved = preview.draw_ids(moved).iter().filter_map(|id| others.remove_entry(id)).collect();
-        Ok(Self { assets: assets.clone(), preview, moved, others, meshes: RefCell::new(meshes) })
-    }
-
-    fn solid(&self, id: MeshId) -> Option<Rc<Solid>> {
-        let read = || match id {
-            MeshId::Shape(shape) => Solid::of(&shape.mesh()),
-            MeshId::Asset(key) => match self.assets.resource(ResourceId::Mesh(key)) {
-                Ok(Resource::Mesh(_, mesh, _)) => Solid::of(&mesh),
-                _ => None,
-            },
-        };
-        self.meshes.borrow_mut().entry(id).or_insert_with(read).clone()
+        let Followed { preview, layout, seen } = &mut *world.borrow_mut();
+        let changes = Changes { rows: &rows[seen[0]..], assets: &assets[seen[1]..] };
+        *seen = now;
+        layout.forget_meshes(changes.assets);
+        preview.update(&entities, changes, &mut |change| layout.apply(change));
+        Ok(Solids { world: world.clone(), moved: preview.draw_ids(moved).into_iter().collect() })
     }
 }
 
 impl Geometry for Solids {
     fn bounds(&self, entity: Key) -> Option<Bounds> {
-        let instances = self.preview.draw_ids(&[entity]).into_iter().filter_map(|id| self.moved.get(&id));
-        instances.filter_map(|(mesh, matrix)| Some(self.solid(*mesh)?.bounds.transformed(matrix))).reduce(Bounds::union)
+        let Followed { preview, layout, .. } = &mut *self.world.borrow_mut();
+        preview.draw_ids(&[entity]).into_iter().filter_map(|id| layout.bounds(id)).reduce(Bounds::union)
     }
 
     fn floor_under(&self, point: Vec3) -> Option<f32> {
-        let floor = |(mesh, matrix): &(MeshId, Affine3A)| self.solid(*mesh)?.floor_under(point, matrix);
-        self.others.values().filter_map(floor).reduce(f32::max)
-    }
-}
-
-impl Solid {
-    fn of(mesh: &MeshData) -> Option<Rc<Self>> {
-        let mesh = mesh.is_consistent().then(|| mesh.at_rest().into_owned())?;
-        Some(Rc::new(Self { bounds: mesh.bounds()?, surface: Surface::Mesh(Box::new(mesh)) }))
-    }
-
-    /// The highest triangle below the point that faces up.
-    fn floor_under(&self, point: Vec3, matrix: &Affine3A) -> Option<f32> {
-        let Bounds { min, max } = self.bounds.transformed(matrix);
-        if point.y < min.y || point.xz().clamp(min.xz(), max.xz()) != point.xz() {
-            return None;
-        }
-        let winding = matrix.matrix3.determinant().signum();
-        let height = |triangle: [Vec3; 3]| {
-            let [a, b, c] = triangle.map(|corner| matrix.transform_point3(corner));
-            let area = |from: Vec3, to: Vec3| (from - point).zx().perp_dot((to - point).zx()) * winding;
-            let weights = Vec3::new(area(b, c), area(c, a), area(a, b));
-            let whole = weights.element_sum();
-            let height = a.y + (weights.y * (b.y - a.y) + weights.z * (c.y - a.y)) / whole;
-            (whole > 0.0 && weights.min_element() >= -1e-5 * whole && height <= point.y).then_some(height)
-        };
-        match &self.surface {
-            Surface::Mesh(mesh) => {
-                let corners = |triangle: &[u32; 3]| triangle.map(|index| mesh.vertices[index as usize].position.into());
-                mesh.indices.as_chunks().0.iter().map(corners).filter_map(height).reduce(f32::max)
-            }
-            Surface::Terrain(terrain) => {
-                let inverse = matrix.inverse();
-                let near = terrain.along(inverse.transform_point3(point), inverse.transform_vector3(Vec3::NEG_Y));
-                near.filter_map(height).reduce(f32::max)
-            }
-        }
+        let near = self.world.borrow_mut().layout.near(Bounds::point(point), &self.moved);
+        near.iter().filter_map(|(solid, matrix)| solid.floor_under(point, matrix)).reduce(f32::max)
     }
 }

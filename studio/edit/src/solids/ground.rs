@@ -5,7 +5,8 @@ use loam_physics::Surfaces;
 use loam_scene::Bounds;
 use loam_scene::scatter::{Ground, Surface};
 
-use super::{Solid, Solids};
+use super::Solids;
+use super::solid::{self, Solid};
 use crate::Result;
 use crate::error::refuse;
 
@@ -16,12 +17,12 @@ impl Solids {
     pub(crate) fn ground_within(&self, region: Bounds) -> Result<Ground> {
         let reaches_in = |bounds: Bounds| bounds.min.cmple(region.max).all() && bounds.max.cmpge(region.min).all();
         let (mut triangles, mut terrains) = (Vec::new(), Vec::new());
-        for (solid, matrix) in self.others.values().filter_map(|(mesh, matrix)| Some((self.solid(*mesh)?, matrix))) {
-            if !reaches_in(solid.bounds.transformed(matrix)) {
+        for (solid, matrix) in self.world.borrow_mut().layout.near(region, &self.moved) {
+            if !reaches_in(solid.bounds.transformed(&matrix)) {
                 continue;
             }
-            let super::Surface::Mesh(mesh) = &solid.surface else {
-                terrains.push((solid, *matrix));
+            let solid::Surface::Mesh(mesh) = &solid.surface else {
+                terrains.push((solid, matrix));
                 continue;
             };
             let corner = |index: u32| matrix.transform_point3(mesh.vertices[index as usize].position.into());
@@ -45,7 +46,7 @@ impl Solids {
 
 /// A terrain finds its own triangles faster than millions of them could be sorted.
 fn terrain_under(solid: &Solid, matrix: &Affine3A, from: Vec3) -> Option<Surface> {
-    let super::Surface::Terrain(terrain) = &solid.surface else { return None };
+    let solid::Surface::Terrain(terrain) = &solid.surface else { return None };
     let (point, inverse) = (from.with_y(solid.floor_under(from, matrix)?), matrix.inverse());
     let (_, normal) = terrain.ground(inverse.transform_point3(point))?;
     Some(Surface { point, normal: (inverse.matrix3.transpose() * normal).try_normalize()? })

@@ -78,6 +78,42 @@ fn dropping_finds_the_highest_surface_beneath_or_else_the_ground() {
 }
 
 #[test]
+fn each_call_sees_the_edits_that_came_before_it() {
+    check(
+        "local ball, slab = cube('Ball', V(0, 0, 0)), cube('Slab', V(0, 1, 0))
+        local function lands(height)
+            ball.transform.position = V(0, 50, 0) Arrange.DropToFloor(ball) near(at(ball).y - 0.5, height)
+        end
+        lands(1.5)
+        slab.transform.position = V(-30, 2, 40) lands(0)
+        slab.transform.scale = V(70, 1, 90) lands(2.5)
+        Editor.Commit() slab:Destroy() lands(0)
+        Editor.Undo() lands(2.5)
+        local kind = Editor.CreateType('Slab', world:Find('Slab')) lands(2.5)
+        local other = Editor.CreateWorld('Other'):Spawn(kind)
+        near(Arrange.GetBounds(other).max.x - Arrange.GetBounds(other).min.x, other.transform.scale.x)
+        local ground = world:CreateEntity('Ground'):CreateComponent('Terrain') lands(2.5)
+        ground:SetHeights(function() return 8 end)
+        ball.transform.position = V(0, 50, 0) Arrange.DropToFloor(ball) near(at(ball).y, 8.5, 0.02)",
+    );
+}
+
+#[test]
+fn floors_of_any_size_are_found_out_to_their_corners() {
+    check(
+        "local marker = world:CreateEntity('Marker')
+        for index, size in { 0.01, 0.9, 1, 4, 33, 1000 } do
+            local middle = V(-3.3 * size, index, 1.7 * size)
+            cube('Floor', middle).transform.scale = V(size, 1, size)
+            for _, corner in { V(-1, 0, -1), V(-1, 0, 1), V(1, 0, -1), V(1, 0, 1) } do
+                marker.transform.position = middle + corner * size * 0.49 + V(0, 50, 0)
+                Arrange.DropToFloor(marker) near(at(marker).y, index + 0.5)
+            end
+        end",
+    );
+}
+
+#[test]
 fn dropping_lands_on_terrain() {
     check(
         "world:CreateEntity('Ground'):CreateComponent('Terrain'):SetHeights(function(x) return 5 + x / 2 end)
