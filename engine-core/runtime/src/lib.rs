@@ -3,6 +3,8 @@
 //! [`analyse_script`] finds a script's fields. [`run_edit_script`] runs one against a project, and [`Preview`] shows a
 //! world with what its classes' `OnInit` makes. [`Game`] plays one. All bind the same [`API`] over a [`Host`].
 
+pub mod language;
+
 mod analyse;
 mod api;
 mod drawing;

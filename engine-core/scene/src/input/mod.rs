@@ -68,6 +68,10 @@ impl Input {
         input
     }
 
+    pub fn action_names(&self) -> impl Iterator<Item = &str> {
+        self.actions.iter().map(|(bindings, _)| bindings.name.as_str())
+    }
+
     /// Takes new settings. An action that keeps its name keeps its state; of two with one name, the first counts.
     pub fn rebind(&mut self, settings: &Record) {
         let mut old = std::mem::take(&mut self.actions);
