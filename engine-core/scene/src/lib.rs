@@ -43,7 +43,7 @@ pub use mesh::{Bounds, Influence, MeshData, MorphTarget, Pose, Skin, Stroke, Str
 pub use problems::{find_injected, play_blockers};
 pub use random::Random;
 pub use record::Record;
-pub use schema::{Class, ClassId, Field, FieldKind, HandleSpace, Injection, Reading};
+pub use schema::{Button, Class, ClassId, CustomKind, Field, FieldKind, Group, HandleSpace, Injection, Reading};
 pub use script::{LoadedScript, Script, ScriptError, ScriptRole};
 pub use shape::Shape;
 pub use sort_key::SortKey;

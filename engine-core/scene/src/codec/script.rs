@@ -2,11 +2,30 @@ use std::sync::Arc;
 
 use super::{Codec, DecodeError, Decoder, Encoder};
 use crate::{
-    AssetKind, Class, Field, FieldKind, HandleSpace, Injection, LoadedScript, Script, ScriptError, struct_codec,
+    AssetKind, Button, Class, CustomKind, Field, FieldKind, Group, HandleSpace, Injection, LoadedScript, Script,
+    ScriptError, struct_codec,
 };
 
-struct_codec!(Class { id, doc, fields, injections, recipe, methods, ancestors });
-struct_codec!(Field { name, kind, default, tip, former_names, min, max, max_length, required, handle });
+struct_codec!(Class { id, doc, fields, injections, recipe, methods, ancestors, buttons, groups });
+struct_codec!(Field {
+    name,
+    kind,
+    default,
+    tip,
+    former_names,
+    min,
+    max,
+    max_length,
+    required,
+    handle,
+    is_slider,
+    step,
+    custom,
+    predecessors
+});
+struct_codec!(CustomKind { script, name, is_text });
+struct_codec!(Button { name, method, tip });
+struct_codec!(Group { title, tip, starts_collapsed, members });
 struct_codec!(Injection { name, class, optional, label, from });
 struct_codec!(ScriptError { script, name, line, message });
 

@@ -21,6 +21,26 @@ pub struct Class {
     pub methods: Vec<Name>,
     /// The script that it extends, then the one that that extends, and so on. Their members are among the above.
     pub ancestors: Vec<Key>,
+    pub buttons: Vec<Button>,
+    /// How the grid lays out its fields and buttons. Without any, the fields are shown in order.
+    pub groups: Vec<Group>,
+}
+
+/// A row of the grid that calls a method.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Button {
+    pub name: Name,
+    pub method: Name,
+    pub tip: String,
+}
+
+/// Fields and buttons under one heading, or, with an empty title, above all headings.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Group {
+    pub title: Name,
+    pub tip: String,
+    pub starts_collapsed: bool,
+    pub members: Vec<Name>,
 }
 
 /// A component that a class needs.
@@ -39,8 +59,8 @@ pub struct Injection {
 impl Class {
     pub fn built_in(name: &str, doc: &str, fields: Vec<Field>) -> Self {
         let id = ClassId::BuiltIn(name.into());
-        let (injections, recipe, methods, ancestors) = Default::default();
-        Self { id, doc: doc.to_owned(), fields, injections, recipe, methods, ancestors }
+        let (injections, recipe, methods, ancestors, buttons, groups) = Default::default();
+        Self { id, doc: doc.to_owned(), fields, injections, recipe, methods, ancestors, buttons, groups }
     }
 
     pub fn field(&self, name: &str) -> Option<&Field> {

@@ -103,7 +103,8 @@ impl Field {
         }
     }
 
-    pub(crate) fn problem_with(&self, stored: &Value) -> Option<String> {
+    /// Why a stored value does not fit, worded to follow the field's name.
+    pub fn problem_with(&self, stored: &Value) -> Option<String> {
         let Some(value) = self.convert(stored) else {
             return Some(format!("is now {}, but holds {stored}; the default is used", self.kind.description()));
         };
@@ -118,7 +119,7 @@ impl Field {
     }
 
     /// The stored value in this field's kind, if it can be turned back without loss.
-    pub(crate) fn convert(&self, stored: &Value) -> Option<Value> {
+    pub fn convert(&self, stored: &Value) -> Option<Value> {
         match (&self.kind, stored) {
             (FieldKind::List(item), Value::List(items)) => items.iter().map(|value| item.convert(value)).collect(),
             (FieldKind::Record(fields), Value::Record(record)) => {

@@ -22,6 +22,22 @@ pub struct Field {
     pub required: bool,
     /// A vector is a point that can be dragged in the viewport.
     pub handle: Option<HandleSpace>,
+    /// A number with both bounds is shown on a track.
+    pub is_slider: bool,
+    /// Dragging a number moves it in multiples of this.
+    pub step: Option<f64>,
+    pub custom: Option<CustomKind>,
+    /// The fields that went when this one came. Unlike former names, they only guide a migration.
+    pub predecessors: Vec<Name>,
+}
+
+/// A kind that a script declares on top of a plain one. Only the runtime can run its code.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct CustomKind {
+    pub script: Key,
+    pub name: Name,
+    /// Whether it parses and formats, so that its values are typed as text.
+    pub is_text: bool,
 }
 
 /// What a point is measured from.
@@ -87,6 +103,10 @@ impl Field {
             max_length: None,
             required: false,
             handle: None,
+            is_slider: false,
+            step: None,
+            custom: None,
+            predecessors: Vec::new(),
         }
     }
 
@@ -163,6 +183,13 @@ impl Field {
     /// The fields inside a record; none for any other kind.
     pub fn members(&self) -> &[Field] {
         if let FieldKind::Record(fields) = &self.kind { fields } else { &[] }
+    }
+
+    /// Whether it, or anything within it, is of a custom kind.
+    pub fn has_custom_kind(&self) -> bool {
+        self.custom.is_some()
+            || matches!(&self.kind, FieldKind::List(item) if item.has_custom_kind())
+            || self.members().iter().any(Self::has_custom_kind)
     }
 
     pub fn answers_to(&self, name: &str) -> bool {

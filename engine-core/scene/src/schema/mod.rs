@@ -5,6 +5,6 @@ mod class;
 mod conform;
 mod field;
 
-pub use class::{Class, ClassId, Injection};
+pub use class::{Button, Class, ClassId, Group, Injection};
 pub use conform::Reading;
-pub use field::{Field, FieldKind, HandleSpace};
+pub use field::{CustomKind, Field, FieldKind, HandleSpace};

@@ -78,8 +78,19 @@ fn broken_script() -> Script {
         label: None,
         from: Some("lever".into()),
     };
-    let class =
-        Class { injections: vec![injection], recipe: vec!["Mesh".into()], ..Class::built_in("Door", "Opens.", fields) };
+    let custom = Some(loam_scene::CustomKind { script: key(5), name: "Duration".into(), is_text: true });
+    let predecessors = vec!["delay".into()];
+    fields.push(Field { is_slider: true, step: Some(0.5), custom, predecessors, ..Field::number("wait", 1.0) });
+    let button = loam_scene::Button { name: "try".into(), method: "Open".into(), tip: "Once".into() };
+    let members = vec!["wait".into(), "try".into()];
+    let group = loam_scene::Group { title: "Timing".into(), tip: "When".into(), starts_collapsed: true, members };
+    let class = Class {
+        injections: vec![injection],
+        recipe: vec!["Mesh".into()],
+        buttons: vec![button],
+        groups: vec![group],
+        ..Class::built_in("Door", "Opens.", fields)
+    };
     let error =
         ScriptError { script: Some(key(4)), name: "Door".into(), line: Some(2), message: "Expected 'end'".into() };
     Script {
