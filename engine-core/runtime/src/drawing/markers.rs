@@ -1,12 +1,12 @@
 use glam::Affine3A;
-use loam_scene::builtin::CAMERA;
+use loam_scene::builtin::{CAMERA, CHARACTER, COLLIDER, LIGHT, PATH, SOUND};
 use loam_scene::draw::Lens;
-use loam_scene::{Component, Key, Record, World};
+use loam_scene::{Component, Key, Record, Value, World};
 use rustc_hash::FxHashSet;
 
 use crate::tree::{Activity, in_tree_order};
 
-/// A light, camera or path, for the viewport to show an icon of.
+/// Something with no mesh to see or click, for the viewport to show an icon of.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Marker {
     /// The nearest entity that exists in the project, or the preview's own if there is none.
@@ -24,6 +24,26 @@ pub enum MarkerKind {
     Light,
     Camera,
     Path,
+    Character,
+    Sound,
+    Trigger,
+}
+
+impl MarkerKind {
+    /// Only a light, a camera and a path get an icon beside a mesh of their entity.
+    pub(super) fn of(component: &Component, has_mesh: bool) -> Option<Self> {
+        let is_trigger = || component.values.get("trigger") == Some(&Value::Bool(true));
+        Some(match &component.class {
+            class if *class == LIGHT.id => Self::Light,
+            class if *class == CAMERA.id => Self::Camera,
+            class if *class == PATH.id => Self::Path,
+            _ if has_mesh => return None,
+            class if *class == CHARACTER.id => Self::Character,
+            class if *class == SOUND.id => Self::Sound,
+            class if *class == COLLIDER.id && is_trigger() => Self::Trigger,
+            _ => return None,
+        })
+    }
 }
 
 /// The first enabled camera on an active entity among `candidates`, in tree order.

@@ -15,7 +15,7 @@ use brushes::Brushes;
 use deformation::Deformations;
 use glam::Affine3A;
 use ids::Ids;
-use loam_scene::builtin::{CAMERA, LIGHT, MESH, PATH};
+use loam_scene::builtin::{LIGHT, MESH};
 use loam_scene::draw::{DrawChange, DrawId, Instance, Lens, Light};
 use loam_scene::{ClassId, Component, Entity, Key, Transform, World};
 pub(crate) use markers::first_camera;
@@ -268,6 +268,7 @@ impl Drawing {
             }
             draw(DrawChange::Instance(id, instance));
         }
+        let has_mesh = drawn.first_mesh.is_some();
         for light in lights {
             let id = old_lights.next().unwrap_or_else(|| self.ids.borrow_mut().take());
             extras.lights.push(id);
@@ -279,9 +280,7 @@ impl Drawing {
         old_meshes.chain(old_lights).for_each(|id| self.ids.borrow_mut().release(id, draw));
 
         let marker = |component: &Component| {
-            let kinds =
-                [(&LIGHT.id, MarkerKind::Light), (&CAMERA.id, MarkerKind::Camera), (&PATH.id, MarkerKind::Path)];
-            let (_, kind) = kinds.into_iter().find(|(class, _)| component.class == **class)?;
+            let kind = MarkerKind::of(component, has_mesh)?;
             let (enabled, values) = (component.is_enabled(), component.values.clone());
             Some(Marker { entity: stored.unwrap_or(key), kind, matrix, pickable: picked.is_some(), enabled, values })
         };

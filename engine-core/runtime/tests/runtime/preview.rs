@@ -55,6 +55,22 @@ fn hidden_inactive_and_locked_reach_descendants() {
 }
 
 #[test]
+fn a_character_sound_or_trigger_gets_an_icon_unless_it_has_a_mesh() {
+    let project = Project::new();
+    project.run(
+        "for _, class in { 'Character', 'Sound', 'Collider' } do
+            world:Spawn(class, { name = class })
+            world:Spawn('Mesh'):CreateComponent(class)
+        end
+        world:Spawn('Collider', { name = 'zone', trigger = true })",
+    );
+    let view = View::of(&project);
+    let markers = Vec::from_iter(view.preview.markers().map(|marker| (marker.entity, marker.kind)));
+    let expected = [("Character", MarkerKind::Character), ("Sound", MarkerKind::Sound), ("zone", MarkerKind::Trigger)];
+    assert_eq!(markers, expected.map(|(name, kind)| (project.find(name), kind)));
+}
+
+#[test]
 fn draw_ids_cover_a_branch_once() {
     let project = family();
     let view = View::of(&project);

@@ -7,8 +7,6 @@ mod motion;
 mod naming;
 mod replace;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 pub use array::{Pattern, array};
 use glam::{BVec3, DAffine3, DQuat, DVec3, Vec3};
 pub use lining_up::{Geometry, Measured, Side, alignment, distribution, falls, measure};
@@ -16,7 +14,7 @@ pub use motion::Motion;
 pub use naming::tell_apart;
 pub use replace::replace;
 
-use crate::{EditError, Key, World, WorldEditor};
+use crate::{EditError, Key, Random, World, WorldEditor};
 
 type Result<T> = std::result::Result<T, EditError>;
 
@@ -83,17 +81,14 @@ pub fn vary(editor: &mut WorldEditor<'_>, keys: &[Key], Variation { yaw, scale, 
     if !(scale[0] > 0.0 && scale[1] > 0.0) {
         return Err(EditError("The factors of a scale must be above 0".to_owned()));
     }
-    let chance = |index: usize, purpose: &str| {
-        let mut hasher = DefaultHasher::new();
-        (seed, index, purpose).hash(&mut hasher);
-        hasher.finish() as f64 / u64::MAX as f64
-    };
+    let mut random = Random(seed);
+    let chances = Vec::from_iter(keys.iter().map(|_| (random.fraction(), random.fraction())));
     move_each(editor, keys, |index, pivot| {
-        let degrees = yaw * (2.0 * chance(index, "yaw") - 1.0);
+        let degrees = yaw * (2.0 * chances[index].0 - 1.0);
         Motion::Rotate { pivot, rotation: DQuat::from_rotation_y(degrees.to_radians()) }
     })?;
     move_each(editor, keys, |index, pivot| {
-        let factor = scale[0] + (scale[1] - scale[0]) * chance(index, "scale");
+        let factor = scale[0] + (scale[1] - scale[0]) * chances[index].1;
         Motion::Scale { pivot, frame: DQuat::IDENTITY, factors: DVec3::splat(factor) }
     })
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::tweak::with_value_at;
 use super::{Result, RowChange, Tweak, TweakKind, WorldEditor};
+use crate::bulk::BULK;
 use crate::{Component, Entity, Key, Library, Name, Origin, OverrideState, Role, World};
 
 /// One thing that was done to an instance.
@@ -134,6 +135,11 @@ impl Override {
         }
     }
 
+    /// Whether it is about a piece of bulk data, such as one tile of a terrain.
+    pub fn is_bulk(&self) -> bool {
+        matches!(&self.tweak.kind, TweakKind::Field { path, .. } if path.first().is_some_and(|name| name == BULK))
+    }
+
     /// Such as `Bulb: Light.range` or `Moth: added`.
     pub fn describe(&self, world: &World, library: &dyn Library) -> String {
         let key = self.tweak.entity;
@@ -141,6 +147,7 @@ impl Override {
         let stored = self.component().and_then(|component| world.row(key)?.component(component));
         let class = stored.map(|stored| library.class_name(&stored.class)).unwrap_or_default();
         let what = match &self.tweak.kind {
+            _ if self.is_bulk() => format!("{class} ground"),
             TweakKind::Field { path, .. } if stored.is_none() => path.join("."),
             TweakKind::Field { path, .. } => format!("{class}.{}", path.join(".")),
             TweakKind::Enabled { .. } => format!("{class}.enabled"),

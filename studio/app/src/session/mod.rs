@@ -80,6 +80,8 @@ pub(crate) struct Session {
     pub(crate) asset_revision: u64,
     /// The latest `edit_revision` that is in the file, which is where sizes come from.
     pub(crate) saved_revision: u64,
+    /// What the status bar said of the last undo or redo, which holds while this many steps are applied.
+    travel_note: Option<(usize, String)>,
     /// The assets that have changed since the preview in Properties last took this list.
     pub(crate) changed_assets: Vec<Key>,
     /// The world on the stage, and the selection that is outlined there.
@@ -129,6 +131,7 @@ impl Session {
             edit_revision: 0,
             asset_revision: 0,
             saved_revision: 0,
+            travel_note: None,
             changed_assets: Vec::new(),
             shown: Selection::default(),
             loading: None,
@@ -280,6 +283,7 @@ impl Session {
             let result = if goes_back { self.project.undo() } else { self.project.redo() };
             let Some(Some(label)) = self.report(result) else { break };
             self.log.status = format!("{} {label}", if goes_back { "Undid" } else { "Redid" });
+            self.travel_note = Some((self.project.history().applied(), self.log.status.clone()));
         }
         if *self.project.selection() != selection {
             self.select_assets(Vec::new());

@@ -13,6 +13,10 @@ impl Session {
     pub(crate) fn catch_up(&mut self) {
         let changes = self.project.take_changes();
         self.wants_framing |= changes.frames_selection;
+        let outdated = self.travel_note.take_if(|(applied, _)| *applied != self.project.history().applied());
+        if outdated.is_some_and(|(_, note)| note == self.log.status) {
+            self.log.status.clear();
+        }
         let assets = self.project.assets().clone();
         if !changes.assets.is_empty() {
             self.note_asset_changes(&changes.assets);

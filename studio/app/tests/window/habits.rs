@@ -131,3 +131,14 @@ fn a_sign_works_where_the_layout_needs_shift_to_type_it() {
     window.press(Modifiers::SHIFT, Key::X);
     assert!(window.steps().is_empty());
 }
+
+#[test]
+fn the_status_bar_forgets_an_undo_at_the_next_edit() {
+    let mut window = Window::with(&[], "cube('Crate')");
+    window.click(&["Crate"]);
+    window.press(Modifiers::COMMAND, Key::D);
+    window.undo();
+    assert!(window.shows("Undid"));
+    window.press(Modifiers::COMMAND, Key::D);
+    assert!(!window.shows("Undid"));
+}

@@ -108,6 +108,7 @@ fn an_instances_ground_and_shape_go_back_to_the_types() {
             ),
         );
         window.select(&["Thing"]);
+        assert!(class == "Brush" || window.shows("Thing: Terrain ground") && !window.shows("#bulk"));
         assert!(!window.entity("Thing").components[0].values.is_empty());
         window.click(&[&format!("Reset {row}")]);
         assert!(window.entity("Thing").components[0].values.is_empty() && !window.shows("Differs from the type"));

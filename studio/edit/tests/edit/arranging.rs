@@ -149,6 +149,7 @@ fn variation_stays_in_range_and_follows_its_seed() {
         local options = { yaw = 20, minScale = 2, maxScale = 3, seed = 7 }
         Arrange.Vary({ a, b }, options) Arrange.Vary(c, options)
         near(a.transform.scale, c.transform.scale) assert(a.transform.scale ~= b.transform.scale)
+        near(a.transform.scale.x, 2.01679) -- SplitMix64's second number, in every version
         near(at(b), V(2, 0, 0)) near(b.transform.eulerAngles.y, 0, 20) near(b.transform.scale.x, 2.5, 0.5)",
     );
 }

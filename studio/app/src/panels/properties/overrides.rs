@@ -2,6 +2,7 @@
 
 use egui::{Align, Label, Layout, RichText, Ui, vec2};
 use loam_edit::commands::FieldOwner;
+use loam_scene::bulk::BULK;
 use loam_scene::{Key, Library, Name, Override, OverrideScope, Role};
 use loam_ui_assets::{Card, Severity, Tokens, banner, icon_button, icons, property_row};
 
@@ -26,6 +27,7 @@ impl Overrides {
             return Self::default();
         };
         let mut all = world.overrides(&OverrideScope::Entity(*only));
+        all.dedup_by_key(|it| scope_of(it));
         all.sort_by_key(|it| !it.is_orphaned);
         let listed = all.iter().take(MOST_LISTED).map(|it| (it.clone(), it.describe(world, cx.assets()))).collect();
         Self { listed, count: all.len(), orphans: all.iter().filter(|it| it.is_orphaned).count() }
@@ -107,8 +109,16 @@ pub(super) fn show_items(ui: &mut Ui, cx: &Context<'_>, owner: &FieldOwner, path
     });
 }
 
+/// What an override's line stands for. All the tiles of a terrain share one.
+fn scope_of(it: &Override) -> OverrideScope {
+    match it.component().filter(|_| it.is_bulk()) {
+        Some(component) => OverrideScope::Component(it.tweak.entity, component, vec![BULK.into()]),
+        None => OverrideScope::Only(it.clone()),
+    }
+}
+
 fn show_line(ui: &mut Ui, cx: &Context<'_>, it: &Override, text: &str) {
-    let (tokens, scope) = (Tokens::of(ui.ctx()), || vec![OverrideScope::Only(it.clone())]);
+    let (tokens, scope) = (Tokens::of(ui.ctx()), || vec![scope_of(it)]);
     let add_buttons = |ui: &mut Ui| {
         let (icon, verb) =
             if it.is_orphaned { (icons::TRASH, "Remove") } else { (icons::ARROW_COUNTER_CLOCKWISE, "Revert") };

@@ -1,4 +1,4 @@
-//! The icons of lights, cameras and paths, which have no mesh to see or click.
+//! The icons of lights, cameras and other things that have no mesh to see or click.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2};
 use loam_runtime::Marker;

@@ -117,8 +117,11 @@ impl ViewportPanel {
         };
         controls::show_toolbar(ui, cx, open, |ui| self.bookmarks.show(ui, cx, &mut self.cameras));
         type_bar::show(ui, cx, open);
-        self.toolbox.show_options(ui, cx);
-        let room = bars::show_tool_strip(ui, cx);
+        // The options lie beside the strip, so that its buttons stay put as tools come and go.
+        let beside = bars::show_tool_strip(ui, cx);
+        let mut options = ui.new_child(egui::UiBuilder::new().max_rect(beside));
+        self.toolbox.show_options(&mut options, cx);
+        let room = beside.with_min_y(options.cursor().top());
         self.pilot.take_if(|pilot| pilot.camera(&open.world).is_none());
         let areas = self.show_panes(ui, room, cx.session.tools.four_views);
         for (pane, area) in &areas {

@@ -22,8 +22,8 @@ enum Shape {
         degrees_across: f32,
     },
     Rays,
-    /// A path, whose curve is drawn whether or not it is selected.
-    Curve,
+    /// Nothing more, since paths and colliders are drawn elsewhere.
+    Icon(&'static str),
     Frustum(Projection),
 }
 
@@ -45,16 +45,17 @@ const SCREEN: Vec2 = Vec2::new(16.0 / 9.0, 1.0);
 impl Reach {
     pub(super) fn of(marker: &Marker) -> Self {
         let (_, rotation, apex) = marker.matrix.to_scale_rotation_translation();
-        let shape = if marker.kind == MarkerKind::Camera {
-            Shape::Frustum(Lens::from_values(&marker.values).projection)
-        } else if marker.kind == MarkerKind::Path {
-            Shape::Curve
-        } else {
-            match Light::from_values(&marker.values, marker.matrix) {
+        let shape = match marker.kind {
+            MarkerKind::Camera => Shape::Frustum(Lens::from_values(&marker.values).projection),
+            MarkerKind::Path => Shape::Icon(icons::BEZIER_CURVE),
+            MarkerKind::Character => Shape::Icon(icons::PERSON_SIMPLE_RUN),
+            MarkerKind::Sound => Shape::Icon(icons::SPEAKER_HIGH),
+            MarkerKind::Trigger => Shape::Icon(icons::CUBE_TRANSPARENT),
+            MarkerKind::Light => match Light::from_values(&marker.values, marker.matrix) {
                 Light { kind: LightKind::Point, range, .. } => Shape::Ball { range },
                 Light { kind: LightKind::Spot { degrees_across }, range, .. } => Shape::Cone { range, degrees_across },
                 Light { kind: LightKind::Directional, .. } => Shape::Rays,
-            }
+            },
         };
         Self { pose: Affine3A::from_rotation_translation(rotation, apex), shape }
     }
@@ -64,7 +65,7 @@ impl Reach {
             Shape::Ball { .. } => icons::LIGHTBULB,
             Shape::Cone { .. } => icons::FLASHLIGHT,
             Shape::Rays => icons::SUN,
-            Shape::Curve => icons::BEZIER_CURVE,
+            Shape::Icon(icon) => icon,
             Shape::Frustum(_) => icons::VIDEO_CAMERA,
         }
     }
@@ -84,7 +85,7 @@ impl Reach {
                 let ends = SIDES.map(rim).into_iter().chain([ahead(pose, Vec2::ZERO, range)]);
                 circle(rim).chain(ends.map(|end| (apex, end))).collect()
             }
-            Shape::Curve => Vec::new(),
+            Shape::Icon(_) => Vec::new(),
             Shape::Rays => SIDES.map(|side| (ahead(pose, side * 0.2, 0.0), ahead(pose, side * 0.2, DEPTH))).into(),
             Shape::Frustum(projection) => {
                 let corner = |index: usize, depth| {
@@ -122,14 +123,14 @@ impl Reach {
                 });
                 Some(Knob { field: "size", label: "Size", is_angle: false, value, place })
             }
-            Shape::Ball { .. } | Shape::Rays | Shape::Curve => None,
+            Shape::Ball { .. } | Shape::Rays | Shape::Icon(_) => None,
         };
         let ranges = match self.shape {
             Shape::Ball { range } => {
                 Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|way| range_along(way, range)).collect()
             }
             Shape::Cone { range, .. } => vec![range_along(pose.transform_vector3(Vec3::NEG_Z), range)],
-            Shape::Rays | Shape::Curve | Shape::Frustum(_) => Vec::new(),
+            Shape::Rays | Shape::Icon(_) | Shape::Frustum(_) => Vec::new(),
         };
         ranges.into_iter().chain(SIDES.into_iter().filter_map(on_side)).collect()
     }
