@@ -19,7 +19,7 @@ mod tree;
 mod vm;
 
 pub use analyse::analyse_script;
-pub use api::{API, ApiMember, ApiSection, api_reference};
+pub use api::{API, ApiMember, ApiSection, ApiType, CALLBACKS, MemberKind, Parameter, Signature, api_reference};
 pub use drawing::{Backdrop, Marker, MarkerKind};
 pub use edit_script::{run_edit_script, run_tool};
 pub use game::{Game, GameOptions, Mirrored, STEP_SECONDS};

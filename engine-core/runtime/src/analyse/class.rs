@@ -78,7 +78,7 @@ impl Analysis<'_> {
 
     fn check_callback(&mut self, name: &str, line: Option<u32>) {
         if is_callback_name(name)
-            && let Some(nearest) = nearest_name(name, CALLBACKS)
+            && let Some(nearest) = nearest_name(name, CALLBACKS.iter().map(|callback| callback.name()))
             && strsim::osa_distance(name, nearest) == 1
         {
             self.warn(line, format!("Nothing calls '{name}'; did you mean '{nearest}'?"));

@@ -23,11 +23,13 @@ pub(super) static ANIMATOR: ApiSection = ApiSection {
              `looping`, in place of the clip's own; `time`, the seconds at which to start. A clip that is playing \
              already goes on, unless `time` is given.",
             play,
-        ),
+        )
+        .with_options("fade: number, speed: number, looping: boolean, time: number"),
         method("animator:Stop(options?: table)", "Returns to the rest pose. Option: `fade`.", |call| {
             let fade = seconds(call, call.options(1, &["fade"])?.get("fade")?, "fade")?.unwrap_or(0.0);
             switch(call, None, PlayOptions { fade, speed: 1.0, looping: None, time: None })
-        }),
+        })
+        .with_options("fade: number"),
         method("animator:Pause()", "Holds the pose, and any fade, until `Resume` or `Play`.", |call| {
             call.give(live(call, |animator| animator.is_paused = true)?)
         }),

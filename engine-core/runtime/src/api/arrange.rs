@@ -58,7 +58,7 @@ pub(super) static ARRANGE: ApiSection = ApiSection {
                 let (degrees, turns) = (options.get("degrees")?.unwrap_or(360.0), options.get("turn")?.unwrap_or(true));
                 array(call, Pattern::Circle { count, center, degrees, turns })
             },
-        ),
+        ).with_options("degrees: number, turn: boolean"),
         function(
             "Arrange.Mirror(entities: {Entity}, axis: string, at: number, options?: table): {Entity}",
             "Reflects them in the plane where that coordinate is `at`; with the option `copy`, reflects copies. Returns \
@@ -68,7 +68,7 @@ pub(super) static ARRANGE: ApiSection = ApiSection {
                 let as_copy = options.get("copy")?.unwrap_or(false);
                 give_entities(call, |editor, keys| arrange::mirror(editor, keys, axis, at, as_copy))
             },
-        ),
+        ).with_options("copy: boolean"),
         function(
             "Arrange.Align(entities: {Entity}, axis: string, side: string)",
             "Lines them up with the last one, by the `\"min\"`, `\"center\"` or `\"max\"` of their bounds, or by `\"origin\"`.",
@@ -91,7 +91,7 @@ pub(super) static ARRANGE: ApiSection = ApiSection {
             |call| shift(call, arrange::falls),
         ),
         function(
-            "Arrange.GetBounds(entities: {Entity}): table?",
+            "Arrange.GetBounds(entities: {Entity}): Bounds?",
             "The `min` and `max` corners of the box around them.",
             |call| {
                 let bounds = measure(call, |all, _| all.iter().map(|entity| entity.bounds).reduce(Bounds::union))?;
@@ -113,7 +113,7 @@ pub(super) static ARRANGE: ApiSection = ApiSection {
                 };
                 call.give(edit(call, |editor, keys| arrange::vary(editor, keys, variation))?)
             },
-        ),
+        ).with_options("yaw: number, minScale: number, maxScale: number, seed: number"),
         function(
             "Arrange.Replace(entities: {Entity}, with: Asset)",
             "Makes each an instance of a type or model, keeping its pose, its place in the tree and references to it.",

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use glam::{Quat, Vec3};
-use loam_scene::{Color, Name, did_you_mean};
+use loam_scene::{Color, Name, ScriptRole, did_you_mean};
 use mlua::{Function, MultiValue, Table, UserDataFields, Value as LuaValue};
 use rustc_hash::FxHashMap;
 
@@ -14,7 +14,7 @@ use super::objects::Object;
 use super::transform::TransformHandle;
 use super::view::View;
 use super::world::WorldHandle;
-use super::{API, ApiMember, ApiSection, Argument, Binding, ComponentHandle, EntityHandle, Native, ToScript, editor};
+use super::{API, ApiMember, ApiSection, Argument, Binding, ComponentHandle, EntityHandle, Native, ToScript};
 use crate::vm::{Fault, Outcome, Vm};
 
 pub(crate) fn bind(vm: &Vm, is_editing: bool) -> mlua::Result<()> {
@@ -35,8 +35,8 @@ pub(crate) fn bind(vm: &Vm, is_editing: bool) -> mlua::Result<()> {
     vector_metatable.set_readonly(true);
     vm.lua.set_type_metatable::<mlua::Vector>(Some(vector_metatable));
 
-    let editors_own = [editor::EDITOR.title, super::arrange::ARRANGE.title];
-    let sections = API.iter().filter(|section| is_editing || !editors_own.contains(&section.title));
+    let role = if is_editing { ScriptRole::Tool } else { ScriptRole::Class };
+    let sections = API.iter().filter(|section| section.is_seen_by(role));
     let is_global = |member: &&ApiMember| matches!(member.binding, Binding::Function(_) | Binding::Constant(_));
     let members: Vec<_> = sections.flat_map(|section| section.members).filter(is_global).collect();
     fill(vm, &vm.lua.globals(), "", &members)
@@ -131,7 +131,7 @@ fn metamethods<T: Object>(vm: &Vm) -> mlua::Result<FxHashMap<&'static str, Funct
             Binding::Method(body) => members.extend([(member.name(), Declared::Method(bound::<T>(vm, member, body)?))]),
             Binding::Property(get, set) => members.extend([(member.name(), Declared::Property(member, get, set))]),
             Binding::Operator(name, body) => functions.extend([(name, native(vm, member, body, 0)?)]),
-            Binding::Function(_) | Binding::Constant(_) => {}
+            Binding::Function(_) | Binding::Constant(_) | Binding::Described(_) => {}
         }
     }
     if !functions.contains_key("__index") {

@@ -21,9 +21,9 @@ pub(super) static BRUSH: ApiSection = ApiSection {
              `center`. Ramps and stairs rise towards -Z, and an arch spans X. The other options are `steps`, `sides` and \
              an arch's `thickness`.",
             set_shape,
-        ),
+        ).with_options("size: Vector3, center: Vector3, steps: number, sides: number, thickness: number"),
         method(
-            "brush:GetFaces(): {table}",
+            "brush:GetFaces(): {Face}",
             "The `center`, `normal`, `corners` and `material` of each face of each solid.",
             |call| call.give(Vec::from_iter(brush(call, call.this()?)?.faces())),
         ),
@@ -73,7 +73,7 @@ pub(super) static BRUSH: ApiSection = ApiSection {
             subtract(call, &cutter.transformed(DAffine3::from_translation(vector(call, 1)?))?)
         }),
         method(
-            "brush:Subtract(other: Component)",
+            "brush:Subtract(other: Brush)",
             "Removes what another `Brush` covers, where the two are in the world. The other stays.",
             subtract_other,
         ),

@@ -15,22 +15,6 @@ use crate::vm::{Outcome, Topic, Vm};
 /// What every component has, so that no class may.
 pub(crate) const RESERVED_NAMES: [&str; 4] = ["entity", "transform", "world", "enabled"];
 
-pub(crate) const CALLBACKS: [&str; 13] = [
-    "OnInit",
-    "OnStart",
-    "OnUpdate",
-    "OnDestroy",
-    "OnEnable",
-    "OnDisable",
-    "OnReload",
-    "OnCollision",
-    "OnEnter",
-    "OnExit",
-    "OnMessage",
-    "OnAnimationEvent",
-    "OnAnimationFinished",
-];
-
 /// Stands for state that was set to nil, which must not fall back on the class's default.
 const CLEARED: LuaValue = LuaValue::LightUserData(LightUserData(std::ptr::null_mut()));
 
@@ -253,9 +237,7 @@ impl Object for ComponentHandle {
 
 /// What built-in components have besides their fields. Each section is titled by its class.
 fn methods_of() -> impl Iterator<Item = &'static ApiSection> {
-    let is_class =
-        |title| builtin::addable_components().any(|class| matches!(&class.id, ClassId::BuiltIn(name) if name == title));
-    super::API.iter().copied().filter(move |section| is_class(section.title))
+    super::API.iter().copied().filter(|section| section.component_class().is_some())
 }
 
 fn this(call: &Call<'_>) -> Outcome<ComponentHandle> {

@@ -38,7 +38,7 @@ pub(super) static EDITOR: ApiSection = ApiSection {
             },
         ),
         function(
-            "Editor.GetOverrides(target: Entity | Component | Transform, field?: string): {table}",
+            "Editor.GetOverrides(target: Entity | Component | Transform, field?: string): {Override}",
             "The overrides at and beneath an entity, or of one component or field. Each has a `description`, `orphaned`, \
              and its `entity` if that exists.",
             types::list,

@@ -74,13 +74,13 @@ pub(super) static ENTITY: ApiSection = ApiSection {
             }
         }),
         method(
-            "entity:Send(target: Entity, class: string, fields?: table, options?: table): Timer",
+            "entity:Send(target: Entity, class: ClassName, fields?: table, options?: table): Timer",
             "Sends a message, which is applied within this step. Options: `after` or `at`, to deliver it later; `every`, \
              to repeat it; `times`, how many deliveries there are in all.",
             super::time::send,
-        ),
+        ).with_options("after: number, at: number, every: number, times: number"),
         method(
-            "entity:CreateComponent(class: string, fields?: table, label?: string): Component",
+            "entity:CreateComponent(class: ClassName, fields?: table, label?: string): Component",
             "Adds a component, and what its recipe names and the entity lacks. `fields` may include `enabled`.",
             |call| {
                 let entity = call.this::<EntityHandle>()?;
@@ -90,21 +90,21 @@ pub(super) static ENTITY: ApiSection = ApiSection {
             },
         ),
         method(
-            "entity:GetComponent(class: string, label?: string): Component?",
+            "entity:GetComponent(class: ClassName, label?: string): Component?",
             "Its first component of that class or one that extends it, and with that label if one is given.",
             |call| named_components(call)?.first().map_or(Ok(LuaValue::Nil), |found| found.expose(call.vm)),
         ),
-        method("entity:GetComponents(class?: string): {Component}", "Its components of that class, or all.", |call| {
+        method("entity:GetComponents(class?: ClassName): {Component}", "Its components of that class, or all.", |call| {
             let all = || call.this::<EntityHandle>()?.components(call.vm, None, None);
             let found = if call.raw(1).is_nil() { all()? } else { named_components(call)? };
             let found = found.into_iter().map(|component| component.expose(call.vm));
             Ok(LuaValue::Table(call.vm.lua.create_sequence_from(found.collect::<Outcome<Vec<_>>>()?)?))
         }),
-        method("entity:HasComponent(class: string, label?: string): boolean", "Whether it has one.", |call| {
+        method("entity:HasComponent(class: ClassName, label?: string): boolean", "Whether it has one.", |call| {
             call.give(!named_components(call)?.is_empty())
         }),
         method(
-            "entity:RemoveComponent(class: string | Component, label?: string): boolean",
+            "entity:RemoveComponent(class: ClassName | Component, label?: string): boolean",
             "Removes a component, or the first of a class. Tells whether there was one.",
             remove_component,
         ),

@@ -30,55 +30,59 @@ pub(super) static FIELD: ApiSection = ApiSection {
     doc: "Declares a field of a class, where a plain default says too little. Every kind takes the options `was`, a \
           former name or a list of them, and `tip`, a tooltip.",
     members: &[
-        function("Field.Bool(default?: boolean, options?: table)", "A check box.", |call| {
+        function("Field.Bool(default?: boolean, options?: table): Field<boolean>", "A check box.", |call| {
             simple(call, Field::bool("", false), ANY)
         }),
         function(
-            "Field.Integer(default?: number, options?: table)",
+            "Field.Integer(default?: number, options?: table): Field<number>",
             "A whole number. Options: `min`, `max`.",
             |call| simple(call, Field::integer("", 0), RANGE),
         ),
-        function("Field.Number(default?: number, options?: table)", "A number. Options: `min`, `max`.", |call| {
-            simple(call, Field::number("", 0.0), RANGE)
-        }),
         function(
-            "Field.String(default?: string, options?: table)",
+            "Field.Number(default?: number, options?: table): Field<number>",
+            "A number. Options: `min`, `max`.",
+            |call| simple(call, Field::number("", 0.0), RANGE),
+        ),
+        function(
+            "Field.String(default?: string, options?: table): Field<string>",
             "Text. Options: `maxLength`, `required`.",
             |call| simple(call, Field::string("", ""), &["maxLength", "required"]),
         ),
         function(
-            "Field.Enum(default: string, members: {string}, options?: table)",
+            "Field.Enum(default: string, members: {string}, options?: table): Field<string>",
             "One of several names. It is stored by name, so members can be added and reordered.",
             choice,
         ),
         function(
-            "Field.Vector3(default?: Vector3, options?: table)",
+            "Field.Vector3(default?: Vector3, options?: table): Field<Vector3>",
             "A vector. Options: `min` and `max`, for each part; `handle`, to drag it in the viewport as a point in the \
              space `\"local\"` (or `true`), `\"parent\"` or `\"world\"`, or as an `\"offset\"` along the world's axes.",
             |call| simple(call, Field::vector("", Vec3::ZERO), &["min", "max", "handle"]),
         ),
-        function("Field.Color(default?: Color, options?: table)", "A colour.", |call| {
+        function("Field.Color(default?: Color, options?: table): Field<Color>", "A colour.", |call| {
             simple(call, Field::color("", Color::WHITE), ANY)
         }),
-        function("Field.Quaternion(default?: Quaternion, options?: table)", "A rotation.", |call| {
+        function("Field.Quaternion(default?: Quaternion, options?: table): Field<Quaternion>", "A rotation.", |call| {
             simple(call, Field::rotation("", Quat::IDENTITY), ANY)
         }),
         function(
-            "Field.Asset(kind?: string, options?: table)",
+            "Field.Asset(kind?: string, options?: table): Field<Asset?>",
             "An asset of a kind, such as `\"Model\"` or `\"World\"`, or of any. `\"Type\"` takes models too. Option: \
              `required`.",
             asset,
         ),
-        function("Field.Entity(options?: table)", "An entity of the same world. Option: `required`.", |call| {
-            declare(call, &Shaper::new(call.vm, 0), Field::entity(""), LuaValue::Nil, 0, REFERENCE)
-        }),
         function(
-            "Field.List(item: any, options?: table)",
+            "Field.Entity(options?: table): Field<Entity?>",
+            "An entity of the same world. Option: `required`.",
+            |call| declare(call, &Shaper::new(call.vm, 0), Field::entity(""), LuaValue::Nil, 0, REFERENCE),
+        ),
+        function(
+            "Field.List(item: any, options?: table): Field<{any}>",
             "A list. `item` is a declaration or a plain default. Options: `default`, `maxLength`, `required`.",
             list,
         ),
         function(
-            "Field.Record(members: table, options?: table)",
+            "Field.Record(members: table, options?: table): Field<table>",
             "Named members, each a declaration or a plain default.",
             record,
         ),

@@ -14,16 +14,17 @@ pub(super) static GLOBALS: ApiSection = ApiSection {
     members: &[
         function("print(...)", "Writes a line to the console, with tabs between the values.", print),
         function(
-            "require(name: string): any",
+            "require(name: ScriptName): any",
             "Gives what the script of that name returned. It is run once, however many scripts require it.",
             |call| call.vm.require(&call.arg::<Name>(0)?),
         ),
         function(
-            "Inject(class: string, options?: table)",
+            "Inject(class: ClassName, options?: table): Field<Component>",
             "Declares a member that holds another component of the same entity. Options: `optional`; `label`, to \
              choose between two of a class; `from`, the name of an entity field to look in instead.",
             inject,
-        ),
+        )
+        .with_options("optional: boolean, label: string, from: string"),
     ],
 };
 

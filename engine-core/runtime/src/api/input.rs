@@ -12,15 +12,15 @@ pub(super) static INPUT: ApiSection = ApiSection {
     doc: "The actions that the project's settings name, and the mouse. The answers change once a step. Outside a game \
           nothing is pressed.",
     members: &[
-        function("Input.IsDown(action: string): boolean", "Whether it is held.", |call| ask(call, Input::is_down)),
-        function("Input.WasPressed(action: string): boolean", "Whether it went down in this step.", |call| {
+        function("Input.IsDown(action: ActionName): boolean", "Whether it is held.", |call| ask(call, Input::is_down)),
+        function("Input.WasPressed(action: ActionName): boolean", "Whether it went down in this step.", |call| {
             ask(call, Input::was_pressed)
         }),
-        function("Input.WasReleased(action: string): boolean", "Whether it came up in this step.", |call| {
+        function("Input.WasReleased(action: ActionName): boolean", "Whether it came up in this step.", |call| {
             ask(call, Input::was_released)
         }),
         function(
-            "Input.GetAxis(action: string): number | Vector3",
+            "Input.GetAxis(action: ActionName): number | Vector3",
             "How far it is pushed, up to 1. A stick gives a vector whose `x` is to the right and whose `y` is forward.",
             |call| {
                 let action: Name = call.arg(0)?;
@@ -43,7 +43,7 @@ pub(super) static INPUT: ApiSection = ApiSection {
             call.give(read(call, Input::wheel))
         }),
         function(
-            "Input.GetMouseRay(): table?",
+            "Input.GetMouseRay(): Ray?",
             "The `origin` and `direction` of the ray under the mouse; nil with no camera.",
             |call| {
                 let ray = call.vm.play().and_then(|play| play.ray_through(read(call, Input::pointer)));
@@ -61,7 +61,7 @@ pub(super) static INPUT: ApiSection = ApiSection {
             },
         ),
         function(
-            "Input.Simulate(action: string, value: boolean | number | Vector3)",
+            "Input.Simulate(action: ActionName, value: boolean | number | Vector3)",
             "Pushes an action as a player would, from the next step until it is changed. It is for tests and demos.",
             simulate,
         ),

@@ -23,12 +23,12 @@ pub(super) static MATHS: ApiSection = ApiSection {
     doc: "Luau's `math` library is there too. In a game `math.random` starts from the same seed each time.",
     members: &[
         function(
-            "Math.Lerp(from: any, to: any, t: number): any",
+            "Math.Lerp(from: T, to: T, t: number): T",
             "The number, vector, colour or rotation `t` of the way between two.",
             |call| blend(call, call.arg(2)?),
         ),
         function(
-            "Math.Damp(from: any, to: any, rate: number, dt: number): any",
+            "Math.Damp(from: T, to: T, rate: number, dt: number): T",
             "Eases towards a target, alike at any length of step. A `rate` of 10 covers 63% of the way in a tenth of a second.",
             |call| blend(call, 1.0 - (-call.arg::<f64>(2)? * call.arg::<f64>(3)?).exp()),
         ),
@@ -81,7 +81,7 @@ pub(super) static RANDOM: ApiSection = ApiSection {
             let (height, turn) = (fraction(call)? as f32 * 2.0 - 1.0, fraction(call)? as f32 * std::f32::consts::TAU);
             call.give(Quat::from_rotation_y(turn) * Vec3::new((1.0 - height * height).sqrt(), height, 0.0))
         }),
-        method("random:Pick(list: table): any", "One of a list's items; nil if it has none.", |call| {
+        method("random:Pick(list: {T}): T?", "One of a list's items; nil if it has none.", |call| {
             let list = call
                 .vm
                 .lua

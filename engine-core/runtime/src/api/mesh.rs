@@ -22,7 +22,8 @@ pub(super) static MESH: ApiSection = ApiSection {
              vertex numbers for each, from 1, anticlockwise as seen from the front; without it each three vertices are \
              one. `normals`, `uvs` and `colors` are optional, with one item for each vertex.",
             |call| set(call, "mesh", Made::Mesh(Arc::new(geometry::read(call)?))),
-        ),
+        )
+        .with_options("positions: {Vector3}, triangles: {number}, normals: {Vector3}, uvs: {Vector3}, colors: {Color}"),
         method(
             "mesh:SetMaterial(material?: Asset | table)",
             "Sets `material` to an asset, or to one made of a [material's fields](#material).",

@@ -7,10 +7,12 @@ mod asset;
 mod bind;
 mod brush;
 mod call;
+mod callbacks;
 mod classes;
 mod color;
 mod component;
 mod convert;
+mod declaration;
 mod editor;
 mod entity;
 mod field;
@@ -29,8 +31,10 @@ mod place;
 mod quaternion;
 mod queries;
 mod reference;
+mod results;
 mod scatter;
 mod shape;
+mod signature;
 mod sound;
 mod terrain;
 mod time;
@@ -42,19 +46,20 @@ mod world;
 
 pub(crate) use bind::bind;
 pub(crate) use call::{Argument, ToScript};
-pub(crate) use component::{CALLBACKS, ComponentHandle, RESERVED_NAMES, is_callback_name};
+pub use callbacks::CALLBACKS;
+pub(crate) use component::{ComponentHandle, RESERVED_NAMES, is_callback_name};
 pub(crate) use convert::plain_value;
+pub use declaration::{ApiMember, ApiSection};
+use declaration::{Binding, Native, callback, constant, entry, function, method, operator, property, read_only};
 pub(crate) use entity::EntityHandle;
 pub(crate) use maths::between;
-use mlua::Value as LuaValue;
 pub(crate) use objects::Objects;
 pub(crate) use owner::plain_copy;
 pub use reference::api_reference;
 pub(crate) use shape::Shaper;
+pub use signature::{ApiType, MemberKind, Parameter, Signature};
 pub(crate) use transform::TransformHandle;
 pub(crate) use view::view_functions;
-
-use crate::vm::Outcome;
 
 /// The whole API, in the order of its reference.
 pub static API: &[&ApiSection] = &[
@@ -87,72 +92,10 @@ pub static API: &[&ApiSection] = &[
     &color::COLOR,
     &editor::EDITOR,
     &arrange::ARRANGE,
+    &results::HIT,
+    &results::CONTACT,
+    &results::RAY,
+    &results::FACE,
+    &results::BOUNDS,
+    &results::OVERRIDE,
 ];
-
-/// The members of one type or table.
-pub struct ApiSection {
-    pub title: &'static str,
-    pub doc: &'static str,
-    pub members: &'static [ApiMember],
-}
-
-pub struct ApiMember {
-    /// Such as `entity:SetName(name: string)` or `transform.position: Vector3`.
-    pub signature: &'static str,
-    pub doc: &'static str,
-    binding: Binding,
-}
-
-type Native = fn(&call::Call<'_>) -> Outcome<LuaValue>;
-
-#[derive(Clone, Copy)]
-enum Binding {
-    /// A global, or a member of a global table, at the path that the signature starts with.
-    Function(Native),
-    Constant(Native),
-    Method(Native),
-    Property(Native, Option<Native>),
-    /// A metamethod of this name.
-    Operator(&'static str, Native),
-}
-
-impl ApiMember {
-    /// The signature up to its parameters or type, such as `entity:SetName`.
-    pub fn path(&self) -> &'static str {
-        let path = self.signature.split(['(', ' ']).next().unwrap_or_default();
-        path.strip_suffix(':').unwrap_or(path)
-    }
-
-    /// The last part of the path, such as `SetName`.
-    pub fn name(&self) -> &'static str {
-        self.path().rsplit(['.', ':']).next().unwrap_or_default()
-    }
-
-    pub fn is_read_only_property(&self) -> bool {
-        matches!(self.binding, Binding::Property(_, None))
-    }
-}
-
-const fn function(signature: &'static str, doc: &'static str, body: Native) -> ApiMember {
-    ApiMember { signature, doc, binding: Binding::Function(body) }
-}
-
-const fn constant(signature: &'static str, doc: &'static str, value: Native) -> ApiMember {
-    ApiMember { signature, doc, binding: Binding::Constant(value) }
-}
-
-const fn method(signature: &'static str, doc: &'static str, body: Native) -> ApiMember {
-    ApiMember { signature, doc, binding: Binding::Method(body) }
-}
-
-const fn read_only(signature: &'static str, doc: &'static str, get: Native) -> ApiMember {
-    ApiMember { signature, doc, binding: Binding::Property(get, None) }
-}
-
-const fn property(signature: &'static str, doc: &'static str, get: Native, set: Native) -> ApiMember {
-    ApiMember { signature, doc, binding: Binding::Property(get, Some(set)) }
-}
-
-const fn operator(metamethod: &'static str, signature: &'static str, doc: &'static str, body: Native) -> ApiMember {
-    ApiMember { signature, doc, binding: Binding::Operator(metamethod, body) }
-}

@@ -12,7 +12,7 @@ use super::{ApiMember, Argument, EntityHandle, ToScript, method};
 use crate::vm::Outcome;
 
 pub(super) const RAYCAST: ApiMember = method(
-    "world:Raycast(from: Vector3, direction: Vector3, distance: number, options?: table): table?",
+    "world:Raycast(from: Vector3, direction: Vector3, distance: number, options?: table): Hit?",
     "The first collider along a ray, as its `entity`, `point`, `normal` and `distance`, passing over any that it starts \
      inside. Options: `layers` to find, entities to `ignore`, each one or a list, and `triggers`.",
     |call| {
@@ -20,31 +20,35 @@ pub(super) const RAYCAST: ApiMember = method(
         let (filter, _) = options(call, 4, &FILTERS)?;
         give_hit(call, ask(call, |physics| physics.raycast(from, direction, distance, &filter))?)
     },
-);
+).with_options("layers: string | {string}, ignore: Entity | {Entity}, triggers: boolean");
 
 pub(super) const SPHERE_CAST: ApiMember = method(
-    "world:SphereCast(from: Vector3, radius: number, direction: Vector3, distance: number, options?: table): table?",
+    "world:SphereCast(from: Vector3, radius: number, direction: Vector3, distance: number, options?: table): Hit?",
     "Like `Raycast`, for a moving sphere. `distance` is how far its centre went.",
     |call| cast(call, sphere(call, 5)?),
-);
+)
+.with_options("layers: string | {string}, ignore: Entity | {Entity}, triggers: boolean");
 
 pub(super) const BOX_CAST: ApiMember = method(
-    "world:BoxCast(from: Vector3, size: Vector3, direction: Vector3, distance: number, options?: table): table?",
+    "world:BoxCast(from: Vector3, size: Vector3, direction: Vector3, distance: number, options?: table): Hit?",
     "Like `SphereCast`, for a box, which the option `rotation` turns.",
     |call| cast(call, cuboid(call, 5)?),
-);
+)
+.with_options("layers: string | {string}, ignore: Entity | {Entity}, triggers: boolean, rotation: Quaternion");
 
 pub(super) const OVERLAP_SPHERE: ApiMember = method(
     "world:OverlapSphere(center: Vector3, radius: number, options?: table): {Entity}",
     "The entities whose colliders reach into a sphere. The options are those of `Raycast`.",
     |call| overlap(call, sphere(call, 3)?),
-);
+)
+.with_options("layers: string | {string}, ignore: Entity | {Entity}, triggers: boolean");
 
 pub(super) const OVERLAP_BOX: ApiMember = method(
     "world:OverlapBox(center: Vector3, size: Vector3, options?: table): {Entity}",
     "Like `OverlapSphere`, for a box, which the option `rotation` turns.",
     |call| overlap(call, cuboid(call, 3)?),
-);
+)
+.with_options("layers: string | {string}, ignore: Entity | {Entity}, triggers: boolean, rotation: Quaternion");
 
 const FILTERS: [&str; 3] = ["layers", "ignore", "triggers"];
 

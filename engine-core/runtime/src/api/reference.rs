@@ -1,6 +1,6 @@
 use loam_scene::{Class, ClassId, Field, FieldKind, Value, builtin, euler_degrees};
 
-use super::API;
+use super::{API, CALLBACKS};
 
 /// The reference to the API and the built-in fields, as Markdown.
 pub fn api_reference() -> String {
@@ -16,6 +16,8 @@ pub fn api_reference() -> String {
             page += &format!("| `{}` | {}{access} |\n", member.signature.replace('|', "\\|"), member.doc);
         }
     }
+    page += "\n## Callbacks\n\nThe methods of a class that the engine calls.\n\n| Callback | When |\n| --- | --- |\n";
+    page.extend(CALLBACKS.iter().map(|callback| format!("| `{}` | {} |\n", callback.signature, callback.doc)));
     page += "\n## Built-in components\n";
     builtin::addable_components().for_each(|class| describe_class(&mut page, class));
     page += "\n## Fields of assets\n";

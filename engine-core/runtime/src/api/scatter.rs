@@ -18,6 +18,10 @@ pub(super) const SCATTER: ApiMember = function(
     "[Strews](scatter.md) types or models over the surfaces in a disc around each place. Options: `radius`, `density`, \
      `spacing`, `maxSlope`, `align`, `yaw`, `minScale`, `maxScale`, `group`, `height` and `seed`.",
     strew,
+)
+.with_options(
+    "radius: number, density: number, spacing: number, maxSlope: number, align: number, yaw: number, \
+     minScale: number, maxScale: number, group: string, height: number, seed: number",
 );
 
 pub(super) const ERASE: ApiMember = function(

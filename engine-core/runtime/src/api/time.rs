@@ -83,7 +83,8 @@ pub(super) static TIME: ApiSection = ApiSection {
              tween of that field. Options: `delay`; `onDone`, a function; `ease`, one of `\"Linear\"`, `\"In\"`, \
              `\"Out\"`, `\"InOut\"`, `\"Sine\"`, `\"Back\"`, `\"Elastic\"` and `\"Bounce\"`.",
             tween,
-        ),
+        )
+        .with_options("ease: string, delay: number, onDone: function"),
     ],
 };
 

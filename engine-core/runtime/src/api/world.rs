@@ -40,16 +40,17 @@ pub(super) static WORLD: ApiSection = ApiSection {
             },
         ),
         method(
-            "world:Spawn(what: Asset | string, values?: table, placement?: table): Entity",
+            "world:Spawn(what: Asset | ClassName, values?: table, placement?: table): Entity",
             "Given a type or model, makes an instance; `values` is then its placement: `position`, `rotation`, \
              `eulerAngles`, `scale`, `name` and `parent`. Given a class's name, makes an entity with that class and its \
              recipe; `values` are then its fields, and may hold the placement too.",
             spawn,
-        ),
+        ).with_options("position: Vector3, rotation: Quaternion, eulerAngles: Vector3, scale: Vector3, name: string, \
+             parent: Entity"),
         method("world:Find(name: string): Entity?", "The first entity of that name.", |call| {
             call.give(this(call)?.find(call.vm, None, &call.arg::<Name>(1)?)?)
         }),
-        method("world:FindAll(class: string): {Entity}", "The entities that have a component of that class.", find_all),
+        method("world:FindAll(class: ClassName): {Entity}", "The entities that have a component of that class.", find_all),
         method("world:FindTagged(tag: string): {Entity}", "The entities that have that tag.", |call| {
             let wanted: Name = call.arg(1)?;
             search(call, Topic::entities_tagged(&wanted), |entity| entity.tags().any(|tag| tag == wanted))
@@ -58,7 +59,7 @@ pub(super) static WORLD: ApiSection = ApiSection {
             "world:PlaySound(sound: Asset, options?: table)",
             "Plays a sound once, whatever becomes of the caller. Options: `volume`, `pitch`, and `position` with `range`.",
             super::sound::play_once,
-        ),
+        ).with_options("position: Vector3, volume: number, pitch: number, range: number"),
         super::queries::RAYCAST,
         super::queries::SPHERE_CAST,
         super::queries::BOX_CAST,
