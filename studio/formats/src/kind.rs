@@ -25,7 +25,7 @@ impl FileKind {
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Model => &["gltf", "glb", "dae", "zae", "obj"],
-            Self::Script => &["lua"],
+            Self::Script => &["lua", "luau"],
             Self::Texture => &["png", "jpg", "jpeg", "tga", "bmp", "webp", "hdr"],
             Self::Sound => &["wav", "ogg", "mp3", "flac"],
         }
@@ -47,7 +47,6 @@ fn refusal(extension: &str) -> String {
         "mtl" => "import the .obj file that it belongs to".to_owned(),
         "kmz" => "unpack it as a ZIP archive and import the .dae file in it".to_owned(),
         "zip" | "7z" | "rar" | "tar" | "gz" => "unpack the archive and import the files in it".to_owned(),
-        "luau" => "rename the script to end in .lua".to_owned(),
         _ => format!("Loam reads .{}", FileKind::ALL.map(|kind| kind.extensions().join(", .")).join(", .")),
     };
     match extension {

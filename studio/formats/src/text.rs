@@ -19,7 +19,9 @@ pub fn read_text(path: &Path) -> Result<String, ReadError> {
 pub fn decode_text(bytes: &[u8]) -> Result<String, DecodeError> {
     let text = decode_characters(bytes)?;
     let text = text.strip_suffix(char::from(END_OF_FILE)).unwrap_or(&text);
-    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() };
+    // Converting a file to Windows line ends twice doubles each carriage return.
+    let with_line_feeds = || text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    let text = if text.contains('\r') { with_line_feeds() } else { text.to_owned() };
     match first_binary_character(&text) {
         Some(offset) => {
             let line = text[..offset].matches('\n').count() + 1;

@@ -41,6 +41,7 @@ fn other_text_is_windows_1252() {
 #[test]
 fn line_endings_become_line_feeds() {
     assert_eq!(decode_text(b"a\r\nb\rc\n\r\nd\x1a").unwrap(), "a\nb\nc\n\nd");
+    assert_eq!(decode_text(b"a\r\r\n\r\r\nb").unwrap(), "a\n\nb");
     assert_eq!(decode_text(&utf16_le("a\r\nb")).unwrap(), "a\nb");
     assert_eq!(decode_text(b"").unwrap(), "");
 }
