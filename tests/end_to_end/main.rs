@@ -14,4 +14,5 @@ mod rendering;
 mod scripting;
 mod support;
 mod terrain;
+mod testing;
 mod window;

@@ -19,10 +19,13 @@ mod tree;
 mod vm;
 
 pub use analyse::analyse_script;
-pub use api::{API, ApiMember, ApiSection, ApiType, CALLBACKS, MemberKind, Parameter, Signature, api_reference};
+pub use api::{
+    API, ApiMember, ApiSection, ApiType, CALLBACKS, MemberKind, Parameter, Signature, api_reference, api_stubs,
+    bound_globals, class_stubs,
+};
 pub use drawing::{Backdrop, Marker, MarkerKind};
 pub use edit_script::{run_edit_script, run_tool};
-pub use game::{Game, GameOptions, Mirrored, STEP_SECONDS};
+pub use game::{Game, GameOptions, Mirrored, STEP_SECONDS, TestSubject};
 pub use host::{EditorHost, Host};
 pub use made::Made;
 pub use preview::{Changes, Output, Preview};

@@ -18,6 +18,7 @@ mod shell;
 mod showcase;
 mod stage;
 mod templates;
+mod testing;
 mod thumbnails;
 
 pub use actions::action_ids;

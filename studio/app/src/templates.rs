@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use loam_edit::{Command, Project};
+use loam_scene::ScriptRole;
 use loam_ui_assets::icons;
 
 pub(crate) struct Template {
@@ -48,7 +49,7 @@ pub(crate) const TEMPLATES: &[Template] = &[
         description: "A small game to play and change, with crates, coins and lifts.",
         scripts: scripts!("platformer":
             "Island", "Spinner", "Shuttle", "Confetti", "Burst", "Respawner", "Figure", "Hero", "OrbitCamera", "Score",
-            "Collect", "Pickup", "Checkpoint", "Goal"
+            "Collect", "Pickup", "Checkpoint", "Goal", "Hero.test", "Level.test"
         ),
         sounds: &[
             ("Leap", &[(280.0, 720.0, 0.16)]),
@@ -67,7 +68,9 @@ pub(crate) const TEMPLATES: &[Template] = &[
         title: "Lunar cargo",
         icon: icons::ROCKET_LAUNCH,
         description: "Fly a heavy lander over cratered terrain, and set it down gently.",
-        scripts: scripts!("lunar-cargo": "Thrust", "Puff", "Lander", "LandingPad", "ChaseCamera", "Instruments", "Heavens"),
+        scripts: scripts!("lunar-cargo":
+            "Thrust", "Puff", "Lander", "LandingPad", "ChaseCamera", "Instruments", "Heavens", "Flight.test"
+        ),
         sounds: &[
             (
                 "Engine",
@@ -87,7 +90,7 @@ pub(crate) const TEMPLATES: &[Template] = &[
         title: "Courtyard",
         icon: icons::CASTLE_TURRET,
         description: "Shapes, lights, types, and scripts that build stairs and colonnades.",
-        scripts: scripts!("courtyard": "Stairs", "Colonnade"),
+        scripts: scripts!("courtyard": "Stairs", "Colonnade", "Builders.test"),
         sounds: &[],
         models: &[],
         build: Some(include_str!("../templates/courtyard/build.lua")),
@@ -100,7 +103,8 @@ pub(crate) fn create(path: &Path, template: &str) -> Result<Project> {
     let mut project = Project::create(path)?;
     project.run(Command::new("Add scripts", |transaction| {
         template.scripts.iter().try_for_each(|(name, text)| {
-            let folder = transaction.folders("Scripts")?;
+            let folder =
+                transaction.folders(if ScriptRole::of(name) == ScriptRole::Test { "Tests" } else { "Scripts" })?;
             transaction.create_script(folder, name, text).map(drop)
         })
     }))?;

@@ -1,5 +1,6 @@
 //! Making Lua's globals and metatables out of the declarations.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use glam::{Quat, Vec3};
@@ -15,6 +16,7 @@ use super::transform::TransformHandle;
 use super::view::View;
 use super::world::WorldHandle;
 use super::{API, ApiMember, ApiSection, Argument, Binding, ComponentHandle, EntityHandle, Native, ToScript};
+use crate::EditorHost;
 use crate::vm::{Fault, Outcome, Vm};
 
 pub(crate) fn bind(vm: &Vm, is_editing: bool) -> mlua::Result<()> {
@@ -36,10 +38,26 @@ pub(crate) fn bind(vm: &Vm, is_editing: bool) -> mlua::Result<()> {
     vm.lua.set_type_metatable::<mlua::Vector>(Some(vector_metatable));
 
     let role = if is_editing { ScriptRole::Tool } else { ScriptRole::Class };
-    let sections = API.iter().filter(|section| section.is_seen_by(role));
+    bind_globals(vm, API.iter().copied().filter(|section| section.is_seen_by(role)))
+}
+
+pub(super) fn bind_globals(vm: &Vm, sections: impl IntoIterator<Item = &'static ApiSection>) -> mlua::Result<()> {
     let is_global = |member: &&ApiMember| matches!(member.binding, Binding::Function(_) | Binding::Constant(_));
-    let members: Vec<_> = sections.flat_map(|section| section.members).filter(is_global).collect();
+    let members: Vec<_> = sections.into_iter().flat_map(|section| section.members).filter(is_global).collect();
     fill(vm, &vm.lua.globals(), "", &members)
+}
+
+/// The globals that an edit script has and plain Luau lacks, as a real machine holds them.
+pub fn bound_globals(host: Rc<RefCell<dyn EditorHost>>) -> Result<Vec<String>, String> {
+    let names = || {
+        let (vm, plain) = (Vm::for_editing(host)?, mlua::Lua::new());
+        let own = vm.lua.globals();
+        let frozen = own.metatable().map(|metatable| metatable.raw_get::<Table>("__index")).transpose()?;
+        let globals = frozen.iter().chain([&own]).flat_map(|table| table.pairs::<String, LuaValue>().flatten());
+        let is_added = |name: &String| plain.globals().raw_get::<LuaValue>(name.as_str()).is_ok_and(|it| it.is_nil());
+        mlua::Result::Ok(globals.map(|(name, _)| name).filter(is_added).collect())
+    };
+    names().map_err(|error| error.to_string())
 }
 
 /// Puts into `table` the members whose paths start with `prefix`.

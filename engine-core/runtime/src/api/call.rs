@@ -55,6 +55,7 @@ impl Call<'_> {
 
     /// The options at `index`, which may be left out but may not hold anything but `known`.
     pub(super) fn options(&self, index: usize, known: &[&str]) -> Outcome<Options<'_>> {
+        debug_assert!(self.member.may_take_options(known), "{} declares other options", self.member.signature);
         let (taker, table) = (self.member.path(), self.arg::<Option<Table>>(index)?);
         for (key, _) in table.iter().flat_map(|table| table.pairs::<LuaValue, LuaValue>().flatten()) {
             let name = Name::from_argument(&key).ok_or_else(|| format!("The options of {taker} must have names"))?;

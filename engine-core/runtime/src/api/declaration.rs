@@ -114,6 +114,12 @@ impl ApiMember {
         Ok(signature)
     }
 
+    /// Whether these are the options that it declares, if it declares any.
+    pub(super) fn may_take_options(&self, known: &[&str]) -> bool {
+        let declared = || self.options.split(", ").filter_map(|option| Some(option.split_once(':')?.0));
+        self.options.is_empty() || (declared().count() == known.len() && declared().all(|name| known.contains(&name)))
+    }
+
     /// Says what its last table parameter may hold, as in `fade: number, looping: boolean`.
     pub(super) const fn with_options(self, options: &'static str) -> Self {
         Self { options, ..self }

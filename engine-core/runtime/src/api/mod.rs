@@ -15,6 +15,7 @@ mod convert;
 mod declaration;
 mod editor;
 mod entity;
+mod examples;
 mod field;
 mod game;
 mod geometry;
@@ -36,7 +37,9 @@ mod scatter;
 mod shape;
 mod signature;
 mod sound;
+mod stubs;
 mod terrain;
+mod test;
 mod time;
 mod transform;
 mod types;
@@ -45,6 +48,7 @@ mod view;
 mod world;
 
 pub(crate) use bind::bind;
+pub use bind::bound_globals;
 pub(crate) use call::{Argument, ToScript};
 pub use callbacks::CALLBACKS;
 pub(crate) use component::{ComponentHandle, RESERVED_NAMES, is_callback_name};
@@ -58,6 +62,8 @@ pub(crate) use owner::plain_copy;
 pub use reference::api_reference;
 pub(crate) use shape::Shaper;
 pub use signature::{ApiType, MemberKind, Parameter, Signature};
+pub use stubs::{api_stubs, class_stubs};
+pub(crate) use test::bind_test;
 pub(crate) use transform::TransformHandle;
 pub(crate) use view::view_functions;
 
@@ -92,6 +98,7 @@ pub static API: &[&ApiSection] = &[
     &color::COLOR,
     &editor::EDITOR,
     &arrange::ARRANGE,
+    &test::TEST,
     &results::HIT,
     &results::CONTACT,
     &results::RAY,

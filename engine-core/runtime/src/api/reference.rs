@@ -1,12 +1,16 @@
 use loam_scene::{Class, ClassId, Field, FieldKind, Value, builtin, euler_degrees};
 
+use super::examples::EXAMPLES;
 use super::{API, CALLBACKS};
 
 /// The reference to the API and the built-in fields, as Markdown.
 pub fn api_reference() -> String {
     let mut page = String::from(
         "# Lua API\n\nEvery function, property and built-in field. [Lua scripts](lua.md) is the guide. `?` marks an \
-         optional parameter, and `{T}` a list.\n\nThis page is made from the declarations in `engine-core/runtime/src/api`. \
+         optional parameter, and `{T}` a list. `ClassName`, `ScriptName` and `ActionName` are strings, and \
+         `Field<T>` is a declaration that a component reads as a `T`.\n\nEach example is a whole script for a project \
+         of the `platformer` template. Import the classes and [tests](testing.md) for `loam test`, and give a \
+         `.tool.lua` file to `loam run`.\n\nThis page is made from the declarations in `engine-core/runtime/src/api`. \
          To rewrite it, run\n`LOAM_UPDATE_DOCS=1 cargo test --workspace --test runtime reference`.\n",
     );
     for section in API {
@@ -15,9 +19,11 @@ pub fn api_reference() -> String {
             let access = if member.is_read_only_property() { " Read-only." } else { "" };
             page += &format!("| `{}` | {}{access} |\n", member.signature.replace('|', "\\|"), member.doc);
         }
+        add_examples(&mut page, section.title);
     }
     page += "\n## Callbacks\n\nThe methods of a class that the engine calls.\n\n| Callback | When |\n| --- | --- |\n";
     page.extend(CALLBACKS.iter().map(|callback| format!("| `{}` | {} |\n", callback.signature, callback.doc)));
+    add_examples(&mut page, "Callbacks");
     page += "\n## Built-in components\n";
     builtin::addable_components().for_each(|class| describe_class(&mut page, class));
     page += "\n## Fields of assets\n";
@@ -33,6 +39,12 @@ pub fn api_reference() -> String {
         describe_class(&mut page, class);
     }
     page
+}
+
+fn add_examples(page: &mut String, title: &str) {
+    for (_, name, text) in EXAMPLES.iter().filter(|(section, ..)| *section == title) {
+        *page += &format!("\n```lua\n-- {name}.lua\n{}```\n", text.replace('\r', ""));
+    }
 }
 
 fn describe_class(page: &mut String, class: &Class) {

@@ -26,6 +26,7 @@ mod sounds;
 mod states;
 mod storms;
 mod tasks;
+mod testing;
 mod tweens;
 mod worlds;
 
@@ -44,6 +45,8 @@ pub(crate) use play::Play;
 pub(crate) use poses::handle_behind_pose;
 pub(crate) use proxies::handle_behind;
 pub(crate) use schedule::{Repeat, Task, TaskId, Timing};
+pub(crate) use testing::Bench;
+pub use testing::TestSubject;
 pub(crate) use tweens::{EASINGS, Tween};
 
 use crate::Output;
@@ -97,11 +100,15 @@ impl Game {
         entities: Arc<World>,
         options: GameOptions,
     ) -> Result<Self, String> {
-        let (vm, play) = Play::new(assets, options).map_err(|error| format!("Lua cannot start: {error}"))?;
-        let game = Self { _alarm: vm.start_alarm(), vm, play };
+        let game = Self::without_worlds(assets, options)?;
         game.play.open_world(world, entities, options.camera)?;
         game.play.catch_up(&game.vm);
         Ok(game)
+    }
+
+    fn without_worlds(assets: Arc<dyn AssetSource>, options: GameOptions) -> Result<Self, String> {
+        let (vm, play) = Play::new(assets, options).map_err(|error| format!("Lua cannot start: {error}"))?;
+        Ok(Self { _alarm: vm.start_alarm(), vm, play })
     }
 
     pub fn step(&mut self) {

@@ -1,5 +1,6 @@
 #![allow(clippy::unwrap_used)]
 
+mod agreement;
 mod arm;
 mod brushes;
 mod classes;
@@ -17,4 +18,5 @@ mod preview_scripts;
 mod project;
 mod reference;
 mod sandbox;
+mod testing;
 mod view;

@@ -15,6 +15,7 @@ pub(crate) mod selecting;
 mod shortcuts;
 pub(crate) mod sources;
 pub(crate) mod terrain;
+mod testing;
 pub(crate) mod tools;
 pub(crate) mod types;
 pub(crate) mod view;

@@ -1,10 +1,11 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 use loam_ui_assets::icons;
 
-use super::{Action, Menu, has_world};
+use super::{Action, Menu, has_world, testing};
 use crate::session::{Context, PlayRequest, ViewRequest};
 
-pub(super) const MENU: Menu = &[&[&PLAY, &PLAY_FROM_HERE], &[&PAUSE, &STEP, &STOP], &[&INSPECT]];
+pub(super) const MENU: Menu =
+    &[&[&PLAY, &PLAY_FROM_HERE], &[&PAUSE, &STEP, &STOP], &[&INSPECT], &[&testing::RUN_TESTS, &testing::NEW_TEST]];
 
 /// For the middle of the menu bar.
 pub(crate) const BUTTONS: [&Action; 4] = [&PLAY, &PAUSE, &STEP, &STOP];

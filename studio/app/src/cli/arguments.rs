@@ -228,6 +228,13 @@ pub(super) enum Verb {
         #[command(flatten)]
         pose: Pose,
     },
+    /// Run the project's *.test.lua scripts, with no window
+    Test {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// Run only the cases that have this text in their name or in their script's path
+        filter: Option<String>,
+    },
     /// Run the game, in a window or with --headless
     Play {
         #[command(flatten)]

@@ -10,6 +10,7 @@ mod output;
 mod play;
 mod render;
 mod settings;
+mod test;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -68,6 +69,7 @@ fn run(verb: Verb) -> Result<bool> {
         Verb::Play { project, world, headless, frames } => {
             return play::play(&project.path, world.as_deref(), headless, frames);
         }
+        Verb::Test { project, filter } => return test::test(&project.path, filter),
         Verb::New { project, template } => templates::create(&project.path, &template)?.close()?,
         Verb::Ls { project, folder, json } => inspect::list(&project.path, folder.as_deref(), json)?,
         Verb::Deps { project, asset } => inspect::dependencies(&project.path, &asset)?,

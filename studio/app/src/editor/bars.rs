@@ -80,6 +80,13 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
                     ui.spinner();
                     ui.label(small(&format!("Exporting {}", export.file.file_name().unwrap_or_default().display())));
                 }
+                None if let Some(tests) = &cx.session.tests => {
+                    if icon_button(ui, icons::X, "Cancel the tests", None).clicked() {
+                        tests.cancel();
+                    }
+                    ui.spinner();
+                    ui.label(small(&format!("Testing: {}", tests.so_far)));
+                }
                 None => {
                     if ui.add(Label::new(small(&cx.session.log.status)).truncate().sense(Sense::click())).clicked() {
                         cx.request(ViewRequest::ShowTab(Tab::Console));

@@ -169,6 +169,10 @@ impl Editor {
         match request {
             ViewRequest::Travel(travel) => self.travel(travel),
             ViewRequest::ShowTab(tab) => self.dock.show_tab(tab),
+            ViewRequest::RunTests(scripts) => {
+                self.session.start_tests(scripts);
+                self.dock.show_tab(Tab::Console);
+            }
             ViewRequest::ResetLayout => self.dock.reset(),
             ViewRequest::OpenScript(key, line) => {
                 self.panels.scripts.open(&self.session.project, key, line);

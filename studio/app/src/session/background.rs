@@ -34,6 +34,7 @@ impl Session {
             || self.next_tool.is_some()
             || self.running_tool.is_some()
             || !self.exports.is_empty()
+            || self.tests.is_some()
     }
 
     /// Begins or goes on reading a world, and tells whether it is ready to show.

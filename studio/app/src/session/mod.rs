@@ -11,6 +11,7 @@ mod play;
 mod problems;
 mod repeating;
 mod request;
+mod running_tests;
 mod running_tool;
 mod showing;
 mod trial;
@@ -65,6 +66,7 @@ pub(crate) struct Session {
     pub(crate) problems: problems::ProjectProblems,
     pub(crate) imports: imports::Imports,
     pub(crate) exports: Vec<exports::RunningExport>,
+    pub(crate) tests: Option<running_tests::RunningTests>,
     pub(crate) play: Option<Play>,
     /// The changes made by hand to a game that has stopped, until the user says which to keep.
     pub(crate) offer: Option<Offer>,
@@ -123,6 +125,7 @@ impl Session {
             problems: problems::ProjectProblems::default(),
             imports: imports::Imports::default(),
             exports: Vec::new(),
+            tests: None,
             play: None,
             offer: None,
             was_play_refused: false,
@@ -253,6 +256,7 @@ impl Session {
     /// Takes in what background work has finished. Returns when to call again, unless woken sooner.
     pub(crate) fn poll(&mut self, now: Instant) -> Option<Instant> {
         self.finish_exports();
+        self.follow_tests();
         self.waiting = derived::Waiting::default();
         self.take_game_frame();
         self.finish_imports();

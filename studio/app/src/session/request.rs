@@ -66,6 +66,8 @@ pub(crate) enum ViewRequest {
     /// With the line to go to.
     OpenScript(Key, Option<u32>),
     SaveScript(Key),
+    /// Run these tests, or all if none are named.
+    RunTests(Vec<Key>),
     /// Select an asset and show it in its folder.
     RevealAsset(Key),
     /// Make an asset and reveal it, ready to be named.

@@ -30,6 +30,7 @@ mod selecting;
 mod shell;
 mod support;
 mod terrain;
+mod testing;
 mod thumbnails;
 mod tool_scripts;
 mod types;

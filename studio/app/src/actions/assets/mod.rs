@@ -70,6 +70,9 @@ pub(crate) fn show_menu(ui: &mut egui::Ui, cx: &Context<'_>, key: Key) {
     if super::tools::title(cx, key).is_some() && menu_button(ui, super::tools::ICON, "Run", "") {
         cx.request(Edit::RunTool(key));
     }
+    if crate::testing::is_test(cx.assets(), key) && menu_button(ui, icons::FLASK, "Run", "") {
+        cx.request(ViewRequest::RunTests(vec![key]));
+    }
     let opening = match asset.kind {
         AssetKind::Folder | AssetKind::World | AssetKind::Script | AssetKind::Source => Some("Open"),
         AssetKind::Type => Some("Edit type"),

@@ -1,0 +1,5 @@
+local world = Editor.CreateWorld("Worlds/Bounds")
+local beam = world:CreateEntity("Beam")
+beam:CreateComponent("Mesh", { size = Math.Vector3(6, 1, 1) })
+local bounds = assert(Arrange.GetBounds({ beam }))
+assert(bounds.max - bounds.min == Math.Vector3(6, 1, 1))

@@ -1,0 +1,5 @@
+local world = Editor.CreateWorld("Worlds/Component")
+local light = world:CreateEntity("Lamp"):CreateComponent("Light", { range = 4 }, "glow")
+assert(light.entity:GetComponent("Light", "glow") == light)
+light:Reset("range")
+assert(light.range == 10 and light:GetClassName() == "Light")

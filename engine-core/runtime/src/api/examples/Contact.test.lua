@@ -1,0 +1,7 @@
+Test.Case("an egg is told how hard it lands", function()
+    local world = Test.StartEmpty()
+    world:CreateEntity("Floor"):CreateComponent("Collider")
+    local egg = world:Spawn("Egg", { position = Math.Vector3(0, 6, 0) }):GetComponent("Egg")
+    Test.WaitUntil(function() return egg.knock > 0 end)
+    Test.Near(egg.knock, math.sqrt(2 * world.settings.gravity:Length() * 5), 0.5)
+end)

@@ -1,0 +1,7 @@
+local world = Editor.CreateWorld("Worlds/Editor")
+local Post = Editor.CreateType("Types/Post", world:CreateEntity("Post"))
+Editor.Commit("Make a type")
+world:Spawn(Post)
+Editor.Commit("Place a post")
+assert(#world:GetRoots() == 2)
+assert(Editor.Undo() and #world:GetRoots() == 1)

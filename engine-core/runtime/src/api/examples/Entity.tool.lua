@@ -1,0 +1,7 @@
+local world = Editor.CreateWorld("Worlds/Entity")
+local post = world:CreateEntity("Post")
+local lamp = world:CreateEntity("Lamp", post)
+lamp:CreateComponent("Light", { range = 4 })
+assert(post:Duplicate():Find("Lamp"):GetComponent("Light").range == 4)
+post:Destroy()
+assert(not lamp:IsValid())

@@ -1,0 +1,6 @@
+Test.Case("fields keep to their constraints", function()
+    local world = Test.StartEmpty()
+    local health = world:CreateEntity():CreateComponent("Health", { armour = "plate" })
+    Test.Equal(health.points, 10)
+    Test.Fails(function() health.points = 101 end, "100")
+end)

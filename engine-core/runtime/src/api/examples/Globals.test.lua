@@ -1,0 +1,7 @@
+Test.Case("spikes hurt their own entity", function()
+    local world = Test.StartEmpty()
+    local cactus = world:CreateEntity("Cactus")
+    cactus:CreateComponent("Health")
+    cactus:CreateComponent("Spikes"):Prick()
+    Test.Equal(Test.GetPrinted(), { "Ouch:\t9\thearts" })
+end)

@@ -1,0 +1,8 @@
+Test.Case("a press is new for one step", function()
+    Input.Simulate("jump", true)
+    Input.Simulate("move", Math.Vector3(0, 1, 0))
+    Test.Step()
+    assert(Input.WasPressed("jump") and Input.GetAxis("move").y == 1)
+    Test.Step()
+    assert(Input.IsDown("jump") and not Input.WasPressed("jump"))
+end)

@@ -1,0 +1,7 @@
+Test.Case("the ray through the middle of the picture goes straight ahead", function()
+    local world = Test.StartEmpty()
+    world:CreateEntity("Camera"):CreateComponent("Camera")
+    Test.SetMousePosition(Math.Vector3.Zero)
+    Test.Step()
+    Test.Near(Input.GetMouseRay().direction, Math.Vector3.Forward)
+end)

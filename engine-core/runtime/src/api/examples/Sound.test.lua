@@ -1,0 +1,8 @@
+Test.Case("a sound plays to its end", function()
+    local world = Test.StartEmpty()
+    local bell = world:CreateEntity("Bell"):CreateComponent("Sound", { autoplay = false })
+    bell.sound = Test.Asset("Sounds/Coin")
+    bell:Play()
+    Test.Equal(bell:IsPlaying(), true)
+    Test.WaitUntil(function() return not bell:IsPlaying() end, 1)
+end)

@@ -1,0 +1,7 @@
+Test.Case("a stopwatch follows the time scale", function()
+    local stopwatch = Time.Stopwatch()
+    Time.SetScale(0.5)
+    Test.Wait(2)
+    Test.Near(stopwatch:Restart(), 1)
+    Test.Equal(stopwatch:Elapsed(), 0)
+end)

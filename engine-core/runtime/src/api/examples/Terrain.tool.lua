@@ -1,0 +1,5 @@
+local world = Editor.CreateWorld("Worlds/Terrain")
+local ground = world:CreateEntity("Ground"):CreateComponent("Terrain", { cellsX = 32, cellsZ = 32 })
+ground:Raise(Math.Vector3.Zero, 8, 3)
+assert(math.abs(ground:GetHeight(Math.Vector3.Zero) - 3) < 0.01)
+assert(ground:GetHeight(Math.Vector3(100, 0, 0)) == nil)

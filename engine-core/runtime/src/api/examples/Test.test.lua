@@ -1,0 +1,8 @@
+Test.Case("the hero jumps and lands", function()
+    local world = Test.Start()
+    local hero = world:Find("Hero"):GetComponent("Character")
+    Test.WaitUntil(function() return hero.grounded end)
+    Test.Press("jump", 0.2)
+    assert(hero.transform.position.y > 0.5, "it should be in the air")
+    Test.WaitUntil(function() return hero.grounded end, 2)
+end)

@@ -1,0 +1,6 @@
+local world = Editor.CreateWorld("Worlds/World")
+local yard = world:CreateEntity("Yard")
+local crate = world:Spawn(Editor.Asset("Types/Crate"), { name = "Box", parent = yard })
+crate:AddTag("loot")
+assert(world:Find("Box") == crate and world:FindTagged("loot")[1] == crate)
+assert(#world:GetRoots() == 1 and #world:FindAll("RigidBody") == 1)

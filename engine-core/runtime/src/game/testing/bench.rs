@@ -1,0 +1,88 @@
+//! What the `Test` table knows of the case that is running.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use loam_scene::{Key, ScriptError};
+
+use super::TestSubject;
+use crate::Output;
+use crate::vm::{Outcome, Vm};
+
+pub(crate) struct Bench {
+    subject: TestSubject,
+    has_started: Cell<bool>,
+    /// Taken from the game, and not yet passed on.
+    output: RefCell<Vec<Output>>,
+    printed: RefCell<VecDeque<String>>,
+}
+
+const MOST_PRINTED: usize = 1000;
+const MOST_WAITING: usize = 10_000;
+const MOST_ERRORS: usize = 10;
+
+impl Bench {
+    pub(super) fn install(vm: &Vm, subject: TestSubject) -> Rc<Self> {
+        let (has_started, output, printed) = Default::default();
+        let bench = Rc::new(Self { subject, has_started, output, printed });
+        vm.lua.set_app_data(bench.clone());
+        bench
+    }
+
+    pub(crate) fn of(vm: &Vm) -> Outcome<Rc<Self>> {
+        Ok(Rc::clone(&*vm.lua.app_data_ref::<Rc<Self>>().ok_or("Only a test can do this")?))
+    }
+
+    pub(crate) fn find_asset(&self, path: &str) -> Outcome<Key> {
+        Ok((self.subject.find_asset)(path)?)
+    }
+
+    pub(crate) fn open(&self, vm: &Vm, asset: Option<Key>, is_empty: bool) -> Outcome<Key> {
+        let play = vm.play().ok_or("There is no game")?;
+        if self.has_started.get() {
+            return Err("A case starts once. To open another world, use Game.Activate(Test.Asset(path))".into());
+        }
+        let asset = asset.or(self.subject.start_world).ok_or("The project has no world")?;
+        let world = if is_empty { play.open_world(asset, Arc::default(), None)? } else { play.activate(vm, asset)? };
+        self.has_started.set(true);
+        Ok(world)
+    }
+
+    pub(crate) fn has_quit(&self, vm: &Vm) -> bool {
+        let has_no_world = |play: &super::Play| self.has_started.get() && play.worlds.borrow().live.is_empty();
+        vm.play().is_some_and(|play| play.has_quit.get() || has_no_world(play))
+    }
+
+    pub(crate) fn printed(&self, vm: &Vm) -> Vec<String> {
+        self.collect(vm);
+        self.printed.borrow().iter().cloned().collect()
+    }
+
+    /// Passes on what was printed, and gives the first few errors.
+    pub(super) fn flush(&self, vm: &Vm, print: &mut dyn FnMut(Output)) -> Vec<ScriptError> {
+        self.collect(vm);
+        let mut errors = Vec::new();
+        for output in self.output.take() {
+            if let Output::Error { error, .. } = output { errors.push(error) } else { print(output) }
+        }
+        errors.truncate(MOST_ERRORS);
+        errors
+    }
+
+    fn collect(&self, vm: &Vm) {
+        let (mut printed, mut waiting) = (self.printed.borrow_mut(), self.output.borrow_mut());
+        for output in vm.play().map(|play| play.worlds.borrow_mut().take_output()).unwrap_or_default() {
+            if let Output::Print { text, .. } = &output {
+                printed.push_back(text.clone());
+            }
+            let room = if matches!(output, Output::Error { .. }) { 2 * MOST_WAITING } else { MOST_WAITING };
+            if waiting.len() < room {
+                waiting.push(output);
+            }
+        }
+        let excess = printed.len().saturating_sub(MOST_PRINTED);
+        printed.drain(..excess);
+    }
+}
