@@ -81,6 +81,7 @@ impl TestRun {
             };
             for case in cases {
                 let title = case.as_ref().map_or(path.clone(), |case| format!("{path}: {case}"));
+                let title = title.replace(char::is_control, " ");
                 if title.to_lowercase().contains(&filter) {
                     judge(title, script, &|print| self.subject.run(script, case.as_deref(), print));
                 }

@@ -4,7 +4,7 @@ local helpers, engine, scriptName, STEP_SECONDS = ...
 local raise = engine.raise
 
 local CASE_SECONDS, WAIT_SECONDS, TOLERANCE = 300, 10, 0.001
-local MOST_CASES, LONGEST_TEXT, DEEPEST_TABLE = 10000, 200, 100
+local MOST_CASES, LONGEST_TEXT, DEEPEST_TABLE, DEEPEST_CALL = 10000, 200, 100, 1000
 
 local cases, names = {}, {}
 local thread, stepsLeft, limit, isStarting
@@ -71,10 +71,10 @@ end
 
 local function start(taker, world, isEmpty)
     needCase(taker)
-    local opened = engine.open(world, isEmpty)
+    engine.askForWorld(world, isEmpty)
     isStarting = true
     coroutine.yield()
-    return opened
+    return engine.openedWorld()
 end
 
 function Test.Start(world)
@@ -86,7 +86,11 @@ function Test.StartEmpty()
 end
 
 function Test.Step(count)
-    step("Test.Step", take("Test.Step", "count", count, "number", 1))
+    count = take("Test.Step", "count", count, "number", 1)
+    if count ~= math.floor(count) then
+        raise(`Test.Step takes a whole number of steps, not {count}. Test.Wait takes seconds`)
+    end
+    step("Test.Step", count)
 end
 
 function Test.Wait(seconds)
@@ -167,7 +171,11 @@ local function difference(actual, expected, depth, compared)
     return false
 end
 
-function Test.Equal(actual, expected, note)
+function Test.Equal(...)
+    if select("#", ...) < 2 then
+        raise("Test.Equal needs two values: the actual one and the expected one")
+    end
+    local actual, expected, note = ...
     local path, found, wanted = difference(actual, expected, 1, {})
     if path then
         local place = if path == "" then "" else ` at {path}`
@@ -201,7 +209,13 @@ function Test.Fails(failing, text)
 end
 
 for name, implementation in Test do
-    helpers[`Test.{name}`] = implementation
+    helpers[`Test.{name}`] = function(...)
+        local first = ...
+        if type(first) == "table" and rawget(first, name) == helpers[`Test.{name}`] then
+            raise(`Call Test.{name} with a dot, not a colon`)
+        end
+        return implementation(...)
+    end
 end
 
 local runner = { cases = cases }
@@ -231,15 +245,16 @@ function runner.resume(hasQuit)
     return "step"
 end
 
--- The line of the test at which the case waits, or failed.
-function runner.line()
-    for level = 0, if thread then 1000 else -1 do
+-- The innermost or outermost line of the test at which the case waits, or failed.
+function runner.line(isOutermost)
+    local found
+    for level = 0, if thread then DEEPEST_CALL else -1 do
         local source, line = debug.info(thread, level, "sl")
-        if source == scriptName then
-            return line
+        if source == scriptName and (isOutermost or not found) then
+            found = line
         end
     end
-    return nil
+    return found
 end
 
 return runner

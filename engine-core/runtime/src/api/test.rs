@@ -97,7 +97,12 @@ pub(super) static TEST: ApiSection = ApiSection {
 /// Gives a machine the `Test` table. The result holds the functions by which a runner drives a case.
 pub(crate) fn bind_test(vm: &Vm, script_name: &str) -> mlua::Result<Table> {
     let raise = vm.function(|_, message: mlua::LuaString| Err(message.to_string_lossy().into()))?;
-    let engine = vm.lua.create_table_from([("raise", raise), ("open", vm.function(open)?)])?;
+    let opened = vm.function(|vm, ()| WorldHandle(Bench::of(vm)?.opened_world()?).to_script(vm))?;
+    let engine = vm.lua.create_table_from([
+        ("raise", raise),
+        ("askForWorld", vm.function(ask_for_world)?),
+        ("openedWorld", opened),
+    ])?;
     let runner = vm.run_prelude(&PRELUDE, (engine, script_name, STEP_SECONDS))?;
     super::bind::bind_globals(vm, [&TEST])?;
     Ok(runner)
@@ -107,14 +112,14 @@ fn in_lua(call: &Call<'_>) -> Outcome<LuaValue> {
     Ok(call.vm.helper(call.member.path()).map(LuaValue::Function)?)
 }
 
-fn open(vm: &Vm, (world, is_empty): (LuaValue, bool)) -> Outcome<LuaValue> {
+fn ask_for_world(vm: &Vm, (world, is_empty): (LuaValue, bool)) -> Outcome<LuaValue> {
     let bench = Bench::of(vm)?;
     let asset = match (Name::from_argument(&world), Option::<AssetHandle>::from_argument(&world)) {
         (Some(path), _) => Some(bench.find_asset(&path)?),
         (_, Some(asset)) => asset.map(|asset| asset.0),
         _ => return Err("Test.Start: 'world' must be a path, such as \"Worlds/Main\", or an asset".into()),
     };
-    WorldHandle(bench.open(vm, asset, is_empty)?).to_script(vm)
+    bench.ask_for_world(asset, is_empty)?.to_script(vm)
 }
 
 fn set_control(call: &Call<'_>) -> Outcome<LuaValue> {

@@ -104,6 +104,9 @@ fn a_failure_names_the_line_and_says_what_was_found() {
         ("Test.Wait(0 / 0)", "'seconds' must be 0 or more"),
         ("Test.Press('jmup')", "did you mean 'jump'"),
         ("Test.SetControl('Spcae', true)", "did you mean 'Space'"),
+        ("Test.Step(0.5)", "Test.Wait takes seconds"),
+        ("Test.Equal(nil)", "needs two values"),
+        ("Test:Equal(1, 1)", "with a dot"),
         ("Test.Start()", "A case starts once"),
         ("Test.Asset('Nowhere')", "There is no asset 'Nowhere'"),
         ("Time.Wait(1)", "waits with Test.Wait"),
@@ -123,6 +126,18 @@ fn an_error_in_the_game_fails_the_case_and_both_places_are_named() {
     let errors = errors_of("counter.breaksAt = 3\nTest.Wait(1)");
     assert_eq!(errors, ["Counter:5: broken (on 'c')", "My.test:3: The test had come this far"]);
     assert_eq!(errors_of("counter.breaksAt = 1000"), ["Counter:7: bad end (on 'c')"]);
+    let errors = errors_of("local function check() Test.Equal(1, 2) end\ncheck()");
+    assert_eq!(errors, ["My.test:2: Expected 2, but got 1", "My.test:3: The test had come this far"]);
+}
+
+#[test]
+fn a_world_that_cannot_be_played_fails_the_case_at_its_start() {
+    let project = Project::new();
+    project.class("Needy", "return { mesh = Inject('Mesh') }");
+    project.run("world:CreateEntity('e'):CreateComponent('Needy').entity:RemoveComponent('Mesh')");
+    let (subject, script) = subject(&project, "Test.Case('a', function()\nTest.Start() end)");
+    let error = subject.run(script, Some("a"), &mut drop)[0].to_string();
+    assert!(error.starts_with("My.test:2: Incomplete composition of 'e'"), "{error}");
 }
 
 #[test]

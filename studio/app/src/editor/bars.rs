@@ -84,7 +84,6 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
                     if icon_button(ui, icons::X, "Cancel the tests", None).clicked() {
                         tests.cancel();
                     }
-                    ui.spinner();
                     ui.label(small(&format!("Testing: {}", tests.so_far)));
                 }
                 None => {

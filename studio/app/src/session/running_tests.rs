@@ -53,6 +53,8 @@ impl Session {
         let Some(mut tests) = self.tests.take() else { return };
         // It is asked first, so that no event can come after it.
         let outcome = tests.outcome.try_recv();
+        // The console has been brought forward, and an alert would cover its last lines.
+        let alert = self.log.alert.take();
         for event in tests.events.try_iter().take(MOST_WAITING) {
             match event {
                 TestEvent::Printed(output) => self.log.note_output(output),
@@ -70,6 +72,7 @@ impl Session {
                 }
             }
         }
+        self.log.alert = alert;
         match outcome {
             Err(TryRecvError::Empty) => self.tests = Some(tests),
             Err(TryRecvError::Disconnected) => self.log.error("The tests stopped unexpectedly"),

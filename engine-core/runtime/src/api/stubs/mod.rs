@@ -122,6 +122,8 @@ fn lua_type(api_type: &ApiType) -> String {
         ApiType::ClassName | ApiType::ScriptName | ApiType::ActionName => "string".to_owned(),
         ApiType::List(item) => list_of(&lua_type(item)),
         ApiType::Optional(inner) => format!("{}?", lua_type(inner)),
+        // The server would hold a table against the other types' fields, and takes any object for a table.
+        ApiType::Union(types) if types.contains(&ApiType::Table) => "table".to_owned(),
         ApiType::Union(types) => Vec::from_iter(types.iter().map(lua_type)).join("|"),
         // A class's table stands for its components, on which a declaration has become its value.
         ApiType::Field(inner) => lua_type(inner),

@@ -23,8 +23,6 @@ pub fn class_stubs(library: &dyn Library) -> String {
         }
         let own = class.methods.iter().filter(|name| CALLBACKS.iter().all(|callback| callback.name() != &***name));
         stubs.extend(own.map(|method| format!("---@field {} function\n", key(method))));
-        // Private state is not in the schema.
-        stubs += "---@field [string] any\n";
     }
     stubs
 }

@@ -7,13 +7,15 @@ use std::sync::Arc;
 
 use loam_scene::{Key, ScriptError};
 
-use super::TestSubject;
+use super::{Play, TestSubject};
 use crate::Output;
 use crate::vm::{Outcome, Vm};
 
 pub(crate) struct Bench {
     subject: TestSubject,
-    has_started: Cell<bool>,
+    /// The asset to open, and whether to leave its entities out.
+    wanted: Cell<Option<(Key, bool)>>,
+    opened: RefCell<Option<Result<Key, String>>>,
     /// Taken from the game, and not yet passed on.
     output: RefCell<Vec<Output>>,
     printed: RefCell<VecDeque<String>>,
@@ -25,8 +27,8 @@ const MOST_ERRORS: usize = 10;
 
 impl Bench {
     pub(super) fn install(vm: &Vm, subject: TestSubject) -> Rc<Self> {
-        let (has_started, output, printed) = Default::default();
-        let bench = Rc::new(Self { subject, has_started, output, printed });
+        let (wanted, opened, output, printed) = Default::default();
+        let bench = Rc::new(Self { subject, wanted, opened, output, printed });
         vm.lua.set_app_data(bench.clone());
         bench
     }
@@ -39,19 +41,30 @@ impl Bench {
         Ok((self.subject.find_asset)(path)?)
     }
 
-    pub(crate) fn open(&self, vm: &Vm, asset: Option<Key>, is_empty: bool) -> Outcome<Key> {
-        let play = vm.play().ok_or("There is no game")?;
-        if self.has_started.get() {
+    pub(crate) fn ask_for_world(&self, asset: Option<Key>, is_empty: bool) -> Outcome<()> {
+        if self.opened_world().is_ok() {
             return Err("A case starts once. To open another world, use Game.Activate(Test.Asset(path))".into());
         }
-        let asset = asset.or(self.subject.start_world).ok_or("The project has no world")?;
-        let world = if is_empty { play.open_world(asset, Arc::default(), None)? } else { play.activate(vm, asset)? };
-        self.has_started.set(true);
-        Ok(world)
+        self.wanted.set(Some((asset.or(self.subject.start_world).ok_or("The project has no world")?, is_empty)));
+        Ok(())
+    }
+
+    /// It is done while the case waits, so that a large world does not use up the case's time.
+    pub(super) fn open_wanted_world(&self, vm: &Vm, play: &Play) {
+        let Some((asset, is_empty)) = self.wanted.take() else { return };
+        let opened = match is_empty {
+            true => play.open_world(asset, Arc::default(), None),
+            false => play.activate(vm, asset).map_err(|fault| fault.to_string()),
+        };
+        self.opened.replace(Some(opened));
+    }
+
+    pub(crate) fn opened_world(&self) -> Outcome<Key> {
+        Ok(self.opened.borrow().clone().ok_or("No world was started")??)
     }
 
     pub(crate) fn has_quit(&self, vm: &Vm) -> bool {
-        let has_no_world = |play: &super::Play| self.has_started.get() && play.worlds.borrow().live.is_empty();
+        let has_no_world = |play: &Play| self.opened_world().is_ok() && play.worlds.borrow().live.is_empty();
         vm.play().is_some_and(|play| play.has_quit.get() || has_no_world(play))
     }
 

@@ -89,6 +89,7 @@ impl Trial {
             let wishes = |word: &str| matches!(&wish, Ok(LuaValue::String(wish)) if *wish == word);
             // What the case has made or sent is dealt with as if a callback had, before the next step begins.
             if wish.is_ok() {
+                self.bench.open_wanted_world(&self.game.vm, &self.game.play);
                 self.game.play.catch_up(&self.game.vm);
             }
             if wishes("step") {
@@ -114,10 +115,14 @@ impl Trial {
 
     /// Sees to it that the errors tell where the case was.
     fn placed(&self, mut errors: Vec<ScriptError>) -> Vec<ScriptError> {
-        let line = self.call("line", ()).ok().and_then(|line| line.as_u32());
-        match errors.iter_mut().find(|error| error.script == self.chunk.script) {
-            Some(own) => own.line = own.line.or(line),
-            None => errors.extend(line.map(|_| self.chunk.error(line, "The test had come this far".to_owned()))),
+        let [inner, outer] = [false, true].map(|is_outermost| self.call("line", is_outermost).ok()?.as_u32());
+        let mut is_told = outer.is_none();
+        for own in errors.iter_mut().filter(|error| error.script == self.chunk.script) {
+            own.line = own.line.or(inner);
+            is_told |= own.line == outer;
+        }
+        if !is_told {
+            errors.push(self.chunk.error(outer, "The test had come this far".to_owned()));
         }
         errors
     }
