@@ -124,12 +124,16 @@ impl Buffer {
     }
 
     pub(super) fn replace_everything(&mut self, text: &str) {
-        self.change(
-            self.document.everything(),
-            &normalise(text),
-            EditKind::Single,
-            Selection::at(self.selection.cursor),
-        );
+        let normalised = normalise(text);
+        let (old, new) = (self.document.lines(), Vec::from_iter(normalised.split('\n')));
+        // Lines that are the same at either end stay untouched, so that what is attached to them follows.
+        let spare = old.len().min(new.len()) - 1;
+        let head = old.iter().zip(&new).take(spare).take_while(|(old, new)| old == *new).count();
+        let tail =
+            old.iter().rev().zip(new.iter().rev()).take(spare - head).take_while(|(old, new)| old == *new).count();
+        let range = Position { line: head, column: 0 }..self.document.end_of_line(old.len() - 1 - tail);
+        let middle = new[head..new.len() - tail].join("\n");
+        self.change(range, &middle, EditKind::Single, Selection::at(self.selection.cursor));
         self.document.adopt_line_ending(text);
         self.indent_unit = indentation::detect_unit(self.document.lines());
         self.cursor_moved = false;

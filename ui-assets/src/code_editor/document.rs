@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::LineMove;
+use super::indentation::leading_space;
 use super::lexer::{Lexer, State};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +31,8 @@ pub(super) struct Document {
     line_ending: &'static str,
     revision: u64,
     last_change: ChangedLines,
+    /// Those that the caller has not been told of.
+    pub moves: Vec<LineMove>,
 }
 
 /// The lines that one edit touched, as they were numbered before it and after.
@@ -47,6 +51,7 @@ impl Document {
             line_ending: "\n",
             revision: 0,
             last_change: ChangedLines::default(),
+            moves: Vec::new(),
         };
         document.adopt_line_ending(text);
         document
@@ -115,6 +120,15 @@ impl Document {
         let lines: Vec<_> = joined.split('\n').map(String::from).collect();
         self.last_change =
             ChangedLines { before: start.line..end.line + 1, after: start.line..start.line + lines.len() };
+        if self.last_change.before != self.last_change.after {
+            let last = &self.lines[end.line];
+            let carries_last = end.column <= leading_space(last).len() && end.column < last.len();
+            self.moves.push(LineMove {
+                last_before: end.line + 1,
+                last_after: self.last_change.after.end,
+                carries_last,
+            });
+        }
         self.lines.splice(start.line..=end.line, lines);
         self.states.truncate(start.line + 1);
         self.revision += 1;

@@ -86,7 +86,34 @@ impl Buffer {
             let cell = super::cells::cell_of(self.document.line(start.line), start.column);
             return self.replace(start..end, &unit[cell % unit.len()..], EditKind::Typing);
         }
+        self.indent_lines();
+    }
+
+    pub(super) fn indent_lines(&mut self) {
+        let unit = self.indent_unit;
         self.edit_selected_lines(|line| (0..0, if line.is_empty() { "" } else { unit }));
+    }
+
+    /// Moves the selected lines past their neighbour, or with `copies` puts a copy of them on that side.
+    pub(super) fn shift_lines(&mut self, is_down: bool, copies: bool) {
+        let (mut first, mut last) = self.selection.lines().into_inner();
+        let mut lines = self.document.lines()[first..=last].to_vec();
+        let mut distance = if is_down { lines.len() as isize } else { 0 };
+        if copies {
+            lines.extend_from_within(..);
+        } else if is_down && last < self.document.last_line() {
+            (last, distance) = (last + 1, 1);
+            lines.insert(0, self.document.line(last).to_owned());
+        } else if !is_down && first > 0 {
+            (first, distance) = (first - 1, -1);
+            lines.push(self.document.line(first).to_owned());
+        } else {
+            return;
+        }
+        let shift = |at: Position| Position { line: at.line.saturating_add_signed(distance), ..at };
+        let after = Selection { anchor: shift(self.selection.anchor), cursor: shift(self.selection.cursor) };
+        let range = Position { line: first, column: 0 }..self.document.end_of_line(last);
+        self.change(range, &lines.join("\n"), EditKind::Single, after);
     }
 
     pub(super) fn dedent(&mut self) {

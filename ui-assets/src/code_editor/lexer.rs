@@ -101,6 +101,10 @@ fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
 
+pub(super) fn is_name_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
 fn long_bracket_level(text: &str) -> Option<usize> {
     let inside = text.strip_prefix('[')?;
     let level = run_of(inside, |byte| byte == b'=');

@@ -4,54 +4,81 @@
 //! of equal cells, which makes positions a matter of counting, and only visible lines are lexed and laid out. Lines
 //! do not wrap, there is one cursor, and right-to-left text is shown in the order in which it is stored.
 
+mod assistance;
 mod bars;
+mod brackets;
 mod buffer;
 mod cells;
+mod completion_list;
+mod decorations;
 mod document;
 mod editing;
 mod indentation;
 mod keyboard;
 mod lexer;
+mod marks;
 mod movement;
 mod painting;
+mod pointing;
 mod search;
+mod tips;
+mod toolbar;
 mod view;
 
-use egui::{Id, Ui};
+use std::ops::Range;
 
-use crate::{Tokens, icon_button, icon_toggle, icons};
-use bars::{Bar, Bars};
-use buffer::Buffer;
-use document::Position;
-use view::View;
+pub use assistance::{Advice, Inquiry};
+pub use completion_list::{CompletionList, Suggestion, SuggestionKind};
+pub use decorations::{Breakpoint, Decorations, LineMove, Marker};
+use egui::{Id, Response, Ui};
+pub use pointing::Spot;
+pub use tips::{Tip, float_by};
+
+use self::bars::{Bar, Bars};
+use self::buffer::Buffer;
+use self::document::Position;
 
 /// One open document: its text, cursor, undo history and scroll position.
 pub struct CodeEditor {
     buffer: Buffer,
-    view: View,
+    view: view::View,
     bars: Bars,
+    assistance: assistance::Assistance,
+    brackets: brackets::Brackets,
+    pointing: pointing::Pointing,
     reported_revision: u64,
 }
 
-/// An error to show in place.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Marker {
-    /// Counted from 1. A line past the end marks the last line.
-    pub line: usize,
-    pub message: String,
-}
-
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct CodeEditorResponse {
     /// The user changed the text since the last `show`.
     pub changed: bool,
     /// The text or one of the editor's bars has the keyboard.
     pub has_focus: bool,
+    /// The user clicked with Ctrl held, which put the cursor there.
+    pub wants_definition: bool,
+    /// For a right-click menu. That click puts the cursor there, unless it is on the selection.
+    pub text: Response,
+    /// The strip before the line numbers, for its clicks and its right-click menu.
+    pub margin: Response,
+    /// The line on which the margin was last pressed, counted from 1.
+    pub margin_line: usize,
+    pub resting: Option<Spot>,
+    /// How lines were renumbered since the last `show`, in order, by the user or by `replace_text`.
+    pub moves: Vec<LineMove>,
 }
 
 impl CodeEditor {
     pub fn new(text: &str) -> Self {
-        Self { buffer: Buffer::new(text), view: View::default(), bars: Bars::default(), reported_revision: 0 }
+        Self {
+            buffer: Buffer::new(text),
+            view: Default::default(),
+            bars: Bars::default(),
+            assistance: Default::default(),
+            brackets: Default::default(),
+            pointing: Default::default(),
+            reported_revision: 0,
+        }
     }
 
     /// The text, without a byte-order mark, and with the line ending that its first line came with.
@@ -62,6 +89,7 @@ impl CodeEditor {
     /// Swaps in other text as one undoable step, keeping the cursor's line. It is not reported as the user's change.
     pub fn replace_text(&mut self, text: &str) {
         self.buffer.replace_everything(text);
+        self.assistance.close();
         self.reported_revision = self.revision();
     }
 
@@ -74,9 +102,31 @@ impl CodeEditor {
     pub fn go_to_line(&mut self, line: usize) {
         let line = line.saturating_sub(1).min(self.buffer.document.last_line());
         let column = indentation::leading_space(self.buffer.document.line(line)).len();
-        self.buffer.move_cursor(Position { line, column }, false);
-        self.view.centre_cursor = true;
+        self.go_to(line + 1, column..column);
+    }
+
+    /// As `go_to_line`, but it selects some of the line's bytes.
+    pub fn go_to(&mut self, line: usize, columns: Range<usize>) {
+        let line = line.saturating_sub(1);
+        self.buffer.select(Position { line, column: columns.start }..Position { line, column: columns.end });
+        self.assistance.close();
+        (self.view.centre_cursor, self.pointing.is_disturbed) = (true, true);
         self.focus();
+    }
+
+    /// The selected text if it lies within a line, or else the name at the cursor.
+    pub fn selected_word(&self) -> String {
+        let (selected, document) = (self.buffer.selection.range(), &self.buffer.document);
+        if selected.start.line == selected.end.line && !selected.is_empty() {
+            return document.slice(selected);
+        }
+        let word = document.slice(self.buffer.word_at(self.buffer.selection.cursor));
+        if word.starts_with(lexer::is_name_character) { word } else { String::new() }
+    }
+
+    /// The bytes of its line that come before the cursor.
+    pub fn cursor_column(&self) -> usize {
+        self.buffer.selection.cursor.column
     }
 
     /// The cursor's line, counted from 1.
@@ -97,67 +147,16 @@ impl CodeEditor {
         self.buffer.redo();
     }
 
-    /// A row of the caller's buttons, then the editor's own and the cursor's place. Show it just above the editor.
-    pub fn toolbar<R>(&mut self, ui: &mut Ui, add_buttons: impl FnOnce(&mut Ui) -> R) -> R {
-        bars::strip(ui, |ui| {
-            let result = add_buttons(ui);
-            ui.spacing_mut().item_spacing.x = 2.0;
-            self.editing_buttons(ui);
-            ui.separator();
-            self.bar_buttons(ui);
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                let Position { line, column } = self.buffer.selection.cursor;
-                let cell = cells::cell_of(self.buffer.document.line(line), column);
-                let place = egui::RichText::new(format!("Line {}, column {}", line + 1, cell + 1)).small().weak();
-                ui.add_space(Tokens::SPACE_SMALL);
-                ui.add(egui::Label::new(place).truncate());
-            });
-            result
-        })
-    }
-
     /// Fills the available space. The text's accessible name is "Code". Keys that it acts on are consumed.
-    pub fn show(&mut self, ui: &mut Ui, id: Id, markers: &[Marker]) -> CodeEditorResponse {
+    pub fn show(&mut self, ui: &mut Ui, id: Id, decorations: Decorations<'_>) -> CodeEditorResponse {
         let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
-        let has_focus = |ui: &Ui| ui.memory(|memory| memory.has_focus(id)) || bars::has_focus(ui, id);
-        if has_focus(ui) && self.view.composition.is_empty() {
+        let has_focus = ui.memory(|memory| memory.has_focus(id)) || bars::has_focus(ui, id);
+        if has_focus && self.view.composition.is_empty() {
             self.handle_bar_keys(ui);
         }
         self.show_bar(ui, id);
-        self.show_text(ui, id, markers);
+        let response = self.show_text(ui, id, decorations);
         ui.spacing_mut().item_spacing.y = spacing;
-
-        let changed =
-            std::mem::replace(&mut self.reported_revision, self.buffer.document.revision()) != self.revision();
-        CodeEditorResponse { changed, has_focus: has_focus(ui) }
-    }
-
-    fn editing_buttons(&mut self, ui: &mut Ui) {
-        let (can_undo, can_redo) = (self.buffer.can_undo(), self.buffer.can_redo());
-        for (icon, label, shortcut, enabled, action) in [
-            (icons::ARROW_U_UP_LEFT, "Undo typing", "Ctrl+Z", can_undo, Buffer::undo as fn(&mut Buffer)),
-            (icons::ARROW_U_UP_RIGHT, "Redo typing", "Ctrl+Y", can_redo, Buffer::redo),
-            (icons::CHAT_TEXT, "Toggle comment", "Ctrl+/", true, Buffer::toggle_comment),
-        ] {
-            if ui.add_enabled_ui(enabled, |ui| icon_button(ui, icon, label, Some(shortcut))).inner.clicked() {
-                action(&mut self.buffer);
-                self.focus();
-            }
-        }
-    }
-
-    fn bar_buttons(&mut self, ui: &mut Ui) {
-        for (icon, label, shortcut, bar) in [
-            (icons::MAGNIFYING_GLASS, "Find", "Ctrl+F", Bar::Find),
-            (icons::SWAP, "Find and replace", "Ctrl+H", Bar::Replace),
-            (icons::HASH, "Go to line", "Ctrl+G", Bar::GoToLine),
-        ] {
-            let is_open = self.bars.open == Some(bar);
-            match (icon_toggle(ui, icon, label, Some(shortcut), is_open).clicked(), is_open) {
-                (true, true) => self.close_bar(),
-                (true, false) => self.open_bar(bar),
-                (false, _) => {}
-            }
-        }
+        response
     }
 }

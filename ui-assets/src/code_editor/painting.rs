@@ -1,36 +1,37 @@
-//! Draws the visible lines, with their numbers, selection, matches, errors and the cursor.
+//! Draws the visible lines, with their numbers, selection, matches and the cursor.
 
 use std::ops::Range;
 
 use egui::text::LayoutJob;
-use egui::{
-    Align2, Color32, Id, Painter, Rect, RichText, Sense, Shape, Stroke, TextFormat, Ui, WidgetType, pos2, vec2,
-};
+use egui::{Align2, Color32, Id, Painter, Rect, Stroke, TextFormat, Ui, pos2, vec2};
 
 use super::buffer::{Buffer, Selection};
 use super::document::Position;
 use super::lexer::{Lexer, State, TokenKind};
 use super::view::Grid;
-use super::{Marker, cells, indentation};
-use crate::{Tokens, icons, paint};
+use super::{Decorations, Marker, cells};
+use crate::{Severity, Tokens, paint};
 
 pub(super) struct Painting<'a> {
     pub ui: &'a Ui,
     pub id: Id,
     pub grid: &'a Grid,
-    pub markers: &'a [Marker],
+    pub decorations: Decorations<'a>,
+    pub brackets: Option<[Position; 2]>,
     pub matches: &'a [Range<Position>],
     pub composition: &'a str,
+    pub link: Option<Rect>,
+    pub pointed_in_margin: Option<usize>,
     pub has_focus: bool,
 }
 
 /// One line as it is shown.
-struct Row<'a> {
-    line: usize,
-    text: &'a str,
-    rect: Rect,
-    painter: &'a Painter,
-    tokens: &'static Tokens,
+pub(super) struct Row<'a> {
+    pub line: usize,
+    pub text: &'a str,
+    pub rect: Rect,
+    pub painter: &'a Painter,
+    pub tokens: &'static Tokens,
 }
 
 impl Painting<'_> {
@@ -38,6 +39,9 @@ impl Painting<'_> {
         let (tokens, selection) = (Tokens::of(self.ui.ctx()), buffer.selection);
         let painter = &self.ui.painter_at(self.grid.area.with_min_x(self.grid.area.left() - 1.0));
         let gutter = self.ui.painter_at(self.grid.gutter);
+        let last_line = buffer.document.last_line();
+        let line_of = |marker: &Marker| marker.line.saturating_sub(1).min(last_line);
+        let markers = Vec::from_iter(self.decorations.markers.iter().filter(|marker| lines.contains(&line_of(marker))));
         for line in lines {
             let state = buffer.document.state_before(line);
             let is_current = line == selection.cursor.line;
@@ -48,12 +52,14 @@ impl Painting<'_> {
                 text = &composed;
             }
             let row = Row { line, text, rect: self.grid.row(line), painter, tokens };
-            let last_line = buffer.document.last_line();
-            let marker = self.markers.iter().find(|marker| marker.line.saturating_sub(1).min(last_line) == line);
+            let markers = Vec::from_iter(markers.iter().copied().filter(|marker| line_of(marker) == line));
 
-            let tint = match marker {
-                Some(_) => Some(tokens.error.gamma_multiply(0.09)),
-                None => (is_current && selection.is_empty()).then(|| tokens.hover.gamma_multiply(0.6)),
+            let tint = if self.decorations.stopped_line == Some(line + 1) {
+                Some(tokens.warning.gamma_multiply(0.2))
+            } else if markers.iter().any(|marker| marker.severity == Severity::Error) {
+                Some(tokens.error.gamma_multiply(0.09))
+            } else {
+                (is_current && selection.is_empty()).then(|| tokens.hover.gamma_multiply(0.6))
             };
             if let Some(tint) = tint {
                 gutter.rect_filled(row.rect.with_min_x(self.grid.gutter.left()), 0, tint);
@@ -65,9 +71,11 @@ impl Painting<'_> {
 
             self.paint_highlights(&row, selection);
             self.paint_code(&row, state);
-            if let Some(marker) = marker {
-                self.paint_marker(&row, &gutter, &marker.message);
-            }
+            self.paint_markers(&row, &markers);
+            self.paint_margin(&row, &gutter, &markers);
+        }
+        if let Some(link) = self.link {
+            painter.hline(link.x_range(), link.bottom() - 2.0, Stroke::new(1.0, tokens.accent));
         }
         if self.has_focus {
             self.paint_cursor(painter, buffer);
@@ -75,7 +83,7 @@ impl Painting<'_> {
     }
 
     /// The part of a row that some of its bytes cover, cut down to about what is visible.
-    fn span(&self, row: &Row, columns: Range<usize>) -> Rect {
+    pub(super) fn span(&self, row: &Row, columns: Range<usize>) -> Rect {
         let x_of = |column| {
             let x = self.grid.x_of(cells::cell_of(row.text, row.text.floor_char_boundary(column)));
             x.clamp(row.rect.left() - 8.0, row.rect.right() + 8.0)
@@ -92,6 +100,11 @@ impl Painting<'_> {
                 span.max.x += Tokens::SPACE_SMALL;
             }
             row.painter.rect_filled(span, 0, row.tokens.selection);
+        }
+        for bracket in self.brackets.iter().flatten().filter(|bracket| bracket.line == row.line) {
+            let span = self.span(row, bracket.column..bracket.column + 1).shrink2(vec2(0.0, 1.0));
+            let outline = Stroke::new(1.0, row.tokens.text_faint);
+            row.painter.rect(span, 2, row.tokens.hover, outline, egui::StrokeKind::Middle);
         }
         if self.matches.is_empty() {
             return;
@@ -145,25 +158,6 @@ impl Painting<'_> {
             let position = pos2(self.grid.x_of(first_cell), row.rect.center().y - galley.size().y / 2.0);
             row.painter.galley(position, galley, color);
         }
-    }
-
-    fn paint_marker(&self, row: &Row, gutter: &Painter, message: &str) {
-        let color = row.tokens.error;
-        let code = self.span(row, indentation::leading_space(row.text).len()..row.text.len());
-        let wave = (0..=(code.width() / 2.5) as usize)
-            .map(|step| pos2(code.left() + step as f32 * 2.5, code.bottom() - if step % 2 == 0 { 1.0 } else { 3.0 }));
-        row.painter.add(Shape::line(wave.collect(), Stroke::new(1.0, color)));
-
-        let beside = row.rect.with_min_x(code.right() + Tokens::SPACE_LARGE);
-        let galley = paint::truncated(self.ui, RichText::new(paint::clipped(message)).color(color), beside.width());
-        row.painter.galley(pos2(beside.left(), beside.center().y - galley.size().y / 2.0), galley, color);
-
-        let mark =
-            Rect::from_min_size(pos2(self.grid.gutter.left() + 2.0, row.rect.top()), vec2(18.0, row.rect.height()));
-        gutter.text(mark.center(), Align2::CENTER_CENTER, icons::X_CIRCLE, icons::filled_font(13.0), color);
-        let response = self.ui.interact(mark.intersect(self.grid.gutter), self.id.with(row.line), Sense::hover());
-        paint::describe(&response, WidgetType::Image, || format!("Error on line {}: {message}", row.line + 1));
-        response.on_hover_text(message);
     }
 
     fn paint_cursor(&self, painter: &Painter, buffer: &Buffer) {

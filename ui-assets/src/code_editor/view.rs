@@ -1,22 +1,20 @@
-//! The text area: where the grid lies on screen, and the pointer, focus and scrolling.
+//! The text area: where the grid lies on screen, and focus and scrolling.
 
 use std::ops::Range;
 
-use egui::{
-    CursorIcon, EventFilter, FontId, Id, Key, Pos2, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2,
-};
+use egui::{CursorIcon, EventFilter, FontId, Id, Key, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 
-use super::document::Position;
 use super::painting::Painting;
-use super::{Bar, CodeEditor, Marker, cells};
+use super::{Bar, CodeEditor, CodeEditorResponse, Decorations, cells};
 use crate::scrolling::{Direction, SCROLL_BAR_WIDTH, Scroll};
 use crate::{Tokens, paint};
 
 pub(super) const LINE_HEIGHT: f32 = 19.0;
 /// Kept clear around the cursor, and past the end of the text.
-const MARGIN_CELLS: usize = 4;
-const MARGIN_LINES: usize = 2;
-const GUTTER_PADDING: f32 = 36.0;
+const CLEAR_CELLS: usize = 4;
+const CLEAR_LINES: usize = 2;
+const GUTTER_PADDING: f32 = 38.0;
+const MARGIN_WIDTH: f32 = 22.0;
 
 #[derive(Default)]
 pub(super) struct View {
@@ -40,6 +38,11 @@ pub(super) struct Grid {
 }
 
 impl Grid {
+    /// The part of the gutter before the line numbers.
+    pub(super) fn margin(&self) -> Rect {
+        self.gutter.with_max_x(self.gutter.left() + MARGIN_WIDTH)
+    }
+
     pub(super) fn x_of(&self, cell: usize) -> f32 {
         self.area.left() + (cell as f64 * self.cell_width - self.offset[0]) as f32
     }
@@ -58,11 +61,11 @@ impl Grid {
         self.line_at(self.area.top()).min(count)..(self.line_at(self.area.bottom()) + 1).min(count)
     }
 
-    fn cell_at(&self, x: f32) -> f64 {
+    pub(super) fn cell_at(&self, x: f32) -> f64 {
         (f64::from(x - self.area.left()) + self.offset[0]) / self.cell_width
     }
 
-    fn line_at(&self, y: f32) -> usize {
+    pub(super) fn line_at(&self, y: f32) -> usize {
         ((f64::from(y - self.area.top()) + self.offset[1]) / f64::from(LINE_HEIGHT)) as usize
     }
 }
@@ -80,14 +83,18 @@ impl View {
 }
 
 impl CodeEditor {
-    pub(super) fn show_text(&mut self, ui: &mut Ui, id: Id, markers: &[Marker]) {
+    pub(super) fn show_text(&mut self, ui: &mut Ui, id: Id, decorations: Decorations<'_>) -> CodeEditorResponse {
         let (_, rect) = ui.allocate_space(ui.available_size().max(vec2(120.0, 2.0 * LINE_HEIGHT)));
         ui.painter().rect_filled(rect, 0, Tokens::of(ui.ctx()).field);
         let response = ui.interact(rect, id, Sense::click_and_drag()).on_hover_cursor(CursorIcon::Text);
         let mut grid = self.grid(ui, rect);
+        let margin =
+            ui.interact(grid.margin(), id.with("margin"), Sense::CLICK).on_hover_cursor(CursorIcon::PointingHand);
+        paint::describe(&margin, WidgetType::Other, || "Breakpoint margin".to_owned());
 
         let before = (self.revision(), self.buffer.selection);
-        self.handle_pointer(ui, &response, &grid);
+        let wants_definition = self.handle_pointer(ui, &response, &grid);
+        self.handle_margin(&margin, &grid);
         let has_focus = self.keep_focus(ui, &response);
         if has_focus {
             self.handle_keyboard(ui, (grid.area.height() / LINE_HEIGHT - 1.0).max(1.0) as isize);
@@ -99,17 +106,40 @@ impl CodeEditor {
             ui.ctx().request_repaint();
         }
         self.scroll(ui, &response, &mut grid);
+        self.watch_pointer(ui, &response, &grid);
 
         let lines = grid.visible_lines(self.buffer.document.lines().len());
         let is_searching = matches!(self.bars.open, Some(Bar::Find | Bar::Replace));
-        let matches = if is_searching { self.bars.search.matches(&self.buffer.document) } else { &[] };
-        let composition = &self.view.composition;
-        Painting { ui, id, grid: &grid, markers, matches, composition, has_focus }.paint(&mut self.buffer, lines);
+        let cursor = Some(self.buffer.selection.cursor).filter(|_| has_focus && self.view.composition.is_empty());
+        let painting = Painting {
+            ui,
+            id,
+            grid: &grid,
+            decorations,
+            brackets: cursor.and_then(|cursor| self.brackets.at(&mut self.buffer.document, cursor)),
+            matches: if is_searching { self.bars.search.matches(&self.buffer.document) } else { &[] },
+            composition: &self.view.composition,
+            link: self.pointing.link,
+            pointed_in_margin: margin.hover_pos().map(|pointer| grid.line_at(pointer.y)),
+            has_focus,
+        };
+        painting.paint(&mut self.buffer, lines);
+        self.show_assistance(ui, id, &grid, has_focus);
 
         response.widget_info(|| WidgetInfo {
             current_text_value: Some(paint::clipped(self.buffer.document.line(self.cursor_line() - 1)).to_owned()),
             ..WidgetInfo::labeled(WidgetType::TextEdit, ui.is_enabled(), "Code")
         });
+        CodeEditorResponse {
+            changed: std::mem::replace(&mut self.reported_revision, self.buffer.document.revision()) != self.revision(),
+            has_focus: has_focus || super::bars::has_focus(ui, id),
+            wants_definition,
+            text: response,
+            margin,
+            margin_line: self.pointing.margin_line,
+            resting: self.pointing.resting.clone(),
+            moves: std::mem::take(&mut self.buffer.document.moves),
+        }
     }
 
     fn grid(&self, ui: &Ui, mut area: Rect) -> Grid {
@@ -136,32 +166,6 @@ impl CodeEditor {
         })
     }
 
-    fn handle_pointer(&mut self, ui: &Ui, response: &Response, grid: &Grid) {
-        let Some(pointer) = response.interact_pointer_pos() else { return };
-        let position = self.position_at(grid, pointer);
-        let (pressed, shift) = ui.input(|input| (input.pointer.primary_pressed(), input.modifiers.shift));
-        if response.triple_clicked() || (response.clicked() && grid.gutter.contains(pointer)) {
-            self.buffer.select(self.buffer.document.whole_line(position.line));
-        } else if response.double_clicked() {
-            self.buffer.select(self.buffer.word_at(position));
-        } else if pressed {
-            self.buffer.move_cursor(position, shift);
-        } else if response.dragged_by(egui::PointerButton::Primary) {
-            self.buffer.move_cursor(position, true);
-        }
-        // The pointer scrolls by leaving the area; chasing the cursor as well would run away from it.
-        self.buffer.cursor_moved = false;
-        self.view.take_focus |= !crate::text_input::has_focus(ui, response.id);
-    }
-
-    fn position_at(&self, grid: &Grid, pointer: Pos2) -> Position {
-        let (document, line) = (&self.buffer.document, grid.line_at(pointer.y));
-        if line > document.last_line() {
-            return document.everything().end;
-        }
-        Position { line, column: cells::column_at(document.line(line), grid.cell_at(pointer.x)) }
-    }
-
     fn scroll(&mut self, ui: &Ui, response: &Response, grid: &mut Grid) {
         let (rect, line_height) = (response.rect, f64::from(LINE_HEIGHT));
         let (cursor, line_count) = (self.buffer.selection.cursor, self.buffer.document.lines().len());
@@ -178,24 +182,24 @@ impl CodeEditor {
             scroll.offset
         };
 
-        let content = (line_count + MARGIN_LINES) as f64 * line_height;
+        let content = (line_count + CLEAR_LINES) as f64 * line_height;
         let viewport = f64::from(area.height());
         let mut down = Scroll { direction: Direction::Vertical, offset: self.view.offset[1], content, viewport };
         let middle = (cursor.line as f64 + 0.5) * line_height;
         if centre {
             down.move_to(middle - viewport / 2.0);
         } else if reveal {
-            let reach = ((MARGIN_LINES as f64 + 0.5) * line_height).min(viewport / 2.0);
+            let reach = ((CLEAR_LINES as f64 + 0.5) * line_height).min(viewport / 2.0);
             down.reveal(middle - reach, middle + reach);
         }
         grid.offset[1] = settle(down, area.y_range(), rect.with_min_x(area.right()));
 
-        let content = (self.widest_cells(grid.visible_lines(line_count)) + MARGIN_CELLS) as f64 * grid.cell_width;
+        let content = (self.widest_cells(grid.visible_lines(line_count)) + CLEAR_CELLS) as f64 * grid.cell_width;
         let viewport = f64::from(area.width());
         let mut across = Scroll { direction: Direction::Horizontal, offset: self.view.offset[0], content, viewport };
         if reveal {
             let x = cells::cell_of(self.buffer.document.line(cursor.line), cursor.column) as f64 * grid.cell_width;
-            let reach = (MARGIN_CELLS as f64 * grid.cell_width).min(viewport / 2.0);
+            let reach = (CLEAR_CELLS as f64 * grid.cell_width).min(viewport / 2.0);
             across.reveal(x - reach, x + reach);
         }
         grid.offset[0] = settle(across, area.x_range(), area.with_min_y(area.bottom() - SCROLL_BAR_WIDTH));

@@ -84,7 +84,7 @@ fn dragging_selects_across_lines() {
 #[test]
 fn an_error_is_shown_beside_its_line() {
     let mut harness = editor("first\nsecond");
-    harness.state_mut().markers = vec![Marker { line: 9, message: "Expected 'end'".into() }];
+    harness.state_mut().markers = vec![Marker::error(9, "Expected 'end'")];
     harness.run();
     harness.get_by_label("Error on line 2: Expected 'end'");
     let offset = place_of(&harness, "Expected") - place_of(&harness, "second");

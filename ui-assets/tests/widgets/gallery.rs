@@ -1,7 +1,7 @@
 //! Every widget on one page. Set `LOAM_GALLERY` to a folder to keep the pictures.
 
 use egui::{Frame, Id, Panel, Theme, Ui, vec2};
-use loam_ui_assets::code_editor::{CodeEditor, Marker};
+use loam_ui_assets::code_editor::{CodeEditor, Decorations, Marker};
 use loam_ui_assets::*;
 
 use crate::support::{User, sized_harness};
@@ -23,7 +23,11 @@ fn the_gallery_is_drawn_in_the_colours_of_each_theme() {
         });
         editor.toolbar(ui, |ui| primary_button(ui, "Save"));
         banner(ui, Severity::Warning, "The file changed in another program.", &["Reload", "Keep mine"]);
-        editor.show(ui, Id::new("code"), &[Marker { line: 13, message: "Expected ')'".into() }]);
+        editor.show(
+            ui,
+            Id::new("code"),
+            Decorations { markers: &[Marker::error(13, "Expected ')'")], ..Default::default() },
+        );
     });
     harness.click("Find and replace");
     harness.write("speed");

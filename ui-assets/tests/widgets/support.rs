@@ -1,7 +1,7 @@
 use egui::{Event, Id, Key, Modifiers, Pos2, Shape, Ui, Vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use loam_ui_assets::code_editor::{CodeEditor, Marker};
+use loam_ui_assets::code_editor::{CodeEditor, Decorations, Marker};
 
 pub(crate) fn harness<State>(state: State, show: impl FnMut(&mut Ui, &mut State) + 'static) -> Harness<'static, State> {
     sized_harness(egui::vec2(640.0, 400.0), state, show)
@@ -103,7 +103,8 @@ pub(crate) fn editor(text: &str) -> Harness<'static, Script> {
     let script = Script { editor, markers: Vec::new(), changes: 0, has_focus: false, unconsumed: Vec::new() };
     harness(script, |ui, script| {
         script.editor.toolbar(ui, |_| ());
-        let response = script.editor.show(ui, Id::new("script"), &script.markers);
+        let response =
+            script.editor.show(ui, Id::new("script"), Decorations { markers: &script.markers, ..Default::default() });
         script.changes += usize::from(response.changed);
         script.has_focus = response.has_focus;
         for event in ui.input(|input| input.events.clone()) {

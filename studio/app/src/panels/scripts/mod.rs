@@ -1,12 +1,14 @@
 //! The script tabs. Text that has not been saved is a draft: the project keeps it outside the history, so it survives
 //! a crash and a closed tab.
 
+mod debugging;
+
 use std::sync::Arc;
 
 use egui::{Id, Modifiers, RichText, Ui};
 use loam_edit::{Command, Project};
 use loam_scene::{ContentHash, Key, Library, ScriptError};
-use loam_ui_assets::code_editor::{CodeEditor, Marker};
+use loam_ui_assets::code_editor::{CodeEditor, Decorations, Marker, float_by};
 use loam_ui_assets::{Severity, Tokens, banner, icons};
 use rustc_hash::FxHashMap;
 
@@ -19,6 +21,7 @@ pub(crate) struct ScriptTabs {
 
 struct ScriptTab {
     editor: CodeEditor,
+    debugging: debugging::Debugging,
     /// The project's text, as last seen.
     saved: Arc<str>,
     /// The text that the draft began from. It differs from `saved` if the script changed meanwhile.
@@ -96,10 +99,18 @@ impl ScriptTabs {
         let saved_error = script.error.as_ref().or(preview_error);
         let error = if tab.has_draft { tab.draft_error.as_ref() } else { saved_error };
         let marker = error.map(|error| match error.script {
-            Some(other) if other != key => Marker { line: 1, message: error.to_string() },
-            _ => Marker { line: error.line.unwrap_or(1) as usize, message: error.message.clone() },
+            Some(other) if other != key => Marker::error(1, error.to_string()),
+            _ => Marker::error(error.line.unwrap_or(1) as usize, &error.message),
         });
-        let response = tab.editor.show(ui, Id::new(("script", key)), marker.as_slice());
+        let (breakpoints, stopped_line) = (tab.debugging.breakpoints(cx, key), tab.debugging.stopped_line(cx, key));
+        let decorations = Decorations { markers: marker.as_slice(), breakpoints: &breakpoints, stopped_line };
+        let response = tab.editor.show(ui, Id::new(("script", key)), decorations);
+        tab.debugging.respond(ui, cx, key, &response, tab.editor.cursor_line());
+        if let Some(spot) = &response.resting
+            && let Some(value) = tab.debugging.value_at(cx, key, spot)
+        {
+            float_by(ui, Id::new("hover"), spot.rect, |ui| drop(ui.monospace(value)));
+        }
         tab.has_draft |= response.changed;
         let is_meant = response.has_focus || tab.has_draft;
         if wants_save || (is_meant && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, egui::Key::S))) {
@@ -116,7 +127,15 @@ impl ScriptTabs {
                 editor.replace_text(&String::from_utf8_lossy(text));
                 base = ContentHash(*hash);
             }
-            ScriptTab { editor, saved, base, has_draft: draft.is_some(), draft_error: None, stored_revision: None }
+            ScriptTab {
+                editor,
+                debugging: Default::default(),
+                saved,
+                base,
+                has_draft: draft.is_some(),
+                draft_error: None,
+                stored_revision: None,
+            }
         })
     }
 }
