@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use loam_edit::{Command, Project};
+use loam_runtime::debug::{Breakpoints, Debugger, Resume, Signal, Stopped};
 use loam_runtime::{Game, GameOptions};
 use loam_scene::Library;
 
@@ -12,8 +13,10 @@ const MOVER: &str = include_str!("Mover.lua");
 
 pub(crate) fn measure(directory: &Path) {
     let movers = |count: u32, extra: &str| format!("for i = 1, {count} do local it = world:Spawn('Mover') {extra} end");
-    let (_project, mut game) = start(&directory.join("movers.mud"), &movers(10_000, ""));
+    let (project, mut game) = start(&directory.join("movers.mud"), &movers(10_000, ""));
     report("One step of 10,000 scripted movers", median(601, || timed(|| game.step())));
+    let mut game = start_debugged(&project);
+    report("The same with a debugger and no breakpoint, as in the editor", median(601, || timed(|| game.step())));
 
     let (_project, mut game) = start(&directory.join("meshes.mud"), &movers(10_000, "it:CreateComponent('Mesh')"));
     let drawn = median(201, || timed(|| step_and_draw(&mut game)));
@@ -74,6 +77,24 @@ fn start(path: &Path, level: &str) -> (Project, Game) {
     game.step();
     assert_eq!(game.take_output(), []);
     (project, game)
+}
+
+fn start_debugged(project: &Project) -> Game {
+    struct Idle;
+
+    impl Debugger for Idle {
+        fn stopped(&self, _: &mut Stopped<'_>) -> Resume {
+            unreachable!("there is no breakpoint")
+        }
+
+        fn take_signal(&self) -> Option<Signal> {
+            None
+        }
+    }
+
+    let (assets, world) = (project.assets().clone(), project.start_world().unwrap());
+    let (entities, breakpoints) = (assets.world(world).unwrap(), Breakpoints { on_error: true, ..Default::default() });
+    Game::start_debugged(assets, world, entities, GameOptions::default(), Some((Box::new(Idle), breakpoints))).unwrap()
 }
 
 fn step_and_draw(game: &mut Game) {

@@ -11,6 +11,7 @@ pub struct Frame {
     pub camera: Option<(Affine3A, Lens)>,
     pub output: Vec<Output>,
     pub mirror: Vec<Mirrored>,
+    pub debug: Vec<crate::DebugEvent>,
     /// The game wants the pointer hidden and held.
     pub pointer_locked: bool,
     /// How many steps have run since the start.

@@ -1,15 +1,20 @@
 //! The game's thread. It sleeps on its message queue until a step is due, and for good while paused.
 
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use loam_runtime::debug::{Breakpoints, Debugger, Signal};
 use loam_runtime::{Game, GameOptions};
 use loam_scene::{AssetKind, AssetSource, Key, World};
 
+use crate::debugging::Attendant;
 use crate::frame::Mailbox;
+use crate::inbox::Inbox;
 use crate::sound::Speakers;
-use crate::{Control, Gamepads, PlayOptions, StepClock, Waker, lock};
+use crate::{Control, DebugControl, Gamepads, PlayOptions, StepClock, Waker, lock};
 
 pub(crate) struct Plan {
     pub(crate) assets: Arc<dyn AssetSource>,
@@ -18,6 +23,8 @@ pub(crate) struct Plan {
     pub(crate) options: PlayOptions,
     pub(crate) starts_paused: bool,
     pub(crate) most_steps: Option<u64>,
+    /// With them, the game has a debugger.
+    pub(crate) breakpoints: Option<Breakpoints>,
 }
 
 pub(crate) enum Message {
@@ -28,7 +35,7 @@ pub(crate) enum Message {
 
 struct GameLoop<'a> {
     game: Game,
-    speakers: Speakers,
+    speakers: Rc<RefCell<Speakers>>,
     gamepads: Gamepads,
     mailbox: &'a Mutex<Mailbox>,
     waker: &'a Waker,
@@ -38,6 +45,8 @@ struct GameLoop<'a> {
     most_steps: Option<u64>,
     has_news: bool,
     is_stopped: bool,
+    /// Whether the debugger has held a script since the clock was last set.
+    was_held: Rc<Cell<bool>>,
 }
 
 /// Catching up stops after this long, so that slow steps do not keep messages waiting.
@@ -46,17 +55,37 @@ const LONGEST_CATCH_UP: Duration = Duration::from_millis(50);
 /// The error is the game's refusal to start.
 pub(crate) fn run(
     plan: Plan,
-    messages: &Receiver<Message>,
-    mailbox: &Mutex<Mailbox>,
+    messages: Receiver<Message>,
+    signal: Arc<Mutex<Option<Signal>>>,
+    mailbox: &Arc<Mutex<Mailbox>>,
     waker: &Waker,
 ) -> Result<(), String> {
-    let Plan { assets, world, entities, options: PlayOptions { camera, mirror }, starts_paused, most_steps } = plan;
+    let Plan {
+        assets,
+        world,
+        entities,
+        options: PlayOptions { camera, mirror },
+        starts_paused,
+        most_steps,
+        breakpoints,
+    } = plan;
     let is_sound = |key: &Key| assets.info(*key).is_some_and(|info| info.kind == AssetKind::Sound);
     let sounds = Vec::from_iter(entities.used_assets().filter(is_sound));
-    let game = Game::start(assets.clone(), world, entities, GameOptions { camera, mirror })?;
+    let (inbox, speakers) = (Rc::new(Inbox::new(messages)), Rc::new(RefCell::new(Speakers::new(assets.clone()))));
+    let was_held = Rc::new(Cell::new(false));
+    let attendant: Box<dyn Debugger> = Box::new(Attendant {
+        inbox: inbox.clone(),
+        speakers: speakers.clone(),
+        mailbox: mailbox.clone(),
+        waker: waker.clone(),
+        signal,
+        was_held: was_held.clone(),
+    });
+    let debugger = breakpoints.map(|breakpoints| (attendant, breakpoints));
+    let game = Game::start_debugged(assets, world, entities, GameOptions { camera, mirror }, debugger)?;
     let mut game_loop = GameLoop {
         game,
-        speakers: Speakers::new(assets),
+        speakers,
         gamepads: Gamepads::new(),
         mailbox,
         waker,
@@ -65,12 +94,13 @@ pub(crate) fn run(
         most_steps,
         has_news: true,
         is_stopped: false,
+        was_held,
     };
     game_loop.set_paused(starts_paused);
-    game_loop.speakers.prepare(sounds);
+    game_loop.speakers.borrow_mut().prepare(sounds);
     while !game_loop.is_over() {
         game_loop.publish();
-        game_loop.receive(messages);
+        game_loop.receive(&inbox);
         game_loop.run_due_steps();
     }
     game_loop.end();
@@ -83,14 +113,11 @@ impl GameLoop<'_> {
     }
 
     /// Waits for a message or for the next step, and obeys all that has come.
-    fn receive(&mut self, messages: &Receiver<Message>) {
-        let first = match &self.clock {
-            Some(clock) => messages.recv_timeout(clock.next_due().saturating_duration_since(Instant::now())),
-            None => messages.recv().map_err(RecvTimeoutError::from),
-        };
-        self.is_stopped = matches!(first, Err(RecvTimeoutError::Disconnected));
-        // Collected first, so that a steady stream of messages cannot starve the steps.
-        for message in Vec::from_iter(first.into_iter().chain(messages.try_iter())) {
+    fn receive(&mut self, inbox: &Inbox) {
+        self.let_held_time_go();
+        let patience = self.clock.as_ref().map(|clock| clock.next_due().saturating_duration_since(Instant::now()));
+        // Counted first, so that a steady stream of messages cannot starve the steps.
+        for message in (0..inbox.gather(patience)).map_while(|_| inbox.take_first()) {
             match message {
                 Message::Control(control) => self.obey(control),
                 Message::FrameTaken => self.has_news = true,
@@ -112,23 +139,34 @@ impl GameLoop<'_> {
             Control::ViewAspect(aspect) => self.game.set_view_aspect(aspect),
             Control::Reload(assets) => {
                 self.game.reload(&assets);
-                self.speakers.reload(assets);
+                self.speakers.borrow().reload(assets);
             }
             Control::Tweak(world, changes) => self.game.tweak(world, &changes),
             Control::Watch(entities) => self.game.watch(entities),
+            Control::Debug(DebugControl::SetBreakpoints(breakpoints)) => self.game.set_breakpoints(breakpoints),
+            Control::Debug(_) => {}
         }
     }
 
     fn set_paused(&mut self, is_paused: bool) {
         let running = self.clock.take().unwrap_or_else(|| StepClock::starting(Instant::now()));
         self.clock = (!is_paused).then_some(running);
-        self.speakers.set_paused(is_paused);
+        self.speakers.borrow_mut().set_paused(is_paused);
+    }
+
+    /// The time at a breakpoint is not made up for.
+    fn let_held_time_go(&mut self) {
+        if self.was_held.take() {
+            let is_paused = self.clock.take().is_none();
+            self.set_paused(is_paused);
+        }
     }
 
     fn run_due_steps(&mut self) {
-        let now = Instant::now();
+        self.let_held_time_go();
+        let (now, was_held) = (Instant::now(), self.was_held.clone());
         let due = self.clock.as_mut().map_or(0, |clock| clock.take_due(now));
-        (0..due).take_while(|_| now.elapsed() < LONGEST_CATCH_UP).for_each(|_| self.step());
+        (0..due).take_while(|_| now.elapsed() < LONGEST_CATCH_UP && !was_held.get()).for_each(|_| self.step());
     }
 
     fn step(&mut self) {
@@ -143,10 +181,10 @@ impl GameLoop<'_> {
     }
 
     fn pass_on_output(&mut self) {
-        self.speakers.apply(self.game.take_sounds());
+        self.speakers.borrow_mut().apply(self.game.take_sounds());
         let output = self.game.take_output();
         let mut mailbox = lock(self.mailbox);
-        output.into_iter().chain(self.speakers.take_errors()).for_each(|output| mailbox.add_output(output));
+        output.into_iter().chain(self.speakers.borrow().take_errors()).for_each(|output| mailbox.add_output(output));
     }
 
     fn publish(&mut self) {

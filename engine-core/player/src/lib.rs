@@ -5,10 +5,12 @@
 //! [`run_headless`] needs no device at all.
 
 mod clock;
+mod debugging;
 mod frame;
 mod game_loop;
 mod gamepads;
 mod headless;
+mod inbox;
 mod play_thread;
 mod resource_loader;
 mod sound;
@@ -17,6 +19,7 @@ mod window;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use clock::StepClock;
+pub use debugging::{DebugControl, DebugEvent};
 pub use frame::Frame;
 pub use gamepads::Gamepads;
 pub use headless::run_headless;

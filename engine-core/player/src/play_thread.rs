@@ -4,18 +4,20 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 use glam::Affine3A;
+use loam_runtime::debug::{Breakpoints, Signal};
 use loam_scene::draw::Lens;
 use loam_scene::input::InputEvent;
 use loam_scene::{AssetSource, Key, RowChange, World};
 
 use crate::frame::Mailbox;
 use crate::game_loop::{self, Message, Plan};
-use crate::{Frame, Waker, lock};
+use crate::{DebugControl, Frame, Waker, lock};
 
 /// A game on a thread of its own, at 60 steps a second. Dropping it ends the game and waits for the thread.
 pub struct PlayThread {
     messages: Sender<Message>,
     mailbox: Arc<Mutex<Mailbox>>,
+    signal: Arc<Mutex<Option<Signal>>>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -27,7 +29,8 @@ pub struct PlayOptions {
     pub mirror: bool,
 }
 
-/// They take effect in the order in which they are sent, between steps.
+/// They take effect in the order in which they are sent, between steps. While a script is stopped, those that would
+/// change the game wait for the end of its step.
 #[derive(Clone, Debug)]
 pub enum Control {
     /// Holds time and sound. Tweaks and reloads still show.
@@ -44,6 +47,7 @@ pub enum Control {
     Tweak(Key, Vec<RowChange>),
     /// The entities whose fields the mirror should follow.
     Watch(Vec<Key>),
+    Debug(DebugControl),
 }
 
 /// Lua and the engine call each other to some depth.
@@ -58,7 +62,27 @@ impl PlayThread {
         options: PlayOptions,
         waker: Waker,
     ) -> Self {
-        Self::follow(Plan { assets, world, entities, options, starts_paused: false, most_steps: None }, waker)
+        Self::start_debugged(assets, world, entities, options, None, waker)
+    }
+
+    /// With breakpoints, even none, the game heeds [`Control::Debug`] and [`PlayThread::break_now`].
+    pub fn start_debugged(
+        assets: Arc<dyn AssetSource>,
+        world: Key,
+        entities: Arc<World>,
+        options: PlayOptions,
+        breakpoints: Option<Breakpoints>,
+        waker: Waker,
+    ) -> Self {
+        Self::follow(
+            Plan { assets, world, entities, options, starts_paused: false, most_steps: None, breakpoints },
+            waker,
+        )
+    }
+
+    /// Stops at the next line of any script, even in the middle of a long call.
+    pub fn break_now(&self) {
+        *lock(&self.signal) = Some(Signal::Break);
     }
 
     /// A game that has ended ignores it.
@@ -84,6 +108,7 @@ impl PlayThread {
     pub(crate) fn follow(plan: Plan, waker: Waker) -> Self {
         let (messages, received) = mpsc::channel();
         let mailbox = Arc::new(Mutex::new(Mailbox::default()));
+        let signal = Arc::new(Mutex::new(None));
         let finish = {
             let (mailbox, waker) = (mailbox.clone(), waker.clone());
             move |result: Result<(), String>| {
@@ -98,18 +123,20 @@ impl PlayThread {
             }
         };
         let run = {
-            let (mailbox, finish) = (mailbox.clone(), finish.clone());
+            let (mailbox, signal, finish) = (mailbox.clone(), signal.clone(), finish.clone());
             move || {
-                let result = catch_unwind(AssertUnwindSafe(|| game_loop::run(plan, &received, &mailbox, &waker)));
+                let result =
+                    catch_unwind(AssertUnwindSafe(|| game_loop::run(plan, received, signal, &mailbox, &waker)));
                 finish(result.unwrap_or_else(|_| Err("The game stopped, because of a fault in Loam".to_owned())));
             }
         };
         let thread = std::thread::Builder::new().name("game".to_owned()).stack_size(STACK_BYTES).spawn(run);
         let thread = thread.map_err(|cause| finish(Err(format!("The game's thread cannot start: {cause}")))).ok();
-        Self { messages, mailbox, thread }
+        Self { messages, mailbox, signal, thread }
     }
 
     fn join(&mut self) {
+        *lock(&self.signal) = Some(Signal::Detach);
         self.messages.send(Message::Stop).ok();
         self.thread.take().map(JoinHandle::join);
     }

@@ -7,6 +7,7 @@ pub mod language;
 
 mod analyse;
 mod api;
+pub mod debug;
 mod drawing;
 mod edit_script;
 mod game;

@@ -53,6 +53,10 @@ impl Speakers {
         }
     }
 
+    pub(crate) fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
     pub(crate) fn set_paused(&mut self, is_paused: bool) {
         self.is_paused = is_paused;
         self.order(Order::SetPaused(is_paused));

@@ -35,7 +35,15 @@ pub fn run_window(
 
     // The game waits for the first picture, and the window for the game, so that a refusal shows no window.
     let options = PlayOptions::default();
-    let plan = Plan { assets: assets.clone(), world, entities, options, starts_paused: true, most_steps: frames };
+    let plan = Plan {
+        assets: assets.clone(),
+        world,
+        entities,
+        options,
+        starts_paused: true,
+        most_steps: frames,
+        breakpoints: None,
+    };
     let game = PlayThread::follow(plan, waker.clone());
     woken.recv().ok();
 

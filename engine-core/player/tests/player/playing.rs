@@ -2,7 +2,8 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
 use glam::Vec3;
-use loam_player::{Control, Frame, PlayOptions, PlayThread, run_headless};
+use loam_player::{Control, DebugControl, DebugEvent, Frame, PlayOptions, PlayThread, run_headless};
+use loam_runtime::debug::{Breakpoints, Inquiry, Reason, Resume, ScriptBreakpoints};
 use loam_runtime::{Mirrored, Output};
 use loam_scene::draw::DrawChange;
 use loam_scene::input::InputEvent;
@@ -47,6 +48,18 @@ impl Play {
         let entities = project.load_world(world).unwrap();
         let thread =
             PlayThread::start(project.clone(), world, entities, PlayOptions { camera: None, mirror: true }, waker);
+        Self { project, thread, wakes }
+    }
+
+    /// With one entity, and a breakpoint on each of these lines.
+    fn debug(methods: &str, lines: &[u32]) -> Self {
+        let ((project, world), (waker, wakes)) = (project(1, methods), waker());
+        let lines = lines.iter().map(|line| (*line, String::new())).collect();
+        let script =
+            (project.save_script("Thing", &class(methods)), ScriptBreakpoints { text: class(methods).into(), lines });
+        let breakpoints = Some(Breakpoints { scripts: [script].into(), on_error: false });
+        let (entities, options) = (project.load_world(world).unwrap(), PlayOptions { camera: None, mirror: true });
+        let thread = PlayThread::start_debugged(project.clone(), world, entities, options, breakpoints, waker);
         Self { project, thread, wakes }
     }
 
@@ -158,4 +171,43 @@ fn a_headless_game_stops_at_its_last_frame_or_when_it_quits_or_fails() {
     };
     assert_eq!([Some(0), Some(2), None].map(|frames| run(QUITS_AT_THREE, frames)), ["gone", "1 2 gone", "1 2 3 gone"]);
     assert!(run("function Thing:OnUpdate() error('no way') end", None).starts_with("Thing:2: no way"));
+}
+
+const COUNTS: &str = "function Thing:OnUpdate() self.count += 1
+        print(self.count)
+    end
+    function Thing:OnDestroy()
+        print('gone')
+    end";
+
+fn has_stopped(frame: &Frame) -> bool {
+    matches!(frame.debug[..], [.., DebugEvent::Stopped(_)])
+}
+
+#[test]
+fn a_stopped_script_is_inspected_while_reloads_wait_and_stop_gets_past_every_breakpoint() {
+    let play = Play::debug(COUNTS, &[3, 6]);
+    play.until(has_stopped);
+    let script = play.project.save_script("Thing", &class(&COUNTS.replace("print(self.count)", "print(-self.count)")));
+    let inquiry = Inquiry { watches: vec!["self.count".to_owned()], ..Inquiry::default() };
+    play.send([Control::Reload(vec![script]), Control::Debug(DebugControl::Inspect(inquiry))]);
+    let answer = play.until(|frame| !frame.debug.is_empty());
+    assert!(matches!(&answer.debug[..], [DebugEvent::Inspected(seen)] if seen.watches[0].value == "1"));
+
+    play.send([Control::Debug(DebugControl::Resume(Resume::Continue))]);
+    let mut output = Vec::new();
+    let next = play.until(|frame| {
+        output.extend(lines(&frame.output));
+        has_stopped(frame)
+    });
+    output.extend(lines(&play.thread.stop().output));
+    assert_eq!((next.steps, output.join(" ")), (1, "1 -2 gone".to_owned()));
+}
+
+#[test]
+fn break_now_reaches_a_running_game() {
+    let play = Play::debug(COUNTS, &[]);
+    play.until(|frame| frame.steps > 0);
+    play.thread.break_now();
+    assert!(matches!(&play.until(has_stopped).debug[..], [DebugEvent::Stopped(halt)] if halt.reason == Reason::Break));
 }

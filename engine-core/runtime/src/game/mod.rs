@@ -51,6 +51,7 @@ pub(crate) use tweens::{EASINGS, Tween};
 
 use crate::Output;
 use crate::api::{ComponentHandle, EntityHandle};
+use crate::debug::{Breakpoints, Debugger, Debugging};
 use crate::vm::{Alarm, Vm};
 
 /// How much time one step covers, before the time scale.
@@ -60,7 +61,7 @@ pub const STEP_SECONDS: f64 = 1.0 / 60.0;
 pub struct Game {
     vm: Vm,
     play: Rc<Play>,
-    _alarm: Alarm,
+    _alarm: Option<Alarm>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -100,7 +101,21 @@ impl Game {
         entities: Arc<World>,
         options: GameOptions,
     ) -> Result<Self, String> {
+        Self::start_debugged(assets, world, entities, options, None)
+    }
+
+    /// As [`Game::start`]. The breakpoints hold from the first line that runs.
+    pub fn start_debugged(
+        assets: Arc<dyn AssetSource>,
+        world: Key,
+        entities: Arc<World>,
+        options: GameOptions,
+        debugger: Option<(Box<dyn Debugger>, Breakpoints)>,
+    ) -> Result<Self, String> {
         let game = Self::without_worlds(assets, options)?;
+        if let Some((debugger, breakpoints)) = debugger {
+            Debugging::attach(&game.vm, debugger, breakpoints).map_err(|error| format!("Lua cannot start: {error}"))?;
+        }
         game.play.open_world(world, entities, options.camera)?;
         game.play.catch_up(&game.vm);
         Ok(game)
@@ -108,11 +123,24 @@ impl Game {
 
     fn without_worlds(assets: Arc<dyn AssetSource>, options: GameOptions) -> Result<Self, String> {
         let (vm, play) = Play::new(assets, options).map_err(|error| format!("Lua cannot start: {error}"))?;
-        Ok(Self { _alarm: vm.start_alarm(), vm, play })
+        Ok(Self { _alarm: Some(vm.start_alarm()), vm, play })
+    }
+
+    /// Another handle to the game that a machine runs.
+    pub(crate) fn of(vm: &Vm) -> Option<Self> {
+        Some(Self { vm: vm.clone(), play: vm.state.play.get()?.clone(), _alarm: None })
+    }
+
+    /// A game without a debugger ignores them.
+    pub fn set_breakpoints(&mut self, breakpoints: Breakpoints) {
+        if let Some(debugging) = self.vm.debugging() {
+            debugging.set_breakpoints(&self.vm, breakpoints);
+        }
     }
 
     pub fn step(&mut self) {
         let (vm, play) = (&self.vm, &self.play);
+        vm.debugging().inspect(|debugging| debugging.begin_step(vm));
         play.input.borrow_mut().begin_step();
         let seconds = play.schedule.borrow_mut().advance();
         play.cast.borrow_mut().offspring = 0;

@@ -33,6 +33,8 @@ pub(crate) struct Play {
     pub(super) sounds: RefCell<Sounds>,
     /// Whose callback is running; `None` between callbacks and during the loop over `OnUpdate`.
     running: Cell<Option<Agent>>,
+    /// The first of the callbacks that are running inside each other.
+    outermost: Cell<Option<Agent>>,
     /// How many callbacks are running inside each other.
     depth: Cell<usize>,
     /// Entities that are destroyed once both sides of a contact have heard of it.
@@ -75,6 +77,7 @@ impl Play {
             poses: Poses::new(&vm)?,
             sounds: RefCell::default(),
             running: Cell::new(None),
+            outermost: Cell::new(None),
             depth: Cell::new(0),
             reprieved: RefCell::default(),
         });
@@ -85,6 +88,11 @@ impl Play {
     pub(crate) fn agent(&self, vm: &Vm) -> Option<Agent> {
         let updating = || self.proxies.updating().map(Agent::Component);
         vm.loading_script().map(Agent::Module).or(self.running.get()).or_else(updating)
+    }
+
+    /// Whom the engine called into, whatever that has set off since.
+    pub(crate) fn outermost_agent(&self) -> Option<Agent> {
+        self.proxies.updating().map(Agent::Component).or(self.running.get().and(self.outermost.get()))
     }
 
     pub(crate) fn print(&self, vm: &Vm, line: &str) {
@@ -149,6 +157,9 @@ impl Play {
 
     pub(super) fn acting_as<T>(&self, agent: Agent, run: impl FnOnce() -> T) -> T {
         let outer = self.running.replace(Some(agent));
+        if outer.is_none() {
+            self.outermost.set(Some(agent));
+        }
         let result = run();
         self.running.set(outer);
         result
@@ -156,7 +167,7 @@ impl Play {
 }
 
 impl Agent {
-    pub(super) fn entity(self) -> Option<EntityHandle> {
+    pub(crate) fn entity(self) -> Option<EntityHandle> {
         match self {
             Self::Component(ComponentHandle { entity, .. }) | Self::Entity(entity) => Some(entity),
             Self::Module(_) => None,

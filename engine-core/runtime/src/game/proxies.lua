@@ -227,6 +227,7 @@ end
 function api.resume(thread, ...)
     local succeeded, problem = helpers.resume(thread, ...)
     if not succeeded then
+        helpers.failedCoroutine = thread
         error(problem, 0)
     end
 end

@@ -31,6 +31,7 @@ impl Play {
         scripts.retain(|script| vm.is_outdated(*script) || vm.is_yet_to_load(*script) || self.has_new_schema(*script));
         scripts.iter().filter(|script| vm.is_outdated(**script)).for_each(|script| self.reload_code(vm, *script));
         if !scripts.is_empty() {
+            vm.debugging().inspect(|debugging| debugging.note_reload());
             self.renew_instances(vm, &scripts);
         }
     }

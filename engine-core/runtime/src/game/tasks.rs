@@ -23,6 +23,13 @@ impl Play {
         self.schedule.borrow().entries.get(&id).is_some_and(|entry| self.is_alive(entry.owner))
     }
 
+    /// Whether a coroutine waits to go on.
+    pub(crate) fn will_resume(&self, thread: &Thread) -> bool {
+        self.schedule.borrow().entries.values().any(|entry| {
+            matches!(&entry.task, Task::Resume(it) | Task::ResumeAfter(it, _) | Task::ResumeWhen(it, _) if it == thread)
+        })
+    }
+
     /// Runs a coroutine up to its first wait. An error there is the caller's.
     pub(crate) fn start_coroutine(&self, vm: &Vm, thread: Thread, arguments: impl IntoLuaMulti) -> Outcome<TaskId> {
         let id = self.add_task(vm, Task::Resume(thread.clone()), None)?;

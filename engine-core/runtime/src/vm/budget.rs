@@ -122,8 +122,12 @@ impl Vm {
                 return Ok(VmState::Continue);
             } else if state.watchdog.tripped.borrow().is_none()
                 && let Some(message) = state.watchdog.overrun(lua.used_memory())
+                && !state.debugging.get().is_some_and(|debugging| debugging.asks_for_grace(&message))
             {
                 Vm { lua: lua.clone(), state: state.clone() }.trip(message);
+            }
+            if let Some(debugging) = state.debugging.get() {
+                debugging.heed_signal(&Vm { lua: lua.clone(), state: state.clone() });
             }
             match &*state.watchdog.tripped.borrow() {
                 Some(error) => Err(mlua::Error::external(error.clone())),
@@ -163,6 +167,21 @@ impl Vm {
             self.state.watchdog.allowance.update(|allowance| allowance.map(later));
         }
         result
+    }
+
+    /// Puts the running call's budget aside, with its clock stopped. Calls that `work` makes get budgets of their own.
+    pub(crate) fn aside(&self, work: impl FnOnce()) {
+        let watchdog = &self.state.watchdog;
+        let (allowance, tripped, charged) =
+            (watchdog.allowance.take(), watchdog.tripped.take(), watchdog.charged.get());
+        let (had_truce, before) = (watchdog.truce.0.replace(false), processor_time());
+        work();
+        let spent = processor_time().saturating_sub(before);
+        watchdog.allowance.set(allowance.map(|it| Allowance { started: it.started + spent, ..it }));
+        watchdog.snooze.borrow().iter().filter(|_| tripped.is_some()).for_each(Snooze::ring);
+        watchdog.tripped.replace(tripped);
+        watchdog.charged.set(charged);
+        watchdog.truce.0.set(had_truce);
     }
 
     /// Stops the running call, if it is budgeted, since an allocation was refused.

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use loam_scene::{EditError, Key, ScriptError};
-use mlua::{Function, IntoLuaMulti, Value as LuaValue};
+use mlua::{Function, IntoLuaMulti, Thread, Value as LuaValue};
 
 use super::{Chunk, PRELUDE_NAME, Vm};
 use crate::source::split_line;
@@ -65,16 +65,28 @@ impl Vm {
         }
     }
 
-    pub(super) fn raise(&self, fault: Fault) -> mlua::Error {
-        mlua::Error::external(match fault {
+    /// A fault that arose inside a call, blamed on the running line unless it has a place of its own.
+    pub(crate) fn blame(&self, fault: Fault) -> ScriptError {
+        match fault {
             Fault::Message(message) => self.error_here(message),
             Fault::Lua(error) => self.describe_error(&error),
-        })
+        }
+    }
+
+    /// The scheduled coroutine that failed last.
+    pub(crate) fn take_failed_coroutine(&self) -> Option<Thread> {
+        let thread = self.state.helpers.raw_get("failedCoroutine").ok();
+        self.state.helpers.raw_set("failedCoroutine", LuaValue::Nil).ok().and(thread)
+    }
+
+    pub(super) fn raise(&self, fault: Fault) -> mlua::Error {
+        mlua::Error::external(self.blame(fault))
     }
 
     pub(super) fn offer_error_handling(&self) -> mlua::Result<()> {
         let catch = self.function(|vm, problem: LuaValue| {
             let error = vm.describe(&problem);
+            vm.debugging().inspect(|debugging| debugging.note_error(vm, &error));
             vm.state.failures.caught.replace(Some(error));
             Ok(LuaValue::Nil)
         })?;

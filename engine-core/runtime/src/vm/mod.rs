@@ -25,6 +25,7 @@ pub(crate) use modules::Chunk;
 pub(crate) use observe::{Observed, Topic};
 
 use crate::api::{self, Objects};
+use crate::debug::Debugging;
 use crate::game::Play;
 use crate::{EditorHost, Host, Made};
 
@@ -48,6 +49,8 @@ pub(crate) struct State {
     pub objects: Objects,
     /// Set in a running game.
     pub play: OnceCell<Rc<Play>>,
+    /// Set in a game that has a debugger.
+    pub debugging: OnceCell<Debugging>,
 }
 
 /// The name of the prelude's chunk, which no message shows.
@@ -81,6 +84,10 @@ impl Vm {
 
     pub(crate) fn play(&self) -> Option<&Play> {
         self.state.play.get().map(|play| &**play)
+    }
+
+    pub(crate) fn debugging(&self) -> Option<&Debugging> {
+        self.state.debugging.get()
     }
 
     pub(crate) fn asset_of(&self, world: Key) -> Key {
@@ -167,6 +174,7 @@ impl Vm {
             observed: RefCell::default(),
             objects: Objects::new(&lua)?,
             play: OnceCell::new(),
+            debugging: OnceCell::new(),
         });
         let vm = Self { lua, state };
         api::bind(&vm, is_editing)?;

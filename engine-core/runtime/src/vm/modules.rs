@@ -69,6 +69,9 @@ impl Vm {
         let bytecode = self.unclocked(|| compile(chunk.script, &chunk.name, text))?;
         let broken = |error: mlua::Error| chunk.error(None, error.to_string());
         let (function, environment) = self.instantiate(chunk, bytecode).map_err(broken)?;
+        if let Some((debugging, script)) = self.debugging().zip(chunk.script) {
+            debugging.note_script(self, script, text, &function).map_err(broken)?;
+        }
         modules.chunks.borrow_mut().insert(chunk.short_name().into(), chunk.clone());
         modules.bound_names.borrow_mut().extend(chunk.bindings.iter().map(|(name, _)| name.clone()));
         modules.loading.borrow_mut().push(chunk.clone());

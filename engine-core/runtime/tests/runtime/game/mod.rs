@@ -2,6 +2,7 @@
 
 mod animation;
 mod composition;
+mod debugging;
 mod errors;
 mod guide;
 mod life_cycle;

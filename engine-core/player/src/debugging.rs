@@ -1,0 +1,98 @@
+//! The game's thread while a script is stopped. It answers the viewer from inside that script's call.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::{Arc, Mutex};
+
+use loam_runtime::debug::{Breakpoints, Debugger, Halt, Inquiry, Inspection, Resume, Signal, Stopped, Variable};
+
+use crate::frame::Mailbox;
+use crate::game_loop::Message;
+use crate::inbox::Inbox;
+use crate::sound::Speakers;
+use crate::{Control, Waker, lock};
+
+/// All but the first are ignored unless a script is stopped.
+#[derive(Clone, Debug)]
+pub enum DebugControl {
+    SetBreakpoints(Breakpoints),
+    Resume(Resume),
+    /// It also chooses the frame that later controls are about.
+    Inspect(Inquiry),
+    /// Asks for the value of an expression under the pointer.
+    Glance(String),
+}
+
+#[derive(Clone, Debug)]
+pub enum DebugEvent {
+    Stopped(Halt),
+    Inspected(Inspection),
+    Glanced(String, Vec<Variable>),
+}
+
+pub(crate) struct Attendant {
+    pub(crate) inbox: Rc<Inbox>,
+    pub(crate) speakers: Rc<RefCell<Speakers>>,
+    pub(crate) mailbox: Arc<Mutex<Mailbox>>,
+    pub(crate) waker: Waker,
+    pub(crate) signal: Arc<Mutex<Option<Signal>>>,
+    /// Set at each stop, until the game's loop has let go of the time that passed.
+    pub(crate) was_held: Rc<Cell<bool>>,
+}
+
+impl Debugger for Attendant {
+    fn stopped(&self, stopped: &mut Stopped<'_>) -> Resume {
+        let was_paused = self.speakers.borrow().is_paused();
+        self.speakers.borrow_mut().set_paused(true);
+        self.was_held.set(true);
+        let resume = self.attend(stopped);
+        // A step stops again at once, and sound must not stutter meanwhile. The game's loop ends that silence.
+        self.speakers.borrow_mut().set_paused(was_paused || resume != Resume::Continue);
+        resume
+    }
+
+    fn take_signal(&self) -> Option<Signal> {
+        lock(&self.signal).take()
+    }
+}
+
+impl Attendant {
+    fn attend(&self, stopped: &mut Stopped<'_>) -> Resume {
+        let is_for_now = |message: &Message| matches!(message, Message::Control(Control::Debug(_) | Control::Watch(_)));
+        let (mut frame, mut event) = (0, Some(DebugEvent::Stopped(stopped.halt().clone())));
+        loop {
+            self.publish(stopped, event.take());
+            let Some(Message::Control(control)) = self.inbox.take_where(is_for_now) else { return Resume::Continue };
+            match control {
+                Control::Debug(DebugControl::Resume(resume)) => return resume,
+                Control::Debug(DebugControl::SetBreakpoints(breakpoints)) => stopped.set_breakpoints(breakpoints),
+                Control::Debug(DebugControl::Inspect(inquiry)) => {
+                    (frame, event) = (inquiry.frame, Some(DebugEvent::Inspected(stopped.inspect(&inquiry))));
+                }
+                Control::Debug(DebugControl::Glance(expression)) => {
+                    let rows = stopped.glance(frame, &expression);
+                    event = Some(DebugEvent::Glanced(expression, rows));
+                }
+                Control::Watch(entities) => stopped.watch(entities),
+                _ => {}
+            }
+        }
+    }
+
+    fn publish(&self, stopped: &mut Stopped<'_>, event: Option<DebugEvent>) {
+        let mut draw = Vec::new();
+        stopped.draw(&mut |change| draw.push(change));
+        let (mirror, camera, output) = (stopped.take_mirror(), stopped.camera(), stopped.take_output());
+        let mut mailbox = lock(&self.mailbox);
+        output.into_iter().for_each(|output| mailbox.add_output(output));
+        mailbox.frame.draw.extend(draw);
+        mailbox.frame.mirror.extend(mirror);
+        mailbox.frame.debug.extend(event);
+        mailbox.frame.camera = camera;
+        let was_announced = std::mem::replace(&mut mailbox.is_announced, true);
+        drop(mailbox);
+        if !was_announced {
+            (self.waker)();
+        }
+    }
+}

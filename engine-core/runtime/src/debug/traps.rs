@@ -1,0 +1,115 @@
+//! The breakpoints that are set in the code of each version of each script.
+//!
+//! Closures outlive a reload, so an old version stays in use. All functions of a version share its environment, whose
+//! metatable holds the version's number and its top-level function. So a version is known for as long as it can run.
+
+use std::sync::Arc;
+
+use loam_scene::Key;
+use mlua::{Function, Lua, Table};
+use rustc_hash::FxHashMap;
+
+use super::lines::past_heading;
+use super::{Breakpoints, LineMap, luau};
+
+pub(super) struct Traps {
+    versions: FxHashMap<u32, Version>,
+    /// The top-level function of each version, weakly.
+    top_levels: Table,
+    count: u32,
+    pub breakpoints: Breakpoints,
+    is_everywhere: bool,
+}
+
+pub(super) struct Version {
+    pub script: Key,
+    pub text: Arc<str>,
+    /// Several breakpoints may have moved to one line.
+    pub conditions: FxHashMap<u32, Vec<String>>,
+    armed: Vec<u32>,
+}
+
+const NUMBER: &str = "version";
+const TOP_LEVEL: &str = "topLevel";
+
+impl Traps {
+    pub(super) fn new(lua: &Lua, breakpoints: Breakpoints) -> mlua::Result<Self> {
+        let top_levels = lua.create_table()?;
+        top_levels.set_metatable(Some(lua.create_table_from([("__mode", "v")])?))?;
+        Ok(Self { versions: FxHashMap::default(), top_levels, count: 0, breakpoints, is_everywhere: false })
+    }
+
+    /// Takes in a script that is about to run.
+    pub(super) fn add(&mut self, lua: &Lua, script: Key, text: &str, top_level: &Function) -> mlua::Result<()> {
+        let Some(notes) = notes_of(top_level) else { return Ok(()) };
+        self.count += 1;
+        notes.raw_set(NUMBER, self.count)?;
+        notes.raw_set(TOP_LEVEL, top_level)?;
+        self.top_levels.raw_set(self.count, top_level)?;
+        let mut version = Version { script, text: text.into(), conditions: FxHashMap::default(), armed: Vec::new() };
+        version.place(lua, top_level, &self.breakpoints);
+        version.arm(lua, top_level, self.is_everywhere);
+        self.versions.retain(|number, _| self.top_levels.contains_key(*number).unwrap_or(true));
+        self.versions.insert(self.count, version);
+        Ok(())
+    }
+
+    pub(super) fn version_of(&self, function: &Function) -> Option<&Version> {
+        self.versions.get(&notes_of(function)?.raw_get(NUMBER).ok()?)
+    }
+
+    pub(super) fn is_top_level(&self, function: &Function) -> bool {
+        notes_of(function).and_then(|notes| notes.raw_get::<Function>(TOP_LEVEL).ok()).as_ref() == Some(function)
+    }
+
+    pub(super) fn set_breakpoints(&mut self, lua: &Lua, breakpoints: Breakpoints) {
+        let old = std::mem::replace(&mut self.breakpoints, breakpoints);
+        for (number, version) in &mut self.versions {
+            if old.scripts.get(&version.script) != self.breakpoints.scripts.get(&version.script)
+                && let Ok(top_level) = self.top_levels.raw_get(*number)
+            {
+                version.place(lua, &top_level, &self.breakpoints);
+                version.arm(lua, &top_level, self.is_everywhere);
+            }
+        }
+    }
+
+    /// Has every line call the debugger, or only those with a breakpoint.
+    pub(super) fn set_everywhere(&mut self, lua: &Lua, is_everywhere: bool) {
+        if std::mem::replace(&mut self.is_everywhere, is_everywhere) != is_everywhere {
+            for (number, version) in &mut self.versions {
+                if let Ok(top_level) = self.top_levels.raw_get(*number) {
+                    version.arm(lua, &top_level, is_everywhere);
+                }
+            }
+        }
+    }
+}
+
+impl Version {
+    /// Finds the breakpoints' lines in this text. Follow it with `arm`.
+    fn place(&mut self, lua: &Lua, top_level: &Function, breakpoints: &Breakpoints) {
+        self.conditions.clear();
+        let Some(wanted) = breakpoints.scripts.get(&self.script) else { return };
+        let map = LineMap::between(&wanted.text, &self.text);
+        for (line, condition) in &wanted.lines {
+            let own = map.counterpart(*line).map(|line| past_heading(&self.text, line));
+            if let Some(line) = own.and_then(|line| luau::set_breakpoint(lua, top_level, line, false)) {
+                self.conditions.entry(line).or_default().push(condition.trim().to_owned());
+            }
+        }
+    }
+
+    fn arm(&mut self, lua: &Lua, top_level: &Function, is_everywhere: bool) {
+        let set = |line, is_on| luau::set_breakpoint(lua, top_level, line, is_on);
+        self.armed.drain(..).for_each(|line| _ = set(line, false));
+        match is_everywhere {
+            true => self.armed.extend(std::iter::successors(set(1, true), |line| set(line + 1, true))),
+            false => self.armed.extend(self.conditions.keys().filter_map(|line| set(*line, true))),
+        }
+    }
+}
+
+fn notes_of(function: &Function) -> Option<Table> {
+    function.environment()?.metatable()
+}
