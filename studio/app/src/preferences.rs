@@ -41,6 +41,7 @@ pub(crate) enum Tab {
     Problems,
     History,
     Imports,
+    Debugger,
     /// With the bits of the script's key.
     Script(u64),
 }

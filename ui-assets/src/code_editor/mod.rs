@@ -105,6 +105,13 @@ impl CodeEditor {
         self.go_to(line + 1, column..column);
     }
 
+    /// As `go_to_line`, but the keyboard stays where it is.
+    pub fn reveal_line(&mut self, line: usize) {
+        let take_focus = self.view.take_focus;
+        self.go_to_line(line);
+        self.view.take_focus = take_focus;
+    }
+
     /// As `go_to_line`, but it selects some of the line's bytes.
     pub fn go_to(&mut self, line: usize, columns: Range<usize>) {
         let line = line.saturating_sub(1);

@@ -6,6 +6,7 @@ pub(crate) mod assets;
 pub(crate) mod brush;
 pub(crate) mod camera;
 pub(crate) mod create;
+pub(crate) mod debug;
 pub(crate) mod edit;
 pub(crate) mod export;
 pub(crate) mod file;

@@ -1,11 +1,17 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 use loam_ui_assets::icons;
 
-use super::{Action, Menu, has_world, testing};
+use super::{Action, Menu, debug, has_world, testing};
 use crate::session::{Context, PlayRequest, ViewRequest};
 
-pub(super) const MENU: Menu =
-    &[&[&PLAY, &PLAY_FROM_HERE], &[&PAUSE, &STEP, &STOP], &[&INSPECT], &[&testing::RUN_TESTS, &testing::NEW_TEST]];
+pub(super) const MENU: Menu = &[
+    &[&PLAY, &PLAY_FROM_HERE],
+    &[&PAUSE, &STEP, &STOP],
+    &[&INSPECT],
+    debug::STEPS,
+    debug::BREAKPOINTS,
+    &[&testing::RUN_TESTS, &testing::NEW_TEST],
+];
 
 /// For the middle of the menu bar.
 pub(crate) const BUTTONS: [&Action; 4] = [&PLAY, &PAUSE, &STEP, &STOP];
@@ -14,8 +20,11 @@ const PLAY: Action =
     Action::new("Play or resume", icons::PLAY, |cx| cx.request(ViewRequest::Play { from_here: false }))
         .key(Modifiers::NONE, Key::F5)
         .when(|cx| has_world(cx) || is_playing(cx))
-        .on_when(|cx| cx.session.play.as_ref().is_some_and(|play| !play.is_paused))
+        .on_when(|cx| cx.session.play.as_ref().is_some_and(|play| !play.stands_still()))
         .while_typing_too();
+
+/// What the Debugger panel calls it.
+pub(crate) const CONTINUE: Action = Action { name: "Continue", is_on: None, ..PLAY.when(debug::is_stopped) };
 
 const PLAY_FROM_HERE: Action =
     Action::new("Play from here", icons::MAP_PIN, |cx| cx.request(ViewRequest::Play { from_here: true }))
@@ -34,7 +43,7 @@ const PAUSE: Action = Action::new("Pause", icons::PAUSE, |cx| match is_paused(cx
 
 const STEP: Action = Action::new("Step", icons::SKIP_FORWARD, |cx| cx.request(PlayRequest::Step))
     .key(Modifiers::NONE, Key::F6)
-    .when(is_playing)
+    .when(|cx| is_playing(cx) && !debug::is_stopped(cx))
     .while_typing_too();
 
 const STOP: Action = Action::new("Stop", icons::STOP, |cx| cx.request(ViewRequest::Stop))

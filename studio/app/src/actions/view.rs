@@ -17,6 +17,7 @@ pub(super) const WINDOW_MENU: Menu = &[
         &Action::new("Assets", icons::FOLDERS, |cx| cx.request(ViewRequest::ShowTab(Tab::Assets))),
         &Action::new("Console", icons::TERMINAL_WINDOW, |cx| cx.request(ViewRequest::ShowTab(Tab::Console))),
         &Action::new("Problems", icons::WARNING_CIRCLE, |cx| cx.request(ViewRequest::ShowTab(Tab::Problems))),
+        &Action::new("Debugger", icons::BUG, |cx| cx.request(ViewRequest::ShowTab(Tab::Debugger))),
         &Action::new("History", icons::CLOCK_COUNTER_CLOCKWISE, |cx| cx.request(ViewRequest::ShowTab(Tab::History))),
         &Action::new("Imports", icons::DOWNLOAD_SIMPLE, |cx| cx.request(ViewRequest::ShowTab(Tab::Imports))),
     ],

@@ -46,10 +46,11 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
             };
             if let Some(play) = &cx.session.play {
                 let (icon, text) = match play.is_paused {
+                    _ if play.is_at_stop => (icons::BUG, "Stopped in a script".to_owned()),
                     true => (icons::PAUSE, format!("Paused after {}", counted(play.steps as usize, "step", "steps"))),
                     false => (icons::PLAY, "Playing".to_owned()),
                 };
-                ui.label(RichText::new(icon).color(play_color(play.is_paused, tokens)));
+                ui.label(RichText::new(icon).color(play_color(play.stands_still(), tokens)));
                 ui.label(small(&text).color(tokens.text));
                 ui.label(small("·  Changes to entities last until Stop, which offers to keep them"));
             } else {
@@ -137,7 +138,7 @@ fn show_play_buttons(ui: &mut Ui, cx: &Context<'_>, middle: f32) {
 /// The bars are tinted while a game runs.
 fn bar(ui: &Ui, cx: &Context<'_>, panel: Panel) -> Panel {
     let tokens = Tokens::of(ui.ctx());
-    let tinted = |play: &Play| tokens.window.lerp_to_gamma(play_color(play.is_paused, tokens), 0.2);
+    let tinted = |play: &Play| tokens.window.lerp_to_gamma(play_color(play.stands_still(), tokens), 0.2);
     let fill = cx.session.play.as_ref().map_or(tokens.window, tinted);
     panel.show_separator_line(false).frame(Frame::new().fill(fill).inner_margin(Margin::symmetric(8, 3)))
 }

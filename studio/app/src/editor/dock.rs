@@ -97,6 +97,7 @@ impl Dock {
         }
         let place = |tab: &Tab| match tab {
             Tab::Assets | Tab::Console | Tab::Problems | Tab::History | Tab::Imports => Tab::Assets,
+            Tab::Debugger => Tab::Assets,
             Tab::Script(_) => Tab::Viewport,
             other => *other,
         };
@@ -172,6 +173,7 @@ impl TabViewer for Viewer<'_> {
             Tab::Assets => panels.assets.show(ui, cx),
             Tab::Console => panels.console.show(ui, cx),
             Tab::Problems => panels.problems.show(ui, cx),
+            Tab::Debugger => crate::panels::debugger::show(ui, cx),
             Tab::History => panels.history.show(ui, cx),
             Tab::Imports => panels.imports.show(ui, cx),
             Tab::Script(_) => script_of(*tab).into_iter().for_each(|key| panels.scripts.show(ui, cx, key)),

@@ -1,6 +1,7 @@
 //! An open project in the window: the bars, the dock and its panels. It carries out what the panels request.
 
 mod bars;
+mod debugging;
 mod dialogs;
 mod dock;
 mod keep_dialog;
@@ -95,6 +96,7 @@ impl Editor {
         let was_typing = ui.ctx().egui_wants_keyboard_input();
         let alert = self.session.log.alert.take();
         self.session.thumbnails.begin_frame();
+        self.session.debugging.begin_frame();
         let cx = Context::new(&self.session);
         self.panels.viewport.forward_game_input(ui, &cx);
         bars::show_menu_bar(ui, &cx);
@@ -150,6 +152,7 @@ impl Editor {
             self.session.wants_framing = false;
             self.panels.viewport.frame_selection(&self.session);
         }
+        self.follow_debugger();
         self.dock.close_missing_scripts(self.session.project.assets());
         if std::mem::take(&mut self.session.was_play_refused) {
             self.dock.show_tab(Tab::Problems);

@@ -2,6 +2,7 @@
 
 mod assets;
 mod console;
+pub(crate) mod debugger;
 mod entities;
 mod field_place;
 mod history;

@@ -3,6 +3,7 @@
 mod background;
 mod camera_request;
 mod context;
+mod debug;
 mod derived;
 mod exports;
 mod imports;
@@ -28,6 +29,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use camera_request::{CameraRequest, Side};
 pub(crate) use context::{Context, DraggedAssets, DraggedEntities, OpenWorld};
+pub(crate) use debug::{DebugRequest, Mark, Marks, Scene, Stop};
 pub(crate) use derived::Derived;
 pub(crate) use imports::{ImportReport, ImportRequest, Remedy};
 pub(crate) use log::{Line, Log};
@@ -68,6 +70,7 @@ pub(crate) struct Session {
     pub(crate) exports: Vec<exports::RunningExport>,
     pub(crate) tests: Option<running_tests::RunningTests>,
     pub(crate) play: Option<Play>,
+    pub(crate) debugging: debug::Debugging,
     /// The changes made by hand to a game that has stopped, until the user says which to keep.
     pub(crate) offer: Option<Offer>,
     /// Set until the editor has brought the problems forward.
@@ -109,6 +112,7 @@ impl Session {
             thumbnails: Thumbnails::default(),
             waiting: derived::Waiting::default(),
             world_tabs: world_tabs::WorldTabs::restore(&project),
+            debugging: debug::Debugging::restore(&project),
             project,
             log,
             tools,
@@ -230,6 +234,7 @@ impl Session {
             Edit::ClearLog => self.log.clear(),
             Edit::RetrySaving => self.project.retry_saving(),
             Edit::Play(request) => self.control_play(request),
+            Edit::Debug(request) => self.control_debugger(request),
         }
     }
 
@@ -259,6 +264,7 @@ impl Session {
         self.follow_tests();
         self.waiting = derived::Waiting::default();
         self.take_game_frame();
+        self.follow_marked_scripts();
         self.finish_imports();
         let reports = self.reload.as_mut().map(|reload| reload.poll(&mut self.project, now)).unwrap_or_default();
         self.note_import(reports, true);

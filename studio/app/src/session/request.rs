@@ -55,6 +55,7 @@ pub(crate) enum Edit {
     ClearLog,
     RetrySaving,
     Play(PlayRequest),
+    Debug(super::DebugRequest),
 }
 
 /// Carried out by the editor, which owns the panels.

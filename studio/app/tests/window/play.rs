@@ -27,7 +27,7 @@ fn with_runner(lua: &str) -> Window {
 impl Window {
     /// The limit only keeps a failure from hanging.
     #[track_caller]
-    fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
+    pub(crate) fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
         let limit = Instant::now() + Duration::from_secs(30);
         while !is_done(self) {
             assert!(Instant::now() < limit, "it never happened");
@@ -37,11 +37,11 @@ impl Window {
     }
 
     #[track_caller]
-    fn wait_for(&mut self, text: &str) {
+    pub(crate) fn wait_for(&mut self, text: &str) {
         self.wait_until(|window| window.shows(text));
     }
 
-    fn tap(&mut self, key: Key) {
+    pub(crate) fn tap(&mut self, key: Key) {
         self.press(Modifiers::NONE, key);
     }
 

@@ -102,6 +102,7 @@ impl ScriptTabs {
             Some(other) if other != key => Marker::error(1, error.to_string()),
             _ => Marker::error(error.line.unwrap_or(1) as usize, &error.message),
         });
+        tab.debugging.follow(cx, key, &mut tab.editor);
         let (breakpoints, stopped_line) = (tab.debugging.breakpoints(cx, key), tab.debugging.stopped_line(cx, key));
         let decorations = Decorations { markers: marker.as_slice(), breakpoints: &breakpoints, stopped_line };
         let response = tab.editor.show(ui, Id::new(("script", key)), decorations);

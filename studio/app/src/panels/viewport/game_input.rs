@@ -43,6 +43,7 @@ impl GameInput {
     /// What the user should know about where their input goes.
     pub(super) fn hint(&self, play: &Play) -> &'static str {
         match (self.is_sending, self.is_locked) {
+            _ if play.is_at_stop => "Stopped in a script. F5 continues, F10 steps, F4 inspects",
             _ if play.is_paused => "Paused. F5 resumes, F6 steps, F4 inspects",
             (_, true) => "Escape frees the mouse",
             (true, _) if play.wants_pointer_locked => "Click the picture to give it the mouse",
@@ -60,6 +61,7 @@ impl GameInput {
         }
         let is_focused = ui.input(|input| input.focused);
         self.is_freed |= !is_focused;
+        self.has_attention &= shown.is_none_or(|(play, _)| !play.is_at_stop);
         let was_sending = std::mem::replace(&mut self.is_sending, self.has_attention && is_focused && shown.is_some());
         let send = |event| cx.request(PlayRequest::Send(Control::Input(event)));
         if was_sending && !self.is_sending {

@@ -25,7 +25,7 @@ pub(super) fn game_camera(play: &Play) -> Option<Camera> {
 
 impl PlaySigns {
     pub(super) fn show(&mut self, ui: &Ui, play: &Play, picture: Rect) {
-        let color = play_color(play.is_paused, Tokens::of(ui.ctx()));
+        let color = play_color(play.stands_still(), Tokens::of(ui.ctx()));
         ui.painter().rect_stroke(picture, 0, (2.0, color), StrokeKind::Inside);
 
         let (Some((reload, text)), now) = (&play.last_reload, ui.input(|input| input.time)) else { return };

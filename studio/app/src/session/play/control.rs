@@ -21,13 +21,15 @@ impl Session {
         self.catch_up();
         let Some(OpenWorld { key, world, .. }) = self.open_world() else { return };
         let options = PlayOptions { camera, mirror: true };
-        let thread = PlayThread::start(self.project.assets().clone(), key, world.clone(), options, self.waker.clone());
+        let (assets, breakpoints) = (self.project.assets().clone(), Some(self.debugging.for_game()));
+        let thread = PlayThread::start_debugged(assets, key, world.clone(), options, breakpoints, self.waker.clone());
         // It fills the panels until the game's own mirror arrives.
         self.project.mirrors_mut().open(Mirror { key, asset: key, entities: world });
         self.project.show_mirror(Some(key));
         self.log.status.clear();
         self.play = Some(Play {
             is_paused: false,
+            is_at_stop: false,
             is_inspected: false,
             camera,
             wants_pointer_locked: false,
@@ -50,6 +52,7 @@ impl Session {
         let Some(Play { thread, selection_before, hand_changes, provided, .. }) = self.play.take() else { return };
         provided.into_iter().for_each(|id| self.stage.scene.apply(DrawChange::Provide(Resource::Missing(id))));
         let last = thread.stop();
+        self.forget_stop();
         last.output.into_iter().for_each(|output| self.log.note_output(output));
         self.note_refusal(last.refusal);
 

@@ -34,6 +34,7 @@ impl Session {
         }
         frame.output.into_iter().for_each(|output| self.note_output(output));
         self.note_refusal(frame.refusal);
+        self.take_debug_events(frame.debug);
         if frame.has_ended {
             self.stop_playing();
         } else if !frame.mirror.is_empty() {

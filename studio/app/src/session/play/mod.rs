@@ -20,6 +20,8 @@ use rustc_hash::FxHashSet;
 
 pub(crate) struct Play {
     pub(crate) is_paused: bool,
+    /// The debugger holds one of its scripts.
+    pub(crate) is_at_stop: bool,
     /// The viewport inspects the game through the editor's camera, and the game gets no input.
     pub(crate) is_inspected: bool,
     pub(crate) camera: Option<(Affine3A, Lens)>,
@@ -55,8 +57,16 @@ pub(crate) enum PlayRequest {
 }
 
 impl Play {
-    fn send(&self, control: Control) {
+    pub(super) fn send(&self, control: Control) {
         self.thread.send(control);
+    }
+
+    pub(super) fn break_now(&self) {
+        self.thread.break_now();
+    }
+
+    pub(crate) fn stands_still(&self) -> bool {
+        self.is_paused || self.is_at_stop
     }
 
     pub(crate) fn is_starting(&self) -> bool {
