@@ -1,7 +1,7 @@
 //! What the game's thread leaves for its viewer, and how that stays small when the viewer does not come.
 
 use glam::Affine3A;
-use loam_runtime::{Mirrored, Output};
+use loam_runtime::{Mirrored, Output, OutputQueue};
 use loam_scene::draw::{DrawChange, Lens};
 
 /// The lists hold what happened since the last frame was taken, in order. The rest says how things stand.
@@ -22,15 +22,13 @@ pub struct Frame {
     pub refusal: Option<String>,
 }
 
-#[derive(Default)]
 pub(crate) struct Mailbox {
     pub(crate) frame: Frame,
     /// The viewer has been woken, and has not yet come.
     pub(crate) is_announced: bool,
     /// The game holds back changes until this frame is taken.
     pub(crate) is_holding_back: bool,
-    prints: usize,
-    errors: usize,
+    output: OutputQueue,
 }
 
 /// Once this many changes wait, the game keeps further ones, where those to one entity merge.
@@ -38,33 +36,27 @@ const ENOUGH_CHANGES: usize = 4096;
 const MOST_PRINTS: usize = 20_000;
 const MOST_ERRORS: usize = 1000;
 
+impl Default for Mailbox {
+    fn default() -> Self {
+        let output = OutputQueue::new(MOST_PRINTS, MOST_ERRORS);
+        Self { frame: Frame::default(), is_announced: false, is_holding_back: false, output }
+    }
+}
+
 impl Mailbox {
     pub(crate) fn is_full(&self) -> bool {
         let changes = |mirrored: &Mirrored| if let Mirrored::Rows { rows, .. } = mirrored { rows.len() } else { 1 };
         self.frame.draw.len() + self.frame.mirror.iter().map(changes).sum::<usize>() >= ENOUGH_CHANGES
     }
 
-    /// Prints and errors are bounded apart, so that chatter cannot crowd out an error.
     pub(crate) fn add_output(&mut self, output: Output) {
-        let (count, most) = match output {
-            Output::Error { .. } => (&mut self.errors, MOST_ERRORS),
-            _ => (&mut self.prints, MOST_PRINTS),
-        };
-        *count += 1;
-        if *count <= most {
-            self.frame.output.push(output);
-        }
+        self.output.push(output);
     }
 
     pub(crate) fn take(&mut self) -> Frame {
         let Frame { camera, pointer_locked, steps, has_ended, .. } = self.frame;
         let standing = Frame { camera, pointer_locked, steps, has_ended, ..Frame::default() };
-        let Self { mut frame, prints, errors, .. } =
-            std::mem::replace(self, Self { frame: standing, ..Self::default() });
-        let left_out = prints + errors - frame.output.len();
-        if left_out > 0 {
-            frame.output.push(Output::Print { text: format!("{left_out} more lines were left out"), entity: None });
-        }
-        frame
+        let Self { frame, mut output, .. } = std::mem::replace(self, Self { frame: standing, ..Self::default() });
+        Frame { output: output.take(), ..frame }
     }
 }

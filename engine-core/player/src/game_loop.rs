@@ -145,6 +145,10 @@ impl GameLoop<'_> {
             Control::Watch(entities) => self.game.watch(entities),
             Control::Debug(DebugControl::SetBreakpoints(breakpoints)) => self.game.set_breakpoints(breakpoints),
             Control::Debug(_) => {}
+            Control::Evaluate(prompt) => {
+                self.game.evaluate(&prompt);
+                self.has_news = true;
+            }
         }
     }
 

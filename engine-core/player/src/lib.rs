@@ -40,5 +40,5 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// A failure of the asset at `path`, which no script is to blame for.
 fn asset_error(path: String, message: String) -> Output {
-    Output::Error { error: ScriptError { script: None, name: path, line: None, message }, entity: None }
+    Output::error(ScriptError { script: None, name: path, line: None, message }, None)
 }

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 use glam::Affine3A;
+use loam_runtime::Prompt;
 use loam_runtime::debug::{Breakpoints, Signal};
 use loam_scene::draw::Lens;
 use loam_scene::input::InputEvent;
@@ -48,6 +49,8 @@ pub enum Control {
     /// The entities whose fields the mirror should follow.
     Watch(Vec<Key>),
     Debug(DebugControl),
+    /// Runs an entry of the console, also while paused.
+    Evaluate(Prompt),
 }
 
 /// Lua and the engine call each other to some depth.

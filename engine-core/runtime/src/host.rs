@@ -6,7 +6,7 @@ use loam_scene::arrange::Geometry;
 use loam_scene::scatter::Ground;
 use loam_scene::{Applied, Bounds, EditError, Key, Library, OverrideScope, Value, World, WorldEditor};
 
-use crate::Made;
+use crate::{Made, Speaker};
 
 /// The worlds and assets behind the API: a project transaction, a preview or a running game.
 pub trait Host {
@@ -32,7 +32,7 @@ pub trait Host {
         Err(EditError(format!("A {} cannot be made here", made.kind())))
     }
 
-    fn print(&mut self, line: &str);
+    fn print(&mut self, line: &str, speaker: Speaker);
 }
 
 /// What an edit script can do besides.

@@ -127,7 +127,7 @@ impl Host for ScriptHost {
         Ok(key)
     }
 
-    fn print(&mut self, line: &str) {
+    fn print(&mut self, line: &str, _: loam_runtime::Speaker) {
         (self.print)(line);
     }
 }

@@ -129,5 +129,5 @@ impl Host for Worldless {
         self.world(world).map(drop)
     }
 
-    fn print(&mut self, _: &str) {}
+    fn print(&mut self, _: &str, _: crate::Speaker) {}
 }

@@ -174,7 +174,7 @@ impl Play {
         self.or_report(vm, moved.into_iter().try_for_each(|key| self.poses.invalidate(EntityHandle { world, key })));
         for (entity, problem) in problems {
             let error = animator_error(problem);
-            self.worlds.borrow_mut().write(Output::Error { error, entity: Some(entity.key) });
+            self.worlds.borrow_mut().write(Output::error(error, Some(entity.key)));
         }
     }
 }

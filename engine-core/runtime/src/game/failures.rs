@@ -45,10 +45,11 @@ impl Play {
     }
 
     pub(super) fn report(&self, vm: &Vm, mut error: ScriptError, entity: Option<EntityHandle>) {
+        let stack = vm.stack_of(&error);
         if let Some(entity) = entity.and_then(|entity| entity.resolve(vm).ok()) {
             error.message += &format!(" (on '{}')", entity.name());
         }
-        self.worlds.borrow_mut().write(Output::Error { error, entity: entity.map(|entity| entity.key) });
+        self.worlds.borrow_mut().write(Output::Error { error, entity: entity.map(|entity| entity.key), stack });
     }
 
     /// Reports what the engine itself could not do, such as making a table with no memory left.

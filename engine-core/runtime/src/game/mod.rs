@@ -49,10 +49,10 @@ pub(crate) use testing::Bench;
 pub use testing::TestSubject;
 pub(crate) use tweens::{EASINGS, Tween};
 
-use crate::Output;
 use crate::api::{ComponentHandle, EntityHandle};
 use crate::debug::{Breakpoints, Debugger, Debugging};
 use crate::vm::{Alarm, Vm};
+use crate::{Output, Prompt};
 
 /// How much time one step covers, before the time scale.
 pub const STEP_SECONDS: f64 = 1.0 / 60.0;
@@ -216,6 +216,17 @@ impl Game {
     pub fn reload(&mut self, assets: &[Key]) {
         self.play.reload(&self.vm, assets);
         self.play.catch_up(&self.vm);
+    }
+
+    /// Runs what was typed at the console, within a callback's budget. Its value or error comes as output.
+    pub fn evaluate(&mut self, prompt: &Prompt) {
+        let (vm, play) = (&self.vm, &self.play);
+        match play.on_behalf(vm, play::Agent::Prompt, || prompt.run(vm)) {
+            Ok(Some(text)) => play.print(vm, &text, crate::Speaker::Prompt),
+            Ok(None) => {}
+            Err(stop) => play.fail(vm, play::Agent::Prompt, stop),
+        }
+        play.catch_up(vm);
     }
 
     pub fn is_pointer_locked(&self) -> bool {

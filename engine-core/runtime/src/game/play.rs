@@ -14,9 +14,9 @@ use super::proxies::Proxies;
 use super::schedule::Schedule;
 use super::sounds::Sounds;
 use super::worlds::Worlds;
-use crate::Output;
 use crate::api::{ComponentHandle, EntityHandle};
 use crate::vm::{Stop, Vm};
+use crate::{Output, Speaker};
 
 /// The state of a game, which its API shares. No part stays borrowed while Lua runs.
 pub(crate) struct Play {
@@ -49,6 +49,8 @@ pub(crate) enum Agent {
     Entity(EntityHandle),
     /// A script's top level.
     Module(Key),
+    /// What was typed at the console.
+    Prompt,
 }
 
 /// The processor time for one callback, or for all of a step's `OnUpdate`s together.
@@ -95,9 +97,9 @@ impl Play {
         self.proxies.updating().map(Agent::Component).or(self.running.get().and(self.outermost.get()))
     }
 
-    pub(crate) fn print(&self, vm: &Vm, line: &str) {
+    pub(crate) fn print(&self, vm: &Vm, line: &str, speaker: Speaker) {
         let entity = self.agent(vm).and_then(Agent::entity).map(|entity| entity.key);
-        self.worlds.borrow_mut().write(Output::Print { text: line.to_owned(), entity });
+        self.worlds.borrow_mut().write(Output::Print { text: line.to_owned(), entity, speaker });
     }
 
     /// Starts what is new, delivers what is due, closes the worlds that were destroyed and shows new clips.
@@ -170,7 +172,7 @@ impl Agent {
     pub(crate) fn entity(self) -> Option<EntityHandle> {
         match self {
             Self::Component(ComponentHandle { entity, .. }) | Self::Entity(entity) => Some(entity),
-            Self::Module(_) => None,
+            Self::Module(_) | Self::Prompt => None,
         }
     }
 }

@@ -89,7 +89,7 @@ impl Play {
         let script = match owner {
             Agent::Component(component) => self.with_instance(component, |instance| instance.script),
             Agent::Module(script) => Some(script),
-            Agent::Entity(_) => vm.running_script(),
+            Agent::Entity(_) | Agent::Prompt => vm.running_script(),
         };
         self.schedule.borrow_mut().add(owner, script, task, repeat)
     }
@@ -112,7 +112,7 @@ impl Play {
             Agent::Entity(entity) => {
                 self.worlds.borrow().get(entity.world).is_ok_and(|live| live.world.entity(entity.key).is_some())
             }
-            Agent::Module(_) => true,
+            Agent::Module(_) | Agent::Prompt => true,
         }
     }
 

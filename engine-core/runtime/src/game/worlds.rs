@@ -15,7 +15,7 @@ use super::animation::Animators;
 use super::presentation::{Picture, Presentation};
 use crate::api::EntityHandle;
 use crate::made::WithMade;
-use crate::{Host, Made, Output};
+use crate::{Host, Made, Output, OutputQueue, Speaker};
 
 pub(super) struct Worlds {
     pub assets: Arc<WithMade<dyn AssetSource>>,
@@ -26,8 +26,7 @@ pub(super) struct Worlds {
     /// What the scripts' life cycle has not seen yet.
     pub unsettled: Vec<(EntityHandle, Reach)>,
     pub presentation: Presentation,
-    output: Vec<Output>,
-    output_left_out: usize,
+    output: OutputQueue,
 }
 
 /// Whether a change can matter to the entity's descendants too.
@@ -56,12 +55,12 @@ pub(super) struct LiveWorld {
     pub mirrored_postures: FxHashMap<Key, Posture>,
 }
 
-/// Lines that wait to be taken. Errors have room beyond this.
+/// How many prints may wait to be taken, and how many errors.
 const MOST_LINES: usize = 200_000;
 
 impl Worlds {
     pub(super) fn new(assets: Arc<dyn AssetSource>, has_mirror: bool) -> Self {
-        let (live, unsettled, output) = Default::default();
+        let (live, unsettled) = Default::default();
         let assets = WithMade::new(assets);
         Self {
             assets,
@@ -69,8 +68,7 @@ impl Worlds {
             live,
             unsettled,
             presentation: Presentation::new(has_mirror),
-            output,
-            output_left_out: 0,
+            output: OutputQueue::new(MOST_LINES, MOST_LINES),
         }
     }
 
@@ -123,15 +121,11 @@ impl Worlds {
     }
 
     pub(super) fn write(&mut self, output: Output) {
-        let room = if matches!(output, Output::Error { .. }) { 2 * MOST_LINES } else { MOST_LINES };
-        if self.output.len() < room { self.output.push(output) } else { self.output_left_out += 1 }
+        self.output.push(output);
     }
 
     pub(super) fn take_output(&mut self) -> Vec<Output> {
-        if let count @ 1.. = std::mem::take(&mut self.output_left_out) {
-            self.output.push(Output::Print { text: format!("{count} more lines were left out"), entity: None });
-        }
-        std::mem::take(&mut self.output)
+        self.output.take()
     }
 }
 
@@ -206,8 +200,8 @@ impl Host for Worlds {
         self.assets.add(name, made)
     }
 
-    fn print(&mut self, line: &str) {
-        self.write(Output::Print { text: line.to_owned(), entity: None });
+    fn print(&mut self, line: &str, speaker: Speaker) {
+        self.write(Output::Print { text: line.to_owned(), entity: None, speaker });
     }
 }
 

@@ -4,13 +4,14 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use loam_scene::{AssetKind, Class, ClassId, Entity, Key, Library, ScriptError, World};
+use loam_scene::{AssetKind, Class, ClassId, Entity, Key, Library, World};
 use mlua::Value as LuaValue;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::Draft;
 use super::ledger::Run;
 use super::stage::Stage;
+use crate::Output;
 use crate::api::{ComponentHandle, EntityHandle, ToScript};
 use crate::tree::Activity;
 use crate::vm::{Chunk, INIT_TIME, LOAD_TIME, Outcome, Stop, Topic, Vm};
@@ -24,7 +25,7 @@ pub(super) struct Initialiser {
     initialised: FxHashMap<ComponentHandle, Key>,
     /// The scripts that ran out of budget, and what must change for them to run again.
     stopped: FxHashMap<Key, Vec<Topic>>,
-    unreported_stops: Vec<(ScriptError, Key)>,
+    unreported_stops: Vec<Output>,
     activity: Activity,
 }
 
@@ -72,7 +73,7 @@ impl Initialiser {
             Ok(vm) => self.vm.insert(vm).clone(),
             Err(error) => {
                 let chunk = Chunk { name: "Lua".into(), ..Chunk::default() };
-                self.stage.borrow_mut().console.error(chunk.error(None, error.to_string()), first);
+                self.stage.borrow_mut().console.push(Output::error(chunk.error(None, error.to_string()), Some(first)));
                 return Vec::new();
             }
         };
@@ -84,7 +85,7 @@ impl Initialiser {
 
     /// A stopped script does not fail a second time, so its error is kept apart from output that may be rewound.
     pub(super) fn report_stops(&mut self) {
-        self.unreported_stops.drain(..).for_each(|(error, owner)| self.stage.borrow_mut().console.error(error, owner));
+        self.unreported_stops.drain(..).for_each(|stop| self.stage.borrow_mut().console.push(stop));
     }
 
     fn has_init(&mut self, script: Key) -> bool {
@@ -151,8 +152,9 @@ impl Initialiser {
 
         log.rows.iter().rev().for_each(|change| stage.put(change.key, change.before.as_ref()));
         vm.state.objects.forget_state(component);
+        let report = Output::Error { stack: vm.stack_of(&error), error, entity: Some(draft.owner.key) };
         if !is_over_budget {
-            return stage.console.error(error, draft.owner.key);
+            return stage.console.push(report);
         }
         // Whatever memory it took must not count against the next script.
         let instances = self.initialised.iter().filter(|(_, class)| **class == script);
@@ -160,7 +162,7 @@ impl Initialiser {
         vm.forget_modules(&reads);
         vm.collect_garbage();
         self.stopped.insert(script, reads);
-        self.unreported_stops.push((error, draft.owner.key));
+        self.unreported_stops.push(report);
     }
 }
 

@@ -8,7 +8,6 @@
 mod draft;
 mod init;
 mod ledger;
-mod output;
 mod posing;
 mod scripts;
 mod stage;
@@ -20,13 +19,12 @@ use std::sync::Arc;
 use glam::Affine3A;
 use loam_scene::draw::{DrawChange, DrawId, Environment, Lens};
 use loam_scene::{AssetSource, Key, Library, World};
-pub use output::Output;
 use posing::Posing;
 use scripts::Scripts;
 use stage::Stage;
 
 use crate::drawing::{Backdrop, Drawing, Marker};
-use crate::tree;
+use crate::{Output, tree};
 
 /// A world as the editor shows it, with what its scripts make in `OnInit`.
 pub struct Preview {

@@ -7,6 +7,7 @@ use loam_scene::{AssetKind, Key, Library, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::stage::Stage;
+use crate::Output;
 use crate::puppet::{Cue, Puppet, animator_error, animators_of, lineages};
 use crate::tree::in_tree_order;
 
@@ -64,7 +65,7 @@ impl Posing {
             let (postures, problem) = postures(&*stage.library, &stage.world, root, &moments);
             puppet.show(Arc::make_mut(&mut stage.world), postures, &mut moved);
             if let Some(problem) = problem.clone().filter(|_| problem != old_problem) {
-                stage.console.error(animator_error(problem), root);
+                stage.console.push(Output::error(animator_error(problem), Some(root)));
             }
             self.puppets.extend((!moments.is_empty()).then_some((root, (puppet, problem))));
         }

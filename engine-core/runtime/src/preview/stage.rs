@@ -3,9 +3,8 @@ use std::sync::Arc;
 use loam_scene::{EditError, EditLog, Entity, Key, Library, World, WorldEditor};
 
 use super::Changes;
-use super::output::Console;
 use crate::made::WithMade;
-use crate::{Host, Made};
+use crate::{Host, Made, Output, OutputQueue, Speaker};
 
 /// The preview's copy of a world, as the host of its scripts.
 pub(super) struct Stage {
@@ -19,8 +18,11 @@ pub(super) struct Stage {
     pub touched: Vec<Key>,
     /// The project's entity that scripts are running for.
     pub running: Option<Key>,
-    pub console: Console,
+    pub console: OutputQueue,
 }
+
+const MOST_PRINTS: usize = 1000;
+const MOST_ERRORS: usize = 200;
 
 impl Stage {
     pub(super) fn new(library: Arc<dyn Library>) -> Self {
@@ -31,7 +33,7 @@ impl Stage {
             log: EditLog::default(),
             touched: Vec::new(),
             running: None,
-            console: Console::default(),
+            console: OutputQueue::new(MOST_PRINTS, MOST_ERRORS),
         }
     }
 
@@ -92,7 +94,7 @@ impl Host for Stage {
         self.library.add(name, made)
     }
 
-    fn print(&mut self, line: &str) {
-        self.console.print(line, self.running);
+    fn print(&mut self, line: &str, speaker: Speaker) {
+        self.console.push(Output::Print { text: line.to_owned(), entity: self.running, speaker });
     }
 }

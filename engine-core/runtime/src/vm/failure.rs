@@ -87,6 +87,7 @@ impl Vm {
         let catch = self.function(|vm, problem: LuaValue| {
             let error = vm.describe(&problem);
             vm.debugging().inspect(|debugging| debugging.note_error(vm, &error));
+            vm.keep_stack(&error);
             vm.state.failures.caught.replace(Some(error));
             Ok(LuaValue::Nil)
         })?;

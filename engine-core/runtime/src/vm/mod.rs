@@ -10,6 +10,7 @@ mod introspection;
 mod modules;
 mod observe;
 mod reloading;
+mod stack;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -27,7 +28,7 @@ pub(crate) use observe::{Observed, Topic};
 use crate::api::{self, Objects};
 use crate::debug::Debugging;
 use crate::game::Play;
-use crate::{EditorHost, Host, Made};
+use crate::{EditorHost, Host, Made, Speaker};
 
 /// A virtual machine and what it acts on. A clone is the same machine.
 #[derive(Clone)]
@@ -45,6 +46,7 @@ pub(crate) struct State {
     watchdog: budget::Watchdog,
     modules: modules::Modules,
     failures: failure::Failures,
+    last_stack: stack::LastStack,
     observed: RefCell<Option<Observed>>,
     pub objects: Objects,
     /// Set in a running game.
@@ -136,9 +138,11 @@ impl Vm {
     }
 
     pub(crate) fn print(&self, line: &str) {
+        let place = self.caller().and_then(|(chunk, line)| chunk.script.zip(line));
+        let speaker = place.map_or(Speaker::Other, |(script, line)| Speaker::Script(script, line));
         match self.play() {
-            Some(play) => play.print(self, line),
-            None => self.state.host.borrow_mut().print(line),
+            Some(play) => play.print(self, line, speaker),
+            None => self.state.host.borrow_mut().print(line, speaker),
         }
     }
 
@@ -171,6 +175,7 @@ impl Vm {
             watchdog: budget::Watchdog::default(),
             modules: modules::Modules::default(),
             failures: failure::Failures::default(),
+            last_stack: RefCell::default(),
             observed: RefCell::default(),
             objects: Objects::new(&lua)?,
             play: OnceCell::new(),

@@ -220,7 +220,7 @@ impl Host for State {
         Ok(self.assets.add(name, made.kind()))
     }
 
-    fn print(&mut self, line: &str) {
+    fn print(&mut self, line: &str, _: loam_runtime::Speaker) {
         self.printed.push(line.to_owned());
     }
 }

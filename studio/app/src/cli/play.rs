@@ -28,7 +28,7 @@ pub(super) fn play(path: &Path, world: Option<&str>, is_headless: bool, frames: 
     let mut is_clean = true;
     let mut report = |output| match output {
         Output::Print { text, .. } => print(&text, is_headless && frames.is_none(), is_clean),
-        Output::Error { error, entity } => {
+        Output::Error { error, entity, .. } => {
             is_clean = false;
             let text = error.to_string();
             // The message ends with the entity's name. With no tree to click in, its path says more.

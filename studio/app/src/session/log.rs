@@ -77,8 +77,8 @@ impl Log {
 
     pub(super) fn note_output(&mut self, output: Output) {
         self.push(match output {
-            Output::Print { text, entity } => Line { entity, ..Line::new(Severity::Info, text) },
-            Output::Error { error, entity } => Line { entity, ..Line::script_error(&error) },
+            Output::Print { text, entity, .. } => Line { entity, ..Line::new(Severity::Info, text) },
+            Output::Error { error, entity, .. } => Line { entity, ..Line::script_error(&error) },
         });
     }
 

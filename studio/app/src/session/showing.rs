@@ -78,7 +78,7 @@ impl Session {
     }
 
     pub(super) fn note_output(&mut self, output: Output) {
-        if let Output::Error { error, entity: Some(entity) } = &output {
+        if let Output::Error { error, entity: Some(entity), .. } = &output {
             self.preview_errors.insert(*entity, error.clone());
         }
         self.log.note_output(output);

@@ -15,7 +15,7 @@ fn an_error_disables_that_one_component_and_names_its_line_and_entity() {
     let mut run = Run::start(&[("S", script)], level);
     run.game.step();
     let output = run.game.take_output();
-    let [_, Output::Error { error, entity }, _, _] = &output[..] else { panic!("{output:?}") };
+    let [_, Output::Error { error, entity, .. }, _, _] = &output[..] else { panic!("{output:?}") };
     assert_eq!((error.script, error.line, *entity), (Some(run.project.key("S")), Some(3), Some(run.project.find("b"))));
     assert_eq!(run.said(1), "a; b; c");
 }
