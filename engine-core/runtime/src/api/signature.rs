@@ -82,7 +82,7 @@ const PLAIN_TYPES: [(&str, ApiType); 10] = [
 
 impl Signature {
     /// Reads `owner.name(parameters): result`, where all but the name may be left out.
-    pub(super) fn parse(text: &'static str, kind: MemberKind) -> Result<Self, String> {
+    pub(crate) fn parse(text: &'static str, kind: MemberKind) -> Result<Self, String> {
         let mut reader = Reader(text);
         let (mut owner, mut name) = ("", reader.word()?);
         while !reader.0.starts_with(": ") && (reader.take(".") || reader.take(":")) {

@@ -57,4 +57,8 @@ impl Surroundings {
         }
         self
     }
+
+    pub(super) fn nowhere() -> Self {
+        Self { scripts: Arc::default(), actions: Arc::default(), own: None, role: ScriptRole::Class, is_prompt: false }
+    }
 }

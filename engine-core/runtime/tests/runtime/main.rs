@@ -9,6 +9,7 @@ mod entities;
 mod fields;
 mod game;
 mod incremental;
+mod language;
 mod maths;
 mod meshes;
 mod physics;
