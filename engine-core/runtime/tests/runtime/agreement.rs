@@ -29,7 +29,7 @@ fn is_global(member: &ApiMember) -> bool {
 }
 
 /// The paths of the globals and global tables that a script of this role is said to have.
-fn declared_globals(role: ScriptRole) -> BTreeSet<&'static str> {
+pub(crate) fn declared_globals(role: ScriptRole) -> BTreeSet<&'static str> {
     let seen = API.iter().filter(|section| section.is_seen_by(role)).flat_map(|section| section.members);
     let paths = seen.filter(|member| is_global(member)).flat_map(|member| [member.path(), member.parsed().owner]);
     paths.filter(|path| !path.is_empty()).collect()

@@ -4,6 +4,7 @@ mod agreement;
 mod arm;
 mod brushes;
 mod classes;
+mod completion_agreement;
 mod edit_scripts;
 mod entities;
 mod fields;
