@@ -38,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, cx: &Context<'_>) {
 
 /// A right-click menu that stays open while its field is clicked.
 pub(in crate::panels) fn mark_popup(response: &Response) -> Popup<'_> {
-    Popup::context_menu(response).close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+    Popup::context_menu(response).gap(Tokens::SPACE_LARGE).close_behavior(PopupCloseBehavior::CloseOnClickOutside)
 }
 
 /// Gives what the user has chosen to have on the line, which may be no breakpoint.
@@ -46,10 +46,11 @@ pub(in crate::panels) fn mark_menu(ui: &mut Ui, mark: Option<&Mark>) -> Option<O
     ui.set_width(300.0);
     let current = mark.cloned().unwrap_or_default();
     ui.label(RichText::new("Stop here only if").color(Tokens::of(ui.ctx()).text_dim));
+    let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
     let field = TextField::new("Condition", Some(&current.condition)).hint("self.health < 10, then Enter").show(ui);
-    if field.response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+    if is_entered {
         ui.close();
-    } else if ui.memory(|memory| memory.focused().is_none()) && !field.response.lost_focus() {
+    } else if !ui.is_sizing_pass() && has_just_opened(ui) {
         field.response.request_focus();
     }
     ui.separator();
@@ -63,4 +64,9 @@ pub(in crate::panels) fn mark_menu(ui: &mut Ui, mark: Option<&Mark>) -> Option<O
         chosen = Some(None);
     }
     chosen
+}
+
+fn has_just_opened(ui: &Ui) -> bool {
+    let (id, pass) = (ui.id().with("last shown"), ui.ctx().cumulative_pass_nr());
+    ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, 0), pass)) + 1 < pass
 }

@@ -14,7 +14,7 @@ use crate::actions::{debug, play};
 use crate::session::{Context, DebugRequest, Line, Stop};
 
 /// Where the second and third columns begin, as parts of the width.
-const DIVISIONS: [f32; 2] = [0.27, 0.68];
+const DIVISIONS: [f32; 2] = [0.25, 0.63];
 
 pub(crate) fn show(ui: &mut Ui, cx: &Context<'_>) {
     let stop = cx.session.debugging.stop.as_ref();
@@ -69,7 +69,7 @@ fn show_toolbar(ui: &mut Ui, cx: &Context<'_>, stop: Option<&Stop>) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let (action, is_on) = (&debug::BREAK_ON_ERROR, cx.session.debugging.breaks_on_error());
         ui.add_space(Tokens::SPACE_SMALL);
-        ui.add(Label::new(RichText::new("Break on errors").color(tokens.text_dim)).truncate());
+        ui.add(Label::new(RichText::new(action.name).color(tokens.text_dim)).truncate());
         if checkbox(ui, Some(is_on), action.name).is_some() {
             action.trigger(cx);
         }

@@ -12,7 +12,8 @@ use crate::session::{Context, DebugRequest, Stop, ViewRequest};
 /// A row opens with this many members.
 const PAGE: usize = 100;
 /// The part of a row that its value has.
-const VALUE_SHARE: f32 = 0.52;
+const VALUE_SHARE: f32 = 0.55;
+const WATCH_VALUE_SHARE: f32 = 0.4;
 
 pub(super) fn show_variables(ui: &mut Ui, cx: &Context<'_>, stop: Option<&Stop>) {
     heading(ui, "Variables");
@@ -56,7 +57,7 @@ fn show_tree(ui: &mut Ui, cx: &Context<'_>, rows: &[Variable], are_watches: bool
         for (index, row) in visible.clone().zip(&rows[visible]) {
             match row.kind {
                 VariableKind::More => show_more(ui, cx, index, row),
-                _ => show_row(ui, cx, index, row, are_watches && row.path.len() == 1),
+                _ => show_row(ui, cx, index, row, are_watches),
             }
         }
     });
@@ -71,10 +72,12 @@ fn show_more(ui: &mut Ui, cx: &Context<'_>, index: usize, row: &Variable) {
     }
 }
 
-fn show_row(ui: &mut Ui, cx: &Context<'_>, index: usize, row: &Variable, is_watch: bool) {
+fn show_row(ui: &mut Ui, cx: &Context<'_>, index: usize, row: &Variable, is_in_watches: bool) {
+    let is_watch = is_in_watches && row.path.len() == 1;
+    let share = if is_in_watches { WATCH_VALUE_SHARE } else { VALUE_SHARE };
     let (tokens, debugging) = (Tokens::of(ui.ctx()), &cx.session.debugging);
     let is_open = (row.kind == VariableKind::Branch).then(|| debugging.open.contains_key(&row.path));
-    let value_width = if row.value.is_empty() { 0.0 } else { ui.available_width() * VALUE_SHARE };
+    let value_width = if row.value.is_empty() { 0.0 } else { ui.available_width() * share };
     let columns = [("", value_width)];
     let mut list_row = ListRow::new(index, &row.name).depth(row.path.len() - 1).expander(is_open).columns(&columns);
     if is_watch {
