@@ -5,6 +5,8 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
 use loam_runtime::debug::{Breakpoints, Debugger, Halt, Inquiry, Inspection, Resume, Signal, Stopped, Variable};
+use loam_runtime::{Output, Speaker};
+use loam_scene::ScriptError;
 
 use crate::frame::Mailbox;
 use crate::game_loop::Message;
@@ -58,8 +60,10 @@ impl Debugger for Attendant {
 
 impl Attendant {
     fn attend(&self, stopped: &mut Stopped<'_>) -> Resume {
-        let is_for_now = |message: &Message| matches!(message, Message::Control(Control::Debug(_) | Control::Watch(_)));
-        let (mut frame, mut event) = (0, Some(DebugEvent::Stopped(stopped.halt().clone())));
+        let is_for_now = |message: &Message| {
+            matches!(message, Message::Control(Control::Debug(_) | Control::Evaluate(_) | Control::Watch(_)))
+        };
+        let (mut asked, mut event) = (Inquiry::default(), Some(DebugEvent::Stopped(stopped.halt().clone())));
         loop {
             self.publish(stopped, event.take());
             let Some(Message::Control(control)) = self.inbox.take_where(is_for_now) else { return Resume::Continue };
@@ -67,11 +71,17 @@ impl Attendant {
                 Control::Debug(DebugControl::Resume(resume)) => return resume,
                 Control::Debug(DebugControl::SetBreakpoints(breakpoints)) => stopped.set_breakpoints(breakpoints),
                 Control::Debug(DebugControl::Inspect(inquiry)) => {
-                    (frame, event) = (inquiry.frame, Some(DebugEvent::Inspected(stopped.inspect(&inquiry))));
+                    (event, asked) = (Some(DebugEvent::Inspected(stopped.inspect(&inquiry))), inquiry);
                 }
                 Control::Debug(DebugControl::Glance(expression)) => {
-                    let rows = stopped.glance(frame, &expression);
+                    let rows = stopped.glance(asked.frame, &expression);
                     event = Some(DebugEvent::Glanced(expression, rows));
+                }
+                Control::Evaluate(prompt) => {
+                    let answer = answer(stopped.evaluate(asked.frame, &prompt.text));
+                    // What the entry printed comes before its value, and it may have changed the variables.
+                    stopped.take_output().into_iter().chain(answer).for_each(|it| lock(&self.mailbox).add_output(it));
+                    event = Some(DebugEvent::Inspected(stopped.inspect(&asked)));
                 }
                 Control::Watch(entities) => stopped.watch(entities),
                 _ => {}
@@ -93,6 +103,17 @@ impl Attendant {
         drop(mailbox);
         if !was_announced {
             (self.waker)();
+        }
+    }
+}
+
+/// What the console shows for an entry. Statements have no answer.
+fn answer(result: Result<Vec<String>, String>) -> Option<Output> {
+    match result {
+        Ok(values) if values.is_empty() => None,
+        Ok(values) => Some(Output::Print { text: values.join(", "), entity: None, speaker: Speaker::Prompt }),
+        Err(message) => {
+            Some(Output::error(ScriptError { script: None, name: "Prompt".to_owned(), line: None, message }, None))
         }
     }
 }

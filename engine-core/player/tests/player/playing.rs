@@ -211,3 +211,14 @@ fn break_now_reaches_a_running_game() {
     play.thread.break_now();
     assert!(matches!(&play.until(has_stopped).debug[..], [DebugEvent::Stopped(halt)] if halt.reason == Reason::Break));
 }
+
+#[test]
+fn an_entry_at_the_prompt_runs_in_the_chosen_frame() {
+    let calls = "local function inner(n)\nreturn n\nend function Thing:OnStart() local n = 'outer' print(inner(1)) end";
+    let play = Play::debug(calls, &[3]);
+    play.until(has_stopped);
+    let entry = |text: &str| Control::Evaluate(loam_runtime::Prompt { text: text.to_owned(), ..Default::default() });
+    let outer = Control::Debug(DebugControl::Inspect(Inquiry { frame: 1, ..Inquiry::default() }));
+    play.send([entry("n + 1"), entry("n = 5"), outer, entry("n"), entry("n()")]);
+    assert_eq!(lines(&play.thread.stop().output), ["2", "\"outer\"", "Prompt: attempt to call a string value", "5"]);
+}

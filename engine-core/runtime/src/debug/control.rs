@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::luau::{self, Call};
 use super::scope::{Evaluator, Scope};
 use super::stepping::Step;
-use super::traps::Traps;
+use super::traps::{Reach, Traps};
 use super::{Breakpoints, Debugger, Reason, Resume, Signal, Stopped, stack};
 use crate::vm::Vm;
 
@@ -147,8 +147,9 @@ impl Debugging {
     }
 
     fn set_traps(&self, vm: &Vm) {
-        let is_everywhere = self.wanted_stop.borrow().is_some() || self.step.borrow().is_some();
-        self.traps.borrow_mut().set_everywhere(&vm.lua, is_everywhere);
+        let wanted = self.wanted_stop.borrow().as_ref().map(|_| Reach::Everywhere);
+        let reach = wanted.or_else(|| Some(self.step.borrow().as_ref()?.reach.clone()));
+        self.traps.borrow_mut().set_reach(&vm.lua, reach.unwrap_or_default());
     }
 
     fn reach_line(&self, vm: &Vm) {
@@ -191,11 +192,9 @@ impl Debugging {
         self.take_signal(vm);
         let calls = failed.into_iter().chain(stack::running_calls(&vm.lua, &self.main));
         let calls = Vec::from_iter(calls.filter(|call| call.line().is_some()).take(MOST_FRAMES));
-        let thread = vm.lua.current_thread();
-        let has_resumer = calls.last().is_some_and(|outermost| outermost.thread != thread);
-        if let Some(mut stopped) = Stopped::new(vm, self, reason, calls).filter(|_| !self.is_detached.get()) {
+        if let Some(mut stopped) = Stopped::new(vm, self, reason, calls.clone()).filter(|_| !self.is_detached.get()) {
             let kind = self.debugger.stopped(&mut stopped);
-            let step = || Step::new(kind, thread, outermost_entity(vm), has_resumer);
+            let step = || Step::new(&vm.lua, kind, &calls, outermost_entity(vm));
             self.step.replace((kind != Resume::Continue).then(step));
             self.wanted_stop.take();
             self.take_signal(vm);

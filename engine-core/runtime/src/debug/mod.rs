@@ -1,7 +1,7 @@
 //! Stopping a game's scripts at a line, and looking at them there.
 //!
 //! A breakpoint replaces one instruction, so the rest of the code runs as compiled. Luau cannot begin to single-step a
-//! function that is already running, so a step instead puts a breakpoint on every line, until the game continues. A
+//! function that is already running, so a step instead puts a breakpoint on every line where it could end. A
 //! stop simply blocks the game's thread inside [`Debugger::stopped`].
 
 mod control;

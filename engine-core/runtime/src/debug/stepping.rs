@@ -1,13 +1,17 @@
 //! Where a step ends. It stays with the entity, or the coroutine, that it began in.
 
 use loam_scene::Key;
-use mlua::Thread;
 use mlua::thread::ThreadStatus;
+use mlua::{Lua, Thread};
 
+use super::luau::Call;
+use super::traps::Reach;
 use super::{Resume, stack};
 
 pub(super) struct Step {
     kind: Resume,
+    /// Where it can end.
+    pub reach: Reach,
     thread: Thread,
     /// Of scripts' calls on that thread.
     depth: usize,
@@ -22,8 +26,14 @@ pub(super) struct Step {
 const MOST_STEPS_WAITED: u32 = 2;
 
 impl Step {
-    pub(super) fn new(kind: Resume, thread: Thread, entity: Option<Key>, has_resumer: bool) -> Self {
-        Self { kind, depth: stack::depth(&thread, usize::MAX), thread, entity, has_resumer, steps_waited: 0 }
+    /// `calls` are those of scripts that are under way.
+    pub(super) fn new(lua: &Lua, kind: Resume, calls: &[Call], entity: Option<Key>) -> Self {
+        let thread = lua.current_thread();
+        let has_resumer = calls.last().is_some_and(|outermost| outermost.thread != thread);
+        let mut functions = Vec::from_iter(calls.iter().filter_map(|call| call.function(lua)));
+        functions.dedup();
+        let reach = if kind == Resume::StepInto { Reach::Everywhere } else { Reach::Within(functions) };
+        Self { kind, reach, depth: stack::depth(&thread, usize::MAX), thread, entity, has_resumer, steps_waited: 0 }
     }
 
     /// Whether it ends at the line that `thread` has reached for `entity`.

@@ -18,15 +18,27 @@ pub(super) struct Traps {
     top_levels: Table,
     count: u32,
     pub breakpoints: Breakpoints,
-    is_everywhere: bool,
+    reach: Reach,
+}
+
+/// The lines that call the debugger besides those with a breakpoint.
+#[derive(Clone, Default, PartialEq)]
+pub(super) enum Reach {
+    #[default]
+    None,
+    /// Those of these functions, and of the functions inside them.
+    Within(Vec<Function>),
+    Everywhere,
 }
 
 pub(super) struct Version {
     pub script: Key,
+    number: u32,
     pub text: Arc<str>,
     /// Several breakpoints may have moved to one line.
     pub conditions: FxHashMap<u32, Vec<String>>,
-    armed: Vec<u32>,
+    /// Lines that are set, each by way of a function that holds it. `None` is the top level.
+    armed: Vec<(Option<Function>, u32)>,
 }
 
 const NUMBER: &str = "version";
@@ -36,7 +48,7 @@ impl Traps {
     pub(super) fn new(lua: &Lua, breakpoints: Breakpoints) -> mlua::Result<Self> {
         let top_levels = lua.create_table()?;
         top_levels.set_metatable(Some(lua.create_table_from([("__mode", "v")])?))?;
-        Ok(Self { versions: FxHashMap::default(), top_levels, count: 0, breakpoints, is_everywhere: false })
+        Ok(Self { versions: FxHashMap::default(), top_levels, count: 0, breakpoints, reach: Reach::None })
     }
 
     /// Takes in a script that is about to run.
@@ -46,16 +58,28 @@ impl Traps {
         notes.raw_set(NUMBER, self.count)?;
         notes.raw_set(TOP_LEVEL, top_level)?;
         self.top_levels.raw_set(self.count, top_level)?;
-        let mut version = Version { script, text: text.into(), conditions: FxHashMap::default(), armed: Vec::new() };
+        let mut version = Version {
+            script,
+            number: self.count,
+            text: text.into(),
+            conditions: FxHashMap::default(),
+            armed: Vec::new(),
+        };
         version.place(lua, top_level, &self.breakpoints);
-        version.arm(lua, top_level, self.is_everywhere);
+        // A step must not be lost because its function was reloaded.
+        let is_reload = self.versions.values().any(|old| old.script == script);
+        version.arm(
+            lua,
+            top_level,
+            if is_reload && self.reach != Reach::None { &Reach::Everywhere } else { &self.reach },
+        );
         self.versions.retain(|number, _| self.top_levels.contains_key(*number).unwrap_or(true));
         self.versions.insert(self.count, version);
         Ok(())
     }
 
     pub(super) fn version_of(&self, function: &Function) -> Option<&Version> {
-        self.versions.get(&notes_of(function)?.raw_get(NUMBER).ok()?)
+        self.versions.get(&number_of(function)?)
     }
 
     pub(super) fn is_top_level(&self, function: &Function) -> bool {
@@ -69,17 +93,16 @@ impl Traps {
                 && let Ok(top_level) = self.top_levels.raw_get(*number)
             {
                 version.place(lua, &top_level, &self.breakpoints);
-                version.arm(lua, &top_level, self.is_everywhere);
+                version.arm(lua, &top_level, &self.reach);
             }
         }
     }
 
-    /// Has every line call the debugger, or only those with a breakpoint.
-    pub(super) fn set_everywhere(&mut self, lua: &Lua, is_everywhere: bool) {
-        if std::mem::replace(&mut self.is_everywhere, is_everywhere) != is_everywhere {
+    pub(super) fn set_reach(&mut self, lua: &Lua, reach: Reach) {
+        if std::mem::replace(&mut self.reach, reach) != self.reach {
             for (number, version) in &mut self.versions {
                 if let Ok(top_level) = self.top_levels.raw_get(*number) {
-                    version.arm(lua, &top_level, is_everywhere);
+                    version.arm(lua, &top_level, &self.reach);
                 }
             }
         }
@@ -100,14 +123,28 @@ impl Version {
         }
     }
 
-    fn arm(&mut self, lua: &Lua, top_level: &Function, is_everywhere: bool) {
-        let set = |line, is_on| luau::set_breakpoint(lua, top_level, line, is_on);
-        self.armed.drain(..).for_each(|line| _ = set(line, false));
-        match is_everywhere {
-            true => self.armed.extend(std::iter::successors(set(1, true), |line| set(line + 1, true))),
-            false => self.armed.extend(self.conditions.keys().filter_map(|line| set(*line, true))),
+    /// Setting a line takes a pass over the function that it is set through, so the smallest one is used.
+    fn arm(&mut self, lua: &Lua, top_level: &Function, reach: &Reach) {
+        let set = |function: &Option<Function>, line, is_on| {
+            luau::set_breakpoint(lua, function.as_ref().unwrap_or(top_level), line, is_on)
+        };
+        self.armed.drain(..).for_each(|(function, line)| _ = set(&function, line, false));
+        let is_own = |function: &&Function| number_of(function) == Some(self.number);
+        let whole = match reach {
+            Reach::None => Vec::new(),
+            Reach::Within(functions) => functions.iter().filter(is_own).cloned().map(Some).collect(),
+            Reach::Everywhere => vec![None],
+        };
+        for function in whole {
+            let lines = std::iter::successors(set(&function, 1, true), |line| set(&function, line + 1, true));
+            self.armed.extend(lines.map(|line| (function.clone(), line)));
         }
+        self.armed.extend(self.conditions.keys().filter_map(|line| Some((None, set(&None, *line, true)?))));
     }
+}
+
+fn number_of(function: &Function) -> Option<u32> {
+    notes_of(function)?.raw_get(NUMBER).ok()
 }
 
 fn notes_of(function: &Function) -> Option<Table> {

@@ -106,3 +106,21 @@ fn an_error_stops_the_game_and_the_mended_script_takes_over_on_continuing() {
     window.click(&["Continue", "Console tab"]);
     window.wait_for("mended");
 }
+
+#[test]
+fn the_name_under_the_pointer_shows_its_value() {
+    let mut window = Window::with(
+        &[("Slow", "local seconds = tonumber('42')\nreturn { OnStart = print }")],
+        "cube('A'):CreateComponent('Slow')",
+    );
+    window.double_click("Slow");
+    window.go_to_line(2);
+    window.tap(Key::F9);
+    window.tap(Key::F5);
+    window.wait_for("seconds = 42");
+    window.click(&["Console tab"]);
+    assert!(!window.shows("seconds = 42"));
+    let margin = window.harness.get_by_label("Breakpoint margin").rect();
+    window.send(Event::PointerMoved(margin.left_top() + egui::vec2(125.0, 10.0)));
+    window.wait_for("seconds = 42");
+}

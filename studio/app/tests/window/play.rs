@@ -358,3 +358,22 @@ fn closing_the_project_asks_about_changes_by_hand_and_ends_the_game() {
     assert!(window.harness.state().project().is_none());
     window.wait_until(|_| assets.strong_count() == 0);
 }
+
+#[test]
+fn a_stop_in_a_script_frees_the_mouse_and_the_keys_and_the_window_can_close() {
+    let mut window = with_runner("cube('Eye'):CreateComponent('Locker')");
+    window.click(&["Hero"]);
+    window.tap(Key::F5);
+    window.wait_for("Escape frees the mouse");
+    window.hold_key(Key::W, Key::W);
+    window.wait_until(|window| window.hero("isWalking") == Some(Value::Bool(true)));
+    window.press(Modifiers::SHIFT, Key::F7);
+    window.wait_for("Call stack");
+    window.click(&["Continue"]);
+    window.wait_until(|window| window.hero("isWalking") == Some(Value::Bool(false)));
+
+    window.wait_for("Escape frees the mouse");
+    window.press(Modifiers::SHIFT, Key::F7);
+    window.wait_for("Call stack");
+    assert!(window.crash_and_reopen().shows("Not playing"));
+}
