@@ -1,6 +1,7 @@
 //! Measures the figures of `docs/performance.md`. Arguments are sizes of the field; the default is 100,000 and a million.
 //! `import [FOLDER]` measures only importing, with that folder as the kit, and `design [PART]` only the designer's
 //! tools, or one of `terrain`, `snapping`, `habits`, `types` and `arranging`.
+//! `language` measures only completion and warnings.
 #![allow(clippy::unwrap_used)]
 
 mod arranging;
@@ -10,6 +11,7 @@ mod frames;
 mod game;
 mod habits;
 mod importing;
+mod language;
 mod process;
 mod snapping;
 mod terrain;
@@ -33,10 +35,14 @@ fn main() {
     if words.first().is_some_and(|word| word == "import") {
         return importing::measure(directory.path(), words.get(1).map(Into::into));
     }
+    if words.first().is_some_and(|word| word == "language") {
+        return language::measure(directory.path());
+    }
     if words.first().is_some_and(|word| word == "design") {
         return designing(directory.path(), words.get(1));
     }
     designing(directory.path(), None);
+    language::measure(directory.path());
     game::measure(directory.path());
     importing::measure(directory.path(), None);
     process::measure_empty_project(directory.path());

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use loam_scene::problems::{Completeness, Problems};
-use loam_scene::{AssetKind, Class, Component, Entity, Key, Library, Record, Role, World, builtin};
+use loam_scene::{AssetKind, Class, Component, Entity, Key, Library, Record, Role, ScriptError, World, builtin};
 
 use crate::{Asset, Assets, Project, Result};
 
@@ -48,6 +48,9 @@ impl Project {
                 check.error(error.to_string());
             }
         }
+        self.assets.lints().into_iter().for_each(|lint| check.lint(lint));
+        // What could not be read has been reported above.
+        self.assets.take_failure().ok();
         check.problems.sort();
         Ok(check.problems)
     }
@@ -92,6 +95,15 @@ impl Check<'_> {
             self.world(&world, asset.kind);
         }
         Ok(())
+    }
+
+    fn lint(&mut self, lint: ScriptError) {
+        self.asset = lint.script;
+        let script = lint.script.and_then(|key| self.assets.script(key));
+        let is_same = |stored: &ScriptError| stored.line == lint.line && stored.message == lint.message;
+        if !script.is_some_and(|script| script.warnings.iter().any(is_same)) {
+            self.report(Severity::Warning, lint.line, lint.message);
+        }
     }
 
     fn world(&mut self, world: &World, kind: AssetKind) {

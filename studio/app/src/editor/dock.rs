@@ -143,7 +143,7 @@ impl TabViewer for Viewer<'_> {
 
     fn title(&mut self, tab: &mut Tab) -> WidgetText {
         let problems = &self.cx.session.problems;
-        if let (Tab::Problems, count @ 1..) = (*tab, problems.count + problems.missing_textures.len()) {
+        if let (Tab::Problems, count @ 1..) = (*tab, problems.count_with_warnings()) {
             let color = if problems.count > 0 { self.tokens.error } else { self.tokens.warning };
             return WidgetText::from(format!("Problems ({count})")).color(color);
         }

@@ -20,8 +20,9 @@ pub(crate) struct ProblemsPanel {
 impl ProblemsPanel {
     pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
         let problems = &cx.session.problems;
-        if problems.count + problems.missing_textures.len() == 0 {
-            let hint = "Script errors, missing components and textures, and values that do not fit appear here.";
+        if problems.count_with_warnings() == 0 {
+            let hint =
+                "Script errors and warnings, missing components and textures, and values that do not fit appear here.";
             return empty_state(ui, icons::CHECK_CIRCLE, "No problems", hint);
         }
         let open = cx.session.open_world();
@@ -29,10 +30,13 @@ impl ProblemsPanel {
         ui.add_space(Tokens::SPACE_SMALL);
         let scripts = &problems.in_scripts;
         let errors = scripts.len() + self.rows.len();
-        VirtualList::new("problems", errors + missing_textures::row_count(cx)).show(ui, |ui, rows| {
+        let textures_from = errors + problems.lints.found.len();
+        VirtualList::new("problems", textures_from + missing_textures::row_count(cx)).show(ui, |ui, rows| {
             for index in rows {
-                if index >= errors {
-                    missing_textures::show_row(ui, cx, index - errors);
+                if index >= textures_from {
+                    missing_textures::show_row(ui, cx, index - textures_from);
+                } else if index >= errors {
+                    show_lint(ui, cx, index, &problems.lints.found[index - errors]);
                 } else if let Some((script, error)) = scripts.get(index) {
                     show_script_error(ui, cx, index, *script, error);
                 } else if let (Some(open), (entity, place)) = (&open, self.rows[index - scripts.len()])
@@ -59,6 +63,11 @@ impl ProblemsPanel {
 fn show_script_error(ui: &mut Ui, cx: &Context<'_>, index: usize, script: Key, error: &ScriptError) {
     let line = Line { script: Line::script_error(error).script.or(Some((script, 1))), ..Line::script_error(error) };
     show_line(ui, cx, index, &line, &cx.assets().path(script));
+}
+
+fn show_lint(ui: &mut Ui, cx: &Context<'_>, index: usize, lint: &ScriptError) {
+    let line = Line { severity: Severity::Warning, ..Line::script_error(lint) };
+    show_line(ui, cx, index, &line, &lint.script.map(|script| cx.assets().path(script)).unwrap_or_default());
 }
 
 fn show_problem(ui: &mut Ui, cx: &Context<'_>, index: usize, open: &OpenWorld, problem: &Problem) {

@@ -7,6 +7,7 @@ mod debug;
 mod derived;
 mod exports;
 mod imports;
+mod lints;
 mod log;
 mod play;
 mod problems;
@@ -263,6 +264,7 @@ impl Session {
         self.finish_exports();
         self.follow_tests();
         self.waiting = derived::Waiting::default();
+        self.follow_lints();
         self.take_game_frame();
         self.follow_marked_scripts();
         self.finish_imports();

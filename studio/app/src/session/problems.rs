@@ -4,6 +4,8 @@ use loam_edit::{Assets, ChangeSet, Command};
 use loam_scene::problems::{Completeness, Mend, Problem, Problems};
 use loam_scene::{AssetKind, Key, Library, ScriptError};
 
+use super::lints::Lints;
+
 #[derive(Default)]
 pub(crate) struct ProjectProblems {
     pub(crate) in_world: Problems,
@@ -11,6 +13,7 @@ pub(crate) struct ProjectProblems {
     pub(crate) in_scripts: Vec<(Key, ScriptError)>,
     /// Warnings, which do not keep the game from playing.
     pub(crate) missing_textures: Vec<Key>,
+    pub(crate) lints: Lints,
     pub(crate) count: usize,
     /// Grows whenever a problem comes, goes or changes.
     pub(crate) revision: u64,
@@ -26,6 +29,7 @@ impl ProjectProblems {
             self.missing_textures = assets.missing_textures();
         }
         let may_be_script = |key: &Key| assets.kind(*key).is_none_or(|kind| kind == AssetKind::Script);
+        self.lints.is_stale |= self.revision == 0 || changes.assets.iter().any(may_be_script);
         let world = open.and_then(|key| assets.world(key).ok());
         if std::mem::replace(&mut self.world, open) != open
             || self.revision == 0
@@ -45,6 +49,10 @@ impl ProjectProblems {
         }
         self.count = self.in_world.count() + self.in_scripts.len();
         self.revision += 1;
+    }
+
+    pub(crate) fn count_with_warnings(&self) -> usize {
+        self.count + self.lints.found.len() + self.missing_textures.len()
     }
 
     /// The command that carries out these mends as one step, named after the first.

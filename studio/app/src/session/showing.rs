@@ -43,6 +43,7 @@ impl Session {
             self.show(&changes);
             self.problems.follow(&assets, self.shown.world(), &changes);
         }
+        self.follow_lints();
         if self.play.is_none() && self.shown.world() == self.project.selection().world() {
             self.world_tabs.follow(&self.shown);
         }

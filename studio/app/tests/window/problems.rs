@@ -44,6 +44,18 @@ fn a_problem_follows_an_edit_of_the_entity_that_is_injected_from() {
 }
 
 #[test]
+fn a_slip_in_a_script_is_a_warning_that_leads_to_its_line_and_goes_once_mended() {
+    let mut window =
+        Window::with(&[("Slip", "local Slip = {}\nfunction Slip:OnStart() pritn(1) end\nreturn Slip")], "");
+    window.click(&["Problems (1) tab"]);
+    window.click_problem("Slip:2: Unknown global 'pritn'; did you mean 'print'?");
+    window.press(Modifiers::COMMAND, Key::A);
+    window.send(egui::Event::Paste("return {}".to_owned()));
+    window.press(Modifiers::COMMAND, Key::S);
+    assert!(window.shows("No problems"));
+}
+
+#[test]
 fn saving_a_script_brings_its_error_or_the_values_that_no_longer_fit() {
     let mut window = Window::with(SCRIPTS, "cube('Crate'):CreateComponent('Chase', { speed = 4 })");
     let save = |window: &mut Window, text: &str| {

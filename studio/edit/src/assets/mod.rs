@@ -7,6 +7,7 @@ mod appearance;
 mod bulk;
 mod census;
 mod library;
+mod lints;
 mod orphans;
 mod queries;
 mod worlds;

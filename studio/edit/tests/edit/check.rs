@@ -125,3 +125,13 @@ fn a_clip_whose_keys_are_damaged_says_so_when_it_is_exported() {
     let problems = loam_edit::Export::of(model).write(studio.assets(), &studio.file("figure.glb")).unwrap();
     assert_mentions(&problems[0], &["Walk (clip)", "damaged", "reimport"]);
 }
+
+#[test]
+fn a_slip_in_a_script_is_warned_of_once() {
+    let mut studio = Studio::new();
+    studio.save_script("Door", "local Door = {}\nfunction Door:OnUpdte()\nInput.IsDwn('jump') end\nreturn Door");
+    let problems = studio.problems();
+    assert_eq!(problems.len(), 2, "{problems:?}");
+    assert_mentions(&problems[0], &["warning: ", "Door:2: Nothing calls 'OnUpdte'"]);
+    assert_mentions(&problems[1], &["warning: ", "Door:3: Input has no member 'IsDwn'; did you mean 'IsDown'?"]);
+}
