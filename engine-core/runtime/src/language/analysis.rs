@@ -22,6 +22,7 @@ pub(super) struct Analysis<'a> {
     pub is_strict: bool,
     pub inferred: RefCell<FxHashMap<At, Type>>,
     pub depth: Cell<usize>,
+    pub searches: Cell<usize>,
 }
 
 /// What a name stands for.
@@ -50,7 +51,8 @@ impl<'a> Analysis<'a> {
         let own = surroundings.scripts.iter().position(|it| Some(it.key) == surroundings.own).unwrap_or(count);
         let mut scripts = Vec::from_iter((0..count.max(own + 1)).map(|_| OnceCell::new()));
         scripts[own] = OnceCell::from(Box::new(parse(text, cursor)));
-        Self { surroundings, own, scripts, is_strict: false, inferred: RefCell::default(), depth: Cell::new(0) }
+        let (inferred, depth, searches) = Default::default();
+        Self { surroundings, own, scripts, is_strict: false, inferred, depth, searches }
     }
 
     pub(super) fn script_count(&self) -> usize {

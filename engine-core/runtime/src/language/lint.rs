@@ -11,6 +11,7 @@ use super::{Lint, Surroundings};
 use crate::MemberKind;
 
 const MOST_LINTS: usize = 100;
+const MOST_SEARCHES: usize = 500;
 
 /// In the order of the text. One that does not parse has none: its error says more.
 pub fn lint(text: &str, surroundings: &Surroundings) -> Vec<Lint> {
@@ -23,13 +24,9 @@ pub fn lint(text: &str, surroundings: &Surroundings) -> Vec<Lint> {
     let reads =
         syntax.mentions().filter(|(id, node)| matches!(node.kind, Kind::Name(None)) && !syntax.is_assigned(*id));
     let read_globals = FxHashSet::from_iter(reads.map(|(id, _)| syntax.name(id)));
-    let mut unread_left = MOST_LINTS;
     let of_names = syntax.mentions().filter_map(|(id, node)| {
         let message = match node.kind {
-            Kind::Name(None) if !read_globals.contains(syntax.name(id)) => {
-                unread_left = unread_left.checked_sub(1)?;
-                analysis.unread_global(id)
-            }
+            Kind::Name(None) if !read_globals.contains(syntax.name(id)) => analysis.unread_global(id),
             Kind::Name(None) if syntax.variable(id).is_none() => analysis.unknown_global(id),
             Kind::Member { object, .. } => analysis.unknown_member(id, object),
             _ => None,
@@ -93,6 +90,7 @@ impl<'a> Analysis<'a> {
         let syntax = self.syntax(self.own);
         let locals = syntax.variables_at(syntax.nodes[node].span.start).filter(|(_, it)| it.scope.end != usize::MAX);
         let name = Some(syntax.name(node)).filter(|name| name.len() > 3 && !self.surroundings.is_prompt)?;
+        self.spend_search()?;
         let advice = Some(suggestion(name, locals.map(|(_, local)| local.name))).filter(|it| !it.is_empty())?;
         Some(format!("Nothing reads the global '{name}'{advice}"))
     }
@@ -141,6 +139,7 @@ impl<'a> Analysis<'a> {
         if !is_component || lineage.iter().any(is_open) || lacks_base || self.has_in_family(table, name) {
             return None;
         }
+        self.spend_search()?;
         let names = self.members(&owner).into_iter().map(|(name, _)| name);
         let advice = suggestion(
             name,
@@ -198,18 +197,26 @@ impl<'a> Analysis<'a> {
             }
         };
         let meant = CATALOGUE.callbacks.iter().map(|callback| callback.name).find(is_meant)?;
+        self.spend_search()?;
         let is_used =
             |(id, node): (NodeId, &super::syntax::Node)| node.span != definition.name && syntax.name(id) == name;
         let is_called_elsewhere = |text: &str| {
             text.match_indices(name).any(|(at, _)| {
-                let line = text[..at].rsplit('\n').next().unwrap_or_default();
-                line.ends_with([':', '.']) && !line.trim_start().starts_with("function ")
+                let owner = text[..at].strip_suffix([':', '.']);
+                owner.is_some_and(|it| {
+                    !it.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').ends_with("function ")
+                })
             })
         };
         let is_fine = syntax.mentions().any(is_used)
             || self.other_texts().any(is_called_elsewhere)
             || (!folded.starts_with("on") && self.definition(class, meant).is_some());
         (!is_fine).then(|| format!("Nothing calls '{name}'; did you mean '{meant}'?"))
+    }
+
+    /// Some suspicions take a search of the whole text and may come to nothing, so only so many are followed.
+    fn spend_search(&self) -> Option<()> {
+        (self.searches.replace(self.searches.get() + 1) < MOST_SEARCHES).then_some(())
     }
 
     fn other_texts(&self) -> impl Iterator<Item = &'a str> {
