@@ -1,7 +1,7 @@
 //! What the game's thread leaves for its viewer, and how that stays small when the viewer does not come.
 
 use glam::Affine3A;
-use loam_runtime::{Mirrored, Output, OutputQueue};
+use loam_runtime::{DebugShape, FrameProfile, Mirrored, Output, OutputQueue};
 use loam_scene::draw::{DrawChange, Lens};
 
 /// The lists hold what happened since the last frame was taken, in order. The rest says how things stand.
@@ -12,6 +12,10 @@ pub struct Frame {
     pub output: Vec<Output>,
     pub mirror: Vec<Mirrored>,
     pub debug: Vec<crate::DebugEvent>,
+    /// The latest steps, while [`Control::Profile`](crate::Control::Profile) is on.
+    pub profile: Vec<FrameProfile>,
+    /// All that scripts have drawn with `Debug`, if that has changed.
+    pub debug_shapes: Option<Vec<DebugShape>>,
     /// The game wants the pointer hidden and held.
     pub pointer_locked: bool,
     /// How many steps have run since the start.

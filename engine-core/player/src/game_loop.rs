@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use loam_runtime::debug::{Breakpoints, Debugger, Signal};
-use loam_runtime::{Game, GameOptions};
+use loam_runtime::{FrameProfile, Game, GameOptions};
 use loam_scene::{AssetKind, AssetSource, Key, World};
 
 use crate::debugging::Attendant;
@@ -145,6 +145,7 @@ impl GameLoop<'_> {
             Control::Watch(entities) => self.game.watch(entities),
             Control::Debug(DebugControl::SetBreakpoints(breakpoints)) => self.game.set_breakpoints(breakpoints),
             Control::Debug(_) => {}
+            Control::Profile(is_on) => self.game.set_profiling(is_on),
             Control::Evaluate(prompt) => {
                 self.game.evaluate(&prompt);
                 self.has_news = true;
@@ -215,8 +216,12 @@ impl GameLoop<'_> {
         let mut draw = Vec::new();
         self.game.draw(&mut |change| draw.push(change));
         let (mirror, camera) = (self.game.take_mirror(), self.game.camera());
+        let (shapes, profile) = (self.game.take_debug_shapes(), self.game.take_profile());
         let frame = &mut lock(self.mailbox).frame;
         frame.draw.extend(draw);
+        frame.debug_shapes = shapes.or(frame.debug_shapes.take());
+        frame.profile.extend(profile);
+        frame.profile.drain(..frame.profile.len().saturating_sub(FrameProfile::MOST_WAITING));
         frame.mirror.extend(mirror);
         (frame.camera, frame.pointer_locked, frame.steps) = (camera, self.game.is_pointer_locked(), self.steps);
     }

@@ -51,6 +51,8 @@ pub enum Control {
     Debug(DebugControl),
     /// Runs an entry of the console, also while paused.
     Evaluate(Prompt),
+    /// Whether frames report where the time of each step went.
+    Profile(bool),
 }
 
 /// Lua and the engine call each other to some depth.

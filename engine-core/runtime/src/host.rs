@@ -6,7 +6,7 @@ use loam_scene::arrange::Geometry;
 use loam_scene::scatter::Ground;
 use loam_scene::{Applied, Bounds, EditError, Key, Library, OverrideScope, Value, World, WorldEditor};
 
-use crate::{Made, Speaker};
+use crate::{DebugShape, Made, Speaker, StackLine};
 
 /// The worlds and assets behind the API: a project transaction, a preview or a running game.
 pub trait Host {
@@ -33,6 +33,9 @@ pub trait Host {
     }
 
     fn print(&mut self, line: &str, speaker: Speaker);
+
+    /// Only a host that someone looks at keeps it.
+    fn draw_debug(&mut self, _shape: DebugShape, _seconds: f64) {}
 }
 
 /// What an edit script can do besides.
@@ -93,6 +96,9 @@ pub trait EditorHost: Host {
 
     /// `share` is from 0 to 1.
     fn show_progress(&mut self, _share: f32, _note: &str) {}
+
+    /// The calls that led to the error with which the script is about to end.
+    fn note_stack(&mut self, _stack: Vec<StackLine>) {}
 
     /// The world and key of each selected entity.
     fn selection(&self) -> Vec<(Key, Key)>;

@@ -8,6 +8,7 @@ pub mod language;
 mod analyse;
 mod api;
 pub mod debug;
+mod debug_shapes;
 mod drawing;
 mod edit_script;
 mod game;
@@ -15,6 +16,7 @@ mod host;
 mod made;
 mod output;
 mod preview;
+mod profile;
 mod prompt;
 mod puppet;
 mod source;
@@ -26,12 +28,14 @@ pub use api::{
     API, ApiMember, ApiSection, ApiType, CALLBACKS, MemberKind, Parameter, Signature, api_reference, api_stubs,
     bound_globals, class_stubs,
 };
+pub use debug_shapes::{DebugForm, DebugShape};
 pub use drawing::{Backdrop, Marker, MarkerKind};
-pub use edit_script::{run_edit_script, run_tool};
+pub use edit_script::{run_edit_script, run_prompt, run_tool};
 pub use game::{Game, GameOptions, Mirrored, STEP_SECONDS, TestSubject};
 pub use host::{EditorHost, Host};
 pub use made::Made;
 pub use output::{Output, OutputQueue, Speaker, StackLine};
 pub use preview::{Changes, Preview};
-pub use prompt::Prompt;
+pub use profile::{ClassTime, FrameProfile, System};
+pub use prompt::{Prompt, PromptVariables};
 pub use source::{check_syntax, mentions};

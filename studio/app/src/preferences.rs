@@ -1,5 +1,6 @@
 //! What belongs to the user rather than to a project.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use egui_dock::DockState;
@@ -21,6 +22,8 @@ pub(crate) struct Preferences {
     pub(crate) keymap: Keymap,
     /// What was chosen in the command palette, newest first.
     pub(crate) recent_choices: Vec<Choice>,
+    /// What was typed at the console, oldest first.
+    pub(crate) prompt_history: VecDeque<String>,
     pub(crate) import_directory: Option<PathBuf>,
     pub(crate) converters: loam_edit::Converters,
     /// Why these are the defaults, until the user has been told.
@@ -41,6 +44,7 @@ pub(crate) enum Tab {
     Problems,
     History,
     Imports,
+    Profiler,
     Debugger,
     /// With the bits of the script's key.
     Script(u64),
@@ -75,6 +79,7 @@ pub(crate) struct Tools {
     /// How thick the walls of a hollowed brush are.
     pub(crate) wall_metres: f64,
     pub(crate) nearby_colliders: bool,
+    pub(crate) debug_shapes: bool,
     pub(crate) navigation: NavigationPreset,
     pub(crate) four_views: bool,
     pub(crate) statistics: bool,
@@ -155,6 +160,7 @@ impl Default for Tools {
             grid: true,
             wall_metres: 0.5,
             nearby_colliders: false,
+            debug_shapes: true,
             navigation: NavigationPreset::default(),
             four_views: false,
             statistics: false,

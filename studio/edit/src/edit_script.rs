@@ -6,7 +6,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use loam_mud::Blob;
-use loam_runtime::{EditorHost, Host, Made, run_edit_script, run_tool};
+use loam_runtime::{
+    EditorHost, Host, Made, Prompt, PromptVariables, Speaker, StackLine, run_edit_script, run_prompt, run_tool,
+};
 use loam_scene::codec::Codec;
 use loam_scene::{
     Applied, AssetKind, ContentHash, EditError, Key, Library, OverrideScope, ScriptError, Value, World, WorldEditor,
@@ -38,23 +40,36 @@ impl Project {
         name: &str,
         text: &str,
         args: &[String],
-        print: impl FnMut(&str) + 'static,
+        mut print: impl FnMut(&str) + 'static,
     ) -> (Self, Result<()>) {
         let run = |host| run_edit_script(host, name, text, args);
-        self.host_script(format!("Run {name}"), Box::new(print), Arc::default(), run)
+        self.host_script(format!("Run {name}"), Box::new(move |line, _| print(line)), Arc::default(), run)
     }
 
     /// Runs an edit script that the project keeps, for a window. `label` is for the steps that it does not name.
     pub fn run_tool(self, script: Key, label: String, progress: Arc<ToolProgress>) -> (Self, Result<()>) {
         let (printer, is_cancelled) = (progress.clone(), progress.is_cancelled.clone());
         let run = |host| run_tool(host, script, is_cancelled);
-        self.host_script(label, Box::new(move |line| printer.print(line)), progress, run)
+        self.host_script(label, Box::new(move |line, speaker| printer.print(line, speaker)), progress, run)
+    }
+
+    /// As [`Project::run_tool`], for an entry at the console.
+    pub fn run_prompt(
+        self,
+        prompt: &Prompt,
+        variables: &mut PromptVariables,
+        label: String,
+        progress: Arc<ToolProgress>,
+    ) -> (Self, Result<()>) {
+        let (printer, is_cancelled) = (progress.clone(), progress.is_cancelled.clone());
+        let run = |host| run_prompt(host, prompt, variables, is_cancelled);
+        self.host_script(label, Box::new(move |line, speaker| printer.print(line, speaker)), progress, run)
     }
 
     fn host_script(
         mut self,
         label: String,
-        print: Box<dyn FnMut(&str)>,
+        print: Printer,
         progress: Arc<ToolProgress>,
         run: impl FnOnce(Rc<RefCell<dyn EditorHost>>) -> Result<(), ScriptError>,
     ) -> (Self, Result<()>) {
@@ -77,13 +92,14 @@ struct ScriptHost {
     project: Project,
     /// For steps that the script does not name.
     label: String,
-    print: Box<dyn FnMut(&str)>,
+    print: Printer,
     progress: Arc<ToolProgress>,
     /// The assets that the script's meshes and materials became, as they were then.
     made: FxHashMap<ContentHash, (Key, Option<Arc<Asset>>)>,
     previews: RefCell<Previews>,
 }
 
+type Printer = Box<dyn FnMut(&str, Speaker)>;
 type HostResult<T> = Result<T, EditError>;
 
 impl ScriptHost {
@@ -127,8 +143,8 @@ impl Host for ScriptHost {
         Ok(key)
     }
 
-    fn print(&mut self, line: &str, _: loam_runtime::Speaker) {
-        (self.print)(line);
+    fn print(&mut self, line: &str, speaker: Speaker) {
+        (self.print)(line, speaker);
     }
 }
 
@@ -213,6 +229,10 @@ impl EditorHost for ScriptHost {
 
     fn show_progress(&mut self, share: f32, note: &str) {
         self.progress.set_report(share, note);
+    }
+
+    fn note_stack(&mut self, stack: Vec<StackLine>) {
+        self.progress.set_stack(stack);
     }
 
     fn selection(&self) -> Vec<(Key, Key)> {

@@ -4,18 +4,29 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
+use loam_runtime::{Output, Speaker, StackLine};
+
 use crate::lock;
 
 #[derive(Default)]
 pub struct ToolProgress {
     pub(crate) is_cancelled: Arc<AtomicBool>,
     report: Mutex<(Option<f32>, String)>,
-    lines: Mutex<VecDeque<String>>,
+    printed: Mutex<Printed>,
+    stack: Mutex<Vec<StackLine>>,
+}
+
+#[derive(Default)]
+struct Printed {
+    lines: VecDeque<(String, Speaker)>,
+    bytes: usize,
+    left_out: usize,
 }
 
 /// A script can print faster than anyone takes its lines. The oldest then go.
 const MOST_WAITING_LINES: usize = 5000;
-const LONGEST_TEXT: usize = 16_000;
+const MOST_WAITING_BYTES: usize = 16 << 20;
+const LONGEST_NOTE: usize = 16_000;
 
 impl ToolProgress {
     /// Stops the script as an error would, but one that it cannot catch.
@@ -33,23 +44,38 @@ impl ToolProgress {
     }
 
     /// What it has printed since the last call.
-    pub fn take_lines(&self) -> VecDeque<String> {
-        std::mem::take(&mut lock(&self.lines))
+    pub fn take_output(&self) -> Vec<Output> {
+        let Printed { lines, left_out, .. } = std::mem::take(&mut *lock(&self.printed));
+        let notice = (left_out > 0).then(|| Output::notice(format!("{left_out} lines were left out")));
+        let lines = lines.into_iter().map(|(text, speaker)| Output::Print { text, entity: None, speaker });
+        notice.into_iter().chain(lines).collect()
+    }
+
+    /// The calls that led to the error with which it ended.
+    pub fn take_stack(&self) -> Vec<StackLine> {
+        std::mem::take(&mut lock(&self.stack))
     }
 
     pub(crate) fn set_report(&self, share: f32, note: &str) {
-        *lock(&self.report) = (Some(share), shortened(note));
+        *lock(&self.report) = (Some(share), shortened(note, LONGEST_NOTE));
     }
 
-    pub(crate) fn print(&self, line: &str) {
-        let mut lines = lock(&self.lines);
-        lines.push_back(shortened(line));
-        if lines.len() > MOST_WAITING_LINES {
-            lines.pop_front();
+    pub(crate) fn set_stack(&self, stack: Vec<StackLine>) {
+        *lock(&self.stack) = stack;
+    }
+
+    pub(crate) fn print(&self, line: &str, speaker: Speaker) {
+        let Printed { lines, bytes, left_out } = &mut *lock(&self.printed);
+        let line = shortened(line, MOST_WAITING_BYTES / 4);
+        *bytes += line.len();
+        lines.push_back((line, speaker));
+        while lines.len() > MOST_WAITING_LINES || *bytes > MOST_WAITING_BYTES {
+            *bytes -= lines.pop_front().map_or(0, |(oldest, _)| oldest.len());
+            *left_out += 1;
         }
     }
 }
 
-fn shortened(text: &str) -> String {
-    text[..text.floor_char_boundary(LONGEST_TEXT)].to_owned()
+fn shortened(text: &str, longest: usize) -> String {
+    text[..text.floor_char_boundary(longest)].to_owned()
 }

@@ -8,7 +8,7 @@ use super::{ApiSection, method};
 use crate::vm::{Outcome, Topic, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct AssetHandle(pub Key);
+pub(crate) struct AssetHandle(pub Key);
 
 userdata!(AssetHandle, "an asset", |asset| asset.0.derive(Key::reserved(0)));
 

@@ -149,7 +149,7 @@ impl EntityHandle {
         self.world.derive(self.key)
     }
 
-    pub(super) fn is_valid(self, vm: &Vm) -> bool {
+    pub(crate) fn is_valid(self, vm: &Vm) -> bool {
         self.resolve(vm).is_ok()
     }
 

@@ -28,10 +28,21 @@ pub(super) static GLOBALS: ApiSection = ApiSection {
     ],
 };
 
+/// One string given many times costs Lua no memory, but its copies here would.
+const LONGEST_PRINT: usize = 64 << 20;
+
 fn print(call: &Call<'_>) -> Outcome<LuaValue> {
     let tostring = call.vm.helper("tostring")?;
-    let text = |value| Ok(tostring.call::<LuaString>(value)?.to_string_lossy());
-    call.vm.print(&call.arguments.iter().map(text).collect::<Outcome<Vec<_>>>()?.join("\t"));
+    let mut line = Vec::new();
+    for (index, value) in call.arguments.iter().enumerate() {
+        let text = tostring.call::<LuaString>(value)?;
+        if line.len() + text.as_bytes().len() > LONGEST_PRINT {
+            return Err(format!("print may write at most {} MB at once", LONGEST_PRINT >> 20).into());
+        }
+        line.extend((index > 0).then_some(b'\t'));
+        line.extend_from_slice(&text.as_bytes());
+    }
+    call.vm.print(&String::from_utf8_lossy(&line));
     call.give(())
 }
 

@@ -12,6 +12,7 @@ mod classes;
 mod color;
 mod component;
 mod convert;
+mod debug;
 mod declaration;
 mod editor;
 mod entity;
@@ -47,6 +48,7 @@ mod vector;
 mod view;
 mod world;
 
+pub(crate) use asset::AssetHandle;
 pub(crate) use bind::bind;
 pub use bind::bound_globals;
 pub(crate) use call::{Argument, ToScript};
@@ -66,6 +68,7 @@ pub use stubs::{api_stubs, class_stubs};
 pub(crate) use test::bind_test;
 pub(crate) use transform::TransformHandle;
 pub(crate) use view::view_functions;
+pub(crate) use world::WorldHandle;
 
 /// The whole API, in the order of its reference.
 pub static API: &[&ApiSection] = &[
@@ -91,6 +94,7 @@ pub static API: &[&ApiSection] = &[
     &time::STOPWATCH,
     &game::GAME,
     &input::INPUT,
+    &debug::DEBUG,
     &maths::MATHS,
     &maths::RANDOM,
     &vector::VECTOR,

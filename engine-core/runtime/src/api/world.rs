@@ -12,7 +12,7 @@ use super::{ApiSection, Argument, EntityHandle, entity, method, read_only};
 use crate::vm::{Outcome, Topic, Vm};
 
 #[derive(Clone, Copy)]
-pub(super) struct WorldHandle(pub Key);
+pub(crate) struct WorldHandle(pub Key);
 
 userdata!(WorldHandle, "a world", |world| world.0);
 

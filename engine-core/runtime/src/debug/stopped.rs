@@ -93,6 +93,10 @@ impl<'a> Stopped<'a> {
         self.game.take_output()
     }
 
+    pub fn take_debug_shapes(&mut self) -> Option<Vec<crate::DebugShape>> {
+        self.game.take_debug_shapes()
+    }
+
     pub fn take_mirror(&mut self) -> Vec<Mirrored> {
         self.game.take_mirror()
     }

@@ -4,6 +4,7 @@ use mlua::{IntoLuaMulti, Value as LuaValue};
 
 use super::Play;
 use super::play::{Agent, CALL_TIME};
+use crate::System;
 use crate::api::{ComponentHandle, EntityHandle, ToScript};
 use crate::vm::{Outcome, Vm};
 
@@ -29,7 +30,8 @@ impl Play {
             return self.or_report(vm, self.proxies.get(proxy));
         }
         let agent = Agent::Component(component);
-        let this = self.on_behalf(vm, agent, || component.to_script(vm).map_err(|fault| vm.placed(fault, script)));
+        let this =
+            self.on_behalf(vm, agent, None, || component.to_script(vm).map_err(|fault| vm.placed(fault, script)));
         this.map_err(|stop| self.fail(vm, agent, stop)).ok()
     }
 
@@ -53,14 +55,15 @@ impl Play {
 
     /// Runs every `OnUpdate` in one loop inside Lua, which is taken up again after a component that fails.
     pub(super) fn update_scripts(&self, vm: &Vm, seconds: f64) {
-        let functions = self
-            .proxies
-            .function("countTurns")
-            .and_then(|count| Ok((count.call(())?, self.proxies.function("update")?)));
+        let name = if self.profiler.is_on() { "updateProfiled" } else { "update" };
+        let functions =
+            self.proxies.function("countTurns").and_then(|count| Ok((count.call(())?, self.proxies.function(name)?)));
         let Some((last, update)): Option<(u32, _)> = self.or_report(vm, functions) else { return };
         let mut first = 1;
         while first <= last {
-            let result = vm.budgeted(CALL_TIME, || vm.call(&vm.chunk_of(None), &update, (first, last, seconds)));
+            let run = || vm.budgeted(CALL_TIME, || vm.call(&vm.chunk_of(None), &update, (first, last, seconds)));
+            let result = self.profiler.in_system(System::Scripts, run);
+            self.end_turns();
             let (turn, component) = (self.proxies.progress.raw_get::<u32>(1), self.proxies.updating());
             self.proxies.progress.raw_set(2, LuaValue::Nil).ok();
             let (Err(stop), Some(component)) = (result, component) else { return };

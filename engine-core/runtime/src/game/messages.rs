@@ -35,7 +35,7 @@ impl Play {
         if self.cast.borrow().stopped.contains(&script) {
             return false;
         }
-        let applied = self.on_behalf(vm, agent, || {
+        let applied = self.on_behalf(vm, agent, Some(script), || {
             let prepare = || Ok((self.table_of(vm, message)?, message.from.to_script(vm)?, message.to.to_script(vm)?));
             let (table, from, to) = prepare().map_err(|fault| vm.placed(fault, script))?;
             if let Some(apply) = vm.method_of(script, "Apply")? {

@@ -13,6 +13,7 @@ mod cast;
 mod destruction;
 mod failures;
 mod initialisation;
+mod inspection;
 mod lifecycle;
 mod messages;
 mod play;
@@ -52,7 +53,7 @@ pub(crate) use tweens::{EASINGS, Tween};
 use crate::api::{ComponentHandle, EntityHandle};
 use crate::debug::{Breakpoints, Debugger, Debugging};
 use crate::vm::{Alarm, Vm};
-use crate::{Output, Prompt};
+use crate::{Output, System};
 
 /// How much time one step covers, before the time scale.
 pub const STEP_SECONDS: f64 = 1.0 / 60.0;
@@ -139,17 +140,25 @@ impl Game {
     }
 
     pub fn step(&mut self) {
+        self.play.profiler.record_step(|| {
+            self.run_systems();
+            self.vm.lua.used_memory()
+        });
+    }
+
+    fn run_systems(&self) {
         let (vm, play) = (&self.vm, &self.play);
         vm.debugging().inspect(|debugging| debugging.begin_step(vm));
         play.input.borrow_mut().begin_step();
         let seconds = play.schedule.borrow_mut().advance();
         play.cast.borrow_mut().offspring = 0;
-        play.animate(vm, seconds);
+        play.worlds.borrow_mut().debug_shapes.iter_mut().for_each(|shapes| shapes.age(seconds));
+        play.profiler.in_system(System::Animation, || play.animate(vm, seconds));
         play.update_scripts(vm, seconds);
         play.catch_up(vm);
-        play.simulate(vm, seconds as f32);
+        play.profiler.in_system(System::Physics, || play.simulate(vm, seconds as f32));
         play.catch_up(vm);
-        play.update_sounds(vm);
+        play.profiler.in_system(System::Sound, || play.update_sounds(vm));
         play.worlds.borrow_mut().sweep();
     }
 
@@ -165,10 +174,12 @@ impl Game {
 
     /// Tells what has changed in the picture since the last call.
     pub fn draw(&mut self, draw: &mut dyn FnMut(DrawChange)) {
-        self.play.store_writes();
-        let worlds = &mut *self.play.worlds.borrow_mut();
-        worlds.sweep();
-        worlds.assets.clone().around(draw, |draw| worlds.draw(draw));
+        self.play.profiler.record_drawing(|| {
+            self.play.store_writes();
+            let worlds = &mut *self.play.worlds.borrow_mut();
+            worlds.sweep();
+            worlds.assets.clone().around(draw, |draw| worlds.draw(draw));
+        });
     }
 
     /// The first camera of the newest world that has one.
@@ -216,17 +227,6 @@ impl Game {
     pub fn reload(&mut self, assets: &[Key]) {
         self.play.reload(&self.vm, assets);
         self.play.catch_up(&self.vm);
-    }
-
-    /// Runs what was typed at the console, within a callback's budget. Its value or error comes as output.
-    pub fn evaluate(&mut self, prompt: &Prompt) {
-        let (vm, play) = (&self.vm, &self.play);
-        match play.on_behalf(vm, play::Agent::Prompt, || prompt.run(vm)) {
-            Ok(Some(text)) => play.print(vm, &text, crate::Speaker::Prompt),
-            Ok(None) => {}
-            Err(stop) => play.fail(vm, play::Agent::Prompt, stop),
-        }
-        play.catch_up(vm);
     }
 
     pub fn is_pointer_locked(&self) -> bool {

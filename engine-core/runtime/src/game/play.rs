@@ -15,8 +15,9 @@ use super::schedule::Schedule;
 use super::sounds::Sounds;
 use super::worlds::Worlds;
 use crate::api::{ComponentHandle, EntityHandle};
+use crate::profile::Profiler;
 use crate::vm::{Stop, Vm};
-use crate::{Output, Speaker};
+use crate::{Output, Speaker, System};
 
 /// The state of a game, which its API shares. No part stays borrowed while Lua runs.
 pub(crate) struct Play {
@@ -26,6 +27,9 @@ pub(crate) struct Play {
     pub view_aspect: Cell<f32>,
     pub is_pointer_locked: Cell<bool>,
     pub has_quit: Cell<bool>,
+    pub profiler: Profiler,
+    /// While profiling, the class whose turns at `OnUpdate` are being counted.
+    pub(super) updating_class: Cell<Option<Key>>,
     pub(super) worlds: Rc<RefCell<Worlds>>,
     pub(super) cast: RefCell<Cast>,
     pub(super) proxies: Proxies,
@@ -64,6 +68,7 @@ impl Play {
         let assets: Arc<dyn AssetSource> = worlds.borrow().assets.clone();
         let vm = Vm::sandbox(worlds.clone())?;
         vm.prepare_reloading()?;
+        Self::offer_profiling(&vm)?;
         // The same inputs must give the same game.
         vm.helper("randomseed")?.call::<()>(0)?;
         let play = Rc::new(Self {
@@ -73,6 +78,8 @@ impl Play {
             view_aspect: Cell::new(16.0 / 9.0),
             is_pointer_locked: Cell::new(false),
             has_quit: Cell::new(false),
+            profiler: Profiler::default(),
+            updating_class: Cell::new(None),
             worlds,
             cast: RefCell::default(),
             proxies: Proxies::new(&vm)?,
@@ -106,9 +113,9 @@ impl Play {
     pub(super) fn catch_up(&self, vm: &Vm) {
         self.settle(vm);
         self.start_scripts(vm);
-        self.run_due_tasks(vm);
+        self.profiler.in_system(System::TimersAndMessages, || self.run_due_tasks(vm));
         self.close_doomed_worlds(vm);
-        self.show_animators(vm);
+        self.profiler.in_system(System::Animation, || self.show_animators(vm));
     }
 
     /// Calls a function of `script` within the budget. A failure is reported, and disables a component.
@@ -120,7 +127,7 @@ impl Play {
         function: &Function,
         arguments: impl IntoLuaMulti,
     ) -> Option<LuaValue> {
-        let result = self.on_behalf(vm, agent, || vm.call(&vm.chunk_of(script), function, arguments));
+        let result = self.on_behalf(vm, agent, script, || vm.call(&vm.chunk_of(script), function, arguments));
         result.map_err(|stop| self.fail(vm, agent, stop)).ok()
     }
 
@@ -133,17 +140,19 @@ impl Play {
         name: &str,
         arguments: impl IntoLuaMulti,
     ) -> bool {
-        let result = self.on_behalf(vm, agent, || match vm.method_of(script, name)? {
+        let result = self.on_behalf(vm, agent, Some(script), || match vm.method_of(script, name)? {
             Some(method) => vm.call(&vm.chunk_of(Some(script)), &method, arguments).map(drop),
             None => Ok(()),
         });
         result.map_err(|stop| self.fail(vm, agent, stop)).is_ok()
     }
 
+    /// `class` is the one that the profiler charges with a call.
     pub(super) fn on_behalf<T>(
         &self,
         vm: &Vm,
         agent: Agent,
+        class: Option<Key>,
         run: impl FnOnce() -> Result<T, ScriptError>,
     ) -> Result<T, Stop> {
         let depth = self.depth.get();
@@ -152,7 +161,7 @@ impl Play {
             return Err(Stop { error, is_over_budget: false });
         }
         self.depth.set(depth + 1);
-        let result = self.acting_as(agent, || vm.budgeted(CALL_TIME, run));
+        let result = self.acting_as(agent, || vm.budgeted(CALL_TIME, || self.profiler.in_class(class, run)));
         self.depth.set(depth);
         result
     }

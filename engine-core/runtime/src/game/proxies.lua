@@ -13,7 +13,7 @@ local proxies, spareCaches = {}, {}
 local written = {}
 -- The proxies that take a turn each step, with their OnUpdate or false. `progress` holds the one whose turn it is.
 local takers, updates, turns, gaps = {}, {}, 0, 0
-local progress = { 0 }
+local progress = { 0, nil, 0 }
 
 -- Private state lies in the proxy itself, so only a private method can be missing there.
 local function privateMethod(rules, key)
@@ -193,6 +193,25 @@ function api.update(first, last, dt)
     end
 end
 
+-- As `update`, but it tells the profiler where the class changes. `progress[3]` counts the calls since.
+function api.updateProfiled(first, last, dt)
+    local current
+    for turn = first, last do
+        local update = updates[turn]
+        if update then
+            local taker = takers[turn]
+            local rules = taker[CACHE][RULES]
+            progress[1], progress[2] = turn, taker
+            if rules ~= current then
+                current = rules
+                helpers.turnToClass()
+            end
+            progress[3] += 1
+            update(taker, dt)
+        end
+    end
+end
+
 function api.markStored()
     for _, cache in written do
         cache[UNSTORED] = false
@@ -228,6 +247,7 @@ function api.resume(thread, ...)
     local succeeded, problem = helpers.resume(thread, ...)
     if not succeeded then
         helpers.failedCoroutine = thread
+        helpers.keepStackOf(thread, problem)
         error(problem, 0)
     end
 end

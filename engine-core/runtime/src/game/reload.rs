@@ -45,7 +45,7 @@ impl Play {
             new.filter_map(|(_, it)| if let Task::Call(action) = &it.task { Some(action.clone()) } else { None })
                 .collect()
         };
-        let result = self.on_behalf(vm, agent, || vm.reload_module(script, new_actions));
+        let result = self.on_behalf(vm, agent, None, || vm.reload_module(script, new_actions));
         self.schedule.borrow_mut().cancel_where(|id, it| it.owner == agent && (id < first_task) == result.is_ok());
         result.unwrap_or_else(|stop| self.fail(vm, agent, stop));
     }

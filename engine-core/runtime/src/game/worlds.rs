@@ -14,8 +14,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::animation::Animators;
 use super::presentation::{Picture, Presentation};
 use crate::api::EntityHandle;
+use crate::debug_shapes::TimedShapes;
 use crate::made::WithMade;
-use crate::{Host, Made, Output, OutputQueue, Speaker};
+use crate::{DebugShape, Host, Made, Output, OutputQueue, Speaker};
 
 pub(super) struct Worlds {
     pub assets: Arc<WithMade<dyn AssetSource>>,
@@ -26,6 +27,8 @@ pub(super) struct Worlds {
     /// What the scripts' life cycle has not seen yet.
     pub unsettled: Vec<(EntityHandle, Reach)>,
     pub presentation: Presentation,
+    /// `None` unless an editor looks on.
+    pub debug_shapes: Option<TimedShapes>,
     output: OutputQueue,
 }
 
@@ -68,6 +71,7 @@ impl Worlds {
             live,
             unsettled,
             presentation: Presentation::new(has_mirror),
+            debug_shapes: has_mirror.then(TimedShapes::default),
             output: OutputQueue::new(MOST_LINES, MOST_LINES),
         }
     }
@@ -198,6 +202,12 @@ impl Host for Worlds {
 
     fn make(&mut self, name: &str, made: Made) -> Result<Key, EditError> {
         self.assets.add(name, made)
+    }
+
+    fn draw_debug(&mut self, shape: DebugShape, seconds: f64) {
+        if let Some(shapes) = &mut self.debug_shapes {
+            shapes.add(shape, seconds);
+        }
     }
 
     fn print(&mut self, line: &str, speaker: Speaker) {

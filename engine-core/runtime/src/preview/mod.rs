@@ -24,7 +24,7 @@ use scripts::Scripts;
 use stage::Stage;
 
 use crate::drawing::{Backdrop, Drawing, Marker};
-use crate::{Output, tree};
+use crate::{DebugShape, Output, tree};
 
 /// A world as the editor shows it, with what its scripts make in `OnInit`.
 pub struct Preview {
@@ -154,6 +154,12 @@ impl Preview {
     /// The lights, cameras and paths of the entities that are shown.
     pub fn markers(&self) -> impl Iterator<Item = Marker> {
         self.drawing.markers().cloned()
+    }
+
+    /// What `OnInit` has drawn with `Debug`, but for entities that the isolation leaves out.
+    pub fn debug_shapes(&self) -> Vec<DebugShape> {
+        let shapes = &self.stage.borrow().debug_shapes;
+        shapes.iter().filter(|(owner, _)| !self.conceals(*owner)).map(|(_, shape)| shape.clone()).collect()
     }
 
     /// The pose and lens of the first enabled camera on an active entity, in tree order.

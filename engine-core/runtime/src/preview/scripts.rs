@@ -94,7 +94,8 @@ impl Scripts {
                 stale.iter().filter_map(|&owner| Some((owner, self.ledger.remove(owner)?))).collect();
             // Keys count up, so this mostly removes the last of a family first, which is the cheap way.
             runs.sort_unstable_by_key(|(_, run)| std::cmp::Reverse(run.rows.first().copied()));
-            for (_, run) in &runs {
+            for (owner, run) in &runs {
+                self.stage.borrow_mut().debug_shapes.erase(*owner);
                 self.initialiser.forget(&run.components);
                 run.rows.iter().rev().for_each(|&key| self.stage.borrow_mut().put(key, project.row(key)));
             }

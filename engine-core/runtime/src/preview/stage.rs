@@ -3,8 +3,9 @@ use std::sync::Arc;
 use loam_scene::{EditError, EditLog, Entity, Key, Library, World, WorldEditor};
 
 use super::Changes;
+use crate::debug_shapes::OwnedShapes;
 use crate::made::WithMade;
-use crate::{Host, Made, Output, OutputQueue, Speaker};
+use crate::{DebugShape, Host, Made, Output, OutputQueue, Speaker};
 
 /// The preview's copy of a world, as the host of its scripts.
 pub(super) struct Stage {
@@ -19,6 +20,7 @@ pub(super) struct Stage {
     /// The project's entity that scripts are running for.
     pub running: Option<Key>,
     pub console: OutputQueue,
+    pub debug_shapes: OwnedShapes,
 }
 
 const MOST_PRINTS: usize = 1000;
@@ -34,11 +36,13 @@ impl Stage {
             touched: Vec::new(),
             running: None,
             console: OutputQueue::new(MOST_PRINTS, MOST_ERRORS),
+            debug_shapes: OwnedShapes::default(),
         }
     }
 
     pub(super) fn load(&mut self, key: Key, project: &World) {
         self.key = Some(key);
+        self.debug_shapes = OwnedShapes::default();
         self.library.sweep(|_| false);
         self.world = Arc::new(project.clone());
     }
@@ -92,6 +96,12 @@ impl Host for Stage {
 
     fn make(&mut self, name: &str, made: Made) -> Result<Key, EditError> {
         self.library.add(name, made)
+    }
+
+    fn draw_debug(&mut self, shape: DebugShape, _: f64) {
+        if let Some(owner) = self.running {
+            self.debug_shapes.add(owner, shape);
+        }
     }
 
     fn print(&mut self, line: &str, speaker: Speaker) {

@@ -175,7 +175,10 @@ impl Vm {
         let (allowance, tripped, charged) =
             (watchdog.allowance.take(), watchdog.tripped.take(), watchdog.charged.get());
         let (had_truce, before) = (watchdog.truce.0.replace(false), processor_time());
-        work();
+        match self.play() {
+            Some(play) => play.profiler.leaving_out(work),
+            None => work(),
+        }
         let spent = processor_time().saturating_sub(before);
         watchdog.allowance.set(allowance.map(|it| Allowance { started: it.started + spent, ..it }));
         watchdog.snooze.borrow().iter().filter(|_| tripped.is_some()).for_each(Snooze::ring);

@@ -99,7 +99,7 @@ impl Vm {
         self.state.helpers.raw_set("errorText", error_text)
     }
 
-    fn describe(&self, problem: &LuaValue) -> ScriptError {
+    pub(super) fn describe(&self, problem: &LuaValue) -> ScriptError {
         match problem {
             LuaValue::Error(error) => self.describe_error(error),
             LuaValue::String(text) => self.describe_text(&text.to_string_lossy()),

@@ -5,6 +5,7 @@
 
 mod alarm;
 mod budget;
+mod entries;
 mod failure;
 mod introspection;
 mod modules;
@@ -46,7 +47,7 @@ pub(crate) struct State {
     watchdog: budget::Watchdog,
     modules: modules::Modules,
     failures: failure::Failures,
-    last_stack: stack::LastStack,
+    stacks: stack::Stacks,
     observed: RefCell<Option<Observed>>,
     pub objects: Objects,
     /// Set in a running game.
@@ -146,6 +147,19 @@ impl Vm {
         }
     }
 
+    pub(crate) fn draw_debug(&self, shape: crate::DebugShape, seconds: f64) {
+        self.state.host.borrow_mut().draw_debug(shape, seconds);
+    }
+
+    /// Gives the engine's own Lua a function, among its helpers.
+    pub(crate) fn offer<A: FromLuaMulti>(
+        &self,
+        name: &str,
+        body: impl Fn(&Vm, A) -> Outcome<LuaValue> + 'static,
+    ) -> mlua::Result<()> {
+        self.state.helpers.raw_set(name, self.function(body)?)
+    }
+
     /// A function that the prelude offers.
     pub(crate) fn helper(&self, name: &str) -> mlua::Result<Function> {
         self.state.helpers.raw_get(name)
@@ -175,7 +189,7 @@ impl Vm {
             watchdog: budget::Watchdog::default(),
             modules: modules::Modules::default(),
             failures: failure::Failures::default(),
-            last_stack: RefCell::default(),
+            stacks: stack::Stacks::default(),
             observed: RefCell::default(),
             objects: Objects::new(&lua)?,
             play: OnceCell::new(),
@@ -184,6 +198,7 @@ impl Vm {
         let vm = Self { lua, state };
         api::bind(&vm, is_editing)?;
         vm.offer_error_handling()?;
+        vm.offer_stack_keeping()?;
         vm.run_prelude::<()>(&PRELUDE, (api::view_functions(&vm)?, !is_editing))?;
         vm.lua.sandbox(true)?;
         Ok(vm)

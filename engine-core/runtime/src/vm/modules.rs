@@ -37,7 +37,7 @@ pub(super) struct Modules {
     pub running: RefCell<Option<Chunk>>,
     pub loaded: RefCell<FxHashMap<Key, Rc<Module>>>,
     loading: RefCell<Vec<Chunk>>,
-    chunks: RefCell<FxHashMap<Name, Chunk>>,
+    pub chunks: RefCell<FxHashMap<Name, Chunk>>,
     /// Every name that some chunk has bound. Only for these does it matter who asks.
     bound_names: RefCell<FxHashSet<Name>>,
 }

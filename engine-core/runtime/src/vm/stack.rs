@@ -3,11 +3,17 @@
 use std::cell::RefCell;
 
 use loam_scene::{Name, ScriptError};
+use mlua::{Function, Table, Thread, Value as LuaValue};
 
 use super::Vm;
 use crate::StackLine;
 
-pub(super) type LastStack = RefCell<Option<(ScriptError, Vec<StackLine>)>>;
+#[derive(Default)]
+pub(super) struct Stacks {
+    last: RefCell<Option<(ScriptError, Vec<StackLine>)>>,
+    /// Of a coroutine that has failed, until its error is raised again in whoever resumed it.
+    of_coroutine: RefCell<Option<(ScriptError, Vec<StackLine>)>>,
+}
 
 const MOST_LINES: usize = 24;
 /// The engine's own calls lie between those of scripts.
@@ -16,18 +22,39 @@ const MOST_LEVELS: usize = 4 * MOST_LINES;
 impl Vm {
     /// The stack of the error that was raised last, if that is this one.
     pub(crate) fn stack_of(&self, error: &ScriptError) -> Vec<StackLine> {
-        let last = self.state.last_stack.take().filter(|(raised, _)| raised == error);
+        let last = self.state.stacks.last.take().filter(|(raised, _)| raised == error);
         last.map(|(_, stack)| stack).unwrap_or_default()
     }
 
     pub(super) fn keep_stack(&self, error: &ScriptError) {
-        let frames = (0..MOST_LEVELS).map_while(|level| {
+        let inner = self.state.stacks.of_coroutine.take().filter(|(raised, _)| raised == error);
+        let outer = (0..MOST_LEVELS).map_while(|level| {
             self.lua.inspect_stack(level, |frame| {
-                let chunk = self.state.modules.chunk_named(frame.source().source?.strip_prefix('=')?)?;
-                let (line, function) = (frame.current_line()? as u32, frame.names().name.map(Name::new));
-                Some(StackLine { script: chunk.script, script_name: chunk.name, line, function })
+                let source = frame.source().source?;
+                self.stack_line(source.strip_prefix('=')?, frame.current_line()?, frame.names().name.map(Name::new))
             })
         });
-        self.state.last_stack.replace(Some((error.clone(), frames.flatten().take(MOST_LINES).collect())));
+        let stack = inner.into_iter().flat_map(|(_, stack)| stack).chain(outer.flatten()).take(MOST_LINES).collect();
+        self.state.stacks.last.replace(Some((error.clone(), stack)));
+    }
+
+    /// Offers `keepStackOf(thread, problem)`, for a coroutine that has failed.
+    pub(super) fn offer_stack_keeping(&self) -> mlua::Result<()> {
+        self.offer("keepStackOf", |vm, (thread, problem): (Thread, LuaValue)| {
+            let info: Function = vm.lua.globals().get::<Table>("debug")?.get("info")?;
+            let frames = (0..MOST_LEVELS).map_while(|level| {
+                let (source, line, name): (String, i64, String) = info.call((&thread, level, "sln")).ok()?;
+                let function = (!name.is_empty()).then(|| name.into());
+                Some(usize::try_from(line).ok().and_then(|line| vm.stack_line(&source, line, function)))
+            });
+            let stack = frames.flatten().take(MOST_LINES).collect();
+            vm.state.stacks.of_coroutine.replace(Some((vm.describe(&problem), stack)));
+            Ok(LuaValue::Nil)
+        })
+    }
+
+    fn stack_line(&self, source: &str, line: usize, function: Option<Name>) -> Option<StackLine> {
+        let chunk = self.state.modules.chunk_named(source)?;
+        Some(StackLine { script: chunk.script, script_name: chunk.name, line: line as u32, function })
     }
 }

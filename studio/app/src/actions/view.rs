@@ -6,8 +6,14 @@ use super::{Action, Menu, has_world};
 use crate::preferences::{GizmoKind, Tab, ToolKind, Tools};
 use crate::session::{Context, Edit, ViewRequest};
 
-pub(super) const MENU: Menu =
-    &[GIZMOS, TOOLS, &[&LOCAL_SPACE, &SNAP], &[&FRAME, &GRID, &NEARBY_COLLIDERS], VIEWS, &[&LIGHT_THEME]];
+pub(super) const MENU: Menu = &[
+    GIZMOS,
+    TOOLS,
+    &[&LOCAL_SPACE, &SNAP],
+    &[&FRAME, &GRID, &NEARBY_COLLIDERS, &DEBUG_SHAPES],
+    VIEWS,
+    &[&LIGHT_THEME],
+];
 
 pub(super) const WINDOW_MENU: Menu = &[
     &[
@@ -18,6 +24,7 @@ pub(super) const WINDOW_MENU: Menu = &[
         &Action::new("Console", icons::TERMINAL_WINDOW, |cx| cx.request(ViewRequest::ShowTab(Tab::Console))),
         &Action::new("Problems", icons::WARNING_CIRCLE, |cx| cx.request(ViewRequest::ShowTab(Tab::Problems))),
         &Action::new("Debugger", icons::BUG, |cx| cx.request(ViewRequest::ShowTab(Tab::Debugger))),
+        &Action::new("Profiler", icons::GAUGE, |cx| cx.request(ViewRequest::ShowTab(Tab::Profiler))),
         &Action::new("History", icons::CLOCK_COUNTER_CLOCKWISE, |cx| cx.request(ViewRequest::ShowTab(Tab::History))),
         &Action::new("Imports", icons::DOWNLOAD_SIMPLE, |cx| cx.request(ViewRequest::ShowTab(Tab::Imports))),
     ],
@@ -88,6 +95,10 @@ pub(crate) const GRID: Action = Action::new("Grid", icons::GRID_NINE, |cx| chang
 pub(crate) const NEARBY_COLLIDERS: Action =
     Action::new("Nearby colliders", icons::CUBE_TRANSPARENT, |cx| change(cx, |tools| tools.nearby_colliders ^= true))
         .on_when(|cx| cx.session.tools.nearby_colliders);
+
+pub(crate) const DEBUG_SHAPES: Action =
+    Action::new("Debug shapes", icons::LINE_SEGMENTS, |cx| change(cx, |tools| tools.debug_shapes ^= true))
+        .on_when(|cx| cx.session.tools.debug_shapes);
 
 const LIGHT_THEME: Action =
     Action::new("Light theme", icons::CIRCLE_HALF, |cx| change(cx, |tools| tools.light_theme ^= true))

@@ -6,8 +6,8 @@ use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::Tokens;
 
 use crate::panels::{
-    AssetsPanel, ConsolePanel, EntitiesPanel, HistoryPanel, ImportsPanel, ProblemsPanel, PropertiesPanel, ScriptTabs,
-    ViewportPanel,
+    AssetsPanel, ConsolePanel, EntitiesPanel, HistoryPanel, ImportsPanel, ProblemsPanel, ProfilerPanel,
+    PropertiesPanel, ScriptTabs, ViewportPanel,
 };
 use crate::preferences::Tab;
 use crate::session::Context;
@@ -25,6 +25,7 @@ pub(super) struct Panels {
     problems: ProblemsPanel,
     history: HistoryPanel,
     imports: ImportsPanel,
+    profiler: ProfilerPanel,
 }
 
 impl Panels {
@@ -98,6 +99,7 @@ impl Dock {
         let place = |tab: &Tab| match tab {
             Tab::Assets | Tab::Console | Tab::Problems | Tab::History | Tab::Imports => Tab::Assets,
             Tab::Debugger => Tab::Assets,
+            Tab::Profiler => Tab::Assets,
             Tab::Script(_) => Tab::Viewport,
             other => *other,
         };
@@ -174,6 +176,7 @@ impl TabViewer for Viewer<'_> {
             Tab::Console => panels.console.show(ui, cx),
             Tab::Problems => panels.problems.show(ui, cx),
             Tab::Debugger => crate::panels::debugger::show(ui, cx),
+            Tab::Profiler => panels.profiler.show(ui, cx),
             Tab::History => panels.history.show(ui, cx),
             Tab::Imports => panels.imports.show(ui, cx),
             Tab::Script(_) => script_of(*tab).into_iter().for_each(|key| panels.scripts.show(ui, cx, key)),

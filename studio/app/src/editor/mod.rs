@@ -58,6 +58,7 @@ impl Editor {
         session.import(ImportRequest::SetConverters(preferences.converters.clone()));
         session.folder = view_state.folder().filter(|key| session.project.assets().get(*key).is_some());
         session.keymap = preferences.keymap.clone();
+        session.prompt.history.clone_from(&preferences.prompt_history);
         let mut dialogs = Dialogs::default();
         dialogs.palette.recent.clone_from(&preferences.recent_choices);
         Self { session, panels, dock, dialogs, view_state, postponed: None }
@@ -115,6 +116,7 @@ impl Editor {
         requests.extend(self.postponed.take().map(Request::View));
         let has_news = !requests.is_empty();
         let for_shell = requests.into_iter().filter_map(|request| self.carry_out(ui.ctx(), request)).collect();
+        self.session.follow_profiler_panel();
         let drag_ended = !ui.input(|input| input.pointer.any_down()) && self.session.end_drag();
         self.catch_up();
         if has_news || drag_ended || self.session.log.alert.is_some() {
@@ -136,6 +138,7 @@ impl Editor {
         }
         self.session.world_tabs.store(&mut self.session.project);
         preferences.keymap.clone_from(&self.session.keymap);
+        preferences.prompt_history.clone_from(&self.session.prompt.history);
         preferences.recent_choices.clone_from(&self.dialogs.palette.recent);
         self.panels.scripts.store_drafts(&mut self.session.project);
         self.view_state.assets = self.panels.assets.layout;

@@ -4,9 +4,10 @@ use egui::{CentralPanel, Label, ProgressBar, RichText, Ui};
 use loam_ui_assets::{Tokens, empty_state};
 
 use crate::actions::tools;
-use crate::session::{Log, RunningTool};
+use crate::session::{Entry, Log, RunningTool};
 
 const LINES_SHOWN: usize = 8;
+const LONGEST_SHOWN: usize = 500;
 
 pub(super) fn show(ui: &mut Ui, tool: &RunningTool, log: &Log) {
     let (tokens, (share, note)) = (Tokens::of(ui.ctx()), tool.progress.report());
@@ -27,8 +28,16 @@ pub(super) fn show(ui: &mut Ui, tool: &RunningTool, log: &Log) {
                 tool.progress.cancel();
             }
             ui.add_space(Tokens::SPACE_LARGE);
-            for (line, _) in log.lines.iter().skip(tool.first_line.max(log.lines.len().saturating_sub(LINES_SHOWN))) {
-                ui.add(Label::new(RichText::new(&line.text).monospace().color(tokens.text_dim)).truncate());
+            let latest = log.in_order.entries().rev().take(LINES_SHOWN).filter(|entry| entry.id >= tool.first_line);
+            for Entry { line, .. } in Vec::from_iter(latest).into_iter().rev() {
+                ui.add(
+                    Label::new(
+                        RichText::new(&line.text[..line.text.floor_char_boundary(LONGEST_SHOWN)])
+                            .monospace()
+                            .color(tokens.text_dim),
+                    )
+                    .truncate(),
+                );
             }
         });
     });

@@ -11,6 +11,8 @@ mod lints;
 mod log;
 mod play;
 mod problems;
+mod profile;
+mod prompt;
 mod repeating;
 mod request;
 mod running_tests;
@@ -33,8 +35,9 @@ pub(crate) use context::{Context, DraggedAssets, DraggedEntities, OpenWorld};
 pub(crate) use debug::{DebugRequest, Mark, Marks, Scene, Stop};
 pub(crate) use derived::Derived;
 pub(crate) use imports::{ImportReport, ImportRequest, Remedy};
-pub(crate) use log::{Line, Log};
+pub(crate) use log::{Entry, Line, Log, Voice};
 pub(crate) use play::{Offer, OfferedChange, Play, PlayRequest};
+pub(crate) use profile::Profile;
 pub(crate) use request::{Confirmation, Edit, Naming, ReferencePick, Request, ShellRequest, Travel, ViewRequest};
 pub(crate) use running_tool::RunningTool;
 
@@ -49,13 +52,15 @@ pub(crate) struct Session {
     pub(crate) thumbnails: Thumbnails,
     pub(crate) waiting: derived::Waiting,
     pub(crate) log: Log,
+    pub(crate) prompt: prompt::PromptState,
+    pub(crate) profile: Profile,
     pub(crate) tools: Tools,
     pub(crate) keymap: Keymap,
     pub(crate) world_tabs: world_tabs::WorldTabs,
     /// While there is one, `project` only stands in for the one that it has.
     pub(crate) running_tool: Option<RunningTool>,
     /// The tool to start once this frame's requests have been carried out.
-    next_tool: Option<Key>,
+    next_tool: Option<running_tool::Job>,
     /// When there are any, Properties and the Edit menu are about these instead of the selected entities.
     pub(crate) selected_assets: Vec<Key>,
     /// The folder that the Assets panel shows.
@@ -116,6 +121,8 @@ impl Session {
             debugging: debug::Debugging::restore(&project),
             project,
             log,
+            prompt: prompt::PromptState::default(),
+            profile: Profile::default(),
             tools,
             keymap: Keymap::default(),
             running_tool: None,
@@ -227,7 +234,8 @@ impl Session {
             Edit::SetTools(tools) => self.tools = tools,
             Edit::SetKeymap(keymap) => self.keymap = keymap,
             Edit::Remember(name, value) => self.project.set_local(name, Some(&value)),
-            Edit::RunTool(script) => self.next_tool = Some(script),
+            Edit::RunTool(script) => self.next_tool = Some(running_tool::Job::Tool(script)),
+            Edit::Evaluate(text) => self.evaluate(text),
             Edit::CopyEntities(snippet) => self.copied_entities = Some(snippet),
             Edit::CopyComponent(class, values) => self.copied_component = Some((class, values)),
             Edit::Import(request) => self.import(request),

@@ -48,6 +48,8 @@ pub(crate) enum Edit {
     Remember(&'static str, Vec<u8>),
     /// Run this edit script of the project.
     RunTool(Key),
+    /// Run what was typed at the console.
+    Evaluate(String),
     CopyEntities(Arc<Snippet>),
     CopyComponent(ClassId, Record),
     Import(ImportRequest),

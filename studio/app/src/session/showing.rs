@@ -88,6 +88,7 @@ impl Session {
     fn note_asset_changes(&mut self, changed: &[Key]) {
         let assets = self.project.assets();
         self.asset_revision += 1;
+        self.log.begin_anew();
         self.selected_assets.retain(|key| assets.get(*key).is_some());
         self.folder = self.folder.filter(|key| assets.get(*key).is_some());
         self.preview_errors.retain(|_, error| error.script.is_none_or(|script| !changed.contains(&script)));

@@ -7,6 +7,7 @@ mod bindings;
 mod blockout;
 mod browser;
 mod colliders;
+mod console;
 mod debugging;
 mod entities;
 mod export;

@@ -30,6 +30,7 @@ pub(super) const EXAMPLES: &[(&str, &str, &str)] = examples! {
     "Stopwatch": "Stopwatch.test";
     "Game": "Game.test";
     "Input": "Input.test";
+    "Debug": "Debug.test";
     "Math": "Math.test";
     "Random": "Random.test";
     "Vector3": "Vector3.test";

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use loam_scene::{Key, ScriptError};
 
 use super::{Play, TestSubject};
-use crate::Output;
 use crate::vm::{Outcome, Vm};
+use crate::{Output, OutputQueue};
 
 pub(crate) struct Bench {
     subject: TestSubject,
@@ -17,7 +17,7 @@ pub(crate) struct Bench {
     wanted: Cell<Option<(Key, bool)>>,
     opened: RefCell<Option<Result<Key, String>>>,
     /// Taken from the game, and not yet passed on.
-    output: RefCell<Vec<Output>>,
+    output: RefCell<OutputQueue>,
     printed: RefCell<VecDeque<String>>,
 }
 
@@ -27,7 +27,8 @@ const MOST_ERRORS: usize = 10;
 
 impl Bench {
     pub(super) fn install(vm: &Vm, subject: TestSubject) -> Rc<Self> {
-        let (wanted, opened, output, printed) = Default::default();
+        let (wanted, opened, printed) = Default::default();
+        let output = RefCell::new(OutputQueue::new(MOST_WAITING, MOST_WAITING));
         let bench = Rc::new(Self { subject, wanted, opened, output, printed });
         vm.lua.set_app_data(bench.clone());
         bench
@@ -77,7 +78,8 @@ impl Bench {
     pub(super) fn flush(&self, vm: &Vm, print: &mut dyn FnMut(Output)) -> Vec<ScriptError> {
         self.collect(vm);
         let mut errors = Vec::new();
-        for output in self.output.take() {
+        let waiting = self.output.borrow_mut().take();
+        for output in waiting {
             if let Output::Error { error, .. } = output { errors.push(error) } else { print(output) }
         }
         errors.truncate(MOST_ERRORS);
@@ -90,12 +92,14 @@ impl Bench {
             if let Output::Print { text, .. } = &output {
                 printed.push_back(text.clone());
             }
-            let room = if matches!(output, Output::Error { .. }) { 2 * MOST_WAITING } else { MOST_WAITING };
-            if waiting.len() < room {
-                waiting.push(output);
-            }
+            waiting.push(output);
         }
-        let excess = printed.len().saturating_sub(MOST_PRINTED);
+        let mut bytes = 0;
+        let fitting = printed.iter().rev().take(MOST_PRINTED).take_while(|text| {
+            bytes += text.len();
+            bytes <= OutputQueue::MOST_BYTES
+        });
+        let excess = printed.len() - fitting.count();
         printed.drain(..excess);
     }
 }

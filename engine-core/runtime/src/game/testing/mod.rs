@@ -72,7 +72,7 @@ impl Trial {
         let bench = Bench::install(&game.vm, subject.clone());
         let runner = bind_test(&game.vm, &chunk.name).map_err(|error| refused(error.to_string()))?;
         let (chunk, agent) = (Chunk { bindings: stored.bindings.as_slice().into(), ..chunk }, Agent::Module(script));
-        let loaded = game.play.on_behalf(&game.vm, agent, || game.vm.run(&chunk, &stored.text, ()));
+        let loaded = game.play.on_behalf(&game.vm, agent, None, || game.vm.run(&chunk, &stored.text, ()));
         loaded.map_err(|stop| vec![stop.error])?;
         Ok(Self { runner, bench, chunk, agent, game })
     }
@@ -110,7 +110,7 @@ impl Trial {
     fn call(&self, name: &str, arguments: impl IntoLuaMulti) -> Result<LuaValue, ScriptError> {
         let Game { vm, play, .. } = &self.game;
         let function: Function = self.runner.raw_get(name).map_err(|it| self.chunk.error(None, it.to_string()))?;
-        play.on_behalf(vm, self.agent, || vm.call(&self.chunk, &function, arguments)).map_err(|stop| stop.error)
+        play.on_behalf(vm, self.agent, None, || vm.call(&self.chunk, &function, arguments)).map_err(|stop| stop.error)
     }
 
     /// Sees to it that the errors tell where the case was.

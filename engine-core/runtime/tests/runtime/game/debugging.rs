@@ -402,3 +402,20 @@ fn a_closure_from_before_a_reload_stops_at_its_own_line() {
     session.run.game.set_breakpoints(marked(&session.run.project, &[("C", &new)]));
     assert_eq!(session.stops(1), ["Breakpoint (anonymous):2 for a"]);
 }
+
+#[test]
+fn the_profile_leaves_out_a_stop() {
+    let now = Rc::new(Cell::new(std::time::Duration::ZERO));
+    let (clock, held) = (now.clone(), now);
+    let linger: Reaction = Box::new(move |stopped| {
+        held.set(std::time::Duration::from_secs(60));
+        stopped.draw(&mut |_| ());
+        Continue
+    });
+    let mut session = Session::of_two("return { OnUpdate = function()\nprint(1) --*\nend }", vec![linger]);
+    session.run.game.profile_by(move || clock.get());
+    session.run.steps(1);
+    let frame = session.run.game.take_profile().remove(0);
+    assert_eq!((session.plan.stops.borrow().len(), frame.classes[0].calls), (2, 2));
+    assert!(frame.total().is_zero() && frame.classes[0].time.is_zero());
+}

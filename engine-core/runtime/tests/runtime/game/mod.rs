@@ -2,12 +2,14 @@
 
 mod animation;
 mod composition;
+mod console;
 mod debugging;
 mod errors;
 mod guide;
 mod life_cycle;
 mod messages;
 mod presentation;
+mod profile;
 mod reloading;
 mod spawning;
 mod steadiness;

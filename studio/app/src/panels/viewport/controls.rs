@@ -54,6 +54,7 @@ pub(super) fn show_game_toolbar(ui: &mut Ui, cx: &Context<'_>, hint: &str) {
         ui.with_layout(Layout::right_to_left(egui::Align::Center), |ui| {
             file::WORLD_SETTINGS.tool_button(ui, cx);
             cx.open.iter().for_each(|open| show_world_picker(ui, cx, open));
+            view::DEBUG_SHAPES.tool_button(ui, cx);
         });
     });
 }

@@ -9,6 +9,7 @@ mod buttons;
 mod cameras;
 mod colliders;
 mod controls;
+mod debug_shapes;
 mod dropping;
 mod game_input;
 mod game_view;
@@ -140,6 +141,7 @@ impl ViewportPanel {
             let icons = if play.is_none() { markers::show(&painter, cx, view) } else { Vec::new() };
             self.colliders.show(&painter, cx, open, view, self.cameras.chosen_orbit().pivot());
             let picker = Picker { cx, open, view, icons };
+            debug_shapes::paint(ui, cx, view);
             links::paint(&painter, &picker);
             points::paint(&painter, &picker);
             if is_live {
@@ -217,6 +219,7 @@ impl ViewportPanel {
         let (pane, rect) = (areas[0].0, areas[0].1.rect);
         let camera = game_camera(play).unwrap_or(self.cameras.panes[pane].camera());
         let view = *self.panes[pane].view.insert(View { camera, rect });
+        debug_shapes::paint(ui, cx, view);
         self.show_statistics(ui, cx, pane, rect);
         self.game_input.picture = Some((view, ui.layer_id()));
         (self.navigation.is_flying, self.box_corner) = (false, None);

@@ -27,6 +27,8 @@ impl Session {
         self.project.mirrors_mut().open(Mirror { key, asset: key, entities: world });
         self.project.show_mirror(Some(key));
         self.log.status.clear();
+        self.log.begin_anew();
+        self.profile.note_new_game();
         self.play = Some(Play {
             is_paused: false,
             is_at_stop: false,
@@ -35,6 +37,7 @@ impl Session {
             wants_pointer_locked: false,
             steps: 0,
             last_reload: None,
+            debug_shapes: Vec::new(),
             selection_before: self.project.selection().clone(),
             thread,
             has_started: false,
@@ -54,6 +57,7 @@ impl Session {
         let last = thread.stop();
         self.forget_stop();
         last.output.into_iter().for_each(|output| self.log.note_output(output));
+        self.profile.extend(last.profile);
         self.note_refusal(last.refusal);
 
         self.project.show_mirror(None);
@@ -92,6 +96,13 @@ impl Session {
             }
             (PlayRequest::Send(control), Some(play)) => play.send(control),
             (PlayRequest::ShowWorld(world), Some(_)) => self.show_live_world(Some(world)),
+        }
+    }
+
+    /// Call it once the panels have been drawn.
+    pub(crate) fn follow_profiler_panel(&mut self) {
+        if let (Some(is_on), Some(play)) = (self.profile.take_switch(), &self.play) {
+            play.send(Control::Profile(is_on));
         }
     }
 

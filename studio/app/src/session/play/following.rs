@@ -28,6 +28,10 @@ impl Session {
         if play.has_started {
             (play.camera, play.wants_pointer_locked, play.steps) = (frame.camera, frame.pointer_locked, frame.steps);
         }
+        if let Some(shapes) = frame.debug_shapes {
+            play.debug_shapes = shapes;
+        }
+        self.profile.extend(frame.profile);
         for change in frame.draw {
             play.note_drawn(&change);
             self.stage.scene.apply(change);

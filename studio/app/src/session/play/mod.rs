@@ -29,6 +29,7 @@ pub(crate) struct Play {
     pub(crate) steps: u64,
     /// What was last reloaded into the game, with how many reloads there have been.
     pub(crate) last_reload: Option<(u64, String)>,
+    pub(crate) debug_shapes: Vec<loam_runtime::DebugShape>,
     /// What Stop goes back to.
     pub(crate) selection_before: Selection,
     thread: PlayThread,

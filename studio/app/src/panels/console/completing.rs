@@ -1,0 +1,102 @@
+//! Completions for the prompt.
+
+use loam_edit::Assets;
+use loam_runtime::language::{self, Completion, CompletionKind, Completions, Place, Surroundings};
+use loam_scene::{AssetKind, AssetSource, ScriptRole};
+use loam_ui_assets::code_editor::{CompletionList, Suggestion, SuggestionKind};
+
+use crate::session::{Context, Derived};
+
+#[derive(Default)]
+pub(super) struct Completing {
+    pub(super) list: CompletionList,
+    is_wanted: bool,
+    found: Derived<Question, Completions>,
+    /// What the list was made for, and the byte at which its word starts.
+    offered: Option<(Question, usize)>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Question {
+    text: String,
+    cursor: usize,
+    role: ScriptRole,
+    asset_revision: u64,
+}
+
+impl Completing {
+    pub(super) fn open(&mut self) {
+        self.is_wanted = true;
+    }
+
+    pub(super) fn close(&mut self) {
+        (self.is_wanted, self.offered) = (false, None);
+        self.list.close();
+    }
+
+    pub(super) fn note_typing(&mut self, text: &str, cursor: usize) {
+        let start = self.word_start(text, cursor);
+        let word = &text[start..cursor];
+        let is_name = word.starts_with(|first: char| !first.is_ascii_digit());
+        if self.offered.as_ref().is_some_and(|(_, offered_at)| *offered_at != start) {
+            self.close();
+        }
+        if is_name || (word.is_empty() && text[..cursor].ends_with(['.', ':', '"', '\''])) {
+            self.list.narrow(word);
+            self.open();
+        } else {
+            self.close();
+        }
+    }
+
+    /// Keeps the list in step with the text, and gives the byte at which the word starts.
+    pub(super) fn follow(&mut self, cx: &Context<'_>, text: &str, cursor: usize) -> usize {
+        if self.is_wanted {
+            let role = if cx.session.play.is_some() { ScriptRole::Class } else { ScriptRole::Tool };
+            let question = Question { text: text.to_owned(), cursor, role, asset_revision: cx.session.asset_revision };
+            self.found.ask(cx, question.clone(), complete);
+            let is_new = self.offered.as_ref().is_none_or(|(offered, _)| *offered != question);
+            if let Some(found) = self.found.get(|asked| is_new && *asked == question) {
+                let start = text.floor_char_boundary((line_start(text, cursor) + found.replaces.start).min(cursor));
+                let typed = &text[start..cursor];
+                // A word that is already whole needs no list, and the arrows should go on to mean the history.
+                let is_whole = matches!(&found.items[..], [only] if only.insert == typed);
+                let items = found.items.iter().filter(|_| !is_whole);
+                self.list.offer(items.cloned().map(suggestion).collect(), typed);
+                self.offered = Some((question, start));
+            }
+        }
+        self.word_start(text, cursor)
+    }
+
+    /// A name in a string may hold more than a word's letters, which only an answer for this very text can tell.
+    pub(super) fn word_start(&self, text: &str, cursor: usize) -> usize {
+        let known = self.offered.as_ref().filter(|(asked, _)| asked.text == text && asked.cursor == cursor);
+        let by_letters = || text[..cursor].trim_end_matches(|last: char| last.is_alphanumeric() || last == '_').len();
+        known.map_or_else(by_letters, |(_, start)| *start)
+    }
+}
+
+fn line_start(text: &str, cursor: usize) -> usize {
+    text[..cursor].rfind('\n').map_or(0, |end| end + 1)
+}
+
+fn complete(assets: &Assets, Question { text, cursor, role, .. }: &Question) -> Completions {
+    let surroundings = Surroundings::new(assets, assets.of_kind(AssetKind::Script), &assets.settings());
+    let place = Place { line: text[..*cursor].matches('\n').count(), column: cursor - line_start(text, *cursor) };
+    language::complete(text, place, &surroundings.for_prompt(*role))
+}
+
+fn suggestion(Completion { label, insert, kind, detail, doc }: Completion) -> Suggestion {
+    let kind = match kind {
+        CompletionKind::Keyword => SuggestionKind::Keyword,
+        CompletionKind::Variable => SuggestionKind::Variable,
+        CompletionKind::Function | CompletionKind::Method => SuggestionKind::Function,
+        CompletionKind::Callback => SuggestionKind::Callback,
+        CompletionKind::Field => SuggestionKind::Field,
+        CompletionKind::Class => SuggestionKind::Class,
+        CompletionKind::Module => SuggestionKind::Module,
+        CompletionKind::Value => SuggestionKind::Value,
+    };
+    Suggestion { label, insert, kind, detail, doc }
+}
