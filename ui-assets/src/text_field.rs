@@ -80,3 +80,29 @@ pub fn search_field(ui: &mut Ui, query: &mut String, hint: &str) -> Response {
     }
     response
 }
+
+/// A field whose text counts as it is typed, and which keeps the keyboard on Enter. Also returns whether that was pressed.
+///
+/// `label` is its hint and accessible name, and must be unique in its `Ui`. Taking the focus selects the text.
+pub fn live_field(ui: &mut Ui, label: &str, text: &mut String, width: f32, take_focus: bool) -> (Response, bool) {
+    live_field_with_id(ui, ui.id().with(("live field", label)), label, text, width, take_focus)
+}
+
+pub(crate) fn live_field_with_id(
+    ui: &mut Ui,
+    id: Id,
+    label: &str,
+    text: &mut String,
+    width: f32,
+    take_focus: bool,
+) -> (Response, bool) {
+    let (_, rect) = ui.allocate_space(vec2(width, Tokens::ROW_HEIGHT));
+    if take_focus {
+        ui.memory_mut(|memory| memory.request_focus(id));
+        text_input::select_all(ui, id, text);
+    }
+    let has_focus = text_input::has_focus(ui, id);
+    let entered = has_focus && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
+    paint::field_background(ui, rect, has_focus);
+    (text_input::text_input(ui, id, rect.shrink2(vec2(6.0, 0.0)), text, label, label), entered)
+}

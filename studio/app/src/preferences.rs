@@ -42,6 +42,7 @@ pub(crate) enum Tab {
     Assets,
     Console,
     Problems,
+    Search,
     History,
     Imports,
     Profiler,

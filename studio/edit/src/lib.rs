@@ -22,6 +22,7 @@ mod pieces;
 mod project;
 mod selection;
 mod solids;
+mod text_search;
 mod tool_progress;
 mod transaction;
 mod writer;
@@ -38,6 +39,7 @@ pub use import::{Converter, Converters, FileReport, Groundwork, ImportBatch, Imp
 pub use live_reload::LiveReload;
 pub use project::{GestureId, Mirror, MirrorEdits, Mirrors, Project};
 pub use selection::Selection;
+pub use text_search::{TextPattern, TextQuery};
 pub use tool_progress::ToolProgress;
 pub use transaction::Transaction;
 pub use writer::SaveState;

@@ -1,10 +1,10 @@
 //! The find, replace and go-to-line bars above the text.
 
-use egui::{Frame, Id, Key, Margin, Modifiers, Response, RichText, Ui, vec2};
+use egui::{Frame, Id, Key, Margin, Modifiers, Response, RichText, Ui};
 
 use super::CodeEditor;
 use super::search::Search;
-use crate::{Tokens, icon_button, icon_toggle, icons, paint, text_input};
+use crate::{Tokens, icon_button, icon_toggle, icons, text_input};
 
 const FIND_FIELD: &str = "Text to find";
 const REPLACE_FIELD: &str = "Replace with";
@@ -182,14 +182,6 @@ impl CodeEditor {
 
 /// A field that keeps the keyboard on Enter. Also returns whether Enter was pressed.
 fn field(ui: &mut Ui, editor: Id, label: &str, text: &mut String, take_focus: bool) -> (Response, bool) {
-    let id = editor.with(label);
-    let (_, rect) = ui.allocate_space(vec2((ui.available_width() - 190.0).clamp(80.0, 260.0), Tokens::ROW_HEIGHT));
-    if take_focus {
-        ui.memory_mut(|memory| memory.request_focus(id));
-        text_input::select_all(ui, id, text);
-    }
-    let has_focus = text_input::has_focus(ui, id);
-    let entered = has_focus && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
-    paint::field_background(ui, rect, has_focus);
-    (text_input::text_input(ui, id, rect.shrink2(vec2(6.0, 0.0)), text, label, label), entered)
+    let width = (ui.available_width() - 190.0).clamp(80.0, 260.0);
+    crate::text_field::live_field_with_id(ui, editor.with(label), label, text, width, take_focus)
 }

@@ -9,8 +9,13 @@ use super::{CodeEditor, cells};
 use crate::{Tokens, icon_button, icon_toggle, icons};
 
 impl CodeEditor {
-    /// A row of the caller's buttons, then the editor's own and the cursor's place. Show it just above the editor.
-    pub fn toolbar<R>(&mut self, ui: &mut Ui, add_buttons: impl FnOnce(&mut Ui) -> R) -> R {
+    /// A row of the caller's buttons, the editor's own, the caller's state and the cursor's place. Show it above the editor.
+    pub fn toolbar<R>(
+        &mut self,
+        ui: &mut Ui,
+        add_buttons: impl FnOnce(&mut Ui) -> R,
+        add_state: impl FnOnce(&mut Ui),
+    ) -> R {
         bars::strip(ui, |ui| {
             let result = add_buttons(ui);
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -23,6 +28,8 @@ impl CodeEditor {
                 let place = egui::RichText::new(format!("Line {}, column {}", line + 1, cell + 1)).small().weak();
                 ui.add_space(Tokens::SPACE_SMALL);
                 ui.add(egui::Label::new(place).truncate());
+                ui.add_space(Tokens::SPACE_LARGE);
+                add_state(ui);
             });
             result
         })

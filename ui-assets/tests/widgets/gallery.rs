@@ -21,7 +21,7 @@ fn the_gallery_is_drawn_in_the_colours_of_each_theme() {
                 "Drop a model or a script here, or choose Import from the File menu.",
             );
         });
-        editor.toolbar(ui, |ui| primary_button(ui, "Save"));
+        editor.toolbar(ui, |ui| primary_button(ui, "Save"), |_| ());
         banner(ui, Severity::Warning, "The file changed in another program.", &["Reload", "Keep mine"]);
         editor.show(
             ui,

@@ -102,7 +102,7 @@ pub(crate) fn editor(text: &str) -> Harness<'static, Script> {
     editor.focus();
     let script = Script { editor, markers: Vec::new(), changes: 0, has_focus: false, unconsumed: Vec::new() };
     harness(script, |ui, script| {
-        script.editor.toolbar(ui, |_| ());
+        script.editor.toolbar(ui, |_| (), |_| ());
         let response =
             script.editor.show(ui, Id::new("script"), Decorations { markers: &script.markers, ..Default::default() });
         script.changes += usize::from(response.changed);

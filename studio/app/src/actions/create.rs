@@ -70,7 +70,7 @@ const PHYSICS: &[&Action] = &[
 ];
 
 const SCRIPT: Action =
-    Action::new("Script", icons::FILE_CODE, |cx| assets::create(cx, AssetKind::Script, Some("Scripts")));
+    Action::new("Script", icons::FILE_CODE, |cx| assets::create_script(cx, &super::scripts::CLASS, Some("Scripts")));
 
 const MATERIAL: Action =
     Action::new("Material", icons::PALETTE, |cx| assets::create(cx, AssetKind::Material, Some("Materials")));

@@ -12,6 +12,7 @@ pub(crate) mod export;
 pub(crate) mod file;
 pub(crate) mod habits;
 pub(crate) mod play;
+pub(crate) mod scripts;
 pub(crate) mod selecting;
 mod shortcuts;
 pub(crate) mod sources;
@@ -53,6 +54,7 @@ pub(crate) const MENUS: &[(&str, Menu)] = &[
     ("Type", types::MENU),
     ("View", view::MENU),
     ("Camera", camera::MENU),
+    ("Script", scripts::MENU),
     ("Play", play::MENU),
     (tools::TITLE, tools::MENU),
     ("Window", view::WINDOW_MENU),

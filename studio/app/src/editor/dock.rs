@@ -7,7 +7,7 @@ use loam_ui_assets::Tokens;
 
 use crate::panels::{
     AssetsPanel, ConsolePanel, EntitiesPanel, HistoryPanel, ImportsPanel, ProblemsPanel, ProfilerPanel,
-    PropertiesPanel, ScriptTabs, ViewportPanel,
+    PropertiesPanel, ScriptTabs, SearchPanel, ViewportPanel,
 };
 use crate::preferences::Tab;
 use crate::session::Context;
@@ -20,6 +20,7 @@ pub(super) struct Panels {
     pub(super) viewport: ViewportPanel,
     pub(super) assets: AssetsPanel,
     pub(super) scripts: ScriptTabs,
+    pub(super) search: SearchPanel,
     pub(super) properties: PropertiesPanel,
     console: ConsolePanel,
     problems: ProblemsPanel,
@@ -101,6 +102,7 @@ impl Dock {
             Tab::Debugger => Tab::Assets,
             Tab::Profiler => Tab::Assets,
             Tab::Script(_) => Tab::Viewport,
+            Tab::Search => Tab::Assets,
             other => *other,
         };
         let script = self.0.find_tab_from(|other| script_of(tab).and(script_of(*other)).is_some());
@@ -177,6 +179,7 @@ impl TabViewer for Viewer<'_> {
             Tab::Problems => panels.problems.show(ui, cx),
             Tab::Debugger => crate::panels::debugger::show(ui, cx),
             Tab::Profiler => panels.profiler.show(ui, cx),
+            Tab::Search => panels.search.show(ui, cx, panels.scripts.drafts(&cx.session.project)),
             Tab::History => panels.history.show(ui, cx),
             Tab::Imports => panels.imports.show(ui, cx),
             Tab::Script(_) => script_of(*tab).into_iter().for_each(|key| panels.scripts.show(ui, cx, key)),

@@ -8,6 +8,7 @@ mod keep_dialog;
 mod palette;
 mod playing;
 mod preferences_dialog;
+mod scripting;
 mod tool_page;
 mod view_state;
 mod world_tabs;
@@ -113,6 +114,7 @@ impl Editor {
         }
 
         let mut requests = cx.into_requests();
+        self.session.script_state = self.panels.scripts.end_frame();
         requests.extend(self.postponed.take().map(Request::View));
         let has_news = !requests.is_empty();
         let for_shell = requests.into_iter().filter_map(|request| self.carry_out(ui.ctx(), request)).collect();
@@ -156,6 +158,7 @@ impl Editor {
             self.panels.viewport.frame_selection(&self.session);
         }
         self.follow_debugger();
+        self.panels.scripts.follow_undo(&self.session.project);
         self.dock.close_missing_scripts(self.session.project.assets());
         if std::mem::take(&mut self.session.was_play_refused) {
             self.dock.show_tab(Tab::Problems);
@@ -185,6 +188,7 @@ impl Editor {
                 self.dock.show_tab(Tab::Script(key.bits()));
             }
             ViewRequest::SaveScript(key) => self.panels.scripts.save(&mut self.session, key),
+            ViewRequest::Script(request) => self.serve_scripts(request),
             ViewRequest::RevealAsset(key) => self.reveal_asset(key),
             ViewRequest::CreateAsset(command) => {
                 let Some(key) = self.session.run(command) else { return };

@@ -13,6 +13,7 @@ mod problems;
 mod profiler;
 mod properties;
 mod scripts;
+mod search;
 mod viewport;
 
 pub(crate) use assets::{AssetLayout, AssetsPanel};
@@ -24,6 +25,7 @@ pub(crate) use problems::ProblemsPanel;
 pub(crate) use profiler::ProfilerPanel;
 pub(crate) use properties::PropertiesPanel;
 pub(crate) use scripts::ScriptTabs;
+pub(crate) use search::SearchPanel;
 pub(crate) use viewport::{Cameras, ViewportPanel};
 
 use egui::{Align, Frame, Layout, Margin, Ui, vec2};

@@ -7,6 +7,7 @@ mod debug;
 mod derived;
 mod exports;
 mod imports;
+mod latest;
 mod lints;
 mod log;
 mod play;
@@ -17,6 +18,7 @@ mod repeating;
 mod request;
 mod running_tests;
 mod running_tool;
+mod script_request;
 mod showing;
 mod trial;
 mod visits;
@@ -35,11 +37,13 @@ pub(crate) use context::{Context, DraggedAssets, DraggedEntities, OpenWorld};
 pub(crate) use debug::{DebugRequest, Mark, Marks, Scene, Stop};
 pub(crate) use derived::Derived;
 pub(crate) use imports::{ImportReport, ImportRequest, Remedy};
+pub(crate) use latest::Latest;
 pub(crate) use log::{Entry, Line, Log, Voice};
 pub(crate) use play::{Offer, OfferedChange, Play, PlayRequest};
 pub(crate) use profile::Profile;
 pub(crate) use request::{Confirmation, Edit, Naming, ReferencePick, Request, ShellRequest, Travel, ViewRequest};
 pub(crate) use running_tool::RunningTool;
+pub(crate) use script_request::{ScriptPlace, ScriptRequest, ScriptState};
 
 use crate::keymap::Keymap;
 use crate::preferences::Tools;
@@ -68,6 +72,7 @@ pub(crate) struct Session {
     pub(crate) copied_entities: Option<Arc<Snippet>>,
     pub(crate) copied_component: Option<(ClassId, Record)>,
     pub(crate) visits: visits::Visits,
+    pub(crate) script_state: ScriptState,
     pub(crate) reference_pick: Option<ReferencePick>,
     /// What each entity last failed with, in the preview or the running game.
     pub(crate) preview_errors: FxHashMap<Key, ScriptError>,
@@ -132,6 +137,7 @@ impl Session {
             copied_entities: None,
             copied_component: None,
             visits: visits::Visits::default(),
+            script_state: ScriptState::default(),
             reference_pick: None,
             preview_errors: FxHashMap::default(),
             problems: problems::ProjectProblems::default(),

@@ -69,6 +69,7 @@ pub(crate) enum ViewRequest {
     /// With the line to go to.
     OpenScript(Key, Option<u32>),
     SaveScript(Key),
+    Script(super::ScriptRequest),
     /// Run these tests, or all if none are named.
     RunTests(Vec<Key>),
     /// Select an asset and show it in its folder.

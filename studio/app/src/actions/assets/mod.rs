@@ -11,7 +11,7 @@ use loam_ui_assets::icons;
 pub(crate) use placing::{add_to_world, apply_to, is_applicable, is_paint, is_placeable, paint, place, placement};
 pub(crate) use sky::{is_panorama, use_as_sky};
 
-use super::{Action, Menu, edit, menu_button};
+use super::{Action, Menu, edit, menu_button, scripts};
 use crate::looks::{counted, inclusion_verb};
 use crate::preferences::Tab;
 use crate::session::{Confirmation, Context, Edit, ImportRequest, ShellRequest, ViewRequest};
@@ -20,7 +20,9 @@ use crate::session::{Confirmation, Context, Edit, ImportRequest, ShellRequest, V
 pub(crate) const FOLDER_MENU: Menu = &[
     &[
         &Action::new("New folder", icons::FOLDER_PLUS, |cx| create(cx, AssetKind::Folder, None)),
-        &Action::new("New script", icons::FILE_CODE, |cx| create(cx, AssetKind::Script, None)),
+        &Action::new("New script", icons::FILE_CODE, |cx| create_script(cx, &scripts::CLASS, None)),
+        &Action::new("New message", icons::ENVELOPE_SIMPLE, |cx| create_script(cx, &scripts::MESSAGE, None)),
+        &Action::new("New module", icons::PACKAGE, |cx| create_script(cx, &scripts::MODULE, None)),
         &Action::new("New material", icons::PALETTE, |cx| create(cx, AssetKind::Material, None)),
         &Action::new("New world", icons::GLOBE_HEMISPHERE_WEST, |cx| create(cx, AssetKind::World, None)),
     ],
@@ -44,20 +46,23 @@ const ASSET_MENU: Menu = &[
         .on_when(are_always_included)],
 ];
 
-const NEW_SCRIPT: &str = include_str!("../../../templates/NewScript.lua");
-
 /// Makes an asset in the named folder, or else in the one on show.
 pub(crate) fn create(cx: &Context<'_>, kind: AssetKind, folder: Option<&'static str>) {
     let shown = shown_folder(cx);
     let noun = kind.name().to_lowercase();
     cx.request(ViewRequest::CreateAsset(Command::new(format!("New {noun}"), move |transaction| {
         let parent = folder.map_or(Ok(shown), |folder| transaction.folders(folder))?;
-        if kind == AssetKind::Script {
-            let name = transaction.assets().free_name(parent, "NewScript");
-            return transaction.create_script(parent, &name, NEW_SCRIPT);
-        }
         let name = transaction.assets().free_name(parent, &format!("New {noun}"));
         transaction.create(parent, &name, kind)
+    })));
+}
+
+pub(super) fn create_script(cx: &Context<'_>, template: &'static scripts::Template, folder: Option<&'static str>) {
+    let shown = shown_folder(cx);
+    cx.request(ViewRequest::CreateAsset(Command::new(template.step, move |transaction| {
+        let parent = folder.map_or(Ok(shown), |folder| transaction.folders(folder))?;
+        let name = transaction.assets().free_name(parent, template.name);
+        transaction.create_script(parent, &name, template.text)
     })));
 }
 

@@ -1,40 +1,41 @@
 //! The script tabs. Text that has not been saved is a draft: the project keeps it outside the history, so it survives
 //! a crash and a closed tab.
 
+mod analysis;
 mod debugging;
+mod draft;
+mod replacing;
+mod tab;
+mod trail;
 
 use std::sync::Arc;
 
-use egui::{Id, Modifiers, RichText, Ui};
+pub(crate) use analysis::{Drafts, surroundings};
+use draft::Draft;
+use egui::Ui;
 use loam_edit::{Command, Project};
-use loam_scene::{ContentHash, Key, Library, ScriptError};
-use loam_ui_assets::code_editor::{CodeEditor, Decorations, Marker, float_by};
-use loam_ui_assets::{Severity, Tokens, banner, icons};
+use loam_scene::{AssetKind, Key, Library};
 use rustc_hash::FxHashMap;
+use tab::ScriptTab;
 
-use crate::session::{Context, Line, Session, ViewRequest};
+use crate::looks::counted;
+use crate::session::{Context, Line, ScriptState, Session};
 
 #[derive(Default)]
 pub(crate) struct ScriptTabs {
     open: FxHashMap<Key, ScriptTab>,
-}
-
-struct ScriptTab {
-    editor: CodeEditor,
-    debugging: debugging::Debugging,
-    /// The project's text, as last seen.
-    saved: Arc<str>,
-    /// The text that the draft began from. It differs from `saved` if the script changed meanwhile.
-    base: ContentHash,
-    has_draft: bool,
-    draft_error: Option<ScriptError>,
-    /// The editor's revision when the draft was last stored.
-    stored_revision: Option<u64>,
+    /// Whether `open` also has the drafts whose tabs were closed before the project was opened.
+    has_every_draft: bool,
+    in_front: Option<Key>,
+    /// Those drawn in this frame.
+    shown: Vec<Key>,
+    trail: trail::Trail,
+    replacements: Vec<replacing::Replacement>,
 }
 
 impl ScriptTabs {
     pub(crate) fn has_draft(&self, key: Key) -> bool {
-        self.open.get(&key).is_some_and(|tab| tab.has_draft)
+        self.open.get(&key).is_some_and(|tab| tab.draft.is_unsaved)
     }
 
     /// Reads the drafts of the scripts whose tabs were open last time.
@@ -45,7 +46,10 @@ impl ScriptTabs {
     }
 
     pub(crate) fn open(&mut self, project: &Project, key: Key, line: Option<u32>) {
-        let editor = &mut self.tab(project, key).editor;
+        if line.is_some() {
+            self.note_departure();
+        }
+        let editor = &mut self.tab(project, key).draft.editor;
         editor.focus();
         if let Some(line) = line {
             editor.go_to_line(line as usize);
@@ -54,127 +58,108 @@ impl ScriptTabs {
 
     /// Stores the draft as the script, which reloads it.
     pub(crate) fn save(&mut self, session: &mut Session, key: Key) {
-        let (Some(tab), Some(asset)) = (self.open.get_mut(&key), session.project.assets().get(key)) else { return };
-        let text = tab.editor.text();
-        let command =
-            Command::new(format!("Edit {}", asset.name), move |transaction| transaction.save_script(key, &text));
-        if let Some(script) = session.run(command).and_then(|()| session.project.assets().script(key)) {
-            tab.adopt(&script.text);
-            match &script.error {
-                Some(error) => session.log.push(Line::script_error(error)),
-                None => session.log.announce(format_args!("Saved and reloaded {}", asset.name)),
-            }
+        self.save_together(session, &[key]);
+    }
+
+    /// In one step, so that a running game never sees a class without the module that it was changed for.
+    pub(crate) fn save_all(&mut self, session: &mut Session) {
+        match Vec::from_iter(self.drafts(&session.project).into_iter().map(|(key, _)| key)) {
+            keys if keys.is_empty() => session.log.status = "Every script is saved".to_owned(),
+            keys => self.save_together(session, &keys),
         }
-        self.store_drafts(&mut session.project);
     }
 
     pub(crate) fn store_drafts(&mut self, project: &mut Project) {
-        for (key, tab) in self.open.iter_mut().filter(|(_, tab)| tab.stored_revision != Some(tab.editor.revision())) {
-            let text = tab.editor.text();
-            tab.stored_revision = Some(tab.editor.revision());
-            tab.has_draft = *text != *tab.saved;
-            tab.draft_error = tab.has_draft.then(|| loam_runtime::check_syntax("", &text)).flatten();
-            let draft = tab.has_draft.then(|| [&tab.base.0, text.as_bytes()].concat());
-            project.set_local(&draft_name(*key), draft.as_deref());
+        self.open.iter_mut().for_each(|(key, tab)| tab.draft.store(project, *key));
+    }
+
+    /// The unsaved text of every script that has one, in order of keys.
+    pub(crate) fn drafts(&mut self, project: &Project) -> Drafts {
+        if !std::mem::replace(&mut self.has_every_draft, true) {
+            let mut scripts = project.assets().of_kind(AssetKind::Script);
+            scripts.retain(|key| Draft::is_stored(project, *key));
+            self.restore(project, &scripts);
         }
+        self.open_drafts(project, None)
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, key: Key) {
         let Some(script) = cx.assets().script(key) else { return };
-        let tab = self.tab(&cx.session.project, key);
-        if !Arc::ptr_eq(&tab.saved, &script.text) {
-            if tab.has_draft { tab.saved = script.text.clone() } else { tab.adopt(&script.text) }
+        let others = self.open_drafts(&cx.session.project, Some(key));
+        self.shown.push(key);
+        if self.tab(&cx.session.project, key).show(ui, cx, key, &script, &others) {
+            self.in_front = Some(key);
         }
-        let mut wants_save = tab.show_toolbar(ui, cx, key);
-        if tab.has_draft && tab.base != ContentHash::of(tab.saved.as_bytes()) {
-            let message = "This script has changed in the project since you began typing.";
-            match banner(ui, Severity::Warning, message, &["Save mine", "Take the new version"]) {
-                Some(0) => wants_save = true,
-                Some(_) => tab.adopt(&script.text),
-                None => {}
+    }
+
+    pub(crate) fn end_frame(&mut self) -> ScriptState {
+        self.in_front = self.in_front.filter(|key| self.shown.contains(key)).or(self.shown.first().copied());
+        self.shown.clear();
+        self.trail.state(self.in_front)
+    }
+
+    pub(crate) fn complete(&mut self) {
+        self.front_tab().into_iter().for_each(|tab| tab.draft.editor.complete());
+    }
+
+    pub(crate) fn seek_definition(&mut self) {
+        self.front_tab().into_iter().for_each(ScriptTab::seek_definition);
+    }
+
+    pub(crate) fn selected_word(&mut self) -> String {
+        self.front_tab().map(|tab| tab.draft.editor.selected_word()).unwrap_or_default()
+    }
+
+    fn save_together(&mut self, session: &mut Session, keys: &[Key]) {
+        let text_of = |key: &Key| Some((*key, self.open.get_mut(key)?.draft.text()));
+        let texts = Vec::from_iter(keys.iter().filter_map(text_of));
+        let subject = match &texts[..] {
+            [] => return,
+            [(only, _)] => session.project.assets().info(*only).map(|info| info.name.to_string()).unwrap_or_default(),
+            all => counted(all.len(), "script", "scripts"),
+        };
+        if session.run(saving(format!("Edit {subject}"), texts)).is_none() {
+            return;
+        }
+        let mut has_failed = false;
+        for key in keys {
+            let (Some(tab), Some(script)) = (self.open.get_mut(key), session.project.assets().script(*key)) else {
+                continue;
+            };
+            tab.draft.adopt(&script.text);
+            tab.has_reloaded = true;
+            if let Some(error) = &script.error {
+                session.log.push(Line::script_error(error));
+                has_failed = true;
             }
         }
+        if !has_failed {
+            session.log.announce(format_args!("Saved and reloaded {subject}"));
+        }
+        self.store_drafts(&mut session.project);
+    }
 
-        let preview_error = cx.session.preview_errors.values().find(|error| error.script == Some(key));
-        let saved_error = script.error.as_ref().or(preview_error);
-        let error = if tab.has_draft { tab.draft_error.as_ref() } else { saved_error };
-        let marker = error.map(|error| match error.script {
-            Some(other) if other != key => Marker::error(1, error.to_string()),
-            _ => Marker::error(error.line.unwrap_or(1) as usize, &error.message),
-        });
-        tab.debugging.follow(cx, key, &mut tab.editor);
-        let (breakpoints, stopped_line) = (tab.debugging.breakpoints(cx, key), tab.debugging.stopped_line(cx, key));
-        let decorations = Decorations { markers: marker.as_slice(), breakpoints: &breakpoints, stopped_line };
-        let response = tab.editor.show(ui, Id::new(("script", key)), decorations);
-        tab.debugging.respond(ui, cx, key, &response, tab.editor.cursor_line());
-        if let Some(spot) = &response.resting
-            && let Some(value) = tab.debugging.value_at(cx, key, spot)
-        {
-            float_by(ui, Id::new("hover"), spot.rect, |ui| drop(ui.monospace(value)));
-        }
-        tab.has_draft |= response.changed;
-        let is_meant = response.has_focus || tab.has_draft;
-        if wants_save || (is_meant && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, egui::Key::S))) {
-            cx.request(ViewRequest::SaveScript(key));
-        }
+    fn open_drafts(&mut self, project: &Project, except: Option<Key>) -> Drafts {
+        let is_wanted = |key: Key| Some(key) != except && project.assets().script(key).is_some();
+        let unsaved = self.open.iter_mut().filter(|(key, tab)| tab.draft.is_unsaved && is_wanted(**key));
+        let mut drafts = Vec::from_iter(unsaved.map(|(key, tab)| (*key, tab.draft.text())));
+        drafts.sort_by_key(|(key, _)| *key);
+        drafts
+    }
+
+    fn front_tab(&mut self) -> Option<&mut ScriptTab> {
+        self.open.get_mut(&self.in_front?)
     }
 
     fn tab(&mut self, project: &Project, key: Key) -> &mut ScriptTab {
-        self.open.entry(key).or_insert_with(|| {
-            let saved = project.assets().script(key).map(|script| script.text.clone()).unwrap_or_default();
-            let (mut editor, mut base) = (CodeEditor::new(&saved), ContentHash::of(saved.as_bytes()));
-            let draft = project.local(&draft_name(key));
-            if let Some((hash, text)) = draft.as_deref().and_then(<[u8]>::split_first_chunk) {
-                editor.replace_text(&String::from_utf8_lossy(text));
-                base = ContentHash(*hash);
-            }
-            ScriptTab {
-                editor,
-                debugging: Default::default(),
-                saved,
-                base,
-                has_draft: draft.is_some(),
-                draft_error: None,
-                stored_revision: None,
-            }
-        })
+        let tab = self.open.entry(key).or_insert_with(|| ScriptTab::new(Draft::load(project, key)));
+        if let Some(script) = project.assets().script(key) {
+            tab.has_reloaded |= tab.draft.follow(&script.text);
+        }
+        tab
     }
 }
 
-impl ScriptTab {
-    /// Shows the project's text. What was there stays within reach of the editor's own undo.
-    fn adopt(&mut self, text: &Arc<str>) {
-        if *self.editor.text() != **text {
-            self.editor.replace_text(text);
-        }
-        (self.saved, self.base) = (text.clone(), ContentHash::of(text.as_bytes()));
-        (self.has_draft, self.draft_error, self.stored_revision) = (false, None, None);
-    }
-
-    /// Tells whether Save was clicked.
-    fn show_toolbar(&mut self, ui: &mut Ui, cx: &Context<'_>, key: Key) -> bool {
-        let has_draft = self.has_draft;
-        let source = cx.assets().get(key).and_then(|asset| Some(asset.source.as_ref()?.file(cx.assets().directory())));
-        let (save, discard) = self.editor.toolbar(ui, |ui| {
-            let save = ui.add_enabled(has_draft, egui::Button::new("Save")).on_hover_text("Save and reload (Ctrl+S)");
-            let discard =
-                ui.add_enabled(has_draft, egui::Button::new("Discard")).on_hover_text("Go back to the saved text");
-            if let Some(file) = source {
-                let text = format!("{} {}", icons::LINK, file.file_name().unwrap_or_default().display());
-                ui.label(RichText::new(text).color(Tokens::of(ui.ctx()).text_dim)).on_hover_text(format!(
-                    "Linked to {}. Saving that file replaces this text; saving here leaves the file alone.",
-                    file.display()
-                ));
-            }
-            (save.clicked(), discard.clicked())
-        });
-        if discard {
-            self.adopt(&self.saved.clone());
-        }
-        save
-    }
-}
-
-fn draft_name(script: Key) -> String {
-    format!("draft/{script}")
+fn saving(label: String, texts: Vec<(Key, Arc<str>)>) -> Command {
+    Command::new(label, move |transaction| texts.iter().try_for_each(|(key, text)| transaction.save_script(*key, text)))
 }
