@@ -2,6 +2,7 @@
 //! `import [FOLDER]` measures only importing, with that folder as the kit, and `design [PART]` only the designer's
 //! tools, or one of `terrain`, `snapping`, `habits`, `types` and `arranging`.
 //! `language` measures only completion and warnings.
+//! `scripting` measures only typing in a long script.
 #![allow(clippy::unwrap_used)]
 
 mod arranging;
@@ -13,6 +14,7 @@ mod habits;
 mod importing;
 mod language;
 mod process;
+mod scripting;
 mod snapping;
 mod terrain;
 mod types;
@@ -41,8 +43,12 @@ fn main() {
     if words.first().is_some_and(|word| word == "design") {
         return designing(directory.path(), words.get(1));
     }
+    if words.first().is_some_and(|word| word == "scripting") {
+        return scripting::measure(directory.path());
+    }
     designing(directory.path(), None);
     language::measure(directory.path());
+    scripting::measure(directory.path());
     game::measure(directory.path());
     importing::measure(directory.path(), None);
     process::measure_empty_project(directory.path());

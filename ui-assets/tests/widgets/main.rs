@@ -3,6 +3,7 @@
 
 mod code_editing;
 mod code_searching;
+mod code_structure;
 mod code_view;
 mod controls;
 mod fonts;

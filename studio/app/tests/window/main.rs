@@ -26,6 +26,8 @@ mod previews;
 mod problems;
 mod properties;
 mod scatter;
+mod script_editing;
+mod script_search;
 mod scripts;
 mod seeing;
 mod selecting;
