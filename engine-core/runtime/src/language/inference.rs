@@ -48,7 +48,11 @@ impl<'a> Analysis<'a> {
             Symbol::Option(option) => Type::of_api(&option.takes, &|_| None),
             Symbol::Script(script) => self.class_table(script).map_or(Type::Object("Component"), Type::Instance),
             Symbol::BuiltIn(class) => Type::named(super::types::class_name(class)),
-            Symbol::Bound(_, type_name) => Type::named(type_name),
+            Symbol::Bound(name, type_name) => {
+                let class = self.surroundings.self_class.filter(|_| name == "self");
+                let script = class.and_then(|key| self.surroundings.scripts.iter().position(|it| it.key == key));
+                script.map_or_else(|| Type::named(type_name), |script| self.type_of_symbol(Symbol::Script(script)))
+            }
         }
     }
 

@@ -11,6 +11,8 @@ pub struct Surroundings {
     pub(super) own: Option<Key>,
     pub(super) role: ScriptRole,
     pub(super) is_prompt: bool,
+    /// The class of the prompt's `self`, which is otherwise the entity.
+    pub(super) self_class: Option<Key>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +37,7 @@ impl Surroundings {
             own: None,
             role: ScriptRole::Class,
             is_prompt: false,
+            self_class: None,
         }
     }
 
@@ -50,6 +53,11 @@ impl Surroundings {
         Self { own: None, role, is_prompt: true, ..self.clone() }
     }
 
+    /// The prompt's `self` is a component of this script, if there is one.
+    pub fn with_self(self, class: Option<Key>) -> Self {
+        Self { self_class: class, ..self }
+    }
+
     /// Another script has an unsaved text, in which definitions and uses are then looked for.
     pub fn with_draft(mut self, script: Key, text: Arc<str>) -> Self {
         if let Some(neighbour) = Arc::make_mut(&mut self.scripts).iter_mut().find(|it| it.key == script) {
@@ -59,6 +67,13 @@ impl Surroundings {
     }
 
     pub(super) fn nowhere() -> Self {
-        Self { scripts: Arc::default(), actions: Arc::default(), own: None, role: ScriptRole::Class, is_prompt: false }
+        Self {
+            scripts: Arc::default(),
+            actions: Arc::default(),
+            own: None,
+            role: ScriptRole::Class,
+            is_prompt: false,
+            self_class: None,
+        }
     }
 }

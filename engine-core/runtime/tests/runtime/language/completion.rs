@@ -148,8 +148,11 @@ fn the_closest_comes_first_and_replaces_what_was_typed() {
 
 #[test]
 fn the_prompt_has_an_entity_and_a_world() {
-    let around = typing("").around.for_prompt(ScriptRole::Tool);
-    for (text, first) in [("world:FindT", "FindTagged"), ("entity.tr", "transform"), ("Editor.Un", "Unpack")] {
+    let fixture = typing("");
+    let around = fixture.around.for_prompt(ScriptRole::Tool).with_self(Some(fixture.project.key("Enemy")));
+    for (text, first) in
+        [("world:FindT", "FindTagged"), ("entity.tr", "transform"), ("self.sp", "speed"), ("Editor.Un", "Unpack")]
+    {
         assert_eq!(complete(text, Place { line: 0, column: text.len() }, &around).items[0].label, first);
     }
 }
