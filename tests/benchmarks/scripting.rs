@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
-use egui::{Event, Key, Modifiers};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use loam_edit::{Command, Project};
 
 use crate::frames::Window;
 use crate::report;
 
 const LINES: usize = 20_000;
+const IN_THE_TEXT: Pos2 = pos2(900.0, 330.0);
 const TYPED: &str = "local near = self.world:FindAll(\"Long\", self.transform.position)";
 /// Each frame moves the window's clock on by as much.
 const BETWEEN_FRAMES: Duration = Duration::from_millis(16);
@@ -58,6 +59,7 @@ pub(crate) fn measure(directory: &Path) {
     assert!(draft.contains("    self.speed\n"), "the field should have been completed");
 }
 
+/// The Search panel opens it, and stays on show to search again after each key.
 fn with_long_script(path: &Path) -> Window {
     let method = |number| {
         format!(
@@ -79,6 +81,12 @@ fn with_long_script(path: &Path) -> Window {
     window.frame([Event::Text("return Long".to_owned())]);
     settle(&mut window);
     window.press(Modifiers::NONE, Key::Enter);
+    settle(&mut window);
+    let (pos, button, modifiers) = (IN_THE_TEXT, PointerButton::Primary, Modifiers::NONE);
+    window.frame([Event::PointerMoved(pos)]);
+    for pressed in [true, false] {
+        window.frame([Event::PointerButton { pos, button, pressed, modifiers }]);
+    }
     settle(&mut window);
     window
 }

@@ -48,10 +48,6 @@ struct Word {
 }
 
 impl Assistance {
-    pub(super) fn is_showing(&self) -> bool {
-        self.list.is_open() || self.call_tip.is_some()
-    }
-
     pub(super) fn end_word(&mut self) {
         self.word = None;
         self.list.close();
@@ -99,6 +95,11 @@ impl CodeEditor {
             assistance.list.offer(advice.suggestions, typed);
             self.narrow_list();
         }
+    }
+
+    /// Whether the list or a call tip is open.
+    pub fn is_advising(&self) -> bool {
+        self.assistance.list.is_open() || self.assistance.call_tip.is_some()
     }
 
     /// Opens the list of completions at the cursor, and the call tip if there is one.

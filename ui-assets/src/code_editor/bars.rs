@@ -76,7 +76,7 @@ impl CodeEditor {
         if pressed(Modifiers::NONE, Key::F3) {
             self.bars.search.select_next(&mut self.buffer);
         }
-        if self.bars.open.is_some() && !self.assistance.is_showing() && pressed(Modifiers::NONE, Key::Escape) {
+        if self.bars.open.is_some() && !self.is_advising() && pressed(Modifiers::NONE, Key::Escape) {
             self.close_bar();
         }
     }

@@ -103,6 +103,7 @@ impl CodeEditor {
         let line = line.saturating_sub(1).min(self.buffer.document.last_line());
         let column = indentation::leading_space(self.buffer.document.line(line)).len();
         self.go_to(line + 1, column..column);
+        self.focus();
     }
 
     /// As `go_to_line`, but the keyboard stays where it is.
@@ -112,13 +113,12 @@ impl CodeEditor {
         self.view.take_focus = take_focus;
     }
 
-    /// As `go_to_line`, but it selects some of the line's bytes.
+    /// As `go_to_line`, but it selects some of the line's bytes, and leaves the keyboard where it is.
     pub fn go_to(&mut self, line: usize, columns: Range<usize>) {
         let line = line.saturating_sub(1);
         self.buffer.select(Position { line, column: columns.start }..Position { line, column: columns.end });
         self.assistance.close();
         (self.view.centre_cursor, self.pointing.is_disturbed) = (true, true);
-        self.focus();
     }
 
     /// The selected text if it lies within a line, or else the name at the cursor.

@@ -194,7 +194,10 @@ impl Editor {
                 let Some(key) = self.session.run(command) else { return };
                 match self.session.project.assets().kind(key) {
                     Some(AssetKind::World) => self.session.project.select(Selection::new(key, [])),
-                    Some(AssetKind::Script) => self.dock.show_tab(Tab::Script(key.bits())),
+                    Some(AssetKind::Script) => {
+                        self.panels.scripts.open_new(&self.session.project, key);
+                        self.dock.show_tab(Tab::Script(key.bits()));
+                    }
                     _ => {}
                 }
                 self.reveal_asset(key);

@@ -20,6 +20,10 @@ impl Editor {
                 scripts.note_departure();
                 self.show_place(Some(place));
             }
+            ScriptRequest::Show(place) => {
+                scripts.go_to(project, &place);
+                self.dock.show_tab(Tab::Script(place.script.bits()));
+            }
             ScriptRequest::GoBack => {
                 let place = scripts.retrace(project, false);
                 self.show_place(place);
@@ -41,6 +45,7 @@ impl Editor {
             return;
         };
         self.panels.scripts.go_to(&self.session.project, &place);
+        self.panels.scripts.open(&self.session.project, place.script, None);
         self.dock.show_tab(Tab::Script(place.script.bits()));
     }
 }

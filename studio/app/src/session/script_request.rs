@@ -14,6 +14,8 @@ pub(crate) enum ScriptRequest {
     GoToDefinition,
     FindUses,
     GoTo(ScriptPlace),
+    /// As `GoTo`, but the keyboard stays where it is.
+    Show(ScriptPlace),
     GoBack,
     GoForward,
     /// Bring the Search panel forward, with the word at the cursor.

@@ -127,7 +127,9 @@ fn warnings_and_errors_are_marked_while_typing() {
     window.harness.key_press(Key::Enter);
     window.harness.run_steps(2);
     assert!(window.shows("Warning on line 5"), "it moves with its line before the next check");
-    window.write("= ");
+    window.write("local a = Math.Vec");
+    assert!(window.shows("Complete Vector3") && !window.shows("on line 2"), "an open list holds complaints back");
+    window.write(" = ");
     assert!(window.shows("Error on line 2"));
 }
 
@@ -230,4 +232,14 @@ fn new_scripts_work_together_and_have_no_warnings() {
     window.tap(Key::F5);
     window.click(&["Console tab"]);
     window.wait_for("Walker got 2");
+}
+
+#[test]
+fn a_new_script_takes_the_keyboard_once_it_is_named() {
+    let mut window = Window::with(&[], "");
+    window.click(&["Script", "New script"]);
+    window.enter("Guard");
+    window.write("--");
+    window.press(Modifiers::COMMAND, Key::S);
+    assert!(window.script_text("Guard").starts_with("---- Drag"));
 }

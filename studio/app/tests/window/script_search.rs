@@ -90,3 +90,14 @@ fn groups_count_only_in_a_regular_expression_and_a_bad_one_is_explained() {
         }
     }
 }
+
+#[test]
+fn enter_steps_through_the_results_and_never_types_over_one() {
+    let mut window = Window::with(SCRIPTS, "");
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::F);
+    window.write("Next");
+    for expected in ["self._at", "function Route.Next", "self._at"] {
+        window.tap(Key::Enter);
+        assert!(window.code_line().contains(expected) && !window.shows("•"), "{expected}");
+    }
+}

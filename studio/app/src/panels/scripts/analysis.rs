@@ -63,6 +63,10 @@ fn suggestion(Completion { label, insert, kind, detail, doc }: Completion) -> Su
 
 impl Analysis {
     pub(super) fn check(&mut self, ui: &Ui, subject: &Subject<'_>, draft: &mut Draft) {
+        // The user is reading about a word or a call that is still unfinished.
+        if draft.editor.is_advising() {
+            return;
+        }
         let wait = self.typed_at.map_or(0.0, |typed_at| typed_at + PAUSE_SECONDS - ui.input(|input| input.time));
         if wait > 0.0 {
             subject.cx.session.waiting.note();

@@ -56,6 +56,11 @@ impl ScriptTabs {
         }
     }
 
+    /// Its text gets the keyboard when Enter ends the naming.
+    pub(crate) fn open_new(&mut self, project: &Project, key: Key) {
+        self.tab(project, key).awaits_name = true;
+    }
+
     /// Stores the draft as the script, which reloads it.
     pub(crate) fn save(&mut self, session: &mut Session, key: Key) {
         self.save_together(session, &[key]);

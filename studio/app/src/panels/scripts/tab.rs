@@ -18,6 +18,8 @@ pub(super) struct ScriptTab {
     pub(super) draft: Draft,
     /// Set when the project's text changes, until the tab has said so.
     pub(super) has_reloaded: bool,
+    /// The script is new, and its name is being typed in another panel.
+    pub(super) awaits_name: bool,
     analysis: Analysis,
     debugging: Debugging,
     notice: Option<Notice>,
@@ -35,6 +37,7 @@ impl ScriptTab {
         Self {
             draft,
             has_reloaded: false,
+            awaits_name: false,
             analysis: Analysis::default(),
             debugging: Debugging::default(),
             notice: None,
@@ -79,6 +82,7 @@ impl ScriptTab {
         self.analysis.check(ui, &subject, &mut self.draft);
         self.show_hover(ui, &subject, response.resting.as_ref(), &markers);
         self.navigate(&subject, &response, now);
+        self.take_keyboard_once_named(ui);
 
         let is_meant = response.has_focus || self.draft.is_unsaved;
         let is_save = |input: &mut egui::InputState| {
@@ -88,6 +92,17 @@ impl ScriptTab {
             cx.request(ViewRequest::SaveScript(key));
         }
         response.has_focus
+    }
+
+    /// Otherwise the first letters of code would be taken for the keys of tools.
+    fn take_keyboard_once_named(&mut self, ui: &Ui) {
+        let is_enter =
+            |event: &egui::Event| matches!(event, egui::Event::Key { key: egui::Key::Enter, pressed: true, .. });
+        if self.awaits_name && ui.input(|input| input.raw.events.iter().any(is_enter)) {
+            self.awaits_name = false;
+            self.draft.editor.focus();
+        }
+        self.awaits_name &= !ui.input(|input| input.pointer.any_pressed());
     }
 
     /// An error of loading or running is about the saved text, so it is not shown on a draft.

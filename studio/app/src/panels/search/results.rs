@@ -36,7 +36,8 @@ impl Results {
                 };
                 let is_replaced = replaces && !self.left_out.contains(&script.key);
                 if show_found(ui, found, is_replaced, self.visited.as_ref() == Some(&found.place)) {
-                    self.visit(cx, found);
+                    self.visited = Some(found.place.clone());
+                    cx.request(ScriptRequest::GoTo(found.place.clone()));
                 }
             }
         });
@@ -47,13 +48,9 @@ impl Results {
         let now = all.iter().position(|(_, found)| Some(&found.place) == self.visited.as_ref());
         let next = now.map_or(steps.min(0), |now| now as isize + steps).checked_rem_euclid(all.len() as isize)?;
         let (row, found) = all[next as usize];
-        self.visit(cx, found);
-        Some(row)
-    }
-
-    fn visit(&mut self, cx: &Context<'_>, found: &Found) {
         self.visited = Some(found.place.clone());
-        cx.request(ScriptRequest::GoTo(found.place.clone()));
+        cx.request(ScriptRequest::Show(found.place.clone()));
+        Some(row)
     }
 
     fn show_script(&mut self, ui: &mut Ui, script: &FoundScript, replaces: bool) {
