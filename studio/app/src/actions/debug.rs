@@ -9,7 +9,7 @@ pub(crate) const STEPS: &[&Action] = &[&BREAK_NOW, &STEP_OVER, &STEP_INTO, &STEP
 pub(super) const BREAKPOINTS: &[&Action] = &[&TOGGLE_BREAKPOINT, &BREAK_ON_ERROR, &REMOVE_BREAKPOINTS];
 
 const BREAK_NOW: Action = Action::new("Break now", icons::HAND_PALM, |cx| cx.request(DebugRequest::BreakNow))
-    .key(Modifiers::SHIFT, Key::F7)
+    .key(Modifiers::SHIFT, Key::F9)
     .when(|cx| cx.session.play.is_some() && !is_stopped(cx))
     .while_typing_too();
 

@@ -65,7 +65,7 @@ fn a_whole_session_finds_the_guard_that_stalls() {
     window.click(&["Play", "Remove all breakpoints"]);
     window.tap(Key::F5);
     window.wait_for("Running");
-    window.press(Modifiers::SHIFT, Key::F7);
+    window.press(Modifiers::SHIFT, Key::F9);
     window.wait_for("Call stack");
     window.tap(Key::F8);
     assert!(window.shows("Not playing") && !window.shows("Call stack"));

@@ -367,13 +367,13 @@ fn a_stop_in_a_script_frees_the_mouse_and_the_keys_and_the_window_can_close() {
     window.wait_for("Escape frees the mouse");
     window.hold_key(Key::W, Key::W);
     window.wait_until(|window| window.hero("isWalking") == Some(Value::Bool(true)));
-    window.press(Modifiers::SHIFT, Key::F7);
+    window.press(Modifiers::SHIFT, Key::F9);
     window.wait_for("Call stack");
     window.click(&["Continue"]);
     window.wait_until(|window| window.hero("isWalking") == Some(Value::Bool(false)));
 
     window.wait_for("Escape frees the mouse");
-    window.press(Modifiers::SHIFT, Key::F7);
+    window.press(Modifiers::SHIFT, Key::F9);
     window.wait_for("Call stack");
     assert!(window.crash_and_reopen().shows("Not playing"));
 }
