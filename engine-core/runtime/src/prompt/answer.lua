@@ -19,6 +19,8 @@ end
 local function brief(value)
     if type(value) == "string" then
         return quoted(value)
+    elseif type(value) == "vector" then
+        return `({value})`
     elseif type(value) == "function" then
         local source, line = debug.info(value, "sl")
         return if line and line > 0 and source ~= "[prelude]" then `function at {source}:{line}` else "function"

@@ -98,7 +98,7 @@ pub(crate) const NEARBY_COLLIDERS: Action =
         .on_when(|cx| cx.session.tools.nearby_colliders);
 
 pub(crate) const DEBUG_SHAPES: Action =
-    Action::new("Debug shapes", icons::LINE_SEGMENTS, |cx| change(cx, |tools| tools.debug_shapes ^= true))
+    Action::new("Debug shapes", icons::SHAPES, |cx| change(cx, |tools| tools.debug_shapes ^= true))
         .on_when(|cx| cx.session.tools.debug_shapes);
 
 const LIGHT_THEME: Action =

@@ -19,6 +19,8 @@ pub(super) struct Dialogs {
     pub(super) preferences: Option<PreferencesDialog>,
     pub(super) palette: Palette,
     keep: KeepDialog,
+    /// The alert keeps clear of its newest lines and its prompt.
+    pub(super) console: Option<egui::Rect>,
     /// With the time at which it goes.
     alert: Option<(Line, f64)>,
 }
@@ -77,7 +79,10 @@ impl Dialogs {
         ui.ctx().request_repaint_after_secs((until - now) as f32);
         let buttons: &[&str] =
             if line.script.is_some() || line.is_about_import { &["Show", "Dismiss"] } else { &["Dismiss"] };
-        let area = Area::new(Id::new("alert")).order(Order::Foreground).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -40.0));
+        let usual = ui.ctx().content_rect().center_bottom() - vec2(0.0, 40.0);
+        let console = self.console.filter(|console| console.contains(usual) && console.top() > 200.0);
+        let lift = 40.0 + console.map_or(0.0, |console| usual.y - console.top() + 40.0);
+        let area = Area::new(Id::new("alert")).order(Order::Foreground).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -lift));
         let clicked = area.show(ui.ctx(), |ui| {
             ui.set_width(ui.ctx().content_rect().width().min(600.0));
             Frame::popup(ui.style()).inner_margin(0).show(ui, |ui| banner(ui, line.severity, &line.text, buttons)).inner

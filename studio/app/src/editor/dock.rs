@@ -22,7 +22,7 @@ pub(super) struct Panels {
     pub(super) scripts: ScriptTabs,
     pub(super) search: SearchPanel,
     pub(super) properties: PropertiesPanel,
-    console: ConsolePanel,
+    pub(super) console: ConsolePanel,
     problems: ProblemsPanel,
     history: HistoryPanel,
     imports: ImportsPanel,

@@ -105,6 +105,7 @@ impl Editor {
         bars::show_status_bar(ui, &cx);
         bars::show_save_failure(ui, &cx);
         self.dock.show(ui, &cx, &mut self.panels);
+        self.dialogs.console = self.panels.console.area.take();
         self.dialogs.show(ui, &cx, alert);
         if ui.memory(|memory| memory.top_modal_layer().is_none()) && !self.panels.viewport.is_flying() {
             actions::handle_shortcuts(ui, &cx, was_typing || ui.ctx().egui_wants_keyboard_input());

@@ -84,8 +84,10 @@ fn tab_completes_and_escape_closes_only_the_list() {
     window.send(Event::Text("() .. Math.".to_owned()));
     window.wait_for("Complete Vector3");
     window.press(Modifiers::NONE, Key::Escape);
-    window.send(Event::Text(" ".to_owned()));
-    assert_eq!((window.prompt().as_str(), window.shows("Complete ")), ("'é' .. entity:GetName() .. Math. ", false));
+    window.send(Event::Text("Pi ".to_owned()));
+    assert_eq!((window.prompt().as_str(), window.shows("Complete ")), ("'é' .. entity:GetName() .. Math.Pi ", false));
+    window.send(Event::Text(".. self.sp".to_owned()));
+    window.wait_for("Complete speed");
 }
 
 #[test]

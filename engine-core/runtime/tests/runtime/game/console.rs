@@ -35,6 +35,7 @@ fn values_are_put_into_words() {
         ("1 + 2, nil, 'a\"\\n'", "3, nil, \"a\\\"\\n\""),
         ("{ 1, 2, z = {}, a = true, ['b c'] = 0, [9] = 1 }", "{ 1, 2, [9] = 1, a = true, [\"b c\"] = 0, z = {} }"),
         ("entity", "Entity 'Ann' with Guard"),
+        ("{ Math.Vector3(1, 2, 3), 4 }", "{ (1, 2, 3), 4 }"),
         ("selection", "{ Entity 'Ann' }"),
         ("self", "Guard of Entity 'Ann' { speed = 2, stops = { 4, 5 }, enabled = true, _seen = { \"fox\" } }"),
         ("world:Find('Bob')", "nil"),

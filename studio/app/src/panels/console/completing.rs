@@ -2,7 +2,7 @@
 
 use loam_edit::Assets;
 use loam_runtime::language::{self, Completion, CompletionKind, Completions, Place, Surroundings};
-use loam_scene::{AssetKind, AssetSource, ScriptRole};
+use loam_scene::{AssetKind, AssetSource, ClassId, Library, Name, ScriptRole};
 use loam_ui_assets::code_editor::{CompletionList, Suggestion, SuggestionKind};
 
 use crate::session::{Context, Derived};
@@ -21,6 +21,8 @@ struct Question {
     text: String,
     cursor: usize,
     role: ScriptRole,
+    /// The class of `self`, if that is a component.
+    class: Option<Name>,
     asset_revision: u64,
 }
 
@@ -53,7 +55,13 @@ impl Completing {
     pub(super) fn follow(&mut self, cx: &Context<'_>, text: &str, cursor: usize) -> usize {
         if self.is_wanted {
             let role = if cx.session.play.is_some() { ScriptRole::Class } else { ScriptRole::Tool };
-            let question = Question { text: text.to_owned(), cursor, role, asset_revision: cx.session.asset_revision };
+            let question = Question {
+                text: text.to_owned(),
+                cursor,
+                role,
+                class: class_of_self(cx),
+                asset_revision: cx.session.asset_revision,
+            };
             self.found.ask(cx, question.clone(), complete);
             let is_new = self.offered.as_ref().is_none_or(|(offered, _)| *offered != question);
             if let Some(found) = self.found.get(|asked| is_new && *asked == question) {
@@ -81,10 +89,18 @@ fn line_start(text: &str, cursor: usize) -> usize {
     text[..cursor].rfind('\n').map_or(0, |end| end + 1)
 }
 
-fn complete(assets: &Assets, Question { text, cursor, role, .. }: &Question) -> Completions {
+fn class_of_self(cx: &Context<'_>) -> Option<Name> {
+    let entity = cx.open.as_ref()?.world.entity(cx.selection().active()?)?;
+    let script = entity.components.iter().find(|component| matches!(component.class, ClassId::Script(_)))?;
+    Some(cx.assets().class_name(&script.class))
+}
+
+fn complete(assets: &Assets, Question { text, cursor, role, class, .. }: &Question) -> Completions {
     let surroundings = Surroundings::new(assets, assets.of_kind(AssetKind::Script), &assets.settings());
-    let place = Place { line: text[..*cursor].matches('\n').count(), column: cursor - line_start(text, *cursor) };
-    language::complete(text, place, &surroundings.for_prompt(*role))
+    let place = Place { line: text[..*cursor].matches('\n').count() + 1, column: cursor - line_start(text, *cursor) };
+    // A line put before the text tells what `self` is.
+    let binding = class.as_ref().map(|class| format!("local self = entity:GetComponent({:?});", class.as_str()));
+    language::complete(&format!("{}\n{text}", binding.unwrap_or_default()), place, &surroundings.for_prompt(*role))
 }
 
 fn suggestion(Completion { label, insert, kind, detail, doc }: Completion) -> Suggestion {

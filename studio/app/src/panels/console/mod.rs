@@ -4,7 +4,7 @@ mod completing;
 mod prompt;
 mod rows;
 
-use egui::{Frame, Layout, Margin, Panel, Ui};
+use egui::{Frame, Layout, Margin, Panel, Rect, Ui};
 use loam_ui_assets::{Severity, VirtualList, empty_state, icon_button, icon_toggle, icons, search_field};
 use rustc_hash::FxHashSet;
 
@@ -20,10 +20,13 @@ pub(crate) struct ConsolePanel {
     /// The entries that the user has opened, or closed if they start open.
     toggled: FxHashSet<u64>,
     prompt: prompt::PromptField,
+    /// Where it has been drawn in this frame.
+    pub(crate) area: Option<Rect>,
 }
 
 impl ConsolePanel {
     pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
+        self.area = Some(ui.max_rect());
         self.show_toolbar(ui, cx);
         let frame = Frame::new().inner_margin(Margin::symmetric(6, 5));
         let bottom = Panel::bottom("prompt").frame(frame).resizable(false).show_separator_line(false);

@@ -18,7 +18,11 @@ pub(super) fn show(ui: &Ui, rect: Rect, frames: &[&FrameProfile], chosen: Option
     let left = rect.right() - width * frames.len() as f32;
     let span = |index: usize| Rangef::new(left + width * index as f32, left + width * (index + 1) as f32);
     let pointer = response.hover_pos().filter(|pointer| pointer.x >= left);
-    let hovered = pointer.map(|pointer| (((pointer.x - left) / width) as usize).min(frames.len() - 1));
+    // A bar may be a pixel wide, so the pointer takes the tallest that is near it.
+    let hovered = pointer.and_then(|pointer| {
+        let near = (0..frames.len()).filter(|index| span(*index).expand(2.0).contains(pointer.x));
+        near.max_by_key(|index| frames[*index].total())
+    });
 
     let (times, memory) = rect.split_top_bottom_at_fraction(0.74);
     let memory = memory.with_min_y(memory.top() + Tokens::SPACE_SMALL);
@@ -60,7 +64,7 @@ fn paint_times(painter: &Painter, area: Rect, frames: &[&FrameProfile], span: im
     if budget < top {
         painter.hline(area.x_range(), y_of(budget), (1.0, tokens.error));
     }
-    caption(painter, area, format!("{top} ms"));
+    caption(painter, area, Align2::LEFT_TOP, format!("{top} ms"));
 }
 
 fn paint_memory(painter: &Painter, area: Rect, frames: &[&FrameProfile], span: impl Fn(usize) -> Rangef) {
@@ -68,13 +72,13 @@ fn paint_memory(painter: &Painter, area: Rect, frames: &[&FrameProfile], span: i
     let y_of = |bytes: usize| area.bottom() - 0.9 * area.height() * bytes as f32 / most as f32;
     let points = frames.iter().enumerate().map(|(index, frame)| pos2(span(index).center(), y_of(frame.lua_bytes)));
     painter.add(Shape::line(points.collect(), (1.5, Tokens::of(painter.ctx()).syntax.global)));
-    caption(painter, area, format!("Lua, up to {}", byte_size(most as u64)));
+    caption(painter, area, Align2::LEFT_BOTTOM, format!("Lua, up to {}", byte_size(most as u64)));
 }
 
-fn caption(painter: &Painter, area: Rect, text: String) {
+fn caption(painter: &Painter, area: Rect, corner: Align2, text: String) {
     let tokens = Tokens::of(painter.ctx());
     let galley = painter.layout_no_wrap(text, FontId::proportional(Tokens::TEXT_SMALL), tokens.text_dim);
-    let rect = Align2::LEFT_TOP.anchor_size(area.min + vec2(5.0, 2.0), galley.size());
+    let rect = corner.align_size_within_rect(galley.size(), area.shrink2(vec2(5.0, 2.0)));
     painter.rect_filled(rect.expand2(vec2(3.0, 1.0)), Tokens::RADIUS, tokens.field.gamma_multiply(0.85));
     painter.galley(rect.min, galley, tokens.text_dim);
 }
