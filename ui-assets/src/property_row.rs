@@ -13,6 +13,27 @@ pub fn with_wide_labels<R>(ui: &mut Ui, add_rows: impl FnOnce(&mut Ui) -> R) -> 
     ui.scope_builder(UiBuilder::new().ui_stack_info(egui::UiStackInfo::default().with_tag(WIDE_LABELS)), add_rows).inner
 }
 
+/// A heading above some rows, which a click folds. Its accessible name is "Expand" or "Collapse", and the title.
+pub fn property_heading(ui: &mut Ui, title: &str, is_open: bool, is_flagged: bool) -> Response {
+    let tokens = Tokens::of(ui.ctx());
+    let (mut rest, response) =
+        ui.allocate_exact_size(vec2(ui.available_width().max(0.0), Tokens::ROW_HEIGHT), Sense::click());
+    let (icon, verb) = if is_open { (icons::CARET_DOWN, "Collapse") } else { (icons::CARET_RIGHT, "Expand") };
+    paint::describe(&response, WidgetType::Button, || format!("{verb} {title}"));
+    ui.painter().rect_filled(
+        rest,
+        Tokens::RADIUS,
+        tokens.hover.gamma_multiply(if response.hovered() { 1.4 } else { 0.7 }),
+    );
+    paint::icon(ui, paint::take_left(&mut rest, Tokens::INDENT + Tokens::SPACE_SMALL), icon, 11.0, tokens.text_dim);
+    if is_flagged {
+        paint::icon(ui, paint::take_right(&mut rest, RESET_WIDTH), icons::WARNING, 13.0, tokens.warning);
+    }
+    paint::text_in(ui, rest, paint::truncated(ui, crate::strong(paint::clipped(title)), rest.width()), tokens.text);
+    paint::focus_ring(ui, &response);
+    response
+}
+
 /// Starts a row. `label` must be unique in its `Ui`, unless the row is given an `id_salt`.
 pub fn property_row(label: &str) -> PropertyRow<'_> {
     PropertyRow { label, id_salt: Id::NULL, tooltip: "", depth: 0, open: None, is_set: false, problem: None }

@@ -142,6 +142,10 @@ impl GameLoop<'_> {
                 self.speakers.borrow().reload(assets);
             }
             Control::Tweak(world, changes) => self.game.tweak(world, &changes),
+            Control::Press(world, components, method) => {
+                self.game.press_button(world, &components, &method);
+                self.has_news = true;
+            }
             Control::Watch(entities) => self.game.watch(entities),
             Control::Debug(DebugControl::SetBreakpoints(breakpoints)) => self.game.set_breakpoints(breakpoints),
             Control::Debug(_) => {}

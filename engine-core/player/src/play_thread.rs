@@ -46,6 +46,8 @@ pub enum Control {
     Reload(Vec<Key>),
     /// Changes made by hand to the entities of a live world, named by the key that the mirror gave it.
     Tweak(Key, Vec<RowChange>),
+    /// A button of these components of a live world, each as its entity and its own key, with the method to call.
+    Press(Key, Arc<[(Key, Key)]>, loam_scene::Name),
     /// The entities whose fields the mirror should follow.
     Watch(Vec<Key>),
     Debug(DebugControl),

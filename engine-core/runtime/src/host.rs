@@ -6,7 +6,7 @@ use loam_scene::arrange::Geometry;
 use loam_scene::scatter::Ground;
 use loam_scene::{Applied, Bounds, EditError, Key, Library, OverrideScope, Value, World, WorldEditor};
 
-use crate::{DebugShape, Made, Speaker, StackLine};
+use crate::{DebugShape, Made, Migration, Speaker, StackLine, Stranding};
 
 /// The worlds and assets behind the API: a project transaction, a preview or a running game.
 pub trait Host {
@@ -73,6 +73,15 @@ pub trait EditorHost: Host {
     /// What a world draws now, for arranging these entities.
     fn geometry(&self, _world: Key, _entities: &[Key]) -> Result<Box<dyn Geometry>, EditError> {
         Err(EditError("A world cannot be measured here".to_owned()))
+    }
+
+    fn strandings(&self) -> Result<Vec<Stranding>, EditError> {
+        Ok(Vec::new())
+    }
+
+    /// Tells how many values changed.
+    fn migrate(&mut self, _migration: &Migration) -> Result<usize, EditError> {
+        Err(EditError("Nothing can be migrated here".to_owned()))
     }
 
     /// Ends an undo step, and returns once it is durable.

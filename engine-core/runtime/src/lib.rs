@@ -7,13 +7,16 @@ pub mod language;
 
 mod analyse;
 mod api;
+mod button;
 pub mod debug;
 mod debug_shapes;
 mod drawing;
 mod edit_script;
 mod game;
 mod host;
+mod kinds;
 mod made;
+mod migration;
 mod output;
 mod preview;
 mod profile;
@@ -28,12 +31,15 @@ pub use api::{
     API, ApiMember, ApiSection, ApiType, CALLBACKS, MemberKind, Parameter, Signature, api_reference, api_stubs,
     bound_globals, class_stubs,
 };
+pub use button::press_button;
 pub use debug_shapes::{DebugForm, DebugShape};
 pub use drawing::{Backdrop, Marker, MarkerKind};
 pub use edit_script::{run_edit_script, run_prompt, run_tool};
 pub use game::{Game, GameOptions, Mirrored, STEP_SECONDS, TestSubject};
 pub use host::{EditorHost, Host};
+pub use kinds::{KindError, Kinds};
 pub use made::Made;
+pub use migration::{Migration, StrandedBy, Stranding, ValueMap};
 pub use output::{Output, OutputQueue, Speaker, StackLine};
 pub use preview::{Changes, Preview};
 pub use profile::{ClassTime, FrameProfile, System};

@@ -1,7 +1,8 @@
 //! How the project's things are worded and pictured.
 
 use egui::Color32;
-use loam_scene::{AssetKind, ClassId, Entity};
+use loam_runtime::{StrandedBy, Stranding};
+use loam_scene::{AssetKind, ClassId, Entity, Library};
 use loam_ui_assets::{Tokens, icons};
 
 pub(crate) fn asset_icon(kind: AssetKind) -> &'static str {
@@ -102,6 +103,20 @@ pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     let mut digits = count.to_string();
     (1..digits.len()).rev().skip(2).step_by(3).for_each(|place| digits.insert(place, ','));
     format!("{digits} {}", if count == 1 { one } else { many })
+}
+
+pub(crate) fn stranding_sentence(library: &dyn Library, stranding: &Stranding) -> String {
+    let (class, name) = (library.class_name(&ClassId::Script(stranding.script)), stranding.path.join("."));
+    let cause = match (stranding.cause, &stranding.values[..]) {
+        (StrandedBy::NoField, _) => format!("{class} has no field '{name}' now"),
+        (StrandedBy::Hidden, _) => {
+            format!("Overrides of {class} under the former name '{name}' are hidden by their type")
+        }
+        (StrandedBy::OtherKind, _) => format!("{class} field '{name}' is of another kind now"),
+        (StrandedBy::NoMember, [only]) => format!("{class} field '{name}' has no member {only} now"),
+        (StrandedBy::NoMember, _) => format!("{class} field '{name}' has lost members"),
+    };
+    format!("{cause}: {} stranded", counted(stranding.count, "value is", "values are"))
 }
 
 pub(crate) fn byte_size(bytes: u64) -> String {

@@ -2,10 +2,15 @@
 
 use std::fmt;
 
+use loam_runtime::{KindError, Kinds, StrandedBy};
 use loam_scene::problems::{Completeness, Problems};
-use loam_scene::{AssetKind, Class, Component, Entity, Key, Library, Record, Role, ScriptError, World, builtin};
+use loam_scene::{
+    AssetKind, Class, ClassId, Component, Entity, Key, Library, Record, Role, ScriptError, World, builtin,
+};
 
-use crate::{Asset, Assets, Project, Result};
+use rustc_hash::FxHashSet;
+
+use crate::{Asset, Assets, Project, Result, Stray, sound_class, strays};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Problem {
@@ -29,7 +34,9 @@ impl Project {
     /// Reads the whole project. Errors come before warnings.
     pub fn check(&self) -> Result<Vec<Problem>> {
         self.flush()?;
-        let mut check = Check { assets: &self.assets, problems: Vec::new(), asset: None, entity: None };
+        let (kinds, kind_failures) = (Kinds::new(self.library()), FxHashSet::default());
+        let mut check =
+            Check { assets: &self.assets, kinds, kind_failures, problems: Vec::new(), asset: None, entity: None };
         for problem in self.assets.read(|reader| Ok(reader.check()?))? {
             match problem {
                 loam_mud::Problem::DanglingUse { asset, used } => {
@@ -59,6 +66,9 @@ impl Project {
 /// The problems so far, and the place being looked at.
 struct Check<'a> {
     assets: &'a Assets,
+    kinds: Kinds,
+    /// A kind's code that fails is reported once, rather than for each value.
+    kind_failures: FxHashSet<String>,
     problems: Vec<Problem>,
     asset: Option<Key>,
     entity: Option<Key>,
@@ -117,7 +127,10 @@ impl Check<'_> {
             self.entity = Some(key);
             problems.of_entity(key).for_each(|problem| self.error(problem.message.clone()));
             for component in &entity.components {
-                self.assets.class(&component.class).inspect(|class| self.stranded_values(class, &component.values));
+                if let Some(class) = self.assets.class(&component.class) {
+                    self.stranded_values(&class, &component.values);
+                    self.custom_values(&class, &component.values);
+                }
                 if component.class == builtin::TERRAIN.id
                     && let Some(texture) = self.assets.unapplied_heightmap(&component.values)
                 {
@@ -142,6 +155,12 @@ impl Check<'_> {
                 self.error(format!("refers to an entity that is gone ({target})"));
             }
         });
+        for stored in row.components.iter().filter(|stored| stored.role == Role::Override) {
+            let in_force = world.entity(key).and_then(|entity| entity.values(stored.key));
+            if let Some((class, in_force)) = self.assets.class(&stored.class).zip(in_force) {
+                self.hidden_overrides(&class, &stored.values, in_force);
+            }
+        }
         let overrides_something = !(row.properties.is_empty() && row.transform.is_empty() && row.components.is_empty());
         let is_orphan = |stored: &Component, entity: &Entity| {
             stored.role == Role::Override && entity.component(stored.key).is_none()
@@ -153,10 +172,35 @@ impl Check<'_> {
         }
     }
 
+    /// Those of another kind, or of a member that has gone, are among the world's problems.
     fn stranded_values(&mut self, class: &Class, values: &Record) {
-        let assets = self.assets;
-        for (name, value) in class.stranded(values) {
-            self.warn(format!("{} has no field '{name}'; its value, {value}, is kept", assets.class_name(&class.id)));
+        for Stray { path, value, .. } in self.strays(class, values, values, StrandedBy::NoField) {
+            let (class, name) = (self.assets.class_name(&class.id), path.join("."));
+            self.warn(format!("{class} has no field '{name}'; its value, {value}, is kept"));
+        }
+    }
+
+    fn hidden_overrides(&mut self, class: &Class, stored: &Record, in_force: &Record) {
+        for Stray { path, value, .. } in self.strays(class, stored, in_force, StrandedBy::Hidden) {
+            let (class, name) = (self.assets.class_name(&class.id), path.join("."));
+            self.warn(format!("its override of {class}, {value}, has the former name '{name}', and its type's value hides it; migrate it"));
+        }
+    }
+
+    fn strays(&self, class: &Class, stored: &Record, in_force: &Record, cause: StrandedBy) -> Vec<Stray> {
+        let mut found = strays(&class.fields, stored, in_force);
+        let is_broken = || matches!(class.id, ClassId::Script(script) if sound_class(self.assets, script).is_none());
+        found.retain(|stray| stray.cause == cause && !is_broken());
+        found
+    }
+
+    fn custom_values(&mut self, class: &Class, values: &Record) {
+        for field in class.fields.iter().filter(|field| field.has_custom_kind() && field.stored(values).is_some()) {
+            let Err(error) = self.kinds.validate(field, &field.value_in(values), &[]) else { continue };
+            let message = format!("{} field '{}' {error}", self.assets.class_name(&class.id), field.name);
+            if matches!(error, KindError::Refused(_)) || self.kind_failures.insert(message.clone()) {
+                self.error(message);
+            }
         }
     }
 

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use loam_mud::Blob;
 use loam_runtime::{
-    EditorHost, Host, Made, Prompt, PromptVariables, Speaker, StackLine, run_edit_script, run_prompt, run_tool,
+    EditorHost, Host, Made, Migration, Prompt, PromptVariables, Speaker, StackLine, Stranding, press_button,
+    run_edit_script, run_prompt, run_tool,
 };
 use loam_scene::codec::Codec;
 use loam_scene::{
@@ -63,6 +64,20 @@ impl Project {
     ) -> (Self, Result<()>) {
         let (printer, is_cancelled) = (progress.clone(), progress.is_cancelled.clone());
         let run = |host| run_prompt(host, prompt, variables, is_cancelled);
+        self.host_script(label, Box::new(move |line, speaker| printer.print(line, speaker)), progress, run)
+    }
+
+    /// Calls a method of each of these components as one step, or as none if a call fails or they overrun their budget.
+    pub fn press_button(
+        self,
+        label: String,
+        world: Key,
+        components: &[(Key, Key)],
+        method: &str,
+        progress: Arc<ToolProgress>,
+    ) -> (Self, Result<()>) {
+        let printer = progress.clone();
+        let run = |host: Rc<RefCell<dyn EditorHost>>| press_button(host, world, components, method);
         self.host_script(label, Box::new(move |line, speaker| printer.print(line, speaker)), progress, run)
     }
 
@@ -199,6 +214,16 @@ impl EditorHost for ScriptHost {
 
     fn geometry(&self, world: Key, entities: &[Key]) -> HostResult<Box<dyn loam_scene::arrange::Geometry>> {
         Ok(Box::new(self.previews.borrow_mut().solids(&self.project, world, entities)?))
+    }
+
+    fn strandings(&self) -> HostResult<Vec<Stranding>> {
+        Ok(self.project.assets.stranded_values().fields)
+    }
+
+    fn migrate(&mut self, migration: &Migration) -> HostResult<usize> {
+        let alike = self.strandings()?.into_iter().filter(|stranding| stranding.path == migration.from);
+        let worlds = std::collections::BTreeSet::from_iter(alike.flat_map(|stranding| stranding.assets));
+        self.apply(|transaction| transaction.migrate(migration, &Vec::from_iter(worlds)))
     }
 
     fn commit(&mut self, label: Option<&str>) -> HostResult<()> {

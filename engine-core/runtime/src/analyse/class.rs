@@ -1,12 +1,13 @@
 //! Sorting the members of a script's table into fields, injections, the recipe and methods.
 
-use loam_scene::{Class, Field, FieldKind, Injection, Name, ScriptError, did_you_mean, nearest_name};
+use loam_scene::{Button, Class, Field, FieldKind, Group, Injection, Name, ScriptError, did_you_mean, nearest_name};
 use mlua::{Table, Value as LuaValue};
 
 use super::Analysis;
+use super::layout::Layout;
 use crate::api::{Argument, CALLBACKS, RESERVED_NAMES, Shaper, is_callback_name};
 use crate::source::{Outline, Spot};
-use crate::vm::Vm;
+use crate::vm::{LOAD_TIME, Vm};
 
 const MOST_MEMBERS: usize = 2000;
 const MOST_VALUES: usize = 100_000;
@@ -21,6 +22,7 @@ impl Analysis<'_> {
         outline.doc(root).clone_into(&mut class.doc);
 
         let (mut values_left, mut base, mut plain) = (MOST_VALUES, None, Vec::new());
+        let mut layout = Layout::new();
         for (name, value) in members {
             let spot = outline.member(root, &name);
             let line = outline.line(spot).or(outline.line(root));
@@ -40,18 +42,39 @@ impl Analysis<'_> {
                 class.recipe = Vec::from_argument(&value).ok_or_else(|| self.error(line, message.to_owned()))?;
             } else if let Some(injection) = Injection::from_argument(&value) {
                 class.injections.push(Injection { name, ..injection });
+            } else if let Some(heading) = Group::from_argument(&value) {
+                layout.begin(Group { tip: tip_or_comment(heading.tip, outline, spot), ..heading });
+            } else if let Some(button) = Button::from_argument(&value) {
+                layout.place(&name);
+                class.buttons.push(Button { name, tip: tip_or_comment(button.tip, outline, spot), ..button });
             } else {
                 let mut shaper = Shaper::new(vm, values_left);
                 plain.extend((!value.is_userdata()).then(|| name.clone()));
                 match shaper.field(&value) {
-                    Ok(field) => class.fields.push(annotated(Field { name, ..field }, outline, spot)),
+                    Ok(field) => {
+                        layout.place(&name);
+                        class.fields.push(annotated(Field { name, ..field }, outline, spot));
+                    }
                     Err(why) => self.warn(line, format!("'{name}' is not a field, because it {why}")),
                 }
                 values_left = values_left.saturating_sub(shaper.used());
             }
         }
+        class.groups = layout.finish();
         if let Some((name, line)) = base {
             class = self.extend(class, &name, &plain).map_err(|message| self.error(line, message))?;
+            // A plain default of an inherited field has yet to meet that field's kind.
+            for field in class.fields.iter().filter(|field| plain.contains(&field.name)) {
+                let line = outline.line(outline.member(root, &field.name));
+                let refused = |why| self.error(line, format!("The field '{}' of '{name}' {why}", field.name));
+                let validate = || vm.validate_kinds(field, &field.default, &[]).map_err(refused);
+                vm.budgeted(LOAD_TIME, validate).map_err(|stop| stop.error)?;
+            }
+        }
+        if let Some(Button { name, method, .. }) = class.buttons.iter().find(|it| !class.methods.contains(&it.method)) {
+            let hint = did_you_mean(method, class.methods.iter().map(Name::as_str));
+            let message = format!("The button '{name}' calls '{method}', which is not a method of this class{hint}");
+            return Err(self.error(outline.line(outline.member(root, name)), message));
         }
         for injection in &class.injections {
             let line = outline.line(outline.member(root, &injection.name));
@@ -97,6 +120,10 @@ fn check_source(class: &Class, injection: &Injection) -> Result<(), String> {
         )),
         _ => Ok(()),
     }
+}
+
+fn tip_or_comment(tip: String, outline: &Outline, spot: Option<Spot>) -> String {
+    if tip.is_empty() { outline.tip(spot).to_owned() } else { tip }
 }
 
 /// The field with the comments and the order of members that the source gives it.

@@ -3,6 +3,7 @@
 use loam_scene::{Class, Field, Name};
 
 use super::Analysis;
+use super::layout::Layout;
 
 impl Analysis<'_> {
     /// The base's members come first. Those of `own` that are in `plain` give a base's field only a new default.
@@ -24,7 +25,11 @@ impl Analysis<'_> {
             Vec::from_iter(inherited.filter(|(name, _)| self.bindings.iter().all(|(own, _)| own != name)).cloned());
         self.bindings.extend(inherited);
 
-        let is_replaced = |name: &Name| own.injections.iter().any(|it| it.name == *name) || own.methods.contains(name);
+        let is_replaced = |name: &Name| {
+            own.injections.iter().any(|it| it.name == *name)
+                || own.buttons.iter().any(|it| it.name == *name)
+                || own.methods.contains(name)
+        };
         let mut fields = Vec::new();
         for field in base.fields.iter().filter(|field| !is_replaced(&field.name)) {
             fields.push(match own.field(&field.name) {
@@ -40,6 +45,7 @@ impl Analysis<'_> {
         }
         fields.extend(own.fields.iter().filter(|field| base.field(&field.name).is_none()).cloned());
         let injections = base.injections.iter().filter(|it| !is_replaced(&it.name) && own.field(&it.name).is_none());
+        let buttons = base.buttons.iter().filter(|it| !is_replaced(&it.name) && own.field(&it.name).is_none());
         let union = |first: &[Name], second: &[Name]| {
             first.iter().chain(second.iter().filter(|name| !first.contains(name))).cloned().collect()
         };
@@ -49,6 +55,8 @@ impl Analysis<'_> {
             recipe: union(&base.recipe, &own.recipe),
             methods: union(&base.methods, &own.methods),
             ancestors: std::iter::once(key).chain(base.ancestors.iter().copied()).collect(),
+            buttons: buttons.chain(&own.buttons).cloned().collect(),
+            groups: Layout::extended(&base.groups, &own.groups),
             ..own
         })
     }

@@ -2,6 +2,8 @@
 
 mod class;
 mod inheritance;
+mod layout;
+mod succession;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -12,7 +14,7 @@ use loam_scene::{
 };
 
 use crate::Host;
-use crate::source::{NameUse, Outline, compile, name_uses, tokenize};
+use crate::source::{NameUse, Outline, compile, mentions, name_uses, tokenize};
 use crate::vm::{Chunk, LOAD_TIME, Vm};
 
 const MOST_WARNINGS: usize = 50;
@@ -29,6 +31,7 @@ pub fn analyse_script(
 ) -> Script {
     let mut analysis = Analysis { key, name, previous, library, bindings: Vec::new(), warnings: Vec::new() };
     let result = analysis.read(&text);
+    analysis.keep_former_names();
     let Analysis { bindings, mut warnings, .. } = analysis;
     warnings.sort_by_key(|warning| warning.line);
     warnings.truncate(MOST_WARNINGS);
@@ -81,16 +84,38 @@ impl Analysis<'_> {
             let message = format!("The script must return its table, as in 'return {}'", self.name);
             return Err(self.error(Some(line), message));
         }
-        let class = self.read_class(&vm, &value, &Outline::of(&tokens))?;
+        let mut class = self.read_class(&vm, &value, &Outline::of(&tokens))?;
         // A name that was computed at load is known by now.
         class.injections.iter().map(|injection| &injection.class).chain(&class.recipe).for_each(|name| self.bind(name));
+        if let Some(previous) = self.previous.and_then(|previous| previous.loaded.as_ref()) {
+            succession::note_predecessors(&mut class.fields, &previous.class.fields);
+        }
         Ok(class)
+    }
+
+    /// After a rewriting, a draft or a linked file may still have a script's old name, and bring it back.
+    fn keep_former_names(&mut self) {
+        let is_former = |(name, key): &&(Name, Key)| {
+            self.bindings.iter().all(|(bound, _)| bound != name)
+                && self.bindings.iter().any(|(_, bound)| bound == key)
+                && self.library.find_class(name).is_none()
+        };
+        let former = Vec::from_iter(self.previous.iter().flat_map(|it| &it.bindings).filter(is_former).cloned());
+        self.bindings.extend(former);
     }
 
     fn bind(&mut self, name: &Name) {
         if self.bindings.iter().all(|(bound, _)| bound != name) {
             let exists = |key: &Key| *key == self.key || self.library.info(*key).is_some();
-            let held = self.previous.and_then(|previous| previous.bound(name)).filter(exists);
+            // A former name that the text did not use gives way to a class that has taken it since.
+            let was_used = |previous: &&Script| {
+                let in_force = previous.loaded.as_ref().map_or(&previous.text, |loaded| &loaded.text);
+                let is_former = |key| previous.bindings.iter().filter(|(_, bound)| *bound == key).count() > 1;
+                !previous.bound(name).is_some_and(is_former)
+                    || mentions(in_force, name)
+                    || self.library.find_class(name).is_none()
+            };
+            let held = self.previous.filter(was_used).and_then(|previous| previous.bound(name)).filter(exists);
             let key = held.or((name == self.name).then_some(self.key)).or_else(|| self.library.find_script(name));
             self.bindings.extend(key.map(|key| (name.clone(), key)));
         }
@@ -110,7 +135,7 @@ impl Analysis<'_> {
 }
 
 /// The host of a script that is only being read: it has no world, and its prints go nowhere.
-struct Worldless(Arc<dyn Library>);
+pub(crate) struct Worldless(pub Arc<dyn Library>);
 
 impl Host for Worldless {
     fn library(&self) -> Arc<dyn Library> {

@@ -53,7 +53,10 @@ pub(super) fn field_values(
         Ok((name.clone(), value.map_err(|why| format!("{} field '{name}' {why}", title()))?))
     };
     // A few more than the class has are enough to hold a wrong name.
-    table.iter().flat_map(Table::pairs).flatten().take(fields.len() + 8).map(entry).collect()
+    let values =
+        table.iter().flat_map(Table::pairs).flatten().take(fields.len() + 8).map(entry).collect::<Outcome<_>>()?;
+    vm.validate_given(fields, &values).map_err(|why| format!("{} {why}", title()))?;
+    Ok(values)
 }
 
 impl NewComponent {

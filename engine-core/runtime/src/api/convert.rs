@@ -30,7 +30,7 @@ pub(super) enum Contents {
 /// The value to store in `field` of something in `world`. An error is worded to follow the field's name.
 ///
 /// The field only tells what an empty table means; whether the value fits is for the schema to say.
-pub(super) fn stored_value(
+pub(crate) fn stored_value(
     vm: &Vm,
     value: &LuaValue,
     field: Option<&Field>,
@@ -105,6 +105,8 @@ pub(super) fn kind_name(value: &LuaValue) -> &'static str {
         named::<View>,
         named::<Descriptor>,
         named::<Injection>,
+        named::<loam_scene::Group>,
+        named::<loam_scene::Button>,
         named::<Table>,
     ];
     kinds.iter().find_map(|kind| kind(value)).unwrap_or(match value {

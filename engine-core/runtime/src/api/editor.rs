@@ -94,6 +94,8 @@ pub(super) static EDITOR: ApiSection = ApiSection {
                 call.give(call.vm.editor(|host| host.replace_uses(old.0, new.0))?)
             },
         ),
+        super::migrate::GET_STRANDED,
+        super::migrate::MIGRATE,
         super::scatter::SCATTER,
         super::scatter::ERASE,
         function("Editor.GetSettings(): Asset", "The project's settings.", |call| {

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use loam_scene::{AssetKind, Color, Field, FieldKind, HandleSpace, Name, Value, did_you_mean};
 use mlua::{Table, Value as LuaValue};
 
-use super::call::Call;
+use super::call::{Call, Options};
 use super::convert::{BYTES_A_VALUE, stored_value};
 use super::objects::userdata;
 use super::{ApiSection, Argument, Shaper, function};
@@ -22,7 +22,7 @@ pub(super) struct Descriptor {
 userdata!(Descriptor, "a Field declaration");
 
 const ANY: &[&str] = &[];
-const RANGE: &[&str] = &["min", "max"];
+const RANGE: &[&str] = &["min", "max", "slider", "step"];
 const REFERENCE: &[&str] = &["required"];
 
 pub(super) static FIELD: ApiSection = ApiSection {
@@ -35,12 +35,12 @@ pub(super) static FIELD: ApiSection = ApiSection {
         }),
         function(
             "Field.Integer(default?: number, options?: table): Field<number>",
-            "A whole number. Options: `min`, `max`.",
+            "A whole number. Options: as for `Field.Number`.",
             |call| simple(call, Field::integer("", 0), RANGE),
         ),
         function(
             "Field.Number(default?: number, options?: table): Field<number>",
-            "A number. Options: `min`, `max`.",
+            "A number. Options: `min`, `max`; `slider`, which needs both; `step`, how far a drag moves it at a time.",
             |call| simple(call, Field::number("", 0.0), RANGE),
         ),
         function(
@@ -86,6 +86,9 @@ pub(super) static FIELD: ApiSection = ApiSection {
             "Named members, each a declaration or a plain default.",
             record,
         ),
+        super::layout::HEADING,
+        super::layout::BUTTON,
+        super::kind::KIND,
     ],
 };
 
@@ -158,11 +161,13 @@ fn declare(
             format!("{taker}: the option 'handle' must be true, \"local\", \"parent\", \"world\" or \"offset\"")
         })?),
     };
-    field.tip = options.get::<Name>("tip")?.unwrap_or_default().into();
-    field.former_names = match options.get::<LuaValue>("was")?.as_ref().and_then(Vec::from_argument) {
-        Some(names) => names,
-        None => options.get("was")?.into_iter().collect(),
-    };
+    (field.is_slider, field.step) = (options.get("slider")?.unwrap_or(false), options.get("step")?);
+    if field.is_slider && !(min < max && (max - min).is_finite()) {
+        return Err(format!("{taker}: a slider needs a min, and a max above it").into());
+    } else if field.step.is_some_and(|step| !(step.is_normal() && step > 0.0)) {
+        return Err(format!("{taker}: the option 'step' must be more than 0").into());
+    }
+    describe(&mut field, &options)?;
     let refused = |why| format!("{taker}: the default {why}");
     let default = match (default, &field.kind) {
         (LuaValue::Nil, FieldKind::Integer) => Some(0.0_f64.max(min.ceil()).min(max.floor()).into()),
@@ -174,6 +179,7 @@ fn declare(
         // Reading it back fills in the members that the records of a list leave out.
         let stored = loam_scene::Record::EMPTY.with("", field.accept(default, &*call.vm.library()).map_err(refused)?);
         field.default = field.value_in(&stored);
+        call.vm.validate_kinds(&field, &field.default, &[]).map_err(|error| refused(error.to_string()))?;
     }
     field.required = options.get("required")?.unwrap_or(false);
 
@@ -183,4 +189,14 @@ fn declare(
         weight += members.len() / 2;
     }
     call.give(shaper.descriptor(field, weight / 2))
+}
+
+/// Applies the options that every kind takes.
+pub(super) fn describe(field: &mut Field, options: &Options<'_>) -> Outcome<()> {
+    field.tip = options.get::<Name>("tip")?.unwrap_or_default().into();
+    field.former_names = match options.get::<LuaValue>("was")?.as_ref().and_then(Vec::from_argument) {
+        Some(names) => names,
+        None => options.get("was")?.into_iter().collect(),
+    };
+    Ok(())
 }

@@ -60,6 +60,7 @@ pub(crate) struct Objects {
     pub(super) lists: ListCache,
     pub(super) terrains: super::terrain::TerrainCache,
     pub(super) splines: super::path::SplineCache,
+    pub(crate) kinds: crate::kinds::DeclaredKinds,
 }
 
 impl Objects {
@@ -73,6 +74,7 @@ impl Objects {
             lists: ListCache::default(),
             terrains: Default::default(),
             splines: RefCell::default(),
+            kinds: Default::default(),
         })
     }
 

@@ -78,10 +78,22 @@ impl Owner {
     pub(super) fn store(self, vm: &Vm, path: &[&str], value: Option<Value>) -> Outcome<()> {
         match self {
             Self::Component(ComponentHandle { entity, key }) => {
+                self.validate(vm, path, value.as_ref())?;
                 vm.edit(entity.world, |editor| editor.set_field(entity.key, key, path, value))
             }
             Self::Asset(asset) => vm.editor(|host| host.set_asset_field(asset.0, path, value)),
         }
+    }
+
+    /// Has the project's own kinds look at a value. One that the schema refuses is left for that to word.
+    fn validate(self, vm: &Vm, path: &[&str], value: Option<&Value>) -> Outcome<()> {
+        let (Some(Fields { class, values }), [name, within @ ..], Some(_)) = (self.fields(vm)?, path, value) else {
+            return Ok(());
+        };
+        let Some(field) = class.field(name).filter(|field| field.has_custom_kind()) else { return Ok(()) };
+        let Ok(values) = class.assign(&values, path, value.cloned(), &*vm.library()) else { return Ok(()) };
+        vm.validate_kinds(field, &field.value_in(&values), within)
+            .or_else(|why| Err(format!("{} field '{name}' {why}", self.title(vm)?).into()))
     }
 
     pub(super) fn convert(self, vm: &Vm, name: &str, field: Option<&Field>, value: &LuaValue) -> Outcome<Value> {

@@ -223,6 +223,15 @@ impl Game {
         play.catch_up(vm);
     }
 
+    /// Calls a method of each component, given as its entity and its own key, as the game calls a callback.
+    pub fn press_button(&mut self, world: Key, components: &[(Key, Key)], method: &str) {
+        for &(entity, key) in components {
+            let component = ComponentHandle { entity: EntityHandle { world, key: entity }, key };
+            self.play.callback(&self.vm, component, method, ());
+        }
+        self.play.catch_up(&self.vm);
+    }
+
     /// Takes in the new versions of these assets. Scripts get their new code and keep their state.
     pub fn reload(&mut self, assets: &[Key]) {
         self.play.reload(&self.vm, assets);

@@ -134,7 +134,7 @@ impl Proxies {
 fn simple_rule(vm: &Vm, field: &Field) -> mlua::Result<Option<Table>> {
     const LARGEST_INTEGER: f64 = 9e15;
     let (kind, largest) = match field.kind {
-        _ if !field.former_names.is_empty() => return Ok(None),
+        _ if !field.former_names.is_empty() || field.custom.is_some() => return Ok(None),
         FieldKind::Bool => ("boolean", 0.0),
         FieldKind::Integer => ("number", LARGEST_INTEGER),
         FieldKind::Number => ("number", f64::MAX),

@@ -74,6 +74,7 @@ impl Vm {
         }
         modules.chunks.borrow_mut().insert(chunk.short_name().into(), chunk.clone());
         modules.bound_names.borrow_mut().extend(chunk.bindings.iter().map(|(name, _)| name.clone()));
+        chunk.script.inspect(|script| self.state.objects.kinds.forget(*script));
         modules.loading.borrow_mut().push(chunk.clone());
         let result = self.call(chunk, &function, arguments);
         let result = result.and_then(|value| match value {

@@ -153,6 +153,9 @@ pub(super) enum Verb {
         from: String,
         /// Its new path, or a folder to move it into
         to: String,
+        /// For a script, also change its name where other scripts use it
+        #[arg(long)]
+        rewrite: bool,
     },
     /// Delete an asset or folder, unless it is in use
     Rm {

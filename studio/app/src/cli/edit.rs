@@ -10,11 +10,15 @@ use loam_scene::Library;
 use super::output::{complain, say};
 use crate::looks::{byte_size, counted, inclusion_verb};
 
-pub(super) fn move_asset(path: &Path, from: String, to: String) -> Result<()> {
+pub(super) fn move_asset(path: &Path, from: String, to: String, rewrites: bool) -> Result<()> {
     let mut project = Project::open(path)?;
     let key = project.assets().require(&from)?;
-    project.run(Command::new(format!("Move {from} to {to}"), move |transaction| transaction.move_to_path(key, &to)))?;
-    finish(project)
+    let rewritten = project.run(Command::new(format!("Move {from} to {to}"), move |transaction| match rewrites {
+        true => transaction.move_and_rewrite(key, &to),
+        false => transaction.move_to_path(key, &to).map(|()| Vec::new()),
+    }))?;
+    let paths = Vec::from_iter(rewritten.into_iter().map(|script| project.assets().path(script)));
+    finish(project).map(|()| paths.iter().for_each(|path| say(format_args!("Rewrote {path}"))))
 }
 
 pub(super) fn remove(path: &Path, asset: &str, force: bool) -> Result<()> {

@@ -77,7 +77,7 @@ fn run(verb: Verb) -> Result<bool> {
         Verb::Orphans { project, remove: true } => edit::remove_orphans(&project.path)?,
         Verb::Include { project, asset, off } => edit::set_always_include(&project.path, &asset, !off)?,
         Verb::History { project } => inspect::history(&project.path)?,
-        Verb::Mv { project, from, to } => edit::move_asset(&project.path, from, to)?,
+        Verb::Mv { project, from, to, rewrite } => edit::move_asset(&project.path, from, to, rewrite)?,
         Verb::Rm { project, asset, force } => edit::remove(&project.path, &asset, force)?,
         Verb::Run { project, script } => edit::run_script(&project.path, Path::new(&script[0]), &script[1..])?,
         Verb::Undo { project } => edit::undo(&project.path)?,

@@ -5,6 +5,7 @@ use loam_edit::commands;
 use loam_ui_assets::{Tokens, banner, strong};
 
 use super::keep_dialog::KeepDialog;
+use super::migration_dialog::MigrationDialog;
 use super::palette::Palette;
 use super::preferences_dialog::PreferencesDialog;
 use crate::actions::{self, assets};
@@ -18,6 +19,8 @@ pub(super) struct Dialogs {
     pub(super) shows_shortcuts: bool,
     pub(super) preferences: Option<PreferencesDialog>,
     pub(super) palette: Palette,
+    pub(super) migration: Option<MigrationDialog>,
+    pub(super) renaming: Option<super::rename_dialog::RenameDialog>,
     keep: KeepDialog,
     /// The alert keeps clear of its newest lines and its prompt.
     pub(super) console: Option<egui::Rect>,
@@ -53,6 +56,8 @@ impl Dialogs {
         show_dragged(ui, cx);
         self.keep.show(ui, cx);
         self.preferences.take_if(|dialog| !dialog.show(ui, cx));
+        self.migration.take_if(|dialog| !dialog.show(ui, cx));
+        self.renaming.take_if(|dialog| !dialog.show(ui, cx));
         self.palette.show(ui, cx);
         if self.shows_shortcuts {
             self.shows_shortcuts =

@@ -5,9 +5,11 @@ mod debugging;
 mod dialogs;
 mod dock;
 mod keep_dialog;
+mod migration_dialog;
 mod palette;
 mod playing;
 mod preferences_dialog;
+mod rename_dialog;
 mod scripting;
 mod tool_page;
 mod view_state;
@@ -22,6 +24,7 @@ use eframe::egui_wgpu::RenderState;
 use egui::Ui;
 use loam_edit::{Command, Project, Selection, StepOrigin};
 use loam_scene::{AssetKind, Key};
+use migration_dialog::MigrationDialog;
 use view_state::ViewState;
 
 use crate::actions;
@@ -221,6 +224,13 @@ impl Editor {
             ViewRequest::MakeAsset(command) => self.make_asset(command),
             ViewRequest::Confirm(confirmation) => self.dialogs.confirmation = Some(*confirmation),
             ViewRequest::ShowPreferences => self.dialogs.preferences = Some(Default::default()),
+            ViewRequest::Migrate(script, path) => self.dialogs.migration = Some(MigrationDialog::new(script, path)),
+            ViewRequest::RenameScript(renaming) => {
+                self.dialogs.renaming = rename_dialog::RenameDialog::of(self.session.project.assets(), &renaming);
+                if self.dialogs.renaming.is_none() {
+                    self.session.run(rename_dialog::command(renaming, false));
+                }
+            }
             ViewRequest::ShowPalette => self.dialogs.palette.open(),
             ViewRequest::TurnWorldTabs(by) => self.session.turn_world_tabs(by),
             ViewRequest::CloseWorldTab(world) => self.session.close_world_tab(world),

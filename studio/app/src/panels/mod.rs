@@ -14,6 +14,7 @@ mod profiler;
 mod properties;
 mod scripts;
 mod search;
+mod stranded_values;
 mod viewport;
 
 pub(crate) use assets::{AssetLayout, AssetsPanel};

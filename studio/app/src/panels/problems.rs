@@ -5,7 +5,7 @@ use loam_scene::problems::Problem;
 use loam_scene::{Key, Library, ScriptError};
 use loam_ui_assets::{ListRow, Severity, Tokens, VirtualList, empty_state, icons};
 
-use super::{missing_textures, row_with_button};
+use super::{missing_textures, row_with_button, stranded_values};
 use crate::actions::menu_button;
 use crate::session::{Context, Line, OpenWorld, ViewRequest};
 
@@ -31,21 +31,30 @@ impl ProblemsPanel {
         let scripts = &problems.in_scripts;
         let errors = scripts.len() + self.rows.len();
         let textures_from = errors + problems.lints.found.len();
-        VirtualList::new("problems", textures_from + missing_textures::row_count(cx)).show(ui, |ui, rows| {
-            for index in rows {
-                if index >= textures_from {
-                    missing_textures::show_row(ui, cx, index - textures_from);
-                } else if index >= errors {
-                    show_lint(ui, cx, index, &problems.lints.found[index - errors]);
-                } else if let Some((script, error)) = scripts.get(index) {
-                    show_script_error(ui, cx, index, *script, error);
-                } else if let (Some(open), (entity, place)) = (&open, self.rows[index - scripts.len()])
-                    && let Some(problem) = problems.in_world.of_entity(entity).nth(place)
-                {
-                    show_problem(ui, cx, index, open, problem);
+        // They come first, since one migration may mend hundreds of the rows below.
+        let stranded = problems.stranded.fields().len();
+        VirtualList::new("problems", stranded + textures_from + missing_textures::row_count(cx)).show(
+            ui,
+            |ui, rows| {
+                for row in rows {
+                    let Some(index) = row.checked_sub(stranded) else {
+                        stranded_values::show_row(ui, cx, row);
+                        continue;
+                    };
+                    if index >= textures_from {
+                        missing_textures::show_row(ui, cx, index - textures_from);
+                    } else if index >= errors {
+                        show_lint(ui, cx, index, &problems.lints.found[index - errors]);
+                    } else if let Some((script, error)) = scripts.get(index) {
+                        show_script_error(ui, cx, index, *script, error);
+                    } else if let (Some(open), (entity, place)) = (&open, self.rows[index - scripts.len()])
+                        && let Some(problem) = problems.in_world.of_entity(entity).nth(place)
+                    {
+                        show_problem(ui, cx, index, open, problem);
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 
     fn refresh(&mut self, cx: &Context<'_>, open: Option<&OpenWorld>) {

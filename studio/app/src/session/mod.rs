@@ -11,6 +11,7 @@ mod latest;
 mod lints;
 mod log;
 mod play;
+mod pressing;
 mod problems;
 mod profile;
 mod prompt;
@@ -20,6 +21,7 @@ mod running_tests;
 mod running_tool;
 mod script_request;
 mod showing;
+mod stranded;
 mod trial;
 mod visits;
 mod world_tabs;
@@ -39,7 +41,8 @@ pub(crate) use derived::Derived;
 pub(crate) use imports::{ImportReport, ImportRequest, Remedy};
 pub(crate) use latest::Latest;
 pub(crate) use log::{Entry, Line, Log, Voice};
-pub(crate) use play::{Offer, OfferedChange, Play, PlayRequest};
+pub(crate) use play::{Offer, OfferedChange, Play, PlayRequest, describe_value};
+pub(crate) use pressing::Press;
 pub(crate) use profile::Profile;
 pub(crate) use request::{Confirmation, Edit, Naming, ReferencePick, Request, ShellRequest, Travel, ViewRequest};
 pub(crate) use running_tool::RunningTool;
@@ -242,6 +245,7 @@ impl Session {
             Edit::Remember(name, value) => self.project.set_local(name, Some(&value)),
             Edit::RunTool(script) => self.next_tool = Some(running_tool::Job::Tool(script)),
             Edit::Evaluate(text) => self.evaluate(text),
+            Edit::Press(press) => self.press(press),
             Edit::CopyEntities(snippet) => self.copied_entities = Some(snippet),
             Edit::CopyComponent(class, values) => self.copied_component = Some((class, values)),
             Edit::Import(request) => self.import(request),

@@ -14,6 +14,7 @@ pub(crate) struct ProjectProblems {
     /// Warnings, which do not keep the game from playing.
     pub(crate) missing_textures: Vec<Key>,
     pub(crate) lints: Lints,
+    pub(crate) stranded: super::stranded::StrandedScan,
     pub(crate) count: usize,
     /// Grows whenever a problem comes, goes or changes.
     pub(crate) revision: u64,
@@ -52,7 +53,7 @@ impl ProjectProblems {
     }
 
     pub(crate) fn count_with_warnings(&self) -> usize {
-        self.count + self.lints.found.len() + self.missing_textures.len()
+        self.count + self.lints.found.len() + self.missing_textures.len() + self.stranded.fields().len()
     }
 
     /// The command that carries out these mends as one step, named after the first.

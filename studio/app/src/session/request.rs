@@ -50,6 +50,7 @@ pub(crate) enum Edit {
     RunTool(Key),
     /// Run what was typed at the console.
     Evaluate(String),
+    Press(super::Press),
     CopyEntities(Arc<Snippet>),
     CopyComponent(ClassId, Record),
     Import(ImportRequest),
@@ -87,6 +88,10 @@ pub(crate) enum ViewRequest {
     NameAsset(Box<Naming>),
     /// Make an asset that has its name, and reveal it.
     MakeAsset(Command<Key>),
+    /// Offer to migrate the stranded values of this class at this path.
+    Migrate(Key, Vec<loam_scene::Name>),
+    /// Rename a script, asking first whether to rewrite its name in those that use it.
+    RenameScript(loam_edit::Renaming),
     ShowShortcuts,
     ShowPreferences,
     ShowPalette,

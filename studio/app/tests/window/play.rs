@@ -320,6 +320,17 @@ fn an_incomplete_composition_is_refused_in_the_words_of_the_check() {
 }
 
 #[test]
+fn a_button_calls_the_live_game_and_makes_no_step() {
+    const BELL: &str =
+        "return { ring = Field.Button('Toll'), Toll = function(self) self.world:CreateEntity('Echo') end }";
+    let mut window = Window::with(&[("Bell", BELL)], "cube('Tower'):CreateComponent('Bell')");
+    window.tap(Key::F5);
+    window.click(&["Tower", "Ring"]);
+    window.wait_until(|window| window.live_entity("Echo").is_some());
+    assert_eq!((window.tree(), window.steps().len()), ("Tower".to_owned(), 0));
+}
+
+#[test]
 fn a_game_that_quits_stops() {
     let mut window = with_runner("cube('Exit'):CreateComponent('Quitter')");
     window.click(&["Console tab"]);

@@ -6,7 +6,7 @@ use std::thread;
 
 use loam_scene::bulk::Piece;
 use loam_scene::codec::EntityDecoder;
-use loam_scene::{AssetKind, Key, Library, World};
+use loam_scene::{AssetKind, Entity, Key, Library, World};
 use rustc_hash::FxHashSet;
 
 use super::{Assets, Cache};
@@ -66,6 +66,19 @@ impl Assets {
                 world.set_type(used, self.type_world(used), &mut Vec::new());
             }
         }
+    }
+
+    /// Reads the rows of a world that is not loaded, less their bulk, and leaves it so. Damaged rows are passed over.
+    pub(crate) fn for_each_stored_row(&self, world: Key, mut visit: impl FnMut(Key, Entity)) -> Result<()> {
+        let mut decoder = EntityDecoder::default();
+        super::read_from(&self.bulk_reader, |reader| {
+            reader.for_each_row(world, |key, bytes| {
+                if let Some(Ok(row)) = Piece::from_row(bytes).is_none().then(|| decoder.decode(bytes)) {
+                    visit(key, row);
+                }
+                Ok(())
+            })
+        })
     }
 
     pub fn is_loaded(&self, world: Key) -> bool {

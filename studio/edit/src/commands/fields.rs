@@ -1,5 +1,6 @@
 use std::sync::{Arc, Mutex};
 
+use loam_runtime::{KindError, Kinds};
 use loam_scene::{ClassId, EditError, Field, Key, Library, Name, Record, Value, WorldEditor, builtin};
 
 use crate::{Asset, Assets, Command, lock};
@@ -30,14 +31,36 @@ pub fn set_field(
     };
     Command::new(label, move |transaction| {
         let path = Vec::from_iter(path.iter().map(Name::as_str));
+        let kinds = Kinds::new(transaction.assets().clone());
         transaction.edit_world(world, |editor| {
             components.iter().try_for_each(|&(entity, component)| {
                 let values = editor.entity(entity)?.values(component).cloned().unwrap_or_default();
                 let old = value_at(&editor.class_of(entity, component)?.fields, &values, &path);
-                editor.set_field(entity, component, &path, change(&old))
+                let new = change(&old);
+                let is_reset = new.is_none();
+                editor.set_field(entity, component, &path, new)?;
+                if is_reset { Ok(()) } else { validate(editor, &kinds, (entity, component), &path) }
             })
         })
     })
+}
+
+/// A kind whose code fails refuses nothing, so that its values stay editable.
+fn validate(
+    editor: &WorldEditor<'_>,
+    kinds: &Kinds,
+    (entity, component): (Key, Key),
+    path: &[&str],
+) -> Result<(), EditError> {
+    let class = editor.class_of(entity, component)?;
+    let field = path.first().and_then(|name| class.field(name)).filter(|field| field.has_custom_kind());
+    let (Some(field), Some(values)) = (field, editor.entity(entity)?.values(component)) else { return Ok(()) };
+    match kinds.validate(field, &field.value_in(values), &path[1..]) {
+        Err(KindError::Refused(why)) => {
+            Err(EditError(format!("{} field '{}' {why}", editor.library().class_name(&class.id), field.name)))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn set_field_of_assets(

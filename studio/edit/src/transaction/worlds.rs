@@ -53,7 +53,7 @@ impl Transaction<'_> {
         })
     }
 
-    pub(super) fn edit_rows<T>(
+    pub(crate) fn edit_rows<T>(
         &mut self,
         key: Key,
         edit: impl FnOnce(&mut WorldEditor<'_>) -> Result<T, EditError>,

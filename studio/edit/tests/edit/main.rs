@@ -15,6 +15,7 @@ mod import;
 mod import_settings;
 mod live_reload;
 mod materials;
+mod migration;
 mod mirrors;
 mod missing_textures;
 mod models;

@@ -141,6 +141,10 @@ pub(crate) fn remove_orphans(cx: &Context<'_>, keys: Vec<Key>) {
 
 pub(crate) fn rename(cx: &Context<'_>, key: Key, name: String) {
     let Some(asset) = cx.assets().get(key) else { return };
+    if asset.script.is_some() && asset.name != name.trim() {
+        let renaming = loam_edit::Renaming { script: key, old_name: asset.name.clone(), new_name: name.trim().into() };
+        return cx.request(ViewRequest::RenameScript(renaming));
+    }
     let label = format!("Rename {} to {name}", asset.name);
     cx.request(Command::new(label, move |transaction| transaction.move_asset(key, asset.parent, name.trim())));
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use egui::{RichText, Ui};
 use loam_edit::commands::{self, FieldOwner};
 use loam_scene::{Class, ClassId, Component, EditError, Entity, Key, Library, Record, WorldEditor, builtin};
-use loam_ui_assets::{Card, Severity, TextField, Tokens, banner, icons, property_row, with_wide_labels};
+use loam_ui_assets::{Card, Severity, TextField, Tokens, banner, icons, with_wide_labels};
 
 use super::binding::Binding;
 use super::rows::{show_field, show_slots, show_weights};
 use super::sheet::Section;
-use super::{geometry, injections, overrides};
+use super::{geometry, groups, injections, overrides, stranded};
 use crate::actions::menu_button;
 use crate::looks::class_icon;
 use crate::session::{Context, Edit, ViewRequest};
@@ -85,7 +85,9 @@ pub(super) fn show_body(ui: &mut Ui, cx: &Context<'_>, section: &Section, subjec
     injections::show_problems(ui, cx, section);
     geometry::show(ui, cx, section);
     let binding = Binding::new(cx, &section.owner, subject);
-    for row in &section.rows {
+    let is_grouped = section.class.as_ref().is_some_and(|class| !class.groups.is_empty());
+    groups::show(ui, &binding, section, subject);
+    for row in section.rows.iter().filter(|_| !is_grouped) {
         match &section.class_id {
             class if *class == builtin::MORPH.id && !row.members.is_empty() => show_weights(ui, &binding, row),
             class if *class == builtin::MESH_SLOTS.id => show_slots(ui, &binding, row),
@@ -96,19 +98,14 @@ pub(super) fn show_body(ui: &mut Ui, cx: &Context<'_>, section: &Section, subjec
     let note = |ui: &mut Ui, text: String| {
         drop(ui.add(egui::Label::new(RichText::new(text).color(tokens.text_faint)).truncate()))
     };
-    for (name, value) in &section.stranded {
-        let problem = "The class has no such field now. The value is kept in case it returns; reset it to let it go.";
-        let row = property_row(name).id_salt("stranded").is_set(true).problem(Some(problem));
-        if row.show(ui, |ui| note(ui, value.to_string())).reset_clicked {
-            binding.member(name).reset();
-        }
-    }
     for injection in section.class.iter().flat_map(|class| &class.injections) {
         injections::show_injection(ui, cx, section, injection);
     }
-    if section.class.as_ref().is_some_and(|class| class.fields.is_empty() && class.injections.is_empty()) {
+    if section.class.as_ref().is_some_and(|class| class.fields.is_empty() && class.injections.is_empty()) && !is_grouped
+    {
         note(ui, "  It has no fields.".to_owned());
     }
+    stranded::show(ui, &binding, section);
 }
 
 /// The components behind one card.

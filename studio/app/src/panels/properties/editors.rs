@@ -3,7 +3,7 @@
 use egui::Ui;
 use glam::{Quat, Vec3};
 use loam_scene::{Field, FieldKind, Name, Value, euler_degrees, rotation_from_degrees};
-use loam_ui_assets::{Axis, NumberEvent, NumberField, TextField, Tokens, checkbox};
+use loam_ui_assets::{Axis, NumberEvent, NumberField, TextField, Tokens, checkbox, slider};
 
 use super::binding::Binding;
 use super::sheet::Row;
@@ -41,9 +41,21 @@ pub(super) fn choice(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str,
 }
 
 pub(super) fn number(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
-    let field = bounded(label, row.shared_value().and_then(Value::as_number), &row.field);
-    let event = field.integer(row.field.kind == FieldKind::Integer).show(ui).event;
-    binding.follow(event, |edit, old| edit.apply(old.as_number().unwrap_or_default()).into());
+    const BESIDE_SLIDER: f32 = 52.0;
+    let (value, is_whole) = (row.shared_value().and_then(Value::as_number), row.field.kind == FieldKind::Integer);
+    let rounded = move |number: f64| if is_whole { number.round() } else { number };
+    let mut field = bounded(label, value, &row.field).integer(is_whole);
+    let mut slid = None;
+    if let (true, Some(min), Some(max)) = (row.field.is_slider, row.field.min, row.field.max) {
+        let range = if is_whole { min.ceil()..=max.floor() } else { min..=max };
+        let width = ui.available_width() - BESIDE_SLIDER - Tokens::SPACE_SMALL;
+        slid = slider(ui, label, value, range, row.field.step.or(is_whole.then_some(1.0)), width);
+    }
+    if let Some(step) = row.field.step {
+        field = field.step(step);
+    }
+    let event = field.show(ui).event.or(slid);
+    binding.follow(event, move |edit, old| rounded(edit.apply(old.as_number().unwrap_or_default())).into());
 }
 
 pub(super) fn vector(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {

@@ -9,7 +9,9 @@ mod color;
 mod control;
 mod editors;
 mod geometry;
+mod groups;
 mod injections;
+mod kinds;
 mod links;
 mod lists;
 mod overrides;
@@ -20,6 +22,7 @@ mod rows;
 mod scrubber;
 mod sheet;
 mod source_card;
+mod stranded;
 
 use asset_page::AssetPage;
 use binding::Binding;
@@ -38,6 +41,7 @@ use crate::session::{Context, OpenWorld, Session};
 #[derive(Default)]
 pub(crate) struct PropertiesPanel {
     sections: Vec<Section>,
+    kinds: kinds::KindReadings,
     assets: AssetPage,
     overrides: overrides::Overrides,
     /// The session's revision that the three were made for.
@@ -110,6 +114,7 @@ impl PropertiesPanel {
             ([], Some(open)) => Section::of_entities(open, entities, cx.assets()),
             _ => Vec::new(),
         };
+        self.kinds.annotate(cx, &mut self.sections);
     }
 
     fn show_entities(&mut self, ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {

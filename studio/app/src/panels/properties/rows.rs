@@ -7,7 +7,7 @@ use loam_ui_assets::{NumberField, property_row};
 use super::binding::Binding;
 use super::lists::{self, Folds, Item};
 use super::sheet::Row;
-use super::{color, control, editors, references};
+use super::{color, control, editors, kinds, references};
 use crate::looks::field_label;
 
 pub(super) fn show_field(ui: &mut Ui, parent: &Binding<'_>, row: &Row, depth: usize) {
@@ -92,6 +92,9 @@ fn show_row(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, depth: u
 }
 
 fn show_editor(ui: &mut Ui, folds: Folds, binding: &Binding<'_>, row: &Row, label: &str) {
+    if let Some(text) = &row.text {
+        return kinds::show_text(ui, binding, row, label, text);
+    }
     match &row.field.kind {
         FieldKind::Bool => editors::flag(ui, binding, row, label),
         FieldKind::Integer | FieldKind::Number => editors::number(ui, binding, row, label),

@@ -9,7 +9,9 @@ use loam_edit::commands::FieldOwner;
 use loam_scene::{
     Class, ClassId, Component, Entity, Field, FieldKind, Key, Library, Name, Record, Value, builtin, euler_degrees,
 };
+use rustc_hash::FxHashMap;
 
+use super::stranded::{self, Stranded};
 use crate::session::OpenWorld;
 
 /// One class's fields, for everything selected.
@@ -19,8 +21,9 @@ pub(super) struct Section {
     pub(super) class: Option<Arc<Class>>,
     pub(super) owner: FieldOwner,
     pub(super) rows: Vec<Row>,
-    /// Values that no field claims.
-    pub(super) stranded: Vec<(Name, Value)>,
+    /// Where each field's row is.
+    places: FxHashMap<Name, usize>,
+    pub(super) stranded: Stranded,
     /// The first entity's component, and whether the others are enabled alike.
     pub(super) component: Option<(Component, bool)>,
 }
@@ -33,6 +36,8 @@ pub(super) struct Row {
     pub(super) mixed: BVec3,
     pub(super) is_set: bool,
     pub(super) problem: Option<String>,
+    /// The value as its custom kind formats it.
+    pub(super) text: Option<String>,
     /// A record's fields, or a list's items.
     pub(super) members: Vec<Row>,
 }
@@ -45,14 +50,19 @@ impl Section {
     pub(super) fn of_entities(open: &OpenWorld, keys: &[Key], library: &dyn Library) -> Vec<Self> {
         let entities = Vec::from_iter(keys.iter().rev().filter_map(|key| Some((*key, &**open.world.entity(*key)?))));
         let Some(&(_, first)) = entities.first() else { return Vec::new() };
-        let section = |class_id: &ClassId, class, components: Vec<Key>| {
+        let section = |class_id: &ClassId, class: Option<Arc<Class>>, components: Vec<Key>| {
             let pairs = || entities.iter().zip(&components);
             let values = Vec::from_iter(pairs().filter_map(|((_, entity), component)| entity.values(*component)));
             let stored =
                 Vec::from_iter(pairs().filter_map(|((key, _), component)| open.world.row(*key)?.values(*component)));
             let owner =
                 FieldOwner::Components(open.key, pairs().map(|((key, _), component)| (*key, *component)).collect());
-            Self::new(class_id, class, owner, values, stored)
+            let owners = pairs().filter_map(|((key, entity), component)| {
+                let own = open.world.row(*key).and_then(|row| row.values(*component));
+                Some((own.unwrap_or(const { &Record::EMPTY }), entity.values(*component)?))
+            });
+            let stranded = class.as_ref().map(|class| stranded::find(library, class, owners)).unwrap_or_default();
+            Self { stranded, ..Self::new(class_id, class, owner, values, stored) }
         };
         let fixed = [(&*builtin::PROPERTIES, Entity::PROPERTIES), (&*builtin::TRANSFORM, Entity::TRANSFORM)];
         let mut sections =
@@ -83,7 +93,12 @@ impl Section {
         let class = builtin::asset_class(all.first()?.kind)?;
         let owner = if let [only] = keys { FieldOwner::Asset(*only) } else { FieldOwner::Assets(keys.into()) };
         let (values, set) = all.iter().map(|asset| (&asset.values, asset.overrides())).unzip();
-        Some(Self::new(&class.id, Some(class.clone()), owner, values, set))
+        let stranded = stranded::find(assets, class, all.iter().map(|asset| (asset.overrides(), &asset.values)));
+        Some(Self { stranded, ..Self::new(&class.id, Some(class.clone()), owner, values, set) })
+    }
+
+    pub(super) fn row(&self, field: &str) -> Option<&Row> {
+        self.rows.get(*self.places.get(field)?)
     }
 
     fn new(
@@ -95,16 +110,14 @@ impl Section {
     ) -> Self {
         values.dedup();
         let is_shown = |field: &&Field| *id != builtin::BRUSH.id || field.name != loam_scene::brush::SOLIDS;
-        let rows = class
+        let rows: Vec<Row> = class
             .iter()
             .flat_map(|class| &class.fields)
             .filter(is_shown)
             .map(|field| Row::new(field, &values, &stored))
             .collect();
-        let first = stored.first().copied().cloned().unwrap_or_default();
-        let stranded =
-            class.iter().flat_map(|class| class.stranded(&first)).map(|(n, v)| (n.clone(), v.clone())).collect();
-        Self { class_id: id.clone(), class, owner, rows, stranded, component: None }
+        let places = rows.iter().map(|row| row.field.name.clone()).zip(0..).collect();
+        Self { class_id: id.clone(), class, owner, rows, places, stranded: Vec::new(), component: None }
     }
 }
 
@@ -132,7 +145,15 @@ impl Row {
             _ => Self::inside(field, &reading.value),
         };
         let is_set = stored.iter().any(|record| field.stored(record).is_some());
-        Self { field: field.clone(), value: reading.value, mixed, is_set, problem: reading.problem, members }
+        Self {
+            field: field.clone(),
+            value: reading.value,
+            mixed,
+            is_set,
+            problem: reading.problem,
+            text: None,
+            members,
+        }
     }
 
     /// The rows for what lies within a list, which is set and reset only as a whole.
@@ -142,6 +163,7 @@ impl Row {
             mixed: BVec3::FALSE,
             is_set: false,
             problem: field.broken_constraint(&value),
+            text: None,
             members: Self::inside(field, &value),
             value,
         };

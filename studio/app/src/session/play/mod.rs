@@ -17,6 +17,7 @@ use loam_scene::Key;
 use loam_scene::draw::{Lens, ResourceId};
 pub(crate) use offer::{Offer, OfferedChange};
 use rustc_hash::FxHashSet;
+pub(crate) use wording::describe as describe_value;
 
 pub(crate) struct Play {
     pub(crate) is_paused: bool,

@@ -52,7 +52,7 @@ pub(super) fn value_in_force(tweak: &Tweak, world: &World, library: &dyn Library
     rest.iter().try_fold(top, |value, name| value.as_record()?.get(name).cloned())
 }
 
-fn describe(value: &Value, world: &World, library: &dyn Library) -> String {
+pub(crate) fn describe(value: &Value, world: &World, library: &dyn Library) -> String {
     const MOST_ITEMS: usize = 4;
     let numbers = |numbers: &[f32]| Vec::from_iter(numbers.iter().map(|n| format_number(f64::from(*n)))).join(", ");
     match value {
