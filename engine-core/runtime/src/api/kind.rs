@@ -19,8 +19,12 @@ pub(super) const KIND: ApiMember = function(
 )
 .with_options("Parse: function, Format: function, Validate: function");
 
+/// Describes the function that [`KIND`] gives, for its messages.
+static DECLARER: ApiMember = super::declaration::callback("Kind(default?: any, options?: table)", "")
+    .with_options("was: string | {string}, tip: string");
+
 fn kind(call: &Call<'_>) -> Outcome<LuaValue> {
-    let (vm, member, name) = (call.vm, call.member, call.arg::<Name>(0)?);
+    let (vm, name) = (call.vm, call.arg::<Name>(0)?);
     let script = vm.loading_script().ok_or("Field.Kind works only at the top level of a script of the project")?;
     if !(1..=100).contains(&name.trim().chars().count()) {
         return Err("Field.Kind needs a name of 1 to 100 characters".into());
@@ -41,7 +45,7 @@ fn kind(call: &Call<'_>) -> Outcome<LuaValue> {
     vm.declare_kind(&kind, code)?;
     let base = shaper.descriptor(Field { custom: Some(kind.clone()), ..base }, 0);
     let declarer = move |vm: &Vm, mut arguments: MultiValue| {
-        declare(&Call { vm, member, arguments: arguments.make_contiguous() }, &base, &kind)
+        declare(&Call { vm, member: &DECLARER, arguments: arguments.make_contiguous() }, &base, &kind)
     };
     Ok(LuaValue::Function(vm.function(declarer)?))
 }
