@@ -30,7 +30,11 @@ pub enum MarkerKind {
 }
 
 impl MarkerKind {
-    /// Only a light, a camera and a path get an icon beside a mesh of their entity.
+    /// Whether it is only for an entity with no mesh or child to click, since it would cover those.
+    pub(crate) fn is_last_resort(self) -> bool {
+        matches!(self, Self::Character | Self::Sound | Self::Trigger)
+    }
+
     pub(super) fn of(component: &Component, has_mesh: bool) -> Option<Self> {
         let is_trigger = || component.values.get("trigger") == Some(&Value::Bool(true));
         Some(match &component.class {

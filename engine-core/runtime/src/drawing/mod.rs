@@ -132,8 +132,8 @@ impl Drawing {
         self.mesh_ids(key).chain(self.extras.get(&key).into_iter().flat_map(|extras| extras.lights.iter().copied()))
     }
 
-    pub(crate) fn markers(&self) -> impl Iterator<Item = &Marker> {
-        self.markers.values().flatten()
+    pub(crate) fn markers(&self) -> impl Iterator<Item = (Key, &Marker)> {
+        self.markers.iter().flat_map(|(key, markers)| markers.iter().map(|marker| (*key, marker)))
     }
 
     pub(crate) fn camera(&self, world: &World) -> Option<(Affine3A, Lens)> {

@@ -151,9 +151,11 @@ impl Preview {
         tree::subtrees(world, roots.iter().copied()).into_iter().flat_map(|key| self.drawing.ids_of(key)).collect()
     }
 
-    /// The lights, cameras and paths of the entities that are shown.
+    /// The icons of the entities that are shown.
     pub fn markers(&self) -> impl Iterator<Item = Marker> {
-        self.drawing.markers().cloned()
+        let is_childless = |key: Key| self.stage.borrow().world.children(Some(key)).is_empty();
+        let shown = self.drawing.markers().filter(move |(key, it)| !it.kind.is_last_resort() || is_childless(*key));
+        shown.map(|(_, marker)| marker.clone())
     }
 
     /// What `OnInit` has drawn with `Debug`, but for entities that the isolation leaves out.

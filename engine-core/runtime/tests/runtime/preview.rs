@@ -55,12 +55,13 @@ fn hidden_inactive_and_locked_reach_descendants() {
 }
 
 #[test]
-fn a_character_sound_or_trigger_gets_an_icon_unless_it_has_a_mesh() {
+fn a_character_sound_or_trigger_gets_an_icon_unless_it_has_a_mesh_or_a_child() {
     let project = Project::new();
     project.run(
         "for _, class in { 'Character', 'Sound', 'Collider' } do
             world:Spawn(class, { name = class })
             world:Spawn('Mesh'):CreateComponent(class)
+            world:Spawn('Mesh', { parent = world:Spawn(class) })
         end
         world:Spawn('Collider', { name = 'zone', trigger = true })",
     );
