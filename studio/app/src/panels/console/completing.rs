@@ -1,10 +1,11 @@
 //! Completions for the prompt.
 
 use loam_edit::Assets;
-use loam_runtime::language::{self, Completion, CompletionKind, Completions, Place, Surroundings};
-use loam_scene::{AssetKind, AssetSource, ClassId, Library, Name, ScriptRole};
-use loam_ui_assets::code_editor::{CompletionList, Suggestion, SuggestionKind};
+use loam_runtime::language::{self, Completions, Place, Surroundings};
+use loam_scene::{AssetKind, AssetSource, ClassId, Key, ScriptRole};
+use loam_ui_assets::code_editor::CompletionList;
 
+use crate::panels::scripts::suggestion;
 use crate::session::{Context, Derived};
 
 #[derive(Default)]
@@ -22,7 +23,7 @@ struct Question {
     cursor: usize,
     role: ScriptRole,
     /// The class of `self`, if that is a component.
-    class: Option<Name>,
+    class: Option<Key>,
     asset_revision: u64,
 }
 
@@ -89,30 +90,13 @@ fn line_start(text: &str, cursor: usize) -> usize {
     text[..cursor].rfind('\n').map_or(0, |end| end + 1)
 }
 
-fn class_of_self(cx: &Context<'_>) -> Option<Name> {
+fn class_of_self(cx: &Context<'_>) -> Option<Key> {
     let entity = cx.open.as_ref()?.world.entity(cx.selection().active()?)?;
-    let script = entity.components.iter().find(|component| matches!(component.class, ClassId::Script(_)))?;
-    Some(cx.assets().class_name(&script.class))
+    entity.components.iter().find_map(|it| if let ClassId::Script(script) = it.class { Some(script) } else { None })
 }
 
 fn complete(assets: &Assets, Question { text, cursor, role, class, .. }: &Question) -> Completions {
     let surroundings = Surroundings::new(assets, assets.of_kind(AssetKind::Script), &assets.settings());
-    let place = Place { line: text[..*cursor].matches('\n').count() + 1, column: cursor - line_start(text, *cursor) };
-    // A line put before the text tells what `self` is.
-    let binding = class.as_ref().map(|class| format!("local self = entity:GetComponent({:?});", class.as_str()));
-    language::complete(&format!("{}\n{text}", binding.unwrap_or_default()), place, &surroundings.for_prompt(*role))
-}
-
-fn suggestion(Completion { label, insert, kind, detail, doc }: Completion) -> Suggestion {
-    let kind = match kind {
-        CompletionKind::Keyword => SuggestionKind::Keyword,
-        CompletionKind::Variable => SuggestionKind::Variable,
-        CompletionKind::Function | CompletionKind::Method => SuggestionKind::Function,
-        CompletionKind::Callback => SuggestionKind::Callback,
-        CompletionKind::Field => SuggestionKind::Field,
-        CompletionKind::Class => SuggestionKind::Class,
-        CompletionKind::Module => SuggestionKind::Module,
-        CompletionKind::Value => SuggestionKind::Value,
-    };
-    Suggestion { label, insert, kind, detail, doc }
+    let place = Place { line: text[..*cursor].matches('\n').count(), column: cursor - line_start(text, *cursor) };
+    language::complete(text, place, &surroundings.for_prompt(*role).with_self(*class))
 }

@@ -47,7 +47,7 @@ pub(crate) fn surroundings(assets: &Assets, drafts: Drafts) -> Surroundings {
     drafts.into_iter().fold(saved, |surroundings, (key, text)| surroundings.with_draft(key, text))
 }
 
-fn suggestion(Completion { label, insert, kind, detail, doc }: Completion) -> Suggestion {
+pub(crate) fn suggestion(Completion { label, insert, kind, detail, doc }: Completion) -> Suggestion {
     let kind = match kind {
         CompletionKind::Keyword => SuggestionKind::Keyword,
         CompletionKind::Variable => SuggestionKind::Variable,

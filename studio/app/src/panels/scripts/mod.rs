@@ -10,7 +10,7 @@ mod trail;
 
 use std::sync::Arc;
 
-pub(crate) use analysis::{Drafts, surroundings};
+pub(crate) use analysis::{Drafts, suggestion, surroundings};
 use draft::Draft;
 use egui::Ui;
 use loam_edit::{Command, Project};
