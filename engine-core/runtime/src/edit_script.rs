@@ -21,7 +21,20 @@ pub fn run_edit_script(
     vm.run(&chunk, text, args.iter().map(String::as_str).collect::<Variadic<_>>()).map(drop)
 }
 
-/// As [`run_edit_script`], for a script of the project. It fails once `is_cancelled` is set, or if memory runs out.
+/// As [`run_edit_script`], but it fails once `is_cancelled` is set, or if memory runs out.
+pub fn run_edit_script_until(
+    host: Rc<RefCell<dyn EditorHost>>,
+    name: &str,
+    text: &str,
+    args: &[String],
+    is_cancelled: Arc<AtomicBool>,
+) -> Result<(), ScriptError> {
+    let chunk = Chunk { name: name.into(), ..Chunk::default() };
+    let args = args.iter().map(String::as_str).collect::<Variadic<_>>();
+    run_until_cancelled(host, &chunk, is_cancelled, |vm| vm.run(&chunk, text, args).map(drop))
+}
+
+/// As [`run_edit_script_until`], for a script of the project.
 pub fn run_tool(
     host: Rc<RefCell<dyn EditorHost>>,
     script: Key,

@@ -7,6 +7,7 @@ mod actions;
 mod cli;
 mod controls;
 mod editor;
+mod handover;
 mod keymap;
 mod looks;
 mod panels;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use loam_mud::Blob;
 use loam_runtime::{
     EditorHost, Host, Made, Migration, Prompt, PromptVariables, Speaker, StackLine, Stranding, press_button,
-    run_edit_script, run_prompt, run_tool,
+    run_edit_script, run_edit_script_until, run_prompt, run_tool,
 };
 use loam_scene::codec::Codec;
 use loam_scene::{
@@ -45,6 +45,24 @@ impl Project {
     ) -> (Self, Result<()>) {
         let run = |host| run_edit_script(host, name, text, args);
         self.host_script(format!("Run {name}"), Box::new(move |line, _| print(line)), Arc::default(), run)
+    }
+
+    /// As [`Project::run_script`], while a window watches and may cancel.
+    pub fn run_watched_script(
+        self,
+        name: &str,
+        text: &str,
+        args: &[String],
+        progress: Arc<ToolProgress>,
+        mut print: impl FnMut(&str) + 'static,
+    ) -> (Self, Result<()>) {
+        let (printer, is_cancelled) = (progress.clone(), progress.is_cancelled.clone());
+        let print = move |line: &str, speaker: Speaker| {
+            printer.print(line, speaker);
+            print(line);
+        };
+        let run = |host| run_edit_script_until(host, name, text, args, is_cancelled);
+        self.host_script(format!("Run {name}"), Box::new(print), progress, run)
     }
 
     /// Runs an edit script that the project keeps, for a window. `label` is for the steps that it does not name.

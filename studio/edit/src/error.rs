@@ -25,6 +25,12 @@ pub enum Error {
     Script(#[from] ScriptError),
 }
 
+impl Error {
+    pub fn is_open_elsewhere(&self) -> bool {
+        matches!(self, Self::Store(loam_mud::Error::AlreadyOpen { .. }))
+    }
+}
+
 impl From<EditError> for Error {
     fn from(error: EditError) -> Self {
         Self::Refused(error.0)

@@ -70,8 +70,23 @@ const IDLE: Duration = Duration::from_secs(1);
 const PANICKED: &str = "writing failed because of a bug in Loam";
 
 impl Writer {
-    pub(crate) fn start(mut mud: Mud) -> Self {
-        let shared = Arc::new(Shared::default());
+    pub(crate) fn start(mud: Mud) -> Self {
+        Self::resume(mud, Arc::default())
+    }
+
+    /// Writes what is waiting, then gives unused space back.
+    pub(crate) fn compact(&mut self) -> Result<(u64, u64)> {
+        self.flush()?;
+        self.shared.update(|state| state.is_closing = true);
+        let mud = self.thread.take().and_then(|thread| thread.join().ok());
+        let mut mud = mud.ok_or_else(|| Error::NotSaved(PANICKED.to_owned()))?;
+        let sizes = mud.compact();
+        self.shared.update(|state| state.is_closing = false);
+        *self = Self::resume(mud, self.shared.clone());
+        Ok(sizes?)
+    }
+
+    fn resume(mut mud: Mud, shared: Arc<Shared>) -> Self {
         let theirs = shared.clone();
         let thread = std::thread::spawn(move || {
             theirs.work(&mut mud);

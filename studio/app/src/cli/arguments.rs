@@ -86,6 +86,9 @@ pub(super) enum Verb {
         /// Make this file the asset's source from now on
         #[arg(long, value_name = "FILE")]
         from: Option<PathBuf>,
+        /// Also read the files that someone else linked the assets to
+        #[arg(long)]
+        allow_links: bool,
         /// Refuse a file that has warnings, such as a missing texture
         #[arg(long)]
         strict: bool,

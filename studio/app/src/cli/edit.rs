@@ -4,80 +4,105 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use loam_edit::{Command, Error, Project};
+use loam_edit::{Command, Error, Project, Selection};
 use loam_scene::Library;
 
-use super::output::{complain, say};
+use super::output::say;
+use super::site::Site;
+use crate::handover::Reply;
 use crate::looks::{byte_size, counted, inclusion_verb};
 
-pub(super) fn move_asset(path: &Path, from: String, to: String, rewrites: bool) -> Result<()> {
-    let mut project = Project::open(path)?;
-    let key = project.assets().require(&from)?;
-    let rewritten = project.run(Command::new(format!("Move {from} to {to}"), move |transaction| match rewrites {
-        true => transaction.move_and_rewrite(key, &to),
-        false => transaction.move_to_path(key, &to).map(|()| Vec::new()),
-    }))?;
-    let paths = Vec::from_iter(rewritten.into_iter().map(|script| project.assets().path(script)));
-    finish(project).map(|()| paths.iter().for_each(|path| say(format_args!("Rewrote {path}"))))
-}
-
-pub(super) fn remove(path: &Path, asset: &str, force: bool) -> Result<()> {
-    let mut project = Project::open(path)?;
-    let key = project.assets().require(asset)?;
-    let command = Command::new(format!("Delete {asset}"), move |transaction| transaction.delete_assets(&[key], force));
-    project.run(command).map_err(|error| match error {
-        Error::InUse { .. } => anyhow!("{error}; use --force to delete it and clear those references"),
-        other => other.into(),
+pub(super) fn move_asset(site: &mut Site<'_>, from: String, to: String, rewrites: bool) -> Result<()> {
+    let rewritten = site.edit_assets(|project| {
+        let (key, label) = (project.assets().require(&from)?, format!("Move {from} to {to}"));
+        Ok(project.run(Command::new(label, move |transaction| match rewrites {
+            true => transaction.move_and_rewrite(key, &to),
+            false => transaction.move_to_path(key, &to).map(|()| Vec::new()),
+        }))?)
     })?;
-    finish(project)
-}
-
-pub(super) fn remove_orphans(path: &Path) -> Result<()> {
-    let mut project = Project::open(path)?;
-    let orphans = project.assets().orphans();
-    let paths = Vec::from_iter(orphans.iter().map(|key| project.assets().path(*key)));
-    let label = format!("Remove {}", counted(orphans.len(), "orphan", "orphans"));
-    project.run(Command::new(label, move |transaction| transaction.remove_orphans(&orphans)))?;
-    finish(project).map(|()| paths.iter().for_each(say))
-}
-
-pub(super) fn set_always_include(path: &Path, asset: &str, include: bool) -> Result<()> {
-    let mut project = Project::open(path)?;
-    let key = project.assets().require(asset)?;
-    let label = format!("{} {asset}", inclusion_verb(include));
-    project.run(Command::new(label, move |transaction| transaction.set_always_include(key, include)))?;
-    finish(project)
-}
-
-pub(super) fn run_script(path: &Path, script: &Path, args: &[OsString]) -> Result<()> {
-    let args = &Vec::from_iter(args.iter().map(|arg| arg.to_string_lossy().into_owned()));
-    let (project, result) = Project::open(path)?.run_script_file(script, args, |line| say(line));
-    let closed = finish(project);
-    result.map_err(Into::into).and(closed)
-}
-
-pub(super) fn undo(path: &Path) -> Result<()> {
-    travel(path, Project::undo, "Undid", "undo")
-}
-
-pub(super) fn redo(path: &Path) -> Result<()> {
-    travel(path, Project::redo, "Redid", "redo")
-}
-
-pub(super) fn compact(path: &Path) -> Result<()> {
-    let (before, after) = Project::compact(path)?;
-    say(format_args!("Compacted from {} to {}", byte_size(before), byte_size(after)));
+    rewritten.into_iter().for_each(|script| site.say(format_args!("Rewrote {}", site.assets().path(script))));
     Ok(())
 }
 
-/// Reports the edits' warnings, and returns once the edits are durable.
-pub(super) fn finish(mut project: Project) -> Result<()> {
-    project.take_changes().warnings.iter().for_each(|warning| complain("warning", warning));
-    Ok(project.close()?)
+pub(super) fn remove(site: &mut Site<'_>, asset: &str, force: bool) -> Result<()> {
+    site.edit(|project| {
+        let (key, label) = (project.assets().require(asset)?, format!("Delete {asset}"));
+        let command = Command::new(label, move |transaction| transaction.delete_assets(&[key], force));
+        project.run(command).map_err(|error| match error {
+            Error::InUse { .. } => anyhow!("{error}; use --force to delete it and clear those references"),
+            other => other.into(),
+        })
+    })
 }
 
-fn travel(path: &Path, step: fn(&mut Project) -> Result<Option<String>, Error>, did: &str, verb: &str) -> Result<()> {
-    let mut project = Project::open(path)?;
-    let label = step(&mut project)?.ok_or_else(|| anyhow!("there is nothing to {verb}"))?;
-    finish(project).map(|()| say(format_args!("{did} {label}")))
+pub(super) fn remove_orphans(site: &mut Site<'_>) -> Result<()> {
+    let paths = site.edit(|project| {
+        let orphans = project.assets().orphans();
+        let paths = Vec::from_iter(orphans.iter().map(|key| project.assets().path(*key)));
+        let label = format!("Remove {}", counted(orphans.len(), "orphan", "orphans"));
+        project.run(Command::new(label, move |transaction| transaction.remove_orphans(&orphans)))?;
+        Ok(paths)
+    })?;
+    paths.iter().for_each(|path| site.say(path));
+    Ok(())
+}
+
+pub(super) fn set_always_include(site: &mut Site<'_>, asset: &str, include: bool) -> Result<()> {
+    site.edit_assets(|project| {
+        let (key, label) = (project.assets().require(asset)?, format!("{} {asset}", inclusion_verb(include)));
+        Ok(project.run(Command::new(label, move |transaction| transaction.set_always_include(key, include)))?)
+    })
+}
+
+pub(super) fn run_script(site: &mut Site<'_>, script: &Path, args: &[OsString]) -> Result<()> {
+    let args = &Vec::from_iter(args.iter().map(|arg| arg.to_string_lossy().into_owned()));
+    let Site::Editor(caller) = site else {
+        return site.edit(|project| {
+            let result;
+            (*project, result) = project.lend().run_script_file(script, args, |line| say(line));
+            Ok(result?)
+        });
+    };
+    let caller = std::sync::Arc::clone(caller);
+    let text = loam_formats::read_text(&site.file(script)).map_err(Error::from)?;
+    site.edit(|project| {
+        // The script must do the same whatever the window has selected.
+        let selection = project.selection().clone();
+        project.select(Selection::default());
+        let (name, progress) = (script.file_name().unwrap_or_default().to_string_lossy(), caller.script.clone());
+        let print = move |line: &str| caller.reply(Reply::Out(line.to_owned()));
+        let result;
+        (*project, result) = project.lend().run_watched_script(&name, &text, args, progress, print);
+        if project.selection().world().is_none() {
+            project.select(selection);
+            project.drop_missing_from_selection();
+        }
+        Ok(result?)
+    })
+}
+
+pub(super) fn undo(site: &mut Site<'_>) -> Result<()> {
+    travel(site, Project::undo, "Undid", "undo")
+}
+
+pub(super) fn redo(site: &mut Site<'_>) -> Result<()> {
+    travel(site, Project::redo, "Redid", "redo")
+}
+
+pub(super) fn compact(site: &mut Site<'_>) -> Result<()> {
+    let sizes = site.edit_assets(|project| Ok(project.compact_in_use()?))?;
+    site.say(compacted(sizes));
+    Ok(())
+}
+
+pub(super) fn compacted((before, after): (u64, u64)) -> String {
+    format!("Compacted from {} to {}", byte_size(before), byte_size(after))
+}
+
+type Travel = fn(&mut Project) -> Result<Option<String>, Error>;
+
+fn travel(site: &mut Site<'_>, step: Travel, did: &str, verb: &str) -> Result<()> {
+    let label = site.edit(|project| step(project)?.ok_or_else(|| anyhow!("there is nothing to {verb}")))?;
+    site.say(format_args!("{did} {label}"));
+    Ok(())
 }

@@ -6,28 +6,28 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use indicatif::ProgressBar;
-use loam_edit::{FileReport, ImportBatch, ImportOptions, ImportProgress, Outcome, Project};
+use loam_edit::{FileReport, ImportBatch, ImportOptions, ImportProgress, Outcome};
 use loam_scene::{AssetKind, Key, Library};
 
 use super::interruption::Interruption;
-use super::output::{complain, say};
-use crate::preferences::Preferences;
+use super::site::Site;
 
 /// With the user's converters.
-pub(super) fn options(strict: bool) -> ImportOptions {
-    ImportOptions { strict, converters: Preferences::load(Preferences::usual_file()).converters, ..Default::default() }
+pub(super) fn options(site: &Site<'_>, strict: bool) -> ImportOptions {
+    ImportOptions { strict, converters: site.converters(), ..Default::default() }
 }
 
-pub(super) fn import(path: &Path, files: &[PathBuf], options: ImportOptions) -> Result<bool> {
-    store(Project::open(path)?, |progress| ImportBatch::read(files, options, progress))
+pub(super) fn import(site: &mut Site<'_>, files: &[PathBuf], options: ImportOptions) -> Result<bool> {
+    let files = Vec::from_iter(files.iter().map(|file| site.file(file)));
+    store(site, |progress| ImportBatch::read(&files, options, progress))
 }
 
-pub(super) fn reimport(path: &Path, paths: &[String], from: Option<PathBuf>, strict: bool) -> Result<bool> {
-    let project = Project::open(path)?;
-    let assets = project.assets().clone();
+pub(super) fn reimport(site: &mut Site<'_>, paths: &[String], from: Option<PathBuf>, strict: bool, allows_links: bool) -> Result<bool> {
+    let assets = site.assets();
     let keys = paths.iter().map(|path| assets.require(path)).collect::<Result<Vec<_>, _>>()?;
+    let is_vouched_for = allows_links || from.is_some();
     let files = match (from, &keys[..]) {
-        (Some(file), &[only]) => vec![(only, file)],
+        (Some(file), &[only]) => vec![(only, site.file(&file))],
         (Some(_), _) => bail!("--from gives the file of one asset, not of {}", keys.len()),
         (None, _) => Vec::from_iter(
             assets.expand_folders(&keys).into_iter().filter_map(|key| Some((key, assets.source_file(key)?))),
@@ -36,13 +36,23 @@ pub(super) fn reimport(path: &Path, paths: &[String], from: Option<PathBuf>, str
     if files.is_empty() {
         bail!("nothing at '{}' was imported from a file; --from gives an asset one", paths.join("', '"));
     }
-    store(project, |progress| ImportBatch::read_for(&assets, files, options(strict), progress))
+    if !is_vouched_for {
+        let foreign = site.edit_assets(|project| {
+            let foreign = files.iter().filter(|(key, file)| file.exists() && !project.may_read_source(*key));
+            Ok(Vec::from_iter(foreign.map(|(key, file)| format!("\n  {} from {}", assets.path(*key), file.display()))))
+        })?;
+        if !foreign.is_empty() {
+            bail!("someone else made these links; to read the files all the same, use --allow-links{}", foreign.concat());
+        }
+    }
+    let options = options(site, strict);
+    store(site, |progress| ImportBatch::read_for(&assets, files, options, progress))
 }
 
 /// It fails if any of the textures is left without an image.
-pub(super) fn relink(path: &Path, images: PathBuf, within: Option<&str>) -> Result<bool> {
-    let project = Project::open(path)?;
-    let assets = project.assets().clone();
+pub(super) fn relink(site: &mut Site<'_>, images: &Path, within: Option<&str>) -> Result<bool> {
+    let images = site.file(images);
+    let assets = site.assets();
     let textures = match within.map(|path| assets.require(path)).transpose()? {
         Some(key) if assets.kind(key) == Some(AssetKind::Texture) => vec![key],
         holder => {
@@ -53,7 +63,7 @@ pub(super) fn relink(path: &Path, images: PathBuf, within: Option<&str>) -> Resu
     let found = match textures[..] {
         _ if !images.exists() => bail!("{}: there is no such file or folder", images.display()),
         [] => {
-            say("No texture is missing");
+            site.say("No texture is missing");
             return Ok(true);
         }
         _ if images.is_dir() => assets.find_images(&textures, &images, &ImportProgress::default()),
@@ -61,39 +71,42 @@ pub(super) fn relink(path: &Path, images: PathBuf, within: Option<&str>) -> Resu
         _ => bail!("{} textures are missing; name the one that this image is for, or give a folder", textures.len()),
     };
     for texture in textures.iter().filter(|texture| found.iter().all(|(key, _)| key != *texture)) {
-        complain("error", format_args!("{} holds no image for '{}'", images.display(), assets.path(*texture)));
+        site.complain("error", format_args!("{} holds no image for '{}'", images.display(), assets.path(*texture)));
     }
     let has_all = found.len() == textures.len();
-    Ok(store(project, |progress| ImportBatch::read_for(&assets, found, options(false), progress))? && has_all)
+    let options = options(site, false);
+    Ok(store(site, |progress| ImportBatch::read_for(&assets, found, options, progress))? && has_all)
 }
 
-fn store(mut project: Project, read: impl FnOnce(&ImportProgress) -> Option<ImportBatch> + Send) -> Result<bool> {
-    let assets = project.assets().clone();
+fn store(site: &mut Site<'_>, read: impl FnOnce(&ImportProgress) -> Option<ImportBatch> + Send) -> Result<bool> {
+    let assets = site.assets();
     let prepared = |progress: &ImportProgress| {
         let mut batch = read(progress)?;
         batch.prepare(&assets, progress);
         Some(batch)
     };
-    let batch = showing_progress(prepared).flatten().context("the import was cancelled")?;
-    let reports = project.run(batch.into_command())?;
-    project.flush()?;
-    reports.iter().for_each(|report| tell(report, &*assets));
-    super::edit::finish(project)?;
+    let batch = match site {
+        Site::Alone(_) => showing_progress(prepared).flatten(),
+        Site::Editor(caller) => prepared(&caller.import),
+    };
+    let batch = batch.context("the import was cancelled")?;
+    let reports = site.edit_assets(|project| Ok(project.run(batch.into_command())?))?;
+    reports.iter().for_each(|report| tell(site, report, &*assets));
     Ok(reports.iter().all(|report| report.error.is_none()))
 }
 
-fn tell(report: &FileReport, library: &dyn Library) {
+fn tell(site: &Site<'_>, report: &FileReport, library: &dyn Library) {
     let file = report.file.display();
-    report.warnings.iter().for_each(|warning| complain("warning", format_args!("{file}: {warning}")));
-    report.error.iter().for_each(|error| complain("error", error));
+    report.warnings.iter().for_each(|warning| site.complain("warning", format_args!("{file}: {warning}")));
+    report.error.iter().for_each(|error| site.complain("error", error));
     match report.asset {
-        Some(asset) => say(format_args!("{:?} {}", report.outcome, library.path(asset))),
+        Some(asset) => site.say(format_args!("{:?} {}", report.outcome, library.path(asset))),
         None if report.outcome == Outcome::Skipped => {
-            complain("skipped", format_args!("{file} is of a kind that cannot be imported"))
+            site.complain("skipped", format_args!("{file} is of a kind that cannot be imported"))
         }
         None => {}
     }
-    report.changes.iter().for_each(|change| say(format_args!("  {change}")));
+    report.changes.iter().for_each(|change| site.say(format_args!("  {change}")));
 }
 
 fn showing_progress<T: Send>(work: impl FnOnce(&ImportProgress) -> T + Send) -> Option<T> {

@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output; warnings, errors and progress to standard error.
 
 mod arguments;
+mod changing;
 mod edit;
 mod export;
 mod import;
@@ -10,6 +11,7 @@ mod output;
 mod play;
 mod render;
 mod settings;
+mod site;
 mod test;
 
 use std::path::Path;
@@ -18,8 +20,9 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use arguments::{Arguments, Verb};
 use clap::Parser;
-use loam_edit::{ImportOptions, Project};
+use loam_edit::Project;
 use output::complain;
+use site::Site;
 
 use crate::{shell, templates};
 
@@ -27,6 +30,9 @@ use crate::{shell, templates};
 pub fn main() -> ExitCode {
     arguments::exit_if_mistyped_verb();
     let arguments = Arguments::parse();
+    if let Some(directory) = dirs::config_local_dir() {
+        loam_edit::keep_user_key_in(directory.join("loam").join("user.key"));
+    }
     let result = match arguments.verb {
         Some(verb) => run(verb),
         None => open_window(arguments.project.as_deref()).map(|()| true),
@@ -46,24 +52,30 @@ fn open_window(project: Option<&Path>) -> Result<()> {
         let verbs = arguments::verb_names().join(", ").replace("play", "play --headless");
         bail!("the editor needs a display, and {cause}.\nThese commands need no display: {verbs}. See 'loam --help'.");
     }
-    shell::open_window(project.map(Project::open).transpose()?)
+    shell::open_window(project.map(Project::open).transpose()?, changing::run_handed)
 }
 
 /// `Ok(false)` is a failure that has been reported already.
 fn run(verb: Verb) -> Result<bool> {
     match verb {
-        Verb::Import { project, files, into, replace, strict, source } => {
-            return import::import(
-                &project.path,
-                &files,
-                ImportOptions { into, replace, sources: source, ..import::options(strict) },
-            );
+        Verb::Settings { project, asset, assignments } if assignments.is_empty() => {
+            settings::settings(&mut Site::Alone(&mut Project::open_read_only(&project.path)?), &asset, assignments)?;
         }
-        Verb::Reimport { project, assets, from, strict } => {
-            return import::reimport(&project.path, &assets, from, strict);
+        Verb::Import { ref project, .. }
+        | Verb::Reimport { ref project, .. }
+        | Verb::Relink { ref project, .. }
+        | Verb::Settings { ref project, .. }
+        | Verb::Orphans { ref project, remove: true }
+        | Verb::Include { ref project, .. }
+        | Verb::Mv { ref project, .. }
+        | Verb::Rm { ref project, .. }
+        | Verb::Run { ref project, .. }
+        | Verb::Undo { ref project }
+        | Verb::Redo { ref project }
+        | Verb::Compact { ref project } => {
+            let path = project.path.clone();
+            return changing::run(&path, verb);
         }
-        Verb::Relink { project, images, asset } => return import::relink(&project.path, images, asset.as_deref()),
-        Verb::Settings { project, asset, assignments } => settings::settings(&project.path, &asset, assignments)?,
         Verb::Export { project, asset, out, pose } => return export::export(&project.path, &asset, &out, pose.get()),
         Verb::Check { project, json } => return inspect::check(&project.path, json),
         Verb::Play { project, world, headless, frames } => {
@@ -74,15 +86,7 @@ fn run(verb: Verb) -> Result<bool> {
         Verb::Ls { project, folder, json } => inspect::list(&project.path, folder.as_deref(), json)?,
         Verb::Deps { project, asset } => inspect::dependencies(&project.path, &asset)?,
         Verb::Orphans { project, remove: false } => inspect::orphans(&project.path)?,
-        Verb::Orphans { project, remove: true } => edit::remove_orphans(&project.path)?,
-        Verb::Include { project, asset, off } => edit::set_always_include(&project.path, &asset, !off)?,
         Verb::History { project } => inspect::history(&project.path)?,
-        Verb::Mv { project, from, to, rewrite } => edit::move_asset(&project.path, from, to, rewrite)?,
-        Verb::Rm { project, asset, force } => edit::remove(&project.path, &asset, force)?,
-        Verb::Run { project, script } => edit::run_script(&project.path, Path::new(&script[0]), &script[1..])?,
-        Verb::Undo { project } => edit::undo(&project.path)?,
-        Verb::Redo { project } => edit::redo(&project.path)?,
-        Verb::Compact { project } => edit::compact(&project.path)?,
         Verb::Render { project, asset, out, size, view, pose } => {
             return render::render(&project.path, &asset, &out, size, view.into(), pose.get());
         }

@@ -10,3 +10,8 @@ pub(super) fn say(line: impl Display) {
 pub(super) fn complain(level: &str, message: impl Display) {
     writeln!(std::io::stderr(), "{level}: {message}").ok();
 }
+
+/// A line for standard error that has its level already.
+pub(super) fn relay_complaint(line: &str) {
+    writeln!(std::io::stderr(), "{line}").ok();
+}

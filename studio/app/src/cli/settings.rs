@@ -1,15 +1,12 @@
-use std::path::Path;
-
 use anyhow::{Context, Result, bail};
-use loam_edit::{Command, Project};
+use loam_edit::Command;
 use loam_scene::{AssetKind, Field, FieldKind, Library, Value, builtin, did_you_mean};
 
-use super::output::say;
+use super::site::Site;
 
 /// Makes the assignments on each model and texture that has the setting, as one step. With none, lists the settings.
-pub(super) fn settings(path: &Path, asset: &str, assignments: Vec<(String, String)>) -> Result<()> {
-    let mut project = if assignments.is_empty() { Project::open_read_only(path) } else { Project::open(path) }?;
-    let assets = project.assets().clone();
+pub(super) fn settings(site: &mut Site<'_>, asset: &str, assignments: Vec<(String, String)>) -> Result<()> {
+    let assets = site.assets();
     let with_class = |key| {
         let kind = assets.kind(key).filter(|kind| matches!(kind, AssetKind::Model | AssetKind::Texture))?;
         Some((key, builtin::asset_class(kind)?))
@@ -30,17 +27,18 @@ pub(super) fn settings(path: &Path, asset: &str, assignments: Vec<(String, Strin
         }
     }
     if !changes.is_empty() {
-        project.run(Command::new(format!("Set import settings of {asset}"), move |transaction| {
+        let command = Command::new(format!("Set import settings of {asset}"), move |transaction| {
             changes.into_iter().try_for_each(|(key, name, value)| transaction.set_asset_field(key, &[&name], value))
-        }))?;
+        });
+        site.edit_assets(|project| Ok(project.run(command)?))?;
     }
     for (key, class) in targets {
         let values = assets.values(key);
         let setting =
             |field: &Field| format!("{}={}", field.name, field.value_in(&values).to_string().trim_matches('"'));
-        say(format_args!("{}: {}", assets.path(key), Vec::from_iter(class.fields.iter().map(setting)).join(" ")));
+        site.say(format_args!("{}: {}", assets.path(key), Vec::from_iter(class.fields.iter().map(setting)).join(" ")));
     }
-    super::edit::finish(project)
+    Ok(())
 }
 
 pub(super) fn parse_assignment(text: &str) -> Result<(String, String), &'static str> {

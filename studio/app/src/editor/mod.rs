@@ -74,7 +74,11 @@ impl Editor {
 
     /// Takes in the results of background work. It runs even while the window is hidden.
     pub(crate) fn poll(&mut self, ctx: &egui::Context) {
-        if self.session.has_tool_to_start() {
+        let has_command = self.session.hear_commands();
+        if has_command {
+            ctx.request_repaint_after_secs(0.05);
+        }
+        if self.session.running_tool.is_none() && (has_command || self.session.has_tool_to_start()) {
             self.panels.scripts.store_drafts(&mut self.session.project);
         }
         if self.session.poll_tool() {

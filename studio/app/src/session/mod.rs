@@ -2,6 +2,7 @@
 
 mod background;
 mod camera_request;
+mod commands;
 mod context;
 mod debug;
 mod derived;
@@ -54,6 +55,8 @@ use crate::stage::Stage;
 use crate::thumbnails::Thumbnails;
 
 pub(crate) struct Session {
+    /// Declared first, so that it stops listening before the project is unlocked.
+    commands: commands::Commands,
     pub(crate) project: Project,
     pub(crate) stage: Stage,
     pub(crate) thumbnails: Thumbnails,
@@ -123,6 +126,7 @@ impl Session {
         let reload = LiveReload::start(&project, waker.clone()).map_err(|error| log.error(error)).ok();
         Self {
             stage: Stage::new(project.assets().clone(), waker.clone()),
+            commands: commands::Commands::default(),
             thumbnails: Thumbnails::default(),
             waiting: derived::Waiting::default(),
             world_tabs: world_tabs::WorldTabs::restore(&project),

@@ -18,12 +18,25 @@ pub(crate) struct RunningTool {
     pub(crate) progress: Arc<ToolProgress>,
     /// Where in the log its prints begin.
     pub(crate) first_line: u64,
-    outcome: Receiver<((Project, loam_edit::Result<()>), PromptVariables)>,
+    outcome: Receiver<(Project, loam_edit::Result<()>)>,
+    /// Where the console's variables come back, if it took them.
+    variables: Option<Receiver<PromptVariables>>,
 }
 
 pub(super) enum Job {
     Tool(Key),
     Prompt(Prompt),
+}
+
+impl RunningTool {
+    pub(super) fn new(
+        name: String,
+        progress: Arc<ToolProgress>,
+        log: &super::Log,
+        outcome: Receiver<(Project, loam_edit::Result<()>)>,
+    ) -> Self {
+        Self { name, progress, first_line: log.in_order.next_id(), outcome, variables: None }
+    }
 }
 
 impl Session {
@@ -33,7 +46,7 @@ impl Session {
 
     /// Starts a tool that was asked for, and takes in what it has printed. Tells whether it still runs.
     pub(crate) fn poll_tool(&mut self) -> bool {
-        let has_started = self.next_tool.take().is_some_and(|job| self.start_tool(job));
+        let has_started = self.next_tool.take().is_some_and(|job| self.start_tool(job)) || self.start_command();
         self.await_tool(if has_started { UNNOTICED_WAIT } else { Duration::ZERO });
         self.running_tool.is_some()
     }
@@ -61,14 +74,16 @@ impl Session {
         let (progress, project) = (Arc::<ToolProgress>::default(), self.project.lend());
         let (label, shared, mut variables) =
             (name.clone(), progress.clone(), std::mem::take(&mut self.prompt.variables));
+        let (giver, given) = std::sync::mpsc::channel();
         let outcome = in_background(self.waker.clone(), move || {
             let ended = match job {
                 Job::Tool(script) => project.run_tool(script, label, shared),
                 Job::Prompt(prompt) => project.run_prompt(&prompt, &mut variables, step_label(&prompt), shared),
             };
-            (ended, variables)
+            giver.send(variables).ok();
+            ended
         });
-        self.running_tool = Some(RunningTool { name, progress, first_line: self.log.in_order.next_id(), outcome });
+        self.running_tool = Some(RunningTool { variables: Some(given), ..RunningTool::new(name, progress, &self.log, outcome) });
         true
     }
 
@@ -82,8 +97,11 @@ impl Session {
             Err(RecvTimeoutError::Disconnected) => {
                 self.log.error(format_args!("{name} stopped the editor's work. Close the project and open it again"));
             }
-            Ok(((project, result), variables)) => {
-                (self.project, self.prompt.variables) = (project, variables);
+            Ok((project, result)) => {
+                self.project = project;
+                if let Some(variables) = tool.variables.as_ref().and_then(|given| given.try_recv().ok()) {
+                    self.prompt.variables = variables;
+                }
                 match result {
                     Ok(()) => self.log.status = format!("Ran {name}"),
                     Err(_) if progress.is_cancelled() => self.log.announce(format_args!("Cancelled {name}")),

@@ -14,6 +14,7 @@ use loam_scene::AssetKind;
 pub(crate) use window::{check_display, open_window};
 
 use crate::editor::Editor;
+use crate::handover::{Runner, Server};
 use crate::preferences::{INTERFACE_PERCENTS, Preferences};
 use crate::question::{Answer, ask};
 use crate::session::{ImportRequest, Play, ShellRequest};
@@ -26,6 +27,8 @@ pub struct Studio {
     gpu: Option<RenderState>,
     thumbnail_directory: Option<PathBuf>,
     editor: Option<Editor>,
+    /// Without one, no commands are taken.
+    runner: Option<Runner>,
     files: FileChooser,
     export_directory: Option<PathBuf>,
     /// What went wrong while no project was open.
@@ -54,6 +57,11 @@ impl Studio {
 
     /// Shows a project in place of whatever was open.
     pub fn open(&mut self, ctx: &egui::Context, project: Project) {
+        let server = self.runner.map(|runner| Server::start(&project, runner));
+        self.open_served(ctx, project, server);
+    }
+
+    fn open_served(&mut self, ctx: &egui::Context, project: Project, server: Option<Server>) {
         self.close_project(ctx);
         self.preferences.note_opened(project.path());
         let name = project.path().file_stem().unwrap_or_default().display();
@@ -61,6 +69,7 @@ impl Studio {
         let thumbnails =
             self.thumbnail_directory.clone().map(|cache| Thumbnails::new(ctx, project.assets().clone(), cache));
         let editor = self.editor.insert(Editor::new(ctx, project, &self.preferences, self.gpu.clone()));
+        server.into_iter().for_each(|server| editor.session.take_commands_from(server));
         editor.session.thumbnails = thumbnails.unwrap_or_default();
         (self.error, self.remember_at) = (None, Some(0.0));
     }
@@ -88,6 +97,7 @@ impl Studio {
             gpu,
             thumbnail_directory: None,
             editor,
+            runner: None,
             files: FileChooser::default(),
             export_directory,
             error,

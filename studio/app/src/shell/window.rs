@@ -5,6 +5,7 @@ use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetupCreateNew};
 use loam_edit::Project;
 
 use super::Studio;
+use crate::handover::{Runner, Server};
 use crate::preferences::Preferences;
 
 /// Says why no window can open, where that is plain without trying.
@@ -18,7 +19,9 @@ pub(crate) fn check_display() -> Result<(), &'static str> {
 }
 
 /// Runs the editor until its window closes.
-pub(crate) fn open_window(project: Option<Project>) -> Result<()> {
+pub(crate) fn open_window(project: Option<Project>, runner: Runner) -> Result<()> {
+    // At once, so that a command that comes while the window opens waits for it.
+    let served = project.map(|project| (Server::start(&project, runner), project));
     let preferences = Preferences::load(Preferences::usual_file());
     let size = preferences.window_size.unwrap_or([1440.0, 900.0]);
     let mut setup = WgpuSetupCreateNew {
@@ -46,7 +49,10 @@ pub(crate) fn open_window(project: Option<Project>) -> Result<()> {
         let mut studio = Studio::with_preferences(&context.egui_ctx, preferences, context.wgpu_render_state.clone());
         let caches = dirs::cache_dir().unwrap_or_else(std::env::temp_dir);
         studio.keep_thumbnails_in(caches.join("loam").join("thumbnails"));
-        project.into_iter().for_each(|project| studio.open(&context.egui_ctx, project));
+        studio.runner = Some(runner);
+        if let Some((server, project)) = served {
+            studio.open_served(&context.egui_ctx, project, Some(server));
+        }
         Ok(Box::new(studio) as Box<dyn eframe::App>)
     };
     eframe::run_native("Loam", options, Box::new(create)).map_err(|error| anyhow!("the window cannot open: {error}"))

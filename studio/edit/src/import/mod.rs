@@ -22,7 +22,7 @@ pub use converter::{Converter, Converters};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use missing::PLACEHOLDER;
 pub use progress::ImportProgress;
-pub(crate) use read::{Read, ReadFile, read_all};
+pub(crate) use read::{Read, ReadFile, is_cut_short, read_all};
 pub use report::{FileReport, Outcome};
 pub(crate) use settings::FittedBlob;
 pub use settings::Groundwork;

@@ -160,16 +160,16 @@ impl ReadFile {
 
     /// Whether another program seems not to have finished writing it. `old` is the script that it would replace.
     pub(crate) fn looks_unfinished(&self, old: Option<&Script>) -> bool {
-        let returns = |text: &str| text.lines().any(|line| line.starts_with("return"));
-        let is_cut_short = |text: &str| {
-            text.trim().is_empty()
-                || old.is_some_and(|old| returns(&old.text) && !returns(text))
-                || loam_runtime::check_syntax("", text).is_some()
-        };
         self.fingerprint.is_none()
-            || matches!(&self.content, Content::Script(text) if is_cut_short(text))
+            || matches!(&self.content, Content::Script(text) if is_cut_short(text, old.map(|old| &*old.text)))
             || matches!(&self.content, Content::Source(file) if file.is_empty())
     }
+}
+
+/// Whether a script seems to be only the start of a new version of `old`.
+pub(crate) fn is_cut_short(text: &str, old: Option<&str>) -> bool {
+    let returns = |text: &str| text.lines().any(|line| line.starts_with("return"));
+    text.trim().is_empty() || (old.is_some_and(returns) && !returns(text)) || loam_runtime::check_syntax("", text).is_some()
 }
 
 /// For a file that does not exist, the real place of its folder counts, since that is what will be watched.

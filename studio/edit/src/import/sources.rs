@@ -13,6 +13,7 @@ use rustc_hash::FxHashSet;
 
 use super::extension_of;
 use crate::error::refuse;
+use crate::seal::{SEALED, link_seal};
 use crate::{Asset, Assets, Command, Error, Project, Result, SourceLink};
 
 /// The value of a source that tells what kind of file it is.
@@ -97,6 +98,9 @@ impl Project {
         let link = SourceLink::new(&file, &[], assets.directory());
         self.run(Command::new(format!("Write out {name}.{extension}"), move |transaction| {
             linked.into_iter().try_for_each(|key| {
+                if let Some(name) = link.as_ref().and_then(|link| link_seal(key, link)) {
+                    transaction.put_local(name, SEALED.to_vec());
+                }
                 let asset = Asset { source: link.clone(), ..Asset::clone(&*transaction.asset(key)?) };
                 transaction.put_asset(key, Some(asset))
             })

@@ -13,6 +13,7 @@ use super::read::Content;
 use super::sources::EXTENSION;
 use super::{FileReport, Fingerprint, ImportOptions, Outcome, ReadFile, extension_of};
 use crate::error::refuse;
+use crate::seal::{SEALED, link_seal};
 use crate::{Asset, Assets, Error, Result, SourceLink, Transaction};
 
 pub(super) struct Destinations<'a> {
@@ -99,6 +100,9 @@ impl Transaction<'_> {
         let source = SourceLink::new(&files[0], &files[1..], self.assets().directory());
         if source.is_none() {
             warnings.push("its path is not Unicode, so changes to the file will not be noticed".to_owned());
+        }
+        if let Some(name) = source.as_ref().and_then(|link| link_seal(key, link)) {
+            self.put_local(name, SEALED.to_vec());
         }
         self.put_asset(key, Some(Asset { source, ..Asset::clone(&old) }))?;
         match content {

@@ -7,7 +7,7 @@
 mod reading;
 mod watcher;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -17,13 +17,18 @@ use std::time::{Duration, Instant};
 use loam_scene::{AssetKind, Key, Library};
 use reading::{Batch, Due, last_read};
 use rustc_hash::{FxHashMap, FxHashSet};
-use watcher::{Activity, FileWatcher};
+use watcher::FileWatcher;
+pub(crate) use watcher::Activity;
 
 use crate::import::{Fingerprint, Read, is_artwork};
 use crate::{Assets, Converters, FileReport, ImportProgress, Project, Result, Waker};
 
 pub struct LiveReload {
     pub converters: Converters,
+    /// The scripts in this folder are mirrored, which brings their changes in already.
+    pub script_folder: Option<PathBuf>,
+    /// The assets whose files have changed, but were linked by someone else.
+    withheld: BTreeSet<Key>,
     watcher: FileWatcher,
     waker: Waker,
     /// The assets that each file is a source of.
@@ -58,9 +63,9 @@ enum Message {
     Read(Batch),
 }
 
-const QUIET_AFTER_CLOSING: Duration = Duration::from_millis(80);
-const QUIET_WHILE_OPEN: Duration = Duration::from_secs(3);
-const SECOND_CHANCE: Duration = Duration::from_millis(700);
+pub(crate) const QUIET_AFTER_CLOSING: Duration = Duration::from_millis(80);
+pub(crate) const QUIET_WHILE_OPEN: Duration = Duration::from_secs(3);
+pub(crate) const SECOND_CHANCE: Duration = Duration::from_millis(700);
 
 impl LiveReload {
     /// Starts watching, and catches up on files that changed while the project was closed. `waker` asks for a poll.
@@ -70,6 +75,8 @@ impl LiveReload {
         let (converters, links, waiting, being_read, progress, held_up, unread) = Default::default();
         let reload = Self {
             converters,
+            script_folder: None,
+            withheld: BTreeSet::new(),
             watcher,
             waker,
             links,
@@ -94,6 +101,16 @@ impl LiveReload {
                 self.links.entry(file).or_default().insert(key);
             }
         }
+    }
+
+    /// The assets whose files are not read until the user allows it. Each is given once for each change.
+    pub fn take_withheld(&mut self) -> BTreeSet<Key> {
+        std::mem::take(&mut self.withheld)
+    }
+
+    pub fn allow(&mut self, project: &mut Project, keys: &[Key], now: Instant) {
+        keys.iter().for_each(|key| project.allow_source(*key));
+        self.waiting.extend(keys.iter().map(|key| (*key, Wait { until: now, stage: Stage::Opening })));
     }
 
     /// The reading that is under way.
@@ -168,15 +185,24 @@ impl LiveReload {
             if wait.stage != Stage::FirstTry && is_unchanged() {
                 continue;
             }
+            let is_mirrored = self.script_folder.as_ref().is_some_and(|folder| path.starts_with(folder));
+            if is_mirrored && assets.kind(key) == Some(AssetKind::Script) {
+                continue;
+            }
+            // A project may come from anyone. It must not take in whichever of the user's files it names.
+            if !project.may_read_source(key) {
+                self.withheld.insert(key);
+                continue;
+            }
             let is_converted = self.converters.for_file(&path).is_some();
             let is_source = assets.kind(key) == Some(AssetKind::Source);
-            // A project may come from anyone. It must not take in whichever of the user's files it names.
+            // Of stored sources, only artwork follows its file.
             if is_source
                 && !path.canonicalize().is_ok_and(|real| is_artwork(&real) || self.converters.for_file(&real).is_some())
             {
                 continue;
             }
-            // Nor does opening it start another program.
+            // Opening a project starts no other program.
             let is_only_compared = is_converted && !is_source && wait.stage == Stage::Opening;
             let due = Due { key, wait, path, is_only_compared };
             self.being_read.insert(key);

@@ -19,7 +19,7 @@ pub(super) struct FileWatcher {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Activity {
+pub(crate) enum Activity {
     /// Some program has the file open and is writing to it.
     Writing,
     Finished,
@@ -27,6 +27,20 @@ pub(super) enum Activity {
 
 /// Only Linux tells when a writer closes a file.
 const CLOSING_IS_REPORTED: bool = cfg!(target_os = "linux");
+
+impl Activity {
+    /// `None` for what changes no content.
+    pub(crate) fn of(event: EventKind) -> Option<Self> {
+        match event {
+            EventKind::Access(AccessKind::Close(AccessMode::Write)) => Some(Self::Finished),
+            EventKind::Access(_) => None,
+            // A program may set a file's mode or times before it has finished writing.
+            EventKind::Modify(ModifyKind::Metadata(_)) if CLOSING_IS_REPORTED => None,
+            EventKind::Create(_) | EventKind::Modify(ModifyKind::Data(_)) if CLOSING_IS_REPORTED => Some(Self::Writing),
+            _ => Some(Self::Finished),
+        }
+    }
+}
 
 impl FileWatcher {
     pub(super) fn new(waker: Waker) -> Result<Self> {
@@ -39,16 +53,7 @@ impl FileWatcher {
             if event.need_rescan() && sender.send((PathBuf::new(), Activity::Finished)).is_ok() {
                 return waker();
             }
-            let activity = match event.kind {
-                EventKind::Access(AccessKind::Close(AccessMode::Write)) => Activity::Finished,
-                EventKind::Access(_) => return,
-                // A program may set a file's mode or times before it has finished writing.
-                EventKind::Modify(ModifyKind::Metadata(_)) if CLOSING_IS_REPORTED => return,
-                EventKind::Create(_) | EventKind::Modify(ModifyKind::Data(_)) if CLOSING_IS_REPORTED => {
-                    Activity::Writing
-                }
-                _ => Activity::Finished,
-            };
+            let Some(activity) = Activity::of(event.kind) else { return };
             for path in event.paths {
                 if lock(&wanted).contains(&path) && sender.send((path, activity)).is_ok() {
                     waker();

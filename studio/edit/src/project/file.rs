@@ -41,6 +41,12 @@ impl Project {
         Ok(sizes)
     }
 
+    /// As [`Project::compact`], for one that stays open.
+    pub fn compact_in_use(&mut self) -> Result<(u64, u64)> {
+        self.require_writer()?;
+        self.writer.as_mut().map_or(Ok((0, 0)), Writer::compact)
+    }
+
     /// `waker` is called whenever [`Project::save_state`] may have changed.
     pub fn on_saved(&self, waker: Waker) {
         if let Some(writer) = &self.writer {

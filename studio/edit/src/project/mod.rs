@@ -96,6 +96,11 @@ impl Project {
         std::mem::take(&mut self.changes)
     }
 
+    /// Takes the warnings out of the changes, and leaves the rest for the views.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.changes.warnings)
+    }
+
     /// A value that the file keeps outside the history, such as a half-typed script or the editor's camera.
     pub fn local(&self, name: &str) -> Option<Arc<[u8]>> {
         let stored = || self.assets.read(|reader| Ok(reader.local(name)?)).ok().flatten().map(Arc::from);
