@@ -6,6 +6,7 @@ mod bad_input;
 mod blockout;
 mod display;
 mod exporting;
+mod handing_over;
 mod importing;
 mod lunar_cargo;
 mod platformer;

@@ -7,7 +7,7 @@ use crate::support::Desk;
 
 /// Reads the history, beside the editor, until it shows `expected`.
 #[track_caller]
-fn await_history(desk: &Desk, expected: &str) {
+pub(crate) fn await_history(desk: &Desk, expected: &str) {
     let start = Instant::now();
     while !desk.ok("history", &[]).contains(expected) {
         assert!(start.elapsed() < Duration::from_secs(120), "no {expected:?} in {}", desk.ok("history", &[]));

@@ -26,6 +26,8 @@ pub(crate) struct Preferences {
     pub(crate) prompt_history: VecDeque<String>,
     pub(crate) import_directory: Option<PathBuf>,
     pub(crate) converters: loam_edit::Converters,
+    /// The command that opens a folder of scripts.
+    pub(crate) script_editor: String,
     /// Why these are the defaults, until the user has been told.
     #[serde(skip)]
     pub(crate) failure: Option<String>,

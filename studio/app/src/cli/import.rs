@@ -22,7 +22,13 @@ pub(super) fn import(site: &mut Site<'_>, files: &[PathBuf], options: ImportOpti
     store(site, |progress| ImportBatch::read(&files, options, progress))
 }
 
-pub(super) fn reimport(site: &mut Site<'_>, paths: &[String], from: Option<PathBuf>, strict: bool, allows_links: bool) -> Result<bool> {
+pub(super) fn reimport(
+    site: &mut Site<'_>,
+    paths: &[String],
+    from: Option<PathBuf>,
+    strict: bool,
+    allows_links: bool,
+) -> Result<bool> {
     let assets = site.assets();
     let keys = paths.iter().map(|path| assets.require(path)).collect::<Result<Vec<_>, _>>()?;
     let is_vouched_for = allows_links || from.is_some();
@@ -42,7 +48,10 @@ pub(super) fn reimport(site: &mut Site<'_>, paths: &[String], from: Option<PathB
             Ok(Vec::from_iter(foreign.map(|(key, file)| format!("\n  {} from {}", assets.path(*key), file.display()))))
         })?;
         if !foreign.is_empty() {
-            bail!("someone else made these links; to read the files all the same, use --allow-links{}", foreign.concat());
+            bail!(
+                "someone else made these links; to read the files all the same, use --allow-links{}",
+                foreign.concat()
+            );
         }
     }
     let options = options(site, strict);

@@ -60,7 +60,8 @@ impl Site<'_> {
         let prefix = format!("{}{MAIN_SEPARATOR_STR}", marked_directory(caller).display());
         let message = message.to_string().replace(&prefix, "");
         caller.reply(Reply::Err(format!("{level}: {message}")));
-        caller.tell_window(Event::Complaint(format!("{}: {message}", caller.name())));
+        let notice = if caller.script.is_cancelled() { Event::Result } else { Event::Complaint };
+        caller.tell_window(notice(format!("{}: {message}", caller.name())));
     }
 
     fn change<T>(&mut self, may_change_worlds: bool, work: impl FnOnce(&mut Project) -> Result<T>) -> Result<T> {

@@ -136,7 +136,7 @@ fn show_play_buttons(ui: &mut Ui, cx: &Context<'_>, middle: f32) {
 }
 
 /// The bars are tinted while a game runs.
-fn bar(ui: &Ui, cx: &Context<'_>, panel: Panel) -> Panel {
+pub(super) fn bar(ui: &Ui, cx: &Context<'_>, panel: Panel) -> Panel {
     let tokens = Tokens::of(ui.ctx());
     let tinted = |play: &Play| tokens.window.lerp_to_gamma(play_color(play.stands_still(), tokens), 0.2);
     let fill = cx.session.play.as_ref().map_or(tokens.window, tinted);

@@ -21,6 +21,7 @@ pub(super) struct Dialogs {
     pub(super) palette: Palette,
     pub(super) migration: Option<MigrationDialog>,
     pub(super) renaming: Option<super::rename_dialog::RenameDialog>,
+    pub(super) outside: super::outside::OutsideDialogs,
     keep: KeepDialog,
     /// The alert keeps clear of its newest lines and its prompt.
     pub(super) console: Option<egui::Rect>,

@@ -6,6 +6,7 @@ mod dialogs;
 mod dock;
 mod keep_dialog;
 mod migration_dialog;
+mod outside;
 mod palette;
 mod playing;
 mod preferences_dialog;
@@ -63,6 +64,8 @@ impl Editor {
         session.folder = view_state.folder().filter(|key| session.project.assets().get(*key).is_some());
         session.keymap = preferences.keymap.clone();
         session.prompt.history.clone_from(&preferences.prompt_history);
+        session.outside.editor.clone_from(&preferences.script_editor);
+        session.resume_script_folder();
         let mut dialogs = Dialogs::default();
         dialogs.palette.recent.clone_from(&preferences.recent_choices);
         Self { session, panels, dock, dialogs, view_state, postponed: None }
@@ -89,6 +92,7 @@ impl Editor {
         {
             ctx.request_repaint_after(due.saturating_duration_since(Instant::now()));
         }
+        self.poll_outside(ctx);
         self.catch_up();
     }
 
@@ -111,6 +115,7 @@ impl Editor {
         bars::show_menu_bar(ui, &cx);
         bars::show_status_bar(ui, &cx);
         bars::show_save_failure(ui, &cx);
+        self.dialogs.outside.show(ui, &cx);
         self.dock.show(ui, &cx, &mut self.panels);
         self.dialogs.console = self.panels.console.area.take();
         self.dialogs.show(ui, &cx, alert);
@@ -154,6 +159,7 @@ impl Editor {
         self.view_state.assets = self.panels.assets.layout;
         self.view_state.store(&mut self.session, self.dock.scripts(), &self.panels.viewport.cameras);
         preferences.has_seen_problems_tab = true;
+        preferences.script_editor.clone_from(&self.session.outside.editor);
         preferences.converters.clone_from(&self.session.imports.converters);
         (preferences.layout, preferences.tools) = (Some(self.dock.layout()), self.session.tools);
     }
@@ -197,6 +203,7 @@ impl Editor {
             }
             ViewRequest::SaveScript(key) => self.panels.scripts.save(&mut self.session, key),
             ViewRequest::Script(request) => self.serve_scripts(request),
+            ViewRequest::ResolveConflict(conflict, keep) => self.resolve_conflict(&conflict, keep),
             ViewRequest::RevealAsset(key) => self.reveal_asset(key),
             ViewRequest::CreateAsset(command) => {
                 let Some(key) = self.session.run(command) else { return };
@@ -272,7 +279,8 @@ impl Editor {
             },
             message: "That step came from a file that changed on disk. Undoing it leaves the file as it is, so the \
                       project will differ from the file until it is saved again."
-                .to_owned(),
+                .to_owned()
+                + self.session.outside.folder.as_ref().map_or("", |_| " Only mirrored scripts' files are undone too."),
             button: "Undo",
             then: Edit::Travel(applied).into(),
         });

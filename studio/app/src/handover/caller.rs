@@ -75,7 +75,11 @@ impl Caller {
     }
 
     /// Borrows the project, once a drag, a tool or an earlier command has ended.
-    pub(crate) fn with_project<T>(&self, may_change_worlds: bool, work: impl FnOnce(&mut Project) -> Result<T>) -> Result<T> {
+    pub(crate) fn with_project<T>(
+        &self,
+        may_change_worlds: bool,
+        work: impl FnOnce(&mut Project) -> Result<T>,
+    ) -> Result<T> {
         let ((answer, answered), (giver, returned)) = (mpsc::sync_channel(0), mpsc::channel());
         let progress = self.script.clone();
         self.tell_window(Event::Loan(Loan { name: self.name(), may_change_worlds, progress, answer, returned }));

@@ -40,7 +40,8 @@ impl Session {
         }
         self.keep_trial();
         while self.project.gesture().is_none()
-            && let Some(Loan { name, may_change_worlds, progress, answer, returned }) = self.commands.waiting.pop_front()
+            && let Some(Loan { name, may_change_worlds, progress, answer, returned }) =
+                self.commands.waiting.pop_front()
         {
             if may_change_worlds && (self.play.is_some() || self.offer.is_some()) {
                 let reason = "the game is running in the editor, or its changes wait to be kept; stop it and try again";

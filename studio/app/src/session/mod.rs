@@ -11,6 +11,7 @@ mod imports;
 mod latest;
 mod lints;
 mod log;
+mod outside;
 mod play;
 mod pressing;
 mod problems;
@@ -44,6 +45,7 @@ pub(crate) use latest::Latest;
 pub(crate) use log::{Entry, Line, Log, Voice};
 pub(crate) use play::{Offer, OfferedChange, Play, PlayRequest, describe_value};
 pub(crate) use pressing::Press;
+pub(crate) use outside::OutsideRequest;
 pub(crate) use profile::Profile;
 pub(crate) use request::{Confirmation, Edit, Naming, ReferencePick, Request, ShellRequest, Travel, ViewRequest};
 pub(crate) use running_tool::RunningTool;
@@ -84,6 +86,7 @@ pub(crate) struct Session {
     pub(crate) preview_errors: FxHashMap<Key, ScriptError>,
     pub(crate) problems: problems::ProjectProblems,
     pub(crate) imports: imports::Imports,
+    pub(crate) outside: outside::Outside,
     pub(crate) exports: Vec<exports::RunningExport>,
     pub(crate) tests: Option<running_tests::RunningTests>,
     pub(crate) play: Option<Play>,
@@ -149,6 +152,7 @@ impl Session {
             preview_errors: FxHashMap::default(),
             problems: problems::ProjectProblems::default(),
             imports: imports::Imports::default(),
+            outside: outside::Outside::default(),
             exports: Vec::new(),
             tests: None,
             play: None,
@@ -253,6 +257,7 @@ impl Session {
             Edit::CopyEntities(snippet) => self.copied_entities = Some(snippet),
             Edit::CopyComponent(class, values) => self.copied_component = Some((class, values)),
             Edit::Import(request) => self.import(request),
+            Edit::Outside(request) => self.control_outside(request),
             Edit::Log(line) => self.log.push(line),
             Edit::ClearLog => self.log.clear(),
             Edit::RetrySaving => self.project.retry_saving(),

@@ -54,6 +54,7 @@ pub(crate) enum Edit {
     CopyEntities(Arc<Snippet>),
     CopyComponent(ClassId, Record),
     Import(ImportRequest),
+    Outside(super::OutsideRequest),
     Log(Line),
     ClearLog,
     RetrySaving,
@@ -71,6 +72,7 @@ pub(crate) enum ViewRequest {
     OpenScript(Key, Option<u32>),
     SaveScript(Key),
     Script(super::ScriptRequest),
+    ResolveConflict(Box<loam_edit::Conflict>, loam_edit::Keep),
     /// Run these tests, or all if none are named.
     RunTests(Vec<Key>),
     /// Select an asset and show it in its folder.
@@ -121,6 +123,7 @@ pub(crate) enum ShellRequest {
     ChooseFileFor(Key),
     /// A folder with the images that these textures lack.
     ChooseImageFolder(Vec<Key>),
+    ChooseScriptFolder,
     SaveCopy,
     /// With the name to suggest for the file.
     ChooseExport(loam_edit::Export, String),
@@ -178,6 +181,12 @@ impl From<PlayRequest> for Request {
 impl From<ImportRequest> for Request {
     fn from(request: ImportRequest) -> Self {
         Self::Edit(Edit::Import(request))
+    }
+}
+
+impl From<super::OutsideRequest> for Request {
+    fn from(request: super::OutsideRequest) -> Self {
+        Self::Edit(Edit::Outside(request))
     }
 }
 

@@ -94,6 +94,12 @@ impl Session {
         self.folder = self.folder.filter(|key| assets.get(*key).is_some());
         self.preview_errors.retain(|_, error| error.script.is_none_or(|script| !changed.contains(&script)));
         self.reload.iter_mut().for_each(|reload| reload.note_changes(assets, changed));
+        if let Some(folder) = &mut self.outside.folder
+            && changed.iter().any(|key| matches!(assets.kind(*key), None | Some(AssetKind::Script | AssetKind::Folder)))
+        {
+            folder.note_project_change();
+            (self.waker)();
+        }
         self.stage.refresh_resources(changed);
         self.changed_assets.extend(changed);
         self.reload_into_game(changed);

@@ -19,6 +19,7 @@ pub(super) enum Chosen {
     /// With the name of the template.
     New(PathBuf, &'static str),
     Copy(PathBuf),
+    ScriptFolder(PathBuf),
     Export(PathBuf, Export),
     /// With the directory to start in next time.
     Import(ImportRequest, Option<PathBuf>),
@@ -81,6 +82,12 @@ impl FileChooser {
         let relink =
             move |path: PathBuf| Chosen::Import(ImportRequest::Relink(textures.clone(), path.clone()), Some(path));
         self.0 = Some((dialog, Purpose::One(Box::new(relink))));
+    }
+
+    pub(super) fn choose_script_folder(&mut self, directory: Option<PathBuf>) {
+        let mut dialog = dialog("Choose a folder for the scripts", "Use", directory);
+        dialog.pick_directory();
+        self.0 = Some((dialog, Purpose::One(Box::new(Chosen::ScriptFolder))));
     }
 
     /// A name that ends in none of the `extensions` gets the first.

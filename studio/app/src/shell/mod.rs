@@ -163,6 +163,7 @@ impl Studio {
                     (asset.kind != AssetKind::Source).then_some(converters),
                 );
             }
+            ShellRequest::ChooseScriptFolder => self.files.choose_script_folder(beside),
             ShellRequest::SaveCopy => self.files.choose_copy(beside),
             ShellRequest::ChooseExport(export, name) => {
                 let extensions = self.project().map(|project| Export::extensions(project.assets(), export.asset));
@@ -201,7 +202,10 @@ impl Studio {
                 Ok(()) => session.log.announce(format_args!("Saved a copy as {}", path.display())),
                 Err(error) => session.log.error(error),
             },
-            (Chosen::Import(..) | Chosen::Copy(_) | Chosen::Export(..), None) => {}
+            (Chosen::ScriptFolder(path), Some(editor)) => {
+                editor.session.outside.proposed = Some(path.display().to_string());
+            }
+            (Chosen::Import(..) | Chosen::ScriptFolder(_) | Chosen::Copy(_) | Chosen::Export(..), None) => {}
         }
         ctx.request_repaint();
     }

@@ -169,7 +169,9 @@ impl ReadFile {
 /// Whether a script seems to be only the start of a new version of `old`.
 pub(crate) fn is_cut_short(text: &str, old: Option<&str>) -> bool {
     let returns = |text: &str| text.lines().any(|line| line.starts_with("return"));
-    text.trim().is_empty() || (old.is_some_and(returns) && !returns(text)) || loam_runtime::check_syntax("", text).is_some()
+    text.trim().is_empty()
+        || (old.is_some_and(returns) && !returns(text))
+        || loam_runtime::check_syntax("", text).is_some()
 }
 
 /// For a file that does not exist, the real place of its folder counts, since that is what will be watched.

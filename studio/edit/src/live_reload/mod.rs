@@ -7,8 +7,8 @@
 mod reading;
 mod watcher;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Weak};
@@ -17,8 +17,8 @@ use std::time::{Duration, Instant};
 use loam_scene::{AssetKind, Key, Library};
 use reading::{Batch, Due, last_read};
 use rustc_hash::{FxHashMap, FxHashSet};
-use watcher::FileWatcher;
 pub(crate) use watcher::Activity;
+use watcher::FileWatcher;
 
 use crate::import::{Fingerprint, Read, is_artwork};
 use crate::{Assets, Converters, FileReport, ImportProgress, Project, Result, Waker};

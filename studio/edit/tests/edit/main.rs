@@ -25,6 +25,7 @@ mod parts;
 mod reimport;
 mod saving;
 mod scatter;
+mod script_folder;
 mod scripts;
 mod snapshot;
 mod sources;

@@ -73,6 +73,7 @@ fn show_general(ui: &mut Ui, cx: &Context<'_>) {
     if let Some(preset) = setting(ui, "Keys", cx.session.keymap.preset, &KeyPreset::ALL) {
         cx.request(Edit::SetKeymap(Keymap { preset, ..cx.session.keymap.clone() }));
     }
+    super::outside::show_editor_command(ui, cx);
 }
 
 fn setting<T: Copy + PartialEq>(ui: &mut Ui, name: &str, now: T, options: &[(T, impl AsRef<str>)]) -> Option<T> {

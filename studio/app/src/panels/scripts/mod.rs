@@ -74,6 +74,14 @@ impl ScriptTabs {
         }
     }
 
+    /// Shows the saved text, if the project no longer keeps a draft of it.
+    pub(crate) fn drop_ended_draft(&mut self, project: &Project, key: Key) {
+        let ended = self.open.get_mut(&key).filter(|_| project.local(&draft_name(key)).is_none());
+        if let Some((tab, script)) = ended.zip(project.assets().script(key)) {
+            tab.adopt(&script.text);
+        }
+    }
+
     pub(crate) fn store_drafts(&mut self, project: &mut Project) {
         self.open.iter_mut().for_each(|(key, tab)| tab.draft.store(project, *key));
     }
