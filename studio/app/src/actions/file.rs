@@ -12,7 +12,6 @@ pub(super) const MENU: Menu = &[
     &[&NEW_WORLD, &DUPLICATE_WORLD, &IMPORT],
     &[&export::WORLD, &export::SELECTION, &export::ASSET],
     &[&super::sources::REIMPORT, &super::sources::STORE_SOURCES, &super::sources::RELINK_ALL],
-    &[&super::sources::OPEN_SCRIPTS, &super::sources::STOP_MIRRORING],
     &[&SET_CHECKPOINT, &REVERT_TO_CHECKPOINT],
     &[&WORLD_SETTINGS, &PROJECT_SETTINGS],
     &[&CLOSE_PROJECT, &QUIT],

@@ -15,6 +15,7 @@ pub(super) const MENU: Menu = &[
     &[&SAVE_ALL],
     &[&COMPLETE, &GO_TO_DEFINITION, &FIND_USES, &GO_BACK, &GO_FORWARD],
     &[&SEARCH, &REPLACE],
+    &[&super::sources::OPEN_SCRIPTS, &super::sources::STOP_MIRRORING],
 ];
 
 /// For a right click in a script.

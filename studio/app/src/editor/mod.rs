@@ -159,6 +159,7 @@ impl Editor {
         self.view_state.assets = self.panels.assets.layout;
         self.view_state.store(&mut self.session, self.dock.scripts(), &self.panels.viewport.cameras);
         preferences.has_seen_problems_tab = true;
+        self.review_conflicts();
         preferences.script_editor.clone_from(&self.session.outside.editor);
         preferences.converters.clone_from(&self.session.imports.converters);
         (preferences.layout, preferences.tools) = (Some(self.dock.layout()), self.session.tools);

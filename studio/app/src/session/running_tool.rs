@@ -83,7 +83,8 @@ impl Session {
             giver.send(variables).ok();
             ended
         });
-        self.running_tool = Some(RunningTool { variables: Some(given), ..RunningTool::new(name, progress, &self.log, outcome) });
+        self.running_tool =
+            Some(RunningTool { variables: Some(given), ..RunningTool::new(name, progress, &self.log, outcome) });
         true
     }
 

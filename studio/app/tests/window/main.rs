@@ -18,6 +18,7 @@ mod kit;
 mod knobs;
 mod materials;
 mod navigation;
+mod outside;
 mod palette;
 mod paths;
 mod placing;

@@ -24,6 +24,7 @@ pub(super) struct OutsideDialogs {
 
 /// As many as one question can show. The rest are asked about next.
 const MOST_LINKS_SHOWN: usize = 12;
+const NOTICE_HEIGHT: f32 = 38.0;
 
 impl Editor {
     pub(super) fn poll_outside(&mut self, ctx: &egui::Context) {
@@ -35,6 +36,13 @@ impl Editor {
             self.panels.scripts.store_drafts(&mut self.session.project);
         }
         self.session.poll_outside(now).inspect(|due| ctx.request_repaint_after(*due - now));
+    }
+
+    /// Typing or discarding may have changed a draft that is in conflict.
+    pub(super) fn review_conflicts(&mut self) {
+        if let Some(folder) = self.session.outside.folder.as_mut().filter(|folder| !folder.conflicts().is_empty()) {
+            folder.note_project_change();
+        }
     }
 
     pub(super) fn resolve_conflict(&mut self, conflict: &Conflict, keep: Keep) {
@@ -100,5 +108,7 @@ fn show_withheld_links(ui: &mut Ui, cx: &Context<'_>) {
 }
 
 fn notice(ui: &mut Ui, cx: &Context<'_>, id: &'static str, message: &str, buttons: &[&str]) -> Option<usize> {
-    bars::bar(ui, cx, Panel::top(id)).show_inside(ui, |ui| banner(ui, Severity::Warning, message, buttons)).inner
+    bars::bar(ui, cx, Panel::top(id).default_size(NOTICE_HEIGHT))
+        .show_inside(ui, |ui| banner(ui, Severity::Warning, message, buttons))
+        .inner
 }

@@ -76,9 +76,9 @@ impl ScriptTabs {
 
     /// Shows the saved text, if the project no longer keeps a draft of it.
     pub(crate) fn drop_ended_draft(&mut self, project: &Project, key: Key) {
-        let ended = self.open.get_mut(&key).filter(|_| project.local(&draft_name(key)).is_none());
+        let ended = self.open.get_mut(&key).filter(|_| !Draft::is_stored(project, key));
         if let Some((tab, script)) = ended.zip(project.assets().script(key)) {
-            tab.adopt(&script.text);
+            tab.draft.adopt(&script.text);
         }
     }
 
