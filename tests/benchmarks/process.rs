@@ -34,7 +34,10 @@ pub(crate) fn measure_empty_project(directory: &Path) {
     }
 
     std::fs::write(&script, "return { speed = 0 }").unwrap();
-    loam(&["import", path.to_str().unwrap(), script.to_str().unwrap()]);
+    // With the editor's configuration, so that the link counts as its user's.
+    let mut import = Command::new(LOAM);
+    import.envs(editor(&path).get_envs().filter_map(|(name, value)| Some((name, value?))));
+    assert!(import.arg("import").args([&path, &script]).output().unwrap().status.success());
     let editor = display.open(editor(&path));
     println!("| Memory with an empty project | {} MB |", peak_memory_once_idle(&editor));
     let steps = || Project::open_read_only(&path).unwrap().history().steps().len();
