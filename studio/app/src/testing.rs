@@ -33,6 +33,9 @@ pub(crate) struct Tally {
     pub(crate) failed: usize,
 }
 
+/// Runs one test, passing on what it prints, and gives its errors.
+type Trial<'a> = dyn Fn(&mut dyn FnMut(Output)) -> Vec<ScriptError> + 'a;
+
 pub(crate) const NO_TESTS: &str = "The project has no tests. A test is a script whose name ends in '.test'";
 
 impl TestRun {
@@ -54,7 +57,7 @@ impl TestRun {
 
     pub(crate) fn run(&self, report: &mut dyn FnMut(TestEvent)) -> Tally {
         let mut tally = Tally::default();
-        let mut judge = |title: String, script, run: &dyn Fn(&mut dyn FnMut(Output)) -> Vec<ScriptError>| {
+        let mut judge = |title: String, script, run: &Trial<'_>| {
             let errors = if self.is_cancelled() { Vec::new() } else { run(&mut |it| report(TestEvent::Printed(it))) };
             if !self.is_cancelled() {
                 *if errors.is_empty() { &mut tally.passed } else { &mut tally.failed } += 1;

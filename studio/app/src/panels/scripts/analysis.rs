@@ -152,7 +152,8 @@ fn markers(text: &str, around: &Surroundings) -> Vec<Marker> {
 
 fn advice(text: &str, asked: Inquiry, around: &Surroundings) -> Advice {
     let place = Place { line: asked.line - 1, column: asked.column };
-    let completions = asked.wants_suggestions.then(|| language::complete(text, place, around)).unwrap_or_default();
+    let completions =
+        if asked.wants_suggestions { language::complete(text, place, around) } else { Default::default() };
     let call_tip = asked.wants_call_tip.then(|| language::call_tip(text, place, around)).flatten();
     Advice {
         word_start: completions.replaces.start,
