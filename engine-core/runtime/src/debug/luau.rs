@@ -57,12 +57,15 @@ pub(super) fn upvalue(lua: &Lua, function: &Function, index: c_int) -> Option<(S
 pub(super) fn set_upvalue(lua: &Lua, function: &Function, index: c_int, value: &LuaValue) -> mlua::Result<()> {
     // SAFETY: Luau checks the index. The value is on top, and a Lua function takes any value in an upvalue.
     unsafe {
-        lua.exec_raw((function, value), |state| {
+        lua.exec_raw::<()>((function, value), |state| {
             if ffi::lua_isLfunction(state, 1) != 0 {
                 ffi::lua_setupvalue(state, 1, index);
             }
-        })
+        })?;
     }
+    // Luau tells its collector of a write to the closure, but an upvalue that closures share is an object of its own. If
+    // that was marked already, the value would be freed while in use. A full collection marks everything anew.
+    if value.to_pointer().is_null() { Ok(()) } else { lua.gc_collect() }
 }
 
 /// A thread's calls, the innermost first.
@@ -75,10 +78,12 @@ pub(super) fn calls(thread: &Thread) -> impl Iterator<Item = Call> + use<> {
 impl Call {
     /// `None` for the engine's functions, whether in Lua or not.
     pub(super) fn line(&self) -> Option<u32> {
+        // Luau would take a negative level for a place on the stack.
+        let level = Some(self.level()).filter(|level| *level >= 0)?;
         // SAFETY: all zeroes is a valid record, Luau checks the level, and nothing is pushed.
         unsafe {
             let mut record: ffi::lua_Debug = std::mem::zeroed();
-            ffi::lua_getinfo(self.thread.state(), self.level(), c"l".as_ptr(), &mut record);
+            ffi::lua_getinfo(self.thread.state(), level, c"l".as_ptr(), &mut record);
             record.currentline.try_into().ok().filter(|line| *line > 0)
         }
     }
@@ -109,9 +114,10 @@ impl Call {
         name.zip(value)
     }
 
+    /// The counter of a numeric `for` must stay a number: Luau reads it as one without looking.
     pub(super) fn set_local(&self, lua: &Lua, index: c_int, value: &LuaValue) -> mlua::Result<()> {
         let thread = self.thread.state();
-        // SAFETY: room is made first, Luau checks level and index, and the interpreter takes any value in a local.
+        // SAFETY: room is made first, Luau checks level and index, and any bits are a harmless number.
         unsafe {
             lua.exec_raw(value, |state| {
                 if self.level() >= 0 && ffi::lua_checkstack(thread, 1) != 0 {

@@ -10,13 +10,14 @@ use rustc_hash::FxHashMap;
 
 use super::luau::{self, Call};
 use crate::api::{Argument, ComponentHandle, EntityHandle, ToScript};
+use crate::language::Locals;
 use crate::source::{compile, split_line};
 use crate::vm::{Bytecode, Outcome, Vm, compile_prelude};
 
 pub(super) struct Scope {
     call: Call,
     function: Function,
-    /// Upvalues and then locals, less those that a later one of the same name hides.
+    /// Upvalues and then locals, less those that another of the same name hides.
     pub bindings: Vec<Binding>,
 }
 
@@ -26,6 +27,9 @@ pub(super) struct Binding {
     pub is_upvalue: bool,
     index: i32,
 }
+
+/// Its index, name and value.
+type Local = (i32, (String, LuaValue));
 
 pub(super) struct Evaluator {
     enclose: Function,
@@ -42,7 +46,7 @@ static BYTECODE: LazyLock<Bytecode> = LazyLock::new(|| compile_prelude(include_s
 impl Scope {
     pub(super) fn of(vm: &Vm, call: Call, function: Function) -> Self {
         let upvalues = (1..).map_while(|index| Some((true, index, luau::upvalue(&vm.lua, &function, index)?)));
-        let locals = (1..).map_while(|index| Some((false, index, call.local(&vm.lua, index)?)));
+        let locals = visible_locals(vm, &call, &function).into_iter().map(|(index, local)| (false, index, local));
         let mut bindings = Vec::<Binding>::new();
         for (is_upvalue, index, (name, value)) in upvalues.chain(locals) {
             bindings.retain(|hidden| hidden.name != name);
@@ -59,16 +63,30 @@ impl Scope {
     }
 
     /// Gives the call what code has assigned to its variables.
-    fn take_back(&self, vm: &Vm, environment: &Table) -> mlua::Result<()> {
+    fn take_back(&self, vm: &Vm, environment: &Table) -> Outcome<()> {
         for Binding { name, value: before, is_upvalue, index } in &self.bindings {
             let value: LuaValue = environment.raw_get(name.as_str())?;
             match is_upvalue {
                 _ if value == *before => {}
                 true => luau::set_upvalue(&vm.lua, &self.function, *index, &value)?,
-                false => self.call.set_local(&vm.lua, *index, &value)?,
+                false => self.set_local(vm, *index, before, &value)?,
             }
         }
         Ok(())
+    }
+
+    /// A local that only copies a loop's counter may share its register, so the counters are looked at afterwards.
+    fn set_local(&self, vm: &Vm, index: i32, before: &LuaValue, value: &LuaValue) -> Outcome<()> {
+        let locals_before = locals_of(vm, &self.call);
+        self.call.set_local(&vm.lua, index, value)?;
+        let is_spoilt = |(index, (name, old)): &&Local| {
+            is_number(old)
+                && self.call.local(&vm.lua, *index).is_some_and(|(_, new)| !is_number(&new))
+                && ask_text(vm, &self.function, |locals| locals.counts_loop(name)).unwrap_or(true)
+        };
+        let Some((_, (counter, _))) = locals_before.iter().find(is_spoilt) else { return Ok(()) };
+        self.call.set_local(&vm.lua, index, before)?;
+        Err(format!("'{counter}' counts a loop, so it must stay a number").into())
     }
 }
 
@@ -127,6 +145,29 @@ pub(super) fn within_budget<T>(vm: &Vm, run: impl FnOnce() -> Outcome<T>) -> Res
         let placed = message.strip_prefix(CHUNK_NAME).and_then(|rest| split_line(rest.strip_prefix(':')?));
         placed.map_or(message.as_str(), |(_, message)| message).to_owned()
     })
+}
+
+fn locals_of(vm: &Vm, call: &Call) -> Vec<Local> {
+    (1..).map_while(|index| Some((index, call.local(&vm.lua, index)?))).collect()
+}
+
+/// Luau lists the innermost block first, but the locals of each block in the order of their declarations.
+fn visible_locals(vm: &Vm, call: &Call, function: &Function) -> Vec<Local> {
+    let all = locals_of(vm, call);
+    let is_visible = |(index, (name, _)): &&Local| {
+        let namesakes = Vec::from_iter(all.iter().filter(|(_, (other, _))| other == name).map(|(index, _)| index));
+        let count = || ask_text(vm, function, |locals| Some(locals.count_in_innermost_block(name, call.line()?)))?;
+        namesakes.len() == 1 || namesakes[count().unwrap_or(1).clamp(1, namesakes.len()) - 1] == index
+    };
+    all.iter().filter(is_visible).cloned().collect()
+}
+
+fn ask_text<T>(vm: &Vm, function: &Function, ask: impl FnOnce(&Locals) -> T) -> Option<T> {
+    Some(ask(vm.debugging()?.traps.borrow().version_of(function)?.locals()))
+}
+
+fn is_number(value: &LuaValue) -> bool {
+    f64::from_argument(value).is_some()
 }
 
 fn compile_text(text: &str) -> Bytecode {

@@ -3,6 +3,7 @@
 //! Closures outlive a reload, so an old version stays in use. All functions of a version share its environment, whose
 //! metatable holds the version's number and its top-level function. So a version is known for as long as it can run.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use loam_scene::Key;
@@ -11,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::lines::past_heading;
 use super::{Breakpoints, LineMap, luau};
+use crate::language::Locals;
 
 pub(super) struct Traps {
     versions: FxHashMap<u32, Version>,
@@ -35,6 +37,7 @@ pub(super) struct Version {
     pub script: Key,
     number: u32,
     pub text: Arc<str>,
+    locals: OnceCell<Locals>,
     /// Several breakpoints may have moved to one line.
     pub conditions: FxHashMap<u32, Vec<String>>,
     /// Lines that are set, each by way of a function that holds it. `None` is the top level.
@@ -62,6 +65,7 @@ impl Traps {
             script,
             number: self.count,
             text: text.into(),
+            locals: OnceCell::new(),
             conditions: FxHashMap::default(),
             armed: Vec::new(),
         };
@@ -110,6 +114,10 @@ impl Traps {
 }
 
 impl Version {
+    pub(super) fn locals(&self) -> &Locals {
+        self.locals.get_or_init(|| Locals::of(&self.text))
+    }
+
     /// Finds the breakpoints' lines in this text. Follow it with `arm`.
     fn place(&mut self, lua: &Lua, top_level: &Function, breakpoints: &Breakpoints) {
         self.conditions.clear();

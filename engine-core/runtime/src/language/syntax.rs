@@ -101,6 +101,14 @@ pub(super) struct Variable<'a> {
     pub definition: Definition,
     pub scope: Span,
     pub is_reassigned: bool,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Plain,
+    NumericFor,
+    GenericFor,
 }
 
 #[derive(Clone, Default)]

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use crate::language::lexer::Span;
-use crate::language::syntax::{Definition, Kind, NodeId, Variable};
+use crate::language::syntax::{Definition, Kind, NodeId, Origin, Variable};
 
 impl<'a> Parser<'a> {
     /// Declares a local variable that the text names, in scope from the end of the last token.
@@ -15,7 +15,7 @@ impl<'a> Parser<'a> {
     pub(super) fn declare_as(&mut self, name: &'a str, definition: Definition) -> usize {
         let variable = self.syntax.variables.len();
         let scope = self.previous_end..usize::MAX;
-        self.syntax.variables.push(Variable { name, definition, scope, is_reassigned: false });
+        self.syntax.variables.push(Variable { name, definition, scope, is_reassigned: false, origin: Origin::Plain });
         self.declared.push(variable);
         self.by_name.entry(name).or_default().push(variable);
         variable
@@ -45,7 +45,13 @@ impl<'a> Parser<'a> {
             }
             (Kind::Name(_), None) => {
                 self.syntax.globals.insert(name, self.syntax.variables.len());
-                self.syntax.variables.push(Variable { name, definition, scope: 0..usize::MAX, is_reassigned: false });
+                self.syntax.variables.push(Variable {
+                    name,
+                    definition,
+                    scope: 0..usize::MAX,
+                    is_reassigned: false,
+                    origin: Origin::Plain,
+                });
             }
             (&Kind::Member { object, .. }, _) => {
                 let is_state = self.syntax.name(object) == "self";

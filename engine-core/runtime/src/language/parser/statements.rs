@@ -1,6 +1,6 @@
 use super::Parser;
 use crate::language::lexer::Span;
-use crate::language::syntax::{Definition, Kind, NodeId};
+use crate::language::syntax::{Definition, Kind, NodeId, Origin};
 
 impl Parser<'_> {
     /// Reads up to the word that ends a block.
@@ -174,6 +174,8 @@ impl Parser<'_> {
             let value = annotated.or_else(|| Some(self.nameless(kind)));
             self.declare(Definition { name, value, ..Definition::default() });
         }
+        let origin = if is_counting { Origin::NumericFor } else { Origin::GenericFor };
+        self.declared[kept..].iter().for_each(|variable| self.syntax.variables[*variable].origin = origin);
         self.statements();
         self.close_scope(kept);
         self.expect("end");

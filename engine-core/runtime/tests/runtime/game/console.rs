@@ -151,3 +151,15 @@ fn the_preview_draws_anew_when_on_init_runs_again() {
     view.after(&project, "world:Find('e'):Destroy()");
     assert_eq!(view.preview.debug_shapes(), []);
 }
+
+#[test]
+fn any_entry_is_answered_or_refused() {
+    const PIECES: &str =
+        "` { } {{ ( ) [[ ]] [= -- --[[ \\ \\z \\u{ \" ' . .. : = 0x 1e é 😀 \u{feff} \0 #! @ local if end a";
+    let pieces = Vec::from_iter(PIECES.split(' ').chain([" ", "\n", "\r"]));
+    let (mut enter, mut random) = (prompt_in_game(), fastrand::Rng::with_seed(6));
+    for _ in 0..std::env::var("LOAM_ROUNDS").map_or(1000, |rounds| rounds.parse().unwrap()) {
+        enter(&String::from_iter((0..random.usize(..8)).map(|_| pieces[random.usize(..pieces.len())])), 0);
+    }
+    assert_eq!(enter("self.speed", 0), "2");
+}

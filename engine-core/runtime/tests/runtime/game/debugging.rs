@@ -419,3 +419,67 @@ fn the_profile_leaves_out_a_stop() {
     assert_eq!((session.plan.stops.borrow().len(), frame.classes[0].calls), (2, 2));
     assert!(frame.total().is_zero() && frame.classes[0].time.is_zero());
 }
+
+#[test]
+fn a_loops_counter_takes_only_numbers() {
+    let text = "return { OnStart = function() for i = 1, 3 do local n = i
+        print(i, n) --* i == 1
+        end end }";
+    let (results, said) =
+        at_stop(text, |stopped| ["i = {}", "n = 'two'", "i = 2"].map(|text| stopped.evaluate(0, text).err()));
+    let refusal = Some("'i' counts a loop, so it must stay a number".to_owned());
+    assert_eq!((results, said.as_str()), ([refusal.clone(), refusal, None], "2 2; 3 3"));
+}
+
+#[test]
+fn the_game_can_be_looked_at_and_drawn_wherever_it_stops() {
+    let (looks, busy) = (Rc::new(Cell::new(0)), include_str!("Busy.lua"));
+    let look = |_| {
+        let looks = looks.clone();
+        Box::new(move |stopped: &mut Stopped<'_>| {
+            stopped.draw(&mut drop);
+            drop((stopped.take_mirror(), stopped.take_debug_shapes(), stopped.camera()));
+            stopped.inspect(&inquiry(0, &["world:GetEntities()"], &["self", "self/entity", "self/transform"]));
+            stopped.evaluate(0, "Debug.DrawLabel(Math.Vector3(), entity)").unwrap();
+            looks.set(looks.get() + 1);
+            StepInto
+        }) as Reaction
+    };
+    let every_line = Vec::from_iter(busy.lines().map(|line| format!("{line} --*"))).join("\n");
+    let classes = [("C", every_line.as_str()), ("Note", "return { Apply = function() end }")];
+    let mut session = Session::start(&classes, "add('a', 'C')", (0..1000).map(look).collect());
+    let mut stops = session.stops(4);
+    session.run.save("C", &format!("{every_line} "));
+    stops.extend(session.stops(2));
+    assert_eq!(stops.len(), looks.get());
+    for function in
+        ["check:", "describe:", "precedes:", "OnMessage:", "OnDisable:", "OnDestroy:", "OnEnter:", "OnReload:"]
+    {
+        assert!(stops.iter().any(|stop| stop.contains(function)), "{function} {stops:#?}");
+    }
+    assert!(!session.run.said(0).contains("error"));
+}
+
+#[test]
+fn of_locals_with_one_name_the_one_that_the_line_sees_is_shown() {
+    let text = "local C = {} function C:OnStart()
+        local x = tostring(1)
+        local x = tostring(2)
+        print(x) --*
+        for _, x in { '3' } do
+            print(x) --*
+            local x = tostring(4)
+            print(x) --*
+            do
+                local x = tostring(5)
+                local x = tostring(6)
+                print(x) --*
+            end
+        end
+        print(x) --*
+    end return C";
+    let mark = |_| {
+        Box::new(|stopped: &mut Stopped<'_>| stopped.evaluate(0, "x = x .. x").map(|_| Continue).unwrap()) as Reaction
+    };
+    assert_eq!(Session::of_one(text, (0..5).map(mark).collect()).run.said(1), "22; 33; 44; 66; 2222");
+}
