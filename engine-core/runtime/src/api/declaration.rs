@@ -114,9 +114,13 @@ impl ApiMember {
         Ok(signature)
     }
 
+    pub(super) fn option_names(&self) -> impl Iterator<Item = &'static str> {
+        self.options.split(", ").filter_map(|option| Some(option.split_once(':')?.0))
+    }
+
     /// Whether these are the options that it declares, if it declares any.
     pub(super) fn may_take_options(&self, known: &[&str]) -> bool {
-        let declared = || self.options.split(", ").filter_map(|option| Some(option.split_once(':')?.0));
+        let declared = || self.option_names();
         self.options.is_empty() || (declared().count() == known.len() && declared().all(|name| known.contains(&name)))
     }
 

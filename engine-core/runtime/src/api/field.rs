@@ -21,9 +21,16 @@ pub(super) struct Descriptor {
 
 userdata!(Descriptor, "a Field declaration");
 
-const ANY: &[&str] = &[];
-const RANGE: &[&str] = &["min", "max", "slider", "step"];
-const REFERENCE: &[&str] = &["required"];
+/// A kind's own options, and then those that every kind takes.
+macro_rules! options {
+    ($($own:literal)?) => {
+        concat!($($own, ", ",)? "was: string | {string}, tip: string")
+    };
+}
+
+pub(super) const COMMON_OPTIONS: &str = options!();
+const RANGE: &str = options!("min: number, max: number, slider: boolean, step: number");
+const REFERENCE: &str = options!("required: boolean");
 
 pub(super) static FIELD: ApiSection = ApiSection {
     title: "Field",
@@ -31,69 +38,81 @@ pub(super) static FIELD: ApiSection = ApiSection {
           former name or a list of them, and `tip`, a tooltip.",
     members: &[
         function("Field.Bool(default?: boolean, options?: table): Field<boolean>", "A check box.", |call| {
-            simple(call, Field::bool("", false), ANY)
-        }),
+            simple(call, Field::bool("", false))
+        })
+        .with_options(COMMON_OPTIONS),
         function(
             "Field.Integer(default?: number, options?: table): Field<number>",
             "A whole number. Options: as for `Field.Number`.",
-            |call| simple(call, Field::integer("", 0), RANGE),
-        ),
+            |call| simple(call, Field::integer("", 0)),
+        )
+        .with_options(RANGE),
         function(
             "Field.Number(default?: number, options?: table): Field<number>",
             "A number. Options: `min`, `max`; `slider`, which needs both; `step`, how far a drag moves it at a time.",
-            |call| simple(call, Field::number("", 0.0), RANGE),
-        ),
+            |call| simple(call, Field::number("", 0.0)),
+        )
+        .with_options(RANGE),
         function(
             "Field.String(default?: string, options?: table): Field<string>",
             "Text. Options: `maxLength`, `required`.",
-            |call| simple(call, Field::string("", ""), &["maxLength", "required"]),
-        ),
+            |call| simple(call, Field::string("", "")),
+        )
+        .with_options(options!("maxLength: number, required: boolean")),
         function(
             "Field.Enum(default: string, members: {string}, options?: table): Field<string>",
             "One of several names. It is stored by name, so members can be added and reordered.",
             choice,
-        ),
+        )
+        .with_options(COMMON_OPTIONS),
         function(
             "Field.Vector3(default?: Vector3, options?: table): Field<Vector3>",
             "A vector. Options: `min` and `max`, for each part; `handle`, to drag it in the viewport as a point in the \
              space `\"local\"` (or `true`), `\"parent\"` or `\"world\"`, or as an `\"offset\"` along the world's axes.",
-            |call| simple(call, Field::vector("", Vec3::ZERO), &["min", "max", "handle"]),
-        ),
+            |call| simple(call, Field::vector("", Vec3::ZERO)),
+        )
+        .with_options(options!("min: number, max: number, handle: boolean | string")),
         function("Field.Color(default?: Color, options?: table): Field<Color>", "A colour.", |call| {
-            simple(call, Field::color("", Color::WHITE), ANY)
-        }),
+            simple(call, Field::color("", Color::WHITE))
+        })
+        .with_options(COMMON_OPTIONS),
         function("Field.Quaternion(default?: Quaternion, options?: table): Field<Quaternion>", "A rotation.", |call| {
-            simple(call, Field::rotation("", Quat::IDENTITY), ANY)
-        }),
+            simple(call, Field::rotation("", Quat::IDENTITY))
+        })
+        .with_options(COMMON_OPTIONS),
         function(
             "Field.Asset(kind?: string, options?: table): Field<Asset?>",
             "An asset of a kind, such as `\"Model\"` or `\"World\"`, or of any. `\"Type\"` takes models too. Option: \
              `required`.",
             asset,
-        ),
+        )
+        .with_options(REFERENCE),
         function(
             "Field.Entity(options?: table): Field<Entity?>",
             "An entity of the same world. Option: `required`.",
-            |call| declare(call, &Shaper::new(call.vm, 0), Field::entity(""), LuaValue::Nil, 0, REFERENCE),
-        ),
+            |call| declare(call, &Shaper::new(call.vm, 0), Field::entity(""), LuaValue::Nil, 0),
+        )
+        .with_options(REFERENCE),
         function(
             "Field.List(item: any, options?: table): Field<{any}>",
             "A list. `item` is a declaration or a plain default. Options: `default`, `maxLength`, `required`.",
             list,
-        ),
+        )
+        .with_options(options!("default: {any}, maxLength: number, required: boolean")),
         function(
             "Field.Record(members: table, options?: table): Field<table>",
             "Named members, each a declaration or a plain default.",
             record,
-        ),
+        )
+        .with_options(COMMON_OPTIONS),
         super::layout::HEADING,
         super::layout::BUTTON,
         super::kind::KIND,
     ],
 };
 
-fn simple(call: &Call<'_>, field: Field, options: &[&str]) -> Outcome<LuaValue> {
-    declare(call, &Shaper::new(call.vm, 0), field, call.raw(0), 1, options)
+fn simple(call: &Call<'_>, field: Field) -> Outcome<LuaValue> {
+    declare(call, &Shaper::new(call.vm, 0), field, call.raw(0), 1)
 }
 
 fn choice(call: &Call<'_>) -> Outcome<LuaValue> {
@@ -105,7 +124,7 @@ fn choice(call: &Call<'_>) -> Outcome<LuaValue> {
         return Err(format!("Field.Enum has the member '{}' twice", pair[0]).into());
     }
     let field = Field::new("", FieldKind::Enum(members), Value::String(first));
-    declare(call, &Shaper::new(call.vm, 0), field, call.raw(0), 2, ANY)
+    declare(call, &Shaper::new(call.vm, 0), field, call.raw(0), 2)
 }
 
 fn asset(call: &Call<'_>) -> Outcome<LuaValue> {
@@ -116,7 +135,7 @@ fn asset(call: &Call<'_>) -> Outcome<LuaValue> {
         AssetKind::from_name(&name).ok_or_else(|| format!("Field.Asset: there is no kind of asset '{name}'{}", hint()))
     });
     let field = Field::new("", FieldKind::Asset(kind.transpose()?), Value::Nil);
-    declare(call, &Shaper::new(call.vm, 0), field, LuaValue::Nil, usize::from(has_kind), REFERENCE)
+    declare(call, &Shaper::new(call.vm, 0), field, LuaValue::Nil, usize::from(has_kind))
 }
 
 fn list(call: &Call<'_>) -> Outcome<LuaValue> {
@@ -124,7 +143,7 @@ fn list(call: &Call<'_>) -> Outcome<LuaValue> {
     let item =
         shaper.field(&call.raw(0)).map_err(|why| format!("Field.List cannot take this item, because it {why}"))?;
     let default = call.arg::<Option<Table>>(1)?.map(|options| options.raw_get("default")).transpose()?;
-    declare(call, &shaper, Field::list("", item), default.unwrap_or_default(), 1, &["default", "maxLength", "required"])
+    declare(call, &shaper, Field::list("", item), default.unwrap_or_default(), 1)
 }
 
 fn record(call: &Call<'_>) -> Outcome<LuaValue> {
@@ -133,7 +152,7 @@ fn record(call: &Call<'_>) -> Outcome<LuaValue> {
     if !matches!(field.kind, FieldKind::Record(_)) {
         return Err(call.refuse(0, "a table of named members"));
     }
-    declare(call, &shaper, field, LuaValue::Nil, 1, ANY)
+    declare(call, &shaper, field, LuaValue::Nil, 1)
 }
 
 /// Applies the options at `index`, and the default if there is one.
@@ -143,10 +162,9 @@ fn declare(
     mut field: Field,
     default: LuaValue,
     index: usize,
-    constraints: &[&str],
 ) -> Outcome<LuaValue> {
     let taker = call.member.path();
-    let options = call.options(index, &[constraints, &["was", "tip"]].concat())?;
+    let options = call.options(index, &Vec::from_iter(call.member.option_names()))?;
     (field.min, field.max) = (options.get("min")?, options.get("max")?);
     let (min, max) = (field.min.unwrap_or(f64::NEG_INFINITY), field.max.unwrap_or(f64::INFINITY));
     if min.is_nan() || max.is_nan() || min > max {

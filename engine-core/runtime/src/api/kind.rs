@@ -5,7 +5,7 @@ use mlua::{MultiValue, Value as LuaValue};
 
 use super::call::Call;
 use super::convert::kind_name;
-use super::field::{Descriptor, describe};
+use super::field::{COMMON_OPTIONS, Descriptor, describe};
 use super::{ApiMember, Argument, Shaper, function, stored_value};
 use crate::kinds::KindCode;
 use crate::vm::{Outcome, Vm};
@@ -20,8 +20,8 @@ pub(super) const KIND: ApiMember = function(
 .with_options("Parse: function, Format: function, Validate: function");
 
 /// Describes the function that [`KIND`] gives, for its messages.
-static DECLARER: ApiMember = super::declaration::callback("Kind(default?: any, options?: table)", "")
-    .with_options("was: string | {string}, tip: string");
+static DECLARER: ApiMember =
+    super::declaration::callback("Kind(default?: any, options?: table)", "").with_options(COMMON_OPTIONS);
 
 fn kind(call: &Call<'_>) -> Outcome<LuaValue> {
     let (vm, name) = (call.vm, call.arg::<Name>(0)?);

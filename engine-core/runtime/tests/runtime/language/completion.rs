@@ -119,6 +119,9 @@ fn a_table_offers_the_keys_that_it_lacks() {
     check_method("other:CreateComponent('Enemy', { stats = { l$", "luck !local");
     check_method("other:CreateComponent('Enemy', { speed = ma$ })", "math");
     check("return { a = Inject('Mesh', { $ }) }", "optional from");
+    check("return { a = Field.Number(1, { $ }) }", "min max slider step was tip !required");
+    check("return { a = Field.List(0, { $ }) }", "default maxLength required tip !min");
+    check("return { a = Field.Record({ b = 1 }, { $ }) }", "was tip !min");
     assert_eq!(items(&typing(&in_method("other:CreateComponent('Light', { inte$ })")))[0].insert, "intensity = ");
 }
 
