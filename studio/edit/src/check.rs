@@ -91,13 +91,10 @@ impl Check<'_> {
         if asset.part.as_ref().is_some_and(|part| part.place.is_none() && !part.overrides.is_empty()) {
             self.warn("has left its model's file, and is kept with its overrides in case it returns".to_owned());
         }
-        if let Some(script) = &asset.script {
-            let warnings = script.warnings.iter().map(|warning| (Severity::Warning, warning));
-            for (severity, found) in script.error.iter().map(|error| (Severity::Error, error)).chain(warnings) {
-                match found.script {
-                    Some(other) if other != key => self.report(severity, None, found.to_string()),
-                    _ => self.report(severity, found.line, found.message.clone()),
-                }
+        if let Some(found) = asset.script.as_ref().and_then(|script| script.error.as_ref()) {
+            match found.script {
+                Some(other) if other != key => self.report(Severity::Error, None, found.to_string()),
+                _ => self.report(Severity::Error, found.line, found.message.clone()),
             }
         }
         if asset.kind.has_entities() {
@@ -109,11 +106,7 @@ impl Check<'_> {
 
     fn lint(&mut self, lint: ScriptError) {
         self.asset = lint.script;
-        let script = lint.script.and_then(|key| self.assets.script(key));
-        let is_same = |stored: &ScriptError| stored.line == lint.line && stored.message == lint.message;
-        if !script.is_some_and(|script| script.warnings.iter().any(is_same)) {
-            self.report(Severity::Warning, lint.line, lint.message);
-        }
+        self.report(Severity::Warning, lint.line, lint.message);
     }
 
     fn world(&mut self, world: &World, kind: AssetKind) {

@@ -1,11 +1,11 @@
 //! Sorting the members of a script's table into fields, injections, the recipe and methods.
 
-use loam_scene::{Button, Class, Field, FieldKind, Group, Injection, Name, ScriptError, did_you_mean, nearest_name};
+use loam_scene::{Button, Class, Field, FieldKind, Group, Injection, Name, ScriptError, did_you_mean};
 use mlua::{Table, Value as LuaValue};
 
 use super::Analysis;
 use super::layout::Layout;
-use crate::api::{Argument, CALLBACKS, RESERVED_NAMES, Shaper, is_callback_name};
+use crate::api::{Argument, RESERVED_NAMES, Shaper, is_callback_name};
 use crate::source::{Outline, Spot};
 use crate::vm::{LOAD_TIME, Vm};
 
@@ -30,7 +30,6 @@ impl Analysis<'_> {
                 let message = format!("'{name}' is reserved, since every component has it; choose another name");
                 return Err(self.error(line, message));
             } else if value.is_function() {
-                self.check_callback(&name, line);
                 class.methods.push(name);
             } else if is_callback_name(&name) {
                 let message = format!("'{name}' must be a function: names like it are reserved for callbacks");
@@ -97,15 +96,6 @@ impl Analysis<'_> {
         }
         members.retain(|(name, _)| !name.starts_with('_'));
         members
-    }
-
-    fn check_callback(&mut self, name: &str, line: Option<u32>) {
-        if is_callback_name(name)
-            && let Some(nearest) = nearest_name(name, CALLBACKS.iter().map(|callback| callback.name()))
-            && strsim::osa_distance(name, nearest) == 1
-        {
-            self.warn(line, format!("Nothing calls '{name}'; did you mean '{nearest}'?"));
-        }
     }
 }
 

@@ -199,8 +199,7 @@ fn mistakes_are_named_with_their_line() {
     assert_error("\nlocal x = nil + 1", 2, "arithmetic");
     assert_error("\nlocal x = = 1", 2, "Expected");
     assert_error("\nEditor.Undo()", 2, "nil");
-    let script = Project::new().save("Slip", "return { Online = true, OnUpdte = print }");
-    assert_eq!(script.warnings[0].message, "Nothing calls 'OnUpdte'; did you mean 'OnUpdate'?");
+    assert_eq!(Project::new().save("Net", "return { Online = true }").error, None);
 }
 
 #[test]

@@ -135,3 +135,12 @@ fn a_slip_in_a_script_is_warned_of_once() {
     assert_mentions(&problems[0], &["warning: ", "Door:2: Nothing calls 'OnUpdte'"]);
     assert_mentions(&problems[1], &["warning: ", "Door:3: Input has no member 'IsDwn'; did you mean 'IsDown'?"]);
 }
+
+#[test]
+fn a_member_that_cannot_be_a_field_is_among_the_warnings_that_the_window_lists() {
+    let mut studio = Studio::new();
+    studio.save_script("Door", "return {\nthread = coroutine.create(print) }");
+    let warnings = Vec::from_iter(studio.assets().lints().iter().map(ToString::to_string));
+    assert_eq!((warnings.len(), studio.problems().len()), (1, 1));
+    assert_mentions(&warnings[0], &["Door:2: 'thread' is not a field"]);
+}
