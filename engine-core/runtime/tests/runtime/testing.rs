@@ -175,3 +175,12 @@ fn a_top_level_that_fails_is_reported() {
     let (subject, script) = subject(&Project::new(), "\n");
     assert_eq!(subject.cases(script).unwrap_err()[0].message, "The test is empty");
 }
+
+#[test]
+fn a_start_that_failed_is_not_tried_without_end() {
+    let project = Project::new();
+    let body = "for _ = 1, 3 do print(select(2, pcall(Test.Start, 'Scripts/My.test'))) end
+        assert(Test.GetPrinted()[2]:find('starts once'))";
+    let (subject, script) = subject(&project, &format!("Test.Case('a', function() {body} end)"));
+    assert_eq!(subject.run(script, Some("a"), &mut drop), []);
+}

@@ -43,7 +43,8 @@ impl Bench {
     }
 
     pub(crate) fn ask_for_world(&self, asset: Option<Key>, is_empty: bool) -> Outcome<()> {
-        if self.opened_world().is_ok() {
+        // A start takes no step, so a case that tried again and again would never run out of time.
+        if self.opened.borrow().is_some() {
             return Err("A case starts once. To open another world, use Game.Activate(Test.Asset(path))".into());
         }
         self.wanted.set(Some((asset.or(self.subject.start_world).ok_or("The project has no world")?, is_empty)));
