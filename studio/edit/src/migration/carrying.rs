@@ -102,6 +102,10 @@ impl Carrier<'_> {
             }
             (Some(to), _) => match lookup(fields, &rest, to) {
                 None => Err(format!("its class has no field '{}'", to.join("."))),
+                // That is no newer, and its field cannot read it.
+                Some((field, Some(held))) if misfit(field, held).is_some() => {
+                    Err(format!("'{}' holds a stranded value too; migrate that first", to.join(".")))
+                }
                 // It was set after the field was renamed, so it is the newer.
                 Some((field, Some(held))) if self.carry(field, before, &mut Effect::Kept) != Ok(Some(held.clone())) => {
                     effect = Effect::Loses("a newer value is there");

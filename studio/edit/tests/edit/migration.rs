@@ -124,3 +124,13 @@ fn a_draft_with_the_old_name_still_works_after_a_rewriting() {
     studio.save_script("Guard", old);
     assert_eq!(studio.problems(), [""; 0]);
 }
+
+#[test]
+fn a_value_does_not_give_way_to_one_that_is_stranded_itself() {
+    let mut studio = with_guard("return { speed = 2, pace = '' }", "{ speed = 4, pace = 'brisk' }");
+    studio.save_script("Guard", "return { pace = 2 }");
+    let migrate = "print(Editor.Migrate('Guard', 'speed', { to = 'pace' }))";
+    assert_eq!(run(&mut studio, migrate), "0");
+    run(&mut studio, "Editor.Migrate('Guard', 'pace', { discard = true })");
+    assert_eq!(run(&mut studio, &format!("{migrate} print(guard('Ann').pace)")), "1; 4");
+}
