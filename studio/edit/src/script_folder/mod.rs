@@ -106,8 +106,13 @@ impl ScriptFolder {
     /// Takes in file events, and tells when [`ScriptFolder::poll`] next has work.
     pub fn next_poll(&mut self, now: Instant) -> Option<Instant> {
         for (file, activity) in self.events.try_iter() {
-            let is_open = activity == Activity::Writing && names::is_script(&file);
-            self.busy.insert(file, now + if is_open { QUIET_WHILE_OPEN } else { QUIET_AFTER_CLOSING });
+            if names::is_script(&file) {
+                let is_open = activity == Activity::Writing;
+                self.busy.insert(file, now + if is_open { QUIET_WHILE_OPEN } else { QUIET_AFTER_CLOSING });
+            } else {
+                // A log that is written without pause must not hold the scripts up.
+                self.busy.entry(file).or_insert(now + QUIET_AFTER_CLOSING);
+            }
         }
         self.busy.values().max().copied().or(self.has_project_changed.then_some(now)).or(self.next_doubt)
     }

@@ -41,6 +41,21 @@ impl ScriptFolder {
         }
     }
 
+    /// Gives a passing name to each file that is to move from where another is to go. Two that swap would wait for ever.
+    pub(super) fn make_way_for_moves(&mut self, assets: &Assets) {
+        let goal = |pair: &Pair| {
+            let path = assets.script(pair.key).map(|_| assets.path(pair.key)).filter(|path| *path != pair.path)?;
+            Some(file_for(&path, pair.key)).filter(|file| *file != pair.file)
+        };
+        let goals = BTreeSet::from_iter(self.agreement.pairs.iter().filter_map(goal));
+        for pair in self.agreement.pairs.iter_mut().filter(|pair| goals.contains(&pair.file) && goal(pair).is_some()) {
+            let passing = file_for(&format!("moving {}", pair.key), pair.key);
+            if self.disk.text(&pair.file).is_some() && self.disk.rename(&pair.file, &passing).is_ok() {
+                pair.file = passing;
+            }
+        }
+    }
+
     /// The readable files that are no script's.
     pub(super) fn new_files(&self) -> BTreeMap<String, Text> {
         let paired = BTreeSet::from_iter(self.agreement.pairs.iter().map(|pair| &pair.file));

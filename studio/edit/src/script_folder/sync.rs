@@ -35,6 +35,7 @@ impl ScriptFolder {
         let assets = project.assets().clone();
         let unreadable = self.disk.files.iter().filter_map(|(file, found)| Some((file, found.text.as_ref().err()?)));
         round.troubles.extend(unreadable.map(|(file, why)| format!("{file} is not mirrored: {why}")));
+        self.make_way_for_moves(&assets);
         self.pair_new_scripts(&assets);
         let mut new_files = self.new_files();
         let renames = self.find_renames(&assets, &mut new_files);

@@ -215,3 +215,32 @@ fn a_copy_has_no_folder_and_nor_has_a_project_that_stopped() {
     folder.stop(&mut studio);
     assert!(ScriptFolder::resume(&studio, Arc::new(|| ())).is_none());
 }
+
+#[test]
+fn scripts_that_swapped_names_swap_files_and_keep_what_was_typed_in_them() {
+    let mut it = Mirrored::new();
+    let (door, lamp, door_file) = (it.key("Door"), it.key("Lamp"), it.file_of("Door"));
+    let edited = DOOR.replace('1', "2");
+    it.write(&door_file, &edited);
+    for (key, to) in [(door, "Scripts/Spare"), (lamp, "Scripts/Door"), (door, "Scripts/Lamp")] {
+        it.studio.change(move |it| it.move_to_path(key, to)).unwrap();
+    }
+    it.settle();
+    assert_eq!((it.read(&door_file), it.read(&it.file_of("Lamp"))), (it.text("Door"), edited.clone()));
+    assert_eq!((it.text("Lamp"), it.key("Lamp"), it.count(), it.warnings.len()), (edited, door, 2, 0));
+}
+
+#[test]
+fn a_log_that_is_written_without_pause_does_not_put_the_next_look_off() {
+    let mut it = Mirrored::new();
+    let (waker, woken) = std::sync::mpsc::channel();
+    it.folder = ScriptFolder::resume(&it.studio, Arc::new(move || _ = waker.send(()))).unwrap().unwrap();
+    let due = [0, 1].map(|seconds| {
+        it.write("build.log", "more");
+        woken.recv().unwrap();
+        let due = it.folder.next_poll(it.now + Duration::from_secs(seconds));
+        woken.try_iter().count();
+        due
+    });
+    assert!(due[0] > Some(it.now) && due[0] == due[1]);
+}
