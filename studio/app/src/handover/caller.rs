@@ -95,7 +95,9 @@ impl Caller {
                     bail!("the editor was busy for {} s; nothing was changed", LONGEST_WAIT.as_secs())
                 }
                 Err(_) if start.elapsed() > UNMENTIONED_WAIT && !std::mem::replace(&mut has_mentioned, true) => {
-                    self.reply(Reply::Err("waiting: the editor is busy with a drag, a tool or another command".into()));
+                    // The window waits while it answers, so this must not wait for a terminal that is behind.
+                    let notice = "waiting: the editor is busy with a drag, a tool or another command";
+                    self.replies.try_send(Reply::Err(notice.into())).ok();
                 }
                 Err(_) => {}
             }
