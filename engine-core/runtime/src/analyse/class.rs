@@ -85,7 +85,10 @@ impl Analysis<'_> {
     fn public_members(&mut self, table: &Table) -> Vec<(Name, LuaValue)> {
         let entries: Vec<_> = table.pairs::<LuaValue, LuaValue>().flatten().take(MOST_MEMBERS + 1).collect();
         if entries.len() > MOST_MEMBERS {
-            self.warn(None, format!("The table has more than {MOST_MEMBERS} members, so none is a field or a callback"));
+            self.warn(
+                None,
+                format!("The table has more than {MOST_MEMBERS} members, so none is a field or a callback"),
+            );
             return Vec::new();
         }
         let count = entries.len();
