@@ -1,5 +1,5 @@
--- A module is code that scripts share. Load it by this script's name, as in
---     local Shared = require("NewModule")
+-- A module is code that scripts share. If this script is named Route, another loads it with
+--     local Route = require("Route")
 local Module = {}
 
 -- Gives the index that follows this one in a list, going round at its end.

@@ -29,6 +29,15 @@ pub(super) fn has_focus(ui: &Ui, editor: Id) -> bool {
     [FIND_FIELD, REPLACE_FIELD, LINE_FIELD].iter().any(|label| text_input::has_focus(ui, editor.with(label)))
 }
 
+/// A slow frame brings a field's last letters together with the key that closes it, and the text must not get them too.
+pub(super) fn drop_typing(ui: &Ui) {
+    use egui::Event;
+    let is_typing = |event: &Event| {
+        matches!(event, Event::Text(_) | Event::Paste(_) | Event::Key { key: Key::Backspace | Key::Delete, .. })
+    };
+    ui.input_mut(|input| input.events.retain(|event| !is_typing(event)));
+}
+
 /// A padded row across the available width.
 pub(super) fn strip<R>(ui: &mut Ui, add_contents: impl FnOnce(&mut Ui) -> R) -> R {
     let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);

@@ -158,10 +158,14 @@ impl CodeEditor {
     pub fn show(&mut self, ui: &mut Ui, id: Id, decorations: Decorations<'_>) -> CodeEditorResponse {
         let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
         let has_focus = ui.memory(|memory| memory.has_focus(id)) || bars::has_focus(ui, id);
+        let was_in_bar = self.bars.open.is_some() && !ui.memory(|memory| memory.has_focus(id));
         if has_focus && self.view.composition.is_empty() {
             self.handle_bar_keys(ui);
         }
         self.show_bar(ui, id);
+        if was_in_bar && self.bars.open.is_none() {
+            bars::drop_typing(ui);
+        }
         let response = self.show_text(ui, id, decorations);
         ui.spacing_mut().item_spacing.y = spacing;
         response

@@ -197,8 +197,13 @@ impl<'a> NumberField<'a> {
     fn paint_axis(&self, ui: &Ui, mut rect: Rect) -> Rect {
         let Some(axis) = self.axis else { return rect.shrink2(vec2(6.0, 0.0)) };
         let color = Tokens::of(ui.ctx()).axis(axis);
-        let strip = paint::take_left(&mut rect, 16.0).shrink(1.0);
         let corners = CornerRadius { nw: Tokens::RADIUS - 1, sw: Tokens::RADIUS - 1, ne: 0, se: 0 };
+        // A narrow field needs the letter's room for its number, and the colour alone tells the axis.
+        if rect.width() < 48.0 {
+            ui.painter().rect_filled(paint::take_left(&mut rect, 4.0).shrink(1.0), corners, color);
+            return rect.shrink2(vec2(1.0, 0.0));
+        }
+        let strip = paint::take_left(&mut rect, 16.0).shrink(1.0);
         ui.painter().rect_filled(strip, corners, color.gamma_multiply(0.18));
         let letter = paint::truncated(ui, strong(axis.letter()).size(10.0), f32::INFINITY);
         paint::text_in(ui, Rect::from_center_size(strip.center(), letter.size()), letter, color);
@@ -220,10 +225,11 @@ impl<'a> NumberField<'a> {
         let Some(value) = self.value else {
             return paint::text_in(ui, rect, paint::truncated(ui, paint::MIXED, rect.width()), tokens.text_dim);
         };
-        // A narrow field gives up decimals before it resorts to an ellipsis.
-        let lay_out =
-            |decimals| paint::truncated(ui, format::with_decimals(value, decimals) + self.suffix, rect.width());
-        let galley = (1..=4).rev().map(lay_out).find(|galley| !galley.elided).unwrap_or_else(|| lay_out(0));
+        // A narrow field gives up decimals, and writes smaller to keep the last, before it resorts to an ellipsis.
+        let text = |decimals| egui::RichText::new(format::with_decimals(value, decimals) + self.suffix);
+        let lay_out = |text: egui::RichText| paint::truncated(ui, text, rect.width());
+        let forms = (1..=4).rev().map(text).chain(std::iter::once_with(|| text(1).size(Tokens::TEXT_SMALL)));
+        let galley = forms.map(lay_out).find(|galley| !galley.elided).unwrap_or_else(|| lay_out(text(0)));
         paint::text_in(ui, rect, galley, tokens.text);
     }
 }

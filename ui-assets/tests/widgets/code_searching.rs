@@ -61,6 +61,20 @@ fn go_to_line_shows_the_line_and_stops_at_the_last() {
 }
 
 #[test]
+fn what_is_typed_in_the_frame_that_closes_a_bar_stays_out_of_the_text() {
+    for (bar, key) in [(Key::G, Key::Enter), (Key::G, Key::Escape), (Key::F, Key::Escape)] {
+        let mut harness = editor("a\nb\nc");
+        harness.chord(Modifiers::COMMAND, bar);
+        let closing =
+            egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
+        harness.input_mut().events.extend([egui::Event::Text("2".into()), closing]);
+        harness.run();
+        harness.write("x");
+        assert_eq!(text(&harness), if key == Key::Enter { "a\nxb\nc" } else { "xa\nb\nc" });
+    }
+}
+
+#[test]
 fn matches_follow_edits_to_the_text() {
     let mut harness = editor("ab\nab\n-\nab");
     harness.chord(Modifiers::COMMAND, Key::F);

@@ -4,6 +4,7 @@ use loam_scene::Field;
 
 use super::analysis::{Analysis, Symbol};
 use super::catalogue::{CATALOGUE, Declaration};
+use super::syntax::Kind;
 use super::types::{At, Type, class_name};
 use crate::Parameter;
 
@@ -31,6 +32,7 @@ impl<'a> Analysis<'a> {
             match layer {
                 Layer::Table(table) => {
                     let members = self.syntax(table.script).members.iter().filter(|((it, _), _)| *it == table.node);
+                    let members = members.filter(|((_, name), _)| !self.is_layout(table, name));
                     let mut names = Vec::from_iter(members.map(|((_, name), member)| (member.name.start, *name)));
                     names.sort_unstable();
                     found.extend(names.into_iter().map(|(_, name)| (name, Symbol::Member(table, name))));
@@ -41,6 +43,15 @@ impl<'a> Analysis<'a> {
             }
         }
         found
+    }
+
+    /// Headings and buttons lay out the grid, and hold no value.
+    fn is_layout(&self, table: At, name: &'a str) -> bool {
+        let syntax = self.syntax(table.script);
+        let value = syntax.member_value(table.node, name).map(|value| &syntax.nodes[value].kind);
+        let Some(&Kind::Call { callee, .. }) = value else { return false };
+        matches!(syntax.nodes[callee].kind, Kind::Member { object, .. } if syntax.name(object) == "Field")
+            && matches!(syntax.name(callee), "Heading" | "Button")
     }
 
     /// A table, then the class that it extends, and so on.

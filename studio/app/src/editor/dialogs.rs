@@ -1,7 +1,10 @@
 //! What floats above the dock: questions, the list of shortcuts, the latest problem, and what is being dragged.
 
+use std::sync::Arc;
+
 use egui::{Align2, Area, DragAndDrop, Frame, Id, Modal, Order, RichText, ScrollArea, Ui, vec2};
 use loam_edit::commands;
+use loam_scene::Library;
 use loam_ui_assets::{Tokens, banner, strong};
 
 use super::keep_dialog::KeepDialog;
@@ -27,6 +30,8 @@ pub(super) struct Dialogs {
     pub(super) console: Option<egui::Rect>,
     /// With the time at which it goes.
     alert: Option<(Line, f64)>,
+    /// The text of the script that the alert is about. Once that changes, the alert is out of date.
+    alerted_text: Option<Arc<str>>,
 }
 
 const ALERT_SECONDS: f64 = 8.0;
@@ -51,8 +56,11 @@ impl Dialogs {
     /// `alert` is a new problem to show.
     pub(super) fn show(&mut self, ui: &Ui, cx: &Context<'_>, alert: Option<Line>) {
         let now = ui.input(|input| input.time);
-        self.alert =
-            alert.map(|line| (line, now + ALERT_SECONDS)).or(self.alert.take()).filter(|(_, until)| now < *until);
+        let text_of = |line: &Line| Some(Arc::clone(&cx.assets().script(line.script?.0)?.text));
+        if let Some(line) = alert {
+            (self.alerted_text, self.alert) = (text_of(&line), Some((line, now + ALERT_SECONDS)));
+        }
+        self.alert.take_if(|(line, until)| *until <= now || text_of(line) != self.alerted_text);
         self.show_alert(ui, cx, now);
         show_dragged(ui, cx);
         self.keep.show(ui, cx);

@@ -73,6 +73,30 @@ fn a_whole_session_finds_the_guard_that_stalls() {
 }
 
 #[test]
+fn while_stopped_the_prompt_completes_from_the_call_and_a_save_says_that_it_waits() {
+    let mut window = with_guards();
+    window.go_to_line(8);
+    window.tap(Key::F9);
+    window.tap(Key::F5);
+    window.wait_for("step = 6");
+    window.click(&["Console tab", "Prompt"]);
+    window.write("ste");
+    window.wait_for("Complete step");
+    window.write("p + self._ro");
+    window.wait_for("Complete _route");
+
+    window.click(&["Code"]);
+    window.go_to_line(1);
+    window.send(Event::Paste("?".to_owned()));
+    window.press(Modifiers::COMMAND, Key::S);
+    assert!(window.shows("Dismiss") && window.shows("Saved Guard, with an error"));
+    window.tap(Key::Backspace);
+    window.press(Modifiers::COMMAND, Key::S);
+    assert!(window.shows("Takes effect when the game continues"));
+    assert!(!window.shows("Dismiss"), "the alert goes with the text that it was about");
+}
+
+#[test]
 fn breakpoints_follow_their_lines_and_are_there_after_a_crash() {
     let mut window = with_guards();
     let margin = window.harness.get_by_label("Breakpoint margin").rect();

@@ -6,7 +6,7 @@ use crate::support::Window;
 fn search(window: &mut Window, text: &str, replacement: &str) {
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::H);
     window.send(Event::Text(text.to_owned()));
-    window.click(&["Replacement"]);
+    window.tap(Key::Tab);
     window.send(Event::Text(replacement.to_owned()));
 }
 

@@ -43,6 +43,12 @@ fn the_api_is_followed_through_results_and_locals() {
 }
 
 #[test]
+fn headings_and_buttons_are_not_offered_as_values() {
+    let class = "local Door = { look = Field.Heading('Look'), width = Field.Number(1), slam = Field.Button('Slam') }";
+    check(&format!("{class}\nfunction Door:Slam() print(self.$) end\nreturn Door"), "width !look !slam");
+}
+
+#[test]
 fn self_has_its_own_members_and_those_it_inherits() {
     check_method("self._count = 0\nself.$", "width speed body _home _count entity enabled !GetSpeed !Extends");
     check_method("self:$", "GetSpeed Reset !speed");

@@ -24,6 +24,8 @@ struct Question {
     role: ScriptRole,
     /// The class of `self`, if that is a component.
     class: Option<Key>,
+    /// Those of the call that the debugger has stopped in.
+    variables: Vec<String>,
     asset_revision: u64,
 }
 
@@ -61,6 +63,7 @@ impl Completing {
                 cursor,
                 role,
                 class: class_of_self(cx),
+                variables: stopped_variables(cx),
                 asset_revision: cx.session.asset_revision,
             };
             self.found.ask(cx, question.clone(), complete);
@@ -90,13 +93,27 @@ fn line_start(text: &str, cursor: usize) -> usize {
     text[..cursor].rfind('\n').map_or(0, |end| end + 1)
 }
 
+fn stopped_variables(cx: &Context<'_>) -> Vec<String> {
+    let rows = cx.session.current_stop().into_iter().flat_map(|stop| &stop.inspection.variables);
+    let is_name = |name: &str| name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    // These have types of their own at the prompt.
+    let is_bound = |name: &str| matches!(name, "self" | "entity" | "world");
+    let roots = rows.filter(|row| row.path.len() == 1 && is_name(&row.name) && !is_bound(&row.name));
+    roots.map(|row| row.name.clone()).collect()
+}
+
 fn class_of_self(cx: &Context<'_>) -> Option<Key> {
+    if let Some(stop) = cx.session.current_stop() {
+        return Some(stop.frame()?.script);
+    }
     let entity = cx.open.as_ref()?.world.entity(cx.selection().active()?)?;
     entity.components.iter().find_map(|it| if let ClassId::Script(script) = it.class { Some(script) } else { None })
 }
 
-fn complete(assets: &Assets, Question { text, cursor, role, class, .. }: &Question) -> Completions {
+fn complete(assets: &Assets, Question { text, cursor, role, class, variables, .. }: &Question) -> Completions {
     let surroundings = Surroundings::new(assets, assets.of_kind(AssetKind::Script), &assets.settings());
-    let place = Place { line: text[..*cursor].matches('\n').count(), column: cursor - line_start(text, *cursor) };
-    language::complete(text, place, &surroundings.for_prompt(*role).with_self(*class))
+    let line = text[..*cursor].matches('\n').count() + 1;
+    let place = Place { line, column: cursor - line_start(text, *cursor) };
+    let declarations = String::from_iter(variables.iter().map(|name| format!("local {name}; ")));
+    language::complete(&format!("{declarations}\n{text}"), place, &surroundings.for_prompt(*role).with_self(*class))
 }

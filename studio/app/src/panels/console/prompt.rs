@@ -82,6 +82,9 @@ impl PromptField {
 
     fn text_edit(&mut self, cx: &Context<'_>) -> TextEdit<'_> {
         let hint = match cx.session.play {
+            Some(_) if cx.session.current_stop().is_some() => {
+                "Lua in the stopped call, with its own self and variables"
+            }
             Some(_) => "Lua on the running game, with entity, self, selection and world",
             None => "Lua as an undoable edit, with entity, self, selection and world",
         };

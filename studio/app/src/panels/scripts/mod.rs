@@ -146,7 +146,11 @@ impl ScriptTabs {
                 has_failed = true;
             }
         }
-        if !has_failed {
+        if has_failed {
+            session.log.status = format!("Saved {subject}, with an error");
+        } else if session.current_stop().is_some() {
+            session.log.announce(format_args!("Saved {subject}; the game reloads when it continues"));
+        } else {
             session.log.announce(format_args!("Saved and reloaded {subject}"));
         }
         self.store_drafts(&mut session.project);

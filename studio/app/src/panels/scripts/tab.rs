@@ -108,7 +108,9 @@ impl ScriptTab {
     /// An error of loading or running is about the saved text, so it is not shown on a draft.
     fn markers(&self, cx: &Context<'_>, key: Key, script: &Script) -> Vec<Marker> {
         if self.draft.is_unsaved {
-            return self.analysis.markers.clone();
+            let editor = &self.draft.editor;
+            let is_unfinished = |marker: &Marker| editor.is_advising() && marker.line == editor.cursor_line();
+            return self.analysis.markers.iter().filter(|marker| !is_unfinished(marker)).cloned().collect();
         }
         let preview_error = cx.session.preview_errors.values().find(|error| error.script == Some(key));
         let error = script.error.as_ref().or(preview_error).map(|error: &ScriptError| match error.script {
@@ -211,6 +213,7 @@ impl ScriptTab {
 
 fn reload_words(cx: &Context<'_>, key: Key) -> &'static str {
     match cx.assets().info(key).map(|info| ScriptRole::of(&info.name)) {
+        Some(ScriptRole::Class) if cx.session.current_stop().is_some() => "Takes effect when the game continues",
         Some(ScriptRole::Class) if cx.session.play.is_some() => "Reloaded into the game",
         Some(ScriptRole::Class) => "Reloaded",
         _ => "Ready to run",

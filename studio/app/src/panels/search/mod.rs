@@ -20,6 +20,7 @@ pub(crate) struct SearchPanel {
     query: TextQuery,
     replaces: bool,
     takes_focus: bool,
+    replacement_takes_focus: bool,
     /// While set, it is what the panel shows, with the name that it is about.
     uses: Option<(Question, String)>,
     searching: Latest<Question, Findings>,
@@ -80,7 +81,10 @@ impl SearchPanel {
             Some(findings) if findings.scripts.is_empty() => {
                 let hint = match self.uses {
                     Some(_) => "Put the cursor on the name of a variable, field, function or script.",
-                    None => "No script holds this text. Check the buttons beside it.",
+                    None if self.query.matches_case || self.query.is_whole_word || self.query.is_regex => {
+                        "No script matches, with the buttons beside the text as they are."
+                    }
+                    None => "No script holds this text.",
                 };
                 empty_state(ui, icon, "Nothing found", hint);
             }
@@ -92,6 +96,14 @@ impl SearchPanel {
     fn show_search_row(&mut self, ui: &mut Ui) -> isize {
         let (query, takes_focus) = (&mut self.query, std::mem::take(&mut self.takes_focus));
         let (field, is_entered) = live_field(ui, "Search for", &mut query.text, field_width(ui), takes_focus);
+        // Tab goes straight to the replacement, past the buttons between the two fields.
+        let is_tab = |input: &mut egui::InputState| {
+            input.modifiers.is_none() && input.consume_key(egui::Modifiers::NONE, egui::Key::Tab)
+        };
+        if self.replaces && ui.memory(|memory| memory.had_focus_last_frame(field.id)) && ui.input_mut(is_tab) {
+            ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+            self.replacement_takes_focus = true;
+        }
         if field.changed() {
             self.results = Default::default();
         }
@@ -122,7 +134,9 @@ impl SearchPanel {
     }
 
     fn show_replace_row(&mut self, ui: &mut Ui, cx: &Context<'_>, question: Option<&Question>) {
-        let is_retyped = live_field(ui, "Replacement", &mut self.query.replacement, field_width(ui), false).0.changed();
+        let takes_focus = std::mem::take(&mut self.replacement_takes_focus);
+        let (field, _) = live_field(ui, "Replacement", &mut self.query.replacement, field_width(ui), takes_focus);
+        let is_retyped = field.changed();
         // Only what the list shows may be replaced.
         let current = self.answer.as_ref().filter(|(asked, _)| Some(asked) == question && !is_retyped);
         let scripts = current.iter().flat_map(|(_, findings)| &findings.scripts);
