@@ -46,8 +46,10 @@ pub(super) fn show_tool_strip(ui: &mut Ui, cx: &Context<'_>) -> Rect {
     let (room, pitch) = (ui.available_rect_before_wrap(), Tokens::ROW_HEIGHT + Tokens::SPACE_SMALL);
     let actions = Vec::from_iter(view::GIZMOS.iter().chain(view::TOOLS));
     let mut left = room.left() + Tokens::SPACE_SMALL + 2.0;
-    for column in actions.chunks(((room.height() / pitch) as usize).max(3)) {
-        let rect = Rect::from_min_size(egui::pos2(left, room.top()), vec2(Tokens::ROW_HEIGHT, room.height()));
+    // The first button is level with a tool's options.
+    let strip = room.with_min_y((room.top() + 5.0).min(room.bottom()));
+    for column in actions.chunks(((strip.height() / pitch) as usize).max(3)) {
+        let rect = Rect::from_min_size(egui::pos2(left, strip.top()), vec2(Tokens::ROW_HEIGHT, strip.height()));
         let mut ui = ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Min)));
         ui.spacing_mut().item_spacing.y = Tokens::SPACE_SMALL;
         column.iter().for_each(|action| action.tool_button(&mut ui, cx));
