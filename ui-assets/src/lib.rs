@@ -33,7 +33,7 @@ pub use notices::{Severity, banner, empty_state};
 pub use number::{NumberEdit, NumberEvent, NumberField, NumberFieldResponse, format_number, slider};
 pub use property_row::{PropertyRow, PropertyRowResponse, property_heading, property_row, with_wide_labels};
 pub use search_picker::{PickerItem, SearchPicker};
-pub use text_field::{TextField, TextFieldResponse, live_field, search_field};
+pub use text_field::{TextField, TextFieldResponse, live_field, search_field, text_box};
 pub use theme::install;
 pub use tile::Tile;
 pub use timeline::{Timeline, TimelineEvent};

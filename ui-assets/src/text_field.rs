@@ -88,6 +88,17 @@ pub fn live_field(ui: &mut Ui, label: &str, text: &mut String, width: f32, take_
     live_field_with_id(ui, ui.id().with(("live field", label)), label, text, width, take_focus)
 }
 
+/// Shows egui's own text field, for what these fields cannot do, with their outline and height.
+pub fn text_box(ui: &mut Ui, field: egui::TextEdit<'_>) -> egui::text_edit::TextEditOutput {
+    let (tokens, usual) = (Tokens::of(ui.ctx()), ui.style().clone());
+    let visuals = ui.visuals_mut();
+    visuals.widgets.inactive.bg_stroke = (1.0, tokens.border).into();
+    visuals.widgets.hovered.bg_stroke = (1.0, tokens.border).into();
+    let output = field.margin(egui::Margin::symmetric(6, 3)).desired_width(f32::INFINITY).show(ui);
+    ui.set_style(usual);
+    output
+}
+
 pub(crate) fn live_field_with_id(
     ui: &mut Ui,
     id: Id,

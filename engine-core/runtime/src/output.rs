@@ -25,6 +25,8 @@ pub enum Speaker {
     Script(Key, u32),
     /// It is the value of an expression typed at the prompt.
     Prompt,
+    /// A queue, which says that it left out this many lines.
+    Omission(usize),
     /// The engine, or code that is not in the project.
     Other,
 }
@@ -83,6 +85,8 @@ impl OutputQueue {
     pub fn push(&mut self, output: Output) {
         let Counts { prints, errors, left_out } = &mut self.counts;
         let (kept, most, bytes) = match &output {
+            // An earlier queue's count adds to this one's.
+            Output::Print { speaker: Speaker::Omission(count), .. } => return *left_out += count,
             // Whoever asked must get the answer, however much the game prints.
             Output::Print { text, speaker: Speaker::Prompt, .. } => (errors, self.most_errors, text.len()),
             Output::Print { text, .. } => (prints, self.most_prints, text.len()),
@@ -101,7 +105,8 @@ impl OutputQueue {
     /// Empties the queue. A last line says how many did not fit.
     pub fn take(&mut self) -> Vec<Output> {
         if let count @ 1.. = std::mem::take(&mut self.counts).left_out {
-            self.waiting.push(Output::notice(format!("{count} more lines were left out")));
+            let text = format!("{count} more lines were left out");
+            self.waiting.push(Output::Print { text, entity: None, speaker: Speaker::Omission(count) });
         }
         std::mem::take(&mut self.waiting)
     }

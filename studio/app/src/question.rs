@@ -1,6 +1,6 @@
 use egui::text::CCursorRange;
 use egui::{Align, Id, Key, Layout, Modal, TextEdit, Ui};
-use loam_ui_assets::{Tokens, primary_button, strong};
+use loam_ui_assets::{Tokens, primary_button, strong, text_box};
 
 pub(crate) enum Answer {
     Yes,
@@ -22,7 +22,7 @@ pub(crate) fn ask_name(
 ) -> Option<Answer> {
     ask_with(ctx, title, message, yes, |ui| {
         ui.add_space(Tokens::SPACE);
-        let mut field = TextEdit::singleline(name).desired_width(f32::INFINITY).return_key(None).show(ui);
+        let mut field = text_box(ui, TextEdit::singleline(name).return_key(None));
         if ui.memory(|memory| memory.focused().is_none()) {
             field.response.request_focus();
             field.state.cursor.set_char_range(Some(CCursorRange::select_all(&field.galley)));

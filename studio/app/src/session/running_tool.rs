@@ -104,6 +104,8 @@ impl Session {
                     self.prompt.variables = variables;
                 }
                 match result {
+                    // A command that was handed over tells its own result, which may be a failure.
+                    Ok(()) if tool.variables.is_none() => {}
                     Ok(()) => self.log.status = format!("Ran {name}"),
                     Err(_) if progress.is_cancelled() => self.log.announce(format_args!("Cancelled {name}")),
                     Err(Error::Script(error)) => {

@@ -103,6 +103,14 @@ fn a_print_knows_its_line_and_an_error_its_stack_also_in_a_coroutine() {
 }
 
 #[test]
+fn lines_left_out_are_counted_through_one_queue_after_another() {
+    let (mut first, mut second) = (OutputQueue::new(5, 5), OutputQueue::new(2, 2));
+    (0..9).for_each(|line| first.push(Output::notice(line.to_string())));
+    first.take().into_iter().for_each(|output| second.push(output));
+    assert!(matches!(&second.take()[..], [_, _, Output::Print { text, .. }] if text == "7 more lines were left out"));
+}
+
+#[test]
 fn long_prints_are_bounded_by_their_bytes_in_a_game_and_a_preview() {
     let loud =
         "return { OnInit = function() local s = ('x'):rep(2^20) for i = 1, 40 do print(s) end error('end') end }";

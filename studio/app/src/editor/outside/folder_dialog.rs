@@ -1,7 +1,7 @@
 //! "Open scripts in…": the user's editor, and the folder for the scripts.
 
 use egui::{Align, Button, Frame, Id, Layout, Modal, RichText, TextEdit, Ui};
-use loam_ui_assets::{Tokens, primary_button, strong};
+use loam_ui_assets::{Tokens, primary_button, strong, text_box};
 
 use crate::session::{Context, OutsideRequest, ShellRequest};
 
@@ -19,13 +19,15 @@ pub(super) fn show(ui: &Ui, cx: &Context<'_>) {
         ui.label(RichText::new(note).color(Tokens::of(ui.ctx()).text_dim));
         show_editor_command(ui, cx);
         ui.add_space(Tokens::SPACE);
-        let label = ui.label(strong("Folder"));
+        ui.label(strong("Folder"));
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             if ui.button("Choose…").clicked() {
                 cx.request(OutsideRequest::Propose(None));
                 cx.request(ShellRequest::ChooseScriptFolder);
             }
-            if ui.add(TextEdit::singleline(&mut folder).desired_width(f32::INFINITY)).labelled_by(label.id).changed() {
+            let field = text_box(ui, TextEdit::singleline(&mut folder)).response;
+            ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Folder"));
+            if field.changed() {
                 cx.request(OutsideRequest::Propose(Some(folder.clone())));
             }
         });
@@ -49,7 +51,7 @@ pub(super) fn show(ui: &Ui, cx: &Context<'_>) {
 pub(in crate::editor) fn show_editor_command(ui: &mut Ui, cx: &Context<'_>) {
     let mut command = cx.session.outside.editor.clone();
     ui.add_space(Tokens::SPACE);
-    let label = ui.label(strong("Script editor"));
+    ui.label(strong("Script editor"));
     ui.horizontal(|ui| {
         for (name, usual) in EDITORS {
             if ui.add(Button::new(name).selected(command == usual)).clicked() {
@@ -57,8 +59,9 @@ pub(in crate::editor) fn show_editor_command(ui: &mut Ui, cx: &Context<'_>) {
             }
         }
     });
-    let field = TextEdit::singleline(&mut command).code_editor().lock_focus(false).desired_width(f32::INFINITY);
-    ui.add(field.hint_text("Or a command, such as: kitty nvim {folder}")).labelled_by(label.id);
+    let field = TextEdit::singleline(&mut command).code_editor().lock_focus(false);
+    let field = text_box(ui, field.hint_text("Or a command, such as: kitty nvim {folder}")).response;
+    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Editor command"));
     if command != cx.session.outside.editor {
         cx.request(OutsideRequest::SetEditor(command));
     }

@@ -69,6 +69,9 @@ impl OutsideDialogs {
         }
         let [first, others @ ..] = folder.conflicts() else { return self.comparison = None };
         let message = match others.len() {
+            0 if first.in_file.is_none() => {
+                format!("{} was deleted from the script folder, but is kept here until you choose.", first.file)
+            }
             0 => format!("{} differs between Loam and the script folder.", first.file),
             more => format!("{} and {more} more differ between Loam and the script folder.", first.file),
         };

@@ -2,7 +2,7 @@
 
 use egui::{Align, Frame, Layout, RichText, ScrollArea, Ui};
 use loam_edit::{Converter, Converters};
-use loam_ui_assets::{NumberEvent, NumberField, Severity, TextField, Tokens, icon_button, icons};
+use loam_ui_assets::{NumberEvent, NumberField, Severity, TextField, Tokens, icon_button, icons, text_box};
 
 use crate::session::{Context, ImportRequest};
 
@@ -81,8 +81,7 @@ fn show_converter(ui: &mut Ui, converter: &mut Converter) -> bool {
         });
         let command =
             egui::TextEdit::multiline(&mut converter.command).font(egui::TextStyle::Monospace).desired_rows(1);
-        let command =
-            ui.add(command.return_key(None).desired_width(f32::INFINITY).hint_text("program {input} {output}"));
+        let command = text_box(ui, command.return_key(None).hint_text("program {input} {output}")).response;
         ui.ctx().accesskit_node_builder(command.id, |node| node.set_label("Command"));
         if let Some(problem) = converter.problem() {
             let text = format!("{}  Not usable yet: {problem}", Severity::Warning.icon());

@@ -80,7 +80,8 @@ fn show_stack(ui: &mut Ui, cx: &Context<'_>, stop: &Stop) {
     let tokens = Tokens::of(ui.ctx());
     heading(ui, "Call stack");
     for (index, frame) in stop.halt.frames.iter().enumerate() {
-        let place = format!("{}:{}", script_name(cx, frame.script), frame.line);
+        let is_old = cx.assets().script(frame.script).is_some_and(|script| script.text != frame.text);
+        let place = format!("{}{}:{}", if is_old { "old " } else { "" }, script_name(cx, frame.script), frame.line);
         let (icon, color) = if index == 0 { (icons::ARROW_RIGHT, tokens.warning) } else { ("", tokens.text_dim) };
         let row = ListRow::new(("frame", index), &frame.function).icon(icon, color).trailing_text(&place);
         if row.selected(index == stop.chosen).show(ui).response.clicked() {
