@@ -118,8 +118,10 @@ fn a_change_on_disk_reloads_spares_a_draft_and_is_undone_only_after_asking() {
     }
     window.settle();
     assert!(window.shows("has changed in the project") && window.shows("Block.lua • tab"));
+    window.click(&["Script", "Save all scripts"]);
+    assert!(window.shows("Nothing was saved: Scripts/Block") && saved_text(&window) == "return { b = 2 }");
 
-    window.click(&["Take the new version", "Undo"]);
+    window.click(&["Dismiss", "Take the new version", "Undo"]);
     assert!(window.shows("Undo “Reload Block.lua”?") && saved_text(&window) == "return { b = 2 }");
     window.press(Modifiers::NONE, Key::Enter);
     assert_eq!(saved_text(&window), "return { a = 1 }");

@@ -15,6 +15,7 @@ use draft::Draft;
 use egui::Ui;
 use loam_edit::{Command, Project};
 use loam_scene::{AssetKind, Key, Library};
+use loam_ui_assets::Severity;
 use rustc_hash::FxHashMap;
 use tab::ScriptTab;
 
@@ -68,9 +69,18 @@ impl ScriptTabs {
 
     /// In one step, so that a running game never sees a class without the module that it was changed for.
     pub(crate) fn save_all(&mut self, session: &mut Session) {
-        match Vec::from_iter(self.drafts(&session.project).into_iter().map(|(key, _)| key)) {
-            keys if keys.is_empty() => session.log.status = "Every script is saved".to_owned(),
-            keys => self.save_together(session, &keys),
+        let keys = Vec::from_iter(self.drafts(&session.project).into_iter().map(|(key, _)| key));
+        // Its tab may be out of sight, and with it the question of which version to keep.
+        match keys.iter().find(|key| self.tab(&session.project, **key).draft.is_outdated()) {
+            Some(&key) => {
+                let path = session.project.assets().path(key);
+                let text = format!(
+                    "Nothing was saved: {path} has changed since you began typing. Choose a version in its tab."
+                );
+                session.log.push(Line { script: Some((key, 1)), ..Line::new(Severity::Warning, text) });
+            }
+            None if keys.is_empty() => session.log.status = "Every script is saved".to_owned(),
+            None => self.save_together(session, &keys),
         }
     }
 

@@ -28,6 +28,8 @@ impl Session {
         self.project.show_mirror(Some(key));
         self.log.status.clear();
         self.log.begin_anew();
+        // Now, since the errors of `OnStart` can arrive before the game's first picture.
+        self.preview_errors.clear();
         self.profile.note_new_game();
         self.play = Some(Play {
             is_paused: false,

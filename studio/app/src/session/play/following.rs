@@ -22,7 +22,6 @@ impl Session {
         if !play.has_started && !frame.mirror.is_empty() {
             play.has_started = true;
             self.stage.scene.apply(DrawChange::Clear);
-            self.preview_errors.clear();
             *self.project.mirrors_mut() = Default::default();
         }
         if play.has_started {
