@@ -1,8 +1,7 @@
 //! Measures the figures of `docs/performance.md`. Arguments are sizes of the field; the default is 100,000 and a million.
 //! `import [FOLDER]` measures only importing, with that folder as the kit, and `design [PART]` only the designer's
 //! tools, or one of `terrain`, `snapping`, `habits`, `types` and `arranging`.
-//! `language` measures only completion and warnings.
-//! `scripting` measures only typing in a long script.
+//! `scripting` measures only the scripter's tools.
 #![allow(clippy::unwrap_used)]
 
 mod arranging;
@@ -37,13 +36,11 @@ fn main() {
     if words.first().is_some_and(|word| word == "import") {
         return importing::measure(directory.path(), words.get(1).map(Into::into));
     }
-    if words.first().is_some_and(|word| word == "language") {
-        return language::measure(directory.path());
-    }
     if words.first().is_some_and(|word| word == "design") {
         return designing(directory.path(), words.get(1));
     }
     if words.first().is_some_and(|word| word == "scripting") {
+        language::measure(directory.path());
         return scripting::measure(directory.path());
     }
     designing(directory.path(), None);
