@@ -48,7 +48,7 @@ fn other_formats_are_told_what_to_do() {
         ("hero.FBX", "hero.FBX: .fbx files cannot be imported; export the model as glTF 2.0"),
         ("hero.blend", "File > Export > glTF 2.0"),
         ("skin.psd", "export the image as PNG"),
-        ("notes.txt", "Loam reads .gltf, .glb, .dae, .zae, .obj, .lua, .png"),
+        ("notes.txt", "Loam reads .gltf, .glb, .dae, .zae, .obj, .lua, .luau, .png"),
         ("README", "without an extension"),
     ];
     for (name, advice) in cases {
