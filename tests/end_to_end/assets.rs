@@ -63,6 +63,25 @@ fn another_file_takes_a_path_only_with_replace() {
 }
 
 #[test]
+fn a_scripts_name_is_rewritten_in_its_users_only_when_asked_and_in_the_same_step() {
+    const GUARD: &str = "local route = require('Route') -- Route\nreturn { speed = route.speed }";
+    let desk = Desk::new();
+    desk.write("Route.lua", "return { speed = 2 }");
+    desk.write("Guard.lua", GUARD);
+    desk.ok("import", &["Route.lua", "Guard.lua"]);
+    let guard = || {
+        desk.ok("export", &["Scripts/Guard", "out.lua"]);
+        std::fs::read_to_string(desk.path("out.lua")).unwrap()
+    };
+    desk.ok("mv", &["Scripts/Route", "Scripts/Way", "--rewrite"]);
+    assert_eq!(guard(), GUARD.replace("'Route'", "'Way'"));
+    desk.ok("undo", &[]);
+    desk.ok("mv", &["Scripts/Route", "Scripts/Way"]);
+    assert_eq!(guard(), GUARD);
+    desk.ok("check", &[]);
+}
+
+#[test]
 fn a_used_asset_can_be_moved_but_is_deleted_only_by_force() {
     let desk = Desk::new();
     desk.write_model("wall");
