@@ -1,4 +1,5 @@
 mod commit;
+mod drafts;
 mod file;
 mod mirrors;
 mod undo;

@@ -68,21 +68,16 @@ impl ScriptFolder {
                 project.run(Command::new(format!("Delete {}", pair.path), move |it| it.delete_assets(&[key], true)))?;
             }
         }
-        project.set_local(&draft_name(key), None);
+        project.set_draft(key, None);
         self.conflicts.retain(|conflict| conflict.script != key);
         Ok(())
     }
 }
 
-/// What was typed in the script's tab and not saved. It is stored after the hash of the text that it began from.
 pub(super) fn draft(project: &Project, script: Key) -> Option<Arc<str>> {
-    Some(String::from_utf8_lossy(project.local(&draft_name(script))?.get(size_of::<ContentHash>()..)?).into())
+    project.draft(script).map(|(_, text)| text)
 }
 
 fn text_in_project(project: &Project, key: Key) -> Option<Arc<str>> {
     project.assets().script(key).map(|script| draft(project, key).unwrap_or_else(|| script.text.clone()))
-}
-
-fn draft_name(script: Key) -> String {
-    format!("draft/{script}")
 }

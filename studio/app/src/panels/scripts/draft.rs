@@ -26,16 +26,16 @@ impl Draft {
         let saved = project.assets().script(key).map(|script| script.text.clone()).unwrap_or_default();
         let saved_hash = ContentHash::of(saved.as_bytes());
         let (mut editor, mut base) = (CodeEditor::new(&saved), saved_hash);
-        let stored = project.local(&local_name(key));
-        if let Some((hash, text)) = stored.as_deref().and_then(<[u8]>::split_first_chunk) {
-            editor.replace_text(&String::from_utf8_lossy(text));
-            base = ContentHash(*hash);
+        let stored = project.draft(key);
+        if let Some((hash, text)) = &stored {
+            editor.replace_text(text);
+            base = *hash;
         }
         Self { editor, is_unsaved: stored.is_some(), saved, saved_hash, base, stored_revision: None, joined: None }
     }
 
     pub(super) fn is_stored(project: &Project, key: Key) -> bool {
-        project.local(&local_name(key)).is_some()
+        project.draft(key).is_some()
     }
 
     pub(super) fn store(&mut self, project: &mut Project, key: Key) {
@@ -43,8 +43,7 @@ impl Draft {
         if self.stored_revision.replace(revision) != Some(revision) {
             let text = self.text();
             self.is_unsaved = text != self.saved;
-            let stored = self.is_unsaved.then(|| [&self.base.0, text.as_bytes()].concat());
-            project.set_local(&local_name(key), stored.as_deref());
+            project.set_draft(key, self.is_unsaved.then_some((self.base, &text)));
         }
     }
 
@@ -90,8 +89,4 @@ impl Draft {
         self.base = if was_outdated { base } else { self.saved_hash };
         (self.is_unsaved, self.stored_revision) = (*text != **saved, None);
     }
-}
-
-fn local_name(script: Key) -> String {
-    format!("draft/{script}")
 }
