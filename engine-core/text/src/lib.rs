@@ -1,0 +1,1 @@
+//! Shaping, wrapping and drawing data for the text of a game.
