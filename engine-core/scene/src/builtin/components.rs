@@ -22,6 +22,12 @@ pub fn addable_components() -> impl Iterator<Item = &'static Arc<Class>> {
         &*ANIMATOR,
         &*SKIN,
         &*MORPH,
+        &*super::TEXT,
+        &*super::IMAGE,
+        &*super::BUTTON,
+        &*super::RECT,
+        &*super::LAYOUT,
+        &*super::CANVAS,
     ]
     .into_iter()
 }

@@ -8,6 +8,7 @@ mod import;
 mod path;
 mod physics;
 mod terrain;
+mod ui;
 
 use std::sync::{Arc, LazyLock};
 
@@ -19,6 +20,7 @@ pub use import::{MESH_SLOTS, MODEL_IMPORT, TEXTURE_IMPORT};
 pub use path::PATH;
 pub use physics::{CHARACTER, COLLIDER, JOINT, RIGID_BODY};
 pub use terrain::TERRAIN;
+pub use ui::{ANCHORS, BUTTON, CANVAS, IMAGE, LAYOUT, RECT, TEXT, is_shown_text};
 
 use crate::{AssetKind, Class, ClassId};
 
