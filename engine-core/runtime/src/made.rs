@@ -201,6 +201,10 @@ impl<L: Library + ?Sized> Library for WithMade<L> {
         self.base.clip_damage(asset)
     }
 
+    fn font(&self, asset: Key) -> Result<Vec<u8>, String> {
+        self.base.font(asset)
+    }
+
     fn script_names(&self) -> Arc<[(Name, Key)]> {
         self.base.script_names()
     }

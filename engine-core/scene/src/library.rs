@@ -35,6 +35,11 @@ pub trait Library: Send + Sync {
         None
     }
 
+    /// A font's file, as TrueType or OpenType. This may read the disk, and the error is for the user.
+    fn font(&self, _asset: Key) -> Result<Vec<u8>, String> {
+        Err("The font is missing".into())
+    }
+
     /// Every class and module, by name. Tools and tests are left out.
     fn script_names(&self) -> Arc<[(Name, Key)]>;
 

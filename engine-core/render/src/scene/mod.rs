@@ -83,6 +83,7 @@ impl DrawScene {
                 }
                 self.disturb(id, |instances| instances.set(id, &instance)) | self.lights.remove(&id).is_some()
             }
+            DrawChange::Graphic(..) => return,
             DrawChange::Pose(id, pose) => self.disturb(id, |instances| instances.set_pose(id, pose)),
             DrawChange::Provide(Resource::Missing(id)) => return self.let_go(id),
             DrawChange::Provide(resource) => {

@@ -117,6 +117,7 @@ impl Scene {
             DrawChange::Provide(resource @ (Resource::Mesh(key, ..) | Resource::Material(key, _))) => {
                 self.provided.insert(key, resource);
             }
+            DrawChange::Graphic(..) => {}
             DrawChange::Provide(Resource::Texture(..)) => {}
             DrawChange::Provide(other) => panic!("{other:?}"),
             DrawChange::Environment(environment) => self.environment = Some(environment),

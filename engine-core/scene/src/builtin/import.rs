@@ -25,6 +25,18 @@ pub static MODEL_IMPORT: BuiltIn = declare!(
 pub static TEXTURE_IMPORT: BuiltIn =
     declare!("Texture import", "How an image is brought in. The original is kept.", [texture_size(), mipmaps()]);
 
+pub static FONT: BuiltIn = declare!(
+    "Font",
+    "How a font's file is used.",
+    [
+        Field::list("fallbacks", Field::asset("", AssetKind::Font))
+            .tip("Fonts for the characters that this one lacks, tried in order"),
+        Field::integer("face", 0)
+            .at_least(0.0)
+            .tip("Which face of a collection to use, from 1. 0 chooses within the first family, by weight and slant"),
+    ],
+);
+
 pub static MESH_SLOTS: BuiltIn = declare!(
     "Mesh slots",
     "The materials of an imported mesh.",

@@ -16,7 +16,7 @@ pub use animation::{ANIMATOR, CLIP, MORPH, SKIN, morph_targets};
 pub use assets::{MAPS, MATERIAL, PROJECT_SETTINGS, WORLD_SETTINGS};
 pub use brush::BRUSH;
 pub use components::{CAMERA, LIGHT, MESH, PROPERTIES, SOUND, TRANSFORM, addable_components};
-pub use import::{MESH_SLOTS, MODEL_IMPORT, TEXTURE_IMPORT};
+pub use import::{FONT, MESH_SLOTS, MODEL_IMPORT, TEXTURE_IMPORT};
 pub use path::PATH;
 pub use physics::{CHARACTER, COLLIDER, JOINT, RIGID_BODY};
 pub use terrain::TERRAIN;
@@ -37,6 +37,7 @@ pub fn asset_class(kind: AssetKind) -> Option<&'static Arc<Class>> {
     match kind {
         AssetKind::Material => Some(&MATERIAL),
         AssetKind::Clip => Some(&CLIP),
+        AssetKind::Font => Some(&FONT),
         AssetKind::Mesh => Some(&MESH_SLOTS),
         AssetKind::Model => Some(&MODEL_IMPORT),
         AssetKind::Texture => Some(&TEXTURE_IMPORT),

@@ -4,6 +4,7 @@
 //! lacks, and whoever holds the assets answers with a [`Resource`], in its own time.
 
 mod from_values;
+mod graphic;
 mod sky;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use glam::{Affine2, Affine3A, Vec3};
 
 pub use from_values::mapping_of;
+pub use graphic::{FlatMesh, Glyph, Graphic, Mark, Picture, Plane, Quad, Rect, Stencil, Surface, Turning};
 pub use sky::{Irradiance, Panorama};
 
 use crate::{ContentHash, Key, MeshData, Pose, Shape};
@@ -27,6 +29,7 @@ pub enum DrawChange {
     /// Deforms an instance that has been sent. It holds until the next pose, or until the instance is removed.
     Pose(DrawId, Arc<Pose>),
     Light(DrawId, Light),
+    Graphic(DrawId, Box<Graphic>),
     Remove(DrawId),
     Environment(Environment),
     /// A mesh or material that a script made, which no asset holds. `Missing` lets go of it again.

@@ -43,6 +43,11 @@ impl Library for Assets {
         self.clip_data(asset).err().map(|error| error.to_string())
     }
 
+    fn font(&self, asset: Key) -> Result<Vec<u8>, String> {
+        let hash = self.content(asset).ok_or("The font was deleted")?;
+        self.blob(hash).map_err(|error| error.to_string())
+    }
+
     fn script_names(&self) -> Arc<[(Name, Key)]> {
         if let Some(names) = &lock(&self.cache).script_names {
             return names.clone();

@@ -165,6 +165,7 @@ impl Play {
     fn note_drawn(&mut self, change: &DrawChange) {
         let (DrawId(id), entity) = match change {
             DrawChange::Instance(id, instance) => (*id, instance.entity),
+            DrawChange::Graphic(id, graphic) => (*id, graphic.entity),
             DrawChange::Light(id, _) | DrawChange::Remove(id) => (*id, None),
             DrawChange::Clear => return self.drawn_entities.clear(),
             DrawChange::Provide(resource) => return self.note_provided(resource),
