@@ -6,11 +6,14 @@ mod bytes;
 mod clip;
 mod entity;
 mod mesh;
+mod parts;
 mod script;
 mod value;
 
 pub use bytes::{DecodeError, Decoder, Encoder};
 pub use entity::EntityDecoder;
+#[doc(hidden)]
+pub use parts::Parts;
 
 /// Something with a binary form.
 pub trait Codec: Sized {
@@ -31,17 +34,23 @@ pub trait Codec: Sized {
     }
 }
 
-/// Gives a struct the binary form of its fields, one after another.
+/// Gives a struct a binary form that can grow: the number of its fields, then each in turn.
+///
+/// Fields that are added after a release go at the end, behind a `;`, and take their defaults where older data lacks them.
 #[macro_export]
 macro_rules! struct_codec {
-    ($type:ty { $($field:ident),* $(,)? }) => {
+    ($type:ty { $($field:ident),* $(,)? $(; $($later:ident),* $(,)?)? }) => {
         impl $crate::codec::Codec for $type {
             fn encode(&self, out: &mut $crate::codec::Encoder) {
+                $crate::codec::Codec::encode(&[$(stringify!($field),)* $($(stringify!($later),)*)?].len(), out);
                 $($crate::codec::Codec::encode(&self.$field, out);)*
+                $($($crate::codec::Codec::encode(&self.$later, out);)*)?
             }
 
             fn decode(input: &mut $crate::codec::Decoder<'_>) -> ::std::result::Result<Self, $crate::codec::DecodeError> {
-                Ok(Self { $($field: input.read()?),* })
+                let mut parts = $crate::codec::Parts::begin(input)?;
+                let decoded = Self { $($field: parts.required()?,)* $($($later: parts.later()?,)*)? };
+                parts.finish().map(|()| decoded)
             }
         }
     };

@@ -173,3 +173,28 @@ fn bytes_that_no_encoder_writes_are_refused() {
 fn the_deepest_value_allowed_can_be_stored() {
     assert_exact(&(0..Value::MAX_DEPTH).fold(Value::Nil, |inner, _| one("x", inner).into()));
 }
+
+#[test]
+fn a_structure_that_has_grown_reads_what_was_stored_before() {
+    #[derive(Debug, PartialEq)]
+    struct Old {
+        name: String,
+    }
+    #[derive(Debug, PartialEq)]
+    struct New {
+        name: String,
+        size: u32,
+    }
+    loam_scene::struct_codec!(Old { name });
+    loam_scene::struct_codec!(New { name; size });
+
+    let stored = vec![Old { name: "a".into() }, Old { name: "b".into() }].to_bytes();
+    assert_eq!(stored, b"\x02\x01\x01a\x01\x01b");
+    let read = Vec::<New>::from_bytes(&stored).unwrap();
+    assert_eq!(read, [New { name: "a".into(), size: 0 }, New { name: "b".into(), size: 0 }]);
+
+    let grown = New { name: "a".into(), size: 7 };
+    assert_eq!(New::from_bytes(&grown.to_bytes()).as_ref(), Ok(&grown));
+    assert_mentions(Old::from_bytes(&grown.to_bytes()).unwrap_err(), "this version does not know");
+    assert_mentions(New::from_bytes(&[0]).unwrap_err(), "too few parts");
+}
