@@ -64,11 +64,12 @@ pub fn choose_adapter(
     })
 }
 
-/// Asks for no optional feature, and for textures and buffers as large as the adapter has.
+/// Asks for compressed textures if the adapter has them, and for textures and buffers as large as the adapter has.
 pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
     let offered = adapter.limits();
     wgpu::DeviceDescriptor {
         label: Some("loam"),
+        required_features: adapter.features() & wgpu::Features::TEXTURE_COMPRESSION_BC,
         required_limits: wgpu::Limits {
             max_buffer_size: offered.max_buffer_size,
             ..wgpu::Limits::downlevel_defaults().using_resolution(offered)

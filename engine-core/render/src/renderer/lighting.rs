@@ -6,7 +6,7 @@ use super::lights::Lights;
 use super::shadow_views::Scenery;
 use super::sky::GpuSky;
 use super::variant::Look;
-use super::{Renderer, Resident, ViewMode};
+use super::{Options, Renderer, Resident, ViewMode};
 use crate::DrawScene;
 
 #[derive(Default)]
@@ -47,9 +47,11 @@ impl Lighting {
         ]
     }
 
-    pub(super) fn look(&self, scene: &DrawScene, view: ViewMode) -> Look {
+    pub(super) fn look(&self, scene: &DrawScene, options: &Options) -> Look {
         Look {
-            view,
+            view: options.view,
+            fog: options.effects_of(scene).fog.is_some(),
+            buffers: Default::default(),
             tones: scene.environment.tone_mapping,
             sky_image: scene.panorama().is_some(),
             sun_shadows: !self.sun_views.is_empty(),

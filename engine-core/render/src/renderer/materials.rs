@@ -1,7 +1,7 @@
 //! Materials as the GPU holds them.
 
 use glam::Vec4;
-use loam_scene::draw::{AlphaMode, Mapping, Material, Wrap};
+use loam_scene::draw::{AlphaMode, BlockFormat, Mapping, Material, Wrap};
 use loam_scene::{ContentHash, Key};
 use rustc_hash::FxHashMap;
 use wgpu::BindingResource;
@@ -10,13 +10,13 @@ use wgpu::TextureFormat::{self, Rgba8Unorm, Rgba8UnormSrgb};
 use super::bindings::{bind, buffer};
 use super::variant::Surface;
 use super::{Quality, Renderer, textures};
-use crate::scene::Resources;
+use crate::scene::{Resources, Texels};
 
 #[derive(Default)]
 pub(super) struct Materials {
     materials: FxHashMap<Option<Key>, GpuMaterial>,
-    /// By whether it has mipmaps too.
-    textures: FxHashMap<(ContentHash, TextureFormat, bool), wgpu::TextureView>,
+    /// By whether it has mipmaps too, and by the blocks that it is kept as for one kind of map alone.
+    textures: FxHashMap<(ContentHash, TextureFormat, bool, Option<BlockFormat>), wgpu::TextureView>,
     samplers: FxHashMap<([Wrap; 2], bool), wgpu::Sampler>,
 }
 
@@ -31,6 +31,8 @@ pub(super) struct GpuMaterial {
 
 /// In the order of [`Material::maps`]: the first and the last hold colours, and the rest numbers.
 const FORMATS: [TextureFormat; 5] = [Rgba8UnormSrgb, Rgba8Unorm, Rgba8Unorm, Rgba8Unorm, Rgba8UnormSrgb];
+/// The shader derives a normal's Z, and reads only the red of occlusion.
+const NATIVE: [Option<BlockFormat>; 5] = [None, None, Some(BlockFormat::Bc5), Some(BlockFormat::Bc4), None];
 const NORMAL_MAP: usize = 2;
 
 impl Materials {
@@ -51,8 +53,10 @@ impl Materials {
                 let format = if material.layers.is_some() { Rgba8UnormSrgb } else { FORMATS[map] };
                 let (hash, mipmaps) = (maps[map]?, material.mipmaps[map]);
                 let image = resources.texture(hash)?;
-                let view = self.textures.entry((hash, format, mipmaps));
-                Some(view.or_insert_with(|| textures::upload_image(renderer, image, format, mipmaps)).clone())
+                let is_its_own = |native: &_| matches!(image, Texels::Blocks(blocks) if blocks.format() == *native);
+                let native = NATIVE[map].filter(is_its_own).filter(|_| !format.is_srgb());
+                let view = self.textures.entry((hash, format, mipmaps, native));
+                Some(view.or_insert_with(|| textures::upload_map(renderer, image, format, mipmaps, native)).clone())
             });
             let sampler = self.samplers.entry((material.wrap, material.pixelated));
             let sampler = sampler.or_insert_with(|| create_sampler(renderer, material));

@@ -4,12 +4,15 @@
 //! the edges and lays the outline on top.
 
 mod bindings;
+mod blocks;
 mod culling;
 mod deformation;
 mod draw_list;
+mod fog;
 mod light_bins;
 mod lighting;
 mod lights;
+mod look;
 mod materials;
 mod meshes;
 mod painter;
@@ -31,6 +34,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bindings::Bindings;
 use culling::View;
+use loam_scene::draw::Effects;
 use passes::Frame;
 use pipelines::Pipelines;
 pub use quality::Quality;
@@ -56,6 +60,8 @@ pub struct Options {
     pub grid: bool,
     /// Without it, the background has the one colour of the sky's ground. The sky lights the scene either way.
     pub sky: bool,
+    /// Whether the world's fog, bloom, ambient occlusion and grading show. They do in the shaded view only.
+    pub effects: bool,
     /// sRGB and opacity, from 0 to 1.
     pub outline_color: [f32; 4],
     /// In pixels, from 1 to 6.
@@ -99,9 +105,16 @@ impl Default for Options {
             view: ViewMode::Shaded,
             grid: false,
             sky: true,
+            effects: true,
             outline_color: [1.0, 0.62, 0.16, 1.0],
             outline_width: 2.0,
         }
+    }
+}
+
+impl Options {
+    fn effects_of(&self, scene: &DrawScene) -> Effects {
+        if self.effects && self.view == ViewMode::Shaded { *scene.environment.effects } else { Effects::default() }
     }
 }
 

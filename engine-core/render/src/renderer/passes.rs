@@ -63,7 +63,7 @@ impl Frame<'_> {
             self.draw_shadows(&share(FrameUniforms::for_depth(&repair.view), Look::default()), repair, casters);
         }
         let uniforms = FrameUniforms::new(scene, &self.view, &lighting, self.options);
-        let shared = share(uniforms, lighting.look(scene, self.options.view));
+        let shared = share(uniforms, lighting.look(scene, self.options));
         let stats = self.draw_scene(&shared, &visible, &blended, &lighting);
         if let Some(outlined) = outlined {
             self.draw_outline(&shared, &outlined);

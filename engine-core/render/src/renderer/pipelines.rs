@@ -2,7 +2,7 @@
 
 use loam_scene::Vertex;
 use rustc_hash::FxHashMap;
-use wgpu::{BlendState, CompareFunction, VertexAttribute, VertexStepMode, vertex_attr_array};
+use wgpu::{CompareFunction, VertexAttribute, VertexStepMode, vertex_attr_array};
 
 use super::bindings::Bindings;
 use super::variant::{Program, Variant};
@@ -53,7 +53,7 @@ impl Pipelines {
             let constants = variant.constants(self.quality);
             let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
             let (vertex_entry, fragment_entry) = program.entry_points();
-            let (targets, buffers) = (program.color_targets(), variant.vertex_buffers());
+            let (targets, buffers) = (variant.color_targets(), variant.vertex_buffers());
             self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(name),
                 layout: Some(&layout),
@@ -82,11 +82,15 @@ impl Pipelines {
 impl Program {
     fn shader(self) -> (&'static str, &'static str) {
         match self {
-            Self::Surface(_) => shader!("surface" using "layers", "placement", "surroundings", "shadows", "lighting"),
-            Self::Dots => shader!("dots" using "placement", "surroundings"),
-            Self::Shadow { .. } | Self::Edges | Self::Mask | Self::MaskDots => shader!("silhouette" using "placement"),
-            Self::Sky => shader!("sky" using "surroundings"),
-            Self::Grid => shader!("grid"),
+            Self::Surface(_) => {
+                shader!("surface" using "shown", "layers", "placement", "surroundings", "shadows", "lighting")
+            }
+            Self::Dots => shader!("dots" using "shown", "placement", "surroundings"),
+            Self::Shadow { .. } | Self::Edges | Self::Mask | Self::MaskDots => {
+                shader!("silhouette" using "shown", "placement")
+            }
+            Self::Sky => shader!("sky" using "shown", "surroundings"),
+            Self::Grid => shader!("grid" using "shown"),
             Self::Smooth => shader!("smooth" using "picture"),
             Self::Outline | Self::EraseDepth => shader!("outline" using "picture"),
             Self::Halve(_) => shader!("halve"),
@@ -117,22 +121,22 @@ impl Program {
         };
         layouts.into_iter().map(Some).collect()
     }
-
-    fn color_targets(self) -> Vec<Option<wgpu::ColorTargetState>> {
-        let (format, blends) = match self {
-            Self::Surface(surface) => (COLOR_FORMAT, surface.blend),
-            Self::Edges | Self::Dots | Self::Sky | Self::Smooth => (COLOR_FORMAT, false),
-            Self::Grid | Self::Outline => (COLOR_FORMAT, true),
-            Self::Mask | Self::MaskDots => (MASK_FORMAT, false),
-            Self::Halve(format) => (format, false),
-            Self::Prefilter => (SKY_FORMAT, false),
-            Self::Shadow { .. } | Self::EraseDepth => return Vec::new(),
-        };
-        vec![Some(wgpu::ColorTargetState { blend: blends.then_some(BlendState::ALPHA_BLENDING), ..format.into() })]
-    }
 }
 
 impl Variant {
+    fn color_targets(self) -> Vec<Option<wgpu::ColorTargetState>> {
+        let blend = self.program.blend();
+        let format = match self.program {
+            program if program.is_in_scene() => return self.look.scene_targets(blend),
+            Program::Mask | Program::MaskDots => MASK_FORMAT,
+            Program::Halve(format) => format,
+            Program::Prefilter => SKY_FORMAT,
+            Program::Shadow { .. } | Program::EraseDepth => return Vec::new(),
+            _ => COLOR_FORMAT,
+        };
+        vec![Some(wgpu::ColorTargetState { blend, ..format.into() })]
+    }
+
     /// Dots swap the roles of the ids and the vertices: one vertex of the mesh is drawn at each id.
     fn vertex_buffers(self) -> Vec<wgpu::VertexBufferLayout<'static>> {
         let (ids, vertices) = match self.program {

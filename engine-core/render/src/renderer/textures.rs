@@ -2,23 +2,52 @@
 
 use std::borrow::Cow;
 
-use loam_scene::draw::Image;
+use loam_scene::draw::{BlockFormat, Image};
 use wgpu::TextureUsages;
 
 use super::passes::{CLEAR, onto};
 use super::variant::{Program, Variant};
-use super::{Renderer, table};
+use super::{Renderer, blocks, table};
+use crate::scene::Texels;
 use crate::target::{describe, shrink_to_fit};
 
 const MAX_SIDE: u32 = 8192;
 
+pub(super) fn max_side(renderer: &Renderer) -> u32 {
+    renderer.limits.max_texture_dimension_2d.min(MAX_SIDE)
+}
+
+/// `format` is `Rgba8UnormSrgb` for colours and `Rgba8Unorm` for numbers.
 pub(super) fn upload_image(
+    renderer: &mut Renderer,
+    texels: &Texels,
+    format: wgpu::TextureFormat,
+    mipmaps: bool,
+) -> wgpu::TextureView {
+    upload_map(renderer, texels, format, mipmaps, None)
+}
+
+/// For a shader that can also read `native` blocks, which lack channels.
+pub(super) fn upload_map(
+    renderer: &mut Renderer,
+    texels: &Texels,
+    format: wgpu::TextureFormat,
+    mipmaps: bool,
+    native: Option<BlockFormat>,
+) -> wgpu::TextureView {
+    match texels {
+        Texels::Plain(image) => upload_plain(renderer, image, format, mipmaps),
+        Texels::Blocks(image) => blocks::upload(renderer, image, format, mipmaps, native),
+    }
+}
+
+pub(super) fn upload_plain(
     renderer: &mut Renderer,
     image: &Image,
     format: wgpu::TextureFormat,
     mipmaps: bool,
 ) -> wgpu::TextureView {
-    let size = shrink_to_fit([image.width, image.height], renderer.limits.max_texture_dimension_2d.min(MAX_SIDE));
+    let size = shrink_to_fit([image.width, image.height], max_side(renderer));
     upload(renderer, size, format, &pixels_at(image, size), mipmaps)
 }
 

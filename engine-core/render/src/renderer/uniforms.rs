@@ -7,6 +7,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use loam_scene::draw::Panorama;
 
 use super::culling::View;
+use super::fog::FogUniforms;
 use super::lighting::Lighting;
 use super::lights::{FEW_LIGHTS, ROWS_PER_LIGHT};
 use super::sky::gradient_irradiance;
@@ -37,6 +38,7 @@ pub(super) struct FrameUniforms {
     grid_origin: Vec4,
     grid_axis_colors: [Vec4; 2],
     outline_color: Vec4,
+    fog: FogUniforms,
     pixel: Vec2,
     shadow_texels: Vec2,
     outline_width: f32,
@@ -80,6 +82,9 @@ impl FrameUniforms {
         uniforms.raise_sky(scene, view);
         if !options.sky {
             uniforms.sky_corners = [Vec4::new(0.0, -1.0, 1e-3, 0.0); 3];
+        }
+        if let Some(fog) = options.effects_of(scene).fog {
+            uniforms.fog = FogUniforms::new(fog, scene, camera.position);
         }
         uniforms.nest_cascades(&lighting.sun_views, camera.position);
         // The wire view pushes surfaces back by a pixel.
@@ -173,6 +178,6 @@ impl FrameUniforms {
 }
 
 /// The nearest number that can be a quantity of light.
-fn amount(number: f32) -> f32 {
+pub(super) fn amount(number: f32) -> f32 {
     if number > 0.0 && number.is_finite() { number.min(1e6) } else { 0.0 }
 }

@@ -1,8 +1,8 @@
 //! What a pipeline is specialised to. A software adapter runs both sides of every branch, so shaders have few.
 
-use loam_scene::draw::ToneMapping;
-use wgpu::PrimitiveTopology;
+use wgpu::{BlendState, PrimitiveTopology};
 
+pub(super) use super::look::Look;
 use super::{Quality, ViewMode};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,18 +51,6 @@ pub(super) struct Geometry {
     pub(super) second_uvs: bool,
 }
 
-/// What a frame asks of its shaders.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Look {
-    pub(super) view: ViewMode,
-    pub(super) tones: ToneMapping,
-    pub(super) sky_image: bool,
-    pub(super) sun_shadows: bool,
-    pub(super) few_lights: bool,
-    pub(super) binned_lights: bool,
-    pub(super) light_shadows: bool,
-}
-
 impl Variant {
     pub(super) fn plain(program: Program) -> Self {
         Self::new(program, Geometry::default(), Look::default(), 1)
@@ -71,10 +59,14 @@ impl Variant {
     /// Keeps only what the program heeds, so that the rest does not compile it again.
     pub(super) fn new(program: Program, geometry: Geometry, look: Look, samples: u32) -> Self {
         let look = match program {
-            Program::Surface(surface) if surface.unlit => Look::default(),
+            Program::Surface(surface) if surface.unlit && !look.fog => {
+                Look { buffers: look.buffers, ..Look::default() }
+            }
+            Program::Surface(surface) if surface.unlit => look.scene_only(),
             Program::Surface(_) if look.view == ViewMode::Shaded => look,
             Program::Surface(_) => Look { view: look.view, ..Look::default() },
-            Program::Sky | Program::Dots => Look { tones: look.tones, sky_image: look.sky_image, ..Look::default() },
+            Program::Edges | Program::Grid => Look { buffers: look.buffers, ..Look::default() },
+            _ if program.is_in_scene() => look.scene_only(),
             _ => Look::default(),
         };
         let placed = Geometry { tangents: false, second_uvs: false, ..geometry };
@@ -100,16 +92,7 @@ impl Variant {
             ("DEFORMED", geometry.deformed),
             ("TANGENTS", geometry.tangents),
             ("SECOND_UVS", geometry.second_uvs),
-            ("WIRE_VIEW", look.view == ViewMode::Wire),
-            ("NORMAL_VIEW", look.view == ViewMode::Normals),
-            ("UV_VIEW", look.view == ViewMode::Uvs),
-            ("NEUTRAL_TONES", look.tones == ToneMapping::Neutral),
-            ("FILMIC_TONES", look.tones == ToneMapping::Filmic),
-            ("SKY_IMAGE", look.sky_image),
-            ("SUN_SHADOWS", look.sun_shadows),
-            ("FEW_LIGHTS", look.few_lights),
-            ("BINNED_LIGHTS", look.binned_lights),
-            ("LIGHT_SHADOWS", look.light_shadows),
+            ("OPAQUE", self.program.blend().is_none()),
             ("FULL_QUALITY", quality == Quality::Full),
         ];
         let layers = ["LAYER_MAP_1", "LAYER_MAP_2", "LAYER_MAP_3", "LAYER_MAP_4"];
@@ -119,7 +102,22 @@ impl Variant {
             .chain(layers)
             .chain(others)
             .map(|(name, is_on)| (name, f64::from(is_on)))
+            .chain(look.constants())
             .collect()
+    }
+}
+
+impl Program {
+    /// Whether it draws in the scene's pass, giving the `Shown` of `shown.wgsl`.
+    pub(super) fn is_in_scene(self) -> bool {
+        matches!(self, Self::Surface(_) | Self::Edges | Self::Dots | Self::Sky | Self::Grid)
+    }
+
+    pub(super) fn blend(self) -> Option<BlendState> {
+        match self {
+            Self::Surface(Surface { blend: true, .. }) | Self::Grid | Self::Outline => Some(BlendState::ALPHA_BLENDING),
+            _ => None,
+        }
     }
 }
 

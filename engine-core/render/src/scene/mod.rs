@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use instances::{BatchKey, Chunk, Instances, Placement, ROW_LENGTH};
 pub(crate) use mesh::{Mesh, Piece};
 pub use pick::{Among, Hit, SurfacePoint};
-pub(crate) use resources::Resources;
+pub(crate) use resources::{Resources, Texels};
 
 use crate::renderer::Resident;
 
@@ -98,8 +98,8 @@ impl DrawScene {
                 self.disturb(id, |instances| instances.remove(id)) | self.lights.remove(&id).is_some()
             }
             DrawChange::Environment(environment) => {
-                self.environment.sky_image.inspect(|&key| self.resources.doubt(ResourceId::Sky(key)));
-                environment.sky_image.inspect(|&key| self.resources.want(ResourceId::Sky(key)));
+                self.environment.images().for_each(|key| self.resources.doubt(ResourceId::Sky(key)));
+                environment.images().for_each(|key| self.resources.want(ResourceId::Sky(key)));
                 std::mem::replace(&mut self.environment, environment) != self.environment
             }
         };
@@ -169,7 +169,7 @@ impl DrawScene {
 
     /// This waits until a round of changes is over, so that a texture can pass from one material to the next.
     pub(crate) fn release_unused(&mut self) {
-        for id in self.resources.take_unused(self.environment.sky_image) {
+        for id in self.resources.take_unused(self.environment.images()) {
             self.resources.forget(id);
             self.resident.iter_mut().for_each(|resident| resident.forget(id));
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use loam_scene::draw::{Image, Material, MeshId, Panorama, Resource, ResourceId};
+use loam_scene::draw::{BlockImage, Image, Material, MeshId, Panorama, Resource, ResourceId};
 use loam_scene::{ContentHash, Key, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,7 +13,7 @@ pub(crate) struct Resources {
     /// Each is among the meshes too.
     pub(crate) terrains: FxHashMap<Key, Arc<loam_scene::terrain::Terrain>>,
     materials: FxHashMap<Key, Material>,
-    textures: FxHashMap<ContentHash, Arc<Image>>,
+    textures: FxHashMap<ContentHash, Texels>,
     skies: FxHashMap<Key, Arc<Panorama>>,
     default_material: Material,
     known: FxHashSet<ResourceId>,
@@ -22,11 +22,26 @@ pub(crate) struct Resources {
     doubtful: FxHashSet<ResourceId>,
 }
 
+pub(crate) enum Texels {
+    Plain(Arc<Image>),
+    Blocks(Arc<BlockImage>),
+}
+
+impl Texels {
+    /// Width and height.
+    pub(crate) fn size(&self) -> [u32; 2] {
+        match self {
+            Self::Plain(image) => [image.width, image.height],
+            Self::Blocks(image) => image.size(),
+        }
+    }
+}
+
 pub(super) fn id_of(resource: &Resource) -> ResourceId {
     match *resource {
         Resource::Mesh(key, ..) | Resource::Terrain(key, _) => ResourceId::Mesh(key),
         Resource::Material(key, _) => ResourceId::Material(key),
-        Resource::Texture(hash, _) => ResourceId::Texture(hash),
+        Resource::Texture(hash, _) | Resource::Blocks(hash, _) => ResourceId::Texture(hash),
         Resource::Sky(key, _) => ResourceId::Sky(key),
         Resource::Missing(id) => id,
     }
@@ -81,11 +96,9 @@ impl Resources {
                 self.materials.insert(key, *material);
             }
             Resource::Texture(hash, image) => {
-                let bytes = u128::from(image.width) * u128::from(image.height) * 4;
-                if bytes > 0 && bytes == image.pixels.len() as u128 {
-                    self.textures.insert(hash, image);
-                }
+                self.textures.extend(image.is_consistent().then_some((hash, Texels::Plain(image))));
             }
+            Resource::Blocks(hash, image) => drop(self.textures.insert(hash, Texels::Blocks(image))),
             Resource::Sky(key, panorama) => {
                 self.skies.insert(key, panorama);
                 self.doubt(ResourceId::Sky(key));
@@ -113,12 +126,12 @@ impl Resources {
         self.doubtful.insert(id);
     }
 
-    /// Those in doubt that neither a material nor this sky uses.
-    pub(super) fn take_unused(&mut self, sky: Option<Key>) -> FxHashSet<ResourceId> {
+    /// Those in doubt that neither a material nor the environment uses.
+    pub(super) fn take_unused(&mut self, skies: impl Iterator<Item = Key>) -> FxHashSet<ResourceId> {
         let mut unused = std::mem::take(&mut self.doubtful);
         if !unused.is_empty() {
             let textures = self.materials.values().flat_map(Material::maps).flatten().map(ResourceId::Texture);
-            for used in textures.chain(sky.map(ResourceId::Sky)) {
+            for used in textures.chain(skies.map(ResourceId::Sky)) {
                 unused.remove(&used);
             }
         }
@@ -134,11 +147,11 @@ impl Resources {
         key.and_then(|key| self.materials.get(&key)).unwrap_or(&self.default_material)
     }
 
-    pub(crate) fn texture(&self, hash: ContentHash) -> Option<&Image> {
-        self.textures.get(&hash).map(Arc::as_ref)
+    pub(crate) fn texture(&self, hash: ContentHash) -> Option<&Texels> {
+        self.textures.get(&hash)
     }
 
-    pub(super) fn sky(&self, key: Key) -> Option<&Panorama> {
+    pub(crate) fn sky(&self, key: Key) -> Option<&Panorama> {
         self.skies.get(&key).map(Arc::as_ref)
     }
 

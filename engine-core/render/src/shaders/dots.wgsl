@@ -2,7 +2,8 @@
 
 struct Fragment {
     @builtin(position) clip: vec4f,
-    @location(0) @interpolate(flat) color: vec3f,
+    @location(0) @interpolate(flat) color: vec4f,
+    @location(1) @interpolate(flat) light: vec4f,
 }
 
 @vertex
@@ -13,11 +14,12 @@ fn vertex(vertex: Vertex) -> Fragment {
     let sunlit = 0.35 + 0.3 * dot(towards_eye, frame.towards_sun.xyz);
     let average = textureSampleLevel(color_map, map_sampler, vec2f(0.5), 16.0).rgb;
     let color = material.color.rgb * average * from_srgb(vertex.color.rgb) * tint_of(placed.id).rgb;
-    let shown = tone_mapped(color * (frame.sun.rgb * sunlit + sky_light(towards_eye) + ambient_light(towards_eye)));
-    return Fragment(clip_of(placed), to_srgb(shown));
+    let light = color * (frame.sun.rgb * sunlit + sky_light(towards_eye) + ambient_light(towards_eye));
+    let shown = show_lit(light, placed.offset, 1.0);
+    return Fragment(clip_of(placed), shown.color, shown.light);
 }
 
 @fragment
-fn fragment(in: Fragment) -> @location(0) vec4f {
-    return vec4f(in.color, 1.0);
+fn fragment(in: Fragment) -> Shown {
+    return Shown(in.color, in.light);
 }

@@ -27,7 +27,21 @@ override SUN_SHADOWS = false;
 override FEW_LIGHTS = false;
 override BINNED_LIGHTS = false;
 override LIGHT_SHADOWS = false;
+override FOG = false;
+override OPAQUE = false;
 override FULL_QUALITY = false;
+
+struct Fog {
+    // Its light straight up. w is one over the slope at which it has left the sky.
+    top: vec4f,
+    horizon: vec4f,
+    density: f32,
+    start: f32,
+    // Over the eye.
+    height: f32,
+    // Halvings of the density for each metre upwards.
+    falloff: f32,
+}
 
 struct Frame {
     clip_from_offset: mat4x4f,
@@ -59,6 +73,7 @@ struct Frame {
     grid_origin: vec4f,
     grid_axis_colors: array<vec4f, 2>,
     outline_color: vec4f,
+    fog: Fog,
     // A pixel's size as a share of the picture.
     pixel: vec2f,
     // A texel's size as a share of one of the sun's maps, and of one of the lights'.
@@ -83,6 +98,10 @@ fn cover(corner: u32) -> vec2f {
 
 fn unit(vector: vec3f) -> vec3f {
     return vector * inverseSqrt(max(dot(vector, vector), 1e-30));
+}
+
+fn luminance(color: vec3f) -> f32 {
+    return dot(color, vec3f(0.2126, 0.7152, 0.0722));
 }
 
 // A row of a `Table`.

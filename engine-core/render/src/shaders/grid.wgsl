@@ -21,7 +21,7 @@ fn lines(place: vec2f, pixels_per_metre: vec2f, spacing: f32, opacity: f32) -> f
 }
 
 @fragment
-fn fragment(in: Fragment) -> @location(0) vec4f {
+fn fragment(in: Fragment) -> Shown {
     let offset = in.plane.xy / in.plane.z;
     // The quotient rule, since differences between pixels are far off near the horizon.
     let along_x = dpdx(in.plane.xy) - offset * dpdx(in.plane.z);
@@ -39,5 +39,5 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let line_color = vec3f(select(0.72, 0.1, frame.sky_ground.g > 0.3));
     let fade = saturate(1.0 - length(offset) * frame.grid_origin.w);
     let opacity = mix(max(fine, max(middle, coarse)), 0.9, axis);
-    return vec4f(mix(line_color, axis_color, saturate(axis / max(opacity, 1e-3))), opacity * fade);
+    return show_exactly(mix(line_color, axis_color, saturate(axis / max(opacity, 1e-3))), opacity * fade);
 }

@@ -22,8 +22,8 @@ fn fragment() -> @location(0) vec4f {
 }
 
 @fragment
-fn edge_fragment() -> @location(0) vec4f {
-    return vec4f(0.86, 0.9, 0.95, 1.0);
+fn edge_fragment() -> Shown {
+    return show_exactly(vec3f(0.86, 0.9, 0.95), 1.0);
 }
 
 @vertex

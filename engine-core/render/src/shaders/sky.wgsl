@@ -3,6 +3,9 @@
 @group(1) @binding(0) var panorama: texture_2d<f32>;
 @group(1) @binding(1) var panorama_sampler: sampler;
 
+// Metres of fog that lie before it.
+const SKY_DISTANCE = 5000.0;
+
 struct Fragment {
     @builtin(position) clip: vec4f,
     @location(0) @interpolate(linear) direction: vec3f,
@@ -14,16 +17,17 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Fragment {
 }
 
 @fragment
-fn fragment(in: Fragment) -> @location(0) vec4f {
+fn fragment(in: Fragment) -> Shown {
     let direction = normalize(in.direction);
     var light = gradient(direction.y, 0.0);
     if SKY_IMAGE {
         let place = panorama_place(unturned(direction));
         light = textureSampleLevel(panorama, panorama_sampler, place, frame.sky_image.w).rgb * frame.sky_image.z;
     }
-    if NEUTRAL_TONES && !SKY_IMAGE {
-        // The gradient's colours were picked for the screen.
-        return vec4f(to_srgb(light * frame.exposure), 1.0);
+    var haze = vec4f(0.0);
+    if FOG {
+        haze = haze_along(direction.y * SKY_DISTANCE, direction.y, SKY_DISTANCE);
+        haze.w *= 1.0 - smoothstep(0.0, 1.0, direction.y * frame.fog.top.w);
     }
-    return vec4f(to_srgb(tone_mapped(light)), 1.0);
+    return show(sky_displayed(light), light * frame.exposure, 0.0, haze, 1.0);
 }

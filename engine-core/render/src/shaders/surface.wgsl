@@ -40,7 +40,10 @@ fn vertex(vertex: Vertex, @builtin(vertex_index) index: u32) -> Fragment {
 
 fn mapped_normal(in: Fragment, normal: vec3f) -> vec3f {
     let uv = mapped(in.uvs, material.mappings[2]);
-    let bump = (textureSample(normal_map, map_sampler, uv).xyz * 2.0 - 1.0) * vec3f(material.strengths.xx, 1.0);
+    let texel = textureSample(normal_map, map_sampler, uv).xyz * 2.0 - 1.0;
+    // A map of two channels has no blue.
+    let outward = select(texel.z, sqrt(saturate(1.0 - dot(texel.xy, texel.xy))), texel.z == -1.0);
+    let bump = vec3f(texel.xy * material.strengths.x, outward);
     if TANGENTS {
         let right = unit(in.tangent.xyz - normal * dot(normal, in.tangent.xyz));
         let up = cross(normal, right) * select(1.0, -1.0, in.tangent.w < 0.0);
@@ -56,7 +59,7 @@ fn mapped_normal(in: Fragment, normal: vec3f) -> vec3f {
     return unit((along_u * bump.x - along_v * bump.y) * handedness + normal * bump.z);
 }
 
-fn shade(in: Fragment, color: vec3f, normal: vec3f, smooth_normal: vec3f, towards_eye: vec3f) -> vec3f {
+fn shade(in: Fragment, color: vec3f, normal: vec3f, smooth_normal: vec3f, towards_eye: vec3f, opacity: f32) -> Shown {
     var finish = vec2f(material.roughness, material.metallic);
     if METALLIC_ROUGHNESS_MAP {
         finish *= textureSample(metallic_roughness_map, map_sampler, mapped(in.uvs, material.mappings[1])).gb;
@@ -69,6 +72,7 @@ fn shade(in: Fragment, color: vec3f, normal: vec3f, smooth_normal: vec3f, toward
         let open = textureSample(occlusion_map, map_sampler, mapped(in.uvs, material.mappings[3])).r;
         light *= mix(1.0, open, material.strengths.y);
     }
+    let ambient = light;
     // Lights have no size, so a perfect mirror would not show them.
     spot.roughness = max(spot.roughness, 0.08);
     var sun = frame.sun.rgb * reflected(spot, frame.towards_sun.xyz);
@@ -84,7 +88,7 @@ fn shade(in: Fragment, color: vec3f, normal: vec3f, smooth_normal: vec3f, toward
     if EMISSIVE_MAP {
         emissive *= textureSample(emissive_map, map_sampler, mapped(in.uvs, material.mappings[4])).rgb;
     }
-    return tone_mapped(sun + light + emissive);
+    return show_partly_ambient(sun + light + emissive, ambient, in.offset, opacity);
 }
 
 // Red grows with u and green with v, under eight squares each way.
@@ -94,7 +98,7 @@ fn uv_pattern(uv: vec2f) -> vec3f {
 }
 
 @fragment
-fn fragment(in: Fragment, @builtin(front_facing) is_wound_to_front: bool) -> @location(0) vec4f {
+fn fragment(in: Fragment, @builtin(front_facing) is_wound_to_front: bool) -> Shown {
     var color = in.color;
     if LAYERED {
         color = vec4f(layered_color(in.color, in.uvs) * in.tint.rgb, 1.0);
@@ -112,17 +116,18 @@ fn fragment(in: Fragment, @builtin(front_facing) is_wound_to_front: bool) -> @lo
     }
     normal *= side;
     let towards_eye = unit(frame.towards_eye.xyz - in.offset * frame.towards_eye.w);
-    var shown: vec3f;
+    let opacity = mix(1.0, color.a, material.blends) * saturate(in.tint.a);
+    var shown: Shown;
     if UNLIT {
-        shown = to_srgb(color.rgb);
+        shown = show_unlit(color.rgb, in.offset, opacity);
     } else if WIRE_VIEW {
-        shown = vec3f(0.1, 0.11, 0.13) * (1.0 + 0.8 * abs(dot(normal, towards_eye)));
+        shown = show_exactly(vec3f(0.1, 0.11, 0.13) * (1.0 + 0.8 * abs(dot(normal, towards_eye))), opacity);
     } else if NORMAL_VIEW {
-        shown = normal * 0.5 + 0.5;
+        shown = show_exactly(normal * 0.5 + 0.5, opacity);
     } else if UV_VIEW {
-        shown = uv_pattern(in.uvs.xy);
+        shown = show_exactly(uv_pattern(in.uvs.xy), opacity);
     } else {
-        shown = to_srgb(shade(in, color.rgb, normal, smooth_normal * side, towards_eye));
+        shown = shade(in, color.rgb, normal, smooth_normal * side, towards_eye, opacity);
     }
     if CUTOUT {
         if color.a < material.cutoff {
@@ -134,5 +139,5 @@ fn fragment(in: Fragment, @builtin(front_facing) is_wound_to_front: bool) -> @lo
             discard;
         }
     }
-    return vec4f(shown, mix(1.0, color.a, material.blends) * saturate(in.tint.a));
+    return shown;
 }

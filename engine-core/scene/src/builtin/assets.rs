@@ -1,4 +1,4 @@
-use super::{BuiltIn, declare};
+use super::{BuiltIn, declare, effects};
 use crate::{AssetKind, Color, Field};
 
 pub static MATERIAL: BuiltIn = declare!(
@@ -47,7 +47,7 @@ fn mapping() -> Vec<Field> {
 
 pub static WORLD_SETTINGS: BuiltIn = declare!(
     "World",
-    "The sky, light and gravity of a world.",
+    "The sky, light, effects and gravity of a world.",
     [
         Field::record(
             "sky",
@@ -89,6 +89,10 @@ pub static WORLD_SETTINGS: BuiltIn = declare!(
                     .tip("Neutral keeps colours and eases highlights, Filmic adds contrast, and None clips"),
             ],
         ),
+        effects::fog(),
+        effects::bloom(),
+        effects::ambient_occlusion(),
+        effects::grading(),
         Field::vector("gravity", glam::Vec3::new(0.0, -9.81, 0.0)).tip("Metres a second, each second"),
     ],
 );

@@ -4,6 +4,7 @@ mod animation;
 mod assets;
 mod brush;
 mod components;
+mod effects;
 mod import;
 mod path;
 mod physics;

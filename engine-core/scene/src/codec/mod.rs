@@ -1,4 +1,4 @@
-//! The binary form of values, entities, scripts, meshes and clips. `docs/project-format.md` specifies it.
+//! The binary form of values, entities, scripts, meshes, textures and clips. `docs/project-format.md` specifies it.
 //!
 //! Decoding trusts nothing: lengths are checked against the input before memory is taken, and nesting is bounded.
 
@@ -8,6 +8,7 @@ mod entity;
 mod mesh;
 mod parts;
 mod script;
+mod texture;
 mod value;
 
 pub use bytes::{DecodeError, Decoder, Encoder};

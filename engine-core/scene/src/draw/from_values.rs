@@ -3,7 +3,8 @@
 use glam::{Affine2, Affine3A, Vec2, Vec3};
 
 use super::{
-    AlphaMode, Environment, Instance, Lens, Light, LightKind, Mapping, Material, MeshId, Projection, ToneMapping, Wrap,
+    AlphaMode, Effects, Environment, Instance, Lens, Light, LightKind, Mapping, Material, MeshId, Projection,
+    ToneMapping, Wrap,
 };
 use crate::builtin::{CAMERA, LIGHT, MAPS, MATERIAL, MESH, WORLD_SETTINGS};
 use crate::{Color, ContentHash, Key, Record, Shape, Value};
@@ -99,6 +100,7 @@ impl Environment {
                 Some("None") => ToneMapping::None,
                 _ => ToneMapping::Neutral,
             },
+            effects: Box::new(Effects::from_values(values)),
         }
     }
 }
@@ -186,7 +188,7 @@ fn part_material(entry: &Value) -> Option<(usize, Key)> {
     Some((usize::try_from(part).ok()?.checked_sub(1)?, entry.get("material")?.as_asset()?))
 }
 
-fn number(value: &Value) -> f32 {
+pub(super) fn number(value: &Value) -> f32 {
     value.as_number().unwrap_or_default() as f32
 }
 
@@ -194,6 +196,6 @@ fn linear(value: &Value) -> [f32; 4] {
     value.as_color().unwrap_or(Color::WHITE).to_linear()
 }
 
-fn rgb(value: &Value) -> Vec3 {
+pub(super) fn rgb(value: &Value) -> Vec3 {
     Vec3::from_slice(&linear(value))
 }

@@ -3,6 +3,8 @@
 //! Colours here are linear. Instances name their meshes and materials by key; the renderer asks for those that it
 //! lacks, and whoever holds the assets answers with a [`Resource`], in its own time.
 
+mod blocks;
+mod effects;
 mod from_values;
 mod graphic;
 mod sky;
@@ -11,6 +13,8 @@ use std::sync::Arc;
 
 use glam::{Affine2, Affine3A, Vec3};
 
+pub use blocks::{BlockFormat, BlockImage};
+pub use effects::{Bloom, Effects, Fog, Grading, Occlusion};
 pub use from_values::mapping_of;
 pub use graphic::{FlatMesh, Glyph, Graphic, Mark, Picture, Plane, Quad, Rect, Stencil, Surface, Turning};
 pub use sky::{Irradiance, Panorama};
@@ -98,6 +102,14 @@ pub struct Environment {
     /// Each stop doubles the light before it is tone mapped.
     pub exposure: f32,
     pub tone_mapping: ToneMapping,
+    pub effects: Box<Effects>,
+}
+
+impl Environment {
+    /// The texture assets that it takes as a [`ResourceId::Sky`].
+    pub fn images(&self) -> impl Iterator<Item = Key> + use<> {
+        self.sky_image.into_iter().chain(self.effects.look_up())
+    }
 }
 
 /// How light of any strength becomes a colour on the screen.
@@ -130,7 +142,7 @@ pub enum ResourceId {
     Material(Key),
     /// Textures go by content, so that identical ones are uploaded once.
     Texture(ContentHash),
-    /// A texture asset, as a panorama.
+    /// A texture asset as linear light, with no loss: a panorama, or a colour table.
     Sky(Key),
 }
 
@@ -143,6 +155,8 @@ pub enum Resource {
     Terrain(Key, Arc<crate::terrain::Terrain>),
     Material(Key, Box<Material>),
     Texture(ContentHash, Arc<Image>),
+    /// A texture that was made ready for the GPU.
+    Blocks(ContentHash, Arc<BlockImage>),
     Sky(Key, Arc<Panorama>),
     /// It was deleted or cannot be read.
     Missing(ResourceId),
@@ -154,6 +168,13 @@ pub struct Image {
     pub width: u32,
     pub height: u32,
     pub pixels: Vec<u8>,
+}
+
+impl Image {
+    /// Whether it has pixels, and as many as its size says.
+    pub fn is_consistent(&self) -> bool {
+        !self.pixels.is_empty() && u128::from(self.width) * u128::from(self.height) * 4 == self.pixels.len() as u128
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

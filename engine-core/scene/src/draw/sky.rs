@@ -12,6 +12,7 @@ pub struct Panorama {
     size: [u32; 2],
     pixels: Vec<[f16; 4]>,
     irradiance: Irradiance,
+    horizon: Vec3,
 }
 
 /// How a white matt surface looks under a sky, by its normal: spherical harmonics, as the factors of 1, y, 3y² - 1, x,
@@ -38,7 +39,10 @@ impl Panorama {
         const COARSE: [u32; 2] = [64, 32];
         let kept_at = |x, y| Vec3::from_slice(&pixels[(y * kept[0] + x) as usize].map(f16::to_f32));
         let irradiance = Irradiance::gather(COARSE, |cell, _| average(kept, COARSE, cell, kept_at));
-        Self { size: kept, pixels, irradiance }
+        // The median, which a low sun does not move.
+        let mut around = Vec::from_iter((0..COARSE[0]).map(|x| average(kept, COARSE, [x, COARSE[1] / 2 - 1], kept_at)));
+        around.sort_by(|a, b| a.element_sum().total_cmp(&b.element_sum()));
+        Self { size: kept, pixels, irradiance, horizon: around[around.len() / 2] }
     }
 
     /// Width and height, neither of them 0.
@@ -52,6 +56,11 @@ impl Panorama {
 
     pub fn irradiance(&self) -> Irradiance {
         self.irradiance
+    }
+
+    /// The usual light just above the horizon.
+    pub fn horizon(&self) -> Vec3 {
+        self.horizon
     }
 }
 
