@@ -9,6 +9,8 @@ mod exporting;
 mod handing_over;
 mod importing;
 mod lunar_cargo;
+#[cfg(target_os = "linux")]
+mod packaging;
 mod platformer;
 mod playing;
 mod rendering;

@@ -39,3 +39,6 @@ pub use tile::Tile;
 pub use timeline::{Timeline, TimelineEvent};
 pub use tokens::{Axis, SyntaxColors, Tokens};
 pub use virtual_list::VirtualList;
+
+/// Loam's own icon: `icon/loam.svg`, drawn at 256 pixels.
+pub const APP_ICON_PNG: &[u8] = include_bytes!("../icon/loam.png");

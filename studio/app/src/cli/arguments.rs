@@ -201,6 +201,11 @@ pub(super) enum Verb {
         #[arg(long)]
         json: bool,
     },
+    /// Print the script that lets a shell complete loam's commands
+    Completions {
+        #[arg(value_enum, ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
     /// Give unused space back
     Compact {
         #[command(flatten)]
@@ -277,6 +282,12 @@ impl Pose {
 
 pub(super) fn verb_names() -> Vec<String> {
     Arguments::command().get_subcommands().map(|verb| verb.get_name().to_owned()).collect()
+}
+
+pub(super) fn completions(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "loam", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
 }
 
 /// A bare word that names no file was meant as a command, which is wrong usage.

@@ -86,6 +86,7 @@ fn run(verb: Verb) -> Result<bool> {
         Verb::Ls { project, folder, json } => inspect::list(&project.path, folder.as_deref(), json)?,
         Verb::Deps { project, asset } => inspect::dependencies(&project.path, &asset)?,
         Verb::Orphans { project, remove: false } => inspect::orphans(&project.path)?,
+        Verb::Completions { shell } => output::say(arguments::completions(shell)),
         Verb::History { project } => inspect::history(&project.path)?,
         Verb::Render { project, asset, out, size, view, pose } => {
             return render::render(&project.path, &asset, &out, size, view.into(), pose.get());

@@ -1,6 +1,7 @@
 //! The window: the start page or an open project, and the file dialogs over either.
 
 mod files;
+mod logo;
 mod start_page;
 mod window;
 

@@ -15,7 +15,7 @@ pub(super) fn show(ui: &mut Ui, recent: &[PathBuf], error: &mut Option<String>) 
     let page = |ui: &mut Ui| {
         ui.add_space((ui.ctx().content_rect().height() - 560.0).max(40.0) * 0.4);
         ui.horizontal(|ui| {
-            ui.label(RichText::new(icons::PLANT).size(Tokens::TEXT_TITLE * 1.6).color(tokens.accent));
+            super::logo::show(ui, 64.0);
             ui.label(strong("Loam").size(Tokens::TEXT_TITLE * 1.2));
         });
         ui.label(

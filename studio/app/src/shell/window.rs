@@ -37,7 +37,7 @@ pub(crate) fn open_window(project: Option<Project>, runner: Runner) -> Result<()
         viewport: egui::ViewportBuilder::default()
             .with_title("Loam")
             .with_app_id("loam")
-            .with_icon(egui::IconData::default())
+            .with_icon(super::logo::icon())
             .with_inner_size(size)
             .with_min_inner_size([800.0, 500.0])
             .with_drag_and_drop(true),
