@@ -102,7 +102,11 @@ pub static PROJECT_SETTINGS: BuiltIn = declare!(
     "Settings of the whole project.",
     [
         Field::string("title", "").tip("The name of the game"),
+        Field::asset("icon", AssetKind::Texture).tip("The icon of the game's window"),
         Field::asset("startWorld", AssetKind::World).tip("The world that opens first"),
+        super::window::field(),
+        Field::string("id", "")
+            .tip("Tells this game's saves from any other's. Change it only to make a copy into a game of its own"),
         crate::input::actions_field(),
         Field::integer("historyMegabytes", 1024)
             .within(1.0, 1_048_576.0)

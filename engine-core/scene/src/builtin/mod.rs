@@ -10,6 +10,7 @@ mod path;
 mod physics;
 mod terrain;
 mod ui;
+mod window;
 
 use std::sync::{Arc, LazyLock};
 
@@ -22,6 +23,7 @@ pub use path::PATH;
 pub use physics::{CHARACTER, COLLIDER, JOINT, RIGID_BODY};
 pub use terrain::TERRAIN;
 pub use ui::{ANCHORS, BUTTON, CANVAS, IMAGE, LAYOUT, RECT, TEXT, is_shown_text};
+pub use window::{starts_full_screen, window_size};
 
 use crate::{AssetKind, Class, ClassId};
 

@@ -42,7 +42,7 @@ impl Codec for Entity {
         for component in &self.components {
             component.key.encode(out);
             component.class.encode(out);
-            out.byte(component.role as u8);
+            component.role.encode(out);
             component.label.encode(out);
             component.enabled.encode(out);
             out.bytes(&component.values.to_bytes());
@@ -64,12 +64,22 @@ fn read_entity(
     let mut components = Vec::with_capacity(count.min(64));
     for _ in 0..count {
         let (key, class) = input.read()?;
-        let roles = [Role::Own, Role::Override, Role::Removal];
-        let role = *roles.get(usize::from(input.byte()?)).ok_or(DecodeError("a component has no known role"))?;
+        let role = input.read()?;
         let (label, enabled) = input.read()?;
         components.push(Component { key, class, role, label, enabled, values: read_values(input.bytes()?)? });
     }
     Ok(Entity { parent, order, origin, properties, transform, components: components.into() })
+}
+
+impl Codec for Role {
+    fn encode(&self, out: &mut Encoder) {
+        out.byte(*self as u8);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let roles = [Self::Own, Self::Override, Self::Removal];
+        roles.get(usize::from(input.byte()?)).copied().ok_or(DecodeError("a component has no known role"))
+    }
 }
 
 impl Codec for SortKey {

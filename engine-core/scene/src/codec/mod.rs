@@ -7,6 +7,7 @@ mod clip;
 mod entity;
 mod mesh;
 mod parts;
+mod rows;
 mod script;
 mod texture;
 mod value;
@@ -15,6 +16,7 @@ pub use bytes::{DecodeError, Decoder, Encoder};
 pub use entity::EntityDecoder;
 #[doc(hidden)]
 pub use parts::Parts;
+pub use rows::{decode_rows, encode_rows};
 
 /// Something with a binary form.
 pub trait Codec: Sized {

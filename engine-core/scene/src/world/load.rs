@@ -1,33 +1,40 @@
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::{Slot, World};
-use crate::{Entity, Key, Library, Origin, SortKey};
+use crate::{Entity, Key, Library, Origin};
 
 impl World {
     /// The world that putting each of these rows would give, built in one pass. The keys must differ.
+    ///
+    /// It is fastest when siblings come together and in order.
     pub fn from_rows(rows: Vec<(Key, Arc<Entity>)>, library: &dyn Library) -> Self {
         let mut world = Self::default();
         world.slots.reserve(rows.len());
-        // The highest order among each parent's children so far, or `None` once they have come out of order.
-        let mut last_orders: FxHashMap<Option<Key>, Option<SortKey>> = FxHashMap::default();
-        let mut instances = Vec::new();
-        for (key, row) in rows {
-            world.index(key, &row, library);
-            let is_inherited = matches!(row.origin, Origin::Inherited { .. });
-            if !is_inherited {
-                let siblings = world.children.entry(row.parent).or_default();
-                let last = last_orders.entry(row.parent).or_default();
-                let is_in_order = siblings.is_empty() || last.as_ref().is_some_and(|last| *last < row.order);
-                *last = is_in_order.then(|| row.order.clone());
-                siblings.push(key);
-                instances.extend(row.instance_of().map(|_| key));
-                world.entity_count += 1;
+        let (mut unsorted, mut instances) = (FxHashSet::default(), Vec::new());
+        let mut rows = rows.into_iter().peekable();
+        while let Some(parent) = rows.peek().map(|(_, row)| row.parent) {
+            let mut siblings = world.children.remove(&parent).unwrap_or_default();
+            let mut last = siblings.last().and_then(|key| Some((world.row(*key)?.order.clone(), *key)));
+            let mut is_sorted = true;
+            while let Some((key, row)) = rows.next_if(|(_, row)| row.parent == parent) {
+                world.index(key, &row, library);
+                let is_inherited = matches!(row.origin, Origin::Inherited { .. });
+                if !is_inherited {
+                    let place = Some((row.order.clone(), key));
+                    is_sorted &= last < place;
+                    last = place;
+                    siblings.push(key);
+                    instances.extend(row.instance_of().map(|_| key));
+                    world.entity_count += 1;
+                }
+                world.slots.insert(key, Slot { entity: (!is_inherited).then(|| row.clone()), row: Some(row) });
             }
-            world.slots.insert(key, Slot { entity: (!is_inherited).then(|| row.clone()), row: Some(row) });
+            unsorted.extend((!is_sorted).then_some(parent));
+            world.children.extend((!siblings.is_empty()).then_some((parent, siblings)));
         }
-        for (_, siblings) in world.children.iter_mut().filter(|(parent, _)| last_orders[parent].is_none()) {
+        for (_, siblings) in world.children.iter_mut().filter(|(parent, _)| unsorted.contains(parent)) {
             siblings.sort_by_cached_key(|key| (world.slots[key].row.as_ref().map(|row| row.order.clone()), *key));
         }
         let mut touched = Vec::new();

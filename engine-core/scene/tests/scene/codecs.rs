@@ -2,7 +2,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use loam_scene::codec::{Codec, EntityDecoder};
+use loam_scene::codec::{Codec, EntityDecoder, decode_rows, encode_rows};
 use loam_scene::*;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -197,4 +197,48 @@ fn a_structure_that_has_grown_reads_what_was_stored_before() {
     assert_eq!(New::from_bytes(&grown.to_bytes()).as_ref(), Ok(&grown));
     assert_mentions(Old::from_bytes(&grown.to_bytes()).unwrap_err(), "this version does not know");
     assert_mentions(New::from_bytes(&[0]).unwrap_err(), "too few parts");
+}
+
+/// Every kind of row, then `count` more in groups of 100, with names of their own and values in common.
+fn world_rows(count: u64) -> Vec<(Key, Arc<Entity>)> {
+    let plain = |index: u64| Entity {
+        parent: (index >= 100).then(|| key(1000 + index % 100)),
+        order: SortKey::from_index((count - index) as usize),
+        components: [Component::new(builtin::MESH.id.clone(), one("shape", "Sphere"))].into(),
+        ..Entity::named(&format!("e{index}"))
+    };
+    let special = rows().into_iter().zip(0..).map(|(row, index)| (key((1 << 63) - 1 - index), row));
+    special
+        .chain((0..count).map(|index| (key(1000 + index), plain(index))))
+        .map(|(key, row)| (key, row.into()))
+        .collect()
+}
+
+#[test]
+fn a_world_of_many_batches_comes_back_whole_with_siblings_in_order() {
+    let mut rows = world_rows(10_000);
+    let bytes = encode_rows(&rows);
+    rows.reverse();
+    assert!(encode_rows(&rows) == bytes);
+    let decoded = decode_rows(&bytes).unwrap();
+    rows.sort_by_key(|(key, row)| (row.parent, row.order.clone(), *key));
+    assert!(decoded == rows);
+    assert_eq!(decode_rows(&encode_rows(&[])), Ok(Vec::new()));
+
+    let children = |rows| World::from_rows(rows, &Assets::default()).children(Some(key(1007))).to_vec();
+    assert_eq!(children(decoded), Vec::from_iter((1..100).rev().map(|group| key(1007 + group * 100))));
+    assert_eq!(children(world_rows(10_000)), children(rows));
+}
+
+#[test]
+fn a_damaged_world_is_refused_or_read_without_a_panic() {
+    let bytes = encode_rows(&world_rows(3));
+    for place in 0..bytes.len() {
+        assert!(decode_rows(&bytes[..place]).is_err());
+        for flipped in [0x01, 0x80, 0xff] {
+            let mut damaged = bytes.clone();
+            damaged[place] ^= flipped;
+            decode_rows(&damaged).map(|rows| World::from_rows(rows, &Assets::default())).ok();
+        }
+    }
 }

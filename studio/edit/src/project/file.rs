@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use loam_mud::Mud;
-use loam_scene::{AssetKind, Value};
+use loam_scene::{AssetKind, Key, Value};
 
 use super::Project;
 use crate::writer::{Job, Writer};
@@ -16,6 +16,7 @@ impl Project {
         let mut project = Self::with_writer(path, Some(Mud::create(path)?))?;
         project.run(Command::new("New project", |transaction| {
             let world = transaction.create_at("Worlds/Main", AssetKind::World)?;
+            transaction.set_asset_field(Asset::SETTINGS, &["id"], Some(Key::generate().to_string().as_str().into()))?;
             transaction.set_asset_field(Asset::SETTINGS, &["startWorld"], Some(Value::Asset(world)))
         }))?;
         project.forget_history();
