@@ -1,0 +1,6 @@
+mod damage;
+mod drawing;
+mod fonts;
+mod shaping;
+mod stage;
+mod wrapping;
