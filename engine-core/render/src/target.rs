@@ -1,6 +1,7 @@
-use std::sync::{OnceLock, mpsc};
+use std::sync::{Mutex, PoisonError, mpsc};
 
 use loam_scene::draw::Image;
+use rustc_hash::FxHashMap;
 
 use crate::GpuError;
 
@@ -8,15 +9,18 @@ use crate::GpuError;
 pub struct Target {
     picture: wgpu::TextureView,
     /// Each is made when a frame first needs it.
-    scratch: [OnceLock<wgpu::TextureView>; 5],
+    scratch: Mutex<FxHashMap<Scratch, wgpu::TextureView>>,
 }
 
-/// A texture of the target's size that a frame works in.
-#[derive(Clone, Copy)]
+/// A texture that a frame works in. It has the target's size, divided by `shrink` if there is one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Scratch {
-    Depth,
-    MultisampledDepth,
-    MultisampledColor,
+    Depth { samples: u32, is_read: bool },
+    Colors { format: wgpu::TextureFormat, samples: u32 },
+    Light { samples: u32 },
+    Glow { shrink: u32 },
+    NoisyOpenness { shrink: u32 },
+    Openness { shrink: u32 },
     UnsmoothedColor,
     OutlineMask,
 }
@@ -26,6 +30,7 @@ pub(crate) const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8U
 pub(crate) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub(crate) const MASK_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
 pub(crate) const WIDE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+pub(crate) const OPENNESS_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Float;
 pub(crate) const SKY_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 pub(crate) const SAMPLES: u32 = 4;
 
@@ -78,15 +83,19 @@ impl Target {
         Ok(Image { width, height, pixels })
     }
 
-    pub(crate) fn scratch(&self, device: &wgpu::Device, scratch: Scratch) -> &wgpu::TextureView {
-        let (format, samples, usage) = match scratch {
-            Scratch::Depth => (DEPTH_FORMAT, 1, wgpu::TextureUsages::empty()),
-            Scratch::MultisampledDepth => (DEPTH_FORMAT, SAMPLES, wgpu::TextureUsages::empty()),
-            Scratch::MultisampledColor => (COLOR_FORMAT, SAMPLES, wgpu::TextureUsages::empty()),
-            Scratch::UnsmoothedColor => (COLOR_FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING),
-            Scratch::OutlineMask => (MASK_FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING),
+    pub(crate) fn scratch(&self, device: &wgpu::Device, scratch: Scratch) -> wgpu::TextureView {
+        let (format, samples, shrink, is_read) = match scratch {
+            Scratch::Depth { samples, is_read } => (DEPTH_FORMAT, samples, 1, is_read),
+            Scratch::Colors { format, samples } => (format, samples, 1, samples == 1),
+            Scratch::Light { samples } => (WIDE_FORMAT, samples, 1, samples == 1),
+            Scratch::Glow { shrink } => (WIDE_FORMAT, 1, shrink, true),
+            Scratch::NoisyOpenness { shrink } | Scratch::Openness { shrink } => (OPENNESS_FORMAT, 1, shrink, true),
+            Scratch::UnsmoothedColor => (COLOR_FORMAT, 1, 1, true),
+            Scratch::OutlineMask => (MASK_FORMAT, 1, 1, true),
         };
-        self.scratch[scratch as usize].get_or_init(|| attachment(device, self.size(), format, samples, usage))
+        let usage = if is_read { wgpu::TextureUsages::TEXTURE_BINDING } else { wgpu::TextureUsages::empty() };
+        let create = || attachment(device, self.size().map(|side| side.div_ceil(shrink)), format, samples, usage);
+        self.scratch.lock().unwrap_or_else(PoisonError::into_inner).entry(scratch).or_insert_with(create).clone()
     }
 }
 

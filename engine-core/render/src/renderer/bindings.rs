@@ -13,9 +13,12 @@ pub(super) struct Bindings {
     pub(super) lighting: wgpu::BindGroupLayout,
     /// The result of an earlier pass, or the sky.
     pub(super) picture: wgpu::BindGroupLayout,
+    pub(super) effect: wgpu::BindGroupLayout,
+    /// The scene's depth, with one sample and with several.
+    pub(super) depths: [wgpu::BindGroupLayout; 2],
     pub(super) blanks: Blanks,
     shadow_sampler: wgpu::Sampler,
-    picture_sampler: wgpu::Sampler,
+    pub(super) picture_sampler: wgpu::Sampler,
     panorama_sampler: wgpu::Sampler,
 }
 
@@ -25,7 +28,7 @@ pub(super) struct Blanks {
     pub(super) map: wgpu::TextureView,
     pub(super) deformation: wgpu::BindGroup,
     shadow_maps: wgpu::TextureView,
-    reflections: wgpu::TextureView,
+    pub(super) volume: wgpu::TextureView,
 }
 
 impl Bindings {
@@ -39,7 +42,7 @@ impl Bindings {
             |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
         let map = texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
         let volume = texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D3);
-        let placements = texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
+        let unfiltered = texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
         let table = texture(TextureSampleType::Uint, TextureViewDimension::D2);
         let depths = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
         let [sampler, comparison] =
@@ -52,15 +55,20 @@ impl Bindings {
         table::write(queue, &white, [0, 0], [1, 1], &[u8::MAX; 4]);
         let no_rows = table::create(device, [1, 1], wgpu::TextureFormat::Rgba32Uint);
         Self {
-            frame: layout(device, &[uniform, placements, table]),
+            frame: layout(device, &[uniform, unfiltered, table]),
             material: layout(device, &[uniform, sampler, map, map, map, map, map]),
             lighting: layout(device, &[depths, depths, comparison, table, volume, sampler]),
             picture: layout(device, &[map, sampler]),
+            effect: layout(device, &[uniform, sampler, map, map, map, unfiltered, volume]),
+            depths: [false, true].map(|multisampled| {
+                let (sample_type, view_dimension) = (TextureSampleType::Depth, TextureViewDimension::D2);
+                layout(device, &[BindingType::Texture { sample_type, view_dimension, multisampled }])
+            }),
             blanks: Blanks {
                 map: white,
                 deformation: bind(device, &deformation, [BindingResource::TextureView(&no_rows)]),
                 shadow_maps: shadow_maps::create(device, 1, 1),
-                reflections: sky::create_volume(device, [1; 3]),
+                volume: sky::create_volume(device, [1; 3]),
             },
             deformation,
             picture_sampler: device.create_sampler(&bilinear),
@@ -95,7 +103,7 @@ impl Bindings {
         let others = [
             BindingResource::Sampler(&self.shadow_sampler),
             BindingResource::TextureView(lights),
-            BindingResource::TextureView(reflections.unwrap_or(&self.blanks.reflections)),
+            BindingResource::TextureView(reflections.unwrap_or(&self.blanks.volume)),
             BindingResource::Sampler(&self.picture_sampler),
         ];
         bind(device, &self.lighting, maps.into_iter().chain(others))

@@ -3,6 +3,7 @@
 use super::culling::View;
 use super::draw_list::Draws;
 use super::lights::Lights;
+use super::look::Buffers;
 use super::shadow_views::Scenery;
 use super::sky::GpuSky;
 use super::variant::Look;
@@ -51,7 +52,7 @@ impl Lighting {
         Look {
             view: options.view,
             fog: options.effects_of(scene).fog.is_some(),
-            buffers: Default::default(),
+            buffers: Buffers::for_effects(&options.effects_of(scene)),
             tones: scene.environment.tone_mapping,
             sky_image: scene.panorama().is_some(),
             sun_shadows: !self.sun_views.is_empty(),

@@ -1,13 +1,14 @@
 //! Turning a scene into a picture.
 //!
-//! A frame uploads what changed, redraws the shadow maps that are out of date, draws the meshes, sky and grid, smooths
-//! the edges and lays the outline on top.
+//! A frame uploads what changed, redraws the shadow maps that are out of date, draws the meshes, sky and grid, applies
+//! the effects, smooths the edges and lays the outline on top.
 
 mod bindings;
 mod blocks;
 mod culling;
 mod deformation;
 mod draw_list;
+mod effects;
 mod fog;
 mod light_bins;
 mod lighting;
@@ -21,6 +22,7 @@ mod pipelines;
 mod placements;
 mod quality;
 mod resident;
+mod scene_buffers;
 mod shadow_maps;
 mod shadow_views;
 mod sky;

@@ -7,11 +7,12 @@ use super::culling::{Subject, View};
 use super::draw_list::{Draw, DrawList, Draws};
 use super::lighting::Lighting;
 use super::painter::Painter;
+use super::scene_buffers::{SceneBuffers, Smoothing};
 use super::shadow_maps::Repair;
 use super::uniforms::{FrameUniforms, MAX_OUTLINE_WIDTH};
 use super::variant::{Look, Program};
 use super::{FrameStats, Options, Renderer, Resident, ViewMode};
-use crate::target::{SAMPLES, Scratch};
+use crate::target::Scratch;
 use crate::{DrawScene, Target};
 
 pub(super) struct Frame<'a> {
@@ -94,25 +95,17 @@ impl Frame<'_> {
     fn draw_scene(&mut self, shared: &Shared, visible: &Draws, blended: &[Draw], lighting: &Lighting) -> FrameStats {
         let (device, target, grid) = (&self.renderer.device.clone(), self.target, self.options.grid);
         let is_empty = visible.meshes.is_empty() && visible.dots.is_empty();
-        let multisampled = self.renderer.quality.multisamples(target.size());
-        // The sky and the grid have no edges to smooth.
-        let unsmoothed = (!multisampled && !is_empty).then(|| target.scratch(device, Scratch::UnsmoothedColor));
-        let (color, depth) = if multisampled {
-            let ops = wgpu::Operations { store: StoreOp::Discard, ..CLEAR };
-            let color = onto(target.scratch(device, Scratch::MultisampledColor), ops);
-            (
-                wgpu::RenderPassColorAttachment { resolve_target: Some(target.view()), ..color },
-                Scratch::MultisampledDepth,
-            )
-        } else {
-            (onto(unsmoothed.unwrap_or(target.view()), CLEAR), Scratch::Depth)
+        let smoothing = match self.renderer.quality.multisamples(target.size()) {
+            true => Smoothing::Multisampling,
+            // The sky and the grid have no edges to smooth.
+            false if is_empty => Smoothing::None,
+            false => Smoothing::Afterwards,
         };
+        let buffers = SceneBuffers::new(device, target, shared.look.buffers, smoothing);
         let [lighting, sky] = lighting.bind(self.renderer, self.resident, self.scene);
 
-        let depth =
-            (target.scratch(device, depth), wgpu::Operations { load: LoadOp::Clear(0.0), store: StoreOp::Discard });
-        let mut painter = self.begin(shared, Some(color), Some(depth));
-        painter.samples = if multisampled { SAMPLES } else { 1 };
+        let mut painter = self.begin(shared, buffers.color_attachments(), Some(buffers.depth_attachment()));
+        painter.samples = buffers.samples;
         painter.pass.set_bind_group(3, &lighting, &[]);
         let opaque = painter.meshes(&visible.meshes, |surface| (!surface.blend).then_some(Program::Surface(surface)));
         if shared.look.view == ViewMode::Wire {
@@ -127,11 +120,28 @@ impl Frame<'_> {
         let blended = painter.meshes(blended, |surface| surface.blend.then_some(Program::Surface(surface)));
         drop(painter);
 
+        self.finish_scene(shared, &buffers);
+        let draw_calls = opaque.draw_calls + dots.draw_calls + blended.draw_calls;
+        FrameStats { draw_calls, triangles: opaque.triangles + blended.triangles, ..Default::default() }
+    }
+
+    /// Takes the scene to the target. Effects come before smoothing, and the grid after both.
+    fn finish_scene(&mut self, shared: &Shared, SceneBuffers { drawn, unsmoothed, .. }: &SceneBuffers) {
+        let (target, has_effects) = (self.target, shared.look.buffers.wide);
+        if has_effects {
+            self.apply_effects(
+                &self.options.effects_of(self.scene),
+                drawn,
+                unsmoothed.as_ref().unwrap_or(target.view()),
+            );
+        }
         if let Some(unsmoothed) = unsmoothed {
             self.begin_reading(shared, unsmoothed, CLEAR).cover(Program::Smooth);
         }
-        let draw_calls = opaque.draw_calls + dots.draw_calls + blended.draw_calls;
-        FrameStats { draw_calls, triangles: opaque.triangles + blended.triangles, ..Default::default() }
+        if has_effects && self.options.grid {
+            let ops = wgpu::Operations { load: LoadOp::Load, ..CLEAR };
+            self.begin_reading(shared, &drawn.colors, ops).cover(Program::GridOver);
+        }
     }
 
     /// Draws the outlined instances into a mask with no depth test, then colours the pixels just outside it.
@@ -139,7 +149,7 @@ impl Frame<'_> {
         if outlined.meshes.is_empty() && outlined.dots.is_empty() {
             return;
         }
-        let mask = self.target.scratch(&self.renderer.device, Scratch::OutlineMask);
+        let mask = &self.target.scratch(&self.renderer.device, Scratch::OutlineMask);
         let mut painter = self.begin(shared, Some(onto(mask, CLEAR)), None);
         painter.meshes(&outlined.meshes, |_| Some(Program::Mask));
         painter.meshes(&outlined.dots, |_| Some(Program::MaskDots));
@@ -167,14 +177,14 @@ impl Frame<'_> {
         painter
     }
 
-    fn begin(
+    fn begin<'c>(
         &mut self,
         shared: &Shared,
-        color: Option<wgpu::RenderPassColorAttachment<'_>>,
+        colors: impl IntoIterator<Item = wgpu::RenderPassColorAttachment<'c>>,
         depth: Option<(&wgpu::TextureView, wgpu::Operations<f32>)>,
     ) -> Painter<'_> {
         let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: color.map(Some).as_slice(),
+            color_attachments: &Vec::from_iter(colors.into_iter().map(Some)),
             depth_stencil_attachment: depth.map(|(view, ops)| wgpu::RenderPassDepthStencilAttachment {
                 view,
                 depth_ops: Some(ops),

@@ -2,17 +2,18 @@
 
 use loam_scene::Vertex;
 use rustc_hash::FxHashMap;
-use wgpu::{CompareFunction, VertexAttribute, VertexStepMode, vertex_attr_array};
+use wgpu::{BlendFactor, ColorWrites, CompareFunction, VertexAttribute, VertexStepMode, vertex_attr_array};
 
 use super::bindings::Bindings;
-use super::variant::{Program, Variant};
+use super::effects::Effect;
+use super::variant::{Program, Variant, blend_by};
 use super::{Quality, ViewMode};
-use crate::target::{COLOR_FORMAT, DEPTH_FORMAT, MASK_FORMAT, SKY_FORMAT};
+use crate::target::{COLOR_FORMAT, DEPTH_FORMAT, MASK_FORMAT, OPENNESS_FORMAT, SKY_FORMAT, WIDE_FORMAT};
 
 pub(super) struct Pipelines {
     device: wgpu::Device,
     quality: Quality,
-    modules: FxHashMap<&'static str, wgpu::ShaderModule>,
+    modules: FxHashMap<(&'static str, Option<bool>), wgpu::ShaderModule>,
     pipelines: FxHashMap<Variant, wgpu::RenderPipeline>,
 }
 
@@ -41,7 +42,7 @@ impl Pipelines {
         self.pipelines.entry(variant).or_insert_with(|| {
             let Variant { program, samples, .. } = variant;
             let (name, text) = program.shader();
-            let module = self.modules.entry(name).or_insert_with(|| {
+            let module = self.modules.entry((name, program.depth_read())).or_insert_with(|| {
                 let source = wgpu::ShaderSource::Wgsl(text.into());
                 self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source })
             });
@@ -90,7 +91,22 @@ impl Program {
                 shader!("silhouette" using "shown", "placement")
             }
             Self::Sky => shader!("sky" using "shown", "surroundings"),
-            Self::Grid => shader!("grid" using "shown"),
+            Self::Grid | Self::GridOver => shader!("grid" using "shown"),
+            Self::Effect(Effect::Glow) => shader!("effects/glow" using "effects/inputs"),
+            Self::Effect(Effect::Resize) => shader!("effects/resize" using "effects/inputs"),
+            Self::Effect(Effect::Denoise) => shader!("effects/denoise" using "effects/inputs"),
+            Self::Effect(Effect::Occlusion { multisampled: false }) => {
+                shader!("effects/occlusion" using "effects/inputs", "effects/one_depth")
+            }
+            Self::Effect(Effect::Occlusion { .. }) => {
+                shader!("effects/occlusion" using "effects/inputs", "effects/four_depths")
+            }
+            Self::Effect(Effect::Compose { multisampled: false, .. }) => {
+                shader!("effects/compose" using "effects/inputs", "effects/one_depth")
+            }
+            Self::Effect(Effect::Compose { .. }) => {
+                shader!("effects/compose" using "effects/inputs", "effects/four_depths")
+            }
             Self::Smooth => shader!("smooth" using "picture"),
             Self::Outline | Self::EraseDepth => shader!("outline" using "picture"),
             Self::Halve(_) => shader!("halve"),
@@ -98,11 +114,16 @@ impl Program {
         }
     }
 
+    fn depth_read(self) -> Option<bool> {
+        if let Self::Effect(effect) = self { effect.depth() } else { None }
+    }
+
     fn entry_points(self) -> (&'static str, Option<&'static str>) {
         match self {
             Self::Shadow { cutout: false } | Self::EraseDepth => ("vertex", None),
             Self::Shadow { cutout: true } => ("cutout_vertex", Some("cutout_fragment")),
             Self::Edges => ("vertex", Some("edge_fragment")),
+            Self::GridOver => ("vertex", Some("over_fragment")),
             Self::MaskDots => ("dot_vertex", Some("fragment")),
             _ => ("vertex", Some("fragment")),
         }
@@ -116,7 +137,11 @@ impl Program {
                 vec![frame, material, deformation]
             }
             Self::Grid | Self::EraseDepth => vec![frame],
-            Self::Sky | Self::Smooth | Self::Outline => vec![frame, picture],
+            Self::Sky | Self::GridOver | Self::Smooth | Self::Outline => vec![frame, picture],
+            Self::Effect(effect) => {
+                let depths = effect.depth().map(|multisampled| &bindings.depths[usize::from(multisampled)]);
+                [&bindings.effect].into_iter().chain(depths).collect()
+            }
             Self::Halve(_) | Self::Prefilter => vec![picture],
         };
         layouts.into_iter().map(Some).collect()
@@ -127,8 +152,16 @@ impl Variant {
     fn color_targets(self) -> Vec<Option<wgpu::ColorTargetState>> {
         let blend = self.program.blend();
         let format = match self.program {
+            Program::Grid if self.look.buffers.wide => {
+                let mut targets =
+                    self.look.scene_targets(Some(blend_by(BlendFactor::Zero, BlendFactor::OneMinusSrcAlpha)));
+                targets.iter_mut().flatten().for_each(|target| target.write_mask = ColorWrites::ALPHA);
+                return targets;
+            }
             program if program.is_in_scene() => return self.look.scene_targets(blend),
             Program::Mask | Program::MaskDots => MASK_FORMAT,
+            Program::Effect(Effect::Glow | Effect::Resize) => WIDE_FORMAT,
+            Program::Effect(Effect::Occlusion { .. } | Effect::Denoise) => OPENNESS_FORMAT,
             Program::Halve(format) => format,
             Program::Prefilter => SKY_FORMAT,
             Program::Shadow { .. } | Program::EraseDepth => return Vec::new(),

@@ -60,6 +60,14 @@ impl Quality {
         }
     }
 
+    /// How many pixels apart ambient occlusion is worked out.
+    pub(super) fn occlusion_step(self, [_, height]: [u32; 2]) -> u32 {
+        height.div_ceil(match self {
+            Self::Full => 720,
+            Self::Software => 240,
+        })
+    }
+
     /// A very large picture would need gigabytes for its samples.
     pub(super) fn multisamples(self, [width, height]: [u32; 2]) -> bool {
         self == Self::Full && width * height <= 4096 * 4096

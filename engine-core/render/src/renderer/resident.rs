@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Renderer;
 use super::deformation::PoseTable;
+use super::effects::LookUps;
 use super::materials::Materials;
 use super::meshes::GpuMesh;
 use super::placements::Placements;
@@ -27,6 +28,7 @@ pub(crate) struct Resident {
     pub(super) light_maps: ShadowMaps,
     pub(super) lights: Table,
     pub(super) skies: FxHashMap<Key, GpuSky>,
+    pub(super) look_ups: LookUps,
     ids: Option<wgpu::Buffer>,
 }
 
@@ -42,7 +44,10 @@ impl Resident {
             }
             ResourceId::Material(key) => self.materials.forget_material(key),
             ResourceId::Texture(hash) => self.materials.forget_texture(hash),
-            ResourceId::Sky(key) => drop(self.skies.remove(&key)),
+            ResourceId::Sky(key) => {
+                self.skies.remove(&key);
+                self.look_ups.forget(key);
+            }
         }
     }
 

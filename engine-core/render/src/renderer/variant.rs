@@ -1,7 +1,8 @@
 //! What a pipeline is specialised to. A software adapter runs both sides of every branch, so shaders have few.
 
-use wgpu::{BlendState, PrimitiveTopology};
+use wgpu::{BlendComponent, BlendFactor, BlendState, PrimitiveTopology};
 
+use super::effects::Effect;
 pub(super) use super::look::Look;
 use super::{Quality, ViewMode};
 
@@ -18,12 +19,18 @@ pub(super) enum Program {
     Surface(Surface),
     Edges,
     Dots,
-    Shadow { cutout: bool },
+    Shadow {
+        cutout: bool,
+    },
     EraseDepth,
     Mask,
     MaskDots,
     Sky,
+    /// Where effects follow, it only notes in the alpha of the scene how much of it shows.
     Grid,
+    /// Colours what that noted, once the effects are over.
+    GridOver,
+    Effect(Effect),
     Smooth,
     Outline,
     Halve(wgpu::TextureFormat),
@@ -101,6 +108,7 @@ impl Variant {
             .zip(surface.maps)
             .chain(layers)
             .chain(others)
+            .chain(if let Program::Effect(effect) = self.program { effect.switches() } else { Vec::new() })
             .map(|(name, is_on)| (name, f64::from(is_on)))
             .chain(look.constants())
             .collect()
@@ -115,7 +123,10 @@ impl Program {
 
     pub(super) fn blend(self) -> Option<BlendState> {
         match self {
-            Self::Surface(Surface { blend: true, .. }) | Self::Grid | Self::Outline => Some(BlendState::ALPHA_BLENDING),
+            Self::Surface(Surface { blend: true, .. }) | Self::Grid | Self::GridOver | Self::Outline => {
+                Some(BlendState::ALPHA_BLENDING)
+            }
+            Self::Effect(Effect::Resize) => Some(blend_by(BlendFactor::OneMinusConstant, BlendFactor::Constant)),
             _ => None,
         }
     }
@@ -137,4 +148,9 @@ impl Surface {
             ViewMode::Wire | ViewMode::Uvs => bare,
         }
     }
+}
+
+pub(super) fn blend_by(src_factor: BlendFactor, dst_factor: BlendFactor) -> BlendState {
+    let component = BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+    BlendState { color: component, alpha: component }
 }

@@ -29,6 +29,10 @@ override BINNED_LIGHTS = false;
 override LIGHT_SHADOWS = false;
 override FOG = false;
 override OPAQUE = false;
+override OCCLUSION = false;
+override BLOOM = false;
+override GRADING = false;
+override LOOK_UP = false;
 override FULL_QUALITY = false;
 
 struct Fog {

@@ -1,5 +1,8 @@
 // The endless grid: lines at three spacings, each ten times the last, which fade out before they crowd.
 
+// One less its alpha is how much of the grid shows.
+@group(1) @binding(0) var scene: texture_2d<f32>;
+
 struct Fragment {
     @builtin(position) clip: vec4f,
     @location(0) @interpolate(linear) plane: vec3f,
@@ -20,8 +23,7 @@ fn lines(place: vec2f, pixels_per_metre: vec2f, spacing: f32, opacity: f32) -> f
     return max(shown.x, shown.y) * opacity;
 }
 
-@fragment
-fn fragment(in: Fragment) -> Shown {
+fn grid_color(in: Fragment) -> vec4f {
     let offset = in.plane.xy / in.plane.z;
     // The quotient rule, since differences between pixels are far off near the horizon.
     let along_x = dpdx(in.plane.xy) - offset * dpdx(in.plane.z);
@@ -39,5 +41,16 @@ fn fragment(in: Fragment) -> Shown {
     let line_color = vec3f(select(0.72, 0.1, frame.sky_ground.g > 0.3));
     let fade = saturate(1.0 - length(offset) * frame.grid_origin.w);
     let opacity = mix(max(fine, max(middle, coarse)), 0.9, axis);
-    return show_exactly(mix(line_color, axis_color, saturate(axis / max(opacity, 1e-3))), opacity * fade);
+    return vec4f(mix(line_color, axis_color, saturate(axis / max(opacity, 1e-3))), opacity * fade);
+}
+
+@fragment
+fn fragment(in: Fragment) -> Shown {
+    let color = grid_color(in);
+    return show_exactly(color.rgb, color.a);
+}
+
+@fragment
+fn over_fragment(in: Fragment) -> @location(0) vec4f {
+    return vec4f(grid_color(in).rgb, saturate(1.0 - textureLoad(scene, vec2i(in.clip.xy), 0).a));
 }

@@ -1,12 +1,18 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+mod blocks;
+mod bloom;
 mod camera;
 mod deformation;
+mod effects;
+mod fog;
+mod grading;
 mod lighting;
 mod many_lights;
 mod mappings;
 mod materials;
+mod occlusion;
 mod overlays;
 mod pacing;
 mod picking;

@@ -4,6 +4,7 @@
 //! lacks, and whoever holds the assets answers with a [`Resource`], in its own time.
 
 mod blocks;
+mod color_table;
 mod effects;
 mod from_values;
 mod graphic;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use glam::{Affine2, Affine3A, Vec3};
 
 pub use blocks::{BlockFormat, BlockImage};
+pub use color_table::ColorTable;
 pub use effects::{Bloom, Effects, Fog, Grading, Occlusion};
 pub use from_values::mapping_of;
 pub use graphic::{FlatMesh, Glyph, Graphic, Mark, Picture, Plane, Quad, Rect, Stencil, Surface, Turning};
