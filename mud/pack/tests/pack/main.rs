@@ -1,6 +1,8 @@
 //! Keys and content hashes. Stored files depend on the values that are pinned here.
 #![allow(clippy::unwrap_used)]
 
+mod container;
+
 use std::collections::HashSet;
 use std::thread;
 
