@@ -44,4 +44,4 @@ pub use output::{Output, OutputQueue, Speaker, StackLine};
 pub use preview::{Changes, Preview};
 pub use profile::{ClassTime, FrameProfile, System};
 pub use prompt::{Prompt, PromptVariables};
-pub use source::{check_syntax, mentions};
+pub use source::{check_syntax, compile_for_pack, mentions};

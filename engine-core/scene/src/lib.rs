@@ -13,6 +13,7 @@ pub mod draw;
 pub mod input;
 pub mod problems;
 pub mod scatter;
+pub mod shipped;
 pub mod sound;
 pub mod terrain;
 

@@ -19,6 +19,8 @@ pub struct Script {
 pub struct LoadedScript {
     pub text: Arc<str>,
     pub class: Arc<Class>,
+    /// What runs in place of the text, in a built game. It has no stored form, so no project can bring any.
+    pub bytecode: Option<Arc<[u8]>>,
 }
 
 /// Something wrong at a place in a script.

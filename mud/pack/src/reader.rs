@@ -136,7 +136,9 @@ impl OpenFile {
         let block = checked(self.read(header.table.offset..length)?, &header.table, key);
         let bytes = block.ok_or_else(|| PackFault::damaged("its key table fails its checksum"))?.into_plain();
         let table = bytes.and_then(|bytes| Table::from_bytes(&bytes));
-        table.filter(|table| table.end() == header.table.offset).ok_or_else(|| PackFault::damaged("its key table is wrong"))
+        table
+            .filter(|table| table.end() == header.table.offset)
+            .ok_or_else(|| PackFault::damaged("its key table is wrong"))
     }
 
     /// The span lay within the file when that was opened.
@@ -167,7 +169,9 @@ fn runs_of(table: &Table) -> Vec<Range<usize>> {
     let mut runs: Vec<Range<usize>> = Vec::new();
     for (index, (extent, starts_group)) in table.blocks.iter().enumerate() {
         match runs.last_mut() {
-            Some(run) if !starts_group && extent.end() - table.blocks[run.start].0.offset <= LONGEST_RUN => run.end += 1,
+            Some(run) if !starts_group && extent.end() - table.blocks[run.start].0.offset <= LONGEST_RUN => {
+                run.end += 1
+            }
             _ => runs.push(index..index + 1),
         }
     }

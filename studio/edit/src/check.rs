@@ -21,6 +21,8 @@ pub struct Problem {
     pub entity: Option<String>,
     pub line: Option<u32>,
     pub message: String,
+    /// Those of the asset and the entity.
+    pub keys: (Option<Key>, Option<Key>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,37 +36,23 @@ impl Project {
     /// Reads the whole project. Errors come before warnings.
     pub fn check(&self) -> Result<Vec<Problem>> {
         self.flush()?;
-        let (kinds, kind_failures) = (Kinds::new(self.library()), FxHashSet::default());
-        let mut check =
-            Check { assets: &self.assets, kinds, kind_failures, problems: Vec::new(), asset: None, entity: None };
+        let mut check = Check::new(self);
         for problem in self.assets.read(|reader| Ok(reader.check()?))? {
             match problem {
-                loam_mud::Problem::DanglingUse { asset, used } => {
-                    check.asset = Some(asset);
-                    check.error(format!("refers to an asset that is gone ({used})"));
-                    check.asset = None;
-                }
+                loam_mud::Problem::DanglingUse { asset, used } => check.dangling(asset, used),
                 damage => check.error(format!("the file is damaged: {damage}")),
             }
         }
         for key in self.assets.descendants(None).into_iter().chain([Asset::SETTINGS]) {
-            check.asset = Some(key);
-            // Listing the assets and naming them meets the same failures, which belong to other assets.
-            self.assets.take_failure().ok();
-            if let Err(error) = check.asset(key).and_then(|()| self.assets.take_failure()) {
-                check.error(error.to_string());
-            }
+            check.passes(key);
         }
         self.assets.lints().into_iter().for_each(|lint| check.lint(lint));
-        // What could not be read has been reported above.
-        self.assets.take_failure().ok();
-        check.problems.sort();
-        Ok(check.problems)
+        Ok(check.into_problems())
     }
 }
 
 /// The problems so far, and the place being looked at.
-struct Check<'a> {
+pub(crate) struct Check<'a> {
     assets: &'a Assets,
     kinds: Kinds,
     /// A kind's code that fails is reported once, rather than for each value.
@@ -74,7 +62,37 @@ struct Check<'a> {
     entity: Option<Key>,
 }
 
-impl Check<'_> {
+impl<'a> Check<'a> {
+    pub(crate) fn new(project: &'a Project) -> Self {
+        let (kinds, kind_failures) = (Kinds::new(project.library()), FxHashSet::default());
+        Self { assets: &project.assets, kinds, kind_failures, problems: Vec::new(), asset: None, entity: None }
+    }
+
+    /// Looks at one asset, and tells whether it is sure to be free of errors.
+    pub(crate) fn passes(&mut self, key: Key) -> bool {
+        let before = self.problems.len();
+        self.asset = Some(key);
+        // Listing the assets and naming them meets the same failures, which belong to other assets.
+        self.assets.take_failure().ok();
+        if let Err(error) = self.asset(key).and_then(|()| self.assets.take_failure()) {
+            self.error(error.to_string());
+        }
+        self.kind_failures.is_empty() && self.problems[before..].iter().all(|found| found.severity != Severity::Error)
+    }
+
+    pub(crate) fn dangling(&mut self, asset: Key, used: Key) {
+        self.asset = Some(asset);
+        self.error(format!("refers to an asset that is gone ({used})"));
+        self.asset = None;
+    }
+
+    pub(crate) fn into_problems(mut self) -> Vec<Problem> {
+        // What could not be read has been reported.
+        self.assets.take_failure().ok();
+        self.problems.sort();
+        self.problems
+    }
+
     fn asset(&mut self, key: Key) -> Result<()> {
         let Some(asset) = self.assets.get(key) else { return Ok(()) };
         if let Some(class) = builtin::asset_class(asset.kind) {
@@ -209,7 +227,14 @@ impl Check<'_> {
         let asset = self.asset.map(|key| self.assets.path(key));
         let entity =
             self.asset.zip(self.entity).and_then(|(world, key)| Some(self.assets.world(world).ok()?.path(key)));
-        self.problems.push(Problem { severity, asset, entity, line, message });
+        self.problems.push(Problem { severity, asset, entity, line, message, keys: (self.asset, self.entity) });
+    }
+}
+
+impl Problem {
+    pub(crate) fn warning(assets: &Assets, key: Option<Key>, line: Option<u32>, message: String) -> Self {
+        let asset = key.map(|key| assets.path(key));
+        Self { severity: Severity::Warning, asset, entity: None, line, message, keys: (key, None) }
     }
 }
 

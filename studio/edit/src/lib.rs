@@ -8,6 +8,7 @@ pub mod commands;
 
 mod asset;
 mod assets;
+mod build;
 mod change;
 mod check;
 mod command;
@@ -33,6 +34,7 @@ mod writer;
 
 pub use asset::{Asset, SourceLink};
 pub use assets::{Appearance, Assets, Census};
+pub use build::{AssetSize, Build, BuildError, BuildProgress, BuildReport, BuildStage, usual_player};
 pub use change::ChangeSet;
 pub use check::{Problem, Severity};
 pub use command::{Command, StepOrigin};

@@ -37,7 +37,7 @@ pub fn analyse_script(
     warnings.truncate(MOST_WARNINGS);
     match result {
         Ok(class) => {
-            let loaded = LoadedScript { text: text.clone(), class: Arc::new(class) };
+            let loaded = LoadedScript { text: text.clone(), class: Arc::new(class), bytecode: None };
             Script { text, loaded: Some(loaded), error: None, bindings, warnings }
         }
         Err(error) => {

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 
 pub(crate) use names::{NameUse, name_uses};
 pub(crate) use outline::{Outline, Spot};
-pub use syntax::check_syntax;
+pub use syntax::{check_syntax, compile_for_pack};
 pub(crate) use syntax::{compile, split_line};
 pub(crate) use tokens::tokenize;
 

@@ -10,7 +10,12 @@ pub fn check_syntax(name: &str, text: &str) -> Option<ScriptError> {
     compile(None, name, text).err()
 }
 
-/// Turns text into bytecode. Scripts reach the virtual machine by no other way, so none can bring its own bytecode.
+/// The bytecode that a built game runs. It is what the editor would run, line numbers included.
+pub fn compile_for_pack(name: &str, text: &str) -> Result<Vec<u8>, ScriptError> {
+    compile(None, name, text)
+}
+
+/// Turns text into bytecode. A project's scripts reach the virtual machine by no other way, so none can bring its own.
 pub(crate) fn compile(script: Option<Key>, name: &str, text: &str) -> Result<Vec<u8>, ScriptError> {
     let error = |line, message| ScriptError { script, name: name.to_owned(), line, message };
     if text.len() > LONGEST_SCRIPT {

@@ -65,8 +65,18 @@ impl Modules {
 impl Vm {
     /// Runs a script in an environment of its own. Gives what it returned, or else the class that it left in a global.
     pub(crate) fn run(&self, chunk: &Chunk, text: &str, arguments: impl IntoLuaMulti) -> Result<LuaValue, ScriptError> {
-        let modules = &self.state.modules;
         let bytecode = self.unclocked(|| compile(chunk.script, &chunk.name, text))?;
+        self.run_compiled(chunk, text, &bytecode, arguments)
+    }
+
+    fn run_compiled(
+        &self,
+        chunk: &Chunk,
+        text: &str,
+        bytecode: &[u8],
+        arguments: impl IntoLuaMulti,
+    ) -> Result<LuaValue, ScriptError> {
+        let modules = &self.state.modules;
         let broken = |error: mlua::Error| chunk.error(None, error.to_string());
         let (function, environment) = self.instantiate(chunk, bytecode).map_err(broken)?;
         if let Some((debugging, script)) = self.debugging().zip(chunk.script) {
@@ -193,7 +203,10 @@ impl Vm {
                 return Err(chunk.error(None, format!("Scripts may require each other at most {DEEPEST_REQUIRE} deep")));
             }
             self.allow_loading();
-            self.run(&chunk, &loaded.text, ())
+            match &loaded.bytecode {
+                Some(bytecode) => self.run_compiled(&chunk, &loaded.text, bytecode, ()),
+                None => self.run(&chunk, &loaded.text, ()),
+            }
         });
         let (value, text) = (value?, script.loaded.as_ref().map(|loaded| loaded.text.clone()).unwrap_or_default());
         if value.is_table() {
@@ -219,7 +232,7 @@ impl Vm {
         }
     }
 
-    fn instantiate(&self, chunk: &Chunk, bytecode: Vec<u8>) -> mlua::Result<(Function, Table)> {
+    fn instantiate(&self, chunk: &Chunk, bytecode: &[u8]) -> mlua::Result<(Function, Table)> {
         let environment = self.lua.create_table()?;
         let fallback = [("__index", LuaValue::Table(self.lua.globals())), ("__metatable", LuaValue::Boolean(false))];
         environment.set_metatable(Some(self.lua.create_table_from(fallback)?))?;

@@ -108,6 +108,9 @@ pub static PROJECT_SETTINGS: BuiltIn = declare!(
         Field::string("id", "")
             .tip("Tells this game's saves from any other's. Change it only to make a copy into a game of its own"),
         crate::input::actions_field(),
+        Field::bool("encrypt", false)
+            .tip("Makes a built game's pack unreadable without its player, which holds the key"),
+        Field::string("secret", "").tip("What the key is made from. Loam fills it in; clear it for a new one"),
         Field::integer("historyMegabytes", 1024)
             .within(1.0, 1_048_576.0)
             .tip("Megabytes of undo history to keep. The newest step and the checkpoint are always kept"),

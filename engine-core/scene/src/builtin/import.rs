@@ -22,8 +22,11 @@ pub static MODEL_IMPORT: BuiltIn = declare!(
     ],
 );
 
-pub static TEXTURE_IMPORT: BuiltIn =
-    declare!("Texture import", "How an image is brought in. The original is kept.", [texture_size(), mipmaps()]);
+pub static TEXTURE_IMPORT: BuiltIn = declare!(
+    "Texture import",
+    "How an image is brought in. The original is kept.",
+    [texture_size(), mipmaps(), compression()]
+);
 
 pub static FONT: BuiltIn = declare!(
     "Font",
@@ -49,4 +52,9 @@ fn texture_size() -> Field {
 
 fn mipmaps() -> Field {
     Field::bool("mipmaps", true).tip("Smaller copies that keep a texture from shimmering in the distance")
+}
+
+fn compression() -> Field {
+    Field::choice("compression", &["Automatic", "Always", "Never"])
+        .tip("Whether a built game holds it in lossy blocks. Automatic spares interfaces, pixel art and palettes")
 }

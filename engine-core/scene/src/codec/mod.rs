@@ -6,6 +6,7 @@ mod bytes;
 mod clip;
 mod entity;
 mod mesh;
+mod panorama;
 mod parts;
 mod rows;
 mod script;

@@ -42,7 +42,11 @@ impl Codec for Script {
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
         let text: Arc<str> = input.read()?;
         let loaded: Option<(Option<Arc<str>>, Arc<Class>)> = input.read()?;
-        let loaded = loaded.map(|(older, class)| LoadedScript { text: older.unwrap_or_else(|| text.clone()), class });
+        let loaded = loaded.map(|(older, class)| LoadedScript {
+            text: older.unwrap_or_else(|| text.clone()),
+            class,
+            bytecode: None,
+        });
         Ok(Self { text, loaded, error: input.read()?, bindings: input.read()?, warnings: input.read()? })
     }
 }

@@ -45,6 +45,12 @@ impl Panorama {
         Self { size: kept, pixels, irradiance, horizon: around[around.len() / 2] }
     }
 
+    /// `None` unless the pixels fill the size.
+    pub(crate) fn from_parts(size: [u32; 2], pixels: Vec<[f16; 4]>, irradiance: Irradiance) -> Option<Self> {
+        let is_possible = size.iter().all(|side| (1..=Self::MAX_SIDE).contains(side));
+        (is_possible && pixels.len() == (size[0] * size[1]) as usize).then_some(Self { size, pixels, irradiance })
+    }
+
     /// Width and height, neither of them 0.
     pub fn size(&self) -> [u32; 2] {
         self.size

@@ -95,7 +95,7 @@ fn broken_script() -> Script {
         ScriptError { script: Some(key(4)), name: "Door".into(), line: Some(2), message: "Expected 'end'".into() };
     Script {
         text: "new".into(),
-        loaded: Some(LoadedScript { text: "old".into(), class: Arc::new(class) }),
+        loaded: Some(LoadedScript { text: "old".into(), class: Arc::new(class), bytecode: None }),
         error: Some(error.clone()),
         bindings: vec![("Body".into(), key(2))],
         warnings: vec![error],

@@ -67,7 +67,7 @@ impl Assets {
         let key = self.add(name, AssetKind::Script);
         let recipe = recipe.iter().map(Name::new).collect();
         let class = Arc::new(Class { id: ClassId::Script(key), recipe, ..Class::built_in(name, "", fields) });
-        let loaded = Some(LoadedScript { text: "".into(), class });
+        let loaded = Some(LoadedScript { text: "".into(), class, bytecode: None });
         self.scripts.insert(key, Arc::new(Script { loaded, ..Script::default() }));
         ClassId::Script(key)
     }

@@ -119,7 +119,9 @@ fn other_files_are_told_for_what_they_are() {
     let refusal = |bytes: &[u8]| open(bytes, None).err().unwrap().to_string();
     assert!(refusal(&newer).contains("newer Loam: it has format 2"));
     assert!(refusal(b"<html>Not found</html>").contains("is not a Loam pack"));
-    assert!(Pack::open("no/such.pack".as_ref(), None).err().unwrap().to_string().starts_with("'no/such.pack' is missing"));
+    assert!(
+        Pack::open("no/such.pack".as_ref(), None).err().unwrap().to_string().starts_with("'no/such.pack' is missing")
+    );
 }
 
 struct Counted(Cursor<Vec<u8>>, Arc<AtomicUsize>);

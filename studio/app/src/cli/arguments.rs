@@ -246,6 +246,20 @@ pub(super) enum Verb {
         /// Run only the cases that have this text in their name or in their script's path
         filter: Option<String>,
     },
+    /// Check the project, and write the game for others to play: a program and its pack
+    Build {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// Where `game` and `game.pack` go
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// The player of another system [default: the loam-player beside this program]
+        #[arg(long, value_name = "FILE")]
+        player: Option<PathBuf>,
+        /// Print the sizes as JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Run the game, in a window or with --headless
     Play {
         #[command(flatten)]

@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output; warnings, errors and progress to standard error.
 
 mod arguments;
+mod build;
 mod changing;
 mod edit;
 mod export;
@@ -82,6 +83,7 @@ fn run(verb: Verb) -> Result<bool> {
             return play::play(&project.path, world.as_deref(), headless, frames);
         }
         Verb::Test { project, filter } => return test::test(&project.path, filter),
+        Verb::Build { project, folder, player, json } => build::build(&project.path, folder, player, json)?,
         Verb::New { project, template } => templates::create(&project.path, &template)?.close()?,
         Verb::Ls { project, folder, json } => inspect::list(&project.path, folder.as_deref(), json)?,
         Verb::Deps { project, asset } => inspect::dependencies(&project.path, &asset)?,
