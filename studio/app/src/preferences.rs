@@ -49,6 +49,7 @@ pub(crate) enum Tab {
     Imports,
     Profiler,
     Debugger,
+    Build,
     /// With the bits of the script's key.
     Script(u64),
 }

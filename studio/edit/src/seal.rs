@@ -37,6 +37,20 @@ pub(crate) fn link_seal(asset: Key, link: &SourceLink) -> Option<String> {
 pub(crate) const SEALED: &[u8] = &[1];
 
 impl Project {
+    /// As [`Project::local`], for a value that must not come with a project from someone else, nor go with a copy.
+    pub fn own_local(&self, name: &str) -> Option<std::sync::Arc<[u8]>> {
+        self.local(&self.own_name(name)?)
+    }
+
+    pub fn set_own_local(&mut self, name: &str, value: Option<&[u8]>) {
+        self.own_name(name).into_iter().for_each(|name| self.set_local(&name, value));
+    }
+
+    fn own_name(&self, name: &str) -> Option<String> {
+        let file = self.assets.directory().join(self.path().file_name()?);
+        Some(format!("{name}/{}", seal(name, file.as_os_str().as_encoded_bytes())?))
+    }
+
     /// Whether the user linked this asset to its file, or allowed the link.
     pub fn may_read_source(&self, key: Key) -> bool {
         let Some(link) = self.assets.get(key).and_then(|asset| asset.source.clone()) else { return false };

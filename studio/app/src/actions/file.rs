@@ -3,7 +3,7 @@ use loam_edit::{Asset, Command};
 use loam_scene::AssetKind;
 use loam_ui_assets::icons;
 
-use super::{Action, CTRL_SHIFT, Menu, assets, export};
+use super::{Action, CTRL_SHIFT, Menu, assets, build, export};
 use crate::preferences::Tab;
 use crate::session::{Context, Edit, ShellRequest, ViewRequest};
 
@@ -11,6 +11,7 @@ pub(super) const MENU: Menu = &[
     &[&NEW_PROJECT, &OPEN_PROJECT, &SAVE_COPY],
     &[&NEW_WORLD, &DUPLICATE_WORLD, &IMPORT],
     &[&export::WORLD, &export::SELECTION, &export::ASSET],
+    &[&build::SHOW, &build::NOW, &build::AND_RUN],
     &[&super::sources::REIMPORT, &super::sources::STORE_SOURCES, &super::sources::RELINK_ALL],
     &[&SET_CHECKPOINT, &REVERT_TO_CHECKPOINT],
     &[&WORLD_SETTINGS, &PROJECT_SETTINGS],

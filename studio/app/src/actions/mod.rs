@@ -4,6 +4,7 @@
 pub(crate) mod arrange;
 pub(crate) mod assets;
 pub(crate) mod brush;
+mod build;
 pub(crate) mod camera;
 pub(crate) mod create;
 pub(crate) mod debug;

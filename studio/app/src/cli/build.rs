@@ -10,14 +10,16 @@ use serde_json::json;
 use super::interruption::Interruption;
 use super::output::{relay_complaint, say};
 use crate::looks::{byte_size, counted};
+use crate::session::users_build_cache;
 
 pub(super) fn build(project: &Path, folder: PathBuf, player: Option<PathBuf>, as_json: bool) -> Result<()> {
     let player = player.map_or_else(loam_edit::usual_player, Ok)?;
-    let report = showing_progress(&Build::with_users_cache(folder, player), project).inspect_err(|error| {
-        if let Some(BuildError::Problems(problems)) = error.downcast_ref() {
-            problems.iter().for_each(|problem| relay_complaint(&problem.to_string()));
-        }
-    })?;
+    let report =
+        showing_progress(&Build { folder, player, cache: users_build_cache() }, project).inspect_err(|error| {
+            if let Some(BuildError::Problems(problems)) = error.downcast_ref() {
+                problems.iter().for_each(|problem| relay_complaint(&problem.to_string()));
+            }
+        })?;
     report.warnings.iter().for_each(|warning| relay_complaint(&warning.to_string()));
     if as_json {
         say(format_args!("{:#}", to_json(&report)))

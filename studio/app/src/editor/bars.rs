@@ -57,6 +57,9 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
                 ui.label(RichText::new(icon).color(color));
                 ui.label(small(state)).on_hover_text("Every edit is written to the project file as you make it");
             }
+            if cx.session.building.running.is_some() {
+                ui.ctx().request_repaint_after_secs(0.1);
+            }
             if let Some(open) = &cx.open {
                 ui.label(small(&format!("·  {}", counted(open.world.len(), "entity", "entities"))));
             }
@@ -80,6 +83,12 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
                     }
                     ui.spinner();
                     ui.label(small(&format!("Exporting {}", export.file.file_name().unwrap_or_default().display())));
+                }
+                None if let Some(build) = &cx.session.building.running => {
+                    if icon_button(ui, icons::X, "Cancel the build", None).clicked() {
+                        build.progress.cancel();
+                    }
+                    ui.label(small(&format!("Building: {}", build.progress.state().0.name().to_lowercase())));
                 }
                 None if let Some(tests) = &cx.session.tests => {
                     if icon_button(ui, icons::X, "Cancel the tests", None).clicked() {

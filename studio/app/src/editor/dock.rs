@@ -6,7 +6,7 @@ use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::Tokens;
 
 use crate::panels::{
-    AssetsPanel, ConsolePanel, EntitiesPanel, HistoryPanel, ImportsPanel, ProblemsPanel, ProfilerPanel,
+    AssetsPanel, BuildPanel, ConsolePanel, EntitiesPanel, HistoryPanel, ImportsPanel, ProblemsPanel, ProfilerPanel,
     PropertiesPanel, ScriptTabs, SearchPanel, ViewportPanel,
 };
 use crate::preferences::Tab;
@@ -26,6 +26,7 @@ pub(super) struct Panels {
     problems: ProblemsPanel,
     history: HistoryPanel,
     imports: ImportsPanel,
+    build: BuildPanel,
     profiler: ProfilerPanel,
 }
 
@@ -100,7 +101,7 @@ impl Dock {
         let place = |tab: &Tab| match tab {
             Tab::Assets | Tab::Console | Tab::Problems | Tab::History | Tab::Imports => Tab::Assets,
             Tab::Debugger => Tab::Assets,
-            Tab::Profiler => Tab::Assets,
+            Tab::Profiler | Tab::Build => Tab::Assets,
             Tab::Script(_) => Tab::Viewport,
             Tab::Search => Tab::Assets,
             other => *other,
@@ -181,6 +182,7 @@ impl TabViewer for Viewer<'_> {
             Tab::Profiler => panels.profiler.show(ui, cx),
             Tab::Search => panels.search.show(ui, cx, panels.scripts.drafts(&cx.session.project)),
             Tab::History => panels.history.show(ui, cx),
+            Tab::Build => panels.build.show(ui, cx),
             Tab::Imports => panels.imports.show(ui, cx),
             Tab::Script(_) => script_of(*tab).into_iter().for_each(|key| panels.scripts.show(ui, cx, key)),
         }

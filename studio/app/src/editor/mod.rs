@@ -197,6 +197,11 @@ impl Editor {
                 self.session.start_tests(scripts);
                 self.dock.show_tab(Tab::Console);
             }
+            ViewRequest::Build(request) => {
+                let drafts = self.panels.scripts.drafts(&self.session.project);
+                self.session.control_build(request, drafts.into_iter().map(|(key, _)| key).collect());
+                self.dock.show_tab(Tab::Build);
+            }
             ViewRequest::ResetLayout => self.dock.reset(),
             ViewRequest::OpenScript(key, line) => {
                 self.panels.scripts.open(&self.session.project, key, line);

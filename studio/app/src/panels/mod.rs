@@ -1,6 +1,7 @@
 //! The panels. Each keeps its own state, reads the session and emits requests.
 
 mod assets;
+mod build;
 mod console;
 pub(crate) mod debugger;
 mod entities;
@@ -18,6 +19,7 @@ mod stranded_values;
 mod viewport;
 
 pub(crate) use assets::{AssetLayout, AssetsPanel};
+pub(crate) use build::BuildPanel;
 pub(crate) use console::ConsolePanel;
 pub(crate) use entities::EntitiesPanel;
 pub(crate) use history::HistoryPanel;

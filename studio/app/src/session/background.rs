@@ -35,6 +35,7 @@ impl Session {
             || self.next_tool.is_some()
             || self.running_tool.is_some()
             || !self.exports.is_empty()
+            || self.building.running.is_some()
             || self.tests.is_some()
     }
 

@@ -1,6 +1,7 @@
 //! The open project as the panels see it, and the requests by which they change it.
 
 mod background;
+mod building;
 mod camera_request;
 mod commands;
 mod context;
@@ -36,6 +37,7 @@ use loam_scene::{ClassId, Key, Record, ScriptError, Snippet};
 use loam_ui_assets::Severity;
 use rustc_hash::FxHashMap;
 
+pub(crate) use building::{BuildPlace, BuildRequest, users_build_cache};
 pub(crate) use camera_request::{CameraRequest, Side};
 pub(crate) use context::{Context, DraggedAssets, DraggedEntities, OpenWorld};
 pub(crate) use debug::{DebugRequest, Mark, Marks, Scene, Stop};
@@ -88,6 +90,7 @@ pub(crate) struct Session {
     pub(crate) imports: imports::Imports,
     pub(crate) outside: outside::Outside,
     pub(crate) exports: Vec<exports::RunningExport>,
+    pub(crate) building: building::Building,
     pub(crate) tests: Option<running_tests::RunningTests>,
     pub(crate) play: Option<Play>,
     pub(crate) debugging: debug::Debugging,
@@ -154,6 +157,7 @@ impl Session {
             imports: imports::Imports::default(),
             outside: outside::Outside::default(),
             exports: Vec::new(),
+            building: building::Building::default(),
             tests: None,
             play: None,
             offer: None,
@@ -289,6 +293,7 @@ impl Session {
     /// Takes in what background work has finished. Returns when to call again, unless woken sooner.
     pub(crate) fn poll(&mut self, now: Instant) -> Option<Instant> {
         self.finish_exports();
+        self.follow_build();
         self.follow_tests();
         self.waiting = derived::Waiting::default();
         self.follow_lints();

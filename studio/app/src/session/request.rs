@@ -75,6 +75,7 @@ pub(crate) enum ViewRequest {
     ResolveConflict(Box<loam_edit::Conflict>, loam_edit::Keep),
     /// Run these tests, or all if none are named.
     RunTests(Vec<Key>),
+    Build(super::BuildRequest),
     /// Select an asset and show it in its folder.
     RevealAsset(Key),
     /// Make an asset and reveal it, ready to be named.
@@ -124,6 +125,7 @@ pub(crate) enum ShellRequest {
     /// A folder with the images that these textures lack.
     ChooseImageFolder(Vec<Key>),
     ChooseScriptFolder,
+    ChooseBuildPlace(super::BuildPlace),
     SaveCopy,
     /// With the name to suggest for the file.
     ChooseExport(loam_edit::Export, String),

@@ -9,7 +9,7 @@ use loam_formats::FileKind;
 use loam_scene::Key;
 use loam_ui_assets::icons;
 
-use crate::session::ImportRequest;
+use crate::session::{BuildPlace, ImportRequest};
 
 #[derive(Default)]
 pub(super) struct FileChooser(Option<(FileDialog, Purpose)>);
@@ -20,6 +20,7 @@ pub(super) enum Chosen {
     New(PathBuf, &'static str),
     Copy(PathBuf),
     ScriptFolder(PathBuf),
+    BuildPlace(BuildPlace, PathBuf),
     Export(PathBuf, Export),
     /// With the directory to start in next time.
     Import(ImportRequest, Option<PathBuf>),
@@ -88,6 +89,18 @@ impl FileChooser {
         let mut dialog = dialog("Choose a folder for the scripts", "Use", directory);
         dialog.pick_directory();
         self.0 = Some((dialog, Purpose::One(Box::new(Chosen::ScriptFolder))));
+    }
+
+    pub(super) fn choose_build_place(&mut self, directory: Option<PathBuf>, place: BuildPlace) {
+        let is_folder = matches!(place, BuildPlace::Folder);
+        let title = if is_folder { "Choose a folder for the game" } else { "Choose the player of another system" };
+        let mut dialog = dialog(title, "Use", directory);
+        if is_folder {
+            dialog.pick_directory()
+        } else {
+            dialog.pick_file()
+        }
+        self.0 = Some((dialog, Purpose::One(Box::new(move |path| Chosen::BuildPlace(place, path)))));
     }
 
     /// A name that ends in none of the `extensions` gets the first.

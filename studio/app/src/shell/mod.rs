@@ -18,7 +18,7 @@ use crate::editor::Editor;
 use crate::handover::{Runner, Server};
 use crate::preferences::{INTERFACE_PERCENTS, Preferences};
 use crate::question::{Answer, ask};
-use crate::session::{ImportRequest, Play, ShellRequest};
+use crate::session::{BuildRequest, ImportRequest, Play, ShellRequest};
 use crate::templates;
 use crate::thumbnails::Thumbnails;
 
@@ -27,6 +27,7 @@ pub struct Studio {
     preferences: Preferences,
     gpu: Option<RenderState>,
     thumbnail_directory: Option<PathBuf>,
+    build_cache: Option<PathBuf>,
     editor: Option<Editor>,
     /// Without one, no commands are taken.
     runner: Option<Runner>,
@@ -71,6 +72,7 @@ impl Studio {
             self.thumbnail_directory.clone().map(|cache| Thumbnails::new(ctx, project.assets().clone(), cache));
         let editor = self.editor.insert(Editor::new(ctx, project, &self.preferences, self.gpu.clone()));
         server.into_iter().for_each(|server| editor.session.take_commands_from(server));
+        editor.session.building.cache.clone_from(&self.build_cache);
         editor.session.thumbnails = thumbnails.unwrap_or_default();
         (self.error, self.remember_at) = (None, Some(0.0));
     }
@@ -97,6 +99,7 @@ impl Studio {
             preferences,
             gpu,
             thumbnail_directory: None,
+            build_cache: None,
             editor,
             runner: None,
             files: FileChooser::default(),
@@ -165,6 +168,7 @@ impl Studio {
                 );
             }
             ShellRequest::ChooseScriptFolder => self.files.choose_script_folder(beside),
+            ShellRequest::ChooseBuildPlace(place) => self.files.choose_build_place(beside, place),
             ShellRequest::SaveCopy => self.files.choose_copy(beside),
             ShellRequest::ChooseExport(export, name) => {
                 let extensions = self.project().map(|project| Export::extensions(project.assets(), export.asset));
@@ -203,6 +207,10 @@ impl Studio {
                 Ok(()) => session.log.announce(format_args!("Saved a copy as {}", path.display())),
                 Err(error) => session.log.error(error),
             },
+            (Chosen::BuildPlace(place, path), Some(editor)) => {
+                editor.session.control_build(BuildRequest::Set(place, path.display().to_string()), Vec::new());
+            }
+            (Chosen::BuildPlace(..), None) => {}
             (Chosen::ScriptFolder(path), Some(editor)) => {
                 editor.session.outside.proposed = Some(path.display().to_string());
             }

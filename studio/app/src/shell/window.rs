@@ -49,6 +49,7 @@ pub(crate) fn open_window(project: Option<Project>, runner: Runner) -> Result<()
         let mut studio = Studio::with_preferences(&context.egui_ctx, preferences, context.wgpu_render_state.clone());
         let caches = dirs::cache_dir().unwrap_or_else(std::env::temp_dir);
         studio.keep_thumbnails_in(caches.join("loam").join("thumbnails"));
+        studio.build_cache = crate::session::users_build_cache();
         studio.runner = Some(runner);
         if let Some((server, project)) = served {
             studio.open_served(&context.egui_ctx, project, Some(server));

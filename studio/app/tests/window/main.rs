@@ -6,6 +6,7 @@ mod assets;
 mod bindings;
 mod blockout;
 mod browser;
+mod building;
 mod classes;
 mod colliders;
 mod console;

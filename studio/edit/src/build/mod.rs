@@ -62,10 +62,6 @@ struct Workshop<'a> {
 }
 
 impl Build {
-    pub fn with_users_cache(folder: PathBuf, player: PathBuf) -> Self {
-        Self { folder, player, cache: dirs::cache_dir().map(|caches| caches.join("loam").join("builds")) }
-    }
-
     /// Builds the project as its file now stands, even if another program is editing it.
     ///
     /// Unless it succeeds, the last build in the folder stays as it was.
