@@ -46,9 +46,19 @@ impl Panorama {
     }
 
     /// `None` unless the pixels fill the size.
-    pub(crate) fn from_parts(size: [u32; 2], pixels: Vec<[f16; 4]>, irradiance: Irradiance) -> Option<Self> {
+    pub(crate) fn from_parts(
+        size: [u32; 2],
+        pixels: Vec<[f16; 4]>,
+        irradiance: Irradiance,
+        horizon: Vec3,
+    ) -> Option<Self> {
         let is_possible = size.iter().all(|side| (1..=Self::MAX_SIDE).contains(side));
-        (is_possible && pixels.len() == (size[0] * size[1]) as usize).then_some(Self { size, pixels, irradiance })
+        (is_possible && pixels.len() == (size[0] * size[1]) as usize).then_some(Self {
+            size,
+            pixels,
+            irradiance,
+            horizon,
+        })
     }
 
     /// Width and height, neither of them 0.

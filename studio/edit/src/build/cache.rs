@@ -47,7 +47,7 @@ impl Cache {
     }
 
     pub(super) fn recipe(&self, step: &str, inputs: &impl Codec) -> Recipe {
-        Recipe(ContentHash::of(&[&self.program, step.as_bytes(), &[0], &inputs.to_bytes()].concat()))
+        Recipe(ContentHash::of(&[&self.program[..], step.as_bytes(), &[0], &inputs.to_bytes()].concat()))
     }
 
     /// `make` gives the plain bytes and their form.

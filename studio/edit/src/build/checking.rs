@@ -3,6 +3,7 @@
 //! It finds the errors that `loam check` does, but for damage in parts of the file that no asset reads. A world that has
 //! passed is not read again until something changes that its verdict rests on.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use loam_runtime::mentions;
@@ -47,10 +48,10 @@ impl Workshop<'_> {
             if seen.contains_key(&key) {
                 continue;
             }
-            if !sights.contains_key(&key) {
-                sights.insert(key, self.sight_of(key)?);
-            }
-            let (sight, leads) = &sights[&key];
+            let (sight, leads) = match sights.entry(key) {
+                Entry::Occupied(known) => &*known.into_mut(),
+                Entry::Vacant(new) => &*new.insert(self.sight_of(key)?),
+            };
             seen.insert(key, *sight);
             unvisited.extend(leads);
         }

@@ -66,10 +66,9 @@ impl Build {
     ///
     /// Unless it succeeds, the last build in the folder stays as it was.
     pub fn run(&self, project: &Path, progress: &BuildProgress) -> Result<BuildReport> {
-        let project = Project::open_read_only(project)?;
         // A pool of its own, so that no import or listing queues behind the textures.
         let pool = rayon::ThreadPoolBuilder::new().build().map_err(refused)?;
-        pool.install(|| self.run_on(&project, progress))
+        pool.install(|| self.run_on(&Project::open_read_only(project)?, progress))
     }
 
     fn run_on(&self, project: &Project, progress: &BuildProgress) -> Result<BuildReport> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::BufWriter;
+use std::sync::Arc;
 
 use loam_pack::{Block, PackKey, PackWriter};
 use loam_scene::codec::Codec;
@@ -42,7 +43,7 @@ impl Workshop<'_> {
             writer.start_group();
             let mut ready: Vec<(Key, Parts)> = Vec::new();
             for batch in group.chunks(batch_length).chain([&[][..]]) {
-                let make = |(key, asset): &(Key, _)| Ok((*key, self.parts(*key, asset, contents, &owners)?));
+                let make = |(key, asset): &(Key, Arc<Asset>)| Ok((*key, self.parts(*key, asset, contents, &owners)?));
                 let write = |(key, parts)| self.write_parts(key, parts, &mut writer).map(|size| sizes.push(size));
                 let (written, next) = rayon::join(
                     || ready.into_iter().try_for_each(write),

@@ -21,7 +21,7 @@ impl Workshop<'_> {
         }
         // The hasher is several times faster on long inputs than on single rows.
         const BATCH_BYTES: usize = 1 << 16;
-        let (mut hasher, mut batch) = (blake3::Hasher::new(), Vec::new());
+        let (mut hasher, mut batch) = (blake3::Hasher::new(), Vec::<u8>::new());
         self.assets.read(|reader| {
             reader.for_each_row(world, |key, row| {
                 batch.extend([key.bits(), row.len() as u64].map(u64::to_le_bytes).as_flattened());
