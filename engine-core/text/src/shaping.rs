@@ -96,13 +96,13 @@ fn shape(
     let attributes = Attrs::new().family(Family::Name("0")).weight(fontdb::Weight(style.weight));
     let attributes = AttrsList::new(&attributes.letter_spacing(style.letter_spacing));
     let order = Vec::from_iter(fonts.db().faces().map(|face| face.id));
-    let wrap = if wrap_width.is_some() { Wrap::WordOrGlyph } else { Wrap::None };
     // A width that was measured, and then went through the caller's sums, must still hold its line.
     let wrap_width = wrap_width.map(|width| width + style.size * 1e-3);
     let mut lines = Vec::new();
     for (start, paragraph) in paragraphs(text) {
         let shaped = ShapeLine::new(fonts, &without_controls(paragraph), &attributes, Shaping::Advanced, SPACES_IN_TAB);
-        let broken = shaped.layout(style.size, wrap_width, wrap, None, None, Hinting::Disabled);
+        let mut broken = shaped.layout(style.size, wrap_width, Wrap::WordOrGlyph, None, None, Hinting::Disabled);
+        broken.iter_mut().rev().skip(1).for_each(|line| trim_end(line, paragraph));
         lines.extend(broken.iter().map(|line| place(line, &order, start, shaped.rtl)));
     }
     // Fallbacks have no say, so that a line does not jump when one foreign character is typed.
@@ -110,6 +110,13 @@ fn shape(
     let line_height = (ascent + descent + gap) * style.size * style.line_spacing;
     let baseline = (line_height + (ascent - descent) * style.size) / 2.0;
     Some(Layout { style: *style, faces, lines, line_height, baseline })
+}
+
+/// The library leaves the space at a break in the line when the direction changes there.
+fn trim_end(line: &mut LayoutLine, paragraph: &str) {
+    let is_blank = |bytes| paragraph.get(bytes).is_some_and(|text: &str| text.trim().is_empty());
+    let end = line.glyphs.iter().filter(|glyph| !is_blank(glyph.start..glyph.end)).map(|glyph| glyph.end).max();
+    line.glyphs.retain(|glyph| Some(glyph.end) <= end);
 }
 
 fn place(line: &LayoutLine, order: &[fontdb::ID], start: usize, is_right_to_left: bool) -> Line {
@@ -121,7 +128,8 @@ fn place(line: &LayoutLine, order: &[fontdb::ID], start: usize, is_right_to_left
     });
     let first = line.glyphs.iter().map(|glyph| glyph.start).min().unwrap_or(0);
     let end = line.glyphs.iter().map(|glyph| glyph.end).max().unwrap_or(0);
-    Line { glyphs: glyphs.collect(), width: line.w.max(0.0), is_right_to_left, bytes: start + first..start + end }
+    let width = line.glyphs.iter().map(|glyph| glyph.w).sum::<f32>().max(0.0);
+    Line { glyphs: glyphs.collect(), width, is_right_to_left, bytes: start + first..start + end }
 }
 
 /// Each with the byte that it starts at.

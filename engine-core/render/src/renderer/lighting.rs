@@ -21,7 +21,7 @@ impl Lighting {
     pub(super) fn gather(renderer: &Renderer, scene: &DrawScene, view: &View, visible: &Draws, mode: ViewMode) -> Self {
         let (environment, quality) = (&scene.environment, renderer.quality);
         let is_lit = mode == ViewMode::Shaded && !visible.meshes.is_empty();
-        let Some(bounds) = is_lit.then(|| scene.bounds()).flatten() else { return Self::default() };
+        let Some(bounds) = is_lit.then(|| scene.mesh_bounds()).flatten() else { return Self::default() };
         let scenery = Scenery { view, bounds, nearest: visible.nearest };
         let side = quality.sun_shadow_side().min(renderer.limits.max_texture_dimension_2d);
         let sun_views = (environment.sun_shadows && environment.sun.max_element() > 0.0)

@@ -10,6 +10,7 @@ mod deformation;
 mod draw_list;
 mod effects;
 mod fog;
+mod graphics;
 mod light_bins;
 mod lighting;
 mod lights;
@@ -54,6 +55,7 @@ pub struct Renderer {
     identity: u64,
     bindings: Bindings,
     pipelines: Pipelines,
+    graphic_pipelines: graphics::GraphicPipelines,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,6 +66,8 @@ pub struct Options {
     pub sky: bool,
     /// Whether the world's fog, bloom, ambient occlusion and grading show. They do in the shaded view only.
     pub effects: bool,
+    /// Where the game's screen lies: its left, top, right and bottom as shares of the picture. `None` hides it.
+    pub screen: Option<[f32; 4]>,
     /// sRGB and opacity, from 0 to 1.
     pub outline_color: [f32; 4],
     /// In pixels, from 1 to 6.
@@ -96,6 +100,10 @@ pub struct FrameStats {
     pub dots: u32,
     /// Instances copied to the GPU for this frame.
     pub uploaded_instances: u32,
+    /// Rectangles and glyphs of graphics copied to the GPU for this frame.
+    pub uploaded_pieces: u32,
+    /// Those of the glyph atlas, likewise.
+    pub uploaded_texels: u32,
     /// Those that reach into the view, besides the sun.
     pub lights: u32,
     pub shadow_maps_drawn: u32,
@@ -108,6 +116,7 @@ impl Default for Options {
             grid: false,
             sky: true,
             effects: true,
+            screen: Some([0.0, 0.0, 1.0, 1.0]),
             outline_color: [1.0, 0.62, 0.16, 1.0],
             outline_width: 2.0,
         }
@@ -137,6 +146,7 @@ impl Renderer {
             identity: RENDERERS.fetch_add(1, Ordering::Relaxed),
             bindings: Bindings::new(device, queue),
             pipelines: Pipelines::new(device, quality),
+            graphic_pipelines: Default::default(),
         }
     }
 
@@ -158,10 +168,12 @@ impl Renderer {
         resident.sun_maps.disturb(disturbed.as_deref());
         resident.light_maps.disturb(disturbed.as_deref());
         let (placements, uploaded_instances) = resident.placements.update(self, &mut scene.instances);
+        scene.graphics.camera = view.camera.rotation;
+        let sent = resident.graphics.prepare(self, scene, &view, options);
         let encoder = self.device.create_command_encoder(&Default::default());
         let frame = Frame { renderer: self, resident: &mut resident, scene, target, view, options, encoder };
         let stats = frame.submit(&placements);
         scene.resident = Some(resident);
-        FrameStats { uploaded_instances, ..stats }
+        FrameStats { uploaded_instances, uploaded_pieces: sent.pieces, uploaded_texels: sent.texels, ..stats }
     }
 }

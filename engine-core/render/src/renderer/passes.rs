@@ -5,6 +5,7 @@ use wgpu::{BindingResource, LoadOp, StoreOp};
 use super::bindings::{bind, buffer};
 use super::culling::{Subject, View};
 use super::draw_list::{Draw, DrawList, Draws};
+use super::graphics::Layer;
 use super::lighting::Lighting;
 use super::painter::Painter;
 use super::scene_buffers::{SceneBuffers, Smoothing};
@@ -66,9 +67,11 @@ impl Frame<'_> {
         let uniforms = FrameUniforms::new(scene, &self.view, &lighting, self.options);
         let shared = share(uniforms, lighting.look(scene, self.options));
         let stats = self.draw_scene(&shared, &visible, &blended, &lighting);
+        let screen_draw_calls = self.draw_screen(&shared);
         if let Some(outlined) = outlined {
             self.draw_outline(&shared, &outlined);
         }
+        let stats = FrameStats { draw_calls: stats.draw_calls + screen_draw_calls, ..stats };
         self.renderer.queue.submit([self.encoder.finish()]);
         let count = |draws: &[Draw]| draws.iter().map(|draw| draw.ids.len() as u32).sum();
         FrameStats {
@@ -118,10 +121,12 @@ impl Frame<'_> {
             painter.cover(Program::Grid);
         }
         let blended = painter.meshes(blended, |surface| surface.blend.then_some(Program::Surface(surface)));
+        let planes = painter.resident.graphics.planes.len();
+        let graphics = painter.graphics(Layer::Planes(0..planes)) + painter.graphics(Layer::OnTop);
         drop(painter);
 
         self.finish_scene(shared, &buffers);
-        let draw_calls = opaque.draw_calls + dots.draw_calls + blended.draw_calls;
+        let draw_calls = opaque.draw_calls + dots.draw_calls + blended.draw_calls + graphics;
         FrameStats { draw_calls, triangles: opaque.triangles + blended.triangles, ..Default::default() }
     }
 
@@ -144,13 +149,24 @@ impl Frame<'_> {
         }
     }
 
+    /// Gives the count of draw calls.
+    fn draw_screen(&mut self, shared: &Shared) -> u32 {
+        if !self.resident.graphics.has(Layer::Screen) {
+            return 0;
+        }
+        let color = onto(self.target.view(), wgpu::Operations { load: LoadOp::Load, ..CLEAR });
+        self.begin(shared, Some(color), None).graphics(Layer::Screen)
+    }
+
     /// Draws the outlined instances into a mask with no depth test, then colours the pixels just outside it.
     fn draw_outline(&mut self, shared: &Shared, outlined: &Draws) {
-        if outlined.meshes.is_empty() && outlined.dots.is_empty() {
+        let has_graphics = self.resident.graphics.has(Layer::Outlined);
+        if outlined.meshes.is_empty() && outlined.dots.is_empty() && !has_graphics {
             return;
         }
         let mask = &self.target.scratch(&self.renderer.device, Scratch::OutlineMask);
         let mut painter = self.begin(shared, Some(onto(mask, CLEAR)), None);
+        painter.graphics(Layer::Outlined);
         painter.meshes(&outlined.meshes, |_| Some(Program::Mask));
         painter.meshes(&outlined.dots, |_| Some(Program::MaskDots));
         drop(painter);
@@ -158,6 +174,7 @@ impl Frame<'_> {
         let area = self
             .scene
             .outlined_bounds()
+            .filter(|_| !has_graphics)
             .map_or(self.view.whole(), |bounds| self.view.area_around(&bounds, MAX_OUTLINE_WIDTH + 2.0));
         let mut painter = self.begin_reading(shared, mask, wgpu::Operations { load: LoadOp::Load, ..CLEAR });
         painter.confine(area);

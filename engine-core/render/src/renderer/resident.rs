@@ -29,7 +29,8 @@ pub(crate) struct Resident {
     pub(super) lights: Table,
     pub(super) skies: FxHashMap<Key, GpuSky>,
     pub(super) look_ups: LookUps,
-    ids: Option<wgpu::Buffer>,
+    pub(super) graphics: super::graphics::GpuGraphics,
+    pub(super) ids: Option<wgpu::Buffer>,
 }
 
 impl Resident {
@@ -43,7 +44,10 @@ impl Resident {
                 drop([false, true].map(|deformed| self.meshes.remove(&(MeshId::Asset(key), deformed))))
             }
             ResourceId::Material(key) => self.materials.forget_material(key),
-            ResourceId::Texture(hash) => self.materials.forget_texture(hash),
+            ResourceId::Texture(hash) => {
+                self.materials.forget_texture(hash);
+                self.graphics.texture_changed(hash);
+            }
             ResourceId::Sky(key) => {
                 self.skies.remove(&key);
                 self.look_ups.forget(key);

@@ -1,6 +1,7 @@
 //! The retained scene, on the CPU.
 
 mod curve;
+pub(crate) mod graphics;
 mod instances;
 mod mesh;
 mod pick;
@@ -26,6 +27,7 @@ pub struct DrawScene {
     pub(crate) instances: Instances,
     pub(crate) resources: Resources,
     pub(crate) lights: BTreeMap<DrawId, Light>,
+    pub(crate) graphics: graphics::Graphics,
     pub(crate) environment: Environment,
     /// Where shadows could have changed since the last frame. `None` is everywhere.
     pub(crate) disturbed: Option<Vec<Bounds>>,
@@ -51,6 +53,7 @@ impl DrawScene {
             instances: Instances::default(),
             resources: Resources::new(),
             lights: BTreeMap::new(),
+            graphics: Default::default(),
             environment: Environment::from_values(&Record::default()),
             disturbed: None,
             resident: None,
@@ -67,6 +70,7 @@ impl DrawScene {
 
     /// An instance or a light whose numbers are not finite is left out until it is sent again with sound ones.
     pub fn apply(&mut self, change: DrawChange) {
+        self.revision += u64::from(self.graphics.give_way(&change, &mut self.resources));
         let changed = match change {
             DrawChange::Clear => {
                 std::mem::take(&mut self.made).into_iter().for_each(|id| self.let_go(id));
@@ -83,7 +87,11 @@ impl DrawScene {
                 }
                 self.disturb(id, |instances| instances.set(id, &instance)) | self.lights.remove(&id).is_some()
             }
-            DrawChange::Graphic(..) => return,
+            DrawChange::Graphic(id, graphic) => {
+                self.disturb(id, |instances| instances.remove(id))
+                    | self.lights.remove(&id).is_some()
+                    | self.graphics.set(id, graphic, &mut self.resources)
+            }
             DrawChange::Pose(id, pose) => self.disturb(id, |instances| instances.set_pose(id, pose)),
             DrawChange::Provide(Resource::Missing(id)) => return self.let_go(id),
             DrawChange::Provide(resource) => {
@@ -126,11 +134,18 @@ impl DrawScene {
 
     /// Whatever has one of these ids, now or later, is outlined.
     pub fn set_outlined(&mut self, ids: &[DrawId]) {
-        self.revision += u64::from(self.instances.set_outlined(ids));
+        let changed = u64::from(self.instances.set_outlined(ids));
+        self.revision += changed;
+        self.graphics.in_world.revision += changed;
     }
 
     /// The box around every instance whose mesh is at hand.
     pub fn bounds(&self) -> Option<Bounds> {
+        self.mesh_bounds().into_iter().chain(self.graphics.bounds()).reduce(Bounds::union)
+    }
+
+    /// The same, of only what casts or takes a shadow.
+    pub(crate) fn mesh_bounds(&self) -> Option<Bounds> {
         self.chunks().map(|(chunk, mesh)| self.instances.summary(chunk, mesh).bounds).reduce(Bounds::union)
     }
 
@@ -140,7 +155,7 @@ impl DrawScene {
             let mesh = self.resources.mesh(self.instances.batch_of(*id)?.mesh)?;
             Some(self.instances.bounds(id.0, mesh))
         };
-        ids.iter().filter_map(bounds).reduce(Bounds::union)
+        ids.iter().filter_map(|id| bounds(id).or_else(|| self.graphics.bounds_of(*id))).reduce(Bounds::union)
     }
 
     /// Changes whenever the picture could.
@@ -170,6 +185,9 @@ impl DrawScene {
     /// This waits until a round of changes is over, so that a texture can pass from one material to the next.
     pub(crate) fn release_unused(&mut self) {
         for id in self.resources.take_unused(self.environment.images()) {
+            if self.graphics.uses(id) {
+                continue;
+            }
             self.resources.forget(id);
             self.resident.iter_mut().for_each(|resident| resident.forget(id));
         }

@@ -46,14 +46,12 @@ struct Figure<'a> {
 impl DrawScene {
     /// The nearest triangle of an instance that has an entity. A ray passes through the backs that are not drawn.
     pub fn pick(&self, ray: Ray) -> Option<Hit> {
-        let SurfacePoint { entity, point, normal, distance, part } =
-            self.cast(ray, |id| self.instances.entity(id).is_some())?;
-        Some(Hit { entity: entity?, point, normal, distance, part })
+        self.pick_with(ray, |_| true)
     }
 
     /// The nearest of the entities that `accepts` lets through.
     pub fn pick_among(&self, ray: Ray, accepts: impl Fn(Key) -> bool) -> Option<Key> {
-        self.cast(ray, |id| self.instances.entity(id).is_some_and(&accepts))?.entity
+        Some(self.pick_with(ray, accepts)?.entity)
     }
 
     /// The nearest triangle of any instance: somewhere to put things. What is being moved is usually what is outlined.
@@ -95,9 +93,18 @@ impl DrawScene {
             let touching = chunk.ids.iter().filter(|&&id| overlap == Overlap::Inside || touches(id));
             entities.extend(touching.filter_map(|&id| self.instances.entity(id)));
         }
+        entities.extend(self.graphics.touching(&frustum, camera.usable().rotation));
         entities.sort_unstable();
         entities.dedup();
         entities
+    }
+
+    fn pick_with(&self, ray: Ray, accepts: impl Fn(Key) -> bool) -> Option<Hit> {
+        let mesh = self.cast(ray, |id| self.instances.entity(id).is_some_and(&accepts));
+        self.pick_graphic(ray, mesh.map(|hit| hit.distance), accepts).or_else(|| {
+            let SurfacePoint { entity, point, normal, distance, part } = mesh?;
+            Some(Hit { entity: entity?, point, normal, distance, part })
+        })
     }
 
     fn cast(&self, ray: Ray, accepts: impl Fn(u32) -> bool) -> Option<SurfacePoint> {

@@ -8,6 +8,8 @@ mod deformation;
 mod effects;
 mod fog;
 mod grading;
+mod graphics;
+mod lettering;
 mod lighting;
 mod many_lights;
 mod mappings;
