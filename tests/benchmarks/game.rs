@@ -4,7 +4,7 @@ use std::path::Path;
 
 use loam_edit::{Command, Project};
 use loam_runtime::debug::{Breakpoints, Debugger, Resume, Signal, Stopped};
-use loam_runtime::{Game, GameOptions};
+use loam_runtime::{Game, GameOptions, Services};
 use loam_scene::Library;
 
 use crate::{median, report, timed};
@@ -94,7 +94,8 @@ fn start_debugged(project: &Project) -> Game {
 
     let (assets, world) = (project.assets().clone(), project.start_world().unwrap());
     let (entities, breakpoints) = (assets.world(world).unwrap(), Breakpoints { on_error: true, ..Default::default() });
-    Game::start_debugged(assets, world, entities, GameOptions::default(), Some((Box::new(Idle), breakpoints))).unwrap()
+    let services = Services { debugger: Some((Box::new(Idle), breakpoints)), ..Services::default() };
+    Game::start_with(assets, world, entities, GameOptions::default(), services).unwrap()
 }
 
 fn step_and_draw(game: &mut Game) {

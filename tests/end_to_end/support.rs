@@ -36,6 +36,7 @@ impl Desk {
         let mut command = Command::new(LOAM);
         command.args(args).current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_CACHE_HOME", self.path("cache"));
+        command.env("XDG_DATA_HOME", self.path("data"));
         command.env("XDG_RUNTIME_DIR", self.0.path()).env("TMPDIR", self.0.path());
         command
     }

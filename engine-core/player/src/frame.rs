@@ -18,6 +18,8 @@ pub struct Frame {
     pub debug_shapes: Option<Vec<DebugShape>>,
     /// The game wants the pointer hidden and held.
     pub pointer_locked: bool,
+    /// A script has switched full screen on or off.
+    pub full_screen: Option<bool>,
     /// How many steps have run since the start.
     pub steps: u64,
     /// The game quit, was stopped or was refused. Nothing follows this frame.

@@ -7,19 +7,22 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use loam_runtime::debug::{Breakpoints, Debugger, Signal};
-use loam_runtime::{FrameProfile, Game, GameOptions};
+use loam_runtime::{FrameProfile, Game, GameOptions, Services};
 use loam_scene::{AssetKind, AssetSource, Key, World};
 
 use crate::debugging::Attendant;
 use crate::frame::Mailbox;
 use crate::inbox::Inbox;
+use crate::loading::Preloader;
+use crate::saves::SaveWriter;
 use crate::sound::Speakers;
 use crate::{Control, DebugControl, Gamepads, PlayOptions, StepClock, Waker, lock};
 
 pub(crate) struct Plan {
     pub(crate) assets: Arc<dyn AssetSource>,
     pub(crate) world: Key,
-    pub(crate) entities: Arc<World>,
+    /// Without them, the game's thread reads them.
+    pub(crate) entities: Option<Arc<World>>,
     pub(crate) options: PlayOptions,
     pub(crate) starts_paused: bool,
     pub(crate) most_steps: Option<u64>,
@@ -37,6 +40,8 @@ struct GameLoop<'a> {
     game: Game,
     speakers: Rc<RefCell<Speakers>>,
     gamepads: Gamepads,
+    preloader: Rc<Preloader>,
+    saves: SaveWriter,
     mailbox: &'a Mutex<Mailbox>,
     waker: &'a Waker,
     /// `None` while paused.
@@ -64,11 +69,16 @@ pub(crate) fn run(
         assets,
         world,
         entities,
-        options: PlayOptions { camera, mirror },
+        options: PlayOptions { camera, mirror, saves, stock },
         starts_paused,
         most_steps,
         breakpoints,
     } = plan;
+    let entities = entities.map_or_else(|| assets.load_world(world), Ok)?;
+    let preloader = Rc::new(Preloader::new(assets.clone(), stock, !mirror));
+    preloader.begin(world, &entities);
+    let (mut writer, saves) = SaveWriter::open(saves);
+    writer.take_output().into_iter().for_each(|output| lock(mailbox).add_output(output));
     let is_sound = |key: &Key| assets.info(*key).is_some_and(|info| info.kind == AssetKind::Sound);
     let sounds = Vec::from_iter(entities.used_assets().filter(is_sound));
     let (inbox, speakers) = (Rc::new(Inbox::new(messages)), Rc::new(RefCell::new(Speakers::new(assets.clone()))));
@@ -82,11 +92,14 @@ pub(crate) fn run(
         was_held: was_held.clone(),
     });
     let debugger = breakpoints.map(|breakpoints| (attendant, breakpoints));
-    let game = Game::start_debugged(assets, world, entities, GameOptions { camera, mirror }, debugger)?;
+    let services = Services { debugger, saves, loader: Some(preloader.clone()), names_by_path: !mirror };
+    let game = Game::start_with(assets, world, entities, GameOptions { camera, mirror }, services)?;
     let mut game_loop = GameLoop {
         game,
         speakers,
         gamepads: Gamepads::new(),
+        preloader,
+        saves: writer,
         mailbox,
         waker,
         clock: None,
@@ -137,7 +150,9 @@ impl GameLoop<'_> {
             }
             Control::Input(event) => self.game.input(event),
             Control::ViewAspect(aspect) => self.game.set_view_aspect(aspect),
+            Control::FullScreen(is_on) => self.game.note_full_screen(is_on),
             Control::Reload(assets) => {
+                self.preloader.forget();
                 self.game.reload(&assets);
                 self.speakers.borrow().reload(assets);
             }
@@ -187,11 +202,14 @@ impl GameLoop<'_> {
         self.steps += 1;
         self.has_news = true;
         self.pass_on_output();
+        self.speakers.borrow_mut().prepare(self.preloader.follow(self.game.live_assets()));
     }
 
     fn pass_on_output(&mut self) {
+        self.speakers.borrow_mut().set_volume(self.game.volume());
         self.speakers.borrow_mut().apply(self.game.take_sounds());
-        let output = self.game.take_output();
+        self.saves.write(self.game.take_save_changes());
+        let output = Vec::from_iter(self.game.take_output().into_iter().chain(self.saves.take_output()));
         let mut mailbox = lock(self.mailbox);
         output.into_iter().chain(self.speakers.borrow().take_errors()).for_each(|output| mailbox.add_output(output));
     }
@@ -224,6 +242,7 @@ impl GameLoop<'_> {
         let frame = &mut lock(self.mailbox).frame;
         frame.draw.extend(draw);
         frame.debug_shapes = shapes.or(frame.debug_shapes.take());
+        frame.full_screen = self.game.take_full_screen().or(frame.full_screen);
         frame.profile.extend(profile);
         frame.profile.drain(..frame.profile.len().saturating_sub(FrameProfile::MOST_WAITING));
         frame.mirror.extend(mirror);
@@ -233,7 +252,9 @@ impl GameLoop<'_> {
     fn end(mut self) {
         self.draw();
         self.game.end();
-        let output = self.game.take_output();
+        self.saves.write(self.game.take_save_changes());
+        self.saves.finish();
+        let output = Vec::from_iter(self.game.take_output().into_iter().chain(self.saves.take_output()));
         let mut mailbox = lock(self.mailbox);
         output.into_iter().for_each(|output| mailbox.add_output(output));
     }

@@ -1,34 +1,36 @@
-use std::sync::Arc;
+use loam_runtime::{Game, GameOptions, Output, Services};
 
-use loam_runtime::{Game, GameOptions, Output};
-use loam_scene::{AssetSource, Key};
+use crate::saves::SaveWriter;
+use crate::{Audience, Launch};
 
-/// Steps a game as fast as it can, with no picture, sound or gamepad, until it quits or has run `frames` steps.
+/// Steps a game as fast as it can, with no picture, sound or gamepad, until it quits or has run its frames.
 ///
-/// Without `frames` a script error ends it too, since that script may be the one that would have quit. Script errors go
-/// to `output`; the error returned is why the game could not start.
-pub fn run_headless(
-    assets: Arc<dyn AssetSource>,
-    world: Key,
-    frames: Option<u64>,
-    output: &mut dyn FnMut(Output),
-) -> Result<(), String> {
+/// Without a last frame a script error ends it too, since that script may be the one that would have quit. Nothing loads
+/// in the background, so the same saves give the same run. The error returned is why the game could not start.
+pub fn run_headless(launch: Launch, audience: &mut dyn Audience) -> Result<(), String> {
+    let Launch { assets, world, frames, saves } = launch;
     let entities = assets.load_world(world)?;
-    let mut game = Game::start(assets, world, entities, GameOptions { camera: None, mirror: false })?;
+    let (mut writer, saves) = SaveWriter::open(saves);
+    writer.take_output().into_iter().for_each(|line| audience.hear(line));
+    let services = Services { saves, names_by_path: true, ..Services::default() };
+    let mut game = Game::start_with(assets, world, entities, GameOptions::default(), services)?;
     let (mut steps, mut has_failed) = (0, false);
     loop {
         game.take_sounds();
-        for line in game.take_output() {
+        writer.write(game.take_save_changes());
+        for line in game.take_output().into_iter().chain(writer.take_output()) {
             has_failed |= matches!(line, Output::Error { .. });
-            output(line);
+            audience.hear(line);
         }
-        if game.has_quit() || frames.map_or(has_failed, |frames| steps >= frames) {
+        if game.has_quit() || frames.map_or(has_failed, |frames| steps >= frames) || audience.wants_it_ended() {
             break;
         }
         game.step();
         steps += 1;
     }
     game.end();
-    game.take_output().into_iter().for_each(output);
+    writer.write(game.take_save_changes());
+    writer.finish();
+    game.take_output().into_iter().chain(writer.take_output()).for_each(|line| audience.hear(line));
     Ok(())
 }

@@ -2,7 +2,7 @@
 //!
 //! A [`PlayThread`] owns the game. Whoever shows it, the editor's viewport or [`run_window`], sends it [`Control`]s and
 //! takes [`Frame`]s, so a slow picture never slows the game and a slow game never freezes the window.
-//! [`run_headless`] needs no device at all.
+//! [`run_headless`] needs no device at all. [`main`] is the program that ships with a game.
 
 mod clock;
 mod debugging;
@@ -11,9 +11,12 @@ mod game_loop;
 mod gamepads;
 mod headless;
 mod inbox;
+mod launch;
+mod loading;
 mod packed;
 mod play_thread;
-mod resource_loader;
+mod program;
+mod saves;
 mod sound;
 mod window;
 
@@ -24,13 +27,16 @@ pub use debugging::{DebugControl, DebugEvent};
 pub use frame::Frame;
 pub use gamepads::Gamepads;
 pub use headless::run_headless;
+pub use launch::{Audience, Launch};
+pub use loading::{ResourceLoader, Stock};
 use loam_runtime::Output;
 use loam_scene::ScriptError;
 pub use packed::PackedAssets;
 pub use play_thread::{Control, PlayOptions, PlayThread};
-pub use resource_loader::ResourceLoader;
+pub use program::{PlayArguments, Terminal};
+pub use saves::{clear_saves, save_folder};
 pub use sound::Mixer;
-pub use window::run_window;
+pub use window::{check_display, run_window};
 
 /// Called from another thread when there is something to collect.
 pub type Waker = Arc<dyn Fn() + Send + Sync>;

@@ -1,4 +1,5 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
@@ -12,7 +13,7 @@ use loam_scene::{AssetSource, Key, RowChange, World};
 
 use crate::frame::Mailbox;
 use crate::game_loop::{self, Message, Plan};
-use crate::{DebugControl, Frame, Waker, lock};
+use crate::{DebugControl, Frame, Stock, Waker, lock};
 
 /// A game on a thread of its own, at 60 steps a second. Dropping it ends the game and waits for the thread.
 pub struct PlayThread {
@@ -22,12 +23,16 @@ pub struct PlayThread {
     thread: Option<JoinHandle<()>>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct PlayOptions {
     /// A point of view to use in place of the game's cameras.
     pub camera: Option<(Affine3A, Lens)>,
     /// Whether frames report the live entities, for an editor to show.
     pub mirror: bool,
+    /// The folder for the game's saves. Without one they last as long as the game.
+    pub saves: Option<PathBuf>,
+    /// That of the [`ResourceLoader`](crate::ResourceLoader) whose scene shows the game.
+    pub stock: Stock,
 }
 
 /// They take effect in the order in which they are sent, between steps. While a script is stopped, those that would
@@ -42,6 +47,8 @@ pub enum Control {
     Input(InputEvent),
     /// The picture's width over its height.
     ViewAspect(f32),
+    /// The window has gone into full screen, or left it.
+    FullScreen(bool),
     /// These assets changed, came or went.
     Reload(Vec<Key>),
     /// Changes made by hand to the entities of a live world, named by the key that the mirror gave it.
@@ -82,7 +89,15 @@ impl PlayThread {
         waker: Waker,
     ) -> Self {
         Self::follow(
-            Plan { assets, world, entities, options, starts_paused: false, most_steps: None, breakpoints },
+            Plan {
+                assets,
+                world,
+                entities: Some(entities),
+                options,
+                starts_paused: false,
+                most_steps: None,
+                breakpoints,
+            },
             waker,
         )
     }

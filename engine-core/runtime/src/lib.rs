@@ -35,7 +35,9 @@ pub use button::press_button;
 pub use debug_shapes::{DebugForm, DebugShape};
 pub use drawing::{Backdrop, Marker, MarkerKind};
 pub use edit_script::{run_edit_script, run_edit_script_until, run_prompt, run_tool};
-pub use game::{Game, GameOptions, Mirrored, STEP_SECONDS, TestSubject};
+pub use game::{
+    Game, GameOptions, Mirrored, STEP_SECONDS, SaveChanges, SavedValues, Services, TestSubject, WorldLoader,
+};
 pub use host::{EditorHost, Host};
 pub use kinds::{KindError, Kinds};
 pub use made::Made;

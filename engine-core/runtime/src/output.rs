@@ -27,6 +27,8 @@ pub enum Speaker {
     Prompt,
     /// A queue, which says that it left out this many lines.
     Omission(usize),
+    /// The engine, about trouble that the game outlives.
+    Warning,
     /// The engine, or code that is not in the project.
     Other,
 }
@@ -68,6 +70,10 @@ impl Output {
         Self::Print { text, entity: None, speaker: Speaker::Other }
     }
 
+    pub fn warning(text: String) -> Self {
+        Self::Print { text, entity: None, speaker: Speaker::Warning }
+    }
+
     /// An error with no stack to show.
     pub fn error(error: ScriptError, entity: Option<Key>) -> Self {
         Self::Error { error, entity, stack: Vec::new() }
@@ -87,8 +93,10 @@ impl OutputQueue {
         let (kept, most, bytes) = match &output {
             // An earlier queue's count adds to this one's.
             Output::Print { speaker: Speaker::Omission(count), .. } => return *left_out += count,
-            // Whoever asked must get the answer, however much the game prints.
-            Output::Print { text, speaker: Speaker::Prompt, .. } => (errors, self.most_errors, text.len()),
+            // An answer or a warning must get through, however much the game prints.
+            Output::Print { text, speaker: Speaker::Prompt | Speaker::Warning, .. } => {
+                (errors, self.most_errors, text.len())
+            }
             Output::Print { text, .. } => (prints, self.most_prints, text.len()),
             Output::Error { error, stack, .. } => {
                 (errors, self.most_errors, error.message.len() + size_of_val(stack.as_slice()))

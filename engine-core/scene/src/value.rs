@@ -166,7 +166,7 @@ impl Value {
         }
     }
 
-    pub(crate) fn is_finite(&self) -> bool {
+    pub fn is_finite(&self) -> bool {
         let mut finite = true;
         self.for_each_leaf(&mut |leaf| {
             finite &= match leaf {

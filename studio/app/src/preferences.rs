@@ -179,6 +179,15 @@ impl Preferences {
         Some(dirs::config_dir()?.join("loam").join("preferences.ron"))
     }
 
+    /// Where games that are tried in the editor keep their saves, apart from those of the same games once built.
+    pub(crate) fn saves(&self) -> Option<PathBuf> {
+        self.stored.as_ref().map(|(file, _)| Self::saves_beside(file))
+    }
+
+    pub(crate) fn saves_beside(file: &Path) -> PathBuf {
+        file.with_file_name("editor-saves")
+    }
+
     /// A file that is missing or unreadable gives the defaults. An unreadable one is set aside, not written over.
     pub(crate) fn load(file: Option<PathBuf>) -> Self {
         let text = file.as_ref().and_then(|file| loam_formats::read_text(file).ok()).unwrap_or_default();

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use loam_edit::{Assets, ChangeSet, Waker};
-use loam_player::ResourceLoader;
+use loam_player::{ResourceLoader, Stock};
 use loam_render::DrawScene;
 use loam_runtime::{Backdrop, Changes, Preview};
 use loam_scene::draw::{DrawChange, Environment};
@@ -86,6 +86,11 @@ impl Stage {
     /// Polls until the scene lacks nothing.
     pub(crate) fn wait_for_resources(&mut self) -> Vec<String> {
         self.loader.wait(&mut self.scene)
+    }
+
+    /// Where a game puts what it loads ahead for this stage.
+    pub(crate) fn stock(&self) -> Stock {
+        self.loader.stock()
     }
 
     pub(crate) fn is_loading(&self) -> bool {

@@ -23,6 +23,7 @@ pub struct Mixer<B: Backend> {
     channels: BTreeMap<VoiceId, Channel>,
     ears: (Vec3, Quat),
     is_paused: bool,
+    volume: f32,
 }
 
 /// A voice that plays, or waits for its sound to be decoded. Dropping it stops it.
@@ -52,7 +53,7 @@ impl<B: Backend> Mixer<B> {
     /// `waker` is called when a sound has been decoded, and an update would start it.
     pub fn new(manager: AudioManager<B>, assets: Arc<dyn AssetSource>, waker: Waker) -> Self {
         let (clips, channels) = (Clips::new(assets, waker), BTreeMap::new());
-        Self { manager, clips, channels, ears: (Vec3::ZERO, Quat::IDENTITY), is_paused: false }
+        Self { manager, clips, channels, ears: (Vec3::ZERO, Quat::IDENTITY), is_paused: false, volume: 1.0 }
     }
 
     pub fn apply(&mut self, change: SoundChange) {
@@ -74,6 +75,11 @@ impl<B: Backend> Mixer<B> {
         self.is_paused = is_paused;
     }
 
+    /// Scales every voice.
+    pub fn set_volume(&mut self, volume: f32) {
+        self.volume = volume;
+    }
+
     /// Decodes a sound ahead of its first use.
     pub fn prepare(&mut self, sound: Key) {
         self.clips.get(sound);
@@ -90,7 +96,8 @@ impl<B: Backend> Mixer<B> {
     pub fn update(&mut self) -> Vec<Output> {
         let errors = self.clips.poll();
         self.channels.retain(|_, channel| {
-            let levels = Levels::of(&channel.voice, self.ears, self.is_paused);
+            let voice = Voice { volume: within(channel.voice.volume, LOUDEST) * self.volume, ..channel.voice };
+            let levels = Levels::of(&voice, self.ears, self.is_paused);
             if let Some((handle, old)) = &mut channel.playing {
                 if std::mem::replace(old, levels) != levels {
                     handle.set_volume(levels.volume, Tween::default());

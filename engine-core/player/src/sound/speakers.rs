@@ -18,11 +18,13 @@ pub(crate) struct Speakers {
     /// What the thread must be told when it starts.
     listener: Option<SoundChange>,
     is_paused: bool,
+    volume: f32,
 }
 
 enum Order {
     Apply(Vec<SoundChange>),
     SetPaused(bool),
+    SetVolume(f32),
     Prepare(Vec<Key>),
     Reload(Vec<Key>),
     Update,
@@ -31,7 +33,7 @@ enum Order {
 
 impl Speakers {
     pub(crate) fn new(assets: Arc<dyn AssetSource>) -> Self {
-        Self { assets, thread: None, listener: None, is_paused: false }
+        Self { assets, thread: None, listener: None, is_paused: false, volume: 1.0 }
     }
 
     pub(crate) fn prepare(&mut self, sounds: Vec<Key>) {
@@ -62,6 +64,12 @@ impl Speakers {
         self.order(Order::SetPaused(is_paused));
     }
 
+    pub(crate) fn set_volume(&mut self, volume: f32) {
+        if std::mem::replace(&mut self.volume, volume) != volume {
+            self.order(Order::SetVolume(volume));
+        }
+    }
+
     pub(crate) fn reload(&self, assets: Vec<Key>) {
         self.order(Order::Reload(assets));
     }
@@ -80,6 +88,7 @@ impl Speakers {
         thread.spawn(move || serve(assets, own_orders, &received, &failures)).ok();
         self.thread = Some((orders, errors));
         self.order(Order::SetPaused(self.is_paused));
+        self.order(Order::SetVolume(self.volume));
         self.order(Order::Apply(Vec::from_iter(self.listener.clone())));
     }
 
@@ -104,6 +113,7 @@ fn serve(assets: Arc<dyn AssetSource>, own_orders: Sender<Order>, orders: &Recei
             match order {
                 Order::Apply(changes) => changes.into_iter().for_each(|change| mixer.apply(change)),
                 Order::SetPaused(is_paused) => mixer.set_paused(is_paused),
+                Order::SetVolume(volume) => mixer.set_volume(volume),
                 Order::Prepare(sounds) => sounds.into_iter().for_each(|sound| mixer.prepare(sound)),
                 Order::Reload(assets) => mixer.reload(&assets),
                 Order::Update => {}

@@ -1,60 +1,70 @@
 //! A game in a window of its own.
+//!
+//! Three things start side by side: the graphics device, the game with its first world, and the window system.
 
+mod appearance;
 mod controls;
+mod full_screen;
+mod graphics;
 mod pointer;
 mod screen;
 mod viewer;
 
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 
-use loam_runtime::Output;
-use loam_scene::builtin::PROJECT_SETTINGS;
-use loam_scene::{AssetSource, Key};
+use appearance::Appearance;
+use graphics::Starting;
 use viewer::Viewer;
-use winit::event_loop::EventLoop;
+use winit::event_loop::{EventLoop, EventLoopProxy};
 
 use crate::game_loop::Plan;
-use crate::{PlayOptions, PlayThread, ResourceLoader, Waker};
+use crate::{Audience, Launch, PlayOptions, PlayThread, ResourceLoader, Waker};
 
-/// Plays until the window is closed, the game quits, or it has run `frames` steps. Call it once, on the main thread.
+/// Plays until the window is closed, the game quits, or it has run its frames. Call it once, on the main thread.
 ///
-/// Script errors go to `output`; the error returned is why the game could not start or be shown.
-pub fn run_window(
-    assets: Arc<dyn AssetSource>,
-    world: Key,
-    frames: Option<u64>,
-    output: &mut dyn FnMut(Output),
-) -> Result<(), String> {
-    let entities = assets.load_world(world)?;
-    let event_loop = EventLoop::new().map_err(cannot_open)?;
-    let (proxy, (wake, woken)) = (event_loop.create_proxy(), mpsc::sync_channel(1));
-    let waker: Waker = Arc::new(move || {
-        wake.try_send(()).ok();
-        proxy.send_event(()).ok();
-    });
+/// The error returned is why the game could not start or be shown.
+pub fn run_window(launch: Launch, audience: &mut dyn Audience) -> Result<(), String> {
+    let Launch { assets, world, frames, saves } = launch;
+    let graphics = Starting::begin();
+    let (proxy, (wake, woken)) = (Arc::new(OnceLock::<EventLoopProxy<()>>::new()), mpsc::sync_channel(1));
+    let waker: Waker = {
+        let proxy = proxy.clone();
+        Arc::new(move || {
+            wake.try_send(()).ok();
+            proxy.get().map(|proxy| proxy.send_event(()));
+        })
+    };
 
     // The game waits for the first picture, and the window for the game, so that a refusal shows no window.
-    let options = PlayOptions::default();
+    let loader = ResourceLoader::new(assets.clone(), waker.clone());
     let plan = Plan {
         assets: assets.clone(),
         world,
-        entities,
-        options,
+        entities: None,
+        options: PlayOptions { saves, stock: loader.stock(), ..PlayOptions::default() },
         starts_paused: true,
         most_steps: frames,
         breakpoints: None,
     };
-    let game = PlayThread::follow(plan, waker.clone());
+    let game = PlayThread::follow(plan, waker);
+    let event_loop = EventLoop::new().map_err(cannot_open)?;
+    proxy.get_or_init(|| event_loop.create_proxy());
+    let appearance = Appearance::of(&*assets, audience);
     woken.recv().ok();
 
-    let title = match PROJECT_SETTINGS.value(&assets.settings(), "title").as_str().map(str::trim) {
-        None | Some("") => "Loam".to_owned(),
-        Some(title) => title.replace(char::is_control, " "),
-    };
-    let place = assets.path(world);
-    let mut viewer = Viewer::new(game, ResourceLoader::new(assets, waker), title, place, output);
+    let mut viewer = Viewer::new(game, loader, graphics, appearance, assets.path(world), audience);
     let shown = if viewer.is_over() { Ok(()) } else { event_loop.run_app(&mut viewer).map_err(cannot_open) };
     viewer.finish().and(shown)
+}
+
+/// Whether a window can be expected to open. The error says why not.
+pub fn check_display() -> Result<(), &'static str> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let needs_one = cfg!(all(unix, not(target_os = "macos")));
+    if needs_one && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
+        return Err("neither DISPLAY nor WAYLAND_DISPLAY is set");
+    }
+    Ok(())
 }
 
 fn cannot_open(cause: impl std::fmt::Display) -> String {

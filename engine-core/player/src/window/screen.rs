@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use loam_render::{Camera, DrawScene, GpuError, Options, Renderer, Target, choose_adapter, device_descriptor};
+use loam_render::{Camera, DrawScene, GpuError, Options, Renderer, Target};
 use wgpu::CurrentSurfaceTexture;
 use wgpu::util::TextureBlitter;
-use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::cannot_open;
+use super::graphics::{Graphics, Starting};
+use super::{Appearance, cannot_open};
 
 pub(super) struct Screen {
     surface: wgpu::Surface<'static>,
@@ -27,22 +27,16 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub(super) fn open(event_loop: &ActiveEventLoop, title: &str) -> Result<Self, String> {
-        let attributes = Window::default_attributes().with_title(title).with_inner_size(LogicalSize::new(1280, 720));
-        let window = Arc::new(event_loop.create_window(attributes).map_err(cannot_open)?);
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-            // The default flags compile a shader that validates indirect draws, which Loam does not make.
-            flags: wgpu::InstanceFlags::empty().with_env(),
-            ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
-        });
-        let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-        // Without a driver the surface fails too, but this error says what to install.
-        choose_adapter(&adapters, None).map_err(cannot_open)?;
-        let surface = instance.create_surface(window.clone()).map_err(cannot_open)?;
-        let adapter = choose_adapter(&adapters, Some(&surface)).map_err(cannot_open)?;
+    pub(super) fn open(
+        event_loop: &ActiveEventLoop,
+        appearance: &Appearance,
+        graphics: &mut Starting,
+    ) -> Result<Self, String> {
+        let window = Arc::new(event_loop.create_window(appearance.attributes(event_loop)).map_err(cannot_open)?);
+        let graphics = graphics.finish()?;
+        let surface = graphics.instance.create_surface(window.clone()).map_err(cannot_open)?;
+        let Graphics { renderer, device, queue, adapter, instance } = graphics.fit_for(&surface)?;
         let info = adapter.get_info();
-        let (device, queue) = pollster::block_on(adapter.request_device(&device_descriptor(&adapter)))
-            .map_err(|cause| cannot_open(GpuError::Open { adapter: info.name.clone(), cause }))?;
 
         // The renderer's picture is in sRGB already, so the copy must not encode it again.
         let formats = surface.get_capabilities(&adapter).formats;
@@ -51,7 +45,7 @@ impl Screen {
         let format = formats.into_iter().find(is_plain).ok_or_else(unsuited)?;
         let usual = surface.get_default_config(&adapter, 1, 1).ok_or_else(unsuited)?;
         let configuration = wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::AutoVsync, ..usual };
-        let (renderer, blitter) = (Renderer::new(&device, &queue, &info), TextureBlitter::new(&device, format));
+        let blitter = TextureBlitter::new(&device, format);
         Ok(Self {
             surface,
             configuration,

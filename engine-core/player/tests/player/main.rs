@@ -6,4 +6,6 @@ mod clock;
 mod loading;
 mod mixing;
 mod playing;
+mod preloading;
 mod project;
+mod saving;

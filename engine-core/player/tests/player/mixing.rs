@@ -148,3 +148,12 @@ fn a_damaged_sound_is_named_once_and_plays_when_mended() {
     room.mixer.reload(&[sound]);
     assert_eq!((room.decode(), room.after(2)), (vec![], [30, 30]));
 }
+
+#[test]
+fn the_master_volume_scales_what_is_playing() {
+    let (mut room, _) = Room::playing(true, Voice { volume: 2.0, ..PLAIN });
+    for (volume, level) in [(0.25, 20), (0.0, 0), (1.0, 80)] {
+        room.mixer.set_volume(volume);
+        assert_eq!(room.after(2), [level; 2]);
+    }
+}

@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
 use glam::Vec3;
-use loam_player::{Control, DebugControl, DebugEvent, Frame, PlayOptions, PlayThread, run_headless};
+use loam_player::{Control, DebugControl, DebugEvent, Frame, Launch, PlayOptions, PlayThread, run_headless};
 use loam_runtime::debug::{Breakpoints, Inquiry, Reason, Resume, ScriptBreakpoints};
 use loam_runtime::{Mirrored, Output};
 use loam_scene::draw::DrawChange;
@@ -46,8 +46,13 @@ impl Play {
     fn start(count: usize, methods: &str) -> Self {
         let ((project, world), (waker, wakes)) = (project(count, methods), waker());
         let entities = project.load_world(world).unwrap();
-        let thread =
-            PlayThread::start(project.clone(), world, entities, PlayOptions { camera: None, mirror: true }, waker);
+        let thread = PlayThread::start(
+            project.clone(),
+            world,
+            entities,
+            PlayOptions { mirror: true, ..PlayOptions::default() },
+            waker,
+        );
         Self { project, thread, wakes }
     }
 
@@ -58,7 +63,8 @@ impl Play {
         let script =
             (project.save_script("Thing", &class(methods)), ScriptBreakpoints { text: class(methods).into(), lines });
         let breakpoints = Some(Breakpoints { scripts: [script].into(), on_error: false });
-        let (entities, options) = (project.load_world(world).unwrap(), PlayOptions { camera: None, mirror: true });
+        let (entities, options) =
+            (project.load_world(world).unwrap(), PlayOptions { mirror: true, ..PlayOptions::default() });
         let thread = PlayThread::start_debugged(project.clone(), world, entities, options, breakpoints, waker);
         Self { project, thread, wakes }
     }
@@ -166,7 +172,7 @@ fn a_refusal_ends_the_game_before_it_runs() {
 fn a_headless_game_stops_at_its_last_frame_or_when_it_quits_or_fails() {
     let run = |methods, frames| {
         let ((project, world), mut output) = (project(1, methods), Vec::new());
-        run_headless(project, world, frames, &mut |line| output.push(line)).unwrap();
+        run_headless(Launch { assets: project, world, frames, saves: None }, &mut output).unwrap();
         lines(&output).join(" ")
     };
     assert_eq!([Some(0), Some(2), None].map(|frames| run(QUITS_AT_THREE, frames)), ["gone", "1 2 gone", "1 2 3 gone"]);

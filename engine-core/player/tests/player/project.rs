@@ -1,8 +1,8 @@
 //! A project in memory.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use loam_player::Waker;
@@ -14,7 +14,12 @@ use loam_scene::*;
 pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
-pub(crate) struct Project(Mutex<BTreeMap<Key, (AssetInfo, Content)>>);
+pub(crate) struct Project(Mutex<BTreeMap<Key, (AssetInfo, Content)>>, OnceLock<Gate>);
+
+struct Gate {
+    begun: Sender<()>,
+    leave: Mutex<Receiver<()>>,
+}
 
 #[derive(Clone)]
 pub(crate) enum Content {
@@ -64,6 +69,13 @@ impl Project {
         self.put("Main", Content::World(Arc::new(world)))
     }
 
+    /// From now on a mesh says that it has begun to load, and then waits for leave to go on.
+    pub(crate) fn hold_meshes(&self) -> (Sender<()>, Receiver<()>) {
+        let ((give_leave, leave), (begun, has_begun)) = (mpsc::channel(), mpsc::channel());
+        self.1.get_or_init(|| Gate { begun, leave: Mutex::new(leave) });
+        (give_leave, has_begun)
+    }
+
     fn content(&self, asset: Key) -> Option<Content> {
         self.0.lock().unwrap().get(&asset).map(|(_, content)| content.clone())
     }
@@ -107,6 +119,10 @@ impl AssetSource for Project {
     }
 
     fn load_resource(&self, id: ResourceId) -> Result<Resource, String> {
+        if let Some(gate) = self.1.get() {
+            gate.begun.send(()).ok();
+            gate.leave.lock().unwrap().recv_timeout(PATIENCE).ok();
+        }
         match if let ResourceId::Mesh(key) = id { self.content(key) } else { None } {
             Some(Content::Mesh(mesh)) => Ok(mesh),
             _ => Err("no such resource".to_owned()),

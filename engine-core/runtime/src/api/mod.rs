@@ -37,6 +37,8 @@ mod quaternion;
 mod queries;
 mod reference;
 mod results;
+mod save;
+mod saved_value;
 mod scatter;
 mod shape;
 mod signature;
@@ -96,6 +98,7 @@ pub static API: &[&ApiSection] = &[
     &time::TIMER,
     &time::STOPWATCH,
     &game::GAME,
+    &save::SAVE,
     &input::INPUT,
     &debug::DEBUG,
     &maths::MATHS,

@@ -46,8 +46,10 @@ impl Play {
 
     pub(super) fn report(&self, vm: &Vm, mut error: ScriptError, entity: Option<EntityHandle>) {
         let stack = vm.stack_of(&error);
-        if let Some(entity) = entity.and_then(|entity| entity.resolve(vm).ok()) {
-            error.message += &format!(" (on '{}')", entity.name());
+        if let Some((handle, entity)) = entity.and_then(|handle| Some((handle, handle.resolve(vm).ok()?))) {
+            let path = || vm.read(handle.world, |world| world.path(handle.key)).ok();
+            let path = self.served.names_by_path.get().then(path).flatten();
+            error.message += &format!(" (on '{}')", path.as_deref().unwrap_or(entity.name()));
         }
         self.worlds.borrow_mut().write(Output::Error { error, entity: entity.map(|entity| entity.key), stack });
     }

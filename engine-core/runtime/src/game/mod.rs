@@ -21,7 +21,9 @@ mod poses;
 mod presentation;
 mod proxies;
 mod reload;
+mod saves;
 mod schedule;
+mod services;
 mod simulation;
 mod sounds;
 mod states;
@@ -45,13 +47,16 @@ pub(crate) use messages::Message;
 pub(crate) use play::Play;
 pub(crate) use poses::handle_behind_pose;
 pub(crate) use proxies::handle_behind;
+pub(crate) use saves::Saves;
+pub use saves::{SaveChanges, SavedValues};
 pub(crate) use schedule::{Repeat, Task, TaskId, Timing};
+pub use services::{Services, WorldLoader};
 pub(crate) use testing::Bench;
 pub use testing::TestSubject;
 pub(crate) use tweens::{EASINGS, Tween};
 
 use crate::api::{ComponentHandle, EntityHandle};
-use crate::debug::{Breakpoints, Debugger, Debugging};
+use crate::debug::{Breakpoints, Debugging};
 use crate::vm::{Alarm, Vm};
 use crate::{Output, System};
 
@@ -102,19 +107,19 @@ impl Game {
         entities: Arc<World>,
         options: GameOptions,
     ) -> Result<Self, String> {
-        Self::start_debugged(assets, world, entities, options, None)
+        Self::start_with(assets, world, entities, options, Services::default())
     }
 
-    /// As [`Game::start`]. The breakpoints hold from the first line that runs.
-    pub fn start_debugged(
+    /// As [`Game::start`].
+    pub fn start_with(
         assets: Arc<dyn AssetSource>,
         world: Key,
         entities: Arc<World>,
         options: GameOptions,
-        debugger: Option<(Box<dyn Debugger>, Breakpoints)>,
+        services: Services,
     ) -> Result<Self, String> {
         let game = Self::without_worlds(assets, options)?;
-        if let Some((debugger, breakpoints)) = debugger {
+        if let Some((debugger, breakpoints)) = game.play.served.accept(services) {
             Debugging::attach(&game.vm, debugger, breakpoints).map_err(|error| format!("Lua cannot start: {error}"))?;
         }
         game.play.open_world(world, entities, options.camera)?;

@@ -12,6 +12,7 @@ use super::cast::Cast;
 use super::poses::Poses;
 use super::proxies::Proxies;
 use super::schedule::Schedule;
+use super::services::Served;
 use super::sounds::Sounds;
 use super::worlds::Worlds;
 use crate::api::{ComponentHandle, EntityHandle};
@@ -27,6 +28,7 @@ pub(crate) struct Play {
     pub view_aspect: Cell<f32>,
     pub is_pointer_locked: Cell<bool>,
     pub has_quit: Cell<bool>,
+    pub served: Served,
     pub profiler: Profiler,
     /// While profiling, the class whose turns at `OnUpdate` are being counted.
     pub(super) updating_class: Cell<Option<Key>>,
@@ -73,6 +75,7 @@ impl Play {
         vm.helper("randomseed")?.call::<()>(0)?;
         let play = Rc::new(Self {
             input: RefCell::new(Input::new(&assets.settings())),
+            served: Served::new(&assets.settings()),
             assets,
             schedule: RefCell::default(),
             view_aspect: Cell::new(16.0 / 9.0),

@@ -6,6 +6,7 @@ use loam_scene::draw::{DrawChange, Environment, Lens, Projection};
 use loam_scene::{Key, Library, Transform, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::states::LARGE_WORLD;
 use super::worlds::{LiveWorld, Worlds};
 use super::{Mirrored, Play};
 use crate::drawing::{Drawing, first_camera};
@@ -76,6 +77,11 @@ impl Presentation {
     pub(super) fn close(&mut self, live: LiveWorld) {
         self.mirror.iter_mut().for_each(|mirror| mirror.push(Mirrored::Closed(live.key)));
         self.obsolete.extend(live.picture.map(|picture| picture.drawing));
+        // Freeing a large world takes as long as loading it, and neither the next step nor the game's end need wait.
+        if live.world.len() > LARGE_WORLD {
+            let entities = live.world;
+            std::thread::Builder::new().spawn(move || drop(entities)).ok();
+        }
     }
 }
 

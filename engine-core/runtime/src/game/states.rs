@@ -13,6 +13,8 @@ use crate::api::EntityHandle;
 use crate::vm::{Outcome, Vm};
 
 const MOST_WORLDS: usize = 64;
+/// With more entities than this, a pass over them is worth a thread.
+pub(super) const LARGE_WORLD: usize = 10_000;
 
 impl Play {
     /// The live world with this key, or the one that was opened from this asset.
@@ -27,11 +29,26 @@ impl Play {
             self.set_paused(vm, world, false);
             return Ok(world);
         }
+        self.require_world(key)?;
+        if self.worlds.borrow().live.len() >= MOST_WORLDS {
+            return Err(format!("At most {MOST_WORLDS} worlds can be alive at once").into());
+        }
+        let load = || self.served.loader.get().map_or_else(|| self.assets.load_world(key), |loader| loader.load(key));
+        Ok(vm.unclocked(|| self.open_world(key, load()?, None))?)
+    }
+
+    /// How far the world has loaded. With no loader there is nothing to wait for, so the game stays deterministic.
+    pub(crate) fn preload(&self, key: Key) -> Outcome<f64> {
+        if self.live_world(key).is_some() {
+            return Ok(1.0);
+        }
+        self.require_world(key)?;
+        Ok(self.served.loader.get().map_or(1.0, |loader| loader.preload(key)))
+    }
+
+    fn require_world(&self, key: Key) -> Outcome<()> {
         match self.assets.info(key).ok_or("The world was destroyed")?.kind {
-            AssetKind::World if self.worlds.borrow().live.len() < MOST_WORLDS => {
-                Ok(vm.unclocked(|| self.open_world(key, self.assets.load_world(key)?, None))?)
-            }
-            AssetKind::World => Err(format!("At most {MOST_WORLDS} worlds can be alive at once").into()),
+            AssetKind::World => Ok(()),
             kind => Err(format!("'{}' is a {kind}, not a World", self.assets.path(key)).into()),
         }
     }

@@ -2,12 +2,12 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 use loam_ui_assets::icons;
 
 use super::{Action, Menu, debug, has_world, testing};
-use crate::session::{Context, PlayRequest, ViewRequest};
+use crate::session::{Confirmation, Context, PlayRequest, ViewRequest};
 
 pub(super) const MENU: Menu = &[
     &[&PLAY, &PLAY_FROM_HERE],
     &[&PAUSE, &STEP, &STOP],
-    &[&INSPECT],
+    &[&INSPECT, &CLEAR_SAVES],
     debug::STEPS,
     debug::BREAKPOINTS,
     &[&testing::RUN_TESTS, &testing::NEW_TEST],
@@ -57,6 +57,19 @@ pub(crate) const INSPECT: Action =
         .when(is_playing)
         .on_when(is_inspected)
         .while_typing_too();
+
+const CLEAR_SAVES: Action = Action::new("Clear the game's saves", icons::ERASER, |cx| {
+    cx.request(Confirmation {
+        title: "Clear the game's saves?".to_owned(),
+        message:
+            "All that scripts have stored with Save while the game was played in the editor will be deleted. A built \
+                  game keeps its own. You cannot undo this."
+                .to_owned(),
+        button: "Clear",
+        then: PlayRequest::ClearSaves.into(),
+    });
+})
+.when(|cx| !is_playing(cx));
 
 /// The action of a key that the game does not get. Further modifiers are ignored, since the player may be holding one.
 pub(crate) fn action_of(cx: &Context<'_>, held: Modifiers, key: Key) -> Option<&'static Action> {

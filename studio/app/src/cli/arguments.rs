@@ -264,15 +264,8 @@ pub(super) enum Verb {
     Play {
         #[command(flatten)]
         project: ProjectFile,
-        /// The world to start in [default: the project's start world]
-        #[arg(long, value_name = "ASSET")]
-        world: Option<String>,
-        /// Run as fast as possible, with no window, sound or gamepad
-        #[arg(long)]
-        headless: bool,
-        /// Stop after this many steps, of which there are 60 a second
-        #[arg(long, value_name = "N")]
-        frames: Option<u64>,
+        #[command(flatten)]
+        options: loam_player::PlayArguments,
     },
 }
 

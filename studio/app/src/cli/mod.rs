@@ -49,7 +49,7 @@ pub fn main() -> ExitCode {
 }
 
 fn open_window(project: Option<&Path>) -> Result<()> {
-    if let Err(cause) = shell::check_display() {
+    if let Err(cause) = loam_player::check_display() {
         let verbs = arguments::verb_names().join(", ").replace("play", "play --headless");
         bail!("the editor needs a display, and {cause}.\nThese commands need no display: {verbs}. See 'loam --help'.");
     }
@@ -79,9 +79,7 @@ fn run(verb: Verb) -> Result<bool> {
         }
         Verb::Export { project, asset, out, pose } => return export::export(&project.path, &asset, &out, pose.get()),
         Verb::Check { project, json } => return inspect::check(&project.path, json),
-        Verb::Play { project, world, headless, frames } => {
-            return play::play(&project.path, world.as_deref(), headless, frames);
-        }
+        Verb::Play { project, options } => return play::play(&project.path, &options),
         Verb::Test { project, filter } => return test::test(&project.path, filter),
         Verb::Build { project, folder, player, json } => build::build(&project.path, folder, player, json)?,
         Verb::New { project, template } => templates::create(&project.path, &template)?.close()?,

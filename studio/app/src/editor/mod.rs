@@ -63,6 +63,7 @@ impl Editor {
         session.import(ImportRequest::SetConverters(preferences.converters.clone()));
         session.folder = view_state.folder().filter(|key| session.project.assets().get(*key).is_some());
         session.keymap = preferences.keymap.clone();
+        session.saves = preferences.saves();
         session.prompt.history.clone_from(&preferences.prompt_history);
         session.outside.editor.clone_from(&preferences.script_editor);
         session.resume_script_folder();

@@ -93,6 +93,8 @@ pub(crate) struct Session {
     pub(crate) building: building::Building,
     pub(crate) tests: Option<running_tests::RunningTests>,
     pub(crate) play: Option<Play>,
+    /// The folder that holds a folder of saves for each game.
+    pub(crate) saves: Option<std::path::PathBuf>,
     pub(crate) debugging: debug::Debugging,
     /// The changes made by hand to a game that has stopped, until the user says which to keep.
     pub(crate) offer: Option<Offer>,
@@ -160,6 +162,7 @@ impl Session {
             building: building::Building::default(),
             tests: None,
             play: None,
+            saves: None,
             offer: None,
             was_play_refused: false,
             wants_framing: false,

@@ -12,7 +12,7 @@ use egui::{Ui, ViewportCommand};
 use files::{Chosen, FileChooser};
 use loam_edit::{Export, ImportOptions, Project};
 use loam_scene::AssetKind;
-pub(crate) use window::{check_display, open_window};
+pub(crate) use window::open_window;
 
 use crate::editor::Editor;
 use crate::handover::{Runner, Server};

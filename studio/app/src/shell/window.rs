@@ -8,16 +8,6 @@ use super::Studio;
 use crate::handover::{Runner, Server};
 use crate::preferences::Preferences;
 
-/// Says why no window can open, where that is plain without trying.
-pub(crate) fn check_display() -> Result<(), &'static str> {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let needs_one = cfg!(all(unix, not(target_os = "macos")));
-    if needs_one && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
-        return Err("neither DISPLAY nor WAYLAND_DISPLAY is set");
-    }
-    Ok(())
-}
-
 /// Runs the editor until its window closes.
 pub(crate) fn open_window(project: Option<Project>, runner: Runner) -> Result<()> {
     // At once, so that a command that comes while the window opens waits for it.

@@ -29,6 +29,7 @@ pub(super) const EXAMPLES: &[(&str, &str, &str)] = examples! {
     "Timer": "Timer.test";
     "Stopwatch": "Stopwatch.test";
     "Game": "Game.test";
+    "Save": "Save.test";
     "Input": "Input.test";
     "Debug": "Debug.test";
     "Math": "Math.test";

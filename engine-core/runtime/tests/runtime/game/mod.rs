@@ -11,6 +11,7 @@ mod messages;
 mod presentation;
 mod profile;
 mod reloading;
+mod saving;
 mod spawning;
 mod steadiness;
 mod storms;

@@ -106,6 +106,7 @@ impl Log {
 
     pub(super) fn note_output(&mut self, output: Output) {
         match output {
+            Output::Print { text, speaker: Speaker::Warning, .. } => self.push(Line::new(Severity::Warning, text)),
             Output::Print { text, entity, speaker } => {
                 let script = if let Speaker::Script(script, line) = speaker { Some((script, line)) } else { None };
                 let voice = if speaker == Speaker::Prompt { Voice::Answer } else { Voice::Script };

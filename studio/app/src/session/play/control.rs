@@ -1,9 +1,12 @@
 //! Starting, pausing and stopping.
 
+use std::path::PathBuf;
+
 use glam::Affine3A;
 use loam_edit::{ChangeSet, Mirror, Selection};
 use loam_player::{Control, PlayOptions, PlayThread};
 use loam_runtime::Output;
+use loam_scene::AssetSource;
 use loam_scene::draw::Lens;
 use loam_scene::draw::{DrawChange, Resource};
 
@@ -20,7 +23,7 @@ impl Session {
         self.leave_types();
         self.catch_up();
         let Some(OpenWorld { key, world, .. }) = self.open_world() else { return };
-        let options = PlayOptions { camera, mirror: true };
+        let options = PlayOptions { camera, mirror: true, saves: self.save_folder(), stock: self.stage.stock() };
         let (assets, breakpoints) = (self.project.assets().clone(), Some(self.debugging.for_game()));
         let thread = PlayThread::start_debugged(assets, key, world.clone(), options, breakpoints, self.waker.clone());
         // It fills the panels until the game's own mirror arrives.
@@ -89,7 +92,8 @@ impl Session {
                     self.run(offer.into_command(&chosen));
                 }
             }
-            (_, None) => {}
+            (PlayRequest::ClearSaves, None) => self.clear_saves(),
+            (PlayRequest::ClearSaves, Some(_)) | (_, None) => {}
             (PlayRequest::Resume, Some(play)) => play.set_paused(false, Control::Resume),
             (PlayRequest::Pause, Some(play)) => play.set_paused(true, Control::Pause),
             (PlayRequest::Step, Some(play)) => play.set_paused(true, Control::Step),
@@ -98,6 +102,18 @@ impl Session {
             }
             (PlayRequest::Send(control), Some(play)) => play.send(control),
             (PlayRequest::ShowWorld(world), Some(_)) => self.show_live_world(Some(world)),
+        }
+    }
+
+    fn save_folder(&self) -> Option<PathBuf> {
+        Some(loam_player::save_folder(self.saves.as_ref()?, &self.project.assets().settings()))
+    }
+
+    fn clear_saves(&mut self) {
+        let Some(folder) = self.save_folder() else { return };
+        match loam_player::clear_saves(&folder) {
+            Ok(()) => self.log.announce("Cleared the game's saves"),
+            Err(cause) => self.log.error(format_args!("The saves in {} cannot be cleared: {cause}", folder.display())),
         }
     }
 

@@ -56,6 +56,8 @@ pub(crate) enum PlayRequest {
     ShowWorld(Key),
     /// Ends the offer of changes made by hand, keeping those that are chosen.
     Keep(Vec<bool>),
+    /// Deletes what the game has saved when played in the editor.
+    ClearSaves,
 }
 
 impl Play {

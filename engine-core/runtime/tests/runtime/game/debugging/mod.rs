@@ -12,7 +12,7 @@ use loam_runtime::debug::{
     Breakpoints, Debugger, Inquiry, LineMap, Resume, ScriptBreakpoints, Signal, Stopped, Variable, VariableKind,
     breakable_line,
 };
-use loam_runtime::{Game, GameOptions};
+use loam_runtime::{Game, GameOptions, Services};
 
 use super::Run;
 use crate::project::Project;
@@ -67,7 +67,8 @@ impl Session {
         let plan = Rc::new(Plan { reactions: RefCell::new(reactions.into()), ..Plan::default() });
         let debugger = (Box::new(Planned(plan.clone())) as Box<dyn Debugger>, marked(&project, classes));
         let (assets, options) = (project.assets.clone(), GameOptions::default());
-        let game = Game::start_debugged(assets, project.main, project.world(), options, Some(debugger)).unwrap();
+        let services = Services { debugger: Some(debugger), ..Services::default() };
+        let game = Game::start_with(assets, project.main, project.world(), options, services).unwrap();
         Self { run: Run { project, game }, plan }
     }
 

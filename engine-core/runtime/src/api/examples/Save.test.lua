@@ -1,0 +1,7 @@
+Test.Case("progress and settings are kept", function()
+    assert(Save.Get("volume", 0.8) == 0.8)
+    Save.Set("slot 1", { coins = 12, at = Math.Vector3(4, 0, 2), beaten = { "Cave", "Tower" } })
+    assert(Save.Get("slot 1").beaten[2] == "Tower")
+    Save.Delete("slot 1")
+    assert(#Save.GetKeys() == 0)
+end)
