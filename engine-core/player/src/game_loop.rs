@@ -140,7 +140,8 @@ impl GameLoop<'_> {
     }
 
     fn obey(&mut self, control: Control) {
-        self.has_news |= matches!(control, Control::Reload(_) | Control::Tweak(..) | Control::Watch(_));
+        self.has_news |=
+            matches!(control, Control::Screen(_) | Control::Reload(_) | Control::Tweak(..) | Control::Watch(_));
         match control {
             Control::Pause => self.set_paused(true),
             Control::Resume => self.set_paused(false),
@@ -149,8 +150,8 @@ impl GameLoop<'_> {
                 self.step();
             }
             Control::Input(event) => self.game.input(event),
-            Control::ViewAspect(aspect) => self.game.set_view_aspect(aspect),
             Control::FullScreen(is_on) => self.game.note_full_screen(is_on),
+            Control::Screen(screen) => self.game.set_screen(screen),
             Control::Reload(assets) => {
                 self.preloader.forget();
                 self.game.reload(&assets);

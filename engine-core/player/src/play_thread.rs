@@ -45,10 +45,10 @@ pub enum Control {
     /// Pauses, and runs one step.
     Step,
     Input(InputEvent),
-    /// The picture's width over its height.
-    ViewAspect(f32),
     /// The window has gone into full screen, or left it.
     FullScreen(bool),
+    /// The picture's size.
+    Screen(loam_runtime::Screen),
     /// These assets changed, came or went.
     Reload(Vec<Key>),
     /// Changes made by hand to the entities of a live world, named by the key that the mirror gave it.

@@ -24,6 +24,7 @@ mod prompt;
 mod puppet;
 mod source;
 mod tree;
+mod ui;
 mod vm;
 
 pub use analyse::analyse_script;
@@ -47,3 +48,4 @@ pub use preview::{Changes, Preview};
 pub use profile::{ClassTime, FrameProfile, System};
 pub use prompt::{Prompt, PromptVariables};
 pub use source::{check_syntax, compile_for_pack, mentions};
+pub use ui::{Screen, UiFrame};

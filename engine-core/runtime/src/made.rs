@@ -185,6 +185,10 @@ impl<L: Library + ?Sized> Library for WithMade<L> {
         self.base.content(asset)
     }
 
+    fn texture_size(&self, asset: Key) -> Option<[u32; 2]> {
+        self.base.texture_size(asset)
+    }
+
     fn type_world(&self, asset: Key) -> Option<Arc<World>> {
         self.base.type_world(asset)
     }

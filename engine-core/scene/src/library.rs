@@ -20,6 +20,13 @@ pub trait Library: Send + Sync {
         None
     }
 
+    /// A texture's width and height in pixels. This may read the disk.
+    fn texture_size(&self, asset: Key) -> Option<[u32; 2]> {
+        let values = self.values(asset);
+        let side = |name| values.get(name)?.as_integer()?.try_into().ok();
+        Some([side("width")?, side("height")?])
+    }
+
     /// The entities of a type or model.
     fn type_world(&self, asset: Key) -> Option<Arc<World>>;
 

@@ -11,6 +11,7 @@ use winit::window::{CursorGrabMode, Window};
 pub(super) struct Pointer {
     is_lock_wanted: bool,
     is_freed: bool,
+    is_away: bool,
     is_locked: bool,
     /// In pixels, from the top left.
     last_place: Option<Vec2>,
@@ -21,6 +22,8 @@ const Y_UP: Vec2 = Vec2::new(1.0, -1.0);
 impl Pointer {
     pub(super) fn set_lock_wanted(&mut self, is_wanted: bool) {
         self.is_lock_wanted = is_wanted;
+        // Escape may have opened a menu, and the game gets the mouse back when that closes.
+        self.is_freed &= is_wanted || self.is_away;
     }
 
     pub(super) fn update_lock(&mut self, window: &Window) {
@@ -42,13 +45,16 @@ impl Pointer {
 
     pub(super) fn follow(&mut self, event: &WindowEvent, window: &Window) -> Vec<InputEvent> {
         match event {
-            WindowEvent::Focused(is_focused) => self.is_freed = !is_focused,
+            WindowEvent::Focused(is_focused) => (self.is_freed, self.is_away) = (!is_focused, !is_focused),
             WindowEvent::KeyboardInput {
                 event: KeyEvent { physical_key: PhysicalKey::Code(KeyCode::Escape), state: ElementState::Pressed, .. },
                 ..
             } => self.is_freed = self.is_lock_wanted,
             WindowEvent::MouseInput { state: ElementState::Pressed, .. } => self.is_freed = false,
-            WindowEvent::CursorLeft { .. } => self.last_place = None,
+            WindowEvent::CursorLeft { .. } => {
+                self.last_place = None;
+                return vec![InputEvent::PointerLeft];
+            }
             WindowEvent::CursorMoved { .. } if self.is_locked => return vec![InputEvent::PointerAt(Vec2::ZERO)],
             WindowEvent::CursorMoved { position, .. } => {
                 let (place, size) = (Vec2::new(position.x as f32, position.y as f32), window.inner_size());

@@ -64,6 +64,11 @@ impl Screen {
         &self.window
     }
 
+    pub(super) fn measure(&self) -> loam_runtime::Screen {
+        let (size, scale) = (self.window().inner_size(), self.window().scale_factor() as f32);
+        loam_runtime::Screen { size: glam::Vec2::new(size.width as f32, size.height as f32), scale }
+    }
+
     pub(super) fn aspect(&self) -> f32 {
         let size = self.window.inner_size();
         size.width.max(1) as f32 / size.height.max(1) as f32

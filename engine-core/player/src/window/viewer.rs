@@ -130,7 +130,7 @@ impl ApplicationHandler for Viewer<'_> {
         }
         match Screen::open(event_loop, &self.appearance, &mut self.graphics) {
             Ok(screen) => {
-                self.game.send(Control::ViewAspect(screen.aspect()));
+                self.game.send(Control::Screen(screen.measure()));
                 self.screen = Some(screen);
             }
             Err(error) => self.ending = Some(Err(error)),
@@ -146,8 +146,8 @@ impl ApplicationHandler for Viewer<'_> {
         events.for_each(|event| self.game.send(Control::Input(event)));
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => drop(self.ending.get_or_insert(Ok(()))),
-            WindowEvent::Resized(_) => {
-                self.game.send(Control::ViewAspect(screen.aspect()));
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
+                self.game.send(Control::Screen(screen.measure()));
                 screen.window().request_redraw();
             }
             WindowEvent::RedrawRequested => self.draw(true),

@@ -21,6 +21,11 @@ pub static CALLBACKS: &[ApiMember] = &[
     callback("OnEnter(other: Entity)", "A trigger and another collider begin to overlap."),
     callback("OnExit(other: Entity)", "They cease to overlap. `other` may already be destroyed."),
     callback("OnMessage(message: any, from: Entity)", "After a message was applied to its entity."),
+    callback(
+        "OnClick(button: Entity)",
+        "A `Button` was pressed: its entity's, or one beneath it that has no nearer script with this callback.",
+    ),
+    callback("OnFocus(button: Entity)", "A `Button` got the focus. It reaches scripts as `OnClick` does."),
     callback("OnAnimationEvent(name: string, clip: string)", "The entity's `Animator` passed an event of a clip."),
     callback("OnAnimationFinished(clip: string)", "A clip that does not loop reached its end."),
 ];

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 
 use glam::{Quat, Vec3};
-use loam_scene::{Color, Field, FieldKind, Injection, Key, Name, Record, Value};
+use loam_scene::{Color, Field, FieldKind, Injection, Key, Name, Record, Value, builtin};
 use mlua::{Table, Value as LuaValue};
 
 use super::asset::AssetHandle;
@@ -119,6 +119,12 @@ pub(super) fn kind_name(value: &LuaValue) -> &'static str {
     })
 }
 
+/// A number as a player would write it, without the noise in its last digits.
+fn readable(number: f64) -> String {
+    let rounded = if number.fract() == 0.0 { number } else { format!("{number:.5}").parse().unwrap_or(number) };
+    (rounded + 0.0).to_string()
+}
+
 struct Converter<'a> {
     vm: &'a Vm,
     world: Option<Key>,
@@ -131,7 +137,8 @@ impl Converter<'_> {
     fn value(&mut self, value: &LuaValue, field: Option<&Field>) -> Result<Value, String> {
         self.values_left = self.values_left.checked_sub(weight(value)).ok_or("is too large")?;
         if let Some(plain) = plain_value(value) {
-            return Ok(plain);
+            let number = plain.as_number().filter(|_| field.is_some_and(builtin::is_shown_text));
+            return Ok(number.map_or(plain, |number| readable(number).as_str().into()));
         }
         match value {
             LuaValue::Nil => Ok(Value::Nil),

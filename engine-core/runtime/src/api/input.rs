@@ -13,9 +13,14 @@ pub(super) static INPUT: ApiSection = ApiSection {
           nothing is pressed.",
     members: &[
         function("Input.IsDown(action: ActionName): boolean", "Whether it is held.", |call| ask(call, Input::is_down)),
-        function("Input.WasPressed(action: ActionName): boolean", "Whether it went down in this step.", |call| {
-            ask(call, Input::was_pressed)
-        }),
+        function(
+            "Input.WasPressed(action: ActionName): boolean",
+            "Whether it went down in this step. It did not for a world that this step opened or resumed.",
+            |call| {
+                let was_pressed = ask(call, Input::was_pressed)? == LuaValue::Boolean(true);
+                call.give(was_pressed && !call.vm.play().is_some_and(|play| play.is_just_woken(call.vm)))
+            },
+        ),
         function("Input.WasReleased(action: ActionName): boolean", "Whether it came up in this step.", |call| {
             ask(call, Input::was_released)
         }),
@@ -23,7 +28,7 @@ pub(super) static INPUT: ApiSection = ApiSection {
             "Input.GetAxis(action: ActionName): number | Vector3",
             "How far it is pushed, up to 1. A stick gives a vector whose `x` is to the right and whose `y` is forward.",
             |call| {
-                let action: Name = call.arg(0)?;
+                let action = action(call)?;
                 match call.vm.play().map(|play| play.input.borrow().axis(&action)).transpose()? {
                     Some(Axis::Line(amount)) => call.give(amount),
                     Some(Axis::Plane(direction)) => call.give(direction.extend(0.0)),
@@ -54,7 +59,7 @@ pub(super) static INPUT: ApiSection = ApiSection {
         ),
         function(
             "Input.SetMouseLocked(locked: boolean)",
-            "Hides the mouse and keeps it in the picture. Escape frees it.",
+            "Hides the mouse and keeps it in the picture. Escape frees it, and so does a button on the screen.",
             |call| {
                 let is_locked = call.arg(0)?;
                 call.give(call.vm.play().map(|play| play.is_pointer_locked.set(is_locked)))
@@ -72,8 +77,14 @@ fn read<T: Default>(call: &Call<'_>, read: fn(&Input) -> T) -> T {
     call.vm.play().map(|play| read(&play.input.borrow())).unwrap_or_default()
 }
 
-fn ask(call: &Call<'_>, question: fn(&Input, &str) -> Result<bool, String>) -> Outcome<LuaValue> {
+fn action(call: &Call<'_>) -> Outcome<Name> {
     let action: Name = call.arg(0)?;
+    call.vm.play().inspect(|play| play.note_action_read(call.vm, &action));
+    Ok(action)
+}
+
+fn ask(call: &Call<'_>, question: fn(&Input, &str) -> Result<bool, String>) -> Outcome<LuaValue> {
+    let action = action(call)?;
     call.give(call.vm.play().map_or(Ok(false), |play| question(&play.input.borrow(), &action))?)
 }
 

@@ -49,6 +49,7 @@ mod test;
 mod time;
 mod transform;
 mod types;
+mod ui;
 mod vector;
 mod view;
 mod world;
@@ -90,6 +91,7 @@ pub static API: &[&ApiSection] = &[
     &animator::ANIMATOR,
     &morph::MORPH,
     &sound::SOUND,
+    &ui::BUTTON,
     &terrain::TERRAIN,
     &path::PATH,
     &view::VIEW,
@@ -100,6 +102,7 @@ pub static API: &[&ApiSection] = &[
     &game::GAME,
     &save::SAVE,
     &input::INPUT,
+    &ui::UI,
     &debug::DEBUG,
     &maths::MATHS,
     &maths::RANDOM,

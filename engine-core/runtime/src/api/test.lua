@@ -119,6 +119,24 @@ function Test.Press(action, seconds)
     Input.Simulate(action, false)
 end
 
+local function tap(taker, control)
+    for _, isDown in { true, false } do
+        engine.setControl(control, isDown)
+        step(taker, 1)
+    end
+end
+
+function Test.Tap(control)
+    needCase("Test.Tap")
+    tap("Test.Tap", take("Test.Tap", "control", control, "string"))
+end
+
+function Test.Click(button)
+    needCase("Test.Click")
+    engine.pointAt(button)
+    tap("Test.Click", "MouseLeft")
+end
+
 local function fail(note, message)
     raise(if note == nil then message else `{note}: {message}`)
 end

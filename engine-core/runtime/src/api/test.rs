@@ -11,7 +11,7 @@ use super::asset::AssetHandle;
 use super::call::Call;
 use super::physics::finite_vector;
 use super::world::WorldHandle;
-use super::{ApiSection, Argument, ToScript, constant, function};
+use super::{ApiSection, Argument, EntityHandle, ToScript, constant, function};
 use crate::game::{Bench, STEP_SECONDS};
 use crate::vm::{Bytecode, Outcome, Vm, compile_prelude};
 
@@ -49,6 +49,17 @@ pub(super) static TEST: ApiSection = ApiSection {
             "Test.Press(action: ActionName, seconds?: number)",
             "Holds an action down while the game runs for one step, or that long, and lets go. `Input.Simulate` holds \
              one for longer, and pushes axes and sticks.",
+            in_lua,
+        ),
+        constant(
+            "Test.Click(button: string | Entity)",
+            "Clicks a button, or the one of that name, with the mouse, which takes two steps. Fails if a player could \
+             not reach it.",
+            in_lua,
+        ),
+        constant(
+            "Test.Tap(control: string)",
+            "Presses and releases a key or a gamepad's button, such as `\"ArrowDown\"`, which takes two steps.",
             in_lua,
         ),
         function(
@@ -102,6 +113,13 @@ pub(crate) fn bind_test(vm: &Vm, script_name: &str) -> mlua::Result<Table> {
         ("raise", raise),
         ("askForWorld", vm.function(ask_for_world)?),
         ("openedWorld", opened),
+        (
+            "setControl",
+            vm.function(|vm, (control, value): (mlua::LuaString, LuaValue)| {
+                hold(vm, control.to_string_lossy().into(), &value)
+            })?,
+        ),
+        ("pointAt", vm.function(point_at)?),
     ])?;
     let runner = vm.run_prelude(&PRELUDE, (engine, script_name, STEP_SECONDS))?;
     super::bind::bind_globals(vm, [&TEST])?;
@@ -122,18 +140,40 @@ fn ask_for_world(vm: &Vm, (world, is_empty): (LuaValue, bool)) -> Outcome<LuaVal
     bench.ask_for_world(asset, is_empty)?.to_script(vm)
 }
 
+fn point_at(vm: &Vm, button: LuaValue) -> Outcome<LuaValue> {
+    let play = vm.play().ok_or("Only a test can do this")?;
+    let button = match Name::from_argument(&button) {
+        Some(name) => play.find_button(&name).ok_or_else(|| format!("No button named '{name}' takes input now"))?,
+        None => EntityHandle::from_argument(&button).ok_or("Test.Click: 'button' must be an entity or its name")?,
+    };
+    let name = button.resolve(vm)?.name().to_owned();
+    let middle = play.middle_of(button).ok_or_else(|| format!("'{name}' is not on the screen"))?;
+    play.take_input(InputEvent::PointerAt(middle));
+    match play.hovered() {
+        Some(hovered) if hovered == button => Ok(LuaValue::Nil),
+        Some(other) => Err(format!("'{name}' is covered by '{}'", other.resolve(vm)?.name()).into()),
+        None => {
+            Err(format!("'{name}' takes no clicks: it has no Button, or is paused, clipped or behind something").into())
+        }
+    }
+}
+
 fn set_control(call: &Call<'_>) -> Outcome<LuaValue> {
-    let (control, value) = (call.arg::<Name>(0)?, call.raw(1));
+    hold(call.vm, call.arg(0)?, &call.raw(1))
+}
+
+fn hold(vm: &Vm, control: Name, value: &LuaValue) -> Outcome<LuaValue> {
     if !is_control(&control) {
         let hint = did_you_mean(&control, CONTROLS.iter().copied());
         return Err(format!("There is no control named '{control}'{hint}").into());
     } else if matches!(&*control, "MouseX" | "MouseY" | "MouseWheel") {
         return Err(format!("'{control}' cannot be held; use Test.MoveMouse").into());
     }
-    let value = value.as_boolean().map(f32::from).or_else(|| f32::from_argument(&value)).filter(|it| it.abs() <= 1.0);
-    send(call, InputEvent::Control(control, value.ok_or("Test.SetControl takes a boolean, or a number from -1 to 1")?))
+    let value = value.as_boolean().map(f32::from).or_else(|| f32::from_argument(value)).filter(|it| it.abs() <= 1.0);
+    let value = value.ok_or("Test.SetControl takes a boolean, or a number from -1 to 1")?;
+    vm.play().map(|play| play.take_input(InputEvent::Control(control, value))).to_script(vm)
 }
 
 fn send(call: &Call<'_>, event: InputEvent) -> Outcome<LuaValue> {
-    call.give(call.vm.play().map(|play| play.input.borrow_mut().handle(event)))
+    call.give(call.vm.play().map(|play| play.take_input(event)))
 }

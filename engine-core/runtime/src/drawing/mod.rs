@@ -3,6 +3,7 @@
 mod brushes;
 mod deformation;
 mod ids;
+mod lending;
 mod markers;
 mod terrains;
 

@@ -4,7 +4,7 @@
 //! the same API as an edit script does. After each call, [`lifecycle`] compares the entities that were edited with the
 //! scripts that it knows, and runs the callbacks that follow. [`proxies`] and [`poses`] make common accesses cheap.
 //!
-//! A step goes: input, animation and its events, `OnUpdate`, timers and messages, physics and its callbacks, the messages that those sent.
+//! A step goes: input and clicks, animation and its events, `OnUpdate`, timers and messages, physics and its callbacks, the messages that those sent.
 
 mod animation;
 mod animator;
@@ -14,6 +14,7 @@ mod destruction;
 mod failures;
 mod initialisation;
 mod inspection;
+mod interface;
 mod lifecycle;
 mod messages;
 mod play;
@@ -58,7 +59,7 @@ pub(crate) use tweens::{EASINGS, Tween};
 use crate::api::{ComponentHandle, EntityHandle};
 use crate::debug::{Breakpoints, Debugging};
 use crate::vm::{Alarm, Vm};
-use crate::{Output, System};
+use crate::{Output, Screen, System};
 
 /// How much time one step covers, before the time scale.
 pub const STEP_SECONDS: f64 = 1.0 / 60.0;
@@ -158,6 +159,7 @@ impl Game {
         let seconds = play.schedule.borrow_mut().advance();
         play.cast.borrow_mut().offspring = 0;
         play.worlds.borrow_mut().debug_shapes.iter_mut().for_each(|shapes| shapes.age(seconds));
+        play.profiler.in_system(System::Scripts, || play.update_interface(vm));
         play.profiler.in_system(System::Animation, || play.animate(vm, seconds));
         play.update_scripts(vm, seconds);
         play.catch_up(vm);
@@ -169,18 +171,21 @@ impl Game {
 
     /// Scripts see it from the next step.
     pub fn input(&mut self, event: InputEvent) {
-        self.play.input.borrow_mut().handle(event);
+        self.play.take_input(event);
     }
 
-    /// The picture's width over its height, for the ray under the mouse.
-    pub fn set_view_aspect(&mut self, aspect: f32) {
-        self.play.view_aspect.set(aspect);
+    /// The picture's size, for the interface and the ray under the mouse. At first it is the project's window size.
+    pub fn set_screen(&mut self, screen: Screen) {
+        let worlds = &mut *self.play.worlds.borrow_mut();
+        worlds.screen = screen.usable();
+        worlds.live.iter_mut().for_each(|live| live.interface.set_screen(worlds.screen));
     }
 
     /// Tells what has changed in the picture since the last call.
     pub fn draw(&mut self, draw: &mut dyn FnMut(DrawChange)) {
         self.play.profiler.record_drawing(|| {
             self.play.store_writes();
+            self.play.light_buttons();
             let worlds = &mut *self.play.worlds.borrow_mut();
             worlds.sweep();
             worlds.assets.clone().around(draw, |draw| worlds.draw(draw));
@@ -244,7 +249,7 @@ impl Game {
     }
 
     pub fn is_pointer_locked(&self) -> bool {
-        self.play.is_pointer_locked.get()
+        self.play.holds_pointer()
     }
 
     /// Whether a script has called `Game.Quit`, or destroyed the last world.

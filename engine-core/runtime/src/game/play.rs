@@ -9,6 +9,7 @@ use mlua::{Function, IntoLuaMulti, Value as LuaValue};
 
 use super::GameOptions;
 use super::cast::Cast;
+use super::interface::Controls;
 use super::poses::Poses;
 use super::proxies::Proxies;
 use super::schedule::Schedule;
@@ -25,7 +26,6 @@ pub(crate) struct Play {
     pub assets: Arc<dyn AssetSource>,
     pub input: RefCell<Input>,
     pub schedule: RefCell<Schedule>,
-    pub view_aspect: Cell<f32>,
     pub is_pointer_locked: Cell<bool>,
     pub has_quit: Cell<bool>,
     pub served: Served,
@@ -37,6 +37,7 @@ pub(crate) struct Play {
     pub(super) proxies: Proxies,
     pub(super) poses: Poses,
     pub(super) sounds: RefCell<Sounds>,
+    pub(super) controls: RefCell<Controls>,
     /// Whose callback is running; `None` between callbacks and during the loop over `OnUpdate`.
     running: Cell<Option<Agent>>,
     /// The first of the callbacks that are running inside each other.
@@ -78,7 +79,6 @@ impl Play {
             served: Served::new(&assets.settings()),
             assets,
             schedule: RefCell::default(),
-            view_aspect: Cell::new(16.0 / 9.0),
             is_pointer_locked: Cell::new(false),
             has_quit: Cell::new(false),
             profiler: Profiler::default(),
@@ -88,6 +88,7 @@ impl Play {
             proxies: Proxies::new(&vm)?,
             poses: Poses::new(&vm)?,
             sounds: RefCell::default(),
+            controls: RefCell::default(),
             running: Cell::new(None),
             outermost: Cell::new(None),
             depth: Cell::new(0),

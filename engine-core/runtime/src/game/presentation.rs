@@ -10,12 +10,13 @@ use super::states::LARGE_WORLD;
 use super::worlds::{LiveWorld, Worlds};
 use super::{Mirrored, Play};
 use crate::drawing::{Drawing, first_camera};
+use crate::ui::{Interface, Press, Screen, Viewing};
 
 pub(super) struct Presentation {
     /// Draws nothing itself; the worlds' drawings take their ids from its supply.
     blank: Drawing,
     /// Those of closed worlds, still to be taken out of the picture.
-    obsolete: Vec<Drawing>,
+    obsolete: Vec<(Drawing, Interface)>,
     /// The world whose sky was last sent.
     pub environment_of: Option<Key>,
     /// `None` if nobody keeps a mirror.
@@ -76,7 +77,7 @@ impl Presentation {
 
     pub(super) fn close(&mut self, live: LiveWorld) {
         self.mirror.iter_mut().for_each(|mirror| mirror.push(Mirrored::Closed(live.key)));
-        self.obsolete.extend(live.picture.map(|picture| picture.drawing));
+        self.obsolete.extend(live.picture.map(|picture| (picture.drawing, live.interface)));
         // Freeing a large world takes as long as loading it, and neither the next step nor the game's end need wait.
         if live.world.len() > LARGE_WORLD {
             let entities = live.world;
@@ -87,15 +88,22 @@ impl Presentation {
 
 impl Worlds {
     pub(super) fn draw(&mut self, draw: &mut dyn FnMut(DrawChange)) {
-        self.presentation.obsolete.drain(..).for_each(|drawing| drawing.erase(draw));
-        for live in &mut self.live {
+        for (drawing, interface) in self.presentation.obsolete.drain(..) {
+            interface.into_ids().for_each(|id| drawing.release_id(id, draw));
+            drawing.erase(draw);
+        }
+        let press = &mut Press { typesetter: &mut self.typesetter, library: &*self.assets };
+        for (live, layer) in self.live.iter_mut().zip(0..) {
             let Picture { drawing, touched, moved, .. } = live
                 .picture
                 .get_or_insert_with(|| Picture { drawing: self.presentation.blank.beside(), ..Picture::default() });
             drawing.update(&live.world, None, [&Vec::from_iter(touched.drain()), moved], draw);
             drawing.dress_terrains(&*self.assets, draw);
             moved.clear();
+            live.interface.set_layer(layer);
+            live.interface.draw(&live.world, Viewing { drawing, has_screen: true }, press, draw);
         }
+        press.take_errors().for_each(|error| self.write(error));
         let seen = self.live.iter().rfind(|live| live.camera().is_some()).or(self.live.first());
         if let Some(live) = seen.filter(|live| self.presentation.environment_of != Some(live.key)) {
             self.presentation.environment_of = Some(live.key);
@@ -147,11 +155,32 @@ impl Play {
         self.worlds.borrow().live.iter().rev().find_map(LiveWorld::camera)
     }
 
+    pub(crate) fn screen(&self) -> Screen {
+        self.worlds.borrow().screen
+    }
+
+    fn aspect(&self) -> f32 {
+        self.screen().size.x / self.screen().size.y
+    }
+
+    /// Where a point in front of the camera is on the picture, from -1 to 1, with `z` its metres in front.
+    pub(crate) fn project(&self, point: Vec3) -> Option<Vec3> {
+        let (matrix, lens) = self.camera()?;
+        let (Transform { position, rotation, .. }, _) = Transform::IDENTITY.refitted(matrix.as_daffine3());
+        let seen = rotation.inverse() * (point - position);
+        let half_height = match lens.projection {
+            Projection::Perspective { degrees_high } => -seen.z * (degrees_high.to_radians() / 2.0).tan(),
+            Projection::Orthographic { metres_high } => metres_high / 2.0,
+        };
+        let place = (seen.truncate() / half_height / Vec2::new(self.aspect(), 1.0)).extend(-seen.z);
+        (place.z > 0.0 && place.is_finite()).then_some(place)
+    }
+
     /// The origin and direction of the ray through a point of the picture, which runs from -1 to 1.
     pub(crate) fn ray_through(&self, point: Vec2) -> Option<(Vec3, Vec3)> {
         let (matrix, lens) = self.camera()?;
         let (Transform { position, rotation, .. }, _) = Transform::IDENTITY.refitted(matrix.as_daffine3());
-        let point = point * Vec2::new(self.view_aspect.get(), 1.0);
+        let point = point * Vec2::new(self.aspect(), 1.0);
         Some(match lens.projection {
             Projection::Perspective { degrees_high } => {
                 (position, rotation * (point * (degrees_high.to_radians() / 2.0).tan()).extend(-1.0).normalize())

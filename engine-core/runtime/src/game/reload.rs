@@ -17,6 +17,7 @@ impl Play {
     pub(super) fn reload(&self, vm: &Vm, assets: &[Key]) {
         self.store_writes();
         self.worlds.borrow().assets.follow_assets(assets);
+        self.worlds.borrow_mut().live.iter_mut().for_each(|live| live.interface.follow_assets(assets, &*self.assets));
         let mut scripts = Vec::new();
         for &key in assets {
             match self.assets.info(key).map(|info| info.kind) {

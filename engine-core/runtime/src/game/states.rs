@@ -10,6 +10,7 @@ use loam_scene::{AssetKind, ClassId, Entity, Key, World, builtin, play_blockers}
 use super::Play;
 use super::worlds::{LiveWorld, Reach};
 use crate::api::EntityHandle;
+use crate::ui::{Interface, is_element};
 use crate::vm::{Outcome, Vm};
 
 const MOST_WORLDS: usize = 64;
@@ -61,6 +62,9 @@ impl Play {
         let was_paused =
             self.worlds.borrow_mut().get_mut(world).map(|live| std::mem::replace(&mut live.is_paused, is_paused));
         if was_paused == Ok(!is_paused) {
+            if !is_paused {
+                self.note_woken(world);
+            }
             self.schedule.borrow_mut().set_paused(world, is_paused);
             let scripts = self.instances_where(|instance| instance.has("OnUpdate"));
             scripts
@@ -93,8 +97,12 @@ impl Play {
             let classes = entity.components.iter().map(|component| &component.class);
             let players = [&builtin::CAMERA.id, &builtin::SOUND.id, &builtin::ANIMATOR.id];
             classes.into_iter().any(|it| matches!(it, ClassId::Script(_)) || players.contains(&it))
+                || is_element(entity)
         };
         let players = Vec::from_iter(world.entities().filter(|(_, entity)| has_a_part(entity)).map(|(key, _)| key));
+        let mut interface = Interface::new(players.iter().filter_map(|key| Some((*key, &**world.entity(*key)?))), true);
+        interface.set_screen(self.screen());
+        self.note_woken(key);
         let mut live = LiveWorld {
             key,
             asset,
@@ -104,6 +112,8 @@ impl Play {
             physics,
             unseen_by_physics: Vec::new(),
             animators: Default::default(),
+            interface,
+            focus: Default::default(),
             cameras: Default::default(),
             camera_override: camera,
             picture: None,

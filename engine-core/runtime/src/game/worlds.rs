@@ -12,10 +12,12 @@ use loam_scene::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::animation::Animators;
+use super::interface::Focus;
 use super::presentation::{Picture, Presentation};
 use crate::api::EntityHandle;
 use crate::debug_shapes::TimedShapes;
 use crate::made::WithMade;
+use crate::ui::{Interface, Screen};
 use crate::{DebugShape, Host, Made, Output, OutputQueue, Speaker};
 
 pub(super) struct Worlds {
@@ -29,6 +31,8 @@ pub(super) struct Worlds {
     pub presentation: Presentation,
     /// `None` unless an editor looks on.
     pub debug_shapes: Option<TimedShapes>,
+    pub screen: Screen,
+    pub typesetter: loam_text::Typesetter,
     output: OutputQueue,
 }
 
@@ -49,6 +53,8 @@ pub(super) struct LiveWorld {
     pub physics: Physics,
     pub unseen_by_physics: Vec<Key>,
     pub animators: Animators,
+    pub interface: Interface,
+    pub focus: Focus,
     pub cameras: FxHashSet<Key>,
     pub camera_override: Option<(Affine3A, Lens)>,
     /// `None` until someone asks for a picture.
@@ -64,8 +70,11 @@ const MOST_LINES: usize = 200_000;
 impl Worlds {
     pub(super) fn new(assets: Arc<dyn AssetSource>, has_mirror: bool) -> Self {
         let (live, unsettled) = Default::default();
+        let size = loam_scene::builtin::window_size(&assets.settings()).map(|side| side as f32);
         let assets = WithMade::new(assets);
         Self {
+            screen: Screen { size: size.into(), scale: 1.0 },
+            typesetter: Default::default(),
             assets,
             may_have_litter: false,
             live,
@@ -102,6 +111,7 @@ impl Worlds {
         let key = handle.key;
         if Arc::make_mut(&mut live.world).place(key, part, value, &*self.assets) {
             live.picture.iter_mut().for_each(|picture| picture.note_moved(&[key]));
+            live.interface.note_moved(&[key]);
             live.unmirrored
                 .iter_mut()
                 .filter(|_| self.presentation.is_watched(key))
@@ -138,6 +148,7 @@ impl LiveWorld {
     pub(super) fn note_touched(&mut self, touched: &[Key], library: &dyn Library) -> Vec<Key> {
         self.unseen_by_physics.extend(touched);
         self.picture.iter_mut().for_each(|picture| picture.touch(&self.world, touched));
+        self.interface.touch(&self.world, touched);
         let mut at_rest = Vec::new();
         self.animators.follow(&mut self.world, touched, library, &mut at_rest);
         self.note_posed(&at_rest);
@@ -147,6 +158,7 @@ impl LiveWorld {
     pub(super) fn note_posed(&mut self, posed: &[Key]) {
         self.unseen_by_physics.extend(posed.iter().filter(|key| self.physics.follows(**key)));
         self.picture.iter_mut().for_each(|picture| picture.note_moved(posed));
+        self.interface.note_moved(posed);
     }
 }
 

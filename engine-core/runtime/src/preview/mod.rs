@@ -7,6 +7,7 @@
 
 mod draft;
 mod init;
+mod interface;
 mod ledger;
 mod posing;
 mod scripts;
@@ -24,6 +25,7 @@ use scripts::Scripts;
 use stage::Stage;
 
 use crate::drawing::{Backdrop, Drawing, Marker};
+use crate::ui::{Interface, Screen};
 use crate::{DebugShape, Output, tree};
 
 /// A world as the editor shows it, with what its scripts make in `OnInit`.
@@ -33,6 +35,9 @@ pub struct Preview {
     scripts: Scripts,
     posing: Posing,
     drawing: Drawing,
+    interface: Interface,
+    typesetter: loam_text::Typesetter,
+    screen: Option<Screen>,
 }
 
 /// What changed in the project since the preview last saw it.
@@ -54,6 +59,9 @@ impl Preview {
             stage,
             posing: Posing::default(),
             drawing: Drawing::default(),
+            interface: Interface::default(),
+            typesetter: Default::default(),
+            screen: None,
         }
     }
 
@@ -72,6 +80,7 @@ impl Preview {
 
     /// Has the picture let go of what scripts made for it.
     pub fn discard(self, draw: &mut dyn FnMut(DrawChange)) {
+        self.interface.into_ids().for_each(|id| self.drawing.release_id(id, draw));
         let library = &self.stage.borrow().library;
         library.sweep(|_| false);
         library.around(draw, |draw| self.drawing.erase(draw));
@@ -79,6 +88,7 @@ impl Preview {
 
     fn start(&mut self, key: Key, world: &World, draw: &mut dyn FnMut(DrawChange)) {
         self.stage.borrow_mut().load(key, world);
+        self.interface = Interface::new(world.entities().map(|(key, it)| (key, &**it)), self.interface.shows_hidden());
         self.scripts = Scripts::new(self.stage.clone());
         self.scripts.start(world);
         self.posing = Posing::start(&mut self.stage.borrow_mut());
@@ -99,16 +109,18 @@ impl Preview {
         if changes.assets.contains(&key) {
             draw(DrawChange::Environment(Environment::from_values(&self.library.values(key))));
         }
+        self.interface.follow_assets(changes.assets, &*self.library);
         self.draw(world, &moved, draw);
     }
 
     /// Poses what is beneath an entity by a clip, so many seconds from its start, in place of what its `Animator` shows.
     /// That lasts until the next load, or a call with `None`. A call that changes nothing costs nothing.
     pub fn scrub(&mut self, entity: Key, moment: Option<(Key, f32)>, draw: &mut dyn FnMut(DrawChange)) {
-        let stage = &mut *self.stage.borrow_mut();
-        let moved = self.posing.scrub(stage, entity, moment);
+        let moved = self.posing.scrub(&mut self.stage.borrow_mut(), entity, moment);
         if !moved.is_empty() {
-            self.drawing.update(&stage.world, None, [&[], &moved], draw);
+            self.drawing.update(&self.stage.borrow().world, None, [&[], &moved], draw);
+            self.interface.note_moved(&moved);
+            self.draw_interface(draw);
         }
     }
 
@@ -120,11 +132,13 @@ impl Preview {
     /// Whether to draw what is hidden in the editor. It takes effect at the next load or update.
     pub fn set_show_hidden(&mut self, show_hidden: bool) {
         self.drawing.set_show_hidden(show_hidden);
+        self.interface.set_shows_hidden(show_hidden);
     }
 
     /// Draws only what is at or beneath these entities, and what is made later, until the next load or a call with `None`.
     pub fn isolate(&mut self, roots: Option<&[Key]>, draw: &mut dyn FnMut(DrawChange)) {
-        let Stage { world, library, .. } = &*self.stage.borrow();
+        let stage = self.stage.borrow();
+        let Stage { world, library, .. } = &*stage;
         self.drawing.conceal(roots.map(|roots| {
             let mut concealed = rustc_hash::FxHashSet::from_iter(world.entities().map(|(key, _)| key));
             for key in tree::subtrees(world, roots.iter().copied()) {
@@ -134,6 +148,9 @@ impl Preview {
         }));
         self.drawing.update(world, None, [&[], &[]], draw);
         self.drawing.dress_terrains(&**library, draw);
+        drop(stage);
+        self.interface.repaint();
+        self.draw_interface(draw);
     }
 
     pub fn is_isolating(&self) -> bool {
@@ -148,7 +165,8 @@ impl Preview {
     /// Everything that is drawn at or beneath these entities, once each.
     pub fn draw_ids(&self, roots: &[Key]) -> Vec<DrawId> {
         let world = &self.stage.borrow().world;
-        tree::subtrees(world, roots.iter().copied()).into_iter().flat_map(|key| self.drawing.ids_of(key)).collect()
+        let ids_of = |key| self.drawing.ids_of(key).chain(self.interface.id_of(key));
+        tree::subtrees(world, roots.iter().copied()).into_iter().flat_map(ids_of).collect()
     }
 
     /// The icons of the entities that are shown.
@@ -186,11 +204,16 @@ impl Preview {
 
     fn draw(&mut self, project: &World, moved: &[Key], draw: &mut dyn FnMut(DrawChange)) {
         let touched = std::mem::take(&mut self.stage.borrow_mut().touched);
-        let Stage { world, library, .. } = &*self.stage.borrow();
+        let stage = self.stage.borrow();
+        let Stage { world, library, .. } = &*stage;
         if !touched.is_empty() {
             library.sweep(|made| world.uses_asset(made));
         }
         library.around(draw, |draw| self.drawing.update(world, Some(project), [&touched, moved], draw));
         self.drawing.dress_terrains(&**library, draw);
+        self.interface.touch(world, &touched);
+        self.interface.note_moved(moved);
+        drop(stage);
+        self.draw_interface(draw);
     }
 }

@@ -1,6 +1,6 @@
 //! An entity's interface components, read once into plain numbers. From here on y runs down, as on the screen.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use glam::{BVec2, Vec2};
 use loam_scene::builtin::{BUTTON, CANVAS, IMAGE, LAYOUT, RECT, TEXT};
@@ -60,10 +60,16 @@ pub(super) struct Line {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Canvas {
+pub(crate) enum Canvas {
     /// The points that must fit on the screen. An axis with 0 has no say.
-    Screen { reference: Vec2 },
-    World { metres_per_point: f32, turning: Turning, on_top: bool },
+    Screen {
+        reference: Vec2,
+    },
+    World {
+        metres_per_point: f32,
+        turning: Turning,
+        on_top: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -108,7 +114,13 @@ impl Element {
         };
         let (rect, line, canvas) = (fields(&RECT), fields(&LAYOUT).map(Line::read), fields(&CANVAS).map(Canvas::read));
         let is_bare_canvas = canvas.is_some() && rect.is_none() && line.is_none() && look.is_blank();
-        Self { rect: Placement::read(rect.unwrap_or(Fields(&RECT, &Record::EMPTY))), line, canvas, look, is_bare_canvas }
+        Self {
+            rect: Placement::read(rect.unwrap_or(Fields(&RECT, &Record::EMPTY))),
+            line,
+            canvas,
+            look,
+            is_bare_canvas,
+        }
     }
 
     /// Whether the mouse or the focus has to reckon with it.
@@ -188,9 +200,9 @@ impl Canvas {
     }
 
     /// Pixels for each point; 1 in the world.
-    pub(super) fn scale(self, screen: Screen) -> f32 {
+    pub(crate) fn scale(self, screen: Screen) -> f32 {
         match self {
-            Self::Screen { reference: Vec2::ZERO } => screen.scale,
+            Self::Screen { reference } if reference == Vec2::ZERO => screen.scale,
             Self::Screen { reference } => (screen.size / reference).min_element(),
             Self::World { .. } => 1.0,
         }
@@ -199,8 +211,7 @@ impl Canvas {
 
 impl Default for Canvas {
     fn default() -> Self {
-        static DEFAULT: std::sync::LazyLock<Canvas> =
-            std::sync::LazyLock::new(|| Canvas::read(Fields(&CANVAS, &Record::EMPTY)));
+        static DEFAULT: LazyLock<Canvas> = LazyLock::new(|| Canvas::read(Fields(&CANVAS, &Record::EMPTY)));
         *DEFAULT
     }
 }

@@ -38,7 +38,8 @@ impl Image {
         });
         let (texture, fill) = (fields.get("texture").as_asset(), fields.number("fill"));
         let parts = fields.choice("fillFrom", |side| {
-            let (axis, is_from_start) = (usize::from(matches!(side, "Top" | "Bottom")), !matches!(side, "Right" | "Bottom"));
+            let (axis, is_from_start) =
+                (usize::from(matches!(side, "Top" | "Bottom")), !matches!(side, "Right" | "Bottom"));
             let [mut start, mut end] = [Rect::UNIT; 2];
             start.max[axis] = if is_from_start { fill } else { 1.0 - fill };
             end.min[axis] = start.max[axis];

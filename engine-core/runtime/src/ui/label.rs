@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use loam_scene::draw::{Mark, Rect};
-use loam_scene::{Color, Library, Name};
+use loam_scene::{Color, Library, Name, ScriptError, Value};
 use loam_text::{Align, Drawing, Layout, Paint, Style, Typesetter};
 
 use super::element::Fields;
+use crate::Output;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Label {
@@ -57,7 +58,7 @@ impl Label {
             line_spacing: fields.number("lineSpacing"),
             letter_spacing: fields.number("letterSpacing"),
         };
-        let text = if let loam_scene::Value::String(text) = fields.get("text") { text } else { Name::default() };
+        let text = if let Value::String(text) = fields.get("text") { text } else { Name::default() };
         Self {
             words: Words { text, style, wraps: fields.flag("wrap") },
             color: fields.color("color"),
@@ -98,6 +99,14 @@ impl Label {
             },
         };
         press.typesetter.marks(layout, area, &paint)
+    }
+}
+
+impl Press<'_> {
+    /// The fonts that could not be read, each once.
+    pub(crate) fn take_errors(&mut self) -> impl Iterator<Item = Output> + use<> {
+        let error = |message| ScriptError { script: None, name: "Text".into(), line: None, message };
+        self.typesetter.take_problems().into_iter().map(move |message| Output::error(error(message), None))
     }
 }
 

@@ -42,6 +42,7 @@ impl Interface {
         if self.stale_roots.is_empty() {
             return;
         }
+        self.revision += 1;
         for key in std::mem::take(&mut self.stale_roots) {
             let Some(root) = self.nodes.get(&key).filter(|node| node.parent.is_none()) else { continue };
             let (matrix, size) = self.canvas_frame(&root.element);

@@ -38,8 +38,8 @@ impl Element {
             _ if look.image.is_some() && look.label.is_some() => PANEL_PADDING,
             _ => Vec2::ZERO,
         };
-        // A size that was given is all for the content.
-        Vec2::select(is_fitted, usual, Vec2::ZERO)
+        // A size that was given may be small, and keeps only a little of itself from a label.
+        Vec2::select(is_fitted, usual, usual.min(self.rect.size / 12.0) * f32::from(look.label.is_some()))
     }
 
     /// Its size along an axis, around content of this size, or with no content.
@@ -152,7 +152,8 @@ pub(super) fn share_out(items: &mut [Item], axis: usize, line: Option<Line>, roo
 
 /// What the items that do not float take up together, if there are any.
 pub(super) fn extent(items: &[Item], axis: usize, line: Option<Line>, size: impl Fn(&Item) -> f32) -> Option<f32> {
-    let sizes = items.iter().filter(|item| !item.rect.is_floating).map(|item| size(item) + item.rect.margin[axis] * 2.0);
+    let sizes =
+        items.iter().filter(|item| !item.rect.is_floating).map(|item| size(item) + item.rect.margin[axis] * 2.0);
     let extent = match line.filter(|line| line.axis == axis) {
         Some(line) => sizes.reduce(|sum, size| sum + line.gap + size),
         None => sizes.reduce(f32::max),

@@ -15,14 +15,14 @@ mod structure;
 
 use std::sync::Arc;
 
-pub(crate) use element::{Button, is_element};
-use element::{Canvas, Element};
+use element::Element;
+pub(crate) use element::{Button, Canvas, is_element};
 pub use frame::{Screen, UiFrame};
 pub(crate) use label::Press;
 use label::Setting;
 use layout::Placed;
 use loam_scene::draw::{DrawId, Mark};
-use loam_scene::{AssetKind, Key, Library, World};
+use loam_scene::{AssetKind, Entity, Key, Library, World};
 pub(crate) use painting::{ButtonState, Viewing};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -51,6 +51,8 @@ pub(crate) struct Interface {
     /// How many interfaces this one covers.
     layer: u16,
     shows_hidden: bool,
+    /// Rises whenever the tree or a rectangle may have changed.
+    revision: u64,
 }
 
 struct Node {
@@ -76,8 +78,8 @@ struct Node {
 
 impl Interface {
     /// `candidates` must hold every element of the world.
-    pub(crate) fn new(world: &World, candidates: impl Iterator<Item = Key>, shows_hidden: bool) -> Self {
-        let touched = candidates.filter(|key| world.entity(*key).is_some_and(|entity| is_element(entity))).collect();
+    pub(crate) fn new<'a>(candidates: impl Iterator<Item = (Key, &'a Entity)>, shows_hidden: bool) -> Self {
+        let touched = candidates.filter(|(_, entity)| is_element(entity)).map(|(key, _)| key).collect();
         Self { touched, shows_hidden, ..Self::default() }
     }
 
@@ -122,6 +124,10 @@ impl Interface {
         lettered.into_iter().for_each(|key| self.spoil(key));
     }
 
+    pub(crate) fn shows_hidden(&self) -> bool {
+        self.shows_hidden
+    }
+
     pub(crate) fn set_shows_hidden(&mut self, shows_hidden: bool) {
         self.needs_tree |= std::mem::replace(&mut self.shows_hidden, shows_hidden) != shows_hidden;
     }
@@ -142,6 +148,18 @@ impl Interface {
     /// Has everything sent again.
     pub(crate) fn repaint(&mut self) {
         self.unpainted.extend(self.nodes.keys());
+    }
+
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub(crate) fn has_canvas_in_world(&self) -> bool {
+        !self.carriers.is_empty()
+    }
+
+    pub(crate) fn has_canvas_on_screen(&self) -> bool {
+        self.nodes.values().any(|node| node.placed.is_some_and(|placed| placed.plane.is_none()))
     }
 
     /// From back to front.
@@ -174,7 +192,9 @@ impl Interface {
     }
 
     pub(crate) fn is_on_screen(&self, key: Key) -> bool {
-        self.nodes.get(&self.root_of(key)).is_some_and(|root| !matches!(root.element.canvas, Some(Canvas::World { .. })))
+        self.nodes
+            .get(&self.root_of(key))
+            .is_some_and(|root| !matches!(root.element.canvas, Some(Canvas::World { .. })))
     }
 
     /// Has a node and its ancestors measured again.

@@ -44,7 +44,8 @@ impl Interface {
             return;
         }
         for key in std::mem::take(&mut self.unpainted) {
-            let Some((node, placed)) = self.nodes.get_mut(&key).and_then(|it| it.placed.map(|placed| (it, placed))) else {
+            let Some((node, placed)) = self.nodes.get_mut(&key).and_then(|it| it.placed.map(|placed| (it, placed)))
+            else {
                 continue;
             };
             let surface = match placed.plane {

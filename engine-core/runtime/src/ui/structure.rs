@@ -58,6 +58,7 @@ impl Interface {
         if self.touched.is_empty() && !self.needs_tree {
             return;
         }
+        self.revision += 1;
         for key in std::mem::take(&mut self.touched) {
             let standing = world.entity(key).map(|entity| Standing::of(entity));
             self.needs_tree |= standing.as_ref() != self.standings.get(&key);
@@ -123,7 +124,11 @@ impl Interface {
             let is_new = !self.nodes.contains_key(&key);
             let node = self.nodes.entry(key).or_insert_with(|| Node::new(Element::read(entity, library)));
             known_left -= usize::from(!is_new);
-            order = if node.order > order { node.order } else { order + if known_left == 0 { WIDE_GAP } else { NARROW_GAP } };
+            order = if node.order > order {
+                node.order
+            } else {
+                order + if known_left == 0 { WIDE_GAP } else { NARROW_GAP }
+            };
             if (node.order, node.is_locked) != (order, is_locked) {
                 (node.order, node.is_locked) = (order, is_locked);
                 self.unpainted.insert(key);
@@ -166,7 +171,21 @@ impl Node {
     fn new(element: Element) -> Self {
         let (parent, children, state, setting, widths, height, placed, marks, id) = Default::default();
         let (order, is_locked, is_stale) = (0, false, true);
-        Self { element, parent, children, order, is_locked, state, is_stale, setting, widths, height, placed, marks, id }
+        Self {
+            element,
+            parent,
+            children,
+            order,
+            is_locked,
+            state,
+            is_stale,
+            setting,
+            widths,
+            height,
+            placed,
+            marks,
+            id,
+        }
     }
 }
 

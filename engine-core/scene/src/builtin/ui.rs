@@ -33,7 +33,8 @@ pub static TEXT: BuiltIn = declare!(
     "Shows text, on the screen or under a `Canvas` in the world. Beside a `Button`, it is the label.",
     [
         Field { max_length: Some(20_000), ..Field::string("text", "Text") }.tip("A script may also assign a number"),
-        Field::asset("font", AssetKind::Font).tip("Without one, the built-in font is used. A font names its own fallbacks"),
+        Field::asset("font", AssetKind::Font)
+            .tip("Without one, the built-in font is used. A font names its own fallbacks"),
         Field::number("size", 28.0).within(1.0, 2000.0).tip("The height of the letters, in points"),
         Field::integer("weight", 400).within(100.0, 900.0).tip("400 is regular and 700 bold"),
         Field::bool("italic", false),
@@ -42,7 +43,9 @@ pub static TEXT: BuiltIn = declare!(
         Field::choice("verticalAlign", &["Center", "Top", "Bottom"]),
         Field::bool("wrap", true).tip("Breaks lines that are wider than the room for them"),
         Field::number("lineSpacing", 1.0).within(0.1, 10.0).tip("Multiplies the font's distance from line to line"),
-        Field::number("letterSpacing", 0.0).within(-1.0, 10.0).tip("Room added between letters, as a share of the size"),
+        Field::number("letterSpacing", 0.0)
+            .within(-1.0, 10.0)
+            .tip("Room added between letters, as a share of the size"),
         Field::number("shadow", 1.5).within(0.0, 100.0).tip("Points by which a shadow lies below and to the right"),
         Field::color("shadowColor", Color([0.0, 0.0, 0.0, 0.4])),
         Field::number("outline", 0.0).within(0.0, 100.0).tip("The width of a line around the letters, in points"),

@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::controls::{Travel, index_of};
+use super::controls::{CONTROLS, Travel, index_of};
+use super::menus::is_taken_by_focus;
 use crate::builtin::PROJECT_SETTINGS;
 use crate::{Field, Name, Record, Value};
 
@@ -10,6 +11,7 @@ use crate::{Field, Name, Record, Value};
 pub(super) struct Bindings {
     pub(super) name: Name,
     pub(super) kind: ActionKind,
+    pub(super) shares_menu_controls: bool,
     bindings: Vec<Binding>,
 }
 
@@ -55,8 +57,10 @@ impl Bindings {
                 "Stick" => ActionKind::Stick,
                 _ => ActionKind::Button,
             };
-            let bindings = action.get("bindings").into_iter().flat_map(records).filter_map(Binding::read).collect();
-            Self { name: text(action, "name").into(), kind, bindings }
+            let bindings =
+                Vec::from_iter(action.get("bindings").into_iter().flat_map(records).filter_map(Binding::read));
+            let shares_menu_controls = bindings.iter().any(|binding| is_taken_by_focus(CONTROLS[binding.control]));
+            Self { name: text(action, "name").into(), kind, shares_menu_controls, bindings }
         };
         records(&actions).map(read).filter(|action| !action.name.is_empty()).collect()
     }
@@ -147,6 +151,6 @@ fn default_actions() -> Value {
         button("use", &["E", "PadWest"]),
         button("fire", &["MouseLeft", "PadRightTrigger"]),
         button("orbit", &["MouseRight"]),
-        button("pause", &["P", "PadStart"]),
+        button("pause", &["Escape", "P", "PadStart"]),
     ])
 }

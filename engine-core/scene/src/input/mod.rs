@@ -6,6 +6,7 @@
 mod action;
 mod bindings;
 mod controls;
+mod menus;
 
 use action::ActionState;
 pub(crate) use bindings::actions_field;
@@ -13,6 +14,7 @@ use bindings::{ActionKind, Bindings};
 use controls::index_of;
 pub use controls::{CONTROLS, is_control};
 use glam::Vec2;
+pub use menus::{MenuRole, menu_role};
 
 use crate::{Name, Record, did_you_mean};
 
@@ -23,6 +25,8 @@ pub enum InputEvent {
     Control(Name, f32),
     /// Where the pointer is on the picture, from -1 to 1.
     PointerAt(Vec2),
+    /// The pointer is no longer on the picture. Actions go by where it last was.
+    PointerLeft,
     /// How far the mouse moved, in points, with y up. It drives `MouseX` and `MouseY`.
     PointerMoved(Vec2),
     /// Notches turned away from the user. It drives `MouseWheel`.
@@ -130,6 +134,11 @@ impl Input {
             ActionKind::Button | ActionKind::Axis => Axis::Line(state.seen.value.x),
             ActionKind::Stick => Axis::Plane(state.seen.value),
         })
+    }
+
+    /// Whether the action is bound to a key or stick that a focused button would take.
+    pub fn shares_menu_controls(&self, action: &str) -> bool {
+        self.find(action).is_ok_and(|index| self.actions[index].0.shares_menu_controls)
     }
 
     /// Where the pointer is on the picture, from -1 to 1 with y up.

@@ -35,6 +35,8 @@ pub(super) fn render(
 
     let mut stage = Stage::new(assets.clone(), std::sync::Arc::new(|| ()));
     stage.preview.set_show_hidden(true);
+    let screen = loam_runtime::Screen { size: glam::Vec2::new(width as f32, height as f32), scale: 1.0 };
+    stage.preview.set_screen(Some(screen), &mut |change| stage.scene.apply(change));
     stage.load(key, &*assets.world(key)?);
     if let Some((number, time)) = pose {
         let clips = numbered_clips(&stage.preview.world(), number, asset)?;

@@ -27,6 +27,16 @@ impl Library for Assets {
         self.get(asset)?.blob
     }
 
+    fn texture_size(&self, asset: Key) -> Option<[u32; 2]> {
+        let hash = self.content(asset)?;
+        let known = lock(&self.cache).texture_sizes.get(&hash).copied();
+        known.unwrap_or_else(|| {
+            let size = loam_formats::probe_image(&self.blob(hash).ok()?).ok().map(|info| [info.width, info.height]);
+            lock(&self.cache).texture_sizes.insert(hash, size);
+            size
+        })
+    }
+
     fn type_world(&self, asset: Key) -> Option<Arc<World>> {
         self.kind(asset).filter(|kind| AssetKind::Type.accepts(*kind)).and_then(|_| self.or_note(self.world(asset)))
     }

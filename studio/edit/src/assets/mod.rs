@@ -57,6 +57,7 @@ struct Cache {
     /// The assets about which the file's indexes may be out of date.
     changed: FxHashSet<Key>,
     script_names: Option<Arc<[(Name, Key)]>>,
+    texture_sizes: FxHashMap<ContentHash, Option<[u32; 2]>>,
     clips: FxHashMap<ContentHash, Arc<ClipData>>,
     /// What import settings make of blobs, by job, for as long as someone holds it.
     fittings: FxHashMap<ContentHash, Weak<FittedBlob>>,

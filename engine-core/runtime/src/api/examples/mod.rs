@@ -21,6 +21,7 @@ pub(super) const EXAMPLES: &[(&str, &str, &str)] = examples! {
     "Animator": "Animator.test";
     "Morph": "Morph.tool";
     "Sound": "Sound.test";
+    "Button": "Button.test";
     "Terrain": "Terrain.tool";
     "Path": "Path.test";
     "Lists and records": "Lists.tool";
@@ -31,6 +32,7 @@ pub(super) const EXAMPLES: &[(&str, &str, &str)] = examples! {
     "Game": "Game.test";
     "Save": "Save.test";
     "Input": "Input.test";
+    "UI": "UI.test";
     "Debug": "Debug.test";
     "Math": "Math.test";
     "Random": "Random.test";

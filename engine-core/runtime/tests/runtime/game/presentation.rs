@@ -40,7 +40,7 @@ fn the_camera_follows_its_entity_and_casts_the_mouse_ray() {
     let script = "C = {} function C:OnUpdate() self.transform.position = Math.Vector3(0, 0, 5)
         local ray = Input.GetMouseRay() print(ray.origin.z, math.round(ray.direction.x / -ray.direction.z * 100), ray.direction.y) end";
     let mut run = Run::start(&[("S", script)], "add('eye', 'Camera', { fieldOfView = 90 }):CreateComponent('S')");
-    run.game.set_view_aspect(2.0);
+    run.game.set_screen(loam_runtime::Screen { size: Vec2::new(800.0, 400.0), scale: 1.0 });
     run.game.input(InputEvent::PointerAt(Vec2::new(0.5, 0.0)));
     assert_eq!(run.said(1), "5 100 0");
     let camera = run.game.camera().unwrap();

@@ -9,6 +9,7 @@ use egui::{
 };
 use glam::Vec2;
 use loam_player::Control;
+use loam_runtime::Screen;
 use loam_scene::input::InputEvent;
 
 use super::view::View;
@@ -29,7 +30,7 @@ pub(super) struct GameInput {
     is_freed: bool,
     is_locked: bool,
     held_modifiers: [bool; 3],
-    sent_aspect: Option<f32>,
+    sent_screen: Option<Screen>,
 }
 
 /// How far a trackpad scrolls for one notch of a wheel.
@@ -37,7 +38,7 @@ const POINTS_PER_NOTCH: f32 = 50.0;
 
 impl GameInput {
     pub(super) fn give_attention(&mut self) {
-        (self.has_attention, self.is_expected, self.is_freed, self.sent_aspect) = (true, true, false, None);
+        (self.has_attention, self.is_expected, self.is_freed, self.sent_screen) = (true, true, false, None);
     }
 
     /// What the user should know about where their input goes.
@@ -60,6 +61,8 @@ impl GameInput {
             None => self.has_attention &= is_expected,
         }
         let is_focused = ui.input(|input| input.focused);
+        // Escape may have opened a menu, and the game gets the mouse back when that closes.
+        self.is_freed &= shown.is_none_or(|(play, _)| play.wants_pointer_locked);
         self.is_freed |= !is_focused;
         self.has_attention &= shown.is_none_or(|(play, _)| !play.is_at_stop);
         let was_sending = std::mem::replace(&mut self.is_sending, self.has_attention && is_focused && shown.is_some());
@@ -67,10 +70,13 @@ impl GameInput {
         if was_sending && !self.is_sending {
             self.held_modifiers = Default::default();
             send(InputEvent::ReleaseAll);
+            send(InputEvent::PointerLeft);
         }
         let Some((play, (view, _))) = shown else { return self.hold_pointer(ui, None) };
-        if self.sent_aspect.replace(view.aspect()) != self.sent_aspect {
-            cx.request(PlayRequest::Send(Control::ViewAspect(view.aspect())));
+        let (scale, size) = (ui.pixels_per_point(), (view.rect.size() * ui.pixels_per_point()).round());
+        let screen = Screen { size: Vec2::new(size.x, size.y), scale };
+        if self.sent_screen.replace(screen) != Some(screen) {
+            cx.request(PlayRequest::Send(Control::Screen(screen)));
         }
         if self.is_sending {
             self.take_keys(ui, cx, play).into_iter().chain(self.mouse_events(ui, play, view)).for_each(send);
@@ -141,6 +147,7 @@ impl GameInput {
                 Event::PointerMoved(at) if follows_motion => {
                     Some(InputEvent::PointerAt(place(at).clamp(-Vec2::ONE, Vec2::ONE)))
                 }
+                Event::PointerMoved(_) | Event::PointerGone if !is_over => Some(InputEvent::PointerLeft),
                 Event::MouseMoved(motion) if self.is_locked => Some(upwards(motion)),
                 Event::MouseWheel { unit, delta, .. } if follows_motion => {
                     Some(InputEvent::Wheel(if unit == MouseWheelUnit::Point {
@@ -154,7 +161,10 @@ impl GameInput {
             // A mouse that was freed must not go on turning the view.
             let moved = Some(input.pointer.delta()).filter(|_| follows_motion && !play.wants_pointer_locked);
             let moved = moved.filter(|motion| *motion != egui::Vec2::ZERO).map(upwards);
-            input.events.iter().filter_map(translate).chain(moved).collect()
+            // The click that gives the game the mouse may be on a button, which must know where it is.
+            let pressed_at = input.pointer.interact_pos().filter(|_| input.pointer.any_pressed() && is_over);
+            let pressed_at = pressed_at.map(|at| InputEvent::PointerAt(place(at).clamp(-Vec2::ONE, Vec2::ONE)));
+            pressed_at.into_iter().chain(input.events.iter().filter_map(translate)).chain(moved).collect()
         })
     }
 

@@ -1,0 +1,6 @@
+Test.Case("a score keeps to the top right corner", function()
+    local score = Test.StartEmpty():CreateEntity("Score")
+    score:CreateComponent("Text", { text = 1200 })
+    score:CreateComponent("Rect", { anchor = "TopRight", marginX = 20, marginY = 20 })
+    Test.Near(UI.GetBounds(score).max, UI.GetScreenSize() / 2 - Math.Vector3(20, 20, 0))
+end)
