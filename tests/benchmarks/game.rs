@@ -62,10 +62,11 @@ fn measure_crowd(path: &Path) {
     report(&work, median(201, || timed(|| step_and_draw(&mut game))));
 }
 
-fn start(path: &Path, level: &str) -> (Project, Game) {
+pub(crate) fn start(path: &Path, level: &str) -> (Project, Game) {
     let mut project = Project::create(path).unwrap();
     let scripts = Command::new("Add scripts", |transaction| {
         transaction.create_script(None, "Mover", MOVER)?;
+        transaction.create_script(None, "Ticker", include_str!("Ticker.lua"))?;
         transaction.create_script(None, "Churn", include_str!("Churn.lua"))
     });
     project.run(scripts).unwrap();
@@ -98,7 +99,7 @@ fn start_debugged(project: &Project) -> Game {
     Game::start_with(assets, world, entities, GameOptions::default(), services).unwrap()
 }
 
-fn step_and_draw(game: &mut Game) {
+pub(crate) fn step_and_draw(game: &mut Game) {
     game.step();
     game.draw(&mut |change| _ = std::hint::black_box(change));
     assert_eq!(game.take_output(), []);

@@ -2,6 +2,7 @@
 //! `import [FOLDER]` measures only importing, with that folder as the kit, and `design [PART]` only the designer's
 //! tools, or one of `terrain`, `snapping`, `habits`, `types` and `arranging`.
 //! `scripting` measures only the scripter's tools.
+//! `ui` measures only a game's interface.
 #![allow(clippy::unwrap_used)]
 
 mod arranging;
@@ -17,6 +18,7 @@ mod scripting;
 mod snapping;
 mod terrain;
 mod types;
+mod ui;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -43,6 +45,10 @@ fn main() {
         language::measure(directory.path());
         return scripting::measure(directory.path());
     }
+    if words.first().is_some_and(|word| word == "ui") {
+        return ui::measure(directory.path());
+    }
+    ui::measure(directory.path());
     designing(directory.path(), None);
     language::measure(directory.path());
     scripting::measure(directory.path());

@@ -185,9 +185,9 @@ impl Interface {
         std::iter::successors(Some(key), |key| self.nodes.get(key)?.parent).last().unwrap_or(key)
     }
 
-    /// The pixels for each point on an element's canvas, or on the default one.
-    pub(crate) fn scale_of(&self, key: Option<Key>) -> f32 {
-        let canvas = key.and_then(|key| self.nodes.get(&self.root_of(key))?.element.canvas);
+    /// The pixels for each point on an element's canvas.
+    pub(crate) fn scale_of(&self, key: Key) -> f32 {
+        let canvas = self.nodes.get(&self.root_of(key)).and_then(|root| root.element.canvas);
         canvas.unwrap_or_default().scale(self.screen)
     }
 

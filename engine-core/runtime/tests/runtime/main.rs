@@ -21,4 +21,5 @@ mod project;
 mod reference;
 mod sandbox;
 mod testing;
+mod ui;
 mod view;

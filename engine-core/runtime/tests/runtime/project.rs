@@ -126,6 +126,13 @@ impl Assets {
         key
     }
 
+    /// Adds an asset, or gives it new values.
+    pub(crate) fn put_values(&self, path: &str, kind: AssetKind, values: Record) -> Key {
+        let key = self.find(path).unwrap_or_else(|| self.add(path, kind));
+        self.change(key, |asset| asset.values = values);
+        key
+    }
+
     /// Adds a clip, or gives it new keys and values.
     pub(crate) fn put_clip(&self, path: &str, keys: animation::ClipData, values: Record) -> Key {
         let key = self.find(path).unwrap_or_else(|| self.add(path, AssetKind::Clip));

@@ -20,6 +20,7 @@ pub(crate) struct Scene {
     pub instances: BTreeMap<DrawId, Instance>,
     pub poses: BTreeMap<DrawId, Arc<Pose>>,
     pub provided: BTreeMap<loam_scene::Key, Resource>,
+    pub graphics: BTreeMap<DrawId, loam_scene::draw::Graphic>,
     pub lights: BTreeMap<DrawId, Light>,
     pub environment: Option<Environment>,
     changes: usize,
@@ -103,6 +104,7 @@ impl Scene {
                 assert!(!self.instances.contains_key(&id));
                 self.lights.insert(id, light);
             }
+            DrawChange::Remove(id) if self.graphics.contains_key(&id) => drop(self.graphics.remove(&id)),
             DrawChange::Remove(id) => {
                 self.poses.remove(&id);
                 assert!(self.instances.remove(&id).is_some() || self.lights.remove(&id).is_some())
@@ -117,7 +119,10 @@ impl Scene {
             DrawChange::Provide(resource @ (Resource::Mesh(key, ..) | Resource::Material(key, _))) => {
                 self.provided.insert(key, resource);
             }
-            DrawChange::Graphic(..) => {}
+            DrawChange::Graphic(id, graphic) => {
+                assert!(!self.instances.contains_key(&id));
+                self.graphics.insert(id, *graphic);
+            }
             DrawChange::Provide(Resource::Texture(..)) => {}
             DrawChange::Provide(other) => panic!("{other:?}"),
             DrawChange::Environment(environment) => self.environment = Some(environment),
