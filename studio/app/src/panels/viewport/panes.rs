@@ -40,6 +40,7 @@ impl ViewportPanel {
                 effects: played.is_some() || !is_side_view,
                 outline_color: Tokens::DARK.accent.to_normalized_gamma_f32(),
                 outline_width: 2.0 * pixels_per_point,
+                ..Options::default()
             };
             let size = (view.rect.size() * pixels_per_point).round();
             if let Some(picture) = &mut self.panes[index].picture {
