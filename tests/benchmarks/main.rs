@@ -1,8 +1,8 @@
 //! Measures the figures of `docs/performance.md`. Arguments are sizes of the field; the default is 100,000 and a million.
 //! `import [FOLDER]` measures only importing, with that folder as the kit, and `design [PART]` only the designer's
 //! tools, or one of `terrain`, `snapping`, `habits`, `types` and `arranging`.
-//! `scripting` measures only the scripter's tools.
 //! `ui` measures only a game's interface.
+//! `scripting` measures only the scripter's tools, and `particles` only particles and sprites.
 #![allow(clippy::unwrap_used)]
 
 mod arranging;
@@ -13,6 +13,7 @@ mod game;
 mod habits;
 mod importing;
 mod language;
+mod particles;
 mod process;
 mod scripting;
 mod snapping;
@@ -49,7 +50,11 @@ fn main() {
         return ui::measure(directory.path());
     }
     ui::measure(directory.path());
+    if words.first().is_some_and(|word| word == "particles") {
+        return particles::measure(directory.path());
+    }
     designing(directory.path(), None);
+    particles::measure(directory.path());
     language::measure(directory.path());
     scripting::measure(directory.path());
     game::measure(directory.path());

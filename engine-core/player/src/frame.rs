@@ -52,7 +52,11 @@ impl Default for Mailbox {
 impl Mailbox {
     pub(crate) fn is_full(&self) -> bool {
         let changes = |mirrored: &Mirrored| if let Mirrored::Rows { rows, .. } = mirrored { rows.len() } else { 1 };
-        self.frame.draw.len() + self.frame.mirror.iter().map(changes).sum::<usize>() >= ENOUGH_CHANGES
+        // A cloud is sent whole at each step, and can be megabytes.
+        let weight =
+            |change: &DrawChange| if let DrawChange::Cloud(_, it) = change { 1 + it.specks.len() / 64 } else { 1 };
+        self.frame.draw.iter().map(weight).sum::<usize>() + self.frame.mirror.iter().map(changes).sum::<usize>()
+            >= ENOUGH_CHANGES
     }
 
     pub(crate) fn add_output(&mut self, output: Output) {

@@ -12,6 +12,7 @@ pub mod debug;
 mod debug_shapes;
 mod drawing;
 mod edit_script;
+mod effects;
 mod game;
 mod host;
 mod kinds;

@@ -17,6 +17,8 @@ pub enum System {
     TimersAndMessages,
     Physics,
     Animation,
+    /// With the frames of sprites.
+    Particles,
     Sound,
     /// Finding what has changed in the picture.
     Drawing,
@@ -68,8 +70,15 @@ struct Account {
 }
 
 impl System {
-    pub const ALL: [Self; 6] =
-        [Self::Scripts, Self::TimersAndMessages, Self::Physics, Self::Animation, Self::Sound, Self::Drawing];
+    pub const ALL: [Self; 7] = [
+        Self::Scripts,
+        Self::TimersAndMessages,
+        Self::Physics,
+        Self::Animation,
+        Self::Particles,
+        Self::Sound,
+        Self::Drawing,
+    ];
 }
 
 impl FrameProfile {

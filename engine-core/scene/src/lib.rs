@@ -5,6 +5,7 @@
 
 pub mod animation;
 pub mod arrange;
+pub mod billboards;
 pub mod brush;
 pub mod builtin;
 pub mod bulk;
@@ -17,6 +18,7 @@ pub mod shipped;
 pub mod sound;
 pub mod terrain;
 
+mod curve;
 mod edit;
 mod entity;
 mod library;
@@ -33,6 +35,7 @@ mod transform;
 mod value;
 mod world;
 
+pub use curve::{Curve, CurveKey, Gradient, GradientKey, Graph};
 pub use edit::{
     Application, Applied, EditError, EditLog, Override, OverrideScope, Place, RowChange, Snippet, Tweak, TweakKind,
     WorldEditor,

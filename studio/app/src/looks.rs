@@ -49,6 +49,8 @@ pub(crate) fn class_icon(class: &ClassId) -> &'static str {
         "Transform" => icons::ARROWS_OUT_CARDINAL,
         "Mesh" => icons::CUBE,
         "Brush" => icons::WALL,
+        "Sprite" => icons::STICKER,
+        "Particles" => icons::SPARKLE,
         "Light" => icons::LIGHTBULB,
         "Terrain" => icons::MOUNTAINS,
         "Path" => icons::BEZIER_CURVE,

@@ -103,6 +103,8 @@ fn subdued(mut change: DrawChange, Backdrop { matrix, .. }: Backdrop) -> DrawCha
     const DIMMED: f32 = 0.22;
     match &mut change {
         DrawChange::Instance(_, instance) => instance.tint[..3].iter_mut().for_each(|part| *part *= DIMMED),
+        DrawChange::Sprite(_, sprite) => sprite.color[..3].iter_mut().for_each(|part| *part *= DIMMED),
+        DrawChange::Cloud(_, cloud) => cloud.specks.iter_mut().for_each(|speck| speck.color[3] *= DIMMED),
         DrawChange::Light(_, light) => light.range *= matrix.matrix3.determinant().abs().cbrt(),
         DrawChange::Environment(Environment { towards_sun, .. }) => {
             *towards_sun = matrix.transform_vector3(*towards_sun).normalize_or(*towards_sun);

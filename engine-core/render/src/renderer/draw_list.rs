@@ -89,6 +89,29 @@ impl DrawList {
         runs.filter_map(|run| self.add(run[0].2, |ids| ids.extend(run.iter().map(|instance| instance.1)))).collect()
     }
 
+    /// Cuts the draws of [`DrawList::sort_blended`] wherever one of these depths, farthest first, comes between two
+    /// instances. Each piece comes with the depth of its first.
+    pub(super) fn cut_at(&self, depths: &[f32], scene: &DrawScene, view: &View, draws: Vec<Draw>) -> Vec<(f32, Draw)> {
+        let is_sorted = draws.iter().map(|draw| draw.ids.len()).sum::<usize>() <= MAX_SORTED_SINGLY;
+        let mut pieces: Vec<(f32, Draw)> = Vec::new();
+        for Draw { batch, ids } in draws {
+            let Some(mesh) = scene.resources.mesh(batch.mesh) else { continue };
+            let mut last_gap = None;
+            for index in ids.clone().take(if is_sorted && !depths.is_empty() { ids.len() } else { 1 }) {
+                let center = scene.instances.bounds(self.ids[index as usize], mesh).center();
+                let depth = (center - view.camera.position).dot(view.camera.forward());
+                let gap = Some(depths.partition_point(|other| *other > depth));
+                if let Some((_, piece)) = pieces.last_mut().filter(|_| last_gap.is_some() && last_gap != gap) {
+                    piece.ids.end = index;
+                }
+                if std::mem::replace(&mut last_gap, gap) != gap {
+                    pieces.push((depth, Draw { batch, ids: index..ids.end }));
+                }
+            }
+        }
+        pieces
+    }
+
     /// The ids as the shaders take them: a deformed instance goes by where its pose is.
     pub(super) fn finish(mut self, scene: &DrawScene, poses: &mut PoseTable) -> Vec<u32> {
         poses.tidy(scene);

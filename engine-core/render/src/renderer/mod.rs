@@ -3,6 +3,7 @@
 //! A frame uploads what changed, redraws the shadow maps that are out of date, draws the meshes, sky and grid, applies
 //! the effects, smooths the edges and lays the outline on top.
 
+mod billboards;
 mod bindings;
 mod blocks;
 mod culling;
@@ -107,6 +108,13 @@ pub struct FrameStats {
     /// Those that reach into the view, besides the sun.
     pub lights: u32,
     pub shadow_maps_drawn: u32,
+}
+
+impl FrameStats {
+    /// With the draw calls and triangles of another part of the frame.
+    fn and(self, other: Self) -> Self {
+        Self { draw_calls: self.draw_calls + other.draw_calls, triangles: self.triangles + other.triangles, ..self }
+    }
 }
 
 impl Default for Options {

@@ -2,6 +2,7 @@
 
 use wgpu::{BindingResource, LoadOp, StoreOp};
 
+use super::billboards::{BillboardList, Role, Sorted};
 use super::bindings::{bind, buffer};
 use super::culling::{Subject, View};
 use super::draw_list::{Draw, DrawList, Draws};
@@ -42,6 +43,10 @@ impl Frame<'_> {
         let mut list = DrawList::default();
         let visible = list.gather(scene, &self.view, Subject::Everything, quality);
         let blended = list.sort_blended(scene, &self.view, &visible.meshes);
+        let billboards = Sorted::gather(scene, &self.view);
+        let (depths, blended): (Vec<_>, Vec<_>) =
+            list.cut_at(&billboards.depths(), scene, &self.view, blended).into_iter().unzip();
+        let billboards = billboards.upload((scene, &self.view), &depths, self.renderer, &mut self.resident.billboards);
         let outlined =
             scene.instances.has_outlined().then(|| list.gather(scene, &self.view, Subject::Outlined, quality));
         let lighting = Lighting::gather(self.renderer, scene, &self.view, &visible, self.options.view);
@@ -66,10 +71,10 @@ impl Frame<'_> {
         }
         let uniforms = FrameUniforms::new(scene, &self.view, &lighting, self.options);
         let shared = share(uniforms, lighting.look(scene, self.options));
-        let stats = self.draw_scene(&shared, &visible, &blended, &lighting);
+        let stats = self.draw_scene(&shared, &visible, (&blended, &billboards), &lighting);
         let screen_draw_calls = self.draw_screen(&shared);
         if let Some(outlined) = outlined {
-            self.draw_outline(&shared, &outlined);
+            self.draw_outline(&shared, &outlined, &billboards);
         }
         let stats = FrameStats { draw_calls: stats.draw_calls + screen_draw_calls, ..stats };
         self.renderer.queue.submit([self.encoder.finish()]);
@@ -95,7 +100,13 @@ impl Frame<'_> {
         painter.meshes(casters, |surface| (!surface.blend).then_some(Program::Shadow { cutout: surface.cutout }));
     }
 
-    fn draw_scene(&mut self, shared: &Shared, visible: &Draws, blended: &[Draw], lighting: &Lighting) -> FrameStats {
+    fn draw_scene(
+        &mut self,
+        shared: &Shared,
+        visible: &Draws,
+        (blended, billboards): (&[Draw], &BillboardList),
+        lighting: &Lighting,
+    ) -> FrameStats {
         let (device, target, grid) = (&self.renderer.device.clone(), self.target, self.options.grid);
         let is_empty = visible.meshes.is_empty() && visible.dots.is_empty();
         let smoothing = match self.renderer.quality.multisamples(target.size()) {
@@ -115,19 +126,23 @@ impl Frame<'_> {
             painter.meshes(&visible.meshes, |_| Some(Program::Edges));
         }
         let dots = painter.meshes(&visible.dots, |_| Some(Program::Dots));
+        let mut stats = opaque.and(painter.billboards(billboards, &billboards.solid, Role::Solid, &shared.ids));
         painter.pass.set_bind_group(1, &sky, &[]);
         painter.cover(Program::Sky);
         if grid {
             painter.cover(Program::Grid);
         }
-        let blended = painter.meshes(blended, |surface| surface.blend.then_some(Program::Surface(surface)));
+        for (index, behind) in billboards.blended.iter().enumerate() {
+            stats = stats.and(painter.billboards(billboards, behind, Role::Blended, &shared.ids));
+            let next = blended.get(index..=index).unwrap_or_default();
+            stats = stats.and(painter.meshes(next, |surface| surface.blend.then_some(Program::Surface(surface))));
+        }
         let planes = painter.resident.graphics.planes.len();
         let graphics = painter.graphics(Layer::Planes(0..planes)) + painter.graphics(Layer::OnTop);
         drop(painter);
 
         self.finish_scene(shared, &buffers);
-        let draw_calls = opaque.draw_calls + dots.draw_calls + blended.draw_calls + graphics;
-        FrameStats { draw_calls, triangles: opaque.triangles + blended.triangles, ..Default::default() }
+        FrameStats { draw_calls: stats.draw_calls + dots.draw_calls + graphics, ..stats }
     }
 
     /// Takes the scene to the target. Effects come before smoothing, and the grid after both.
@@ -159,9 +174,9 @@ impl Frame<'_> {
     }
 
     /// Draws the outlined instances into a mask with no depth test, then colours the pixels just outside it.
-    fn draw_outline(&mut self, shared: &Shared, outlined: &Draws) {
+    fn draw_outline(&mut self, shared: &Shared, outlined: &Draws, billboards: &BillboardList) {
         let has_graphics = self.resident.graphics.has(Layer::Outlined);
-        if outlined.meshes.is_empty() && outlined.dots.is_empty() && !has_graphics {
+        if outlined.meshes.is_empty() && outlined.dots.is_empty() && billboards.outlined.is_empty() && !has_graphics {
             return;
         }
         let mask = &self.target.scratch(&self.renderer.device, Scratch::OutlineMask);
@@ -169,6 +184,7 @@ impl Frame<'_> {
         painter.graphics(Layer::Outlined);
         painter.meshes(&outlined.meshes, |_| Some(Program::Mask));
         painter.meshes(&outlined.dots, |_| Some(Program::MaskDots));
+        painter.billboards(billboards, &billboards.outlined, Role::Mask, &shared.ids);
         drop(painter);
 
         let area = self

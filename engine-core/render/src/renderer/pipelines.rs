@@ -4,6 +4,7 @@ use loam_scene::Vertex;
 use rustc_hash::FxHashMap;
 use wgpu::{BlendFactor, ColorWrites, CompareFunction, VertexAttribute, VertexStepMode, vertex_attr_array};
 
+use super::billboards::{self, Role};
 use super::bindings::Bindings;
 use super::effects::Effect;
 use super::variant::{Program, Variant, blend_by};
@@ -107,6 +108,7 @@ impl Program {
             Self::Effect(Effect::Compose { .. }) => {
                 shader!("effects/compose" using "effects/inputs", "effects/four_depths")
             }
+            Self::Billboards { .. } => shader!("billboards" using "shown"),
             Self::Smooth => shader!("smooth" using "picture"),
             Self::Outline | Self::EraseDepth => shader!("outline" using "picture"),
             Self::Halve(_) => shader!("halve"),
@@ -124,6 +126,7 @@ impl Program {
             Self::Shadow { cutout: true } => ("cutout_vertex", Some("cutout_fragment")),
             Self::Edges => ("vertex", Some("edge_fragment")),
             Self::GridOver => ("vertex", Some("over_fragment")),
+            Self::Billboards { role: Role::Mask, .. } => ("vertex", Some("mask_fragment")),
             Self::MaskDots => ("dot_vertex", Some("fragment")),
             _ => ("vertex", Some("fragment")),
         }
@@ -136,6 +139,7 @@ impl Program {
             Self::Edges | Self::Dots | Self::Shadow { .. } | Self::Mask | Self::MaskDots => {
                 vec![frame, material, deformation]
             }
+            Self::Billboards { .. } => vec![frame, material],
             Self::Grid | Self::EraseDepth => vec![frame],
             Self::Sky | Self::GridOver | Self::Smooth | Self::Outline => vec![frame, picture],
             Self::Effect(effect) => {
@@ -159,9 +163,9 @@ impl Variant {
                 return targets;
             }
             program if program.is_in_scene() => return self.look.scene_targets(blend),
-            Program::Mask | Program::MaskDots => MASK_FORMAT,
             Program::Effect(Effect::Glow | Effect::Resize) => WIDE_FORMAT,
             Program::Effect(Effect::Occlusion { .. } | Effect::Denoise) => OPENNESS_FORMAT,
+            Program::Mask | Program::MaskDots | Program::Billboards { .. } => MASK_FORMAT,
             Program::Halve(format) => format,
             Program::Prefilter => SKY_FORMAT,
             Program::Shadow { .. } | Program::EraseDepth => return Vec::new(),
@@ -177,6 +181,7 @@ impl Variant {
                 (VertexStepMode::Instance, VertexStepMode::Vertex)
             }
             Program::Dots | Program::MaskDots => (VertexStepMode::Vertex, VertexStepMode::Instance),
+            Program::Billboards { .. } => return vec![billboards::vertex_layout()],
             _ => return Vec::new(),
         };
         let layout = |stride: usize, step_mode, attributes: &'static [VertexAttribute]| wgpu::VertexBufferLayout {
@@ -208,6 +213,7 @@ impl Variant {
             Program::Surface(surface) => (!surface.blend, 0.0),
             Program::Dots | Program::Edges | Program::EraseDepth => (true, 0.0),
             Program::Shadow { .. } => (true, -1.5),
+            Program::Billboards { role, .. } if role != Role::Mask => (role == Role::Solid, 0.0),
             Program::Sky | Program::Grid => (false, 0.0),
             _ => return None,
         };

@@ -31,6 +31,7 @@ pub(crate) struct Resident {
     pub(super) look_ups: LookUps,
     pub(super) graphics: super::graphics::GpuGraphics,
     pub(super) ids: Option<wgpu::Buffer>,
+    pub(super) billboards: Option<wgpu::Buffer>,
 }
 
 impl Resident {

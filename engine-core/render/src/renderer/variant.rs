@@ -2,6 +2,7 @@
 
 use wgpu::{BlendComponent, BlendFactor, BlendState, PrimitiveTopology};
 
+use super::billboards::Role;
 use super::effects::Effect;
 pub(super) use super::look::Look;
 use super::{Quality, ViewMode};
@@ -25,6 +26,10 @@ pub(super) enum Program {
     EraseDepth,
     Mask,
     MaskDots,
+    Billboards {
+        role: Role,
+        is_textured: bool,
+    },
     Sky,
     /// Where effects follow, it only notes in the alpha of the scene how much of it shows.
     Grid,
@@ -89,7 +94,15 @@ impl Variant {
     /// The overrides of `frame.wgsl`.
     pub(super) fn constants(self, quality: Quality) -> Vec<(&'static str, f64)> {
         let Self { geometry, look, .. } = self;
-        let surface = if let Program::Surface(surface) = self.program { surface } else { Surface::default() };
+        let surface = match self.program {
+            Program::Surface(surface) => surface,
+            Program::Billboards { role, is_textured } => Surface {
+                maps: [is_textured, false, false, false, false],
+                cutout: role == Role::Solid,
+                ..Surface::default()
+            },
+            _ => Surface::default(),
+        };
         let maps = ["COLOR_MAP", "METALLIC_ROUGHNESS_MAP", "NORMAL_MAP", "OCCLUSION_MAP", "EMISSIVE_MAP"];
         let others = [
             ("LAYERED", surface.layers.is_some()),
@@ -119,6 +132,7 @@ impl Program {
     /// Whether it draws in the scene's pass, giving the `Shown` of `shown.wgsl`.
     pub(super) fn is_in_scene(self) -> bool {
         matches!(self, Self::Surface(_) | Self::Edges | Self::Dots | Self::Sky | Self::Grid)
+            || matches!(self, Self::Billboards { role: Role::Solid | Role::Blended, .. })
     }
 
     pub(super) fn blend(self) -> Option<BlendState> {
@@ -127,6 +141,7 @@ impl Program {
                 Some(BlendState::ALPHA_BLENDING)
             }
             Self::Effect(Effect::Resize) => Some(blend_by(BlendFactor::OneMinusConstant, BlendFactor::Constant)),
+            Self::Billboards { role: Role::Blended, .. } => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             _ => None,
         }
     }

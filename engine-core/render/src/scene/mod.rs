@@ -1,5 +1,6 @@
 //! The retained scene, on the CPU.
 
+mod billboards;
 mod curve;
 pub(crate) mod graphics;
 mod instances;
@@ -15,6 +16,7 @@ use loam_scene::draw::{DrawChange, DrawId, Environment, Light, MeshId, Panorama,
 use loam_scene::{Bounds, Key, Record};
 use rustc_hash::FxHashSet;
 
+pub(crate) use billboards::Plate;
 pub(crate) use instances::{BatchKey, Chunk, Instances, Placement, ROW_LENGTH};
 pub(crate) use mesh::{Mesh, Piece};
 pub use pick::{Among, Hit, SurfacePoint};
@@ -26,6 +28,7 @@ use crate::renderer::Resident;
 pub struct DrawScene {
     pub(crate) instances: Instances,
     pub(crate) resources: Resources,
+    pub(crate) billboards: billboards::Billboards,
     pub(crate) lights: BTreeMap<DrawId, Light>,
     pub(crate) graphics: graphics::Graphics,
     pub(crate) environment: Environment,
@@ -52,6 +55,7 @@ impl DrawScene {
         Self {
             instances: Instances::default(),
             resources: Resources::new(),
+            billboards: Default::default(),
             lights: BTreeMap::new(),
             graphics: Default::default(),
             environment: Environment::from_values(&Record::default()),
@@ -75,7 +79,7 @@ impl DrawScene {
             DrawChange::Clear => {
                 std::mem::take(&mut self.made).into_iter().for_each(|id| self.let_go(id));
                 self.disturbed = None;
-                self.instances.clear() | !std::mem::take(&mut self.lights).is_empty()
+                self.billboards.clear() | self.instances.clear() | !std::mem::take(&mut self.lights).is_empty()
             }
             DrawChange::Instance(id, _) | DrawChange::Light(id, _) if id.0 >= Self::MAX_IDS => return,
             DrawChange::Instance(id, instance) => {
@@ -92,6 +96,8 @@ impl DrawScene {
                     | self.lights.remove(&id).is_some()
                     | self.graphics.set(id, graphic, &mut self.resources)
             }
+            DrawChange::Sprite(id, sprite) => self.billboards.set_sprite(id, *sprite),
+            DrawChange::Cloud(id, cloud) => self.billboards.set_cloud(id, *cloud),
             DrawChange::Pose(id, pose) => self.disturb(id, |instances| instances.set_pose(id, pose)),
             DrawChange::Provide(Resource::Missing(id)) => return self.let_go(id),
             DrawChange::Provide(resource) => {
@@ -103,7 +109,9 @@ impl DrawScene {
                     | (self.lights.insert(id, light.clone()) != Some(light))
             }
             DrawChange::Remove(id) => {
-                self.disturb(id, |instances| instances.remove(id)) | self.lights.remove(&id).is_some()
+                self.billboards.remove(id)
+                    | self.disturb(id, |instances| instances.remove(id))
+                    | self.lights.remove(&id).is_some()
             }
             DrawChange::Environment(environment) => {
                 self.environment.images().for_each(|key| self.resources.doubt(ResourceId::Sky(key)));
@@ -139,9 +147,9 @@ impl DrawScene {
         self.graphics.in_world.revision += changed;
     }
 
-    /// The box around every instance whose mesh is at hand.
+    /// The box around every sprite and particle, and every instance whose mesh is at hand.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.mesh_bounds().into_iter().chain(self.graphics.bounds()).reduce(Bounds::union)
+        self.billboard_bounds().chain(self.mesh_bounds()).chain(self.graphics.bounds()).reduce(Bounds::union)
     }
 
     /// The same, of only what casts or takes a shadow.
@@ -149,13 +157,16 @@ impl DrawScene {
         self.chunks().map(|(chunk, mesh)| self.instances.summary(chunk, mesh).bounds).reduce(Bounds::union)
     }
 
-    /// The box around these instances, of those whose mesh is at hand.
+    /// The box around these sprites and instances, of those whose mesh is at hand.
     pub fn bounds_of(&self, ids: &[DrawId]) -> Option<Bounds> {
         let bounds = |id: &DrawId| {
             let mesh = self.resources.mesh(self.instances.batch_of(*id)?.mesh)?;
             Some(self.instances.bounds(id.0, mesh))
         };
-        ids.iter().filter_map(|id| bounds(id).or_else(|| self.graphics.bounds_of(*id))).reduce(Bounds::union)
+        let of_sprite = |id: &DrawId| self.sprite_bounds(self.billboards.sprites.get(id)?);
+        ids.iter()
+            .filter_map(|id| bounds(id).or_else(|| of_sprite(id)).or_else(|| self.graphics.bounds_of(*id)))
+            .reduce(Bounds::union)
     }
 
     /// Changes whenever the picture could.
@@ -167,6 +178,7 @@ impl DrawScene {
     pub(crate) fn outlined_bounds(&self) -> Option<Bounds> {
         self.chunks()
             .filter_map(|(chunk, mesh)| self.instances.summary(chunk, mesh).outlined_bounds)
+            .chain(self.outlined_sprites().filter_map(|sprite| self.sprite_bounds(sprite)))
             .reduce(Bounds::union)
     }
 

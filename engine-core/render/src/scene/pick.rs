@@ -70,7 +70,7 @@ impl DrawScene {
         self.cast(ray, |id| self.instances.entity(id).is_some() && mesh(id).is_some_and(|mesh| mesh.terrain.is_some()))
     }
 
-    /// The entities with a triangle, line or point that touches the rectangle, hidden behind others or not, each once and in order.
+    /// The entities with a triangle, line, point or sprite that touches the rectangle, hidden behind others or not, each once and in order.
     pub fn pick_box(&self, camera: &Camera, aspect: f32, ndc_min: Vec2, ndc_max: Vec2) -> Vec<Key> {
         let mut entities = Vec::new();
         if !(ndc_min.is_finite() && ndc_max.is_finite()) {
@@ -94,12 +94,13 @@ impl DrawScene {
             entities.extend(touching.filter_map(|&id| self.instances.entity(id)));
         }
         entities.extend(self.graphics.touching(&frustum, camera.usable().rotation));
+        entities.extend(self.sprites_within(&frustum, camera.usable().rotation));
         entities.sort_unstable();
         entities.dedup();
         entities
     }
 
-    fn pick_with(&self, ray: Ray, accepts: impl Fn(Key) -> bool) -> Option<Hit> {
+    pub(super) fn pick_with(&self, ray: Ray, accepts: impl Fn(Key) -> bool) -> Option<Hit> {
         let mesh = self.cast(ray, |id| self.instances.entity(id).is_some_and(&accepts));
         self.pick_graphic(ray, mesh.map(|hit| hit.distance), accepts).or_else(|| {
             let SurfacePoint { entity, point, normal, distance, part } = mesh?;

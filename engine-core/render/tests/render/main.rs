@@ -1,6 +1,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+mod billboards;
 mod blocks;
 mod bloom;
 mod camera;

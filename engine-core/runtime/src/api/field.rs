@@ -105,6 +105,8 @@ pub(super) static FIELD: ApiSection = ApiSection {
             record,
         )
         .with_options(COMMON_OPTIONS),
+        super::curve::CURVE,
+        super::curve::GRADIENT,
         super::layout::HEADING,
         super::layout::BUTTON,
         super::kind::KIND,
@@ -156,7 +158,7 @@ fn record(call: &Call<'_>) -> Outcome<LuaValue> {
 }
 
 /// Applies the options at `index`, and the default if there is one.
-fn declare(
+pub(super) fn declare(
     call: &Call<'_>,
     shaper: &Shaper<'_>,
     mut field: Field,
@@ -171,7 +173,7 @@ fn declare(
         return Err(format!("{taker}: min must not be more than max").into());
     }
     (field.min, field.max) = (field.min.filter(|min| min.is_finite()), field.max.filter(|max| max.is_finite()));
-    field.max_length = options.get("maxLength")?;
+    field.max_length = options.get("maxLength")?.or(field.max_length);
     field.handle = match options.get::<LuaValue>("handle")?.unwrap_or_default() {
         LuaValue::Nil | LuaValue::Boolean(false) => None,
         LuaValue::Boolean(true) => Some(HandleSpace::Local),

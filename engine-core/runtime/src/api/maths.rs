@@ -45,6 +45,8 @@ pub(super) static MATHS: ApiSection = ApiSection {
             "The shortest turn between two angles, from -180 to 180.",
             |call| call.give((call.arg::<f64>(1)? - call.arg::<f64>(0)? + 180.0).rem_euclid(360.0) - 180.0),
         ),
+        super::curve::EVALUATE_CURVE,
+        super::curve::EVALUATE_GRADIENT,
         function(
             "Math.Random(seed: number): Random",
             "A generator of its own, which gives the same numbers for the same seed.",

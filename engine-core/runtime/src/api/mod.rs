@@ -12,9 +12,11 @@ mod classes;
 mod color;
 mod component;
 mod convert;
+mod curve;
 mod debug;
 mod declaration;
 mod editor;
+mod effects;
 mod entity;
 mod examples;
 mod field;
@@ -92,6 +94,8 @@ pub static API: &[&ApiSection] = &[
     &morph::MORPH,
     &sound::SOUND,
     &ui::BUTTON,
+    &effects::SPRITE,
+    &effects::PARTICLES,
     &terrain::TERRAIN,
     &path::PATH,
     &view::VIEW,

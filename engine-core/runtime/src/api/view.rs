@@ -86,6 +86,11 @@ impl View {
         self.inspect(vm, |_, value| Ok(value.clone()))
     }
 
+    /// Its value, if it is a field of that kind.
+    pub(super) fn keys_of(&self, vm: &Vm, graph: Option<loam_scene::Graph>) -> Outcome<Option<Value>> {
+        self.inspect(vm, |field, value| Ok((field.graph == graph).then(|| value.clone())))
+    }
+
     /// Calls `look` with the view's field and value.
     fn inspect<T>(&self, vm: &Vm, look: impl FnOnce(&Field, &Value) -> Outcome<T>) -> Outcome<T> {
         let Viewed { owner, path, seen, .. } = &*self.0;

@@ -1,5 +1,5 @@
 use glam::Affine3A;
-use loam_scene::builtin::{CAMERA, CHARACTER, COLLIDER, LIGHT, PATH, SOUND};
+use loam_scene::builtin::{CAMERA, CHARACTER, COLLIDER, LIGHT, PARTICLES, PATH, SOUND};
 use loam_scene::draw::Lens;
 use loam_scene::{Component, Key, Record, Value, World};
 use rustc_hash::FxHashSet;
@@ -24,6 +24,7 @@ pub enum MarkerKind {
     Light,
     Camera,
     Path,
+    Particles,
     Character,
     Sound,
     Trigger,
@@ -41,6 +42,7 @@ impl MarkerKind {
             class if *class == LIGHT.id => Self::Light,
             class if *class == CAMERA.id => Self::Camera,
             class if *class == PATH.id => Self::Path,
+            class if *class == PARTICLES.id => Self::Particles,
             _ if has_mesh => return None,
             class if *class == CHARACTER.id => Self::Character,
             class if *class == SOUND.id => Self::Sound,

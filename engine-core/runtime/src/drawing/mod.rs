@@ -1,5 +1,6 @@
 //! Telling the renderer what changed, by comparing the entities that were touched with those that were last drawn.
 
+mod billboards;
 mod brushes;
 mod deformation;
 mod ids;
@@ -25,6 +26,7 @@ pub use markers::{Marker, MarkerKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use crate::effects::Effects;
 use crate::tree::Inheritance;
 
 #[derive(Default)]
@@ -35,6 +37,7 @@ pub(crate) struct Drawing {
     deformations: Deformations,
     brushes: Brushes,
     terrains: terrains::Terrains,
+    billboards: billboards::Billboards,
     /// The entities that the preview made, which the project lacks.
     unstored: FxHashSet<Key>,
     markers: BTreeMap<Key, Vec<Marker>>,
@@ -105,11 +108,32 @@ impl Drawing {
         self.drawn.keys().flat_map(|key| self.ids_of(*key)).for_each(|id| self.ids.borrow_mut().release(id, draw));
         self.brushes.erase(draw);
         self.terrains.erase(draw);
+        self.billboards.erase(draw);
     }
 
     /// Call it after each update.
     pub(crate) fn dress_terrains(&mut self, library: &dyn loam_scene::Library, draw: &mut dyn FnMut(DrawChange)) {
         self.terrains.dress(library, draw);
+    }
+
+    /// Call it after each update, and after the effects have moved on.
+    pub(crate) fn show_billboards(
+        &mut self,
+        library: &dyn loam_scene::Library,
+        effects: &mut Effects,
+        draw: &mut dyn FnMut(DrawChange),
+    ) {
+        self.billboards.outdate(effects.take_changed());
+        self.billboards.show(library, effects, draw);
+    }
+
+    pub(crate) fn outdate_billboards(&mut self, entities: impl IntoIterator<Item = Key>) {
+        self.billboards.outdate(entities);
+    }
+
+    /// The sprites and emitters that are shown of an entity.
+    pub(crate) fn billboards_of(&self, key: Key) -> impl Iterator<Item = &Component> {
+        self.billboards.components_of(key)
     }
 
     pub(crate) fn set_show_hidden(&mut self, show_hidden: bool) {
@@ -130,7 +154,8 @@ impl Drawing {
     }
 
     pub(crate) fn ids_of(&self, key: Key) -> impl Iterator<Item = DrawId> {
-        self.mesh_ids(key).chain(self.extras.get(&key).into_iter().flat_map(|extras| extras.lights.iter().copied()))
+        let lights = self.extras.get(&key).into_iter().flat_map(|extras| extras.lights.iter().copied());
+        self.mesh_ids(key).chain(lights).chain(self.billboards.ids_of(key))
     }
 
     pub(crate) fn markers(&self) -> impl Iterator<Item = (Key, &Marker)> {
@@ -269,7 +294,8 @@ impl Drawing {
             }
             draw(DrawChange::Instance(id, instance));
         }
-        let has_mesh = drawn.first_mesh.is_some();
+        self.billboards.follow(key, rare(shown), (matrix, picked), &self.ids, draw);
+        let has_mesh = drawn.first_mesh.is_some() || (!is_plain && self.billboards.has_sprite(key));
         for light in lights {
             let id = old_lights.next().unwrap_or_else(|| self.ids.borrow_mut().take());
             extras.lights.push(id);
@@ -298,6 +324,7 @@ impl Drawing {
         self.unstored.remove(&key);
         self.deformations.remove(key);
         self.brushes.forget(key);
+        self.billboards.forget(key);
         self.terrains.remove(key, draw);
         self.forget_markers(key);
     }

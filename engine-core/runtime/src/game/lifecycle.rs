@@ -8,6 +8,7 @@ use super::cast::{Instance, Phase};
 use super::proxies::ProxyId;
 use super::worlds::Reach;
 use crate::api::{ComponentHandle, EntityHandle};
+use crate::effects::{Motion, is_effect};
 use crate::tree::{in_tree_order, subtrees};
 use crate::vm::Vm;
 
@@ -119,6 +120,8 @@ impl Play {
                 Some(_) => live.cameras.insert(handle.key),
                 None => live.cameras.remove(&handle.key),
             };
+            let shown = entity.filter(|entity| entity.components.iter().any(is_effect) && is_active());
+            live.effects.follow(handle.key, shown.map_or(&[], |entity| &entity.components), Motion::new);
         }
         self.sounds.borrow_mut().examine(&*self.assets, handle, entity, is_active);
         if entity.is_none() {

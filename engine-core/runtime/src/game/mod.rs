@@ -11,6 +11,7 @@ mod animator;
 mod callbacks;
 mod cast;
 mod destruction;
+mod effects;
 mod failures;
 mod initialisation;
 mod inspection;
@@ -165,6 +166,7 @@ impl Game {
         play.catch_up(vm);
         play.profiler.in_system(System::Physics, || play.simulate(vm, seconds as f32));
         play.catch_up(vm);
+        play.profiler.in_system(System::Particles, || play.update_effects(vm, seconds));
         play.profiler.in_system(System::Sound, || play.update_sounds(vm));
         play.worlds.borrow_mut().sweep();
     }

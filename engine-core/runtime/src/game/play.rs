@@ -38,6 +38,8 @@ pub(crate) struct Play {
     pub(super) poses: Poses,
     pub(super) sounds: RefCell<Sounds>,
     pub(super) controls: RefCell<Controls>,
+    /// How many more particles may be born before the next step counts the living.
+    pub(super) particle_allowance: Cell<usize>,
     /// Whose callback is running; `None` between callbacks and during the loop over `OnUpdate`.
     running: Cell<Option<Agent>>,
     /// The first of the callbacks that are running inside each other.
@@ -89,6 +91,7 @@ impl Play {
             poses: Poses::new(&vm)?,
             sounds: RefCell::default(),
             controls: RefCell::default(),
+            particle_allowance: Cell::new(loam_scene::billboards::MOST_PARTICLES),
             running: Cell::new(None),
             outermost: Cell::new(None),
             depth: Cell::new(0),

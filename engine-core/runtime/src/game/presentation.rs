@@ -99,6 +99,7 @@ impl Worlds {
                 .get_or_insert_with(|| Picture { drawing: self.presentation.blank.beside(), ..Picture::default() });
             drawing.update(&live.world, None, [&Vec::from_iter(touched.drain()), moved], draw);
             drawing.dress_terrains(&*self.assets, draw);
+            drawing.show_billboards(&*self.assets, &mut live.effects, draw);
             moved.clear();
             live.interface.set_layer(layer);
             live.interface.draw(&live.world, Viewing { drawing, has_screen: true }, press, draw);

@@ -98,6 +98,7 @@ impl Play {
             let players = [&builtin::CAMERA.id, &builtin::SOUND.id, &builtin::ANIMATOR.id];
             classes.into_iter().any(|it| matches!(it, ClassId::Script(_)) || players.contains(&it))
                 || is_element(entity)
+                || entity.components.iter().any(crate::effects::is_effect)
         };
         let players = Vec::from_iter(world.entities().filter(|(_, entity)| has_a_part(entity)).map(|(key, _)| key));
         let mut interface = Interface::new(players.iter().filter_map(|key| Some((*key, &**world.entity(*key)?))), true);
@@ -114,6 +115,7 @@ impl Play {
             animators: Default::default(),
             interface,
             focus: Default::default(),
+            effects: Default::default(),
             cameras: Default::default(),
             camera_override: camera,
             picture: None,

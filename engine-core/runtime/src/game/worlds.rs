@@ -55,6 +55,7 @@ pub(super) struct LiveWorld {
     pub animators: Animators,
     pub interface: Interface,
     pub focus: Focus,
+    pub effects: crate::effects::Effects,
     pub cameras: FxHashSet<Key>,
     pub camera_override: Option<(Affine3A, Lens)>,
     /// `None` until someone asks for a picture.

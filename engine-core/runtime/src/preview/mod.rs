@@ -10,6 +10,7 @@ mod init;
 mod interface;
 mod ledger;
 mod posing;
+mod rehearsal;
 mod scripts;
 mod stage;
 
@@ -38,6 +39,7 @@ pub struct Preview {
     interface: Interface,
     typesetter: loam_text::Typesetter,
     screen: Option<Screen>,
+    rehearsal: rehearsal::Rehearsal,
 }
 
 /// What changed in the project since the preview last saw it.
@@ -62,12 +64,14 @@ impl Preview {
             interface: Interface::default(),
             typesetter: Default::default(),
             screen: None,
+            rehearsal: Default::default(),
         }
     }
 
     /// Shows `world` in place of whatever was shown.
     pub fn load(&mut self, key: Key, world: &World, draw: &mut dyn FnMut(DrawChange)) {
         self.drawing.clear(draw);
+        self.rehearsal = Default::default();
         self.start(key, world, draw);
     }
 
@@ -121,6 +125,7 @@ impl Preview {
             self.drawing.update(&self.stage.borrow().world, None, [&[], &moved], draw);
             self.interface.note_moved(&moved);
             self.draw_interface(draw);
+            self.show_effects(draw);
         }
     }
 
@@ -151,6 +156,7 @@ impl Preview {
         drop(stage);
         self.interface.repaint();
         self.draw_interface(draw);
+        self.show_effects(draw);
     }
 
     pub fn is_isolating(&self) -> bool {
@@ -215,5 +221,6 @@ impl Preview {
         self.interface.note_moved(moved);
         drop(stage);
         self.draw_interface(draw);
+        self.show_effects(draw);
     }
 }

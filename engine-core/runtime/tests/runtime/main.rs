@@ -19,6 +19,7 @@ mod preview;
 mod preview_scripts;
 mod project;
 mod reference;
+mod rehearsing;
 mod sandbox;
 mod testing;
 mod ui;

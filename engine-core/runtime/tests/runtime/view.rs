@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use loam_runtime::{Changes, Output, Preview};
 use loam_scene::Pose;
-use loam_scene::draw::{DrawChange, DrawId, Environment, Instance, Light, Resource, ResourceId};
+use loam_scene::draw::{Cloud, DrawChange, DrawId, Environment, Instance, Light, Resource, ResourceId, Sprite};
 
 use crate::project::Project;
 
@@ -22,6 +22,8 @@ pub(crate) struct Scene {
     pub provided: BTreeMap<loam_scene::Key, Resource>,
     pub graphics: BTreeMap<DrawId, loam_scene::draw::Graphic>,
     pub lights: BTreeMap<DrawId, Light>,
+    pub sprites: BTreeMap<DrawId, Sprite>,
+    pub clouds: BTreeMap<DrawId, Cloud>,
     pub environment: Option<Environment>,
     changes: usize,
 }
@@ -105,6 +107,10 @@ impl Scene {
                 self.lights.insert(id, light);
             }
             DrawChange::Remove(id) if self.graphics.contains_key(&id) => drop(self.graphics.remove(&id)),
+            DrawChange::Sprite(id, sprite) => drop(self.sprites.insert(id, *sprite)),
+            DrawChange::Cloud(id, cloud) => drop(self.clouds.insert(id, *cloud)),
+            DrawChange::Remove(id) if self.sprites.contains_key(&id) => drop(self.sprites.remove(&id)),
+            DrawChange::Remove(id) if self.clouds.contains_key(&id) => drop(self.clouds.remove(&id)),
             DrawChange::Remove(id) => {
                 self.poses.remove(&id);
                 assert!(self.instances.remove(&id).is_some() || self.lights.remove(&id).is_some())

@@ -11,6 +11,8 @@ pub fn addable_components() -> impl Iterator<Item = &'static Arc<Class>> {
         &*MESH,
         &*BRUSH,
         &*TERRAIN,
+        &*super::SPRITE,
+        &*super::PARTICLES,
         &*LIGHT,
         &*CAMERA,
         &*SOUND,

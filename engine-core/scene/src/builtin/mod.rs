@@ -2,6 +2,7 @@
 
 mod animation;
 mod assets;
+mod billboards;
 mod brush;
 mod components;
 mod effects;
@@ -16,6 +17,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use animation::{ANIMATOR, CLIP, MORPH, SKIN, morph_targets};
 pub use assets::{MAPS, MATERIAL, PROJECT_SETTINGS, WORLD_SETTINGS};
+pub use billboards::{PARTICLES, SPRITE};
 pub use brush::BRUSH;
 pub use components::{CAMERA, LIGHT, MESH, PROPERTIES, SOUND, TRANSFORM, addable_components};
 pub use import::{FONT, MESH_SLOTS, MODEL_IMPORT, TEXTURE_IMPORT};

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::{Codec, DecodeError, Decoder, Encoder};
 use crate::{
-    AssetKind, Button, Class, CustomKind, Field, FieldKind, Group, HandleSpace, Injection, LoadedScript, Script,
+    AssetKind, Button, Class, CustomKind, Field, FieldKind, Graph, Group, HandleSpace, Injection, LoadedScript, Script,
     ScriptError, struct_codec,
 };
 
@@ -21,7 +21,8 @@ struct_codec!(Field {
     is_slider,
     step,
     custom,
-    predecessors
+    predecessors,
+    graph
 });
 struct_codec!(CustomKind { script, name, is_text });
 struct_codec!(Button { name, method, tip });
@@ -68,6 +69,23 @@ impl Codec for HandleSpace {
 
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
         Self::from_name(input.text()?).ok_or(DecodeError("a handle is in no known space"))
+    }
+}
+
+impl Codec for Graph {
+    fn encode(&self, out: &mut Encoder) {
+        out.byte(match self {
+            Self::Curve => 1,
+            Self::Gradient => 2,
+        });
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        match input.byte()? {
+            1 => Ok(Self::Curve),
+            2 => Ok(Self::Gradient),
+            _ => Err(DecodeError("a list holds keys of no known kind")),
+        }
     }
 }
 

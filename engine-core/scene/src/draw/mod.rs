@@ -3,6 +3,7 @@
 //! Colours here are linear. Instances name their meshes and materials by key; the renderer asks for those that it
 //! lacks, and whoever holds the assets answers with a [`Resource`], in its own time.
 
+mod billboard;
 mod blocks;
 mod color_table;
 mod effects;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Affine3A, Vec3};
 
+pub use billboard::{Blend, Cloud, Coat, Facing, Form, Speck, Sprite};
 pub use blocks::{BlockFormat, BlockImage};
 pub use color_table::ColorTable;
 pub use effects::{Bloom, Effects, Fog, Grading, Occlusion};
@@ -36,6 +38,8 @@ pub enum DrawChange {
     Pose(DrawId, Arc<Pose>),
     Light(DrawId, Light),
     Graphic(DrawId, Box<Graphic>),
+    Sprite(DrawId, Box<Sprite>),
+    Cloud(DrawId, Box<Cloud>),
     Remove(DrawId),
     Environment(Environment),
     /// A mesh or material that a script made, which no asset holds. `Missing` lets go of it again.

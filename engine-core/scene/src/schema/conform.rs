@@ -34,6 +34,7 @@ impl Field {
 
     /// The value as it should be stored, or why it is refused.
     pub fn accept(&self, value: Value, library: &dyn Library) -> Result<Value, String> {
+        let value = if let Some(graph) = self.graph { graph.spelt_out(value) } else { value };
         let value = match (&self.kind, value) {
             (_, value) if !value.is_finite() => return Err(format!("must be finite, not {value}")),
             (FieldKind::List(item), Value::List(items)) => {

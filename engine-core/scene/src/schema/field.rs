@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, Quat, Vec3};
 
-use crate::{AssetKind, Color, Key, Name, Record, Value, World};
+use crate::{AssetKind, Color, Graph, Key, Name, Record, Value, World};
 
 /// The description of one field.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +29,8 @@ pub struct Field {
     pub custom: Option<CustomKind>,
     /// The fields that went when this one came. Unlike former names, they only guide a migration.
     pub predecessors: Vec<Name>,
+    /// A list holds the keys of a curve or a gradient.
+    pub graph: Option<Graph>,
 }
 
 /// A kind that a script declares on top of a plain one. Only the runtime can run its code.
@@ -107,6 +109,7 @@ impl Field {
             step: None,
             custom: None,
             predecessors: Vec::new(),
+            graph: None,
         }
     }
 

@@ -3,14 +3,23 @@ use loam_edit::commands::{self, Blueprint};
 use loam_scene::{AssetKind, Class, Place, Record, Shape, builtin};
 use loam_ui_assets::icons;
 
-use super::{Action, Menu, assets, edit, has_world};
+use super::{Action, Menu, assets, edit, effects, has_world};
 use crate::session::{Context, ViewRequest};
 
-pub(super) const MENU: Menu =
-    &[&[&EMPTY, &CHILD], SHAPES, super::brush::DRAWING, LIGHTS, &[&CAMERA, &SOUND], PHYSICS, &[&SCRIPT, &MATERIAL]];
+pub(super) const MENU: Menu = &[
+    &[&EMPTY, &CHILD],
+    SHAPES,
+    super::brush::DRAWING,
+    LIGHTS,
+    &[&CAMERA, &SOUND, &effects::SPRITE],
+    effects::EMITTERS,
+    PHYSICS,
+    &[&SCRIPT, &MATERIAL],
+];
 
 /// For the Entities panel and the viewport.
-pub(crate) const ENTITY_MENU: Menu = &[&[&EMPTY], SHAPES, LIGHTS, &[&CAMERA, &SOUND], PHYSICS, &[&edit::PASTE]];
+pub(crate) const ENTITY_MENU: Menu =
+    &[&[&EMPTY], SHAPES, LIGHTS, &[&CAMERA, &SOUND, &effects::SPRITE], effects::EMITTERS, PHYSICS, &[&edit::PASTE]];
 
 const EMPTY: Action =
     Action::new("Empty entity", icons::CIRCLE_DASHED, |cx| add(cx, "Entity", Blueprint::Empty, 0.0)).when(has_world);
@@ -90,7 +99,7 @@ fn add_light(cx: &Context<'_>, kind: &str) {
     add(cx, &format!("{kind} light"), Blueprint::Aimed(builtin::LIGHT.id.clone(), values, aim), 2.0);
 }
 
-fn with(class: &Class, values: Record) -> Blueprint {
+pub(super) fn with(class: &Class, values: Record) -> Blueprint {
     Blueprint::Component(class.id.clone(), values)
 }
 
@@ -99,7 +108,7 @@ fn plain(classes: &[&Class]) -> Blueprint {
 }
 
 /// Adds an entity `height` above the spot in the middle of the view.
-fn add(cx: &Context<'_>, name: &str, blueprint: Blueprint, height: f32) {
+pub(super) fn add(cx: &Context<'_>, name: &str, blueprint: Blueprint, height: f32) {
     if let Some(open) = &cx.open {
         let (world, name) = (open.key, name.to_owned());
         cx.request(ViewRequest::PlaceInView(Box::new(move |spot| {

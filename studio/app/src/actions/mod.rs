@@ -9,6 +9,7 @@ pub(crate) mod camera;
 pub(crate) mod create;
 pub(crate) mod debug;
 pub(crate) mod edit;
+mod effects;
 pub(crate) mod export;
 pub(crate) mod file;
 pub(crate) mod habits;
@@ -62,6 +63,9 @@ pub(crate) const MENUS: &[(&str, Menu)] = &[
     ("Help", view::HELP_MENU),
 ];
 
+/// The groups that fold into a menu of their own, with its name and icon. Each goes on from the group before it.
+const SUBMENUS: &[(&str, &str, &[&Action])] = &[("Particles", icons::SPARKLE, effects::EMITTERS)];
+
 /// Only for the keyboard and the palette.
 const UNLISTED: &[(&str, Menu)] = &[("Camera", &[camera::BOOKMARKS])];
 
@@ -85,6 +89,13 @@ pub(crate) fn with_menus() -> impl Iterator<Item = (&'static str, &'static Actio
 pub(crate) fn show_menu(ui: &mut Ui, menu: Menu, cx: &Context<'_>) {
     ui.set_min_width(210.0);
     for (index, group) in menu.iter().enumerate() {
+        let is_it = |folded: &[&Action]| folded.iter().map(|action| action.id).eq(group.iter().map(|action| action.id));
+        if let Some(&(name, icon, _)) = SUBMENUS.iter().find(|(.., folded)| is_it(folded)) {
+            let icon = egui::RichText::new(icon).size(Tokens::ICON_SIZE).color(Tokens::of(ui.ctx()).text_dim);
+            let button = ui.menu_button((icon, name), |ui| group.iter().for_each(|action| action.menu_item(ui, cx)));
+            button.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, ui.is_enabled(), name));
+            continue;
+        }
         if index > 0 {
             ui.separator();
         }

@@ -11,6 +11,7 @@ mod classes;
 mod colliders;
 mod console;
 mod debugging;
+mod effects;
 mod entities;
 mod export;
 mod habits;

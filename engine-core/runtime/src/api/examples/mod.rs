@@ -22,6 +22,8 @@ pub(super) const EXAMPLES: &[(&str, &str, &str)] = examples! {
     "Morph": "Morph.tool";
     "Sound": "Sound.test";
     "Button": "Button.test";
+    "Sprite": "Sprite.test";
+    "Particles": "Particles.test";
     "Terrain": "Terrain.tool";
     "Path": "Path.test";
     "Lists and records": "Lists.tool";

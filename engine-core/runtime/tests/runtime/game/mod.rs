@@ -4,6 +4,7 @@ mod animation;
 mod composition;
 mod console;
 mod debugging;
+mod effects;
 mod errors;
 mod guide;
 mod life_cycle;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use loam_edit::Command;
-use loam_edit::commands::{self, Blueprint};
+use loam_edit::commands::{self, Blueprint, FieldOwner};
 use loam_scene::{AssetKind, ClassId, Key, Library, Place, Record, ScriptRole, Value, builtin};
 
 use super::{play_on, subject};
@@ -21,7 +21,7 @@ pub(crate) fn is_placeable(cx: &Context<'_>, key: Key) -> bool {
     blueprint(cx, key).is_some()
 }
 
-/// Adds an entity for each model, type, mesh or class among these assets.
+/// Adds an entity for each model, type, mesh, texture or class among these assets.
 pub(crate) fn place(cx: &Context<'_>, keys: &[Key], place: Place, position: Option<Vec3>) {
     cx.open.iter().for_each(|open| cx.request(placement(cx, open.key, keys, place, position)));
 }
@@ -47,14 +47,22 @@ pub(crate) fn paint(cx: &Context<'_>, world: Key, entities: Vec<Key>, part: Opti
     Command::new(label, move |transaction| transaction.paint(world, &entities, part, paint))
 }
 
-/// Adds a script to entities, has them play a clip, or gives a material to the meshes at and beneath them.
+/// Adds a script to entities, has them play a clip, gives a texture to their sprites, or gives a material to
+/// the meshes at and beneath them.
 pub(crate) fn apply_to(cx: &Context<'_>, key: Key, entities: &[Key]) {
     let Some(open) = &cx.open else { return };
+    let sprite_of = |entity: &Key| Some((*entity, open.world.entity(*entity)?.component_of(&builtin::SPRITE.id)?.key));
+    let sprites = Vec::from_iter(entities.iter().filter_map(sprite_of));
     match blueprint(cx, key) {
         Some(Blueprint::Component(class @ ClassId::Script(_), _)) => {
             cx.request(commands::add_component(cx.assets(), open.key, entities, class));
         }
         _ if cx.assets().kind(key) == Some(AssetKind::Clip) => play_on(cx, key, entities),
+        Some(Blueprint::Component(..)) if is_paint(cx, key) && !sprites.is_empty() => {
+            let (label, owner) =
+                (format!("Show {}", subject(cx, &[key])), FieldOwner::Components(open.key, sprites.into()));
+            cx.request(commands::set_field(label, owner, vec!["texture".into()], move |_| Some(Value::Asset(key))));
+        }
         _ if is_paint(cx, key) => {
             let beneath = entities.iter().flat_map(|entity| open.world.subtree(*entity));
             cx.request(paint(cx, open.key, beneath.collect(), None, key));
@@ -69,6 +77,10 @@ fn blueprint(cx: &Context<'_>, key: Key) -> Option<Blueprint> {
         AssetKind::Model | AssetKind::Type => Some(Blueprint::Instance(key)),
         AssetKind::Mesh => {
             Some(Blueprint::Component(builtin::MESH.id.clone(), Record::EMPTY.with("mesh", Value::Asset(key))))
+        }
+        AssetKind::Texture => {
+            let standing = Record::EMPTY.with("texture", Value::Asset(key)).with("pivotY", 0.0);
+            Some(Blueprint::Component(builtin::SPRITE.id.clone(), standing))
         }
         AssetKind::Script if ScriptRole::of(&asset.name) == ScriptRole::Class => {
             Some(Blueprint::Component(ClassId::Script(key), Record::EMPTY))

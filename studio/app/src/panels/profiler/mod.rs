@@ -99,6 +99,7 @@ fn look_of(system: System, tokens: &Tokens) -> (&'static str, Color32) {
         System::TimersAndMessages => ("Timers and messages", tokens.syntax.keyword),
         System::Physics => ("Physics", tokens.success),
         System::Animation => ("Animation", tokens.warning),
+        System::Particles => ("Particles", tokens.syntax.global),
         System::Sound => ("Sound", tokens.error),
         System::Drawing => ("Drawing", tokens.text_faint),
     }

@@ -36,6 +36,7 @@ impl Folds {
         item: Option<Item<'_>>,
     ) -> bool {
         let starts_folded = match row.field.kind {
+            _ if row.field.graph.is_some() => true,
             FieldKind::List(_) => row.members.len() > if depth > 0 { MOST_UNFOLDED } else { MOST_UNFOLDED_AT_TOP },
             _ => name_of(row).is_some() && item.is_some_and(|item| item.length > MOST_UNFOLDED),
         };

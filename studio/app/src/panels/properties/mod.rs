@@ -9,6 +9,7 @@ mod color;
 mod control;
 mod editors;
 mod geometry;
+mod graph;
 mod groups;
 mod injections;
 mod kinds;
@@ -17,6 +18,7 @@ mod lists;
 mod overrides;
 mod preview;
 mod references;
+mod rehearsal;
 mod replacing;
 mod rows;
 mod scrubber;
@@ -47,6 +49,7 @@ pub(crate) struct PropertiesPanel {
     /// The session's revision that the three were made for.
     made_for: Option<u64>,
     scrubber: Scrubber,
+    rehearsal: rehearsal::Rehearsal,
     /// The entity whose scrubber was on screen in this frame, and the clip and seconds that it stood at.
     scrubbed: Option<(Key, Option<(Key, f32)>)>,
     /// The entity that the viewport may be showing in such a pose.
@@ -84,9 +87,10 @@ impl PropertiesPanel {
         add_component::accept_dropped_scripts(ui, cx, page);
     }
 
-    /// Draws the preview and poses the scrubbed entity. Call it in every frame, after the edits and before the viewport.
+    /// Draws the preview, plays effects and poses the scrubbed entity. Call it in every frame, after the edits and before the viewport.
     pub(crate) fn draw(&mut self, ctx: &egui::Context, session: &mut Session) {
         self.assets.preview.draw(ctx, session);
+        self.rehearsal.advance(ctx, session);
         // While a game runs, the scene is the game's.
         if session.play.is_some() {
             return;
@@ -137,6 +141,7 @@ impl PropertiesPanel {
         for (index, section) in components.iter().enumerate() {
             let is_scrubbable = section.class_id == builtin::ANIMATOR.id && cx.session.play.is_none();
             cards::show_card_with(ui, cx, section, index, &subject, |ui| {
+                self.rehearsal.show(ui, cx, section);
                 if let ([entity], Some((animator, _)), true, None) =
                     (entities, &section.component, is_scrubbable, self.scrubbed)
                 {

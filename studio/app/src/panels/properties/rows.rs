@@ -7,7 +7,7 @@ use loam_ui_assets::{NumberField, property_row};
 use super::binding::Binding;
 use super::lists::{self, Folds, Item};
 use super::sheet::Row;
-use super::{color, control, editors, kinds, references};
+use super::{color, control, editors, graph, kinds, references};
 use crate::looks::field_label;
 
 pub(super) fn show_field(ui: &mut Ui, parent: &Binding<'_>, row: &Row, depth: usize) {
@@ -50,12 +50,18 @@ fn show_row(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, depth: u
         .members
         .first()
         .filter(|first| item.is_some() && !row.field.members().is_empty() && first.field.kind == FieldKind::Control);
-    let members = &row.members[usize::from(lead.is_some())..];
-    let is_open = (!members.is_empty()).then(|| folds.is_open(ui, binding, row, depth, item));
+    let keyed = row.field.graph.filter(|_| row.text.is_none());
+    let members = if keyed.is_some() { &[] } else { &row.members[usize::from(lead.is_some())..] };
+    let is_open = (keyed.is_some() || !members.is_empty()).then(|| folds.is_open(ui, binding, row, depth, item));
     let problem = row.problem.as_ref().or(lead.and_then(|lead| lead.problem.as_ref()));
     let problem = problem.map(|problem| format!("{label} {problem}"));
     let show_value = |ui: &mut Ui| match lead {
         Some(lead) => control::show(ui, &binding.member(&lead.field.name), lead, label),
+        None if let Some(graph) = keyed => {
+            if graph::show_summary(ui, binding, row, label, graph) {
+                folds.set_open(ui, binding, is_open == Some(false));
+            }
+        }
         None if is_open == Some(false) && !row.field.members().is_empty() => lists::show_bound_controls(ui, row),
         None => show_editor(ui, folds, binding, row, label),
     };
@@ -78,6 +84,9 @@ fn show_row(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, depth: u
     }
     if shown.expander_clicked {
         folds.set_open(ui, binding, is_open == Some(false));
+    }
+    if let Some(graph) = keyed.filter(|_| is_open == Some(true)) {
+        graph::show_keys(ui, binding, row, label, graph, depth);
     }
     for (index, member) in members.iter().enumerate().filter(|_| is_open == Some(true)) {
         match row.value.as_list() {

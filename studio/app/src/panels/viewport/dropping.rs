@@ -16,26 +16,31 @@ use super::view::View;
 use crate::actions::assets;
 use crate::session::{Context, DraggedAssets, Edit};
 
+const PLACING: &str = "asset on the surface";
+
 /// The surface or ground under a point, or failing those a spot `distance` ahead. It is on the grid when snapping is on.
 pub(super) fn spot_under(cx: &Context<'_>, view: View, point: Pos2, distance: f32) -> Vec3 {
     Aim::by_toolbar(cx, view).footing(point, false, Some(distance)).point
 }
 
 /// Models become instances. A script or clip goes to the entity under the pointer, a material or texture to the
-/// surface, and a panorama to the sky.
+/// surface, and a panorama to the sky. Elsewhere a texture becomes a sprite.
 pub(super) fn accept_assets(ui: &Ui, area: &Response, picker: &Picker<'_>, distance: f32) {
     let Picker { cx, view, .. } = *picker;
     let hovering = area.dnd_hover_payload::<DraggedAssets>().zip(ui.ctx().pointer_latest_pos());
     let paint = hovering.as_ref().and_then(|(dragged, point)| Some((*dragged.0.first()?, *point)));
     let panorama = paint.map(|(asset, _)| asset).filter(|asset| assets::is_panorama(cx, *asset));
-    if try_paint(ui, area, picker, paint.filter(|(asset, _)| panorama.is_none() && assets::is_paint(cx, *asset))) {
+    let sprite = paint.and_then(|(asset, point)| sprite_under(ui, picker, asset, point));
+    let paint = paint.filter(|(asset, _)| panorama.is_none() && sprite.is_none() && assets::is_paint(cx, *asset));
+    if try_paint(ui, area, picker, paint) {
+        ui.data_mut(|data| data.remove::<Option<(Footing, i32)>>(egui::Id::new(PLACING)));
         return;
     }
     let is_behaviour = |key: &Key| matches!(cx.assets().kind(*key), Some(AssetKind::Script | AssetKind::Clip));
     let behaviours = hovering.as_ref().filter(|(dragged, _)| dragged.0.iter().all(is_behaviour));
     // A class that is shown as a new entity must not be taken for that entity's.
     let is_shown = |part: &Key| cx.session.project.gesture().is_some() && cx.selection().contains(*part);
-    let target = behaviours.and_then(|(_, point)| picker.part_at(*point)).filter(|part| !is_shown(part));
+    let target = behaviours.and_then(|(_, point)| picker.part_at(*point)).filter(|part| !is_shown(part)).or(sprite);
     let new = hovering.as_ref().filter(|(dragged, _)| dragged.0.iter().any(|key| assets::is_placeable(cx, *key)));
     let new = new.filter(|_| target.is_none() && panorama.is_none()).map(|(dragged, point)| (&dragged.0[..], *point));
     if try_place(ui, area, picker, new, distance) {
@@ -53,7 +58,7 @@ pub(super) fn accept_assets(ui: &Ui, area: &Response, picker: &Picker<'_>, dista
         ui.painter().circle_stroke(point, 14.0, (2.0, Tokens::DARK.accent));
         if is_released {
             // A type's animator may lie between the part and its root.
-            let taker = |asset: Key| if cx.assets().kind(asset) == Some(AssetKind::Clip) { part } else { entity };
+            let taker = |asset: Key| if cx.assets().kind(asset) == Some(AssetKind::Script) { entity } else { part };
             dragged.0.iter().for_each(|asset| assets::apply_to(cx, *asset, &[taker(*asset)]));
             cx.select([entity]);
         }
@@ -65,7 +70,7 @@ pub(super) fn accept_assets(ui: &Ui, area: &Response, picker: &Picker<'_>, dista
 /// Shows assets as entities on the surface under the pointer, as a drag that letting go makes a step of. Tells whether
 /// there are any.
 fn try_place(ui: &Ui, area: &Response, picker: &Picker<'_>, hovering: Option<(&[Key], Pos2)>, distance: f32) -> bool {
-    let (&Picker { cx, open, view, .. }, id) = (picker, egui::Id::new("asset on the surface"));
+    let (&Picker { cx, open, view, .. }, id) = (picker, egui::Id::new(PLACING));
     let shown = ui.data_mut(|data| data.get_temp_mut_or::<Option<(Footing, i32)>>(id, None).take());
     let shown = shown.filter(|_| cx.session.project.gesture().is_some());
     let Some((dragged, point)) = hovering else {
@@ -102,7 +107,8 @@ fn try_paint(ui: &Ui, area: &Response, picker: &Picker<'_>, hovering: Option<(Ke
     let Picker { cx, open, .. } = *picker;
     let has_mesh = |key: &Key| open.world.entity(*key).is_some_and(|e| e.component_of(&builtin::MESH.id).is_some());
     let target = hovering.and_then(|(paint, point)| {
-        let part = picker.part_at(point)?;
+        // Sprites are passed over, since the texture may be on show as one.
+        let part = cx.session.stage.scene.pick(picker.view.ray(point))?.entity;
         let face = face_at(picker, part, point);
         let part = Some(part).filter(|part| face.is_some() || has_mesh(part))?;
         ui.painter().circle_stroke(point, 14.0, (2.0, Tokens::DARK.accent));
@@ -121,6 +127,17 @@ fn try_paint(ui: &Ui, area: &Response, picker: &Picker<'_>, hovering: Option<(Ke
         _ => {}
     }
     target.is_some()
+}
+
+/// The sprite that a texture would go to, which is never the one that shows it being dragged.
+fn sprite_under(ui: &Ui, picker: &Picker<'_>, asset: Key, point: Pos2) -> Option<Key> {
+    let Picker { cx, open, view, .. } = *picker;
+    let placed = ui.data(|data| data.get_temp::<Option<(Footing, i32)>>(egui::Id::new(PLACING))).flatten();
+    let is_placing = placed.is_some() && cx.session.project.gesture().is_some();
+    let is_old = |part: Key| !(is_placing && cx.selection().contains(part));
+    let is_texture = cx.assets().kind(asset) == Some(AssetKind::Texture);
+    let part = is_texture.then(|| cx.session.stage.scene.pick_seen(&view.camera, view.ray(point), is_old))??;
+    open.world.entity(part)?.component_of(&builtin::SPRITE.id).map(|_| part)
 }
 
 /// The face under a point, if the entity has a brush.

@@ -11,6 +11,7 @@ mod colliders;
 mod controls;
 mod debug_shapes;
 mod dropping;
+mod emitters;
 mod game_input;
 mod game_view;
 mod gizmo;

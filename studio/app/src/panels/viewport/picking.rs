@@ -22,7 +22,9 @@ const MOST_OVERLAPS: usize = 64;
 impl Picker<'_> {
     /// The entity under a point, which may be one part of an instance.
     pub(super) fn part_at(&self, point: Pos2) -> Option<Key> {
-        self.icons_at(point).next().or_else(|| Some(self.cx.session.stage.scene.pick(self.view.ray(point))?.entity))
+        self.icons_at(point)
+            .next()
+            .or_else(|| self.cx.session.stage.scene.pick_seen(&self.view.camera, self.view.ray(point), |_| true))
     }
 
     /// The instance that a part belongs to: what a click means, unless it is a double click.
@@ -55,7 +57,10 @@ impl Picker<'_> {
         let mut passed = Vec::new();
         while passed.len() < MOST_OVERLAPS {
             let is_new = |part: Key| !passed.contains(&self.whole(part));
-            let Some(part) = self.icons_at(point).find(|key| is_new(*key)).or_else(|| scene.pick_among(ray, is_new))
+            let Some(part) = self
+                .icons_at(point)
+                .find(|key| is_new(*key))
+                .or_else(|| scene.pick_seen(&self.view.camera, ray, is_new))
             else {
                 break;
             };

@@ -1,9 +1,10 @@
-//! The shape of what a light or a camera reaches: the lines that show it, and the knobs that change it.
+//! The shape of what a light, a camera or an emitter reaches: the lines that show it, and the knobs that change it.
 
 use std::f32::consts::TAU;
 
 use glam::{Affine3A, Vec2, Vec3};
 use loam_runtime::{Marker, MarkerKind};
+use loam_scene::billboards::{EmitterShape, Settings};
 use loam_scene::draw::{Lens, Light, LightKind, Projection};
 use loam_ui_assets::icons;
 
@@ -25,6 +26,11 @@ enum Shape {
     /// Nothing more, since paths and colliders are drawn elsewhere.
     Icon(&'static str),
     Frustum(Projection),
+    Emitter {
+        shape: EmitterShape,
+        spread: f32,
+        matrix: Affine3A,
+    },
 }
 
 /// A point that stands for one field.
@@ -37,7 +43,7 @@ pub(super) struct Knob {
     pub(super) place: Box<dyn Fn(f32) -> Vec3>,
 }
 
-const SIDES: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+pub(super) const SIDES: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
 /// Metres to which what has no range is drawn.
 const DEPTH: f32 = 2.0;
 const SCREEN: Vec2 = Vec2::new(16.0 / 9.0, 1.0);
@@ -48,6 +54,10 @@ impl Reach {
         let shape = match marker.kind {
             MarkerKind::Camera => Shape::Frustum(Lens::from_values(&marker.values).projection),
             MarkerKind::Path => Shape::Icon(icons::BEZIER_CURVE),
+            MarkerKind::Particles => {
+                let Settings { shape, spread, .. } = Settings::from_values(&marker.values);
+                Shape::Emitter { shape, spread, matrix: marker.matrix }
+            }
             MarkerKind::Character => Shape::Icon(icons::PERSON_SIMPLE_RUN),
             MarkerKind::Sound => Shape::Icon(icons::SPEAKER_HIGH),
             MarkerKind::Trigger => Shape::Icon(icons::CUBE_TRANSPARENT),
@@ -66,6 +76,7 @@ impl Reach {
             Shape::Cone { .. } => icons::FLASHLIGHT,
             Shape::Rays => icons::SUN,
             Shape::Icon(icon) => icon,
+            Shape::Emitter { .. } => icons::SPARKLE,
             Shape::Frustum(_) => icons::VIDEO_CAMERA,
         }
     }
@@ -86,6 +97,7 @@ impl Reach {
                 circle(rim).chain(ends.map(|end| (apex, end))).collect()
             }
             Shape::Icon(_) => Vec::new(),
+            Shape::Emitter { shape, spread, matrix } => super::emitters::lines(shape, spread, matrix),
             Shape::Rays => SIDES.map(|side| (ahead(pose, side * 0.2, 0.0), ahead(pose, side * 0.2, DEPTH))).into(),
             Shape::Frustum(projection) => {
                 let corner = |index: usize, depth| {
@@ -123,14 +135,14 @@ impl Reach {
                 });
                 Some(Knob { field: "size", label: "Size", is_angle: false, value, place })
             }
-            Shape::Ball { .. } | Shape::Rays | Shape::Icon(_) => None,
+            Shape::Ball { .. } | Shape::Rays | Shape::Icon(_) | Shape::Emitter { .. } => None,
         };
         let ranges = match self.shape {
             Shape::Ball { range } => {
                 Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|way| range_along(way, range)).collect()
             }
             Shape::Cone { range, .. } => vec![range_along(pose.transform_vector3(Vec3::NEG_Z), range)],
-            Shape::Rays | Shape::Icon(_) | Shape::Frustum(_) => Vec::new(),
+            Shape::Rays | Shape::Icon(_) | Shape::Frustum(_) | Shape::Emitter { .. } => Vec::new(),
         };
         ranges.into_iter().chain(SIDES.into_iter().filter_map(on_side)).collect()
     }
@@ -154,7 +166,7 @@ fn on_frustum(pose: Affine3A, projection: Projection, across: Vec2, depth: f32) 
     ahead(pose, across * half_height, depth)
 }
 
-fn circle(place: impl Fn(Vec2) -> Vec3) -> impl Iterator<Item = (Vec3, Vec3)> {
+pub(super) fn circle(place: impl Fn(Vec2) -> Vec3) -> impl Iterator<Item = (Vec3, Vec3)> {
     const SEGMENTS: u32 = 48;
     let point = move |step: u32| place(Vec2::from_angle(step as f32 / SEGMENTS as f32 * TAU));
     (0..SEGMENTS).map(move |step| (point(step), point(step + 1)))

@@ -167,6 +167,8 @@ impl Play {
             DrawChange::Instance(id, instance) => (*id, instance.entity),
             DrawChange::Graphic(id, graphic) => (*id, graphic.entity),
             DrawChange::Light(id, _) | DrawChange::Remove(id) => (*id, None),
+            DrawChange::Sprite(id, sprite) => (*id, sprite.entity),
+            DrawChange::Cloud(id, _) => (*id, None),
             DrawChange::Clear => return self.drawn_entities.clear(),
             DrawChange::Provide(resource) => return self.note_provided(resource),
             DrawChange::Environment(_) | DrawChange::Pose(..) => return,

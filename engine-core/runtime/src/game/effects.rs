@@ -1,0 +1,51 @@
+//! Stepping the emitters and animated sprites of each world.
+
+use loam_scene::billboards::MOST_PARTICLES;
+
+use super::Play;
+use crate::api::{ComponentHandle, EntityHandle};
+use crate::effects::Motion;
+use crate::vm::{Outcome, Vm};
+
+impl Play {
+    /// Reaches what a component is running. It runs nothing while it is off.
+    pub(crate) fn effect<T>(&self, component: ComponentHandle, act: impl FnOnce(&mut Motion) -> T) -> Option<T> {
+        let ComponentHandle { entity, key } = component;
+        self.worlds.borrow_mut().get_mut(entity.world).ok()?.effects.change(entity.key, key, act)
+    }
+
+    pub(crate) fn emit(&self, component: ComponentHandle, count: usize) -> Outcome<()> {
+        self.store_writes();
+        let EntityHandle { world, key } = component.entity;
+        let matrix = self.worlds.borrow().get(world)?.world.world_matrix(Some(key)).as_affine3a();
+        self.effect(component, |motion| {
+            if let Motion::Particles(emitter) = motion {
+                let mut allowance = self.particle_allowance.get();
+                emitter.emit(count, matrix, &mut allowance);
+                self.particle_allowance.set(allowance);
+            }
+        });
+        Ok(())
+    }
+
+    pub(super) fn update_effects(&self, vm: &Vm, seconds: f64) {
+        if self.worlds.borrow().live.iter().all(|live| live.effects.is_empty()) {
+            return self.particle_allowance.set(MOST_PARTICLES);
+        }
+        self.store_writes();
+        let mut finished = Vec::new();
+        let mut worlds = self.worlds.borrow_mut();
+        let living: usize = worlds.live.iter().map(|live| live.effects.particle_count()).sum();
+        let mut allowance = MOST_PARTICLES.saturating_sub(living);
+        for live in worlds.live.iter_mut().filter(|live| !live.is_paused) {
+            live.effects.advance(&live.world, seconds, &mut allowance);
+            let world = live.key;
+            finished.extend(live.effects.finished(&live.world).into_iter().map(|key| EntityHandle { world, key }));
+        }
+        drop(worlds);
+        self.particle_allowance.set(allowance);
+        for entity in finished {
+            self.or_report(vm, self.destroy(vm, entity));
+        }
+    }
+}

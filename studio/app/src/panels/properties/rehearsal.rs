@@ -1,0 +1,72 @@
+//! Playing the selected emitters and animated sprites in the viewport.
+
+use egui::{RichText, Ui};
+use loam_scene::builtin::{PARTICLES, SPRITE};
+use loam_ui_assets::{Tokens, icon_button, icons};
+
+use super::sheet::Section;
+use crate::looks::counted;
+use crate::session::{Context, Session};
+use crate::stage::Stage;
+
+#[derive(Default)]
+pub(super) struct Rehearsal {
+    /// It outlasts the selection, for those who want a quiet viewport.
+    is_paused: bool,
+    wants_restart: bool,
+    has_players: bool,
+    /// The session's revision at which the preview was last told what to play.
+    cast_for: Option<u64>,
+}
+
+/// After a stall, effects go on from where they were.
+const LONGEST_FRAME: f32 = 0.25;
+
+impl Rehearsal {
+    /// Shows its buttons, if the card is of something that plays.
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, section: &Section) {
+        let is_emitter = section.class_id == PARTICLES.id;
+        let is_animated = || section.row("animations").is_some_and(|row| !row.members.is_empty());
+        if !(self.has_players && (is_emitter || (section.class_id == SPRITE.id && is_animated()))) {
+            return;
+        }
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let (icon, verb) = if self.is_paused { (icons::PLAY, "Play") } else { (icons::PAUSE, "Pause") };
+            if icon_button(ui, icon, &format!("{verb} preview"), None).clicked() {
+                self.is_paused ^= true;
+                ui.ctx().request_repaint();
+            }
+            if icon_button(ui, icons::SKIP_BACK, "Restart preview", None).clicked() {
+                (self.wants_restart, self.is_paused) = (true, false);
+            }
+            let count = || counted(cx.session.stage.preview.particle_count(), "particle", "particles");
+            let note = if is_emitter { count() } else { "Preview".to_owned() };
+            ui.add_space(Tokens::SPACE_SMALL);
+            ui.label(RichText::new(note).color(Tokens::of(ui.ctx()).text_faint));
+        });
+    }
+
+    /// Call it in every frame, after the edits and before the viewport.
+    pub(super) fn advance(&mut self, ctx: &egui::Context, session: &mut Session) {
+        if session.play.is_some() {
+            (self.has_players, self.cast_for) = (false, None);
+            return;
+        }
+        let Stage { preview, scene, .. } = &mut session.stage;
+        let entities = if session.selected_assets.is_empty() { session.project.selection().entities() } else { &[] };
+        let mut draw = |change| scene.apply(change);
+        if std::mem::take(&mut self.wants_restart) {
+            self.has_players = preview.restart_effects(entities, &mut draw);
+        } else if self.cast_for.replace(session.revision) != self.cast_for {
+            let has_players = preview.rehearse(entities, &mut draw);
+            if std::mem::replace(&mut self.has_players, has_players) != has_players {
+                ctx.request_repaint();
+            }
+        }
+        if self.has_players && !self.is_paused {
+            preview.advance_effects(ctx.input(|input| input.stable_dt.min(LONGEST_FRAME)).into(), &mut draw);
+            ctx.request_repaint();
+        }
+    }
+}
