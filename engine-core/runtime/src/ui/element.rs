@@ -5,9 +5,10 @@ use std::sync::{Arc, LazyLock};
 use glam::{BVec2, Vec2};
 use loam_scene::builtin::{BUTTON, CANVAS, IMAGE, LAYOUT, RECT, TEXT};
 use loam_scene::draw::Turning;
-use loam_scene::{Class, ClassId, Color, Component, Entity, Key, Library, Record, Value};
+use loam_scene::{Class, ClassId, Color, Component, Entity, Key, Library, Record};
 
 use super::Screen;
+use super::fields::Fields;
 use super::image::Image;
 use super::label::Label;
 
@@ -85,10 +86,6 @@ pub(crate) struct Button {
     pub(super) focus_color: Color,
     pub(super) corner_radius: f32,
 }
-
-/// The values of a component, with its defaults.
-#[derive(Clone, Copy)]
-pub(super) struct Fields<'a>(&'a Class, &'a Record);
 
 pub(crate) fn is_element(entity: &Entity) -> bool {
     entity.components.iter().any(|component| {
@@ -231,40 +228,5 @@ impl Button {
             focus_color: fields.color("focusColor"),
             corner_radius: fields.number("cornerRadius"),
         }
-    }
-}
-
-impl Fields<'_> {
-    pub(super) fn get(self, name: &str) -> Value {
-        self.0.value(self.1, name)
-    }
-
-    /// A stored number may lie outside its field's range, which nothing here could bear.
-    pub(super) fn number(self, name: &str) -> f32 {
-        let Some(field) = self.0.field(name) else { return 0.0 };
-        let number = field.value_in(self.1).as_number().unwrap_or_default();
-        number.clamp(field.min.unwrap_or(f64::MIN), field.max.unwrap_or(f64::MAX)) as f32
-    }
-
-    pub(super) fn pair(self, x: &str, y: &str) -> Vec2 {
-        Vec2::new(self.number(x), self.number(y))
-    }
-
-    pub(super) fn flag(self, name: &str) -> bool {
-        self.get(name) == Value::Bool(true)
-    }
-
-    pub(super) fn color(self, name: &str) -> Color {
-        self.get(name).as_color().unwrap_or(Color::WHITE)
-    }
-
-    pub(super) fn choice<T>(self, name: &str, meaning: impl FnOnce(&str) -> T) -> T {
-        meaning(self.get(name).as_str().unwrap_or_default())
-    }
-
-    /// The members of a record of lengths.
-    pub(super) fn members(self, name: &str, members: [&str; 4]) -> [f32; 4] {
-        let record = self.1.get(name).and_then(Value::as_record);
-        members.map(|member| record.and_then(|it| it.get(member)?.as_number()).unwrap_or(0.0).clamp(0.0, 1e5) as f32)
     }
 }

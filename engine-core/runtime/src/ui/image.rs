@@ -4,7 +4,7 @@ use glam::Vec2;
 use loam_scene::draw::{Mark, Picture, Quad, Rect};
 use loam_scene::{Color, Key, Library};
 
-use super::element::Fields;
+use super::fields::Fields;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Image {

@@ -7,7 +7,7 @@ use loam_scene::draw::{Mark, Rect};
 use loam_scene::{Color, Library, Name, ScriptError, Value};
 use loam_text::{Align, Drawing, Layout, Paint, Style, Typesetter};
 
-use super::element::Fields;
+use super::fields::Fields;
 use crate::Output;
 
 #[derive(Clone, PartialEq)]

@@ -5,6 +5,7 @@
 //! [`painting`] sends only what came out differently. So a world with no interface, or an idle one, costs nothing.
 
 mod element;
+mod fields;
 mod frame;
 mod image;
 mod label;
