@@ -3,9 +3,11 @@
 //! tools, or one of `terrain`, `snapping`, `habits`, `types` and `arranging`.
 //! `ui` measures only a game's interface.
 //! `scripting` measures only the scripter's tools, and `particles` only particles and sprites.
+//! `scripting` measures only the scripter's tools, and `building` only `loam build`.
 #![allow(clippy::unwrap_used)]
 
 mod arranging;
+mod building;
 #[path = "../end_to_end/display.rs"]
 mod display;
 mod frames;
@@ -42,6 +44,9 @@ fn main() {
     if words.first().is_some_and(|word| word == "design") {
         return designing(directory.path(), words.get(1));
     }
+    if words.first().is_some_and(|word| word == "building") {
+        return building::measure(directory.path());
+    }
     if words.first().is_some_and(|word| word == "scripting") {
         language::measure(directory.path());
         return scripting::measure(directory.path());
@@ -59,6 +64,7 @@ fn main() {
     scripting::measure(directory.path());
     game::measure(directory.path());
     importing::measure(directory.path(), None);
+    building::measure(directory.path());
     process::measure_empty_project(directory.path());
     frames::measure_template(directory.path());
     for &cubes in if sizes.is_empty() { &[100_000, 1_000_000] } else { &sizes[..] } {

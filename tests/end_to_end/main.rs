@@ -4,6 +4,7 @@
 mod assets;
 mod bad_input;
 mod blockout;
+mod building;
 mod display;
 mod exporting;
 mod handing_over;
