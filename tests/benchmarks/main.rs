@@ -3,7 +3,7 @@
 //! tools, or one of `terrain`, `snapping`, `habits`, `types` and `arranging`.
 //! `ui` measures only a game's interface.
 //! `scripting` measures only the scripter's tools, and `particles` only particles and sprites.
-//! `scripting` measures only the scripter's tools, and `building` only `loam build`.
+//! `building` measures only `loam build`.
 #![allow(clippy::unwrap_used)]
 
 mod arranging;
