@@ -41,7 +41,6 @@ impl ViewportPanel {
                 outline_color: Tokens::DARK.accent.to_normalized_gamma_f32(),
                 outline_width: 2.0 * pixels_per_point,
                 ..Options::default()
-                ..Options::default()
             };
             let size = (view.rect.size() * pixels_per_point).round();
             if let Some(picture) = &mut self.panes[index].picture {
