@@ -11,6 +11,8 @@ use lyon_tessellation::{BuffersBuilder, FillOptions, FillTessellator, FillVertex
 use skrifa::outline::OutlinePen;
 use zeno::{Command, Mask, Vector};
 
+use crate::slivers::remove_slivers;
+
 /// In texels, with Y down. What any of them winds around is filled.
 pub(crate) struct Contours {
     polygons: Vec<Vec<Vec2>>,
@@ -108,7 +110,9 @@ impl Contours {
         let options = FillOptions::non_zero().with_tolerance(0.01);
         let mut output = BuffersBuilder::new(&mut buffers, position);
         FillTessellator::new().tessellate_path(&path.build(), &options, &mut output).ok()?;
-        Some(FlatMesh { triangles: buffers.indices.as_chunks().0.to_vec(), points: buffers.vertices })
+        let mut mesh = FlatMesh { triangles: buffers.indices.as_chunks().0.to_vec(), points: buffers.vertices };
+        remove_slivers(&mut mesh);
+        Some(mesh)
     }
 
     /// Where the pen is, if it may go on through these points.

@@ -19,7 +19,7 @@ pub(crate) struct Face {
     pub(crate) index: u32,
     pub(crate) family: String,
     /// The lightest and the heaviest, which differ in a variable font.
-    weights: [f32; 2],
+    pub(crate) weights: [f32; 2],
     is_italic: bool,
     /// Working these out visits every glyph.
     hint_styles: OnceLock<GlyphStyles>,
@@ -116,7 +116,7 @@ pub(crate) fn remove_covered(characters: &mut Vec<char>, font: &FontRef<'_>) -> 
 }
 
 /// The shaper makes spaces, joiners, direction marks and variation selectors without the font's help.
-fn is_visible(character: char) -> bool {
+pub(crate) fn is_visible(character: char) -> bool {
     let is_ignorable = matches!(
         u32::from(character),
         0xAD | 0x34F | 0x61C | 0x180B..=0x180F | 0x200B..=0x200F | 0x202A..=0x202E | 0x2060..=0x206F

@@ -4,11 +4,11 @@ use std::sync::{Arc, LazyLock};
 
 use damascene_fonts_inter::{INTER_VARIABLE, INTER_VARIABLE_ITALIC};
 use loam_scene::builtin::FONT;
-use loam_scene::{ContentHash, Key, Library, Value};
+use loam_scene::{ContentHash, Key, Library, Record, Value};
 use rustc_hash::FxHashMap;
 
-use crate::Style;
 use crate::face::{Face, FontFile};
+use crate::{FontFacts, Style};
 
 #[derive(Default)]
 pub(crate) struct Fonts {
@@ -37,13 +37,17 @@ impl Fonts {
             }
             seen.push(key);
             let values = library.values(key);
-            let number = FONT.value(&values, "face").as_integer().unwrap_or(0);
-            faces.extend(choose(&self.load(library, key).faces, number, style));
+            faces.extend(choose(&self.load(library, key).faces, &values, style));
             let fallbacks = FONT.value(&values, "fallbacks");
             waiting.extend(fallbacks.as_list().unwrap_or_default().iter().rev().filter_map(Value::as_asset));
         }
         faces.extend(built_in(style.italic));
         faces
+    }
+
+    pub(crate) fn facts(&mut self, library: &dyn Library, font: Key) -> Option<FontFacts> {
+        let faces = &self.load(library, font).faces;
+        FontFacts::of(faces, &*choose(faces, &library.values(font), &Style::default())?)
     }
 
     pub(crate) fn note_damage(&mut self, library: &dyn Library, font: Option<Key>) {
@@ -77,8 +81,9 @@ fn faces_of(file: Vec<u8>) -> Result<Vec<Arc<Face>>, String> {
     if faces.is_empty() { Err("Its file is damaged".into()) } else { Ok(faces) }
 }
 
-/// The face of this number, from 1, or else the one of the first family that suits the style best.
-fn choose(faces: &[Arc<Face>], number: i64, style: &Style) -> Option<Arc<Face>> {
+/// The face that the font's values name, or else the one of the first family that suits the style best.
+fn choose(faces: &[Arc<Face>], values: &Record, style: &Style) -> Option<Arc<Face>> {
+    let number = FONT.value(values, "face").as_integer().unwrap_or(0);
     let family = faces.iter().filter(|face| face.family == faces[0].family);
     let numbered = faces.iter().find(|face| i64::from(face.index) + 1 == number);
     numbered.or_else(|| family.min_by_key(|face| face.misfit(style))).cloned()

@@ -5,16 +5,19 @@
 
 mod contours;
 mod face;
+mod facts;
 mod fonts;
 mod layout;
 mod paint;
 mod recent;
 mod shaping;
+mod slivers;
 mod stencils;
 mod system;
 
 use std::sync::Arc;
 
+pub use facts::FontFacts;
 pub use layout::{Layout, Style};
 use loam_scene::draw::{Mark, Rect};
 use loam_scene::{Key, Library};
@@ -70,6 +73,11 @@ impl Typesetter {
         let lacking = face::lacking(&self.fonts.chain(library, &style), text);
         let missing = face::lacking(&system::faces_for(&lacking, text, &style), &String::from_iter(&lacking));
         Gaps { borrowed: lacking.into_iter().filter(|it| missing.binary_search(it).is_err()).collect(), missing }
+    }
+
+    /// `None` if the font cannot be read.
+    pub fn facts(&mut self, library: &dyn Library, font: Key) -> Option<FontFacts> {
+        self.fonts.facts(library, font)
     }
 
     /// What has gone wrong with fonts since the last call, for the user. Each version of a font is reported once.

@@ -10,7 +10,7 @@ use loam_scene::{
 
 use rustc_hash::FxHashSet;
 
-use crate::{Asset, Assets, Project, Result, Stray, sound_class, strays};
+use crate::{Asset, Assets, Project, Result, Stray, font_gaps, sound_class, strays};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Problem {
@@ -57,6 +57,7 @@ pub(crate) struct Check<'a> {
     kinds: Kinds,
     /// A kind's code that fails is reported once, rather than for each value.
     kind_failures: FxHashSet<String>,
+    typesetter: loam_text::Typesetter,
     problems: Vec<Problem>,
     asset: Option<Key>,
     entity: Option<Key>,
@@ -65,7 +66,15 @@ pub(crate) struct Check<'a> {
 impl<'a> Check<'a> {
     pub(crate) fn new(project: &'a Project) -> Self {
         let (kinds, kind_failures) = (Kinds::new(project.library()), FxHashSet::default());
-        Self { assets: &project.assets, kinds, kind_failures, problems: Vec::new(), asset: None, entity: None }
+        Self {
+            assets: &project.assets,
+            kinds,
+            kind_failures,
+            typesetter: Default::default(),
+            problems: Vec::new(),
+            asset: None,
+            entity: None,
+        }
     }
 
     /// Looks at one asset, and tells whether it is sure to be free of errors.
@@ -141,6 +150,10 @@ impl<'a> Check<'a> {
                 if let Some(class) = self.assets.class(&component.class) {
                     self.stranded_values(&class, &component.values);
                     self.custom_values(&class, &component.values);
+                }
+                if component.class == builtin::TEXT.id {
+                    let warnings = font_gaps::warnings(&mut self.typesetter, self.assets, &component.values);
+                    warnings.into_iter().for_each(|warning| self.warn(warning));
                 }
                 if component.class == builtin::TERRAIN.id
                     && let Some(texture) = self.assets.unapplied_heightmap(&component.values)

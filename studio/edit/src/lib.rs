@@ -15,6 +15,7 @@ mod command;
 mod edit_script;
 mod error;
 mod export;
+mod font_gaps;
 mod history;
 mod import;
 mod live_reload;

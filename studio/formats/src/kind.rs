@@ -9,10 +9,11 @@ pub enum FileKind {
     Script,
     Texture,
     Sound,
+    Font,
 }
 
 impl FileKind {
-    pub const ALL: [Self; 4] = [Self::Model, Self::Script, Self::Texture, Self::Sound];
+    pub const ALL: [Self; 5] = [Self::Model, Self::Script, Self::Texture, Self::Sound, Self::Font];
 
     /// Goes by the extension, in any letter case. For a format that is not read, the error says what to do instead.
     pub fn of(path: &Path) -> Result<Self, ReadError> {
@@ -28,6 +29,7 @@ impl FileKind {
             Self::Script => &["lua", "luau"],
             Self::Texture => &["png", "jpg", "jpeg", "tga", "bmp", "webp", "hdr"],
             Self::Sound => &["wav", "ogg", "mp3", "flac"],
+            Self::Font => &["ttf", "otf", "ttc", "otc", "woff"],
         }
     }
 }
@@ -42,6 +44,9 @@ fn refusal(extension: &str) -> String {
         "exr" => "export the image as Radiance HDR (.hdr), or as PNG".to_owned(),
         "aac" | "m4a" | "aif" | "aiff" | "opus" | "wma" | "mid" | "midi" => {
             "export the sound as WAV, Ogg Vorbis, MP3 or FLAC".to_owned()
+        }
+        "woff2" | "eot" | "pfb" | "dfont" | "fon" | "fnt" | "bdf" => {
+            "use the font as TrueType (.ttf) or OpenType (.otf)".to_owned()
         }
         "bin" => "if it belongs to a .gltf file, import that file".to_owned(),
         "mtl" => "import the .obj file that it belongs to".to_owned(),

@@ -1,4 +1,4 @@
-//! Readers for the files that people bring: models, images, sounds and text. And writers of models.
+//! Readers for the files that people bring: models, images, sounds, fonts and text. And writers of models.
 //!
 //! They give `loam-scene` data and know nothing of the project. What cannot be read is a [`ReadError`] that names the
 //! file, the place and the cause; what can be mended or left out is a warning beside the result.
@@ -10,6 +10,7 @@ mod collada;
 mod error;
 mod file;
 mod finish;
+mod font;
 mod gltf;
 mod images;
 mod kind;
@@ -29,6 +30,7 @@ mod warnings;
 
 pub use error::{DecodeError, ReadError};
 pub use file::read_file;
+pub use font::{Font, font_extension, read_font};
 pub use images::{
     ImageInfo, MAX_IMAGE_BYTES, MAX_IMAGE_SIDE, decode_heightmap, decode_image, decode_panorama, encode_png,
     probe_image,

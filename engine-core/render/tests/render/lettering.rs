@@ -120,7 +120,7 @@ fn see_through_outline_text_shows_no_seams() {
     show(&mut stage, 0, Graphic { matrix: Affine2::from_translation(Vec2::splat(64.0)), ..graphic });
     let picture = stage.draw();
     assert!(ink(&picture) > 1000.0);
-    assert!(picture.pixels().filter(|pixel| pixel[0] > 140).count() <= 4);
+    assert_eq!(picture.pixels().filter(|pixel| pixel[0] > 140).count(), 0);
 }
 
 impl Library for NoAssets {

@@ -56,14 +56,14 @@ pub(super) enum Verb {
         #[arg(long, default_value = "empty", value_parser = PossibleValuesParser::new(TEMPLATES.iter().map(|t| t.name)))]
         template: String,
     },
-    /// Import models, scripts, images and sounds, or folders of them
+    /// Import models, scripts, images, sounds and fonts, or folders of them
     Import {
         #[command(flatten)]
         project: ProjectFile,
         /// Files, or folders with their subfolders
         #[arg(required = true)]
         files: Vec<PathBuf>,
-        /// The project folder to import into [default: Models, Scripts, Textures or Sounds, by kind]
+        /// The project folder to import into [default: Models, Scripts, Textures, Sounds or Fonts, by kind]
         #[arg(long, value_name = "FOLDER")]
         into: Option<String>,
         /// Let a file take over a path that another file's asset has

@@ -6,6 +6,7 @@
 mod disk;
 mod painter;
 pub(crate) mod pixels;
+pub(crate) mod specimen;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -124,12 +125,12 @@ impl Thumbnails {
     }
 
     fn textures(&self, key: Key) -> Option<&[TextureHandle; 2]> {
-        use AssetKind::{Material, Mesh, Model, Texture, Type};
+        use AssetKind::{Font, Material, Mesh, Model, Texture, Type};
         self.worker
             .as_ref()?
             .assets
             .kind(key)
-            .filter(|kind| matches!(kind, Model | Type | Mesh | Material | Texture))?;
+            .filter(|kind| matches!(kind, Model | Type | Mesh | Material | Texture | Font))?;
         self.wanted.borrow_mut().push(key);
         self.known.get(&key)?.textures.as_ref()
     }

@@ -9,6 +9,7 @@ use loam_scene::draw::Image;
 use loam_scene::{AssetKind, Bounds, Key};
 
 use super::disk::DiskCache;
+use super::specimen::Specimen;
 use super::{SIDE, pixels};
 use crate::showcase::{self, Showcase};
 use crate::stage::Stage;
@@ -46,6 +47,7 @@ impl Painter {
         }
         let picture = match self.assets.kind(key)? {
             AssetKind::Texture => pixels::square_on_checks(&*pixels::of_texture(&self.assets, key)?, SIDE),
+            AssetKind::Font => Specimen::of(&self.assets, key)?.thumbnail(SIDE),
             _ => self.draw(key, &appearance.ingredients)?,
         };
         // An edit meanwhile may have got into the picture.

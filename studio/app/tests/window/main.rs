@@ -14,6 +14,7 @@ mod debugging;
 mod effects;
 mod entities;
 mod export;
+mod fonts;
 mod habits;
 mod imports;
 mod kit;

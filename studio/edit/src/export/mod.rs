@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use loam_formats::export::{Scene, material_library, write_glb, write_obj};
-use loam_formats::{decode_image, encode_png, probe_image};
+use loam_formats::{decode_image, encode_png, font_extension, probe_image};
 use loam_scene::{AssetKind, Key, Library};
 
 use crate::error::refuse;
@@ -49,6 +49,7 @@ impl Export {
                 probe_image(&content()).iter().flat_map(|image| [image.extension.into(), "png".into()]).collect()
             }
             AssetKind::Sound => vec![sound_extension(&content()).into()],
+            AssetKind::Font => vec![font_extension(&content()).into()],
             AssetKind::Source => {
                 Vec::from_iter(asset.source.as_ref().map(|link| extension_of(&link.file(assets.directory()))))
             }
@@ -98,7 +99,9 @@ impl Export {
         let (path, kind) = (assets.path(self.asset), asset.kind.name().to_lowercase());
         let known = Self::extensions(assets, self.asset);
         if known.is_empty() {
-            refuse!("'{path}' is a {kind} with no file of its own; export a world, model, script, texture or sound");
+            refuse!(
+                "'{path}' is a {kind} with no file of its own; export a world, model, script, texture, sound or font"
+            );
         } else if !known.iter().any(|known| known == extension) {
             refuse!("'{path}' is a {kind}, so the file's name must end in .{}", known.join(" or ."));
         } else if self.pose.is_some() && !asset.kind.has_entities() {

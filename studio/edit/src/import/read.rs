@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use loam_formats::{
-    FileKind, MAX_IMAGE_BYTES, MAX_MODEL_BYTES, decode_image, read_file, read_model, read_sound, read_text,
+    FileKind, MAX_IMAGE_BYTES, MAX_MODEL_BYTES, decode_image, read_file, read_font, read_model, read_sound, read_text,
 };
 use loam_mud::Blob;
 use loam_scene::{AssetKind, ContentHash, Key, Script};
@@ -33,6 +33,7 @@ pub(super) enum Content {
     Script(String),
     Texture(Arc<Blob>),
     Sound { file: Arc<Blob>, seconds: f64 },
+    Font(Arc<Blob>),
     Model(Arc<PackedModel>),
     Source(Arc<Blob>),
 }
@@ -118,6 +119,11 @@ impl Reader<'_> {
                 let sound = read_sound(path)?;
                 Content::Sound { file: pack_file(&sound.file), seconds: sound.seconds }
             }
+            FileKind::Font => {
+                let mut font = read_font(path)?;
+                warnings.append(&mut font.warnings);
+                Content::Font(pack_file(&font.file))
+            }
             FileKind::Model => {
                 let mut model = read_model(path)?;
                 companions.extend(model.files.iter().map(|file| real(file)));
@@ -132,7 +138,7 @@ impl Content {
     fn hash(&self) -> ContentHash {
         match self {
             Self::Script(text) => ContentHash::of(text.as_bytes()),
-            Self::Texture(file) | Self::Sound { file, .. } | Self::Source(file) => file.hash(),
+            Self::Texture(file) | Self::Sound { file, .. } | Self::Font(file) | Self::Source(file) => file.hash(),
             Self::Model(model) => model.hash(),
         }
     }
@@ -144,6 +150,7 @@ impl ReadFile {
             Content::Script(_) => AssetKind::Script,
             Content::Texture(_) => AssetKind::Texture,
             Content::Sound { .. } => AssetKind::Sound,
+            Content::Font(_) => AssetKind::Font,
             Content::Model(_) => AssetKind::Model,
             Content::Source(_) => AssetKind::Source,
         }

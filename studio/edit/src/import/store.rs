@@ -123,6 +123,7 @@ impl Transaction<'_> {
                 self.apply_import_settings(key)?;
             }
             Content::Sound { file, seconds } => self.store_blob(key, &file, old.values.with("seconds", seconds))?,
+            Content::Font(file) => self.store_blob(key, &file, old.values.clone())?,
             Content::Source(file) => {
                 self.store_blob(key, &file, old.values.with(EXTENSION, extension_of(&files[0]).as_str()))?;
             }

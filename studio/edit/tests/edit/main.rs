@@ -9,6 +9,7 @@ mod check;
 mod converters;
 mod edit_scripts;
 mod files;
+mod fonts;
 mod hierarchy;
 mod history;
 mod import;

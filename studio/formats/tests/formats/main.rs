@@ -12,6 +12,7 @@ mod damage;
 mod export;
 mod files;
 mod finishing;
+mod fonts;
 mod geometry;
 mod images;
 mod inspect;

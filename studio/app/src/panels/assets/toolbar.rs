@@ -14,7 +14,7 @@ use crate::session::{Context, Edit};
 pub(super) fn show(ui: &mut Ui, cx: &Context<'_>, filter: &mut Filter, layout: &mut AssetLayout) {
     toolbar(ui, Layout::left_to_right, |ui| {
         let import = ui.button(format!("{}  Import", icons::DOWNLOAD_SIMPLE));
-        if import.on_hover_text(file::IMPORT.tip(ui, cx, "Models, scripts, images and sounds")).clicked() {
+        if import.on_hover_text(file::IMPORT.tip(ui, cx, "Models, scripts, images, sounds and fonts")).clicked() {
             file::IMPORT.trigger(cx);
         }
         let add = icon_button(ui, icons::PLUS, "Add an asset", None);
@@ -79,7 +79,7 @@ fn show_kinds(ui: &mut Ui, chosen: &mut Option<AssetKind>) {
     button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "Filter by kind"));
     Popup::menu(&button).show(|ui| {
         ui.set_min_width(150.0);
-        let is_listed = |kind: &AssetKind| !matches!(kind, AssetKind::Folder | AssetKind::Font | AssetKind::Settings);
+        let is_listed = |kind: &AssetKind| !matches!(kind, AssetKind::Folder | AssetKind::Settings);
         for kind in std::iter::once(None).chain(AssetKind::ALL.iter().copied().filter(is_listed).map(Some)) {
             let icon = if kind == *chosen { icons::CHECK } else { kind.map_or(icons::FILES, asset_icon) };
             if menu_button(ui, icon, kind.map_or("All kinds", AssetKind::name), "") {

@@ -11,8 +11,10 @@ use crate::session::{Context, ImportRequest, ShellRequest, ViewRequest};
 
 pub(super) fn show(ui: &mut Ui, cx: &Context<'_>, key: Key, asset: &Asset) {
     let file = cx.assets().source_file(key);
-    let is_importable =
-        matches!(asset.kind, AssetKind::Model | AssetKind::Texture | AssetKind::Sound | AssetKind::Source);
+    let is_importable = matches!(
+        asset.kind,
+        AssetKind::Model | AssetKind::Texture | AssetKind::Sound | AssetKind::Font | AssetKind::Source
+    );
     if file.is_none() && (!is_importable || cx.assets().owning_model(key).is_some()) {
         return;
     }

@@ -1,6 +1,7 @@
 //! The picture at the top of an asset's page.
 
 mod facts;
+mod font;
 mod image;
 mod turntable;
 
@@ -25,6 +26,7 @@ pub(super) struct Preview {
     player: Option<Key>,
     scrubber: Scrubber,
     image: ImagePreview,
+    font: font::FontPreview,
 }
 
 impl Preview {
@@ -37,6 +39,7 @@ impl Preview {
         let size = vec2(ui.available_width(), (ui.available_width() * 0.75).min(ui.available_height() * 0.33).floor());
         match kind {
             AssetKind::Texture => return self.image.show(ui, cx, key, size),
+            AssetKind::Font => return self.font.show(ui, cx, key, size),
             AssetKind::Model | AssetKind::Type | AssetKind::Mesh | AssetKind::Material | AssetKind::Clip => {}
             _ => return,
         }
@@ -63,6 +66,8 @@ impl Preview {
     pub(super) fn show_facts(&mut self, ui: &mut Ui, cx: &Context<'_>, key: Key, kind: AssetKind) {
         if kind == AssetKind::Texture {
             facts::show_row(ui, "Image", self.image.description(key));
+        } else if kind == AssetKind::Font {
+            self.font.show_facts(ui, key);
         } else if matches!(kind, AssetKind::Model | AssetKind::Type | AssetKind::Mesh) {
             self.census.ask(cx, (key, cx.session.asset_revision), |assets, (key, _)| assets.census(*key).ok());
             let census = self.census.get(|(asked, _)| *asked == key).and_then(Option::as_ref);
