@@ -4,6 +4,7 @@
 //! `ui` measures only a game's interface.
 //! `scripting` measures only the scripter's tools, and `particles` only particles and sprites.
 //! `building` measures only `loam build`.
+//! `shipping` measures only how soon a built game starts.
 #![allow(clippy::unwrap_used)]
 
 mod arranging;
@@ -18,6 +19,7 @@ mod language;
 mod particles;
 mod process;
 mod scripting;
+mod shipping;
 mod snapping;
 mod terrain;
 mod types;
@@ -54,10 +56,14 @@ fn main() {
     if words.first().is_some_and(|word| word == "ui") {
         return ui::measure(directory.path());
     }
-    ui::measure(directory.path());
     if words.first().is_some_and(|word| word == "particles") {
         return particles::measure(directory.path());
     }
+    if words.first().is_some_and(|word| word == "shipping") {
+        return shipping::measure(directory.path());
+    }
+    shipping::measure(directory.path());
+    ui::measure(directory.path());
     designing(directory.path(), None);
     particles::measure(directory.path());
     language::measure(directory.path());

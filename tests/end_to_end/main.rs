@@ -12,7 +12,9 @@ mod importing;
 mod lunar_cargo;
 #[cfg(target_os = "linux")]
 mod packaging;
+mod parity;
 mod platformer;
+mod player;
 mod playing;
 mod rendering;
 mod scripting;

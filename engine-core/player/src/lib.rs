@@ -33,7 +33,7 @@ use loam_runtime::Output;
 use loam_scene::ScriptError;
 pub use packed::PackedAssets;
 pub use play_thread::{Control, PlayOptions, PlayThread};
-pub use program::{PlayArguments, Terminal};
+pub use program::{PlayArguments, Terminal, main};
 pub use saves::{clear_saves, save_folder};
 pub use sound::Mixer;
 pub use window::{check_display, run_window};

@@ -1,7 +1,13 @@
 //! A game as a program: the options and output of `loam play`, and the `loam-player` binary that shares them.
 
+mod alert;
 mod arguments;
+mod finding;
+mod shipped;
 mod terminal;
+#[cfg(windows)]
+mod windows;
 
 pub use arguments::PlayArguments;
+pub use shipped::main;
 pub use terminal::Terminal;

@@ -44,6 +44,8 @@ impl Graphics {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
             // The default flags compile a shader that validates indirect draws, which Loam does not make.
             flags: wgpu::InstanceFlags::empty().with_env(),
+            // Another crate in the build may switch OpenGL on, and starting that loads a second set of drivers.
+            backends: wgpu::Backends::PRIMARY.with_env(),
             ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
         });
         Self::open(instance, None)

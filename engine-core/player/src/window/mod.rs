@@ -13,6 +13,7 @@ mod viewer;
 use std::sync::{Arc, OnceLock, mpsc};
 
 use appearance::Appearance;
+pub(crate) use appearance::title_of;
 use graphics::Starting;
 use viewer::Viewer;
 use winit::event_loop::{EventLoop, EventLoopProxy};

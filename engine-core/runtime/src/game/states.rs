@@ -1,6 +1,7 @@
 //! Game states: worlds that are opened, paused and closed while the game runs.
 
 use std::sync::Arc;
+use std::thread::JoinHandle;
 
 use glam::Affine3A;
 use loam_physics::Physics;
@@ -85,10 +86,7 @@ impl Play {
         world: Arc<World>,
         camera: Option<(Affine3A, Lens)>,
     ) -> Result<Key, String> {
-        let blockers = play_blockers(&world, &*self.assets);
-        if !blockers.is_empty() {
-            return Err(blockers.join("\n"));
-        }
+        let verdict = self.begin_check(&world)?;
         let mut physics = Physics::new(self.assets.clone());
         physics.set_gravity(super::simulation::gravity_of(&self.assets.values(asset)));
         physics.load(&world);
@@ -100,7 +98,13 @@ impl Play {
                 || is_element(entity)
                 || entity.components.iter().any(crate::effects::is_effect)
         };
-        let players = Vec::from_iter(world.entities().filter(|(_, entity)| has_a_part(entity)).map(|(key, _)| key));
+        // Most of a large world is scenery, which one comparison rules out.
+        let is_scenery = |entity: &Entity| entity.components.iter().all(|it| it.class == builtin::MESH.id);
+        let players = world.entities().filter(|(_, entity)| !is_scenery(entity) && has_a_part(entity));
+        let players = Vec::from_iter(players.map(|(key, _)| key));
+        if let Some(verdict) = verdict {
+            verdict.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        }
         let mut interface = Interface::new(players.iter().filter_map(|key| Some((*key, &**world.entity(*key)?))), true);
         interface.set_screen(self.screen());
         self.note_woken(key);
@@ -130,6 +134,17 @@ impl Play {
         worlds.presentation.open(&mut live);
         worlds.live.push(live);
         Ok(key)
+    }
+
+    /// Refuses a world that cannot be played. A large one is checked on a thread, beside the other passes over it.
+    fn begin_check(&self, world: &Arc<World>) -> Result<Option<JoinHandle<Result<(), String>>>, String> {
+        let (entities, assets) = (world.clone(), self.assets.clone());
+        let check = move || match play_blockers(&entities, &*assets) {
+            blockers if blockers.is_empty() => Ok(()),
+            blockers => Err(blockers.join("\n")),
+        };
+        let thread = (world.len() > LARGE_WORLD).then(|| std::thread::Builder::new().spawn(check.clone()).ok());
+        thread.flatten().map_or_else(|| check().map(|()| None), |thread| Ok(Some(thread)))
     }
 
     pub(super) fn close_doomed_worlds(&self, vm: &Vm) {

@@ -65,6 +65,8 @@ fn a_game_refuses_to_start_on_a_problem() {
     );
     let classes = [("Egg", "C = { hen = Inject('Hen') }"), ("Hen", "C = { egg = Inject('Egg') }")];
     assert!(refusal(&classes, "add('e', 'Egg'):CreateComponent('Hen')").starts_with("Injection cycle"));
+    let large = "for _ = 0, 10000 do world:CreateEntity('e') end add('e', 'Egg')";
+    assert!(refusal(&classes, large).contains("missing 'Hen'"));
     let door = "C = { creak = Field.Asset('Sound', { required = true }) }";
     assert!(refusal(&[("Door", door)], "add('door', 'Door')").contains("creak"));
 }

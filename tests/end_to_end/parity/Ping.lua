@@ -1,0 +1,7 @@
+local Ping = { word = "" }
+
+function Ping:Apply(from, to)
+    to:GetComponent("Referee"):Note("ping", self.word, from:GetName())
+end
+
+return Ping
