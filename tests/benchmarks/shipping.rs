@@ -54,11 +54,15 @@ fn measure_first_frame(folder: &Path) {
         }
         std::thread::sleep(Duration::from_millis(2));
     };
-    for (name, cache_is_off) in [("no shader cache", "true"), ("shader cache", "false")] {
+    let cache = folder.join("shader-cache");
+    for (name, is_first_run) in [("first run", true), ("later runs", false)] {
         let start = median(7, || {
             await_picture(false);
+            if is_first_run {
+                std::fs::remove_dir_all(&cache).ok();
+            }
             let mut command = game(folder);
-            command.env("DISPLAY", &display.name).env("MESA_SHADER_CACHE_DISABLE", cache_is_off);
+            command.env("DISPLAY", &display.name).env("MESA_SHADER_CACHE_DIR", &cache);
             let started = Instant::now();
             let _game = Process(command.spawn().unwrap());
             await_picture(true);
