@@ -32,6 +32,11 @@ pub trait Host {
         Err(EditError(format!("A {} cannot be made here", made.kind())))
     }
 
+    /// Sets a field of a world's settings outside an edit script, or resets it with `None`. Only a game heeds it.
+    fn set_setting(&mut self, _world_asset: Key, _path: &[&str], _value: Option<Value>) -> Result<(), EditError> {
+        Ok(())
+    }
+
     fn print(&mut self, line: &str, speaker: Speaker);
 
     /// Only a host that someone looks at keeps it.

@@ -32,6 +32,8 @@ pub(crate) struct WithMade<L: ?Sized> {
 struct Shelf {
     items: FxHashMap<Key, Item>,
     by_content: FxHashMap<ContentHash, Key>,
+    /// The values that scripts have given real assets for now.
+    overridden: FxHashMap<Key, Record>,
     bytes: usize,
     /// What the renderer has yet to get, and to let go of.
     unsent: FxHashMap<Key, Made>,
@@ -104,9 +106,16 @@ impl<L: Library + ?Sized> WithMade<L> {
         Ok(key)
     }
 
+    /// Gives an asset other values, or with `None` its own again.
+    pub(crate) fn override_values(&self, asset: Key, values: Option<Record>) {
+        let overridden = &mut self.shelf().overridden;
+        overridden.remove(&asset);
+        overridden.extend(values.map(|values| (asset, values)));
+    }
+
     /// Lets go of what is no longer used, and gives its keys.
     pub(crate) fn sweep(&self, is_used: impl Fn(Key) -> bool) -> Vec<Key> {
-        let Shelf { items, by_content, bytes, unsent, freed } = &mut *self.shelf();
+        let Shelf { items, by_content, bytes, unsent, freed, .. } = &mut *self.shelf();
         let free = |(key, item): (Key, Item)| {
             *bytes -= item.made.bytes();
             by_content.remove(&item.content);
@@ -177,7 +186,10 @@ impl<L: Library + ?Sized> Library for WithMade<L> {
         match self.made(asset) {
             Some(Made::Material(values)) => values,
             Some(Made::Mesh(_)) => Record::EMPTY,
-            None => self.base.values(asset),
+            None => {
+                let own = self.shelf().overridden.get(&asset).cloned();
+                own.unwrap_or_else(|| self.base.values(asset))
+            }
         }
     }
 

@@ -84,6 +84,8 @@ pub(crate) struct Tools {
     pub(crate) wall_metres: f64,
     pub(crate) nearby_colliders: bool,
     pub(crate) debug_shapes: bool,
+    /// Whether the editing views show the world's fog, bloom, ambient occlusion and grading.
+    pub(crate) effects: bool,
     pub(crate) navigation: NavigationPreset,
     pub(crate) four_views: bool,
     pub(crate) statistics: bool,
@@ -165,6 +167,7 @@ impl Default for Tools {
             wall_metres: 0.5,
             nearby_colliders: false,
             debug_shapes: true,
+            effects: true,
             navigation: NavigationPreset::default(),
             four_views: false,
             statistics: false,

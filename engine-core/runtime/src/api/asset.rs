@@ -15,7 +15,7 @@ userdata!(AssetHandle, "an asset", |asset| asset.0.derive(Key::reserved(0)));
 pub(super) static ASSET: ApiSection = ApiSection {
     title: "Asset",
     doc: "An asset of the project. Materials, clips, meshes, models, textures, worlds and the project's settings also have the \
-          [fields of their kind](#fields-of-assets), which only an edit script can change.",
+          [fields of their kind](#fields-of-assets), which only an edit script can change, but for the settings of a live world.",
     members: &[
         method("asset:GetName(): string", "Its name.", |call| call.give(info(call)?.name)),
         method("asset:GetPath(): string", "Its folders and name.", |call| {

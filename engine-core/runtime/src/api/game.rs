@@ -9,8 +9,8 @@ use crate::vm::Outcome;
 pub(super) static GAME: ApiSection = ApiSection {
     title: "Game",
     doc: "Several worlds can be alive at once, such as a level and a menu. All are drawn, through the first camera of \
-          the newest one that has a camera. A function that takes a world takes a live one, or the asset that it was opened from. \
-          Outside a game they do nothing.",
+          the newest one that has a camera, and with that one's sky, light and effects. A function that takes a world \
+          takes a live one, or the asset that it was opened from. Outside a game they do nothing.",
     members: &[
         function(
             "Game.Activate(world: Asset | World): World",

@@ -75,7 +75,7 @@ pub use signature::{ApiType, MemberKind, Parameter, Signature};
 pub use stubs::{api_stubs, class_stubs};
 pub(crate) use test::bind_test;
 pub(crate) use transform::TransformHandle;
-pub(crate) use view::view_functions;
+pub(crate) use view::{view_functions, viewed_field, viewed_place};
 pub(crate) use world::WorldHandle;
 
 /// The whole API, in the order of its reference.

@@ -81,7 +81,7 @@ impl Owner {
                 self.validate(vm, path, value.as_ref())?;
                 vm.edit(entity.world, |editor| editor.set_field(entity.key, key, path, value))
             }
-            Self::Asset(asset) => vm.editor(|host| host.set_asset_field(asset.0, path, value)),
+            Self::Asset(asset) => vm.set_asset_field(asset.0, path, value),
         }
     }
 

@@ -79,7 +79,7 @@ pub(super) static TIME: ApiSection = ApiSection {
         ),
         function(
             "Time.Tween(target: any, field: string, to: any, seconds: number, options?: table): Timer",
-            "Moves a number, vector, colour or rotation of a component, transform or table to a value, in place of any \
+            "Moves a number, vector, colour or rotation of a component, transform, record or table to a value, in place of any \
              tween of that field. Options: `delay`; `onDone`, a function; `ease`, one of `\"Linear\"`, `\"In\"`, \
              `\"Out\"`, `\"InOut\"`, `\"Sine\"`, `\"Back\"`, `\"Elastic\"` and `\"Bounce\"`.",
             tween,

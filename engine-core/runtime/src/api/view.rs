@@ -73,6 +73,19 @@ pub(crate) fn view_functions(vm: &Vm) -> mlua::Result<Table> {
     ])
 }
 
+/// The same number for all views of one place. `None` if it is no view.
+pub(crate) fn viewed_place(value: &LuaValue) -> Option<usize> {
+    use std::hash::BuildHasher;
+    View::from_argument(value).map(|View(it)| rustc_hash::FxBuildHasher.hash_one((it.owner, &it.path)) as usize)
+}
+
+/// The schema of a member of the record that a view shows.
+pub(crate) fn viewed_field(vm: &Vm, value: &LuaValue, member: &loam_scene::Name) -> Option<Field> {
+    View::from_argument(value)?
+        .inspect(vm, |field, _| Ok(Step::Member(member.clone()).field_in(field).cloned()))
+        .ok()?
+}
+
 impl View {
     pub(super) fn new(vm: &Vm, owner: Owner, path: Vec<Step>, value: Value) -> Self {
         Self(Rc::new(Viewed { owner, path, born: vm.state.objects.replacements.tick(), seen: RefCell::new(value) }))

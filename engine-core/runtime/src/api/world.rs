@@ -20,7 +20,8 @@ pub(super) static WORLD: ApiSection = ApiSection {
     title: "World",
     doc: "A tree of entities. Searches look at every depth, in tree order, and find inactive entities too.",
     members: &[
-        read_only("world.settings: Asset", "The world as an asset, with its sky, sun and ambient light.", |call| {
+        read_only("world.settings: Asset", "The world as an asset, with its sky, light, effects and gravity. What a game changes of them lasts until the \
+             world is destroyed, and a preview changes nothing.", |call| {
             call.give(AssetHandle(call.vm.asset_of(this(call)?.0)))
         }),
         method("world:GetName(): string", "The name of its asset.", |call| {

@@ -26,6 +26,7 @@ mod reload;
 mod saves;
 mod schedule;
 mod services;
+mod settings;
 mod simulation;
 mod sounds;
 mod states;

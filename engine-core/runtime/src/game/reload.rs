@@ -8,7 +8,6 @@ use super::Play;
 use super::cast::Phase;
 use super::play::Agent;
 use super::schedule::Task;
-use super::simulation::gravity_of;
 use super::worlds::Reach;
 use crate::api::{ComponentHandle, EntityHandle};
 use crate::vm::Vm;
@@ -23,6 +22,7 @@ impl Play {
             match self.assets.info(key).map(|info| info.kind) {
                 Some(AssetKind::Script) if !scripts.contains(&key) => scripts.push(key),
                 Some(AssetKind::Settings) => self.input.borrow_mut().rebind(&self.assets.settings()),
+                Some(AssetKind::World) => self.worlds.borrow_mut().renew_settings(key),
                 Some(kind) => self.reload_data(key, kind),
                 // It may have been a clip.
                 None => self.reload_data(key, AssetKind::Clip),
@@ -61,10 +61,6 @@ impl Play {
         let worlds = &mut *self.worlds.borrow_mut();
         for live in &mut worlds.live {
             match kind {
-                AssetKind::World if live.asset == key => {
-                    live.physics.set_gravity(gravity_of(&self.assets.values(key)));
-                    worlds.presentation.environment_of = None;
-                }
                 AssetKind::Clip => live.animators.reload(&*self.assets),
                 AssetKind::Mesh => live.physics.forget_mesh(key),
                 AssetKind::Type | AssetKind::Model if live.world.instances_of(key).next().is_some() => {

@@ -88,7 +88,6 @@ impl Play {
     ) -> Result<Key, String> {
         let verdict = self.begin_check(&world)?;
         let mut physics = Physics::new(self.assets.clone());
-        physics.set_gravity(super::simulation::gravity_of(&self.assets.values(asset)));
         physics.load(&world);
         let key = Key::generate();
         let has_a_part = |entity: &Entity| {
@@ -112,6 +111,7 @@ impl Play {
             key,
             asset,
             world,
+            setting_changes: Vec::new(),
             is_paused: false,
             is_doomed: false,
             physics,
@@ -133,6 +133,7 @@ impl Play {
             .extend(players.into_iter().map(|entity| (EntityHandle { world: key, key: entity }, Reach::Entity)));
         worlds.presentation.open(&mut live);
         worlds.live.push(live);
+        worlds.renew_settings(asset);
         Ok(key)
     }
 
@@ -155,6 +156,7 @@ impl Play {
             self.store_writes();
             let mut worlds = self.worlds.borrow_mut();
             let Some(live) = worlds.live.extract_if(.., |live| live.key == world).next() else { continue };
+            worlds.renew_settings(live.asset);
             worlds.presentation.close(live);
             worlds.may_have_litter = true;
             let residents =

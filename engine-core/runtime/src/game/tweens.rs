@@ -8,7 +8,9 @@ use mlua::{Function, Value as LuaValue};
 use super::Play;
 use super::play::Agent;
 use super::schedule::{Task, TaskId, Timing};
-use crate::api::{Argument, ComponentHandle, TransformHandle, between, plain_copy, plain_value};
+use crate::api::{
+    Argument, ComponentHandle, TransformHandle, between, plain_copy, plain_value, viewed_field, viewed_place,
+};
 use crate::vm::{Outcome, Vm};
 
 #[derive(Clone)]
@@ -38,6 +40,13 @@ pub(crate) const EASINGS: [(&str, Easing); 8] = [
     ("Bounce", |t| 1.0 - (1.0 - t).powi(2) * (t * t * PI * 3.5).cos().abs()),
 ];
 
+impl Tween {
+    /// What it moves.
+    fn place(&self) -> (usize, Name) {
+        (viewed_place(&self.target).unwrap_or(self.target.to_pointer().addr()), self.field.clone())
+    }
+}
+
 impl Play {
     /// Starts a tween in place of any that is moving the same field.
     pub(crate) fn tween(&self, vm: &Vm, tween: Tween, delay: f64) -> Outcome<TaskId> {
@@ -51,7 +60,7 @@ impl Play {
         }
         // What cannot be assigned is refused here, where there is still a line to blame.
         self.proxies.function("set")?.call::<()>((&tween.target, tween.field.as_str(), current))?;
-        let place = (tween.target.to_pointer().addr(), tween.field.clone());
+        let place = tween.place();
         let timing = if delay > 0.0 { Timing::After(delay) } else { Timing::NextStep };
         let id = self.schedule(vm, Task::Tween(Box::new(tween)), timing, None)?;
         let schedule = &mut *self.schedule.borrow_mut();
@@ -80,7 +89,7 @@ impl Play {
         match tween.on_done.clone().filter(|_| from.is_some()).zip(schedule.entries.get_mut(&id)) {
             Some((on_done, entry)) => {
                 entry.task = Task::Call(on_done);
-                schedule.tweens.remove(&(tween.target.to_pointer().addr(), tween.field.clone()));
+                schedule.tweens.remove(&tween.place());
                 schedule.enqueue(id, Timing::After(0.0));
             }
             None => schedule.cancel(id),
@@ -99,7 +108,8 @@ fn fitted(vm: &Vm, tween: &Tween, value: Value) -> Outcome<LuaValue> {
         Value::Number(mut number) => {
             let class = ComponentHandle::from_argument(&tween.target)
                 .and_then(|it| vm.library().class(&it.resolve(vm).ok()?.class));
-            if let Some(field) = class.as_ref().and_then(|class| class.field(&tween.field)) {
+            let member = viewed_field(vm, &tween.target, &tween.field);
+            if let Some(field) = class.as_ref().and_then(|class| class.field(&tween.field)).or(member.as_ref()) {
                 number = if field.kind == FieldKind::Integer { number.round() } else { number };
                 number = number.max(field.min.unwrap_or(number)).min(field.max.unwrap_or(f64::MAX));
             }

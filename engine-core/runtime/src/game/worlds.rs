@@ -47,6 +47,7 @@ pub(super) struct LiveWorld {
     pub key: Key,
     pub asset: Key,
     pub world: Arc<World>,
+    pub setting_changes: Vec<super::settings::SettingChange>,
     pub is_paused: bool,
     /// It goes once the callbacks that are running have returned.
     pub is_doomed: bool,
@@ -215,6 +216,10 @@ impl Host for Worlds {
 
     fn make(&mut self, name: &str, made: Made) -> Result<Key, EditError> {
         self.assets.add(name, made)
+    }
+
+    fn set_setting(&mut self, world_asset: Key, path: &[&str], value: Option<Value>) -> Result<(), EditError> {
+        self.change_setting(world_asset, path, value)
     }
 
     fn draw_debug(&mut self, shape: DebugShape, seconds: f64) {

@@ -138,6 +138,14 @@ impl Vm {
         Ok(act(&mut *editor.borrow_mut())?)
     }
 
+    pub(crate) fn set_asset_field(&self, asset: Key, path: &[&str], value: Option<loam_scene::Value>) -> Outcome<()> {
+        let is_world = self.library().info(asset).is_some_and(|info| info.kind == loam_scene::AssetKind::World);
+        if is_world && self.state.editor.is_none() {
+            return Ok(self.state.host.borrow_mut().set_setting(asset, path, value)?);
+        }
+        self.editor(|host| host.set_asset_field(asset, path, value))
+    }
+
     pub(crate) fn print(&self, line: &str) {
         let place = self.caller().and_then(|(chunk, line)| chunk.script.zip(line));
         let speaker = place.map_or(Speaker::Other, |(script, line)| Speaker::Script(script, line));

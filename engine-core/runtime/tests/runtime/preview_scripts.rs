@@ -153,9 +153,12 @@ fn a_failing_on_init_is_rolled_back_and_reported() {
     assert_eq!((view.scene.instances.len(), view.scene.lights.len(), view.preview.world().len()), (1, 0, 1));
     view.after(&project, "world:Find('Faulty'):GetComponent('Faulty').n = 2");
     assert_eq!(view.scene.lights.len(), 1);
-    project.class("Faulty", &with_init("", "self.world.settings.sun.intensity = 0"));
+    project.class(
+        "Faulty",
+        &with_init("", "self.world.settings.sun.intensity = 0 print(self.world.settings.sun.intensity)"),
+    );
     view.update(&project);
-    assert!(view.output().contains(&"Faulty:2: Only an edit script can change an asset".to_owned()));
+    assert!(view.output().contains(&"1".to_owned()), "a preview leaves the settings alone");
 }
 
 #[test]

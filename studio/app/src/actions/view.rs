@@ -10,7 +10,7 @@ pub(super) const MENU: Menu = &[
     GIZMOS,
     TOOLS,
     &[&LOCAL_SPACE, &SNAP],
-    &[&FRAME, &GRID, &NEARBY_COLLIDERS, &DEBUG_SHAPES],
+    &[&FRAME, &GRID, &EFFECTS, &NEARBY_COLLIDERS, &DEBUG_SHAPES],
     VIEWS,
     &[&LIGHT_THEME],
 ];
@@ -92,6 +92,10 @@ pub(crate) const FRAME: Action =
 
 pub(crate) const GRID: Action = Action::new("Grid", icons::GRID_NINE, |cx| change(cx, |tools| tools.grid ^= true))
     .on_when(|cx| cx.session.tools.grid);
+
+pub(crate) const EFFECTS: Action =
+    Action::new("Effects", icons::CLOUD_FOG, |cx| change(cx, |tools| tools.effects ^= true))
+        .on_when(|cx| cx.session.tools.effects);
 
 pub(crate) const NEARBY_COLLIDERS: Action =
     Action::new("Nearby colliders", icons::CUBE_TRANSPARENT, |cx| change(cx, |tools| tools.nearby_colliders ^= true))

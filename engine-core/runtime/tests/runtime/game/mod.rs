@@ -13,6 +13,7 @@ mod presentation;
 mod profile;
 mod reloading;
 mod saving;
+mod settings;
 mod spawning;
 mod steadiness;
 mod storms;

@@ -37,6 +37,7 @@ fn show_view_controls(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld, add_bookm
     add_bookmarks(ui);
     camera::FOUR_VIEWS.tool_button(ui, cx);
     view::GRID.tool_button(ui, cx);
+    view::EFFECTS.tool_button(ui, cx);
     view::NEARBY_COLLIDERS.tool_button(ui, cx);
     show_view_picker(ui, cx);
     show_world_picker(ui, cx, open);

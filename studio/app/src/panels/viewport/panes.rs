@@ -37,7 +37,7 @@ impl ViewportPanel {
                 view: if played.is_some() { ViewMode::Shaded } else { session.tools.view },
                 grid: session.tools.grid && played.is_none(),
                 sky: played.is_some() || !is_side_view,
-                effects: played.is_some() || !is_side_view,
+                effects: played.is_some() || (session.tools.effects && !is_side_view),
                 outline_color: Tokens::DARK.accent.to_normalized_gamma_f32(),
                 outline_width: 2.0 * pixels_per_point,
                 ..Options::default()
