@@ -6,6 +6,7 @@ mod bad_input;
 mod blockout;
 mod building;
 mod display;
+mod effects;
 mod exporting;
 mod handing_over;
 mod importing;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use loam_formats::ImageInfo;
+use loam_scene::draw::{ColorTable, Effects};
 use loam_runtime::{KindError, Kinds, StrandedBy};
 use loam_scene::problems::{Completeness, Problems};
 use loam_scene::{
@@ -112,6 +114,9 @@ impl<'a> Check<'a> {
             }
             self.stranded_values(class, &asset.values);
         }
+        if asset.kind == AssetKind::World {
+            self.color_table(&asset.values)?;
+        }
         if let Some(reference) = asset.missing_image() {
             self.warn(format!("the image '{reference}' is missing; put it beside the model, or use 'loam relink'"));
         }
@@ -127,6 +132,22 @@ impl<'a> Check<'a> {
         if asset.kind.has_entities() {
             let world = self.assets.world(key)?;
             self.world(&world, asset.kind);
+        }
+        Ok(())
+    }
+
+    fn color_table(&mut self, settings: &Record) -> Result<()> {
+        let Some(texture) = Effects::from_values(settings).look_up() else { return Ok(()) };
+        let Some(blob) = self.assets.get(texture).and_then(|texture| texture.blob) else { return Ok(()) };
+        if let Ok(ImageInfo { width, height, .. }) = loam_formats::probe_image(&self.assets.blob(blob)?)
+            && ColorTable::side_of([width, height]).is_none()
+        {
+            self.warn(format!(
+                "grading ignores '{}', which is {width} × {height}: a colour table is N squares of N × N pixels, with N \
+                 up to {}, such as 256 × 16 or 512 × 512",
+                self.assets.path(texture),
+                ColorTable::MAX_SIDE
+            ));
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! What holds for all effects, and their defaults for the tests of each.
+//! What holds for all effects, and a plain setting for the tests of each.
 
 use glam::Vec3;
 use loam_render::{Quality, Target, ViewMode};
@@ -14,11 +14,11 @@ pub(crate) fn all() -> Effects {
 }
 
 pub(crate) fn fog() -> Fog {
-    all().fog.unwrap()
+    Fog { density: 0.02, ..all().fog.unwrap() }
 }
 
 pub(crate) fn bloom() -> Bloom {
-    all().bloom.unwrap()
+    Bloom { intensity: 0.5, ..all().bloom.unwrap() }
 }
 
 pub(crate) fn occlusion() -> Occlusion {

@@ -7,7 +7,7 @@ pub(super) fn fog() -> Field {
         "fog",
         "Hides what is far away, or low down",
         [
-            Field::number("density", 0.02).within(0.0, 1.0).tip("For each metre. At 0.02, half is hidden at 35 m"),
+            Field::number("density", 0.01).within(0.0, 1.0).tip("For each metre. At 0.01, half is hidden at 70 m"),
             Field::number("start", 0.0).at_least(0.0).tip("Metres from the camera that stay clear"),
             Field::bool("matchSky", true).tip("Takes the sky's colour in place of its own"),
             Field::color("color", Color::rgb(0.72, 0.75, 0.78)).tip("Used when it does not match the sky"),
@@ -25,7 +25,7 @@ pub(super) fn bloom() -> Field {
         "bloom",
         "A glow around what is bright",
         [
-            Field::number("intensity", 0.5).within(0.0, 4.0),
+            Field::number("intensity", 1.0).within(0.0, 4.0),
             Field::number("threshold", 1.0).at_least(0.0).tip("Only brighter light glows. 1 is white"),
             Field::number("spread", 0.5).within(0.0, 1.0).tip("From a tight rim to a veil over the picture"),
         ],

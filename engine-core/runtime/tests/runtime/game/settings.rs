@@ -28,7 +28,7 @@ fn a_script_fades_the_picture_and_the_project_is_left_alone() {
         print(world.settings.grading.enabled, world.settings.fog.density, pcall(function() world.settings.fog.density = -1 end))",
     );
     let said = run.said(2);
-    assert!(said.starts_with("true 0.02 false") && said.contains("density"), "{said}");
+    assert!(said.starts_with("true 0.01 false") && said.contains("density"), "{said}");
     assert_eq!(effects(&mut run).unwrap().grading.unwrap().gain, Vec3::splat(0.5));
     assert_eq!(run.said(5), "");
     assert_eq!(effects(&mut run).unwrap().grading.map(|it| (it.gain, it.vignette)), Some((Vec3::ZERO, 1.0)));
