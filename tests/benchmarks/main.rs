@@ -5,12 +5,14 @@
 //! `scripting` measures only the scripter's tools, and `particles` only particles and sprites.
 //! `building` measures only `loam build`.
 //! `shipping` measures only how soon a built game starts.
+//! `effects` measures only a world's effects and compressed textures.
 #![allow(clippy::unwrap_used)]
 
 mod arranging;
 mod building;
 #[path = "../end_to_end/display.rs"]
 mod display;
+mod effects;
 mod frames;
 mod game;
 mod habits;
@@ -64,6 +66,10 @@ fn main() {
     }
     shipping::measure(directory.path());
     ui::measure(directory.path());
+    if words.first().is_some_and(|word| word == "effects") {
+        return effects::measure();
+    }
+    effects::measure();
     designing(directory.path(), None);
     particles::measure(directory.path());
     language::measure(directory.path());

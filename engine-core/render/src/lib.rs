@@ -16,6 +16,6 @@ pub use camera::Camera;
 pub use gpu::{Gpu, GpuError, choose_adapter, device_descriptor};
 pub use pacer::Pacer;
 pub use ray::Ray;
-pub use renderer::{FrameStats, Options, Quality, Renderer, ViewMode};
+pub use renderer::{FrameStats, Options, Quality, Rehearsal, Renderer, ViewMode};
 pub use scene::{Among, DrawScene, Hit, SurfacePoint};
 pub use target::Target;

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use loam_formats::ImageInfo;
-use loam_scene::draw::{ColorTable, Effects};
 use loam_runtime::{KindError, Kinds, StrandedBy};
+use loam_scene::draw::{ColorTable, Effects};
 use loam_scene::problems::{Completeness, Problems};
 use loam_scene::{
     AssetKind, Class, ClassId, Component, Entity, Key, Library, Record, Role, ScriptError, World, builtin,

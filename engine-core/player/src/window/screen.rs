@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use loam_render::{Camera, DrawScene, GpuError, Options, Renderer, Target};
+use loam_render::{Camera, DrawScene, GpuError, Options, Rehearsal, Renderer, Target};
 use wgpu::CurrentSurfaceTexture;
 use wgpu::util::TextureBlitter;
 use winit::event_loop::ActiveEventLoop;
@@ -18,6 +18,9 @@ pub(super) struct Screen {
     target: Option<Target>,
     /// The scene's revision and the camera, as last shown.
     shown: Option<(u64, Camera)>,
+    /// Until the first frame.
+    unrehearsed: Option<wgpu::Adapter>,
+    rehearsal: Option<Rehearsal>,
     renderer: Renderer,
     blitter: TextureBlitter,
     device: wgpu::Device,
@@ -51,6 +54,8 @@ impl Screen {
             configuration,
             target: None,
             shown: None,
+            unrehearsed: Some(adapter),
+            rehearsal: None,
             renderer,
             blitter,
             device,
@@ -98,6 +103,9 @@ impl Screen {
             }
             CurrentSurfaceTexture::Validation => return Err("the window can no longer be drawn to".to_owned()),
         };
+        if let Some(adapter) = self.unrehearsed.take() {
+            self.rehearsal = Renderer::rehearse(&adapter, scene, target.size(), camera, &Options::default());
+        }
         self.renderer.render(scene, target, camera, &Options::default());
         let mut encoder = self.device.create_command_encoder(&Default::default());
         self.blitter.copy(&self.device, &mut encoder, target.view(), &buffer.texture.create_view(&Default::default()));

@@ -56,7 +56,7 @@ impl Materials {
                 let is_its_own = |native: &_| matches!(image, Texels::Blocks(blocks) if blocks.format() == *native);
                 let native = NATIVE[map].filter(is_its_own).filter(|_| !format.is_srgb());
                 let view = self.textures.entry((hash, format, mipmaps, native));
-                Some(view.or_insert_with(|| textures::upload_map(renderer, image, format, mipmaps, native)).clone())
+                Some(view.or_insert_with(|| textures::upload_image(renderer, image, format, mipmaps, native)).clone())
             });
             let sampler = self.samplers.entry((material.wrap, material.pixelated));
             let sampler = sampler.or_insert_with(|| create_sampler(renderer, material));

@@ -31,6 +31,7 @@ mod sky;
 mod table;
 mod terrains;
 mod textures;
+mod understudy;
 mod uniforms;
 mod variant;
 
@@ -43,6 +44,7 @@ use passes::Frame;
 use pipelines::Pipelines;
 pub use quality::Quality;
 pub(crate) use resident::Resident;
+pub use understudy::Rehearsal;
 
 use crate::{Camera, DrawScene, Target};
 
@@ -54,6 +56,8 @@ pub struct Renderer {
     quality: Quality,
     /// Tells a scene's GPU copy that this renderer made from one that another did.
     identity: u64,
+    /// It leaves out the shadows and most opaque meshes. See [`Self::rehearse`].
+    is_understudy: bool,
     bindings: Bindings,
     pipelines: Pipelines,
     graphic_pipelines: graphics::GraphicPipelines,
@@ -152,6 +156,7 @@ impl Renderer {
             limits: device.limits(),
             quality,
             identity: RENDERERS.fetch_add(1, Ordering::Relaxed),
+            is_understudy: false,
             bindings: Bindings::new(device, queue),
             pipelines: Pipelines::new(device, quality),
             graphic_pipelines: Default::default(),

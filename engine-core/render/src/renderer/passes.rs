@@ -13,7 +13,7 @@ use super::scene_buffers::{SceneBuffers, Smoothing};
 use super::shadow_maps::Repair;
 use super::uniforms::{FrameUniforms, MAX_OUTLINE_WIDTH};
 use super::variant::{Look, Program};
-use super::{FrameStats, Options, Renderer, Resident, ViewMode};
+use super::{FrameStats, Options, Quality, Renderer, Resident, ViewMode, understudy};
 use crate::target::Scratch;
 use crate::{DrawScene, Target};
 
@@ -53,6 +53,7 @@ impl Frame<'_> {
         let device = &self.renderer.device.clone();
         let mut outdated = self.resident.sun_maps.take_outdated(device, &lighting.sun_views);
         outdated.extend(self.resident.light_maps.take_outdated(device, &lighting.lights.shadow_views));
+        outdated.retain(|_| !self.renderer.is_understudy);
         let casters = Vec::from_iter(
             outdated.iter().map(|repair| list.gather_casters(scene, &repair.view, repair.area, quality)),
         );
@@ -68,6 +69,9 @@ impl Frame<'_> {
         };
         for (repair, casters) in outdated.iter().zip(&casters) {
             self.draw_shadows(&share(FrameUniforms::for_depth(&repair.view), Look::default()), repair, casters);
+        }
+        if !outdated.is_empty() {
+            self.flush();
         }
         let uniforms = FrameUniforms::new(scene, &self.view, &lighting, self.options);
         let shared = share(uniforms, lighting.look(scene, self.options));
@@ -86,6 +90,15 @@ impl Frame<'_> {
             shadow_maps_drawn: outdated.len() as u32,
             ..stats
         }
+    }
+
+    /// Lets a software adapter compile and draw what has been recorded, while the rest is made ready.
+    fn flush(&mut self) {
+        if self.renderer.quality != Quality::Software {
+            return;
+        }
+        let next = self.renderer.device.create_command_encoder(&Default::default());
+        self.renderer.queue.submit([std::mem::replace(&mut self.encoder, next).finish()]);
     }
 
     fn draw_shadows(&mut self, shared: &Shared, Repair { view, map, area }: &Repair, casters: &[Draw]) {
@@ -121,7 +134,9 @@ impl Frame<'_> {
         let mut painter = self.begin(shared, buffers.color_attachments(), Some(buffers.depth_attachment()));
         painter.samples = buffers.samples;
         painter.pass.set_bind_group(3, &lighting, &[]);
-        let opaque = painter.meshes(&visible.meshes, |surface| (!surface.blend).then_some(Program::Surface(surface)));
+        let part = painter.renderer.is_understudy.then(|| understudy::part_of(&visible.meshes, shared.look));
+        let solid = part.as_ref().unwrap_or(&visible.meshes);
+        let opaque = painter.meshes(solid, |surface| (!surface.blend).then_some(Program::Surface(surface)));
         if shared.look.view == ViewMode::Wire {
             painter.meshes(&visible.meshes, |_| Some(Program::Edges));
         }
@@ -149,6 +164,7 @@ impl Frame<'_> {
     fn finish_scene(&mut self, shared: &Shared, SceneBuffers { drawn, unsmoothed, .. }: &SceneBuffers) {
         let (target, has_effects) = (self.target, shared.look.buffers.wide);
         if has_effects {
+            self.flush();
             self.apply_effects(
                 &self.options.effects_of(self.scene),
                 drawn,

@@ -7,7 +7,7 @@ use wgpu::{BlendFactor, ColorWrites, CompareFunction, VertexAttribute, VertexSte
 use super::billboards::{self, Role};
 use super::bindings::Bindings;
 use super::effects::Effect;
-use super::variant::{Program, Variant, blend_by};
+use super::variant::{Program, Surface, Variant, blend_by};
 use super::{Quality, ViewMode};
 use crate::target::{COLOR_FORMAT, DEPTH_FORMAT, MASK_FORMAT, OPENNESS_FORMAT, SKY_FORMAT, WIDE_FORMAT};
 
@@ -54,7 +54,7 @@ impl Pipelines {
             });
             let constants = variant.constants(self.quality);
             let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-            let (vertex_entry, fragment_entry) = program.entry_points();
+            let (vertex_entry, fragment_entry) = variant.entry_points();
             let (targets, buffers) = (variant.color_targets(), variant.vertex_buffers());
             self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(name),
@@ -153,6 +153,17 @@ impl Program {
 }
 
 impl Variant {
+    fn entry_points(self) -> (&'static str, Option<&'static str>) {
+        match self.program {
+            Program::Surface(Surface { maps, layers: None, .. })
+                if maps == [false; 5] && self.look.view != ViewMode::Uvs =>
+            {
+                ("bare_vertex", Some("bare_fragment"))
+            }
+            program => program.entry_points(),
+        }
+    }
+
     fn color_targets(self) -> Vec<Option<wgpu::ColorTargetState>> {
         let blend = self.program.blend();
         let format = match self.program {

@@ -23,6 +23,7 @@ impl Quality {
         }
     }
 
+    /// As `sunlit_share` in `shadows.wgsl` has it.
     pub(super) fn sun_shadow_maps(self) -> usize {
         match self {
             Self::Full => 4,

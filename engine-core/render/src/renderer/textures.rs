@@ -17,18 +17,9 @@ pub(super) fn max_side(renderer: &Renderer) -> u32 {
     renderer.limits.max_texture_dimension_2d.min(MAX_SIDE)
 }
 
-/// `format` is `Rgba8UnormSrgb` for colours and `Rgba8Unorm` for numbers.
+/// `format` is `Rgba8UnormSrgb` for colours and `Rgba8Unorm` for numbers. The shader can also read `native` blocks,
+/// which lack channels.
 pub(super) fn upload_image(
-    renderer: &mut Renderer,
-    texels: &Texels,
-    format: wgpu::TextureFormat,
-    mipmaps: bool,
-) -> wgpu::TextureView {
-    upload_map(renderer, texels, format, mipmaps, None)
-}
-
-/// For a shader that can also read `native` blocks, which lack channels.
-pub(super) fn upload_map(
     renderer: &mut Renderer,
     texels: &Texels,
     format: wgpu::TextureFormat,

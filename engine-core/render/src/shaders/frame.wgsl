@@ -100,6 +100,13 @@ fn cover(corner: u32) -> vec2f {
     return vec2f(f32(corner & 1u), f32(corner >> 1u)) * 4.0 - 1.0;
 }
 
+// Never discards a fragment of that triangle. A software adapter compiles a shader twice unless it might.
+fn compile_once(position: vec4f) {
+    if position.z > 0.5 {
+        discard;
+    }
+}
+
 fn unit(vector: vec3f) -> vec3f {
     return vector * inverseSqrt(max(dot(vector, vector), 1e-30));
 }

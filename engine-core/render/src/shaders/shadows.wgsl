@@ -37,13 +37,14 @@ fn finer_if_within(finer: vec4f, coarser: vec4f, place: vec2f) -> vec4f {
 
 fn sunlit_share(offset: vec3f, normal: vec3f) -> f32 {
     let place = (frame.sun_from_offset * vec4f(offset, 1.0)).xyz;
-    var cascade = finer_if_within(frame.cascades[2], frame.cascades[3], place.xy);
+    let widest = frame.cascades[select(2u, 3u, FULL_QUALITY)];
+    var cascade = finer_if_within(frame.cascades[2], widest, place.xy);
     cascade = finer_if_within(frame.cascades[1], cascade, place.xy);
     cascade = finer_if_within(frame.cascades[0], cascade, place.xy);
     let metres = 2.0 * frame.shadow_texels.x / cascade.z;
     let lifted = place + (frame.sun_from_offset * vec4f(lift(normal, frame.towards_sun.xyz) * metres, 0.0)).xyz;
     let lit = unshadowed(sun_maps, u32(cascade.w), vec3f((lifted.xy - cascade.xy) * cascade.z, lifted.z), frame.shadow_texels.x);
-    return faded_at_edge(lit, (place.xy - frame.cascades[3].xy) * frame.cascades[3].z);
+    return faded_at_edge(lit, (place.xy - widest.xy) * widest.z);
 }
 
 // `maps` holds the light's first layer, the row of that layer's matrix, how many layers it has, and a texel's width at 1 m.

@@ -6,6 +6,7 @@ fn brightness(pixel: vec2f) -> f32 {
 
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    compile_once(position);
     let pixel = position.xy;
     let falling = brightness(pixel + vec2f(0.5, 0.5)) - brightness(pixel + vec2f(-0.5, -0.5));
     let rising = brightness(pixel + vec2f(0.5, -0.5)) - brightness(pixel + vec2f(-0.5, 0.5));

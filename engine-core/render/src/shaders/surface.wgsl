@@ -5,20 +5,62 @@
 @group(1) @binding(5) var occlusion_map: texture_2d<f32>;
 @group(1) @binding(6) var emissive_map: texture_2d<f32>;
 
-struct Fragment {
+// A software adapter pays for each location, in compiling and at each vertex, so these are packed.
+struct Mapped {
     @builtin(position) clip: vec4f,
-    @location(0) offset: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) uvs: vec4f,
-    @location(3) color: vec4f,
+    // w is -1 where the matrix mirrors.
+    @location(0) offset: vec4f,
+    // w is the opacity of the tint.
+    @location(1) normal: vec4f,
+    @location(2) color: vec4f,
+    @location(3) uvs: vec4f,
+    // The tint instead, if LAYERED.
     @location(4) tangent: vec4f,
-    @location(5) @interpolate(flat) tint: vec4f,
-    // -1 where the matrix mirrors.
-    @location(6) @interpolate(flat) handedness: f32,
+}
+
+// The same, for a material with no maps.
+struct Bare {
+    @builtin(position) clip: vec4f,
+    @location(0) offset: vec4f,
+    @location(1) normal: vec4f,
+    @location(2) color: vec4f,
+}
+
+struct Fragment {
+    clip: vec4f,
+    offset: vec3f,
+    normal: vec3f,
+    uvs: vec4f,
+    color: vec4f,
+    tangent: vec4f,
+    tint: vec4f,
+    handedness: f32,
 }
 
 @vertex
-fn vertex(vertex: Vertex, @builtin(vertex_index) index: u32) -> Fragment {
+fn vertex(vertex: Vertex, @builtin(vertex_index) index: u32) -> Mapped {
+    return at_vertex(vertex, index);
+}
+
+@vertex
+fn bare_vertex(vertex: Vertex, @builtin(vertex_index) index: u32) -> Bare {
+    let out = at_vertex(vertex, index);
+    return Bare(out.clip, out.offset, out.normal, out.color);
+}
+
+@fragment
+fn fragment(in: Mapped, @builtin(front_facing) is_wound_to_front: bool) -> Shown {
+    let tint = vec4f(in.tangent.rgb, in.normal.w);
+    return at_fragment(Fragment(in.clip, in.offset.xyz, in.normal.xyz, in.uvs, in.color, in.tangent, tint, in.offset.w), is_wound_to_front);
+}
+
+@fragment
+fn bare_fragment(in: Bare, @builtin(front_facing) is_wound_to_front: bool) -> Shown {
+    let none = vec4f(0.0);
+    return at_fragment(Fragment(in.clip, in.offset.xyz, in.normal.xyz, none, in.color, none, in.normal.wwww, in.offset.w), is_wound_to_front);
+}
+
+fn at_vertex(vertex: Vertex, index: u32) -> Mapped {
     let placed = place(vertex, index);
     let axes = placed.axes;
     // The inverse transpose but for its scale, which unlike the inverse exists for an instance that is scaled flat.
@@ -33,9 +75,10 @@ fn vertex(vertex: Vertex, @builtin(vertex_index) index: u32) -> Fragment {
     var color = material.color * vec4f(from_srgb(vertex.color.rgb) * tint.rgb, vertex.color.a);
     if LAYERED {
         color = vertex.color;
+        tangent = tint;
     }
     let uvs = vec4f(vertex.uv, vertex.second_uv);
-    return Fragment(clip_of(placed), placed.offset, normal, uvs, color, tangent, tint, handedness);
+    return Mapped(clip_of(placed), vec4f(placed.offset, handedness), vec4f(normal, tint.a), color, uvs, tangent);
 }
 
 fn mapped_normal(in: Fragment, normal: vec3f) -> vec3f {
@@ -97,8 +140,7 @@ fn uv_pattern(uv: vec2f) -> vec3f {
     return vec3f(0.15 + 0.85 * fract(uv), 0.4) * select(1.0, 0.7, is_dark);
 }
 
-@fragment
-fn fragment(in: Fragment, @builtin(front_facing) is_wound_to_front: bool) -> Shown {
+fn at_fragment(in: Fragment, is_wound_to_front: bool) -> Shown {
     var color = in.color;
     if LAYERED {
         color = vec4f(layered_color(in.color, in.uvs) * in.tint.rgb, 1.0);

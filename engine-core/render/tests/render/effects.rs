@@ -123,3 +123,17 @@ fn any_size_and_any_numbers_give_a_picture() {
         }
     }
 }
+
+#[test]
+fn a_rehearsal_leaves_the_first_frame_as_it_would_have_been() {
+    let adapters = pollster::block_on(wgpu::Instance::default().enumerate_adapters(wgpu::Backends::all()));
+    let adapter = loam_render::choose_adapter(&adapters, None).unwrap();
+    let [plain, rehearsed] = [false, true].map(|rehearses| {
+        let mut stage = yard(Quality::Software);
+        stage.environment(|environment| *environment.effects = all());
+        let Stage { scene, camera, options, .. } = &mut stage;
+        let _rehearsal = rehearses.then(|| loam_render::Renderer::rehearse(&adapter, scene, [128; 2], camera, options));
+        stage.draw()
+    });
+    assert_eq!((plain.image, plain.stats), (rehearsed.image, rehearsed.stats));
+}

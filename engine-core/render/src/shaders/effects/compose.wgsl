@@ -65,6 +65,7 @@ fn graded(in: Fragment, ungraded: vec3f) -> vec3f {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
+    compile_once(in.clip);
     let pixel = vec2i(in.clip.xy);
     var color = saturate(textureLoad(colors, pixel, 0).rgb);
     // The square stands for linear light. It is undone exactly, so a pixel that no effect reaches keeps its colour.

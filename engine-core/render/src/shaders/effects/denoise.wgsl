@@ -13,6 +13,7 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Fragment {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
+    compile_once(in.clip);
     let texel = vec2i(in.clip.xy);
     let own = textureLoad(openness, texel, 0);
     let spread = mix(1.0, distance_of(own.y, in.lens), in.lens.z);

@@ -13,6 +13,7 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Fragment {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
+    compile_once(in.clip);
     var sum = vec3f(0.0);
     for (var tap = 0; tap < 4; tap++) {
         let stored = nearest_texel(light, vec2i(in.clip.xy) * 2 + vec2i(tap & 1, tap >> 1u)).rgb;

@@ -35,6 +35,7 @@ fn slope_along(in: Fragment, pixel: vec2i, level: f32, step: vec2i) -> f32 {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
+    compile_once(in.clip);
     let size = vec2i(textureDimensions(depths));
     let texel = vec2i(in.clip.xy);
     let step = i32(in.lens.w);
