@@ -40,7 +40,9 @@ impl Renderer {
         let [width, height] = size.map(|side| if side.is_power_of_two() { side / 8 } else { (side / 8) | 1 });
         understudy.render(scene, &mut Target::new(&device, width, height), camera, options);
         scene.resident = None;
-        let finish = move || drop(understudy.device.poll(wgpu::PollType::wait_indefinitely()));
+        let finish = move || {
+            device.poll(wgpu::PollType::wait_indefinitely()).ok();
+        };
         Some(Rehearsal(std::thread::Builder::new().name("rehearsal".to_owned()).spawn(finish).ok()))
     }
 }
