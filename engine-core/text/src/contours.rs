@@ -6,12 +6,10 @@ use glam::Vec2;
 use loam_scene::draw::{FlatMesh, Rect};
 use lyon_tessellation::geom::{CubicBezierSegment, QuadraticBezierSegment};
 use lyon_tessellation::math::{Point, point};
-use lyon_tessellation::path::Path;
-use lyon_tessellation::{BuffersBuilder, FillOptions, FillTessellator, FillVertex, VertexBuffers};
 use skrifa::outline::OutlinePen;
 use zeno::{Command, Mask, Vector};
 
-use crate::slivers::remove_slivers;
+use crate::mesh::mesh_of;
 
 /// In texels, with Y down. What any of them winds around is filled.
 pub(crate) struct Contours {
@@ -27,8 +25,6 @@ pub(crate) struct Contours {
 }
 
 const MAX_POINTS: usize = 20_000;
-/// Tessellation can take time in the square of the points.
-const MAX_MESH_POINTS: usize = 6000;
 
 impl Contours {
     pub(crate) fn new(tolerance: f32, reach: f32, enlarged: f32) -> Self {
@@ -93,26 +89,7 @@ impl Contours {
     }
 
     pub(crate) fn mesh(&self) -> Option<FlatMesh> {
-        // The tessellator takes points that are very close for one.
-        const ENLARGED: f32 = 32.0;
-        if self.polygons.iter().map(Vec::len).sum::<usize>() > MAX_MESH_POINTS {
-            return None;
-        }
-        let mut path = Path::builder();
-        for polygon in &self.polygons {
-            let mut points = polygon.iter().map(|at| point(at.x * ENLARGED, at.y * ENLARGED));
-            path.begin(points.next()?);
-            points.for_each(|to| _ = path.line_to(to));
-            path.close();
-        }
-        let mut buffers = VertexBuffers::<Vec2, u32>::new();
-        let position = |vertex: FillVertex<'_>| Vec2::from(vertex.position().to_array()) / ENLARGED;
-        let options = FillOptions::non_zero().with_tolerance(0.01);
-        let mut output = BuffersBuilder::new(&mut buffers, position);
-        FillTessellator::new().tessellate_path(&path.build(), &options, &mut output).ok()?;
-        let mut mesh = FlatMesh { triangles: buffers.indices.as_chunks().0.to_vec(), points: buffers.vertices };
-        remove_slivers(&mut mesh);
-        Some(mesh)
+        mesh_of(&self.polygons)
     }
 
     /// Where the pen is, if it may go on through these points.

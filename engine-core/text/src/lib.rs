@@ -8,10 +8,10 @@ mod face;
 mod facts;
 mod fonts;
 mod layout;
+mod mesh;
 mod paint;
 mod recent;
 mod shaping;
-mod slivers;
 mod stencils;
 mod system;
 

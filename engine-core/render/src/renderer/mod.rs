@@ -25,6 +25,7 @@ mod placements;
 mod quality;
 mod resident;
 mod scene_buffers;
+mod see_through;
 mod shadow_maps;
 mod shadow_views;
 mod sky;

@@ -2,7 +2,7 @@
 
 use wgpu::{BindingResource, LoadOp, StoreOp};
 
-use super::billboards::{BillboardList, Role, Sorted};
+use super::billboards::{BillboardList, Role};
 use super::bindings::{bind, buffer};
 use super::culling::{Subject, View};
 use super::draw_list::{Draw, DrawList, Draws};
@@ -10,6 +10,7 @@ use super::graphics::Layer;
 use super::lighting::Lighting;
 use super::painter::Painter;
 use super::scene_buffers::{SceneBuffers, Smoothing};
+use super::see_through::SeeThrough;
 use super::shadow_maps::Repair;
 use super::uniforms::{FrameUniforms, MAX_OUTLINE_WIDTH};
 use super::variant::{Look, Program};
@@ -42,11 +43,7 @@ impl Frame<'_> {
         let (scene, quality) = (self.scene, self.renderer.quality);
         let mut list = DrawList::default();
         let visible = list.gather(scene, &self.view, Subject::Everything, quality);
-        let blended = list.sort_blended(scene, &self.view, &visible.meshes);
-        let billboards = Sorted::gather(scene, &self.view);
-        let (depths, blended): (Vec<_>, Vec<_>) =
-            list.cut_at(&billboards.depths(), scene, &self.view, blended).into_iter().unzip();
-        let billboards = billboards.upload((scene, &self.view), &depths, self.renderer, &mut self.resident.billboards);
+        let see_through = self.sort_see_through(&mut list, &visible.meshes);
         let outlined =
             scene.instances.has_outlined().then(|| list.gather(scene, &self.view, Subject::Outlined, quality));
         let lighting = Lighting::gather(self.renderer, scene, &self.view, &visible, self.options.view);
@@ -75,10 +72,10 @@ impl Frame<'_> {
         }
         let uniforms = FrameUniforms::new(scene, &self.view, &lighting, self.options);
         let shared = share(uniforms, lighting.look(scene, self.options));
-        let stats = self.draw_scene(&shared, &visible, (&blended, &billboards), &lighting);
+        let stats = self.draw_scene(&shared, &visible, &see_through, &lighting);
         let screen_draw_calls = self.draw_screen(&shared);
         if let Some(outlined) = outlined {
-            self.draw_outline(&shared, &outlined, &billboards);
+            self.draw_outline(&shared, &outlined, &see_through.billboards);
         }
         let stats = FrameStats { draw_calls: stats.draw_calls + screen_draw_calls, ..stats };
         self.renderer.queue.submit([self.encoder.finish()]);
@@ -117,7 +114,7 @@ impl Frame<'_> {
         &mut self,
         shared: &Shared,
         visible: &Draws,
-        (blended, billboards): (&[Draw], &BillboardList),
+        see_through: &SeeThrough,
         lighting: &Lighting,
     ) -> FrameStats {
         let (device, target, grid) = (&self.renderer.device.clone(), self.target, self.options.grid);
@@ -141,23 +138,18 @@ impl Frame<'_> {
             painter.meshes(&visible.meshes, |_| Some(Program::Edges));
         }
         let dots = painter.meshes(&visible.dots, |_| Some(Program::Dots));
-        let mut stats = opaque.and(painter.billboards(billboards, &billboards.solid, Role::Solid, &shared.ids));
+        let billboards = &see_through.billboards;
+        let stats = opaque.and(painter.billboards(billboards, &billboards.solid, Role::Solid, &shared.ids));
         painter.pass.set_bind_group(1, &sky, &[]);
         painter.cover(Program::Sky);
         if grid {
             painter.cover(Program::Grid);
         }
-        for (index, behind) in billboards.blended.iter().enumerate() {
-            stats = stats.and(painter.billboards(billboards, behind, Role::Blended, &shared.ids));
-            let next = blended.get(index..=index).unwrap_or_default();
-            stats = stats.and(painter.meshes(next, |surface| surface.blend.then_some(Program::Surface(surface))));
-        }
-        let planes = painter.resident.graphics.planes.len();
-        let graphics = painter.graphics(Layer::Planes(0..planes)) + painter.graphics(Layer::OnTop);
+        let stats = stats.and(painter.see_through(see_through, &shared.ids));
         drop(painter);
 
         self.finish_scene(shared, &buffers);
-        FrameStats { draw_calls: stats.draw_calls + dots.draw_calls + graphics, ..stats }
+        FrameStats { draw_calls: stats.draw_calls + dots.draw_calls, ..stats }
     }
 
     /// Takes the scene to the target. Effects come before smoothing, and the grid after both.

@@ -185,6 +185,15 @@ fn graphics_are_sorted_among_see_through_meshes() {
 }
 
 #[test]
+fn many_planes_take_one_draw_call_and_are_not_sent_again_while_the_camera_rests() {
+    let mut stage = in_the_dark(Quality::Software);
+    (0..100).for_each(|id| show(&mut stage, id, sign(at_depth(-(id as f32)), RED)));
+    show(&mut stage, 100, sign(at_depth(50.0), RED));
+    let [first, second] = [(); 2].map(|()| stage.draw().stats);
+    assert_eq!((first.draw_calls, first.uploaded_pieces, second.uploaded_pieces), (1, 100, 0));
+}
+
+#[test]
 fn a_plane_can_turn_to_the_camera() {
     let mut stage = in_the_dark(Quality::Software);
     stage.camera = looking(Vec3::X * 4.0, Vec3::ZERO);

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Affine3A, Quat, Vec2, Vec3};
 use loam_render::{Quality, Target};
-use loam_scene::draw::{Glyph, Graphic, Mark, Rect, Stencil, Surface};
+use loam_scene::draw::{FlatMesh, Glyph, Graphic, Mark, Rect, Stencil, Surface};
 use loam_scene::{AssetInfo, Color, Key, Library, Name, Record, Script, World};
 use loam_text::{Align, Drawing, Paint, Style, Typesetter};
 
@@ -82,6 +82,19 @@ fn a_full_atlas_never_shows_the_wrong_glyph() {
             let shown = picture.image.pixels[(corner(place).dot(Vec2::new(1.0, 800.0)) as usize + 99) * 4];
             assert_eq!(shown, stencil.coverage()[0], "round {round}, place {place}");
         }
+    }
+}
+
+#[test]
+fn meshes_that_are_no_longer_shown_make_way_for_new_ones() {
+    let mut stage = in_the_dark(Quality::Software);
+    for side in [2.0, 4.0, 6.0, 8.0] {
+        let mut points = vec![Vec2::ZERO; 200_000];
+        (points[1], points[2]) = (Vec2::X * side, Vec2::Y * side);
+        let stencil = Arc::new(Stencil::new([8; 2], Vec::new(), Some(FlatMesh { points, triangles: vec![[0, 1, 2]] })));
+        let marks = [Mark::Glyphs(Color::WHITE, vec![Glyph { corner: Vec2::splat(9.0), scale: 10.0, stencil }])];
+        show(&mut stage, 0, Graphic::new(SCREEN, Rect::UNIT, marks));
+        assert!((ink(&stage.draw()) / (side * side * 50.0) - 1.0).abs() < 0.05);
     }
 }
 

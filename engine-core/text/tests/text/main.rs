@@ -1,3 +1,5 @@
+#![allow(clippy::unwrap_used)]
+
 mod damage;
 mod drawing;
 mod fonts;

@@ -60,7 +60,7 @@ impl Atlas {
     }
 
     pub(super) fn empty(&mut self) {
-        self.restart(self.side);
+        self.restart(self.side.max(FIRST_SIDE));
     }
 
     /// Empties it too. `false` if it is as large as it gets.
