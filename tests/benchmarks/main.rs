@@ -61,14 +61,14 @@ fn main() {
     if words.first().is_some_and(|word| word == "particles") {
         return particles::measure(directory.path());
     }
+    if words.first().is_some_and(|word| word == "effects") {
+        return effects::measure();
+    }
     if words.first().is_some_and(|word| word == "shipping") {
         return shipping::measure(directory.path());
     }
     shipping::measure(directory.path());
     ui::measure(directory.path());
-    if words.first().is_some_and(|word| word == "effects") {
-        return effects::measure();
-    }
     effects::measure();
     designing(directory.path(), None);
     particles::measure(directory.path());

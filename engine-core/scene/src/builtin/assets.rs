@@ -89,11 +89,11 @@ pub static WORLD_SETTINGS: BuiltIn = declare!(
                     .tip("Neutral keeps colours and eases highlights, Filmic adds contrast, and None clips"),
             ],
         ),
+        Field::vector("gravity", glam::Vec3::new(0.0, -9.81, 0.0)).tip("Metres a second, each second"),
         effects::fog(),
         effects::bloom(),
         effects::ambient_occlusion(),
         effects::grading(),
-        Field::vector("gravity", glam::Vec3::new(0.0, -9.81, 0.0)).tip("Metres a second, each second"),
     ],
 );
 

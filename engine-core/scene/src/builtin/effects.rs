@@ -7,7 +7,9 @@ pub(super) fn fog() -> Field {
         "fog",
         "Hides what is far away, or low down",
         [
-            Field::number("density", 0.01).within(0.0, 1.0).tip("For each metre. At 0.01, half is hidden at 70 m"),
+            Field { step: Some(0.001), ..Field::number("density", 0.01) }
+                .at_least(0.0)
+                .tip("For each metre. At 0.01, half is hidden at 70 m"),
             Field::number("start", 0.0).at_least(0.0).tip("Metres from the camera that stay clear"),
             Field::bool("matchSky", true).tip("Takes the sky's colour in place of its own"),
             Field::color("color", Color::rgb(0.72, 0.75, 0.78)).tip("Used when it does not match the sky"),

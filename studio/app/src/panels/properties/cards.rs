@@ -44,8 +44,9 @@ pub(super) fn show_card_with(
     }
     let shown = card.show(ui, |ui| {
         add_top(ui);
+        let has_long_names = [&builtin::MATERIAL.id, &builtin::WORLD_SETTINGS.id].contains(&&section.class_id);
         // Typing that is under way must not land on the next selection.
-        ui.push_id(cx.selection().active(), |ui| match section.class_id == builtin::MATERIAL.id {
+        ui.push_id(cx.selection().active(), |ui| match has_long_names {
             true => with_wide_labels(ui, |ui| show_body(ui, cx, section, subject)),
             false => show_body(ui, cx, section, subject),
         });
