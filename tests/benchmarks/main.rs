@@ -88,6 +88,7 @@ fn main() {
         let played =
             median(5, || timed(|| process::loam(&["play", path.to_str().unwrap(), "--headless", "--frames", "1"])));
         report(&format!("{cubes}: the whole of `loam play --headless --frames 1`"), played);
+        measure_xml(&path, cubes);
         measure_edit(&path, cubes);
         frames::measure(&path, cubes);
         process::measure_memory(&path, cubes);
@@ -105,6 +106,14 @@ fn designing(directory: &Path, only: Option<&String>) {
     let wanted = Vec::from_iter(parts.iter().filter(|(name, _)| only.is_none_or(|only| only == name)));
     assert!(!wanted.is_empty(), "the parts are {:?}", parts.map(|(name, _)| name));
     wanted.into_iter().for_each(|(_, measure)| measure(directory));
+}
+
+fn measure_xml(path: &Path, cubes: usize) {
+    let (xml, copy) = (path.with_extension("xml"), path.with_extension("copy.mud"));
+    let [path, xml, copy] = [path, &xml, &copy].map(|path| path.to_str().unwrap());
+    report(&format!("{cubes}: export the game as XML"), timed(|| process::loam(&["export", path, ".", xml])));
+    process::loam(&["new", copy]);
+    report(&format!("{cubes}: import that into a new project"), timed(|| process::loam(&["import", copy, xml])));
 }
 
 fn measure_edit(path: &Path, cubes: usize) {

@@ -23,3 +23,4 @@ mod support;
 mod terrain;
 mod testing;
 mod window;
+mod xml;

@@ -1,3 +1,4 @@
+use std::fmt;
 use std::sync::Arc;
 
 /// A place among siblings: a number with as many fraction digits as it needs, so that inserting renumbers nobody.
@@ -11,6 +12,15 @@ pub struct SortKey {
 impl SortKey {
     pub fn from_index(index: usize) -> Self {
         Self::whole(index as i64)
+    }
+
+    /// The inverse of its display, which is as in `3` or `3:80c1`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (whole, fraction) = text.split_once(':').unwrap_or((text, ""));
+        let digit = |at| u8::from_str_radix(fraction.get(at..at + 2)?, 16).ok();
+        let digits: Vec<u8> = (0..fraction.len()).step_by(2).map(digit).collect::<Option<_>>()?;
+        let length = digits.iter().rposition(|digit| *digit != 0).map(|last| last + 1);
+        Some(Self { whole: whole.parse().ok()?, fraction: length.map(|length| digits[..length].into()) })
     }
 
     /// `count` ascending keys after `low`, and before `high` unless the two are equal.
@@ -56,5 +66,12 @@ impl SortKey {
 
     fn digit(&self, place: usize) -> u16 {
         self.fraction.as_ref().and_then(|digits| digits.get(place)).map_or(0, |&digit| digit.into())
+    }
+}
+
+impl fmt::Display for SortKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.whole, if self.fraction.is_some() { ":" } else { "" })?;
+        self.fraction.as_deref().unwrap_or_default().iter().try_for_each(|digit| write!(f, "{digit:02x}"))
     }
 }

@@ -23,6 +23,8 @@ pub enum Error {
     Read(#[from] loam_formats::ReadError),
     #[error(transparent)]
     Script(#[from] ScriptError),
+    #[error(transparent)]
+    Xml(#[from] loam_formats::xml::Problems),
 }
 
 impl Error {

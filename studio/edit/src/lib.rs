@@ -32,6 +32,7 @@ mod text_search;
 mod tool_progress;
 mod transaction;
 mod writer;
+mod xml_form;
 
 pub use asset::{Asset, SourceLink};
 pub use assets::{Appearance, Assets, Census};

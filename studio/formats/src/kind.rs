@@ -10,10 +10,12 @@ pub enum FileKind {
     Texture,
     Sound,
     Font,
+    /// Worlds, types and whole games.
+    Xml,
 }
 
 impl FileKind {
-    pub const ALL: [Self; 5] = [Self::Model, Self::Script, Self::Texture, Self::Sound, Self::Font];
+    pub const ALL: [Self; 6] = [Self::Model, Self::Script, Self::Texture, Self::Sound, Self::Font, Self::Xml];
 
     /// Goes by the extension, in any letter case. For a format that is not read, the error says what to do instead.
     pub fn of(path: &Path) -> Result<Self, ReadError> {
@@ -28,6 +30,7 @@ impl FileKind {
             Self::Model => &["gltf", "glb", "dae", "zae", "obj"],
             Self::Script => &["lua", "luau"],
             Self::Texture => &["png", "jpg", "jpeg", "tga", "bmp", "webp", "hdr"],
+            Self::Xml => &["xml"],
             Self::Sound => &["wav", "ogg", "mp3", "flac"],
             Self::Font => &["ttf", "otf", "ttc", "otc", "woff"],
         }

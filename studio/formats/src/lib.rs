@@ -4,6 +4,7 @@
 //! file, the place and the cause; what can be mended or left out is a warning beside the result.
 
 pub mod export;
+pub mod xml;
 
 mod allowance;
 mod collada;
@@ -14,6 +15,7 @@ mod font;
 mod gltf;
 mod images;
 mod kind;
+mod markup;
 mod model;
 mod numbers;
 mod obj;

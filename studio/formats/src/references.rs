@@ -95,7 +95,7 @@ impl References {
         }
     }
 
-    fn find(&mut self, uri: &str) -> Result<PathBuf, DecodeError> {
+    pub(crate) fn find(&mut self, uri: &str) -> Result<PathBuf, DecodeError> {
         let decoded = percent_decode_str(uri).decode_utf8().ok();
         let mut candidates = Vec::new();
         for reading in decoded.as_deref().into_iter().chain([uri]) {

@@ -1,4 +1,4 @@
-use loam_edit::Export;
+use loam_edit::{Asset, Export};
 use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::icons;
 
@@ -27,10 +27,16 @@ pub(crate) const ASSET: Action = Action::new("Export asset…", icons::PACKAGE, 
 })
 .when(|cx| selected_asset(cx).is_some());
 
+pub(super) const GAME: Action = Action::new("Export game as XML…", icons::CODE, |cx| {
+    let name = cx.session.project.path().file_stem().unwrap_or_default().display().to_string();
+    cx.request(ShellRequest::ChooseExport(Export::of(Asset::SETTINGS), name));
+});
+
 fn selected_asset(cx: &Context<'_>) -> Option<Key> {
-    use AssetKind::{Mesh, Model, Script, Sound, Source, Texture, Type, World};
+    use AssetKind::{Material, Mesh, Model, Script, Sound, Source, Texture, Type, World};
     let [asset] = cx.session.selected_assets[..] else { return None };
-    matches!(cx.assets().kind(asset)?, World | Type | Model | Mesh | Script | Texture | Sound | Source).then_some(asset)
+    matches!(cx.assets().kind(asset)?, World | Type | Material | Model | Mesh | Script | Texture | Sound | Source)
+        .then_some(asset)
 }
 
 fn choose_file(cx: &Context<'_>, asset: Key) {

@@ -10,7 +10,7 @@ use crate::session::{Context, Edit, ShellRequest, ViewRequest};
 pub(super) const MENU: Menu = &[
     &[&NEW_PROJECT, &OPEN_PROJECT, &SAVE_COPY],
     &[&NEW_WORLD, &DUPLICATE_WORLD, &IMPORT],
-    &[&export::WORLD, &export::SELECTION, &export::ASSET],
+    &[&export::WORLD, &export::SELECTION, &export::ASSET, &export::GAME],
     &[&build::SHOW, &build::NOW, &build::AND_RUN],
     &[&super::sources::REIMPORT, &super::sources::STORE_SOURCES, &super::sources::RELINK_ALL],
     &[&SET_CHECKPOINT, &REVERT_TO_CHECKPOINT],

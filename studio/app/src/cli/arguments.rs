@@ -211,11 +211,11 @@ pub(super) enum Verb {
         #[command(flatten)]
         project: ProjectFile,
     },
-    /// Write a world, type or model as .glb or .obj, or another asset as its own file
+    /// Write a world, type or model as .glb, .obj or .xml, or another asset as its own file
     Export {
         #[command(flatten)]
         project: ProjectFile,
-        /// A path in the project, such as Worlds/Main
+        /// A path in the project, such as Worlds/Main, or . for the whole game as .xml
         asset: String,
         /// The file to write; its extension chooses the format
         out: PathBuf,

@@ -107,7 +107,7 @@ fn store(site: &mut Site<'_>, read: impl FnOnce(&ImportProgress) -> Option<Impor
 fn tell(site: &Site<'_>, report: &FileReport, library: &dyn Library) {
     let file = report.file.display();
     report.warnings.iter().for_each(|warning| site.complain("warning", format_args!("{file}: {warning}")));
-    report.error.iter().for_each(|error| site.complain("error", error));
+    report.error.iter().flat_map(|error| error.lines()).for_each(|error| site.complain("error", error));
     match report.asset {
         Some(asset) => site.say(format_args!("{:?} {}", report.outcome, library.path(asset))),
         None if report.outcome == Outcome::Skipped => {

@@ -1,6 +1,8 @@
 //! What became of each imported file, and what each reload changed. The newest import comes first, and within it the
 //! files with problems.
 
+use std::path::{MAIN_SEPARATOR_STR, Path};
+
 use egui::{Layout, Ui};
 use loam_edit::{FileReport, ImportOptions, Outcome};
 use loam_formats::FileKind;
@@ -54,7 +56,8 @@ impl ImportsPanel {
                     Row::File(file, remedy) => show_file(ui, cx, index, file, remedy),
                     Row::Message(severity, text) => show_message(ui, cx, index, severity, text),
                     Row::Advice(file) => {
-                        let refusal = FileKind::of(&file.file).err().map(|error| error.to_string()).unwrap_or_default();
+                        let refusal = FileKind::of(&file.file)
+                            .map_or_else(|error| error.to_string(), |_| "It is not Loam's XML".to_owned());
                         show_message(ui, cx, index, Severity::Info, without_name(file, &refusal));
                     }
                 }
@@ -140,11 +143,14 @@ fn show_message(ui: &mut Ui, cx: &Context<'_>, index: usize, severity: Severity,
 
 /// The row above names the file.
 fn without_name<'a>(file: &FileReport, error: &'a str) -> &'a str {
-    file.file.to_str().and_then(|path| error.strip_prefix(path)?.strip_prefix(": ")).unwrap_or(error)
+    let without = |path: &Path, after: &str| error.strip_prefix(path.to_str()?)?.strip_prefix(after);
+    // An error at a line may be in another file, which XML includes.
+    without(&file.file, ": ").or_else(|| without(file.file.parent()?, MAIN_SEPARATOR_STR)).unwrap_or(error)
 }
 
 fn messages(file: &FileReport) -> impl Iterator<Item = (Severity, &str)> {
-    let error = file.error.iter().map(|error| (Severity::Error, without_name(file, error)));
+    let error =
+        file.error.iter().flat_map(|error| error.lines()).map(|line| (Severity::Error, without_name(file, line)));
     let warnings = file.warnings.iter().map(|warning| (Severity::Warning, warning.as_str()));
     error.chain(warnings).chain(file.changes.iter().map(|change| (Severity::Info, change.as_str())))
 }

@@ -172,8 +172,10 @@ impl Studio {
             ShellRequest::SaveCopy => self.files.choose_copy(beside),
             ShellRequest::ChooseExport(export, name) => {
                 let extensions = self.project().map(|project| Export::extensions(project.assets(), export.asset));
+                let mut extensions = extensions.unwrap_or_default();
+                extensions.retain(|extension| extension != "xml" || export.selection.is_none());
                 let directory = self.export_directory.clone().or(beside);
-                self.files.choose_export(directory, export, &name, extensions.unwrap_or_default());
+                self.files.choose_export(directory, export, &name, extensions);
             }
             // A field commits what was typed once it loses the keyboard.
             leaving if ctx.egui_wants_keyboard_input() => {

@@ -37,3 +37,16 @@ fn the_menus_of_an_asset_and_of_an_entity_export_them() {
         assert!(model.nodes.iter().any(|exported| exported.name == node));
     }
 }
+
+#[test]
+fn the_file_menu_exports_the_whole_game_as_xml() {
+    let mut window = Window::with(&[], "cube('A')");
+    window.click(&["File", "Export game as XML…"]);
+    while !window.shows("Home") {
+        window.settle();
+    }
+    window.click(&["Export"]);
+    let files = window.path("").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let file = files.into_iter().find(|file| file.extension().is_some_and(|extension| extension == "xml")).unwrap();
+    assert!(std::fs::read_to_string(file).unwrap().contains("<entity name=\"A\""));
+}

@@ -6,6 +6,7 @@ mod files;
 mod gather;
 mod looks;
 mod terrain;
+mod xml;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -24,6 +25,7 @@ use files::Files;
 /// What to export.
 #[derive(Clone, Debug)]
 pub struct Export {
+    /// [`Asset::SETTINGS`] stands for the whole game.
     pub asset: Key,
     /// Only these entities of it, with what is beneath them.
     pub selection: Option<Vec<Key>>,
@@ -43,7 +45,9 @@ impl Export {
         let Some(asset) = assets.get(key) else { return Vec::new() };
         let content = || asset.blob.and_then(|hash| assets.blob(hash).ok()).unwrap_or_default();
         let mut extensions = match asset.kind {
-            AssetKind::World | AssetKind::Type | AssetKind::Model | AssetKind::Mesh => vec!["glb".into(), "obj".into()],
+            AssetKind::World | AssetKind::Type => vec!["glb".into(), "obj".into(), "xml".into()],
+            AssetKind::Model | AssetKind::Mesh => vec!["glb".into(), "obj".into()],
+            AssetKind::Material | AssetKind::Settings => vec!["xml".into()],
             AssetKind::Script => vec!["lua".into()],
             AssetKind::Texture => {
                 probe_image(&content()).iter().flat_map(|image| [image.extension.into(), "png".into()]).collect()
@@ -68,6 +72,7 @@ impl Export {
         self.check(assets, &asset, &extension)?;
         let (mut files, mut problems) = (Files::default(), Vec::new());
         match (&asset.script, asset.kind) {
+            (_, kind) if extension == "xml" && kind != AssetKind::Source => self.write_xml(assets, out, &mut files)?,
             (Some(script), _) => files.write(out, |file| file.write_all(script.text.as_bytes()))?,
             (_, AssetKind::World | AssetKind::Type | AssetKind::Model | AssetKind::Mesh) => {
                 let scene = gather::scene(assets, self, extension == "glb", &mut problems)?;
@@ -102,6 +107,10 @@ impl Export {
             refuse!(
                 "'{path}' is a {kind} with no file of its own; export a world, model, script, texture, sound or font"
             );
+        } else if self.asset == Asset::SETTINGS && extension != "xml" {
+            refuse!("A whole game is exported as XML, so the file's name must end in .xml");
+        } else if extension == "xml" && (self.pose.is_some() || self.selection.is_some()) {
+            refuse!("XML holds all of '{path}' as it is stored, so it takes no selection or clip");
         } else if !known.iter().any(|known| known == extension) {
             refuse!("'{path}' is a {kind}, so the file's name must end in .{}", known.join(" or ."));
         } else if self.pose.is_some() && !asset.kind.has_entities() {

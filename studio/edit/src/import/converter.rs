@@ -65,7 +65,7 @@ impl Converter {
         let problem = match shlex::split(&self.command) {
             _ if bare(&self.from).is_empty() => "it needs the extension of the files that it takes",
             _ if kind_of(&self.from).is_some() => "Loam reads such files by itself",
-            _ if kind_of(&self.to).is_none_or(|kind| kind == FileKind::Script) => {
+            _ if kind_of(&self.to).is_none_or(|kind| matches!(kind, FileKind::Script | FileKind::Xml)) => {
                 "it must write a model, image or sound that Loam reads, such as glb or png"
             }
             None => "its command has a quote that is not closed",

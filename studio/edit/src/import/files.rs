@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use loam_formats::FileKind;
+use loam_formats::xml::{DATA_FOLDER, check_is_loams};
 use loam_scene::Key;
 use rustc_hash::FxHashSet;
 
@@ -58,7 +59,11 @@ pub(super) fn find(paths: &[PathBuf], options: &ImportOptions, progress: &Import
 
 /// A file can become two assets: a source, and what a converter makes of it.
 fn add_file(files: &mut Files, file: Found, is_named: bool, options: &ImportOptions) {
-    let Err(refusal) = FileKind::of(&file.path) else { return files.push((file, Ok(()))) };
+    // XML that was asked for by name is read in any case, for an error that says more.
+    let is_sure = |kind| kind != FileKind::Xml || (is_named && !options.sources);
+    let checked =
+        FileKind::of(&file.path).and_then(|kind| if is_sure(kind) { Ok(()) } else { check_is_loams(&file.path) });
+    let Err(refusal) = checked else { return files.push((file, Ok(()))) };
     let is_converted = options.converters.for_file(&file.path).is_some();
     if is_converted {
         files.push((file.clone(), Ok(())));
@@ -103,6 +108,7 @@ pub(super) fn walk(root: &Path, progress: &ImportProgress) -> Files {
 fn visible_entries(directory: &Path) -> io::Result<Vec<PathBuf>> {
     let mut entries: Vec<PathBuf> = directory.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
     entries.retain(|path| path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b".")));
+    entries.retain(|path| !path.ends_with(DATA_FOLDER));
     entries.sort();
     Ok(entries)
 }

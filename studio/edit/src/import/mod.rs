@@ -13,9 +13,11 @@ mod report;
 mod settings;
 mod sources;
 mod store;
+mod xml;
 
 use std::path::{Path, PathBuf};
 
+use loam_formats::FileKind;
 use loam_scene::{AssetKind, Key};
 
 pub use converter::{Converter, Converters};
@@ -30,6 +32,7 @@ pub(crate) use sources::is_artwork;
 
 use crate::{Assets, Command, Result};
 use files::Found;
+use xml::XmlFile;
 
 #[derive(Clone, Debug, Default)]
 pub struct ImportOptions {
@@ -47,6 +50,7 @@ pub struct ImportOptions {
 /// Files that have been read and are ready to be stored.
 pub struct ImportBatch {
     files: Vec<(Found, Read)>,
+    xml: Vec<XmlFile>,
     options: ImportOptions,
     verb: &'static str,
     groundwork: Groundwork,
@@ -93,14 +97,21 @@ impl ImportBatch {
 
     /// The command that stores the files, as one step.
     pub fn into_command(self) -> Command<Vec<FileReport>> {
-        let Self { files, options, verb, groundwork } = self;
-        let label = step_label(verb, files.iter().filter(|(_, file)| file.is_ok()).map(|(found, _)| &*found.path));
+        let Self { files, xml, options, verb, groundwork } = self;
+        let readable = files.iter().filter(|(_, file)| file.is_ok()).map(|(found, _)| found);
+        let readable = readable.chain(xml.iter().filter(|xml| xml.is_readable()).map(|xml| &xml.found));
+        let label = step_label(verb, readable.map(|found| &*found.path));
         Command::new(label, move |transaction| {
             let mut destinations = store::Destinations::new(&options);
             let mut reports = Vec::new();
             for (found, file) in files {
                 let store = |file| Ok(transaction.nested(|inner| destinations.store(inner, &found, file))?);
                 reports.push(file.and_then(store).unwrap_or_else(|error| FileReport::refusal(&found, &error)));
+            }
+            // After the rest, which it may refer to.
+            for xml in &xml {
+                let stored = transaction.nested(|inner| xml.store(inner, &options));
+                reports.push(stored.unwrap_or_else(|error| FileReport::refusal(&xml.found, &error)));
             }
             drop(groundwork);
             // Only now, since a script may have needed one that came after it.
@@ -115,6 +126,11 @@ impl ImportBatch {
         options: ImportOptions,
         progress: &ImportProgress,
     ) -> Option<Self> {
+        let is_xml = |(found, usable): &(Found, Result<()>)| {
+            usable.is_ok() && !found.is_source && FileKind::of(&found.path) == Ok(FileKind::Xml)
+        };
+        let (xml, found): (Vec<_>, Vec<_>) = found.into_iter().partition(is_xml);
+        let xml = XmlFile::read_all(xml.into_iter().map(|(found, _)| found).collect(), &options, progress);
         let usable = found.iter().filter(|(_, usable)| usable.is_ok());
         let wanted = Vec::from_iter(usable.map(|(found, _)| (found.path.clone(), found.is_source)));
         let mut reads = read_all(&wanted, &options.converters, progress).into_iter();
@@ -123,7 +139,7 @@ impl ImportBatch {
             Err(error) => Some((found, Err(error.into()))),
         };
         let files = found.into_iter().map(with_read).collect::<Option<_>>()?;
-        (!progress.is_cancelled()).then(|| Self { files, options, verb, groundwork: Groundwork::default() })
+        (!progress.is_cancelled()).then(|| Self { files, xml, options, verb, groundwork: Groundwork::default() })
     }
 }
 

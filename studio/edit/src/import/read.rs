@@ -110,6 +110,7 @@ impl Reader<'_> {
     fn content(&self, path: &Path, companions: &mut Vec<PathBuf>, warnings: &mut Vec<String>) -> Result<Content> {
         Ok(match FileKind::of(path)? {
             FileKind::Script => Content::Script(read_text(path)?),
+            FileKind::Xml => refuse!("XML cannot be the source file of an asset; import it instead"),
             FileKind::Texture => {
                 let bytes = read_file(path, MAX_IMAGE_BYTES)?;
                 decode_image(&bytes).map_err(|error| error.in_file(path))?;

@@ -37,7 +37,7 @@ impl FileReport {
     }
 
     pub(crate) fn refused(file: PathBuf, error: &Error) -> Self {
-        let names_file = matches!(error, Error::Read(_));
+        let names_file = matches!(error, Error::Read(_) | Error::Xml(_));
         let would_replace = if let Error::PathTaken { by, .. } = error { Some(*by) } else { None };
         let error = Some(if names_file { error.to_string() } else { format!("{}: {error}", file.display()) });
         Self { error, would_replace, ..Self::new(file, None, Outcome::Refused) }

@@ -28,7 +28,10 @@ const ARTWORK: &[&str] = &[
 
 /// Whether its extension is that of a model, an image or a sound, or of a program for making them.
 pub(crate) fn is_artwork(path: &Path) -> bool {
-    FileKind::of(path).map_or_else(|_| ARTWORK.contains(&extension_of(path).as_str()), |kind| kind != FileKind::Script)
+    FileKind::of(path).map_or_else(
+        |_| ARTWORK.contains(&extension_of(path).as_str()),
+        |kind| !matches!(kind, FileKind::Script | FileKind::Xml),
+    )
 }
 
 impl Assets {

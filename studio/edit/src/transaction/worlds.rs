@@ -1,3 +1,4 @@
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use loam_scene::{AssetKind, EditError, EditLog, Entity, Key, Library, WorldEditor};
@@ -41,16 +42,12 @@ impl Transaction<'_> {
 
     /// Makes these the only rows of an asset.
     pub(crate) fn replace_rows(&mut self, key: Key, rows: Vec<(Key, Arc<Entity>)>) -> Result<()> {
-        let kept: FxHashSet<Key> = rows.iter().map(|(key, _)| *key).collect();
-        self.edit_rows(key, |editor| {
-            let mut dropped =
-                Vec::from_iter(editor.world().rows().map(|(key, _)| key).filter(|key| !kept.contains(key)));
-            // Last first is the cheap way to empty a long list of siblings.
-            dropped.sort_unstable_by(|a, b| b.cmp(a));
-            dropped.into_iter().for_each(|key| editor.put(key, None));
-            rows.into_iter().for_each(|(key, row)| editor.put(key, Some(row)));
-            Ok(())
-        })
+        self.edit_rows(key, |editor| put_only(editor, rows))
+    }
+
+    /// As [`Transaction::replace_rows`], with the checks that a type needs.
+    pub(crate) fn replace_type_rows(&mut self, key: Key, rows: Vec<(Key, Arc<Entity>)>) -> Result<()> {
+        self.edit_world(key, |editor| put_only(editor, rows))
     }
 
     pub(crate) fn edit_rows<T>(
@@ -116,6 +113,16 @@ impl Transaction<'_> {
         }
         Ok(())
     }
+}
+
+fn put_only(editor: &mut WorldEditor<'_>, rows: Vec<(Key, Arc<Entity>)>) -> Result<(), EditError> {
+    let kept: FxHashSet<Key> = rows.iter().map(|(key, _)| *key).collect();
+    let mut dropped = Vec::from_iter(editor.world().rows().map(|(key, _)| key).filter(|key| !kept.contains(key)));
+    // Last first is the cheap way to empty a long list of siblings.
+    dropped.sort_by_cached_key(|key| Reverse((editor.world().row(*key).map(|row| row.order.clone()), *key)));
+    dropped.into_iter().for_each(|key| editor.put(key, None));
+    rows.into_iter().for_each(|(key, row)| editor.put(key, Some(row)));
+    Ok(())
 }
 
 /// A way by `next` from one type to another, last first and without the start.

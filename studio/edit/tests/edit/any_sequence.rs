@@ -25,7 +25,7 @@ const NODES: [&str; 3] =
 const PATHS: [&str; 6] = ["Alpha", "Beta", "Props/", "Props/Deep/Thing", "Types/thing", "Worlds/Other"];
 
 #[derive(Clone, Copy, Debug)]
-enum Action {
+pub(crate) enum Action {
     Create,
     Spawn,
     Delete,
@@ -54,9 +54,9 @@ enum Action {
 }
 
 /// An action, and the numbers that choose what it acts on.
-type Move = (Action, [usize; 4]);
+pub(crate) type Move = (Action, [usize; 4]);
 
-fn any_move() -> impl Strategy<Value = Move> {
+pub(crate) fn any_move() -> impl Strategy<Value = Move> {
     use Action::*;
     let actions = vec![
         Create,
@@ -141,7 +141,7 @@ proptest! {
     }
 }
 
-fn furnished_studio() -> Studio {
+pub(crate) fn furnished_studio() -> Studio {
     let mut studio = Studio::new();
     studio.save_script("Alpha", SCRIPTS[0]);
     let model = studio.write_model("crate.gltf", BOX_AND_LID);
@@ -159,7 +159,7 @@ fn pick<T: Clone>(items: &[T], choice: usize) -> Option<T> {
 }
 
 /// Refusals are as welcome as successes: they must change nothing.
-fn perform(studio: &mut Studio, action: Action, [a, b, c, d]: [usize; 4]) -> loam_edit::Result<()> {
+pub(crate) fn perform(studio: &mut Studio, action: Action, [a, b, c, d]: [usize; 4]) -> loam_edit::Result<()> {
     let assets = studio.assets().clone();
     let nothing = Key::reserved(99);
     let of_kinds = |kinds: &[AssetKind], choice| {

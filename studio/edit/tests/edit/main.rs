@@ -35,3 +35,4 @@ mod terrain;
 mod transforms;
 mod types;
 mod watched;
+mod xml;

@@ -24,3 +24,4 @@ mod references;
 mod skins;
 mod sounds;
 mod text;
+mod xml_rows;

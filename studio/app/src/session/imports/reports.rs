@@ -115,7 +115,11 @@ fn lines_about(report: &FileReport, library: &dyn Library) -> Vec<Line> {
     let script = report.asset.and_then(|key| Line::script_error(library.script(key)?.error.as_ref()?).script);
     let name = report.file.file_name().unwrap_or_default().display();
     let said = |severity, text: &String| Line::new(severity, format_args!("{name}: {text}"));
-    let error = report.error.iter().map(|error| Line { script, ..Line::new(Severity::Error, error) });
+    let error = report
+        .error
+        .iter()
+        .flat_map(|error| error.lines())
+        .map(|error| Line { script, ..Line::new(Severity::Error, error) });
     let warnings = report.warnings.iter().map(|warning| said(Severity::Warning, warning));
     let changes = report.changes.iter().map(|change| said(Severity::Info, change));
     error.chain(warnings).chain(changes).map(|line| Line { is_about_import: line.script.is_none(), ..line }).collect()

@@ -11,7 +11,7 @@ use crate::asset::ImportedNode;
 use crate::{Assets, Error, Result};
 
 /// In the order of the file, without the root.
-pub(in crate::import) type Rows = Vec<(Key, Arc<Entity>)>;
+pub(crate) type Rows = Vec<(Key, Arc<Entity>)>;
 
 /// The keys of the root and of a node's components. They need differ only within the model and the entity.
 pub(in crate::import) const ROOT: Key = Key::reserved(10);
@@ -23,7 +23,7 @@ const MORPH: Key = Key::reserved(15);
 
 impl Assets {
     /// A model's rows before any import setting.
-    pub(in crate::import) fn original_rows(&self, model: Key) -> Result<Rows> {
+    pub(crate) fn original_rows(&self, model: Key) -> Result<Rows> {
         if let Some(fitted) = self.get(model).and_then(|model| model.fitted) {
             let place = || loam_scene::Library::path(self, model);
             return Rows::from_bytes(&self.blob(fitted.original)?)

@@ -1,25 +1,21 @@
 //! The document: its elements by id, its lines, the warnings about it and what it has cost.
 
 mod element;
-mod repair;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use roxmltree::{Node, NodeId, ParsingOptions};
+use roxmltree::{Node, NodeId};
 use rustc_hash::FxHashMap;
 
 use super::Result;
-use crate::DecodeError;
 use crate::allowance::Allowance;
+use crate::markup;
 use crate::warnings::Warnings;
 pub(super) use element::Element;
 
 /// How deep elements may nest, and the nodes of a scene.
 pub(super) const MAX_DEPTH: usize = 1000;
-
-/// Elements and the runs of text between them.
-const MAX_XML_NODES: u32 = 16_000_000;
 
 struct Document<'a> {
     text: &'a str,
@@ -35,42 +31,12 @@ struct Document<'a> {
 
 /// Parses `bytes`, and lends the root element to `read`.
 pub(super) fn with_root<T>(bytes: &[u8], read: impl FnOnce(Element) -> Result<T>) -> Result<(T, Warnings)> {
-    let text = repair::decode(bytes)?;
-    if !text.trim_start().starts_with('<') {
-        return Err(DecodeError::new(if text.trim().is_empty() { "the file is empty" } else { "this is not XML" }));
-    }
-    let repaired;
-    let xml = match parse(&text) {
-        Ok(xml) => xml,
-        Err(_) if text.contains("<!ENTITY") => {
-            return Err(DecodeError::new(
-                "XML entities are not read; write out their values or export the model again",
-            ));
-        }
-        Err(_) => {
-            repaired = repair::repair(&text);
-            parse(&repaired)?
-        }
-    };
-    let document = Document::new(&xml)?;
-    let result = read(Element::new(xml.root_element(), &document))?;
-    document.allowance.check()?;
-    Ok((result, document.warnings.into_inner()))
-}
-
-fn parse(text: &str) -> Result<roxmltree::Document<'_>> {
-    use roxmltree::Error::{NodesLimitReached, UnclosedRootNode, UnexpectedEndOfStream};
-    let options = ParsingOptions { nodes_limit: MAX_XML_NODES, ..ParsingOptions::default() };
-    roxmltree::Document::parse_with_options(text, options).map_err(|error| match error {
-        NodesLimitReached => DecodeError::new(format!("the XML has more than {MAX_XML_NODES} nodes, the limit")),
-        UnclosedRootNode | UnexpectedEndOfStream => {
-            DecodeError::at(format_args!("line {}", text.lines().count()), "the file is cut short")
-        }
-        _ => {
-            let cause = error.to_string().replace(&format!(" at {}", error.pos()), "");
-            DecodeError::at(format_args!("line {}", error.pos().row), format_args!("the XML is damaged: {cause}"))
-        }
-    })
+    markup::with_document(&markup::decode(bytes)?, |xml| {
+        let document = Document::new(xml)?;
+        let result = read(Element::new(xml.root_element(), &document))?;
+        document.allowance.check()?;
+        Ok((result, document.warnings.into_inner()))
+    })?
 }
 
 impl<'a> Document<'a> {

@@ -9,7 +9,7 @@ use crate::file::refuse_git_placeholder;
 use crate::text::decode_characters;
 
 /// A declared encoding is believed only if the text is not UTF-8, since editors convert a file and leave the label.
-pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
     refuse_git_placeholder(bytes)?;
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
     let declaration = start.trim_start().strip_prefix("<?xml").and_then(|rest| rest.split('>').next());

@@ -1,0 +1,149 @@
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use loam_scene::{ClassId, Component, Entity, Key, Origin, OverrideState, Record, Role, SortKey, Value, builtin};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Writer;
+use crate::xml::Reference;
+
+/// Indentation grows with depth, and other parsers give up on deep files.
+const DEEPEST_NESTING: usize = 32;
+
+type Row<'r> = (Key, &'r Entity);
+
+/// The rows that are still to be written.
+struct Unwritten<'r> {
+    /// By the parent or instance whose element holds them.
+    inside: FxHashMap<Option<Key>, Vec<Row<'r>>>,
+    /// Those that go at the top, and name their holder.
+    loose: VecDeque<Row<'r>>,
+}
+
+impl Writer<'_> {
+    /// `top` is the entity that the open element stands for.
+    pub(super) fn rows(&mut self, rows: &[(Key, Arc<Entity>)], top: Option<Key>) {
+        let keys = FxHashSet::from_iter(rows.iter().map(|(key, _)| *key));
+        let mut sorted =
+            Vec::from_iter(rows.iter().filter(|(key, _)| Some(*key) != top).map(|(key, row)| (*key, &**row)));
+        sorted.sort_by_key(|(key, row)| (row.owning_instance().is_none(), &row.order, *key));
+        let mut unwritten = Unwritten { inside: FxHashMap::default(), loose: VecDeque::new() };
+        for row in sorted {
+            match holder(row.1) {
+                holder if holder == top || holder.is_some_and(|holder| keys.contains(&holder)) => {
+                    unwritten.inside.entry(holder).or_default().push(row);
+                }
+                _ => unwritten.loose.push_back(row),
+            }
+        }
+        self.rows_inside(top, 0, &mut unwritten);
+        loop {
+            while let Some(row) = unwritten.loose.pop_front() {
+                self.row(row, true, 0, &mut unwritten);
+            }
+            // Only a damaged world's cycle of parents leaves any.
+            let Some(holder) = unwritten.inside.keys().min().copied() else { break };
+            unwritten.loose.extend(unwritten.inside.remove(&holder).unwrap_or_default());
+        }
+    }
+
+    /// The attributes and content that a type has as its own root entity.
+    pub(super) fn root(&mut self, key: Key, row: &Entity) {
+        row.instance_of().into_iter().for_each(|base| self.asset("extends", base));
+        let name = name_of(row).filter(|name| !name.is_empty());
+        self.attribute("root", Reference::to(key, name.unwrap_or_default()));
+        self.optional("order", (row.order != SortKey::default()).then_some(&row.order));
+        self.flag("kept", row.instance_of().is_some_and(|base| self.lacks_asset(base)));
+        self.content(row, name.is_some());
+    }
+
+    fn rows_inside<'r>(&mut self, holder: Option<Key>, depth: usize, unwritten: &mut Unwritten<'r>) {
+        for row in unwritten.inside.remove(&holder).unwrap_or_default() {
+            if depth >= DEEPEST_NESTING + usize::from(row.1.owning_instance().is_some()) {
+                unwritten.loose.push_back(row);
+            } else {
+                self.row(row, false, depth, unwritten);
+            }
+        }
+    }
+
+    fn row<'r>(&mut self, (key, row): Row<'r>, is_loose: bool, depth: usize, unwritten: &mut Unwritten<'r>) {
+        let tag = match &row.origin {
+            Origin::Inherited { state: OverrideState::Removed, .. } => "remove",
+            Origin::Inherited { .. } => "override",
+            _ => "entity",
+        };
+        self.open(tag);
+        if let Origin::Inherited { instance, source, state } = &row.origin {
+            let type_key = self.world.as_ref().and_then(|world| world.row(*instance)?.instance_of());
+            let base = type_key.and_then(|key| self.library?.type_world(key)?.entity(*source).cloned());
+            self.attribute("child", Reference::to(*source, base.as_ref().map_or("", |base| base.name())));
+            self.optional("instance", is_loose.then(|| Reference::to(*instance, "")));
+            self.optional("extended", if let OverrideState::Extended(name) = state { Some(name) } else { None });
+            self.optional("name", name_of(row));
+            self.optional("order", (row.order != SortKey::default()).then_some(&row.order));
+            self.optional("parent", row.parent.map(|parent| Reference::to(parent, "")));
+        } else {
+            self.optional("name", name_of(row));
+            row.instance_of().into_iter().for_each(|type_key| self.asset("type", type_key));
+            self.attribute("key", key);
+            self.attribute("order", &row.order);
+            self.optional("parent", is_loose.then_some(Reference { name: "", key: row.parent }));
+            let is_lost = is_loose && row.parent.is_some_and(|parent| self.lacks_entity(parent));
+            self.flag("kept", is_lost || row.instance_of().is_some_and(|type_key| self.lacks_asset(type_key)));
+        }
+        self.content(row, name_of(row).is_some());
+        self.rows_inside(Some(key), depth + 1, unwritten);
+        self.close(tag);
+    }
+
+    fn content(&mut self, row: &Entity, is_name_written: bool) {
+        let properties = if is_name_written { row.properties.without("name") } else { row.properties.clone() };
+        if !properties.is_empty() {
+            self.open("properties");
+            self.checked_fields(&properties, Some(&builtin::PROPERTIES));
+            self.close("properties");
+        }
+        if row.transform != Record::EMPTY {
+            self.open("component");
+            self.attribute("class", "Transform");
+            self.checked_fields(&row.transform, Some(&builtin::TRANSFORM));
+            self.close("component");
+        }
+        row.components.iter().for_each(|component| self.component(component));
+    }
+
+    fn component(&mut self, component: &Component) {
+        let tag = if component.role == Role::Removal { "remove" } else { "component" };
+        self.open(tag);
+        let is_unsound = match &component.class {
+            ClassId::BuiltIn(name) => {
+                self.attribute("class", name);
+                component.class == builtin::TRANSFORM.id
+            }
+            ClassId::Script(key) => {
+                self.asset("class", *key);
+                self.library.and_then(|library| library.script(*key)).is_some_and(|script| script.error.is_some())
+            }
+        };
+        let class = self.library.and_then(|library| library.class(&component.class)).filter(|_| !is_unsound);
+        self.attribute("key", component.key);
+        self.flag("override", component.role == Role::Override);
+        self.optional("label", component.label.as_ref());
+        self.optional("enabled", component.enabled);
+        self.flag("kept", self.library.is_some() && class.is_none());
+        match class {
+            Some(class) => self.checked_fields(&component.values, Some(&class)),
+            None => self.fields(&component.values),
+        }
+        self.close(tag);
+    }
+}
+
+fn holder(row: &Entity) -> Option<Key> {
+    row.owning_instance().or(row.parent)
+}
+
+fn name_of(row: &Entity) -> Option<&str> {
+    row.properties.get("name").and_then(Value::as_str)
+}
