@@ -99,16 +99,19 @@ fn picture(in: Fragment) -> vec4f {
 @fragment
 fn fragment(in: Fragment) -> Shown {
     let color = picture(in) * in.color;
+    // Clipping each part by itself would turn a bright orange to lemon.
+    let displayed = color.rgb / max(max(color.r, color.g), max(color.b, 1.0));
+    let haze = haze_at(in.offset);
     if CUTOUT {
         if color.a < 0.5 {
             discard;
         }
-        return show_unlit(color.rgb, in.offset, 1.0);
+        return show(displayed, color.rgb, 0.0, haze, 1.0);
     }
     if in.style.y == 1u {
-        return show_added(color.rgb, in.offset, color.a);
+        return show_added(displayed, color.rgb, haze, color.a);
     }
-    return premultiplied(show_unlit(color.rgb, in.offset, color.a));
+    return premultiplied(show(displayed, color.rgb, 0.0, haze, color.a));
 }
 
 @fragment

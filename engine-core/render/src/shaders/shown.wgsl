@@ -26,9 +26,9 @@ fn show_partly_ambient(light: vec3f, ambient: vec3f, offset: vec3f, opacity: f32
 }
 
 // Light that adds to what is behind it, under premultiplied blending.
-fn show_added(color: vec3f, offset: vec3f, strength: f32) -> Shown {
-    let left = strength * (1.0 - haze_at(offset).w);
-    return Shown(vec4f(to_srgb(color) * left, 0.0), vec4f(color * (capping(color) * left), 0.0));
+fn show_added(displayed: vec3f, light: vec3f, haze: vec4f, strength: f32) -> Shown {
+    let left = strength * (1.0 - haze.w);
+    return Shown(vec4f(to_srgb(displayed) * left, 0.0), vec4f(light * (capping(light) * left), 0.0));
 }
 
 // An sRGB colour that no effect touches.

@@ -1,7 +1,7 @@
 use glam::{Affine3A, Vec2, Vec3};
 use loam_render::Quality;
 use loam_scene::draw::{
-    AlphaMode, Blend, Cloud, Coat, DrawChange, DrawId, Facing, Form, Instance, Material, Speck, Sprite,
+    AlphaMode, Blend, Cloud, Coat, DrawChange, DrawId, Environment, Facing, Form, Instance, Material, Speck, Sprite,
 };
 use loam_scene::{Bounds, Key, Record, Shape};
 
@@ -148,11 +148,23 @@ fn a_dot_is_soft_and_round_and_stretches_along_its_streak() {
 }
 
 #[test]
+fn a_bright_colour_keeps_its_hue_and_blooms() {
+    let mut stage = dark(Quality::Software);
+    put(&mut stage, 0, &sprite([0.0; 3], [8.0, 4.0, 0.0, 1.0]));
+    let plain = stage.draw();
+    assert!(is_near(plain.at(0.0, 0.0, 0.0), [255, 188, 0]) && plain.at(0.65, 0.0, 0.0) == [0; 3]);
+    let bloom = Record::EMPTY.with("bloom", Record::EMPTY.with("enabled", true));
+    let environment = Environment { sky_intensity: 0.0, ..Environment::from_values(&bloom) };
+    stage.scene.apply(DrawChange::Environment(environment));
+    assert!(stage.draw().at(0.65, 0.0, 0.0)[0] > 20);
+}
+
+#[test]
 fn fog_fades_added_light_to_nothing() {
     let mut stage = dark(Quality::Software);
     put_cloud(&mut stage, Form::Square, Blend::Additive, vec![speck(Vec3::ZERO, RED)]);
     let fog = Record::EMPTY.with("fog", Record::EMPTY.with("enabled", true).with("density", 1.0).with("start", 0.0));
-    stage.scene.apply(DrawChange::Environment(loam_scene::draw::Environment::from_values(&fog)));
+    stage.scene.apply(DrawChange::Environment(Environment::from_values(&fog)));
     let fogged = stage.draw().at(0.0, 0.0, 0.0);
     stage.scene.apply(DrawChange::Remove(DrawId(100)));
     let behind = stage.draw().at(0.0, 0.0, 0.0);

@@ -43,7 +43,7 @@ const STEADY: usize = 0;
 const IN_BURSTS: usize = 1;
 /// Keeps what is due at the very end of a step from depending on rounding.
 const SLACK: f64 = 1e-9;
-const LONGEST_STEP: f64 = 1200.0;
+const LONGEST_STEP: f64 = 7200.0;
 /// Any large odd number, so that emitters with neighbouring seeds share no particles.
 const SEED_SPACING: u64 = 0xd6e8_feb8_6659_fd93;
 

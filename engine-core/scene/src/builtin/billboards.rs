@@ -6,7 +6,7 @@ use super::BuiltIn;
 use crate::billboards::MOST_PER_EMITTER;
 use crate::{AssetKind, Class, Color, Curve, CurveKey, Field, Gradient, Group};
 
-const MOST_CELLS: f64 = 256.0;
+const MOST_CELLS: f64 = 1024.0;
 
 pub static SPRITE: BuiltIn = LazyLock::new(|| {
     let picture = vec![
@@ -29,7 +29,7 @@ pub static SPRITE: BuiltIn = LazyLock::new(|| {
         Field::string("name", ""),
         Field::integer("first", 1).at_least(1.0),
         Field::integer("last", 0).at_least(0.0).tip("0 is the last frame of the sheet. Below first, it runs backwards"),
-        Field::number("rate", 12.0).within(0.0, 1000.0).tip("Frames a second"),
+        stepped("rate", 12.0, 1.0).at_least(0.0).tip("Frames a second"),
         Field::bool("looping", true),
     ];
     let [columns, rows] = sheet();
@@ -39,7 +39,7 @@ pub static SPRITE: BuiltIn = LazyLock::new(|| {
         Field::integer("frame", 1).at_least(1.0).tip("Shown while nothing plays. Counted from 1, row by row"),
         Field::list("animations", Field::record("", animation)).tip("Runs of frames, which scripts play by name"),
         Field::string("animation", "").tip("The name of the one that plays. Empty means the first"),
-        Field::number("speed", 1.0).within(0.0, 100.0).tip("2 is twice as fast, and 0 holds still"),
+        stepped("speed", 1.0, 0.05).within(0.0, 1e4).tip("2 is twice as fast, and 0 holds still"),
         autoplay(),
         Field::bool("destroyWhenDone", false).tip("Destroys the entity when an animation that does not loop ends"),
     ];
@@ -49,11 +49,11 @@ pub static SPRITE: BuiltIn = LazyLock::new(|| {
 pub static PARTICLES: BuiltIn = LazyLock::new(|| {
     let most = MOST_PER_EMITTER as f64;
     let emission = vec![
-        Field::number("rate", 20.0).within(0.0, 1e6).tip("Particles a second"),
+        stepped("rate", 20.0, 1.0).within(0.0, 1e6).tip("Particles a second"),
         Field::integer("burst", 0).within(0.0, most).tip("Particles at once, at the start of each cycle"),
-        Field::number("duration", 1.0).within(0.01, 3600.0).tip("The seconds of one cycle"),
+        stepped("duration", 1.0, 0.05).within(0.01, 3600.0).tip("The seconds of one cycle"),
         Field::bool("looping", true).tip("Turn it off for a single cycle"),
-        Field::number("lifetime", 1.5).within(0.01, 600.0).tip("The seconds that a particle lasts"),
+        stepped("lifetime", 1.5, 0.05).within(0.01, 3600.0).tip("The seconds that a particle lasts"),
         autoplay(),
         Field::bool("prewarm", false).tip("A looping emitter starts as if it had been running for long"),
         Field::bool("destroyWhenDone", false).tip("Destroys the entity once its last particle has gone"),
@@ -62,7 +62,7 @@ pub static PARTICLES: BuiltIn = LazyLock::new(|| {
     let shape = vec![
         Field::choice("shape", &["Cone", "Point", "Sphere", "Box", "Ring"])
             .tip("Where they are born. They leave a sphere or a ring outwards, and the others along the entity's Y"),
-        Field::number("radius", 0.1).within(0.0, 1e6).tip("Of a sphere, a ring or the base of a cone, in metres"),
+        stepped("radius", 0.1, 0.05).within(0.0, 1e6).tip("Of a sphere, a ring or the base of a cone, in metres"),
         Field::vector("boxSize", Vec3::ONE).within(0.0, 1e6).tip("Of a box, in metres"),
         Field::number("spread", 20.0).within(0.0, 180.0).tip("The most degrees by which they stray from that way"),
     ];
@@ -71,11 +71,11 @@ pub static PARTICLES: BuiltIn = LazyLock::new(|| {
     let motion = vec![
         Field::number("speed", 2.0).within(-1e6, 1e6).tip("Metres a second, at birth"),
         Field::vector("gravity", Vec3::ZERO).within(-1e6, 1e6).tip("Their acceleration, along the world's axes"),
-        Field::number("drag", 0.0).within(0.0, 1000.0).tip("At 1 they lose 63% of their speed in a second"),
-        Field::number("spin", 0.0).within(0.0, 1e5).tip("Degrees a second, either way, from a random angle"),
+        stepped("drag", 0.0, 0.1).within(0.0, 1e4).tip("At 1 they lose 63% of their speed in a second"),
+        stepped("spin", 0.0, 5.0).within(0.0, 1e5).tip("Degrees a second, either way, from a random angle"),
         Field::choice("space", &["World", "Local"]).tip("World leaves them behind. Local carries them with the entity"),
         Field::number("inheritVelocity", 0.0)
-            .within(-10.0, 10.0)
+            .within(0.0, 1.0)
             .tip("The share of the entity's own velocity that they start with, in World space"),
         Field::record("randomness", shares.into()).tip("How much particles differ from each other"),
     ];
@@ -83,7 +83,7 @@ pub static PARTICLES: BuiltIn = LazyLock::new(|| {
     let swelling = Curve::new([(0.0, 0.4), (0.2, 1.0), (1.0, 0.3)].map(key).into());
     let fading = Gradient::from_hex(&[(0.0, 0xffff_ff00), (0.1, 0xffff_ffff), (0.6, 0xffff_ffff), (1.0, 0xffff_ff00)]);
     let look = vec![
-        Field::number("size", 0.25).within(0.0, 1e6).tip("Metres from top to bottom"),
+        stepped("size", 0.25, 0.01).within(0.0, 1e6).tip("Metres from top to bottom"),
         Field::curve("sizeOverLife", &swelling, Some(0.0), None).tip("Multiplies the size, from birth to death"),
         Field::color("color", Color::WHITE),
         Field::gradient("colorOverLife", &fading).tip("Multiplies the colour and opacity, from birth to death"),
@@ -92,7 +92,7 @@ pub static PARTICLES: BuiltIn = LazyLock::new(|| {
         brightness(),
         blend(),
         Field::choice("form", &["Dot", "Puff", "Spark", "Square", "Ring"]).tip("Drawn when there is no texture"),
-        Field::number("stretch", 0.0).within(0.0, 10.0).tip("Lengthens each by what it travels in this many seconds"),
+        Field::number("stretch", 0.0).within(0.0, 1.0).tip("Lengthens each by what it travels in this many seconds"),
         order(),
     ];
     let [columns, rows] = sheet();
@@ -119,13 +119,18 @@ fn grouped<const N: usize>(name: &str, doc: &str, groups: [(&str, Vec<Field>); N
     Arc::new(Class { groups: headings, ..Class::built_in(name, doc, fields) })
 }
 
+/// A number that a drag moves by this much at a time.
+fn stepped(name: &str, default: f64, step: f64) -> Field {
+    Field { step: Some(step), ..Field::number(name, default) }
+}
+
 fn sheet() -> [Field; 2] {
     [("columns", "How many frames the texture has across"), ("rows", "How many frames the texture has down")]
         .map(|(name, tip)| Field::integer(name, 1).within(1.0, MOST_CELLS).tip(tip))
 }
 
 fn brightness() -> Field {
-    Field::number("brightness", 1.0).within(0.0, 1000.0).tip("Above 1 it glows, in a world with bloom")
+    stepped("brightness", 1.0, 0.1).within(0.0, 1e4).tip("Above 1 it glows, in a world with bloom")
 }
 
 fn blend() -> Field {

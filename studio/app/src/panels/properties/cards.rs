@@ -42,6 +42,8 @@ pub(super) fn show_card_with(
             .subtitle(&subtitle)
             .button(icons::TRASH, "Remove");
     }
+    let has_long_names =
+        [&builtin::MATERIAL.id, &builtin::SPRITE.id, &builtin::PARTICLES.id].contains(&&section.class_id);
     let shown = card.show(ui, |ui| {
         add_top(ui);
         let has_long_names = [&builtin::MATERIAL.id, &builtin::WORLD_SETTINGS.id].contains(&&section.class_id);
