@@ -3,6 +3,7 @@
 mod contents;
 mod folder;
 mod rebuilding;
+mod running;
 mod textures;
 
 use loam_pack::KeySlot;

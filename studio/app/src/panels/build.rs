@@ -4,7 +4,7 @@ use egui::{Button, Layout, RichText, Ui};
 use loam_edit::{Asset, AssetSize, BuildReport, Command, Problem, Selection};
 use loam_scene::{AssetKind, AssetSource, Value};
 use loam_ui_assets::{
-    ListRow, Severity, TextField, Tokens, VirtualList, empty_state, icon_button, icon_toggle, icons, primary_button,
+    ListRow, Severity, TextField, Tokens, VirtualList, checkbox, empty_state, icon_button, icons, primary_button,
 };
 use rustc_hash::FxHashSet;
 
@@ -15,8 +15,7 @@ use crate::session::{BuildPlace, BuildRequest, Context, Edit, ShellRequest, View
 
 #[derive(Default)]
 pub(crate) struct BuildPanel {
-    /// The kinds that the user has opened or closed. At first only the largest is open.
-    toggled: FxHashSet<AssetKind>,
+    open_kinds: FxHashSet<AssetKind>,
 }
 
 enum Row<'a> {
@@ -36,7 +35,7 @@ impl BuildPanel {
         toolbar(ui, Layout::left_to_right, |ui| show_controls(ui, cx));
         let mut rows = Vec::from_iter(building.problems.iter().map(Row::Problem));
         building.report.iter().for_each(|report| self.add_sizes(report, &mut rows));
-        if rows.is_empty() {
+        if rows.is_empty() && building.running.is_none() {
             let hint = "A build is a folder with a program and its pack, which runs without Loam.";
             return empty_state(ui, icons::PACKAGE, "Build the game to share it", hint);
         }
@@ -51,8 +50,8 @@ impl BuildPanel {
                         let columns = [(share.as_str(), SHARE_WIDTH), (size.as_str(), SIZE_WIDTH)];
                         let row = ListRow::new(kind, &name).depth(0).expander(Some(is_open)).columns(&columns);
                         let shown = row.icon(asset_icon(kind), asset_color(kind, Tokens::of(ui.ctx()))).show(ui);
-                        if (shown.expander_clicked || shown.response.clicked()) && !self.toggled.remove(&kind) {
-                            self.toggled.insert(kind);
+                        if (shown.expander_clicked || shown.response.clicked()) && !self.open_kinds.remove(&kind) {
+                            self.open_kinds.insert(kind);
                         }
                     }
                 }
@@ -61,8 +60,8 @@ impl BuildPanel {
     }
 
     fn add_sizes<'a>(&self, report: &'a BuildReport, rows: &mut Vec<Row<'a>>) {
-        for (rank, (kind, count, bytes)) in report.by_kind().into_iter().enumerate() {
-            let is_open = (rank == 0) != self.toggled.contains(&kind);
+        for (kind, count, bytes) in report.by_kind() {
+            let is_open = self.open_kinds.contains(&kind);
             rows.push(Row::Kind(kind, count, bytes, is_open));
             rows.extend(report.assets.iter().filter(|asset| is_open && asset.kind == kind).map(Row::Asset));
         }
@@ -70,7 +69,7 @@ impl BuildPanel {
 }
 
 fn show_choices(ui: &mut Ui, cx: &Context<'_>) {
-    const ROOM_FOR_THE_REST: f32 = 190.0;
+    const ROOM_FOR_THE_REST: f32 = 240.0;
     let room = (ui.available_width() - ROOM_FOR_THE_REST).max(120.0);
     for (place, label, hint, share) in
         [(BuildPlace::Folder, "Folder", "", 0.55), (BuildPlace::Player, "Player", "For this system", 0.45)]
@@ -90,7 +89,10 @@ fn show_choices(ui: &mut Ui, cx: &Context<'_>) {
         ui.add_space(Tokens::SPACE_SMALL);
     }
     let is_on = cx.assets().settings().get("encrypt") == Some(&Value::Bool(true));
-    if icon_toggle(ui, if is_on { icons::LOCK } else { icons::LOCK_OPEN }, "Encrypt the pack", None, is_on).clicked() {
+    let is_toggled = checkbox(ui, Some(is_on), "Encrypt the pack").is_some();
+    let tip = "Makes the pack unreadable without the game's program, which holds the key";
+    ui.label(RichText::new("Encrypt").color(Tokens::of(ui.ctx()).text_dim)).on_hover_text(tip);
+    if is_toggled {
         let label = if is_on { "Stop encrypting builds" } else { "Encrypt builds" };
         let value = (!is_on).then_some(Value::Bool(true));
         cx.request(Command::new(label, move |edit| edit.set_asset_field(Asset::SETTINGS, &["encrypt"], value)));

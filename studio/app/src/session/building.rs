@@ -153,7 +153,7 @@ impl Session {
             }
         };
         let Some(report) = &self.building.report else {
-            return self.log.announce("The build failed, and left the last one as it was. See the Build panel");
+            return self.log.announce("Nothing was built. The Build panel says why");
         };
         let size = byte_size(report.player_bytes + report.pack_bytes);
         self.log.announce(format_args!("Built {} ({size})", report.player.display()));
