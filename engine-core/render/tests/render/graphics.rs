@@ -1,8 +1,8 @@
 use glam::{Affine2, Affine3A, Quat, Vec2, Vec3};
 use loam_render::Quality;
 use loam_scene::draw::{
-    AlphaMode, DrawChange, DrawId, Graphic, Instance, Mark, Material, Picture, Plane, Quad, Rect, ResourceId, Surface,
-    Turning,
+    AlphaMode, DrawChange, DrawId, Effects, Fog, Graphic, Instance, Mark, Material, Picture, Plane, Quad, Rect,
+    ResourceId, Surface, Turning,
 };
 use loam_scene::{Color, ContentHash, Key};
 
@@ -168,6 +168,22 @@ fn in_the_world_a_graphic_is_hidden_by_what_is_nearer_unless_it_is_on_top() {
             let picture = stage.draw();
             assert_eq!(picture.at(0.0, 0.0, 0.0)[0] / 128, middle / 128);
             assert!(is_near(picture.at(0.8, 0.0, 0.0), [255, 0, 0]));
+        }
+    }
+}
+
+#[test]
+fn among_effects_fog_hides_a_graphic_in_the_world_but_not_one_on_top_or_on_the_screen() {
+    for quality in QUALITIES {
+        let mut stage = Stage::new(quality);
+        let fog = Some(Fog { density: 5.0, start: 0.0, color: Some(Vec3::Z), ..crate::effects::fog() });
+        stage.environment(|environment| *environment.effects = Effects { fog, ..crate::effects::all() });
+        show(&mut stage, 0, block(rect(0.0, 0.0, 9.0, 9.0), [0.2, 0.4, 0.8, 1.0]));
+        for on_top in [false, true] {
+            show(&mut stage, 1, sign(Plane { on_top, ..at_depth(0.0) }, RED));
+            let picture = stage.draw();
+            let [red, _, blue] = picture.at(0.0, 0.0, 0.0);
+            assert_eq!((red > 200, blue > 200, pixel(&picture, 4, 4)), (on_top, !on_top, [51, 102, 204]));
         }
     }
 }
