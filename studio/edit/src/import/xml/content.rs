@@ -1,16 +1,15 @@
 //! Storing what each asset holds.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use loam_formats::xml::{Definition, Problem, Problems, ScriptForm, Spot};
-use loam_scene::{AssetKind, Key, Library, Script, ScriptError};
+use loam_formats::xml::{Definition, Problems, Spot};
+use loam_scene::{AssetKind, Key, Library};
 
 use super::Importer;
 use crate::import::model::ROOT;
 use crate::import::{Outcome, ReadFile};
 use crate::part::Part;
-use crate::xml_form::{nodes_from, part_from, script_form};
+use crate::xml_form::{nodes_from, part_from};
 use crate::{Asset, Error, Result, Transaction};
 
 impl Importer<'_> {
@@ -143,80 +142,13 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// All get their texts before any is run, since they may need each other.
-    fn store_scripts(&mut self, transaction: &mut Transaction<'_>, indices: Vec<usize>) -> Result<()> {
-        let mut changed: Vec<(Key, ScriptForm)> = Vec::new();
-        for index in indices {
-            let (definition, claim) = (&self.xml.bundle.definitions[index], self.claims[index]);
-            let form = self.read(transaction, definition, |reader, it| reader.script(it));
-            let Some(form) = self.problems.note(form) else { continue };
-            let mut asset = Asset::clone(&*transaction.asset(claim.key)?);
-            let old = asset.script.as_ref().map(|script| script_form(script, &**transaction.assets()));
-            if claim.is_held {
-                if old.is_none_or(|old| old.text != form.text) {
-                    self.warn_of_held(transaction, index);
-                }
-                continue;
-            }
-            let is_changed = old.is_none_or(|old| {
-                // A script that has been renamed since is known by the name in the text all the same.
-                old.text != form.text
-                    || form
-                        .aliases
-                        .iter()
-                        .any(|(name, key)| asset.script.as_ref().and_then(|it| it.bound(name)) != Some(*key))
-            });
-            if is_changed {
-                let unread = ScriptError {
-                    script: Some(claim.key),
-                    name: asset.name.to_string(),
-                    line: None,
-                    message: String::new(),
-                };
-                let (text, bindings) = (form.last_good.clone().unwrap_or(form.text.clone()), form.aliases.clone());
-                let loaded = asset.script.as_ref().and_then(|script| script.loaded.clone());
-                asset.script =
-                    Some(Arc::new(Script { text, loaded, bindings, error: Some(unread), ..Script::default() }));
-                changed.push((claim.key, form));
-            }
-            asset.always_include =
-                definition.always_include.unwrap_or(asset.always_include && definition.key.is_none());
-            let changes_before = transaction.change_count();
-            transaction.put_asset(claim.key, Some(asset))?;
-            self.note_outcome(index, transaction.change_count() > changes_before);
-        }
-        changed
-            .iter()
-            .try_for_each(|(key, form)| transaction.save_script(*key, form.last_good.as_ref().unwrap_or(&form.text)))?;
-        changed
-            .iter()
-            .filter(|(_, form)| form.last_good.is_some())
-            .try_for_each(|(key, form)| transaction.save_script(*key, &form.text))
-    }
-
-    /// An export holds a broken script as the project did. Any other must load.
-    fn note_script_errors(&mut self, transaction: &Transaction<'_>) {
-        for (index, definition) in self.xml.bundle.definitions.iter().enumerate() {
-            let claim = self.claims[index];
-            let script = transaction.assets().script(claim.key).filter(|_| !claim.is_held);
-            let Some(error) = script.and_then(|script| script.error.clone()) else { continue };
-            match &definition.file {
-                Some(file) if error.script == Some(claim.key) => {
-                    self.problems.add(Problem::new(file, error.line, error.message))
-                }
-                None if definition.key.is_some() => self.warn(&definition.spot.problem(error)),
-                _ => self.problems.add(definition.spot.problem(error)),
-            }
-        }
-    }
-
-    fn warn_of_held(&mut self, transaction: &Transaction<'_>, index: usize) {
+    pub(super) fn warn_of_held(&mut self, transaction: &Transaction<'_>, index: usize) {
         let path = transaction.assets().path(self.claims[index].key);
         let cause = format!("the project's '{path}' differs from this one, and stays; --replace takes the file's");
         self.warn(&self.xml.bundle.definitions[index].spot.problem(cause));
     }
 
-    fn note_outcome(&mut self, index: usize, has_changed: bool) {
+    pub(super) fn note_outcome(&mut self, index: usize, has_changed: bool) {
         match self.claims[index] {
             claim if claim.is_new => self.outcomes.push((claim.key, Outcome::Imported)),
             claim if has_changed => self.outcomes.push((claim.key, Outcome::Updated)),

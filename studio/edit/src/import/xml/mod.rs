@@ -6,6 +6,7 @@
 mod claims;
 mod content;
 mod scope;
+mod scripts;
 mod settings;
 mod types;
 

@@ -101,6 +101,15 @@ fn scripts_keep_their_text_their_last_good_version_and_old_names() {
 }
 
 #[test]
+fn scripts_that_name_each_other_load_in_any_order() {
+    let mut studio = Studio::new();
+    studio.save_script("Moon", "return {}");
+    studio.save_script("Tide", "return { height = 2, moon = Inject('Moon') }");
+    let moon = studio.save_script("Moon", "return { pull = require('Tide').height }");
+    assert_eq!(assert_round_trip(&mut studio, Asset::SETTINGS).default_of(moon, "pull"), 2.0.into());
+}
+
+#[test]
 fn a_small_edit_changes_one_line() {
     let mut studio = Studio::with_harbour();
     let new_lines = |studio: &mut Studio, edit: &dyn Fn(&mut Studio)| {
