@@ -1,6 +1,6 @@
 //! The lunar-cargo template, flown by scripted input.
 
-use crate::support::{Desk, assert_mentions};
+use crate::support::{Desk, add_starter, assert_each_state_plays, assert_mentions};
 
 #[test]
 fn it_is_sound_and_its_pad_tells_a_soft_landing_from_a_crash() {
@@ -8,8 +8,8 @@ fn it_is_sound_and_its_pad_tells_a_soft_landing_from_a_crash() {
     std::fs::remove_file(desk.path("p.mud")).unwrap();
     desk.ok("new", &["--template", "lunar-cargo"]);
     assert_eq!((desk.ok("check", &[]).trim(), desk.steps()), ("No problems found", 0));
-    let idle = desk.loam("play", &["--headless", "--frames", "120"]);
-    assert_eq!((idle.code, idle.out.as_str(), idle.err.as_str()), (Some(0), "", ""));
+    assert_each_state_plays(&desk);
+    add_starter(&desk);
 
     desk.write("Pilot.lua", include_str!("lunar_cargo/Pilot.lua"));
     desk.ok("import", &["Pilot.lua"]);
@@ -19,8 +19,8 @@ fn it_is_sound_and_its_pad_tells_a_soft_landing_from_a_crash() {
         desk.ok("play", &["--headless", "--frames", "6000"])
     };
     let (soft, hard) = (fly(1.2), fly(3.5));
-    assert_mentions(&soft, &["Cargo delivered! Touched down at 1.", "again"]);
+    assert_mentions(&soft, &["Cargo delivered!\tTouched down at 1.", "again"]);
     // The hull survives this much, so it is the pad that objects.
-    assert_mentions(&hard, &["Crashed at 3.", "again"]);
+    assert_mentions(&hard, &["Crashed\tYou hit the pad at 3.", "again"]);
     assert!(!soft.contains("Crashed") && !hard.contains("delivered"), "{soft}{hard}");
 }

@@ -1,6 +1,6 @@
 //! The platformer template, played by scripted input.
 
-use crate::support::{Desk, assert_mentions};
+use crate::support::{Desk, add_starter, assert_each_state_plays, assert_mentions};
 
 const DRIVER: &str = include_str!("platformer/Driver.lua");
 const AUTOPILOT: &str = include_str!("platformer/autopilot.lua");
@@ -12,8 +12,7 @@ fn it_is_sound_as_made_and_quiet_when_left_alone() {
     assert_eq!((checked.code, checked.out.as_str(), checked.err.as_str()), (Some(0), "No problems found\n", ""));
     assert_eq!(desk.steps(), 0);
     assert_mentions(&desk.paths().join("\n"), &["Sounds/Coin\n", "Types/Crate\n", "Scripts/Hero\n"]);
-    let played = desk.loam("play", &["--headless", "--frames", "600"]);
-    assert_eq!((played.code, played.out.as_str(), played.err.as_str()), (Some(0), "", ""));
+    assert_each_state_plays(&desk);
 }
 
 #[test]
@@ -127,9 +126,9 @@ fn a_coin_is_collected_once_and_goes() {
     let printed = drive(
         "self:WalkTo(V(0, 0, -1))
          self:Hold('move', V.Zero, 2)
-         print(require('Score').collected, world:Find('Coin 1'), #world:FindAll('Pickup'), #world:FindAll('Confetti'))",
+         print(require('Score').collected, world:Find('Coin 1'), #world:FindAll('Pickup'), world:Find('Sparkle'))",
     );
-    assert_eq!(printed, "Coins: 1 of 14\n1\tnil\t13\t0\n");
+    assert_eq!(printed, "1\tnil\t13\tnil\n");
 }
 
 #[test]
@@ -163,11 +162,16 @@ fn the_camera_swings_round_by_itself_and_stays_out_of_walls() {
 }
 
 #[test]
-fn the_level_can_be_finished_alike_each_time_and_starts_again() {
+fn it_is_played_from_its_title_to_its_end_alike_each_time_and_again() {
     let desk = with_driver(AUTOPILOT);
-    let printed = play(&desk);
-    assert_mentions(&printed, &["You made it in ", "confetti\ttrue\n", "again\t0\t14\n"]);
-    assert_eq!(play(&desk), printed);
+    add_starter(&desk);
+    let play = || desk.ok("play", &["--headless", "--frames", "7200"]);
+    let printed = play();
+    assert_mentions(
+        &printed,
+        &["You made it!\tYou found ", "confetti\ttrue\n", "ending\tYou made it!\n", "again\t0\t14\n"],
+    );
+    assert_eq!(play(), printed);
 }
 
 fn platformer() -> Desk {
@@ -185,13 +189,9 @@ fn with_driver(steps: &str) -> Desk {
     desk
 }
 
-fn play(desk: &Desk) -> String {
-    desk.ok("play", &["--headless", "--frames", "7200"])
-}
-
 /// What the game printed while the driver took these steps.
 fn drive(steps: &str) -> String {
-    play(&with_driver(steps))
+    with_driver(steps).ok("play", &["--world", "Worlds/Main", "--headless", "--frames", "7200"])
 }
 
 /// The numbers on the last line that was printed.

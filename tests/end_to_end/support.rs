@@ -110,3 +110,19 @@ pub(crate) fn assert_mentions(text: &str, parts: &[&str]) {
         assert!(text.contains(part), "expected {part:?} in {text:?}");
     }
 }
+
+/// Each world of a template's game runs by itself, with no error and no print.
+pub(crate) fn assert_each_state_plays(desk: &Desk) {
+    for world in ["Worlds/Title", "Worlds/Main", "Worlds/HUD", "Worlds/Pause", "Worlds/Ending"] {
+        let played = desk.loam("play", &["--world", world, "--headless", "--frames", "240"]);
+        assert_eq!((played.code, played.out.as_str(), played.err.as_str()), (Some(0), "", ""), "{world}");
+    }
+}
+
+/// Has a template's game press Play on its title.
+pub(crate) fn add_starter(desk: &Desk) {
+    let click = "self.world:Find('Play'):GetComponent('Button'):Click()";
+    desk.write("Starter.lua", format!("return {{ OnUpdate = function(self) {click} end }}"));
+    desk.ok("import", &["Starter.lua"]);
+    desk.lua("Editor.OpenWorld('Worlds/Title'):CreateEntity('Starter'):CreateComponent('Starter')");
+}

@@ -1,6 +1,6 @@
-//! What a new project can start with. A template is its classes, sounds and models, and an edit script that builds its level.
+//! What a new project can start with. A template is its classes, sounds and models, and an edit script that builds its worlds.
 
-mod chimes;
+mod sounds;
 mod sprout;
 
 use std::path::Path;
@@ -9,20 +9,23 @@ use anyhow::{Context, Result};
 use loam_edit::{Command, Project};
 use loam_scene::ScriptRole;
 use loam_ui_assets::icons;
+use sounds::effects::{blast, chime, roar};
+use sounds::{Sound, music};
 
 pub(crate) struct Template {
     pub(crate) name: &'static str,
     pub(crate) title: &'static str,
     pub(crate) icon: &'static str,
     pub(crate) description: &'static str,
-    /// The name and text of each script.
-    scripts: &'static [(&'static str, &'static str)],
-    sounds: &'static [chimes::Chime],
+    scripts: &'static [Scripts],
+    sounds: &'static [Sound],
     /// The path of each model, and what makes it.
     models: &'static [(&'static str, MakeModel)],
     build: Option<&'static str>,
 }
 
+/// The name and text of each script.
+type Scripts = &'static [(&'static str, &'static str)];
 type MakeModel = fn() -> loam_formats::Model;
 
 macro_rules! scripts {
@@ -30,6 +33,15 @@ macro_rules! scripts {
         &[$(($name, include_str!(concat!("../templates/", $template, "/", $name, ".lua")))),+]
     };
 }
+
+/// What both games have: their states and menus.
+const COMMON: Scripts = scripts!("common":
+    "BestTimes", "Options", "Flow", "Level", "Menu", "MenuButton", "OptionButtons", "Title", "Results", "Clock", "Spinner",
+    "Menus.test"
+);
+
+const MENU_MOVE: Sound = ("Menu move", || chime(&[(660.0, 700.0, 0.05)]));
+const MENU_CHOOSE: Sound = ("Menu choose", || chime(&[(660.0, 660.0, 0.05), (990.0, 990.0, 0.14)]));
 
 pub(crate) const TEMPLATES: &[Template] = &[
     Template {
@@ -47,42 +59,61 @@ pub(crate) const TEMPLATES: &[Template] = &[
         title: "Platformer",
         icon: icons::GAME_CONTROLLER,
         description: "A small game to play and change, with crates, coins and lifts.",
-        scripts: scripts!("platformer":
-            "Island", "Spinner", "Shuttle", "Confetti", "Burst", "Respawner", "Figure", "Hero", "OrbitCamera", "Score",
-            "Collect", "Pickup", "Checkpoint", "Goal", "Hero.test", "Level.test"
-        ),
+        scripts: &[
+            COMMON,
+            scripts!("platformer":
+                "Island", "Shuttle", "Respawner", "Figure", "Hero", "OrbitCamera", "Score", "Collect", "Pickup", "Checkpoint",
+                "Goal", "CoinCounter", "Hero.test", "Level.test"
+            ),
+        ],
         sounds: &[
-            ("Leap", &[(280.0, 720.0, 0.16)]),
-            ("Step", &[(210.0, 120.0, 0.04)]),
-            ("Land", &[(150.0, 60.0, 0.09)]),
-            ("Coin", &[(988.0, 988.0, 0.07), (1319.0, 1319.0, 0.3)]),
-            ("Return", &[(700.0, 200.0, 0.2), (300.0, 600.0, 0.2)]),
-            ("Checkpoint", &[(523.0, 523.0, 0.1), (659.0, 659.0, 0.1), (784.0, 784.0, 0.35)]),
-            ("Fanfare", &[(523.0, 523.0, 0.14), (659.0, 659.0, 0.14), (784.0, 784.0, 0.28), (1047.0, 1047.0, 1.0)]),
+            ("Leap", || chime(&[(280.0, 720.0, 0.16)])),
+            ("Step", || chime(&[(210.0, 120.0, 0.04)])),
+            ("Land", || chime(&[(150.0, 60.0, 0.09)])),
+            ("Coin", || chime(&[(988.0, 988.0, 0.07), (1319.0, 1319.0, 0.3)])),
+            ("Return", || chime(&[(700.0, 200.0, 0.2), (300.0, 600.0, 0.2)])),
+            ("Checkpoint", || chime(&[(523.0, 523.0, 0.1), (659.0, 659.0, 0.1), (784.0, 784.0, 0.35)])),
+            ("Fanfare", || {
+                chime(&[(523.0, 523.0, 0.14), (659.0, 659.0, 0.14), (784.0, 784.0, 0.28), (1047.0, 1047.0, 1.0)])
+            }),
+            ("Music", music::islands),
+            MENU_MOVE,
+            MENU_CHOOSE,
         ],
         models: &[("Models/Sprout", sprout::model)],
-        build: Some(include_str!("../templates/platformer/build.lua")),
+        build: Some(concat!(
+            include_str!("../templates/common/menus.lua"),
+            include_str!("../templates/platformer/build.lua"),
+            include_str!("../templates/platformer/screens.lua")
+        )),
     },
     Template {
         name: "lunar-cargo",
         title: "Lunar cargo",
         icon: icons::ROCKET_LAUNCH,
         description: "Fly a heavy lander over cratered terrain, and set it down gently.",
-        scripts: scripts!("lunar-cargo":
-            "Thrust", "Puff", "Lander", "LandingPad", "ChaseCamera", "Instruments", "Heavens", "Flight.test"
-        ),
-        sounds: &[
-            (
-                "Engine",
-                &[(88.0, 60.0, 0.05), (70.0, 95.0, 0.04), (104.0, 66.0, 0.06), (62.0, 80.0, 0.03), (95.0, 58.0, 0.05)],
+        scripts: &[
+            COMMON,
+            scripts!("lunar-cargo":
+                "Thrust", "Lander", "LandingPad", "ChaseCamera", "Readings", "Instruments", "Gauges", "Heavens", "Flight.test"
             ),
-            ("Crash", &[(260.0, 50.0, 0.12), (140.0, 40.0, 0.15), (90.0, 25.0, 1.1)]),
-            ("Delivered", &[(587.0, 587.0, 0.14), (740.0, 740.0, 0.14), (880.0, 880.0, 0.14), (1175.0, 1175.0, 0.9)]),
+        ],
+        sounds: &[
+            ("Engine", roar),
+            ("Crash", blast),
+            ("Delivered", || {
+                chime(&[(587.0, 587.0, 0.14), (740.0, 740.0, 0.14), (880.0, 880.0, 0.14), (1175.0, 1175.0, 0.9)])
+            }),
+            ("Music", music::moon),
+            MENU_MOVE,
+            MENU_CHOOSE,
         ],
         models: &[],
         build: Some(concat!(
+            include_str!("../templates/common/menus.lua"),
             include_str!("../templates/lunar-cargo/ground.lua"),
-            include_str!("../templates/lunar-cargo/build.lua")
+            include_str!("../templates/lunar-cargo/build.lua"),
+            include_str!("../templates/lunar-cargo/screens.lua")
         )),
     },
     Template {
@@ -90,7 +121,7 @@ pub(crate) const TEMPLATES: &[Template] = &[
         title: "Courtyard",
         icon: icons::CASTLE_TURRET,
         description: "Shapes, lights, types, and scripts that build stairs and colonnades.",
-        scripts: scripts!("courtyard": "Stairs", "Colonnade", "Builders.test"),
+        scripts: &[scripts!("courtyard": "Stairs", "Colonnade", "Builders.test")],
         sounds: &[],
         models: &[],
         build: Some(include_str!("../templates/courtyard/build.lua")),
@@ -102,13 +133,13 @@ pub(crate) fn create(path: &Path, template: &str) -> Result<Project> {
     let template = TEMPLATES.iter().find(|known| known.name == template).context("there is no such template")?;
     let mut project = Project::create(path)?;
     project.run(Command::new("Add scripts", |transaction| {
-        template.scripts.iter().try_for_each(|(name, text)| {
+        template.scripts.iter().copied().flatten().try_for_each(|(name, text)| {
             let folder =
                 transaction.folders(if ScriptRole::of(name) == ScriptRole::Test { "Tests" } else { "Scripts" })?;
             transaction.create_script(folder, name, text).map(drop)
         })
     }))?;
-    chimes::add(&mut project, template.sounds)?;
+    sounds::add(&mut project, template.sounds)?;
     for (path, make) in template.models {
         project.run(Command::new("Add a model", |transaction| transaction.create_model(path, make())))?;
     }

@@ -1,4 +1,4 @@
--- Flies to the landing pad with the player's controls, and quits when the level starts again.
+-- Flies to the landing pad with the player's controls, chooses to play again, and then quits.
 local Pilot = { sink = 1 }
 local V = Math.Vector3
 local flights = 0
@@ -12,6 +12,8 @@ function Pilot:OnStart()
 end
 
 function Pilot:OnUpdate()
+    local ending = require("Flow").menu
+    if ending then return ending:Find("Play again"):GetComponent("Button"):Click() end
     local lander = self.world:Find("Lander")
     local velocity = lander:GetComponent("RigidBody").velocity
     local offset = self.world:Find("Landing pad").transform.position - lander.transform.position

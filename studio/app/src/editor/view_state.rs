@@ -29,6 +29,9 @@ pub(super) struct ViewState {
 }
 
 const LOCAL_NAME: &str = "view";
+/// A project that starts on a title screen, as the templates do, opens on its level the first time.
+const TITLE: &str = "Worlds/Title";
+const LEVEL: &str = "Worlds/Main";
 const MOST_SELECTED: usize = 1000;
 
 impl ViewState {
@@ -40,6 +43,11 @@ impl ViewState {
             .filter(|key| matches!(project.assets().kind(*key), Some(AssetKind::World | AssetKind::Type)))
         {
             project.select(Selection::new(world, keys(&state.selected)));
+        } else if let Some(level) =
+            project.assets().find(LEVEL).filter(|key| project.assets().kind(*key) == Some(AssetKind::World))
+            && project.start_world() == project.assets().find(TITLE)
+        {
+            project.select(Selection::new(level, []));
         }
         state
     }

@@ -3,6 +3,7 @@ local LandingPad = {
     softSpeed = Field.Number(3, { min = 0 }),   -- Metres a second. Anything harder is a crash
     radius = Field.Number(11, { min = 0 }),     -- Metres from the middle within which it must stop
     sound = Field.Asset("Sound"),
+    fireworks = Inject("Particles", { optional = true }),
 }
 LandingPad.Recipe = { "Collider" }
 
@@ -10,7 +11,7 @@ function LandingPad:OnCollision(other, contact)
     local lander = other:GetComponent("Lander")
     if not lander then return end
     if contact.speed > self.softSpeed then
-        return lander:Crash(string.format("Crashed at %.1f m/s.", contact.speed))
+        return lander:Crash(string.format("You hit the pad at %.1f m/s.\nIt takes %.1f at most.", contact.speed, self.softSpeed))
     end
     if self._waiting and self._waiting:IsActive() then return end
     self._waiting = Time.Run(function()
@@ -22,9 +23,10 @@ end
 function LandingPad:Judge(lander, speed)
     local miss = lander.transform.worldPosition:Distance(self.transform.worldPosition)
     if miss > self.radius or lander.transform.up.y < 0.9 then return end
-    local verdict = "Cargo delivered! Touched down at %.1f m/s, %.1f m from the middle, with %d%% of the fuel."
-    if not lander:Finish(verdict:format(speed, miss, math.floor(lander.thrust:GetFuelShare() * 100))) then return end
-    lander:Burst(Math.Color(0.2, 1, 0.5), Math.Color(0.4, 0.8, 1))
+    local fuel = lander.thrust:GetFuelShare() * 100
+    local detail = string.format("Touched down at %.1f m/s, %.1f m off,\nwith %.0f%% of the fuel left.", speed, miss, fuel)
+    if not lander:Finish({ isWon = true, heading = "Cargo delivered!", detail = detail }) then return end
+    if self.fireworks then self.fireworks:Play() end
     if self.sound then self.world:PlaySound(self.sound) end
 end
 

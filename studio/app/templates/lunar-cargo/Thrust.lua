@@ -21,7 +21,7 @@ end
 
 function Thrust:OnUpdate(dt)
     local isBurning = Input.IsDown("jump") and self:GetFuelShare() > 0
-    self._throttle = Math.MoveTowards(self._throttle, if isBurning then 1 else 0, 6 * dt)
+    self._throttle = Math.MoveTowards(self._throttle, isBurning and 1 or 0, 6 * dt)
     self._burnt += self._throttle * dt
     self.body:AddForce(self.transform.up * self.force * self._throttle)
     self:Steer(dt)
@@ -40,12 +40,13 @@ end
 
 -- From 1 down to 0.
 function Thrust:GetFuelShare()
-    return if self._burnt < self.fuel then 1 - self._burnt / self.fuel else 0
+    if self._burnt >= self.fuel then return 0 end
+    return 1 - self._burnt / self.fuel
 end
 
 -- The jets pull it towards the wanted attitude like a damped spring, so it levels out when let go.
 function Thrust:Steer(dt)
-    local mouse = if Input.IsDown("orbit") then Input.GetMouseMotion().x * 0.2 else 0
+    local mouse = Input.IsDown("orbit") and Input.GetMouseMotion().x * 0.2 or 0
     self._heading -= Input.GetAxis("look").x * 70 * dt + mouse
     local stick = Input.GetAxis("move") * self.lean
     local wanted = Math.Quaternion.FromEuler(-stick.y, self._heading, -stick.x)
@@ -55,7 +56,7 @@ function Thrust:Steer(dt)
 end
 
 function Thrust:Show()
-    if self.roar then self.roar.volume = 2 * self._throttle end
+    if self.roar then self.roar.volume = 1.5 * self._throttle end
     if not self.flame then return end
     self.flame:SetActive(self._throttle > 0)
     self.flame.transform.scale = V(1, math.max(self._throttle, 0.05) * (1 + 0.12 * math.sin(Time.Now() * 70)), 1)

@@ -1,4 +1,4 @@
--- The first half of the script that builds the level: a cratered basin, ringed by mountains. The route runs towards -Z.
+-- The part of the build script that makes the ground: a cratered basin, ringed by mountains. The route runs towards -Z.
 local world = Editor.OpenWorld("Worlds/Main")
 local V, hex = Math.Vector3, Math.Color.FromHex
 local random = Math.Random(11)
@@ -57,12 +57,14 @@ local function bowl(away, radius)
     return radius * (0.11 * math.exp(-((away - 1) / 0.26) ^ 2) - 0.26 * math.max(1 - away ^ 2, 0))
 end
 
-terrain:SetHeights(function(x, z)
+local function height(x, z)
     local function noise(metres) return math.noise(x / metres + 0.37, z / metres + 0.71, metres / 7.3) end
     local edge = math.clamp((math.sqrt(x ^ 2 + z ^ 2) - 190) / 110, 0, 1)
     local mountains = edge ^ 2 * (3 - 2 * edge) * (44 + 40 * noise(110) - 18 * math.abs(noise(48)))
     return 7 * noise(120) + 1.8 * noise(33) + 0.35 * noise(8) + mountains + sumOverCraters(x, z, bowl)
-end)
+end
+
+terrain:SetHeights(height)
 terrain:PaintAll(2, function(x, z)
     local floor = sumOverCraters(x, z, function(away) return math.max(0.85 - away, 0) end)
     return floor + math.max(math.noise(x / 90, z / 90, 0.5) * 1.4, 0)

@@ -5,6 +5,7 @@ local Checkpoint = {
     hoist = Field.Number(1.4, { min = 0, max = 5 }), -- Metres that the flag rises
     sound = Field.Asset("Sound"),
     cloth = Inject("Mesh", { from = "flag" }),
+    sparkles = Inject("Particles", { optional = true }),
     _isReached = false,
 }
 Checkpoint.Recipe = { "Collider" }
@@ -18,6 +19,7 @@ function Checkpoint:OnEnter(other)
     local top = self.flag.transform.position + Math.Vector3(0, self.hoist, 0)
     Time.Tween(self.flag.transform, "position", top, 0.6, { ease = "Back" })
     Time.Tween(self.cloth, "color", self.color, 0.3)
+    if self.sparkles then self.sparkles:Emit(40) end
     if self.sound then self.world:PlaySound(self.sound) end
 end
 

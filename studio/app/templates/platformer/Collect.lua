@@ -8,7 +8,6 @@ local Score = require("Score")
 
 function Collect:Apply(from, to)
     Score.collected += self.worth
-    print(`Coins: {Score.collected} of {Score.total}`)
     if self.sound then
         -- The chime climbs as the last coin nears.
         to.world:PlaySound(self.sound, { pitch = 1 + 0.5 * Score.collected / math.max(Score.total, Score.collected) })

@@ -15,7 +15,6 @@ local Hero = {
     figure = Inject("Figure", { optional = true }),
     _groundedAt = -math.huge,
     _pressedAt = -math.huge,
-    _standing = "Idle",
 }
 Hero.Recipe = { "Character", "Respawner" }
 
@@ -34,7 +33,7 @@ function Hero:Walk(dt)
     local right = (self.camera.transform.right * Flat):Normalized()
     local way = right * stick.x + Up:Cross(right) * stick.y
 
-    local grip = if self.character.grounded then 1 else self.airControl
+    local grip = self.character.grounded and 1 or self.airControl
     local velocity = self.character.velocity * Flat
     self.character:Move(velocity:MoveTowards(way * self.speed, self.acceleration * grip * dt))
 
@@ -61,7 +60,7 @@ end
 -- A tap makes a hop, and a brisk fall keeps a jump from feeling floaty.
 function Hero:ChooseGravity()
     if self.character.velocity.y <= 0 then return self.fallGravity end
-    return if Input.IsDown("jump") then 1 else self.releaseGravity
+    return Input.IsDown("jump") and 1 or self.releaseGravity
 end
 
 -- Asking for the clip that is playing does not restart it, so this can run at every step.
@@ -73,12 +72,17 @@ function Hero:ChooseClip()
     elseif pace > 0.5 then
         self.animator:Play("Run", { fade = 0.12, speed = 0.4 + pace / 8 })
     else
-        self.animator:Play(self._standing, { fade = 0.2 })
+        self.animator:Play("Idle", { fade = 0.2 })
     end
 end
 
+-- It takes no more input, since that is now the menu's.
 function Hero:Celebrate()
-    self._standing = "Cheer"
+    self.enabled = false
+    self.character:Move(Math.Vector3.Zero)
+    local facing = Math.Quaternion.LookRotation(-self.camera.transform.forward * Flat)
+    Time.Tween(self.transform, "rotation", facing, 0.5)
+    if self.animator then self.animator:Play("Cheer", { fade = 0.3 }) end
 end
 
 return Hero

@@ -2,7 +2,7 @@
 local V = Math.Vector3
 
 local function start()
-    local hero = Test.Start():Find("Hero")
+    local hero = Test.Start("Worlds/Main"):Find("Hero")
     local character = hero:GetComponent("Character")
     Test.WaitUntil(function() return character.grounded end)
     return hero, character

@@ -56,7 +56,7 @@ function OrbitCamera:Place(dt)
     local rotation = Math.Quaternion.FromEuler(-self.pitch, self._yaw, 0)
     local back = rotation * -V.Forward
     local wall = self.world:SphereCast(self._focus, 0.3, back, self.distance, { layers = "Default", ignore = self.target })
-    self._reach = math.min(Math.Damp(self._reach, self.distance, 4, dt), if wall then wall.distance else math.huge)
+    self._reach = math.min(Math.Damp(self._reach, self.distance, 4, dt), wall and wall.distance or math.huge)
     self.transform.worldRotation = rotation
     self.transform.worldPosition = self._focus + back * self._reach
 end

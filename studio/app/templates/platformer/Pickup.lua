@@ -2,14 +2,14 @@
 local Pickup = {
     worth = Field.Integer(1, { min = 1, max = 100 }),
     sound = Field.Asset("Sound"),
-    burst = Inject("Burst", { optional = true }),
+    effect = Field.Asset("Type"),   -- Left in its place
 }
 Pickup.Recipe = { "Collider" }
 
 function Pickup:OnEnter(other)
     if not other:HasComponent("Hero") then return end
     self.entity:Send(other, "Collect", { worth = self.worth, sound = self.sound })
-    if self.burst then self.burst:Throw() end
+    if self.effect then self.world:Spawn(self.effect, { position = self.transform.worldPosition }) end
 
     -- A disabled component hears no more, so it is collected only once while it shrinks.
     self.enabled = false

@@ -1,4 +1,4 @@
--- A module: every script that requires it gets this same table, and it outlasts the level.
+-- A module: every script that requires it gets this same table, so the HUD's world can read it.
 local Score = { collected = 0, total = 0 }
 
 function Score.Begin(world)

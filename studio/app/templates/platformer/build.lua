@@ -2,12 +2,16 @@
 local world = Editor.OpenWorld("Worlds/Main")
 local V, hex = Math.Vector3, Math.Color.FromHex
 
-Editor.GetSettings().title = "Sprout's islands"
-local settings = world.settings
-settings.gravity = V(0, -24, 0)
-settings.sky = { top = hex("#3D8FE8"), horizon = hex("#D5F1FF"), ground = hex("#8CCBF5") }
-settings.sun = { color = hex("#FFF3DC"), intensity = 0.8, elevation = 52, azimuth = -40, shadows = true }
-settings.ambient = { fromSky = 0.25, color = hex("#F4F0F4"), intensity = 0.42 }
+local function light(lit)
+    local settings = lit.settings
+    settings.sky = { top = hex("#3D8FE8"), horizon = hex("#D5F1FF"), ground = hex("#8CCBF5") }
+    settings.sun = { color = hex("#FFF3DC"), intensity = 0.8, elevation = 52, azimuth = -40, shadows = true }
+    settings.ambient = { fromSky = 0.25, color = hex("#F4F0F4"), intensity = 0.42 }
+end
+
+light(world)
+world.settings.fog = { enabled = true, start = 20, density = 0.007, matchSky = false, color = hex("#B4E0FB"), skyCover = 0.1 }
+world.settings.gravity = V(0, -24, 0)
 
 local function material(name, color, fields)
     fields = fields or { roughness = 1 }
@@ -74,6 +78,13 @@ local function typeOf(original)
     end
 end
 
+-- The fields of an emitter of golden glints.
+local function glints(fields)
+    fields.form, fields.sizeOverLife, fields.palette = "Spark", { 0.4, 1, 0.6, 0 }, { hex("#FFD21F"), hex("#FFFBE0") }
+    fields.shape = fields.shape or "Sphere"
+    return fields
+end
+
 -- The hero and the camera
 
 local hero = world:Spawn(Editor.Asset("Models/Sprout"), { name = "Hero", position = V(0, 0, 3) })
@@ -86,6 +97,19 @@ shadow:SetActive(false)
 leadWith(hero, "Hero", { camera = camera })
 hero:CreateComponent("Character", { height = 1.1 })
 hero:CreateComponent("Respawner", { sound = sound("Return") })
+hero:CreateComponent("Particles", {
+    rate = 0,
+    shape = "Ring",
+    radius = 0.2,
+    speed = 1.6,
+    drag = 4,
+    gravity = V(0, 2, 0),
+    lifetime = 0.5,
+    form = "Puff",
+    size = 0.45,
+    sizeOverLife = { 0.5, 1 },
+    colorOverLife = { hex("#FFFAEEC0"), hex("#FFFAEE00") },
+})
 hero:CreateComponent("Figure", {
     body = animator:GetJoint("root"),
     shadow = shadow,
@@ -108,7 +132,7 @@ local function island(name, x, y, z, radius, cliff)
     local made = placeIsland(x, y, z)
     made:SetName(name)
     local fields = made:GetComponent("Island")
-    fields.radius, fields.seed, fields.flowers = radius, islands, if name == "Far island" then 0 else math.floor(radius * 1.2)
+    fields.radius, fields.seed, fields.flowers = radius, islands, name == "Far island" and 0 or math.floor(radius * 1.2)
     if cliff then fields.cliff = cliff end
 end
 
@@ -126,12 +150,25 @@ for _, size in { V(1.22, 0.92, 0.92), V(0.92, 1.22, 0.92), V(0.92, 0.92, 1.22) }
     shape("Panel", original, "Cube", V.Zero, size, planks)
 end
 for _, side in { -1, 1 } do
-    shape("Brace", original, "Cube", V.Zero, V(1.4, 0.14, 1.24), wood, V(0, if side < 0 then 90 else 0, 45))
+    shape("Brace", original, "Cube", V.Zero, V(1.4, 0.14, 1.24), wood, V(0, side < 0 and 90 or 0, 45))
 end
 original:CreateComponent("Collider", { layer = "Props" })
 original:CreateComponent("RigidBody", { mass = 38, lockRotation = true, damping = 3.5 })
 original:CreateComponent("Respawner")
 local crate = typeOf(original)
+
+original = entity("Sparkle")
+original:CreateComponent("Particles", glints({
+    rate = 0,
+    burst = 14,
+    looping = false,
+    destroyWhenDone = true,
+    speed = 5,
+    drag = 4,
+    lifetime = 0.6,
+    size = 0.55,
+}))
+typeOf(original)
 
 original = entity("Coin", entity("Coins"))
 local spinning = entity("Looks", original)
@@ -139,8 +176,7 @@ spinning:CreateComponent("Spinner")
 shape("Disc", spinning, "Cylinder", V.Zero, V(0.7, 0.1, 0.7), gold, V(90, 0, 0))
 shape("Mark", spinning, "Cube", V.Zero, V(0.24, 0.24, 0.13), cream, V(0, 0, 45))
 original:CreateComponent("Collider", { shape = "Sphere", size = V.One * 1.3, trigger = true })
-original:CreateComponent("Burst", { material = paper })
-original:CreateComponent("Pickup", { sound = sound("Coin") })
+original:CreateComponent("Pickup", { sound = sound("Coin"), effect = Editor.Asset("Types/Sparkle") })
 local coin = typeOf(original)
 
 original = entity("Checkpoint", entity("Checkpoints"))
@@ -149,6 +185,7 @@ shape("Pole", original, "Cylinder", V(-1.7, 1.25, 0), V(0.1, 2.5, 0.1), wood)
 shape("Tip", original, "Cone", V(-1.7, 2.6, 0), V(0.24, 0.3, 0.24), gold)
 local flag = shape("Flag", original, "Cone", V(-1.2, 0.7, 0), V(0.65, 0.95, 0.08), cream, V(0, 0, -90))
 original:CreateComponent("Collider", { shape = "Box", size = V(7, 4, 4), center = V(0, 2, 0), trigger = true })
+original:CreateComponent("Particles", glints({ rate = 0, shape = "Cone", radius = 0.9, speed = 4, drag = 1.5, lifetime = 1.1, size = 0.4 }))
 original:CreateComponent("Checkpoint", { flag = flag, sound = sound("Checkpoint") })
 local checkpoint = typeOf(original)
 
@@ -162,7 +199,22 @@ local pine = typeOf(original)
 
 original = entity("Cherry", scenery)
 shape("Trunk", original, "Cylinder", V(0, 0.9, 0), V(0.4, 1.8, 0.4), wood):CreateComponent("Collider", { layer = "Props" })
-shape("Crown", original, "Sphere", V(0, 2.6, 0), V(2.5, 2.1, 2.5), blossom)
+shape("Crown", original, "Sphere", V(0, 2.6, 0), V(2.5, 2.1, 2.5), blossom):CreateComponent("Particles", {
+    rate = 3,
+    prewarm = true,
+    shape = "Sphere",
+    radius = 1.2,
+    speed = 0.6,
+    drag = 1,
+    gravity = V(-0.5, -0.7, 0.2),
+    lifetime = 4,
+    spin = 150,
+    form = "Square",
+    size = 0.09,
+    sizeOverLife = { 1, 1, 1, 0 },
+    colorOverLife = { hex("#FFFFFF") },
+    palette = { hex("#FF9BBB"), hex("#FFE1EA") },
+})
 shape("Tuft", original, "Sphere", V(0.9, 2.1, 0.5), V(1.5, 1.3, 1.5), blossom)
 local cherry = typeOf(original)
 
@@ -193,6 +245,12 @@ checkpoint(2, 1, -22.5)
 shape("Crate track", paths, "Cube", V(2, 1, -29), V(1.8, 0.03, 7.6), sand)
 crate(2, 1.6, -26)
 coin(2, 4.4, -32.2)
+local hint = entity("Hint", paths, V(-0.8, 2.4, -32))
+hint:CreateComponent("Canvas", { space = "World", facing = "Fixed", pointsPerMetre = 125 })
+hint:CreateComponent("Image", { color = hex("#FFF6E3"), cornerRadius = 18, border = 6, borderColor = hex("#A5683F") })
+hint:CreateComponent("Text", { text = "Too high?\nPush the crate.", size = 32, weight = 700, color = hex("#6B4023"), shadow = 0, drawing = "Mesh" })
+hint:CreateComponent("Rect", { width = 280, height = 116 })
+shape("Post", hint, "Cylinder", V(0, -0.93, 0), V(0.12, 0.94, 0.12), wood)
 cherry(-3.6, 1, -26, 1.1) cherry(7.6, 1, -25.5, 1, 200) cherry(7.4, 1, -31, 0.85, 90)
 
 island("Nook", -9.6, 1.6, -30, 2.4)
@@ -210,7 +268,7 @@ checkpoint(2, 3.4, -59)
 cherry(-1.4, 3.4, -61.5, 0.85, 180)
 local steps = entity("Steps", paths, V(2, 3.4, -62.2))
 for step = 1, 6 do
-    shape("Step", steps, "Cube", V(0, step * 0.25 - 0.26, 0.2 - step * 0.6), V(2.8, 0.5, 0.9), if step % 2 == 0 then cream else sand)
+    shape("Step", steps, "Cube", V(0, step * 0.25 - 0.26, 0.2 - step * 0.6), V(2.8, 0.5, 0.9), step % 2 == 0 and cream or sand)
         :CreateComponent("Collider")
 end
 coin(2, 5, -64)
@@ -240,14 +298,25 @@ for point = 0, 4 do
 end
 shape("Heart", star, "Sphere", V.Zero, V(1.1, 1.1, 0.6), gold)
 goal:CreateComponent("Collider", { shape = "Box", size = V(3, 4, 3), center = V(0, 2, 0), trigger = true })
-goal:CreateComponent("Burst", {
-    count = 50,
-    speed = 11,
-    lifetime = 2.4,
-    offset = V(0, 2, 0),
-    colors = { hex("#FF5A66"), hex("#FFD940"), hex("#2BB5C9"), hex("#B073FF"), hex("#FFFFFF") },
-    material = paper,
+goal:CreateComponent("Particles", {
+    autoplay = false,
+    rate = 0,
+    burst = 70,
+    duration = 0.7,
+    radius = 1.5,
+    spread = 32,
+    speed = 13,
+    drag = 1.8,
+    gravity = V(0, -5, 0),
+    lifetime = 3,
+    spin = 400,
+    form = "Square",
+    size = 0.17,
+    sizeOverLife = { 1, 1, 1, 1, 0 },
+    colorOverLife = { hex("#FFFFFF") },
+    palette = { hex("#FF5A66"), hex("#FFD940"), hex("#2BB5C9"), hex("#B073FF") },
 })
+star:CreateComponent("Particles", glints({ rate = 12, prewarm = true, radius = 1.4, speed = 0.4, lifetime = 1.2, size = 0.5 }))
 goal:CreateComponent("Goal", { sound = sound("Fanfare") })
 
 -- The distance
@@ -260,3 +329,4 @@ end
 cloud(-17, -5, -14, 1.3, 20) cloud(16, -6, -10, 1.2, 170) cloud(17, -3, -48, 1.4, -15) cloud(-16, -2, -56, 1.5, 190)
 cloud(-58, 15, -85, 2.8, 30) cloud(8, 20, -125, 3.2) cloud(85, 20, -78, 3, 100) cloud(44, 1, -50, 1.6, 70)
 cloud(-5, -4, 30, 2, 10)
+

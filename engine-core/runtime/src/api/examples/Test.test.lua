@@ -1,5 +1,5 @@
 Test.Case("the hero jumps and lands", function()
-    local world = Test.Start()
+    local world = Test.Start("Worlds/Main")
     local hero = world:Find("Hero"):GetComponent("Character")
     Test.WaitUntil(function() return hero.grounded end)
     Test.Press("jump", 0.2)

@@ -1,28 +1,27 @@
-//! The templates' sounds, which are synthesised from a few notes each.
+//! The templates' sounds and music, which are synthesised as a project is made.
 
-use std::f32::consts::TAU;
+pub(super) mod effects;
+pub(super) mod music;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use loam_edit::{Command, ImportBatch, ImportOptions, ImportProgress, Project};
 use loam_scene::Key;
 
-/// A sound's name and its notes, which follow one another.
-pub(super) type Chime = (&'static str, &'static [Note]);
-
-/// The hertz that it starts at, the hertz that it slides to, and its seconds.
-type Note = (f32, f32, f32);
+/// A sound's name, and what makes its samples.
+pub(super) type Sound = (&'static str, fn() -> Vec<f32>);
 
 const SAMPLE_RATE: u32 = 22_050;
 
 /// Stores each as `Sounds/NAME`. They come in through the importer, from files that are then removed.
-pub(super) fn add(project: &mut Project, chimes: &[Chime]) -> Result<()> {
-    if chimes.is_empty() {
+pub(super) fn add(project: &mut Project, sounds: &[Sound]) -> Result<()> {
+    if sounds.is_empty() {
         return Ok(());
     }
     let directory = std::env::temp_dir().join(format!("loam-sounds-{}", Key::generate()));
     std::fs::create_dir(&directory).with_context(|| format!("cannot make {}", directory.display()))?;
-    let batch = write_and_read(&directory, chimes);
+    let batch = write_and_read(&directory, sounds);
     std::fs::remove_dir_all(&directory).ok();
     for report in project.run(batch?.into_command())? {
         let Some(imported) = report.asset else { bail!(report.error.unwrap_or_default()) };
@@ -37,19 +36,19 @@ pub(super) fn add(project: &mut Project, chimes: &[Chime]) -> Result<()> {
     Ok(())
 }
 
-fn write_and_read(directory: &Path, chimes: &[Chime]) -> Result<ImportBatch> {
+fn write_and_read(directory: &Path, sounds: &[Sound]) -> Result<ImportBatch> {
     let mut files = Vec::new();
-    for (name, notes) in chimes {
+    for (name, make) in sounds {
         let file = directory.join(format!("{name}.wav"));
-        std::fs::write(&file, wav(notes)).with_context(|| format!("cannot write {}", file.display()))?;
+        std::fs::write(&file, wav(&make())).with_context(|| format!("cannot write {}", file.display()))?;
         files.push(file);
     }
     ImportBatch::read(&files, ImportOptions::default(), &ImportProgress::default()).context("it was cancelled")
 }
 
 /// One channel of 16 bits.
-fn wav(notes: &[Note]) -> Vec<u8> {
-    let levels = notes.iter().copied().flat_map(samples).map(|sample| (sample * f32::from(i16::MAX)) as i16);
+fn wav(samples: &[f32]) -> Vec<u8> {
+    let levels = samples.iter().map(|sample| (sample * f32::from(i16::MAX)) as i16);
     let data = Vec::from_iter(levels.flat_map(i16::to_le_bytes));
     let chunk = |name: &[u8], parts: &[&[u8]]| {
         let content = parts.concat();
@@ -61,13 +60,17 @@ fn wav(notes: &[Note]) -> Vec<u8> {
     chunk(b"RIFF", &[b"WAVE", &format, &chunk(b"data", &[&data])])
 }
 
-/// A soft pluck. It starts and ends at silence, so it does not click.
-fn samples((from, to, seconds): Note) -> impl Iterator<Item = f32> {
-    (0..(seconds * SAMPLE_RATE as f32) as u32).map(move |index| {
-        let time = index as f32 / SAMPLE_RATE as f32;
-        let progress = time / seconds;
-        let phase = TAU * time * (from + (to - from) * progress / 2.0);
-        let loudness = (time / 0.004).min(1.0) * (1.0 - progress).powi(2);
-        loudness * (0.25 * phase.sin() + 0.07 * (2.0 * phase).sin() + 0.04 * (3.0 * phase).sin())
-    })
+fn sample_count(seconds: f32) -> usize {
+    (seconds * SAMPLE_RATE as f32) as usize
+}
+
+/// The time of each sample in so many seconds.
+fn moments(seconds: f32) -> impl Iterator<Item = f32> {
+    (0..sample_count(seconds)).map(|index| index as f32 / SAMPLE_RATE as f32)
+}
+
+/// Hiss from -1 to 1, the same each time.
+fn noise() -> impl Iterator<Item = f32> {
+    let states = std::iter::successors(Some(1_u32), |state| Some(state.wrapping_mul(747_796_405).wrapping_add(12_345)));
+    states.skip(1).map(|state| (state >> 8) as f32 / (1 << 23) as f32 - 1.0)
 }
