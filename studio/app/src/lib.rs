@@ -8,6 +8,7 @@ mod cli;
 mod controls;
 mod editor;
 mod handover;
+mod interface;
 mod keymap;
 mod looks;
 mod panels;

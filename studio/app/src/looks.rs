@@ -2,7 +2,7 @@
 
 use egui::Color32;
 use loam_runtime::{StrandedBy, Stranding};
-use loam_scene::{AssetKind, ClassId, Entity, Library};
+use loam_scene::{AssetKind, ClassId, Entity, Library, builtin};
 use loam_ui_assets::{Tokens, icons};
 
 pub(crate) fn asset_icon(kind: AssetKind) -> &'static str {
@@ -63,6 +63,12 @@ pub(crate) fn class_icon(class: &ClassId) -> &'static str {
         "Animator" | "Clip" => icons::FILM_STRIP,
         "Skin" => icons::BONE,
         "Morph" => icons::SMILEY,
+        "Text" => icons::TEXT_T,
+        "Image" => icons::IMAGE,
+        "Button" => icons::CURSOR_CLICK,
+        "Rect" => icons::BOUNDING_BOX,
+        "Layout" => icons::ROWS,
+        "Canvas" => icons::FRAME_CORNERS,
         "Material" => icons::PALETTE,
         "Model import" | "Texture import" => icons::DOWNLOAD_SIMPLE,
         "Mesh slots" => icons::CUBE,
@@ -74,6 +80,10 @@ pub(crate) fn class_icon(class: &ClassId) -> &'static str {
 
 pub(crate) fn entity_icon(entity: &Entity) -> &'static str {
     let built_in = entity.components.iter().find(|component| !matches!(component.class, ClassId::Script(_)));
+    // A button with a label is a button, whichever component came first.
+    let telling = [&builtin::BUTTON, &builtin::TEXT, &builtin::LAYOUT, &builtin::IMAGE];
+    let element = || telling.iter().find_map(|class| entity.component_of(&class.id));
+    let built_in = built_in.map(|first| element().filter(|_| crate::interface::is_flat(entity)).unwrap_or(first));
     match built_in.or(entity.components.first()) {
         _ if entity.instance_of().is_some() => icons::PACKAGE,
         Some(component) => class_icon(&component.class),

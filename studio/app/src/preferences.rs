@@ -86,6 +86,10 @@ pub(crate) struct Tools {
     pub(crate) debug_shapes: bool,
     /// Whether the editing views show the world's fog, bloom, ambient occlusion and grading.
     pub(crate) effects: bool,
+    pub(crate) screen_interface: bool,
+    /// Not kept, since it is only for trying.
+    #[serde(skip)]
+    pub(crate) screen_shape: ScreenShape,
     pub(crate) navigation: NavigationPreset,
     pub(crate) four_views: bool,
     pub(crate) statistics: bool,
@@ -124,6 +128,32 @@ pub(crate) enum BrushMode {
     Clip,
     Cut,
     Paint,
+}
+
+/// The window that the viewport lays a game's interface out for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum ScreenShape {
+    #[default]
+    Project,
+    FullHd,
+    Handheld,
+    Ultrawide,
+    Classic,
+    Upright,
+}
+
+impl ScreenShape {
+    /// In pixels, unless it is the project's own.
+    pub(crate) fn size(self) -> Option<[u32; 2]> {
+        match self {
+            Self::Project => None,
+            Self::FullHd => Some([1920, 1080]),
+            Self::Handheld => Some([1280, 800]),
+            Self::Ultrawide => Some([2560, 1080]),
+            Self::Classic => Some([1024, 768]),
+            Self::Upright => Some([720, 1280]),
+        }
+    }
 }
 
 /// Whose mouse buttons move the camera.
@@ -168,6 +198,8 @@ impl Default for Tools {
             nearby_colliders: false,
             debug_shapes: true,
             effects: true,
+            screen_interface: true,
+            screen_shape: ScreenShape::Project,
             navigation: NavigationPreset::default(),
             four_views: false,
             statistics: false,

@@ -3,7 +3,7 @@ use loam_edit::commands::{self, Blueprint};
 use loam_scene::{AssetKind, Class, Place, Record, Shape, builtin};
 use loam_ui_assets::icons;
 
-use super::{Action, Menu, assets, edit, effects, has_world};
+use super::{Action, Menu, assets, edit, effects, has_world, interface};
 use crate::session::{Context, ViewRequest};
 
 pub(super) const MENU: Menu = &[
@@ -13,13 +13,22 @@ pub(super) const MENU: Menu = &[
     LIGHTS,
     &[&CAMERA, &SOUND, &effects::SPRITE],
     effects::EMITTERS,
+    interface::CREATE,
     PHYSICS,
     &[&SCRIPT, &MATERIAL],
 ];
 
 /// For the Entities panel and the viewport.
-pub(crate) const ENTITY_MENU: Menu =
-    &[&[&EMPTY], SHAPES, LIGHTS, &[&CAMERA, &SOUND, &effects::SPRITE], effects::EMITTERS, PHYSICS, &[&edit::PASTE]];
+pub(crate) const ENTITY_MENU: Menu = &[
+    &[&EMPTY],
+    SHAPES,
+    LIGHTS,
+    &[&CAMERA, &SOUND, &effects::SPRITE],
+    effects::EMITTERS,
+    interface::CREATE,
+    PHYSICS,
+    &[&edit::PASTE],
+];
 
 const EMPTY: Action =
     Action::new("Empty entity", icons::CIRCLE_DASHED, |cx| add(cx, "Entity", Blueprint::Empty, 0.0)).when(has_world);

@@ -13,6 +13,7 @@ mod effects;
 pub(crate) mod export;
 pub(crate) mod file;
 pub(crate) mod habits;
+pub(crate) mod interface;
 pub(crate) mod play;
 pub(crate) mod scripts;
 pub(crate) mod selecting;
@@ -64,7 +65,11 @@ pub(crate) const MENUS: &[(&str, Menu)] = &[
 ];
 
 /// The groups that fold into a menu of their own, with its name and icon. Each goes on from the group before it.
-const SUBMENUS: &[(&str, &str, &[&Action])] = &[("Particles", icons::SPARKLE, effects::EMITTERS)];
+const SUBMENUS: &[(&str, &str, &[&Action])] = &[
+    ("Particles", icons::SPARKLE, effects::EMITTERS),
+    ("Interface", icons::LAYOUT, interface::CREATE),
+    ("Screen shape", icons::FRAME_CORNERS, interface::SHAPES),
+];
 
 /// Only for the keyboard and the palette.
 const UNLISTED: &[(&str, Menu)] = &[("Camera", &[camera::BOOKMARKS])];

@@ -10,7 +10,8 @@ pub(super) const MENU: Menu = &[
     GIZMOS,
     TOOLS,
     &[&LOCAL_SPACE, &SNAP],
-    &[&FRAME, &GRID, &EFFECTS, &NEARBY_COLLIDERS, &DEBUG_SHAPES],
+    &[&FRAME, &GRID, &EFFECTS, &NEARBY_COLLIDERS, &DEBUG_SHAPES, &super::interface::SHOW],
+    super::interface::SHAPES,
     VIEWS,
     &[&LIGHT_THEME],
 ];

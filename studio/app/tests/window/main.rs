@@ -17,6 +17,7 @@ mod export;
 mod fonts;
 mod habits;
 mod imports;
+mod interface;
 mod kit;
 mod knobs;
 mod materials;

@@ -29,6 +29,7 @@ impl Subject {
         let mut entities = world.topmost(cx.selection().entities());
         entities
             .retain(|key| !world.lineage(*key).any(|key| world.entity(key).is_some_and(|entity| entity.is_locked())));
+        entities.retain(|key| world.entity(*key).is_none_or(|entity| !crate::interface::is_flat(entity)));
         let active = matrix_of(entities.last()?);
         let pivot = match cx.session.tools.placing.pivot {
             Pivot::Center => {

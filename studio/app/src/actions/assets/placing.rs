@@ -34,7 +34,7 @@ pub(crate) fn placement(cx: &Context<'_>, world: Key, keys: &[Key], place: Place
 
 /// Whether dropping an asset on an entity changes that entity, rather than making a new one.
 pub(crate) fn is_applicable(cx: &Context<'_>, key: Key) -> bool {
-    matches!(cx.assets().kind(key), Some(AssetKind::Script | AssetKind::Clip)) || is_paint(cx, key)
+    matches!(cx.assets().kind(key), Some(AssetKind::Script | AssetKind::Clip | AssetKind::Font)) || is_paint(cx, key)
 }
 
 /// Whether it can be dropped on a surface.
@@ -47,10 +47,13 @@ pub(crate) fn paint(cx: &Context<'_>, world: Key, entities: Vec<Key>, part: Opti
     Command::new(label, move |transaction| transaction.paint(world, &entities, part, paint))
 }
 
-/// Adds a script to entities, has them play a clip, gives a texture to their sprites, or gives a material to
+/// Adds a script to entities, has them play a clip, gives a texture to their sprites, dresses their interface, or gives a material to
 /// the meshes at and beneath them.
 pub(crate) fn apply_to(cx: &Context<'_>, key: Key, entities: &[Key]) {
     let Some(open) = &cx.open else { return };
+    if let Some(command) = crate::actions::interface::dress(cx, entities, key) {
+        return cx.request(command);
+    }
     let sprite_of = |entity: &Key| Some((*entity, open.world.entity(*entity)?.component_of(&builtin::SPRITE.id)?.key));
     let sprites = Vec::from_iter(entities.iter().filter_map(sprite_of));
     match blueprint(cx, key) {
@@ -67,6 +70,7 @@ pub(crate) fn apply_to(cx: &Context<'_>, key: Key, entities: &[Key]) {
             let beneath = entities.iter().flat_map(|entity| open.world.subtree(*entity));
             cx.request(paint(cx, open.key, beneath.collect(), None, key));
         }
+        _ if cx.assets().kind(key) == Some(AssetKind::Font) => cx.warn("A font needs an entity that has a Text"),
         _ => cx.warn(format_args!("'{}' is not a component class", cx.assets().path(key))),
     }
 }

@@ -7,6 +7,7 @@ use crate::session::{Context, OpenWorld};
 pub(super) fn navigate(ui: &Ui, cx: &Context<'_>, open: &OpenWorld, outline: &mut Outline) {
     let is_taken = ui.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some())
         || Popup::is_any_open(ui.ctx())
+        || crate::interface::has_arrows(ui.ctx())
         || !cx.session.selected_assets.is_empty();
     let Some(active) = cx.selection().active().filter(|_| !is_taken) else { return };
     let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));

@@ -10,7 +10,7 @@ use loam_ui_assets::{Card, Severity, TextField, Tokens, banner, icons, with_wide
 use super::binding::Binding;
 use super::rows::{show_field, show_slots, show_weights};
 use super::sheet::Section;
-use super::{geometry, groups, injections, overrides, stranded};
+use super::{anchors, geometry, groups, injections, overrides, stranded};
 use crate::actions::menu_button;
 use crate::looks::class_icon;
 use crate::session::{Context, Edit, ViewRequest};
@@ -94,6 +94,7 @@ pub(super) fn show_body(ui: &mut Ui, cx: &Context<'_>, section: &Section, subjec
         match &section.class_id {
             class if *class == builtin::MORPH.id && !row.members.is_empty() => show_weights(ui, &binding, row),
             class if *class == builtin::MESH_SLOTS.id => show_slots(ui, &binding, row),
+            class if *class == builtin::RECT.id && anchors::is_spot(row) => anchors::show(ui, &binding, section, row),
             _ => show_field(ui, &binding, row, 0),
         }
     }

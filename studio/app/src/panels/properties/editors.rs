@@ -3,10 +3,11 @@
 use egui::Ui;
 use glam::{Quat, Vec3};
 use loam_scene::{Field, FieldKind, Name, Value, euler_degrees, rotation_from_degrees};
-use loam_ui_assets::{Axis, NumberEvent, NumberField, TextField, Tokens, checkbox, slider};
+use loam_ui_assets::{Axis, NumberEvent, NumberField, TextEvent, TextField, Tokens, checkbox, slider, text_area};
 
 use super::binding::Binding;
 use super::sheet::Row;
+use crate::session::Edit;
 
 pub(super) fn flag(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
     if let Some(checked) = checkbox(ui, row.shared_value().and_then(Value::as_bool), label) {
@@ -21,6 +22,20 @@ pub(super) fn text(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
     }
     if let Some(text) = field.committed {
         binding.set(text.as_str().into());
+    }
+}
+
+/// A text of several lines, which shows in the viewport as it is typed.
+pub(super) fn lines(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
+    let shown = ui.vertical(|ui| text_area(ui, label, row.shared_value().and_then(Value::as_str)));
+    let Some(event) = shown.inner.1 else { return };
+    if binding.cx.session.is_trying() && !matches!(event, TextEvent::Typed(_)) {
+        binding.cx.request(Edit::CancelDrag);
+    }
+    match event {
+        TextEvent::Typed(text) => binding.cx.request(Edit::Try(binding.setter()(text.as_str().into()))),
+        TextEvent::Committed(text) => binding.set(text.as_str().into()),
+        TextEvent::Cancelled => {}
     }
 }
 

@@ -1,6 +1,7 @@
 //! The property grid. Its rows come from the schema, but for an `Animator`'s scrubber, morph weights and a mesh's slots.
 
 mod add_component;
+mod anchors;
 mod asset_page;
 mod binding;
 mod bulk_settings;
@@ -138,7 +139,9 @@ impl PropertiesPanel {
             rows.for_each(|row| rows::show_field(ui, &binding, row, 0));
         });
         ui.add_space(Tokens::SPACE_SMALL);
-        for (index, section) in components.iter().enumerate() {
+        let is_flat = |key: &Key| open.world.entity(*key).is_some_and(|entity| crate::interface::is_flat(entity));
+        // The first is the transform, which means nothing on a screen.
+        for (index, section) in components.iter().enumerate().skip(usize::from(entities.iter().all(is_flat))) {
             let is_scrubbable = section.class_id == builtin::ANIMATOR.id && cx.session.play.is_none();
             cards::show_card_with(ui, cx, section, index, &subject, |ui| {
                 self.rehearsal.show(ui, cx, section);

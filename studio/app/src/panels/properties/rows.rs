@@ -1,7 +1,7 @@
 //! A row for each field, and beneath it the rows of its members or items.
 
 use egui::Ui;
-use loam_scene::{AssetKind, FieldKind};
+use loam_scene::{AssetKind, FieldKind, builtin};
 use loam_ui_assets::{NumberField, property_row};
 
 use super::binding::Binding;
@@ -107,6 +107,7 @@ fn show_editor(ui: &mut Ui, folds: Folds, binding: &Binding<'_>, row: &Row, labe
     match &row.field.kind {
         FieldKind::Bool => editors::flag(ui, binding, row, label),
         FieldKind::Integer | FieldKind::Number => editors::number(ui, binding, row, label),
+        FieldKind::String if builtin::is_shown_text(&row.field) => editors::lines(ui, binding, row, label),
         FieldKind::String => editors::text(ui, binding, row, label),
         FieldKind::Control => control::show(ui, binding, row, label),
         FieldKind::Enum(members) => editors::choice(ui, binding, row, label, members),

@@ -21,6 +21,9 @@ impl ViewportPanel {
     /// Looks at the selection in every pane, or at everything if nothing is selected.
     pub(crate) fn frame_selection(&mut self, session: &Session) {
         let Some(open) = session.open_world() else { return };
+        if self.canvas.frame_selection(session) {
+            return;
+        }
         let (world, stage) = (session.shown_world(&open), &session.stage);
         let entities = session.project.selection().entities();
         let origins = || entities.iter().map(|key| Bounds::point(world.world_matrix(Some(*key)).translation.as_vec3()));

@@ -13,7 +13,8 @@ use loam_ui_assets::Tokens;
 use super::picking::Picker;
 use super::pointing::{Aim, Footing, paint_dot, paint_readout};
 use super::view::View;
-use crate::actions::assets;
+use crate::actions::{assets, interface};
+use crate::interface::is_element;
 use crate::session::{Context, DraggedAssets, Edit};
 
 const PLACING: &str = "asset on the surface";
@@ -24,11 +25,14 @@ pub(super) fn spot_under(cx: &Context<'_>, view: View, point: Pos2, distance: f3
 }
 
 /// Models become instances. A script or clip goes to the entity under the pointer, a material or texture to the
-/// surface, and a panorama to the sky. Elsewhere a texture becomes a sprite.
+/// surface, and a panorama to the sky. Elsewhere a texture becomes a sprite. The interface takes textures and fonts.
 pub(super) fn accept_assets(ui: &Ui, area: &Response, picker: &Picker<'_>, distance: f32) {
     let Picker { cx, view, .. } = *picker;
     let hovering = area.dnd_hover_payload::<DraggedAssets>().zip(ui.ctx().pointer_latest_pos());
     let paint = hovering.as_ref().and_then(|(dragged, point)| Some((*dragged.0.first()?, *point)));
+    if try_dress(ui, area, picker, paint) {
+        return;
+    }
     let panorama = paint.map(|(asset, _)| asset).filter(|asset| assets::is_panorama(cx, *asset));
     let sprite = paint.and_then(|(asset, point)| sprite_under(ui, picker, asset, point));
     let paint = paint.filter(|(asset, _)| panorama.is_none() && sprite.is_none() && assets::is_paint(cx, *asset));
@@ -127,6 +131,31 @@ fn try_paint(ui: &Ui, area: &Response, picker: &Picker<'_>, hovering: Option<(Ke
         _ => {}
     }
     target.is_some()
+}
+
+/// Shows a texture or font on the element under the pointer, as a drag that letting go makes a step of. Tells whether
+/// there is one.
+fn try_dress(ui: &Ui, area: &Response, picker: &Picker<'_>, hovering: Option<(Key, Pos2)>) -> bool {
+    let (cx, is_under_way) = (picker.cx, picker.cx.session.project.gesture().is_some());
+    let found = hovering.and_then(|(asset, point)| {
+        let part =
+            picker.part_at(point).filter(|part| picker.open.world.entity(*part).is_some_and(|it| is_element(it)))?;
+        Some(((asset, part), point, interface::dress(cx, &[part], asset)?))
+    });
+    let target = found.as_ref().map(|(target, ..)| *target);
+    let shown = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(area.id.with("dressed"), None), target));
+    let Some((_, point, command)) = found else {
+        shown.filter(|_| is_under_way).inspect(|_| cx.request(Edit::Drag(Command::new("", |_| Ok(())))));
+        return false;
+    };
+    // Whatever the asset was shown as on its way here is taken back.
+    try_paint(ui, area, picker, None);
+    try_place(ui, area, picker, None, 0.0);
+    ui.painter().circle_stroke(point, 14.0, (2.0, Tokens::DARK.accent));
+    if target != shown || !is_under_way {
+        cx.request(Edit::Drag(command));
+    }
+    true
 }
 
 /// The sprite that a texture would go to, which is never the one that shows it being dragged.

@@ -5,6 +5,7 @@ use loam_runtime::Marker;
 use loam_scene::Key;
 use loam_ui_assets::Tokens;
 
+use super::canvas::Element;
 use super::reach::Reach;
 use super::view::View;
 use crate::session::Context;
@@ -15,8 +16,8 @@ pub(super) const RADIUS: f32 = 12.0;
 const MOST_ICONS: usize = 300;
 
 /// Draws the icons, and returns where those that can be picked are, nearest first. One that would overlap a nearer one
-/// is a dot.
-pub(super) fn show(painter: &Painter, cx: &Context<'_>, view: View) -> Vec<(Key, Pos2)> {
+/// is a dot, and the game's screen covers them.
+pub(super) fn show(painter: &Painter, cx: &Context<'_>, view: View, elements: &[Element]) -> Vec<(Key, Pos2)> {
     super::tools::paint_paths(painter, cx, view);
     let on_screen = |marker: Marker| {
         let at = view.project(marker.matrix.translation.into()).filter(|at| view.rect.expand(RADIUS).contains(*at))?;
@@ -25,6 +26,7 @@ pub(super) fn show(painter: &Painter, cx: &Context<'_>, view: View) -> Vec<(Key,
     let mut markers = Vec::from_iter(cx.session.stage.preview.markers().filter_map(on_screen));
     markers.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     markers.truncate(MOST_ICONS);
+    markers.retain(|(_, at, _)| !elements.iter().any(|element| element.is_in_front() && element.contains(*at)));
     let mut shown: Vec<Pos2> = Vec::new();
     let mut is_crowded = |at: Pos2| {
         let is_crowded = shown.iter().any(|nearer| nearer.distance(at) < 2.0 * RADIUS);

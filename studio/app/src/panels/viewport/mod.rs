@@ -7,6 +7,7 @@ mod bookmarks;
 mod brush_edges;
 mod buttons;
 mod cameras;
+mod canvas;
 mod colliders;
 mod controls;
 mod debug_shapes;
@@ -58,6 +59,7 @@ pub(crate) struct ViewportPanel {
     bookmarks: bookmarks::BookmarkList,
     navigation: Navigation,
     handles: gizmo::Handles,
+    canvas: canvas::Canvas,
     knobs: knobs::Knobs,
     points: points::Points,
     toolbox: tools::Toolbox,
@@ -136,12 +138,15 @@ impl ViewportPanel {
             let view = *self.panes[*pane].view.insert(View { camera: self.camera_of(*pane, open), rect: area.rect });
             let painter = ui.painter_at(area.rect);
             if play.is_none() {
-                self.brush_edges.paint(&painter, &Picker { cx, open, view, icons: Vec::new() });
+                self.brush_edges.paint(&painter, &Picker { cx, open, view, icons: Vec::new(), elements: Vec::new() });
             }
+            let mut elements = self.canvas.show(ui, cx, *pane, view);
             // Markers come from the preview, which does not follow the game.
-            let icons = if play.is_none() { markers::show(&painter, cx, view) } else { Vec::new() };
+            let icons = if play.is_none() { markers::show(&painter, cx, view, &elements) } else { Vec::new() };
             self.colliders.show(&painter, cx, open, view, self.cameras.chosen_orbit().pivot());
-            let picker = Picker { cx, open, view, icons };
+            // A tool works on the level, whatever covers it.
+            elements.retain(|_| self.toolbox.in_hand().is_none());
+            let picker = Picker { cx, open, view, icons, elements };
             debug_shapes::paint(ui, cx, view);
             links::paint(&painter, &picker);
             points::paint(&painter, &picker);
@@ -173,6 +178,7 @@ impl ViewportPanel {
             self.toolbox.in_hand().is_some_and(|tool| tool.is_busy()) && area.dragged_by(egui::PointerButton::Primary);
         let is_dragging = is_tool_dragging
             || self.handles.is_dragging()
+            || self.canvas.is_dragging()
             || self.knobs.is_dragging()
             || self.points.is_dragging()
             || self.box_corner.is_some();
@@ -195,6 +201,7 @@ impl ViewportPanel {
         let has_tool = self.toolbox.in_hand().is_some();
         let handles_have_pointer = match self.toolbox.in_hand() {
             _ if links::follow_pick(ui, picker, area) => true,
+            None if !self.handles.is_dragging() && self.canvas.follow(ui, picker, area) => true,
             None if self.points.show(ui, picker, area) => true,
             Some(tool) => tool.show(ui, picker, area),
             None if has_handles_at_eye => false,

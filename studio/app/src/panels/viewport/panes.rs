@@ -25,11 +25,13 @@ impl ViewportPanel {
     /// Draws the world. It comes after this frame's edits, so that the picture never lags behind the gizmo.
     pub(crate) fn draw(&mut self, ctx: &egui::Context, session: &mut Session) {
         let pixels_per_point = ctx.pixels_per_point();
-        let played = session.play.as_ref().filter(|play| !play.is_inspected);
         for index in 0..self.panes.len() {
             let (true, Some(view)) = (std::mem::take(&mut self.panes[index].is_shown), self.panes[index].view) else {
                 continue;
             };
+            let edited = self.canvas.prepare(ctx, session, index);
+            let played = session.play.as_ref().filter(|play| !play.is_inspected);
+            let screen = if played.is_some() { Options::default().screen } else { edited };
             let own = || session.open_world().map_or(view.camera, |open| self.camera_of(index, &open));
             let camera = played.and_then(game_camera).unwrap_or_else(own);
             let is_side_view = self.cameras.panes[index].side.is_some() && self.pilot_of(index).is_none();
@@ -40,7 +42,7 @@ impl ViewportPanel {
                 effects: played.is_some() || (session.tools.effects && !is_side_view),
                 outline_color: Tokens::DARK.accent.to_normalized_gamma_f32(),
                 outline_width: 2.0 * pixels_per_point,
-                ..Options::default()
+                screen,
             };
             let size = (view.rect.size() * pixels_per_point).round();
             if let Some(picture) = &mut self.panes[index].picture {

@@ -4,6 +4,7 @@ use egui::{PointerButton, Pos2, Rect, Response, StrokeKind, Ui};
 use loam_scene::Key;
 use loam_ui_assets::Tokens;
 
+use super::canvas::Element;
 use super::markers;
 use super::view::View;
 use crate::session::{Context, OpenWorld};
@@ -14,9 +15,13 @@ pub(super) struct Picker<'a> {
     pub(super) open: &'a OpenWorld,
     pub(super) view: View,
     pub(super) icons: Vec<(Key, Pos2)>,
+    /// The interface, from back to front.
+    pub(super) elements: Vec<Element>,
 }
 
 const LAST_CLICK: &str = "last click";
+/// A box that is more times as large as the interface in it is meant for the level.
+const LOOSEST_BOX: f32 = 5.0;
 const MOST_OVERLAPS: usize = 64;
 
 impl Picker<'_> {
@@ -72,8 +77,24 @@ impl Picker<'_> {
         passed.first().copied()
     }
 
+    /// What the game's screen shows at a point, from front to back.
+    pub(super) fn elements_at(&self, point: Pos2) -> impl Iterator<Item = &Element> {
+        self.elements.iter().rev().filter(move |element| element.is_in_front() && element.contains(point))
+    }
+
+    /// What is drawn over the world: icons, and then the game's screen.
     fn icons_at(&self, point: Pos2) -> impl Iterator<Item = Key> {
-        self.icons.iter().filter(move |(_, at)| at.distance(point) <= markers::RADIUS).map(|(key, _)| *key)
+        let icons = self.icons.iter().filter(move |(_, at)| at.distance(point) <= markers::RADIUS).map(|(key, _)| *key);
+        icons.chain(self.elements_at(point).map(|element| element.frame.entity))
+    }
+
+    /// The elements of the screen that lie wholly in a box, and whether they fill enough of it to be what it is for.
+    fn elements_in(&self, rect: Rect) -> (Vec<Key>, bool) {
+        let shown = self.elements.iter().filter(|element| element.is_in_front());
+        let placed = shown.filter_map(|element| Some((element.frame.entity, element.bounds()?)));
+        let (keys, bounds): (Vec<Key>, Vec<Rect>) = placed.filter(|(_, bounds)| rect.contains_rect(*bounds)).unzip();
+        let area = bounds.into_iter().reduce(Rect::union).map_or(0.0, |bounds| bounds.area());
+        (self.open.world.topmost(&keys), area * LOOSEST_BOX > rect.area())
     }
 
     /// `corner` is where the box began, for as long as it is being dragged.
@@ -95,6 +116,8 @@ impl Picker<'_> {
         let meshes = self.cx.session.stage.scene.pick_box(&self.view.camera, self.view.aspect(), min, max);
         let icons = self.icons.iter().filter(|(_, at)| rect.contains(*at)).map(|(key, _)| *key);
         let kept = if modifiers.shift || modifiers.command { self.cx.selection().entities() } else { &[] };
-        self.cx.select(kept.iter().copied().chain(meshes.into_iter().chain(icons).map(|part| self.whole(part))));
+        let (level, (elements, fills_box)) = (Vec::from_iter(meshes.into_iter().chain(icons)), self.elements_in(rect));
+        let parts = if fills_box || level.is_empty() { elements } else { level };
+        self.cx.select(kept.iter().copied().chain(parts.into_iter().map(|part| self.whole(part))));
     }
 }

@@ -20,7 +20,7 @@ struct Stack<'a> {
 }
 
 impl ViewportPanel {
-    pub(super) fn show_signs(&self, ui: &Ui, cx: &Context<'_>, open: &OpenWorld, pane: usize, area: &Response) {
+    pub(super) fn show_signs(&mut self, ui: &Ui, cx: &Context<'_>, open: &OpenWorld, pane: usize, area: &Response) {
         let mut stack = Stack { ui, area, corner: area.rect.min + egui::Vec2::splat(MARGIN) };
         let piloted = self.pilot_of(pane).and_then(|pilot| Some((pilot.entity, open.world.entity(pilot.entity)?)));
         let side = self.cameras.panes[pane].side.map_or("Perspective", Side::name);
@@ -36,6 +36,16 @@ impl ViewportPanel {
         let is_first = pane == 0 || !cx.session.tools.four_views;
         if is_first && cx.session.is_isolating() && stack.add_way_out("Isolated", "Show everything again") {
             actions::selecting::ISOLATE.trigger(cx);
+        }
+        if let Some(screen) = self.canvas.frame_in(pane) {
+            if self.canvas.is_zoomed() && stack.add_way_out("Zoomed", "Show the whole screen") {
+                self.canvas.zoom_out();
+            }
+            stack.corner = label.rect.right_top() + vec2(Tokens::SPACE_SMALL, 0.0);
+            let size = format!("{} × {}", screen.window[0], screen.window[1]);
+            let text = format!("{}  {size}  {}", icons::MONITOR, icons::CARET_DOWN);
+            let sign = stack.add(&text, &format!("Screen shape: {size}"), false);
+            egui::Popup::menu(&sign).show(|ui| actions::interface::SHAPES.iter().for_each(|it| it.menu_item(ui, cx)));
         }
         self.show_statistics(ui, cx, pane, area.rect);
     }
@@ -74,7 +84,7 @@ impl Stack<'_> {
         let rect = Rect::from_min_size(self.corner, galley.size() + 2.0 * PADDING).intersect(self.area.rect);
         self.corner.y += galley.size().y + 2.0 * PADDING.y + Tokens::SPACE_SMALL;
         // It senses drags too, so that a press on it is not the pane's.
-        let id = Id::new((self.area.id, stands_out.then_some(label)));
+        let id = Id::new((self.area.id, label.split(':').next()));
         let sign = self.ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
         sign.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label));
         let fill = if stands_out { Tokens::DARK.accent } else { Color32::from_black_alpha(150) };
