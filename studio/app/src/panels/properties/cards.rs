@@ -43,10 +43,10 @@ pub(super) fn show_card_with(
             .button(icons::TRASH, "Remove");
     }
     let has_long_names =
-        [&builtin::MATERIAL.id, &builtin::SPRITE.id, &builtin::PARTICLES.id].contains(&&section.class_id);
+        [&builtin::MATERIAL.id, &builtin::WORLD_SETTINGS.id, &builtin::SPRITE.id, &builtin::PARTICLES.id]
+            .contains(&&section.class_id);
     let shown = card.show(ui, |ui| {
         add_top(ui);
-        let has_long_names = [&builtin::MATERIAL.id, &builtin::WORLD_SETTINGS.id].contains(&&section.class_id);
         // Typing that is under way must not land on the next selection.
         ui.push_id(cx.selection().active(), |ui| match has_long_names {
             true => with_wide_labels(ui, |ui| show_body(ui, cx, section, subject)),
