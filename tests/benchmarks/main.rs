@@ -1,11 +1,5 @@
-//! Measures the figures of `docs/performance.md`. Arguments are sizes of the field; the default is 100,000 and a million.
-//! `import [FOLDER]` measures only importing, with that folder as the kit, and `design [PART]` only the designer's
-//! tools, or one of `terrain`, `snapping`, `habits`, `types` and `arranging`.
-//! `ui` measures only a game's interface.
-//! `scripting` measures only the scripter's tools, and `particles` only particles and sprites.
-//! `building` measures only `loam build`.
-//! `shipping` measures only how soon a built game starts.
-//! `effects` measures only a world's effects and compressed textures.
+//! Measures the figures of `docs/performance.md`: all of them, the field at the sizes given, or one of [`PARTS`].
+//! `import FOLDER` takes that folder as the kit, and `design PART` measures one of the designer's tools.
 #![allow(clippy::unwrap_used)]
 
 mod arranging;
@@ -37,62 +31,58 @@ use loam_edit::commands::{self, Motion};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// A name, and what measures it given a folder to work in and the argument after the name.
+type Part = (&'static str, fn(&Path, Option<&String>));
+
+const PARTS: [Part; 10] = [
+    ("shipping", |directory, _| shipping::measure(directory)),
+    ("building", |directory, _| building::measure(directory)),
+    ("ui", |directory, _| ui::measure(directory)),
+    ("effects", |_, _| effects::measure()),
+    ("particles", |directory, _| particles::measure(directory)),
+    ("design", designing),
+    ("scripting", |directory, _| {
+        language::measure(directory);
+        scripting::measure(directory);
+    }),
+    ("game", |directory, _| game::measure(directory)),
+    ("import", |directory, kit| importing::measure(directory, kit.map(Into::into))),
+    ("small", |directory, _| {
+        process::measure_empty_project(directory);
+        frames::measure_template(directory);
+    }),
+];
+
 fn main() {
-    let sizes = Vec::from_iter(std::env::args().skip(1).filter_map(|size| size.parse::<usize>().ok()));
-    let directory = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    println!("| Work | Result |\n| --- | --- |");
     let words = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
-    if words.first().is_some_and(|word| word == "import") {
-        return importing::measure(directory.path(), words.get(1).map(Into::into));
+    let directory = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let directory = directory.path();
+    println!("| Work | Result |\n| --- | --- |");
+    if words.is_empty() {
+        PARTS.iter().for_each(|(_, measure)| measure(directory, None));
+        [100_000, 1_000_000].into_iter().for_each(|cubes| measure_field(directory, cubes));
+    } else if let Some((_, measure)) = PARTS.iter().find(|(name, _)| *name == words[0]) {
+        measure(directory, words.get(1));
+    } else {
+        let names = PARTS.map(|(name, _)| name);
+        let size = |word: &String| word.parse().unwrap_or_else(|_| panic!("{word} is no size, nor one of {names:?}"));
+        words.iter().map(size).for_each(|cubes| measure_field(directory, cubes));
     }
-    if words.first().is_some_and(|word| word == "design") {
-        return designing(directory.path(), words.get(1));
-    }
-    if words.first().is_some_and(|word| word == "building") {
-        return building::measure(directory.path());
-    }
-    if words.first().is_some_and(|word| word == "scripting") {
-        language::measure(directory.path());
-        return scripting::measure(directory.path());
-    }
-    if words.first().is_some_and(|word| word == "ui") {
-        return ui::measure(directory.path());
-    }
-    if words.first().is_some_and(|word| word == "particles") {
-        return particles::measure(directory.path());
-    }
-    if words.first().is_some_and(|word| word == "effects") {
-        return effects::measure();
-    }
-    if words.first().is_some_and(|word| word == "shipping") {
-        return shipping::measure(directory.path());
-    }
-    shipping::measure(directory.path());
-    ui::measure(directory.path());
-    effects::measure();
-    designing(directory.path(), None);
-    particles::measure(directory.path());
-    language::measure(directory.path());
-    scripting::measure(directory.path());
-    game::measure(directory.path());
-    importing::measure(directory.path(), None);
-    building::measure(directory.path());
-    process::measure_empty_project(directory.path());
-    frames::measure_template(directory.path());
-    for &cubes in if sizes.is_empty() { &[100_000, 1_000_000] } else { &sizes[..] } {
-        let path = directory.path().join(format!("field-{cubes}.mud"));
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benchmarks/field.lua");
-        process::loam(&["new", path.to_str().unwrap()]);
-        let built = timed(|| process::loam(&["run", path.to_str().unwrap(), script, &cubes.to_string()]));
-        report(&format!("{cubes}: build the field with an edit script"), built);
-        let played =
-            median(5, || timed(|| process::loam(&["play", path.to_str().unwrap(), "--headless", "--frames", "1"])));
-        report(&format!("{cubes}: the whole of `loam play --headless --frames 1`"), played);
-        measure_xml(&path, cubes);
-        measure_edit(&path, cubes);
-        frames::measure(&path, cubes);
-        process::measure_memory(&path, cubes);
-    }
+}
+
+fn measure_field(directory: &Path, cubes: usize) {
+    let path = directory.join(format!("field-{cubes}.mud"));
+    let project = path.to_str().unwrap();
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benchmarks/field.lua");
+    process::loam(&["new", project]);
+    let built = timed(|| process::loam(&["run", project, script, &cubes.to_string()]));
+    report(&format!("{cubes}: build the field with an edit script"), built);
+    let played = median(5, || timed(|| process::loam(&["play", project, "--headless", "--frames", "1"])));
+    report(&format!("{cubes}: the whole of `loam play --headless --frames 1`"), played);
+    measure_xml(&path, cubes);
+    measure_edit(&path, cubes);
+    frames::measure(&path, cubes);
+    process::measure_memory(&path, cubes);
 }
 
 fn designing(directory: &Path, only: Option<&String>) {
