@@ -1,8 +1,10 @@
 //! Fonts are kept as the files they came in, except that a WOFF file is unpacked to the font within it. Every glyph is
 //! traced once on the way in, so that damage shows at the import.
 
+mod charstrings;
 mod woff;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -57,15 +59,20 @@ fn check(file: &[u8]) -> Result<Vec<String>, DecodeError> {
     if !(1..=MOST_FACES).contains(&collection.len()) {
         return refuse(&format!("the collection has {} faces, but must have from 1 to {MOST_FACES}", collection.len()));
     }
-    let mut warnings = Vec::new();
+    let (mut warnings, mut traced) = (Vec::new(), HashSet::new());
     for (index, face) in collection.iter().enumerate() {
         let face = face.map_err(|_| DecodeError::new("it is cut short or damaged"));
         // Faces mostly share their glyphs.
-        let checked = face.and_then(|face| check_face(&face, index == 0));
+        let checked = face.and_then(|face| check_face(&face, traced.insert(places_of_outlines(&face))));
         warnings.extend(checked.map_err(|error| error.within(format_args!("face {}", index + 1)))?);
     }
     warnings.dedup();
     Ok(warnings)
+}
+
+fn places_of_outlines(face: &FontRef<'_>) -> [Option<*const [u8]>; 4] {
+    let place = |tag: &[u8; 4]| face.table_data(Tag::new(tag)).map(|table| std::ptr::from_ref(table.as_bytes()));
+    [b"glyf", b"loca", b"CFF ", b"CFF2"].map(place)
 }
 
 fn check_face(face: &FontRef<'_>, traces_glyphs: bool) -> Result<Vec<String>, DecodeError> {
@@ -94,6 +101,9 @@ fn check_face(face: &FontRef<'_>, traces_glyphs: bool) -> Result<Vec<String>, De
     if let Some(glyph) = glyphs().find_first(|glyph| has_too_many_parts(face, *glyph)) {
         let cause = format!("it is made of itself, or of more than {MOST_PARTS} others");
         return Err(DecodeError::at(format_args!("glyph {}", glyph.to_u32()), cause));
+    }
+    if traces_glyphs {
+        charstrings::refuse_runaways(face)?;
     }
     let outlines = face.outline_glyphs();
     let is_damaged = |glyph: &GlyphId| {

@@ -101,3 +101,49 @@ fn a_glyph_that_is_made_of_itself_is_refused_and_one_that_is_damaged_is_a_warnin
     assert_refused(&with_part(id), &format!("glyph {id}: it is made of itself"));
     assert!(read(&with_part(u16::MAX)).unwrap().warnings[0].starts_with("damaged glyphs will be left blank"));
 }
+
+/// Inter's tables, with outlines in which each of nine subroutines calls the next so many times.
+fn with_subroutines(calls: usize, are_shared: bool) -> Vec<u8> {
+    let index = |items: &[Vec<u8>]| {
+        let ends = (0..=items.len()).map(|count| 1 + items[..count].iter().map(Vec::len).sum::<usize>() as u32);
+        [
+            &(items.len() as u16).to_be_bytes()[..],
+            &[4],
+            &Vec::from_iter(ends.flat_map(u32::to_be_bytes)),
+            &items.concat(),
+        ]
+        .concat()
+    };
+    let call = |number: u8| [32 + number, if are_shared { 29 } else { 10 }];
+    let subroutines = index(&Vec::from_iter((1..=9).map(|next| call(next).repeat(if next < 9 { calls } else { 0 }))));
+    // A stem and its mask, whose byte would be `endchar` to a reader that did not skip it.
+    let mut glyphs = vec![vec![14]; inter().maxp().unwrap().num_glyphs().into()];
+    glyphs[5] = [&[139, 149, 19, 14][..], &call(0), &[14]].concat();
+    let glyphs = index(&glyphs);
+    let number = |value: usize| [&[29][..], &(value as u32).to_be_bytes()].concat();
+    let start = |at: usize| {
+        let top = [number(at), vec![17], number(6), number(at + glyphs.len()), vec![18]].concat();
+        [vec![1, 0, 4, 4], index(&[b"T".to_vec()]), index(&[top]), index(&[b"T".to_vec()]), subroutines.clone()]
+            .concat()
+    };
+    let table = [start(start(0).len()), glyphs.clone(), number(6), vec![19], subroutines.clone()].concat();
+
+    let mut tables = vec![(Tag::new(b"CFF "), &table[..])];
+    let kept = [b"cmap", b"head", b"hhea", b"hmtx", b"maxp"].map(Tag::new);
+    tables.extend(kept.map(|tag| (tag, inter().table_data(tag).unwrap().as_bytes())));
+    let (mut file, mut body) = (b"OTTO\0\x06\0\0\0\0\0\0".to_vec(), Vec::<u8>::new());
+    for (tag, table) in tables {
+        file.extend(tag.to_be_bytes());
+        file.extend([0, 12 + 16 * 6 + body.len(), table.len()].map(|it| (it as u32).to_be_bytes()).concat());
+        body.extend(table);
+    }
+    [file, body].concat()
+}
+
+#[test]
+fn subroutines_that_multiply_are_refused_and_modest_ones_are_not() {
+    for are_shared in [true, false] {
+        assert_eq!(read(&with_subroutines(2, are_shared)).unwrap().warnings, [""; 0]);
+        assert_refused(&with_subroutines(100, are_shared), "table 'CFF': its subroutines call each other");
+    }
+}
