@@ -110,3 +110,17 @@ fn two_builds_do_not_share_a_folder_and_an_open_pack_outlasts_a_rebuild() {
     let running = loam_player::PackedAssets::new(pack).unwrap();
     assert_eq!(loam_scene::AssetSource::load_world(&running, running.start_world()).unwrap().len(), 1);
 }
+
+#[test]
+fn a_player_that_a_killed_build_had_moved_aside_is_put_back() {
+    let desk = desk();
+    build(&desk);
+    let player = fs::read(desk.path("out/game")).unwrap();
+    desk.write("out/.loam-build/player.part", "new");
+    fs::rename(desk.path("out/game"), desk.path("out/.loam-build/player.old")).unwrap();
+    // This build fails only after it has begun on the folder.
+    desk.write("player", "not a player");
+    desk.lua("Editor.GetSettings().encrypt = true");
+    desk.fails("build", &BUILD);
+    assert_eq!(fs::read(desk.path("out/game")).unwrap(), player);
+}

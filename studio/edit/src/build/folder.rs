@@ -65,12 +65,14 @@ impl Staging {
     pub(super) fn commit(self) -> Result<(PathBuf, PathBuf)> {
         let (whole_pack, old_player) = (self.hidden.join(PACK), self.hidden.join(RUNNING_PLAYER));
         fs::rename(self.unfinished_pack(), &whole_pack).map_err(unwritable(&self.pack))?;
+        flush_folder(&self.hidden);
         if self.new_player().exists() && fs::rename(self.new_player(), &self.player).is_err() {
             fs::rename(&self.player, &old_player).map_err(unwritable(&self.player))?;
             let replaced = fs::rename(self.new_player(), &self.player);
             replaced.inspect_err(|_| drop(fs::rename(&old_player, &self.player))).map_err(unwritable(&self.player))?;
         }
         fs::rename(&whole_pack, &self.pack).map_err(unwritable(&self.pack))?;
+        self.pack.parent().into_iter().for_each(flush_folder);
         Ok((self.player.clone(), self.pack.clone()))
     }
 
@@ -79,6 +81,9 @@ impl Staging {
         let whole_pack = self.hidden.join(PACK);
         if self.new_player().exists() {
             fs::remove_file(whole_pack).ok();
+            if !self.player.exists() {
+                fs::rename(self.hidden.join(RUNNING_PLAYER), &self.player).ok();
+            }
         } else {
             fs::rename(whole_pack, &self.pack).ok();
         }
@@ -93,6 +98,11 @@ impl Drop for Staging {
         self.tidy();
         fs::remove_file(self.hidden.join(LOCK)).and_then(|()| fs::remove_dir(&self.hidden)).ok();
     }
+}
+
+/// Makes renamings durable, on the systems where a folder can be opened.
+fn flush_folder(folder: &Path) {
+    File::open(folder).and_then(|folder| folder.sync_all()).ok();
 }
 
 /// Either file may be damaged, as long as the other shows that the two are a build.

@@ -31,7 +31,7 @@ impl Workshop<'_> {
         self.progress.begin(BuildStage::Packing, contents.assets().count())?;
         let failed = unwritable(staging.pack());
         let file = File::create(staging.unfinished_pack()).map_err(&failed)?;
-        let mut writer = PackWriter::new(BufWriter::new(file), key).map_err(&failed)?;
+        let mut writer = PackWriter::new(BufWriter::new(&file), key).map_err(&failed)?;
         let mut sizes = Vec::new();
         let mut owners = BTreeMap::new();
         for (key, asset) in contents.assets() {
@@ -61,8 +61,9 @@ impl Workshop<'_> {
             last.push((Picture::key(PLACEHOLDER.hash()), Picture::Exact(image).to_bytes()));
         }
         last.iter().try_for_each(|(key, bytes)| writer.add(*key, &Block::new(bytes)?).map(drop)).map_err(&failed)?;
-        // Waiting for the disk would double a large rebuild, to protect what is checksummed and can be built again.
         let pack_bytes = writer.finish().map_err(&failed)?;
+        // Otherwise its new name could reach the disk before its bytes, and a power cut would leave neither build.
+        file.sync_all().map_err(&failed)?;
         sizes.sort_by(|a: &AssetSize, b| (b.bytes, &a.path).cmp(&(a.bytes, &b.path)));
         Ok(BuildReport { pack_bytes, is_encrypted: key.is_some(), assets: sizes, ..BuildReport::default() })
     }
@@ -106,7 +107,7 @@ impl Workshop<'_> {
         &self,
         key: Key,
         parts: Parts,
-        writer: &mut PackWriter<BufWriter<File>>,
+        writer: &mut PackWriter<BufWriter<&File>>,
     ) -> std::io::Result<AssetSize> {
         let bytes = parts.iter().map(|(key, part)| writer.add(*key, &part.block)).sum::<std::io::Result<u64>>()?;
         let forms = Vec::from_iter(parts.iter().map(|(_, part)| part.form.as_str()));
