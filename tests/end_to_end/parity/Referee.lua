@@ -31,6 +31,7 @@ end
 function Referee:OnStart()
     local world = self.world
     self:Note("fields", self.motto, self.weights[2], self.crate:GetName(), self.crate:GetKind())
+    self:Note("path", self.annex:GetPath(), self.annex, self.crate:GetPath())
     self:Note("tree", names(world:GetEntities()))
     self:Note("tagged", names(world:FindTagged("odd")))
     self:Note("random", math.random(1000000), Math.Random(3):Integer(1, 1000000))

@@ -18,10 +18,11 @@ pub(super) static ASSET: ApiSection = ApiSection {
           [fields of their kind](#fields-of-assets), which only an edit script can change, but for the settings of a live world.",
     members: &[
         method("asset:GetName(): string", "Its name.", |call| call.give(info(call)?.name)),
-        method("asset:GetPath(): string", "Its folders and name.", |call| {
-            info(call)?;
-            call.give(call.vm.library().path(call.this::<AssetHandle>()?.0))
-        }),
+        method(
+            "asset:GetPath(): string",
+            "Its folders and name. A game has no folders, so there it is only the name.",
+            |call| call.give(call.this::<AssetHandle>()?.path(call.vm)?),
+        ),
         method("asset:GetKind(): string", "Such as `\"Model\"`.", |call| call.give(info(call)?.kind.name())),
         method("asset:IsValid(): boolean", "Whether it still exists.", |call| {
             call.give(call.this::<AssetHandle>()?.info(call.vm).is_ok())
@@ -38,6 +39,12 @@ impl AssetHandle {
         vm.library().info(self.0).ok_or_else(|| "The asset was deleted".into())
     }
 
+    /// A pack has no folders, and a game must see the same wherever it runs.
+    fn path(self, vm: &Vm) -> Outcome<String> {
+        let name = self.info(vm)?.name;
+        Ok(if vm.play().is_some() { name.to_string() } else { vm.library().path(self.0) })
+    }
+
     pub(super) fn fields(self, vm: &Vm) -> Outcome<Option<Fields>> {
         let class = builtin::asset_class(self.info(vm)?.kind);
         Ok(class.map(|class| Fields { class: class.clone(), values: vm.library().values(self.0) }))
@@ -52,7 +59,7 @@ impl Object for AssetHandle {
     }
 
     fn text(&self, vm: &Vm) -> String {
-        self.info(vm).map_or_else(|_| "Deleted asset".to_owned(), |_| vm.library().path(self.0))
+        self.path(vm).unwrap_or_else(|_| "Deleted asset".to_owned())
     }
 
     fn get(&self, vm: &Vm, name: &str) -> Outcome<Option<LuaValue>> {

@@ -105,9 +105,6 @@ impl Workshop<'_> {
                 warn(None, format!("the image '{image}' is missing, so the game shows a placeholder"));
             }
             let Some(script) = &asset.script else { continue };
-            if let Some(line) = first_line(script, |line| mentions(line, "GetPath")) {
-                warn(Some(line), "a built game has no folders, so GetPath gives only an asset's name there".to_owned());
-            }
             for (name, _) in left_out.iter().filter(|(name, _)| mentions(&script.text, name)) {
                 let is_quoted = |line: &str| ['"', '\''].iter().any(|q| line.contains(&format!("{q}{name}{q}")));
                 if let Some(line) = first_line(script, is_quoted) {
