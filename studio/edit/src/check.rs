@@ -12,7 +12,7 @@ use loam_scene::{
 
 use rustc_hash::FxHashSet;
 
-use crate::{Asset, Assets, Project, Result, Stray, font_gaps, sound_class, strays};
+use crate::{Asset, Assets, Project, Result, Stray, font_warnings, sound_class, strays};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Problem {
@@ -173,7 +173,7 @@ impl<'a> Check<'a> {
                     self.custom_values(&class, &component.values);
                 }
                 if component.class == builtin::TEXT.id {
-                    let warnings = font_gaps::warnings(&mut self.typesetter, self.assets, &component.values);
+                    let warnings = font_warnings(&mut self.typesetter, self.assets, &component.values);
                     warnings.into_iter().for_each(|warning| self.warn(warning));
                 }
                 if component.class == builtin::TERRAIN.id

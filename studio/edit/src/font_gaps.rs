@@ -7,7 +7,7 @@ use loam_text::{Gaps, Typesetter};
 const MOST_NAMED: usize = 8;
 
 /// For the values of a `Text` component.
-pub(crate) fn warnings(typesetter: &mut Typesetter, library: &dyn Library, values: &Record) -> Vec<String> {
+pub fn font_warnings(typesetter: &mut Typesetter, library: &dyn Library, values: &Record) -> Vec<String> {
     let (text, font) = (TEXT.value(values, "text"), TEXT.value(values, "font").as_asset());
     let Gaps { borrowed, missing } = typesetter.gaps(library, text.as_str().unwrap_or_default(), font);
     let mend = match font {

@@ -42,6 +42,7 @@ pub use check::{Problem, Severity};
 pub use command::{Command, StepOrigin};
 pub use error::{Error, Result};
 pub use export::{Export, numbered_clips};
+pub use font_gaps::font_warnings;
 pub use history::{History, Step};
 pub use import::{Converter, Converters, FileReport, Groundwork, ImportBatch, ImportOptions, ImportProgress, Outcome};
 pub use live_reload::LiveReload;

@@ -30,7 +30,8 @@ impl ProblemsPanel {
         ui.add_space(Tokens::SPACE_SMALL);
         let scripts = &problems.in_scripts;
         let errors = scripts.len() + self.rows.len();
-        let textures_from = errors + problems.lints.found.len();
+        let (gaps, gaps_from) = (&problems.font_gaps.warnings.found, errors + problems.lints.found.len());
+        let textures_from = gaps_from + gaps.len();
         // They come first, since one migration may mend hundreds of the rows below.
         let stranded = problems.stranded.fields().len();
         VirtualList::new("problems", stranded + textures_from + missing_textures::row_count(cx)).show(
@@ -43,6 +44,8 @@ impl ProblemsPanel {
                     };
                     if index >= textures_from {
                         missing_textures::show_row(ui, cx, index - textures_from);
+                    } else if index >= gaps_from {
+                        show_font_gap(ui, cx, index, open.as_ref(), &gaps[index - gaps_from]);
                     } else if index >= errors {
                         show_lint(ui, cx, index, &problems.lints.found[index - errors]);
                     } else if let Some((script, error)) = scripts.get(index) {
@@ -77,6 +80,17 @@ fn show_script_error(ui: &mut Ui, cx: &Context<'_>, index: usize, script: Key, e
 fn show_lint(ui: &mut Ui, cx: &Context<'_>, index: usize, lint: &ScriptError) {
     let line = Line { severity: Severity::Warning, ..Line::script_error(lint) };
     show_line(ui, cx, index, &line, &lint.script.map(|script| cx.assets().path(script)).unwrap_or_default());
+}
+
+fn show_font_gap(ui: &mut Ui, cx: &Context<'_>, index: usize, open: Option<&OpenWorld>, (entity, gap): &(Key, String)) {
+    let name = open.map(|open| open.world.path(*entity)).unwrap_or_default();
+    show_line(
+        ui,
+        cx,
+        index,
+        &Line { entity: Some(*entity), ..Line::new(Severity::Warning, format!("'{name}': {gap}")) },
+        "",
+    );
 }
 
 fn show_problem(ui: &mut Ui, cx: &Context<'_>, index: usize, open: &OpenWorld, problem: &Problem) {

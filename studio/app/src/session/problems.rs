@@ -4,7 +4,9 @@ use loam_edit::{Assets, ChangeSet, Command};
 use loam_scene::problems::{Completeness, Mend, Problem, Problems};
 use loam_scene::{AssetKind, Key, Library, ScriptError};
 
-use super::lints::Lints;
+use super::Session;
+use super::findings::Findings;
+use super::font_gaps::FontGaps;
 
 #[derive(Default)]
 pub(crate) struct ProjectProblems {
@@ -13,12 +15,27 @@ pub(crate) struct ProjectProblems {
     pub(crate) in_scripts: Vec<(Key, ScriptError)>,
     /// Warnings, which do not keep the game from playing.
     pub(crate) missing_textures: Vec<Key>,
-    pub(crate) lints: Lints,
+    pub(crate) lints: Findings<ScriptError>,
+    pub(crate) font_gaps: FontGaps,
     pub(crate) stranded: super::stranded::StrandedScan,
     pub(crate) count: usize,
     /// Grows whenever a problem comes, goes or changes.
     pub(crate) revision: u64,
     world: Option<Key>,
+}
+
+impl Session {
+    /// Takes in the warnings that other threads have found, and looks again where something has changed.
+    pub(super) fn follow_warnings(&mut self) {
+        let assets = self.project.assets();
+        let is_linting = self.problems.lints.follow(&self.waker, || {
+            let assets = assets.clone();
+            move || assets.lints()
+        });
+        if self.problems.font_gaps.follow(&self.waker, assets) || is_linting {
+            self.waiting.note();
+        }
+    }
 }
 
 impl ProjectProblems {
@@ -31,11 +48,15 @@ impl ProjectProblems {
         }
         let may_be_script = |key: &Key| assets.kind(*key).is_none_or(|kind| kind == AssetKind::Script);
         self.lints.is_stale |= self.revision == 0 || changes.assets.iter().any(may_be_script);
+        if changes.assets.iter().any(|key| assets.kind(*key).is_none_or(|kind| kind == AssetKind::Font)) {
+            self.font_gaps.look_again();
+        }
         let world = open.and_then(|key| assets.world(key).ok());
         if std::mem::replace(&mut self.world, open) != open
             || self.revision == 0
             || changes.assets.iter().any(may_be_script)
         {
+            self.font_gaps.read_all(world.as_deref());
             let is_type = open.is_some_and(|key| assets.kind(key) == Some(AssetKind::Type));
             let completeness = if is_type { Completeness::Partial } else { Completeness::Whole };
             self.in_world = world.map(|world| Problems::of(&world, assets, completeness)).unwrap_or_default();
@@ -44,6 +65,7 @@ impl ProjectProblems {
             self.in_scripts.sort_by_cached_key(|(key, _)| assets.path(*key));
         } else {
             let changed = world.zip(open.and_then(|key| changes.entities.get(&key)));
+            changed.iter().for_each(|(world, changed)| self.font_gaps.update(world, changed));
             if !changed.is_some_and(|(world, changed)| self.in_world.update(&world, assets, changed)) {
                 return;
             }
@@ -53,7 +75,8 @@ impl ProjectProblems {
     }
 
     pub(crate) fn count_with_warnings(&self) -> usize {
-        self.count + self.lints.found.len() + self.missing_textures.len() + self.stranded.fields().len()
+        let found = self.lints.found.len() + self.font_gaps.warnings.found.len();
+        self.count + found + self.missing_textures.len() + self.stranded.fields().len()
     }
 
     /// The command that carries out these mends as one step, named after the first.

@@ -43,7 +43,7 @@ impl Session {
             self.show(&changes);
             self.problems.follow(&assets, self.shown.world(), &changes);
         }
-        self.follow_lints();
+        self.follow_warnings();
         self.problems.stranded.follow(&self.project, &changes, &self.waker);
         if self.play.is_none() && self.shown.world() == self.project.selection().world() {
             self.world_tabs.follow(&self.shown);

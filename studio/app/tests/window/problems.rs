@@ -44,6 +44,20 @@ fn a_problem_follows_an_edit_of_the_entity_that_is_injected_from() {
 }
 
 #[test]
+fn a_text_that_no_font_of_the_game_can_show_is_a_warning_that_follows_edits() {
+    let setup = "world:CreateEntity('Title'):CreateComponent('Text', { text = '开始' })
+        world:CreateEntity('Greeting'):CreateComponent('Text', { text = 'Привет' })";
+    let mut window = Window::with(&[], setup);
+    window.click(&["Problems (1) tab"]);
+    window.click_problem("'Title': no font of its Text has '始', '开'");
+    assert_eq!(window.selected(), ["Title"]);
+    window.click(&["Remove Text"]);
+    assert!(window.shows("No problems"));
+    window.undo();
+    assert!(window.shows("Problems (1) tab"));
+}
+
+#[test]
 fn a_slip_in_a_script_is_a_warning_that_leads_to_its_line_and_goes_once_mended() {
     let mut window =
         Window::with(&[("Slip", "local Slip = {}\nfunction Slip:OnStart() pritn(1) end\nreturn Slip")], "");
