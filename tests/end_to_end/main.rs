@@ -14,6 +14,8 @@ mod lunar_cargo;
 #[cfg(target_os = "linux")]
 mod packaging;
 mod parity;
+#[cfg(target_os = "linux")]
+mod pictures;
 mod platformer;
 mod player;
 mod playing;

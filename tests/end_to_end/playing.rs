@@ -44,9 +44,17 @@ fn a_script_error_names_its_place_and_the_rest_goes_on() {
 #[test]
 fn an_incomplete_composition_is_refused_before_anything_runs() {
     let desk = desk_with("Hero.mesh = Inject('Mesh')\nfunction Hero:OnInit() print('ran') end");
-    let played = desk.loam("play", &["--headless", "--frames", "1"]);
-    assert_eq!((played.code, played.out.as_str()), (Some(1), ""));
-    assert_mentions(&played.err, &["Incomplete composition of 'hero': missing 'Mesh', needed by 'Hero'"]);
+    // A large world is checked on another thread. The bystander shows that the game did not start at all.
+    desk.write("Bystander.lua", "return { OnInit = function() print('ran') end }");
+    desk.ok("import", &["Bystander.lua"]);
+    for more in
+        ["world:CreateEntity('e'):CreateComponent('Bystander')", "for _ = 0, 10000 do world:CreateEntity('e') end"]
+    {
+        desk.lua(more);
+        let played = desk.loam("play", &["--headless", "--frames", "1"]);
+        assert_eq!((played.code, played.out.as_str()), (Some(1), ""));
+        assert_mentions(&played.err, &["Incomplete composition of 'hero': missing 'Mesh', needed by 'Hero'"]);
+    }
 }
 
 #[test]
