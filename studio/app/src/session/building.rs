@@ -110,6 +110,7 @@ impl Session {
             (Some(Ok(outcome)), _) => Some(outcome),
             (Some(Err(TryRecvError::Empty)), _) => None,
             (Some(Err(TryRecvError::Disconnected)), _) => failed("the build stopped unexpectedly"),
+            (None, _) if running.progress.is_cancelled() => Some(Err(BuildError::Cancelled)),
             (None, SaveState::Failed(_)) => failed("the latest edits are not saved, so the build would lack them"),
             (None, SaveState::Saved) => {
                 running.outcome = Some(self.spawn_build(running.progress.clone()));
