@@ -39,6 +39,13 @@ impl Camera {
         Self { position: bounds.center() + rotation * Vec3::Z * distance, rotation, lens }.usable()
     }
 
+    /// What stands in for a missing camera: it frames what there is, or else looks at the sky above the horizon.
+    pub fn overlooking(bounds: Option<Bounds>, aspect: f32) -> Self {
+        let framing = Self::framing(bounds.unwrap_or(Bounds::point(Vec3::ZERO)), aspect);
+        let upwards = Quat::from_rotation_x(FRAMING_DEGREES_HIGH.to_radians() / 2.0);
+        if bounds.is_some() { framing } else { Self { rotation: upwards, ..framing } }
+    }
+
     pub fn forward(&self) -> Vec3 {
         self.rotation * Vec3::NEG_Z
     }

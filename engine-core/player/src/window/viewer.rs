@@ -1,6 +1,6 @@
 //! The window's event loop: input goes to the game, and frames come back.
 
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 use loam_render::{Camera, DrawScene};
 use loam_scene::draw::Lens;
 use loam_scene::{Bounds, Transform};
@@ -102,7 +102,7 @@ impl<'a> Viewer<'a> {
         if self.framed.is_none() && !self.loader.is_loading() {
             self.framed = self.scene.bounds();
         }
-        Camera::framing(self.framed.unwrap_or(Bounds { min: -Vec3::ONE, max: Vec3::ONE }), aspect)
+        Camera::overlooking(self.framed, aspect)
     }
 
     fn draw(&mut self, is_forced: bool) {

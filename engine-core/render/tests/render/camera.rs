@@ -33,3 +33,10 @@ fn framing_holds_the_box_without_wasting_the_picture() {
         }
     }
 }
+
+#[test]
+fn with_nothing_to_frame_it_shows_the_sky_from_the_horizon_up() {
+    let camera = Camera::overlooking(None, 2.0);
+    let heights = [-1.0, 1.0].map(|y| camera.ray(Vec2::Y * y, 2.0).direction.y);
+    assert!(heights[0].abs() < 1e-4 && heights[1] > 0.4, "{heights:?}");
+}

@@ -1,12 +1,11 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use glam::Vec3;
 use loam_edit::{Project, numbered_clips};
 use loam_render::{Camera, Gpu, Options, Quality, Renderer, Target, ViewMode};
 use loam_runtime::Output;
 use loam_scene::animation::Span;
-use loam_scene::{Bounds, Library, Transform};
+use loam_scene::{Library, Transform};
 
 use super::output::{complain, say};
 use crate::stage::Stage;
@@ -59,10 +58,7 @@ pub(super) fn render(
             let (pose, _) = Transform::IDENTITY.refitted(matrix.as_daffine3());
             Camera { position: pose.position, rotation: pose.rotation, lens }
         }
-        None => {
-            let bounds = stage.scene.bounds().unwrap_or(Bounds { min: -Vec3::ONE, max: Vec3::ONE });
-            Camera::framing(bounds, width as f32 / height as f32)
-        }
+        None => Camera::overlooking(stage.scene.bounds(), width as f32 / height as f32),
     };
     let Gpu { device, queue, info } = Gpu::headless()?;
     let mut target = Target::new(&device, width, height);
