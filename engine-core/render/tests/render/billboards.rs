@@ -5,7 +5,7 @@ use loam_scene::draw::{
 };
 use loam_scene::{Bounds, Key, Record, Shape};
 
-use crate::stage::{BLUE, GREEN, QUALITIES, RED, Stage, cube, is_near, looking, plain, shape, unlit};
+use crate::stage::{BLUE, GREEN, QUALITIES, RED, Stage, cube, is_near, looking, orthographic, plain, shape, unlit};
 
 fn dark(quality: Quality) -> Stage {
     let mut stage = Stage::new(quality);
@@ -190,6 +190,21 @@ fn particles_that_would_cover_the_picture_thousands_of_times_are_thinned() {
     put_cloud(&mut stage, Form::Square, Blend::Over, (0..10_000).map(huge).collect());
     let picture = stage.draw();
     assert!(picture.stats.triangles <= 200 && picture.at(0.0, 0.0, 0.0) == [255, 0, 0]);
+}
+
+#[test]
+fn particles_beside_the_view_thin_none_of_those_in_it() {
+    let mut stage = dark(Quality::Software);
+    for camera in [stage.camera, orthographic(stage.camera, 4.0)] {
+        stage.camera = camera;
+        let beside = (0..5000).map(|_| speck(Vec3::new(20.0, 0.0, 3.0), BLUE));
+        let at_the_edge = Speck { streak: Vec3::X * 4.0, lot: 0.9, ..speck(Vec3::X * 4.0, GREEN) };
+        let seen = [Speck { lot: 0.9, ..speck(Vec3::ZERO, RED) }, at_the_edge];
+        put_cloud(&mut stage, Form::Square, Blend::Over, beside.chain(seen).collect());
+        let picture = stage.draw();
+        assert_eq!([0.0, 1.9].map(|x| picture.at(x, 0.0, 0.0)), [[255, 0, 0], [0, 255, 0]]);
+        assert_eq!(picture.stats.triangles, 4);
+    }
 }
 
 #[test]

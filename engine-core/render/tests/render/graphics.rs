@@ -258,3 +258,14 @@ fn a_graphic_goes_when_its_id_is_reused_or_its_numbers_are_not_finite() {
         assert!(stage.scene.revision() != revision && stage.draw().differences(&bare) == 0);
     }
 }
+
+#[test]
+fn a_picture_too_large_for_the_device_keeps_its_parts_in_place() {
+    let mut stage = in_the_dark(Quality::Software);
+    let quarters = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255; 3]];
+    let texels = Vec::from_iter(quarters.iter().flat_map(|&[red, green, blue]| [[red, green, blue, 255]; 4096]));
+    let texture = stage.texture(16_384, &texels).unwrap();
+    show(&mut stage, 0, pictured(rect(0.0, 0.0, 128.0, 128.0), Picture::new(texture)));
+    let picture = stage.draw();
+    assert_eq!([16, 48, 80, 112].map(|x| pixel(&picture, x, 64)), quarters);
+}

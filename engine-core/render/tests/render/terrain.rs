@@ -2,11 +2,12 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 use loam_render::{Quality, Ray};
-use loam_scene::draw::{Instance, MeshId, Projection, Resource};
+use loam_scene::draw::{Fog, Instance, Material, MeshId, Projection, Resource, ToneMapping};
 use loam_scene::terrain::Terrain;
 use loam_scene::{Key, Record};
 
-use crate::stage::{Stage, looking, unlit};
+use crate::effects::fog;
+use crate::stage::{Stage, cube, darken, looking, plain, unlit};
 
 /// Black ground, 256 metres across, that is rough at every level of detail.
 fn rough_ground() -> (Stage, Terrain) {
@@ -61,4 +62,25 @@ fn a_ray_meets_the_ground_at_full_detail() {
         assert!((hit.point.y - terrain.ground(hit.point).unwrap().0.y).abs() < 0.01, "{hit:?}");
     }
     assert_eq!(stage.scene.pick(Ray { origin: Vec3::new(129.0, 30.0, 0.0), direction: Vec3::NEG_Y }), None);
+}
+
+#[test]
+fn fog_hides_painted_ground_by_its_distance() {
+    let (mut stage, key) = (Stage::new(Quality::Software), Key::generate());
+    let terrain = Terrain::from_values(&Record::EMPTY.with("cellsX", 256).with("cellsZ", 256));
+    stage.scene.provide(Resource::Terrain(key, Arc::new(terrain)));
+    let material = stage.material(Material { layers: Some([Vec3::ZERO; 4]), ..plain() });
+    stage.put(0, Instance { mesh: MeshId::Asset(key), material, ..cube(0.0, 0.0, 0.0) });
+    stage.camera = looking(Vec3::Y * 10.0, Vec3::NEG_Z * 20.0);
+    stage.environment(|environment| {
+        darken(environment);
+        environment.tone_mapping = ToneMapping::Neutral;
+        environment.effects.fog = Some(Fog { color: Some(Vec3::ONE), ..fog() });
+    });
+    let picture = stage.draw();
+    for z in [-10.0f32, -25.0, -60.0] {
+        let share = ((picture.brightness(0.0, 0.0, z) as f32 / 255.0 + 0.055) / 1.055).powf(2.4);
+        let expected = 1.0 - (-0.02 * z.hypot(10.0)).exp();
+        assert!((share - expected).abs() < 0.03, "{share}, not {expected}, at {z}");
+    }
 }

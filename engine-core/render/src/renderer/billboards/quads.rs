@@ -27,8 +27,8 @@ pub(super) struct Quads<'a> {
     scene: &'a DrawScene,
     camera: Camera,
     axes: Mat3,
-    /// The area of the picture one metre ahead.
-    view_area: f32,
+    /// Half the size of the picture one metre ahead.
+    half_view: Vec2,
     all: Vec<Quad>,
     most: usize,
     /// How many more times particles may cover the picture. A driver resets a device that a frame keeps for seconds.
@@ -46,8 +46,8 @@ pub(in crate::renderer) fn vertex_layout() -> wgpu::VertexBufferLayout<'static> 
 impl<'a> Quads<'a> {
     pub(super) fn new(scene: &'a DrawScene, view: &View, most: usize, screens_left: f32) -> Self {
         let (camera, axes) = (view.camera, Mat3::from_quat(view.camera.rotation));
-        let view_area = camera.half_extent(view.aspect()).element_product() * 4.0;
-        Self { scene, camera, axes, view_area, all: Vec::new(), most, screens_left }
+        let half_view = camera.half_extent(view.aspect());
+        Self { scene, camera, axes, half_view, all: Vec::new(), most, screens_left }
     }
 
     pub(super) fn count(&self) -> u32 {
@@ -63,13 +63,17 @@ impl<'a> Quads<'a> {
     /// Those that blend go from back to front.
     pub(super) fn add_cloud(&mut self, cloud: &Cloud) {
         let (aspect, mut screens) = (self.scene.aspect_of(&cloud.coat), 0.0);
+        let (to_view, view_area) = (self.axes.transpose(), self.half_view.element_product() * 4.0);
         let mut order = Vec::with_capacity(cloud.specks.len());
         for (speck, index) in cloud.specks.iter().zip(0u32..) {
-            let depth = (self.camera.position - speck.position).dot(self.axes.z_axis);
-            if depth >= self.camera.lens.near && speck.color[3] > 0.0 && speck.size > 0.0 {
+            let seen = to_view * (speck.position - self.camera.position);
+            let (depth, reach) = (-seen.z, (speck.size * (aspect + 1.0) + speck.streak.abs().element_sum()) / 2.0);
+            let edges = reach + self.half_view * if self.camera.is_perspective() { depth + reach } else { 1.0 };
+            let is_in_view = depth >= self.camera.lens.near && seen.truncate().abs().cmple(edges).all();
+            if is_in_view && speck.color[3] > 0.0 && speck.size > 0.0 {
                 let spread = if self.camera.is_perspective() { depth * depth } else { 1.0 };
                 let area = speck.size * aspect * (speck.size + speck.streak.abs().max_element());
-                screens += (area / (spread * self.view_area)).min(1.0);
+                screens += (area / (spread * view_area)).min(1.0);
                 // The bits of positive numbers sort as the numbers do.
                 order.push((!(depth - self.camera.lens.near).to_bits(), index));
             }

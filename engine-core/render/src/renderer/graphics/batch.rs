@@ -12,6 +12,7 @@ use super::piece::{Piece, Placing};
 use super::shapes::{SQUARE, Shapes};
 use crate::scene::Resources;
 use crate::scene::graphics::rect_of;
+use crate::target::shrink_to_fit;
 
 #[derive(Default)]
 pub(super) struct Batch {
@@ -41,6 +42,8 @@ pub(super) struct Batcher<'a> {
     pub(super) atlas: &'a mut Atlas,
     pub(super) shapes: &'a mut Shapes,
     pub(super) resources: &'a Resources,
+    /// A larger texture shrinks on its way to the GPU.
+    pub(super) max_side: u32,
 }
 
 /// Pieces after this many are left out.
@@ -72,8 +75,13 @@ impl Batcher<'_> {
     pub(super) fn add_quad(&mut self, quad: &Quad, placing: &Placing) {
         let Some(picture) = &quad.picture else { return self.push(placing.quad(quad, Vec2::ONE), SQUARE, Source::Any) };
         if let Some(texels) = self.resources.texture(picture.texture) {
-            let size = Vec2::from(texels.size().map(|side| side as f32));
-            self.push(placing.quad(quad, size), SQUARE, Source::Picture(picture.texture));
+            let sizes = [texels.size(), shrink_to_fit(texels.size(), self.max_side)];
+            let [size, kept] = sizes.map(|size| Vec2::from(size.map(|side| side as f32)));
+            self.push(
+                placing.quad(quad, size).for_texture_scaled(kept / size),
+                SQUARE,
+                Source::Picture(picture.texture),
+            );
         }
     }
 

@@ -26,7 +26,7 @@ use shapes::Shapes;
 use stream::Stream;
 
 use super::culling::View;
-use super::{Options, Renderer};
+use super::{Options, Renderer, textures};
 use crate::DrawScene;
 use crate::frustum::Overlap;
 use crate::scene::graphics::{Member, bounds, plane_of};
@@ -37,6 +37,8 @@ pub(super) struct GpuGraphics {
     shapes: Shapes,
     pictures: FxHashMap<ContentHash, wgpu::BindGroup>,
     blank: Option<wgpu::BindGroup>,
+    /// The longest side that a picture has on this device.
+    max_side: u32,
     screen: Batch,
     world: Batch,
     /// What each batch was made from.
@@ -63,6 +65,7 @@ impl GpuGraphics {
     }
 
     pub(super) fn prepare(&mut self, renderer: &Renderer, scene: &DrawScene, view: &View, options: &Options) -> Sent {
+        self.max_side = textures::max_side(renderer);
         let size = view.whole().max;
         let corner = |x, y| (Vec2::new(x, y) * size).round();
         let frame = options
@@ -105,7 +108,7 @@ impl GpuGraphics {
 
     fn batch_screen(&mut self, scene: &DrawScene) {
         let (atlas, shapes, resources) = (&mut self.atlas, &mut self.shapes, &scene.resources);
-        let mut batcher = Batcher { batch: &mut self.screen, atlas, shapes, resources };
+        let mut batcher = Batcher { batch: &mut self.screen, atlas, shapes, resources, max_side: self.max_side };
         batcher.restart();
         let Some((_, Some(frame))) = self.screen_state else { return };
         let mut members = Vec::from_iter(scene.graphics.on_screen.members.values());
@@ -121,7 +124,7 @@ impl GpuGraphics {
 
     fn batch_world(&mut self, scene: &DrawScene, view: &View) {
         let (atlas, shapes, resources) = (&mut self.atlas, &mut self.shapes, &scene.resources);
-        let mut batcher = Batcher { batch: &mut self.world, atlas, shapes, resources };
+        let mut batcher = Batcher { batch: &mut self.world, atlas, shapes, resources, max_side: self.max_side };
         batcher.restart();
         let (camera, frustum) = (view.camera, view.frustum());
         let projection =

@@ -155,6 +155,14 @@ impl Piece {
         has_color && self.form.x > 0.0 && self.form.y > 0.0 && (self.origin + self.form + self.mapping).is_finite()
     }
 
+    pub(super) fn for_texture_scaled(mut self, scale: Vec2) -> Self {
+        self.mapping *= pair(scale, scale);
+        self.limits *= pair(scale, scale);
+        self.across.w *= scale.x;
+        self.down.w *= scale.y;
+        self
+    }
+
     /// Texels pass at one rate through the slices at the edges, and at another through the middle.
     fn map(&mut self, picture: &Picture, texels: Vec2, size: Vec2) {
         let (first, last) = (picture.uv.min * texels, picture.uv.max * texels);
