@@ -92,6 +92,10 @@ impl Dock {
         }
     }
 
+    pub(super) fn is_in_front(&self, tab: Tab) -> bool {
+        self.0.find_tab(&tab).is_some_and(|path| self.0.leaf(path.node_path()).is_ok_and(|it| it.active == path.tab))
+    }
+
     /// Brings a tab to the front. One that is closed opens beside the tabs that it usually shares a place with.
     pub(super) fn show_tab(&mut self, tab: Tab) {
         if let Some(path) = self.0.find_tab(&tab) {

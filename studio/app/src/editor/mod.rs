@@ -138,7 +138,7 @@ impl Editor {
         if has_news || drag_ended || self.session.log.alert.is_some() {
             ui.ctx().request_repaint();
         }
-        self.panels.properties.draw(ui.ctx(), &mut self.session);
+        self.panels.properties.draw(ui.ctx(), &mut self.session, self.dock.is_in_front(Tab::Viewport));
         let is_dragging = self.session.project.gesture().is_some();
         if self.session.thumbnails.end_frame(self.session.asset_revision, is_dragging) {
             self.session.waiting.note();

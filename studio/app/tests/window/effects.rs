@@ -74,6 +74,16 @@ fn the_editor_goes_on_drawing_only_while_a_selected_emitter_plays() {
 }
 
 #[test]
+fn an_emitter_rests_while_a_script_covers_the_viewport() {
+    let level = "local a = world:CreateEntity('A') a:CreateComponent('Eased') a:CreateComponent('Particles')";
+    let mut window = Window::with(EASED, level);
+    window.click(&["A", "More for Eased", "Edit script"]);
+    assert!(!is_animating(&mut window));
+    window.click(&["Viewport tab"]);
+    assert!(is_animating(&mut window));
+}
+
+#[test]
 fn every_preset_holds_only_values_that_fit() {
     let mut window = Window::with(&[], "");
     for name in ["Fire", "Smoke", "Sparks", "Explosion", "Confetti", "Snow"] {

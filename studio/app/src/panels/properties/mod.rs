@@ -89,9 +89,9 @@ impl PropertiesPanel {
     }
 
     /// Draws the preview, plays effects and poses the scrubbed entity. Call it in every frame, after the edits and before the viewport.
-    pub(crate) fn draw(&mut self, ctx: &egui::Context, session: &mut Session) {
+    pub(crate) fn draw(&mut self, ctx: &egui::Context, session: &mut Session, shows_viewport: bool) {
         self.assets.preview.draw(ctx, session);
-        self.rehearsal.advance(ctx, session);
+        self.rehearsal.advance(ctx, session, shows_viewport);
         // While a game runs, the scene is the game's.
         if session.play.is_some() {
             return;

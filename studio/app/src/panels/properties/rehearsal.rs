@@ -48,7 +48,7 @@ impl Rehearsal {
     }
 
     /// Call it in every frame, after the edits and before the viewport.
-    pub(super) fn advance(&mut self, ctx: &egui::Context, session: &mut Session) {
+    pub(super) fn advance(&mut self, ctx: &egui::Context, session: &mut Session, shows_viewport: bool) {
         if session.play.is_some() {
             (self.has_players, self.cast_for) = (false, None);
             return;
@@ -64,7 +64,7 @@ impl Rehearsal {
                 ctx.request_repaint();
             }
         }
-        if self.has_players && !self.is_paused {
+        if self.has_players && shows_viewport && !self.is_paused {
             preview.advance_effects(ctx.input(|input| input.stable_dt.min(LONGEST_FRAME)).into(), &mut draw);
             ctx.request_repaint();
         }
