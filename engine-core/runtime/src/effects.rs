@@ -183,6 +183,12 @@ impl Motion {
         }
     }
 
+    pub(crate) fn clear(&mut self) {
+        if let Self::Particles(emitter) = self {
+            emitter.clear();
+        }
+    }
+
     /// Whether it is busy, but not for ever.
     pub(crate) fn will_end(&self) -> bool {
         match self {

@@ -27,13 +27,13 @@ pub(super) static PARTICLES: ApiSection = ApiSection {
         method(
             "particles:Clear()",
             "Removes its particles. Call it after a jump, which would otherwise leave a trail.",
-            |call| call.give(emitter(call, Emitter::clear)?),
+            |call| call.give(running(call, Motion::clear)?),
         ),
         method("particles:IsPlaying(): boolean", "Whether it is emitting: started, and not stopped or over.", |call| {
-            call.give(emitter(call, |emitter| emitter.is_emitting())? == Some(true))
+            call.give(emitter(call, Emitter::is_emitting)? == Some(true))
         }),
         method("particles:GetCount(): number", "How many of its particles are alive.", |call| {
-            call.give(emitter(call, |emitter| emitter.count())?.unwrap_or(0))
+            call.give(emitter(call, Emitter::count)?.unwrap_or(0))
         }),
     ],
 };
@@ -72,12 +72,18 @@ fn running<T>(call: &Call<'_>, act: impl FnOnce(&mut Motion) -> T) -> Outcome<Op
     Ok(call.vm.play().and_then(|play| play.effect(component, act)))
 }
 
-fn emitter<T>(call: &Call<'_>, act: impl FnOnce(&mut Emitter) -> T) -> Outcome<Option<T>> {
-    Ok(running(call, |motion| if let Motion::Particles(it) = motion { Some(act(it)) } else { None })?.flatten())
+fn asked<T>(call: &Call<'_>, ask: impl FnOnce(&Motion) -> Option<T>) -> Outcome<Option<T>> {
+    let component: ComponentHandle = call.this()?;
+    component.resolve(call.vm)?;
+    Ok(call.vm.play().and_then(|play| play.read_effect(component, ask)?))
+}
+
+fn emitter<T>(call: &Call<'_>, ask: impl FnOnce(&Emitter) -> T) -> Outcome<Option<T>> {
+    asked(call, |motion| if let Motion::Particles(it) = motion { Some(ask(it)) } else { None })
 }
 
 fn flipbook<T>(call: &Call<'_>, ask: impl FnOnce(&Flipbook) -> T) -> Outcome<Option<T>> {
-    Ok(running(call, |motion| if let Motion::Frames(it) = motion { Some(ask(it)) } else { None })?.flatten())
+    asked(call, |motion| if let Motion::Frames(it) = motion { Some(ask(it)) } else { None })
 }
 
 fn emit(call: &Call<'_>) -> Outcome<LuaValue> {

@@ -14,6 +14,12 @@ impl Play {
         self.worlds.borrow_mut().get_mut(entity.world).ok()?.effects.change(entity.key, key, act)
     }
 
+    /// As [`Play::effect`], without having it drawn again.
+    pub(crate) fn read_effect<T>(&self, component: ComponentHandle, ask: impl FnOnce(&Motion) -> T) -> Option<T> {
+        let ComponentHandle { entity, key } = component;
+        self.worlds.borrow().get(entity.world).ok()?.effects.get(entity.key, key).map(ask)
+    }
+
     pub(crate) fn emit(&self, component: ComponentHandle, count: usize) -> Outcome<()> {
         self.store_writes();
         let EntityHandle { world, key } = component.entity;

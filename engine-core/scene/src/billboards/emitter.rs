@@ -175,11 +175,12 @@ impl Emitter {
         let Settings { rate, burst, duration, is_looping, .. } = self.settings;
         let (time, seconds) = (time.min(duration), step.seconds);
         let cycles = if is_looping { ((time + seconds) / duration + SLACK) as u64 } else { 0 };
-        for cycle in u64::from(has_begun)..=cycles {
-            if burst == 0 || step.room == 0 {
-                break;
+        if burst > 0 {
+            // Where room is short it goes to the latest bursts, since the earliest may be over by the end of the step.
+            let first = (cycles + 1).saturating_sub(step.room.div_ceil(burst) as u64).max(u64::from(has_begun));
+            for cycle in first..=cycles {
+                self.give_birth(step, IN_BURSTS, burst as u64, |_| cycle as f64 * duration - time);
             }
-            self.give_birth(step, IN_BURSTS, burst as u64, |_| cycle as f64 * duration - time);
         }
         let due = owed + rate * if is_looping { seconds } else { seconds.min(duration - time) };
         let count = (due + SLACK).floor();

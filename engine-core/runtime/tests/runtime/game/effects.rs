@@ -136,3 +136,23 @@ fn a_class_declares_and_evaluates_curves_and_gradients() {
     assert!(lines[2].contains("item 1 member 'value' must be at most 5, not 6"), "{}", lines[2]);
     assert!(lines[3].contains("Math.EvaluateCurve: 'curve' item 1 has no field 'color'"), "{}", lines[3]);
 }
+
+#[test]
+fn a_prewarmed_pulse_at_its_limit_starts_full() {
+    let body = "local p = e:CreateComponent('Particles', { rate = 0, burst = 1000, duration = 0.25, prewarm = true })
+        Time.After(0.05, function() print(p:GetCount()) end)";
+    assert_eq!(Run::on_start(&[], body).said(5), "1000");
+}
+
+#[test]
+fn asking_about_an_effect_draws_nothing() {
+    let body = format!(
+        "local s = e:CreateComponent('Sprite', {{ speed = 0, {SHEET} }})
+        local p = e:CreateComponent('Particles', {{ autoplay = false }})
+        Time.After(0.1, function() print(s:IsPlaying(), s:GetFrame(), p:IsPlaying(), p:GetCount()) end)"
+    );
+    let mut run = Run::on_start(&[], &body);
+    specks(&mut run, &mut Scene::default());
+    assert_eq!(run.said(10), "true 1 false 0");
+    run.game.draw(&mut |change| panic!("{change:?}"));
+}
