@@ -42,7 +42,6 @@ impl Interface {
         if self.stale_roots.is_empty() {
             return;
         }
-        self.revision += 1;
         for key in std::mem::take(&mut self.stale_roots) {
             let Some(root) = self.nodes.get(&key).filter(|node| node.parent.is_none()) else { continue };
             let (matrix, size) = self.canvas_frame(&root.element);
@@ -85,6 +84,7 @@ impl Interface {
             node.marks = None;
         }
         let has_changed = old != Some(placed);
+        self.revision += u64::from(has_changed && node.element.is_control());
         self.unpainted.extend(has_changed.then_some(key));
         if (std::mem::take(&mut node.is_stale) || has_changed) && !node.children.is_empty() {
             let element = &node.element;

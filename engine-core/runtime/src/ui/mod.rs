@@ -52,7 +52,7 @@ pub(crate) struct Interface {
     /// How many interfaces this one covers.
     layer: u16,
     shows_hidden: bool,
-    /// Rises whenever the tree or a rectangle may have changed.
+    /// Rises whenever a control may have come, gone, changed or moved.
     revision: u64,
 }
 
@@ -135,6 +135,7 @@ impl Interface {
 
     pub(crate) fn set_screen(&mut self, screen: Screen) {
         if std::mem::replace(&mut self.screen, screen) != screen {
+            self.revision += 1;
             self.stale_roots.extend(self.nodes.iter().filter(|(_, node)| node.parent.is_none()).map(|(key, _)| *key));
             self.repaint();
         }

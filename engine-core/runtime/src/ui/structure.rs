@@ -58,7 +58,6 @@ impl Interface {
         if self.touched.is_empty() && !self.needs_tree {
             return;
         }
-        self.revision += 1;
         for key in std::mem::take(&mut self.touched) {
             let standing = world.entity(key).map(|entity| Standing::of(entity));
             self.needs_tree |= standing.as_ref() != self.standings.get(&key);
@@ -91,11 +90,13 @@ impl Interface {
         if claims_focus(new) && !claims_focus(&old) && !self.claimants.contains(&key) {
             self.claimants.push(key);
         }
+        self.revision += u64::from(old.look.button != new.look.button || old.rect.is_modal != new.rect.is_modal);
         self.needs_tree |= old.is_control() != new.is_control() || is_in_world(&old) != is_in_world(new);
         self.spoil(key);
     }
 
     fn build_tree(&mut self, world: &World, library: &dyn Library) {
+        self.revision += 1;
         self.standings.clear();
         for key in self.members.iter().copied() {
             for (key, entity) in world.lineage(key).filter_map(|key| Some((key, world.entity(key)?))) {

@@ -32,8 +32,14 @@ impl Play {
         self.refresh_controls();
         let (controls, worlds) = (&mut *self.controls.borrow_mut(), &mut *self.worlds.borrow_mut());
         let is_able = worlds.button(entity).is_some_and(|button| button.is_enabled);
-        if is_able {
-            worlds.get_mut(entity.world).into_iter().for_each(|live| live.focus.current = Some(entity.key));
+        if is_able && let Ok(live) = worlds.get_mut(entity.world) {
+            if live.is_paused || controls.reach.contains(&entity) {
+                live.focus.current = Some(entity.key);
+            } else {
+                // The dialog in front of it keeps the focus until it closes.
+                live.focus.set_aside.retain(|key| *key != entity.key);
+                live.focus.set_aside.push(entity.key);
+            }
             controls.settle_focus(worlds);
         }
         is_able

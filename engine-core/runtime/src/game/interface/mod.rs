@@ -29,6 +29,8 @@ pub(super) struct Controls {
     reach: Vec<EntityHandle>,
     has_screen_button: bool,
     has_world_control: bool,
+    /// Whether the mouse was locked when `hovered` was worked out.
+    was_pointer_held: bool,
     /// From -1 to 1; `None` outside the picture.
     pointer: Option<Vec2>,
     /// Keys have been used since the mouse last moved, so it lights up nothing.
@@ -155,7 +157,8 @@ impl Play {
         }
         self.worlds.borrow_mut().lay_out();
         let has_changed = self.controls.borrow_mut().survey(&mut self.worlds.borrow_mut());
-        if has_changed || self.controls.borrow().has_world_control {
+        let was_held = self.controls.borrow().was_pointer_held;
+        if has_changed || was_held != self.holds_pointer() || self.controls.borrow().has_world_control {
             self.find_hovered();
         }
         if !has_controls {
@@ -205,7 +208,7 @@ impl Controls {
             for &key in live.interface.controls().iter().rev() {
                 let is_on_screen = live.interface.is_on_screen(key);
                 self.reach.push(EntityHandle { world: live.key, key });
-                self.has_screen_button |= is_on_screen && live.interface.button(key).is_some();
+                self.has_screen_button |= is_on_screen && live.interface.button(key).is_some_and(|it| it.is_enabled);
                 self.has_world_control |= !is_on_screen;
                 if live.interface.is_modal(key) {
                     break 'worlds;

@@ -19,7 +19,8 @@ impl Play {
         let pointer = if is_held { Some(Vec2::ZERO) } else { self.controls.borrow().pointer };
         let on_screen = || pointer.filter(|_| !is_held).and_then(|pointer| self.on_screen_at(pointer));
         let hovered = on_screen().or_else(|| self.in_world_at(pointer?));
-        self.controls.borrow_mut().hovered = hovered;
+        let controls = &mut *self.controls.borrow_mut();
+        (controls.hovered, controls.was_pointer_held) = (hovered, is_held);
     }
 
     /// The frontmost button of this name that takes input.

@@ -165,3 +165,12 @@ fn a_menu_frees_the_mouse_shows_its_states_and_is_heard_after_it_closes() {
     assert_eq!(after(InputEvent::Control("MouseLeft".into(), 1.0)), (false, 2, Some(0.3), 0));
     assert_eq!(after(InputEvent::Control("MouseLeft".into(), 0.0)), (true, 0, None, 1));
 }
+
+#[test]
+fn a_button_that_clicks_itself_is_stopped_with_an_error() {
+    let echo = "C = {} function C:OnClick(button) button:GetComponent('Button'):Click() end
+        function C:OnStart() self:OnClick(self.entity) end";
+    let mut run = Run::start(&[("Echo", echo)], "add('b', 'Button'):CreateComponent('Echo')");
+    let said = run.said(1);
+    assert!(said.contains("deep"), "{said}");
+}

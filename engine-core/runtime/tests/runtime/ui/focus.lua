@@ -97,3 +97,23 @@ case("the key that opens or closes a menu acts once", function()
     Test.Tap("Escape")
     Test.Equal({ opener.turns, closer.turns, Game.IsPaused(level) }, { 1, 1, false })
 end)
+
+case("a button that is focused behind a dialog waits for it to close", function()
+    column({ "a", "b" }, { autofocus = true })
+    Test.Equal(focused(), "a")
+    local dialog = column({ "yes", "no" }, { autofocus = true }, { modal = true })
+    world:Find("b"):GetComponent("Button"):Focus()
+    Test.Equal(focused(), "yes")
+    dialog:Destroy()
+    Test.Equal(focused(), "b")
+end)
+
+case("a list of thousands is built, focused and cleared", function()
+    local list = ui("list", { Layout = {} })
+    for index = 1, 3000 do
+        ui(`b{index}`, { Button = { autofocus = true } }, list)
+    end
+    leads({ "ArrowUp", "Tab" }, { "b3000", "b1" })
+    list:Destroy()
+    Test.Equal(focused(), nil)
+end)

@@ -89,3 +89,32 @@ case("a button in the world is found by a ray, unless a wall is in the way", fun
     Test.Click(sign)
     Test.Equal(#Test.GetPrinted(), 3)
 end)
+
+case("a locked mouse is neither kept by the panel that it was over nor freed by a dimmed button", function()
+    local hero = world:Spawn("Hero"):GetComponent("Hero")
+    local panel = ui("panel", { Image = {}, Rect = { blocksMouse = true } })
+    Test.SetMousePosition(V(0, 0, 0))
+    Input.SetMouseLocked(true)
+    Test.Tap("MouseLeft")
+    Test.Equal(hero.shots, 1)
+    Input.SetMouseLocked(false)
+    Test.Equal(UI.GetHovered(), panel)
+    Input.SetMouseLocked(true)
+    local _, dimmed = button("dimmed")
+    dimmed.enabled = false
+    Test.Tap("MouseLeft")
+    Test.Equal(hero.shots, 2)
+end)
+
+case("a button comes under a mouse that stands still", function()
+    local list = ui("list", { Layout = {}, Rect = { anchor = "Top" } })
+    local gap = ui("gap", { Rect = { height = 10 } }, list)
+    local entity = button("a", nil, list)
+    Test.SetMousePosition(V(0, 0, 0))
+    Test.Equal(UI.GetHovered(), nil)
+    gap:GetComponent("Rect").height = 320
+    Test.Equal(UI.GetHovered(), entity)
+    list:GetComponent("Rect").height = 100
+    list:GetComponent("Rect").clip = true
+    Test.Equal(UI.GetHovered(), nil)
+end)
