@@ -89,15 +89,16 @@ fn no_template_has_a_warning() {
     let templates = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../studio/app/templates");
     let within = |folder: &Path| Vec::from_iter(folder.read_dir().unwrap().map(|entry| entry.unwrap().path()));
     let mut count = 0;
-    for folder in within(&templates).into_iter().filter(|path| path.is_dir()) {
-        let files = within(&folder).into_iter().filter(|path| path.extension().is_some_and(|it| it == "lua"));
-        let scripts = Vec::from_iter(files.map(|path| {
-            let name = path.file_stem().unwrap().to_str().unwrap().replace("build", "build.tool");
-            // A template's ground is the first part of its edit script.
-            let ground =
-                std::fs::read_to_string(path.with_file_name("ground.lua")).ok().filter(|_| name == "build.tool");
-            (name, ground.unwrap_or_default() + &std::fs::read_to_string(path).unwrap())
+    let common = templates.join("common");
+    for folder in within(&templates).into_iter().filter(|path| path.is_dir() && *path != common) {
+        let files = [within(&common), within(&folder)].concat().into_iter();
+        let mut scripts = Vec::from_iter(files.map(|path| {
+            (path.file_stem().unwrap().to_str().unwrap().to_owned(), std::fs::read_to_string(path).unwrap())
         }));
+        // These are the parts of one edit script.
+        let parts = ["menus", "ground", "build", "screens"];
+        let build = parts.map(|part| String::from_iter(scripts.extract_if(.., |it| it.0 == part).map(|it| it.1)));
+        scripts.push(("build.tool".to_owned(), build.concat()));
         let project = Project::new();
         // Twice, since they require each other.
         scripts.iter().chain(&scripts).for_each(|(name, text)| drop(project.save(name, text)));

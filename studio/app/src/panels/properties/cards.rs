@@ -42,9 +42,14 @@ pub(super) fn show_card_with(
             .subtitle(&subtitle)
             .button(icons::TRASH, "Remove");
     }
-    let has_long_names =
-        [&builtin::MATERIAL.id, &builtin::WORLD_SETTINGS.id, &builtin::SPRITE.id, &builtin::PARTICLES.id]
-            .contains(&&section.class_id);
+    let has_long_names = [
+        &builtin::MATERIAL.id,
+        &builtin::WORLD_SETTINGS.id,
+        &builtin::PROJECT_SETTINGS.id,
+        &builtin::SPRITE.id,
+        &builtin::PARTICLES.id,
+    ]
+    .contains(&&section.class_id);
     let shown = card.show(ui, |ui| {
         add_top(ui);
         // Typing that is under way must not land on the next selection.
