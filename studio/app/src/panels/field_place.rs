@@ -3,7 +3,7 @@ use loam_edit::commands::{self, FieldOwner};
 use loam_scene::{Name, Value};
 
 /// Where a value lies among the fields of a component or an asset.
-#[derive(Clone, Default, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct FieldPlace {
     /// The fields from the top down to the value, or to the first list on the way.
     pub(super) path: Vec<Name>,
@@ -11,7 +11,7 @@ pub(super) struct FieldPlace {
     within_list: Vec<Step>,
 }
 
-#[derive(Clone, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Step {
     Item(usize),
     Member(Name),
@@ -32,6 +32,17 @@ impl FieldPlace {
         let mut item = self.clone();
         item.within_list.push(Step::Item(index));
         item
+    }
+
+    /// Where this place is once each item of `list` has gone to the index that `moved` gives. `None` if its item is gone.
+    pub(super) fn after_move(mut self, list: &Self, moved: impl Fn(usize) -> Option<usize>) -> Option<Self> {
+        if self.path == list.path
+            && self.within_list.starts_with(&list.within_list)
+            && let Some(Step::Item(index)) = self.within_list.get_mut(list.within_list.len())
+        {
+            *index = moved(*index)?;
+        }
+        Some(self)
     }
 
     /// Changes each owner's value by itself. `subject` says who they are, for the name of the step.

@@ -80,6 +80,7 @@ fn actions_go_by_their_names_start_folded_and_stay_open_when_moved() {
     window.click(&["Move move down", "Move jump up"]);
     assert_eq!(actions(&window)[..2], ["look PadRightX PadRightY", "jump Space PadSouth"]);
     assert!(window.shows("Collapse move") && window.shows("Expand look"));
+    assert!(window.shows("Expand Bindings"), "what was folded within it stays folded");
     window.click(&["Add to Actions"]);
     window.enter("dash");
     assert_eq!(actions(&window).last().unwrap(), "dash");

@@ -125,12 +125,9 @@ impl Window {
     /// The middle of the widget with this label.
     #[track_caller]
     pub(crate) fn find(&self, label: &str) -> Pos2 {
-        self.harness
-            .query_all_by_label(label)
-            .next_back()
-            .unwrap_or_else(|| panic!("nothing is labelled {label:?}"))
-            .rect()
-            .center()
+        let middles = self.harness.query_all_by_label(label).map(|node| node.rect().center());
+        let last_in_view = middles.max_by_key(|middle| self.harness.ctx.content_rect().contains(*middle));
+        last_in_view.unwrap_or_else(|| panic!("nothing is labelled {label:?}"))
     }
 
     pub(crate) fn on_screen(&self, point: Vec3) -> Pos2 {

@@ -34,7 +34,7 @@ impl<'a> Binding<'a> {
     }
 
     /// Tells this row from the others of its section.
-    pub(super) fn salt(&self) -> impl std::hash::Hash {
+    pub(super) fn salt(&self) -> &FieldPlace {
         &self.place
     }
 

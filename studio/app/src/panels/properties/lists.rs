@@ -3,10 +3,12 @@
 use egui::{Align, Align2, Id, Label, Layout, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use loam_scene::{Field, FieldKind, Value};
 use loam_ui_assets::{Tokens, icon_button, icons};
+use rustc_hash::FxHashMap;
 
 use super::binding::Binding;
 use super::sheet::{MOST_ITEMS, Row};
 use crate::looks::counted;
+use crate::panels::field_place::FieldPlace;
 
 /// Remembers which of a section's rows are open.
 #[derive(Clone, Copy)]
@@ -40,35 +42,36 @@ impl Folds {
             FieldKind::List(_) => row.members.len() > if depth > 0 { MOST_UNFOLDED } else { MOST_UNFOLDED_AT_TOP },
             _ => name_of(row).is_some() && item.is_some_and(|item| item.length > MOST_UNFOLDED),
         };
-        ui.data_mut(|data| *data.get_temp_mut_or(self.0.with(binding.salt()), !starts_folded))
+        self.with_states(ui, |states| *states.entry(binding.salt().clone()).or_insert(!starts_folded))
     }
 
     pub(super) fn set_open(self, ui: &Ui, binding: &Binding<'_>, is_open: bool) {
-        ui.data_mut(|data| data.insert_temp(self.0.with(binding.salt()), is_open));
+        self.with_states(ui, |states| states.insert(binding.salt().clone(), is_open));
     }
 
-    fn swap(self, ui: &Ui, list: &Binding<'_>, items: [usize; 2]) {
-        let ids = items.map(|index| self.0.with(list.item(index).salt()));
-        ui.data_mut(|data| {
-            let states = ids.map(|id| data.remove_temp::<bool>(id));
-            for (id, state) in ids.into_iter().rev().zip(states) {
-                state.inspect(|is_open| _ = data.insert_temp(id, *is_open));
-            }
-        });
+    /// Each item takes its own state along, and that of every row within it.
+    fn follow(self, ui: &Ui, list: &Binding<'_>, moved: impl Fn(usize) -> Option<usize>) {
+        let follow = |(place, is_open): (FieldPlace, bool)| Some((place.after_move(list.salt(), &moved)?, is_open));
+        self.with_states(ui, |states| *states = states.drain().filter_map(follow).collect());
+    }
+
+    fn with_states<T>(self, ui: &Ui, work: impl FnOnce(&mut FxHashMap<FieldPlace, bool>) -> T) -> T {
+        ui.data_mut(|data| work(data.get_temp_mut_or_default(self.0)))
     }
 }
 
 impl Item<'_> {
     /// Shows the item's value, and after it the buttons that move and remove it.
     pub(super) fn show(self, ui: &mut Ui, folds: Folds, label: &str, show_value: impl FnOnce(&mut Ui)) {
-        let Self { list, index, length } = self;
+        let Self { list, index, .. } = self;
         let width = (ui.available_width() - ARROWS_WIDTH - Tokens::ROW_HEIGHT - 2.0 * Tokens::SPACE_SMALL).max(0.0);
         ui.allocate_ui(vec2(width, Tokens::ROW_HEIGHT), |ui| {
             ui.set_min_width(width);
             show_value(ui);
         });
         if let Some(other) = self.show_arrows(ui, label) {
-            folds.swap(ui, list, [index, other]);
+            let swaps = [(index, other), (other, index)];
+            folds.follow(ui, list, |at| Some(swaps.iter().find(|swap| swap.0 == at).map_or(at, |swap| swap.1)));
             change_list(list, move |items| {
                 if index.max(other) < items.len() {
                     items.swap(index, other);
@@ -76,7 +79,7 @@ impl Item<'_> {
             });
         }
         if icon_button(ui, icons::MINUS, &format!("Remove {label}"), None).clicked() {
-            (index + 1..length.min(MOST_ITEMS)).for_each(|later| folds.swap(ui, list, [later - 1, later]));
+            folds.follow(ui, list, |at| (at != index).then(|| at - usize::from(at > index)));
             change_list(list, move |items| drop(items.drain(index.min(items.len())..(index + 1).min(items.len()))));
         }
     }
