@@ -1,4 +1,4 @@
-//! What the window shows while an edit script has the project.
+//! What the window shows while an edit script or an import has the project.
 
 use egui::{CentralPanel, Label, ProgressBar, RichText, Ui};
 use loam_ui_assets::{Tokens, empty_state};
@@ -14,8 +14,7 @@ pub(super) fn show(ui: &mut Ui, tool: &RunningTool, log: &Log) {
     ui.ctx().request_repaint_after_secs(0.1);
     CentralPanel::default().show_inside(ui, |ui| {
         let verb = if tool.progress.is_cancelled() { "Cancelling" } else { "Running" };
-        let hint = "Cancelling takes back what it has done since its last commit.";
-        empty_state(ui, tools::ICON, &format!("{verb} {}", tool.name), hint);
+        empty_state(ui, tools::ICON, &format!("{verb} {}", tool.name), tool.hint);
         ui.vertical_centered(|ui| {
             match share {
                 Some(share) => {

@@ -15,6 +15,8 @@ use super::{Line, Session};
 
 pub(crate) struct RunningTool {
     pub(crate) name: String,
+    /// What cancelling it means.
+    pub(crate) hint: &'static str,
     pub(crate) progress: Arc<ToolProgress>,
     /// Where in the log its prints begin.
     pub(crate) first_line: u64,
@@ -35,18 +37,21 @@ impl RunningTool {
         log: &super::Log,
         outcome: Receiver<(Project, loam_edit::Result<()>)>,
     ) -> Self {
-        Self { name, progress, first_line: log.in_order.next_id(), outcome, variables: None }
+        let hint = "Cancelling takes back what it has done since its last commit.";
+        Self { name, hint, progress, first_line: log.in_order.next_id(), outcome, variables: None }
     }
 }
 
 impl Session {
     pub(crate) fn has_tool_to_start(&self) -> bool {
-        self.next_tool.is_some()
+        self.next_tool.is_some() || self.has_import_to_store()
     }
 
     /// Starts a tool that was asked for, and takes in what it has printed. Tells whether it still runs.
     pub(crate) fn poll_tool(&mut self) -> bool {
-        let has_started = self.next_tool.take().is_some_and(|job| self.start_tool(job)) || self.start_command();
+        let has_started = self.next_tool.take().is_some_and(|job| self.start_tool(job))
+            || self.start_storing()
+            || self.start_command();
         self.await_tool(if has_started { UNNOTICED_WAIT } else { Duration::ZERO });
         self.running_tool.is_some()
     }

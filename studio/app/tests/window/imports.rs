@@ -115,3 +115,14 @@ fn a_converter_is_set_up_in_the_preferences_and_is_there_next_time() {
     drop_path(&mut window, "wall.psd");
     assert!(window.project().assets().find("Textures/wall").is_some());
 }
+
+#[test]
+fn dropped_xml_files_go_in_one_after_another() {
+    let mut window = Window::with(&[], "");
+    for name in ["Quay", "Yard"] {
+        drop_files(&mut window, &[(&format!("{name}.xml"), "<world><entity name='Gate'/></world>")]);
+        assert!(window.shows("1 file imported"));
+        assert!(window.project().assets().find(&format!("Worlds/{name}")).is_some());
+    }
+    assert_eq!(window.steps(), ["Import Quay.xml", "Import Yard.xml"]);
+}

@@ -1,5 +1,5 @@
 //! Importing files. Reading and compressing, the slow half, needs no project and runs on all cores; storing the result
-//! is a quick command in which each file goes in whole or not at all.
+//! is a command in which each file goes in whole or not at all. It is quick, except for XML.
 
 mod blobs;
 mod converter;
@@ -16,6 +16,7 @@ mod store;
 mod xml;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use loam_formats::FileKind;
 use loam_scene::{AssetKind, Key};
@@ -30,7 +31,8 @@ pub(crate) use settings::FittedBlob;
 pub use settings::Groundwork;
 pub(crate) use sources::is_artwork;
 
-use crate::{Assets, Command, Result};
+use crate::error::refuse;
+use crate::{Assets, Command, Result, ToolProgress};
 use files::Found;
 use xml::XmlFile;
 
@@ -97,6 +99,16 @@ impl ImportBatch {
 
     /// The command that stores the files, as one step.
     pub fn into_command(self) -> Command<Vec<FileReport>> {
+        self.into_watched_command(Arc::default())
+    }
+
+    /// Whether its command may take long: the names in XML can only be resolved in the project.
+    pub fn is_slow_to_store(&self) -> bool {
+        self.xml.iter().any(XmlFile::is_readable)
+    }
+
+    /// As [`ImportBatch::into_command`], for another thread to follow and cancel.
+    pub fn into_watched_command(self, progress: Arc<ToolProgress>) -> Command<Vec<FileReport>> {
         let Self { files, xml, options, verb, groundwork } = self;
         let readable = files.iter().filter(|(_, file)| file.is_ok()).map(|(found, _)| found);
         let readable = readable.chain(xml.iter().filter(|xml| xml.is_readable()).map(|xml| &xml.found));
@@ -110,7 +122,10 @@ impl ImportBatch {
             }
             // After the rest, which it may refer to.
             for xml in &xml {
-                let stored = transaction.nested(|inner| xml.store(inner, &options));
+                let stored = transaction.nested(|inner| xml.store(inner, &options, &progress));
+                if progress.is_cancelled() {
+                    refuse!("The import was cancelled");
+                }
                 reports.push(stored.unwrap_or_else(|error| FileReport::refusal(&xml.found, &error)));
             }
             drop(groundwork);

@@ -27,6 +27,8 @@ impl Snapshot {
             note(path.clone(), format!("{key} {asset:?}, uses {uses:?}, used by {used_by:?}"));
             if asset.kind == AssetKind::Clip {
                 assert!(asset.blob.is_none() || assets.clip(key).is_some(), "{path} has no keys");
+            } else if asset.kind == AssetKind::Font {
+                assert!(asset.blob.is_none() || assets.font(key).is_ok(), "{path} has no data");
             } else if let Some(hash) = asset.blob.filter(|_| asset.kind != AssetKind::Source) {
                 let id = if asset.kind == AssetKind::Mesh { ResourceId::Mesh(key) } else { ResourceId::Texture(hash) };
                 assert!(!matches!(assets.resource(id).unwrap(), Resource::Missing(_)), "{path} has no data");

@@ -142,6 +142,7 @@ impl Bundle {
 
     fn include(&mut self, element: Element<'_>, chain: &mut Chain, is_used: bool) -> Result<(), Problem> {
         element.allow_only(&[&["file"]])?;
+        element.allow_children(&[])?;
         let file = find_file(element.file(), element.require("file")?).map_err(|why| element.problem(why))?;
         self.add_file(&file, Some(element), chain, is_used)
     }
@@ -157,8 +158,8 @@ impl Bundle {
         let model = Some(self.definitions.len());
         self.definitions.push(Definition { is_dependency, ..Definition::read(element, kind)? });
         for part in element.children().filter(|child| kind == AssetKind::Model && child.is(PART_TAGS)) {
-            if element.get("file").is_some() || part.get("file").is_some() {
-                return Err(part.problem("a model has either a 'file' or parts, and its parts have no files"));
+            if part.get("file").is_some() {
+                return Err(part.problem("the parts of a model have no files"));
             }
             let part = Definition::read(part, kind_of(part).unwrap_or(kind))?;
             self.definitions.push(Definition { is_dependency, model, ..part });

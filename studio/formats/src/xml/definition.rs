@@ -81,6 +81,7 @@ impl Definition {
             Mesh | Clip | Source => element.allow_only(&[ATTRIBUTES, &["data"]])?,
             _ => element.allow_only(&[ATTRIBUTES, &["file", "data"]])?,
         }
+        refuse_second_content(element, kind)?;
         let file = element.get("file").map(|name| find_file(element.file(), name)).transpose();
         let file = file.map_err(|why| element.problem(why))?;
         let name = match (element.get("name"), &file) {
@@ -108,6 +109,30 @@ impl Definition {
             spot: element.spot(),
             is_implied: false,
         })
+    }
+}
+
+/// What is given in two ways would lose one of them unseen.
+fn refuse_second_content(element: Element<'_>, kind: AssetKind) -> Result<(), Problem> {
+    let texts = element.children().filter(|child| kind == AssetKind::Script && child.is(&["text"])).count();
+    let ways = ["file", "data"].into_iter().filter_map(|name| element.get(name)).count()
+        + usize::from(!element.text().trim().is_empty())
+        + texts;
+    if ways > 1 {
+        return Err(
+            element.problem(format_args!("the content of this <{}> is given in two ways at once", element.tag()))
+        );
+    }
+    let fits = |child: &Element<'_>| match kind {
+        AssetKind::Script => false,
+        AssetKind::Model => child.is(&["settings"]),
+        _ => !child.is(&["imported"]),
+    };
+    match element.get("file").and_then(|_| element.children().find(|child| !fits(child))) {
+        Some(child) => {
+            Err(child.problem(format_args!("a <{}> that has a 'file' cannot hold <{}>", element.tag(), child.tag())))
+        }
+        None => Ok(()),
     }
 }
 

@@ -45,6 +45,16 @@ pub(super) fn push_unescaped(out: &mut String, mut text: &str) {
     out.push_str(text);
 }
 
+/// The text of an element, less what only lays it out in the file. Spaces of other alphabets are part of the text.
+pub(super) fn unindented(text: &str) -> String {
+    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+    let indent = |line: &str| line.len() - line.trim_ascii_start().len();
+    let shared = rest.lines().filter(|line| indent(line) < line.len()).map(indent).min().unwrap_or(0);
+    let lines = rest.lines().map(|line| &line[shared.min(indent(line))..]);
+    let lines = [first.trim_ascii_start()].into_iter().chain(lines).skip_while(|line| line.trim_ascii().is_empty());
+    Vec::from_iter(lines).join("\n").trim_ascii_end().to_owned()
+}
+
 /// What a `value` is where no schema tells.
 pub(super) fn inferred(text: &str) -> Value {
     let number = || text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Number);

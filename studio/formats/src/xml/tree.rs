@@ -209,6 +209,12 @@ impl<'a> Element<'a> {
         }
     }
 
+    /// Refuses any other children.
+    pub(super) fn allow_children(self, tags: &[&str]) -> Result<(), Problem> {
+        let stray = self.children().find(|child| !child.is(tags));
+        stray.map_or(Ok(()), |child| Err(child.stray(self, tags.iter().copied())))
+    }
+
     /// The problem of this element being in `holder`, which takes only `tags`.
     pub(super) fn stray<'t>(self, holder: Self, tags: impl IntoIterator<Item = &'t str>) -> Problem {
         let hint = did_you_mean(self.tag(), tags);

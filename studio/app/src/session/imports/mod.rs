@@ -1,6 +1,7 @@
 //! Imports, reimports and changes of import settings. The slow half of each runs on a thread of its own.
 
 mod reports;
+mod storing;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,13 +9,13 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 
 use loam_edit::{Assets, Command, Converters, Groundwork, ImportBatch, ImportOptions, ImportProgress};
 use loam_scene::Key;
-use loam_ui_assets::Severity;
 
 pub(crate) use reports::{ImportReport, Remedy};
 
+use super::Session;
 use super::background::in_background;
-use super::{Line, Session};
 use crate::looks::counted;
+use storing::{Sequel, Storing};
 
 #[derive(Default)]
 pub(crate) struct Imports {
@@ -22,6 +23,7 @@ pub(crate) struct Imports {
     /// Newest last.
     pub(crate) reports: Vec<ImportReport>,
     jobs: Vec<Job>,
+    storing: Option<Storing>,
     /// The latest moment of a drag that is too slow to show until it ends.
     held_drag: Option<Command>,
 }
@@ -55,7 +57,7 @@ enum Finished {
 
 impl Imports {
     pub(crate) fn is_running(&self) -> bool {
-        !self.jobs.is_empty()
+        !self.jobs.is_empty() || self.storing.is_some()
     }
 
     /// Tells whether there were any.
@@ -153,9 +155,11 @@ impl Session {
     /// Stores what has been read, files and settings each in the order that they were asked for. A drag is never
     /// interrupted.
     pub(super) fn finish_imports(&mut self) {
+        self.finish_storing();
         for is_setting in [false, true] {
             while let Some(first) = self.imports.jobs.iter().position(|job| job.is_setting == is_setting)
                 && self.project.gesture().is_none()
+                && self.imports.storing.is_none()
             {
                 let job = &self.imports.jobs[first];
                 let finished = match job.outcome.try_recv() {
@@ -173,18 +177,8 @@ impl Session {
             None => self.log.announce("The import was stopped; nothing was changed"),
             Some(Finished::Setting(command, _held)) => drop(self.run(command)),
             Some(Finished::Prepared(command)) => drop(self.run(command)),
-            Some(Finished::Links(batch, note)) => {
-                let reports = self.run(batch.into_command()).unwrap_or_default();
-                self.note_import(reports, false);
-                note.into_iter().for_each(|note| self.log.push(Line::new(Severity::Warning, note)));
-            }
-            Some(Finished::Files(batch)) => {
-                let reports = self.run(batch.into_command()).unwrap_or_default();
-                if let Some(first) = reports.iter().find_map(|report| self.project.assets().get(report.asset?)) {
-                    self.folder = first.parent;
-                }
-                self.note_import(reports, false);
-            }
+            Some(Finished::Links(batch, note)) => self.store_batch(batch, Sequel::Warn(note)),
+            Some(Finished::Files(batch)) => self.store_batch(batch, Sequel::ShowFolder),
         }
     }
 

@@ -8,6 +8,7 @@ use loam_scene::codec::Codec;
 use loam_scene::{AssetKind, ContentHash, Key, Library, ScriptRole, Value};
 
 use super::Importer;
+use super::edits::was_edited;
 use crate::error::refuse;
 use crate::import::read::Content;
 use crate::{Asset, Assets, Error, Result, Transaction};
@@ -18,6 +19,8 @@ pub(super) struct Claim {
     pub(super) is_new: bool,
     /// The project's own version stays.
     pub(super) is_held: bool,
+    /// It has changed in the project since this file last filled it.
+    pub(super) is_edited: bool,
 }
 
 impl Importer<'_> {
@@ -48,7 +51,7 @@ impl Importer<'_> {
             let is_new = assets.find(&format!("{folder}/{name}")).is_none();
             let key = transaction.folders(&format!("{folder}/{name}"))?.unwrap_or(Asset::SETTINGS);
             self.claimed.insert(key);
-            return Ok(Claim { key, is_new, is_held: false });
+            return Ok(Claim { key, is_new, is_held: false, is_edited: false });
         }
         let at_path =
             model.map_or_else(|| assets.find(&format!("{folder}/{name}")), |it| assets.child(Some(it.key), name));
@@ -73,11 +76,17 @@ impl Importer<'_> {
 
         let mut claim = match (known, taken_by) {
             (Some(key), _) => {
-                let is_held = definition.is_dependency && !self.options.replace && made_here != Some(key);
-                Claim { key, is_new: false, is_held }
+                let is_edited = !self.options.replace && was_edited(transaction, definition, key);
+                let is_projects = is_edited || made_here != Some(key);
+                let is_held = definition.is_dependency && !self.options.replace && is_projects;
+                Claim { key, is_new: false, is_held, is_edited }
             }
             (None, Some(other)) if self.claimed.contains(&other) => {
-                refuse!("'{}' is defined twice", assets.path(other))
+                let advice = definition.file.as_ref().map(|_| {
+                    let tag = kind.name().to_lowercase();
+                    format!("; give one of the files another name, with <{tag} name=\"…\" file=\"…\"/>")
+                });
+                refuse!("'{}' is defined twice{}", assets.path(other), advice.unwrap_or_default())
             }
             (None, Some(other)) if Some(other) != self.starter || kind != AssetKind::World => {
                 transaction.asset_of_kind(other, kind)?;
@@ -92,6 +101,7 @@ impl Importer<'_> {
                     key: other,
                     is_new: false,
                     is_held: is_same && definition.file.is_none() && !self.options.replace,
+                    is_edited: false,
                 }
             }
             (None, starter) => {
@@ -108,7 +118,7 @@ impl Importer<'_> {
                 if starter.is_some() {
                     transaction.set_asset_field(Asset::SETTINGS, &["startWorld"], Some(Value::Asset(key)))?;
                 }
-                Claim { key, is_new: true, is_held: false }
+                Claim { key, is_new: true, is_held: false, is_edited: false }
             }
         };
         claim.is_held = model.map_or(claim.is_held, |model| model.is_held && !claim.is_new);
@@ -158,7 +168,7 @@ fn is_authored(kind: AssetKind) -> bool {
 }
 
 /// The name of the local value that tells which asset this element of this file became.
-fn origin_name(assets: &Assets, definition: &Definition, model: Option<Claim>) -> String {
+pub(super) fn origin_name(assets: &Assets, definition: &Definition, model: Option<Claim>) -> String {
     let file = definition.spot.file().canonicalize().unwrap_or_else(|_| definition.spot.file().to_owned());
     let file: &Path = file.strip_prefix(assets.directory()).unwrap_or(&file);
     let holder = model.map(|model| model.key.to_string()).or(definition.folder.clone()).unwrap_or_default();

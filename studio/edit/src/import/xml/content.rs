@@ -82,7 +82,12 @@ impl Importer<'_> {
 
     fn store_content(&mut self, transaction: &mut Transaction<'_>, definition: &Definition, key: Key) -> Result<()> {
         if let Some(path) = &definition.file {
-            self.store_file(transaction, key, self.read_file(path).map_err(Error::Refused)?, &definition.spot)?;
+            let file = self.read_file(path).map_err(Error::Refused)?;
+            if file.kind() != definition.kind {
+                let (name, tag) = (path.file_name().unwrap_or_default().display(), file.kind().name().to_lowercase());
+                return Err(Error::Refused(format!("'{name}' is a {tag}; write <{tag} file=\"…\"/>")));
+            }
+            self.store_file(transaction, key, file, &definition.spot)?;
         }
         let values = self.read(transaction, definition, |reader, it| reader.values(it));
         let rows = (definition.kind.has_entities() && definition.file.is_none()).then(|| {
@@ -151,7 +156,16 @@ impl Importer<'_> {
     pub(super) fn note_outcome(&mut self, index: usize, has_changed: bool) {
         match self.claims[index] {
             claim if claim.is_new => self.outcomes.push((claim.key, Outcome::Imported)),
-            claim if has_changed => self.outcomes.push((claim.key, Outcome::Updated)),
+            claim if has_changed => {
+                self.outcomes.push((claim.key, Outcome::Updated));
+                if claim.is_edited {
+                    let definition = &self.xml.bundle.definitions[index];
+                    self.warn(&definition.spot.problem(format_args!(
+                        "this replaces edits made to '{}' in the project since the last import; undo brings them back",
+                        definition.name
+                    )));
+                }
+            }
             _ => {}
         }
     }

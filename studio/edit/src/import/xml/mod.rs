@@ -5,6 +5,7 @@
 
 mod claims;
 mod content;
+mod edits;
 mod scope;
 mod scripts;
 mod settings;
@@ -24,7 +25,7 @@ use super::blobs::pack_file;
 use super::files::Found;
 use super::{FileReport, ImportOptions, ImportProgress, Outcome, Read, read_all};
 use crate::error::refuse;
-use crate::{Asset, Result, Transaction};
+use crate::{Asset, Result, ToolProgress, Transaction};
 use claims::Claim;
 
 /// How many assets a report names.
@@ -41,6 +42,9 @@ pub(super) struct XmlFile {
 struct Importer<'a> {
     xml: &'a XmlFile,
     options: ImportOptions,
+    progress: &'a ToolProgress,
+    entities_read: usize,
+    entities_in_all: usize,
     /// One for each definition.
     claims: Vec<Claim>,
     claimed: FxHashSet<Key>,
@@ -88,13 +92,21 @@ impl XmlFile {
         self.bundle.problems == Problems::default()
     }
 
-    pub(super) fn store(&self, transaction: &mut Transaction<'_>, options: &ImportOptions) -> Result<FileReport> {
+    pub(super) fn store(
+        &self,
+        transaction: &mut Transaction<'_>,
+        options: &ImportOptions,
+        progress: &ToolProgress,
+    ) -> Result<FileReport> {
         self.bundle.problems.clone().or(())?;
         let (assets, changes_before) = (transaction.assets().clone(), transaction.change_count());
         let linked = assets.with_source_files().into_iter().filter(|key| assets.owning_model(*key).is_none());
         let (claims, claimed, keys, names, named_files, tables, problems, warnings, outcomes) = Default::default();
         let mut importer = Importer {
             xml: self,
+            progress,
+            entities_read: 0,
+            entities_in_all: 0,
             // The window asks for that by offering the file to the asset that was in its way.
             options: ImportOptions { replace: options.replace || self.found.asset.is_some(), ..options.clone() },
             linked: linked.filter_map(|key| Some((assets.source_file(key)?, key))).collect(),
@@ -111,6 +123,7 @@ impl XmlFile {
         };
         importer.claim_all(transaction)?;
         importer.store_all(transaction)?;
+        importer.remember_contents(transaction);
         if let Some(warning) = importer.warnings.first().filter(|_| options.strict) {
             refuse!("{warning} (refused, because the import is strict)");
         }

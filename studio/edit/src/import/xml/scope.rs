@@ -83,6 +83,16 @@ impl Scope for Names<'_, '_, '_> {
     fn warn(&mut self, warning: Problem) {
         self.importer.warn(&warning);
     }
+
+    fn advance(&mut self) -> bool {
+        let Importer { progress, entities_read, entities_in_all, .. } = &mut *self.importer;
+        *entities_read += 1;
+        if entities_read.is_multiple_of(256) {
+            let share = (*entities_read as f32 / (*entities_in_all).max(1) as f32).min(1.0);
+            progress.set_report(share, &format!("{entities_read} entities"));
+        }
+        !progress.is_cancelled()
+    }
 }
 
 impl Names<'_, '_, '_> {

@@ -35,6 +35,7 @@ impl Importer<'_> {
         for (index, definition) in definitions.iter().enumerate() {
             if matches!(definition.kind, AssetKind::Type | AssetKind::World) {
                 let (own_entities, placed) = definition.census();
+                self.entities_in_all += own_entities;
                 let mut names = Names { importer: self, transaction };
                 // A name that means nothing is reported when the entities are read.
                 let needs = placed.into_iter().filter_map(|(reference, spot, count)| {

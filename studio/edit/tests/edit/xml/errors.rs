@@ -6,6 +6,13 @@ fn each_error_names_its_file_and_line_and_nothing_goes_in() {
     let cases: &[(&str, &[&str])] = &[
         ("<compnent/>", &["cannot hold <compnent>", "'component'"]),
         ("<entity nmae='x'/>", &["no attribute 'nmae'", "'name'"]),
+        ("<component class='Light' range='3'/>", &["write <range value=\"3\"/> inside the <component>"]),
+        ("<component class='Light' lable='a'/>", &["no attribute 'lable'", "'label'"]),
+        ("<component class='Light'><color value='#+f+f+f'/></component>", &["must be a colour"]),
+        (
+            "<component class='Particles'><sizeOverLife><item time='0' value='1'/></sizeOverLife></component>",
+            &["write <time value=\"0\"/> inside the <item>"],
+        ),
         ("<component/>", &["needs the attribute 'class'"]),
         ("<component class='Lihgt'/>", &["no class 'Lihgt'", "'Light'"]),
         ("<component class='Sale.lua'/>", &["no file 'Sale.lua'", "'Sail.lua'"]),
@@ -112,4 +119,39 @@ fn a_file_that_is_included_again_and_again_is_read_once() {
     }
     studio.write("30.xml", "<type name='Last'/>");
     assert_eq!(studio.take_in(&studio.file("0.xml")).asset, Some(studio.asset("Types/Last")));
+}
+
+#[test]
+fn nothing_that_a_file_says_of_an_asset_is_dropped_unseen() {
+    let mut studio = Studio::new();
+    studio.write_harbour();
+    studio.write("harbour/planks.bmp", crate::files::grey(9));
+    let cases = [
+        ("<model file='art/bollard.gltf'><entity/></model>", "has a 'file' cannot hold <entity>"),
+        ("<model file='art/bollard.gltf'><mesh name='M'/></model>", "has a 'file' cannot hold <mesh>"),
+        ("<script file='Sail.lua'>return {}</script>", "two ways"),
+        ("<script file='Sail.lua'><lastGood/></script>", "has a 'file' cannot hold <lastGood>"),
+        ("<script name='S'>return {}<text>return {}</text></script>", "two ways"),
+        ("<script name='S'><text>return {}<b/></text></script>", "<text> cannot hold <b>"),
+        ("<script name='S'><text file='Sail.lua'/></script>", "no attribute 'file'"),
+        ("<include file='boats.xml'><type name='T'/></include>", "<include> cannot hold <type>"),
+        ("<material name='M'><imported/></material>", "no field 'imported'"),
+        ("<texture file='art/bollard.gltf'/>", "'bollard.gltf' is a model"),
+        ("<texture file='planks.bmp'/><texture file='art/planks.bmp'/>", "with <texture name="),
+    ];
+    for (element, cause) in cases {
+        let path = studio.write("harbour/bad.xml", format!("<game>\n{element}</game>"));
+        assert_mentions(studio.refusal(&path), &["bad.xml:2", cause]);
+    }
+}
+
+#[test]
+fn a_cancelled_import_leaves_nothing() {
+    let mut studio = Studio::new();
+    let (path, before) = (studio.write_harbour(), studio.snapshot());
+    let batch = loam_edit::ImportBatch::read(&[path], Default::default(), &Default::default()).unwrap();
+    let progress = std::sync::Arc::<loam_edit::ToolProgress>::default();
+    progress.cancel();
+    assert_mentions(studio.run(batch.into_watched_command(progress)).unwrap_err(), &["cancelled"]);
+    studio.snapshot().assert_same(&before);
 }

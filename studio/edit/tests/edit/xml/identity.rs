@@ -98,3 +98,36 @@ fn an_export_still_imports_with_its_keys_left_out() {
     assert_eq!(target.field("Mast", "Light", "range"), 30.0.into());
     assert_eq!(target.problems(), [""; 0]);
 }
+
+#[test]
+fn replacing_edits_that_were_made_in_the_project_is_warned_of() {
+    let mut studio = Studio::with_harbour();
+    let game = studio.file("harbour/game.xml");
+    let take_in_with = |studio: &mut Studio, entity: &str| {
+        studio.write("harbour/levels/quay.xml", QUAY.replace("<object", &format!("<entity name='{entity}'/><object")));
+        studio.take_in(&game).warnings
+    };
+    assert_eq!(take_in_with(&mut studio, "Gull"), [""; 0]);
+    studio.undo().unwrap();
+    studio.restart();
+    assert_eq!(take_in_with(&mut studio, "Tern"), [""; 0]);
+
+    studio.add("Crate", None);
+    let warnings = take_in_with(&mut studio, "Tern");
+    assert_eq!(warnings.len(), 1);
+    assert_mentions(&warnings[0], &["quay.xml:1", "replaces edits made to 'Quay'"]);
+    studio.undo().unwrap();
+    assert!(studio.outline().contains("Crate"));
+}
+
+#[test]
+fn what_an_export_brought_along_stays_once_it_has_been_edited() {
+    let (source, mut target) = (Studio::with_harbour(), Studio::new());
+    let (path, _) = source.export(source.main, "Quay.xml");
+    target.take_in(&path);
+    let boat = target.asset("Types/Boat");
+    target.edit_in(boat, |editor| editor.create_entity("Anchor", loam_scene::Place::LastIn(None))).unwrap();
+    let report = target.take_in(&path);
+    assert_eq!(report.outcome, Outcome::Unchanged);
+    assert_mentions(report.warnings.concat(), &["'Types/Boat' differs"]);
+}

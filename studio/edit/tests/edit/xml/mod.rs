@@ -1,5 +1,6 @@
 //! Importing and exporting XML.
 
+mod editing_exports;
 mod errors;
 mod identity;
 mod round_trip;

@@ -145,3 +145,41 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn text_fonts_and_curves_come_back() {
+    let mut studio = Studio::new();
+    studio.write("Title.ttf", damascene_fonts_inter::INTER_VARIABLE);
+    let report = studio.take_in_text(
+        "Menu.xml",
+        "<world>
+          <entity name='Sign'><component class='Text'><font value='Title.ttf'/><text>
+            \u{3000}你好
+
+              world
+          </text></component></entity>
+          <entity name='Smoke'><component class='Particles'>
+            <sizeOverLife numbers='1 0'/>
+            <colorOverLife><item><time value='0.5'/><color value='255 128 0'/></item></colorOverLife>
+          </component></entity>
+        </world>",
+    );
+    assert_mentions(report.warnings.concat(), &["'colorOverLife' is far brighter than white"]);
+    let world = studio.main;
+    let other = assert_round_trip(&mut studio, world);
+    assert_eq!(other.field("Sign", "Text", "text"), "\u{3000}你好\n\n  world".into());
+    assert_eq!(other.field("Sign", "Text", "font"), Value::Asset(other.asset("Fonts/Title")));
+    let curve = other.field("Smoke", "Particles", "sizeOverLife");
+    assert_eq!(curve.as_list().unwrap()[1].as_record().unwrap().get("time"), Some(&1.0.into()));
+}
+
+#[test]
+fn an_override_of_a_component_that_was_replaced_stays_an_orphan() {
+    let mut studio = Studio::new();
+    let lamp = |label| format!("<type><component class='Light' label='{label}'/></type>");
+    studio.take_in_text("Lamp.xml", &lamp("old"));
+    let text = "<world><entity type='Lamp'><component class='Light'><range value='77'/></component></entity></world>";
+    let world = studio.take_in_text("Street.xml", text).asset.unwrap();
+    studio.take_in_text("Lamp.xml", &lamp("new"));
+    assert_ne!(assert_round_trip(&mut studio, world).field("Lamp", "Light", "range"), 77.0.into());
+}

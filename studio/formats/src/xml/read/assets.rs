@@ -20,7 +20,8 @@ impl<'a> Reader<'a> {
         if definition.is_implied || kind == AssetKind::Script {
             return Ok(Record::EMPTY);
         }
-        let is_field = |it: &Element<'_>| !(it.is(&["imported"]) || (element.is_root() && it.is(&["uses", "include"])));
+        let is_record = |it: &Element<'_>| definition.model.is_some() && it.is(&["imported"]);
+        let is_field = |it: &Element<'_>| !(is_record(it) || (element.is_root() && it.is(&["uses", "include"])));
         let values = if kind.has_entities() {
             let settings = || element.children().filter(|child| child.is(&["settings"]));
             settings().for_each(|settings| _ = self.problems.note(settings.allow_only(&[])));
@@ -42,14 +43,15 @@ impl<'a> Reader<'a> {
     pub fn script(&mut self, definition: &'a Definition) -> Result<ScriptForm, Problem> {
         let element = definition.spot.element();
         let mut script = ScriptForm { text: definition.inline_text().into(), ..ScriptForm::default() };
+        element.allow_children(&["text", "lastGood", "alias"])?;
         for child in element.children() {
+            child.allow_children(&[])?;
+            child.allow(&[if child.is(&["alias"]) { &["name", "script"] } else { &[] }])?;
             if child.is(&["lastGood"]) {
                 script.last_good = Some(child.text().into());
             } else if child.is(&["alias"]) {
                 let key = self.stated_asset(child, child.require("script")?, Some(AssetKind::Script), false);
                 script.aliases.push((Name::new(child.require("name")?), key.map_err(|why| child.problem(why))?));
-            } else if !child.is(&["text"]) {
-                return Err(child.stray(element, ["text", "lastGood", "alias"]));
             }
         }
         script.aliases.sort();

@@ -8,7 +8,7 @@ use loam_scene::{
 };
 
 use super::entities::{Draft, contents, is_row};
-use super::fields::Owner;
+use super::fields::{Owner, allow_attributes};
 use super::{COMPONENT_TAGS, ENTITY_TAGS, Reader, by_name, implied_key};
 use crate::xml::tree::Element;
 use crate::xml::{Problem, Reference, names_a_file};
@@ -63,9 +63,11 @@ impl<'a> Reader<'a> {
     }
 
     fn component(&mut self, element: Element<'a>, assembly: &mut Assembly<'_>) -> Result<(), Problem> {
-        element.allow(&[ATTRIBUTES])?;
         let (key, is_kept) = (element.key()?, self.is_kept(element)?);
-        let (id, class) = self.class(element, key.is_some(), is_kept)?;
+        let class = self.class(element, key.is_some(), is_kept);
+        let schema = class.as_ref().ok().and_then(|(_, class)| class.as_deref());
+        allow_attributes(element, &[ATTRIBUTES], schema.map_or(&[], |class| &class.fields[..]))?;
+        let (id, class) = class?;
         let name = self.scope.as_ref().map_or_else(|| "The component's".into(), |(_, library)| library.class_name(&id));
         let read = |reader: &mut Self, inherited: Option<&Record>, values: Record| {
             let owner = Owner { name: &name, class: class.as_deref(), inherited };
@@ -95,7 +97,12 @@ impl<'a> Reader<'a> {
             (Some(key), _) if [Entity::PROPERTIES, Entity::TRANSFORM].contains(&key) || assembly.has(key) => {
                 return Err(element.problem(format_args!("the entity has another component with the key {key}")));
             }
-            (Some(key), _) => key,
+            (Some(key), _) if role == Role::Own || is_kept => key,
+            (Some(key), _) => assembly.target(key, &id).unwrap_or_else(|| {
+                let cause = format!("the entity inherits no {name} with the key {key}, so this has no effect");
+                self.warn(element.problem(format_args!("{cause}; remove the key to go by class and label")));
+                key
+            }),
             (None, Some(found)) => {
                 label = None;
                 found
@@ -173,6 +180,15 @@ impl Assembly<'_> {
             it.class == *class && (label.is_none() || it.label.as_ref() == label) && self.is_free(it.key)
         };
         self.base?.components.iter().find(fits).map(|component| component.key)
+    }
+
+    /// What an override with this key is for: the inherited one that has it, or else the only one of its class.
+    fn target(&self, key: Key, class: &ClassId) -> Option<Key> {
+        let Some(base) = self.base.filter(|base| base.components.iter().all(|it| it.key != key)) else {
+            return Some(key);
+        };
+        let mut alike = base.components.iter().filter(|it| it.class == *class).map(|it| it.key);
+        alike.next().filter(|only| alike.next().is_none() && self.is_free(*only))
     }
 
     fn free_key(&self, class: &ClassId, label: Option<&Name>) -> Key {

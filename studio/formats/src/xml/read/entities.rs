@@ -55,22 +55,33 @@ impl<'a> Reader<'a> {
             };
             let Some(draft) = self.problems.note(draft) else { continue };
             if let Some(line) = outline.lines.insert(draft.key, element.line()) {
-                let what = if element.get("child").is_some() { "child is changed" } else { "key is used" };
-                self.problems.add(element.problem(format_args!("the same {what} at line {line} already")));
+                let (what, advice) = match element.get("child") {
+                    Some(_) => ("child is changed", "join the two"),
+                    None => ("key is used", "remove the 'key' of a copy, and of each entity in it"),
+                };
+                self.problems.add(element.problem(format_args!("the same {what} at line {line} already; {advice}")));
                 continue;
             }
             self.push_children(element, Some(outline.drafts.len()), &mut unread);
             outline.drafts.push(draft);
         }
         let mut drafts = outline.drafts;
-        super::order::settle(&mut drafts);
+        super::order::settle(&mut drafts).into_iter().for_each(|warning| self.warn(warning));
         self.stage = Stage::of(drafts.iter().map(|draft| (draft.key, Arc::new(draft.row.clone()))).collect());
         self.check_parents(&drafts, top);
         let mut rows = Rows::with_capacity(drafts.len());
         for draft in drafts {
-            if !self.problems.is_full() {
-                self.stage.current = Some(draft.key);
-                rows.push((draft.key, Arc::new(self.with_components(draft))));
+            if self.scope.as_mut().is_some_and(|(scope, _)| !scope.advance()) {
+                self.problems.add(holder.problem("the import was cancelled"));
+                break;
+            } else if self.problems.is_full() {
+                break;
+            }
+            let (key, element) = (draft.key, draft.element);
+            (self.stage.current, self.stage.is_current_new) = (Some(key), !has_key(element));
+            let row = self.with_components(draft);
+            if has_key(element) || !changes_nothing(&row) {
+                rows.push((key, Arc::new(row)));
             }
         }
         self.stage = Stage::default();
@@ -151,13 +162,15 @@ impl<'a> Reader<'a> {
             return Err(element.problem(format_args!("<{}> belongs in an entity that has a 'type'", element.tag())));
         };
         let outer = within.and_then(|within| within.base.clone());
-        let source = match (&outer, child.key) {
+        let source: Result<Key, String> = match (&outer, child.key) {
             (Some((directory, _)), Some(key)) if child.name.is_empty() || directory.world.entity(key).is_some() => {
                 Ok(key)
             }
-            (Some((directory, from)), key) => {
-                directory.find(child.name, [Some(*from)].into_iter()).or_else(|why| key.ok_or(why))
-            }
+            (Some((directory, from)), key) => directory.find(child.name, [Some(*from)].into_iter()).or_else(|why| {
+                let key = key.ok_or_else(|| why.clone())?;
+                self.warn(element.problem(format_args!("this has no effect: the type lacks its key, and {why}")));
+                Ok(key)
+            }),
             (None, key) => key.ok_or_else(|| format!("'{child}' needs its key")),
         };
         let source = source.map_err(|why| element.problem(format_args!("in the type, {why}")))?;
@@ -222,6 +235,18 @@ pub(super) fn contents(element: Element<'_>) -> impl Iterator<Item = Element<'_>
 
 pub(super) fn is_row(element: Element<'_>) -> bool {
     element.is(ENTITY_TAGS) || element.is(&["override"]) || (element.is(&["remove"]) && element.get("child").is_some())
+}
+
+/// Whether the element of a row states which it is, as those of an export do.
+pub(super) fn has_key(element: Element<'_>) -> bool {
+    let reference = || element.get("child").or(element.get("root"));
+    element.get("key").is_some() || reference().is_some_and(|text| Reference::parse(text).key.is_some())
+}
+
+/// As an `<override>` that only leads to others.
+fn changes_nothing(row: &Entity) -> bool {
+    matches!(row.origin, Origin::Inherited { state: OverrideState::Present, .. })
+        && *row == Entity { origin: row.origin.clone(), ..Entity::default() }
 }
 
 fn parent_key(text: &str) -> Result<Option<Key>, String> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use loam_scene::bulk::BULK;
-use loam_scene::{Class, Field, FieldKind, Name, Record, Value, did_you_mean};
+use loam_scene::{Class, Color, Field, FieldKind, Name, Record, Value, did_you_mean};
 
 use super::values::{Slot, unresolved};
 use super::{Reader, by_name};
@@ -92,6 +92,12 @@ impl<'a> Reader<'a> {
         let inherited = owner.inherited.and_then(|inherited| inherited.get(name));
         let title: &dyn Display = &std::fmt::from_fn(|f| write!(f, "{} field '{name}'", owner.name));
         let value = self.value(element, Slot { title, field, inherited, depth: 0 })?;
+        let mut has_bytes = false;
+        value.for_each_leaf(&mut |leaf| has_bytes |= leaf.as_color().is_some_and(seems_in_bytes));
+        if has_bytes && class.is_some() {
+            let advice = "a colour's parts go from 0 to 1, not to 255, or write it like '#ff8000'";
+            self.warn(failed(format!("field '{name}' is far brighter than white; {advice}")));
+        }
         let is_data = |(_, piece): (_, &Value)| matches!(piece, Value::Data(_));
         match class {
             Some(class) => self.accepted(class, name, value).map_err(failed),
@@ -126,6 +132,25 @@ impl<'a> Reader<'a> {
             _ => Ok(value.clone()),
         }
     }
+}
+
+/// As [`Element::allow`], but tells where one of `fields` belongs.
+pub(super) fn allow_attributes(element: Element<'_>, lists: &[&[&str]], fields: &[Field]) -> Result<(), Problem> {
+    element.allow(lists).map_err(|problem| {
+        let is_allowed = |name: &str| lists.concat().iter().any(|known| known.eq_ignore_ascii_case(name));
+        match element.attributes().find(|(name, _)| !is_allowed(name) && find_field(fields, name).is_ok()) {
+            Some((name, text)) => element.problem(format_args!(
+                "'{name}' is a field; write <{name} value=\"{text}\"/> inside the <{}>",
+                element.tag()
+            )),
+            None => problem,
+        }
+    })
+}
+
+/// A colour may be brighter than white, but seldom by this much and in whole numbers.
+fn seems_in_bytes(Color(parts): Color) -> bool {
+    parts.iter().any(|part| *part >= 32.0) && parts[..3].iter().all(|part| part.fract() == 0.0 && *part <= 255.0)
 }
 
 fn name_of(element: Element<'_>) -> &str {

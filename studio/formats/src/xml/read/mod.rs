@@ -39,6 +39,9 @@ pub trait Scope {
     fn evaluate(&mut self, lua: &str, class: &Class) -> Result<Record, ScriptError>;
 
     fn warn(&mut self, warning: Problem);
+
+    /// Counts an entity as read, and tells whether to go on.
+    fn advance(&mut self) -> bool;
 }
 
 /// Reads the content of one file's definitions. Each call gives all the problems that it finds.

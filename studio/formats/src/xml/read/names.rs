@@ -22,6 +22,8 @@ pub(super) struct Stage {
     directory: OnceCell<Directory>,
     /// The one whose components are being read.
     pub(super) current: Option<Key>,
+    /// That one has no key in the file, so it may be a copy that still refers to the original's children.
+    pub(super) is_current_new: bool,
 }
 
 /// A world's entities by folded name.
@@ -53,6 +55,18 @@ impl Directory {
 
     /// The entity at a path from the first of `starts` that has one, or else the only one of that name.
     pub(super) fn find(&self, path: &str, starts: impl Iterator<Item = Option<Key>>) -> Result<Key, String> {
+        let last = last_name(path);
+        match &self.candidates(path, starts)[..] {
+            [only] => Ok(*only),
+            [] => {
+                let all = self.world.walk(None).filter_map(|key| Some(self.world.entity(key)?.name()));
+                Err(format!("there is no entity '{path}'{}", did_you_mean(last, all.take(10_000))))
+            }
+            found => Err(format!("{} entities are named '{path}'; give a path such as 'Parent/{last}'", found.len())),
+        }
+    }
+
+    fn candidates(&self, path: &str, starts: impl Iterator<Item = Option<Key>>) -> Vec<Key> {
         let names = self.names.get_or_init(|| {
             let mut names = Names::default();
             for (key, entity) in self.world.entities() {
@@ -74,20 +88,17 @@ impl Directory {
         let near = starts.map(|start| along(&|name| children(start, name))).find(|found| !found.is_empty());
         let mut found =
             near.unwrap_or_else(|| along(&|name| names.anywhere.get(&fold(name)).cloned().unwrap_or_default()));
-        let last = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        let last = last_name(path);
         let is_exact = |key: &Key| self.world.entity(*key).is_some_and(|entity| entity.name() == last);
         if found.iter().any(is_exact) {
             found.retain(is_exact);
         }
-        match found[..] {
-            [only] => Ok(only),
-            [] => {
-                let all = self.world.walk(None).filter_map(|key| Some(self.world.entity(key)?.name()));
-                Err(format!("there is no entity '{path}'{}", did_you_mean(last, all.take(10_000))))
-            }
-            _ => Err(format!("{} entities are named '{path}'; give a path such as 'Parent/{last}'", found.len())),
-        }
+        found
     }
+}
+
+fn last_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 impl Reader<'_> {
@@ -102,15 +113,18 @@ impl Reader<'_> {
         };
         let directory = self.stage.directory(&*library);
         let lineage = self.stage.current.into_iter().flat_map(|current| directory.world.lineage(current));
-        let named = || directory.find(reference.name, lineage.take(MOST_ANCESTORS).map(Some).chain([None]));
+        let starts = lineage.take(MOST_ANCESTORS).map(Some).chain([None]);
         let Some((key, entity)) = reference.key.and_then(|key| Some((key, directory.world.entity(key)?))) else {
             return match reference.key {
                 Some(key) if reference.name.is_empty() => Err(format!("there is no entity with the key {key}")),
-                key => named().or_else(|why| key.filter(|_| is_kept).ok_or(why)),
+                key => directory.find(reference.name, starts).or_else(|why| key.filter(|_| is_kept).ok_or(why)),
             };
         };
-        if !reference.name.is_empty() && entity.name() != reference.name && named().is_ok_and(|other| other != key) {
-            let warning = format!("'{text}' has the key of '{}', which counts; remove it to go by name", entity.name());
+        let is_in_doubt = !reference.name.is_empty() && (entity.name() != reference.name || self.stage.is_current_new);
+        if is_in_doubt && matches!(directory.candidates(reference.name, starts)[..], [other] if other != key) {
+            let whose = if entity.name() == reference.name { "a farther " } else { "" };
+            let warning =
+                format!("'{text}' has the key of {whose}'{}', which counts; remove it to go by name", entity.name());
             self.warn(at.problem(warning));
         }
         Ok(key)

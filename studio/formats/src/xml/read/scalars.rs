@@ -68,7 +68,7 @@ pub(in crate::xml) fn color(text: &str) -> Result<Color> {
     let channels = match text.trim().strip_prefix('#') {
         Some(digits) => {
             let width = if digits.len() <= 4 { 1 } else { 2 };
-            let channel = |at| u8::from_str_radix(digits.get(at..at + width)?, 16).ok();
+            let channel = |at| u8::from_str_radix(digits.get(at..at + width).filter(|it| !it.contains('+'))?, 16).ok();
             let scaled = |at| Some(f32::from(channel(at)?) / if width == 1 { 15.0 } else { 255.0 });
             (0..digits.len()).step_by(width).map(scaled).collect()
         }

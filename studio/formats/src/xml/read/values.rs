@@ -4,9 +4,10 @@ use glam::{Quat, Vec3};
 use loam_scene::input::CONTROLS;
 use loam_scene::{Color, Field, FieldKind, Name, Record, Value, rotation_from_degrees};
 
+use super::fields::allow_attributes;
 use super::{Reader, by_name, scalars};
 use crate::xml::Problem;
-use crate::xml::text::inferred;
+use crate::xml::text::{inferred, unindented};
 use crate::xml::tree::Element;
 
 /// The attributes that each give a whole value.
@@ -33,7 +34,8 @@ impl<'a> Reader<'a> {
     pub(super) fn value(&mut self, element: Element<'a>, slot: Slot<'_>) -> Result<Value, Problem> {
         let failed = |why: String| element.problem(format_args!("{} {why}", slot.title));
         let name: &[&str] = if element.is(&["field"]) { &["name"] } else { &[] };
-        element.allow(&[WHOLE, &AXES, &CHANNELS, name, if slot.depth == 0 { &["kept"] } else { &[] }])?;
+        let kept: &[&str] = if slot.depth == 0 { &["kept"] } else { &[] };
+        allow_attributes(element, &[WHOLE, &AXES, &CHANNELS, name, kept], slot.field.map_or(&[], Field::members))?;
         let mut wholes = element
             .attributes()
             .filter_map(|(name, text)| Some((*WHOLE.iter().find(|whole| whole.eq_ignore_ascii_case(name))?, text)));
@@ -55,6 +57,9 @@ impl<'a> Reader<'a> {
                 Err(failed(format!("nests more than {DEEPEST_VALUE} deep, the limit")))
             }
             None if has_children => self.compound(element, slot),
+            None if slot.field.is_some_and(|field| field.kind == FieldKind::String) => {
+                Ok(unindented(element.text()).as_str().into())
+            }
             None => self.whole(element, "value", text, slot).map_err(failed),
         }
     }

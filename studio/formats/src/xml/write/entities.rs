@@ -75,8 +75,7 @@ impl Writer<'_> {
         };
         self.open(tag);
         if let Origin::Inherited { instance, source, state } = &row.origin {
-            let type_key = self.world.as_ref().and_then(|world| world.row(*instance)?.instance_of());
-            let base = type_key.and_then(|key| self.library?.type_world(key)?.entity(*source).cloned());
+            let base = self.base(row);
             self.attribute("child", Reference::to(*source, base.as_ref().map_or("", |base| base.name())));
             self.optional("instance", is_loose.then(|| Reference::to(*instance, "")));
             self.optional("extended", if let OverrideState::Extended(name) = state { Some(name) } else { None });
@@ -110,10 +109,23 @@ impl Writer<'_> {
             self.checked_fields(&row.transform, Some(&builtin::TRANSFORM));
             self.close("component");
         }
-        row.components.iter().for_each(|component| self.component(component));
+        let base = self.base(row);
+        row.components.iter().for_each(|component| self.component(component, base.as_deref()));
     }
 
-    fn component(&mut self, component: &Component) {
+    /// The entity of a type that the row inherits from.
+    fn base(&self, row: &Entity) -> Option<Arc<Entity>> {
+        let (type_key, source) = match &row.origin {
+            Origin::Inherited { instance, source, .. } => {
+                (self.world.as_ref()?.row(*instance)?.instance_of()?, Some(*source))
+            }
+            _ => (row.instance_of()?, None),
+        };
+        let world = self.library?.type_world(type_key)?;
+        world.entity(source.or_else(|| world.root())?).cloned()
+    }
+
+    fn component(&mut self, component: &Component, base: Option<&Entity>) {
         let tag = if component.role == Role::Removal { "remove" } else { "component" };
         self.open(tag);
         let is_unsound = match &component.class {
@@ -126,7 +138,10 @@ impl Writer<'_> {
                 self.library.and_then(|library| library.script(*key)).is_some_and(|script| script.error.is_some())
             }
         };
-        let class = self.library.and_then(|library| library.class(&component.class)).filter(|_| !is_unsound);
+        let is_orphan = component.role != Role::Own
+            && base.is_some_and(|base| base.components.iter().all(|it| it.key != component.key));
+        let class =
+            self.library.and_then(|library| library.class(&component.class)).filter(|_| !is_unsound && !is_orphan);
         self.attribute("key", component.key);
         self.flag("override", component.role == Role::Override);
         self.optional("label", component.label.as_ref());
