@@ -34,6 +34,10 @@ pub(crate) struct Mailbox {
     pub(crate) is_announced: bool,
     /// The game holds back changes until this frame is taken.
     pub(crate) is_holding_back: bool,
+    /// The steps of the last frame but one that was taken. A viewer reads its input once a frame, so it has sent all
+    /// that came before then.
+    pub(crate) input_sent_until: u64,
+    steps_taken: u64,
     output: OutputQueue,
 }
 
@@ -45,7 +49,14 @@ const MOST_ERRORS: usize = 1000;
 impl Default for Mailbox {
     fn default() -> Self {
         let output = OutputQueue::new(MOST_PRINTS, MOST_ERRORS);
-        Self { frame: Frame::default(), is_announced: false, is_holding_back: false, output }
+        Self {
+            frame: Frame::default(),
+            is_announced: false,
+            is_holding_back: false,
+            input_sent_until: 0,
+            steps_taken: 0,
+            output,
+        }
     }
 }
 
@@ -66,7 +77,9 @@ impl Mailbox {
     pub(crate) fn take(&mut self) -> Frame {
         let Frame { camera, pointer_locked, steps, has_ended, .. } = self.frame;
         let standing = Frame { camera, pointer_locked, steps, has_ended, ..Frame::default() };
-        let Self { frame, mut output, .. } = std::mem::replace(self, Self { frame: standing, ..Self::default() });
+        let emptied =
+            Self { frame: standing, input_sent_until: self.steps_taken, steps_taken: steps, ..Self::default() };
+        let Self { frame, mut output, .. } = std::mem::replace(self, emptied);
         Frame { output: output.take(), ..frame }
     }
 }

@@ -47,6 +47,8 @@ struct GameLoop<'a> {
     /// `None` while paused.
     clock: Option<StepClock>,
     steps: u64,
+    /// The game has had all the window's input from before this step.
+    input_heard_until: u64,
     most_steps: Option<u64>,
     has_news: bool,
     is_stopped: bool,
@@ -104,6 +106,7 @@ pub(crate) fn run(
         waker,
         clock: None,
         steps: 0,
+        input_heard_until: 0,
         most_steps,
         has_news: true,
         is_stopped: false,
@@ -129,6 +132,7 @@ impl GameLoop<'_> {
     fn receive(&mut self, inbox: &Inbox) {
         self.let_held_time_go();
         let patience = self.clock.as_ref().map(|clock| clock.next_due().saturating_duration_since(Instant::now()));
+        let input_sent_until = lock(self.mailbox).input_sent_until;
         // Counted first, so that a steady stream of messages cannot starve the steps.
         for message in (0..inbox.gather(patience)).map_while(|_| inbox.take_first()) {
             match message {
@@ -137,6 +141,7 @@ impl GameLoop<'_> {
                 Message::Stop => self.is_stopped = true,
             }
         }
+        self.input_heard_until = input_sent_until;
     }
 
     fn obey(&mut self, control: Control) {
@@ -199,6 +204,7 @@ impl GameLoop<'_> {
             return;
         }
         self.gamepads.take_events().into_iter().for_each(|event| self.game.input(event));
+        self.game.set_input_lag(self.steps.saturating_sub(self.input_heard_until));
         self.game.step();
         self.steps += 1;
         self.has_news = true;

@@ -111,6 +111,44 @@ fn single_steps_see_input_in_order() {
     assert_eq!(lines(&play.thread.stop().output), ["up", "up"]);
 }
 
+const LONG_MENU: &str = "
+    function Thing:OnInit()
+        self.entity:CreateComponent('Layout')
+        for index = 1, 12 do
+            local button = self.world:CreateEntity(tostring(index), self.entity)
+            button:CreateComponent('Button', { autofocus = index == 1 })
+            button:CreateComponent('Rect', { width = 100, height = 20 })
+        end
+    end
+    function Thing:OnFocus(button) print(button:GetName()) end";
+
+fn arrow_down(value: f32) -> Control {
+    Control::Input(InputEvent::Control("ArrowDown".into(), value))
+}
+
+#[test]
+fn a_slow_picture_does_not_turn_a_tap_into_a_held_key() {
+    let play = Play::start(1, LONG_MENU);
+    play.send([Control::Pause, Control::Step, arrow_down(1.0)]);
+    // The window is busy for a second, with the release in its queue.
+    play.send(vec![Control::Step; 60]);
+    play.send([arrow_down(0.0), Control::Step]);
+    let mut reached = lines(&play.thread.stop().output);
+    reached.retain(|name| name != "1");
+    assert_eq!(reached, ["2"]);
+}
+
+#[test]
+fn a_held_key_repeats_while_the_window_keeps_up() {
+    let play = Play::start(1, LONG_MENU);
+    play.send([Control::Pause, Control::Step, arrow_down(1.0)]);
+    play.until(|frame| {
+        assert!(frame.steps < 600, "the focus has not moved on");
+        play.send([Control::Step]);
+        lines(&frame.output).contains(&"4".to_owned())
+    });
+}
+
 #[test]
 fn tweaks_and_reloads_show_while_paused_and_resuming_goes_on() {
     let play = Play::start(1, "");

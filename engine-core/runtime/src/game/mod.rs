@@ -177,6 +177,11 @@ impl Game {
         self.play.take_input(event);
     }
 
+    /// Input from this many of the latest steps may still be on its way, so they do not count towards a key's repeat.
+    pub fn set_input_lag(&mut self, steps: u64) {
+        self.play.set_input_lag(steps);
+    }
+
     /// The picture's size, for the interface and the ray under the mouse. At first it is the project's window size.
     pub fn set_screen(&mut self, screen: Screen) {
         let worlds = &mut *self.play.worlds.borrow_mut();

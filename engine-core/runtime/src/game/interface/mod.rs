@@ -45,6 +45,8 @@ pub(super) struct Controls {
     stick: Vec2,
     stick_way: Option<Vec2>,
     repeat: Option<Repeat>,
+    /// For how many of the latest steps input may still be on its way.
+    input_lag: u64,
     /// The buttons that are drawn otherwise than at rest.
     lit: Vec<EntityHandle>,
     notices: Vec<(EntityHandle, Notice)>,

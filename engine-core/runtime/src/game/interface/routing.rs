@@ -11,11 +11,13 @@ use super::{Controls, Notice, Play, Worlds};
 pub(super) struct Repeat {
     control: Name,
     step: Move,
-    steps_held: u32,
+    steps_held: u64,
+    /// How many steps it must be known to have been held for the next move.
+    due_at: u64,
 }
 
-const STEPS_BEFORE_REPEAT: u32 = 24;
-const STEPS_A_REPEAT: u32 = 7;
+const STEPS_BEFORE_REPEAT: u64 = 24;
+const STEPS_A_REPEAT: u64 = 7;
 /// These differ so that a stick held halfway does not chatter.
 const STICK_PUSHED_FROM: f32 = 0.6;
 const STICK_RELEASED_BELOW: f32 = 0.4;
@@ -44,12 +46,19 @@ impl Play {
         self.input.borrow_mut().handle(passed);
     }
 
+    pub(crate) fn set_input_lag(&self, steps: u64) {
+        self.controls.borrow_mut().input_lag = steps;
+    }
+
     pub(super) fn repeat_move(&self) {
         let controls = &mut *self.controls.borrow_mut();
         controls.repeat.take_if(|_| controls.focused.is_none());
         let Some(repeat) = &mut controls.repeat else { return };
         repeat.steps_held += 1;
-        if repeat.steps_held.checked_sub(STEPS_BEFORE_REPEAT).is_some_and(|steps| steps % STEPS_A_REPEAT == 0) {
+        // The release may be among the input that has yet to come.
+        let surely_held = repeat.steps_held.saturating_sub(controls.input_lag);
+        if surely_held >= repeat.due_at {
+            repeat.due_at = surely_held + STEPS_A_REPEAT;
             let step = repeat.step;
             controls.move_focus(&mut self.worlds.borrow_mut(), step);
         }
@@ -123,7 +132,8 @@ impl Controls {
 
     fn start_move(&mut self, worlds: &mut Worlds, control: &Name, step: Move) -> bool {
         let is_taken = self.move_focus(worlds, step);
-        self.repeat = is_taken.then(|| Repeat { control: control.clone(), step, steps_held: 0 });
+        self.repeat =
+            is_taken.then(|| Repeat { control: control.clone(), step, steps_held: 0, due_at: STEPS_BEFORE_REPEAT });
         is_taken
     }
 
