@@ -12,15 +12,25 @@ function Flow.GoTo(destination)
     Game.Activate(destination)
 end
 
+-- The HUD or a menu may be played by itself, to try its look.
+local function hasLevel()
+    if not Flow.level then print("This needs a level behind it. Play Worlds/Main to try it.") end
+    return Flow.level ~= nil
+end
+
+function Flow.Restart()
+    if hasLevel() then Flow.GoTo(Flow.level.world.settings) end
+end
+
 -- The level stays in the picture, behind the menu.
 function Flow.Pause()
-    if Flow.menu then return end
+    if Flow.menu or not hasLevel() then return end
     Game.Pause(Flow.level.world)
     Flow.menu = Game.Activate(Flow.level.pauseMenu)
 end
 
 function Flow.Resume()
-    if not Flow.menu then return end
+    if not Flow.menu or not hasLevel() then return end
     Game.Destroy(Flow.menu)
     Game.Activate(Flow.level.world)
     Flow.menu = nil

@@ -16,7 +16,7 @@ function MenuButton:OnClick()
     elseif self.action == "Resume" then
         Flow.Resume()
     elseif self.action == "Restart" then
-        Flow.GoTo(Flow.level.world.settings)
+        Flow.Restart()
     else
         Game.Quit()
     end

@@ -45,6 +45,14 @@ Test.Case("a gamepad starts the level, and restarts it from the pause menu", fun
     Test.Equal({ first:IsValid(), Flow.level.world:GetName(), Flow.menu }, { false, "Main" })
 end)
 
+Test.Case("the pause menu stays when it is played with no level behind it", function()
+    local menu = Test.Start("Worlds/Pause")
+    click("Resume")
+    click("Restart")
+    tap("Escape")
+    Test.Equal(menu:IsValid(), true, "The menu's validity")
+end)
+
 Test.Case("the options are saved", function()
     Test.Start()
     click("Volume")
