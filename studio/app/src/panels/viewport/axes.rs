@@ -4,15 +4,17 @@ use egui::{Align2, Color32, FontId, Id, Rect, Sense, Ui, Vec2, WidgetInfo, Widge
 use glam::Vec3;
 use loam_ui_assets::{Axis, Tokens};
 
+use super::canvas::Element;
 use super::view::View;
 use crate::session::{CameraRequest, Context, Side};
 
 /// For each axis, where its positive and its negative end look from.
 const ENDS: [[Side; 2]; 3] = [[Side::Right, Side::Left], [Side::Top, Side::Bottom], [Side::Front, Side::Back]];
 
-pub(super) fn show(ui: &Ui, cx: &Context<'_>, id: Id, view: View) {
+pub(super) fn show(ui: &Ui, cx: &Context<'_>, id: Id, view: View, elements: &[Element]) {
     let scale = (view.rect.size().min_elem() / 260.0).clamp(0.65, 1.0);
-    let (center, radius) = (view.rect.right_top() + vec2(-42.0, 42.0) * scale, 8.0 * scale.max(0.8));
+    let corner = Rect::from_center_size(view.rect.right_top() + vec2(-42.0, 42.0) * scale, Vec2::splat(76.0 * scale));
+    let (center, radius) = (clear_of(elements, corner, view.rect).center(), 8.0 * scale.max(0.8));
     let painter = ui.painter_at(view.rect);
     let end = |(axis, is_negative): (usize, bool)| {
         (axis, is_negative, view.camera.rotation.inverse() * Vec3::AXES[axis] * if is_negative { -1.0 } else { 1.0 })
@@ -41,4 +43,15 @@ pub(super) fn show(ui: &Ui, cx: &Context<'_>, id: Id, view: View) {
             cx.request(CameraRequest::LookFrom(Some(side)));
         }
     }
+}
+
+/// Moves down past what the game's screen has in the corner, since the axes would take its clicks. They stay in the
+/// upper half, and so on top of a backdrop.
+fn clear_of(elements: &[Element], corner: Rect, pane: Rect) -> Rect {
+    let in_front = elements.iter().filter(|it| it.is_in_front()).filter_map(Element::bounds);
+    let mut taken = Vec::from_iter(in_front.filter(|it| it.bottom() < pane.center().y));
+    taken.sort_by(|a, b| a.top().total_cmp(&b.top()));
+    let dodge =
+        |at: Rect, it: Rect| if at.intersects(it) { at.translate(vec2(0.0, it.bottom() - at.top())) } else { at };
+    taken.into_iter().fold(corner, dodge)
 }

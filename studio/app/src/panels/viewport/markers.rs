@@ -1,7 +1,7 @@
 //! The icons of lights, cameras and other things that have no mesh to see or click.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2};
-use loam_runtime::Marker;
+use loam_runtime::{Marker, MarkerKind};
 use loam_scene::Key;
 use loam_ui_assets::Tokens;
 
@@ -16,7 +16,7 @@ pub(super) const RADIUS: f32 = 12.0;
 const MOST_ICONS: usize = 300;
 
 /// Draws the icons, and returns where those that can be picked are, nearest first. One that would overlap a nearer one
-/// is a dot, and the game's screen covers them.
+/// is a dot, as is an emitter inside an instance, and the game's screen covers them.
 pub(super) fn show(painter: &Painter, cx: &Context<'_>, view: View, elements: &[Element]) -> Vec<(Key, Pos2)> {
     super::tools::paint_paths(painter, cx, view);
     let on_screen = |marker: Marker| {
@@ -33,15 +33,15 @@ pub(super) fn show(painter: &Painter, cx: &Context<'_>, view: View, elements: &[
         shown.extend((!is_crowded).then_some(at));
         is_crowded
     };
-    let crowded = Vec::from_iter(markers.iter().map(|(_, at, _)| is_crowded(*at)));
-    for ((_, at, marker), is_crowded) in markers.iter().zip(crowded).rev() {
+    let dots = Vec::from_iter(markers.iter().map(|(_, at, marker)| is_trimming(cx, marker) || is_crowded(*at)));
+    for ((_, at, marker), is_dot) in markers.iter().zip(dots).rev() {
         let is_selected = cx.selection().contains(marker.entity);
         let color = match (is_selected, marker.enabled) {
             (true, _) => Tokens::DARK.accent,
             (false, true) => Color32::WHITE,
             (false, false) => Color32::GRAY,
         };
-        if is_crowded && !is_selected {
+        if is_dot && !is_selected {
             painter.circle(*at, 2.5, color, (1.0, Color32::from_black_alpha(130)));
             continue;
         }
@@ -54,4 +54,12 @@ pub(super) fn show(painter: &Painter, cx: &Context<'_>, view: View, elements: &[
         painter.text(*at, Align2::CENTER_CENTER, reach.icon(), FontId::proportional(16.0), color);
     }
     markers.into_iter().filter(|(_, _, marker)| marker.pickable).map(|(_, at, marker)| (marker.entity, at)).collect()
+}
+
+/// An emitter that comes with a type, like a tree's petals, would put an icon on every instance.
+fn is_trimming(cx: &Context<'_>, marker: &Marker) -> bool {
+    let is_inner_part = |world: &loam_scene::World| {
+        world.base(marker.entity).is_some() && world.parent(marker.entity).is_some_and(|it| world.base(it).is_some())
+    };
+    marker.kind == MarkerKind::Particles && cx.open.as_ref().is_some_and(|open| is_inner_part(&open.world))
 }

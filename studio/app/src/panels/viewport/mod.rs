@@ -158,7 +158,7 @@ impl ViewportPanel {
             if is_live && areas.len() > 1 {
                 painter.rect_stroke(area.rect, 0, (1.0, egui::Color32::from_white_alpha(170)), StrokeKind::Inside);
             }
-            axes::show(ui, cx, area.id, view);
+            axes::show(ui, cx, area.id, view, &picker.elements);
             self.show_signs(ui, cx, open, *pane, area);
         }
         if cx.session.is_isolating() {
