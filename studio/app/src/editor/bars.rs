@@ -88,7 +88,9 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
                     if icon_button(ui, icons::X, "Cancel the build", None).clicked() {
                         build.progress.cancel();
                     }
-                    ui.label(small(&format!("Building: {}", build.progress.state().0.name().to_lowercase())));
+                    let doing =
+                        if build.progress.is_cancelled() { "cancelling" } else { build.progress.state().0.name() };
+                    ui.label(small(&format!("Building: {}", doing.to_lowercase())));
                 }
                 None if let Some(tests) = &cx.session.tests => {
                     if icon_button(ui, icons::X, "Cancel the tests", None).clicked() {

@@ -109,7 +109,13 @@ fn show_controls(ui: &mut Ui, cx: &Context<'_>) {
         let bar = egui::ProgressBar::new(done as f32 / total.max(1) as f32).fill(tokens.accent);
         ui.add(bar.desired_width(180.0).desired_height(6.0));
         let count = if total > 0 { format!(" {done} of {total}") } else { String::new() };
-        ui.label(RichText::new(format!("{}{count}", stage.name())).color(tokens.text_dim));
+        // A large asset is finished first, which can take seconds.
+        let doing = if running.progress.is_cancelled() {
+            "Cancelling…".to_owned()
+        } else {
+            format!("{}{count}", stage.name())
+        };
+        ui.label(RichText::new(doing).color(tokens.text_dim));
         return;
     }
     if primary_button(ui, "Build").clicked() {
