@@ -38,8 +38,9 @@ pub fn text_area(ui: &mut Ui, label: &str, value: Option<&str>) -> (Response, Op
 
     let has_focus = text_input::has_focus(ui, id);
     let outline = (1.0, if has_focus { tokens.accent } else { tokens.border });
-    let plate =
-        egui::epaint::RectShape::new(shown.inner_rect, Tokens::RADIUS, tokens.field, outline, StrokeKind::Inside);
+    // The area reports the room that it was offered, and not what it took.
+    let taken = shown.inner_rect.with_max_y(shown.inner_rect.top() + shown.content_size.y.min(TALLEST));
+    let plate = egui::epaint::RectShape::new(taken, Tokens::RADIUS, tokens.field, outline, StrokeKind::Inside);
     ui.painter().set(background, plate);
     if has_focus && ui.input(|input| input.key_pressed(Key::Enter) && !input.modifiers.shift) {
         response.surrender_focus();

@@ -65,7 +65,7 @@ impl<'a> NumberField<'a> {
         Self { label, value, limits, speed: None, step: None, suffix: "", axis: None, id_salt, width: None }
     }
 
-    /// Either end may be infinite. With two finite ends the field shows how full it is.
+    /// Either end may be infinite. With ends at most 1,000 apart the field shows how full it is.
     pub fn range(self, range: RangeInclusive<f64>) -> Self {
         Self { limits: Limits { min: *range.start(), max: *range.end(), ..self.limits }, ..self }
     }
@@ -180,13 +180,14 @@ impl<'a> NumberField<'a> {
         (moved != 0.0).then_some(NumberEvent::Scrub(NumberEdit { operation, limits: self.limits }))
     }
 
+    /// A wider range only guards against absurd values, and says nothing of the usual ones.
     fn span(&self) -> Option<f64> {
-        Some(self.limits.max - self.limits.min).filter(|span| (1e-9..=1e6).contains(span))
+        Some(self.limits.max - self.limits.min).filter(|span| (1e-9..=1e3).contains(span))
     }
 
     fn default_speed(&self) -> f64 {
         match (self.span(), self.step) {
-            (Some(span), _) if span <= 1000.0 => span / 200.0,
+            (Some(span), step) => (span / 200.0).min(step.unwrap_or(f64::INFINITY)),
             (_, Some(step)) => step / 5.0,
             _ if self.limits.integer => 0.2,
             _ => 0.02,

@@ -16,12 +16,16 @@ pub fn is_shown_text(field: &Field) -> bool {
     field.name == "text" && TEXT.field("text") == Some(field)
 }
 
+fn stepped(name: &str, default: f64, step: f64) -> Field {
+    Field { step: Some(step), ..Field::number(name, default) }
+}
+
 fn length(name: &str, default: f64) -> Field {
-    Field::number(name, default).within(0.0, LONGEST)
+    stepped(name, default, 1.0).within(0.0, LONGEST)
 }
 
 fn offset(name: &str) -> Field {
-    Field::number(name, 0.0).within(-LONGEST, LONGEST)
+    stepped(name, 0.0, 1.0).within(-LONGEST, LONGEST)
 }
 
 fn share(name: &str) -> Field {
@@ -35,20 +39,20 @@ pub static TEXT: BuiltIn = declare!(
         Field { max_length: Some(20_000), ..Field::string("text", "Text") }.tip("A script may also assign a number"),
         Field::asset("font", AssetKind::Font)
             .tip("Without one, the built-in font is used. A font names its own fallbacks"),
-        Field::number("size", 28.0).within(1.0, 2000.0).tip("The height of the letters, in points"),
+        stepped("size", 28.0, 1.0).within(1.0, 2000.0).tip("The height of the letters, in points"),
         Field::integer("weight", 400).within(100.0, 900.0).tip("400 is regular and 700 bold"),
         Field::bool("italic", false),
         Field::color("color", Color::WHITE),
         Field::choice("align", &["Center", "Left", "Right", "Start"]).tip("Start follows the direction of the writing"),
         Field::choice("verticalAlign", &["Center", "Top", "Bottom"]),
         Field::bool("wrap", true).tip("Breaks lines that are wider than the room for them"),
-        Field::number("lineSpacing", 1.0).within(0.1, 10.0).tip("Multiplies the font's distance from line to line"),
-        Field::number("letterSpacing", 0.0)
+        stepped("lineSpacing", 1.0, 0.01).within(0.1, 10.0).tip("Multiplies the font's distance from line to line"),
+        stepped("letterSpacing", 0.0, 0.01)
             .within(-1.0, 10.0)
             .tip("Room added between letters, as a share of the size"),
-        Field::number("shadow", 1.5).within(0.0, 100.0).tip("Points by which a shadow lies below and to the right"),
+        stepped("shadow", 1.5, 0.1).within(0.0, 100.0).tip("Points by which a shadow lies below and to the right"),
         Field::color("shadowColor", Color([0.0, 0.0, 0.0, 0.4])),
-        Field::number("outline", 0.0).within(0.0, 100.0).tip("The width of a line around the letters, in points"),
+        stepped("outline", 0.0, 0.1).within(0.0, 100.0).tip("The width of a line around the letters, in points"),
         Field::color("outlineColor", Color::BLACK),
         Field::choice("drawing", &["Auto", "Atlas", "Mesh"])
             .tip("Meshes stay sharp at any size. Auto uses them in the world and for turned or scaled text"),
@@ -65,7 +69,7 @@ pub static IMAGE: BuiltIn = declare!(
             .tip("Contain and Cover keep the picture's proportions. Slice keeps its corners and stretches the rest"),
         Field::record("slice", ["left", "right", "top", "bottom"].map(|side| length(side, 0.0)).into())
             .tip("Pixels of the texture that Slice keeps at each edge. If all are 0, it keeps a third"),
-        Field::number("textureScale", 1.0).within(0.001, 1000.0).tip("Points for each pixel of the texture"),
+        stepped("textureScale", 1.0, 0.01).within(0.001, 1000.0).tip("Points for each pixel of the texture"),
         Field::record("region", ["x", "y", "width", "height"].map(|part| length(part, 0.0)).into())
             .tip("A part of the texture, in pixels from its top left. A size of 0 reaches its edge"),
         Field::bool("pixelated", false).tip("Keeps the texture's pixels sharp"),
@@ -110,8 +114,8 @@ pub static RECT: BuiltIn = declare!(
             .tip("Fills the parent, or the room that is left in its row or column"),
         offset("marginX").tip("Points kept free to the left and right"),
         offset("marginY").tip("Points kept free above and below"),
-        Field::number("rotation", 0.0).tip("Degrees anticlockwise. It does not move its neighbours"),
-        Field::number("scale", 1.0).within(0.0, 1000.0).tip("Enlarges it without moving its neighbours"),
+        stepped("rotation", 0.0, 1.0).tip("Degrees anticlockwise. It does not move its neighbours"),
+        stepped("scale", 1.0, 0.01).within(0.0, 1000.0).tip("Enlarges it without moving its neighbours"),
         share("opacity").tip("Fades it and its children"),
         Field::bool("clip", false).tip("Hides what reaches outside it"),
         Field::bool("floating", false).tip("Takes no part in the parent's layout or size"),
@@ -125,7 +129,7 @@ pub static LAYOUT: BuiltIn = declare!(
     "Lines up the children in a column or a row, in the order of the tree.",
     [
         Field::choice("direction", &["Column", "Row"]),
-        Field::number("gap", 12.0).within(-LONGEST, LONGEST).tip("Points between the children"),
+        stepped("gap", 12.0, 1.0).within(-LONGEST, LONGEST).tip("Points between the children"),
         length("padding", 0.0).tip("Points between the edge and the children"),
         Field::choice("align", &["Stretch", "Start", "Center", "End"])
             .tip("Across the line. Stretch widens the children that have no size of their own, and centres the rest"),
@@ -143,11 +147,11 @@ pub static CANVAS: BuiltIn = declare!(
             "On the screen: Fit scales it so that the reference size fits, Height goes by the height alone, and None \
              follows only the display's scale"
         ),
-        Field::number("referenceWidth", 1280.0).within(1.0, LONGEST).tip("The points that Fit keeps in view across"),
-        Field::number("referenceHeight", 720.0).within(1.0, LONGEST).tip("The points from top to bottom"),
+        stepped("referenceWidth", 1280.0, 10.0).within(1.0, LONGEST).tip("The points that Fit keeps in view across"),
+        stepped("referenceHeight", 720.0, 10.0).within(1.0, LONGEST).tip("The points from top to bottom"),
         Field::choice("facing", &["Camera", "Upright", "Fixed"])
             .tip("In the world: Upright turns to the camera about Y only, and Fixed faces the entity's +Z"),
-        Field::number("pointsPerMetre", 100.0).within(0.001, LONGEST).tip("In the world: more makes it smaller"),
+        stepped("pointsPerMetre", 100.0, 1.0).within(0.001, LONGEST).tip("In the world: more makes it smaller"),
         Field::bool("onTop", false).tip("In the world: shows through what is in front of it"),
     ],
 );

@@ -58,7 +58,7 @@ fn show_template(ui: &mut Ui, template: &Template) -> bool {
             Frame::new().fill(tokens.raised).corner_radius(Tokens::RADIUS_LARGE).inner_margin(Tokens::SPACE_LARGE);
         frame.stroke((1.0, if is_lit { tokens.accent } else { tokens.border })).show(ui, |ui| {
             ui.style_mut().interaction.selectable_labels = false;
-            ui.set_min_size(vec2(ui.available_width(), 100.0));
+            ui.set_min_size(vec2(ui.available_width(), 104.0));
             ui.vertical(|ui| {
                 ui.label(RichText::new(template.icon).size(Tokens::TEXT_TITLE).color(tokens.accent));
                 ui.label(strong(template.title).size(Tokens::TEXT_HEADING));

@@ -226,3 +226,29 @@ fn what_lies_on_a_canvas_in_the_world_is_dragged_on_its_plane() {
     window.drag(window.on_screen(Vec3::new(1.0, 1.0, 0.0)), window.on_screen(Vec3::new(-1.5, 1.0, 0.0)));
     assert_eq!((window.placed("A")[..2].to_vec(), window.steps()), (vec![-150.0, 100.0], vec!["Move A"]));
 }
+
+#[test]
+fn a_short_scrub_moves_by_whole_points_and_scales_gently() {
+    let mut window = with_boxes("box('A', { width = 100, height = 100 })");
+    window.select(&["A"]);
+    for label in ["Width", "Scale"] {
+        // The scale tool has the same name.
+        let places = window.harness.query_all_by_label(label).map(|node| node.rect().center());
+        let field = places.max_by(|a, b| a.x.total_cmp(&b.x)).unwrap();
+        window.drag(field, field + vec2(60.0, 0.0));
+    }
+    let [width, scale] = window.rect_values("A", ["width", "scale"]);
+    assert!(width >= 108.0 && width.fract() == 0.0, "{width}");
+    assert!((1.1..2.0).contains(&scale), "{scale}");
+    assert!(window.shows("Expand Slice") && window.shows("Expand Region"));
+}
+
+#[test]
+fn the_axes_make_way_for_an_element_in_their_corner_but_not_for_a_backdrop() {
+    let top_of_axes = |window: &Window| window.harness.get_by_label("Look from the top").rect();
+    let bare = top_of_axes(&with_boxes(""));
+    assert_eq!(top_of_axes(&with_boxes("box('A', { stretch = 'Both' })")), bare);
+
+    let window = with_boxes("box('A', { anchor = 'TopRight', width = 300, height = 120 })");
+    assert!(top_of_axes(&window).top() >= window.at(0.0, 240.0).y);
+}

@@ -48,6 +48,7 @@ pub(super) fn show_card_with(
         &builtin::PROJECT_SETTINGS.id,
         &builtin::SPRITE.id,
         &builtin::PARTICLES.id,
+        &builtin::CANVAS.id,
     ]
     .contains(&&section.class_id);
     let shown = card.show(ui, |ui| {

@@ -39,6 +39,10 @@ impl Folds {
     ) -> bool {
         let starts_folded = match row.field.kind {
             _ if row.field.graph.is_some() => true,
+            // Few pictures are sliced or cut, and those rows would push the rest of the card out of sight.
+            FieldKind::Record(_) if loam_scene::builtin::IMAGE.field(&row.field.name) == Some(&row.field) => {
+                !row.is_set
+            }
             FieldKind::List(_) => row.members.len() > if depth > 0 { MOST_UNFOLDED } else { MOST_UNFOLDED_AT_TOP },
             _ => name_of(row).is_some() && item.is_some_and(|item| item.length > MOST_UNFOLDED),
         };
