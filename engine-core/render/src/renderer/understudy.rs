@@ -38,10 +38,13 @@ impl Renderer {
         let mut understudy = Self { is_understudy: true, ..Self::with_quality(&device, &queue, Quality::Software) };
         // A shader is compiled anew for a texture whose side is a power of two, so the tiny picture keeps that trait.
         let [width, height] = size.map(|side| if side.is_power_of_two() { side / 8 } else { (side / 8) | 1 });
-        understudy.render(scene, &mut Target::new(&device, width, height), camera, options);
-        scene.resident = None;
+        let mut target = Target::new(&device, width, height);
+        understudy.render(scene, &mut target, camera, options);
+        // Dropping a queue waits for its work, so all that holds one must go to the other thread.
+        let held = (scene.resident.take(), target, understudy, queue);
         let finish = move || {
             device.poll(wgpu::PollType::wait_indefinitely()).ok();
+            drop(held);
         };
         Some(Rehearsal(std::thread::Builder::new().name("rehearsal".to_owned()).spawn(finish).ok()))
     }
