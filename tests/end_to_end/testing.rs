@@ -22,8 +22,8 @@ fn examples_in(page: &str) -> impl Iterator<Item = (&str, &str)> {
 #[test]
 fn each_template_passes_its_tests_and_fails_them_when_its_game_is_broken() {
     for (template, cases, class, right, wrong) in [
-        ("platformer", 10, "Collect", "+= self.worth", "+= 2"),
-        ("lunar-cargo", 7, "LandingPad", "> self.softSpeed", "> 99"),
+        ("platformer", 11, "Collect", "+= self.worth", "+= 2"),
+        ("lunar-cargo", 8, "LandingPad", "> self.softSpeed", "> 99"),
         ("courtyard", 3, "Stairs", "index * self.rise", "self.rise"),
     ] {
         let desk = from_template(template);

@@ -61,6 +61,8 @@ pub(crate) struct Check<'a> {
     kind_failures: FxHashSet<String>,
     typesetter: loam_text::Typesetter,
     problems: Vec<Problem>,
+    /// Those of the problems that are about text which its fonts cannot show.
+    pub(crate) font_gaps: Vec<Problem>,
     asset: Option<Key>,
     entity: Option<Key>,
 }
@@ -74,6 +76,7 @@ impl<'a> Check<'a> {
             kind_failures,
             typesetter: Default::default(),
             problems: Vec::new(),
+            font_gaps: Vec::new(),
             asset: None,
             entity: None,
         }
@@ -173,8 +176,10 @@ impl<'a> Check<'a> {
                     self.custom_values(&class, &component.values);
                 }
                 if component.class == builtin::TEXT.id {
-                    let warnings = font_warnings(&mut self.typesetter, self.assets, &component.values);
-                    warnings.into_iter().for_each(|warning| self.warn(warning));
+                    for warning in font_warnings(&mut self.typesetter, self.assets, &component.values) {
+                        self.warn(warning);
+                        self.font_gaps.extend(self.problems.last().cloned());
+                    }
                 }
                 if component.class == builtin::TERRAIN.id
                     && let Some(texture) = self.assets.unapplied_heightmap(&component.values)

@@ -178,3 +178,20 @@ fn a_templates_world_loads_in_one_read_with_the_meshes_clips_and_sounds_of_its_p
     assert!(needed.len() > 30, "{}", needed.len());
     assert_eq!(reads.load(SeqCst), 1);
 }
+
+#[test]
+fn every_build_warns_of_shipped_text_that_its_fonts_cannot_show() {
+    let desk = desk();
+    desk.lua(
+        "world:CreateEntity('Sign'):CreateComponent('Text', { text = '地牢' })
+         Editor.CreateWorld('Worlds/Unused'):CreateEntity('Draft'):CreateComponent('Text', { text = '地牢' })",
+    );
+    for _ in 0..2 {
+        let built = desk.loam("build", &super::BUILD);
+        assert_eq!(built.code, Some(0));
+        assert_mentions(&built.err, &["warning", "'Sign'", "no font of its Text has '地'"]);
+        assert!(!built.err.contains("Draft"), "{built:?}");
+    }
+    desk.lua("world:Find('Sign'):GetComponent('Text').text = 'Dungeon'");
+    assert_eq!(desk.loam("build", &super::BUILD).err, "");
+}

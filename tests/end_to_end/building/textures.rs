@@ -138,11 +138,15 @@ fn what_blocks_would_spoil_keeps_its_texels_and_equal_images_are_stored_once() {
     );
     desk.ok("include", &["Textures"]);
     let report = build(&desk);
+    // Of two equal images, the one with the lower key is listed with the bytes, and keys are random.
+    let mut twins = ["chosen", "twin"];
+    twins.sort_by_key(|name| report.key(&format!("Textures/{name}")));
     for (name, reason, image) in cases {
         assert!(matches!(resource(&desk, name), Resource::Texture(_, kept) if *kept == image), "{name}");
+        let name = if name == "chosen" { twins[0] } else { name };
         assert!(report.asset(&format!("Textures/{name}"))["form"].as_str().unwrap().contains(reason), "{name}");
     }
-    assert_eq!(report.asset("Textures/twin")["bytes"], 0);
+    assert_eq!(report.asset(&format!("Textures/{}", twins[1]))["bytes"], 0);
     let project = Project::open_read_only(&desk.path("p.mud")).unwrap();
     for sky in ["Textures/sky", "Textures/tiny"].map(|path| ResourceId::Sky(report.key(path))) {
         assert!(packed(&desk).load_resource(sky) == project.assets().load_resource(sky));

@@ -21,7 +21,8 @@ use crate::{Asset, Problem, Project, Severity};
 type Sights = BTreeMap<Key, (ContentHash, Vec<Key>)>;
 
 impl Workshop<'_> {
-    pub(super) fn check(&self, project: &Project, all: &[Key]) -> Result<()> {
+    /// Gives the warnings about fonts, since players' computers may show such text otherwise than this one.
+    pub(super) fn check(&self, project: &Project, all: &[Key]) -> Result<Vec<Problem>> {
         self.progress.begin(BuildStage::Checking, all.len() + 1)?;
         // An asset whose record cannot be read is missing from the list.
         self.assets.take_failure()?;
@@ -30,16 +31,18 @@ impl Workshop<'_> {
         for &key in all.iter().chain(&[Asset::SETTINGS]) {
             let has_entities = self.assets.kind(key).is_some_and(AssetKind::has_entities);
             let verdict = has_entities.then(|| self.verdict_on(key, script_names, &mut sights)).transpose()?;
-            if verdict.is_none_or(|verdict| self.cache.get(verdict) != Some(true)) && check.passes(key) {
+            let (is_known, gaps) = (verdict.is_some_and(|it| self.cache.get(it) == Some(true)), check.font_gaps.len());
+            if !is_known && check.passes(key) && check.font_gaps.len() == gaps {
                 verdict.inspect(|verdict| self.cache.put(*verdict, &true));
             }
             let gone = self.assets.uses(key).into_iter().filter(|used| self.assets.get(*used).is_none());
             gone.for_each(|used| check.dangling(key, used));
             self.progress.advance()?;
         }
+        let font_gaps = std::mem::take(&mut check.font_gaps);
         let mut errors = check.into_problems();
         errors.retain(|problem| problem.severity == Severity::Error);
-        if errors.is_empty() { Ok(()) } else { Err(BuildError::Problems(errors)) }
+        if errors.is_empty() { Ok(font_gaps) } else { Err(BuildError::Problems(errors)) }
     }
 
     fn verdict_on(&self, world: Key, script_names: ContentHash, sights: &mut Sights) -> Result<Recipe> {
@@ -62,9 +65,11 @@ impl Workshop<'_> {
     fn sight_of(&self, key: Key) -> Result<(ContentHash, Vec<Key>)> {
         let Some(script) = self.assets.script(key) else {
             let mut leads = self.assets.uses(key);
-            leads.retain(|used| {
-                self.assets.kind(*used).is_some_and(|kind| kind == AssetKind::Script || AssetKind::Type.accepts(kind))
-            });
+            if let Some(font) = self.assets.get(key).filter(|asset| asset.kind == AssetKind::Font) {
+                return Ok((ContentHash::of(&(font.blob, font.values.clone()).to_bytes()), leads));
+            }
+            let is_seen = |kind| matches!(kind, AssetKind::Script | AssetKind::Font) || AssetKind::Type.accepts(kind);
+            leads.retain(|used| self.assets.kind(*used).is_some_and(is_seen));
             return Ok((self.row_hash(key)?, leads));
         };
         let mut class = script.loaded.as_ref().map(|loaded| without_comments(&loaded.class));
@@ -94,11 +99,12 @@ impl Workshop<'_> {
     }
 
     /// Where the built game may differ from the one in the editor.
-    pub(super) fn warnings(&self, contents: &Contents) -> Vec<Problem> {
+    pub(super) fn warnings(&self, contents: &Contents, font_gaps: Vec<Problem>) -> Vec<Problem> {
         let shipped = BTreeSet::from_iter(contents.assets().map(|(key, _)| *key));
         let mut left_out = self.assets.script_names().to_vec();
         left_out.retain(|(_, key)| !shipped.contains(key));
-        let mut warnings = Vec::new();
+        let mut warnings = font_gaps;
+        warnings.retain(|gap| gap.keys.0.is_some_and(|asset| shipped.contains(&asset)));
         for (key, asset) in contents.assets() {
             let mut warn = |line, message| warnings.push(Problem::warning(self.assets, Some(*key), line, message));
             if let Some(image) = asset.missing_image() {
