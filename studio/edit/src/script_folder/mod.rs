@@ -66,12 +66,14 @@ impl ScriptFolder {
         let Some((name, mark)) = root.to_str().zip(agreement::local_name(project)) else {
             refuse!("{} cannot hold the scripts: its path is not Unicode, or the project has moved", folder.display());
         };
-        let mut mirror = Self::watch(Agreement { folder: name.to_owned(), pairs: Vec::new() }, waker)?;
-        mirror.disk.scan().and_then(|()| mirror.disk.write_own(MARK, &mark)).map_err(failure)?;
-        mirror.disk.write_own(".loam/.gitignore", "*\n").map_err(failure)?;
+        // Before the watching begins, or the first poll would wait for these writes to go quiet.
+        let mut disk = Disk { root: root.clone(), files: BTreeMap::new() };
+        disk.scan().and_then(|()| disk.write_own(MARK, &mark)).map_err(failure)?;
+        disk.write_own(".loam/.gitignore", "*\n").map_err(failure)?;
         if root.join(SETTINGS).symlink_metadata().is_err() {
-            mirror.disk.write_own(SETTINGS, include_str!("luarc.json")).map_err(failure)?;
+            disk.write_own(SETTINGS, include_str!("luarc.json")).map_err(failure)?;
         }
+        let mirror = Self::watch(Agreement { folder: name.to_owned(), pairs: Vec::new() }, waker)?;
         mirror.agreement.store(project);
         Ok(mirror)
     }
