@@ -21,6 +21,8 @@ pub enum StepOrigin {
     User = 0,
     /// A source file changed on disk.
     Reload = 1,
+    /// It came through Git. Undoing it takes back the merge base too.
+    Team = 2,
 }
 
 impl<T> Command<T> {

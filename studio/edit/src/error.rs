@@ -24,6 +24,8 @@ pub enum Error {
     #[error(transparent)]
     Script(#[from] ScriptError),
     #[error(transparent)]
+    Team(#[from] loam_team::Error),
+    #[error(transparent)]
     Xml(#[from] loam_formats::xml::Problems),
 }
 

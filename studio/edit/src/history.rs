@@ -49,7 +49,8 @@ impl History {
 
     pub(crate) fn from_stored(stored: loam_mud::History) -> Self {
         let step = |stored: loam_mud::StepSummary| {
-            let origin = if stored.origin == StepOrigin::Reload as u8 { StepOrigin::Reload } else { StepOrigin::User };
+            let known = [StepOrigin::Reload, StepOrigin::Team].into_iter().find(|it| *it as u8 == stored.origin);
+            let origin = known.unwrap_or(StepOrigin::User);
             let loam_mud::StepSummary { id, label, time, bytes, .. } = stored;
             Step { id, label, time, origin, bytes, unwritten: Weak::new() }
         };

@@ -5,6 +5,7 @@
 //! [`ChangeSet`] that views read.
 
 pub mod commands;
+pub mod team;
 
 mod asset;
 mod assets;

@@ -1,0 +1,25 @@
+//! A project as Git tracks it, and the merging of two people's changes.
+//!
+//! A [`Version`] is a project at one moment, and a [`Delta`] is what differs between two. [`git`] runs the user's own
+//! `git`; a [`Tree`] reads and writes a commit's files as a version; [`merge`] joins two deltas; [`describe`] puts one in
+//! words. Nothing here knows of the project file. `docs/git-format.md` specifies the files.
+
+pub mod git;
+
+mod delta;
+mod describe;
+mod error;
+mod merge;
+mod progress;
+mod soundness;
+mod tree;
+mod version;
+
+pub use delta::{Change, Delta, Mark};
+pub use describe::{AssetDiff, EntityDiff, FieldDiff, describe, summarise};
+pub use error::{Error, Result};
+pub use merge::{Choices, Conflict, ConflictKind, ConflictSide, Merge, Side, merge};
+pub use progress::Progress;
+pub use soundness::check_soundness;
+pub use tree::{Draft, Tree};
+pub use version::{Item, Nothing, Overlay, SETTINGS, Version, hash_in, stand_in};

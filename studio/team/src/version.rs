@@ -1,0 +1,138 @@
+//! A project at one moment.
+
+use std::sync::Arc;
+
+use loam_formats::xml::{Rows, ScriptForm};
+use loam_scene::bulk::Data;
+use loam_scene::{AssetKind, ContentHash, Entity, Key, Name, Record};
+
+use crate::{Delta, Result};
+
+/// The key of the item that holds the project's settings. It is named `Project settings`, at the top level.
+pub const SETTINGS: Key = Key::reserved(3);
+
+/// What is tracked of an asset, apart from its rows. Whatever can be derived from it is left out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    /// A folder, or the model that this is a part of.
+    pub parent: Option<Key>,
+    pub name: Name,
+    pub kind: AssetKind,
+    pub always_include: bool,
+    /// The fields that a user set.
+    pub values: Record,
+    /// Its image, sound, mesh or the like, as imported.
+    pub data: Option<ContentHash>,
+    /// For a model or its part, what the source file gave and a reimport goes by.
+    pub imported: Record,
+    /// Its aliases are all of its bindings, so that renaming one script changes no other.
+    pub script: Option<ScriptForm>,
+}
+
+/// Rows are those that are stored, not resolved against their types. A model's lack its root and its import settings.
+/// Bulk data is never held: each `Value::Data` is a [`stand_in`].
+pub trait Version {
+    fn item(&self, key: Key) -> Result<Option<Arc<Item>>>;
+
+    /// The assets directly under a folder or model, or at the top level, in order of key.
+    fn children(&self, parent: Option<Key>) -> Vec<Key>;
+
+    /// In order of key.
+    fn of_kind(&self, kind: AssetKind) -> Vec<Key>;
+
+    fn row(&self, asset: Key, key: Key) -> Result<Option<Arc<Entity>>>;
+
+    /// In order of key. This reads all of a world, however large.
+    fn rows(&self, asset: Key) -> Result<Rows>;
+
+    /// The asset's folders and name, for messages.
+    fn path(&self, key: Key) -> String {
+        const DEEPEST: usize = 256;
+        let item = |key| self.item(key).ok().flatten();
+        let lineage = std::iter::successors(item(key), |it| item(it.parent?)).take(DEEPEST);
+        let mut names = Vec::from_iter(lineage.map(|it| it.name.clone()));
+        names.reverse();
+        if names.is_empty() { format!("missing asset {key}") } else { names.join("/") }
+    }
+}
+
+/// The version with no assets.
+pub struct Nothing;
+
+/// A version with a delta laid over it.
+pub struct Overlay<'a>(pub &'a dyn Version, pub &'a Delta);
+
+impl Item {
+    pub fn new(parent: Option<Key>, name: &str, kind: AssetKind) -> Self {
+        let (always_include, values, data, imported, script) = Default::default();
+        Self { parent, name: name.into(), kind, always_include, values, data, imported, script }
+    }
+}
+
+/// What a tracked row holds in place of a piece of bulk data: its hash.
+pub fn stand_in(hash: ContentHash) -> Data {
+    Data(Arc::new(hash.0.to_vec()))
+}
+
+pub fn hash_in(stand_in: &Data) -> Option<ContentHash> {
+    stand_in.0.as_slice().try_into().ok().map(ContentHash)
+}
+
+impl Version for Nothing {
+    fn item(&self, _: Key) -> Result<Option<Arc<Item>>> {
+        Ok(None)
+    }
+
+    fn children(&self, _: Option<Key>) -> Vec<Key> {
+        Vec::new()
+    }
+
+    fn of_kind(&self, _: AssetKind) -> Vec<Key> {
+        Vec::new()
+    }
+
+    fn row(&self, _: Key, _: Key) -> Result<Option<Arc<Entity>>> {
+        Ok(None)
+    }
+
+    fn rows(&self, _: Key) -> Result<Rows> {
+        Ok(Vec::new())
+    }
+}
+
+impl Overlay<'_> {
+    fn amended(&self, mut keys: Vec<Key>, belongs: impl Fn(&Item) -> bool) -> Vec<Key> {
+        keys.retain(|key| !self.1.items.contains_key(key));
+        keys.extend(self.1.items.iter().filter(|(_, it)| it.after.as_deref().is_some_and(&belongs)).map(|it| *it.0));
+        keys.sort_unstable();
+        keys
+    }
+}
+
+impl Version for Overlay<'_> {
+    fn item(&self, key: Key) -> Result<Option<Arc<Item>>> {
+        self.1.items.get(&key).map_or_else(|| self.0.item(key), |change| Ok(change.after.clone()))
+    }
+
+    fn children(&self, parent: Option<Key>) -> Vec<Key> {
+        self.amended(self.0.children(parent), |item| item.parent == parent)
+    }
+
+    fn of_kind(&self, kind: AssetKind) -> Vec<Key> {
+        self.amended(self.0.of_kind(kind), |item| item.kind == kind)
+    }
+
+    fn row(&self, asset: Key, key: Key) -> Result<Option<Arc<Entity>>> {
+        self.1.row(asset, key).map_or_else(|| self.0.row(asset, key), |change| Ok(change.after.clone()))
+    }
+
+    fn rows(&self, asset: Key) -> Result<Rows> {
+        let mut rows = self.0.rows(asset)?;
+        if let Some(changes) = self.1.rows.get(&asset) {
+            rows.retain(|(key, _)| !changes.contains_key(key));
+            rows.extend(changes.iter().filter_map(|(key, change)| Some((*key, change.after.clone()?))));
+            rows.sort_by_key(|(key, _)| *key);
+        }
+        Ok(rows)
+    }
+}

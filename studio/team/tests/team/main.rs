@@ -1,0 +1,9 @@
+#![allow(clippy::unwrap_used)]
+
+mod describing;
+
+mod git;
+
+mod merging;
+
+mod trees;
