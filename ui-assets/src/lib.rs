@@ -5,6 +5,7 @@
 
 mod buttons;
 mod card;
+mod change_mark;
 pub mod code_editor;
 mod color_picker;
 mod fonts;
@@ -27,6 +28,7 @@ mod virtual_list;
 
 pub use buttons::{checkbox, icon_button, icon_toggle, primary_button};
 pub use card::{Card, CardResponse};
+pub use change_mark::ChangeMark;
 pub use color_picker::color_picker;
 pub use fonts::{strong, wait_for_fallback_fonts};
 pub use list_row::{DropPosition, ListRow, ListRowResponse, RenameOutcome, RowToggle};

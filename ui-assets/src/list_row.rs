@@ -3,7 +3,7 @@
 use egui::{Color32, Id, Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, pos2, vec2};
 
 use crate::text_input::{self, Ending};
-use crate::{Tokens, buttons, icons, paint};
+use crate::{ChangeMark, Tokens, buttons, icons, paint};
 
 const EXPANDER_WIDTH: f32 = 16.0;
 const ICON_WIDTH: f32 = 20.0;
@@ -29,6 +29,7 @@ pub struct ListRow<'a> {
     selected: bool,
     dimmed: bool,
     badge: Option<(&'a str, Color32, &'a str)>,
+    change: Option<ChangeMark>,
     toggles: Vec<RowToggle<'a>>,
     rename: Option<&'a mut String>,
 }
@@ -115,6 +116,11 @@ impl<'a> ListRow<'a> {
         Self { badge: Some((icon, color, tooltip)), ..self }
     }
 
+    /// It stands at the end of the row, so that the marks of a list form a column.
+    pub fn change(self, change: Option<ChangeMark>) -> Self {
+        Self { change, ..self }
+    }
+
     pub fn toggle(mut self, toggle: RowToggle<'a>) -> Self {
         self.toggles.push(toggle);
         self
@@ -159,6 +165,7 @@ impl<'a> ListRow<'a> {
         if let Some(name) = self.rename.take() {
             rename = show_rename(ui, id.with("rename"), rest, name);
         } else {
+            self.change.inspect(|change| change.show(ui, id, paint::take_right(&mut rest, ICON_WIDTH), self.text));
             toggle_clicked = self.show_toggles(ui, id, &mut rest, hovered);
             self.show_badge(ui, id, &mut rest);
             if self.paint_text(ui, rest) {

@@ -4,7 +4,7 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align, Color32, FontId, Id, Rect, Sense, TextureId, Ui, Vec2, WidgetInfo, WidgetType, pos2, vec2};
 
 use crate::list_row::show_rename;
-use crate::{ListRowResponse, Tokens, paint};
+use crate::{ChangeMark, ListRowResponse, Tokens, paint};
 
 const MARGIN: f32 = 6.0;
 const NAME_HEIGHT: f32 = 30.0;
@@ -19,6 +19,7 @@ pub struct Tile<'a> {
     picture: Option<TextureId>,
     selected: bool,
     badge: Option<(&'a str, Color32, &'a str)>,
+    change: Option<ChangeMark>,
     rename: Option<&'a mut String>,
 }
 
@@ -31,7 +32,7 @@ impl<'a> Tile<'a> {
     /// The icon stands in for a picture, or else marks its corner.
     pub fn new(id_salt: impl std::hash::Hash, text: &'a str, icon: &'a str, color: Color32) -> Self {
         let (id_salt, icon) = (Id::new(id_salt), (icon, color));
-        Self { id_salt, text, icon, picture: None, selected: false, badge: None, rename: None }
+        Self { id_salt, text, icon, picture: None, selected: false, badge: None, change: None, rename: None }
     }
 
     pub fn picture(self, picture: Option<TextureId>) -> Self {
@@ -44,6 +45,10 @@ impl<'a> Tile<'a> {
 
     pub fn badge(self, icon: &'a str, color: Color32, tooltip: &'a str) -> Self {
         Self { badge: Some((icon, color, tooltip)), ..self }
+    }
+
+    pub fn change(self, change: Option<ChangeMark>) -> Self {
+        Self { change, ..self }
     }
 
     pub fn rename(self, name: &'a mut String) -> Self {
@@ -82,9 +87,13 @@ impl<'a> Tile<'a> {
 
     fn show_square(&self, ui: &Ui, id: Id, square: Rect) {
         let (tokens, (icon, color)) = (Tokens::of(ui.ctx()), self.icon);
-        let mark = |align: egui::Align2, icon: &str, color: Color32| {
+        let corner = |align: egui::Align2| {
             let rect = align.align_size_within_rect(Vec2::splat(MARK_SIDE), square.shrink(2.0));
             ui.painter().rect_filled(rect, Tokens::RADIUS, tokens.panel.gamma_multiply(0.85));
+            rect
+        };
+        let mark = |align: egui::Align2, icon: &str, color: Color32| {
+            let rect = corner(align);
             paint::icon(ui, rect, icon, 12.0, color);
             rect
         };
@@ -96,6 +105,7 @@ impl<'a> Tile<'a> {
             // Each size of a glyph takes room in the font atlas.
             paint::icon(ui, square, icon, (square.height() / 16.0).round() * 8.0, color);
         }
+        self.change.inspect(|change| change.show(ui, id, corner(egui::Align2::LEFT_TOP), self.text));
         if let Some((icon, color, tooltip)) = self.badge {
             let badge = ui.interact(mark(egui::Align2::RIGHT_TOP, icon, color), id.with("badge"), Sense::hover());
             paint::describe(&badge, WidgetType::Image, || tooltip.to_owned());
