@@ -12,7 +12,7 @@ use crate::{Change, Delta, Mark, Overlay, Result, Version};
 
 pub(crate) use fields::{item_fields, row_fields};
 pub use message::summarise;
-pub(crate) use words::{Words, counted};
+pub(crate) use words::{MODEL_ROOT, Words, counted, one_line};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct AssetDiff {

@@ -19,7 +19,7 @@ const DEEPEST_PATH: usize = 12;
 const LARGEST_OUTLINE: usize = 20_000;
 const DEEPEST_TYPE: usize = 40;
 /// A model's rows lack its root.
-const MODEL_ROOT: Key = Key::reserved(10);
+pub(crate) const MODEL_ROOT: Key = Key::reserved(10);
 
 /// Names things as one version has them. What cannot be read is named by its key.
 pub(crate) struct Words<'a> {

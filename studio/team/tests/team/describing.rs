@@ -1,1 +1,6 @@
+//! Deltas in words, and the refusal of unsound ones.
 
+mod messages;
+mod project;
+mod soundness;
+mod words;

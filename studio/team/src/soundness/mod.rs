@@ -1,0 +1,29 @@
+//! Refusing what no editing in Loam can make, but editing the files by hand can.
+//!
+//! What a project keeps and `check` reports is let through: references to nothing, and overrides of what has gone.
+
+mod assets;
+mod rows;
+mod types;
+
+use crate::describe::one_line;
+use crate::{Delta, Overlay, Result, Version};
+
+/// Looks only at what the delta touches, and at the types that it places. `before` is where it starts.
+///
+/// One fault is beyond it: a row deleted from a world while its children stay. Finding those would take reading the
+/// whole world, so it is left to whoever applies the delta, who holds the world in memory.
+pub fn check_soundness(before: &dyn Version, delta: &Delta) -> Result<()> {
+    if delta.is_empty() {
+        return Ok(());
+    }
+    assets::check(before, delta)?;
+    let after = Overlay(before, delta);
+    let mut types = types::Types::new(&after);
+    delta.assets().into_iter().try_for_each(|asset| rows::check(&after, asset, &mut types))
+}
+
+/// With its key, which is what a person can search the files for.
+fn named(name: &str, key: loam_scene::Key) -> String {
+    format!("'{}' (key {key})", one_line(name))
+}
