@@ -67,7 +67,7 @@ fn made_title(assets: &[AssetDiff], unlisted: usize, delta: &Delta) -> String {
     if delta.mark(SETTINGS) == Some(Mark::Added) {
         return "Add the project".into();
     }
-    let common = verb(assets.iter().map(|asset| asset.mark).chain((unlisted > 0).then_some(Mark::Changed)));
+    let common = verb(delta.assets().into_iter().filter_map(|key| delta.mark(key)));
     let count = assets.len() + unlisted;
     let mut titles = match assets {
         [] => vec!["Change nothing".into()],
