@@ -18,6 +18,7 @@ pub(crate) struct Preferences {
     pub(crate) layout: Option<DockState<Tab>>,
     /// Tells a layout that never had the Problems tab from one where the user closed it.
     pub(crate) has_seen_problems_tab: bool,
+    pub(crate) has_seen_team_tab: bool,
     pub(crate) tools: Tools,
     pub(crate) keymap: Keymap,
     /// What was chosen in the command palette, newest first.
@@ -50,6 +51,7 @@ pub(crate) enum Tab {
     Profiler,
     Debugger,
     Build,
+    Team,
     /// With the bits of the script's key.
     Script(u64),
 }

@@ -7,7 +7,7 @@ use loam_ui_assets::Tokens;
 
 use crate::panels::{
     AssetsPanel, BuildPanel, ConsolePanel, EntitiesPanel, HistoryPanel, ImportsPanel, ProblemsPanel, ProfilerPanel,
-    PropertiesPanel, ScriptTabs, SearchPanel, ViewportPanel,
+    PropertiesPanel, ScriptTabs, SearchPanel, TeamPanel, ViewportPanel,
 };
 use crate::preferences::Tab;
 use crate::session::Context;
@@ -27,6 +27,7 @@ pub(super) struct Panels {
     history: HistoryPanel,
     imports: ImportsPanel,
     build: BuildPanel,
+    team: TeamPanel,
     profiler: ProfilerPanel,
 }
 
@@ -43,7 +44,11 @@ impl Dock {
             let tree = layout.main_surface_mut();
             let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Tab::Properties]);
             let [middle, _] = tree.split_left(rest, 0.235, vec![Tab::Entities]);
-            tree.split_below(middle, 0.645, vec![Tab::Assets, Tab::Console, Tab::Problems, Tab::History, Tab::Imports]);
+            tree.split_below(
+                middle,
+                0.645,
+                vec![Tab::Assets, Tab::Console, Tab::Problems, Tab::History, Tab::Imports, Tab::Team],
+            );
             layout
         }))
     }
@@ -73,15 +78,15 @@ impl Dock {
         }
     }
 
-    /// Gives a layout that lacks it the Problems tab, after Console and behind whatever is in front there.
-    pub(super) fn add_problems_tab(&mut self) {
-        if self.0.find_tab(&Tab::Problems).is_some() {
+    /// Gives a layout that lacks it a tab, after the first of `neighbours` and behind whatever is in front there.
+    pub(super) fn add_tab(&mut self, tab: Tab, neighbours: &[Tab]) {
+        if self.0.find_tab(&tab).is_some() {
             return;
         }
-        let Some(console) = self.0.find_tab(&Tab::Console) else { return self.show_tab(Tab::Problems) };
-        if let Ok(leaf) = self.0.leaf_mut(console.node_path()) {
-            leaf.tabs.insert(console.tab.0 + 1, Tab::Problems);
-            leaf.active.0 += usize::from(leaf.active.0 > console.tab.0);
+        let Some(neighbour) = neighbours.iter().find_map(|it| self.0.find_tab(it)) else { return self.show_tab(tab) };
+        if let Ok(leaf) = self.0.leaf_mut(neighbour.node_path()) {
+            leaf.tabs.insert(neighbour.tab.0 + 1, tab);
+            leaf.active.0 += usize::from(leaf.active.0 > neighbour.tab.0);
         }
     }
 
@@ -105,7 +110,7 @@ impl Dock {
         let place = |tab: &Tab| match tab {
             Tab::Assets | Tab::Console | Tab::Problems | Tab::History | Tab::Imports => Tab::Assets,
             Tab::Debugger => Tab::Assets,
-            Tab::Profiler | Tab::Build => Tab::Assets,
+            Tab::Profiler | Tab::Build | Tab::Team => Tab::Assets,
             Tab::Script(_) => Tab::Viewport,
             Tab::Search => Tab::Assets,
             other => *other,
@@ -187,6 +192,7 @@ impl TabViewer for Viewer<'_> {
             Tab::Search => panels.search.show(ui, cx, panels.scripts.drafts(&cx.session.project)),
             Tab::History => panels.history.show(ui, cx),
             Tab::Build => panels.build.show(ui, cx),
+            Tab::Team => panels.team.show(ui, cx),
             Tab::Imports => panels.imports.show(ui, cx),
             Tab::Script(_) => script_of(*tab).into_iter().for_each(|key| panels.scripts.show(ui, cx, key)),
         }

@@ -52,7 +52,10 @@ impl Editor {
         let view_state = ViewState::restore(&mut project);
         let mut dock = Dock::new(preferences.layout.clone());
         if !preferences.has_seen_problems_tab {
-            dock.add_problems_tab();
+            dock.add_tab(Tab::Problems, &[Tab::Console]);
+        }
+        if !preferences.has_seen_team_tab {
+            dock.add_tab(Tab::Team, &[Tab::Imports, Tab::History, Tab::Console, Tab::Assets]);
         }
         dock.restore_scripts(&view_state.scripts());
         let mut panels = Panels::new(gpu);
@@ -159,7 +162,7 @@ impl Editor {
         self.panels.scripts.store_drafts(&mut self.session.project);
         self.view_state.assets = self.panels.assets.layout;
         self.view_state.store(&mut self.session, self.dock.scripts(), &self.panels.viewport.cameras);
-        preferences.has_seen_problems_tab = true;
+        (preferences.has_seen_problems_tab, preferences.has_seen_team_tab) = (true, true);
         self.review_conflicts();
         preferences.script_editor.clone_from(&self.session.outside.editor);
         preferences.converters.clone_from(&self.session.imports.converters);
@@ -168,6 +171,10 @@ impl Editor {
 
     fn catch_up(&mut self) {
         self.session.catch_up();
+        self.session.follow_team();
+        if std::mem::take(&mut self.session.team.wants_panel) {
+            self.dock.show_tab(Tab::Team);
+        }
         self.view_state.follow_world(&self.session, &mut self.panels.viewport.cameras);
         if self.session.wants_framing && !self.session.stage.is_loading() && self.session.loading_world().is_none() {
             self.session.wants_framing = false;

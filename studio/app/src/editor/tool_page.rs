@@ -23,7 +23,9 @@ pub(super) fn show(ui: &mut Ui, tool: &RunningTool, log: &Log) {
                 None => ui.spinner(),
             };
             ui.add(Label::new(note).truncate());
-            if ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            if tool.can_be_cancelled
+                && (ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(egui::Key::Escape)))
+            {
                 tool.progress.cancel();
             }
             ui.add_space(Tokens::SPACE_LARGE);

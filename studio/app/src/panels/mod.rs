@@ -16,6 +16,7 @@ mod properties;
 mod scripts;
 mod search;
 mod stranded_values;
+mod team;
 mod viewport;
 
 pub(crate) use assets::{AssetLayout, AssetsPanel};
@@ -29,6 +30,7 @@ pub(crate) use profiler::ProfilerPanel;
 pub(crate) use properties::PropertiesPanel;
 pub(crate) use scripts::ScriptTabs;
 pub(crate) use search::SearchPanel;
+pub(crate) use team::TeamPanel;
 pub(crate) use viewport::{Cameras, ViewportPanel};
 
 use egui::{Align, Frame, Layout, Margin, Ui, vec2};

@@ -37,6 +37,7 @@ impl Session {
             || !self.exports.is_empty()
             || self.building.running.is_some()
             || self.tests.is_some()
+            || self.team.is_busy()
     }
 
     /// Begins or goes on reading a world, and tells whether it is ready to show.

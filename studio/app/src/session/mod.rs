@@ -26,6 +26,7 @@ mod running_tool;
 mod script_request;
 mod showing;
 mod stranded;
+pub(crate) mod team;
 mod trial;
 mod visits;
 mod world_tabs;
@@ -53,6 +54,7 @@ pub(crate) use profile::Profile;
 pub(crate) use request::{Confirmation, Edit, Naming, ReferencePick, Request, ShellRequest, Travel, ViewRequest};
 pub(crate) use running_tool::RunningTool;
 pub(crate) use script_request::{ScriptPlace, ScriptRequest, ScriptState};
+pub(crate) use team::TeamRequest;
 
 use crate::keymap::Keymap;
 use crate::preferences::Tools;
@@ -93,6 +95,7 @@ pub(crate) struct Session {
     pub(crate) exports: Vec<exports::RunningExport>,
     pub(crate) building: building::Building,
     pub(crate) tests: Option<running_tests::RunningTests>,
+    pub(crate) team: team::TeamState,
     pub(crate) play: Option<Play>,
     /// The folder that holds a folder of saves for each game.
     pub(crate) saves: Option<std::path::PathBuf>,
@@ -162,6 +165,7 @@ impl Session {
             exports: Vec::new(),
             building: building::Building::default(),
             tests: None,
+            team: team::TeamState::default(),
             play: None,
             saves: None,
             offer: None,
@@ -266,6 +270,7 @@ impl Session {
             Edit::CopyComponent(class, values) => self.copied_component = Some((class, values)),
             Edit::Import(request) => self.import(request),
             Edit::Outside(request) => self.control_outside(request),
+            Edit::Team(request) => self.control_team(request),
             Edit::Log(line) => self.log.push(line),
             Edit::ClearLog => self.log.clear(),
             Edit::RetrySaving => self.project.retry_saving(),

@@ -55,6 +55,7 @@ pub(crate) enum Edit {
     CopyComponent(ClassId, Record),
     Import(ImportRequest),
     Outside(super::OutsideRequest),
+    Team(super::TeamRequest),
     Log(Line),
     ClearLog,
     RetrySaving,

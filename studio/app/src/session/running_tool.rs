@@ -17,6 +17,7 @@ pub(crate) struct RunningTool {
     pub(crate) name: String,
     /// What cancelling it means.
     pub(crate) hint: &'static str,
+    pub(crate) can_be_cancelled: bool,
     pub(crate) progress: Arc<ToolProgress>,
     /// Where in the log its prints begin.
     pub(crate) first_line: u64,
@@ -38,28 +39,31 @@ impl RunningTool {
         outcome: Receiver<(Project, loam_edit::Result<()>)>,
     ) -> Self {
         let hint = "Cancelling takes back what it has done since its last commit.";
-        Self { name, hint, progress, first_line: log.in_order.next_id(), outcome, variables: None }
+        let first_line = log.in_order.next_id();
+        Self { name, hint, can_be_cancelled: true, progress, first_line, outcome, variables: None }
     }
 }
 
 impl Session {
     pub(crate) fn has_tool_to_start(&self) -> bool {
-        self.next_tool.is_some() || self.has_import_to_store()
+        self.next_tool.is_some() || self.has_import_to_store() || self.has_operation_to_store()
     }
 
     /// Starts a tool that was asked for, and takes in what it has printed. Tells whether it still runs.
     pub(crate) fn poll_tool(&mut self) -> bool {
         let has_started = self.next_tool.take().is_some_and(|job| self.start_tool(job))
             || self.start_storing()
+            || self.start_concluding()
             || self.start_command();
         self.await_tool(if has_started { UNNOTICED_WAIT } else { Duration::ZERO });
         self.running_tool.is_some()
     }
 
-    /// Cancels a tool and waits for the project, as long as a script that heeds that can take.
-    pub(crate) fn stop_tool(&mut self) {
+    /// Cancels a tool and waits for the project, as long as a script that heeds that can take. A sync ends too.
+    pub(crate) fn stop_work(&mut self) {
         self.running_tool.iter().for_each(|tool| tool.progress.cancel());
         self.await_tool(Duration::from_secs(5));
+        self.stop_team_work();
     }
 
     fn start_tool(&mut self, job: Job) -> bool {
@@ -105,6 +109,7 @@ impl Session {
             }
             Ok((project, result)) => {
                 self.project = project;
+                self.team.note_possible_commit();
                 if let Some(variables) = tool.variables.as_ref().and_then(|given| given.try_recv().ok()) {
                     self.prompt.variables = variables;
                 }

@@ -290,7 +290,7 @@ impl Studio {
     }
 
     fn close_project(&mut self, ctx: &egui::Context) {
-        self.editor.iter_mut().for_each(|editor| editor.session.stop_tool());
+        self.editor.iter_mut().for_each(|editor| editor.session.stop_work());
         self.remember(ctx);
         self.editor = None;
         ctx.send_viewport_cmd(ViewportCommand::Title("Loam".to_owned()));
@@ -329,7 +329,7 @@ impl eframe::App for Studio {
     }
 
     fn on_exit(&mut self) {
-        self.editor.iter_mut().for_each(|editor| editor.session.stop_tool());
+        self.editor.iter_mut().for_each(|editor| editor.session.stop_work());
         self.store();
         self.editor = None;
     }

@@ -157,7 +157,7 @@ impl Prepared {
 impl Project {
     /// Whether it has ever been committed, synced or cloned. It runs no Git.
     pub fn is_shared(&self) -> bool {
-        todo!()
+        self.local("team").is_some()
     }
     /// Stores an operation's result, merged with whatever was edited meanwhile. It uses no network, but costs what came in.
     pub fn conclude(&mut self, prepared: Prepared) -> Result<Report> {
