@@ -19,6 +19,7 @@ pub(crate) mod scripts;
 pub(crate) mod selecting;
 mod shortcuts;
 pub(crate) mod sources;
+pub(crate) mod team;
 pub(crate) mod terrain;
 mod testing;
 pub(crate) mod tools;
@@ -26,7 +27,7 @@ pub(crate) mod types;
 pub(crate) mod view;
 
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
-use loam_ui_assets::{Tokens, icon_toggle, icons};
+use loam_ui_assets::{Tokens, icon_toggle, icons, primary_button};
 
 pub(crate) use self::shortcuts::{Bindable, handle_shortcuts, key_press};
 use crate::keymap::Keymap;
@@ -59,6 +60,7 @@ pub(crate) const MENUS: &[(&str, Menu)] = &[
     ("Camera", camera::MENU),
     ("Script", scripts::MENU),
     ("Play", play::MENU),
+    ("Team", team::MENU),
     (tools::TITLE, tools::MENU),
     ("Window", view::WINDOW_MENU),
     ("Help", view::HELP_MENU),
@@ -163,6 +165,15 @@ impl Action {
         let shortcut = self.shortcut_texts(ui, cx).into_iter().next().unwrap_or_default();
         let icon = if is_on { icons::CHECK } else { self.icon };
         if ui.add_enabled_ui((self.is_enabled)(cx), |ui| menu_button(ui, icon, self.name, &shortcut)).inner {
+            (self.run)(cx);
+        }
+    }
+
+    /// A button with the action's name on it.
+    pub(crate) fn text_button(&self, ui: &mut Ui, cx: &Context<'_>, tooltip: &str, is_primary: bool) {
+        let button = |ui: &mut Ui| if is_primary { primary_button(ui, self.name) } else { ui.button(self.name) };
+        let response = ui.add_enabled_ui((self.is_enabled)(cx), button).inner;
+        if response.on_hover_text(self.tip(ui, cx, tooltip)).clicked() {
             (self.run)(cx);
         }
     }

@@ -36,9 +36,10 @@ pub(super) const MESSAGE: Template =
 pub(super) const MODULE: Template =
     Template { step: "New module", name: "NewModule", text: include_str!("../../templates/NewModule.lua") };
 
-const SAVE_ALL: Action = Action::new("Save all scripts", icons::FLOPPY_DISK, |cx| cx.request(ScriptRequest::SaveAll))
-    .key(CTRL_SHIFT, Key::S)
-    .while_typing_too();
+pub(crate) const SAVE_ALL: Action =
+    Action::new("Save all scripts", icons::FLOPPY_DISK, |cx| cx.request(ScriptRequest::SaveAll))
+        .key(CTRL_SHIFT, Key::S)
+        .while_typing_too();
 
 const COMPLETE: Action = Action::new("Complete the word", icons::LIST_PLUS, |cx| cx.request(ScriptRequest::Complete))
     .key(Modifiers::COMMAND, Key::Space)

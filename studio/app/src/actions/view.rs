@@ -28,6 +28,7 @@ pub(super) const WINDOW_MENU: Menu = &[
         &Action::new("Profiler", icons::GAUGE, |cx| cx.request(ViewRequest::ShowTab(Tab::Profiler))),
         &Action::new("History", icons::CLOCK_COUNTER_CLOCKWISE, |cx| cx.request(ViewRequest::ShowTab(Tab::History))),
         &Action::new("Imports", icons::DOWNLOAD_SIMPLE, |cx| cx.request(ViewRequest::ShowTab(Tab::Imports))),
+        &Action::new("Team", icons::USERS_THREE, |cx| cx.request(ViewRequest::ShowTab(Tab::Team))),
         &Action::new("Search", icons::MAGNIFYING_GLASS, |cx| cx.request(ViewRequest::ShowTab(Tab::Search))),
     ],
     super::habits::WORLD_TABS,

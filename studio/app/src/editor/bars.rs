@@ -4,7 +4,7 @@ use egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Sense, Ui};
 use loam_edit::SaveState;
 use loam_ui_assets::{Severity, Tokens, banner, empty_state, icon_button, icons};
 
-use crate::actions::{self, Menu, edit, habits, play, tools};
+use crate::actions::{self, Menu, edit, habits, play, team, tools};
 use crate::looks::{counted, play_color};
 use crate::preferences::Tab;
 use crate::session::{Context, Edit, Play, ShellRequest, ViewRequest};
@@ -66,6 +66,12 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
             if let count @ 1.. = cx.selection().entities().len() {
                 ui.label(small(&format!("·  {}", counted(count, "selected", "selected"))));
             }
+            if let Some(standing) = team::standing(cx) {
+                let label = ui.add(Label::new(small(&format!("·  {standing}"))).truncate().sense(Sense::click()));
+                if label.on_hover_text("Show the Team panel").clicked() {
+                    cx.request(ViewRequest::ShowTab(Tab::Team));
+                }
+            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| match cx.session.import_progress() {
                 Some((text, progress)) => {
                     if icon_button(ui, icons::X, "Cancel the import", None).clicked() {
@@ -77,6 +83,7 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
                     ui.label(small(&text));
                     ui.ctx().request_repaint_after_secs(0.1);
                 }
+                None if let Some(running) = &cx.session.team.running => team::show_progress(ui, cx, running, small),
                 None if let Some(export) = cx.session.exports.first() => {
                     if icon_button(ui, icons::X, "Cancel the export", None).clicked() {
                         export.cancel();

@@ -161,6 +161,9 @@ impl TabViewer for Viewer<'_> {
             let color = if problems.count > 0 { self.tokens.error } else { self.tokens.warning };
             return WidgetText::from(format!("Problems ({count})")).color(color);
         }
+        if let (Tab::Team, count @ 1..) = (*tab, self.cx.session.team.open_conflict_count()) {
+            return WidgetText::from(format!("Team ({count})")).color(self.tokens.error);
+        }
         let Some(key) = script_of(*tab) else { return format!("{tab:?}").into() };
         let name = self.cx.assets().info(key).map(|info| info.name).unwrap_or_default();
         format!("{name}.lua{}", if self.panels.scripts.has_draft(key) { " •" } else { "" }).into()
@@ -192,7 +195,7 @@ impl TabViewer for Viewer<'_> {
             Tab::Search => panels.search.show(ui, cx, panels.scripts.drafts(&cx.session.project)),
             Tab::History => panels.history.show(ui, cx),
             Tab::Build => panels.build.show(ui, cx),
-            Tab::Team => panels.team.show(ui, cx),
+            Tab::Team => panels.team.show(ui, cx, panels.scripts.drafts(&cx.session.project).len()),
             Tab::Imports => panels.imports.show(ui, cx),
             Tab::Script(_) => script_of(*tab).into_iter().for_each(|key| panels.scripts.show(ui, cx, key)),
         }

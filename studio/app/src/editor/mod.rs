@@ -237,6 +237,7 @@ impl Editor {
                 self.session.run(place(spot));
             }
             ViewRequest::Rename => self.rename(),
+            ViewRequest::FrameOnceShown => self.session.wants_framing = true,
             ViewRequest::FrameSelection => {
                 self.session.catch_up();
                 self.panels.viewport.frame_selection(&self.session);
@@ -291,10 +292,21 @@ impl Editor {
                 1 => format!("Undo “{}”?", step.label),
                 count => format!("Undo {count} steps, “{}” among them?", step.label),
             },
-            message: "That step came from a file that changed on disk. Undoing it leaves the file as it is, so the \
-                      project will differ from the file until it is saved again."
-                .to_owned()
-                + self.session.outside.folder.as_ref().map_or("", |_| " Only mirrored scripts' files are undone too."),
+            message: if step.origin == StepOrigin::Team {
+                "That step came through Git. Undoing it changes only this project: the remote keeps everybody's work, \
+                 and what a sync brought in comes again with the next."
+                    .to_owned()
+            } else {
+                "That step came from a file that changed on disk. Undoing it leaves the file as it is, so the \
+                 project will differ from the file until it is saved again."
+                    .to_owned()
+                    + self
+                        .session
+                        .outside
+                        .folder
+                        .as_ref()
+                        .map_or("", |_| " Only mirrored scripts' files are undone too.")
+            },
             button: "Undo",
             then: Edit::Travel(applied).into(),
         });

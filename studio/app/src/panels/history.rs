@@ -33,10 +33,14 @@ impl HistoryPanel {
                     Some(step) if step.origin == StepOrigin::User => {
                         (icons::PENCIL_SIMPLE, &*step.label, age(step.time))
                     }
+                    Some(step) if step.origin == StepOrigin::Team => (icons::USERS_THREE, &*step.label, age(step.time)),
                     Some(step) => (icons::ARROWS_CLOCKWISE, &*step.label, age(step.time)),
                     None => (icons::CIRCLE, "Start of the history", String::new()),
                 };
                 let mut row = ListRow::new(index, label).icon(icon, tokens.text_dim).trailing_text(&time);
+                if index.checked_sub(1).is_some_and(|index| steps[index].origin == StepOrigin::Team) {
+                    row = row.badge(icons::GIT_MERGE, tokens.theirs, "This step came through Git");
+                }
                 if cx.session.has_checkpoint_after(index.checked_sub(1).map(|index| &steps[index])) {
                     row = row.badge(icons::FLAG, tokens.accent, "The checkpoint was set here");
                 }

@@ -86,6 +86,8 @@ pub(crate) enum ViewRequest {
     /// Start typing the name of the selected entity or asset.
     Rename,
     FrameSelection,
+    /// Frame the selection once its world has been read.
+    FrameOnceShown,
     Camera(super::CameraRequest),
     CopyText(String),
     Confirm(Box<Confirmation>),

@@ -270,6 +270,11 @@ impl Studio {
                 "The changes that you made while playing will be lost. To keep them, cancel and stop the game.",
             );
         }
+        if !session.team.is_free() {
+            return Some(
+                "Git is still at work, and will be stopped. The project keeps your edits, but the remote may lack them.",
+            );
+        }
         if !session.exports.is_empty() {
             return Some("An export is still running, and will be abandoned.");
         }

@@ -39,6 +39,7 @@ mod seeing;
 mod selecting;
 mod shell;
 mod support;
+mod team;
 mod terrain;
 mod testing;
 mod thumbnails;

@@ -106,6 +106,9 @@ pub(crate) fn show_menu(ui: &mut egui::Ui, cx: &Context<'_>, key: Key) {
     if asset.parent != cx.session.folder && menu_button(ui, icons::FOLDER_OPEN, "Show in its folder", "") {
         cx.request(ViewRequest::RevealAsset(key));
     }
+    if cx.session.team.is_shared {
+        super::team::history_item(ui, cx, key, &cx.assets().path(key));
+    }
     super::show_menu(ui, ASSET_MENU, cx);
 }
 

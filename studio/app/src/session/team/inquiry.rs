@@ -16,6 +16,16 @@ pub(crate) struct Inquiry<T> {
     answer: Receiver<loam_edit::Result<T>>,
 }
 
+/// The answer to the latest question. The one before stays until that has come.
+pub(crate) struct Followed<Q, A> {
+    asked: Option<Q>,
+    awaited: Option<Inquiry<A>>,
+    answer: Option<Result<A, String>>,
+}
+
+/// Cancelled work ends its Git at once, so this is only a bound.
+const LONGEST_STOP: Duration = Duration::from_secs(3);
+
 impl<T: Send + 'static> Inquiry<T> {
     /// The work sees what is durable now.
     pub(crate) fn start(
@@ -45,10 +55,40 @@ impl<T: Send + 'static> Inquiry<T> {
         }
     }
 
-    /// Gives the work time to end its Git and let go of the file.
-    pub(super) fn stop(&self) {
+    /// Gives the work time to end its Git and let go of the file. It may have been too late to cancel.
+    pub(super) fn stop(self) -> Option<T> {
         self.progress.cancel();
-        self.answer.recv_timeout(Duration::from_secs(3)).ok();
+        self.answer.recv_timeout(LONGEST_STOP).ok()?.ok()
+    }
+}
+
+impl<Q: PartialEq, A: Send + 'static> Followed<Q, A> {
+    pub(crate) fn answer(&self) -> Option<&Result<A, String>> {
+        self.answer.as_ref()
+    }
+
+    pub(crate) fn is_awaited(&self) -> bool {
+        self.awaited.is_some()
+    }
+
+    pub(super) fn ask(&mut self, question: Q, start: impl FnOnce() -> Inquiry<A>) {
+        if self.asked.as_ref() != Some(&question) {
+            (self.asked, self.awaited) = (Some(question), Some(start()));
+        }
+    }
+
+    pub(super) fn receive(&mut self) {
+        self.answer = Inquiry::take_answer(&mut self.awaited).or(self.answer.take());
+    }
+
+    pub(super) fn stop(&mut self) {
+        self.awaited.take().map(Inquiry::stop);
+    }
+}
+
+impl<Q, A> Default for Followed<Q, A> {
+    fn default() -> Self {
+        Self { asked: None, awaited: None, answer: None }
     }
 }
 

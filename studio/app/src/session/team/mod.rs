@@ -1,19 +1,23 @@
 //! Team work in the window: what differs from the last commit, what is being looked at, and the operation under way.
 
+mod following;
 mod inquiry;
 mod operating;
+mod outcome;
 mod wording;
 
 use std::sync::Arc;
 
-use loam_edit::SaveState;
-use loam_edit::team::{Changes, Operation, Report, Status};
+use loam_edit::team::{Branch, Changes, LogEntry, Operation, Report, Status};
 use loam_scene::Key;
 use loam_team::Conflict;
 use loam_team::git::Commit;
 
+use following::Moment;
+use inquiry::Followed;
 pub(crate) use inquiry::Inquiry;
 pub(crate) use operating::RunningOperation;
+pub(crate) use outcome::Failure;
 
 use super::{Edit, Request, Session};
 
@@ -30,19 +34,27 @@ pub(crate) struct TeamState {
     pub(crate) hides_ghosts: bool,
     /// Grows whenever the status, the changes that are looked at, or the selected conflict may have changed.
     pub(crate) revision: u64,
-    /// Grows whenever commits or branches may have changed.
-    pub(crate) history_revision: u64,
     pub(crate) running: Option<RunningOperation>,
-    /// How the last operation ended, until it is dismissed or another begins.
-    pub(crate) outcome: Option<Outcome>,
-    /// The last report that brought changes in.
+    /// Of the last operation, until it is dismissed or another begins.
+    pub(crate) failure: Option<Failure>,
+    /// The last report that brought changes in, until its step is undone.
     pub(crate) received: Option<Arc<Report>>,
-    /// The one asset that the history is about.
-    pub(crate) history_of: Option<Key>,
+    /// The one asset that the history is about, with the path that it had when it was chosen.
+    pub(crate) history_of: Option<(Key, String)>,
+    /// Asked for by the path of that asset, and by length.
+    pub(crate) log: Followed<(Moment, Option<String>, usize), Vec<LogEntry>>,
+    pub(crate) branches: Followed<Moment, Vec<Branch>>,
     /// For the next commit.
     pub(crate) message: String,
     /// Set by a failure or a conflict, until the editor has brought the panel forward.
     pub(crate) wants_panel: bool,
+    page: Page,
+    /// How often the history has been lengthened.
+    log_extensions: usize,
+    /// The id of the step that `received` tells of.
+    received_step: Option<u64>,
+    /// Grows whenever commits or branches may have changed.
+    history_revision: u64,
     selected_conflict: Option<String>,
     /// The `edit_revision` and `history_revision` of the last status that was asked for.
     asked_at: Option<(u64, u64)>,
@@ -52,33 +64,49 @@ pub(crate) struct TeamState {
     next_status: Option<Inquiry<Status>>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Page {
+    #[default]
+    Changes,
+    Received,
+    Conflicts,
+    History,
+    Branches,
+}
+
 pub(crate) struct OpenCommit {
     pub(crate) commit: Commit,
     /// `None` while it is being read.
-    pub(crate) changes: Option<Result<Changes, String>>,
+    pub(crate) changes: Option<Result<Arc<Changes>, String>>,
     awaited: Option<Inquiry<Changes>>,
-}
-
-pub(crate) enum Outcome {
-    Done(Arc<Report>),
-    /// With the operation, which may be worth another try.
-    Failed(Operation, String),
 }
 
 pub(crate) enum TeamRequest {
     /// One runs at a time; see [`TeamState::is_free`].
     Run(Operation),
+    /// With the message that was typed, and perhaps with another remote or choice about LFS.
+    Sync {
+        url: Option<String>,
+        lfs: Option<bool>,
+    },
+    /// With the message that was typed.
+    Commit,
     Cancel,
+    ShowPage(Page),
     /// By its id.
     SelectConflict(Option<String>),
-    /// Look at a commit's changes, or at the uncommitted ones again.
-    OpenCommit(Option<Commit>),
+    OpenCommit(Commit),
     ShowGhosts(bool),
     SetMessage(String),
-    /// Narrow the history to one asset, or widen it again.
-    SetHistoryOf(Option<Key>),
-    DismissOutcome,
+    /// Show the history of one asset, given with its path, or of all.
+    ShowHistoryOf(Option<(Key, String)>),
+    LengthenHistory,
+    /// Read the status and the history again, after a failure.
+    Refresh,
+    DismissFailure,
 }
+
+const COMMITS_AT_A_TIME: usize = 200;
 
 impl TeamState {
     /// What has changed since the last commit. Nothing has in a project that is not shared.
@@ -89,7 +117,7 @@ impl TeamState {
     /// The open commit's changes, or else the uncommitted ones.
     pub(crate) fn viewed_changes(&self) -> Option<&Changes> {
         match &self.open_commit {
-            Some(open) => open.changes.as_ref()?.as_ref().ok(),
+            Some(open) => open.changes.as_ref()?.as_deref().ok(),
             None => self.uncommitted(),
         }
     }
@@ -99,8 +127,25 @@ impl TeamState {
         self.status.as_ref().map_or(&[], |status| &status.conflicts)
     }
 
+    pub(crate) fn open_conflict_count(&self) -> usize {
+        self.conflicts().iter().filter(|conflict| conflict.choice.is_none()).count()
+    }
+
     pub(crate) fn selected_conflict(&self) -> Option<&Conflict> {
         self.conflicts().iter().find(|conflict| Some(&conflict.id) == self.selected_conflict.as_ref())
+    }
+
+    /// What waits to be merged, such as `the remote's main`.
+    pub(crate) fn merging(&self) -> Option<&str> {
+        self.status.as_ref()?.merging.as_deref()
+    }
+
+    pub(crate) fn remote(&self) -> Option<&str> {
+        self.status.as_ref()?.remote.as_deref()
+    }
+
+    pub(crate) fn branch(&self) -> Option<&str> {
+        self.status.as_ref()?.branch.as_deref()
     }
 
     /// Whether an operation can begin.
@@ -108,31 +153,31 @@ impl TeamState {
         self.running.is_none()
     }
 
-    /// A tool or a command has had the project, or an operation has ended.
-    pub(super) fn note_possible_commit(&mut self) {
-        self.history_revision += 1;
-        self.next_status = None;
+    pub(crate) fn page(&self) -> Page {
+        if self.has_page(self.page) { self.page } else { Page::Changes }
     }
 
-    pub(super) fn is_busy(&self) -> bool {
-        self.is_status_due
-            || self.next_status.is_some()
-            || self.open_commit.as_ref().is_some_and(|open| open.awaited.is_some())
-            || self.running.as_ref().is_some_and(|running| running.obstacle.is_none())
-    }
-
-    fn take_status(&mut self, status: Result<Status, String>) {
-        let was_open = self.selected_conflict().is_some_and(|conflict| conflict.choice.is_none());
-        (self.status, self.status_error) = match status {
-            Ok(status) => (Some(Arc::new(status)), None),
-            Err(error) => (None, Some(error)),
-        };
-        // Choosing a side leads on to the next conflict.
-        if self.selected_conflict().is_none_or(|conflict| was_open && conflict.choice.is_some()) {
-            let next = self.conflicts().iter().find(|conflict| conflict.choice.is_none());
-            self.selected_conflict = next.or(self.conflicts().first()).map(|conflict| conflict.id.clone());
+    pub(crate) fn has_page(&self, page: Page) -> bool {
+        match page {
+            Page::Received => self.received.is_some(),
+            Page::Conflicts => self.merging().is_some(),
+            _ => true,
         }
+    }
+
+    /// The most commits that the history lists.
+    pub(crate) fn log_limit(&self) -> usize {
+        COMMITS_AT_A_TIME << self.log_extensions
+    }
+
+    fn show_page(&mut self, page: Page) {
+        self.page = page;
+        self.open_commit.take_if(|_| page != Page::History);
         self.revision += 1;
+    }
+
+    fn typed_message(&self) -> Option<String> {
+        Some(self.message.trim().to_owned()).filter(|message| !message.is_empty())
     }
 }
 
@@ -141,56 +186,30 @@ impl Session {
         let team = &mut self.team;
         match request {
             TeamRequest::Run(operation) => self.begin_operation(operation),
-            TeamRequest::Cancel => team.running.iter().for_each(RunningOperation::cancel),
+            TeamRequest::Sync { url, lfs } => self.begin_sync(url.as_deref(), lfs),
+            TeamRequest::Commit => self.begin_operation(Operation::Commit { message: self.team.typed_message() }),
+            TeamRequest::Cancel => team.running.iter_mut().for_each(RunningOperation::cancel),
+            TeamRequest::ShowPage(page) => team.show_page(page),
             TeamRequest::SelectConflict(id) => {
                 team.selected_conflict = id;
                 team.revision += 1;
             }
-            TeamRequest::OpenCommit(commit) => {
-                team.open_commit = commit.map(|commit| {
-                    let id = commit.id.to_string();
-                    let awaited = Inquiry::start(&self.project, &self.waker, move |team, progress| {
-                        Ok(team.changes_in(&id, progress)?.1)
-                    });
-                    OpenCommit { commit, changes: None, awaited: Some(awaited) }
-                });
-                team.revision += 1;
-            }
+            TeamRequest::OpenCommit(commit) => self.open_commit(commit),
             TeamRequest::ShowGhosts(is_on) => {
                 team.hides_ghosts = !is_on;
                 team.revision += 1;
             }
             TeamRequest::SetMessage(message) => team.message = message,
-            TeamRequest::SetHistoryOf(asset) => team.history_of = asset,
-            TeamRequest::DismissOutcome => team.outcome = None,
-        }
-    }
-
-    /// Takes in what has been worked out, and asks for a new status if one is due. Call it after `catch_up`.
-    pub(crate) fn follow_team(&mut self) {
-        self.follow_operation();
-        let team = &mut self.team;
-        if team.checked_at.replace(team.history_revision) != Some(team.history_revision) {
-            team.is_shared = self.project.is_shared();
-        }
-        if let Some(status) = Inquiry::take_answer(&mut team.next_status) {
-            team.take_status(status);
-        }
-        if let Some(open) = &mut team.open_commit
-            && let Some(changes) = Inquiry::take_answer(&mut open.awaited)
-        {
-            open.changes = Some(changes);
-            team.revision += 1;
-        }
-
-        let (moment, saving) = ((self.edit_revision, team.history_revision), self.project.save_state());
-        team.is_status_due = team.is_shared
-            && team.asked_at != Some(moment)
-            && self.project.gesture().is_none()
-            && !matches!(saving, SaveState::Failed(_));
-        if team.is_status_due && team.next_status.is_none() && matches!(saving, SaveState::Saved) {
-            team.next_status = Some(Inquiry::start(&self.project, &self.waker, |team, progress| team.status(progress)));
-            (team.asked_at, team.is_status_due) = (Some(moment), false);
+            TeamRequest::ShowHistoryOf(asset) => {
+                (team.history_of, team.log, team.log_extensions) = (asset, Followed::default(), 0);
+                team.show_page(Page::History);
+            }
+            TeamRequest::LengthenHistory => team.log_extensions += 1,
+            TeamRequest::Refresh => {
+                team.open_commit = None;
+                team.note_possible_commit();
+            }
+            TeamRequest::DismissFailure => team.failure = None,
         }
     }
 }

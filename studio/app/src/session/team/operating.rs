@@ -1,22 +1,21 @@
 //! Carrying out an operation: it is prepared on another thread while editing goes on, and then stored at once.
 
-use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
 use loam_edit::team::{Operation, Prepared, Report};
 use loam_edit::{Error, SaveState};
-use loam_ui_assets::Severity;
+use loam_team::git::Remote;
 
-use super::{Inquiry, Outcome, wording};
+use super::{Failure, Inquiry, wording};
 use crate::session::background::in_background;
-use crate::session::{Line, RunningTool, Session};
+use crate::session::{RunningTool, Session};
 
 pub(crate) struct RunningOperation {
-    pub(crate) operation: Operation,
+    operation: Operation,
     /// What it waits for, if that is up to the user.
-    pub(super) obstacle: Option<&'static str>,
-    is_cancelled: Cell<bool>,
+    obstacle: Option<&'static str>,
+    is_cancelled: bool,
     stage: Stage,
 }
 
@@ -38,7 +37,7 @@ impl RunningOperation {
     pub(crate) fn progress(&self) -> (String, Option<f32>) {
         let doing = wording::doing(&self.operation);
         let (stage, share) = match &self.stage {
-            _ if self.is_cancelled.get() => ("Cancelling".to_owned(), None),
+            _ if self.is_cancelled => ("Cancelling".to_owned(), None),
             _ if let Some(obstacle) = self.obstacle => (obstacle.to_owned(), None),
             Stage::Preparing(inquiry) => inquiry.progress.report(),
             _ => (String::new(), None),
@@ -55,8 +54,8 @@ impl RunningOperation {
         self.obstacle.is_some()
     }
 
-    pub(super) fn cancel(&self) {
-        self.is_cancelled.set(true);
+    pub(super) fn cancel(&mut self) {
+        self.is_cancelled = true;
         if let Stage::Preparing(inquiry) = &self.stage {
             inquiry.progress.cancel();
         }
@@ -69,22 +68,37 @@ impl Session {
             return self.log.status = format!("Wait for {} to end, or cancel it", running.name());
         }
         self.keep_trial();
-        self.team.outcome = None;
+        self.team.failure = None;
         self.team.running =
-            Some(RunningOperation { operation, obstacle: None, is_cancelled: Cell::new(false), stage: Stage::Saving });
+            Some(RunningOperation { operation, obstacle: None, is_cancelled: false, stage: Stage::Saving });
     }
 
-    /// For a project that is closing.
-    pub(crate) fn stop_team_work(&mut self) {
-        if let Some(RunningOperation { stage: Stage::Preparing(inquiry), .. }) = self.team.running.take() {
-            inquiry.stop();
+    pub(super) fn begin_sync(&mut self, url: Option<&str>, lfs: Option<bool>) {
+        let remote = |url: &str| Remote::new(url.trim(), self.project.assets().directory(), false);
+        match url.map(remote).transpose() {
+            Ok(remote) => self.begin_operation(Operation::Sync { remote, message: self.team.typed_message(), lfs }),
+            Err(error) => self.note_failure(Failure { operation: None, cause: error.to_string() }),
         }
-        self.team.next_status.take().iter().for_each(Inquiry::stop);
+    }
+
+    /// For a project that is closing. What the remote may have already is stored, so that it is not sent twice.
+    pub(in crate::session) fn stop_team_work(&mut self) {
+        let prepared = match self.team.running.take().map(|running| running.stage) {
+            Some(Stage::Preparing(inquiry)) => inquiry.stop(),
+            Some(Stage::Ready(prepared)) => Some(*prepared),
+            _ => None,
+        };
+        self.team.stop_following();
+        if let Some(prepared) = prepared.filter(|_| self.running_tool.is_none()) {
+            self.stop_playing();
+            // If it fails, the next sync does the same again.
+            self.project.conclude(prepared).ok();
+        }
     }
 
     pub(super) fn follow_operation(&mut self) {
         let Some(mut running) = self.team.running.take() else { return };
-        let is_cancelled = running.is_cancelled.get();
+        let is_cancelled = running.is_cancelled;
         running.obstacle = None;
         running.stage = match running.stage {
             Stage::Saving | Stage::Ready(_) if is_cancelled => return self.end_cancelled(&running.operation),
@@ -106,7 +120,7 @@ impl Session {
                 Some(Err(error)) => return self.end_operation(running.operation, Err(error)),
                 Some(Ok(prepared)) => {
                     // It is too late: the remote may have the commit already.
-                    running.is_cancelled.set(false);
+                    running.is_cancelled = false;
                     (self.waker)();
                     Stage::Ready(Box::new(prepared))
                 }
@@ -122,6 +136,7 @@ impl Session {
                 }
                 Stage::Ready(prepared)
             }
+            stage @ Stage::Storing(_) if self.running_tool.is_some() => stage,
             Stage::Storing(report) => {
                 let report = report.try_recv().map_err(|error| error.to_string());
                 return self.end_operation(running.operation, report.and_then(|it| it.map_err(|it| it.to_string())));
@@ -133,7 +148,7 @@ impl Session {
     pub(in crate::session) fn has_operation_to_store(&self) -> bool {
         self.team.running.as_ref().is_some_and(|running| match &running.stage {
             Stage::Ready(prepared) => {
-                !running.is_cancelled.get() && prepared.changes_project() && self.obstacle_to(prepared).is_none()
+                !running.is_cancelled && prepared.changes_project() && self.obstacle_to(prepared).is_none()
             }
             _ => false,
         })
@@ -171,38 +186,5 @@ impl Session {
         } else {
             self.project.gesture().map(|_| "Waiting for the drag to end")
         }
-    }
-
-    fn end_cancelled(&mut self, operation: &Operation) {
-        self.team.note_possible_commit();
-        self.log.announce(format_args!("Cancelled {}; the project is as it was", wording::name(operation)));
-    }
-
-    fn end_operation(&mut self, operation: Operation, result: Result<Report, String>) {
-        self.team.note_possible_commit();
-        self.team.wants_panel |= !result.as_ref().is_ok_and(|report| !report.is_blocked());
-        let report = match result {
-            Ok(report) => Arc::new(report),
-            Err(error) => {
-                self.log
-                    .push(Line::new(Severity::Warning, format_args!("{} failed: {error}", wording::doing(&operation))));
-                return self.team.outcome = Some(Outcome::Failed(operation, error));
-            }
-        };
-        report.warnings.iter().for_each(|warning| self.log.push(Line::new(Severity::Warning, warning)));
-        self.log.announce(&report.summary);
-        match &operation {
-            // What was typed meanwhile is for the next commit.
-            Operation::Sync { message: Some(sent), .. } | Operation::Commit { message: Some(sent) }
-                if sent == self.team.message.trim() =>
-            {
-                self.team.message.clear();
-            }
-            _ => {}
-        }
-        if !report.received.is_empty() && !matches!(operation, Operation::Restore { .. } | Operation::Switch { .. }) {
-            self.team.received = Some(report.clone());
-        }
-        self.team.outcome = Some(Outcome::Done(report));
     }
 }

@@ -16,11 +16,11 @@ fn words(operation: &Operation) -> (&'static str, &'static str) {
     match operation {
         Operation::Sync { .. } => ("the sync", "Syncing"),
         Operation::Commit { .. } => ("the commit", "Committing"),
-        Operation::Resolve { .. } => ("the choice", "Settling"),
-        Operation::AbandonMerge => ("the abandoning of the merge", "Abandoning the merge"),
+        Operation::Resolve { .. } => ("the choice", "Choosing"),
+        Operation::AbandonMerge => ("the end of the merge", "Abandoning the merge"),
         Operation::Switch { .. } => ("the change of branch", "Switching"),
         Operation::MergeBranch { .. } => ("the merge", "Merging"),
         Operation::DeleteBranch { .. } => ("the deletion of the branch", "Deleting the branch"),
-        Operation::Restore { .. } => ("the restoring", "Restoring"),
+        Operation::Restore { .. } => ("the restore", "Restoring"),
     }
 }
