@@ -6,6 +6,7 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use loam_render::{Target, ViewMode};
 
+use super::team::TeamVerb;
 use crate::templates::TEMPLATES;
 
 /// A 3D level editor. With no command, it opens the window.
@@ -267,6 +268,8 @@ pub(super) enum Verb {
         #[command(flatten)]
         options: loam_player::PlayArguments,
     },
+    #[command(flatten)]
+    Team(TeamVerb),
 }
 
 impl From<View> for ViewMode {

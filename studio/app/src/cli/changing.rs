@@ -11,6 +11,7 @@ use loam_edit::{ImportOptions, Project};
 use super::arguments::{Arguments, Verb};
 use super::output::{relay_complaint, say};
 use super::site::{Site, users_converters};
+use super::team::{self, StageBar};
 use super::{edit, import, settings};
 use crate::handover::{Caller, Order, Reply, hand_over};
 
@@ -50,12 +51,16 @@ pub(super) fn run_handed(caller: &Arc<Caller>) -> bool {
 
 fn in_editor(path: &Path) -> Result<Option<bool>> {
     let (arguments, directory) = (std::env::args_os().collect(), std::env::current_dir()?.into());
-    let mut bar: Option<ProgressBar> = None;
+    let (mut bar, mut stage_bar) = (None::<ProgressBar>, StageBar::default());
     let result = hand_over(path, Order { arguments, directory, converters: users_converters() }, |reply| {
         if let Some(bar) = bar.take_if(|_| !matches!(reply, Reply::Progress(..))) {
             bar.finish_and_clear();
         }
+        if !matches!(reply, Reply::Stage(..)) {
+            stage_bar.clear();
+        }
         match reply {
+            Reply::Stage(stage, share) => stage_bar.show(&stage, share),
             Reply::Out(line) => say(line),
             Reply::Err(line) => relay_complaint(&line),
             Reply::Progress(_, 0) | Reply::Finished(_) => {}
@@ -79,6 +84,7 @@ fn carry_out(site: &mut Site<'_>, verb: Verb) -> Result<bool> {
         Verb::Reimport { assets, from, strict, allow_links, .. } => {
             return import::reimport(site, &assets, from, strict, allow_links);
         }
+        Verb::Team(verb) => return team::carry_out(site, verb),
         Verb::Relink { images, asset, .. } => return import::relink(site, &images, asset.as_deref()),
         Verb::Settings { asset, assignments, .. } => settings::settings(site, &asset, assignments)?,
         Verb::Orphans { .. } => edit::remove_orphans(site)?,

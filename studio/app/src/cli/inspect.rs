@@ -7,7 +7,7 @@ use loam_edit::{Project, Severity};
 use loam_scene::{AssetKind, Library};
 use serde_json::{Value, json};
 
-use super::output::say;
+use super::output::{harmless, say, say_json};
 use crate::looks::{byte_size, counted};
 
 pub(super) fn list(path: &Path, folder: Option<&str>, as_json: bool) -> Result<()> {
@@ -19,7 +19,7 @@ pub(super) fn list(path: &Path, folder: Option<&str>, as_json: bool) -> Result<(
     let entries = keys.filter_map(|key| Some((key, assets.kind(key).filter(|kind| *kind != AssetKind::Folder)?)));
     if as_json {
         let entry = |(key, kind): (_, AssetKind)| json!({ "path": assets.path(key), "kind": kind.name(), "key": key.to_string(), "bytes": assets.size(key) });
-        say(format_args!("{:#}", Value::from_iter(entries.map(entry))));
+        say_json(&Value::from_iter(entries.map(entry)));
     } else {
         entries.for_each(|(key, kind)| {
             say(format_args!("{kind:<8} {:>9}  {}", byte_size(assets.size(key)), assets.path(key)))
@@ -74,11 +74,11 @@ pub(super) fn check(path: &Path, as_json: bool) -> Result<bool> {
             let (severity, message) = (problem.severity.name(), &problem.message);
             json!({ "severity": severity, "asset": problem.asset, "entity": problem.entity, "line": problem.line, "message": message })
         });
-        say(format_args!("{:#}", Value::from_iter(entries)));
+        say_json(&Value::from_iter(entries));
     } else if problems.is_empty() {
         say("No problems found");
     } else {
-        problems.iter().for_each(say);
+        problems.iter().for_each(|problem| say(harmless(problem)));
         say(format_args!(
             "{}, {}",
             counted(errors, "error", "errors"),

@@ -30,9 +30,14 @@ impl Interruption {
         self.signal.load(SeqCst) != 0
     }
 
+    /// From now on a signal ends the program. One that has come already does not.
+    pub(super) fn let_next_through(&self) {
+        self.is_let_through.store(true, SeqCst);
+    }
+
     /// Ends the program if a signal has come, or else as soon as one does.
     pub(super) fn let_through(&self) {
-        self.is_let_through.store(true, SeqCst);
+        self.let_next_through();
         if self.has_come() {
             low_level::emulate_default_handler(self.signal.load(SeqCst) as c_int).ok();
         }

@@ -13,6 +13,7 @@ mod play;
 mod render;
 mod settings;
 mod site;
+mod team;
 mod test;
 
 use std::path::Path;
@@ -77,6 +78,7 @@ fn run(verb: Verb) -> Result<bool> {
             let path = project.path.clone();
             return changing::run(&path, verb);
         }
+        Verb::Team(verb) => return team::run(verb),
         Verb::Export { project, asset, out, pose } => return export::export(&project.path, &asset, &out, pose.get()),
         Verb::Check { project, json } => return inspect::check(&project.path, json),
         Verb::Play { project, options } => return play::play(&project.path, &options),

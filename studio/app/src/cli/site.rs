@@ -31,6 +31,14 @@ impl Site<'_> {
         }
     }
 
+    /// Where the user's relative paths count from.
+    pub(super) fn directory(&self) -> std::io::Result<PathBuf> {
+        match self {
+            Self::Alone(_) => std::env::current_dir(),
+            Self::Editor(caller) => Ok(caller.order.directory.clone().into()),
+        }
+    }
+
     /// The file that the user means by a path.
     pub(super) fn file(&self, path: &Path) -> PathBuf {
         match self {
@@ -50,9 +58,18 @@ impl Site<'_> {
     }
 
     pub(super) fn say(&self, line: impl Display) {
-        let Self::Editor(caller) = self else { return output::say(line) };
-        caller.reply(Reply::Out(line.to_string()));
-        caller.tell_window(Event::Result(format!("{}: {line}", caller.name())));
+        self.print(&line);
+        if let Self::Editor(caller) = self {
+            caller.tell_window(Event::Result(format!("{}: {line}", caller.name())));
+        }
+    }
+
+    /// As [`Site::say`], for details that the editor's console can do without.
+    pub(super) fn print(&self, line: impl Display) {
+        match self {
+            Self::Alone(_) => output::say(line),
+            Self::Editor(caller) => caller.reply(Reply::Out(line.to_string())),
+        }
     }
 
     pub(super) fn complain(&self, level: &str, message: impl Display) {
@@ -64,7 +81,12 @@ impl Site<'_> {
         caller.tell_window(notice(format!("{}: {message}", caller.name())));
     }
 
-    fn change<T>(&mut self, may_change_worlds: bool, work: impl FnOnce(&mut Project) -> Result<T>) -> Result<T> {
+    /// [`Site::edit`] or [`Site::edit_assets`].
+    pub(super) fn change<T>(
+        &mut self,
+        may_change_worlds: bool,
+        work: impl FnOnce(&mut Project) -> Result<T>,
+    ) -> Result<T> {
         let mut warnings = Vec::new();
         let durably = |project: &mut Project| -> Result<T> {
             let result = work(project);

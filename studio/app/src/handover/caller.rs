@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use loam_edit::{Assets, ImportProgress, Project, ToolProgress};
+use loam_team::Progress;
 
 use super::server::Shared;
 use super::{Order, Reply};
@@ -14,6 +15,7 @@ pub(crate) struct Caller {
     pub(crate) order: Order,
     pub(crate) script: Arc<ToolProgress>,
     pub(crate) import: ImportProgress,
+    pub(crate) team: Progress,
     shared: Arc<Shared>,
     replies: SyncSender<Reply>,
 }
@@ -47,7 +49,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 impl Caller {
     pub(super) fn new(order: Order, shared: Arc<Shared>, replies: SyncSender<Reply>) -> Self {
-        Self { order, script: Arc::default(), import: ImportProgress::default(), shared, replies }
+        let (script, import, team) = Default::default();
+        Self { order, script, import, team, shared, replies }
     }
 
     /// As in "loam import".
@@ -109,13 +112,14 @@ impl Caller {
     }
 
     pub(super) fn progress(&self) -> Reply {
-        let (done, total) = self.import.files();
-        Reply::Progress(done, total)
+        let ((done, total), (stage, share)) = (self.import.files(), self.team.report());
+        if stage.is_empty() { Reply::Progress(done, total) } else { Reply::Stage(stage, share) }
     }
 
     pub(super) fn cancel(&self) {
         self.script.cancel();
         self.import.cancel();
+        self.team.cancel();
     }
 }
 

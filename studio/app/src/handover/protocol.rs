@@ -25,6 +25,8 @@ pub(crate) enum Reply {
     Err(String),
     /// Files read, and files in all. It also shows that the editor is alive.
     Progress(usize, usize),
+    /// The same for team work: what is being done, and the share of it that is done.
+    Stage(String, Option<f32>),
     /// Whether it succeeded. What it changed is durable.
     Finished(bool),
 }
