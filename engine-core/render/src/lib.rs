@@ -17,5 +17,5 @@ pub use gpu::{Gpu, GpuError, choose_adapter, device_descriptor};
 pub use pacer::Pacer;
 pub use ray::Ray;
 pub use renderer::{FrameStats, Options, Quality, Rehearsal, Renderer, ViewMode};
-pub use scene::{Among, DrawScene, Hit, SurfacePoint};
+pub use scene::{Among, DrawScene, Ghost, Hit, SurfacePoint};
 pub use target::Target;

@@ -65,6 +65,17 @@ impl DrawList {
         self.add_meshes(scene, &frustum, chunks)
     }
 
+    /// Their ids count in a table of their own.
+    pub(super) fn gather_ghosts(&mut self, scene: &DrawScene, view: &View) -> Vec<Draw> {
+        let (ghosts, frustum) = (&scene.ghosts.instances, view.frustum());
+        let draws = ghosts.batches().filter_map(|(batch, chunks)| {
+            let mesh = scene.resources.mesh(batch.mesh)?;
+            let is_seen = |id: &&u32| frustum.overlap(&ghosts.bounds(**id, mesh)) != Overlap::Outside;
+            self.add(*batch, |ids| ids.extend(chunks.flat_map(|chunk| &chunk.ids).filter(is_seen)))
+        });
+        draws.collect()
+    }
+
     /// The instances of `draws` that have a see-through part, farthest first.
     pub(super) fn sort_blended(&mut self, scene: &DrawScene, view: &View, draws: &[Draw]) -> Vec<Draw> {
         let with_mesh = draws.iter().rev().filter_map(|draw| Some((draw, scene.resources.mesh(draw.batch.mesh)?)));

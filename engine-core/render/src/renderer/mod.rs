@@ -72,6 +72,8 @@ pub struct Options {
     pub sky: bool,
     /// Whether the world's fog, bloom, ambient occlusion and grading show. They do in the shaded view only.
     pub effects: bool,
+    /// Whether those of [`DrawScene::set_ghosts`] show.
+    pub ghosts: bool,
     /// Where the game's screen lies: its left, top, right and bottom as shares of the picture. `None` hides it.
     pub screen: Option<[f32; 4]>,
     /// sRGB and opacity, from 0 to 1.
@@ -129,6 +131,7 @@ impl Default for Options {
             grid: false,
             sky: true,
             effects: true,
+            ghosts: false,
             screen: Some([0.0, 0.0, 1.0, 1.0]),
             outline_color: [1.0, 0.62, 0.16, 1.0],
             outline_width: 2.0,
@@ -182,11 +185,12 @@ impl Renderer {
         resident.sun_maps.disturb(disturbed.as_deref());
         resident.light_maps.disturb(disturbed.as_deref());
         let (placements, uploaded_instances) = resident.placements.update(self, &mut scene.instances);
+        let ghosts = options.ghosts.then(|| resident.ghost_placements.update(self, &mut scene.ghosts.instances).0);
         scene.graphics.camera = view.camera.rotation;
         let sent = resident.graphics.prepare(self, scene, &view, options);
         let encoder = self.device.create_command_encoder(&Default::default());
         let frame = Frame { renderer: self, resident: &mut resident, scene, target, view, options, encoder };
-        let stats = frame.submit(&placements);
+        let stats = frame.submit(&placements, ghosts.as_ref());
         scene.resident = Some(resident);
         FrameStats { uploaded_instances, uploaded_pieces: sent.pieces, uploaded_texels: sent.texels, ..stats }
     }

@@ -39,7 +39,11 @@ pub(super) const CLEAR: wgpu::Operations<wgpu::Color> =
     wgpu::Operations { load: LoadOp::Clear(wgpu::Color::BLACK), store: StoreOp::Store };
 
 impl Frame<'_> {
-    pub(super) fn submit(mut self, placements: &wgpu::TextureView) -> FrameStats {
+    pub(super) fn submit(
+        mut self,
+        placements: &wgpu::TextureView,
+        ghost_placements: Option<&wgpu::TextureView>,
+    ) -> FrameStats {
         let (scene, quality) = (self.scene, self.renderer.quality);
         let mut list = DrawList::default();
         let visible = list.gather(scene, &self.view, Subject::Everything, quality);
@@ -54,25 +58,31 @@ impl Frame<'_> {
         let casters = Vec::from_iter(
             outdated.iter().map(|repair| list.gather_casters(scene, &repair.view, repair.area, quality)),
         );
+        let ghosts = ghost_placements.map(|placements| (placements, list.gather_ghosts(scene, &self.view)));
         let ids = list.finish(scene, &mut self.resident.poses);
         let (ids, poses) = (self.resident.upload_ids(self.renderer, &ids), self.resident.poses.upload(self.renderer));
 
         let layout = self.renderer.bindings.frame.clone();
-        let share = |uniforms: FrameUniforms, look| {
+        let share = |uniforms: FrameUniforms, look, placements| {
             let uniforms = buffer(device, wgpu::BufferUsages::UNIFORM, bytemuck::bytes_of(&uniforms));
             let tables = [placements, &poses].map(BindingResource::TextureView);
             let uniforms = bind(device, &layout, [uniforms.as_entire_binding()].into_iter().chain(tables));
             Shared { uniforms, ids: ids.clone(), look }
         };
         for (repair, casters) in outdated.iter().zip(&casters) {
-            self.draw_shadows(&share(FrameUniforms::for_depth(&repair.view), Look::default()), repair, casters);
+            self.draw_shadows(
+                &share(FrameUniforms::for_depth(&repair.view), Look::default(), placements),
+                repair,
+                casters,
+            );
         }
         if !outdated.is_empty() {
             self.flush();
         }
         let uniforms = FrameUniforms::new(scene, &self.view, &lighting, self.options);
-        let shared = share(uniforms, lighting.look(scene, self.options));
-        let stats = self.draw_scene(&shared, &visible, &see_through, &lighting);
+        let shared = share(uniforms, lighting.look(scene, self.options), placements);
+        let ghosts = ghosts.map(|(placements, draws)| (share(uniforms, shared.look, placements), draws));
+        let stats = self.draw_scene(&shared, &visible, &see_through, &lighting, ghosts);
         let screen_draw_calls = self.draw_screen(&shared);
         if let Some(outlined) = outlined {
             self.draw_outline(&shared, &outlined, &see_through.billboards);
@@ -116,6 +126,7 @@ impl Frame<'_> {
         visible: &Draws,
         see_through: &SeeThrough,
         lighting: &Lighting,
+        ghosts: Option<(Shared, Vec<Draw>)>,
     ) -> FrameStats {
         let (device, target, grid) = (&self.renderer.device.clone(), self.target, self.options.grid);
         let is_empty = visible.meshes.is_empty() && visible.dots.is_empty();
@@ -146,6 +157,13 @@ impl Frame<'_> {
             painter.cover(Program::Grid);
         }
         let stats = stats.and(painter.see_through(see_through, &shared.ids));
+        if let Some((Shared { uniforms, ids, .. }, draws)) = &ghosts {
+            painter.pass.set_bind_group(0, uniforms, &[]);
+            painter.pass.set_vertex_buffer(0, ids.slice(..));
+            for is_hidden in [true, false] {
+                painter.meshes(draws, |_| Some(Program::Ghost { is_hidden }));
+            }
+        }
         drop(painter);
 
         self.finish_scene(shared, &buffers);

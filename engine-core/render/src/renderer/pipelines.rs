@@ -91,6 +91,7 @@ impl Program {
             Self::Shadow { .. } | Self::Edges | Self::Mask | Self::MaskDots => {
                 shader!("silhouette" using "shown", "placement")
             }
+            Self::Ghost { .. } => shader!("ghost" using "shown", "placement"),
             Self::Sky => shader!("sky" using "shown", "surroundings"),
             Self::Grid | Self::GridOver => shader!("grid" using "shown"),
             Self::Effect(Effect::Glow) => shader!("effects/glow" using "effects/inputs"),
@@ -125,6 +126,7 @@ impl Program {
             Self::Shadow { cutout: false } | Self::EraseDepth => ("vertex", None),
             Self::Shadow { cutout: true } => ("cutout_vertex", Some("cutout_fragment")),
             Self::Edges => ("vertex", Some("edge_fragment")),
+            Self::Ghost { is_hidden: true } => ("vertex", Some("hidden_fragment")),
             Self::GridOver => ("vertex", Some("over_fragment")),
             Self::Billboards { role: Role::Mask, .. } => ("vertex", Some("mask_fragment")),
             Self::MaskDots => ("dot_vertex", Some("fragment")),
@@ -136,7 +138,7 @@ impl Program {
         let Bindings { frame, material, deformation, lighting, picture, .. } = bindings;
         let layouts = match self {
             Self::Surface(_) => vec![frame, material, deformation, lighting],
-            Self::Edges | Self::Dots | Self::Shadow { .. } | Self::Mask | Self::MaskDots => {
+            Self::Edges | Self::Dots | Self::Ghost { .. } | Self::Shadow { .. } | Self::Mask | Self::MaskDots => {
                 vec![frame, material, deformation]
             }
             Self::Billboards { .. } => vec![frame, material],
@@ -188,7 +190,7 @@ impl Variant {
     /// Dots swap the roles of the ids and the vertices: one vertex of the mesh is drawn at each id.
     fn vertex_buffers(self) -> Vec<wgpu::VertexBufferLayout<'static>> {
         let (ids, vertices) = match self.program {
-            Program::Surface(_) | Program::Edges | Program::Shadow { .. } | Program::Mask => {
+            Program::Surface(_) | Program::Edges | Program::Ghost { .. } | Program::Shadow { .. } | Program::Mask => {
                 (VertexStepMode::Instance, VertexStepMode::Vertex)
             }
             Program::Dots | Program::MaskDots => (VertexStepMode::Vertex, VertexStepMode::Instance),
@@ -218,26 +220,31 @@ impl Variant {
     }
 
     fn depth(self) -> Option<wgpu::DepthStencilState> {
-        let (writes, slope_scale) = match self.program {
+        let (writes, slope_scale): (bool, f32) = match self.program {
             // Pushed back, so that their edges lie on top.
             Program::Surface(_) if self.look.view == ViewMode::Wire => (true, -1.0),
             Program::Surface(surface) => (!surface.blend, 0.0),
             Program::Dots | Program::Edges | Program::EraseDepth => (true, 0.0),
             Program::Shadow { .. } => (true, -1.5),
             Program::Billboards { role, .. } if role != Role::Mask => (role == Role::Solid, 0.0),
+            // Pulled forward, since one may lie exactly on what it is a copy of. Only triangles take a bias.
+            Program::Ghost { .. } => {
+                (false, f32::from(self.geometry.topology == wgpu::PrimitiveTopology::TriangleList))
+            }
             Program::Sky | Program::Grid => (false, 0.0),
             _ => return None,
         };
+        let constant = if slope_scale == 0.0 { 0 } else { 16 * slope_scale.signum() as i32 };
         Some(wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
             depth_write_enabled: Some(writes),
-            depth_compare: Some(if self.program == Program::EraseDepth {
-                CompareFunction::Always
-            } else {
-                CompareFunction::GreaterEqual
+            depth_compare: Some(match self.program {
+                Program::EraseDepth => CompareFunction::Always,
+                Program::Ghost { is_hidden: true } => CompareFunction::Less,
+                _ => CompareFunction::GreaterEqual,
             }),
             stencil: wgpu::StencilState::default(),
-            bias: wgpu::DepthBiasState { slope_scale, constant: if slope_scale < 0.0 { -16 } else { 0 }, clamp: 0.0 },
+            bias: wgpu::DepthBiasState { slope_scale, constant, clamp: 0.0 },
         })
     }
 }

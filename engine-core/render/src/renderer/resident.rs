@@ -19,6 +19,7 @@ pub(crate) struct Resident {
     /// The identity of the renderer that made it.
     pub(super) renderer: u64,
     pub(super) placements: Placements,
+    pub(super) ghost_placements: Placements,
     pub(super) poses: PoseTable,
     pub(super) materials: Materials,
     /// By whether it is the one that poses deform. `None` is a mesh too large for the device.

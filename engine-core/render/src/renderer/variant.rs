@@ -23,6 +23,10 @@ pub(super) enum Program {
     Shadow {
         cutout: bool,
     },
+    /// The parts that are behind something are drawn apart, and more faintly.
+    Ghost {
+        is_hidden: bool,
+    },
     EraseDepth,
     Mask,
     MaskDots,
@@ -77,7 +81,7 @@ impl Variant {
             Program::Surface(surface) if surface.unlit => look.scene_only(),
             Program::Surface(_) if look.view == ViewMode::Shaded => look,
             Program::Surface(_) => Look { view: look.view, ..Look::default() },
-            Program::Edges | Program::Grid => Look { buffers: look.buffers, ..Look::default() },
+            Program::Edges | Program::Ghost { .. } | Program::Grid => Look { buffers: look.buffers, ..Look::default() },
             _ if program.is_in_scene() => look.scene_only(),
             _ => Look::default(),
         };
@@ -131,15 +135,17 @@ impl Variant {
 impl Program {
     /// Whether it draws in the scene's pass, giving the `Shown` of `shown.wgsl`.
     pub(super) fn is_in_scene(self) -> bool {
-        matches!(self, Self::Surface(_) | Self::Edges | Self::Dots | Self::Sky | Self::Grid)
+        matches!(self, Self::Surface(_) | Self::Edges | Self::Dots | Self::Ghost { .. } | Self::Sky | Self::Grid)
             || matches!(self, Self::Billboards { role: Role::Solid | Role::Blended, .. })
     }
 
     pub(super) fn blend(self) -> Option<BlendState> {
         match self {
-            Self::Surface(Surface { blend: true, .. }) | Self::Grid | Self::GridOver | Self::Outline => {
-                Some(BlendState::ALPHA_BLENDING)
-            }
+            Self::Surface(Surface { blend: true, .. })
+            | Self::Ghost { .. }
+            | Self::Grid
+            | Self::GridOver
+            | Self::Outline => Some(BlendState::ALPHA_BLENDING),
             Self::Effect(Effect::Resize) => Some(blend_by(BlendFactor::OneMinusConstant, BlendFactor::Constant)),
             Self::Billboards { role: Role::Blended, .. } => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             _ => None,

@@ -2,6 +2,7 @@
 
 mod billboards;
 mod curve;
+mod ghosts;
 pub(crate) mod graphics;
 mod instances;
 mod mesh;
@@ -17,6 +18,7 @@ use loam_scene::{Bounds, Key, Record};
 use rustc_hash::FxHashSet;
 
 pub(crate) use billboards::Plate;
+pub use ghosts::Ghost;
 pub(crate) use instances::{BatchKey, Chunk, Instances, Placement, ROW_LENGTH};
 pub(crate) use mesh::{Mesh, Piece};
 pub use pick::{Among, Hit, SurfacePoint};
@@ -31,6 +33,7 @@ pub struct DrawScene {
     pub(crate) billboards: billboards::Billboards,
     pub(crate) lights: BTreeMap<DrawId, Light>,
     pub(crate) graphics: graphics::Graphics,
+    pub(crate) ghosts: ghosts::Ghosts,
     pub(crate) environment: Environment,
     /// Where shadows could have changed since the last frame. `None` is everywhere.
     pub(crate) disturbed: Option<Vec<Bounds>>,
@@ -58,6 +61,7 @@ impl DrawScene {
             billboards: Default::default(),
             lights: BTreeMap::new(),
             graphics: Default::default(),
+            ghosts: Default::default(),
             environment: Environment::from_values(&Record::default()),
             disturbed: None,
             resident: None,

@@ -8,6 +8,7 @@ mod camera;
 mod deformation;
 mod effects;
 mod fog;
+mod ghosts;
 mod grading;
 mod graphics;
 mod lettering;
