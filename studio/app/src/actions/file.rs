@@ -8,7 +8,7 @@ use crate::preferences::Tab;
 use crate::session::{Context, Edit, ShellRequest, ViewRequest};
 
 pub(super) const MENU: Menu = &[
-    &[&NEW_PROJECT, &OPEN_PROJECT, &SAVE_COPY],
+    &[&NEW_PROJECT, &OPEN_PROJECT, &CLONE_PROJECT, &SAVE_COPY],
     &[&NEW_WORLD, &DUPLICATE_WORLD, &IMPORT],
     &[&export::WORLD, &export::SELECTION, &export::ASSET, &export::GAME],
     &[&build::SHOW, &build::NOW, &build::AND_RUN],
@@ -27,6 +27,9 @@ const OPEN_PROJECT: Action =
     Action::new("Open project…", icons::FOLDER_OPEN, |cx| cx.request(ShellRequest::ChooseProject))
         .key(Modifiers::COMMAND, Key::O)
         .while_typing_too();
+
+const CLONE_PROJECT: Action =
+    Action::new("Clone from Git…", icons::GIT_BRANCH, |cx| cx.request(ShellRequest::CloneProject));
 
 const SAVE_COPY: Action = Action::new("Save a copy…", icons::FLOPPY_DISK, |cx| cx.request(ShellRequest::SaveCopy));
 

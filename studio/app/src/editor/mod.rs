@@ -242,6 +242,7 @@ impl Editor {
                 self.session.catch_up();
                 self.panels.viewport.frame_selection(&self.session);
             }
+            ViewRequest::FrameConflict => self.panels.viewport.frame_conflict(),
             // During a drag, digits are an amount.
             ViewRequest::Camera(_) if ctx.input(|input| input.pointer.primary_down()) => {}
             ViewRequest::Camera(request) => self.panels.viewport.aim(request, &mut self.session),

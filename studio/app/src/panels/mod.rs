@@ -2,6 +2,7 @@
 
 mod assets;
 mod build;
+mod change_marks;
 mod console;
 pub(crate) mod debugger;
 mod entities;

@@ -62,7 +62,7 @@ impl Session {
     }
 }
 
-pub(super) fn in_background<T: Send + 'static>(waker: Waker, work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
+pub(crate) fn in_background<T: Send + 'static>(waker: Waker, work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
     let (sender, receiver) = mpsc::channel();
     // If no thread can be had, the receiver is disconnected.
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()).ok().map(|()| waker())).ok();

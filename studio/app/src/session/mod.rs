@@ -39,6 +39,7 @@ use loam_scene::{ClassId, Key, Record, ScriptError, Snippet};
 use loam_ui_assets::Severity;
 use rustc_hash::FxHashMap;
 
+pub(crate) use background::in_background;
 pub(crate) use building::{BuildPlace, BuildRequest, users_build_cache};
 pub(crate) use camera_request::{CameraRequest, Side};
 pub(crate) use context::{Context, DraggedAssets, DraggedEntities, OpenWorld};

@@ -88,6 +88,8 @@ pub(crate) enum ViewRequest {
     FrameSelection,
     /// Frame the selection once its world has been read.
     FrameOnceShown,
+    /// Look at both sides of the selected conflict.
+    FrameConflict,
     Camera(super::CameraRequest),
     CopyText(String),
     Confirm(Box<Confirmation>),
@@ -118,6 +120,7 @@ pub(crate) enum ShellRequest {
     /// With the name of the template.
     NewProject(&'static str),
     ChooseProject,
+    CloneProject,
     Open(PathBuf),
     /// With the folder for them, unless it is the usual one.
     ChooseImports(Option<String>),

@@ -19,6 +19,7 @@ pub(super) enum Chosen {
     /// With the name of the template.
     New(PathBuf, &'static str),
     Copy(PathBuf),
+    ClonePlace(PathBuf),
     ScriptFolder(PathBuf),
     BuildPlace(BuildPlace, PathBuf),
     Export(PathBuf, Export),
@@ -48,6 +49,15 @@ impl FileChooser {
 
     pub(super) fn choose_copy(&mut self, directory: Option<PathBuf>) {
         self.choose_unused(dialog("Save a copy", "Save", directory), "Copy.mud", Chosen::Copy);
+    }
+
+    pub(super) fn choose_clone_place(&mut self, proposed: &Path) {
+        let dialog = dialog("Save the clone as", "Use", proposed.parent().map(Path::to_owned));
+        self.choose_unused(dialog, &proposed.file_name().unwrap_or_default().to_string_lossy(), Chosen::ClonePlace);
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        self.0.is_some()
     }
 
     pub(super) fn choose_imports(&mut self, directory: Option<PathBuf>, options: ImportOptions) {
@@ -155,11 +165,14 @@ impl FileChooser {
     fn choose_unused(&mut self, dialog: FileDialog, name: &str, chosen: impl Fn(PathBuf) -> Chosen + 'static) {
         let mut dialog = dialog.default_file_name(name).allow_file_overwrite(false);
         dialog.save_file();
-        let with_extension = move |path: PathBuf| match path.extension() {
-            Some(extension) if extension.eq_ignore_ascii_case("mud") => chosen(path),
-            _ => chosen(path.with_added_extension("mud")),
-        };
-        self.0 = Some((dialog, Purpose::One(Box::new(with_extension))));
+        self.0 = Some((dialog, Purpose::One(Box::new(move |path| chosen(as_project_file(path))))));
+    }
+}
+
+pub(super) fn as_project_file(path: PathBuf) -> PathBuf {
+    match path.extension() {
+        Some(extension) if extension.eq_ignore_ascii_case("mud") => path,
+        _ => path.with_added_extension("mud"),
     }
 }
 

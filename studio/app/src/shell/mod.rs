@@ -1,5 +1,6 @@
 //! The window: the start page or an open project, and the file dialogs over either.
 
+mod cloning;
 mod files;
 mod logo;
 mod start_page;
@@ -7,18 +8,20 @@ mod window;
 
 use std::path::{Path, PathBuf};
 
+use cloning::{CloneDialog, Outcome};
 use eframe::egui_wgpu::RenderState;
 use egui::{Ui, ViewportCommand};
 use files::{Chosen, FileChooser};
 use loam_edit::{Export, ImportOptions, Project};
 use loam_scene::AssetKind;
+use loam_ui_assets::Severity;
 pub(crate) use window::open_window;
 
 use crate::editor::Editor;
 use crate::handover::{Runner, Server};
 use crate::preferences::{INTERFACE_PERCENTS, Preferences};
 use crate::question::{Answer, ask};
-use crate::session::{BuildRequest, ImportRequest, Play, ShellRequest};
+use crate::session::{BuildRequest, ImportRequest, Line, Play, ShellRequest};
 use crate::templates;
 use crate::thumbnails::Thumbnails;
 
@@ -32,6 +35,7 @@ pub struct Studio {
     /// Without one, no commands are taken.
     runner: Option<Runner>,
     files: FileChooser,
+    cloning: Option<CloneDialog>,
     export_directory: Option<PathBuf>,
     /// What went wrong while no project was open.
     error: Option<String>,
@@ -81,9 +85,10 @@ impl Studio {
         self.editor.as_ref().map(|editor| &editor.session.project)
     }
 
-    /// Whether a world, an import, a mesh, a listing, a thumbnail or a game's first frame is still on its way.
+    /// Whether a world, an import, a clone, a mesh, a listing, a thumbnail or a game's first frame is still on its way.
     pub fn is_busy(&self) -> bool {
         self.editor.as_ref().is_some_and(|editor| editor.session.is_busy() || editor.session.waiting.is_noted())
+            || self.cloning.as_ref().is_some_and(CloneDialog::is_running)
     }
 
     /// Where in the window the viewport shows a point of the world.
@@ -103,6 +108,7 @@ impl Studio {
             editor,
             runner: None,
             files: FileChooser::default(),
+            cloning: None,
             export_directory,
             error,
             risky_request,
@@ -127,6 +133,7 @@ impl Studio {
             requests.push(ShellRequest::Quit);
         }
         requests.into_iter().for_each(|request| self.carry_out(ctx, request));
+        self.show_cloning(ctx);
         if let Some(chosen) = self.files.show(ctx) {
             self.use_chosen(ctx, chosen);
         }
@@ -169,6 +176,7 @@ impl Studio {
             }
             ShellRequest::ChooseScriptFolder => self.files.choose_script_folder(beside),
             ShellRequest::ChooseBuildPlace(place) => self.files.choose_build_place(beside, place),
+            ShellRequest::CloneProject => _ = self.cloning.get_or_insert_with(|| CloneDialog::new(beside)),
             ShellRequest::SaveCopy => self.files.choose_copy(beside),
             ShellRequest::ChooseExport(export, name) => {
                 let extensions = self.project().map(|project| Export::extensions(project.assets(), export.asset));
@@ -197,6 +205,7 @@ impl Studio {
         match (chosen, &mut self.editor) {
             (Chosen::Project(path), _) => self.carry_out(ctx, ShellRequest::Open(path)),
             (Chosen::New(path, template), _) => self.open_or_report(ctx, templates::create(&path, template)),
+            (Chosen::ClonePlace(path), _) => self.cloning.iter_mut().for_each(|cloning| cloning.set_place(&path)),
             (Chosen::Import(request, directory), Some(editor)) => {
                 self.preferences.import_directory = directory;
                 editor.session.import(request);
@@ -217,6 +226,24 @@ impl Studio {
                 editor.session.outside.proposed = Some(path.display().to_string());
             }
             (Chosen::Import(..) | Chosen::ScriptFolder(_) | Chosen::Copy(_) | Chosen::Export(..), None) => {}
+        }
+        ctx.request_repaint();
+    }
+
+    fn show_cloning(&mut self, ctx: &egui::Context) {
+        let shown = self.cloning.as_mut().filter(|_| !self.files.is_open());
+        match shown.and_then(|cloning| cloning.show(ctx)) {
+            None => return,
+            Some(Outcome::Closed) => self.cloning = None,
+            Some(Outcome::Browse(proposed)) => self.files.choose_clone_place(&proposed),
+            Some(Outcome::Cloned(path, warnings)) => {
+                self.cloning = None;
+                ctx.memory_mut(|memory| memory.stop_text_input());
+                self.carry_out(ctx, ShellRequest::Open(path));
+                if let Some(Editor { session, .. }) = &mut self.editor {
+                    warnings.into_iter().for_each(|warning| session.log.push(Line::new(Severity::Warning, warning)));
+                }
+            }
         }
         ctx.request_repaint();
     }

@@ -91,7 +91,16 @@ fn show_recent(ui: &mut Ui, recent: &[PathBuf]) -> Option<ShellRequest> {
         ui.label(RichText::new("The projects that you open will be listed here.").color(tokens.text_faint));
     }
     ui.add_space(Tokens::SPACE);
-    let browse = ui.button(format!("{}  Open a project…", icons::FOLDER_OPEN));
-    browse.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "Open a project"));
-    request.or(browse.clicked().then_some(ShellRequest::ChooseProject))
+    let ways = [
+        (icons::FOLDER_OPEN, "Open a project", ShellRequest::ChooseProject),
+        (icons::GIT_BRANCH, "Clone from Git", ShellRequest::CloneProject),
+    ];
+    ui.horizontal(|ui| {
+        for (icon, label, way) in ways {
+            let button = ui.button(format!("{icon}  {label}…"));
+            button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label));
+            request = request.take().or(button.clicked().then_some(way));
+        }
+    });
+    request
 }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::accept_drop;
 use crate::actions::assets;
+use crate::panels::change_marks::ChangeMarks;
 use crate::session::{Context, DraggedAssets, Edit, ViewRequest};
 
 #[derive(Default)]
@@ -25,14 +26,14 @@ struct Row {
 
 impl FolderTree {
     /// Tells whether a folder was clicked.
-    pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) -> bool {
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, changes: &ChangeMarks) -> bool {
         let is_dragging = cx.session.project.gesture().is_some();
         if !is_dragging && self.made_for.replace(cx.session.asset_revision) != self.made_for {
             self.rebuild(cx);
         }
         ui.add_space(Tokens::SPACE_SMALL);
         VirtualList::new("folders", self.rows.len())
-            .show(ui, |ui, rows| rows.filter(|index| self.show_row(ui, cx, *index)).count() > 0)
+            .show(ui, |ui, rows| rows.filter(|index| self.show_row(ui, cx, changes, *index)).count() > 0)
             .inner
     }
 
@@ -57,7 +58,7 @@ impl FolderTree {
         }
     }
 
-    fn show_row(&mut self, ui: &mut Ui, cx: &Context<'_>, index: usize) -> bool {
+    fn show_row(&mut self, ui: &mut Ui, cx: &Context<'_>, changes: &ChangeMarks, index: usize) -> bool {
         let Row { folder, depth, has_subfolders } = self.rows[index];
         let color = Tokens::of(ui.ctx()).text_dim;
         let asset = folder.and_then(|key| cx.assets().get(key));
@@ -65,6 +66,7 @@ impl FolderTree {
             Some((key, asset)) => ListRow::new(folder, &asset.name)
                 .icon(icons::FOLDER, color)
                 .depth(depth)
+                .change(changes.of(key, true))
                 .expander(has_subfolders.then(|| !self.collapsed.contains(&key))),
             None => ListRow::new(folder, "Project").icon(icons::DATABASE, color),
         };

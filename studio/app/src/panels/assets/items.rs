@@ -12,6 +12,7 @@ use super::listing::{Filter, Order};
 use super::{AssetLayout, accept_drop};
 use crate::actions::{self, assets};
 use crate::looks::{asset_color, asset_icon, byte_size};
+use crate::panels::change_marks::ChangeMarks;
 use crate::panels::list_selection;
 use crate::session::{Context, Derived, DraggedAssets, Edit};
 
@@ -20,6 +21,7 @@ pub(super) struct Items {
     pub(super) renaming: Option<(Key, String)>,
     pub(super) to_reveal: Option<Key>,
     pub(super) columns: usize,
+    pub(super) changes: ChangeMarks,
     /// With the session's revision that it was made for.
     selected: (u64, FxHashSet<Key>),
     /// Of the rows on screen, as of a saved revision.
@@ -93,6 +95,7 @@ impl Items {
             let badge = badge(&asset, tokens);
             let mut tile = Tile::new(key, &asset.name, asset_icon(asset.kind), asset_color(asset.kind, tokens))
                 .picture(cx.session.thumbnails.large(key))
+                .change(self.changes.of(key, true))
                 .selected(self.selected.1.contains(&key));
             if let Some((icon, color, tooltip)) = &badge {
                 tile = tile.badge(icon, *color, tooltip);
@@ -127,6 +130,7 @@ impl Items {
                 .picture(cx.session.thumbnails.small(key))
                 .trailing_text(&folder)
                 .columns(&columns)
+                .change(self.changes.of(key, true))
                 .selected(self.selected.1.contains(&key));
             if let Some((icon, color, tooltip)) = &badge {
                 row = row.badge(icon, *color, tooltip);

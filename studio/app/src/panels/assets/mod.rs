@@ -70,8 +70,9 @@ impl AssetsPanel {
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
+        self.items.changes.follow(cx, None);
         let folders = Panel::left("folders").frame(egui::Frame::NONE).default_size(150.0).size_range(90.0..=400.0);
-        let chose_folder = folders.show_inside(ui, |ui| self.folders.show(ui, cx)).inner;
+        let chose_folder = folders.show_inside(ui, |ui| self.folders.show(ui, cx, &self.items.changes)).inner;
         if std::mem::replace(&mut self.folder, cx.session.folder) != self.folder || chose_folder {
             // Going from folder to folder in search of one kind is common.
             self.filter = Filter { kind: self.filter.kind, ..Filter::default() };

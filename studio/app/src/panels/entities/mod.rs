@@ -13,6 +13,7 @@ use loam_ui_assets::{
 };
 use outline::Outline;
 
+use super::change_marks::ChangeMarks;
 use super::{list_selection, toolbar};
 use crate::actions::edit::{ENTITY_MENU, Flag, HIDDEN, LOCKED};
 use crate::actions::{self, create, view};
@@ -23,6 +24,7 @@ use crate::session::{Context, DraggedEntities, OpenWorld};
 pub(crate) struct EntitiesPanel {
     outline: Outline,
     marks: marks::Marks,
+    changes: ChangeMarks,
     renaming: Option<(Key, String)>,
     /// The active entity that was last scrolled to.
     revealed: Option<Key>,
@@ -64,6 +66,7 @@ impl EntitiesPanel {
             self.outline.set_expanded(open.world.root(), true);
         }
         self.outline.refresh(cx, open);
+        self.changes.follow(cx, Some(open.key));
         if self.outline.rows.is_empty() {
             self.show_empty_state(&mut ui.new_child(egui::UiBuilder::new()));
         }
@@ -110,6 +113,7 @@ impl EntitiesPanel {
             .depth(depth as usize)
             .expander(has_children.then(|| self.outline.is_expanded(key)))
             .trailing_text(&tags)
+            .change(self.changes.of(key, !has_children || !self.outline.is_expanded(key)))
             .selected(cx.selection().contains(key));
         row = self.marks.add(row, Tokens::of(ui.ctx()), cx, open, key);
         let problems = Vec::from_iter(cx.session.problems.in_world.of_entity(key).map(|it| it.message.as_str()));

@@ -4,7 +4,7 @@ use egui::Ui;
 use loam_team::{Conflict, Side};
 use loam_ui_assets::{ChangeMark, ListRow, Tokens, VirtualList, empty_state, icons};
 
-use super::conflict::ConflictView;
+use super::conflict::{ConflictView, frame_sides};
 use super::{beside, go_to};
 use crate::session::{Context, TeamRequest};
 
@@ -46,7 +46,7 @@ fn show_row(ui: &mut Ui, cx: &Context<'_>, conflict: &Conflict, is_selected: boo
     if row.response.clicked() {
         cx.request(TeamRequest::SelectConflict(Some(conflict.id.clone())));
     }
-    if row.response.double_clicked() || (row.response.clicked() && conflict.entity.is_some()) {
+    if row.response.clicked() && !frame_sides(cx, conflict) && row.response.double_clicked() {
         go_to(cx, conflict.asset, conflict.entity.as_ref().map(|(key, _)| *key));
     }
 }

@@ -31,7 +31,16 @@ impl ViewportPanel {
             [] => stage.scene.bounds().or(Some(Bounds::point(Vec3::ZERO))),
             _ => stage.scene.bounds_of(&session.draw_ids(entities)).or_else(|| origins().reduce(Bounds::union)),
         };
-        if let Some(bounds) = bounds.filter(|bounds| bounds.size().is_finite()) {
+        bounds.into_iter().for_each(|bounds| self.frame(bounds));
+    }
+
+    /// Looks at both sides of the selected conflict, once their shapes are known.
+    pub(crate) fn frame_conflict(&mut self) {
+        self.ghosts.wants_framing = true;
+    }
+
+    pub(super) fn frame(&mut self, bounds: Bounds) {
+        if bounds.size().is_finite() {
             self.cameras.panes.iter_mut().for_each(|orbit| orbit.frame(bounds));
             self.leave_camera();
         }

@@ -83,7 +83,7 @@ pub(super) fn paint_label(painter: &Painter, foot: Pos2, text: String) {
     painter.galley(rect.min, galley, Color32::WHITE);
 }
 
-fn paint_arrow(painter: &Painter, [from, to]: [Pos2; 2], color: Color32) {
+pub(super) fn paint_arrow(painter: &Painter, [from, to]: [Pos2; 2], color: Color32) {
     let along = (to - from).normalized();
     let (neck, across) = (to - along * 11.0, along.rot90() * 4.5);
     if from.distance(to) > 12.0 {

@@ -15,6 +15,7 @@ mod dropping;
 mod emitters;
 mod game_input;
 mod game_view;
+mod ghosts;
 mod gizmo;
 mod knobs;
 mod links;
@@ -65,6 +66,7 @@ pub(crate) struct ViewportPanel {
     toolbox: tools::Toolbox,
     colliders: colliders::Colliders,
     brush_edges: brush_edges::BrushEdges,
+    ghosts: ghosts::Ghosts,
     box_corner: Option<Pos2>,
     game_input: GameInput,
     play_signs: PlaySigns,
@@ -127,6 +129,7 @@ impl ViewportPanel {
         self.toolbox.show_options(&mut options, cx);
         let room = beside.with_min_y(options.cursor().top());
         self.pilot.take_if(|pilot| pilot.camera(&open.world).is_none());
+        self.ghosts.follow(cx, open);
         let areas = self.show_panes(ui, room, cx.session.tools.four_views);
         for (pane, area) in &areas {
             let is_live = *pane == self.live_pane();
@@ -149,6 +152,7 @@ impl ViewportPanel {
             let picker = Picker { cx, open, view, icons, elements };
             debug_shapes::paint(ui, cx, view);
             links::paint(&painter, &picker);
+            self.ghosts.paint(ui, cx, open, view, area);
             points::paint(&painter, &picker);
             if is_live {
                 self.follow_pointer(ui, &picker, area);
@@ -161,6 +165,7 @@ impl ViewportPanel {
             axes::show(ui, cx, area.id, view, &picker.elements);
             self.show_signs(ui, cx, open, *pane, area);
         }
+        areas.last().inspect(|(_, area)| self.ghosts.show_legend(ui, cx, area));
         if cx.session.is_isolating() {
             ui.painter().rect_stroke(room, 0, (2.0, Tokens::DARK.accent), StrokeKind::Inside);
         }

@@ -25,6 +25,11 @@ impl ViewportPanel {
     /// Draws the world. It comes after this frame's edits, so that the picture never lags behind the gizmo.
     pub(crate) fn draw(&mut self, ctx: &egui::Context, session: &mut Session) {
         let pixels_per_point = ctx.pixels_per_point();
+        let ghosts = self.ghosts.prepare(ctx, session);
+        if let Some(bounds) = self.ghosts.take_framing(session) {
+            self.frame(bounds);
+            ctx.request_repaint();
+        }
         for index in 0..self.panes.len() {
             let (true, Some(view)) = (std::mem::take(&mut self.panes[index].is_shown), self.panes[index].view) else {
                 continue;
@@ -40,6 +45,7 @@ impl ViewportPanel {
                 grid: session.tools.grid && played.is_none(),
                 sky: played.is_some() || !is_side_view,
                 effects: played.is_some() || (session.tools.effects && !is_side_view),
+                ghosts,
                 outline_color: Tokens::DARK.accent.to_normalized_gamma_f32(),
                 outline_width: 2.0 * pixels_per_point,
                 screen,

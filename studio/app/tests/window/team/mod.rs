@@ -1,7 +1,12 @@
 //! The Team panel, with real Git and a teammate who has no window.
 
+mod cloning;
+mod conflicts;
+mod ghosts;
 mod history;
+mod marks;
 mod merging;
+mod pair;
 mod sharing;
 #[cfg(unix)]
 mod waiting;
