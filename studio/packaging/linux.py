@@ -69,7 +69,7 @@ def make_deb(workspace: Workspace, prefix: Path, out: Path) -> Path:
         "Maintainer": os.environ.get("LOAM_MAINTAINER", "The Loam project <loam@example.invalid>"),
         "Installed-Size": sum(path.stat().st_size for path in prefix.rglob("*") if path.is_file()) // 1024,
         "Depends": ", ".join(linked_libraries(prefix) + LOADED_LIBRARIES),
-        "Recommends": "mesa-vulkan-drivers | vulkan-icd, libwayland-client0",
+        "Recommends": "mesa-vulkan-drivers | vulkan-icd, libwayland-client0, git, git-lfs",
         "Suggests": "fonts-noto-cjk",
         "Section": "devel",
         "Priority": "optional",

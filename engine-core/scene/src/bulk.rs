@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::codec::Codec;
+use crate::codec::{Codec, Decoder, Parts};
 use crate::{ContentHash, Entity, Key, Name, Record, Value};
 
 /// The name that it has among a component's values.
@@ -42,6 +42,11 @@ impl Piece {
 
     pub fn to_row(&self) -> Vec<u8> {
         [&[Self::MARK], &self.to_bytes()[..]].concat()
+    }
+
+    /// The entity of the piece whose row starts with these bytes; `None` for the row of an entity.
+    pub fn owner(start_of_row: &[u8]) -> Option<Key> {
+        Parts::begin(&mut Decoder::new(start_of_row.strip_prefix(&[Self::MARK])?)).ok()?.required().ok()
     }
 
     /// `None` for the row of an entity.

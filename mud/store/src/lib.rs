@@ -28,6 +28,7 @@ mod reader;
 mod record;
 mod recording;
 mod sql;
+mod stamps;
 mod transaction;
 mod tree;
 
@@ -42,5 +43,6 @@ pub use name::{MAX_NAME_CHARACTERS, check_name, fold_name};
 pub use problem::Problem;
 pub use reader::Reader;
 pub use record::{AssetRecord, Change, FOLDER_KIND, MAX_VALUE_BYTES, Row};
+pub use stamps::Stamp;
 pub use transaction::Transaction;
 pub use tree::TreeViolation;

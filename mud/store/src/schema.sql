@@ -4,9 +4,11 @@
 CREATE TABLE state (
     id INTEGER PRIMARY KEY CHECK (id = 1),
     cursor INTEGER NOT NULL,
-    checkpoint_time INTEGER
+    checkpoint_time INTEGER,
+    revision INTEGER NOT NULL,
+    stamped_from INTEGER
 ) STRICT;
-INSERT INTO state VALUES (1, 0, NULL);
+INSERT INTO state VALUES (1, 0, NULL, 0, NULL);
 
 -- Names are unique only between transactions, so the index cannot enforce it.
 CREATE TABLE assets (
@@ -90,6 +92,15 @@ CREATE TABLE checkpoint_rows (
     value BLOB NOT NULL,
     PRIMARY KEY (asset, key)
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE stamps (
+    asset INTEGER NOT NULL,
+    key INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    start BLOB NOT NULL,
+    PRIMARY KEY (asset, key)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX stamps_by_revision ON stamps (revision);
 
 CREATE TABLE locals (
     name TEXT NOT NULL PRIMARY KEY,

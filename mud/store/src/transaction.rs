@@ -1,4 +1,5 @@
-//! The primitive writes. Each keeps the dependency counts, blob owners, checkpoint and recording in step with itself.
+//! The primitive writes. Each keeps the dependency counts, blob owners, checkpoint, stamps and recording in
+//! step with itself.
 
 use std::collections::BTreeSet;
 use std::ops::Deref;
@@ -10,6 +11,7 @@ use crate::error::{Fault, in_file};
 use crate::record::{blobs_of, check_size};
 use crate::recording::Recording;
 use crate::sql::{Statements, sql_key};
+use crate::stamps::Stamper;
 use crate::tree::TreeChecker;
 use crate::{AssetRecord, Blob, Change, Error, Key, Reader, Result, Row, checkpoint, fold_name, queries};
 
@@ -22,6 +24,7 @@ pub struct Transaction<'a> {
     /// `None` while a stored step is applied.
     pub(crate) recording: Option<Recording>,
     blobs: BlobLedger,
+    stamper: Stamper,
     /// Assets that were created, deleted, moved or renamed.
     placed_assets: BTreeSet<Key>,
     assets_with_new_rows: BTreeSet<Key>,
@@ -90,6 +93,7 @@ impl<'a> Transaction<'a> {
             reader,
             recording: Some(Recording::default()),
             blobs: BlobLedger::default(),
+            stamper: Stamper::default(),
             placed_assets: BTreeSet::new(),
             assets_with_new_rows: BTreeSet::new(),
             has_checkpoint: false,
@@ -137,6 +141,7 @@ impl<'a> Transaction<'a> {
         if old_place != new_place {
             self.placed_assets.insert(key);
         }
+        self.stamper.stamp(database, key, None)?;
         if self.has_checkpoint {
             checkpoint::keep_asset(database, key, before)?;
         }
@@ -167,6 +172,7 @@ impl<'a> Transaction<'a> {
         if before.is_none() {
             self.assets_with_new_rows.insert(asset);
         }
+        self.stamper.stamp(database, asset, after.or(before).map(|row| (key, &row.data[..])))?;
         if self.has_checkpoint {
             checkpoint::keep_row(database, asset, key, before)?;
         }

@@ -28,6 +28,8 @@ pub struct Asset {
     pub(crate) extent: Record,
     pub(crate) part: Option<Part>,
     pub(crate) fitted: Option<Fitted>,
+    /// For the settings: it names the project's position in Git, and so takes that through undo and redo.
+    pub(crate) epoch: Option<Key>,
 }
 
 /// What an asset was before import settings changed it.
@@ -72,9 +74,10 @@ struct Body {
     extent: Record,
     part: Option<Part>,
     fitted: Option<Fitted>,
+    epoch: Option<Key>,
 }
 
-struct_codec!(Body { always_include, values, script, source, nodes, extent, part, fitted });
+struct_codec!(Body { always_include, values, script, source, nodes, extent, part, fitted, epoch });
 struct_codec!(Fitted { original, job });
 struct_codec!(SourceLink { absolute, relative, companions });
 struct_codec!(ImportedNode { key, id, name_path, content, name, mesh_name, parent, transform });
@@ -85,8 +88,8 @@ impl Asset {
 
     pub fn new(parent: Option<Key>, name: &str, kind: AssetKind) -> Self {
         let name = name.into();
-        let (always_include, values, blob, script, source, nodes, extent, part, fitted) = Default::default();
-        Self { parent, name, kind, always_include, values, blob, script, source, nodes, extent, part, fitted }
+        let (always_include, values, blob, script, source, nodes, extent, part, fitted, epoch) = Default::default();
+        Self { parent, name, kind, always_include, values, blob, script, source, nodes, extent, part, fitted, epoch }
     }
 
     /// The blob as it was imported, before any import setting.
@@ -107,9 +110,9 @@ impl Asset {
     }
 
     pub(crate) fn to_record(&self) -> AssetRecord {
-        let Self { always_include, values, script, source, nodes, extent, part, fitted, .. } = self.clone();
+        let Self { always_include, values, script, source, nodes, extent, part, fitted, epoch, .. } = self.clone();
         AssetRecord {
-            data: Body { always_include, values, script, source, nodes, extent, part, fitted }.to_bytes(),
+            data: Body { always_include, values, script, source, nodes, extent, part, fitted, epoch }.to_bytes(),
             blobs: self
                 .blob
                 .into_iter()
@@ -127,9 +130,9 @@ impl Asset {
         if record.data.is_empty() {
             return Ok(bare);
         }
-        let Body { always_include, values, script, source, nodes, extent, part, fitted } =
+        let Body { always_include, values, script, source, nodes, extent, part, fitted, epoch } =
             Body::from_bytes(&record.data)?;
-        Ok(Self { always_include, values, script, source, nodes, extent, part, fitted, ..bare })
+        Ok(Self { always_include, values, script, source, nodes, extent, part, fitted, epoch, ..bare })
     }
 }
 

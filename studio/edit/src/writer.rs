@@ -29,6 +29,7 @@ pub(crate) enum Job {
     Redo,
     ForgetStepsBefore(u64),
     Checkpoint(i64),
+    StartStamping,
     Local(String, Option<Arc<[u8]>>),
 }
 
@@ -202,6 +203,7 @@ impl Job {
             Self::Undo => drop(mud.undo()?),
             Self::Redo => drop(mud.redo()?),
             Self::Checkpoint(time) => mud.set_checkpoint(*time)?,
+            Self::StartStamping => mud.start_stamping()?,
             Self::ForgetStepsBefore(id) => {
                 let mut transaction = mud.transaction()?;
                 transaction.forget_steps_before(*id)?;

@@ -1,5 +1,7 @@
 //! An asset's private parts as plain values, which is how XML holds them.
 
+use std::sync::Arc;
+
 use loam_formats::xml::ScriptForm;
 use loam_scene::{AssetKind, ContentHash, Key, Library, Name, Record, Script, Value};
 
@@ -11,8 +13,11 @@ pub(crate) fn script_form(script: &Script, library: &dyn Library) -> ScriptForm 
     let is_alias = |(name, key): &&(Name, Key)| library.info(*key).is_some_and(|info| info.name != *name);
     let mut aliases = Vec::from_iter(script.bindings.iter().filter(is_alias).cloned());
     aliases.sort();
-    let last_good = script.loaded.as_ref().map(|loaded| loaded.text.clone()).filter(|text| *text != script.text);
-    ScriptForm { text: script.text.clone(), last_good, aliases }
+    ScriptForm { text: script.text.clone(), last_good: last_good_text(script), aliases }
+}
+
+pub(crate) fn last_good_text(script: &Script) -> Option<Arc<str>> {
+    script.loaded.as_ref().map(|loaded| loaded.text.clone()).filter(|text| *text != script.text)
 }
 
 /// What a reimport of a model, or of its part, goes by.

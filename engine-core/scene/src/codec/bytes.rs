@@ -70,7 +70,7 @@ impl<'a> Decoder<'a> {
         T::decode(self)
     }
 
-    pub(super) fn new(bytes: &'a [u8]) -> Self {
+    pub(crate) fn new(bytes: &'a [u8]) -> Self {
         Self { rest: bytes, depth: 0 }
     }
 

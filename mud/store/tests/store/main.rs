@@ -12,3 +12,4 @@ mod processes;
 mod random_edits;
 mod readers;
 mod rows;
+mod stamps;

@@ -33,6 +33,26 @@ impl Assets {
         if LOADING.with_borrow(|loading| loading.contains(&key) || loading.len() > 2 * MAX_TYPE_DEPTH) {
             refuse!("'{}' contains itself, or nests types too deeply", self.path(key));
         }
+        let rows = self.stored_rows(key)?;
+        LOADING.with_borrow_mut(|loading| loading.push(key));
+        let mut world = World::from_rows(rows, self);
+        LOADING.with_borrow_mut(Vec::pop);
+        loop {
+            let mut cache = self.cache_holding(key)?;
+            if cache.type_revision == type_revision || cache.worlds.contains_key(&key) {
+                return Ok(cache.worlds.entry(key).or_insert_with(|| Arc::new(world)).clone());
+            }
+            // Another thread changed a type meanwhile, and could not know of this world.
+            type_revision = cache.type_revision;
+            drop(cache);
+            for used in Vec::from_iter(world.used_types()) {
+                world.set_type(used, self.type_world(used), &mut Vec::new());
+            }
+        }
+    }
+
+    /// As the file has them, with their bulk, in order of key.
+    pub(crate) fn stored_rows(&self, key: Key) -> Result<Vec<(Key, Arc<Entity>)>> {
         let (mut rows, mut decoder) = (Vec::new(), EntityDecoder::default());
         let (mut pieces, mut damage) = (Vec::new(), None);
         self.read(|reader| {
@@ -51,21 +71,7 @@ impl Assets {
             return Err(Error::Damaged { place: format!("{}, entity {row}", self.path(key)), cause });
         }
         crate::pieces::join(&mut rows, pieces);
-        LOADING.with_borrow_mut(|loading| loading.push(key));
-        let mut world = World::from_rows(rows, self);
-        LOADING.with_borrow_mut(Vec::pop);
-        loop {
-            let mut cache = self.cache_holding(key)?;
-            if cache.type_revision == type_revision || cache.worlds.contains_key(&key) {
-                return Ok(cache.worlds.entry(key).or_insert_with(|| Arc::new(world)).clone());
-            }
-            // Another thread changed a type meanwhile, and could not know of this world.
-            type_revision = cache.type_revision;
-            drop(cache);
-            for used in Vec::from_iter(world.used_types()) {
-                world.set_type(used, self.type_world(used), &mut Vec::new());
-            }
-        }
+        Ok(rows)
     }
 
     /// Reads the rows of a world that is not loaded, less their bulk, and leaves it so. Damaged rows are passed over.

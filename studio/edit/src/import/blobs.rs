@@ -19,7 +19,7 @@ impl ImagePool {
 }
 
 /// Compresses a file's bytes, unless their format has done so.
-pub(super) fn pack_file(bytes: &[u8]) -> Arc<Blob> {
+pub(crate) fn pack_file(bytes: &[u8]) -> Arc<Blob> {
     const COMPRESSED: [&[u8]; 7] =
         [b"\x89PNG", b"\xff\xd8\xff", b"OggS", b"fLaC", b"ID3", b"PK\x03\x04", b"\x28\xb5\x2f\xfd"];
     let is_compressed = COMPRESSED.iter().any(|start| bytes.starts_with(start)) || bytes.get(8..12) == Some(b"WEBP");

@@ -21,6 +21,7 @@ use std::sync::Arc;
 use loam_formats::FileKind;
 use loam_scene::{AssetKind, Key};
 
+pub(crate) use blobs::pack_file;
 pub use converter::{Converter, Converters};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use missing::PLACEHOLDER;

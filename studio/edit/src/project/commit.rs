@@ -155,7 +155,7 @@ impl Project {
         }
     }
 
-    pub(super) fn require_writer(&self) -> Result<()> {
+    pub(crate) fn require_writer(&self) -> Result<()> {
         if self.writer.is_none() {
             refuse!("'{}' is open for reading only", self.path.display());
         }

@@ -13,7 +13,7 @@ use crate::{Asset, Assets, Command, History, Result, SaveState, Waker};
 impl Project {
     /// Makes a project whose start world, `Worlds/Main`, is empty. It never overwrites a file.
     pub fn create(path: &Path) -> Result<Self> {
-        let mut project = Self::with_writer(path, Some(Mud::create(path)?))?;
+        let mut project = Self::create_blank(path)?;
         project.run(Command::new("New project", |transaction| {
             let world = transaction.create_at("Worlds/Main", AssetKind::World)?;
             transaction.set_asset_field(Asset::SETTINGS, &["id"], Some(Key::generate().to_string().as_str().into()))?;
@@ -22,6 +22,11 @@ impl Project {
         project.forget_history();
         project.flush()?;
         Ok(project)
+    }
+
+    /// Makes a file that has no assets yet, not even settings.
+    pub(crate) fn create_blank(path: &Path) -> Result<Self> {
+        Self::with_writer(path, Some(Mud::create(path)?))
     }
 
     /// Opens a project for editing, unless another program has.

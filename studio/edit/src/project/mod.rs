@@ -115,7 +115,7 @@ impl Project {
         }
     }
 
-    fn send(&self, job: Job) {
+    pub(crate) fn send(&self, job: Job) {
         if let Some(writer) = &self.writer {
             writer.send(job);
         }

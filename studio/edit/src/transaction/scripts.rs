@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use loam_formats::xml::ScriptForm;
 use loam_runtime::{analyse_script, mentions};
-use loam_scene::{AssetKind, Key, Library, Script};
+use loam_scene::{AssetKind, Key, Library, Script, ScriptError};
 use rustc_hash::FxHashMap;
 
 use super::Transaction;
@@ -30,6 +31,26 @@ impl Transaction<'_> {
         self.reload_scripts_around(key, &asset.name, false)
     }
 
+    /// Loads scripts that were stored by [`Asset::with_unread_script`]: first their last good texts, then their newest.
+    pub(crate) fn read_scripts(&mut self, forms: &[(Key, ScriptForm)]) -> Result<()> {
+        self.save_all(forms.iter().map(|(key, form)| (*key, form.last_good.as_ref().unwrap_or(&form.text))).collect())?;
+        self.save_all(
+            forms.iter().filter(|(_, form)| form.last_good.is_some()).map(|(key, it)| (*key, &it.text)).collect(),
+        )
+    }
+
+    /// Those that fail are tried again for as long as that helps, since one may have needed another that came after it.
+    fn save_all(&mut self, mut unsaved: Vec<(Key, &Arc<str>)>) -> Result<()> {
+        loop {
+            let count = unsaved.len();
+            unsaved.iter().try_for_each(|(key, text)| self.save_script(*key, text))?;
+            unsaved.retain(|(key, _)| self.assets().script(*key).is_some_and(|script| script.error.is_some()));
+            if unsaved.len() == count {
+                return Ok(());
+            }
+        }
+    }
+
     /// Analyses a script again, as it stands. Other assets are left alone.
     pub(super) fn reload_script(&mut self, key: Key) -> Result<()> {
         let asset = self.asset(key)?;
@@ -37,7 +58,7 @@ impl Transaction<'_> {
     }
 
     /// Analyses the scripts whose fields, errors or bindings may depend on this one, directly or not.
-    pub(super) fn reload_scripts_around(&mut self, key: Key, name: &str, itself_too: bool) -> Result<()> {
+    pub(crate) fn reload_scripts_around(&mut self, key: Key, name: &str, itself_too: bool) -> Result<()> {
         if itself_too {
             self.reload_script(key)?;
         }
@@ -65,5 +86,17 @@ impl Transaction<'_> {
         let mut script: Script = analyse_script(key, &asset.name, text, asset.script.as_deref(), &library);
         script.bindings.retain(|(_, bound)| library.info(*bound).is_some());
         self.put_asset(key, Some(Asset { script: Some(Arc::new(script)), ..asset.clone() }))
+    }
+}
+
+impl Asset {
+    /// It counts as broken until [`Transaction::read_scripts`], so that scripts that need each other can all get their
+    /// texts before any is run.
+    pub(crate) fn with_unread_script(self, key: Key, form: &ScriptForm) -> Self {
+        let unread = ScriptError { script: Some(key), name: self.name.to_string(), line: None, message: String::new() };
+        let (text, bindings) = (form.last_good.clone().unwrap_or(form.text.clone()), form.aliases.clone());
+        let loaded = self.script.as_ref().and_then(|script| script.loaded.clone());
+        let script = Script { text, loaded, bindings, error: Some(unread), ..Script::default() };
+        Self { script: Some(Arc::new(script)), ..self }
     }
 }

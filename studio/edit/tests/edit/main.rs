@@ -31,6 +31,7 @@ mod scripts;
 mod snapshot;
 mod sources;
 mod studio;
+mod team;
 mod terrain;
 mod transforms;
 mod types;

@@ -12,6 +12,19 @@ pub(crate) struct Snapshot(BTreeMap<String, String>);
 
 impl Snapshot {
     pub(crate) fn of(project: &Project) -> Self {
+        Self::describing(project, |asset| format!("{asset:?}"))
+    }
+
+    /// Without what each clone has for itself: links to source files, and what a script was before its present text.
+    pub(crate) fn shared(project: &Project) -> Self {
+        Self::describing(project, |asset| {
+            let script = asset.script.as_ref().map(|script| (&script.text, script.error.is_some()));
+            let Asset { kind, always_include, values, blob, .. } = asset;
+            format!("{kind} {always_include} {values:?} {:?} {blob:?} {script:?}", asset.overrides())
+        })
+    }
+
+    fn describing(project: &Project, describe: impl Fn(&Asset) -> String) -> Self {
         let assets = project.assets();
         let mut parts = BTreeMap::new();
         // Zero and minus zero are equal values, so replacing one by the other is no change.
@@ -24,7 +37,7 @@ impl Snapshot {
         for key in assets.descendants(None).into_iter().chain([Asset::SETTINGS]) {
             let (asset, path) = (assets.get(key).unwrap(), assets.path(key));
             let (uses, used_by) = (sorted(assets.uses(key)), sorted(assets.used_by(key)));
-            note(path.clone(), format!("{key} {asset:?}, uses {uses:?}, used by {used_by:?}"));
+            note(path.clone(), format!("{key} {}, uses {uses:?}, used by {used_by:?}", describe(&asset)));
             if asset.kind == AssetKind::Clip {
                 assert!(asset.blob.is_none() || assets.clip(key).is_some(), "{path} has no keys");
             } else if asset.kind == AssetKind::Font {

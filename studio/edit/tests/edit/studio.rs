@@ -22,9 +22,13 @@ pub(crate) struct Studio {
 
 impl Studio {
     pub(crate) fn new() -> Self {
+        Self::made_by(|path| Project::create(path).unwrap())
+    }
+
+    pub(crate) fn made_by(make: impl FnOnce(&Path) -> Project) -> Self {
         let directory = TempDir::new().unwrap();
-        let project = Project::create(&directory.path().join("game.mud")).unwrap();
-        Self { main: project.start_world().unwrap(), project: Some(project), directory }
+        let project = make(&directory.path().join("game.mud"));
+        Self { main: project.start_world().unwrap_or(Key::reserved(99)), project: Some(project), directory }
     }
 
     pub(crate) fn file(&self, name: &str) -> PathBuf {

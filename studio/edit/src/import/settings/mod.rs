@@ -41,7 +41,7 @@ impl Transaction<'_> {
     }
 
     /// Stores what a model's settings make of its parts and of these rows. It may give a warning.
-    pub(super) fn fit_model(&mut self, key: Key, original: Rows) -> Result<Option<String>> {
+    pub(crate) fn fit_model(&mut self, key: Key, original: Rows) -> Result<Option<String>> {
         let (assets, model) = (self.assets().clone(), self.asset(key)?);
         self.fit(fittings(&assets, key, &model))?;
 

@@ -1,9 +1,7 @@
 //! Storing the scripts whose text is in the XML.
 
-use std::sync::Arc;
-
 use loam_formats::xml::{Problem, ScriptForm};
-use loam_scene::{Key, Library, Script, ScriptError};
+use loam_scene::{Key, Library};
 
 use super::Importer;
 use crate::xml_form::script_form;
@@ -34,16 +32,7 @@ impl Importer<'_> {
                         .any(|(name, key)| asset.script.as_ref().and_then(|it| it.bound(name)) != Some(*key))
             });
             if is_changed {
-                let unread = ScriptError {
-                    script: Some(claim.key),
-                    name: asset.name.to_string(),
-                    line: None,
-                    message: String::new(),
-                };
-                let (text, bindings) = (form.last_good.clone().unwrap_or(form.text.clone()), form.aliases.clone());
-                let loaded = asset.script.as_ref().and_then(|script| script.loaded.clone());
-                asset.script =
-                    Some(Arc::new(Script { text, loaded, bindings, error: Some(unread), ..Script::default() }));
+                asset = asset.with_unread_script(claim.key, &form);
                 changed.push((claim.key, form));
             }
             asset.always_include =
@@ -52,11 +41,7 @@ impl Importer<'_> {
             transaction.put_asset(claim.key, Some(asset))?;
             self.note_outcome(index, transaction.change_count() > changes_before);
         }
-        save_all(transaction, changed.iter().map(|(key, form)| (*key, form.last_good.as_ref().unwrap_or(&form.text))))?;
-        save_all(
-            transaction,
-            changed.iter().filter(|(_, form)| form.last_good.is_some()).map(|(key, form)| (*key, &form.text)),
-        )
+        transaction.read_scripts(&changed)
     }
 
     /// An export holds a broken script as the project did. Any other must load.
@@ -72,19 +57,6 @@ impl Importer<'_> {
                 None if definition.key.is_some() => self.warn(&definition.spot.problem(error)),
                 _ => self.problems.add(definition.spot.problem(error)),
             }
-        }
-    }
-}
-
-/// Those that fail are tried again for as long as that helps, since one may have needed another that came after it.
-fn save_all<'s>(transaction: &mut Transaction<'_>, scripts: impl Iterator<Item = (Key, &'s Arc<str>)>) -> Result<()> {
-    let mut unsaved = Vec::from_iter(scripts);
-    loop {
-        let count = unsaved.len();
-        unsaved.iter().try_for_each(|(key, text)| transaction.save_script(*key, text))?;
-        unsaved.retain(|(key, _)| transaction.assets().script(*key).is_some_and(|script| script.error.is_some()));
-        if unsaved.len() == count {
-            return Ok(());
         }
     }
 }

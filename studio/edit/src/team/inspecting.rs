@@ -1,0 +1,228 @@
+//! Looking at changes and history. Nothing here writes or uses the network, but to download data in dispute.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use loam_mud::fold_name;
+use loam_scene::{ContentHash, Key};
+use loam_team::git::{Commit, Oid, Repository};
+use loam_team::{AssetDiff, Conflict, Delta, Nothing, Progress, Tree, Version, describe};
+
+use super::joining::Fork;
+use super::working::{stamps_since, uncommitted};
+use super::{MOST_DESCRIBED, Team};
+use crate::assets::names_in;
+use crate::error::refuse;
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, Default)]
+pub struct Status {
+    /// Without any password.
+    pub remote: Option<String>,
+    /// `None` until the first commit or sync.
+    pub branch: Option<String>,
+    pub head: Option<Oid>,
+    /// How many commits are not on the remote's branch, and how many of its are not here, as last heard.
+    pub ahead: usize,
+    pub behind: usize,
+    /// What has changed since the last commit.
+    pub changes: Changes,
+    /// Those of a merge that waits for choices, against the project as it is now.
+    pub conflicts: Vec<Conflict>,
+    /// What waits to be merged, such as `the remote's main`.
+    pub merging: Option<String>,
+    /// Whether new bulk data goes through Git LFS where that is installed.
+    pub uses_lfs: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Changes {
+    pub delta: Arc<Delta>,
+    /// Each lists at most 1,000 entities.
+    pub assets: Vec<AssetDiff>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LogEntry {
+    pub commit: Commit,
+    /// The remote had it when last heard from.
+    pub is_shared: bool,
+}
+
+/// How far back a path that no asset has now is looked for.
+const MOST_COMMITS_SEARCHED: usize = 1000;
+
+impl Team {
+    pub fn status(&self, progress: &Progress) -> Result<Status> {
+        let position = &self.state.position;
+        let mut status = Status {
+            remote: self.remote()?.map(|remote| remote.to_string()),
+            branch: (position.tip.is_some() || position.branch.is_some()).then(|| position.branch_name().to_owned()),
+            head: position.head().cloned(),
+            merging: position.waiting.as_ref().map(|waiting| waiting.source(position)),
+            uses_lfs: !self.state.sharing.avoids_lfs,
+            ..Status::default()
+        };
+        let Some(repository) = self.repository()? else {
+            if position.shared().is_none() {
+                status.changes = Changes::of(&Nothing, uncommitted(&self.assets, &Nothing, None, progress)?.delta)?;
+            } else if stamps_since(&self.assets, position.since)?.is_none_or(|stamps| !stamps.is_empty()) {
+                return Err(lost_history(&self.directory));
+            }
+            return Ok(status);
+        };
+        let read = |commit| Tree::read(&repository, commit, progress);
+        let head = position.head().map_or_else(|| Ok(Tree::empty(&repository)), read)?;
+        let delta = uncommitted(&self.assets, &head, position.since, progress)?.delta;
+        if let Some(waiting) = &position.waiting
+            && repository.has(&waiting.theirs.0)?
+        {
+            let fork = Fork::find(&repository, &head, &delta, &read(&waiting.theirs.0)?, progress)?;
+            status.conflicts = fork.merge(&waiting.choices())?.conflicts;
+        }
+        let heard = self.last_heard(&repository)?;
+        if let Some(head) = head.id() {
+            status.ahead = count_commits(&repository, head, heard.as_ref())?;
+        }
+        if let Some(heard) = &heard {
+            status.behind = count_commits(&repository, heard, head.id())?;
+        }
+        Ok(Status { changes: Changes::of(&head, delta)?, ..status })
+    }
+
+    /// Newest first, without merges; with an asset's path, only the commits that changed it.
+    pub fn log(&self, asset: Option<&str>, limit: usize, progress: &Progress) -> Result<Vec<LogEntry>> {
+        if self.state.position.head().is_none() {
+            return Ok(Vec::new());
+        }
+        let (repository, head) = self.history()?;
+        let mut commits = Vec::new();
+        if let Some(path) = asset {
+            let key = self.key_in_history(&repository, head, path, progress)?;
+            commits = Tree::commits_touching(&repository, head, key, limit, progress)?;
+            commits.retain(|commit| !is_merge(commit));
+        }
+        let mut skipped = 0;
+        while asset.is_none() && commits.len() < limit {
+            let page = repository.log(head, None, skipped, limit)?;
+            skipped += page.len();
+            let is_last = page.len() < limit;
+            commits.extend(page.into_iter().filter(|commit| !is_merge(commit)));
+            if is_last {
+                break;
+            }
+        }
+        commits.truncate(limit);
+        let unshared = repository.log(head, self.last_heard(&repository)?.as_ref(), 0, usize::MAX)?;
+        let unshared = BTreeSet::from_iter(unshared.into_iter().map(|commit| commit.id));
+        Ok(commits.into_iter().map(|commit| LogEntry { is_shared: !unshared.contains(&commit.id), commit }).collect())
+    }
+
+    /// What a commit changed, against its first parent.
+    pub fn changes_in(&self, revision: &str, progress: &Progress) -> Result<(Commit, Changes)> {
+        let (repository, head) = self.history()?;
+        let id = self.find_revision(&repository, revision, head)?;
+        let Some(commit) = repository.log(&id, None, 0, 1)?.pop() else { refuse!("there is no commit {id}") };
+        let read = |commit| Tree::read(&repository, commit, progress);
+        let before = commit.parents.first().map_or_else(|| Ok(Tree::empty(&repository)), read)?;
+        let changes = Changes::of(&before, before.delta_to(&read(&id)?, progress)?)?;
+        Ok((commit, changes))
+    }
+
+    /// The bulk data of either side of a conflict.
+    pub fn disputed_data(&self, hash: ContentHash, progress: &Progress) -> Result<Vec<u8>> {
+        let mine = self.assets.blob(hash);
+        let Some(waiting) = self.state.position.waiting.as_ref().filter(|_| mine.is_err()) else { return mine };
+        let Some(repository) = self.repository()? else { return Err(lost_history(&self.directory)) };
+        let (theirs, mut data) = (Tree::read(&repository, &waiting.theirs.0, progress)?, Vec::new());
+        theirs.read_data(&BTreeSet::from([hash]), self.remote()?.as_ref(), progress, &mut |_, bytes| {
+            data = bytes;
+            Ok(())
+        })?;
+        Ok(data)
+    }
+
+    /// The project file knows better than Git where a branch is, since undo moves it.
+    pub(super) fn find_revision(&self, repository: &Repository, revision: &str, head: &Oid) -> Result<Oid> {
+        let revision = revision.trim();
+        let (name, steps) = revision.split_at(revision.find(['~', '^']).unwrap_or(revision.len()));
+        let is_current = name == self.state.position.branch_name();
+        match if is_current { Some(head) } else { self.state.sharing.branch(name).map(|tip| &tip.head.0) } {
+            Some(tip) => Ok(repository.find(&format!("{tip}{steps}"), head)?),
+            None => Ok(repository.find(revision, head)?),
+        }
+    }
+
+    /// `None` if it is not needed yet, or lacks the last commit.
+    fn repository(&self) -> Result<Option<Arc<Repository>>> {
+        let position = &self.state.position;
+        if position.tip.is_none() && position.waiting.is_none() {
+            return Ok(None);
+        }
+        let Some(repository) = Repository::open(&self.directory)? else { return Ok(None) };
+        Ok(position.head().map_or(Ok(true), |head| repository.has(head))?.then(|| Arc::new(repository)))
+    }
+
+    fn history(&self) -> Result<(Arc<Repository>, &Oid)> {
+        let Some(head) = self.state.position.head() else { refuse!("the project has no commits yet") };
+        Ok((self.repository()?.ok_or_else(|| lost_history(&self.directory))?, head))
+    }
+
+    /// The remote's side of the present branch or, for a branch that it lacks, where that began.
+    fn last_heard(&self, repository: &Repository) -> Result<Option<Oid>> {
+        let position = &self.state.position;
+        if self.state.sharing.remote.is_none() {
+            return Ok(None);
+        }
+        Ok(repository.remote_branches()?.tips.remove(position.branch_name()).or(position.shared().cloned()))
+    }
+
+    fn key_in_history(&self, repository: &Arc<Repository>, head: &Oid, path: &str, progress: &Progress) -> Result<Key> {
+        if let Some(key) = self.assets.find(path) {
+            return Ok(key);
+        }
+        for commit in repository.log(head, None, 0, MOST_COMMITS_SEARCHED)? {
+            progress.go_on()?;
+            // A commit that was broken by hand and then mended does not hide those before it.
+            if let Some(key) =
+                Tree::read(repository, &commit.id, progress).map_or(Ok(None), |it| find_path(&it, path))?
+            {
+                return Ok(key);
+            }
+        }
+        self.assets.require(path)
+    }
+}
+
+impl Changes {
+    fn of(before: &dyn Version, delta: Delta) -> Result<Self> {
+        Ok(Self { assets: describe(before, &delta, MOST_DESCRIBED)?, delta: Arc::new(delta) })
+    }
+}
+
+/// Merges count only where there is nothing else.
+pub(super) fn count_commits(repository: &Repository, tip: &Oid, hidden: Option<&Oid>) -> Result<usize> {
+    let commits = repository.log(tip, hidden, 0, usize::MAX)?;
+    Ok(commits.iter().filter(|commit| !is_merge(commit)).count().max(commits.len().min(1)))
+}
+
+pub(super) fn find_path(version: &dyn Version, path: &str) -> Result<Option<Key>> {
+    let mut found = None;
+    for name in names_in(path).map(fold_name) {
+        let is_named = |key| Ok(version.item(key)?.is_some_and(|item| fold_name(&item.name) == name).then_some(key));
+        let child: Option<Result<Key>> = version.children(found).into_iter().find_map(|key| is_named(key).transpose());
+        let Some(child) = child else { return Ok(None) };
+        found = Some(child?);
+    }
+    Ok(found)
+}
+
+pub(super) fn lost_history(directory: &Path) -> Error {
+    let directory = directory.display();
+    Error::Refused(format!("the project's history is not in '{directory}'; sync to fetch it, or put that folder back"))
+}
+
+fn is_merge(commit: &Commit) -> bool {
+    commit.parents.len() > 1
+}

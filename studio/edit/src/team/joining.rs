@@ -1,0 +1,90 @@
+//! Finding what two lines of history have in common, and merging them.
+
+use std::sync::Arc;
+
+use loam_team::git::{Oid, Repository};
+use loam_team::{Choices, Delta, Merge, Overlay, Progress, SETTINGS, Tree, Version, check_soundness, merge};
+
+use crate::Result;
+use crate::error::refuse;
+
+/// The two sides of a merge, as changes to their base.
+pub(super) struct Fork {
+    pub(super) base: Tree,
+    /// What the base has beyond that tree, where the two sides have merged each other before.
+    beyond: Delta,
+    mine: Delta,
+    theirs: Delta,
+}
+
+impl Fork {
+    /// My side is `head` with what is `uncommitted`.
+    pub(super) fn find(
+        repository: &Arc<Repository>,
+        head: &Tree,
+        uncommitted: &Delta,
+        theirs: &Tree,
+        progress: &Progress,
+    ) -> Result<Self> {
+        progress.set("Merging", None);
+        let (base, beyond) = match head.id().zip(theirs.id()) {
+            Some((mine, theirs)) => common(repository, mine, theirs, progress)?,
+            None => (Tree::empty(repository), Delta::default()),
+        };
+        if base.id().is_none() {
+            require_one_project(&Overlay(head, uncommitted), theirs)?;
+        }
+        let (to_head, to_theirs) = (base.delta_to(head, progress)?, base.delta_to(theirs, progress)?);
+        require_sound(&base, &to_theirs, theirs)?;
+        let from_base = |delta: Delta| if beyond.is_empty() { delta } else { beyond.clone().reversed().then(&delta) };
+        Ok(Self { mine: from_base(to_head.then(uncommitted)), theirs: from_base(to_theirs), base, beyond })
+    }
+
+    pub(super) fn merge(&self, choices: &Choices) -> Result<Merge> {
+        if self.mine.is_empty() {
+            return Ok(Merge { incoming: self.theirs.clone(), conflicts: Vec::new() });
+        }
+        Ok(merge(&Overlay(&self.base, &self.beyond), &self.mine, &self.theirs, choices)?)
+    }
+
+    /// From their version to the merged one.
+    pub(super) fn outgoing(&self, merge: &Merge) -> Delta {
+        self.theirs.clone().reversed().then(&self.mine).then(&merge.incoming)
+    }
+}
+
+/// Where there are two nearest ancestors, the base is their merge. If they conflict it is what they in turn have in
+/// common, so that a conflict that was settled in two ways comes up again.
+fn common(repository: &Arc<Repository>, one: &Oid, other: &Oid, progress: &Progress) -> Result<(Tree, Delta)> {
+    let read = |commit| Tree::read(repository, commit, progress);
+    let bases = repository.merge_bases(one, other)?;
+    let Some((first, others)) = bases.split_first() else { return Ok((Tree::empty(repository), Delta::default())) };
+    let (tree, mut beyond) = (read(first)?, Delta::default());
+    for other in others {
+        let fork = Fork::find(repository, &tree, &beyond, &read(other)?, progress)?;
+        let merged = fork.merge(&Choices::new())?;
+        if !merged.conflicts.is_empty() {
+            return Ok((fork.base, fork.beyond));
+        }
+        beyond = beyond.then(&merged.incoming);
+    }
+    Ok((tree, beyond))
+}
+
+pub(super) fn require_one_project(mine: &dyn Version, theirs: &Tree) -> Result<()> {
+    let id = |version: &dyn Version| -> Result<_> {
+        Ok(version.item(SETTINGS)?.and_then(|it| it.values.get("id").cloned()))
+    };
+    if id(mine)? != id(theirs)? {
+        refuse!("the remote holds another project; clone it to work on that one, or give this one an empty repository");
+    }
+    Ok(())
+}
+
+/// `delta` leads from `before` to the tree `after`.
+pub(super) fn require_sound(before: &dyn Version, delta: &Delta, after: &Tree) -> Result<()> {
+    match (check_soundness(before, delta), after.id()) {
+        (Err(fault), Some(commit)) => refuse!("commit {} cannot be used: {fault}", commit.short()),
+        (result, _) => Ok(result?),
+    }
+}

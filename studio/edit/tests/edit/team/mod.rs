@@ -1,0 +1,10 @@
+//! Team work, with real Git and several clones.
+
+mod branches;
+mod concurrent_edits;
+mod conflicts;
+mod content;
+mod crew;
+mod restoring;
+mod syncing;
+mod upsets;

@@ -1,0 +1,114 @@
+//! Syncs that fail or are cut short, and repositories that are lost or wrong.
+
+use std::fs;
+
+use loam_edit::team::{Operation, Team};
+use loam_team::Progress;
+
+use super::crew::{Hub, SYNC, pair};
+use crate::files::grey;
+use crate::studio::{Studio, assert_mentions};
+
+#[test]
+fn a_sync_that_fails_or_is_cancelled_stores_nothing() {
+    let (hub, mut ann, _bob) = pair();
+    ann.place("A", 1);
+    let (before, head) = (ann.snapshot(), ann.status().head);
+    let gone = Hub::empty().remote();
+    assert!(ann.operate(Operation::Sync { remote: Some(gone), message: None, lfs: None }).is_err());
+    let progress = Progress::default();
+    progress.cancel();
+    assert_mentions(ann.team().prepare(SYNC, &progress).err().unwrap(), &["cancelled"]);
+    ann.snapshot().assert_same(&before);
+    assert_eq!((ann.status().head, ann.status().remote), (head, Some(hub.remote().to_string())));
+}
+
+#[test]
+fn work_that_a_killed_sync_had_pushed_does_not_conflict_with_itself() {
+    let (_hub, mut ann, mut bob) = pair();
+    bob.place("B", 5);
+    bob.sync();
+    ann.act("world:Find('A').transform.position = V(1, 0, 0) world:CreateEntity('Mistake')");
+    drop(ann.prepare(SYNC).unwrap());
+    assert_eq!(ann.places(), [1, 0]);
+    ann.act("world:Find('A').transform.position = V(2, 0, 0) world:Find('Mistake'):Destroy()");
+    ann.sync();
+    bob.sync();
+    assert_eq!((bob.places(), bob.outline().as_str()), ([2, 5], "A, B"));
+}
+
+#[test]
+fn a_project_without_its_repository_syncs_and_loses_no_edit() {
+    let (_hub, mut ann, mut bob) = pair();
+    bob.place("B", 2);
+    bob.sync();
+    ann.place("A", 1);
+    ann.commit("Never synced");
+    fs::remove_dir_all(ann.file("game.mud-git")).unwrap();
+    assert!(ann.changed().is_empty());
+    ann.add("C", None);
+    assert_mentions(ann.team().status(&Progress::default()).unwrap_err(), &["game.mud-git", "sync to fetch"]);
+    assert_mentions(&ann.sync().warnings[0], &["lacks the last commits"]);
+    bob.sync();
+    assert_eq!((bob.places(), bob.outline().as_str()), ([1, 2], "A, B, C"));
+}
+
+#[test]
+fn a_copy_of_the_file_alone_is_another_clone() {
+    let (_hub, mut ann, _bob) = pair();
+    let mut cat = Studio::made_by(|path| {
+        ann.save_copy(path).unwrap();
+        loam_edit::Project::open(path).unwrap()
+    });
+    ann.place("A", 1);
+    ann.sync();
+    cat.place("B", 2);
+    assert_eq!(cat.sync().warnings, [""; 0]);
+    assert_eq!(cat.places(), [1, 2]);
+}
+
+#[test]
+fn another_projects_remote_is_refused_and_left_alone() {
+    let (hub, _ann, _bob) = pair();
+    let (mut stranger, before) = (Studio::new(), hub.git(&["for-each-ref"]));
+    assert_mentions(stranger.sync_to(&hub).unwrap_err(), &["another project"]);
+    stranger.operate(Operation::Switch { branch: "mine".to_owned() }).unwrap();
+    assert_mentions(stranger.sync_to(&hub).unwrap_err(), &["another project"]);
+    assert_eq!((hub.git(&["for-each-ref"]), stranger.status().remote), (before, None));
+}
+
+#[test]
+fn a_project_moves_to_a_new_remote_with_its_history() {
+    let (_hub, mut ann, _bob) = pair();
+    ann.place("A", 1);
+    ann.commit("Move");
+    let cat = Hub::sharing(&mut ann).join();
+    assert_eq!((cat.places(), cat.log(None).len()), ([1, 0], 2));
+}
+
+#[test]
+fn commits_that_used_lfs_can_go_to_a_remote_without_it() {
+    let mut ann = Studio::new();
+    ann.commit("Start");
+    ann.import(&ann.write("tile.bmp", grey(1)));
+    ann.commit("Add a tile");
+    let hub = Hub::sharing(&mut ann);
+    assert!(!hub.path().join("lfs").exists() && !ann.status().uses_lfs);
+    assert_mentions(hub.git(&["log", "--format=%B", "trunk"]), &["Start", "Add a tile"]);
+    hub.join().assert_equals(&ann);
+}
+
+#[test]
+fn a_clone_never_overwrites_and_a_failed_one_leaves_nothing() {
+    let (hub, ann, _bob) = pair();
+    let clone =
+        |hub: &Hub, branch, name| Team::clone_project(&hub.remote(), branch, &ann.file(name), &Progress::default());
+    assert_mentions(clone(&hub, None, "game.mud").unwrap_err(), &["already exists"]);
+    assert_mentions(clone(&Hub::empty(), None, "a/b/c.mud").unwrap_err(), &["is empty"]);
+    assert_mentions(clone(&hub, Some("trank"), "a/b/c.mud").unwrap_err(), &["no branch 'trank'", "trunk"]);
+    assert!(!ann.file("a").exists());
+    clone(&hub, Some("trunk"), "a/b/c.mud").unwrap();
+    let mut names = Vec::from_iter(fs::read_dir(ann.file("a/b")).unwrap().map(|entry| entry.unwrap().file_name()));
+    names.sort();
+    assert_eq!(names, ["c.mud", "c.mud-git"]);
+}
