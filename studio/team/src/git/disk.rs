@@ -3,8 +3,11 @@
 use std::fs::{self, File, FileType};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::{Error, Result};
+
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub(super) fn at(path: &Path) -> impl Fn(io::Error) -> Error {
     move |cause| Error::Failed(format!("{}: {cause}", path.display()))
@@ -12,6 +15,13 @@ pub(super) fn at(path: &Path) -> impl Fn(io::Error) -> Error {
 
 pub(super) fn is_plain(kind: FileType) -> bool {
     kind.is_file() || kind.is_dir()
+}
+
+/// Readers make temporary files without the lock, so only age shows that one of theirs was left behind.
+pub(super) fn is_abandoned(path: &Path) -> bool {
+    let is_temporary = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".tmp"));
+    let age = || fs::symlink_metadata(path).ok()?.modified().ok()?.elapsed().ok();
+    is_temporary && age().is_some_and(|age| age > ABANDONED_AFTER)
 }
 
 pub(super) fn holds(path: &Path, text: &str) -> bool {

@@ -3,11 +3,10 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::disk::{at, holds, is_plain, remove, replace, walk};
+use super::disk::{at, holds, is_abandoned, is_plain, remove, replace, walk};
 use super::{Oid, Repository, program};
 use crate::Result;
 use crate::error::fail;
@@ -28,8 +27,6 @@ const ALTERNATES: &str = "objects/info/alternates";
 const LOCK: &str = "loam-lock";
 const SCRATCH: &str = "scratch";
 pub(super) const LARGE: &str = "lfs";
-/// Readers use scratch folders without the lock, so only age shows that one was left behind.
-const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
 impl Repository {
     /// `None` if there is none. It writes nothing.
@@ -149,8 +146,7 @@ fn sweep(directory: &Path) -> Result<()> {
         remove(&directory.join(name))?;
     }
     for entry in fs::read_dir(directory.join(SCRATCH)).into_iter().flatten().flatten() {
-        let age = entry.metadata().and_then(|found| found.modified()).ok().and_then(|time| time.elapsed().ok());
-        if age.is_some_and(|age| age > ABANDONED_AFTER) {
+        if is_abandoned(&entry.path()) {
             remove(&entry.path())?;
         }
     }

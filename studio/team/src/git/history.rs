@@ -1,13 +1,15 @@
 //! Questions about commits.
 
-use super::names::{flaw_for_git, is_hex};
+use std::ops::RangeInclusive;
+
+use super::names::{ID_BYTES, flaw_for_git, is_hex};
 use super::program::output;
 use super::references::REMOTE_BRANCHES;
 use super::{Commit, Oid, Repository};
 use crate::Result;
 use crate::error::fail;
 
-const FEWEST_DIGITS: usize = 4;
+const DIGITS: RangeInclusive<usize> = 4..=2 * ID_BYTES;
 
 impl Repository {
     /// Whether the commit is here, with all that it reaches.
@@ -48,7 +50,7 @@ impl Repository {
         if let Some(tip) = places.iter().find_map(|place| known.remove(&format!("{place}{name}"))) {
             return Ok(Some(tip));
         }
-        if name.len() < FEWEST_DIGITS || !is_hex(name) {
+        if !DIGITS.contains(&name.len()) || !is_hex(name) {
             return Ok(None);
         }
         let mut commits = Vec::new();

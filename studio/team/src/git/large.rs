@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::disk::{at, is_plain, remove, replace, walk};
+use super::disk::{at, is_abandoned, is_plain, remove, replace, walk};
 use super::folder::LARGE;
 use super::names::{hex, is_hex};
 use super::{Oid, Remote, Repository};
@@ -84,7 +84,9 @@ impl Repository {
             return Ok(Store(folder));
         }
         let folder = self.directory.join(LARGE);
-        walk(&folder, &mut |path, kind| if is_plain(kind) { Ok(kind.is_dir()) } else { remove(path).map(|()| false) })?;
+        walk(&folder, &mut |path, kind| {
+            if is_plain(kind) && !is_abandoned(path) { Ok(kind.is_dir()) } else { remove(path).map(|()| false) }
+        })?;
         Ok(Store(self.checked_large.get_or_init(|| folder)))
     }
 }

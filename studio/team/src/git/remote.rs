@@ -119,7 +119,7 @@ fn checked(url: &str) -> Result<&str> {
     }
     let authority = rest.strip_prefix("//").map_or(scheme, |rest| rest.split('/').next().unwrap_or_default());
     let host = authority.rsplit('@').next().unwrap_or_default();
-    if [authority, host].iter().any(|part| part.trim_start_matches('[').starts_with(['-'])) || rest.starts_with('-') {
+    if [authority, host].iter().any(|part| part.trim_start_matches('[').starts_with('-')) || rest.starts_with('-') {
         fail!("the host, user and path in a remote's address cannot start with a dash");
     }
     if host.is_empty() && scheme != "file" {

@@ -79,10 +79,11 @@ impl Repository {
             };
             let reason =
                 verdict.split_once(" (").map_or(verdict, |(_, reason)| reason.strip_suffix(')').unwrap_or(reason));
-            if is_overtaken(reason, &outcome.said) {
+            // Newer Git gives the same reason for a locked branch as for one that someone has just made.
+            let is_locked = !reason.contains("hook") && outcome.said.contains(".lock': File exists");
+            if !is_locked && is_overtaken(reason, &outcome.said) {
                 return Ok(Pushed::Overtaken);
             }
-            let is_locked = !reason.contains("hook") && outcome.said.contains(".lock': File exists");
             match pauses.next() {
                 Some(pause) if is_locked => thread::sleep(pause),
                 _ if is_locked => {

@@ -86,7 +86,7 @@ pub(super) fn plain_git(folder: &Path, arguments: &[&str]) -> String {
         git.env_remove(name);
     }
     git.env("GIT_CONFIG_NOSYSTEM", "1").env("HOME", folder).env("XDG_CONFIG_HOME", folder).current_dir(folder);
-    let output = git.args(arguments).output().unwrap();
+    let output = git.env("GIT_DEFAULT_REF_FORMAT", "files").args(arguments).output().unwrap();
     assert!(output.status.success(), "git {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8_lossy(&output.stdout).trim().to_owned()
 }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::PathBuf;
+use std::time::UNIX_EPOCH;
 
 use loam_team::Progress;
 use loam_team::git::{Oid, Repository};
@@ -76,9 +77,14 @@ fn what_a_killed_writer_left_is_cleared() {
     let kept = ["refs/heads/tmp_a.keep", "loam/tmp_cache"];
     leftovers.iter().chain(&["config", "HEAD"]).for_each(|name| left.write(name, ""));
     kept.iter().for_each(|name| left.write(name, &format!("{}\n", left.tip)));
+    let (old, in_use) = (["scratch/.tmp1", "lfs/objects/.tmp1"], ["scratch/.tmp2", "lfs/objects/.tmp2"]);
+    old.iter().chain(&in_use).for_each(|name| left.write(name, ""));
+    for name in old {
+        fs::File::open(left.path.join(name)).unwrap().set_modified(UNIX_EPOCH).unwrap();
+    }
     left.sync();
-    assert_eq!(leftovers.iter().find(|name| left.path.join(name).exists()), None);
-    assert_eq!(kept.iter().find(|name| !left.path.join(name).exists()), None);
+    assert_eq!(leftovers.iter().chain(&old).find(|name| left.path.join(name).exists()), None);
+    assert_eq!(kept.iter().chain(&in_use).find(|name| !left.path.join(name).exists()), None);
     git_in(&left.path, &["fsck", "--strict"]);
 }
 

@@ -105,7 +105,10 @@ fn ssh_has_the_terminal_only_if_it_may_prompt_and_ends_on_cancel() {
     apart(&[], |home| {
         let ann = Member::new();
         assert!(Command::new("mkfifo").arg(home.path("pipe")).status().unwrap().success());
-        home.fake("ssh", r#"trap '' TERM; exec 3>"$HOME/pipe"; (echo $$ >&3; sleep 100; echo survived >&3) & wait"#);
+        home.fake(
+            "ssh",
+            r#"trap '' TERM; exec 3>"$HOME/pipe"; (sleep 100 & echo $$ >&3; wait; echo alive >&3) & wait"#,
+        );
         for may_prompt in [false, true] {
             let remote = Remote::new("hub.invalid:game", Path::new("."), may_prompt).unwrap();
             let progress = Progress::default();
