@@ -1,8 +1,8 @@
 //! Loam's own XML, which `docs/xml.md` specifies.
 //!
-//! What is written tells its own kind, so [`write_rows`] and [`read_rows`] need no schema and no project. What people
-//! write leans on both: a [`Bundle`] finds the assets in a file and its includes, and a [`Reader`] then makes rows and
-//! records of each, asking a [`Scope`] what the names mean.
+//! What is written tells its own kind, so [`write_tracked`] and [`read_tracked`] need no schema and no project. What
+//! people write leans on both: a [`Bundle`] finds the assets in a file and its includes, and a [`Reader`] then makes
+//! rows and records of each, asking a [`Scope`] what the names mean.
 
 mod bundle;
 mod definition;
@@ -11,6 +11,7 @@ mod problem;
 mod read;
 mod reference;
 mod text;
+mod tracked;
 mod tree;
 mod write;
 
@@ -22,10 +23,11 @@ pub use bundle::{Bundle, GameSettings};
 pub use definition::Definition;
 pub use files::{DATA_FOLDER, check_is_loams, find_file, names_a_file};
 pub use problem::{Problem, Problems};
-pub use read::{Reader, Scope, read_rows};
+pub use read::{Reader, Scope, read_format, read_tracked};
 pub use reference::Reference;
+pub use tracked::Tracked;
 pub use tree::Spot;
-pub use write::{AssetForm, Written, write_asset, write_game, write_rows};
+pub use write::{AssetForm, Written, write_asset, write_game, write_tracked};
 
 /// The newest version of the form, and the one that is written.
 pub const VERSION: u32 = 1;

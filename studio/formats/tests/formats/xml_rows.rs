@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{Quat, Vec3};
-use loam_formats::xml::{Rows, Written, read_rows, write_rows};
+use loam_formats::xml::{Rows, Tracked, read_tracked, write_tracked};
 use loam_scene::bulk::{BULK, Data};
 use loam_scene::codec::Codec;
 use loam_scene::{
@@ -15,7 +15,8 @@ use loam_scene::{
 
 const WORDS: &[&str] = &[
     "", " ", "\n", "\r\n", "\t", "\0", "\u{1b}", "\u{85}", "\u{ffff}", "<", "&amp;", "\"", "]]>", "_x0041", "_",
-    "x005F_", "item", "field", "name", "xmlns", "true", "12", "1e3", "inf", "-0", "a.lua", "Ω", "字", "Mesh", "#",
+    "x005F_", "item", "field", "name", "xmlns", "true", "12", "1e3", "inf", "-0", "a.lua", "Ω", "字", "Mesh", "#", "-",
+    "--",
 ];
 
 fn text(random: &mut Rng) -> Name {
@@ -54,7 +55,7 @@ fn record(random: &mut Rng, depth: usize) -> Record {
 }
 
 fn component(random: &mut Rng) -> Component {
-    let piece = Record::EMPTY.with("h0,0", Value::Data(Data(Arc::new(vec![random.u8(..); 3]))));
+    let piece = Record::EMPTY.with("h0,0", Value::Data(Data(Arc::new(vec![random.u8(..); 32]))));
     let classes = [ClassId::Script(key(random)), ClassId::BuiltIn(text(random)), ClassId::BuiltIn("Transform".into())];
     Component {
         key: key(random),
@@ -100,10 +101,12 @@ fn rows(random: &mut Rng, count: usize) -> Rows {
     rows
 }
 
-fn read(written: &Written) -> Rows {
-    let data = |hash| written.pieces.get(&hash).cloned().ok_or_else(String::new);
-    read_rows(Path::new("shard.xml"), written.text.as_bytes(), &data)
-        .unwrap_or_else(|it| panic!("{it}\n{}", written.text))
+fn write(rows: &[(Key, Arc<Entity>)]) -> String {
+    write_tracked(&Tracked { rows: rows.to_vec(), ..Tracked::default() })
+}
+
+fn read(text: &str) -> Rows {
+    read_tracked(Path::new("shard.xml"), text.as_bytes()).unwrap_or_else(|it| panic!("{it}\n{text}")).rows
 }
 
 #[test]
@@ -111,10 +114,10 @@ fn any_rows_come_back_to_the_bit_from_any_shards() {
     for seed in 0..150 {
         let random = &mut Rng::with_seed(seed);
         let mut rows = rows(random, 20);
-        let whole = write_rows(&rows);
+        let whole = write(&rows);
         random.shuffle(&mut rows);
-        assert_eq!(write_rows(&rows).text, whole.text);
-        let mut back = Vec::from_iter(rows.chunks(random.usize(1..=20)).flat_map(|shard| read(&write_rows(shard))));
+        assert_eq!(write(&rows), whole);
+        let mut back = Vec::from_iter(rows.chunks(random.usize(1..=20)).flat_map(|shard| read(&write(shard))));
         for all in [&mut rows, &mut back] {
             all.sort_by_key(|(key, _)| *key);
         }
@@ -140,20 +143,20 @@ fn the_form_is_as_specified() {
         ..Entity::named("Lamp")
     };
     let expected = r##"<?xml version="1.0" encoding="UTF-8"?>
-<world version="1">
+<entities version="1">
   <entity name="Lamp" type="#000000000000000b" key="000000000000000a" order="3:80">
-    <component class="Transform">
+    <component class="Transform"> <!-- Lamp -->
       <position x="1" y="0" z="0"/>
       <rotation degrees="0 90 0"/>
     </component>
-    <component class="Light" key="000000000000000c" override="true">
+    <component class="Light" key="000000000000000c" override="true"> <!-- Lamp -->
       <count integer="3"/>
-      <mood value="calm&#10;_x0001_"/>
+      <mood text="calm&#10;_x0001_"/>
       <range value="2"/>
       <field name="two words" text="7"/>
     </component>
   </entity>
-</world>
+</entities>
 "##;
-    assert_eq!(write_rows(&[(key(0xa), Arc::new(lamp))]).text, expected);
+    assert_eq!(write(&[(key(0xa), Arc::new(lamp))]), expected);
 }

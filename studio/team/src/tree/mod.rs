@@ -1,17 +1,40 @@
-//! The files of a commit, read and written as a version of the project.
-#![allow(unused)]
+//! The files of a commit, read and written as a version of the project. `docs/git-format.md` specifies them.
+//!
+//! Paths tell where each asset lies (`layout`). A few `facts` about each blob, which are cached, tell its key and
+//! which rows it holds. Together they give a commit's `contents`, with no file read that was seen before.
 
-use std::collections::BTreeSet;
+mod committing;
+mod comparing;
+mod contents;
+mod data;
+mod facts;
+mod foreign;
+mod history;
+mod layout;
+mod names;
+mod paths;
+mod revising;
+mod scripts;
+mod shards;
+mod source;
+
 use std::sync::Arc;
 
-use loam_formats::xml::Rows;
+use loam_formats::xml::{Rows, ScriptForm};
 use loam_scene::{AssetKind, ContentHash, Entity, Key};
 
-use crate::git::{Oid, Remote, Repository};
-use crate::{Delta, Item, Progress, Result, Version};
+use crate::git::{Oid, Repository};
+use crate::{Delta, Item, Nothing, Progress, Result, Version};
+use contents::{Contents, Entry};
+use facts::FactCache;
+use source::Source;
 
-/// It knows where each asset lies, and reads a file only when its content is asked for. `Send` and `Sync`.
-pub struct Tree;
+/// It knows where each asset lies, and reads a file only when its content is asked for. Clones share all of that.
+#[derive(Clone)]
+pub struct Tree {
+    source: Source,
+    contents: Arc<Contents>,
+}
 
 /// The makings of a commit.
 pub struct Draft<'a> {
@@ -30,62 +53,79 @@ pub struct Draft<'a> {
 impl Tree {
     /// The tree of no commit.
     pub fn empty(repository: &Arc<Repository>) -> Self {
-        todo!()
+        Self { source: Source::new(repository, None), contents: Arc::default() }
     }
+
     /// Fails, naming the commit, file and line, if it is no Loam project, of a newer format, or unreadable.
     pub fn read(repository: &Arc<Repository>, commit: &Oid, progress: &Progress) -> Result<Self> {
-        todo!()
+        Self::read_with(repository, commit, &mut FactCache::load(repository), progress)
     }
+
     pub fn id(&self) -> Option<&Oid> {
-        todo!()
+        self.source.commit.as_ref()
     }
-    /// It reads only the files that differ.
-    pub fn delta_to(&self, other: &Self, progress: &Progress) -> Result<Delta> {
-        todo!()
-    }
-    /// Makes a commit whose first parent is this tree's. It moves no branch.
-    pub fn commit(&self, draft: &Draft<'_>, progress: &Progress) -> Result<Self> {
-        todo!()
-    }
-    pub fn has_data(&self, hash: ContentHash) -> bool {
-        todo!()
-    }
-    /// Visits bulk data, checked against its hash.
-    pub fn read_data(
-        &self,
-        hashes: &BTreeSet<ContentHash>,
-        remote: Option<&Remote>,
-        progress: &Progress,
-        visit: &mut dyn FnMut(ContentHash, Vec<u8>) -> Result<()>,
-    ) -> Result<()> {
-        todo!()
-    }
-    /// The commits that `tip` reaches in which this asset was added, changed, moved or deleted, newest first.
-    pub fn commits_touching(
+
+    fn read_with(
         repository: &Arc<Repository>,
-        tip: &Oid,
-        asset: Key,
-        limit: usize,
+        commit: &Oid,
+        cache: &mut FactCache,
         progress: &Progress,
-    ) -> Result<Vec<crate::git::Commit>> {
-        todo!()
+    ) -> Result<Self> {
+        let source = Source::new(repository, Some(commit.clone()));
+        let contents = Contents::survey(&source, repository.files(commit)?, cache, progress)?;
+        Ok(Self { source, contents: Arc::new(contents) })
+    }
+
+    fn entry(&self, key: Key) -> Option<&Entry> {
+        self.contents.assets.get(&key)
     }
 }
 
 impl Version for Tree {
     fn item(&self, key: Key) -> Result<Option<Arc<Item>>> {
-        todo!()
+        let Some(entry) = self.entry(key) else { return Ok(None) };
+        let head = entry.head.as_ref().map(|head| self.source.tracked(&head.file)).transpose()?.unwrap_or_default();
+        let text = entry.text.as_ref().map(|file| scripts::read(&self.source, file, head.is_verbatim)).transpose()?;
+        Ok(Some(Arc::new(Item {
+            parent: entry.parent,
+            name: entry.name.clone(),
+            kind: entry.kind,
+            always_include: head.always_include,
+            values: head.values.clone(),
+            data: head.data,
+            imported: head.imported.clone(),
+            script: text.map(|text| ScriptForm {
+                text,
+                last_good: head.last_good.clone(),
+                aliases: head.aliases.clone(),
+            }),
+        })))
     }
+
     fn children(&self, parent: Option<Key>) -> Vec<Key> {
-        todo!()
+        self.contents.children.get(&parent).cloned().unwrap_or_default()
     }
+
     fn of_kind(&self, kind: AssetKind) -> Vec<Key> {
-        todo!()
+        self.contents.assets.iter().filter(|(_, entry)| entry.kind == kind).map(|(key, _)| *key).collect()
     }
+
     fn row(&self, asset: Key, key: Key) -> Result<Option<Arc<Entity>>> {
-        todo!()
+        match self.entry(asset).and_then(|entry| entry.shards.holder(key)) {
+            Some(sheet) => Ok(shards::find(&self.source.tracked(&sheet.file)?.rows, key).cloned()),
+            None => Ok(None),
+        }
     }
+
     fn rows(&self, asset: Key) -> Result<Rows> {
-        todo!()
+        let sheets = Vec::from_iter(self.entry(asset).into_iter().flat_map(|entry| entry.shards.all()));
+        self.source.rows(&sheets, &Progress::default())
+    }
+
+    fn path(&self, key: Key) -> String {
+        let lineage = std::iter::successors(self.entry(key), |entry| self.entry(entry.parent?));
+        let mut names = Vec::from_iter(lineage.map(|entry| entry.name.as_str()));
+        names.reverse();
+        if names.is_empty() { Nothing.path(key) } else { names.join("/") }
     }
 }

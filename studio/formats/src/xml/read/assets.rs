@@ -42,9 +42,14 @@ impl<'a> Reader<'a> {
 
     pub fn script(&mut self, definition: &'a Definition) -> Result<ScriptForm, Problem> {
         let element = definition.spot.element();
-        let mut script = ScriptForm { text: definition.inline_text().into(), ..ScriptForm::default() };
         element.allow_children(&["text", "lastGood", "alias"])?;
-        for child in element.children() {
+        Ok(ScriptForm { text: definition.inline_text().into(), ..self.script_notes(element.children())? })
+    }
+
+    /// All of a script but its text.
+    pub(super) fn script_notes(&mut self, elements: impl Iterator<Item = Element<'a>>) -> Result<ScriptForm, Problem> {
+        let mut script = ScriptForm::default();
+        for child in elements {
             child.allow_children(&[])?;
             child.allow(&[if child.is(&["alias"]) { &["name", "script"] } else { &[] }])?;
             if child.is(&["lastGood"]) {

@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
         let stated = holder.descendants().filter(|it| it.is(ENTITY_TAGS)).filter_map(|it| it.key().ok()?);
         let mut outline = Outline { stated_keys: stated.collect(), ..Outline::default() };
         let mut unread = Vec::new();
-        if holder.is(&["type"]) {
+        if holder.is(&["type"]) && (!self.is_tracked() || holder.get("root").is_some()) {
             unread.push((holder, None));
         } else {
             self.push_children(holder, None, &mut unread);
@@ -99,7 +99,8 @@ impl<'a> Reader<'a> {
             let is_of_asset = holder.is(&["world", "gamestate", "type", "model"])
                 && (child.is(&["settings"])
                     || (holder.is_root() && child.is(&["include", "uses"]))
-                    || (holder.is(&["model"]) && (child.is(PART_TAGS) || child.is(&["imported"]))));
+                    || (holder.is(&["model"]) && child.is(PART_TAGS))
+                    || ((holder.is(&["model"]) || self.is_tracked()) && child.is(&["imported"])));
             if is_row(child) {
                 unread.push((child, index));
             } else if is_of_asset {

@@ -1,7 +1,7 @@
 //! Making rows and records of elements.
 //!
-//! With no [`Scope`], and wherever the file says `kept`, everything is taken as written. Otherwise names are looked up
-//! and values are held against their schema, as for any other edit.
+//! In a tracked file, which has no [`Scope`], and wherever the file says `kept`, everything is taken as written.
+//! Otherwise names are looked up and values are held against their schema, as for any other edit.
 
 mod assets;
 mod components;
@@ -10,9 +10,9 @@ mod fields;
 mod names;
 mod order;
 pub(super) mod scalars;
+mod tracked;
 mod values;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use loam_scene::bulk::Data;
@@ -20,8 +20,9 @@ use loam_scene::{AssetKind, Class, ContentHash, Key, Library, Record, ScriptErro
 use rustc_hash::FxHashMap;
 
 use super::tree::Element;
-use super::{Problem, Problems, Reference, Rows, Spot};
+use super::{Problem, Problems, Reference, Spot};
 use names::Stage;
+pub use tracked::{read_format, read_tracked};
 
 pub(super) const ENTITY_TAGS: &[&str] = &["entity", "object"];
 pub(super) const COMPONENT_TAGS: &[&str] = &["component", "behavior", "behaviour"];
@@ -53,18 +54,6 @@ pub struct Reader<'a> {
     stage: Stage,
 }
 
-/// The inverse of [`super::write_rows`]. `file` is for messages.
-pub fn read_rows(
-    file: &Path,
-    text: &[u8],
-    data: &dyn Fn(ContentHash) -> Result<Data, String>,
-) -> Result<Rows, Problems> {
-    let root = Spot::parse(file, text)?;
-    let mut reader = Reader::with(None, data);
-    let rows = reader.entities(root.element(), Key::reserved(0), None);
-    reader.problems.or(rows)
-}
-
 impl<'a> Reader<'a> {
     pub fn new(scope: &'a mut dyn Scope, data: &'a dyn Fn(ContentHash) -> Result<Data, String>) -> Self {
         Self::with(Some(scope), data)
@@ -82,8 +71,12 @@ impl<'a> Reader<'a> {
         self.scope.as_ref().map(|(_, library)| library.clone())
     }
 
+    fn is_tracked(&self) -> bool {
+        self.scope.is_none()
+    }
+
     fn is_kept(&self, element: Element<'_>) -> Result<bool, Problem> {
-        Ok(self.scope.is_none() || element.flag("kept")?.unwrap_or(false))
+        Ok(self.is_tracked() || element.flag("kept")?.unwrap_or(false))
     }
 
     fn warn(&mut self, warning: Problem) {

@@ -46,6 +46,12 @@ impl<'a> Reader<'a> {
         if forms.into_iter().filter(|is_given| *is_given).count() > 1 {
             return Err(failed("is given in two ways at once".to_owned()));
         }
+        // With no schema, nothing could supply the other parts.
+        let needed = [(has_axes, &AXES[..3]), (has_channels, &CHANNELS[..3])].into_iter().filter(|_| self.is_tracked());
+        let mut needed = needed.filter(|(is_given, _)| *is_given).flat_map(|(_, names)| names);
+        if let Some(missing) = needed.find(|name| element.get(name).is_none()) {
+            return Err(failed(format!("lacks its part '{missing}'")));
+        }
         match whole {
             Some((form, text)) => self.whole(element, form, text, slot).map_err(failed),
             None if has_axes => axes(element, slot).map_err(failed),
@@ -68,6 +74,7 @@ impl<'a> Reader<'a> {
         let kind = slot.field.map(|field| &field.kind);
         let is_blank = text.trim().is_empty();
         Ok(match (form, kind) {
+            ("value", None) if self.is_tracked() => number_or_boolean(text)?,
             ("value", None) => inferred(text),
             ("text", _) | ("value", Some(FieldKind::String)) => text.into(),
             ("value", Some(FieldKind::Enum(members))) => {
@@ -138,6 +145,17 @@ impl<'a> Reader<'a> {
 
 pub(super) fn unresolved(why: String) -> String {
     format!("cannot be set: {why}")
+}
+
+/// A tracked file has its strings as `text`, so that a mistyped number cannot pass for one.
+fn number_or_boolean(text: &str) -> Result<Value, String> {
+    if text.trim_start().starts_with(|first: char| first.is_ascii_digit() || "+-.\u{2212}".contains(first)) {
+        return scalars::number(text).map(Value::Number);
+    }
+    let advice = "a string is written text=\"...\"";
+    scalars::boolean(text)
+        .map(Value::Bool)
+        .map_err(|_| format!("must be a number, true or false, not '{text}'; {advice}"))
 }
 
 fn axes(element: Element<'_>, slot: Slot<'_>) -> Result<Value, String> {

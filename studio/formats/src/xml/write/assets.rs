@@ -91,15 +91,19 @@ impl Writer<'_> {
         self.world = None;
         asset.script.iter().for_each(|script| self.script(script));
         asset.parts.iter().for_each(|part| self.whole_asset(part));
-        if !asset.imported.is_empty() {
-            self.open("imported");
-            self.fields(&asset.imported);
-            self.close("imported");
-        }
+        self.imported(&asset.imported);
         tag
     }
 
-    fn settings(&mut self, values: &Record, kind: AssetKind) {
+    pub(super) fn imported(&mut self, imported: &Record) {
+        if !imported.is_empty() {
+            self.open("imported");
+            self.fields(imported);
+            self.close("imported");
+        }
+    }
+
+    pub(super) fn settings(&mut self, values: &Record, kind: AssetKind) {
         if !values.is_empty() {
             self.open("settings");
             self.checked_fields(values, builtin::asset_class(kind).map(|class| &**class));
@@ -109,8 +113,12 @@ impl Writer<'_> {
 
     fn script(&mut self, script: &ScriptForm) {
         self.block("text", &script.text);
-        script.last_good.iter().for_each(|text| self.block("lastGood", text));
-        for (name, key) in &script.aliases {
+        self.script_notes(script.last_good.as_deref(), &script.aliases);
+    }
+
+    pub(super) fn script_notes(&mut self, last_good: Option<&str>, aliases: &[(Name, Key)]) {
+        last_good.into_iter().for_each(|text| self.block("lastGood", text));
+        for (name, key) in aliases {
             self.open("alias");
             self.attribute("name", name);
             self.asset("script", *key);

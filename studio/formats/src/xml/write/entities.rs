@@ -2,7 +2,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use loam_scene::{ClassId, Component, Entity, Key, Origin, OverrideState, Record, Role, SortKey, Value, builtin};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Writer;
 use crate::xml::Reference;
@@ -23,17 +23,19 @@ struct Unwritten<'r> {
 impl Writer<'_> {
     /// `top` is the entity that the open element stands for.
     pub(super) fn rows(&mut self, rows: &[(Key, Arc<Entity>)], top: Option<Key>) {
-        let keys = FxHashSet::from_iter(rows.iter().map(|(key, _)| *key));
+        let is_instance = FxHashMap::from_iter(rows.iter().map(|(key, row)| (*key, row.instance_of().is_some())));
+        let can_nest = |row: &Entity| match row.owning_instance() {
+            Some(instance) => is_instance.get(&instance) == Some(&true),
+            None => row.parent == top || row.parent.is_some_and(|parent| is_instance.contains_key(&parent)),
+        };
         let mut sorted =
             Vec::from_iter(rows.iter().filter(|(key, _)| Some(*key) != top).map(|(key, row)| (*key, &**row)));
         sorted.sort_by_key(|(key, row)| (row.owning_instance().is_none(), &row.order, *key));
         let mut unwritten = Unwritten { inside: FxHashMap::default(), loose: VecDeque::new() };
         for row in sorted {
-            match holder(row.1) {
-                holder if holder == top || holder.is_some_and(|holder| keys.contains(&holder)) => {
-                    unwritten.inside.entry(holder).or_default().push(row);
-                }
-                _ => unwritten.loose.push_back(row),
+            match can_nest(row.1) {
+                true => unwritten.inside.entry(holder(row.1)).or_default().push(row),
+                false => unwritten.loose.push_back(row),
             }
         }
         self.rows_inside(top, 0, &mut unwritten);
@@ -106,11 +108,12 @@ impl Writer<'_> {
         if row.transform != Record::EMPTY {
             self.open("component");
             self.attribute("class", "Transform");
+            self.remark(name_of(row));
             self.checked_fields(&row.transform, Some(&builtin::TRANSFORM));
             self.close("component");
         }
         let base = self.base(row);
-        row.components.iter().for_each(|component| self.component(component, base.as_deref()));
+        row.components.iter().for_each(|component| self.component(component, name_of(row), base.as_deref()));
     }
 
     /// The entity of a type that the row inherits from.
@@ -125,7 +128,7 @@ impl Writer<'_> {
         world.entity(source.or_else(|| world.root())?).cloned()
     }
 
-    fn component(&mut self, component: &Component, base: Option<&Entity>) {
+    fn component(&mut self, component: &Component, owner: Option<&str>, base: Option<&Entity>) {
         let tag = if component.role == Role::Removal { "remove" } else { "component" };
         self.open(tag);
         let is_unsound = match &component.class {
@@ -147,6 +150,7 @@ impl Writer<'_> {
         self.optional("label", component.label.as_ref());
         self.optional("enabled", component.enabled);
         self.flag("kept", self.library.is_some() && class.is_none());
+        self.remark(owner);
         match class {
             Some(class) => self.checked_fields(&component.values, Some(&class)),
             None => self.fields(&component.values),

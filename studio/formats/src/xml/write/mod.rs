@@ -2,6 +2,7 @@
 
 mod assets;
 mod entities;
+mod tracked;
 mod values;
 
 use std::collections::BTreeMap;
@@ -9,11 +10,12 @@ use std::fmt::{Display, Write};
 use std::sync::Arc;
 
 use loam_scene::bulk::Data;
-use loam_scene::{AssetKind, ContentHash, Entity, Key, Library, World};
+use loam_scene::{AssetKind, ContentHash, Key, Library, World};
 
 use super::text::{push_attribute, push_block};
 use super::{Reference, VERSION};
 pub use assets::{AssetForm, write_asset, write_game};
+pub use tracked::write_tracked;
 
 /// A file's text, and the pieces of bulk data that its components refer to.
 #[derive(Clone, Debug, Default)]
@@ -22,21 +24,15 @@ pub struct Written {
     pub pieces: BTreeMap<ContentHash, Data>,
 }
 
-/// Writes any rows of a world, in any order, as a `<world>` that depends on nothing else.
-pub fn write_rows(rows: &[(Key, Arc<Entity>)]) -> Written {
-    let mut writer = Writer::new(None, None);
-    writer.open("world");
-    writer.rows(rows, None);
-    writer.close("world");
-    writer.written
-}
-
 struct Writer<'a> {
     written: Written,
     depth: usize,
     /// The last tag may still get attributes.
     is_in_tag: bool,
+    /// The comment that follows that tag, unless it turns out empty.
+    remark: String,
     scratch: String,
+    /// `None` for a tracked file.
     library: Option<&'a dyn Library>,
     /// The asset that takes the name of the file, which the text must not depend on.
     nameless: Option<Key>,
@@ -47,12 +43,17 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn new(library: Option<&'a dyn Library>, nameless: Option<Key>) -> Self {
         let written = Written { text: "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".to_owned(), ..Written::default() };
-        Self { written, depth: 0, is_in_tag: false, scratch: String::new(), library, nameless, world: None }
+        let (remark, scratch) = Default::default();
+        Self { written, depth: 0, is_in_tag: false, remark, scratch, library, nameless, world: None }
+    }
+
+    fn is_tracked(&self) -> bool {
+        self.library.is_none()
     }
 
     fn open(&mut self, tag: &str) {
         if std::mem::replace(&mut self.is_in_tag, true) {
-            self.written.text.push_str(">\n");
+            self.written.text.extend([">", &std::mem::take(&mut self.remark), "\n"]);
         }
         self.indent();
         self.written.text.extend(["<", tag]);
@@ -89,6 +90,7 @@ impl<'a> Writer<'a> {
 
     fn close(&mut self, tag: &str) {
         self.depth -= 1;
+        self.remark.clear();
         if std::mem::take(&mut self.is_in_tag) {
             self.written.text.push_str("/>\n");
         } else {

@@ -51,7 +51,8 @@ impl Writer<'_> {
             Value::Bool(flag) => self.attribute("value", flag),
             Value::Integer(integer) => self.attribute("integer", integer),
             Value::Number(number) => self.attribute("value", Shortest(number)),
-            Value::String(text) => self.attribute(if inferred(text) == *value { "value" } else { "text" }, text),
+            Value::String(text) if self.is_tracked() || inferred(text) != *value => self.attribute("text", text),
+            Value::String(text) => self.attribute("value", text),
             Value::Vector(vector) => self.parts(["x", "y", "z"], vector.to_array()),
             Value::Color(color) => self.parts(["r", "g", "b", "a"], color.0),
             Value::Rotation(rotation) => self.rotation(*rotation),
@@ -63,6 +64,9 @@ impl Writer<'_> {
             Value::List(items) => self.list(items),
             Value::Record(record) if record.is_empty() => self.attribute("empty", "record"),
             Value::Record(record) => self.fields(record),
+            Value::Data(data) if self.is_tracked() => {
+                self.optional("data", data.0.as_slice().try_into().ok().map(ContentHash));
+            }
             Value::Data(data) => {
                 let hash = ContentHash::of(&data.0);
                 self.written.pieces.insert(hash, data.clone());

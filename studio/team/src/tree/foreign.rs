@@ -1,0 +1,80 @@
+//! Files that are not Loam's, such as a README. They stay where they are, and a merge loses none.
+
+use std::collections::BTreeSet;
+
+use super::Tree;
+use super::committing::{Listing, put};
+use super::layout::is_regular;
+use crate::Result;
+use crate::git::File;
+
+const ATTRIBUTES_FILE: &[u8] = b".gitattributes";
+const ATTRIBUTES: [&str; 5] = [
+    "/loam.xml -text",
+    "/settings.xml -text",
+    "/assets/** -text",
+    "/data/** -text -diff -merge",
+    "/lfs/** -text filter=lfs diff=lfs merge=lfs",
+];
+
+/// Adds them to a listing of Loam's own files.
+pub(super) fn carry(first: &Tree, merged: Option<(&Tree, &Tree)>, listing: &mut Listing) -> Result<()> {
+    let (mut files, mut rivals) = (foreign_in(first), Vec::new());
+    if let Some((second, base)) = merged {
+        let (second, base) = (foreign_in(second), foreign_in(base));
+        for path in BTreeSet::from_iter(second.keys().chain(base.keys())) {
+            let (ours, theirs, old) = (files.get(path), second.get(path), base.get(path));
+            if theirs == old || theirs == ours {
+                continue;
+            }
+            if ours == old {
+                files.remove(path);
+            }
+            rivals.extend(theirs.cloned());
+        }
+    }
+    for file in files.into_values().chain(rivals) {
+        let path = free_path(listing, &file);
+        listing.insert(path.clone(), File { path, ..file });
+    }
+    add_attributes(first, listing)
+}
+
+fn foreign_in(tree: &Tree) -> Listing {
+    tree.contents.foreign.iter().map(|file| (file.path.clone(), file.clone())).collect()
+}
+
+/// Its own path, unless another file or a folder is in the way.
+fn free_path(listing: &Listing, file: &File) -> Vec<u8> {
+    let mut path = file.path.clone();
+    while let Some(end) = obstacle(listing, &path) {
+        path.splice(end..end, format!(".{}.conflict", file.id.short()).into_bytes());
+    }
+    path
+}
+
+/// Where the name ends that is taken.
+fn obstacle(listing: &Listing, path: &[u8]) -> Option<usize> {
+    let mut ends = (0..path.len()).filter(|at| path[*at] == b'/').chain([path.len()]);
+    let as_folder = [path, b"/"].concat();
+    let is_folder = listing.range(as_folder.clone()..).next().is_some_and(|(next, _)| next.starts_with(&as_folder));
+    ends.find(|end| listing.contains_key(&path[..*end])).or(is_folder.then_some(path.len()))
+}
+
+/// People may add lines of their own.
+fn add_attributes(tree: &Tree, listing: &mut Listing) -> Result<()> {
+    let old = listing.get(ATTRIBUTES_FILE);
+    if old.is_none_or(|file| !is_regular(file)) && obstacle(listing, ATTRIBUTES_FILE).is_some() {
+        return Ok(());
+    }
+    let mut text = old.map(|file| tree.source.bytes(file)).transpose()?.unwrap_or_default();
+    let is_there = |line: &str| text.split(|byte| *byte == b'\n').any(|own| own.trim_ascii() == line.as_bytes());
+    let missing = String::from_iter(ATTRIBUTES.iter().filter(|line| !is_there(line)).flat_map(|line| [line, "\n"]));
+    if !missing.is_empty() {
+        text.extend(text.last().is_some_and(|last| *last != b'\n').then_some(b'\n'));
+        text.extend(missing.bytes());
+        let ids = tree.source.repository.store(&mut [Ok(text)].into_iter())?;
+        ids.into_iter().for_each(|id| _ = put(listing, ATTRIBUTES_FILE, id));
+    }
+    Ok(())
+}
