@@ -13,7 +13,7 @@ use super::contents::Contents;
 use super::facts::{FactCache, Facts};
 use super::layout::{DEEPEST, FORMAT, SETTINGS_NAME};
 use super::names::escaped;
-use super::revising::{Content, Revision};
+use super::revising::{Content, New, Revision};
 use super::source::{MOST_MEGABYTES, Source, batches, in_parallel};
 use super::{Draft, Tree, foreign, paths};
 use crate::git::{Edit, File, Oid};
@@ -81,7 +81,7 @@ impl Tree {
     fn marker(&self) -> Content<'_> {
         let old = self.contents.files.iter().find(|file| file.path == paths::MARKER.as_bytes());
         let text = || format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<loam format=\"{FORMAT}\"/>\n");
-        old.map_or_else(|| Content::Text(text().into()), Content::KeptText)
+        old.map_or_else(|| Content::text(text().into()), Content::KeptText)
     }
 }
 
@@ -97,7 +97,10 @@ fn store(
     cache: &mut FactCache,
     progress: &Progress,
 ) -> Result<(Listing, BTreeSet<ContentHash>)> {
-    let new = Vec::from_iter(wanted.iter().filter(|(_, it)| matches!(it, Content::Sheet(_) | Content::Text(_))));
+    let new = Vec::from_iter(wanted.iter().filter_map(|(path, content)| match content {
+        Content::New(new) => Some((path, new)),
+        _ => None,
+    }));
     let written = batches(&new, "Committing", progress)
         .map(|batch| in_parallel(batch, progress, |(path, content)| bytes_of(source, path, content)));
     let mut blobs = written.flat_map(|batch| match batch {
@@ -111,8 +114,8 @@ fn store(
         let (id, facts) = match content {
             Content::KeptSheet(sheet) => (sheet.file.id.clone(), Some(sheet.facts.clone())),
             Content::KeptText(file) => (file.id.clone(), None),
-            Content::Sheet(tracked) => (next_id()?, Some(Facts::of(tracked))),
-            Content::Text(_) => (next_id()?, None),
+            Content::New(New::Sheet(tracked)) => (next_id()?, Some(Facts::of(tracked))),
+            Content::New(New::Text(_)) => (next_id()?, None),
         };
         if let Some(facts) = facts {
             data.extend(&facts.data);
@@ -125,11 +128,10 @@ fn store(
     Ok((listing, data))
 }
 
-fn bytes_of(source: &Source, path: &str, content: &Content<'_>) -> Result<Vec<u8>> {
+fn bytes_of(source: &Source, path: &str, content: &New) -> Result<Vec<u8>> {
     let bytes = match content {
-        Content::Sheet(tracked) => proven_text(source, path, tracked)?.into_bytes(),
-        Content::Text(text) => text.as_bytes().to_vec(),
-        Content::KeptSheet(_) | Content::KeptText(_) => Vec::new(),
+        New::Sheet(tracked) => proven_text(source, path, tracked)?.into_bytes(),
+        New::Text(text) => text.as_bytes().to_vec(),
     };
     if bytes.len() > MOST_MEGABYTES << 20 {
         return Err(source.failure(format_args!("{path} would be larger than the limit of {MOST_MEGABYTES} MB")));

@@ -7,10 +7,14 @@ use rustc_hash::FxHashMap;
 
 use super::facts::{FactCache, Sheet};
 use super::layout::{Layout, Place};
+use super::paths;
 use super::shards::Shards;
 use super::source::{Source, shown};
 use crate::git::File;
 use crate::{Progress, Result, SETTINGS};
+
+/// Copies of one file take no room in Git, so a small repository can claim any number.
+const MOST_ROWS: usize = 32_000_000;
 
 #[derive(Default)]
 pub(super) struct Contents {
@@ -51,6 +55,9 @@ impl Contents {
         let present = || places.iter().filter(|place| !place.is_deleted());
         let sheets = Vec::from_iter(present().flat_map(|place| place.head.iter().chain(&place.shards).copied()));
         cache.learn(source, &sheets, progress)?;
+        if cache.row_count(&sheets) > MOST_ROWS {
+            return Err(source.failure(format_args!("it has over {MOST_ROWS} entities, the limit")));
+        }
         let survey = Survey { source, cache, data: &data };
         let heads = places.iter().map(|place| survey.head(place)).collect::<Result<Vec<_>>>()?;
         let keys = survey.keys(&places, &heads)?;
@@ -104,7 +111,7 @@ impl Survey<'_> {
             return Err(self.source.fault_near(file, &[&found], cause));
         }
         if let Some(hash) = sheet.facts.data.iter().find(|hash| !self.data.contains_key(hash)) {
-            let cause = format_args!("its bulk data, '{}', is missing", super::paths::data(*hash, false));
+            let cause = format_args!("its bulk data, '{}', is missing", paths::data(*hash, false));
             return Err(self.source.fault_near(file, &[&hash.to_string()], cause));
         }
         Ok(sheet)

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use loam_formats::xml::Tracked;
 use loam_scene::codec::Codec;
 use loam_scene::{AssetKind, ContentHash, Key, struct_codec};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::source::{Source, batches, in_parallel};
 use crate::git::{File, Oid, Repository};
@@ -82,7 +82,8 @@ impl FactCache {
 
     /// Reads those of a commit's XML files that are new to it.
     pub(super) fn learn(&mut self, source: &Source, files: &[&File], progress: &Progress) -> Result<()> {
-        let unknown = Vec::from_iter(files.iter().filter(|file| !self.known.contains_key(&file.id)));
+        let mut seen = FxHashSet::default();
+        let unknown = Vec::from_iter(files.iter().filter(|it| !self.known.contains_key(&it.id) && seen.insert(&it.id)));
         let outcome = batches(&unknown, "Reading", progress).try_for_each(|batch| {
             let facts = in_parallel(batch, progress, |file| Ok(Facts::of(&*source.tracked(file)?)))?;
             batch.iter().zip(facts).for_each(|(file, facts)| self.add(&file.id, facts));
@@ -91,6 +92,10 @@ impl FactCache {
         // Without the cache, as in a folder that is read-only, reading only takes longer.
         self.save(files).ok();
         outcome
+    }
+
+    pub(super) fn row_count(&self, files: &[&File]) -> usize {
+        files.iter().filter_map(|file| self.known.get(&file.id)).fold(0, |sum, it| sum.saturating_add(it.row_count))
     }
 
     pub(super) fn sheet(&self, source: &Source, file: &File) -> Result<Sheet> {

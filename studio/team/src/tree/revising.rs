@@ -17,6 +17,10 @@ use crate::{Delta, Item, Progress, Result, Version};
 pub(super) enum Content<'a> {
     KeptSheet(&'a Sheet),
     KeptText(&'a File),
+    New(New),
+}
+
+pub(super) enum New {
     Sheet(Box<Tracked>),
     Text(Arc<str>),
 }
@@ -29,6 +33,16 @@ pub(super) struct Revision<'a> {
     pub(super) kind: AssetKind,
     /// Its path, less any suffix.
     pub(super) base: &'a str,
+}
+
+impl Content<'_> {
+    pub(super) fn text(text: Arc<str>) -> Self {
+        Self::New(New::Text(text))
+    }
+
+    fn sheet(tracked: Tracked) -> Self {
+        Self::New(New::Sheet(tracked.into()))
+    }
 }
 
 impl<'a> Revision<'a> {
@@ -47,7 +61,7 @@ impl<'a> Revision<'a> {
             let path = format!("{}/{}", paths::inside(self.base, self.kind), span.file_name());
             match shard {
                 Shard::New(rows) if span == Span::ALL => head_rows = rows,
-                Shard::New(rows) => files.push((path, Content::Sheet(Tracked { rows, ..Tracked::default() }.into()))),
+                Shard::New(rows) => files.push((path, Content::sheet(Tracked { rows, ..Tracked::default() }))),
                 Shard::Kept(sheet) => files.push((path, Content::KeptSheet(sheet))),
             }
         }
@@ -68,9 +82,9 @@ impl<'a> Revision<'a> {
             let is_same =
                 change.is_some_and(|it| it.before.as_ref().is_some_and(|before| before.script == item.script));
             let kept = old_text.filter(|_| is_same && kept_head.is_some()).map(Content::KeptText);
-            files.push((paths::text(self.base), kept.unwrap_or_else(|| Content::Text(script.text.clone()))));
+            files.push((paths::text(self.base), kept.unwrap_or_else(|| Content::text(script.text.clone()))));
         }
-        files.push((head_path, kept_head.map_or_else(|| Content::Sheet(head.into()), Content::KeptSheet)));
+        files.push((head_path, kept_head.map_or_else(|| Content::sheet(head), Content::KeptSheet)));
         Ok(files)
     }
 

@@ -127,3 +127,13 @@ fn a_path_with_two_dots_is_refused() {
         commit_is_refused(&bench, &commit, &[&format!("{name}/a.lua"), "cannot have"]);
     }
 }
+
+#[test]
+fn copies_of_a_file_cannot_multiply_entities_without_end() {
+    let bench = Bench::new();
+    let world = bench.file("", format!("<world>{}</world>", "<entity/>".repeat(8001)));
+    let copy =
+        |(folder, name)| Edit::Put(File { path: format!("assets/{folder}/{name}.world.xml").into(), ..world.clone() });
+    let copies = Vec::from_iter((0..4000).map(|number| (number / 50, number)).map(copy));
+    refused(&bench, &bench.first(&Project::default()), &copies, &["32000000 entities"]);
+}
