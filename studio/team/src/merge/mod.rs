@@ -1,13 +1,38 @@
-//! Joining two people's changes to one version.
-#![allow(unused)]
+//! Joining two people's changes to one version. `docs/merging.md` gives the rules.
+//!
+//! All that either side touched goes into a [`Table`]. Deletions are settled first, since they decide what there is to
+//! merge; then each item and row is merged by itself; and then what is sound on each side but not together is mended.
+//! Every step asks the [`Judge`] where the sides disagree, and none depends on which side is mine.
+
+mod combining;
+mod deletions;
+mod folders;
+mod hierarchy;
+mod inheritance;
+mod items;
+mod judge;
+mod lines;
+mod losses;
+mod models;
+mod names;
+mod references;
+mod rows;
+mod table;
+mod types;
+mod unpacking;
+mod values;
 
 use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use loam_formats::xml::Rows;
 use loam_scene::{ContentHash, Key};
 
-use crate::{Delta, Result, Version};
+use crate::{Delta, Overlay, Result, Version};
+use judge::Judge;
+use losses::Losses;
+use table::Table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -29,6 +54,7 @@ pub struct Merge {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Conflict {
     /// Eight hexadecimal digits that follow from the place and both sides, so a choice never applies to other values.
+    /// Both people see the same id.
     pub id: String,
     pub kind: ConflictKind,
     pub asset: Key,
@@ -65,6 +91,7 @@ pub struct ConflictSide {
     /// An asset's bulk data on this side, if that is what is in dispute.
     pub data: Option<ContentHash>,
     /// The entity's row on this side and then its ancestors', for showing where it is. Empty if it is deleted.
+    /// Where many conflicts lie very deep, the later ones lack their outermost ancestors.
     pub lineage: Rows,
 }
 
@@ -76,5 +103,49 @@ impl Merge {
 
 /// Both deltas start at `base`. It costs what they hold.
 pub fn merge(base: &dyn Version, mine: &Delta, theirs: &Delta, choices: &Choices) -> Result<Merge> {
-    todo!()
+    if mine.is_empty() || theirs.is_empty() {
+        return Ok(Merge { incoming: theirs.clone(), conflicts: Vec::new() });
+    }
+    let versions = [Overlay(base, mine), Overlay(base, theirs)];
+    let judge = Judge::new(base, [&versions[0], &versions[1]], choices);
+    let mut table = Table::new(base, [mine, theirs]);
+    folders::unite(&mut table);
+    models::choose_sources(&mut table, &judge);
+
+    let mut losses = Side::BOTH.map(|side| Losses::find(&table, side));
+    deletions::settle(&table, &mut losses, &judge);
+    unpacking::drop_copies(&mut losses);
+    let mut merged = combining::combine(&table, &losses, &judge);
+    types::break_cycles(&mut merged, &mut losses, &judge);
+    combining::clear_references(&mut merged, &losses);
+    hierarchy::mend(&mut merged, &losses, &judge);
+    types::keep_one_root(&mut merged, &judge);
+    names::separate(&mut merged, &judge);
+    models::pass_on_settings(&mut merged);
+
+    let incoming = merged.into_delta(mine, theirs);
+    table.finish()?;
+    Ok(Merge { incoming, conflicts: judge.into_conflicts() })
+}
+
+impl Side {
+    const BOTH: [Self; 2] = [Self::Mine, Self::Theirs];
+
+    fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
+}
+
+impl<T> Index<Side> for [T; 2] {
+    type Output = T;
+
+    fn index(&self, side: Side) -> &T {
+        &self[side as usize]
+    }
+}
+
+impl<T> IndexMut<Side> for [T; 2] {
+    fn index_mut(&mut self, side: Side) -> &mut T {
+        &mut self[side as usize]
+    }
 }

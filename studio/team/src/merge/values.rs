@@ -1,0 +1,106 @@
+//! Merging single values, and records by member.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+
+use loam_scene::bulk::BULK;
+use loam_scene::{Component, Name, Record, Value};
+
+use super::judge::{Judge, Question};
+use super::references::Thing;
+use super::{ConflictKind, ConflictSide, Side};
+use crate::SETTINGS;
+use crate::describe::Words;
+
+/// Merges what one item, row or component holds.
+#[derive(Clone, Copy)]
+pub(super) struct Merger<'a> {
+    /// With none, the second side wins every dispute.
+    pub(super) judge: Option<&'a Judge<'a>>,
+    pub(super) about: Thing,
+    pub(super) component: Option<&'a Component>,
+}
+
+/// The side that holds the merged value, unless both changed it in different ways. `base` is `None` if it is unknown.
+pub(super) fn agreed<T: PartialEq>(base: Option<&T>, [mine, theirs]: &[T; 2]) -> Option<Side> {
+    if mine == theirs || base == Some(theirs) { Some(Side::Mine) } else { (base == Some(mine)).then_some(Side::Theirs) }
+}
+
+/// For what nobody sets by hand, so that there is nobody to ask.
+pub(super) fn agreed_or_greater<T: Ord + Clone>(base: Option<&T>, sides: [T; 2]) -> T {
+    let greater = if sides[0] > sides[1] { Side::Mine } else { Side::Theirs };
+    sides[agreed(base, &sides).unwrap_or(greater)].clone()
+}
+
+impl Merger<'_> {
+    pub(super) fn unasking() -> Self {
+        Self { judge: None, about: Thing::Asset(SETTINGS), component: None }
+    }
+
+    /// Merges one value, which `word` puts in words.
+    pub(super) fn pick<T: PartialEq + Debug + Clone>(
+        &self,
+        field: &str,
+        base: Option<T>,
+        sides: [T; 2],
+        word: impl Fn(&Words<'_>, &T) -> String,
+    ) -> T {
+        let show = |words: &Words<'_>, side| ConflictSide::saying(word(words, &sides[side]));
+        let side = agreed(base.as_ref(), &sides).unwrap_or_else(|| self.ask(ConflictKind::Field, field, &sides, show));
+        sides[side].clone()
+    }
+
+    /// About a field that both sides changed.
+    pub(super) fn ask<T: Debug>(
+        &self,
+        kind: ConflictKind,
+        field: &str,
+        values: &[T; 2],
+        show: impl Fn(&Words<'_>, Side) -> ConflictSide,
+    ) -> Side {
+        let Some(judge) = self.judge else { return Side::Theirs };
+        let owner = self.component.map(|component| format!("{}.", judge.words[0].component(component)));
+        judge.ask(Question {
+            kind,
+            about: self.about,
+            place: &(self.component.map(|component| component.key), field),
+            values: [&values[0], &values[1]],
+            what: format!("{}{} was changed on both sides", owner.unwrap_or_default(), field.escape_debug()),
+            sides: Side::BOTH.map(|side| show(&judge.words[side], side)),
+        })
+    }
+
+    /// `prefix` goes before the names of its members in messages.
+    pub(super) fn record(&self, prefix: &str, base: &Record, sides: [&Record; 2]) -> Record {
+        if let Some(side) = agreed(Some(&base), &sides) {
+            return sides[side].clone();
+        }
+        // Looking up by name is slow in a record of thousands of tiles.
+        let mut members = BTreeMap::<&Name, [Option<&Value>; 3]>::new();
+        for (column, record) in [base, sides[0], sides[1]].into_iter().enumerate() {
+            record.iter().for_each(|(name, value)| members.entry(name).or_default()[column] = Some(value));
+        }
+        let merged = |(name, [base, mine, theirs]): (&Name, [Option<&Value>; 3])| {
+            Some((name.clone(), self.member(prefix, name, base, [mine, theirs])?))
+        };
+        members.into_iter().filter_map(merged).collect()
+    }
+
+    fn member(&self, prefix: &str, name: &str, base: Option<&Value>, sides: [Option<&Value>; 2]) -> Option<Value> {
+        if let Some(side) = agreed(Some(&base), &sides) {
+            return sides[side].cloned();
+        }
+        let field = format!("{prefix}{}", if name == BULK { "data" } else { name });
+        let as_record = |value: Option<&Value>| value.map_or(Some(Record::EMPTY), |value| value.as_record().cloned());
+        if let [Some(mine), Some(theirs)] = sides.map(as_record) {
+            let record = self.record(&format!("{field}."), &as_record(base).unwrap_or_default(), [&mine, &theirs]);
+            return (!record.is_empty()).then(|| record.into());
+        }
+        let is_data = sides.iter().any(|value| matches!(value, Some(Value::Data(_))));
+        let show = |words: &Words<'_>, side| {
+            let value: Option<&Value> = sides[side];
+            ConflictSide::saying(value.map_or("default".into(), |value| words.value(self.about.asset(), value)))
+        };
+        sides[self.ask(if is_data { ConflictKind::Data } else { ConflictKind::Field }, &field, &sides, show)].cloned()
+    }
+}
