@@ -17,6 +17,7 @@ mod process;
 mod scripting;
 mod shipping;
 mod snapping;
+mod team;
 mod terrain;
 mod types;
 mod ui;
@@ -34,7 +35,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// A name, and what measures it given a folder to work in and the argument after the name.
 type Part = (&'static str, fn(&Path, Option<&String>));
 
-const PARTS: [Part; 10] = [
+const PARTS: [Part; 11] = [
+    ("team", |directory, _| team::measure(directory)),
     ("shipping", |directory, _| shipping::measure(directory)),
     ("building", |directory, _| building::measure(directory)),
     ("ui", |directory, _| ui::measure(directory)),
