@@ -22,6 +22,8 @@ mod playing;
 mod rendering;
 mod scripting;
 mod support;
+#[cfg(unix)]
+mod teams;
 mod terrain;
 mod testing;
 mod window;

@@ -61,5 +61,6 @@ fn bash_completes_commands_and_their_values() {
         output_of(Command::new("bash").args(["-c", &script]).current_dir(desk.path("")))
     };
     assert_eq!(complete("loam imp"), "import\n");
+    assert_eq!(complete("loam resolve a.mud --th"), "--theirs\n");
     assert_eq!(complete("loam new a.mud --template pl"), "platformer\n");
 }

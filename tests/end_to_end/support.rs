@@ -1,5 +1,5 @@
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -16,11 +16,27 @@ pub(crate) struct Outcome {
     pub(crate) err: String,
 }
 
+impl From<Output> for Outcome {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
 impl Desk {
     pub(crate) fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        desk.ok("new", &[]);
+        Self::with_template("empty")
+    }
+
+    pub(crate) fn with_template(template: &str) -> Self {
+        let desk = Self::bare();
+        desk.ok("new", &["--template", template]);
         desk
+    }
+
+    /// With no project yet.
+    pub(crate) fn bare() -> Self {
+        Self(TempDir::new().unwrap())
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -38,13 +54,21 @@ impl Desk {
         command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_CACHE_HOME", self.path("cache"));
         command.env("XDG_DATA_HOME", self.path("data"));
         command.env("XDG_RUNTIME_DIR", self.0.path()).env("TMPDIR", self.0.path());
+        self.isolate_git(&mut command);
         command
     }
 
+    /// Leaves Git no configuration but the file `gitconfig` here, and no way to ask for a login.
+    pub(crate) fn isolate_git(&self, command: &mut Command) {
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_")) {
+            command.env_remove(name);
+        }
+        command.env("GIT_CONFIG_GLOBAL", self.path("gitconfig")).env("GIT_CONFIG_NOSYSTEM", "1");
+        command.env_remove("SSH_ASKPASS").env("no_proxy", "*");
+    }
+
     pub(crate) fn raw(&self, args: &[&str]) -> Outcome {
-        let output = self.command(args).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Outcome { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        self.command(args).output().unwrap().into()
     }
 
     pub(crate) fn loam(&self, verb: &str, args: &[&str]) -> Outcome {

@@ -2,13 +2,6 @@
 
 use crate::support::{Desk, assert_mentions};
 
-fn from_template(name: &str) -> Desk {
-    let desk = Desk::new();
-    std::fs::remove_file(desk.path("p.mud")).unwrap();
-    desk.ok("new", &["--template", name]);
-    desk
-}
-
 fn import(desk: &Desk, name: &str, text: &str) {
     desk.write(name, text);
     desk.ok("import", &[name]);
@@ -26,7 +19,7 @@ fn each_template_passes_its_tests_and_fails_them_when_its_game_is_broken() {
         ("lunar-cargo", 8, "LandingPad", "> self.softSpeed", "> 99"),
         ("courtyard", 3, "Stairs", "index * self.rise", "self.rise"),
     ] {
-        let desk = from_template(template);
+        let desk = Desk::with_template(template);
         assert_mentions(&desk.ok("test", &[]), &[&format!("{cases} passed, 0 failed")]);
         let file = format!("{class}.lua");
         desk.ok("export", &[&format!("Scripts/{class}"), &file]);
@@ -76,7 +69,7 @@ fn every_section_of_the_reference_has_examples_and_they_and_the_guides_pass() {
     for section in api.split("\n## ").skip(1) {
         assert!(examples_in(section).count() > 0, "{} has no example", section.lines().next().unwrap());
     }
-    let (desk, guide) = (from_template("platformer"), include_str!("../../docs/testing.md").replace('\r', ""));
+    let (desk, guide) = (Desk::with_template("platformer"), include_str!("../../docs/testing.md").replace('\r', ""));
     let examples = Vec::from_iter(examples_in(api).chain(examples_in(&guide)));
     examples.iter().for_each(|(name, text)| desk.write(&format!("Examples/{name}"), text));
     desk.ok("import", &["Examples", "--into", "Examples"]);

@@ -1,16 +1,9 @@
 use crate::support::{Desk, assert_mentions};
 
-fn from_template(template: &str) -> Desk {
-    let desk = Desk::new();
-    std::fs::remove_file(desk.path("p.mud")).unwrap();
-    desk.ok("new", &["--template", template]);
-    desk
-}
-
 #[test]
 fn every_template_comes_back_as_the_same_bytes_and_plays_the_same() {
     for template in ["empty", "platformer", "lunar-cargo", "courtyard"] {
-        let desk = from_template(template);
+        let desk = Desk::with_template(template);
         for (asset, name) in [(".", "game.xml"), ("Worlds/Main", "Main.xml")] {
             let (other, file) = (Desk::new(), desk.path(name));
             desk.ok("export", &[asset, name]);
