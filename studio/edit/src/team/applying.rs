@@ -6,14 +6,15 @@ use std::sync::Arc;
 
 use loam_mud::Blob;
 use loam_scene::bulk::Data;
-use loam_scene::{AssetKind, ContentHash, Entity, Key};
+use loam_scene::{AssetKind, ContentHash, Entity, Key, Library};
 use loam_team::git::Remote;
 use loam_team::{Change, Delta, Progress, Tree, hash_in};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::items::{asset_of, has_new_script};
+use crate::error::refuse;
 use crate::import::pack_file;
-use crate::{Error, Result, Transaction};
+use crate::{Assets, Error, Result, Transaction};
 
 /// The bulk data that a delta brings.
 #[derive(Default)]
@@ -145,7 +146,11 @@ impl Transaction<'_> {
                 Ok(())
             })?;
         }
-        types.into_iter().chain(of_kind(AssetKind::World)).try_for_each(|(key, rows)| self.put_rows(*key, rows, cargo))
+        types.into_iter().try_for_each(|(key, rows)| self.put_rows(*key, rows, cargo))?;
+        of_kind(AssetKind::World).into_iter().try_for_each(|(key, rows)| {
+            self.put_rows(*key, rows, cargo)?;
+            require_parents(&assets, *key, rows)
+        })
     }
 
     fn put_rows(&mut self, asset: Key, changes: &RowChanges, cargo: &Cargo) -> Result<()> {
@@ -163,6 +168,21 @@ impl Transaction<'_> {
             Ok(())
         })
     }
+}
+
+/// The part of soundness that takes knowing a world's children, which is free only here.
+fn require_parents(assets: &Assets, asset: Key, changes: &RowChanges) -> Result<()> {
+    let world = assets.world(asset)?;
+    let touched = changes.keys().flat_map(|key| world.override_rows(*key).chain([*key]));
+    for parent in touched.filter(|key| world.entity(*key).is_none()) {
+        if let Some((key, child)) = world.children(Some(parent)).first().and_then(|it| Some((it, world.entity(*it)?))) {
+            let (path, name) = (assets.path(asset), child.name());
+            refuse!(
+                "in '{path}', the entity '{name}' (key {key}) would stay while its parent (key {parent}) is deleted"
+            );
+        }
+    }
+    Ok(())
 }
 
 fn lacks_data(name: &str) -> Error {
