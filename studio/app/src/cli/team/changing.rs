@@ -33,7 +33,7 @@ pub(in crate::cli) fn carry_out(site: &mut Site<'_>, verb: TeamVerb) -> Result<b
     report.warnings.iter().for_each(|warning| site.complain("warning", warning));
     text::received(&report.received).for_each(|line| site.print(harmless(line)));
     if !report.is_blocked() {
-        site.say(harmless(&report.summary));
+        site.say(harmless(&report.summary) + if is_choice { "; the next sync sends it" } else { "" });
         return Ok(true);
     }
     let open = Vec::from_iter(report.conflicts.into_iter().filter(|conflict| conflict.choice.is_none()));
