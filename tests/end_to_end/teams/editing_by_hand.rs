@@ -1,5 +1,9 @@
 //! The tracked files, changed by someone with only Git and a text editor.
 
+use std::fs::File;
+use std::os::unix::fs::symlink;
+use std::process::Command;
+
 use super::{Remote, converge, team};
 use crate::support::{Desk, assert_mentions};
 
@@ -77,4 +81,43 @@ fn well_formed_text_that_no_project_can_hold_is_refused_by_entity() {
     remote.edit_by_hand(|folder| _ = rewrite(folder, "\"Lever\"", knot));
     assert_refused(&remote, &desks[0], &["Worlds/Main", "beneath itself"]);
     converge(&desks);
+}
+
+#[test]
+fn a_parent_that_is_deleted_without_its_children_in_other_files_is_refused() {
+    let desk = Desk::new();
+    desk.lua("local herd = world:CreateEntity('Herd') for i = 1, 600 do world:CreateEntity('Sheep', herd) end");
+    let remote = Remote::of(&desk);
+    remote.edit_by_hand(|folder| _ = folder.git(&["rm", &folder.git(&["grep", "-lF", "\"Herd\""])]));
+    assert_refused(&remote, &desk, &["Worlds/Main", "'Sheep'", "parent"]);
+    converge(&[desk, remote.desk()]);
+}
+
+#[test]
+fn paths_that_are_unsafe_or_clash_on_another_system_are_refused() {
+    let (remote, desks) = team();
+    remote.edit_by_hand(|folder| folder.write("assets/Scripts/DOOR.lua", "return {}"));
+    assert_refused(&remote, &desks[0], &["DOOR", "case"]);
+    remote.edit_by_hand(|folder| symlink(desks[0].path("Door.lua"), folder.path("assets/Link.lua")).unwrap());
+    assert_refused(&remote, &desks[0], &["assets/Link.lua", "link"]);
+
+    // Git's everyday commands will not make such a tree.
+    let make_tree = |listing: String| {
+        remote.0.write("listing", listing);
+        let mut command = Command::new("git");
+        remote.0.isolate_git(&mut command);
+        command.args(["--git-dir", &remote.url(), "mktree"]).stdin(File::open(remote.0.path("listing")).unwrap());
+        String::from_utf8(command.output().unwrap().stdout).unwrap().trim().to_owned()
+    };
+    let script = remote.git(&["rev-parse", "HEAD:assets/Scripts/Door.lua"]);
+    let inner = make_tree(format!("100644 blob {script}\tEscaped.lua\n"));
+    let tree = make_tree(format!("{}\n040000 tree {inner}\t..\n", remote.git(&["ls-tree", "HEAD"])));
+    let identity = ["-c", "user.name=Hand", "-c", "user.email=hand@example.com"];
+    let commit = remote.git(&[&identity[..], &["commit-tree", &tree, "-p", "HEAD", "-m", "By hand"]].concat());
+    remote.git(&["update-ref", "HEAD", &commit]);
+    let before = desks[0].content();
+    assert_mentions(&desks[0].fails("sync", &[]), &["../Escaped.lua"]);
+    assert_eq!(desks[0].raw(&["clone", &remote.url(), "deep/q.mud"]).code, Some(1));
+    assert_eq!(desks[0].content(), before);
+    assert!(!desks[0].path("Escaped.lua").exists() && !desks[0].path("deep").exists());
 }
