@@ -1,5 +1,8 @@
 //! Committing, fetching, merging and pushing, as one.
 
+use std::thread;
+use std::time::Duration;
+
 use loam_team::git::{Oid, Pushed, RemoteBranches};
 use loam_team::{Overlay, Version};
 
@@ -13,7 +16,7 @@ use crate::Result;
 use crate::error::refuse;
 
 /// Each is lost only to a teammate whose own push went through.
-const MOST_TRIES: usize = 20;
+const MOST_TRIES: u64 = 40;
 
 impl Work<'_> {
     pub(super) fn sync(&mut self, message: Option<String>, lfs: Option<bool>) -> Result<()> {
@@ -40,7 +43,7 @@ impl Work<'_> {
         self.prepared.position.waiting = None;
         let committed = self.position().clone();
 
-        for _ in 0..MOST_TRIES {
+        for lost in 0..MOST_TRIES {
             let theirs = branches.tips.get(&branch);
             let mut tip = commit.clone();
             if let Some(theirs) = theirs {
@@ -57,6 +60,8 @@ impl Work<'_> {
                 if self.repository.push(remote, &tip, &branch, self.progress)? == Pushed::Overtaken {
                     (self.prepared.position, self.prepared.arrival) = (committed.clone(), None);
                     (self.prepared.report.received, self.prepared.report.conflicts) = Default::default();
+                    // Two clones that lose together would otherwise meet again.
+                    thread::sleep(Duration::from_millis(getrandom::u64().unwrap_or_default() % (1 + 25 * lost)));
                     branches = self.repository.fetch(remote, self.progress)?;
                     continue;
                 }
