@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use loam_edit::{Asset, Project};
 use loam_scene::draw::{Resource, ResourceId};
-use loam_scene::{AssetKind, Key, Library};
+use loam_scene::{AssetKind, AssetSource, Key, Library};
 
 /// A description of each asset, row and entity, under a name for its place.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +42,8 @@ impl Snapshot {
                 assert!(asset.blob.is_none() || assets.clip(key).is_some(), "{path} has no keys");
             } else if asset.kind == AssetKind::Font {
                 assert!(asset.blob.is_none() || assets.font(key).is_ok(), "{path} has no data");
+            } else if asset.kind == AssetKind::Sound {
+                assert!(assets.load_sound(key).is_ok(), "{path} has no data");
             } else if let Some(hash) = asset.blob.filter(|_| asset.kind != AssetKind::Source) {
                 let id = if asset.kind == AssetKind::Mesh { ResourceId::Mesh(key) } else { ResourceId::Texture(hash) };
                 assert!(!matches!(assets.resource(id).unwrap(), Resource::Missing(_)), "{path} has no data");
