@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use loam_team::git::{Oid, Repository};
+use loam_team::git::Repository;
 use loam_team::{Choices, Delta, Merge, Overlay, Progress, SETTINGS, Tree, Version, check_soundness, merge};
 
 use crate::Result;
@@ -27,10 +27,7 @@ impl Fork {
         progress: &Progress,
     ) -> Result<Self> {
         progress.set("Merging", None);
-        let (base, beyond) = match head.id().zip(theirs.id()) {
-            Some((mine, theirs)) => common(repository, mine, theirs, progress)?,
-            None => (Tree::empty(repository), Delta::default()),
-        };
+        let (base, beyond) = common(repository, [head, theirs], progress)?;
         if base.id().is_none() {
             require_one_project(&Overlay(head, uncommitted), theirs)?;
         }
@@ -55,8 +52,10 @@ impl Fork {
 
 /// Where there are two nearest ancestors, the base is their merge. If they conflict it is what they in turn have in
 /// common, so that a conflict that was settled in two ways comes up again.
-fn common(repository: &Arc<Repository>, one: &Oid, other: &Oid, progress: &Progress) -> Result<(Tree, Delta)> {
-    let read = |commit| Tree::read(repository, commit, progress);
+fn common(repository: &Arc<Repository>, sides: [&Tree; 2], progress: &Progress) -> Result<(Tree, Delta)> {
+    let side_at = |commit| sides.into_iter().find(|side| side.id() == Some(commit)).cloned();
+    let read = |commit| side_at(commit).map_or_else(|| Tree::read(repository, commit, progress), Ok);
+    let [Some(one), Some(other)] = sides.map(Tree::id) else { return Ok((Tree::empty(repository), Delta::default())) };
     let bases = repository.merge_bases(one, other)?;
     let Some((first, others)) = bases.split_first() else { return Ok((Tree::empty(repository), Delta::default())) };
     let (tree, mut beyond) = (read(first)?, Delta::default());
