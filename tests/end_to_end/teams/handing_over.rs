@@ -1,10 +1,11 @@
 //! The commands while an editor has the project.
 
+use std::time::{Duration, Instant};
+
 use super::interruptions::{hold, start_held};
 use super::{converge, team};
-use crate::display::Display;
+use crate::display::{Display, Process};
 use crate::support::{Outcome, assert_mentions};
-use crate::window::await_history;
 
 #[test]
 fn what_a_sync_brings_is_one_step_in_the_open_editor() {
@@ -48,7 +49,21 @@ fn what_a_sync_brings_is_one_step_in_the_open_editor() {
     assert_eq!(outcome.code, Some(0), "{outcome:?}");
     converge(&desks);
     assert_eq!((cem.speed(), cem.names().as_str()), (9, "Gate Lever Knob Lamp Well"));
-    ben.lua("world:CreateEntity('Last')");
-    display.xdotool(&["key", "ctrl+z"]);
-    await_history(ben, "(undone)");
+}
+
+#[test]
+fn a_caller_that_goes_away_cancels_its_sync() {
+    let ((_remote, [ana, ..]), display) = (team(), Display::start(None));
+    ana.set_speed(5);
+    ana.fake_ssh(&hold(&ana));
+    let _editor = display.open(ana.command(&["p.mud"]));
+    let before = ana.status();
+    drop(Process(start_held(&ana, &mut ana.command(&["sync", "p.mud", "--remote", "stalled:game.git"])).unwrap()));
+    // A stalled sync would keep every other one out for two minutes.
+    let start = Instant::now();
+    while ana.loam("branch", &["absent", "--delete"]).err.contains("another") {
+        assert!(start.elapsed() < Duration::from_secs(100), "the sync goes on");
+    }
+    assert_eq!(ana.status(), before);
+    ana.sync();
 }

@@ -11,7 +11,7 @@ use crate::{Result, Version};
 
 const DEEPEST_TYPE: usize = 32;
 /// In one asset, inherited ones included. A few lines of types can describe billions.
-const MOST_ENTITIES: usize = 20_000_000;
+const MOST_ENTITIES: usize = 32_000_000;
 
 pub(super) struct Types<'a> {
     version: &'a dyn Version,
