@@ -63,8 +63,7 @@ impl CloneDialog {
         let modal = Modal::new(Id::new("clone")).frame(frame).show(ctx, |ui| {
             ui.set_width(520.0);
             ui.label(strong("Clone from Git").size(Tokens::TEXT_HEADING));
-            let note =
-                "Makes your own project file from one that a teammate has shared. It uses your Git and its login.";
+            let note = "Makes your own copy of a shared project, through your Git and its login.";
             ui.label(RichText::new(note).color(Tokens::of(ctx).text_dim));
             let browses = ui.add_enabled_ui(self.running.is_none(), |ui| self.show_fields(ui)).inner;
             ui.add_space(Tokens::SPACE);
@@ -75,7 +74,7 @@ impl CloneDialog {
             }
             self.running.iter().for_each(|running| running.show(ui));
             ui.add_space(Tokens::SPACE);
-            let closes = ui.with_layout(Layout::right_to_left(Align::Min), |ui| self.show_buttons(ui)).inner;
+            let closes = ui.with_layout(Layout::right_to_left(Align::Min), |ui| self.show_buttons(ui, browses)).inner;
             closes.then_some(Outcome::Closed).or(browses.then(|| Outcome::Browse(self.path())))
         });
         modal.inner
@@ -103,14 +102,14 @@ impl CloneDialog {
     }
 
     /// Tells whether to close.
-    fn show_buttons(&mut self, ui: &mut Ui) -> bool {
+    fn show_buttons(&mut self, ui: &mut Ui, is_enter_used: bool) -> bool {
         let is_ready = self.running.is_none() && !self.url.trim().is_empty() && !self.place.trim().is_empty();
         let starts = ui.add_enabled_ui(is_ready, |ui| primary_button(ui, "Clone")).inner.clicked();
         let cancels = ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(Key::Escape));
         if cancels {
             return self.running.as_ref().inspect(|running| running.progress.cancel()).is_none();
         }
-        if starts || (is_ready && ui.input(|input| input.key_pressed(Key::Enter))) {
+        if starts || (is_ready && !is_enter_used && ui.input(|input| input.key_pressed(Key::Enter))) {
             self.start(ui.ctx().clone());
         }
         false
@@ -140,7 +139,7 @@ impl CloneDialog {
         let running = self.running.take()?;
         match result {
             Ok(report) => return Some(Outcome::Cloned(running.path.clone(), report.warnings)),
-            Err(error) => self.error = running.progress.go_on().is_ok().then_some(error),
+            Err(error) => self.error = running.progress.go_on().is_ok().then(|| format!("Cloning failed: {error}")),
         }
         None
     }

@@ -46,8 +46,10 @@ impl SideCard<'_> {
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.label(strong(name).color(color)));
             });
-            ui.add(Label::new(cut(&own.summary)).wrap());
-            own.lines.as_ref().inspect(|(first, text)| show_lines(ui, *first, text));
+            match &own.lines {
+                Some((first, text)) if !text.is_empty() => show_lines(ui, *first, text),
+                _ => _ = ui.add(Label::new(cut(&own.summary)).wrap()),
+            }
             show_details(ui, &own.details);
             match self.picture {
                 Some(Picture::Awaited) => _ = ui.spinner(),

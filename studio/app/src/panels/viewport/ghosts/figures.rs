@@ -96,14 +96,17 @@ impl Figures {
         Some(figures)
     }
 
-    /// The entity of a conflict, on each side that has it.
-    pub(super) fn of_conflict(assets: &Arc<Assets>, conflict: &Conflict) -> Option<Self> {
+    /// The entity of a conflict, on each side that has it. If I have deleted it, `uncommitted` has what it held.
+    pub(super) fn of_conflict(assets: &Arc<Assets>, conflict: &Conflict, uncommitted: &Delta) -> Option<Self> {
         let ((entity, _), world) = (conflict.entity.as_ref()?, assets.world(conflict.asset).ok()?);
         let mut figures = Self::default();
         for (side, rows) in [(Side::Mine, &conflict.mine.lineage), (Side::Theirs, &conflict.theirs.lineage)] {
             if !rows.is_empty() {
-                // A part of an instance need have no row on this side.
-                let rows = [(*entity, None)].into_iter().chain(rows.iter().map(|(key, row)| (*key, Some(row))));
+                let changes = uncommitted.rows.get(&conflict.asset).filter(|_| conflict.mine.lineage.is_empty());
+                let deleted = changes.into_iter().flatten().filter(|(_, it)| it.after.is_none());
+                let rows = deleted
+                    .map(|(key, it)| (*key, it.before.as_ref()))
+                    .chain(rows.iter().map(|(key, row)| (*key, Some(row))));
                 let cast = [(*entity, Role::Side(side))];
                 figures.add(assets, conflict.asset, &excerpt_for(&Overlaid::new(&world, rows), &cast, assets), &cast);
             }

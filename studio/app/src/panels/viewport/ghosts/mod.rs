@@ -57,7 +57,7 @@ impl Ghosts {
             let (assets, conflict) = (cx.session.project.assets().clone(), conflict_in(cx, open).cloned());
             let delta = cx.session.team.viewed_changes().map(|changes| changes.delta.clone());
             move || match conflict {
-                Some(conflict) => Figures::of_conflict(&assets, &conflict),
+                Some(conflict) => Figures::of_conflict(&assets, &conflict, &delta.unwrap_or_default()),
                 None => Figures::of_changes(&assets, world, &*delta?, favourite),
             }
         });
