@@ -50,7 +50,12 @@ impl ChangeMark {
 
     /// Its accessible name is that of its owner and then the tooltip: "Crate: Added since the last commit".
     pub(crate) fn show(self, ui: &Ui, id: Id, rect: Rect, owner: &str) {
-        paint::icon(ui, rect, self.icon(), 13.0, self.color(Tokens::of(ui.ctx())));
+        let color = self.color(Tokens::of(ui.ctx()));
+        match self {
+            // The font's dot is too small to notice.
+            Self::ChangeInside => _ = ui.painter().circle_filled(rect.center(), 3.0, color),
+            _ => paint::icon(ui, rect, self.icon(), 13.0, color),
+        }
         let response = ui.interact(rect, id.with("change"), Sense::hover());
         paint::describe(&response, WidgetType::Image, || format!("{owner}: {}", self.tooltip()));
         response.on_hover_text(self.tooltip());

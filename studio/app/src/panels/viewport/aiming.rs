@@ -36,7 +36,7 @@ impl ViewportPanel {
 
     /// Looks at both sides of the selected conflict, once their shapes are known.
     pub(crate) fn frame_conflict(&mut self) {
-        self.ghosts.wants_framing = true;
+        self.ghosts.ask_for_framing();
     }
 
     pub(super) fn frame(&mut self, bounds: Bounds) {

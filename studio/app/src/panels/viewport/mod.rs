@@ -152,7 +152,7 @@ impl ViewportPanel {
             let picker = Picker { cx, open, view, icons, elements };
             debug_shapes::paint(ui, cx, view);
             links::paint(&painter, &picker);
-            self.ghosts.paint(ui, cx, open, view, area);
+            self.ghosts.show_changes(ui, open, view, area);
             points::paint(&painter, &picker);
             if is_live {
                 self.follow_pointer(ui, &picker, area);
@@ -162,6 +162,7 @@ impl ViewportPanel {
             if is_live && areas.len() > 1 {
                 painter.rect_stroke(area.rect, 0, (1.0, egui::Color32::from_white_alpha(170)), StrokeKind::Inside);
             }
+            self.ghosts.show_sides(ui, cx, view, area);
             axes::show(ui, cx, area.id, view, &picker.elements);
             self.show_signs(ui, cx, open, *pane, area);
         }

@@ -25,7 +25,7 @@ fn what_was_moved_or_deleted_leaves_a_ghost_that_cannot_be_picked() {
     assert_stands_at(&window, "Crate was moved from here", 3.0);
     assert_stands_at(&window, "Barrel was deleted from here", -3.0);
     assert_stands_at(&window, "Spawn was moved from here", 0.0);
-    window.click(&["Post"]);
+    window.click(&["R"]);
     window.click_at(window.on_screen(Vec3::X * -3.0), &[PointerButton::Primary]);
     assert_eq!(window.selected(), [""; 0]);
     window.undo();
@@ -36,7 +36,8 @@ fn what_was_moved_or_deleted_leaves_a_ghost_that_cannot_be_picked() {
 fn a_part_of_an_instance_leaves_a_ghost_where_its_type_had_it() {
     let pair =
         Pair::with(|me| me.edit("local lamp = cube('Lamp', 1) cube('Bulb', 2, lamp) Editor.CreateType('Post', lamp)"));
-    let window = pair.mine.edit("place('Bulb', -2)").open();
+    let mut window = pair.mine.edit("place('Bulb', 4)").open();
+    window.press(Modifiers::NONE, Key::F);
     assert_stands_at(&window, "Bulb was moved from here", 3.0);
 }
 

@@ -71,7 +71,9 @@ fn show_heading(ui: &mut Ui, cx: &Context<'_>, conflict: &Conflict) {
             }
         });
     });
-    ui.add(Label::new(&conflict.what).wrap());
+    let mut letters = conflict.what.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    ui.add(Label::new(String::from_iter(first.chain(letters))).wrap());
 }
 
 /// The button that goes to what is in dispute, if the project has it.

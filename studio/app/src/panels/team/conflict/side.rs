@@ -1,6 +1,7 @@
 //! The card of one side of a conflict: what choosing it gives, and the button that does.
 
-use egui::{Align, Button, Frame, Label, Layout, RichText, TextureHandle, Ui, WidgetInfo, WidgetType, vec2};
+use egui::text::{LayoutJob, TextFormat};
+use egui::{Align, Button, FontId, Frame, Label, Layout, RichText, TextureHandle, Ui, WidgetInfo, WidgetType, vec2};
 use loam_edit::team::Operation;
 use loam_team::{Conflict, Side};
 use loam_ui_assets::{Tokens, icons, strong};
@@ -47,7 +48,8 @@ impl SideCard<'_> {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.label(strong(name).color(color)));
             });
             match &own.lines {
-                Some((first, text)) if !text.is_empty() => show_lines(ui, *first, text),
+                Some((first, text)) if !text.is_empty() => show_lines(ui, *first, text, self.shared_indent()),
+                _ if matches!(self.picture, Some(Picture::Awaited | Picture::Ready(..))) => {}
                 _ => _ = ui.add(Label::new(cut(&own.summary)).wrap()),
             }
             show_details(ui, &own.details);
@@ -59,6 +61,13 @@ impl SideCard<'_> {
             }
         };
         frame.show(ui, |ui| ui.with_layout(Layout::top_down(Align::Min), contents));
+    }
+
+    /// How many bytes of indentation every disputed line has, on both sides.
+    fn shared_indent(&self) -> usize {
+        let texts = [&self.conflict.mine, &self.conflict.theirs].into_iter().filter_map(|side| side.lines.as_ref());
+        let lines = texts.flat_map(|(_, text)| text.lines().take(MOST_ROWS)).filter(|line| !line.trim().is_empty());
+        lines.map(|line| line.len() - line.trim_start_matches([' ', '\t']).len()).min().unwrap_or(0)
     }
 
     fn show_button(&self, ui: &mut Ui) {
@@ -79,7 +88,7 @@ impl SideCard<'_> {
 
     fn show_image(&self, ui: &mut Ui, texture: &TextureHandle, label: &str, caption: &str) {
         let free_height = self.room - ui.min_rect().height() - 2.0 * Tokens::SPACE_LARGE;
-        let most = vec2(ui.available_width() * 0.7, free_height.clamp(48.0, 256.0));
+        let most = vec2(ui.available_width() * 0.7, free_height.clamp(44.0, 256.0));
         let size = texture.size_vec2() * (most / texture.size_vec2()).min_elem();
         ui.horizontal_top(|ui| {
             ui.add(egui::Image::new((texture.id(), size)).alt_text(label).corner_radius(Tokens::RADIUS));
@@ -88,15 +97,16 @@ impl SideCard<'_> {
     }
 }
 
-fn show_lines(ui: &mut Ui, first: usize, text: &str) {
+fn show_lines(ui: &mut Ui, first: usize, text: &str, indent: usize) {
+    let code = |text: String| RichText::new(text).monospace().size(Tokens::TEXT_SMALL);
     let (faint, count) = (Tokens::of(ui.ctx()).text_faint, text.lines().count());
     let digits = (first + count).to_string().len();
     ui.scope(|ui| {
         (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 0.0);
         for (number, line) in (first..).zip(text.lines().take(MOST_ROWS)) {
             ui.horizontal_top(|ui| {
-                ui.label(RichText::new(format!("{number:>digits$}")).monospace().color(faint));
-                ui.add(Label::new(RichText::new(cut(line).replace('\t', "    ")).monospace()).wrap());
+                ui.label(code(format!("{number:>digits$}")).color(faint));
+                ui.add(Label::new(code(cut(line.get(indent..).unwrap_or_default()).replace('\t', "    "))).wrap());
             });
         }
     });
@@ -104,15 +114,12 @@ fn show_lines(ui: &mut Ui, first: usize, text: &str) {
 }
 
 fn show_details(ui: &mut Ui, details: &[(String, String)]) {
-    let (dim, width) = (Tokens::of(ui.ctx()).text_dim, (ui.available_width() * 0.45).min(180.0));
+    let (tokens, font) = (Tokens::of(ui.ctx()), FontId::proportional(Tokens::TEXT_BODY));
     for (label, value) in details.iter().take(MOST_ROWS) {
-        ui.horizontal_top(|ui| {
-            ui.allocate_ui_with_layout(vec2(width, 0.0), Layout::top_down(Align::Min), |ui| {
-                ui.set_width(width);
-                ui.add(Label::new(RichText::new(cut(label)).color(dim)).truncate());
-            });
-            ui.add(Label::new(cut(value)).wrap());
-        });
+        let mut line = LayoutJob::default();
+        line.append(&format!("{}  ", cut(label)), 0.0, TextFormat::simple(font.clone(), tokens.text_dim));
+        line.append(&cut(value), 0.0, TextFormat::simple(font.clone(), tokens.text));
+        ui.add(Label::new(line).wrap());
     }
     show_rest(ui, details.len(), ["more", "more"]);
 }

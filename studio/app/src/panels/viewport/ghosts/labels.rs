@@ -20,18 +20,22 @@ const PADDING: Vec2 = vec2(8.0, 3.0);
 const STEM: f32 = 14.0;
 
 pub(super) struct Labels<'a> {
-    pub(super) ui: &'a Ui,
-    pub(super) painter: &'a Painter,
-    pub(super) view: View,
-    pub(super) id: Id,
+    ui: &'a Ui,
+    painter: Painter,
+    view: View,
+    id: Id,
 }
 
-impl Labels<'_> {
+impl<'a> Labels<'a> {
+    pub(super) fn new(ui: &'a Ui, view: View, area: &Response) -> Self {
+        Self { ui, painter: ui.painter_at(view.rect), view, id: area.id.with("ghosts") }
+    }
+
     pub(super) fn show_changes(&self, figures: &[Figure], world: &World) {
         for figure in figures {
             let now = world.entity(figure.entity).map(|_| origin(world, figure.entity));
             let line = now.and_then(|now| self.view.project_line(figure.origin, now));
-            line.inspect(|ends| paint_arrow(self.painter, *ends, figure.role.color()));
+            line.inspect(|ends| paint_arrow(&self.painter, *ends, figure.role.color()));
             let Some(place) = self.paint_marker(figure) else { continue };
             let verb = if figure.role == Role::Deleted { "deleted" } else { "moved" };
             let text = || format!("{} was {verb} from here", figure.name);

@@ -27,7 +27,7 @@ pub(super) struct Ghosts {
     is_shown: bool,
     is_current: bool,
     /// Set until the view has gone to the selected conflict.
-    pub(super) wants_framing: bool,
+    wants_framing: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -50,7 +50,7 @@ enum Subject {
 }
 
 impl Ghosts {
-    /// Call it once in each frame that shows the world, before [`Self::paint`].
+    /// Call it once in each frame that shows the world, before showing anything.
     pub(super) fn follow(&mut self, cx: &Context<'_>, open: &OpenWorld) {
         let question = self.question(cx, open);
         let arrived = self.next.ask(cx, question.clone(), |&Question { world, favourite, .. }| {
@@ -74,12 +74,15 @@ impl Ghosts {
         }
     }
 
-    pub(super) fn paint(&self, ui: &Ui, cx: &Context<'_>, open: &OpenWorld, view: View, area: &Response) {
-        let labels = Labels { ui, painter: &ui.painter_at(view.rect), view, id: area.id.with("ghosts") };
-        match self.subject() {
-            Some(Subject::Conflict(_)) => labels.show_sides(&self.figures.list, &cx.session.stage.scene),
-            Some(_) => labels.show_changes(&self.figures.list, &open.world),
-            None => {}
+    pub(super) fn show_changes(&self, ui: &Ui, open: &OpenWorld, view: View, area: &Response) {
+        if let Some(Subject::Uncommitted | Subject::Commit(_)) = self.subject() {
+            Labels::new(ui, view, area).show_changes(&self.figures.list, &open.world);
+        }
+    }
+
+    pub(super) fn show_sides(&self, ui: &Ui, cx: &Context<'_>, view: View, area: &Response) {
+        if let Some(Subject::Conflict(_)) = self.subject() {
+            Labels::new(ui, view, area).show_sides(&self.figures.list, &cx.session.stage.scene);
         }
     }
 
@@ -98,11 +101,17 @@ impl Ghosts {
         std::mem::take(&mut self.is_shown)
     }
 
-    /// The box around both sides, once it is wanted and known.
+    pub(super) fn ask_for_framing(&mut self) {
+        // This frame's figures may be those of the conflict that was selected before.
+        (self.wants_framing, self.is_current) = (true, false);
+    }
+
+    /// The box around both sides, with room for their names, once it is wanted and known.
     pub(super) fn take_framing(&mut self, session: &Session) -> Option<Bounds> {
         let is_known = std::mem::take(&mut self.is_current) && !session.stage.is_loading();
         (is_known && std::mem::take(&mut self.wants_framing)).then_some(())?;
-        self.figures.list.iter().map(|figure| labels::bounds_of(figure, &session.stage.scene)).reduce(Bounds::union)
+        let sides = self.figures.list.iter().map(|figure| labels::bounds_of(figure, &session.stage.scene));
+        sides.reduce(Bounds::union).map(|bounds| Bounds { min: bounds.min - 0.5, max: bounds.max + 0.5 })
     }
 
     fn subject(&self) -> Option<&Subject> {
