@@ -54,7 +54,7 @@ impl Work<'_> {
                 };
                 tip = joined;
             }
-            let sent = count_commits(&self.repository, &tip, theirs)?;
+            let sent = count_commits(&self.repository, &tip, theirs.or(branches.tips.get(&branches.default)))?;
             if theirs != Some(&tip) {
                 Receipt::write(self.repository.directory(), &self.team.state, commit);
                 if self.repository.push(remote, &tip, &branch, self.progress)? == Pushed::Overtaken {
@@ -68,7 +68,10 @@ impl Work<'_> {
                 self.prepared.position.note_shared(commit);
             }
             self.destination().note_shared(&tip);
-            self.prepared.report.summary = summary(sent, self.prepared.report.received.len());
+            self.prepared.report.summary = match theirs {
+                None if sent == 0 => format!("Sent the branch {branch}"),
+                _ => summary(sent, self.prepared.report.received.len()),
+            };
             return Ok(());
         }
         refuse!("others pushed to {remote} {MOST_TRIES} times while this sync ran; nothing was changed, so try again")

@@ -35,7 +35,7 @@ fn a_teammate_finds_a_synced_branch_and_merges_it() {
     let (_hub, mut ann, mut bob) = pair();
     switch(&mut ann, "idea").unwrap();
     ann.place("A", 1);
-    ann.sync();
+    assert_eq!(ann.sync().summary, "Sent 1 commit");
     assert_eq!(bob.sync().summary, "Up to date");
     let listed =
         bob.team().branches().unwrap().into_iter().map(|it| (it.name, it.is_current, it.is_local, it.is_on_remote));

@@ -60,8 +60,8 @@ fn every_edit_is_in_the_result_or_in_a_conflict() {
 
 #[test]
 fn clones_converge_after_any_commands() {
-    let seeds = std::env::var("LOAM_TEAM_SEEDS").map_or(3, |count| count.parse().unwrap());
-    for seed in 0..seeds {
+    let first = std::env::var("LOAM_SEED").map_or(0, |seed| seed.parse().unwrap());
+    for seed in first..first + 3 {
         println!("seed {seed}");
         let mut runner = TestRunner::new(Config { rng_seed: RngSeed::Fixed(seed), ..Config::default() });
         let mut random = Rng::with_seed(seed);
