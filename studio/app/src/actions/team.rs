@@ -27,7 +27,7 @@ pub(crate) const SYNC: Action = Action::new("Sync", icons::ARROWS_DOWN_UP, |cx| 
         cx.request(TeamRequest::Sync { url: None, lfs: None });
     }
 })
-.key(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::U)
+.key(Modifiers::COMMAND, Key::U)
 .when(is_free);
 
 pub(crate) const COMMIT: Action = Action::new("Commit", icons::GIT_COMMIT, |cx| cx.request(TeamRequest::Commit))

@@ -17,9 +17,12 @@ const WIDEST_FORM: f32 = 440.0;
 impl Welcome {
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
         ScrollArea::vertical().id_salt("welcome").auto_shrink(false).show(ui, |ui| {
-            let hint = "Everybody edits a copy of their own, and a sync merges their work. Give the URL of an empty Git \
-                        repository.";
-            empty_state(ui, icons::USERS_THREE, "Share this project", hint);
+            // A failure needs the room, and the field must stay in view.
+            if cx.session.team.failure.is_none() {
+                let hint =
+                    "Give it an empty Git repository. Everybody then edits a copy, and syncing merges their work.";
+                empty_state(ui, icons::USERS_THREE, "Share this project", hint);
+            }
             ui.vertical_centered(|ui| {
                 let width = (ui.available_width() - 2.0 * Tokens::SPACE).clamp(0.0, WIDEST_FORM);
                 ui.allocate_ui(vec2(width, Tokens::ROW_HEIGHT), |ui| {
@@ -28,7 +31,8 @@ impl Welcome {
                         None => self.show_form(ui, cx),
                     });
                 });
-                let link = ui.add_enabled(cx.session.team.is_free(), egui::Link::new("Keep a history without a remote"));
+                let link =
+                    ui.add_enabled(cx.session.team.is_free(), egui::Link::new("Keep a history without a remote"));
                 if link.on_hover_text("Make a first commit on this computer. A remote can come later").clicked() {
                     cx.request(TeamRequest::Commit);
                 }

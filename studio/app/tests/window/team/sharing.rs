@@ -27,7 +27,7 @@ fn a_commit_stays_here_until_the_next_sync() {
     window.put_at("Crate", 3.0);
     window.click(&["Commit"]);
     assert!(window.shows("main, 1 to send") && window.remote_titles().lines().count() == 1);
-    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::U);
+    window.press(Modifiers::COMMAND, Key::U);
     assert!(!window.shows("1 to send") && window.remote_titles().lines().count() == 2);
 }
 
@@ -95,7 +95,7 @@ fn a_failure_is_shown_and_a_retry_goes_on_from_it() {
     window.fill_in("Repository URL or folder", "--upload-pack=touch");
     assert!(window.shows("Syncing failed") && !window.shows("Retry"));
     window.fill_in("Repository URL or folder", "remote.git");
-    assert!(window.shows("Syncing failed") && window.shows("Share this project"));
+    assert!(window.shows("Syncing failed") && !window.project().is_shared());
 
     make_remote(&window.path("remote.git"));
     window.click(&["Retry"]);
