@@ -36,9 +36,10 @@ impl BranchesPage {
                 .on_hover_text("Go on from here under this name. Uncommitted changes come along")
                 .on_disabled_hover_text(if is_taken { "There is a branch of this name" } else { "Type a name first" });
             let width = ui.available_width().max(0.0);
-            let (_, is_entered) = live_field(ui, "Name of a new branch", &mut self.new_name, width, false);
+            let (field, is_entered) = live_field(ui, "Name of a new branch", &mut self.new_name, width, false);
             if can_start && (button.clicked() || is_entered) {
                 self.new_name.clear();
+                field.surrender_focus();
                 cx.request(Operation::Switch { branch: name });
             }
         });
@@ -59,11 +60,13 @@ impl BranchesPage {
             self.url = (remote.unwrap_or_default().to_owned(), remote.map(str::to_owned));
         }
         ui.label(strong("Remote"));
-        let (_, is_entered) = live_field(ui, "Repository URL or folder", &mut self.url.0, ui.available_width(), false);
+        let (field, is_entered) =
+            live_field(ui, "Repository URL or folder", &mut self.url.0, ui.available_width(), false);
         // The remote is shown without its password, so an unchanged field must not replace it.
         let url = Some(self.url.0.trim()).filter(|url| !url.is_empty() && Some(*url) != remote);
         let can_change = team.is_free() && url.is_some();
         if (ui.add_enabled(can_change, Button::new("Sync with this remote")).clicked() || is_entered) && can_change {
+            field.surrender_focus();
             cx.request(TeamRequest::Sync { url: url.map(str::to_owned), lfs: None });
         }
         let hint = match remote {

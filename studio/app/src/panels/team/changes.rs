@@ -25,23 +25,30 @@ impl ChangeList {
             let open = cx.selection().world();
             self.chosen = assets.iter().find(|asset| Some(asset.key) == open).or(assets.first()).map(|asset| asset.key);
         }
-        let can_discard = matches!(source, Source::Uncommitted(_)) && cx.session.team.is_free();
+        let is_mine = matches!(source, Source::Uncommitted(_));
         beside(ui, 0.34, |ui| {
             VirtualList::new("assets", assets.len()).show(ui, |ui, rows| {
-                assets[rows].iter().for_each(|asset| self.show_row(ui, cx, asset, can_discard));
+                assets[rows].iter().for_each(|asset| self.show_row(ui, cx, asset, is_mine));
             });
         });
         self.diff.show(ui, cx, source, self.chosen);
     }
 
-    fn show_row(&mut self, ui: &mut Ui, cx: &Context<'_>, asset: &AssetDiff, can_discard: bool) {
-        let mut row = ListRow::new(asset.key, &asset.path)
-            .icon(asset_icon(asset.kind), asset_color(asset.kind, Tokens::of(ui.ctx())))
-            .change(Some(change_mark(asset.mark)))
+    fn show_row(&mut self, ui: &mut Ui, cx: &Context<'_>, asset: &AssetDiff, is_mine: bool) {
+        let (tokens, mark) = (Tokens::of(ui.ctx()), change_mark(asset.mark));
+        let row = ListRow::new(asset.key, &asset.path)
+            .icon(asset_icon(asset.kind), asset_color(asset.kind, tokens))
             .selected(self.chosen == Some(asset.key));
+        let tooltip = match asset.mark {
+            Mark::Added => "Added by the team",
+            Mark::Changed => "Changed by the team",
+            Mark::Deleted => "Deleted by the team",
+        };
+        let mut row =
+            if is_mine { row.change(Some(mark)) } else { row.badge(mark.icon(), mark.color(tokens), tooltip) };
+        let can_discard = is_mine && cx.session.team.is_free();
         if can_discard {
-            row =
-                row.toggle(RowToggle { icon: icons::ARROW_U_UP_LEFT, label: "Discard the changes to", active: false });
+            row = row.toggle(RowToggle { icon: icons::ARROW_U_UP_LEFT, label: "Discard changes", active: false });
         }
         let row = row.show(ui);
         if row.response.clicked() || row.response.secondary_clicked() {
@@ -53,7 +60,7 @@ impl ChangeList {
         let mut is_discarded = row.toggle_clicked.is_some();
         row.response.context_menu(|ui| {
             show_asset_menu(ui, cx, asset);
-            is_discarded |= can_discard && menu_button(ui, icons::ARROW_U_UP_LEFT, "Discard the changes", "");
+            is_discarded |= can_discard && menu_button(ui, icons::ARROW_U_UP_LEFT, "Discard changes", "");
         });
         if is_discarded {
             discard(cx, asset);
@@ -64,7 +71,7 @@ impl ChangeList {
 /// In place of an empty list.
 pub(super) fn show_none(ui: &mut Ui, status: &Status) {
     let hint = match (&status.remote, status.ahead) {
-        (None, _) => "To share your commits, give a remote under Branches.".to_owned(),
+        (None, _) => "To share it, give a remote under Branches.".to_owned(),
         (Some(_), 0) => "Sync to bring in what the team has done.".to_owned(),
         (Some(_), ahead) => format!("Sync to send {}.", counted(ahead, "commit", "commits")),
     };

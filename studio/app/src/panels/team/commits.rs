@@ -1,8 +1,7 @@
 //! The history of the branch, beside what the chosen commit changed.
 
-use egui::{Label, Layout, RichText, Ui};
+use egui::{Label, Layout, Ui};
 use loam_edit::team::LogEntry;
-use loam_team::git::Commit;
 use loam_ui_assets::{ListRow, Tokens, VirtualList, empty_state, icon_button, icons, strong};
 
 use super::diff::{DiffView, Source};
@@ -25,13 +24,6 @@ impl CommitsPage {
         let team = &cx.session.team;
         beside(ui, 0.42, |ui| show_list(ui, cx));
         let Some(open) = &team.open_commit else { return };
-        toolbar(ui, Layout::right_to_left, |ui| {
-            let Commit { id, author, time, .. } = &open.commit;
-            let facts = RichText::new(format!("{author}  ·  {}  ·  {}", age(*time), id.short()));
-            ui.with_layout(Layout::left_to_right(egui::Align::Center), |ui| {
-                ui.add(Label::new(facts.color(Tokens::of(ui.ctx()).text_dim)).truncate());
-            });
-        });
         match &open.changes {
             Some(Ok(changes)) => {
                 let source = Source::Commit(open.commit.id.clone(), changes.clone());
@@ -104,6 +96,7 @@ fn show_row(ui: &mut Ui, cx: &Context<'_>, LogEntry { commit, is_shared }: &LogE
         }
     });
     response.on_hover_ui(|ui| {
+        ui.label(strong(format!("{}, {byline}", commit.id.short())));
         commit.message.lines().take(MOST_LINES).for_each(|line| drop(ui.label(&line[..line.floor_char_boundary(500)])));
     });
 }

@@ -11,6 +11,7 @@ use crate::session::team::Page;
 use crate::session::{Context, TeamRequest};
 
 const MARGIN: Margin = Margin::symmetric(6, 5);
+const LEAST_NOTE_WIDTH: f32 = 150.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &Context<'_>) {
     let (team, is_narrow) = (&cx.session.team, ui.available_width() < NARROW);
@@ -72,5 +73,9 @@ fn show_choices(ui: &mut Ui, cx: &Context<'_>) {
     } else if primary_button(ui, "Finish the merge").clicked() {
         // Edits have ended the last conflicts, so the side decides nothing.
         cx.request(Operation::Resolve { side: Side::Mine, conflicts: Vec::new() });
+    }
+    if let Some(source) = cx.session.team.merging().filter(|_| ui.available_width() > LEAST_NOTE_WIDTH) {
+        let text = RichText::new(format!("Merging {source}")).color(Tokens::of(ui.ctx()).text_dim);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(egui::Label::new(text).truncate()));
     }
 }

@@ -55,9 +55,11 @@ fn show_standing(ui: &mut Ui, cx: &Context<'_>) {
         actions::GHOSTS.tool_button(ui, cx);
         let Some(standing) = actions::standing(cx) else { return };
         let remote = cx.session.team.remote().unwrap_or("no remote");
-        let text = RichText::new(format!("{standing}  ·  {remote}")).color(Tokens::of(ui.ctx()).text_dim);
+        let name = remote.rsplit(['/', '\\', ':']).find(|part| !part.is_empty()).unwrap_or(remote);
+        let text = RichText::new(format!("{standing}  ·  {name}")).color(Tokens::of(ui.ctx()).text_dim);
         ui.add_space(Tokens::SPACE_SMALL);
-        if ui.add(Label::new(text).truncate().sense(Sense::click())).clicked() {
+        let label = ui.add(Label::new(text).truncate().show_tooltip_when_elided(false).sense(Sense::click()));
+        if label.on_hover_text(format!("{standing}\n{remote}")).clicked() {
             actions::BRANCHES.trigger(cx);
         }
     });

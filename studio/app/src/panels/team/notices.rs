@@ -12,7 +12,10 @@ use crate::session::{Context, Request, TeamRequest, ViewRequest};
 pub(super) fn show_failure(ui: &mut Ui, cx: &Context<'_>) {
     let Some(failure) = &cx.session.team.failure else { return };
     let (sentence, mut buttons) = (failure.sentence(), cures(failure));
-    buttons.push(("Copy", ViewRequest::CopyText(sentence.clone()).into()));
+    // A fourth button would not fit in a narrow panel, and the console has the text too.
+    if buttons.len() < 2 {
+        buttons.push(("Copy", ViewRequest::CopyText(sentence.clone()).into()));
+    }
     buttons.push(("Dismiss", TeamRequest::DismissFailure.into()));
     show(ui, cx, Severity::Error, &sentence, buttons);
 }

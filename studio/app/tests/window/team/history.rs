@@ -13,7 +13,7 @@ fn a_commit_shows_its_changes_and_an_asset_can_be_restored_from_it() {
     assert!(window.shows("2, 0, 0 -> 3, 0, 0"));
     window.click(&["Nudge"]);
     assert!(window.shows("1, 0, 0 -> 2, 0, 0") && !window.shows("2, 0, 0 -> 3, 0, 0"));
-    window.click(&["Restore", "Restore"]);
+    window.click(&["Restore Worlds/Main", "Restore"]);
     assert!(window.x_of("Crate") == 2.0 && window.shows("Changes (1)"));
 }
 
@@ -35,7 +35,7 @@ fn an_assets_menu_leads_to_its_own_commits() {
 fn a_deleted_asset_comes_back_from_the_commit_that_deleted_it() {
     let mut window = shared();
     Teammate::of(&window).changes_door(|transaction, door| transaction.delete_assets(&[door], true));
-    window.click(&["Sync", "Commits", "Restore", "Restore"]);
+    window.click(&["Sync", "Commits", "Restore Door", "Restore"]);
     assert_eq!(window.door_text(), DOOR);
 }
 

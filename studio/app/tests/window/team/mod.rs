@@ -14,6 +14,7 @@ mod waiting;
 use std::path::{Path, PathBuf};
 use std::process::Command as Program;
 
+use egui_kittest::kittest::Queryable;
 use loam_edit::team::{Operation, Team};
 use loam_edit::{Command, Project, Transaction};
 use loam_scene::Library;
@@ -48,7 +49,9 @@ fn git(repository: &Path, arguments: &[&str]) -> String {
 impl Window {
     /// Moves an entity through Properties.
     fn put_at(&mut self, name: &str, x: f32) {
-        self.click(&[name]);
+        let places = self.harness.query_all_by_label(name).map(|node| node.rect().center());
+        let in_the_tree = places.min_by(|one, other| one.x.total_cmp(&other.x)).unwrap();
+        self.click_at(in_the_tree, &[egui::PointerButton::Primary]);
         self.fill_in("Position X", &x.to_string());
     }
 

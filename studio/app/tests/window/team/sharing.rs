@@ -54,7 +54,7 @@ fn what_comes_in_is_one_step_whose_undo_is_asked_about_and_reverts_nobodys_work(
 fn discarding_takes_back_one_asset_and_can_be_undone() {
     let mut window = shared();
     window.put_at("Crate", 3.0);
-    window.click(&["Discard the changes to Worlds/Main", "Discard"]);
+    window.click(&["Discard changes Worlds/Main", "Discard"]);
     assert!(window.x_of("Crate") == 1.0 && window.shows("Everything is committed"));
     window.undo();
     assert!(window.x_of("Crate") == 3.0 && window.shows("Changes (1)"));
@@ -68,6 +68,16 @@ fn a_script_is_compared_by_line_once_it_is_saved() {
     assert!(window.shows("2 - Door.speed = 1") && window.shows("2 + Door.speed = 2"));
     window.click(&["Viewport tab", "2 + Door.speed = 2", "Say what you changed"]);
     assert!(window.shows("Line 2"));
+}
+
+#[test]
+fn a_change_at_the_end_of_a_long_line_is_in_view() {
+    let mut window = shared();
+    Teammate::of(&window).changes_door(|transaction, door| {
+        transaction.save_script(door, &DOOR.replace('1', &format!("1 -- {}ω", "é".repeat(150))))
+    });
+    window.click(&["Sync"]);
+    assert!(window.shows("2 + Door.speed = 1 -- é") && window.shows("ω") && !window.shows(&"é".repeat(100)));
 }
 
 #[test]

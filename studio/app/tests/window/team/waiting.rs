@@ -1,7 +1,5 @@
 //! What happens while a sync runs. The remote's hook holds each push until the test lets it go.
 
-use std::os::unix::fs::PermissionsExt;
-
 use egui::{Key, Modifiers, PointerButton, vec2};
 use loam_edit::Project;
 
@@ -14,13 +12,10 @@ const HOOK: &str = "#!/bin/sh\n[ -e ../hold ] && : > ../held\nwhile [ -e ../hold
 /// The teammate has moved the barrel and the window the crate, and the window's sync is held in its push.
 fn held() -> (Window, Teammate) {
     let mut window = shared();
-    let (mate, hook) = (Teammate::of(&window), window.path("hooks/pre-receive"));
+    let mate = Teammate::of(&window);
     mate.moves("Barrel", 7.0);
     window.put_at("Crate", 2.0);
-    std::fs::create_dir(window.path("hooks")).unwrap();
-    std::fs::write(&hook, HOOK).unwrap();
-    std::fs::set_permissions(&hook, std::fs::Permissions::from_mode(0o755)).unwrap();
-    git(&window.path("remote.git"), &["config", "core.hooksPath", window.path("hooks").to_str().unwrap()]);
+    window.give_the_remote_a_hook(HOOK);
     std::fs::write(window.path("hold"), "").unwrap();
     window.click_at_once(&["Sync"]);
     while !window.path("held").exists() {
@@ -32,6 +27,16 @@ fn held() -> (Window, Teammate) {
 }
 
 impl Window {
+    fn give_the_remote_a_hook(&self, script: &str) {
+        let (folder, hook) = (self.path("hooks"), self.path("hooks/pre-receive"));
+        std::fs::create_dir(&folder).unwrap();
+        // Another test's fork could inherit a file that this process writes, which then cannot be run.
+        let mut writer = std::process::Command::new("sh");
+        writer.args(["-c", r#"printf %s "$0" > "$1" && chmod +x "$1""#, script]).arg(hook);
+        assert!(writer.status().unwrap().success());
+        git(&self.path("remote.git"), &["config", "core.hooksPath", folder.to_str().unwrap()]);
+    }
+
     /// Without waiting for the sync.
     fn click_at_once(&mut self, labels: &[&str]) {
         for label in labels {
@@ -101,4 +106,19 @@ fn closing_during_a_sync_asks_first_and_loses_nothing() {
     let mut window = Window::on(directory, Some(Project::open(&path).unwrap()));
     window.click(&["Team tab", "Sync"]);
     assert_eq!([window.x_of("Crate"), window.x_of("Barrel"), mate.x_of("Crate")], [2.0, 7.0, 2.0]);
+}
+
+#[test]
+fn a_refusal_that_names_lfs_is_shown_whole_and_offers_to_do_without() {
+    let mut window = shared();
+    window.give_the_remote_a_hook("#!/bin/sh\n[ ! -e ../full ] || { echo 'Your LFS quota is used up' >&2; exit 1; }\n");
+    std::fs::write(window.path("full"), "").unwrap();
+    window.put_at("Crate", 2.0);
+    window.fill_in("Say what you changed", "Nudge");
+    assert!(window.shows("Your LFS quota is used up"));
+    std::fs::remove_file(window.path("full")).unwrap();
+    window.click(&["Retry without LFS", "Branches"]);
+    assert!(window.remote_titles().starts_with("Nudge") && window.shows("does without Git LFS"));
+    window.click(&["Sync with LFS again"]);
+    assert!(!window.shows("does without Git LFS"));
 }

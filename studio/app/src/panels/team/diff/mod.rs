@@ -10,15 +10,14 @@ use loam_edit::team::Operation;
 use loam_scene::Key;
 use loam_team::git::Oid;
 use loam_team::{AssetDiff, Mark};
-use loam_ui_assets::{ListRow, Tokens, VirtualList, icons};
+use loam_ui_assets::{ListRow, Tokens, VirtualList, icon_button, icons};
 
 pub(super) use outline::Source;
 use outline::{Node, Outline, Question, Row};
 
 use super::changes::show_asset_menu;
-use super::{change_mark, go_to};
+use super::{change_mark, footer, go_to};
 use crate::looks::{asset_color, asset_icon};
-use crate::panels::row_with_button;
 use crate::session::{Confirmation, Context, Derived, ViewRequest};
 
 #[derive(Default)]
@@ -37,8 +36,8 @@ impl DiffView {
         if self.commit.as_ref() != source.commit() {
             (self.commit, self.toggled) = (source.commit().cloned(), BTreeSet::new());
         }
-        let question =
-            Question { source, only, toggled: self.toggled.clone(), is_narrow: ui.available_width() < NARROW };
+        let (is_narrow, columns) = (ui.available_width() < NARROW, painting::columns(ui));
+        let question = Question { source, only, toggled: self.toggled.clone(), is_narrow, columns };
         self.outline.ask(cx, question, |_, question| question.outline());
         let is_about_this = |asked: &Question| asked.only == only && asked.source.commit() == self.commit.as_ref();
         let Some(Outline { source, rows }) = self.outline.get(is_about_this) else { return };
@@ -103,7 +102,7 @@ fn show_row(
     None
 }
 
-/// Tells whether its arrow was clicked.
+/// Tells whether it is to be opened or closed.
 fn show_asset(
     ui: &mut Ui,
     cx: &Context<'_>,
@@ -113,19 +112,32 @@ fn show_asset(
     is_open: Option<bool>,
 ) -> bool {
     let mut is_toggled = false;
-    let button = commit.map(|_| (icons::CLOCK_COUNTER_CLOCKWISE, "Restore"));
-    let is_restored = row_with_button(ui, button, |ui| {
+    footer::row(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        if let Some(commit) = commit {
+            let label = format!("Restore {}", asset.path);
+            let button = |ui: &mut Ui| {
+                ui.add_space(Tokens::SPACE_SMALL);
+                if ui.available_width() < NARROW {
+                    return icon_button(ui, icons::CLOCK_COUNTER_CLOCKWISE, &label, None);
+                }
+                let button = ui.add(egui::Button::new("Restore").small());
+                button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, ui.is_enabled(), &label));
+                button
+            };
+            if ui.add_enabled_ui(cx.session.team.is_free(), button).inner.clicked() {
+                restore(cx, commit, asset);
+            }
+        }
         let color = asset_color(asset.kind, Tokens::of(ui.ctx()));
         let row = ListRow::new(asset.key, heading).expander(is_open).icon(asset_icon(asset.kind), color).show(ui);
-        if row.response.clicked() {
+        // Among several assets, a click is for looking inside.
+        if row.response.double_clicked() || (row.response.clicked() && commit.is_none()) {
             go_to(cx, asset.key, None);
         }
         row.response.context_menu(|ui| show_asset_menu(ui, cx, asset));
-        is_toggled = row.expander_clicked;
+        is_toggled = row.expander_clicked || (row.response.clicked() && commit.is_some());
     });
-    if let Some(commit) = commit.filter(|_| is_restored) {
-        restore(cx, commit, asset);
-    }
     is_toggled
 }
 

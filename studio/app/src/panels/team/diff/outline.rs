@@ -30,6 +30,8 @@ pub(super) struct Question {
     pub(super) toggled: BTreeSet<Node>,
     /// Whether values go under their label.
     pub(super) is_narrow: bool,
+    /// After so many characters, a changed line of a script goes on in the next row.
+    pub(super) columns: usize,
 }
 
 pub(super) struct Outline {
@@ -53,10 +55,11 @@ pub(super) enum Row {
         index: usize,
         part: Part,
     },
-    /// `number` counts in the new text, or in the old for a deleted line. `place` is where it is or was in the new.
+    /// `number` counts in the new text, or in the old for a deleted line, and only a line's first row has it. `place`
+    /// is where the line is or was in the new text.
     Line {
         mark: Option<Mark>,
-        number: usize,
+        number: Option<usize>,
         place: usize,
         text: String,
     },
@@ -70,10 +73,8 @@ pub(super) enum Part {
     Values,
 }
 
-/// Of more than these, each starts closed.
-const MOST_OPEN_ASSETS: usize = 6;
 const LINES_AROUND: usize = 2;
-const LONGEST_LINE: usize = 600;
+const LONGEST_LINE: usize = 2000;
 
 impl Source {
     pub(in crate::panels::team) fn assets(&self) -> &[AssetDiff] {
@@ -101,7 +102,7 @@ impl Question {
         let mut rows = Vec::new();
         for (index, asset) in assets.iter().enumerate().filter(|(_, it)| self.only.is_none_or(|key| key == it.key)) {
             let has_body = !asset.fields.is_empty() || !asset.entities.is_empty() || asset.text.is_some();
-            let starts_open = self.only.is_some() || assets.len() <= MOST_OPEN_ASSETS;
+            let starts_open = self.only.is_some() || assets.len() == 1;
             let is_open = has_body.then(|| starts_open != self.toggled.contains(&(asset.key, None)));
             rows.push((index, Row::Asset { heading: asset.heading(), is_open }));
             if is_open == Some(true) {
@@ -113,7 +114,7 @@ impl Question {
 
     fn body(&self, asset: &AssetDiff) -> Vec<Row> {
         let mut rows = self.fields(None, &asset.fields);
-        rows.extend(asset.text.iter().flat_map(|[old, new]| lines(old, new)));
+        rows.extend(asset.text.iter().flat_map(|[old, new]| lines(old, new, self.columns)));
         for (index, entity) in asset.entities.iter().enumerate() {
             let is_toggled = self.toggled.contains(&(asset.key, Some(entity.key)));
             let is_open = (!entity.fields.is_empty()).then_some((entity.mark == Mark::Changed) != is_toggled);
@@ -134,26 +135,30 @@ impl Question {
     }
 }
 
-fn lines(old: &str, new: &str) -> Vec<Row> {
+fn lines(old: &str, new: &str, columns: usize) -> Vec<Row> {
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
     let mut rows = Vec::new();
     for hunk in diff.grouped_ops(LINES_AROUND) {
         rows.extend((!rows.is_empty()).then(|| Row::Note("…".to_owned())));
-        for operation in &hunk {
-            rows.extend(diff.iter_changes(operation).map(|change| {
-                let text = change.value().trim_end_matches(['\r', '\n']);
-                Row::Line {
-                    mark: match change.tag() {
-                        ChangeTag::Equal => None,
-                        ChangeTag::Delete => Some(Mark::Deleted),
-                        ChangeTag::Insert => Some(Mark::Added),
-                    },
-                    number: change.new_index().or(change.old_index()).unwrap_or_default() + 1,
-                    place: change.new_index().unwrap_or(operation.new_range().start) + 1,
-                    text: text[..text.floor_char_boundary(LONGEST_LINE)].replace('\t', "    "),
-                }
-            }));
+        for (operation, change) in hunk.iter().flat_map(|it| diff.iter_changes(it).map(move |change| (it, change))) {
+            let mark = match change.tag() {
+                ChangeTag::Equal => None,
+                ChangeTag::Delete => Some(Mark::Deleted),
+                ChangeTag::Insert => Some(Mark::Added),
+            };
+            let mut number = change.new_index().or(change.old_index()).map(|index| index + 1);
+            let place = change.new_index().unwrap_or(operation.new_range().start) + 1;
+            let pieces = wrapped(change.value(), if mark.is_some() { columns } else { usize::MAX });
+            rows.extend(pieces.into_iter().map(|text| Row::Line { mark, number: number.take(), place, text }));
         }
     }
     rows
+}
+
+/// Even an empty line has one piece.
+fn wrapped(line: &str, columns: usize) -> Vec<String> {
+    let line = line.trim_end_matches(['\r', '\n']);
+    let kept = &line[..line.floor_char_boundary(LONGEST_LINE)];
+    let letters = Vec::from_iter(kept.replace('\t', "    ").chars().chain((kept != line).then_some('…')));
+    if letters.is_empty() { vec![String::new()] } else { letters.chunks(columns).map(String::from_iter).collect() }
 }

@@ -12,6 +12,7 @@ use crate::panels::team::change_mark;
 const FIRST_INDENT: f32 = 24.0;
 const WIDEST_LABELS: f32 = 260.0;
 const GUTTER: f32 = 56.0;
+const FEWEST_COLUMNS: usize = 12;
 const LONGEST_VALUE: usize = 600;
 
 /// `owner` is the mark of its entity or asset.
@@ -44,7 +45,7 @@ pub(super) fn field(ui: &mut Ui, place: usize, field: &FieldDiff, owner: Mark, d
     if is_cut { response.on_hover_text(clipped(&field.line(owner))) } else { response }
 }
 
-pub(super) fn line(ui: &mut Ui, place: usize, mark: Option<Mark>, number: usize, text: &str) -> Response {
+pub(super) fn line(ui: &mut Ui, place: usize, mark: Option<Mark>, number: Option<usize>, text: &str) -> Response {
     let (tokens, font) = (Tokens::of(ui.ctx()), FontId::monospace(Tokens::TEXT_BODY));
     let tint = mark.map(|mark| change_mark(mark).color(tokens));
     let (rect, response) =
@@ -54,18 +55,19 @@ pub(super) fn line(ui: &mut Ui, place: usize, mark: Option<Mark>, number: usize,
         Some(_) => '+',
         None => ' ',
     };
+    let start = number.map(|number| format!("{number} {sign}")).unwrap_or_default();
     let gutter = pos2(rect.left() + GUTTER - Tokens::SPACE, rect.center().y);
-    ui.painter().text(
-        gutter,
-        Align2::RIGHT_CENTER,
-        format!("{number} {sign}"),
-        font.clone(),
-        tint.unwrap_or(tokens.text_faint),
-    );
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{number} {sign} {text}")));
+    ui.painter().text(gutter, Align2::RIGHT_CENTER, &start, font.clone(), tint.unwrap_or(tokens.text_faint));
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{start} {text}")));
     let color = if mark.is_some() { tokens.text } else { tokens.text_dim };
     let is_cut = paint(ui, rect.with_min_x(rect.left() + GUTTER), &font, &[(text, color)]);
     if is_cut { response.on_hover_text(egui::RichText::new(text).monospace()) } else { response }
+}
+
+/// How many characters of a script fit in a row, beside a scroll bar.
+pub(super) fn columns(ui: &Ui) -> usize {
+    let letter = ui.ctx().fonts_mut(|fonts| fonts.glyph_width(&FontId::monospace(Tokens::TEXT_BODY), 'm'));
+    (((ui.available_width() - GUTTER - 2.0 * Tokens::SPACE_LARGE) / letter) as usize).max(FEWEST_COLUMNS)
 }
 
 fn allocate(ui: &mut Ui, place: usize, fill: Color32) -> (Rect, Response) {
