@@ -67,10 +67,16 @@ impl TeamState {
 impl Session {
     /// Takes in what has been worked out, and asks for what is due. Call it after `catch_up`.
     pub(crate) fn follow_team(&mut self) {
+        let revisions = (self.team.revision, self.team.history_revision);
         self.follow_operation();
         self.forget_undone_arrival();
         self.follow_status();
         self.follow_page();
+        // This frame may be drawn already, and the panels have yet to work out what follows from the news.
+        if revisions != (self.team.revision, self.team.history_revision) {
+            self.waiting.note();
+            (self.waker)();
+        }
     }
 
     pub(super) fn open_commit(&mut self, commit: Commit) {

@@ -24,7 +24,7 @@ pub(crate) struct Followed<Q, A> {
 }
 
 /// Cancelled work ends its Git at once, so this is only a bound.
-const LONGEST_STOP: Duration = Duration::from_secs(3);
+const LONGEST_STOP: Duration = Duration::from_secs(10);
 
 impl<T: Send + 'static> Inquiry<T> {
     /// The work sees what is durable now.
