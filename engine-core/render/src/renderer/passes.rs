@@ -13,7 +13,7 @@ use super::scene_buffers::{SceneBuffers, Smoothing};
 use super::see_through::SeeThrough;
 use super::shadow_maps::Repair;
 use super::uniforms::{FrameUniforms, MAX_OUTLINE_WIDTH};
-use super::variant::{Look, Program};
+use super::variant::{GhostPass, Look, Program};
 use super::{FrameStats, Options, Quality, Renderer, Resident, ViewMode, understudy};
 use crate::target::Scratch;
 use crate::{DrawScene, Target};
@@ -160,8 +160,8 @@ impl Frame<'_> {
         if let Some((Shared { uniforms, ids, .. }, draws)) = &ghosts {
             painter.pass.set_bind_group(0, uniforms, &[]);
             painter.pass.set_vertex_buffer(0, ids.slice(..));
-            for is_hidden in [true, false] {
-                painter.meshes(draws, |_| Some(Program::Ghost { is_hidden }));
+            for pass in [GhostPass::Hidden, GhostPass::Depth, GhostPass::Nearest] {
+                painter.meshes(draws, |_| Some(Program::Ghost(pass)));
             }
         }
         drop(painter);

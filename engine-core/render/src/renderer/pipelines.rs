@@ -7,7 +7,7 @@ use wgpu::{BlendFactor, ColorWrites, CompareFunction, VertexAttribute, VertexSte
 use super::billboards::{self, Role};
 use super::bindings::Bindings;
 use super::effects::Effect;
-use super::variant::{Program, Surface, Variant, blend_by};
+use super::variant::{GhostPass, Program, Surface, Variant, blend_by};
 use super::{Quality, ViewMode};
 use crate::target::{COLOR_FORMAT, DEPTH_FORMAT, MASK_FORMAT, OPENNESS_FORMAT, SKY_FORMAT, WIDE_FORMAT};
 
@@ -91,7 +91,7 @@ impl Program {
             Self::Shadow { .. } | Self::Edges | Self::Mask | Self::MaskDots => {
                 shader!("silhouette" using "shown", "placement")
             }
-            Self::Ghost { .. } => shader!("ghost" using "shown", "placement"),
+            Self::Ghost(_) => shader!("ghost" using "shown", "placement"),
             Self::Sky => shader!("sky" using "shown", "surroundings"),
             Self::Grid | Self::GridOver => shader!("grid" using "shown"),
             Self::Effect(Effect::Glow) => shader!("effects/glow" using "effects/inputs"),
@@ -126,7 +126,8 @@ impl Program {
             Self::Shadow { cutout: false } | Self::EraseDepth => ("vertex", None),
             Self::Shadow { cutout: true } => ("cutout_vertex", Some("cutout_fragment")),
             Self::Edges => ("vertex", Some("edge_fragment")),
-            Self::Ghost { is_hidden: true } => ("vertex", Some("hidden_fragment")),
+            Self::Ghost(GhostPass::Hidden) => ("vertex", Some("hidden_fragment")),
+            Self::Ghost(GhostPass::Depth) => ("vertex", Some("clear_fragment")),
             Self::GridOver => ("vertex", Some("over_fragment")),
             Self::Billboards { role: Role::Mask, .. } => ("vertex", Some("mask_fragment")),
             Self::MaskDots => ("dot_vertex", Some("fragment")),
@@ -138,7 +139,7 @@ impl Program {
         let Bindings { frame, material, deformation, lighting, picture, .. } = bindings;
         let layouts = match self {
             Self::Surface(_) => vec![frame, material, deformation, lighting],
-            Self::Edges | Self::Dots | Self::Ghost { .. } | Self::Shadow { .. } | Self::Mask | Self::MaskDots => {
+            Self::Edges | Self::Dots | Self::Ghost(_) | Self::Shadow { .. } | Self::Mask | Self::MaskDots => {
                 vec![frame, material, deformation]
             }
             Self::Billboards { .. } => vec![frame, material],
@@ -190,7 +191,7 @@ impl Variant {
     /// Dots swap the roles of the ids and the vertices: one vertex of the mesh is drawn at each id.
     fn vertex_buffers(self) -> Vec<wgpu::VertexBufferLayout<'static>> {
         let (ids, vertices) = match self.program {
-            Program::Surface(_) | Program::Edges | Program::Ghost { .. } | Program::Shadow { .. } | Program::Mask => {
+            Program::Surface(_) | Program::Edges | Program::Ghost(_) | Program::Shadow { .. } | Program::Mask => {
                 (VertexStepMode::Instance, VertexStepMode::Vertex)
             }
             Program::Dots | Program::MaskDots => (VertexStepMode::Vertex, VertexStepMode::Instance),
@@ -228,19 +229,21 @@ impl Variant {
             Program::Shadow { .. } => (true, -1.5),
             Program::Billboards { role, .. } if role != Role::Mask => (role == Role::Solid, 0.0),
             // Pulled forward, since one may lie exactly on what it is a copy of. Only triangles take a bias.
-            Program::Ghost { .. } => {
-                (false, f32::from(self.geometry.topology == wgpu::PrimitiveTopology::TriangleList))
+            Program::Ghost(pass) => {
+                let pull = if pass == GhostPass::Nearest { 1.1 } else { 1.0 };
+                let takes_bias = self.geometry.topology == wgpu::PrimitiveTopology::TriangleList;
+                (pass == GhostPass::Depth, if takes_bias { pull } else { 0.0 })
             }
             Program::Sky | Program::Grid => (false, 0.0),
             _ => return None,
         };
-        let constant = if slope_scale == 0.0 { 0 } else { 16 * slope_scale.signum() as i32 };
+        let constant = (16.0 * slope_scale.max(-1.0)) as i32;
         Some(wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
             depth_write_enabled: Some(writes),
             depth_compare: Some(match self.program {
                 Program::EraseDepth => CompareFunction::Always,
-                Program::Ghost { is_hidden: true } => CompareFunction::Less,
+                Program::Ghost(GhostPass::Hidden) => CompareFunction::Less,
                 _ => CompareFunction::GreaterEqual,
             }),
             stencil: wgpu::StencilState::default(),

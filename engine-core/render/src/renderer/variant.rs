@@ -23,10 +23,7 @@ pub(super) enum Program {
     Shadow {
         cutout: bool,
     },
-    /// The parts that are behind something are drawn apart, and more faintly.
-    Ghost {
-        is_hidden: bool,
-    },
+    Ghost(GhostPass),
     EraseDepth,
     Mask,
     MaskDots,
@@ -67,6 +64,16 @@ pub(super) struct Geometry {
     pub(super) second_uvs: bool,
 }
 
+/// In the order of drawing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum GhostPass {
+    /// Faintly, what is behind something.
+    Hidden,
+    /// Finds the nearest ghost at each pixel, so that many together are no denser than one.
+    Depth,
+    Nearest,
+}
+
 impl Variant {
     pub(super) fn plain(program: Program) -> Self {
         Self::new(program, Geometry::default(), Look::default(), 1)
@@ -81,7 +88,7 @@ impl Variant {
             Program::Surface(surface) if surface.unlit => look.scene_only(),
             Program::Surface(_) if look.view == ViewMode::Shaded => look,
             Program::Surface(_) => Look { view: look.view, ..Look::default() },
-            Program::Edges | Program::Ghost { .. } | Program::Grid => Look { buffers: look.buffers, ..Look::default() },
+            Program::Edges | Program::Ghost(_) | Program::Grid => Look { buffers: look.buffers, ..Look::default() },
             _ if program.is_in_scene() => look.scene_only(),
             _ => Look::default(),
         };
@@ -135,14 +142,14 @@ impl Variant {
 impl Program {
     /// Whether it draws in the scene's pass, giving the `Shown` of `shown.wgsl`.
     pub(super) fn is_in_scene(self) -> bool {
-        matches!(self, Self::Surface(_) | Self::Edges | Self::Dots | Self::Ghost { .. } | Self::Sky | Self::Grid)
+        matches!(self, Self::Surface(_) | Self::Edges | Self::Dots | Self::Ghost(_) | Self::Sky | Self::Grid)
             || matches!(self, Self::Billboards { role: Role::Solid | Role::Blended, .. })
     }
 
     pub(super) fn blend(self) -> Option<BlendState> {
         match self {
             Self::Surface(Surface { blend: true, .. })
-            | Self::Ghost { .. }
+            | Self::Ghost(_)
             | Self::Grid
             | Self::GridOver
             | Self::Outline => Some(BlendState::ALPHA_BLENDING),

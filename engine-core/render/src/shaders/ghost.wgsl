@@ -7,7 +7,7 @@ struct Ghost {
     @location(2) tint: vec4f,
 }
 
-const HIDDEN_SHARE = 0.3;
+const HIDDEN_SHARE = 0.2;
 
 @vertex
 fn vertex(vertex: Vertex, @builtin(vertex_index) index: u32) -> Ghost {
@@ -25,6 +25,11 @@ fn fragment(in: Ghost) -> Shown {
 @fragment
 fn hidden_fragment(in: Ghost) -> Shown {
     return shaded(in, HIDDEN_SHARE);
+}
+
+@fragment
+fn clear_fragment() -> Shown {
+    return show_exactly(vec3f(0.0), 0.0);
 }
 
 fn shaded(in: Ghost, share: f32) -> Shown {

@@ -31,6 +31,21 @@ fn a_ghost_shows_only_when_asked_for_and_more_faintly_behind_something() {
 }
 
 #[test]
+fn many_ghosts_in_a_row_hide_no_more_than_one() {
+    for quality in QUALITIES {
+        let mut stage = Stage::new(quality);
+        stage.options.ghosts = true;
+        stage.put(0, shape(Shape::Cube, Vec3::NEG_Z * 5.0, Vec3::new(6.0, 6.0, 0.1)));
+        let row = [-3.0, -1.0, 1.0].map(|z| ghost(MeshId::Shape(Shape::Cube), Vec3::Z * z));
+        let [one, all] = [&row[2..], &row[..]].map(|ghosts| {
+            stage.scene.set_ghosts(ghosts, &[]);
+            stage.draw().at(0.0, 0.0, 0.0)
+        });
+        assert!(is_near(one, all) && one[0] > one[1] + 20, "{one:?}, {all:?}");
+    }
+}
+
+#[test]
 fn a_ghost_casts_no_shadow_and_is_neither_picked_nor_measured() {
     let mut stage = Stage::new(Quality::Software);
     (stage.camera, stage.options.ghosts) = (orthographic(looking(Vec3::Y * 10.0, Vec3::ZERO), 8.0), true);
