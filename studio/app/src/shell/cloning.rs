@@ -156,7 +156,8 @@ impl Running {
             ui.spinner();
             ui.label(format!("{stage}…"));
         });
-        ui.add(ProgressBar::new(share.unwrap_or(0.0)).fill(Tokens::of(ui.ctx()).accent).desired_height(6.0));
+        let bar = ProgressBar::new(share.unwrap_or(0.0)).fill(Tokens::of(ui.ctx()).accent).desired_height(6.0);
+        ui.add_visible(share.is_some(), bar);
     }
 }
 

@@ -95,6 +95,14 @@ pub struct ConflictSide {
     pub lineage: Rows,
 }
 
+impl Conflict {
+    /// Whether the choice decides where the entity stands.
+    pub fn is_about_place(&self) -> bool {
+        let is_placing = ["Transform.", "parent "].iter().any(|field| self.what.starts_with(field));
+        self.kind == ConflictKind::Cycle || (self.kind == ConflictKind::Field && is_placing)
+    }
+}
+
 impl Merge {
     pub fn is_settled(&self) -> bool {
         self.conflicts.iter().all(|conflict| conflict.choice.is_some())

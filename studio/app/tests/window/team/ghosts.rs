@@ -101,3 +101,27 @@ fn an_open_commit_shows_its_own_ghosts_in_place_of_the_uncommitted_ones() {
     assert_stands_at(&window, "Crate was moved from here", 1.0);
     assert!(window.shows("In commit") && !window.shows("Lamp was moved"));
 }
+
+#[test]
+fn the_sides_differ_in_place_only_by_what_is_in_dispute() {
+    let pair = Pair::with(|me| me.edit("cube('Crate', 0, cube('Cart')) cube('Lamp') cube('Cup') cube('Shelf', 3)"));
+    let mut window = pair.in_conflict(
+        |me| {
+            me.edit(
+                "place('Cart', 9) place('Crate', 1) place('Lamp', -4) world:Find('Lamp'):SetName('Light')
+                world:Find('Cup'):SetParent(world:Find('Cart')) place('Cup', 0)",
+            )
+        },
+        |them| {
+            them.edit(
+                "place('Crate', 5) world:Find('Lamp'):SetName('Torch')
+                world:Find('Cup'):SetParent(world:Find('Shelf')) place('Cup', 0)",
+            )
+        },
+    );
+    for (conflict, x) in [("Cart/Crate: Transform.position", 14.0), ("Light: name", -4.0), ("Cart/Cup: parent", 3.0)] {
+        window.click(&[&format!("{conflict} was changed on both sides")]);
+        let offset = window.find("Theirs, in the viewport").x - window.on_screen(Vec3::X * x).x;
+        assert!(offset.abs() < 40.0, "{conflict}: {offset}");
+    }
+}

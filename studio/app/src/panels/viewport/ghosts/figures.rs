@@ -20,7 +20,7 @@ use crate::looks::entity_icon;
 /// More would hide the world.
 pub(super) const MOST_FIGURES: usize = 500;
 const MOST_PARTS: usize = 20_000;
-const OPACITY: f32 = 0.3;
+const OPACITY: f32 = 0.4;
 
 #[derive(Default)]
 pub(super) struct Figures {
@@ -100,7 +100,7 @@ impl Figures {
     pub(super) fn of_conflict(assets: &Arc<Assets>, conflict: &Conflict, uncommitted: &Delta) -> Option<Self> {
         let ((entity, _), world) = (conflict.entity.as_ref()?, assets.world(conflict.asset).ok()?);
         let mut figures = Self::default();
-        for (side, rows) in [(Side::Mine, &conflict.mine.lineage), (Side::Theirs, &conflict.theirs.lineage)] {
+        for (side, rows) in [(Side::Mine, &conflict.mine.lineage), (Side::Theirs, &their_rows(conflict, &world))] {
             if !rows.is_empty() {
                 let changes = uncommitted.rows.get(&conflict.asset).filter(|_| conflict.mine.lineage.is_empty());
                 let deleted = changes.into_iter().flatten().filter(|(_, it)| it.after.is_none());
@@ -183,6 +183,22 @@ impl Figures {
         });
         (preview, shapes.collect())
     }
+}
+
+/// What to lay over my world for their side. A move that is not in dispute must not look as if it were.
+fn their_rows(conflict: &Conflict, world: &World) -> Vec<(Key, Arc<Entity>)> {
+    let mut rows = conflict.theirs.lineage.clone();
+    match conflict.mine.lineage.first().zip(rows.first_mut()) {
+        Some(((_, mine), (_, theirs))) if !conflict.is_about_place() => {
+            let theirs = Arc::make_mut(theirs);
+            (theirs.parent, theirs.transform) = (mine.parent, mine.transform.clone());
+            rows.truncate(1);
+        }
+        Some(((_, mine), (_, theirs))) if mine.parent == theirs.parent => rows.truncate(1),
+        Some(_) => {}
+        None => rows.truncate(1 + rows.iter().skip(1).take_while(|(key, _)| world.entity(*key).is_none()).count()),
+    }
+    rows
 }
 
 fn excerpt_for(version: &Overlaid<'_>, cast: &[(Key, Role)], assets: &Assets) -> World {

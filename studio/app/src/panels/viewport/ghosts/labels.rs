@@ -8,6 +8,7 @@ use loam_render::DrawScene;
 use loam_scene::{Bounds, World};
 use loam_team::Side;
 use loam_ui_assets::{Tokens, strong};
+use rustc_hash::FxHashSet;
 
 use super::super::links::{origin, paint_arrow};
 use super::super::markers::RADIUS;
@@ -32,11 +33,17 @@ impl<'a> Labels<'a> {
     }
 
     pub(super) fn show_changes(&self, figures: &[Figure], world: &World) {
+        let mut taken = FxHashSet::default();
         for figure in figures {
             let now = world.entity(figure.entity).map(|_| origin(world, figure.entity));
             let line = now.and_then(|now| self.view.project_line(figure.origin, now));
             line.inspect(|ends| paint_arrow(&self.painter, *ends, figure.role.color()));
-            let Some(place) = self.paint_marker(figure) else { continue };
+            let Some(at) = self.place_of(figure) else { continue };
+            // Markers that lie on one another would make a black smear.
+            if taken.insert([at.x, at.y].map(|length| (length / (3.0 * DOT_RADIUS)) as i32)) {
+                self.paint_marker(figure, at);
+            }
+            let place = Rect::from_center_size(at, Vec2::splat(2.0 * RADIUS));
             let verb = if figure.role == Role::Deleted { "deleted" } else { "moved" };
             let text = || format!("{} was {verb} from here", figure.name);
             self.describe(place, figure.entity, &text).on_hover_ui(|ui| _ = ui.label(text()));
@@ -53,7 +60,9 @@ impl<'a> Labels<'a> {
         }
         let signs = [(Side::Mine, "Mine"), (Side::Theirs, "Theirs")].map(|(side, name)| {
             let own = figures.iter().find(|figure| figure.role == Role::Side(side));
-            own.and_then(|figure| self.paint_marker(figure));
+            if let Some((figure, at)) = own.zip(own.and_then(|figure| self.place_of(figure))) {
+                self.paint_marker(figure, at);
+            }
             let figure = own.or(figures.first())?;
             let bounds = bounds_of(figure, scene);
             let top = self.view.project(Vec3 { y: bounds.max.y, ..bounds.center() })?;
@@ -84,9 +93,12 @@ impl<'a> Labels<'a> {
         }
     }
 
-    /// A dot at its origin, or its icon if it has no shape. Gives the place, if that is in view.
-    fn paint_marker(&self, figure: &Figure) -> Option<Rect> {
-        let at: Pos2 = self.view.project(figure.origin).filter(|at| self.view.rect.contains(*at))?;
+    fn place_of(&self, figure: &Figure) -> Option<Pos2> {
+        self.view.project(figure.origin).filter(|at| self.view.rect.contains(*at))
+    }
+
+    /// A dot, or its icon if it has no shape.
+    fn paint_marker(&self, figure: &Figure, at: Pos2) {
         let (color, shade) = (figure.role.color(), Color32::from_black_alpha(130));
         if figure.has_shape {
             self.painter.circle(at, DOT_RADIUS, color, (1.0, shade));
@@ -94,7 +106,6 @@ impl<'a> Labels<'a> {
             self.painter.circle(at, RADIUS, shade, (1.5, color));
             self.painter.text(at, Align2::CENTER_CENTER, figure.icon, FontId::proportional(15.0), color);
         }
-        Some(Rect::from_center_size(at, Vec2::splat(2.0 * RADIUS)))
     }
 
     /// It takes no clicks, which go to what lies behind.
