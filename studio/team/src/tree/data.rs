@@ -10,10 +10,6 @@ use crate::git::{File, Remote};
 use crate::{Progress, Result};
 
 impl Tree {
-    pub fn has_data(&self, hash: ContentHash) -> bool {
-        self.contents.data.contains_key(&hash)
-    }
-
     /// Visits bulk data, checked against its hash.
     pub fn read_data(
         &self,

@@ -25,9 +25,9 @@ fn data_stays_for_as_long_as_anything_refers_to_it() {
     let both = bench.first(&project);
     assert_eq!(read(&both, &[hash(7), hash(8)]).unwrap(), [(hash(7), bulk(7)), (hash(8), bulk(8))].into());
     let in_row = change(&both, |project| project.item(TAR).data = None);
-    assert!(in_row.has_data(hash(7)));
+    assert_eq!(bench.paths(&in_row, "data").len(), 2);
     let none = change(&in_row, |project| _ = project.rows.remove(&lamp_key(5)));
-    assert!(!none.has_data(hash(7)) && bench.paths(&none, "data").is_empty());
+    assert!(bench.paths(&none, "data").is_empty());
     fails(read(&none, &[hash(7)]), &[&hash(7).to_string(), "missing"]);
 }
 
