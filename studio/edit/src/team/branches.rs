@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use loam_scene::did_you_mean;
+use loam_team::Delta;
 use loam_team::git::{Oid, Repository, check_branch_name};
 
 use super::Team;
@@ -66,7 +67,7 @@ impl Work<'_> {
             refuse!("the changes to {assets} are not committed; commit or sync them before you leave the branch");
         }
         let tree = self.tree(&tip.head.0)?;
-        require_one_project(&*head, &tree)?;
+        require_one_project(&self.repository, &head, &Delta::default(), &tree)?;
         let delta = head.delta_to(&tree, self.progress)?;
         require_sound(&*head, &delta, &tree)?;
         let since = Some(self.team.state.revision);
@@ -86,6 +87,7 @@ impl Work<'_> {
             refuse!("the project is on the branch {name}; switch to the branch that is to receive it");
         }
         let theirs = self.newest_tip(name)?;
+        self.take_up_sent()?;
         let (head, changes) = self.head_and_changes()?;
         let uncommitted = self.position().clone();
         let mine = self.commit_changes(head, &changes, None)?;

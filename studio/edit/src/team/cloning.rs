@@ -62,7 +62,7 @@ fn clone_into(
     let mut position = Position { branch: Some(branch.to_owned()), ..Position::default() };
     position.go_back_to(Some(tip.clone()));
     let sharing = Sharing { remote: Some(remote.url().to_owned()), ..Sharing::default() };
-    let arrival = Arrival { label: "Clone".to_owned(), delta, cargo, position: Some(position), merges_from: None };
+    let arrival = Arrival { label: "Clone".to_owned(), delta, cargo, position: Some(position), merging: None };
 
     // The project gets its name only once it is whole.
     progress.set("Storing", None);

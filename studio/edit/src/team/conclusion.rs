@@ -40,8 +40,16 @@ pub(super) struct Arrival {
     pub(super) cargo: Cargo,
     /// Where it leads. With none, it is an edit like any other.
     pub(super) position: Option<Position>,
-    /// The tree that the delta starts at, if edits made meanwhile are to be merged with it.
-    pub(super) merges_from: Option<Arc<Tree>>,
+    /// With none, an edit made meanwhile refuses it.
+    pub(super) merging: Option<Merging>,
+}
+
+/// What it takes to merge an arrival with edits made meanwhile.
+pub(super) struct Merging {
+    /// The tree that the delta starts at.
+    pub(super) from: Arc<Tree>,
+    /// `None` for the remote's side of the present branch.
+    pub(super) branch: Option<String>,
 }
 
 impl Prepared {
@@ -58,20 +66,18 @@ impl Prepared {
     /// Fits the arrival to what the project has become, or gives it up.
     fn catch_up(&mut self, project: &Project, now: &State) -> Result<()> {
         let Some(mut arrival) = self.arrival.take() else { return Ok(()) };
-        let (Some(from), Some(position)) = (&arrival.merges_from, &arrival.position) else {
+        let (Some(Merging { from, branch }), Some(position)) = (&arrival.merging, &arrival.position) else {
             refuse!("the project was edited meanwhile, so nothing was changed; try again");
         };
         if now.epoch != self.found.epoch {
-            self.report.received.clear();
-            self.report
-                .warnings
-                .push("Nothing came in, since a sync was undone or redone meanwhile; sync again".into());
+            let warning = "A sync, merge or switch was undone or redone meanwhile; merge or sync again".to_owned();
+            self.report.warnings.push(warning);
+            (self.report.summary, self.report.received) = ("Nothing came in".to_owned(), Vec::new());
             return Ok(());
         }
         let edits = uncommitted(&project.assets, &**from, Some(self.found.revision), &Progress::default())?;
         let merged = merge(&**from, &edits.delta, &arrival.delta, &Choices::new())?;
         if let Some(head) = position.head().filter(|_| !merged.conflicts.is_empty()) {
-            let branch = self.position.waiting.take().and_then(|waiting| waiting.branch);
             let waiting = WaitingMerge::new(head, branch.as_deref(), None);
             self.report.summary = waiting_summary(merged.conflicts.len(), &waiting, &self.position);
             (self.report.received, self.report.conflicts) = (Vec::new(), merged.conflicts);
@@ -101,7 +107,7 @@ impl Project {
             prepared.catch_up(self, &now)?;
         }
 
-        prepared.sharing.note(&prepared.position);
+        prepared.sharing.note_move(&found.position, &prepared.position);
         self.set_local(SHARING, Some(&prepared.sharing.to_bytes()));
         self.set_local(&position_name(found.epoch), Some(&prepared.position.to_bytes()));
         if let Some(arrival) = prepared.arrival.take() {
@@ -111,7 +117,9 @@ impl Project {
         }
         self.send(Job::StartStamping);
         self.flush()?;
-        Receipt::discard(&prepared.directory);
+        if prepared.position.head() != found.position.head() {
+            Receipt::discard(&prepared.directory);
+        }
         Ok(prepared.report)
     }
 }

@@ -17,6 +17,9 @@ pub(super) struct Fork {
     theirs: Delta,
 }
 
+/// A history can be made to need any number, ever deeper.
+const MOST_MERGES_FOR_A_BASE: usize = 32;
+
 impl Fork {
     /// My side is `head` with what is `uncommitted`.
     pub(super) fn find(
@@ -27,9 +30,19 @@ impl Fork {
         progress: &Progress,
     ) -> Result<Self> {
         progress.set("Merging", None);
-        let (base, beyond) = common(repository, [head, theirs], progress)?;
+        Self::find_within(&mut { MOST_MERGES_FOR_A_BASE }, repository, [head, theirs], uncommitted, progress)
+    }
+
+    fn find_within(
+        merges_left: &mut usize,
+        repository: &Arc<Repository>,
+        [head, theirs]: [&Tree; 2],
+        uncommitted: &Delta,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let (base, beyond) = common(merges_left, repository, [head, theirs], progress)?;
         if base.id().is_none() {
-            require_one_project(&Overlay(head, uncommitted), theirs)?;
+            require_one_project(repository, head, uncommitted, theirs)?;
         }
         let (to_head, to_theirs) = (base.delta_to(head, progress)?, base.delta_to(theirs, progress)?);
         require_sound(&base, &to_theirs, theirs)?;
@@ -51,8 +64,13 @@ impl Fork {
 }
 
 /// Where there are two nearest ancestors, the base is their merge. If they conflict it is what they in turn have in
-/// common, so that a conflict that was settled in two ways comes up again.
-fn common(repository: &Arc<Repository>, sides: [&Tree; 2], progress: &Progress) -> Result<(Tree, Delta)> {
+/// common, so that a conflict that was settled in two ways comes up again. With no merges left, it is the newest.
+fn common(
+    merges_left: &mut usize,
+    repository: &Arc<Repository>,
+    sides: [&Tree; 2],
+    progress: &Progress,
+) -> Result<(Tree, Delta)> {
     let side_at = |commit| sides.into_iter().find(|side| side.id() == Some(commit)).cloned();
     let read = |commit| side_at(commit).map_or_else(|| Tree::read(repository, commit, progress), Ok);
     let [Some(one), Some(other)] = sides.map(Tree::id) else { return Ok((Tree::empty(repository), Delta::default())) };
@@ -60,7 +78,9 @@ fn common(repository: &Arc<Repository>, sides: [&Tree; 2], progress: &Progress) 
     let Some((first, others)) = bases.split_first() else { return Ok((Tree::empty(repository), Delta::default())) };
     let (tree, mut beyond) = (read(first)?, Delta::default());
     for other in others {
-        let fork = Fork::find(repository, &tree, &beyond, &read(other)?, progress)?;
+        let Some(left) = merges_left.checked_sub(1) else { break };
+        *merges_left = left;
+        let fork = Fork::find_within(merges_left, repository, [&tree, &read(other)?], &beyond, progress)?;
         let merged = fork.merge(&Choices::new())?;
         if !merged.conflicts.is_empty() {
             return Ok((fork.base, fork.beyond));
@@ -70,11 +90,18 @@ fn common(repository: &Arc<Repository>, sides: [&Tree; 2], progress: &Progress) 
     Ok((tree, beyond))
 }
 
-pub(super) fn require_one_project(mine: &dyn Version, theirs: &Tree) -> Result<()> {
+/// The id is a setting, which can be edited, so a commit in common will do as well.
+pub(super) fn require_one_project(
+    repository: &Repository,
+    head: &Tree,
+    uncommitted: &Delta,
+    theirs: &Tree,
+) -> Result<()> {
     let id = |version: &dyn Version| -> Result<_> {
         Ok(version.item(SETTINGS)?.and_then(|it| it.values.get("id").cloned()))
     };
-    if id(mine)? != id(theirs)? {
+    let bases = || head.id().zip(theirs.id()).map_or(Ok(Vec::new()), |(one, other)| repository.merge_bases(one, other));
+    if id(&Overlay(head, uncommitted))? != id(theirs)? && bases()?.is_empty() {
         refuse!("the remote holds another project; clone it to work on that one, or give this one an empty repository");
     }
     Ok(())

@@ -6,6 +6,7 @@ use loam_team::git::Oid;
 use loam_team::{Conflict, Delta, Draft, Merge, Side, Tree, check_soundness};
 
 use super::MOST_DESCRIBED;
+use super::conclusion::Merging;
 use super::joining::Fork;
 use super::operation::counted;
 use super::state::{Position, WaitingMerge};
@@ -44,11 +45,12 @@ impl Work<'_> {
         if merge.incoming.is_empty() && merge.conflicts.is_empty() {
             self.prepared.position = position;
         } else {
+            let merging = Merging { from: mine.clone(), branch: of.branch.clone() };
             // Undoing the step brings the conflicts back, to be settled in another way.
             let undone = WaitingMerge { chosen: Vec::new(), message: None, ..of };
             self.prepared.position.waiting = (!merge.conflicts.is_empty()).then_some(undone);
             self.prepared.report.conflicts = merge.conflicts;
-            self.arrive(label, &**mine, merge.incoming, &tree, Some(position), Some(mine.clone()))?;
+            self.arrive(label, &**mine, merge.incoming, &tree, Some(position), Some(merging))?;
         }
         Ok(tree.id().cloned())
     }

@@ -91,6 +91,14 @@ impl Sharing {
         self.branches.retain(|(known, _)| known != name);
     }
 
+    /// Undo may have taken a branch back only until redo, so an operation that leaves it there must not forget its end.
+    pub(super) fn note_move(&mut self, from: &Position, to: &Position) {
+        let known = self.branch(to.branch_name()).map(|tip| &tip.head.0);
+        if known.is_none() || known == from.head() || from.head() != to.head() || from.branch != to.branch {
+            self.note(to);
+        }
+    }
+
     pub(super) fn note(&mut self, position: &Position) {
         if let (Some(name), Some(tip)) = (&position.branch, &position.tip) {
             self.forget_branch(name);

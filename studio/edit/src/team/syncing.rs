@@ -3,8 +3,8 @@
 use std::thread;
 use std::time::Duration;
 
-use loam_team::git::{Oid, Pushed, RemoteBranches};
-use loam_team::{Overlay, Version};
+use loam_team::git::{Pushed, RemoteBranches};
+use loam_team::{Delta, Tree};
 
 use super::inspecting::count_commits;
 use super::joining::require_one_project;
@@ -28,14 +28,15 @@ impl Work<'_> {
             self.prepared.sharing.remote.replace(remote.url().to_owned()).as_deref() != Some(remote.url());
         let mut branches = self.repository.fetch(remote, self.progress)?;
         let branch = self.prepared.position.branch.get_or_insert_with(|| branches.default.clone()).clone();
-        self.recover(branches.tips.get(&branch))?;
+        self.take_up_sent()?;
+        self.recover()?;
         let waiting = self.position().waiting.clone();
         let message = message.or(waiting.as_ref().and_then(|waiting| waiting.message.clone()));
-        self.choose_lfs(lfs)?;
+        self.choose_lfs(lfs, is_new_remote)?;
 
         let (head, changes) = self.head_and_changes()?;
         if is_new_remote {
-            self.require_same_project(&Overlay(&*head, &changes.delta), &branches)?;
+            self.require_same_project(&head, &changes.delta, &branches)?;
         }
         let uncommitted = self.position().clone();
         let mine = self.commit_changes(head, &changes, message.as_deref())?;
@@ -77,15 +78,9 @@ impl Work<'_> {
         refuse!("others pushed to {remote} {MOST_TRIES} times while this sync ran; nothing was changed, so try again")
     }
 
-    /// Takes up after a sync that was killed once it had pushed, or a repository that was lost.
-    fn recover(&mut self, theirs: Option<&Oid>) -> Result<()> {
-        if let Some((sent, theirs)) = Receipt::read(self.repository.directory(), &self.team.state).zip(theirs)
-            && self.repository.has(&sent)?
-            && self.repository.is_ancestor(&sent, theirs)?
-        {
-            self.prepared.position.move_to(&sent);
-            self.prepared.position.note_shared(&sent);
-        } else if let Some(head) = self.position().head()
+    /// Takes up after a repository that was lost.
+    fn recover(&mut self) -> Result<()> {
+        if let Some(head) = self.position().head()
             && !self.repository.has(head)?
         {
             let shared = self.position().shared().cloned();
@@ -96,20 +91,21 @@ impl Work<'_> {
     }
 
     /// Commits that point to LFS cannot go to a remote that has none, so doing without it makes them anew.
-    fn choose_lfs(&mut self, lfs: Option<bool>) -> Result<()> {
+    fn choose_lfs(&mut self, lfs: Option<bool>, is_new_remote: bool) -> Result<()> {
         let sharing = &mut self.prepared.sharing;
         sharing.avoids_lfs = lfs.map_or(sharing.avoids_lfs, |lfs| !lfs);
         let position = &mut self.prepared.position;
-        if let Some(head) = position.head().filter(|head| sharing.avoids_lfs && Some(*head) != position.shared()) {
+        let has_unsent = is_new_remote || position.head() != position.shared();
+        if let Some(head) = position.head().filter(|_| sharing.avoids_lfs && has_unsent) {
             position.move_to(&self.repository.without_pointers(head, self.progress)?);
         }
         Ok(())
     }
 
     /// A branch of this project must not be started in someone else's repository.
-    fn require_same_project(&self, mine: &dyn Version, branches: &RemoteBranches) -> Result<()> {
+    fn require_same_project(&self, head: &Tree, uncommitted: &Delta, branches: &RemoteBranches) -> Result<()> {
         let tip = branches.tips.get(self.position().branch_name()).or(branches.tips.get(&branches.default));
-        tip.map_or(Ok(()), |tip| require_one_project(mine, &*self.tree(tip)?))
+        tip.map_or(Ok(()), |tip| require_one_project(&self.repository, head, uncommitted, &*self.tree(tip)?))
     }
 }
 

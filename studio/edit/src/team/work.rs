@@ -6,7 +6,7 @@ use loam_team::git::{Oid, Remote, Repository};
 use loam_team::{Delta, Draft, Progress, Tree, Version, describe, summarise};
 
 use super::applying::Cargo;
-use super::conclusion::Arrival;
+use super::conclusion::{Arrival, Merging};
 use super::inspecting::lost_history;
 use super::operation::counted;
 use super::state::Position;
@@ -96,6 +96,7 @@ impl<'a> Work<'a> {
     }
 
     pub(super) fn commit(&mut self, message: Option<&str>) -> Result<()> {
+        self.take_up_sent()?;
         let (head, changes) = self.head_and_changes()?;
         let tree = self.commit_changes(head, &changes, message)?;
         self.prepared.report.summary = match tree.id().filter(|_| !changes.delta.is_empty()) {
@@ -138,11 +139,11 @@ impl<'a> Work<'a> {
         delta: Delta,
         to: &Tree,
         position: Option<Position>,
-        merges_from: Option<Arc<Tree>>,
+        merging: Option<Merging>,
     ) -> Result<()> {
         let cargo = Cargo::load(&delta, to, self.remote.as_ref(), self.progress)?;
         self.prepared.report.received = describe(from, &delta, MOST_DESCRIBED)?;
-        self.prepared.arrival = Some(Arrival { label, delta, cargo, position, merges_from });
+        self.prepared.arrival = Some(Arrival { label, delta, cargo, position, merging });
         Ok(())
     }
 }

@@ -9,7 +9,8 @@ mod types;
 use crate::describe::one_line;
 use crate::{Delta, Overlay, Result, Version};
 
-/// Looks only at what the delta touches, and at the types that it places. `before` is where it starts.
+/// Looks only at what the delta touches, and at the types that it places; at all types if it places one in another.
+/// `before` is where it starts.
 ///
 /// One fault is beyond it: a row deleted from a world while its children stay. Finding those would take reading the
 /// whole world, so it is left to whoever applies the delta, who holds the world in memory.

@@ -43,6 +43,10 @@ pub(super) fn check(after: &Overlay<'_>, asset: Key, types: &mut Types<'_>) -> R
         return Ok(());
     }
     checker.types.check_type(asset)?;
+    // It may now nest too deeply in a type that did not change.
+    if reshaped.any(|(_, change)| change.after.as_ref().is_some_and(|row| row.instance_of().is_some())) {
+        checker.types.check_all()?;
+    }
     let rows = after.rows(asset)?;
     checker.check_ancestors(&rows)?;
     checker.check_roots(&rows)

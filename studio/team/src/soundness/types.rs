@@ -19,6 +19,7 @@ pub(super) struct Types<'a> {
     /// The types that are being measured, outermost first.
     chain: Vec<Key>,
     members: FxHashMap<Key, Rc<[Key]>>,
+    has_checked_all: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -30,11 +31,19 @@ struct Extent {
 
 impl<'a> Types<'a> {
     pub(super) fn new(version: &'a dyn Version) -> Self {
-        Self { version, extents: FxHashMap::default(), chain: Vec::new(), members: FxHashMap::default() }
+        let (extents, chain, members) = Default::default();
+        Self { version, extents, chain, members, has_checked_all: false }
     }
 
     pub(super) fn check_type(&mut self, key: Key) -> Result<()> {
         self.extent(key).map(drop)
+    }
+
+    pub(super) fn check_all(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.has_checked_all, true) {
+            return Ok(());
+        }
+        self.version.of_kind(AssetKind::Type).into_iter().try_for_each(|key| self.check_type(key))
     }
 
     /// Checks the types of these rows of an asset.

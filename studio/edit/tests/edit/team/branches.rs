@@ -1,8 +1,8 @@
-use loam_edit::Result;
 use loam_edit::team::{Operation, Report};
+use loam_edit::{Asset, Result};
 use loam_team::Side;
 
-use super::crew::{SYNC, pair};
+use super::crew::{Hub, SYNC, pair};
 use crate::studio::{Studio, assert_mentions};
 
 fn switch(studio: &mut Studio, branch: &str) -> Result<Report> {
@@ -98,4 +98,48 @@ fn branches_work_while_the_remote_is_out_of_reach() {
     switch(&mut ann, "trunk").unwrap();
     merge(&mut ann, "idea").unwrap();
     assert_eq!((ann.places(), ann.status().ahead), ([1, 0], 1));
+}
+
+#[test]
+fn a_project_whose_id_was_edited_is_still_the_same_project() {
+    let (hub, mut ann, _bob) = pair();
+    switch(&mut ann, "sequel").unwrap();
+    ann.change(|it| it.set_asset_field(Asset::SETTINGS, &["id"], Some("sequel".into()))).unwrap();
+    ann.commit("Give it saves of its own");
+    switch(&mut ann, "trunk").unwrap();
+    switch(&mut ann, "sequel").unwrap();
+    let moved = Hub::empty();
+    moved.git(&["fetch", "--quiet", hub.path().to_str().unwrap(), "trunk:trunk"]);
+    assert_eq!(ann.sync_to(&moved).unwrap().summary, "Sent 1 commit");
+}
+
+#[test]
+fn an_operation_between_undo_and_redo_costs_no_branch_its_commits() {
+    let (_hub, mut ann, mut bob) = pair();
+    switch(&mut bob, "idea").unwrap();
+    bob.place("B", 2);
+    bob.sync();
+    merge(&mut ann, "idea").unwrap();
+    ann.place("A", 1);
+    ann.commit("Never synced");
+    switch(&mut ann, "idea").unwrap();
+    (0..3).for_each(|_| drop(ann.undo().unwrap()));
+    assert_eq!(ann.sync().summary, "Up to date");
+    (0..3).for_each(|_| drop(ann.redo().unwrap()));
+    switch(&mut ann, "trunk").unwrap();
+    assert_eq!(ann.places(), [1, 2]);
+}
+
+#[test]
+fn an_edit_that_conflicts_with_a_merge_under_way_leaves_that_merge_waiting() {
+    let (_hub, mut ann, _bob) = pair();
+    switch(&mut ann, "idea").unwrap();
+    ann.place("A", 1);
+    ann.commit("Try it");
+    switch(&mut ann, "trunk").unwrap();
+    let prepared = ann.prepare(Operation::MergeBranch { branch: "idea".to_owned() }).unwrap();
+    ann.place("A", 2);
+    assert!(ann.conclude(prepared).unwrap().is_blocked());
+    assert_eq!(ann.status().merging.as_deref(), Some("the branch idea"));
+    assert_mentions(ann.operate(SYNC).unwrap_err(), &["not finished"]);
 }

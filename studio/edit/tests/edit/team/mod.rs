@@ -5,6 +5,7 @@ mod concurrent_edits;
 mod conflicts;
 mod content;
 mod crew;
+mod limits;
 mod restoring;
 mod syncing;
 mod upsets;

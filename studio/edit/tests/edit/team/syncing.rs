@@ -159,7 +159,9 @@ fn undoing_an_earlier_sync_during_a_sync_brings_nothing_in() {
     bob.sync();
     let prepared = ann.prepare(SYNC).unwrap();
     ann.undo().unwrap();
-    assert_mentions(&ann.conclude(prepared).unwrap().warnings[0], &["sync again"]);
+    let report = ann.conclude(prepared).unwrap();
+    assert_mentions(&report.warnings[0], &["sync again"]);
+    assert_eq!(report.summary, "Nothing came in");
     assert_eq!(ann.places(), [0, 0]);
     ann.sync();
     assert_eq!(ann.places(), [1, 2]);

@@ -112,3 +112,54 @@ fn a_clone_never_overwrites_and_a_failed_one_leaves_nothing() {
     names.sort();
     assert_eq!(names, ["c.mud", "c.mud-git"]);
 }
+
+#[test]
+fn work_that_a_killed_sync_had_pushed_is_known_after_other_operations() {
+    let commit = Operation::Commit { message: None };
+    let discard = Operation::Restore { asset: "Worlds/Main".to_owned(), revision: None };
+    for operation in [commit, discard] {
+        let (_hub, mut ann, _bob) = pair();
+        ann.add("Mistake", None);
+        drop(ann.prepare(SYNC).unwrap());
+        ann.undo().unwrap();
+        ann.operate(operation).unwrap();
+        ann.sync();
+        assert_eq!(ann.outline(), "A, B");
+    }
+}
+
+#[test]
+fn work_that_a_killed_sync_had_pushed_is_known_after_a_refused_push() {
+    let (hub, mut ann, _bob) = pair();
+    ann.add("Mistake", None);
+    drop(ann.prepare(SYNC).unwrap());
+    ann.undo().unwrap();
+    hub.git(&["config", "receive.hideRefs", "refs/heads"]);
+    assert!(ann.operate(SYNC).is_err());
+    hub.git(&["config", "--unset", "receive.hideRefs"]);
+    ann.sync();
+    assert_eq!(ann.outline(), "A, B");
+}
+
+#[test]
+fn a_remote_that_was_forced_back_loses_nothing_that_a_clone_has() {
+    let (hub, mut ann, mut bob) = pair();
+    ann.place("A", 1);
+    ann.sync();
+    hub.git(&["update-ref", "refs/heads/trunk", "trunk~1"]);
+    bob.place("B", 2);
+    bob.sync();
+    ann.sync();
+    bob.sync();
+    assert_eq!((ann.places(), bob.places()), ([1, 2], [1, 2]));
+}
+
+#[test]
+fn commits_that_were_sent_with_lfs_can_move_to_a_remote_without_it() {
+    let (mut ann, old) = (Studio::new(), Hub::empty());
+    ann.import(&ann.write("tile.bmp", grey(1)));
+    ann.operate(Operation::Sync { remote: Some(old.remote()), message: None, lfs: Some(true) }).unwrap();
+    let hub = Hub::sharing(&mut ann);
+    assert!(!hub.path().join("lfs").exists());
+    hub.join().assert_equals(&ann);
+}
