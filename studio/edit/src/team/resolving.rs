@@ -66,9 +66,10 @@ impl Work<'_> {
 
 /// The first way of naming that fits counts, so an entity called like an asset does not come along with it.
 fn named<'a>(conflicts: &'a [Conflict], name: &str) -> Result<Vec<&'a Conflict>> {
+    type Naming<'a> = &'a dyn Fn(&Conflict) -> Option<String>;
     let entity = |it: &Conflict| it.entity.as_ref().map(|(_, path)| path.clone());
     let last_name = |path: &str| path.rsplit('/').next().map(str::to_owned);
-    let ways: [&dyn Fn(&Conflict) -> Option<String>; 6] = [
+    let ways: [Naming<'_>; 6] = [
         &|it| Some(it.id.clone()),
         &|it| Some(it.path.clone()),
         &entity,
