@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::World;
 use crate::{Entity, Key, Origin, OverrideState, Role, Value};
 
@@ -65,11 +67,21 @@ impl World {
         let current = self.type_of(instance).cloned();
         let overridden = Vec::from_iter(self.overridden.get(&instance).into_iter().flatten().copied());
         let is_gone = |source: &Key| current.as_ref().is_none_or(|current| current.entity(*source).is_none());
-        let gone = old_type.into_iter().flat_map(|old| old.walk(None)).chain(overridden).filter(is_gone);
+        let lost = old_type.map(|old| current.as_deref().unwrap_or(&World::default()).lost_since(old));
+        let gone = lost.into_iter().flatten().chain(overridden.into_iter().filter(is_gone));
         // In tree order, since a child exists only if its parent does.
         for source in current.iter().flat_map(|current| current.walk(None)).chain(gone) {
             self.resolve_child(instance, source, touched);
         }
+    }
+
+    /// What was in the tree of an older version and is not in this one, parents first. While several types change one
+    /// after another, an entity can still be here with no parent to hang from.
+    pub(super) fn lost_since(&self, old: &World) -> Vec<Key> {
+        let placed = FxHashSet::from_iter(self.walk(None));
+        let mut lost = Vec::from_iter(old.walk(None).filter(|key| !placed.contains(key)));
+        lost.sort_by_cached_key(|key| self.lineage(*key).count());
+        lost
     }
 
     pub(super) fn resolve_own(&mut self, key: Key, touched: &mut Vec<Key>) {

@@ -102,8 +102,8 @@ fn differences<'a>(old: &World, new: &'a World, root: Key) -> Vec<(Key, Differen
         };
         Some((key, difference))
     };
-    let gone = old.walk(None).filter(|key| new.entity(*key).is_none());
-    new.walk(None).filter_map(difference).chain(gone.map(|key| (key, Difference::Other))).collect()
+    let gone = new.lost_since(old).into_iter().map(|key| (key, Difference::Other));
+    new.walk(None).filter_map(difference).chain(gone).collect()
 }
 
 fn gap(old: &World, new: &World, key: Key) -> Option<Gap> {

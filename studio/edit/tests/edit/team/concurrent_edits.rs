@@ -93,7 +93,7 @@ fn three_clones(mut first: Studio) -> (Hub, [Studio; 3]) {
 fn converge(clones: &mut [Studio; 3], random: &mut Rng) -> Vec<Conflict> {
     let mut conflicts = Vec::new();
     random.shuffle(clones);
-    for _ in 0..5 {
+    for _ in 0..10 {
         let mut is_quiet = true;
         for clone in clones.iter_mut() {
             let mut report = clone.operate(SYNC).unwrap();

@@ -109,3 +109,21 @@ fn one_edit_in_a_large_world_changes_one_file_and_a_move_changes_none() {
     assert!(!bob.operate(SYNC).unwrap().is_blocked());
     bob.assert_equals(&ann);
 }
+
+#[test]
+fn a_type_that_comes_to_extend_another_leaves_no_trace_in_its_instances() {
+    let mut ann = Studio::new();
+    let model = ann.import(&ann.write_model("crate.gltf", BOX_AND_LID)).asset.unwrap();
+    let instance = ann.spawn(model);
+    ann.add("Handle", Some(ann.named("Lid")));
+    let outer = ann.make_type("Types/Outer", instance);
+    let hub = Hub::sharing(&mut ann);
+    let mut bob = hub.join();
+    assert_eq!(bob.world().len(), 4);
+    let root = ann.assets().world(outer).unwrap().root().unwrap();
+    ann.change(move |it| it.create_type("Types/Inner", outer, root)).unwrap();
+    ann.sync();
+    bob.sync();
+    bob.assert_file_matches_memory();
+    bob.assert_equals(&ann);
+}

@@ -31,11 +31,11 @@ fn a_changed_value_is_the_only_change() {
 fn encodings_and_layout_change_nothing() {
     let bench = Bench::new();
     let tree = bench.first(&Project::with_lamps(260));
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 4] = [
-        &|text| text.replace('\n', "\r\n").into(),
-        &|text| format!("\u{feff}{text}").into(),
-        &|text| utf16(&text.replace('\n', "\r\n")),
-        &|text| if text.starts_with('<') { text.replace('\n', "").replace('"', "'").into() } else { text.into() },
+    let forms: [fn(&str) -> Vec<u8>; 4] = [
+        |text| text.replace('\n', "\r\n").into(),
+        |text| format!("\u{feff}{text}").into(),
+        |text| utf16(&text.replace('\n', "\r\n")),
+        |text| if text.starts_with('<') { text.replace('\n', "").replace('"', "'").into() } else { text.into() },
     ];
     let texts =
         Vec::from_iter(bench.paths(&tree, "").into_iter().filter(|it| it.ends_with(".xml") || it.ends_with(".lua")));
