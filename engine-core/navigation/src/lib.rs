@@ -1,0 +1,1 @@
+//! Navigation meshes, paths and agents that avoid each other.

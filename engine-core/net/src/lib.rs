@@ -1,0 +1,1 @@
+//! Encrypted connections between a game's server and its clients.
