@@ -20,6 +20,6 @@ pub use describe::{AssetDiff, EntityDiff, FieldDiff, describe, summarise};
 pub use error::{Error, Result};
 pub use merge::{Choices, Conflict, ConflictKind, ConflictSide, Merge, Side, merge};
 pub use progress::Progress;
-pub use soundness::check_soundness;
+pub use soundness::{check_soundness, holds_children};
 pub use tree::{Draft, Tree};
 pub use version::{Item, Nothing, Overlay, SETTINGS, Version, hash_in, stand_in};

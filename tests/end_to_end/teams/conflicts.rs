@@ -152,3 +152,22 @@ fn a_merge_of_a_branch_conflicts_too_and_can_be_given_up() {
     assert_eq!((&status["merging"], &status["conflicts"], ana.speed()), (&Value::Null, &json!([]), 1));
     ana.sync();
 }
+
+#[test]
+fn sculpting_and_shaping_twice_say_which_tile_and_which_points() {
+    let (_remote, desks) = team();
+    desks[0].lua(
+        "world:Find('Lamp'):CreateComponent('Terrain')
+        world:Find('Gate'):CreateComponent('Brush'):SetShape('Box', { size = Math.Vector3(4, 3, 1) })",
+    );
+    converge(&desks);
+    for (desk, metres) in desks.iter().zip([1, 2]) {
+        desk.lua(&format!(
+            "world:Find('Lamp'):GetComponent('Terrain'):Raise(Math.Vector3(10, 0, 10), 3, {metres})
+            world:Find('Gate'):GetComponent('Brush'):MoveFace(Math.Vector3(0, 1, 0), {metres})"
+        ));
+    }
+    desks[0].sync();
+    let listed = desks[1].raw(&["sync", "p.mud"]).out;
+    assert_mentions(&listed, &["Terrain.height in tile 0,0 was changed", "solids[1].points", "2.5", "3.5"]);
+}

@@ -26,11 +26,25 @@ fn key_of<'a>(text: &'a str, name: &str) -> &'a str {
 /// The remote's last commit is refused with these words, by a sync and a clone, and is then taken back.
 #[track_caller]
 fn assert_refused(remote: &Remote, desk: &Desk, words: &[&str]) {
+    let cloned = desk.raw(&["clone", &remote.url(), "q.mud"]);
+    assert!(cloned.code == Some(1) && !desk.path("q.mud").exists(), "{cloned:?}");
+    assert_sync_refused(remote, desk, words);
+}
+
+/// A clone has no earlier version in which the entity had a place, so it only warns.
+#[track_caller]
+fn assert_lost_parent_refused(remote: &Remote, desk: &Desk, words: &[&str]) {
+    let cloned = desk.raw(&["clone", &remote.url(), "warned.mud"]);
+    assert_eq!(cloned.code, Some(0), "{cloned:?}");
+    assert_mentions(&cloned.err, words);
+    assert_sync_refused(remote, desk, words);
+}
+
+#[track_caller]
+fn assert_sync_refused(remote: &Remote, desk: &Desk, words: &[&str]) {
     let before = (desk.content(), desk.steps(), remote.tip());
     assert_mentions(&desk.fails("sync", &[]), words);
     assert_eq!((desk.content(), desk.steps(), remote.tip()), before);
-    let cloned = desk.raw(&["clone", &remote.url(), "q.mud"]);
-    assert!(cloned.code == Some(1) && !desk.path("q.mud").exists(), "{cloned:?}");
     remote.edit_by_hand(|folder| _ = folder.git(&["revert", "--no-commit", "HEAD"]));
 }
 
@@ -48,6 +62,24 @@ fn sensible_edits_arrive_and_other_files_stay() {
     converge(&desks);
     assert_eq!((desks[1].speed(), desks[1].names().as_str()), (6, "Gate Handle Lamp Well"));
     assert_eq!(remote.git(&["show", "HEAD:README.md"]), "Our game");
+}
+
+#[test]
+fn a_merge_says_where_it_put_a_readme_that_both_sides_changed() {
+    let (remote, desks) = team();
+    let ana = &desks[0];
+    remote.git(&["branch", "idea"]);
+    for branch in ["idea", "main"] {
+        remote.git(&["symbolic-ref", "HEAD", &format!("refs/heads/{branch}")]);
+        remote.edit_by_hand(|folder| folder.write("README.md", branch));
+    }
+    ana.sync();
+    let merged = ana.raw(&["branch", "p.mud", "idea", "--merge"]);
+    ana.set_speed(5);
+    assert_eq!(ana.raw(&["sync", "p.mud"]).err, "");
+    let aside = remote.files().into_iter().find(|path| path.ends_with(".conflict")).unwrap();
+    assert_mentions(&merged.err, &["warning", &aside]);
+    assert_eq!(remote.git(&["show", &format!("HEAD:{aside}")]), "idea");
 }
 
 #[test]
@@ -75,7 +107,7 @@ fn well_formed_text_that_no_project_can_hold_is_refused_by_entity() {
     let (remote, desks) = team();
     let lose = |text: String| text.replace("name=\"Lamp\"", "name=\"Lamp\" parent=\"#0000000000abcdef\"");
     remote.edit_by_hand(|folder| _ = rewrite(folder, "\"Lever\"", lose));
-    assert_refused(&remote, &desks[0], &["Worlds/Main", "'Lamp'", "does not exist"]);
+    assert_lost_parent_refused(&remote, &desks[0], &["Worlds/Main", "'Lamp'", "does not exist"]);
     let knot =
         |text: String| text.replace("name=\"Gate\"", &format!("name=\"Gate\" parent=\"#{}\"", key_of(&text, "Lever")));
     remote.edit_by_hand(|folder| _ = rewrite(folder, "\"Lever\"", knot));
@@ -89,7 +121,7 @@ fn a_parent_that_is_deleted_without_its_children_in_other_files_is_refused() {
     desk.lua("local herd = world:CreateEntity('Herd') for i = 1, 600 do world:CreateEntity('Sheep', herd) end");
     let remote = Remote::of(&desk);
     remote.edit_by_hand(|folder| _ = folder.git(&["rm", &folder.git(&["grep", "-lF", "\"Herd\""])]));
-    assert_refused(&remote, &desk, &["Worlds/Main", "'Sheep'", "parent"]);
+    assert_lost_parent_refused(&remote, &desk, &["Worlds/Main", "'Sheep'", "parent"]);
     converge(&[desk, remote.desk()]);
 }
 

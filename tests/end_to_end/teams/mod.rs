@@ -8,6 +8,7 @@ mod editing_by_hand;
 mod handing_over;
 mod interruptions;
 mod merging;
+mod placeless;
 mod tracking;
 
 use std::os::unix::fs::PermissionsExt;

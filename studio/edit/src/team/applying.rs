@@ -8,7 +8,7 @@ use loam_mud::Blob;
 use loam_scene::bulk::Data;
 use loam_scene::{AssetKind, ContentHash, Entity, Key, Library};
 use loam_team::git::Remote;
-use loam_team::{Change, Delta, Progress, Tree, hash_in};
+use loam_team::{Change, Delta, Progress, Tree, hash_in, holds_children};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::items::{asset_of, has_new_script};
@@ -150,7 +150,30 @@ impl Transaction<'_> {
         of_kind(AssetKind::World).into_iter().try_for_each(|(key, rows)| {
             self.put_rows(*key, rows, cargo)?;
             require_parents(&assets, *key, rows)
-        })
+        })?;
+        let mut kept = delta.rows.iter().filter(|(key, _)| assets.kind(**key).is_some_and(AssetKind::has_entities));
+        kept.try_for_each(|(key, rows)| self.warn_of_placeless(*key, rows))
+    }
+
+    fn warn_of_placeless(&mut self, asset: Key, changes: &RowChanges) -> Result<()> {
+        let rows = changes.values().filter_map(|it| it.after.as_deref()).filter(|row| row.owning_instance().is_none());
+        let mut children = rows.filter_map(|row| Some((row, row.parent?))).peekable();
+        if children.peek().is_none() || self.assets().kind(asset) == Some(AssetKind::Model) {
+            return Ok(());
+        }
+        let world = self.assets().world(asset)?;
+        let mut placeless = children.filter(|(_, parent)| world.entity(*parent).is_none());
+        if let Some((first, parent)) = placeless.next() {
+            let (path, name) = (self.assets().path(asset), first.name());
+            let others = match placeless.count() {
+                0 => String::new(),
+                count => format!(", and so are {count} more"),
+            };
+            self.warn(format!(
+                "in '{path}', the entity '{name}' is kept outside the tree{others}; its parent (key {parent}) does not exist"
+            ));
+        }
+        Ok(())
     }
 
     fn put_rows(&mut self, asset: Key, changes: &RowChanges, cargo: &Cargo) -> Result<()> {
@@ -174,7 +197,9 @@ impl Transaction<'_> {
 fn require_parents(assets: &Assets, asset: Key, changes: &RowChanges) -> Result<()> {
     let world = assets.world(asset)?;
     let touched = changes.keys().flat_map(|key| world.override_rows(*key).chain([*key]));
-    for parent in touched.filter(|key| world.entity(*key).is_none()) {
+    let old_row = |key: Key| changes.get(&key).map_or(world.row(key), |it| it.before.as_ref());
+    let held = |key: &Key| old_row(*key).is_some_and(|row| holds_children(row));
+    for parent in touched.filter(|key| world.entity(*key).is_none()).filter(held) {
         if let Some((key, child)) = world.children(Some(parent)).first().and_then(|it| Some((it, world.entity(*it)?))) {
             let (path, name) = (assets.path(asset), child.name());
             refuse!(

@@ -63,7 +63,7 @@ impl Work<'_> {
         self.prepared.position.waiting = Some(waiting);
     }
 
-    fn join(&self, fork: &Fork, merge: &Merge, mine: &Tree, theirs: &Tree, of: &WaitingMerge) -> Result<Tree> {
+    fn join(&mut self, fork: &Fork, merge: &Merge, mine: &Tree, theirs: &Tree, of: &WaitingMerge) -> Result<Tree> {
         let source = of.source(self.position());
         if let Err(fault) = check_soundness(mine, &merge.incoming) {
             refuse!("{source} cannot be merged with the project as it is, since then {fault}");
@@ -77,7 +77,9 @@ impl Work<'_> {
             |hash| Err(loam_team::Error::Failed(format!("the bulk data {hash} is on neither side of the merge")));
         let draft =
             Draft { delta, message: &message, merged: Some((second, &fork.base)), data: &data, uses_lfs: false };
-        Ok(first.commit(&draft, self.progress)?)
+        let joined = first.commit(&draft, self.progress)?;
+        self.warn_of_files_set_aside(&joined, &[first, second]);
+        Ok(joined)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use loam_team::git::{Oid, Remote, Repository};
-use loam_team::{Delta, Draft, Progress, Tree, Version, describe, summarise};
+use loam_team::{Delta, Draft, Progress, Tree, Version, check_soundness, describe, summarise};
 
 use super::applying::Cargo;
 use super::conclusion::{Arrival, Merging};
@@ -123,12 +123,28 @@ impl<'a> Work<'a> {
             None => self.team.assets.blob(hash).map_err(|error| loam_team::Error::Failed(error.to_string())),
         };
         self.progress.set("Committing", None);
+        // A commit that teammates refuse would stop them all.
+        if let Err(fault) = check_soundness(&*head, delta) {
+            refuse!("the project cannot be committed, since {fault}");
+        }
         let message = summarise(title.filter(|title| !title.trim().is_empty()), &*head, delta)?;
         let uses_lfs = !self.prepared.sharing.avoids_lfs && !delta.new_data().is_empty() && self.repository.has_lfs();
         let tree =
             head.commit(&Draft { delta, message: &message, merged: None, data: &data, uses_lfs }, self.progress)?;
         tree.id().into_iter().for_each(|commit| self.prepared.position.move_to(commit));
+        self.warn_of_files_set_aside(&tree, &[&head]);
         Ok(Arc::new(tree))
+    }
+
+    /// Files that are not Loam's never make a merge wait, since the project has no place to show them.
+    pub(super) fn warn_of_files_set_aside(&mut self, made: &Tree, parents: &[&Tree]) {
+        for path in made.set_aside(parents) {
+            let warning = format!(
+                "two files in the repository have one path, so one is kept as '{path}'; settle that in a plain Git clone"
+            );
+            let warnings = &mut self.prepared.report.warnings;
+            warnings.extend((!warnings.contains(&warning)).then_some(warning));
+        }
     }
 
     /// Readies the step that changes the project, which equals `from`, with bulk data out of `to`.

@@ -80,6 +80,13 @@ pub(crate) fn item_fields(words: [&Words<'_>; 2], asset: Key, items: Pair<&Item>
     fields.found
 }
 
+/// Where within two values of a field they differ.
+pub(crate) fn value_fields(words: [&Words<'_>; 2], asset: Key, field: &str, values: Pair<&Value>) -> Vec<FieldDiff> {
+    let mut fields = Fields { words, asset, found: Vec::new() };
+    fields.values(field, values);
+    fields.found
+}
+
 struct Fields<'a> {
     words: [&'a Words<'a>; 2],
     asset: Key,

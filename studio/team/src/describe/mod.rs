@@ -10,7 +10,7 @@ use loam_scene::{AssetKind, Entity, Key, Origin, OverrideState};
 
 use crate::{Change, Delta, Mark, Overlay, Result, Version};
 
-pub(crate) use fields::{item_fields, row_fields};
+pub(crate) use fields::{item_fields, row_fields, value_fields};
 pub use message::summarise;
 pub(crate) use words::{MODEL_ROOT, Words, counted, one_line};
 

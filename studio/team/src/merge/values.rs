@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use loam_scene::bulk::BULK;
-use loam_scene::{Component, Name, Record, Value};
+use loam_scene::{Component, Name, Record, Value, builtin};
 
-use super::judge::{Judge, Question};
+use super::judge::{Judge, MOST_DETAILS, Question};
 use super::references::Thing;
 use super::{ConflictKind, ConflictSide, Side};
 use crate::SETTINGS;
-use crate::describe::Words;
+use crate::describe::{Words, value_fields};
 
 /// Merges what one item, row or component holds.
 #[derive(Clone, Copy)]
@@ -97,10 +97,32 @@ impl Merger<'_> {
             return (!record.is_empty()).then(|| record.into());
         }
         let is_data = sides.iter().any(|value| matches!(value, Some(Value::Data(_))));
-        let show = |words: &Words<'_>, side| {
-            let value: Option<&Value> = sides[side];
-            ConflictSide::saying(value.map_or("default".into(), |value| words.value(self.about.asset(), value)))
+        let (kind, field) = match is_data {
+            true => (ConflictKind::Data, self.tile_name(name).unwrap_or(field)),
+            false => (ConflictKind::Field, field),
         };
-        sides[self.ask(if is_data { ConflictKind::Data } else { ConflictKind::Field }, &field, &sides, show)].cloned()
+        sides[self.ask(kind, &field, &sides, |words, side| self.show(words, &field, sides, side))].cloned()
+    }
+
+    /// Long values can read alike once abridged, so then the details say where they differ.
+    fn show(&self, words: &Words<'_>, field: &str, values: [Option<&Value>; 2], side: Side) -> ConflictSide {
+        let asset = self.about.asset();
+        let [mine, theirs] = values.map(|value| value.map_or("default".into(), |value| words.value(asset, value)));
+        let hidden = if mine == theirs { value_fields([words; 2], asset, field, values) } else { Vec::new() };
+        let details = hidden.into_iter().take(MOST_DETAILS).map(|it| {
+            let value = if side == Side::Mine { it.before } else { it.after };
+            (it.label, value.unwrap_or_else(|| "none".into()))
+        });
+        ConflictSide {
+            details: details.collect(),
+            ..ConflictSide::saying(if side == Side::Mine { mine } else { theirs })
+        }
+    }
+
+    /// A terrain names its pieces with a letter for what they hold, and then the tile's number along X and Z.
+    fn tile_name(&self, piece: &str) -> Option<String> {
+        self.component.filter(|component| component.class == builtin::TERRAIN.id)?;
+        let sheets = [('h', "height"), ('p', "paint"), ('b', "heightmap")];
+        sheets.into_iter().find_map(|(mark, what)| Some(format!("{what} in tile {}", piece.strip_prefix(mark)?)))
     }
 }

@@ -1,10 +1,13 @@
 //! Refusing what no editing in Loam can make, but editing the files by hand can.
 //!
-//! What a project keeps and `check` reports is let through: references to nothing, and overrides of what has gone.
+//! What a project keeps and `check` reports is let through: references to nothing, overrides of what has gone,
+//! and entities that had no place in the tree before.
 
 mod assets;
 mod rows;
 mod types;
+
+use loam_scene::{Entity, Origin, OverrideState};
 
 use crate::describe::one_line;
 use crate::{Delta, Overlay, Result, Version};
@@ -22,6 +25,14 @@ pub fn check_soundness(before: &dyn Version, delta: &Delta) -> Result<()> {
     let after = Overlay(before, delta);
     let mut types = types::Types::new(&after);
     delta.assets().into_iter().try_for_each(|asset| rows::check(&after, asset, &mut types))
+}
+
+/// Whether the row keeps its children in the tree whatever becomes of any type.
+pub fn holds_children(row: &Entity) -> bool {
+    matches!(
+        row.origin,
+        Origin::Own | Origin::Instance(_) | Origin::Inherited { state: OverrideState::Extended(_), .. }
+    )
 }
 
 /// With its key, which is what a person can search the files for.

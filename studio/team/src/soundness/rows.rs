@@ -5,13 +5,14 @@ use std::sync::Arc;
 use loam_scene::{AssetKind, Entity, Key, Origin, OverrideState};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::named;
 use super::types::Types;
+use super::{holds_children, named};
 use crate::describe::MODEL_ROOT;
 use crate::error::fail;
 use crate::{Change, Error, Overlay, Result, Version};
 
 struct Checker<'a, 'b> {
+    before: &'a dyn Version,
     after: &'a dyn Version,
     asset: Key,
     kind: AssetKind,
@@ -29,7 +30,8 @@ pub(super) fn check(after: &Overlay<'_>, asset: Key, types: &mut Types<'_>) -> R
         let Some((key, row)) = changed().next() else { return Ok(()) };
         fail!("'{}' cannot have entities, but has {}", after.path(asset), named(row.name(), key));
     };
-    let mut checker = Checker { after, asset, kind, types, rooted: FxHashSet::default(), instances: None };
+    let mut checker =
+        Checker { before: after.0, after, asset, kind, types, rooted: FxHashSet::default(), instances: None };
     changed().try_for_each(|(key, row)| checker.check_row(key, row))?;
 
     let mut reshaped = changes().filter(|(_, change)| reshapes(change)).peekable();
@@ -123,9 +125,18 @@ impl Checker<'_, '_> {
         };
         let holder = instance.map(|instance| self.after.row(self.asset, instance)).transpose()?.flatten();
         match instance.zip(holder.filter(|holder| holder.instance_of().is_some())) {
-            None => Err(self.fault(key, row, format_args!("has a parent that does not exist (key {parent})"))),
+            None if self.loses_place(key, parent)? => {
+                Err(self.fault(key, row, format_args!("has a parent that does not exist (key {parent})")))
+            }
             found => Ok(found),
         }
+    }
+
+    /// A project can hold an entity whose parent has left a type, so a lacking parent is a fault only where the change
+    /// itself moves the entity there, or takes away a row that held it.
+    fn loses_place(&self, key: Key, parent: Key) -> Result<bool> {
+        let is_moved = self.before.row(self.asset, key)?.is_some_and(|old| old.parent != Some(parent));
+        Ok(is_moved || self.before.row(self.asset, parent)?.is_some_and(|old| holds_children(&old)))
     }
 
     /// An inherited entity with no row can be found only by reading all rows. Editing gives a parent a row, so only

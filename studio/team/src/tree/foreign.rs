@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::Tree;
 use super::committing::{Listing, put};
 use super::layout::is_regular;
+use super::source::shown;
 use crate::Result;
 use crate::git::File;
 
@@ -16,6 +17,16 @@ const ATTRIBUTES: [&str; 5] = [
     "/data/** -text -diff -merge",
     "/lfs/** -text filter=lfs diff=lfs merge=lfs",
 ];
+const ASIDE: &str = ".conflict";
+
+impl Tree {
+    /// The paths to which making this commit moved other files, since their own were taken.
+    pub fn set_aside(&self, parents: &[&Self]) -> Vec<String> {
+        let old = BTreeSet::from_iter(parents.iter().flat_map(|it| &it.contents.foreign).map(|file| &file.path));
+        let new = self.contents.foreign.iter().filter(|file| !old.contains(&file.path));
+        new.map(|file| shown(file).into_owned()).filter(|path| path.contains(ASIDE)).collect()
+    }
+}
 
 /// Adds them to a listing of Loam's own files.
 pub(super) fn carry(first: &Tree, merged: Option<(&Tree, &Tree)>, listing: &mut Listing) -> Result<()> {
@@ -48,7 +59,7 @@ fn foreign_in(tree: &Tree) -> Listing {
 fn free_path(listing: &Listing, file: &File) -> Vec<u8> {
     let mut path = file.path.clone();
     while let Some(end) = obstacle(listing, &path) {
-        path.splice(end..end, format!(".{}.conflict", file.id.short()).into_bytes());
+        path.splice(end..end, format!(".{}{ASIDE}", file.id.short()).into_bytes());
     }
     path
 }

@@ -194,7 +194,7 @@ fn checked_role(file: &File) -> Result<Option<Role<'_>>, &'static str> {
 fn check_format(source: &Source, files: &[File]) -> Result<()> {
     let Some(marker) = files.iter().find(|file| file.path == MARKER.as_bytes()) else {
         return Err(source.failure(format_args!(
-            "this is no Loam project, since it has no {MARKER} at the top; use an empty repository, or one that Loam made"
+            "this is no Loam project, since it has no {MARKER} at the top; use a repository that Loam made, or an empty repository with not even a README"
         )));
     };
     checked_role(marker).map_err(|why| source.fault(marker, why))?;

@@ -51,9 +51,7 @@ impl<'a> Reader<'a> {
             assembly.follow_recipes(&**library);
         }
         if let (Origin::Inherited { state: state @ OverrideState::Present, .. }, Some(base)) = (&mut row.origin, base) {
-            let is_keyless = |it: Element<'_>| it.get("key").is_none();
-            let has_new_child = contents(element).any(|child| child.is(ENTITY_TAGS) && is_keyless(child));
-            if has_new_child
+            if contents(element).any(|child| child.is(ENTITY_TAGS))
                 || assembly.components.iter().any(|it| it.role == Role::Own && !assembly.stated.contains(&it.key))
             {
                 *state = OverrideState::Extended(Arc::new(base.name().to_owned()));

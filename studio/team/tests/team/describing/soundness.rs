@@ -21,6 +21,15 @@ fn assert_refused(project: &mut Project, words: &[&str]) {
     project.changes = Default::default();
 }
 
+/// A clone takes this, since it cannot tell it from what a project may hold.
+#[track_caller]
+fn assert_loses_place(project: &mut Project, words: &[&str]) {
+    let message = check_soundness(project, &project.changes).unwrap_err().to_string();
+    assert!(words.iter().chain(&["parent that does not exist"]).all(|word| message.contains(word)), "{message}");
+    check_soundness(&Nothing, &project.whole()).unwrap();
+    project.changes = Default::default();
+}
+
 fn extended() -> OverrideState {
     OverrideState::Extended(Arc::new("Lid".into()))
 }
@@ -126,11 +135,11 @@ fn an_entity_must_lead_to_a_root() {
     let lever = project.entity(main, Some(gate), "Lever");
     project.commit();
 
-    let lost = project.entity(main, Some(Key::generate()), "Lost");
-    assert_refused(&mut project, &["'Worlds/Main'", "'Lost'", &lost.to_string(), "parent that does not exist"]);
+    project.edit_row(main, lever, |row| row.parent = Some(Key::generate()));
+    assert_loses_place(&mut project, &["'Worlds/Main'", "'Lever'", &lever.to_string()]);
     project.put_row(main, lever, None);
     project.entity(main, Some(lever), "Knob");
-    assert_refused(&mut project, &["'Knob'", "parent that does not exist"]);
+    assert_loses_place(&mut project, &["'Knob'"]);
     project.edit_row(main, gate, |row| row.parent = Some(lever));
     assert_refused(&mut project, &["'Gate'", "beneath itself"]);
     project.edit_row(main, lever, |row| row.parent = Some(lever));
@@ -159,10 +168,10 @@ fn an_inherited_entity_can_be_a_parent_while_it_is_there() {
     assert_refused(&mut project, &["beneath itself"]);
     project.overriding(main, instance, lid, OverrideState::Removed);
     project.entity(main, Some(parent), "Key");
-    assert_refused(&mut project, &["'Key'", "parent that does not exist"]);
+    assert_loses_place(&mut project, &["'Key'"]);
     project.put_row(main, instance, None);
     project.entity(main, Some(parent), "Key");
-    assert_refused(&mut project, &["'Key'", "parent that does not exist"]);
+    assert_loses_place(&mut project, &["'Key'"]);
 }
 
 #[test]
@@ -170,6 +179,7 @@ fn references_to_nothing_and_orphaned_overrides_are_let_through() {
     let mut project = Project::new();
     let (main, (chest, _)) = (project.main, project.type_named("Chest"));
     project.instance(main, None, "Of nothing", Key::generate());
+    project.entity(main, Some(Key::generate()), "Placeless");
     let instance = project.instance(main, None, "Chest", chest);
     project.overriding(main, instance, Key::generate(), OverrideState::Removed);
     project.overriding(main, Key::generate(), Key::generate(), OverrideState::Present);
@@ -197,9 +207,9 @@ fn a_type_or_model_has_exactly_one_root() {
     project.edit_row(chest, lid, |row| row.parent = None);
     assert_refused(&mut project, &["'Chest'", "'Lid'", "second root"]);
     project.put_row(chest, lid, None);
-    assert_refused(&mut project, &["'Hinge'", "parent that does not exist"]);
+    assert_loses_place(&mut project, &["'Hinge'"]);
     project.put_row(model, hips, None);
-    assert_refused(&mut project, &["'Spine'", "parent that does not exist"]);
+    assert_loses_place(&mut project, &["'Spine'"]);
     project.entity(model, None, "Sword");
     assert_refused(&mut project, &["'Knight'", "'Sword'", "second root"]);
     project.instance(model, Some(hips), "Pouch", chest);

@@ -44,6 +44,15 @@ fn a_list_is_one_value() {
 }
 
 #[test]
+fn long_lists_that_read_alike_say_where_they_differ() {
+    let list = |last: f64| Value::from_iter([0.0; 30].into_iter().chain([last]).map(Value::from));
+    let fork = fork(|it| it.set(MAIN, GATE, "stops", list(1.0)), |it| it.set(MAIN, GATE, "stops", list(2.0)));
+    let conflict = fork.conflict(ConflictKind::Field).0;
+    let expected = ["1", "2"].map(|value| vec![("stops[31]".to_owned(), value.to_owned())]);
+    assert_eq!([conflict.mine.details, conflict.theirs.details], expected);
+}
+
+#[test]
 fn an_open_conflict_keeps_mine_and_a_choice_is_for_its_own_values_only() {
     let mut fork = fork(|it| it.set(MAIN, GATE, "range", 1.0), |it| it.set(MAIN, GATE, "range", 2.0));
     let choices = Choices::from([(fork.conflict(ConflictKind::Field).0.id, Side::Theirs)]);
