@@ -74,3 +74,16 @@ fn a_type_and_an_override_of_its_instance_merge() {
         "2\tHandle"
     );
 }
+
+#[test]
+fn a_folder_that_two_people_made_is_not_reported_as_deleted() {
+    let (_remote, [ana, ben, _]) = team();
+    ana.lua("Editor.CreateMaterial('Paints/Red')");
+    ben.lua("Editor.CreateMaterial('Paints/Blue')");
+    ana.sync();
+    // One of the two folders gives way, so one of these syncs replaces its own.
+    for (desk, expected) in [(&ben, "Added Paints/Red"), (&ana, "Added Paints/Blue")] {
+        let report = desk.sync();
+        assert_eq!(Vec::from_iter(report.lines().filter(|line| line.contains("Paints"))), [expected]);
+    }
+}

@@ -1,7 +1,9 @@
 //! What can be asked for, and what comes of it.
 
+use loam_scene::AssetKind;
 use loam_team::git::Remote;
-use loam_team::{AssetDiff, Conflict, Progress, Side};
+use loam_team::{AssetDiff, Conflict, Mark, Progress, Side};
+use rustc_hash::FxHashSet;
 
 use super::work::Work;
 use super::{Prepared, Team};
@@ -78,6 +80,22 @@ impl Team {
         }?;
         Ok(work.finish())
     }
+}
+
+/// Where two new folders became one, a folder may give way to another at its path. Nobody can see that, or the move of
+/// what it held.
+pub(super) fn without_joined_folders(mut received: Vec<AssetDiff>) -> Vec<AssetDiff> {
+    let [added, deleted] = [Mark::Added, Mark::Deleted].map(|mark| {
+        let folders = received.iter().filter(|it| it.kind == AssetKind::Folder && it.mark == mark);
+        FxHashSet::from_iter(folders.map(|it| it.path.clone()))
+    });
+    received.retain_mut(|it| {
+        let has_stayed = it.moved_from.take_if(|old| *old == it.path).is_some();
+        let is_unchanged = it.fields.is_empty() && it.text.is_none() && it.entity_counts == [0; 3];
+        let is_joined = it.kind == AssetKind::Folder && added.contains(&it.path) && deleted.contains(&it.path);
+        !(is_joined || has_stayed && is_unchanged)
+    });
+    received
 }
 
 /// As in `1 commit` and `2 commits`.

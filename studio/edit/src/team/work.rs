@@ -8,7 +8,7 @@ use loam_team::{Delta, Draft, Progress, Tree, Version, check_soundness, describe
 use super::applying::Cargo;
 use super::conclusion::{Arrival, Merging};
 use super::inspecting::lost_history;
-use super::operation::counted;
+use super::operation::{counted, without_joined_folders};
 use super::state::Position;
 use super::working::{Uncommitted, uncommitted};
 use super::{MOST_DESCRIBED, Operation, Prepared, Team};
@@ -158,7 +158,7 @@ impl<'a> Work<'a> {
         merging: Option<Merging>,
     ) -> Result<()> {
         let cargo = Cargo::load(&delta, to, self.remote.as_ref(), self.progress)?;
-        self.prepared.report.received = describe(from, &delta, MOST_DESCRIBED)?;
+        self.prepared.report.received = without_joined_folders(describe(from, &delta, MOST_DESCRIBED)?);
         self.prepared.arrival = Some(Arrival { label, delta, cargo, position, merging });
         Ok(())
     }

@@ -104,19 +104,20 @@ impl Merger<'_> {
         sides[self.ask(kind, &field, &sides, |words, side| self.show(words, &field, sides, side))].cloned()
     }
 
-    /// Long values can read alike once abridged, so then the details say where they differ.
+    /// Namesakes read alike, and so can long values once abridged. Then the details tell them apart.
     fn show(&self, words: &Words<'_>, field: &str, values: [Option<&Value>; 2], side: Side) -> ConflictSide {
         let asset = self.about.asset();
         let [mine, theirs] = values.map(|value| value.map_or("default".into(), |value| words.value(asset, value)));
-        let hidden = if mine == theirs { value_fields([words; 2], asset, field, values) } else { Vec::new() };
-        let details = hidden.into_iter().take(MOST_DETAILS).map(|it| {
-            let value = if side == Side::Mine { it.before } else { it.after };
-            (it.label, value.unwrap_or_else(|| "none".into()))
-        });
-        ConflictSide {
-            details: details.collect(),
-            ..ConflictSide::saying(if side == Side::Mine { mine } else { theirs })
-        }
+        let pick = |[mine, theirs]: [String; 2]| if side == Side::Mine { mine } else { theirs };
+        let details =
+            match values[side] {
+                _ if mine != theirs => Vec::new(),
+                Some(Value::Asset(key) | Value::Entity(key)) => vec![("key".to_owned(), key.to_string())],
+                _ => Vec::from_iter(value_fields([words; 2], asset, field, values).into_iter().take(MOST_DETAILS).map(
+                    |it| (it.label, pick([it.before, it.after].map(|value| value.unwrap_or_else(|| "none".into())))),
+                )),
+            };
+        ConflictSide { details, ..ConflictSide::saying(pick([mine, theirs])) }
     }
 
     /// A terrain names its pieces with a letter for what they hold, and then the tile's number along X and Z.

@@ -53,6 +53,17 @@ fn long_lists_that_read_alike_say_where_they_differ() {
 }
 
 #[test]
+fn references_to_namesakes_are_told_apart_by_key() {
+    let mut base = State::sample();
+    base.add(MAIN, key(1), None, "Crate").add(MAIN, key(2), None, "Crate");
+    let [one, other] = [key(1), key(2)].map(Value::Entity);
+    let fork = Fork::new(&base, |it| it.set(MAIN, GATE, "aim", one), |it| it.set(MAIN, GATE, "aim", other));
+    let conflict = fork.conflict(ConflictKind::Field).0;
+    let expected = [key(1), key(2)].map(|key| vec![("key".to_owned(), key.to_string())]);
+    assert_eq!([conflict.mine.details, conflict.theirs.details], expected);
+}
+
+#[test]
 fn an_open_conflict_keeps_mine_and_a_choice_is_for_its_own_values_only() {
     let mut fork = fork(|it| it.set(MAIN, GATE, "range", 1.0), |it| it.set(MAIN, GATE, "range", 2.0));
     let choices = Choices::from([(fork.conflict(ConflictKind::Field).0.id, Side::Theirs)]);
