@@ -176,6 +176,8 @@ impl Editor {
             self.dock.show_tab(Tab::Team);
         }
         self.view_state.follow_world(&self.session, &mut self.panels.viewport.cameras);
+        // A first sight that other work holds up would take the view away again.
+        self.view_state.is_first_sight &= !self.panels.viewport.is_going_to_conflict();
         if self.session.wants_framing && !self.session.stage.is_loading() && self.session.loading_world().is_none() {
             self.session.wants_framing = false;
             self.panels.viewport.frame_selection(&self.session);

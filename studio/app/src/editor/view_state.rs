@@ -25,7 +25,7 @@ pub(super) struct ViewState {
     #[serde(skip)]
     followed: Option<Key>,
     #[serde(skip)]
-    is_first_sight: bool,
+    pub(super) is_first_sight: bool,
 }
 
 const LOCAL_NAME: &str = "view";

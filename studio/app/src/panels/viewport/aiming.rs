@@ -39,6 +39,10 @@ impl ViewportPanel {
         self.ghosts.ask_for_framing();
     }
 
+    pub(crate) fn is_going_to_conflict(&self) -> bool {
+        self.ghosts.wants_framing
+    }
+
     pub(super) fn frame(&mut self, bounds: Bounds) {
         if bounds.size().is_finite() {
             self.cameras.panes.iter_mut().for_each(|orbit| orbit.frame(bounds));

@@ -27,7 +27,7 @@ pub(super) struct Ghosts {
     is_shown: bool,
     is_current: bool,
     /// Set until the view has gone to the selected conflict.
-    wants_framing: bool,
+    pub(super) wants_framing: bool,
 }
 
 #[derive(Clone, PartialEq)]
