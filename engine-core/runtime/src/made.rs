@@ -224,6 +224,10 @@ impl<L: Library + ?Sized> Library for WithMade<L> {
     fn script_names(&self) -> Arc<[(Name, Key)]> {
         self.base.script_names()
     }
+
+    fn graph_names(&self) -> Arc<[(Name, Key)]> {
+        self.base.graph_names()
+    }
 }
 
 impl AssetSource for WithMade<dyn AssetSource> {

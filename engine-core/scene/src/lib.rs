@@ -11,6 +11,7 @@ pub mod builtin;
 pub mod bulk;
 pub mod codec;
 pub mod draw;
+pub mod graph;
 pub mod input;
 pub mod problems;
 pub mod scatter;
@@ -23,6 +24,7 @@ mod edit;
 mod entity;
 mod library;
 mod mesh;
+mod message;
 mod random;
 mod record;
 mod schema;
@@ -44,10 +46,14 @@ pub use entity::{Component, Entity, Origin, OverrideState, Role};
 pub use library::{AssetInfo, AssetKind, AssetSource, Library};
 pub use loam_pack::{ContentHash, Key};
 pub use mesh::{Bounds, Influence, MeshData, MorphTarget, Pose, Skin, Stroke, StrokeKind, Vertex};
+pub use message::{MessageKind, MessageValue};
 pub use problems::{find_injected, play_blockers};
 pub use random::Random;
 pub use record::Record;
-pub use schema::{Button, Class, ClassId, CustomKind, Field, FieldKind, Group, HandleSpace, Injection, Reading};
+pub use schema::{
+    Button, Class, ClassId, CustomKind, Field, FieldKind, Group, HandleSpace, Injection, NetworkTraits, Reading,
+    RunsOn, Traits,
+};
 pub use script::{LoadedScript, Script, ScriptError, ScriptRole};
 pub use shape::Shape;
 pub use sort_key::SortKey;

@@ -3,7 +3,8 @@ use std::sync::Arc;
 
 use crate::animation::ClipData;
 use crate::draw::{Resource, ResourceId};
-use crate::{Class, ClassId, ContentHash, Key, Name, Record, Script, World, builtin};
+use crate::graph::MessageGraph;
+use crate::{Class, ClassId, ContentHash, Key, MessageKind, Name, Record, Script, World, builtin};
 
 /// Read access to a project's assets, wherever they are kept.
 pub trait Library: Send + Sync {
@@ -91,6 +92,49 @@ pub trait Library: Send + Sync {
             ClassId::Script(key) => self.info(*key).map_or_else(|| "Missing script".into(), |info| info.name),
         }
     }
+
+    /// Every graph, by name. No graph has the name of another, or of a class.
+    fn graph_names(&self) -> Arc<[(Name, Key)]> {
+        Arc::default()
+    }
+
+    fn find_graph(&self, name: &str) -> Option<Key> {
+        self.graph_names().iter().find(|(candidate, _)| candidate == name).map(|&(_, key)| key)
+    }
+
+    fn graph(&self, asset: Key) -> Option<Arc<MessageGraph>> {
+        (self.info(asset)?.kind == AssetKind::Graph).then(|| Arc::new(MessageGraph::from_values(&self.values(asset))))
+    }
+
+    /// What a name means as a message. A script or graph hides a built-in of the same name.
+    fn find_message(&self, name: &str) -> Option<MessageKind> {
+        let built_in = || builtin::message(name).map(|_| MessageKind::built_in(name));
+        self.find_script(name).or_else(|| self.find_graph(name)).map(MessageKind::Asset).or_else(built_in)
+    }
+
+    /// What a name means as a message inside a script, where a renamed one still answers to its old name.
+    fn resolve_message(&self, script: Key, name: &str) -> Option<MessageKind> {
+        let bound = self.script(script).and_then(|script| script.bound(name)).filter(|key| self.info(*key).is_some());
+        bound.map(MessageKind::Asset).or_else(|| self.find_message(name))
+    }
+
+    /// The schema and traits of a message. A graph's is made anew at each call.
+    fn message_class(&self, kind: &MessageKind) -> Option<Arc<Class>> {
+        match kind {
+            MessageKind::BuiltIn(name) => builtin::message(name).cloned(),
+            MessageKind::Asset(key) => {
+                let id = ClassId::Script(*key);
+                self.class(&id).or_else(|| Some(Arc::new(self.graph(*key)?.class(id))))
+            }
+        }
+    }
+
+    fn message_name(&self, kind: &MessageKind) -> Name {
+        match kind {
+            MessageKind::BuiltIn(name) => name.clone(),
+            MessageKind::Asset(key) => self.info(*key).map_or_else(|| "Missing message".into(), |info| info.name),
+        }
+    }
 }
 
 /// All that a running game needs of its assets. These calls may read the disk, and their errors are for the user.
@@ -128,7 +172,7 @@ macro_rules! asset_kinds {
     };
 }
 
-asset_kinds!(Folder, World, Type, Model, Mesh, Material, Texture, Clip, Script, Sound, Font, Source, Settings);
+asset_kinds!(Folder, World, Type, Model, Mesh, Material, Texture, Clip, Script, Sound, Font, Source, Settings, Graph);
 
 impl AssetKind {
     pub fn from_name(name: &str) -> Option<Self> {

@@ -18,6 +18,7 @@ pub(crate) fn asset_icon(kind: AssetKind) -> &'static str {
         AssetKind::Clip => icons::FILM_STRIP,
         AssetKind::Source => icons::PAINT_BRUSH,
         AssetKind::Font => icons::TEXT_AA,
+        AssetKind::Graph => icons::FLOW_ARROW,
         AssetKind::Settings => icons::GEAR,
     }
 }
@@ -59,6 +60,8 @@ pub(crate) fn class_icon(class: &ClassId) -> &'static str {
         "RigidBody" => icons::BOWLING_BALL,
         "Collider" => icons::CUBE_TRANSPARENT,
         "Character" => icons::PERSON_SIMPLE_RUN,
+        "Trigger" => icons::LIGHTNING,
+        "Composer" => icons::MAGIC_WAND,
         "Joint" => icons::LINK,
         "Animator" | "Clip" => icons::FILM_STRIP,
         "Skin" => icons::BONE,

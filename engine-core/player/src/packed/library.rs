@@ -87,6 +87,10 @@ impl Library for PackedAssets {
     fn script_names(&self) -> Arc<[(Name, Key)]> {
         self.script_names.clone()
     }
+
+    fn graph_names(&self) -> Arc<[(Name, Key)]> {
+        self.graph_names.clone()
+    }
 }
 
 impl AssetSource for PackedAssets {

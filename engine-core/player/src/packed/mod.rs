@@ -26,6 +26,7 @@ pub struct PackedAssets {
     placeholder: Option<ContentHash>,
     assets: FxHashMap<Key, Packed>,
     script_names: Arc<[(Name, Key)]>,
+    graph_names: Arc<[(Name, Key)]>,
     failure: Mutex<Option<String>>,
 }
 
@@ -58,14 +59,17 @@ impl PackedAssets {
         let bytes = pack.read(Catalogue::KEY)?.unwrap_or_default();
         let Catalogue { start_world, settings, assets, world_paths, placeholder } = Catalogue::from_bytes(&bytes)
             .map_err(|DecodeError(why)| pack.damage(format!("its catalogue cannot be read, since {why}")))?;
-        let scripts = assets.iter().filter(|(_, entry)| entry.kind == AssetKind::Script);
-        let mut script_names = Vec::from_iter(scripts.map(|(key, entry)| (entry.name.clone(), *key)));
-        script_names.sort();
+        let [script_names, graph_names] = [AssetKind::Script, AssetKind::Graph].map(|kind| {
+            let of_kind = assets.iter().filter(|(_, entry)| entry.kind == kind);
+            let mut names = Vec::from_iter(of_kind.map(|(key, entry)| (entry.name.clone(), *key)));
+            names.sort();
+            names.into()
+        });
         let unread = |(key, entry)| {
             let (type_world, script, clip) = Default::default();
             (key, Packed { entry, type_world, script, clip })
         };
-        let (assets, script_names) = (assets.into_iter().map(unread).collect(), script_names.into());
+        let assets = assets.into_iter().map(unread).collect();
         Ok(Self {
             pack,
             start_world,
@@ -74,6 +78,7 @@ impl PackedAssets {
             placeholder,
             assets,
             script_names,
+            graph_names,
             failure: Mutex::default(),
         })
     }

@@ -1,10 +1,11 @@
-//! Sorting the members of a script's table into fields, injections, the recipe and methods.
+//! Sorting the members of a script's table into fields, injections, the recipe, traits and methods.
 
 use loam_scene::{Button, Class, Field, FieldKind, Group, Injection, Name, ScriptError, did_you_mean};
 use mlua::{Table, Value as LuaValue};
 
 use super::Analysis;
 use super::layout::Layout;
+use super::traits::{TRAIT_NAMES, read_trait};
 use crate::api::{Argument, RESERVED_NAMES, Shaper, is_callback_name};
 use crate::source::{Outline, Spot};
 use crate::vm::{LOAD_TIME, Vm};
@@ -22,7 +23,7 @@ impl Analysis<'_> {
         outline.doc(root).clone_into(&mut class.doc);
 
         let (mut values_left, mut base, mut plain) = (MOST_VALUES, None, Vec::new());
-        let mut layout = Layout::new();
+        let (mut layout, mut traits) = (Layout::new(), Vec::new());
         for (name, value) in members {
             let spot = outline.member(root, &name);
             let line = outline.line(spot).or(outline.line(root));
@@ -39,6 +40,8 @@ impl Analysis<'_> {
             } else if name == "Recipe" {
                 let message = "Recipe must be a list of class names, such as { \"Mesh\" }";
                 class.recipe = Vec::from_argument(&value).ok_or_else(|| self.error(line, message.to_owned()))?;
+            } else if TRAIT_NAMES.contains(&name.as_str()) {
+                traits.push((name, value, line));
             } else if let Some(injection) = Injection::from_argument(&value) {
                 class.injections.push(Injection { name, ..injection });
             } else if let Some(heading) = Group::from_argument(&value) {
@@ -69,6 +72,9 @@ impl Analysis<'_> {
                 let validate = || vm.validate_kinds(field, &field.default, &[]).map_err(refused);
                 vm.budgeted(LOAD_TIME, validate).map_err(|stop| stop.error)?;
             }
+        }
+        for (name, value, line) in traits {
+            read_trait(&mut class, &name, &value).map_err(|message| self.error(line, message))?;
         }
         if let Some(Button { name, method, .. }) = class.buttons.iter().find(|it| !class.methods.contains(&it.method)) {
             let hint = did_you_mean(method, class.methods.iter().map(Name::as_str));

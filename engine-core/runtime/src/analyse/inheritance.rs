@@ -49,7 +49,10 @@ impl Analysis<'_> {
         let union = |first: &[Name], second: &[Name]| {
             first.iter().chain(second.iter().filter(|name| !first.contains(name))).cloned().collect()
         };
+        let mut traits = base.traits.clone();
+        traits.network.replicated.retain(|name| fields.iter().any(|field| field.name == *name));
         Ok(Class {
+            traits,
             fields,
             injections: injections.chain(&own.injections).cloned().collect(),
             recipe: union(&base.recipe, &own.recipe),

@@ -4,6 +4,7 @@ mod class;
 mod inheritance;
 mod layout;
 mod succession;
+mod traits;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -12,6 +13,8 @@ use std::sync::Arc;
 use loam_scene::{
     Class, ClassId, EditError, Key, Library, LoadedScript, Name, Script, ScriptError, ScriptRole, World, WorldEditor,
 };
+
+pub(crate) use traits::TRAIT_NAMES;
 
 use crate::Host;
 use crate::source::{NameUse, Outline, compile, mentions, name_uses, tokenize};

@@ -83,7 +83,12 @@ impl<'a> Analysis<'a> {
 
     /// Whether a class shows that it is meant as a component, and not as a module.
     pub(super) fn is_component(&self, table: At) -> bool {
-        let names = CATALOGUE.callbacks.iter().map(|callback| callback.name).chain(["Recipe", "Extends"]);
+        let names = CATALOGUE
+            .callbacks
+            .iter()
+            .map(|callback| callback.name)
+            .chain(["Recipe", "Extends"])
+            .chain(crate::analyse::TRAIT_NAMES);
         let syntax = self.syntax(table.script);
         let declares = |(_, value): &(Option<NodeId>, NodeId)| match syntax.nodes[*value].kind {
             Kind::Call { callee, .. } => match syntax.nodes[callee].kind {

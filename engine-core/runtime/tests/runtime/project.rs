@@ -195,6 +195,11 @@ impl Library for Assets {
             assets.iter().filter_map(|(key, asset)| Some((Name::new(asset.path.strip_prefix("Scripts/")?), *key)));
         named.filter(|(name, _)| ScriptRole::of(name) == ScriptRole::Class).collect()
     }
+
+    fn graph_names(&self) -> Arc<[(Name, Key)]> {
+        let assets = self.0.lock().unwrap();
+        assets.iter().filter_map(|(key, asset)| Some((Name::new(asset.path.strip_prefix("Graphs/")?), *key))).collect()
+    }
 }
 
 impl Host for State {

@@ -21,6 +21,8 @@ pub fn addable_components() -> impl Iterator<Item = &'static Arc<Class>> {
         &*COLLIDER,
         &*CHARACTER,
         &*JOINT,
+        &*super::TRIGGER,
+        &*super::COMPOSER,
         &*ANIMATOR,
         &*SKIN,
         &*MORPH,

@@ -2,11 +2,13 @@ use std::sync::Arc;
 
 use super::{Codec, DecodeError, Decoder, Encoder};
 use crate::{
-    AssetKind, Button, Class, CustomKind, Field, FieldKind, Graph, Group, HandleSpace, Injection, LoadedScript, Script,
-    ScriptError, struct_codec,
+    AssetKind, Button, Class, CustomKind, Field, FieldKind, Graph, Group, HandleSpace, Injection, LoadedScript,
+    NetworkTraits, RunsOn, Script, ScriptError, Traits, struct_codec,
 };
 
-struct_codec!(Class { id, doc, fields, injections, recipe, methods, ancestors, buttons, groups });
+struct_codec!(Class { id, doc, fields, injections, recipe, methods, ancestors, buttons, groups; traits });
+struct_codec!(Traits { cost, exits, network });
+struct_codec!(NetworkTraits { from_clients, to_clients, rate, predicted, runs_on, replicated });
 struct_codec!(Field {
     name,
     kind,
@@ -72,6 +74,16 @@ impl Codec for HandleSpace {
     }
 }
 
+impl Codec for RunsOn {
+    fn encode(&self, out: &mut Encoder) {
+        out.bytes(self.name().as_bytes());
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        Self::from_name(input.text()?).ok_or(DecodeError("a class runs on no known side"))
+    }
+}
+
 impl Codec for Graph {
     fn encode(&self, out: &mut Encoder) {
         out.byte(match self {
@@ -89,7 +101,7 @@ impl Codec for Graph {
     }
 }
 
-/// A kind's tag is that of its values; an enum and a control, whose values are strings, have their own.
+/// A kind's tag is that of its values; an enum, a control and a message, which share theirs, have their own.
 impl Codec for FieldKind {
     fn encode(&self, out: &mut Encoder) {
         out.byte(match self {
@@ -106,6 +118,7 @@ impl Codec for FieldKind {
             Self::Record(_) => 11,
             Self::Enum(_) => 12,
             Self::Control => 13,
+            Self::Message => 15,
         });
         match self {
             Self::Asset(kind) => kind.encode(out),
@@ -131,6 +144,7 @@ impl Codec for FieldKind {
             11 => Self::Record(input.nested(Vec::decode)?),
             12 => Self::Enum(input.read()?),
             13 => Self::Control,
+            15 => Self::Message,
             _ => return Err(DecodeError("a field is of no known kind")),
         })
     }

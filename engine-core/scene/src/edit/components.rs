@@ -165,7 +165,7 @@ impl WorldEditor<'_> {
         if dangles {
             return Err(refused(format!("field '{}' must refer to an entity of the same world", path.join("."))));
         }
-        class.assign(values, path, value, self.library).map_err(refused)
+        class.assign_over(values, in_force, path, value, self.library).map_err(refused)
     }
 
     fn edit_component(&mut self, entity: Key, component: Key, edit: impl FnOnce(&mut Component)) -> Result<()> {

@@ -1,5 +1,5 @@
 use crate::bulk::BULK;
-use crate::{Field, Key, Library, Name, Record, Value, brush, did_you_mean};
+use crate::{Field, FieldKind, Key, Library, MessageValue, Name, Record, Traits, Value, brush, did_you_mean};
 
 /// Which class a component is of. A script is known by its key, so renaming it changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +24,7 @@ pub struct Class {
     pub buttons: Vec<Button>,
     /// How the grid lays out its fields and buttons. Without any, the fields are shown in order.
     pub groups: Vec<Group>,
+    pub traits: Traits,
 }
 
 /// A row of the grid that calls a method.
@@ -59,8 +60,8 @@ pub struct Injection {
 impl Class {
     pub fn built_in(name: &str, doc: &str, fields: Vec<Field>) -> Self {
         let id = ClassId::BuiltIn(name.into());
-        let (injections, recipe, methods, ancestors, buttons, groups) = Default::default();
-        Self { id, doc: doc.to_owned(), fields, injections, recipe, methods, ancestors, buttons, groups }
+        let (injections, recipe, methods, ancestors, buttons, groups, traits) = Default::default();
+        Self { id, doc: doc.to_owned(), fields, injections, recipe, methods, ancestors, buttons, groups, traits }
     }
 
     pub fn field(&self, name: &str) -> Option<&Field> {
@@ -77,7 +78,8 @@ impl Class {
         values.iter().filter(|(name, _)| *name != BULK && !self.fields.iter().any(|field| field.answers_to(name)))
     }
 
-    /// `values` with the field at `path` set, or reset by `None`. A path leads through nested records.
+    /// `values` with the field at `path` set, or reset by `None`. A path leads through nested records,
+    /// and through the `fields` of a message.
     ///
     /// The error is worded to follow the name of the class.
     pub fn assign(
@@ -87,7 +89,19 @@ impl Class {
         value: Option<Value>,
         library: &dyn Library,
     ) -> Result<Record, String> {
-        let values = assign(&self.fields, values, path, 0, value, library)?;
+        self.assign_over(values, values, path, value, library)
+    }
+
+    /// As [`Class::assign`], for overrides. `in_force` has the inherited values too, which may give a message its kind.
+    pub(crate) fn assign_over(
+        &self,
+        values: &Record,
+        in_force: &Record,
+        path: &[&str],
+        value: Option<Value>,
+        library: &dyn Library,
+    ) -> Result<Record, String> {
+        let values = assign(&self.fields, (values, in_force), path, 0, value, library)?;
         let damage = path.first().and_then(|field| brush::damage(self, field, &values));
         damage.map_or(Ok(values), |why| Err(format!("field '{}' {why}", brush::SOLIDS)))
     }
@@ -99,9 +113,17 @@ pub(super) fn find_field<'a>(fields: &'a [Field], name: &str) -> Result<&'a Fiel
     })
 }
 
+/// The one member of a message that can be set by itself. Its kind changes only with the whole.
+fn fields_of_message(message: &Record, library: &dyn Library) -> Result<Field, String> {
+    let kind = MessageValue::from_record(message).ok_or("holds no message")?.kind;
+    let class =
+        library.message_class(&kind).ok_or_else(|| format!("cannot be changed: {}", kind.why_unusable(library)))?;
+    Ok(Field::record(MessageValue::FIELDS, class.fields.clone()))
+}
+
 fn assign(
     fields: &[Field],
-    values: &Record,
+    (values, in_force): (&Record, &Record),
     path: &[&str],
     depth: usize,
     value: Option<Value>,
@@ -118,8 +140,15 @@ fn assign(
         let refused = |why: String| format!("field '{}' {why}", path.join("."));
         value.map(|value| field.accept(value, library).map_err(refused)).transpose()?
     } else {
-        let nested = field.stored(values).and_then(Value::as_record).cloned().unwrap_or_default();
-        let nested = assign(field.members(), &nested, path, depth + 1, value, library)?;
+        let inside = |record| field.stored(record).and_then(Value::as_record).cloned().unwrap_or_default();
+        let (nested, in_force) = (inside(values), inside(in_force));
+        let members = match field.kind {
+            FieldKind::Message => {
+                &[fields_of_message(&in_force, library).map_err(|why| format!("field '{name}' {why}"))?]
+            }
+            _ => field.members(),
+        };
+        let nested = assign(members, (&nested, &in_force), path, depth + 1, value, library)?;
         (!nested.is_empty()).then_some(Value::Record(nested))
     };
     let is_free = |former: &&Name| fields.iter().all(|other| other.name != **former);

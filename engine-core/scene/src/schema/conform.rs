@@ -3,7 +3,7 @@
 
 use crate::input::{CONTROLS, is_control};
 use crate::schema::class::find_field;
-use crate::{Field, FieldKind, Library, Record, Value, did_you_mean};
+use crate::{Field, FieldKind, Library, MessageValue, Record, Value, did_you_mean};
 
 /// A field's value as the grid shows it.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +44,7 @@ impl Field {
                 items.iter().enumerate().map(accept).collect::<Result<_, _>>()?
             }
             (FieldKind::Record(fields), Value::Record(record)) => accept_record(fields, &record, library)?.into(),
+            (FieldKind::Message, value) => MessageValue::accept(value, library)?,
             (FieldKind::Asset(wanted), Value::Asset(key)) => {
                 let info = library.info(key).ok_or("cannot refer to an asset that was deleted")?;
                 match wanted {
@@ -119,12 +120,41 @@ impl Field {
         })
     }
 
+    /// Why what `record` holds for this field does not fit, looking into its messages too.
+    pub fn fault_in(&self, record: &Record, library: &dyn Library) -> Option<String> {
+        let Reading { value, problem } = self.read(record);
+        problem.or_else(|| self.message_fault(&value, library))
+    }
+
+    /// Why a message in a value of this field's kind cannot be sent as it is.
+    pub fn message_fault(&self, value: &Value, library: &dyn Library) -> Option<String> {
+        match (&self.kind, value) {
+            (FieldKind::List(item), Value::List(items)) => (items.iter().zip(1..))
+                .find_map(|(value, number)| Some(format!("item {number} {}", item.message_fault(value, library)?))),
+            (FieldKind::Record(fields), Value::Record(record)) => fields.iter().find_map(|field| {
+                Some(format!("member '{}' {}", field.name, field.message_fault(record.get(&field.name)?, library)?))
+            }),
+            (FieldKind::Message, value) => {
+                let MessageValue { kind, fields } = MessageValue::from_value(value)?;
+                let Some(class) = library.message_class(&kind) else {
+                    return Some(format!("holds a message that cannot be sent: {}", kind.why_unusable(library)));
+                };
+                let (field, why) = class.fields.iter().find_map(|it| Some((it, it.fault_in(&fields, library)?)))?;
+                Some(format!("holds {}, whose field '{}' {why}", library.message_name(&kind), field.name))
+            }
+            _ => None,
+        }
+    }
+
     /// The stored value in this field's kind, if it can be turned back without loss.
     pub fn convert(&self, stored: &Value) -> Option<Value> {
         match (&self.kind, stored) {
             (FieldKind::List(item), Value::List(items)) => items.iter().map(|value| item.convert(value)).collect(),
             (FieldKind::Record(fields), Value::Record(record)) => {
                 Some(fields.iter().map(|field| (field.name.clone(), field.value_in(record))).collect::<Record>().into())
+            }
+            (FieldKind::Message, Value::Record(record)) if MessageValue::has_form(record) => {
+                Some(if MessageValue::from_record(record).is_some() { stored.clone() } else { Value::Nil })
             }
             (FieldKind::String, Value::Integer(_) | Value::Number(_) | Value::Bool(_)) => {
                 Some(stored.to_string().as_str().into())
@@ -139,7 +169,7 @@ impl Field {
     }
 }
 
-fn accept_record(fields: &[Field], record: &Record, library: &dyn Library) -> Result<Record, String> {
+pub(crate) fn accept_record(fields: &[Field], record: &Record, library: &dyn Library) -> Result<Record, String> {
     let accept = |(name, value): (&crate::Name, &Value)| {
         let field = find_field(fields, name)?;
         let value = field.accept(value.clone(), library).map_err(|why| format!("member '{name}' {why}"))?;
@@ -163,6 +193,7 @@ fn same_kind(kind: &FieldKind, value: &Value) -> Option<Value> {
         | (FieldKind::Color, Value::Color(_))
         | (FieldKind::Rotation, Value::Rotation(_))
         | (FieldKind::Asset(_), Value::Asset(_) | Value::Nil)
+        | (FieldKind::Message, Value::Nil)
         | (FieldKind::Entity, Value::Entity(_) | Value::Nil) => Some(value.clone()),
         _ => None,
     }

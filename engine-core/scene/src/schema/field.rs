@@ -90,6 +90,8 @@ pub enum FieldKind {
     /// Items that the nameless field describes.
     List(Box<Field>),
     Record(Vec<Field>),
+    /// Nil, or a [`crate::MessageValue`].
+    Message,
 }
 
 impl Field {
@@ -159,6 +161,10 @@ impl Field {
         Self::new(name, FieldKind::Entity, Value::Nil)
     }
 
+    pub fn message(name: &str) -> Self {
+        Self::new(name, FieldKind::Message, Value::Nil)
+    }
+
     pub fn list(name: &str, item: Field) -> Self {
         Self::new(name, FieldKind::List(Box::new(item)), Value::List(Arc::new([])))
     }
@@ -215,6 +221,7 @@ impl FieldKind {
             Self::Entity => "an entity",
             Self::List(_) => "a list",
             Self::Record(_) => "a record",
+            Self::Message => "a message",
         }
     }
 }

@@ -4,7 +4,10 @@
 mod class;
 mod conform;
 mod field;
+mod traits;
 
 pub use class::{Button, Class, ClassId, Group, Injection};
 pub use conform::Reading;
+pub(crate) use conform::accept_record;
 pub use field::{CustomKind, Field, FieldKind, HandleSpace};
+pub use traits::{NetworkTraits, RunsOn, Traits};

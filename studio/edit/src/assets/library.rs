@@ -71,6 +71,14 @@ impl Library for Assets {
         names.sort();
         cache.script_names.insert(names.into()).clone()
     }
+
+    fn graph_names(&self) -> Arc<[(Name, Key)]> {
+        let named =
+            self.of_kind(AssetKind::Graph).into_iter().filter_map(|key| Some((self.get(key)?.name.clone(), key)));
+        let mut names = Vec::from_iter(named);
+        names.sort();
+        names.into()
+    }
 }
 
 impl AssetSource for Assets {

@@ -1,4 +1,5 @@
 mod asset_tree;
+mod graphs;
 mod materials;
 mod orphans;
 mod scripts;

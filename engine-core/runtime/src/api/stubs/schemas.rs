@@ -57,6 +57,7 @@ fn lua_type(kind: &FieldKind) -> String {
         FieldKind::Color => "Color".to_owned(),
         FieldKind::Rotation => "Quaternion".to_owned(),
         FieldKind::Asset(_) => "Asset?".to_owned(),
+        FieldKind::Message => "table?".to_owned(),
         FieldKind::Entity => "Entity?".to_owned(),
         FieldKind::List(item) => list_of(lua_type(&item.kind).trim_end_matches('?')),
         FieldKind::Record(members) => {

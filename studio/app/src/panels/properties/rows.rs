@@ -117,6 +117,6 @@ fn show_editor(ui: &mut Ui, folds: Folds, binding: &Binding<'_>, row: &Row, labe
         FieldKind::Asset(kind) => references::asset(ui, binding, row, label, *kind),
         FieldKind::Entity => references::entity(ui, binding, row, label),
         FieldKind::List(item) => lists::show_header(ui, folds, binding, row, label, item),
-        FieldKind::Record(_) => {}
+        FieldKind::Record(_) | FieldKind::Message => {}
     }
 }
