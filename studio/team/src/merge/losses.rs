@@ -85,7 +85,9 @@ impl<'a> Losses<'a> {
             note(Thing::Entity(asset, instance));
             note(Thing::Inside(asset, instance));
             let type_key = self.has_losses_in_types.then(|| self.inheritance.type_of(asset, instance)).flatten();
-            next = type_key.map(|key| source.map_or(Thing::Asset(key), |source| Thing::Entity(key, source)));
+            next = type_key
+                .filter(|key| self.is_type(*key))
+                .map(|key| source.map_or(Thing::Asset(key), |source| Thing::Entity(key, source)));
         }
         causes
     }
@@ -98,17 +100,19 @@ impl<'a> Losses<'a> {
         }
     }
 
-    /// Adds an instance that the other side has, and that has to be emptied.
-    pub(super) fn give_up(&mut self, type_key: Key, instance: Key) {
-        self.list(Thing::Inside(type_key, instance), false);
-        (self.has_losses_in_types, self.lost_sources) = (true, OnceCell::new());
+    /// Adds what an instance inherits on the other side, as a group that is never kept.
+    pub(super) fn give_up(&mut self, asset: Key, instance: Key) {
+        self.list(Thing::Inside(asset, instance), false);
+        self.has_losses_in_types |= self.is_type(asset);
+        self.lost_sources = OnceCell::new();
     }
 
-    /// Adds all that the other side made beneath these entities.
-    pub(super) fn give_up_additions(&mut self, holders: Vec<Thing>) {
-        self.has_losses_in_types |= holders.iter().any(|holder| self.is_type(holder.asset()));
-        self.lost_sources = OnceCell::new();
-        self.additions(holders).into_iter().for_each(|thing| self.list(thing, false));
+    /// Adds all that the other side put beneath these instances.
+    pub(super) fn give_up_additions(&mut self, instances: &[Thing]) {
+        self.additions(instances.to_vec()).into_iter().for_each(|thing| self.list(thing, false));
+        for instance in instances {
+            instance.entity().into_iter().for_each(|key| self.give_up(instance.asset(), key));
+        }
     }
 
     fn list(&mut self, thing: Thing, is_gone_on_both: bool) {
@@ -118,6 +122,10 @@ impl<'a> Losses<'a> {
     fn list_row(&mut self, asset: Key, key: Key, cell: &Cell<Entity>) {
         let (own, other) = (cell.sides[self.side].as_deref(), cell.sides[self.side.other()].as_deref());
         let old_type = cell.base.as_ref().and_then(|row| row.instance_of());
+        // An instance that was emptied since its type was deleted goes by the type.
+        let is_replaced = |old: Key, new: &Entity| {
+            new.instance_of().map_or_else(|| self.table.item(self.side, old).is_some(), |new| new != old)
+        };
         match (cell.base.as_deref(), own) {
             (Some(old), None) if old.owning_instance().is_none() => {
                 self.list(Thing::Entity(asset, key), other.is_none())
@@ -129,12 +137,12 @@ impl<'a> Losses<'a> {
                 let subtree = self.inheritance.subtree(asset, (instance, source));
                 self.groups.extend(subtree.into_iter().map(|key| (Thing::Entity(asset, key), group)));
             }
-            // An instance that was emptied since its type was deleted goes by the type.
-            (_, Some(new))
-                if old_type
-                    .is_some_and(|old| new.instance_of() != Some(old) && self.table.item(self.side, old).is_some()) =>
-            {
-                self.list(Thing::Inside(asset, key), other.and_then(Entity::instance_of) != old_type);
+            (_, Some(new)) if old_type.is_some_and(|old| is_replaced(old, new)) => {
+                let other_type = other.and_then(Entity::instance_of);
+                // A new type on the other side too is a dispute about the row.
+                if other_type.is_none() || other_type == old_type {
+                    self.list(Thing::Inside(asset, key), other_type.is_none());
+                }
             }
             _ => {}
         }

@@ -124,6 +124,7 @@ pub fn merge(base: &dyn Version, mine: &Delta, theirs: &Delta, choices: &Choices
     deletions::settle(&table, &mut losses, &judge);
     unpacking::drop_copies(&mut losses);
     let mut merged = combining::combine(&table, &losses, &judge);
+    unpacking::drop_losing_types(&merged, &mut losses);
     types::break_cycles(&mut merged, &mut losses, &judge);
     combining::clear_references(&mut merged, &losses);
     hierarchy::mend(&mut merged, &losses, &judge);

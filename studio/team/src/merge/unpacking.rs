@@ -1,4 +1,4 @@
-//! Taking back the unpacking of an instance, where the other side's work in it was chosen.
+//! Taking back a change to what an instance inherits, where the other side was chosen: an unpacking, or a new type.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use loam_scene::{Entity, Key};
 use super::Side;
 use super::losses::{Fate, Losses};
 use super::references::{Content, Thing};
-use super::table::Cell;
+use super::table::{Cell, Merged};
 
 /// The copies that the unpacking made would lie on top of what is inherited again, so they go.
 pub(super) fn drop_copies(losses: &mut [Losses<'_>; 2]) {
@@ -15,7 +15,23 @@ pub(super) fn drop_copies(losses: &mut [Losses<'_>; 2]) {
         let unpacked = losses[side].kept.iter().filter(|group| matches!(group, Thing::Inside(..)));
         let instances = Vec::from_iter(unpacked.filter_map(|it| Some(Thing::Entity(it.asset(), it.entity()?))));
         if !instances.is_empty() {
-            losses[side.other()].give_up_additions(instances);
+            losses[side.other()].give_up_additions(&instances);
+        }
+    }
+}
+
+/// Where both sides gave an instance a new type, what it inherited from the one that lost is gone.
+pub(super) fn drop_losing_types(merged: &Merged<'_>, losses: &mut [Losses<'_>; 2]) {
+    for &asset in merged.rows.keys() {
+        for (key, cell) in merged.table.cells(asset) {
+            let type_of = |row: &Option<Arc<Entity>>| row.as_ref().and_then(|row| row.instance_of());
+            let has_lost = |side: &Side| {
+                let own = type_of(&cell.sides[*side]);
+                own.is_some()
+                    && own != type_of(&cell.base)
+                    && merged.row(asset, key).is_some_and(|it| it.instance_of() != own)
+            };
+            Side::BOTH.into_iter().filter(has_lost).for_each(|side| losses[side.other()].give_up(asset, key));
         }
     }
 }

@@ -10,7 +10,7 @@ use super::judge::{Judge, MOST_DETAILS, Question};
 use super::references::Thing;
 use super::{ConflictKind, ConflictSide, Side};
 use crate::SETTINGS;
-use crate::describe::{Words, value_fields};
+use crate::describe::{Words, one_line, value_fields};
 
 /// Merges what one item, row or component holds.
 #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ impl Merger<'_> {
             about: self.about,
             place: &(self.component.map(|component| component.key), field),
             values: [&values[0], &values[1]],
-            what: format!("{}{} was changed on both sides", owner.unwrap_or_default(), field.escape_debug()),
+            what: format!("{}{} was changed on both sides", owner.unwrap_or_default(), one_line(field)),
             sides: Side::BOTH.map(|side| show(&judge.words[side], side)),
         })
     }

@@ -1,7 +1,7 @@
 use loam_scene::{Key, Value};
 use loam_team::{ConflictKind, Side};
 
-use super::state::{LIGHT, MAIN, ROCK};
+use super::state::{GATE, LIGHT, MAIN, ROCK};
 use super::{Fork, State, assert_same, key};
 
 const LAMP: Key = key(50);
@@ -143,6 +143,20 @@ fn unpacking_conflicts_with_a_new_override() {
     assert_eq!(conflict.mine.summary, "unpacked");
     assert_same(&mine, &fork.mine);
     assert_same(&theirs, &fork.theirs);
+}
+
+#[test]
+fn two_types_made_of_one_entity_conflict_and_references_into_the_losing_one_are_cleared() {
+    let fork = super::fork(
+        |it| it.make_type(MAIN, GATE, key(1)),
+        |it| {
+            it.make_type(MAIN, GATE, key(2)).add(key(2), key(3), Some(GATE), "Bell");
+            it.set(MAIN, ROCK, "target", Value::Entity(GATE.derive(key(3))))
+        },
+    );
+    let (_, results) = fork.conflict(ConflictKind::Field);
+    assert_eq!(results.each_ref().map(|it| it.rows[&(MAIN, GATE)].instance_of()), [Some(key(1)), Some(key(2))]);
+    assert_eq!(results[0].field(MAIN, ROCK, "target"), Some(Value::Nil));
 }
 
 #[test]

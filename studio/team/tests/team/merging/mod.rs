@@ -12,7 +12,7 @@ mod soundness;
 mod state;
 
 use loam_scene::Key;
-use loam_team::{Choices, Conflict, ConflictKind, Nothing, Overlay, Side, merge};
+use loam_team::{Choices, Conflict, ConflictKind, Nothing, Overlay, Side, check_soundness, merge};
 
 use state::State;
 
@@ -56,7 +56,7 @@ impl Fork {
             let (merged, conflicts) = self.merge([&self.mine, &self.theirs], &choices);
             let open = Vec::from_iter(conflicts.iter().filter(|conflict| conflict.choice.is_none()));
             if open.is_empty() {
-                soundness::assert_sound(&merged, [&self.mine, &self.theirs]);
+                soundness::assert_sound(&merged, [&self.base, &self.mine, &self.theirs]);
                 let swapped = choices.iter().map(|(id, side)| (id.clone(), other(*side))).collect();
                 let (mirrored, mirrored_conflicts) = self.merge([&self.theirs, &self.mine], &swapped);
                 assert_eq!(merged.delta_to(&mirrored), Default::default(), "the merge is not symmetric");
@@ -86,6 +86,7 @@ impl Fork {
         let whole = self.base.whole();
         let merge = merge(&Overlay(&Nothing, &whole), &self.base.delta_to(mine), &self.base.delta_to(theirs), choices);
         let merge = merge.unwrap();
+        check_soundness(&Overlay(&Nothing, &mine.whole()), &merge.incoming).unwrap();
         (mine.with(&merge.incoming), merge.conflicts)
     }
 }

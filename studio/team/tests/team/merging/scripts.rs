@@ -82,12 +82,12 @@ fn aliases_are_united_and_the_last_good_text_never_conflicts() {
 #[test]
 fn a_deleted_script_conflicts_with_new_components_and_new_users() {
     let mut base = with_script("");
-    base.attach(MAIN, ROCK, key(1), ClassId::Script(DOOR));
+    base.attach(MAIN, ROCK, key(21), ClassId::Script(DOOR));
     let fork = Fork::new(
         &base,
         |it| it.delete(DOOR),
         |it| {
-            it.attach(MAIN, ROCK, key(2), ClassId::Script(DOOR)).create_script(key(9), None, "Key", "require('Door')");
+            it.attach(MAIN, ROCK, key(22), ClassId::Script(DOOR)).create_script(key(9), None, "Key", "require('Door')");
             it.change(key(9), |item| item.script.as_mut().unwrap().aliases.push(("Door".into(), DOOR)))
         },
     );
@@ -100,9 +100,9 @@ fn a_deleted_script_conflicts_with_new_components_and_new_users() {
 #[test]
 fn a_deleted_script_conflicts_with_an_edit_of_its_component() {
     let mut base = with_script("");
-    base.attach(MAIN, ROCK, key(1), ClassId::Script(DOOR));
+    base.attach(MAIN, ROCK, key(21), ClassId::Script(DOOR));
     let fork =
-        Fork::new(&base, |it| it.delete(DOOR), |it| it.edit(MAIN, |it| it.set_enabled(ROCK, key(1), Some(false))));
+        Fork::new(&base, |it| it.delete(DOOR), |it| it.edit(MAIN, |it| it.set_enabled(ROCK, key(21), Some(false))));
     let (_, [mine, theirs]) = fork.conflict(ConflictKind::ReferenceToDeleted);
     assert_same(&mine, &fork.mine);
     assert_same(&theirs, &fork.theirs);

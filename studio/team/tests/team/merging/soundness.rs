@@ -8,7 +8,7 @@ use loam_scene::{AssetKind, Key, Origin, Role, ScriptRole};
 use super::State;
 
 #[track_caller]
-pub(super) fn assert_sound(merged: &State, sides: [&State; 2]) {
+pub(super) fn assert_sound(merged: &State, earlier: [&State; 3]) {
     let (mut paths, mut classes) = (BTreeSet::new(), BTreeSet::new());
     for (key, item) in &merged.items {
         let lineage =
@@ -30,7 +30,7 @@ pub(super) fn assert_sound(merged: &State, sides: [&State; 2]) {
         assert!(instance.is_none_or(|row| row.is_some_and(|row| row.instance_of().is_some())), "{key} has no instance");
         assert!(row.origin != Origin::Own || row.components.iter().all(|it| it.role == Role::Own), "{key} overrides");
     }
-    let known = &dangling(sides[0]) | &dangling(sides[1]);
+    let known = BTreeSet::from_iter(earlier.into_iter().flat_map(dangling));
     assert_eq!(&dangling(merged) - &known, BTreeSet::new(), "new references dangle");
 }
 

@@ -109,6 +109,14 @@ impl State {
         self.create(key, None, name, AssetKind::Type).add(key, key, None, name)
     }
 
+    /// It is named after its key, and the entity becomes its first instance.
+    pub(super) fn make_type(&mut self, asset: Key, entity: Key, new: Key) -> &mut Self {
+        let rows = self.world(asset).rows_as_type(entity).unwrap();
+        self.rows.extend(rows.into_iter().map(|(key, row)| ((new, key), row)));
+        self.create(new, None, &new.to_string(), AssetKind::Type)
+            .edit(asset, |it| it.replace_with_instance(entity, new))
+    }
+
     pub(super) fn create_script(&mut self, key: Key, parent: Option<Key>, name: &str, text: &str) -> &mut Self {
         let script = Some(ScriptForm { text: text.into(), ..ScriptForm::default() });
         self.create(key, parent, name, AssetKind::Script).change(key, |item| item.script = script)

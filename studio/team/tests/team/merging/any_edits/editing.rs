@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 use loam_mud::fold_name;
-use loam_scene::{AssetKind, ClassId, Key, Place, Value};
+use loam_scene::{AssetKind, ClassId, Key, OverrideScope, Place, Value};
 use loam_team::SETTINGS;
 
 use crate::merging::State;
@@ -15,7 +15,9 @@ use crate::merging::state::LIGHT;
 const NAMES: [&str; 4] = ["One", "one", "Two", "One 2"];
 
 /// What kinds of edit to make, as numbers. The first are of assets.
-pub(super) const KINDS: Range<u8> = 0..24;
+pub(super) const KINDS: Range<u8> = 0..26;
+/// Those that move an asset and an entity.
+pub(super) const MOVES: [u8; 2] = [4, FIRST_OF_ENTITIES + 8];
 const FIRST_OF_ENTITIES: u8 = 9;
 
 pub(super) fn edit(state: &mut State, rng: &mut Rng, kinds: &[u8], count: usize) {
@@ -120,6 +122,12 @@ fn edit_entity(state: &mut State, rng: &mut Rng, kind: u8) -> Option<()> {
         11 | 12 => state.destroy(asset, Some(entity).filter(|_| !is_root)?),
         13 => {
             state.attach(asset, entity, new, ClassId::Script(any_asset(state, rng, |kind| kind == AssetKind::Script)?))
+        }
+        14 => state.make_type(asset, Some(entity).filter(|_| world.rows_as_type(entity).is_ok())?, new),
+        15 => {
+            let overrides = world.overrides(&OverrideScope::Entity(entity));
+            let reverted = rng.choice(overrides)?;
+            state.edit(asset, |editor| editor.revert(&[reverted]))
         }
         _ => {
             let component = rng.choice(&world.entity(entity)?.components)?.key;

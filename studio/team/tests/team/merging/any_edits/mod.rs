@@ -27,14 +27,17 @@ fn every_edit_is_in_the_result_or_in_a_conflict() {
         // Edits of a few kinds meet far more often than those of all.
         let chosen = Vec::from_iter((0..rng.usize(1..12)).map(|_| rng.u8(editing::KINDS)));
         let mut fork = Fork { base: base.clone(), mine: base.clone(), theirs: base };
+        let chosen = if seed % 4 == 3 { &editing::MOVES[..] } else { &chosen };
         for state in [&mut fork.mine, &mut fork.theirs] {
             let count = rng.usize(1..12);
-            editing::edit(state, &mut rng, &chosen, count);
+            editing::edit(state, &mut rng, chosen, count);
         }
         let (merged, conflicts) = fork.settle(|_| if rng.bool() { Side::Mine } else { Side::Theirs });
         kinds.extend(conflicts.iter().map(|conflict| format!("{:?}", conflict.kind)));
         for (side, state) in [(Side::Mine, &fork.mine), (Side::Theirs, &fork.theirs)] {
-            let lost = Vec::from_iter(conflicts.iter().filter(|conflict| conflict.choice == Some(other(side))));
+            // Both of two assets at one path may have their names from one side.
+            let is_lost = |it: &&Conflict| it.choice == Some(other(side)) || it.kind == ConflictKind::SamePath;
+            let lost = Vec::from_iter(conflicts.iter().filter(is_lost));
             assert_nothing_vanished(&fork, state, &merged, &lost);
         }
     }
@@ -46,14 +49,21 @@ fn assert_nothing_vanished(fork: &Fork, side: &State, merged: &State, lost: &[&C
     let is_deletion =
         |it: &&Conflict| matches!(it.kind, ConflictKind::DeleteAgainstEdit | ConflictKind::ReferenceToDeleted);
     for (fact @ (thing, respect), value) in after.iter().filter(|(fact, value)| before.get(*fact) != Some(value)) {
+        // An override that was an orphan already cannot be traced to its source.
+        if thing.1.is_some_and(|key| side.world(thing.0).entity(key).is_none()) {
+            continue;
+        }
+        let origin = |state: &State| Some(state.rows.get(&(thing.0, thing.1?))?.origin.clone());
+        let is_unpacked = matches!(origin(&fork.base), Some(Origin::Instance(_))) && origin(side) != origin(&fork.base);
         let grounds = grounds([&fork.base, &fork.mine, &fork.theirs], *thing);
         let explains = |conflict: &&Conflict| match conflict.kind {
+            ConflictKind::Field if conflict.what.starts_with("type") => grounds.contains(&about(conflict)),
             ConflictKind::Field | ConflictKind::Lines | ConflictKind::Data => about(conflict) == *thing,
             ConflictKind::SamePath => thing.1.is_none() && respect == "name",
             ConflictKind::Cycle => {
                 ["parent", "order", "type"].contains(&respect.as_str()) || grounds.iter().any(|it| it.1.is_some())
             }
-            _ => grounds.contains(&about(conflict)),
+            _ => is_unpacked || grounds.contains(&about(conflict)),
         };
         assert!(result.get(fact) == Some(value) || lost.iter().any(explains), "{fact:?} is not {value}: {lost:#?}");
     }
