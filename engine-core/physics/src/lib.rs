@@ -15,6 +15,7 @@ mod frame;
 mod joints;
 mod outline;
 mod query;
+mod scenery;
 mod settings;
 mod shapes;
 mod step;
@@ -35,6 +36,7 @@ pub use character::{CharacterState, Ground};
 pub use contacts::Event;
 pub use outline::{MOST_OUTLINE_LINES, outlines};
 pub use query::{Filter, Hit, Volume};
+pub use scenery::{Patch, Scenery, Solid};
 pub use step::Stepped;
 pub use surfaces::Surfaces;
 
@@ -53,6 +55,8 @@ pub struct Physics {
     fitted_by: FxHashMap<Key, Key>,
     /// To be looked at again, though nobody touched them.
     stale: Vec<Key>,
+    /// The entities whose colliders were looked at again, once someone has asked.
+    refreshed: Option<Vec<Key>>,
     next_serial: u64,
     bodies: FxHashMap<RigidBodyHandle, bodies::Body>,
     /// Bodies beneath another body, by serial.
@@ -85,6 +89,7 @@ impl Physics {
             watched: Default::default(),
             fitted_by: Default::default(),
             stale: Vec::new(),
+            refreshed: None,
             next_serial: 0,
             bodies: Default::default(),
             nested: Default::default(),
@@ -109,6 +114,11 @@ impl Physics {
     /// Whether there is nothing to simulate. [`Self::sync`] must be called all the same.
     pub fn is_empty(&self) -> bool {
         self.nodes.is_empty()
+    }
+
+    /// The entities whose colliders may have come, gone or changed since the last call, other than by simulation.
+    pub fn take_refreshed(&mut self) -> Vec<Key> {
+        self.refreshed.replace(Vec::new()).unwrap_or_default()
     }
 
     /// Lets go of a mesh that no entity uses any more.

@@ -58,7 +58,7 @@ pub(crate) struct Shapes {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct FormKey {
+pub(crate) struct FormKey {
     kind: std::mem::Discriminant<Form>,
     sizes: [u32; 3],
     parts: Vec<(MeshId, [u32; 12])>,
@@ -127,7 +127,7 @@ impl Form {
         }
     }
 
-    fn key(&self) -> FormKey {
+    pub(crate) fn key(&self) -> FormKey {
         let (sizes, parts): (_, &[Part]) = match self {
             Self::Box { half } => (half.to_array(), &[]),
             Self::Ball { radius } => ([*radius; 3], &[]),

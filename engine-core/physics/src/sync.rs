@@ -144,11 +144,13 @@ impl Physics {
         self.refresh_colliders(&mut node, world, key, frame, body);
         self.joints.note(node.serial, key, Fields::first(entity, &JOINT).is_some());
         self.nodes.insert(key, node);
+        self.refreshed.iter_mut().for_each(|keys| keys.push(key));
         Inherited { matrix, is_active, body }
     }
 
     fn remove_node(&mut self, key: Key) {
         let Some(mut node) = self.nodes.remove(&key) else { return };
+        self.refreshed.iter_mut().for_each(|keys| keys.push(key));
         for collider in std::mem::take(&mut node.colliders) {
             self.remove_collider(collider);
         }

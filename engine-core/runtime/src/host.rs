@@ -80,6 +80,11 @@ pub trait EditorHost: Host {
         Err(EditError("A world cannot be measured here".to_owned()))
     }
 
+    /// Tells how many tiles changed.
+    fn bake_navigation(&mut self, _world: Key) -> Result<usize, EditError> {
+        Err(EditError("Nothing can be baked here".to_owned()))
+    }
+
     fn strandings(&self) -> Result<Vec<Stranding>, EditError> {
         Ok(Vec::new())
     }

@@ -15,6 +15,7 @@ pub enum System {
     /// Every callback, but for those of timers and messages.
     Scripts,
     TimersAndMessages,
+    Navigation,
     Physics,
     Animation,
     /// With the frames of sprites.
@@ -70,9 +71,10 @@ struct Account {
 }
 
 impl System {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Scripts,
         Self::TimersAndMessages,
+        Self::Navigation,
         Self::Physics,
         Self::Animation,
         Self::Particles,

@@ -81,7 +81,7 @@ impl Entity {
 }
 
 /// Those among a component's values.
-pub(crate) fn pieces_in(values: &Record) -> impl Iterator<Item = (&Name, &Data)> {
+pub fn pieces_in(values: &Record) -> impl Iterator<Item = (&Name, &Data)> {
     let entries = values.get(BULK).and_then(Value::as_record).into_iter().flat_map(Record::iter);
     entries.filter_map(|(name, value)| if let Value::Data(data) = value { Some((name, data)) } else { None })
 }

@@ -1,1 +1,5 @@
-//! Tests of the crate through its public interface.
+mod baking;
+mod crowds;
+mod doors;
+mod paths;
+mod stage;

@@ -18,6 +18,7 @@ use loam_scene::Key;
 use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle};
 
 use crate::Physics;
+use crate::bodies::Kind;
 use crate::contacts::{Change, Impact};
 use crate::frame::{TOP_SPEED, bounded};
 use crate::settings::{Fields, Layers};
@@ -87,11 +88,29 @@ impl Physics {
         Some(CharacterState { velocity: character.velocity, ground })
     }
 
+    /// Every character's entity, feet, velocity and radius, oldest first.
+    pub fn characters(&self) -> impl Iterator<Item = (Key, Vec3, Vec3, f32)> {
+        self.characters.values().filter_map(|Character { body, velocity, build, .. }| {
+            let feet = self.rapier.bodies.get(*body)?.translation();
+            Some((self.bodies.get(body)?.entity, feet, *velocity, build.radius))
+        })
+    }
+
     /// Has it walk throughout the next step. Y is ignored. Untold, it stands still, or in the air keeps going.
     pub fn move_character(&mut self, entity: Key, velocity: Vec3) {
         if let Some((character, velocity)) = self.character_mut(entity).zip(bounded(velocity, TOP_SPEED)) {
             character.wanted = Some(velocity.with_y(0.0));
         }
+    }
+
+    /// Has a character or a dynamic body go this way over the ground. Tells whether the entity is either.
+    pub fn steer(&mut self, entity: Key, velocity: Vec3) -> bool {
+        self.move_character(entity, velocity);
+        let body = self.nodes.get(&entity).and_then(|node| self.bodies.get(&node.body?)).map(|body| body.kind);
+        if let Some(own) = self.velocity(entity).filter(|_| body == Some(Kind::Dynamic)) {
+            self.set_velocity(entity, velocity.with_y(own.y));
+        }
+        matches!(body, Some(Kind::Dynamic | Kind::Character))
     }
 
     /// Sets its upward speed, whether or not it is on the ground.

@@ -26,6 +26,8 @@ pub static CALLBACKS: &[ApiMember] = &[
         "A `Button` was pressed: its entity's, or one beneath it that has no nearer script with this callback.",
     ),
     callback("OnFocus(button: Entity)", "A `Button` got the focus. It reaches scripts as `OnClick` does."),
+    callback("OnArrive()", "The entity's `NavAgent` reached its goal, or caught up with what it follows."),
+    callback("OnBlocked()", "Its `NavAgent` is as near to its goal as it can get. It goes on if a way opens."),
     callback("OnAnimationEvent(name: string, clip: string)", "The entity's `Animator` passed an event of a clip."),
     callback("OnAnimationFinished(clip: string)", "A clip that does not loop reached its end."),
 ];

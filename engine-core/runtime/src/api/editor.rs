@@ -98,6 +98,7 @@ pub(super) static EDITOR: ApiSection = ApiSection {
         super::migrate::MIGRATE,
         super::scatter::SCATTER,
         super::scatter::ERASE,
+        super::navigation::BAKE,
         function("Editor.GetSettings(): Asset", "The project's settings.", |call| {
             call.give(AssetHandle(call.vm.editor(|host| Ok(host.project_settings()))?))
         }),

@@ -30,6 +30,7 @@ mod maths;
 mod mesh;
 mod migrate;
 mod morph;
+mod navigation;
 mod objects;
 mod owner;
 mod path;
@@ -90,6 +91,7 @@ pub static API: &[&ApiSection] = &[
     &brush::BRUSH,
     &physics::RIGID_BODY,
     &physics::CHARACTER,
+    &navigation::NAV_AGENT,
     &animator::ANIMATOR,
     &morph::MORPH,
     &sound::SOUND,
@@ -119,6 +121,7 @@ pub static API: &[&ApiSection] = &[
     &results::HIT,
     &results::CONTACT,
     &results::RAY,
+    &navigation::ROUTE,
     &results::FACE,
     &results::BOUNDS,
     &results::OVERRIDE,

@@ -110,7 +110,7 @@ fn course(call: &Call<'_>, index: usize) -> Outcome<(Vec3, f32)> {
 }
 
 /// `math.huge` is as far as there is.
-fn length(call: &Call<'_>, index: usize) -> Outcome<f32> {
+pub(super) fn length(call: &Call<'_>, index: usize) -> Outcome<f32> {
     match call.arg::<f32>(index)? {
         length @ 0.0.. => Ok(length.min(f32::MAX)),
         length => Err(format!("{} takes lengths from 0 up, not {length}", call.member.path()).into()),

@@ -66,6 +66,8 @@ pub(super) static WORLD: ApiSection = ApiSection {
         super::queries::BOX_CAST,
         super::queries::OVERLAP_SPHERE,
         super::queries::OVERLAP_BOX,
+        super::navigation::FIND_PATH,
+        super::navigation::FIND_WALKABLE,
         method("world:GetEntities(): {Entity}", "Every entity.", |call| search(call, Topic::all_entities(), |_| true)),
         method("world:GetRoots(): {Entity}", "The entities that have no parent.", |call| {
             call.give(this(call)?.children(call.vm, None)?)

@@ -4,7 +4,7 @@
 //! the same API as an edit script does. After each call, [`lifecycle`] compares the entities that were edited with the
 //! scripts that it knows, and runs the callbacks that follow. [`proxies`] and [`poses`] make common accesses cheap.
 //!
-//! A step goes: input and clicks, animation and its events, `OnUpdate`, timers and messages, physics and its callbacks, the messages that those sent.
+//! A step goes: input and clicks, animation and its events, `OnUpdate`, timers and messages, agents, physics and its callbacks, the messages that those sent.
 
 mod animation;
 mod animator;
@@ -18,6 +18,7 @@ mod inspection;
 mod interface;
 mod lifecycle;
 mod messages;
+mod navigation;
 mod play;
 mod poses;
 mod presentation;
@@ -165,6 +166,7 @@ impl Game {
         play.profiler.in_system(System::Animation, || play.animate(vm, seconds));
         play.update_scripts(vm, seconds);
         play.catch_up(vm);
+        play.profiler.in_system(System::Navigation, || play.navigate(vm, seconds as f32));
         play.profiler.in_system(System::Physics, || play.simulate(vm, seconds as f32));
         play.catch_up(vm);
         play.profiler.in_system(System::Particles, || play.update_effects(vm, seconds));

@@ -62,7 +62,10 @@ impl Play {
         for live in &mut worlds.live {
             match kind {
                 AssetKind::Clip => live.animators.reload(&*self.assets),
-                AssetKind::Mesh => live.physics.forget_mesh(key),
+                AssetKind::Mesh => {
+                    live.physics.forget_mesh(key);
+                    live.navigation.mesh.forget_meshes();
+                }
                 AssetKind::Type | AssetKind::Model if live.world.instances_of(key).next().is_some() => {
                     let mut touched = Vec::new();
                     Arc::make_mut(&mut live.world).set_type(key, self.assets.type_world(key), &mut touched);

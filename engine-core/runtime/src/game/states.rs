@@ -92,7 +92,7 @@ impl Play {
         let key = Key::generate();
         let has_a_part = |entity: &Entity| {
             let classes = entity.components.iter().map(|component| &component.class);
-            let players = [&builtin::CAMERA.id, &builtin::SOUND.id, &builtin::ANIMATOR.id];
+            let players = [&builtin::CAMERA.id, &builtin::SOUND.id, &builtin::ANIMATOR.id, &builtin::NAV_AGENT.id];
             classes.into_iter().any(|it| matches!(it, ClassId::Script(_)) || players.contains(&it))
                 || is_element(entity)
                 || entity.components.iter().any(crate::effects::is_effect)
@@ -116,6 +116,7 @@ impl Play {
             is_doomed: false,
             physics,
             unseen_by_physics: Vec::new(),
+            navigation: Default::default(),
             animators: Default::default(),
             interface,
             focus: Default::default(),
@@ -126,6 +127,7 @@ impl Play {
             unmirrored: None,
             mirrored_postures: Default::default(),
         };
+        live.navigation.touch(&live.world, &players);
         live.animators.follow(&mut live.world, &players, &*self.assets, &mut Vec::new());
         let worlds = &mut *self.worlds.borrow_mut();
         worlds

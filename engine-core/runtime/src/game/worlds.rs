@@ -53,6 +53,7 @@ pub(super) struct LiveWorld {
     pub is_doomed: bool,
     pub physics: Physics,
     pub unseen_by_physics: Vec<Key>,
+    pub navigation: super::navigation::Navigation,
     pub animators: Animators,
     pub interface: Interface,
     pub focus: Focus,
@@ -149,6 +150,7 @@ impl LiveWorld {
     /// Gives the entities that this returned to rest.
     pub(super) fn note_touched(&mut self, touched: &[Key], library: &dyn Library) -> Vec<Key> {
         self.unseen_by_physics.extend(touched);
+        self.navigation.touch(&self.world, touched);
         self.picture.iter_mut().for_each(|picture| picture.touch(&self.world, touched));
         self.interface.touch(&self.world, touched);
         let mut at_rest = Vec::new();

@@ -22,6 +22,7 @@ const OBJECTS_BY_TYPE: &[(&str, &str)] = &[
     ("Vector3", "world:Find('e').transform.position"),
     ("Quaternion", "Math.Quaternion.Identity"),
     ("Color", "Math.Lerp(Math.Color.White, Math.Color.Black, 1)"),
+    ("Route", "world:FindPath()"),
     ("Hit", "world:Raycast()"),
     ("Ray", "Input.GetMouseRay()"),
     ("Face", "world:Find('e'):GetComponent('Brush'):GetFaces()[1]"),

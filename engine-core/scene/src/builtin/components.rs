@@ -23,6 +23,8 @@ pub fn addable_components() -> impl Iterator<Item = &'static Arc<Class>> {
         &*JOINT,
         &*super::TRIGGER,
         &*super::COMPOSER,
+        &*super::NAV_AGENT,
+        &*super::NAV_MESH,
         &*ANIMATOR,
         &*SKIN,
         &*MORPH,

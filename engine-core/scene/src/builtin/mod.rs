@@ -8,6 +8,7 @@ mod components;
 mod effects;
 mod import;
 mod messages;
+mod navigation;
 mod path;
 mod physics;
 mod terrain;
@@ -24,6 +25,7 @@ pub use components::{CAMERA, LIGHT, MESH, PROPERTIES, SOUND, TRANSFORM, addable_
 pub use import::{FONT, MESH_SLOTS, MODEL_IMPORT, TEXTURE_IMPORT};
 pub(crate) use messages::is_flow;
 pub use messages::{BRANCH, COMPOSER, DELAY, EACH, EXIT, FOR_EACH, REPEAT, TRIGGER, message, messages};
+pub use navigation::{NAV_AGENT, NAV_MESH};
 pub use path::PATH;
 pub use physics::{CHARACTER, COLLIDER, JOINT, RIGID_BODY};
 pub use terrain::TERRAIN;

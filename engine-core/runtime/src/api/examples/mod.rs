@@ -18,6 +18,7 @@ pub(super) const EXAMPLES: &[(&str, &str, &str)] = examples! {
     "Brush": "Brush.tool";
     "RigidBody": "RigidBody.test";
     "Character": "Character.test";
+    "NavAgent": "NavAgent.test";
     "Animator": "Animator.test";
     "Morph": "Morph.tool";
     "Sound": "Sound.test";
@@ -47,6 +48,7 @@ pub(super) const EXAMPLES: &[(&str, &str, &str)] = examples! {
     "Hit": "Hit.test";
     "Contact": "Contact.test";
     "Ray": "Ray.test";
+    "Route": "Route.test";
     "Face": "Face.tool";
     "Bounds": "Bounds.tool";
     "Override": "Override.tool";

@@ -9,6 +9,7 @@ mod errors;
 mod guide;
 mod life_cycle;
 mod messages;
+mod navigation;
 mod presentation;
 mod profile;
 mod reloading;

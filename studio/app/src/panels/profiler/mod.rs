@@ -97,6 +97,7 @@ fn look_of(system: System, tokens: &Tokens) -> (&'static str, Color32) {
     match system {
         System::Scripts => ("Scripts", tokens.accent),
         System::TimersAndMessages => ("Timers and messages", tokens.syntax.keyword),
+        System::Navigation => ("Navigation", tokens.syntax.function),
         System::Physics => ("Physics", tokens.success),
         System::Animation => ("Animation", tokens.warning),
         System::Particles => ("Particles", tokens.syntax.global),

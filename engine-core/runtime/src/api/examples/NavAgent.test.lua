@@ -1,0 +1,11 @@
+Test.Case("an agent walks around a wall", function()
+    local world, V = Test.StartEmpty(), Math.Vector3
+    world:CreateEntity("Floor"):CreateComponent("Collider", { shape = "Box", size = V(20, 1, 20), center = V(0, -0.5, 0) })
+    world:CreateEntity("Wall"):CreateComponent("Collider", { shape = "Box", size = V(1, 4, 8) })
+    local guard = world:CreateEntity("Guard")
+    guard.transform.position = V(-4, 0, 0)
+    local agent = guard:CreateComponent("NavAgent", { speed = 5 })
+    agent:GoTo(V(4, 0, 0))
+    Test.WaitUntil(function() return not agent.moving end)
+    Test.Near(guard.transform.position, V(4, 0, 0), 0.2)
+end)
