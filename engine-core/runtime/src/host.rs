@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use loam_scene::arrange::Geometry;
+use loam_scene::graph::MessageGraph;
 use loam_scene::scatter::Ground;
 use loam_scene::{Applied, Bounds, EditError, Key, Library, OverrideScope, Value, World, WorldEditor};
 
@@ -54,6 +55,9 @@ pub trait EditorHost: Host {
     fn create_world(&mut self, path: &str) -> Result<Key, EditError>;
 
     fn create_material(&mut self, path: &str) -> Result<Key, EditError>;
+
+    /// Makes the graph at a path, or replaces the one that is there.
+    fn put_graph(&mut self, path: &str, graph: &MessageGraph) -> Result<Key, EditError>;
 
     /// Sets a field of a material, a world or the settings, or resets it with `None`.
     fn set_asset_field(&mut self, asset: Key, path: &[&str], value: Option<Value>) -> Result<(), EditError>;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use crate::animation::ClipData;
 use crate::draw::{Resource, ResourceId};
 use crate::graph::MessageGraph;
-use crate::{Class, ClassId, ContentHash, Key, MessageKind, Name, Record, Script, World, builtin};
+use crate::{Class, ClassId, ContentHash, Key, MessageKind, Name, Record, Script, ScriptRole, World, builtin};
 
 /// Read access to a project's assets, wherever they are kept.
 pub trait Library: Send + Sync {
@@ -102,6 +102,11 @@ pub trait Library: Send + Sync {
         self.graph_names().iter().find(|(candidate, _)| candidate == name).map(|&(_, key)| key)
     }
 
+    /// The class, module or graph of this name.
+    fn find_named(&self, name: &str) -> Option<Key> {
+        self.find_script(name).or_else(|| self.find_graph(name))
+    }
+
     fn graph(&self, asset: Key) -> Option<Arc<MessageGraph>> {
         (self.info(asset)?.kind == AssetKind::Graph).then(|| Arc::new(MessageGraph::from_values(&self.values(asset))))
     }
@@ -109,7 +114,7 @@ pub trait Library: Send + Sync {
     /// What a name means as a message. A script or graph hides a built-in of the same name.
     fn find_message(&self, name: &str) -> Option<MessageKind> {
         let built_in = || builtin::message(name).map(|_| MessageKind::built_in(name));
-        self.find_script(name).or_else(|| self.find_graph(name)).map(MessageKind::Asset).or_else(built_in)
+        self.find_named(name).map(MessageKind::Asset).or_else(built_in)
     }
 
     /// What a name means as a message inside a script, where a renamed one still answers to its old name.
@@ -182,6 +187,11 @@ impl AssetKind {
     /// Whether a field that asks for this kind takes `other`. A model is a read-only type.
     pub fn accepts(self, other: Self) -> bool {
         self == other || (self == Self::Type && other == Self::Model)
+    }
+
+    /// Whether an asset of this kind and name is known to scripts by that name, which must then be unique.
+    pub fn has_class_name(self, name: &str) -> bool {
+        self == Self::Graph || (self == Self::Script && ScriptRole::of(name) == ScriptRole::Class)
     }
 
     pub fn has_entities(self) -> bool {

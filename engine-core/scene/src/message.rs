@@ -47,11 +47,17 @@ impl MessageKind {
         matches!(self, Self::BuiltIn(name) if builtin::is_flow(name))
     }
 
+    /// Any class can be sent, but one without `Apply` is seldom meant to be.
+    pub fn has_effect(&self, library: &dyn Library) -> bool {
+        let Some(script) = self.asset().and_then(|key| library.script(key)) else {
+            return self.asset().is_none_or(|key| library.info(key).is_some_and(|info| info.kind == AssetKind::Graph));
+        };
+        script.loaded.as_ref().is_some_and(|loaded| loaded.class.methods.iter().any(|name| name == "Apply"))
+    }
+
     /// What a picker offers: the built-ins, the scripts that have `Apply`, and the graphs.
     pub fn all(library: &dyn Library) -> Vec<Self> {
-        let applies = |key: &Key| {
-            library.message_class(&Self::Asset(*key)).is_some_and(|class| class.methods.iter().any(|it| it == "Apply"))
-        };
+        let applies = |key: &Key| Self::Asset(*key).has_effect(library);
         let (scripts, graphs) = (library.script_names(), library.graph_names());
         let assets = scripts.iter().map(|(_, key)| *key).filter(applies).chain(graphs.iter().map(|(_, key)| *key));
         let built_in = builtin::messages().map(|class| Self::BuiltIn(library.class_name(&class.id)));
@@ -128,8 +134,27 @@ impl MessageValue {
         Self { kind: self.kind.clone(), fields: set.collect() }
     }
 
+    /// `values` with every message in them, at any depth, replaced where `replace` answers; `None` if it never does.
+    pub fn replace_all(values: &Record, replace: &mut dyn FnMut(&Self) -> Option<Self>) -> Option<Record> {
+        fn within(value: &Value, replace: &mut dyn FnMut(&MessageValue) -> Option<MessageValue>) -> Option<Value> {
+            let Some(items) = value.as_list() else {
+                let record = value.as_record()?;
+                let inner = MessageValue::replace_all(record, replace);
+                let message = MessageValue::from_record(inner.as_ref().unwrap_or(record));
+                let own = message.filter(|_| MessageValue::has_form(record)).and_then(|message| replace(&message));
+                return own.map(|message| message.to_value()).or(inner.map(Value::Record));
+            };
+            let new = Vec::from_iter(items.iter().map(|item| within(item, replace)));
+            let has_changed = new.iter().any(Option::is_some);
+            has_changed
+                .then(|| new.into_iter().zip(items).map(|(new, old)| new.unwrap_or_else(|| old.clone())).collect())
+        }
+        let new = Vec::from_iter(values.iter().filter_map(|(name, value)| Some((name, within(value, replace)?))));
+        (!new.is_empty()).then(|| new.into_iter().fold(values.clone(), |all, (name, value)| all.with(name, value)))
+    }
+
     /// Whether a stored record has the form of a message, if only of one that has lost its kind.
-    pub(crate) fn has_form(record: &Record) -> bool {
+    pub fn has_form(record: &Record) -> bool {
         record.iter().all(|(name, value)| match name.as_str() {
             Self::KIND => matches!(value, Value::Nil | Value::String(_) | Value::Asset(_)),
             Self::FIELDS => value.as_record().is_some(),

@@ -7,7 +7,8 @@ use loam_runtime::{KindError, Kinds, StrandedBy};
 use loam_scene::draw::{ColorTable, Effects};
 use loam_scene::problems::{Completeness, Problems};
 use loam_scene::{
-    AssetKind, Class, ClassId, Component, Entity, Key, Library, Record, Role, ScriptError, World, builtin,
+    AssetKind, Class, ClassId, Component, Entity, Key, Library, MessageValue, Record, Role, ScriptError, World,
+    builtin, graph,
 };
 
 use rustc_hash::FxHashSet;
@@ -117,6 +118,11 @@ impl<'a> Check<'a> {
             }
             self.stranded_values(class, &asset.values);
         }
+        if let Some(graph) = self.assets.graph(key) {
+            for fault in graph::check(&graph, Some(key), self.assets) {
+                self.report(if fault.is_error { Severity::Error } else { Severity::Warning }, None, fault.message);
+            }
+        }
         if asset.kind == AssetKind::World {
             self.color_table(&asset.values)?;
         }
@@ -205,6 +211,7 @@ impl<'a> Check<'a> {
                 self.error(format!("refers to an entity that is gone ({target})"));
             }
         });
+        row.components.iter().for_each(|stored| self.stranded_in_messages(stored));
         for stored in row.components.iter().filter(|stored| stored.role == Role::Override) {
             let in_force = world.entity(key).and_then(|entity| entity.values(stored.key));
             if let Some((class, in_force)) = self.assets.class(&stored.class).zip(in_force) {
@@ -228,6 +235,21 @@ impl<'a> Check<'a> {
             let (class, name) = (self.assets.class_name(&class.id), path.join("."));
             self.warn(format!("{class} has no field '{name}'; its value, {value}, is kept"));
         }
+    }
+
+    /// Only what a row stores counts: an instance may inherit the fields of a message that it has replaced.
+    fn stranded_in_messages(&mut self, stored: &Component) {
+        let has_compound = stored.values.iter().any(|(_, it)| it.as_record().is_some() || it.as_list().is_some());
+        let Some(class) = has_compound.then(|| self.assets.class(&stored.class)).flatten() else { return };
+        let held = class.fields.iter().filter(|field| field.has_message());
+        let held = held.filter_map(|field| Some((field.name.clone(), field.stored(&stored.values)?.clone())));
+        MessageValue::replace_all(&held.collect(), &mut |message| {
+            for (name, value) in self.assets.message_class(&message.kind)?.stranded(&message.fields) {
+                let kind = self.assets.message_name(&message.kind);
+                self.warn(format!("the message {kind} has no field '{name}'; its value, {value}, is kept"));
+            }
+            None
+        });
     }
 
     fn hidden_overrides(&mut self, class: &Class, stored: &Record, in_force: &Record) {

@@ -11,6 +11,7 @@ use loam_runtime::{
     run_edit_script, run_edit_script_until, run_prompt, run_tool,
 };
 use loam_scene::codec::Codec;
+use loam_scene::graph::MessageGraph;
 use loam_scene::{
     Applied, AssetKind, ContentHash, EditError, Key, Library, OverrideScope, ScriptError, Value, World, WorldEditor,
 };
@@ -196,6 +197,14 @@ impl EditorHost for ScriptHost {
 
     fn create_material(&mut self, path: &str) -> HostResult<Key> {
         self.apply(|transaction| transaction.create_at(path, AssetKind::Material))
+    }
+
+    fn put_graph(&mut self, path: &str, graph: &MessageGraph) -> HostResult<Key> {
+        self.apply(|transaction| {
+            let key =
+                transaction.assets().find(path).map_or_else(|| transaction.create_at(path, AssetKind::Graph), Ok)?;
+            transaction.set_graph(key, graph).map(|()| key)
+        })
     }
 
     fn set_asset_field(&mut self, asset: Key, path: &[&str], value: Option<Value>) -> HostResult<()> {

@@ -55,9 +55,10 @@ impl Renaming {
 }
 
 impl Transaction<'_> {
-    /// Moves a script as [`Transaction::move_to_path`] does, and rewrites its name. Gives the scripts that changed.
+    /// Moves a script or graph as [`Transaction::move_to_path`] does, and rewrites its name. Gives the scripts that changed.
     pub fn move_and_rewrite(&mut self, script: Key, to: &str) -> Result<Vec<Key>> {
-        let old_name = self.asset_of_kind(script, AssetKind::Script)?.name.clone();
+        let kind = self.assets().kind(script).filter(|kind| *kind == AssetKind::Graph).unwrap_or(AssetKind::Script);
+        let old_name = self.asset_of_kind(script, kind)?.name.clone();
         self.move_to_path(script, to)?;
         let users = self.rewrite_names(&Renaming { script, old_name, new_name: self.asset(script)?.name.clone() })?;
         for &user in &users {

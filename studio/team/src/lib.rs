@@ -9,6 +9,7 @@ pub mod git;
 mod delta;
 mod describe;
 mod error;
+mod graphs;
 mod merge;
 mod progress;
 mod soundness;

@@ -11,7 +11,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use loam_scene::{
-    Class, ClassId, EditError, Key, Library, LoadedScript, Name, Script, ScriptError, ScriptRole, World, WorldEditor,
+    Class, ClassId, EditError, Key, Library, LoadedScript, MessageKind, MessageValue, Name, Script, ScriptError,
+    ScriptRole, World, WorldEditor,
 };
 
 pub(crate) use traits::TRAIT_NAMES;
@@ -67,6 +68,8 @@ impl Analysis<'_> {
         let tokens = tokenize(text);
         for NameUse { taker, name, line } in name_uses(&tokens) {
             match name {
+                Some(name) if taker == MessageValue::KIND => self.bind_if_message(&name),
+                Some(name) if taker == "Send" => self.bind_to(&name, self.library.find_named(&name)),
                 Some(name) => self.bind(&name),
                 None => self.warn(
                     Some(line),
@@ -101,27 +104,43 @@ impl Analysis<'_> {
         let is_former = |(name, key): &&(Name, Key)| {
             self.bindings.iter().all(|(bound, _)| bound != name)
                 && self.bindings.iter().any(|(_, bound)| bound == key)
-                && self.library.find_class(name).is_none()
+                && self.is_free(name)
         };
         let former = Vec::from_iter(self.previous.iter().flat_map(|it| &it.bindings).filter(is_former).cloned());
         self.bindings.extend(former);
     }
 
     fn bind(&mut self, name: &Name) {
+        self.bind_to(name, self.library.find_script(name));
+    }
+
+    /// Many tables have a `kind`, so it counts only if it names what can be nothing but a message.
+    fn bind_if_message(&mut self, name: &Name) {
+        let is_message = |key: &Key| MessageKind::Asset(*key).has_effect(&**self.library);
+        let named = self.library.find_named(name).filter(is_message);
+        if named.or(self.previous.and_then(|previous| previous.bound(name)).filter(is_message)).is_some() {
+            self.bind_to(name, named);
+        }
+    }
+
+    /// `named` is what has that name now.
+    fn bind_to(&mut self, name: &Name, named: Option<Key>) {
         if self.bindings.iter().all(|(bound, _)| bound != name) {
             let exists = |key: &Key| *key == self.key || self.library.info(*key).is_some();
             // A former name that the text did not use gives way to a class that has taken it since.
             let was_used = |previous: &&Script| {
                 let in_force = previous.loaded.as_ref().map_or(&previous.text, |loaded| &loaded.text);
                 let is_former = |key| previous.bindings.iter().filter(|(_, bound)| *bound == key).count() > 1;
-                !previous.bound(name).is_some_and(is_former)
-                    || mentions(in_force, name)
-                    || self.library.find_class(name).is_none()
+                !previous.bound(name).is_some_and(is_former) || mentions(in_force, name) || self.is_free(name)
             };
             let held = self.previous.filter(was_used).and_then(|previous| previous.bound(name)).filter(exists);
-            let key = held.or((name == self.name).then_some(self.key)).or_else(|| self.library.find_script(name));
+            let key = held.or((name == self.name).then_some(self.key)).or(named);
             self.bindings.extend(key.map(|key| (name.clone(), key)));
         }
+    }
+
+    fn is_free(&self, name: &str) -> bool {
+        self.library.find_class(name).is_none() && self.library.find_graph(name).is_none()
     }
 
     fn empty_class(&self) -> Class {

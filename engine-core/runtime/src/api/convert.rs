@@ -3,11 +3,12 @@
 use std::ffi::c_void;
 
 use glam::{Quat, Vec3};
-use loam_scene::{Color, Field, FieldKind, Injection, Key, Name, Record, Value, builtin};
+use loam_scene::{Color, Field, FieldKind, Injection, Key, MessageKind, MessageValue, Name, Record, Value, builtin};
 use mlua::{Table, Value as LuaValue};
 
 use super::asset::AssetHandle;
 use super::field::Descriptor;
+use super::graphs::message_named;
 use super::transform::TransformHandle;
 use super::view::View;
 use super::world::WorldHandle;
@@ -136,6 +137,9 @@ struct Converter<'a> {
 impl Converter<'_> {
     fn value(&mut self, value: &LuaValue, field: Option<&Field>) -> Result<Value, String> {
         self.values_left = self.values_left.checked_sub(weight(value)).ok_or("is too large")?;
+        if field.is_some_and(|field| field.kind == FieldKind::Message) {
+            return self.message(value);
+        }
         if let Some(plain) = plain_value(value) {
             let number = plain.as_number().filter(|_| field.is_some_and(builtin::is_shown_text));
             return Ok(number.map_or(plain, |number| readable(number).as_str().into()));
@@ -150,6 +154,21 @@ impl Converter<'_> {
                 })
             }),
         }
+    }
+
+    /// A name is looked up as the calling script means it. What is no message is left for the schema to refuse.
+    fn message(&mut self, value: &LuaValue) -> Result<Value, String> {
+        let table = value.as_table().filter(|table| crate::game::handle_behind(table).is_none());
+        let kind = table.map_or_else(|| value.clone(), |table| table.raw_get(MessageValue::KIND).unwrap_or_default());
+        let named = Name::from_argument(&kind).and_then(|name| message_named(self.vm, &name));
+        let Some(kind) = named.or_else(|| AssetHandle::from_argument(&kind).map(|it| MessageKind::Asset(it.0))) else {
+            return self.value(value, None);
+        };
+        let Some(table) = table else { return Ok(MessageValue::new(kind).to_value()) };
+        let fields = self.vm.library().message_class(&kind).map(|class| class.fields.clone()).unwrap_or_default();
+        let schema = Field::record("", vec![Field::record(MessageValue::FIELDS, fields)]);
+        let record = self.table(table, Some(&schema))?.as_record().cloned().unwrap_or_default();
+        Ok(record.with(MessageValue::KIND, kind.to_value()).into())
     }
 
     fn handle(&mut self, value: &LuaValue) -> Option<Result<Value, String>> {

@@ -71,6 +71,17 @@ pub(super) static EDITOR: ApiSection = ApiSection {
         }),
         function("Editor.CreateMaterial(path: string, fields?: table): Asset", "Makes a material.", create_material),
         function(
+            "Editor.SetGraph(path: string, graph: table): Asset",
+            "Makes a message graph from its plain form, or replaces all of the one at that path. An error if the graph \
+             would have one.",
+            super::graphs::set_graph,
+        ),
+        function(
+            "Editor.GetGraph(path: string | Asset): table",
+            "A copy of a graph, in the form that `Editor.SetGraph` takes.",
+            |call| super::graphs::get_graph(call, asset(call)?),
+        ),
+        function(
             "Editor.SetAlwaysInclude(path: string | Asset, include: boolean)",
             "Marks an asset or folder, so that it is no orphan even if nothing uses it.",
             |call| {

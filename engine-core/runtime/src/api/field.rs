@@ -94,6 +94,13 @@ pub(super) static FIELD: ApiSection = ApiSection {
         )
         .with_options(REFERENCE),
         function(
+            "Field.Message(options?: table): Field<table?>",
+            "A message for `entity:Send`, or nil. Assign `{ kind = \"Damage\", fields = { amount = 5 } }`, or a kind \
+             alone. When read, `kind` is a built-in's name or else an Asset. Option: `required`.",
+            |call| declare(call, &Shaper::new(call.vm, 0), Field::message(""), LuaValue::Nil, 0),
+        )
+        .with_options(REFERENCE),
+        function(
             "Field.List(item: any, options?: table): Field<{any}>",
             "A list. `item` is a declaration or a plain default. Options: `default`, `maxLength`, `required`.",
             list,

@@ -23,6 +23,7 @@ mod field;
 mod game;
 mod geometry;
 mod globals;
+mod graphs;
 mod input;
 mod kind;
 mod layout;

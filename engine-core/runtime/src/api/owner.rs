@@ -9,6 +9,7 @@ use mlua::Value as LuaValue;
 
 use super::asset::AssetHandle;
 use super::convert::stored_value;
+use super::graphs::with_whole_messages;
 use super::place::Step;
 use super::view::View;
 use super::{ComponentHandle, EntityHandle, ToScript};
@@ -60,7 +61,7 @@ impl Owner {
 
     pub(super) fn set(self, vm: &Vm, field: &Field, value: &LuaValue) -> Outcome<()> {
         let value = self.convert(vm, &field.name, Some(field), value)?;
-        let is_compound = matches!(value, Value::List(_) | Value::Record(_));
+        let is_compound = matches!(value, Value::List(_) | Value::Record(_)) || field.has_message();
         self.store(vm, &[&field.name], Some(value))?;
         if is_compound {
             vm.state.objects.replacements.replace(self, &[Step::Member(field.name.clone())]);
@@ -153,6 +154,11 @@ pub(crate) fn plain_copy(vm: &Vm, world: Option<Key>, value: &Value) -> Outcome<
 impl Fields {
     /// The value in force.
     pub(super) fn value(&self, vm: &Vm, field: &Field) -> Value {
+        let value = self.converted(vm, field);
+        if field.has_message() { with_whole_messages(field, value, &*vm.library()) } else { value }
+    }
+
+    fn converted(&self, vm: &Vm, field: &Field) -> Value {
         const REMEMBERED: usize = 8;
         if !matches!(field.stored(&self.values), Some(Value::List(_) | Value::Record(_))) {
             return field.value_in(&self.values);

@@ -11,6 +11,7 @@ use loam_scene::{Field, FieldKind, Key, Name, Value};
 use mlua::{Table, Value as LuaValue};
 
 use super::convert::kind_name;
+use super::graphs::message_as_record;
 use super::objects::{Object, userdata};
 use super::owner::{Owner, no_such_member};
 use super::place::{Step, replaced};
@@ -110,6 +111,9 @@ impl View {
         let gone = || format!("The field '{}' no longer exists", self.label());
         let fields = owner.fields(vm)?.ok_or_else(gone)?;
         let top = path.first().and_then(Step::name).and_then(|name| fields.class.field(name)).ok_or_else(gone)?;
+        if top.has_message() {
+            return self.inspect_message(vm, top, &fields.value(vm, top), look)?.ok_or_else(|| gone().into());
+        }
         let field = path[1..].iter().try_fold(top, |field, step| step.field_in(field)).ok_or_else(gone)?;
         if !self.is_detached(vm) {
             let whole = fields.value(vm, top);
@@ -118,6 +122,30 @@ impl View {
         }
         let value = seen.borrow().clone();
         look(field, &value)
+    }
+
+    /// As [`View::inspect`], where the schema follows from the kinds of the messages on the way.
+    fn inspect_message<T>(
+        &self,
+        vm: &Vm,
+        top: &Field,
+        whole: &Value,
+        look: impl FnOnce(&Field, &Value) -> Outcome<T>,
+    ) -> Outcome<Option<T>> {
+        let Viewed { path, seen, .. } = &*self.0;
+        if self.is_detached(vm) {
+            let value = seen.borrow().clone();
+            return look(&shape_of(&value), &value).map(Some);
+        }
+        let library = vm.library();
+        let opened = |field: &Field, value| message_as_record(field, value, &*library).unwrap_or(field.clone());
+        let found = path[1..].iter().try_fold((opened(top, whole), whole), |(field, value), step| {
+            let value = step.value_in(value)?;
+            Some((opened(step.field_in(&field)?, value), value))
+        });
+        let Some((field, value)) = found else { return Ok(None) };
+        seen.replace(value.clone());
+        look(&field, value).map(Some)
     }
 
     fn index(&self, vm: &Vm, key: &LuaValue) -> Outcome<LuaValue> {
@@ -285,6 +313,15 @@ impl View {
             Step::Item(index) => format!("[{}]", index + 1),
         });
         parts.collect::<String>().split_off(1)
+    }
+}
+
+/// Enough of a schema to read a value whose own has been replaced.
+fn shape_of(value: &Value) -> Field {
+    match value {
+        Value::List(_) => Field::list("", Field::string("", "")),
+        Value::Record(record) => Field::record("", record.iter().map(|(name, _)| Field::string(name, "")).collect()),
+        _ => Field::string("", ""),
     }
 }
 

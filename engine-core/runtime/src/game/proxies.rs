@@ -113,8 +113,10 @@ impl Proxies {
         let module = vm.module(script).map_err(mlua::Error::external)?;
         let (cached, simple) = (vm.lua.create_table()?, vm.lua.create_table()?);
         // A list or record is read as a view, which must be new each time.
-        let plain =
-            class.fields.iter().filter(|field| !matches!(field.kind, FieldKind::List(_) | FieldKind::Record(_)));
+        let plain = class
+            .fields
+            .iter()
+            .filter(|field| !matches!(field.kind, FieldKind::List(_) | FieldKind::Record(_) | FieldKind::Message));
         let names = plain.map(|field| &field.name).chain(class.injections.iter().map(|injection| &injection.name));
         names.map(Name::as_str).chain(RESERVED_NAMES).try_for_each(|name| cached.raw_set(name, true))?;
         class.fields.iter().try_for_each(|field| simple.raw_set(field.name.as_str(), simple_rule(vm, field)?))?;

@@ -1,12 +1,14 @@
 //! Finding where a script names other scripts.
 
-use loam_scene::Name;
+use loam_scene::{MessageValue, Name};
 
 use super::tokens::{Kind, Tokens};
 
+const KIND: &str = MessageValue::KIND;
+
 /// A place that takes the name of a class or module.
 pub(crate) struct NameUse {
-    /// The function that takes it, or `Recipe`.
+    /// The function that takes it, `Recipe`, or the `kind` of what may be a message.
     pub taker: Name,
     /// `None` if the name is computed.
     pub name: Option<Name>,
@@ -40,6 +42,12 @@ pub(crate) fn name_uses(tokens: &Tokens) -> Vec<NameUse> {
             && tokens.symbol_before(index) == "="
             && let Some(taker) =
                 tokens.text_of(index.saturating_sub(2), Kind::Identifier).filter(|name| *name == "Extends")
+        {
+            uses.push(NameUse { taker: taker.clone(), name: Some(token.text.clone()), line: token.line });
+        }
+        if token.kind == Kind::String
+            && tokens.symbol_before(index) == "="
+            && let Some(taker) = tokens.text_of(index.saturating_sub(2), Kind::Identifier).filter(|it| *it == KIND)
         {
             uses.push(NameUse { taker: taker.clone(), name: Some(token.text.clone()), line: token.line });
         }

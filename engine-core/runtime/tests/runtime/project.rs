@@ -250,6 +250,13 @@ impl EditorHost for State {
         Ok(self.assets.add(path, AssetKind::Material))
     }
 
+    fn put_graph(&mut self, path: &str, graph: &loam_scene::graph::MessageGraph) -> Result<Key, EditError> {
+        let key = self.assets.find(path).unwrap_or_else(|| self.assets.add(path, AssetKind::Graph));
+        self.assets.change(key, |asset| asset.values = graph.to_values());
+        self.changed_assets.push(key);
+        Ok(key)
+    }
+
     fn set_asset_field(&mut self, asset: Key, path: &[&str], value: Option<Value>) -> Result<(), EditError> {
         let class = builtin::asset_class(self.assets.info(asset).unwrap().kind).unwrap();
         let values = class.assign(&self.assets.values(asset), path, value, &*self.assets).map_err(EditError)?;

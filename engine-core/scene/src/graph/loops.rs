@@ -125,7 +125,10 @@ impl<'a> Finder<'a> {
             let is_loose = move |exit: &Name| {
                 exit != Traits::REFUSED && node.next.get(exit).is_none_or(|next| !graph.nodes.contains_key(next))
             };
-            node.exits(library).into_iter().filter(is_loose).map(move |exit| (*id, exit))
+            // A merge knows no script's exits.
+            let is_unknown = node.next.is_empty() && node.asset().is_some();
+            let exits = Some(node.exits(library)).filter(|exits| !(exits.is_empty() && is_unknown));
+            exits.unwrap_or_else(|| vec![Traits::DONE.into()]).into_iter().filter(is_loose).map(move |exit| (*id, exit))
         }));
         if trunk.is_empty() || loose_ends.iter().any(|(id, exit)| !is_round(id, exit) && is_instant(id, exit)) {
             exits.insert(Traits::DONE.into());

@@ -10,6 +10,7 @@ mod measure;
 mod parameter;
 mod plain;
 mod stored;
+mod succession;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,6 +21,7 @@ pub use edits::GraphEdit;
 pub use loops::{Loop, find_loops};
 pub use measure::{Measure, measure};
 pub use parameter::{PARAMETER_KINDS, Parameter};
+pub use succession::Succession;
 
 use crate::builtin::{EXIT, FOR_EACH, REPEAT};
 use crate::{Class, ClassId, Field, Key, Library, MessageValue, Name, NetworkTraits, Traits, Value};

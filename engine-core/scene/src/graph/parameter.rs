@@ -62,8 +62,26 @@ impl Parameter {
         }
     }
 
+    /// The members of its stored record, but for `default`, whose kind is the parameter's own.
+    pub fn schema() -> Vec<Field> {
+        let names = |name| Field::list(name, Field::string("", ""));
+        vec![
+            Field::string("name", ""),
+            Field::choice("kind", &PARAMETER_KINDS),
+            names("members"),
+            Field::choice("of", &Vec::from_iter(AssetKind::ALL.iter().map(|kind| kind.name()))),
+            Field::number("min", 0.0),
+            Field::number("max", 0.0),
+            Field::integer("maxLength", 0).at_least(0.0),
+            Field::bool("required", false),
+            Field::string("tip", ""),
+            names("was"),
+            Field::integer("order", 0),
+        ]
+    }
+
     /// Without a name of its own, it goes by its id.
-    pub(super) fn from_record(id: &str, record: &Record) -> Option<Self> {
+    pub fn from_record(id: &str, record: &Record) -> Option<Self> {
         let name = text(record, "name").unwrap_or_else(|| id.into());
         let mut field = Self::field_of_kind(&name, &text(record, "kind")?)?;
         let names = |member| {
@@ -86,7 +104,7 @@ impl Parameter {
         Some(Self { field, order: number(record, "order").unwrap_or_default() as i64 })
     }
 
-    pub(super) fn to_record(&self) -> Record {
+    pub fn to_record(&self) -> Record {
         let field = &self.field;
         let names = |names: &[Name]| (!names.is_empty()).then(|| names.iter().cloned().map(Value::String).collect());
         let kind = Self::kind_name(&field.kind);

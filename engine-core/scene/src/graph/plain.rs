@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec2;
 
-use super::{MOST_BUDGET, MOST_NODES, MOST_PARAMETERS, MessageGraph, Node, PARAMETER_KINDS, Parameter, Source};
-use crate::{AssetKind, Field, FieldKind, Library, MessageKind, MessageValue, Name, NetworkTraits, Record, Traits};
+use super::{MOST_NODES, MOST_PARAMETERS, MessageGraph, Node, Parameter, Source};
+use crate::{Field, FieldKind, Library, MessageKind, MessageValue, Name, Record, Traits};
 use crate::{Value, did_you_mean};
 
 /// What a name means as a message.
@@ -19,12 +19,13 @@ impl MessageGraph {
     pub fn from_plain(plain: &Value, library: &dyn Library, resolve: Resolver<'_>) -> Result<Self, String> {
         let known = ["nodes", "entry", "entryAt", "parameters", "budget", "network", "description"];
         let plain = table(plain, &known).map_err(|why| format!("The graph {why}"))?;
-        let mut graph = Self::from_values(&settings(&plain, library).map_err(|why| format!("The graph {why}"))?);
+        let mut graph =
+            Self::from_values(&accepted(&Self::settings(), &plain, library).map_err(|why| format!("The graph {why}"))?);
         let parameters = keyed(plain.get("parameters"), "parameters", MOST_PARAMETERS)?;
         for ((id, value), order) in parameters.into_iter().zip(0..) {
-            let parameter = parameter(&id, &value, order, library);
-            let parameter = parameter.map_err(|why| format!("The parameter '{id}' {why}"))?;
             let is_listed = plain.get("parameters").and_then(Value::as_list).is_some();
+            let parameter = parameter(&id, &value, if is_listed { order } else { 0 }, library);
+            let parameter = parameter.map_err(|why| format!("The parameter '{id}' {why}"))?;
             let id = if is_listed { parameter.field.name.clone() } else { id };
             if graph.parameters.insert(id.clone(), parameter).is_some() {
                 return Err(format!("The parameter '{id}' has the name of another parameter"));
@@ -65,18 +66,6 @@ impl MessageGraph {
     }
 }
 
-fn settings(plain: &Record, library: &dyn Library) -> Result<Record, String> {
-    let flag = |name| Field::bool(name, false);
-    let rate = Field::number("rate", 1.0).within(0.001, NetworkTraits::MOST_RATE);
-    let fields = [
-        Field::vector("entryAt", Default::default()),
-        Field::integer("budget", 1).within(1.0, MOST_BUDGET.into()),
-        Field::record("network", vec![flag("fromClients"), flag("toClients"), flag("predicted"), rate]),
-        Field::string("description", ""),
-    ];
-    accepted(&fields, plain, library)
-}
-
 /// Those members of `record` that `fields` describe, checked.
 fn accepted(fields: &[Field], record: &Record, library: &dyn Library) -> Result<Record, String> {
     let given = fields.iter().filter_map(|field| Some((field, record.get(&field.name)?)));
@@ -94,20 +83,7 @@ fn as_wanted(value: &Value, field: &Field) -> Value {
 }
 
 fn parameter(id: &str, value: &Value, order: i64, library: &dyn Library) -> Result<Parameter, String> {
-    let names = |name| Field::list(name, Field::string("", ""));
-    let fields = [
-        Field::string("name", ""),
-        Field::choice("kind", &PARAMETER_KINDS),
-        names("members"),
-        Field::choice("of", &Vec::from_iter(AssetKind::ALL.iter().map(|kind| kind.name()))),
-        Field::number("min", 0.0),
-        Field::number("max", 0.0),
-        Field::integer("maxLength", 0).at_least(0.0),
-        Field::bool("required", false),
-        Field::string("tip", ""),
-        names("was"),
-        Field::integer("order", 0),
-    ];
+    let fields = Parameter::schema();
     let plain = table(value, &Vec::from_iter(fields.iter().map(|field| field.name.as_str()).chain(["default"])))?;
     let record = Record::EMPTY.with("order", order).overlay(&accepted(&fields, &plain, library)?);
     let mut parameter = Parameter::from_record(id, &record).ok_or("needs a kind, such as \"Number\" or \"Entity\"")?;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use super::{DEFAULT_BUDGET, MOST_BUDGET, MessageGraph, Node, Parameter, Source};
-use crate::{MessageValue, Name, NetworkTraits, Record, Value};
+use crate::{Field, MessageValue, Name, NetworkTraits, Record, Value};
 
 impl MessageGraph {
     /// This cannot fail: what makes no sense is left out, or kept for `check` to find.
@@ -29,6 +29,18 @@ impl MessageGraph {
             },
             description: text(values, "description").unwrap_or_default().into(),
         }
+    }
+
+    /// The stored values besides `entry`, `nodes` and `parameters`.
+    pub fn settings() -> Vec<Field> {
+        let flag = |name| Field::bool(name, false);
+        let rate = Field::number("rate", NetworkTraits::default().rate).within(0.0, NetworkTraits::MOST_RATE);
+        vec![
+            Field::vector("entryAt", glam::Vec3::ZERO),
+            Field::integer("budget", DEFAULT_BUDGET.into()).within(1.0, MOST_BUDGET.into()),
+            Field::record("network", vec![flag("fromClients"), flag("toClients"), flag("predicted"), rate]),
+            Field::string("description", ""),
+        ]
     }
 
     pub fn to_values(&self) -> Record {

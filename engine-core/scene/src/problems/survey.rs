@@ -8,7 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::injection::{find_on, holder_key, wanted_class};
 use super::{Completeness, Mend, Node, Problem, ProblemKind, Remedy};
-use crate::{Class, ClassId, Component, Entity, Injection, Key, Library, Name, Value, World, builtin, did_you_mean};
+use crate::{
+    Class, ClassId, Component, Entity, Field, Injection, Key, Library, Name, Record, Value, World, builtin,
+    did_you_mean,
+};
 
 pub(super) struct Survey<'a> {
     world: &'a World,
@@ -102,9 +105,19 @@ impl<'a> Survey<'a> {
                     message: format!("{} field '{}' {why}", known.name, field.name),
                     mend: Mend::of_value(entity, component.key, field, values),
                 });
+            } else if let Some(why) = self.message_fault(field, values) {
+                let (kind, message) =
+                    (ProblemKind::Value(field.name.clone()), format!("{} field '{}' {why}", known.name, field.name));
+                problems.push(Problem { entity, component: component.key, kind, message, mend: None });
             }
         }
         self.fitting.extend(shared.filter(|_| problems.len() == before));
+    }
+
+    /// A type may leave what a message requires to its instances.
+    fn message_fault(&self, field: &Field, values: &Record) -> Option<String> {
+        let why = field.has_message().then(|| field.message_fault(&field.value_in(values), self.library))??;
+        (self.completeness == Completeness::Whole || !why.ends_with(Field::IS_REQUIRED)).then_some(why)
     }
 
     fn injection(

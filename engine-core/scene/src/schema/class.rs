@@ -143,6 +143,9 @@ fn assign(
         let inside = |record| field.stored(record).and_then(Value::as_record).cloned().unwrap_or_default();
         let (nested, in_force) = (inside(values), inside(in_force));
         let members = match field.kind {
+            FieldKind::Message if path.get(depth + 1) == Some(&MessageValue::KIND) => {
+                return Err(format!("field '{name}' changes its kind only when a whole message is assigned"));
+            }
             FieldKind::Message => {
                 &[fields_of_message(&in_force, library).map_err(|why| format!("field '{name}' {why}"))?]
             }

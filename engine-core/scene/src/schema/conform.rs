@@ -17,6 +17,8 @@ pub struct Reading {
 const LARGEST_EXACT_INTEGER: f64 = 9_007_199_254_740_992.0;
 
 impl Field {
+    pub(crate) const IS_REQUIRED: &str = "is required";
+
     /// What `record` holds under this field's name or a former one.
     pub fn stored<'a>(&self, record: &'a Record) -> Option<&'a Value> {
         record.get(&self.name).or_else(|| self.former_names.iter().find_map(|name| record.get(name)))
@@ -87,7 +89,7 @@ impl Field {
         } else if let Some((most, length)) = self.max_length.zip(length).filter(|(most, length)| length > most) {
             Some(format!("must have at most {most} {unit}, not {length}"))
         } else if self.required && (*value == Value::Nil || length == Some(0)) {
-            Some("is required".to_owned())
+            Some(Self::IS_REQUIRED.to_owned())
         } else if let (FieldKind::Enum(members), Value::String(member)) = (&self.kind, value)
             && !members.contains(member)
         {

@@ -201,6 +201,13 @@ impl Field {
             || self.members().iter().any(Self::has_custom_kind)
     }
 
+    /// Whether it, or anything within it, is a message.
+    pub fn has_message(&self) -> bool {
+        self.kind == FieldKind::Message
+            || matches!(&self.kind, FieldKind::List(item) if item.has_message())
+            || self.members().iter().any(Self::has_message)
+    }
+
     pub fn answers_to(&self, name: &str) -> bool {
         self.name == name || self.former_names.iter().any(|former| former == name)
     }

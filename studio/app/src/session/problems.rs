@@ -39,7 +39,7 @@ impl Session {
 }
 
 impl ProjectProblems {
-    /// Only another world or a change to a script makes it look at every entity.
+    /// Only another world or a change to a script or graph makes it look at every entity.
     pub(super) fn follow(&mut self, assets: &Assets, open: Option<Key>, changes: &ChangeSet) {
         if self.revision == 0
             || changes.assets.iter().any(|key| assets.kind(*key).is_none_or(|kind| kind == AssetKind::Texture))
@@ -54,7 +54,7 @@ impl ProjectProblems {
         let world = open.and_then(|key| assets.world(key).ok());
         if std::mem::replace(&mut self.world, open) != open
             || self.revision == 0
-            || changes.assets.iter().any(may_be_script)
+            || changes.assets.iter().any(|key| may_be_script(key) || assets.kind(*key) == Some(AssetKind::Graph))
         {
             self.font_gaps.read_all(world.as_deref());
             let is_type = open.is_some_and(|key| assets.kind(key) == Some(AssetKind::Type));

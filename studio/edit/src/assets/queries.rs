@@ -132,7 +132,7 @@ impl Assets {
 
     /// `name`, or the first of `name 2`, `name 3`... that is free under `parent` and as a class.
     pub fn free_name(&self, parent: Option<Key>, name: &str) -> String {
-        let is_free = |name: &String| self.child(parent, name).is_none() && self.find_script(name).is_none();
+        let is_free = |name: &String| self.child(parent, name).is_none() && self.find_named(name).is_none();
         // The number goes before the suffix that makes a script a tool or a test.
         let role_suffix = name.rfind('.').filter(|_| ScriptRole::of(name) != ScriptRole::Class);
         let (stem, suffix) = name.split_at(role_suffix.unwrap_or(name.len()));

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use loam_scene::graph::MessageGraph;
 use loam_scene::shipped::{Catalogue, Entry, path_key};
 use loam_scene::{AssetKind, AssetSource, Class, Field, FieldKind, Key, Library, Value};
 
@@ -33,11 +34,21 @@ impl Workshop<'_> {
             let (width, height) = self.image_size(key, content)?;
             values = values.with("width", i64::from(width)).with("height", i64::from(height));
         }
+        if asset.kind == AssetKind::Graph {
+            values = without_notes(MessageGraph::from_values(&values)).to_values();
+        }
         let script = asset.script.as_deref();
         let class = script.and_then(|script| script.loaded.as_ref()).map(|loaded| without_comments(&loaded.class));
         let bindings = script.map(|script| script.bindings.clone()).unwrap_or_default();
         Ok(Entry { name: asset.name.clone(), kind: asset.kind, values, content, class: class.map(Arc::new), bindings })
     }
+}
+
+fn without_notes(mut graph: MessageGraph) -> MessageGraph {
+    (graph.description, graph.entry_at) = Default::default();
+    graph.nodes.values_mut().for_each(|node| node.at = Default::default());
+    graph.parameters.values_mut().for_each(|parameter| parameter.field.tip.clear());
+    graph
 }
 
 /// Tips are the comments of the source, which is not shipped.

@@ -68,7 +68,12 @@ impl Workshop<'_> {
             if let Some(font) = self.assets.get(key).filter(|asset| asset.kind == AssetKind::Font) {
                 return Ok((ContentHash::of(&(font.blob, font.values.clone()).to_bytes()), leads));
             }
-            let is_seen = |kind| matches!(kind, AssetKind::Script | AssetKind::Font) || AssetKind::Type.accepts(kind);
+            if self.assets.kind(key) == Some(AssetKind::Graph) {
+                return Ok((ContentHash::of(&self.assets.values(key).to_bytes()), Vec::new()));
+            }
+            let is_seen = |kind| {
+                matches!(kind, AssetKind::Script | AssetKind::Font | AssetKind::Graph) || AssetKind::Type.accepts(kind)
+            };
             leads.retain(|used| self.assets.kind(*used).is_some_and(is_seen));
             return Ok((self.row_hash(key)?, leads));
         };
@@ -102,6 +107,7 @@ impl Workshop<'_> {
     pub(super) fn warnings(&self, contents: &Contents, font_gaps: Vec<Problem>) -> Vec<Problem> {
         let shipped = BTreeSet::from_iter(contents.assets().map(|(key, _)| *key));
         let mut left_out = self.assets.script_names().to_vec();
+        left_out.extend(self.assets.graph_names().iter().cloned());
         left_out.retain(|(_, key)| !shipped.contains(key));
         let mut warnings = font_gaps;
         warnings.retain(|gap| gap.keys.0.is_some_and(|asset| shipped.contains(&asset)));
@@ -111,13 +117,14 @@ impl Workshop<'_> {
                 warn(None, format!("the image '{image}' is missing, so the game shows a placeholder"));
             }
             let Some(script) = &asset.script else { continue };
-            for (name, _) in left_out.iter().filter(|(name, _)| mentions(&script.text, name)) {
+            for (name, named) in left_out.iter().filter(|(name, _)| mentions(&script.text, name)) {
                 let is_quoted = |line: &str| ['"', '\''].iter().any(|q| line.contains(&format!("{q}{name}{q}")));
                 if let Some(line) = first_line(script, is_quoted) {
                     let advice = "if it is needed, mark it \"Always include\"";
+                    let kind = if self.assets.kind(*named) == Some(AssetKind::Graph) { "graph" } else { "script" };
                     warn(
                         Some(line),
-                        format!("the script '{name}' is named only in a string, and was left out; {advice}"),
+                        format!("the {kind} '{name}' is named only in a string, and was left out; {advice}"),
                     );
                 }
             }

@@ -47,7 +47,7 @@ impl Export {
         let mut extensions = match asset.kind {
             AssetKind::World | AssetKind::Type => vec!["glb".into(), "obj".into(), "xml".into()],
             AssetKind::Model | AssetKind::Mesh => vec!["glb".into(), "obj".into()],
-            AssetKind::Material | AssetKind::Settings => vec!["xml".into()],
+            AssetKind::Material | AssetKind::Graph | AssetKind::Settings => vec!["xml".into()],
             AssetKind::Script => vec!["lua".into()],
             AssetKind::Texture => {
                 probe_image(&content()).iter().flat_map(|image| [image.extension.into(), "png".into()]).collect()

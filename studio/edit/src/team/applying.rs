@@ -78,7 +78,13 @@ impl Transaction<'_> {
         }
         self.read_scripts(&scripts)?;
         for (key, change) in &delta.items {
-            let Some(old) = change.before.as_ref().filter(|item| item.kind == AssetKind::Script) else { continue };
+            if let (None, Some(new)) = (&change.before, &change.after)
+                && new.kind == AssetKind::Graph
+            {
+                self.reload_scripts_around(*key, &new.name, false)?;
+            }
+            let is_named = |kind| matches!(kind, AssetKind::Script | AssetKind::Graph);
+            let Some(old) = change.before.as_ref().filter(|item| is_named(item.kind)) else { continue };
             match &change.after {
                 Some(new) if new.name != old.name => self.reload_scripts_around(*key, &new.name, true)?,
                 Some(_) => {}

@@ -150,7 +150,7 @@ impl Transaction<'_> {
     fn apply_exactly(&mut self, delta: &Delta, cargo: &Cargo) -> Result<bool> {
         let assets = self.assets().clone();
         let mut sides = delta.items.values().flat_map(|change| change.before.iter().chain(&change.after));
-        let has_scripts = sides.any(|item| item.kind == AssetKind::Script);
+        let has_scripts = sides.any(|item| matches!(item.kind, AssetKind::Script | AssetKind::Graph));
         let scripts = if has_scripts { assets.of_kind(AssetKind::Script) } else { Vec::new() };
         let item = |key: Key| assets.get(key).map(|asset| Arc::new(item_of(&asset)));
         let bystanders = scripts.into_iter().filter(|key| !delta.items.contains_key(key)).map(|key| (key, item(key)));

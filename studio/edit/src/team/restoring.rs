@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use loam_scene::{AssetKind, Key, Library, ScriptRole};
+use loam_scene::{AssetKind, Key, Library};
 use loam_team::{Delta, Item, Overlay, Version, check_soundness};
 use rustc_hash::FxHashMap;
 
@@ -115,8 +115,8 @@ impl Restoration<'_> {
         let successor = |folder| self.assets.find(&self.then.path(folder)).filter(is_folder).unwrap_or(folder);
         let is_coming = |folder: Key| self.assets.get(folder).is_some() || self.seen.contains(&folder);
         let parent = old.parent.map(|folder| if is_coming(folder) { folder } else { successor(folder) });
-        let is_class = old.kind == AssetKind::Script && ScriptRole::of(&old.name) == ScriptRole::Class;
-        let namesakes = [self.assets.child(parent, &old.name), self.assets.find_script(&old.name).filter(|_| is_class)];
+        let is_class = old.kind.has_class_name(&old.name);
+        let namesakes = [self.assets.child(parent, &old.name), self.assets.find_named(&old.name).filter(|_| is_class)];
         let is_taken = namesakes.into_iter().flatten().any(|other| other != key);
         let name = if is_taken { self.assets.free_name(parent, &old.name).as_str().into() } else { old.name.clone() };
         Ok(Item { parent, name, ..old.clone() })

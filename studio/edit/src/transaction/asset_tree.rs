@@ -1,6 +1,6 @@
 //! Creating, moving and deleting assets.
 
-use loam_scene::{AssetKind, Key, Library, ScriptRole, Value};
+use loam_scene::{AssetKind, Key, Library, Value};
 use rustc_hash::FxHashSet;
 
 use super::Transaction;
@@ -144,17 +144,22 @@ impl Transaction<'_> {
         if let Some(other) = assets.child(asset.parent, &asset.name).filter(|other| *other != key) {
             refuse!("'{}' already exists", assets.path(other));
         }
-        if asset.kind == AssetKind::Script
-            && ScriptRole::of(&asset.name) == ScriptRole::Class
-            && let Some(other) = assets.find_script(&asset.name).filter(|other| *other != key)
+        if asset.kind.has_class_name(&asset.name)
+            && let Some(other) = assets.find_named(&asset.name).filter(|other| *other != key)
         {
-            refuse!(
-                "There is already a class named '{}', at '{}'; class names are unique",
-                asset.name,
-                assets.path(other)
-            );
+            let (name, path) = (&asset.name, assets.path(other));
+            match [Some(asset.kind), assets.kind(other)].map(|kind| kind == Some(AssetKind::Graph)) {
+                [false, false] => {
+                    refuse!("There is already a class named '{name}', at '{path}'; class names are unique")
+                }
+                _ => refuse!("The name '{name}' is taken by '{path}'; the names of graphs and classes are unique"),
+            }
         }
-        self.put_asset(key, Some(asset))
+        // Scripts may be waiting for a graph of this name.
+        let is_new_name = asset.kind == AssetKind::Graph && assets.get(key).is_none_or(|old| old.name != asset.name);
+        let name = asset.name.clone();
+        self.put_asset(key, Some(asset))?;
+        if is_new_name { self.reload_scripts_around(key, &name, false) } else { Ok(()) }
     }
 
     /// A copy of the asset to change, unless it is a fixed part of something else.

@@ -10,6 +10,7 @@ mod converters;
 mod edit_scripts;
 mod files;
 mod fonts;
+mod graphs;
 mod hierarchy;
 mod history;
 mod import;

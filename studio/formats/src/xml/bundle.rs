@@ -18,7 +18,7 @@ const MOST_FILES: usize = 1000;
 const DEEPEST_INCLUDE: usize = 32;
 const MOST_BYTES: u64 = 512 << 20;
 
-const GROUPS: &[&str] = &["types", "worlds", "materials"];
+const GROUPS: &[&str] = &["types", "worlds", "materials", "graphs"];
 pub(super) const PART_TAGS: &[&str] = &["mesh", "material", "texture", "clip"];
 
 #[derive(Default)]
@@ -172,6 +172,7 @@ impl Bundle {
         for (element, (name, text)) in root.descendants().flat_map(|it| it.attributes().map(move |pair| (it, pair))) {
             let is = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
             let is_class = is(&["class"]) && (element.is(COMPONENT_TAGS) || element.is(&["remove"]));
+            let is_class = is_class || is(&["message"]);
             if let Some(hash) = is(&["data"]).then(|| ContentHash::parse(text.trim())).flatten() {
                 if !self.data.get(&hash).is_some_and(Result::is_ok) {
                     self.data.insert(hash, read_data(root.file(), hash));

@@ -72,11 +72,12 @@ impl Definition {
     }
 
     pub(super) fn read(element: Element<'_>, kind: AssetKind) -> Result<Self, Problem> {
-        use AssetKind::{Clip, Folder, Material, Mesh, Model, Script, Source, Type, World};
+        use AssetKind::{Clip, Folder, Graph, Material, Mesh, Model, Script, Source, Type, World};
         match kind {
             Script => element.allow(&[ATTRIBUTES, &["file"]])?,
             Type => element.allow_only(&[ATTRIBUTES, ROOT_ATTRIBUTES])?,
             Folder | World | Material => element.allow_only(&[ATTRIBUTES])?,
+            Graph => element.allow_only(&[ATTRIBUTES, &["entry"]])?,
             Model => element.allow_only(&[ATTRIBUTES, &["file"]])?,
             Mesh | Clip | Source => element.allow_only(&[ATTRIBUTES, &["data"]])?,
             _ => element.allow_only(&[ATTRIBUTES, &["file", "data"]])?,
@@ -91,7 +92,7 @@ impl Definition {
         };
         let (key, data) = (element.key()?, element.parsed("data", scalars::hash)?);
         let is_blank = file.is_none() && data.is_none() && key.is_none() && element.children().next().is_none();
-        if is_blank && !matches!(kind, Folder | World | Type | Material) && element.text().trim().is_empty() {
+        if is_blank && !matches!(kind, Folder | World | Type | Material | Graph) && element.text().trim().is_empty() {
             element.require("file")?;
         }
         Ok(Self {

@@ -12,7 +12,8 @@ use crate::{DecodeError, FileKind, MAX_MODEL_BYTES, ReadError, markup};
 /// Where bulk data lies, beside the XML file.
 pub const DATA_FOLDER: &str = "loam-data";
 
-pub(super) const ROOTS: &[&str] = &["game", "world", "gamestate", "type", "material", "types", "worlds", "materials"];
+pub(super) const ROOTS: &[&str] =
+    &["game", "world", "gamestate", "type", "material", "types", "worlds", "materials", "graph", "graphs"];
 
 /// Whether a name ends like that of a file that becomes an asset.
 pub fn names_a_file(name: &str) -> bool {
@@ -58,7 +59,7 @@ pub(super) fn foreign_root(tag: &str) -> String {
         "COLLADA" => "; give a COLLADA model the extension .dae".to_owned(),
         _ => did_you_mean(tag, ROOTS.iter().copied()),
     };
-    format!("Loam's XML is a <game>, <world>, <type>, <material> or <types>, not a <{tag}>{advice}")
+    format!("Loam's XML is a <game>, <world>, <type>, <material>, <graph> or <types>, not a <{tag}>{advice}")
 }
 
 pub(super) fn read_data(from: &Path, hash: ContentHash) -> Result<Data, String> {

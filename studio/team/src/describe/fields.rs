@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use loam_scene::bulk::BULK;
-use loam_scene::{Component, Entity, Key, Name, Origin, OverrideState, Record, Role, Value};
+use loam_scene::{AssetKind, Component, Entity, Key, Name, Origin, OverrideState, Record, Role, Value};
 
 use super::FieldDiff;
 use super::words::{Words, counted, data_name, one_line};
@@ -15,7 +15,7 @@ pub(super) const PRESENT: &str = "present";
 pub(super) const REMOVED: &str = "removed";
 
 /// Before and after.
-type Pair<T> = [Option<T>; 2];
+pub(super) type Pair<T> = [Option<T>; 2];
 
 /// A row that comes or goes is told without its name, parent and order, which its path stands for.
 pub(crate) fn row_fields(words: [&Words<'_>; 2], asset: Key, rows: Pair<&Entity>) -> Vec<FieldDiff> {
@@ -55,7 +55,14 @@ pub(crate) fn row_fields(words: [&Words<'_>; 2], asset: Key, rows: Pair<&Entity>
 /// All but its name, its folder and a script's text.
 pub(crate) fn item_fields(words: [&Words<'_>; 2], asset: Key, items: Pair<&Item>) -> Vec<FieldDiff> {
     let mut fields = Fields { words, asset, found: Vec::new() };
-    fields.records("", items.map(|item| item.map(|item| &item.values)));
+    let values = items.map(|item| item.map(|item| &item.values));
+    if items.iter().flatten().all(|item| item.kind == AssetKind::Graph) {
+        fields.graph(values);
+    }
+    // A graph's values may differ in what is no part of a graph.
+    if fields.found.is_empty() {
+        fields.records("", values);
+    }
     let is_included =
         items.map(|item| item.map(|it| it.always_include).filter(|it| *it || items.iter().all(Option::is_some)));
     fields.put("always include", is_included, |_, flag| flag.to_string());
@@ -87,14 +94,14 @@ pub(crate) fn value_fields(words: [&Words<'_>; 2], asset: Key, field: &str, valu
     fields.found
 }
 
-struct Fields<'a> {
-    words: [&'a Words<'a>; 2],
-    asset: Key,
+pub(super) struct Fields<'a> {
+    pub(super) words: [&'a Words<'a>; 2],
+    pub(super) asset: Key,
     found: Vec<FieldDiff>,
 }
 
 impl Fields<'_> {
-    fn put<T: PartialEq>(&mut self, label: &str, sides: Pair<T>, word: impl Fn(&Words<'_>, &T) -> String) {
+    pub(super) fn put<T: PartialEq>(&mut self, label: &str, sides: Pair<T>, word: impl Fn(&Words<'_>, &T) -> String) {
         if sides[0] != sides[1] {
             let [before, after] = [0, 1].map(|side| sides[side].as_ref().map(|it| word(self.words[side], it)));
             self.found.push(FieldDiff { label: label.to_owned(), before, after });
@@ -121,7 +128,7 @@ impl Fields<'_> {
         self.records(&format!("{label}."), sides.map(|it| it.map(|it| &it.values)));
     }
 
-    fn records(&mut self, prefix: &str, sides: Pair<&Record>) {
+    pub(super) fn records(&mut self, prefix: &str, sides: Pair<&Record>) {
         for name in names_in(sides) {
             let values = sides.map(|record| record?.get(name));
             match name.as_str() {

@@ -1,6 +1,7 @@
 //! A delta in words.
 
 mod fields;
+mod graphs;
 mod message;
 mod words;
 

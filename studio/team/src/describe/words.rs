@@ -8,6 +8,7 @@ use loam_scene::bulk::BULK;
 use loam_scene::{AssetKind, ClassId, Component, ContentHash, Key, Name, Origin, OverrideState, Value, euler_degrees};
 use rustc_hash::FxHashMap;
 
+use crate::graphs::Graphs;
 use crate::{Version, hash_in};
 
 const LONGEST_TEXT: usize = 60;
@@ -44,6 +45,11 @@ impl<'a> Words<'a> {
 
     pub(crate) fn asset(&self, key: Key) -> String {
         self.version.path(key)
+    }
+
+    /// For naming the nodes of a graph.
+    pub(crate) fn graphs(&self, graph: Key) -> Graphs {
+        Graphs::around([graph], |key| self.version.item(key).ok().flatten())
     }
 
     /// A value that lies in `asset`, whose entities it may refer to.

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use loam_formats::xml::ScriptForm;
-use loam_scene::{Key, Name, Record, Value};
+use loam_scene::{AssetKind, Key, Name, Record, Value};
 
+use super::graphs::merge_graph;
 use super::lines::merge_lines;
 use super::values::{Merger, agreed, agreed_or_greater};
 use super::{ConflictKind, ConflictSide, Side};
@@ -44,7 +45,10 @@ pub(super) fn merge_item(merger: Merger<'_>, base: Option<&Item>, sides: [Option
         name: merger.pick("name", Some(content.name.clone()), sides.map(|item| item.name.clone()), quoted),
         kind: merger.pick("kind", base.map(|item| item.kind), kinds, |_, kind| kind.to_string()),
         always_include: agreed_or_greater(Some(&content.always_include), sides.map(|item| item.always_include)),
-        values: merger.record("", &content.values, values.each_ref()),
+        values: (kinds == [AssetKind::Graph; 2])
+            .then(|| merge_graph(merger, &content.values, values.each_ref()))
+            .flatten()
+            .unwrap_or_else(|| merger.record("", &content.values, values.each_ref())),
         data: hashes[data],
         imported: merge_imported(&content.imported, sides.map(|item| &item.imported)),
         script: match sides.map(|item| item.script.as_ref()) {

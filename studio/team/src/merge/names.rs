@@ -43,7 +43,7 @@ pub(super) fn separate(merged: &mut Merged<'_>, judge: &Judge<'_>) {
 }
 
 fn scopes(item: &Item) -> impl Iterator<Item = Scope> {
-    let is_class = item.kind == AssetKind::Script && ScriptRole::of(&item.name) == ScriptRole::Class;
+    let is_class = item.kind.has_class_name(&item.name);
     [Scope::Folder(item.parent)].into_iter().chain(is_class.then_some(Scope::Classes))
 }
 
@@ -102,6 +102,9 @@ impl Names<'_, '_> {
         };
         let what = match scope {
             Scope::Folder(_) => "two assets would be at this path".to_owned(),
+            Scope::Classes if rivals.iter().any(|(_, item)| item.kind == AssetKind::Graph) => {
+                format!("a graph would share the name {} with another graph or a class", rivals[0].1.name)
+            }
             Scope::Classes => format!("two scripts would be the class {}", rivals[0].1.name),
         };
         let chosen = judge.ask(Question {
@@ -147,7 +150,7 @@ impl Names<'_, '_> {
         let table = self.merged.table;
         let mut keys = match scope {
             Scope::Folder(parent) => table.base.children(parent),
-            Scope::Classes => table.base.of_kind(AssetKind::Script),
+            Scope::Classes => [AssetKind::Script, AssetKind::Graph].map(|kind| table.base.of_kind(kind)).concat(),
         };
         keys.retain(|key| !table.items.contains_key(key));
         keys

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use loam_scene::bulk::BULK;
-use loam_scene::{Component, Name, Record, Value, builtin};
+use loam_scene::{Component, MessageValue, Name, Record, Value, builtin};
 
 use super::judge::{Judge, MOST_DETAILS, Question};
 use super::references::Thing;
@@ -30,6 +30,15 @@ pub(super) fn agreed<T: PartialEq>(base: Option<&T>, [mine, theirs]: &[T; 2]) ->
 pub(super) fn agreed_or_greater<T: Ord + Clone>(base: Option<&T>, sides: [T; 2]) -> T {
     let greater = if sides[0] > sides[1] { Side::Mine } else { Side::Theirs };
     sides[agreed(base, &sides).unwrap_or(greater)].clone()
+}
+
+/// The fields of one kind of message mean nothing to another. A kind that was only cleared is no other.
+fn are_unlike_messages(base: Option<&Record>, sides: [&Record; 2]) -> bool {
+    let kinds = sides.map(|record| record.get(MessageValue::KIND));
+    kinds[0] != kinds[1]
+        && !kinds.contains(&Some(&Value::Nil))
+        && sides.into_iter().all(MessageValue::has_form)
+        && sides.into_iter().chain(base).any(|record| record.get(MessageValue::FIELDS).is_some())
 }
 
 impl Merger<'_> {
@@ -92,7 +101,9 @@ impl Merger<'_> {
         }
         let field = format!("{prefix}{}", if name == BULK { "data" } else { name });
         let as_record = |value: Option<&Value>| value.map_or(Some(Record::EMPTY), |value| value.as_record().cloned());
-        if let [Some(mine), Some(theirs)] = sides.map(as_record) {
+        if let [Some(mine), Some(theirs)] = sides.map(as_record)
+            && !are_unlike_messages(base.and_then(Value::as_record), [&mine, &theirs])
+        {
             let record = self.record(&format!("{field}."), &as_record(base).unwrap_or_default(), [&mine, &theirs]);
             return (!record.is_empty()).then(|| record.into());
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use loam_formats::xml::Definition;
 use loam_mud::fold_name;
 use loam_scene::codec::Codec;
-use loam_scene::{AssetKind, ContentHash, Key, Library, ScriptRole, Value};
+use loam_scene::{AssetKind, ContentHash, Key, Library, Value};
 
 use super::Importer;
 use super::edits::was_edited;
@@ -55,8 +55,8 @@ impl Importer<'_> {
         }
         let at_path =
             model.map_or_else(|| assets.find(&format!("{folder}/{name}")), |it| assets.child(Some(it.key), name));
-        let is_class = kind == AssetKind::Script && ScriptRole::of(name) == ScriptRole::Class;
-        let taken_by = at_path.or_else(|| is_class.then(|| assets.find_script(name)).flatten());
+        let is_class = kind.has_class_name(name);
+        let taken_by = at_path.or_else(|| is_class.then(|| assets.find_named(name)).flatten());
 
         let fits = |key: &Key| {
             let is_alike = assets.kind(*key) == Some(kind) && assets.owning_model(*key) == model.map(|model| model.key);
@@ -164,7 +164,7 @@ impl Importer<'_> {
 }
 
 fn is_authored(kind: AssetKind) -> bool {
-    matches!(kind, AssetKind::World | AssetKind::Type | AssetKind::Material)
+    matches!(kind, AssetKind::World | AssetKind::Type | AssetKind::Material | AssetKind::Graph)
 }
 
 /// The name of the local value that tells which asset this element of this file became.

@@ -23,12 +23,15 @@ impl Importer<'_> {
         }
         self.note_script_errors(transaction);
         self.problems.or(())?;
-        for index in all(|it| it.file.is_none() && !it.kind.has_entities() && it.kind != AssetKind::Script) {
+        for index in all(|it| {
+            it.file.is_none() && !it.kind.has_entities() && !matches!(it.kind, AssetKind::Script | AssetKind::Graph)
+        }) {
             self.store_one(transaction, index);
         }
         for index in all(|it| it.file.is_none() && it.kind == AssetKind::Model) {
             self.store_one(transaction, index);
         }
+        self.store_graphs(transaction)?;
         self.store_types_and_worlds(transaction)?;
         self.store_settings(transaction)?;
         Ok(self.problems.or(())?)

@@ -6,6 +6,7 @@
 mod claims;
 mod content;
 mod edits;
+mod graphs;
 mod scope;
 mod scripts;
 mod settings;
@@ -83,7 +84,12 @@ impl XmlFile {
         all.retain(|_| covered.next() == Some(false));
         let has = |bundle: &Bundle, kind| bundle.definitions.iter().any(|definition| definition.kind == kind);
         all.sort_by_key(|(_, it)| {
-            (has(it, AssetKind::World), !has(it, AssetKind::Material), !has(it, AssetKind::Type))
+            (
+                has(it, AssetKind::World),
+                !has(it, AssetKind::Material),
+                !has(it, AssetKind::Graph),
+                !has(it, AssetKind::Type),
+            )
         });
         all.into_iter().map(|(found, bundle)| Self::with_files(found, bundle, options, progress)).collect()
     }
@@ -153,8 +159,9 @@ impl Importer<'_> {
         let (assets, definitions) = (transaction.assets(), &self.xml.bundle.definitions);
         let start = assets.values(Asset::SETTINGS).get("startWorld").and_then(|world| world.as_asset());
         let rank = |(definition, claim): &(&loam_formats::xml::Definition, &Claim)| {
-            let kind =
-                [AssetKind::World, AssetKind::Type, AssetKind::Material].iter().position(|it| *it == definition.kind);
+            let kind = [AssetKind::World, AssetKind::Type, AssetKind::Graph, AssetKind::Material]
+                .iter()
+                .position(|it| *it == definition.kind);
             Some((definition.is_dependency, kind?, Some(claim.key) != start))
         };
         let main =

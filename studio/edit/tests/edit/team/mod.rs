@@ -5,6 +5,7 @@ mod concurrent_edits;
 mod conflicts;
 mod content;
 mod crew;
+mod graphs;
 mod limits;
 mod restoring;
 mod syncing;

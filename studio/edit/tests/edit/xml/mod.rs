@@ -2,6 +2,7 @@
 
 mod editing_exports;
 mod errors;
+mod graphs;
 mod identity;
 mod round_trip;
 mod writing_by_hand;

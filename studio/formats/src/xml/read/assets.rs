@@ -26,6 +26,8 @@ impl<'a> Reader<'a> {
             let settings = || element.children().filter(|child| child.is(&["settings"]));
             settings().for_each(|settings| _ = self.problems.note(settings.allow_only(&[])));
             self.fields_of(kind, settings().flat_map(Element::children))
+        } else if kind == AssetKind::Graph {
+            self.graph(element)
         } else {
             self.fields_of(kind, element.children().filter(is_field))
         };
@@ -55,7 +57,9 @@ impl<'a> Reader<'a> {
             if child.is(&["lastGood"]) {
                 script.last_good = Some(child.text().into());
             } else if child.is(&["alias"]) {
-                let key = self.stated_asset(child, child.require("script")?, Some(AssetKind::Script), false);
+                let text = child.require("script")?;
+                let key = (self.stated_asset(child, text, Some(AssetKind::Script), false))
+                    .or_else(|why| self.stated_asset(child, text, Some(AssetKind::Graph), false).map_err(|_| why));
                 script.aliases.push((Name::new(child.require("name")?), key.map_err(|why| child.problem(why))?));
             }
         }

@@ -115,10 +115,11 @@ impl<'a> Reader<'a> {
     }
 
     /// Lua can only name an asset or an entity.
-    fn with_references(&mut self, at: Element<'a>, value: &Value, field: &Field) -> Result<Value, String> {
+    pub(super) fn with_references(&mut self, at: Element<'a>, value: &Value, field: &Field) -> Result<Value, String> {
         match (&field.kind, value) {
             (FieldKind::Asset(wanted), Value::String(name)) => self.asset(at, name, *wanted).map(Value::Asset),
             (FieldKind::Entity, Value::String(name)) => self.entity(at, name, false).map(Value::Entity),
+            (FieldKind::Message, _) => self.message_from_table(at, value),
             (FieldKind::List(item), Value::List(items)) => {
                 items.iter().map(|it| self.with_references(at, it, item)).collect()
             }
@@ -153,7 +154,7 @@ fn seems_in_bytes(Color(parts): Color) -> bool {
     parts.iter().any(|part| *part >= 32.0) && parts[..3].iter().all(|part| part.fract() == 0.0 && *part <= 255.0)
 }
 
-fn name_of(element: Element<'_>) -> &str {
+pub(super) fn name_of(element: Element<'_>) -> &str {
     element.is(&["field"]).then(|| element.get("name")).flatten().unwrap_or(element.tag())
 }
 

@@ -7,6 +7,8 @@ mod assets;
 mod components;
 mod entities;
 mod fields;
+mod graphs;
+mod messages;
 mod names;
 mod order;
 pub(super) mod scalars;

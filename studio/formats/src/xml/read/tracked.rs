@@ -52,6 +52,7 @@ impl<'a> Reader<'a> {
         }
         file.values = match kind.is_none_or(has_settings_element) {
             true => self.fields_in(root, "settings")?,
+            false if kind == Some(AssetKind::Graph) => self.graph(root),
             false => self.fields(root.children().filter(|it| !it.is(&["imported"])), owner(), Record::EMPTY),
         };
         Ok(file)
@@ -79,6 +80,7 @@ fn check_root(root: Element<'_>, kind: Option<AssetKind>) -> Result<(), Problem>
         None => return Err(root.problem(format_args!("<{}> is no kind of asset", root.tag()))),
         Some(AssetKind::Script) => root.allow_only(&[ATTRIBUTES, &["verbatim"]])?,
         Some(AssetKind::Type) if root.get("root").is_some() => root.allow_only(&[ATTRIBUTES, ROOT_ATTRIBUTES])?,
+        Some(AssetKind::Graph) => root.allow_only(&[ATTRIBUTES, &["entry"]])?,
         Some(_) => root.allow_only(&[ATTRIBUTES])?,
     }
     let is_stray = |child: &Element<'_>| child.is(&["include", "uses"]) || child.is(PART_TAGS);

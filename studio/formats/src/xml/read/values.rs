@@ -35,6 +35,11 @@ impl<'a> Reader<'a> {
         let failed = |why: String| element.problem(format_args!("{} {why}", slot.title));
         let name: &[&str] = if element.is(&["field"]) { &["name"] } else { &[] };
         let kept: &[&str] = if slot.depth == 0 { &["kept"] } else { &[] };
+        let is_message = slot.field.is_some_and(|field| field.kind == FieldKind::Message);
+        if is_message && element.get("message").is_some() && slot.depth < DEEPEST_VALUE {
+            element.allow_only(&[&["message"], name, kept])?;
+            return self.message(element, slot);
+        }
         allow_attributes(element, &[WHOLE, &AXES, &CHANNELS, name, kept], slot.field.map_or(&[], Field::members))?;
         let mut wholes = element
             .attributes()
@@ -62,6 +67,7 @@ impl<'a> Reader<'a> {
             None if has_children && slot.depth >= DEEPEST_VALUE => {
                 Err(failed(format!("nests more than {DEEPEST_VALUE} deep, the limit")))
             }
+            None if has_children && is_message => self.message(element, slot),
             None if has_children => self.compound(element, slot),
             None if slot.field.is_some_and(|field| field.kind == FieldKind::String) => {
                 Ok(unindented(element.text()).as_str().into())
@@ -104,6 +110,8 @@ impl<'a> Reader<'a> {
             ("value", Some(FieldKind::List(_))) if is_blank => Value::from_iter([]),
             ("value", Some(FieldKind::List(_))) => return Err("is a list; give each value an <item>".to_owned()),
             ("value", Some(FieldKind::Record(_))) if is_blank => Record::EMPTY.into(),
+            ("value", Some(FieldKind::Message)) if is_blank => Value::Nil,
+            ("value", Some(FieldKind::Message)) => self.message_kind(at, text, false).map_err(unresolved)?.to_value(),
             ("value", Some(kind)) => return Err(format!("must be {}, not '{text}'", kind.description())),
             ("integers", _) => {
                 scalars::words(text).map(|word| scalars::integer(word).map(Value::Integer)).collect::<Result<_, _>>()?

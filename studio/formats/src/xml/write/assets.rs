@@ -25,7 +25,7 @@ pub struct AssetForm {
     pub parts: Vec<AssetForm>,
 }
 
-/// Writes a world, type or material, with the assets and the project's settings that it needs.
+/// Writes a world, type, material or graph, with the assets and the project's settings that it needs.
 pub fn write_asset(main: &AssetForm, uses: &[AssetForm], settings: &Record, library: &dyn Library) -> Written {
     let mut writer = Writer::new(Some(library), Some(main.key));
     let tag = writer.open_asset(main);
@@ -85,6 +85,8 @@ impl Writer<'_> {
         if asset.kind.has_entities() {
             self.settings(&asset.values, asset.kind);
             self.rows(&asset.rows, top);
+        } else if asset.kind == AssetKind::Graph {
+            self.graph(&asset.values);
         } else {
             self.checked_fields(&asset.values, builtin::asset_class(asset.kind).map(|class| &**class));
         }

@@ -2,6 +2,7 @@
 
 mod assets;
 mod entities;
+mod graphs;
 mod tracked;
 mod values;
 
@@ -29,6 +30,7 @@ struct Writer<'a> {
     depth: usize,
     /// The last tag may still get attributes.
     is_in_tag: bool,
+    is_in_graph: bool,
     /// The comment that follows that tag, unless it turns out empty.
     remark: String,
     scratch: String,
@@ -44,7 +46,17 @@ impl<'a> Writer<'a> {
     fn new(library: Option<&'a dyn Library>, nameless: Option<Key>) -> Self {
         let written = Written { text: "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".to_owned(), ..Written::default() };
         let (remark, scratch) = Default::default();
-        Self { written, depth: 0, is_in_tag: false, remark, scratch, library, nameless, world: None }
+        Self {
+            written,
+            depth: 0,
+            is_in_tag: false,
+            is_in_graph: false,
+            remark,
+            scratch,
+            library,
+            nameless,
+            world: None,
+        }
     }
 
     fn is_tracked(&self) -> bool {

@@ -19,6 +19,7 @@ pub fn write_tracked(file: &Tracked) -> String {
     root.into_iter().for_each(|(key, row)| writer.root(*key, row));
     match file.kind.filter(|kind| has_settings_element(*kind)) {
         Some(kind) => writer.settings(&file.values, kind),
+        None if file.kind == Some(AssetKind::Graph) => writer.graph(&file.values),
         None => writer.fields(&file.values),
     }
     writer.rows(&file.rows, root.map(|(key, _)| *key));

@@ -9,6 +9,8 @@ use crate::xml::text::inferred;
 
 /// Tags that mean something else among fields.
 const RESERVED: [&str; 5] = ["field", "item", "imported", "include", "uses"];
+/// Those that do so within a graph.
+const GRAPH_TAGS: [&str; 4] = ["node", "parameter", "bind", "wire"];
 
 /// A number with the fewest digits that give the same bits.
 struct Shortest<T>(T);
@@ -37,6 +39,7 @@ impl Writer<'_> {
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
             && !name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("xml"))
             && !RESERVED.iter().any(|reserved| reserved.eq_ignore_ascii_case(name));
+        let is_tag = is_tag && !(self.is_in_graph && GRAPH_TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name)));
         let tag = if is_tag { name } else { "field" };
         self.open(tag);
         self.optional("name", (!is_tag).then_some(name));
@@ -75,7 +78,7 @@ impl Writer<'_> {
         }
     }
 
-    fn parts<const N: usize>(&mut self, names: [&str; N], parts: [f32; N]) {
+    pub(super) fn parts<const N: usize>(&mut self, names: [&str; N], parts: [f32; N]) {
         names.into_iter().zip(parts).for_each(|(name, part)| self.attribute(name, Shortest(part)));
     }
 
