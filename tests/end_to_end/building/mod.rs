@@ -2,6 +2,7 @@
 
 mod contents;
 mod folder;
+mod graphs;
 mod rebuilding;
 mod running;
 mod textures;

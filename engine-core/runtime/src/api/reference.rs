@@ -26,6 +26,8 @@ pub fn api_reference() -> String {
     add_examples(&mut page, "Callbacks");
     page += "\n## Built-in components\n";
     builtin::addable_components().for_each(|class| describe_class(&mut page, class));
+    page += "\n## Built-in messages\n";
+    builtin::messages().for_each(|class| describe_class(&mut page, class));
     page += "\n## Fields of assets\n";
     for class in [
         &builtin::MATERIAL,

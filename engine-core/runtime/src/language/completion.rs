@@ -117,7 +117,7 @@ impl<'a> Analysis<'a> {
         let mut members = self.members(&owner);
         members.retain(|(name, symbol)| {
             let is_named = name.bytes().all(is_word) && !self.is_being_typed(*symbol, cursor);
-            let is_for_class = !is_table && matches!(*name, "Recipe" | "Extends");
+            let is_for_class = !is_table && is_about_class(name);
             let fits =
                 if is_string { has_colon } else { self.takes_self(*symbol) == has_colon || (is_table && !has_colon) };
             is_named && !is_for_class && fits
@@ -190,7 +190,7 @@ impl<'a> Analysis<'a> {
             Symbol::Member(..) => {
                 let is_set_otherwise =
                     matches!(self.type_of_symbol(*symbol), Type::Function(_) | Type::Instance(_) | Type::BuiltIn(_));
-                !is_set_otherwise && !name.starts_with('_') && !matches!(*name, "Recipe" | "Extends")
+                !is_set_otherwise && !name.starts_with('_') && !is_about_class(name)
             }
             _ => true,
         })
@@ -237,4 +237,9 @@ fn closeness(label: &str, typed: &str) -> Option<u8> {
         (label.chars().next() == typed.chars().next() && typed.chars().all(|it| letters.any(|letter| letter == it)))
             .then_some(4)
     }
+}
+
+/// Whether a member of a script's table describes the class, so that its components lack it.
+fn is_about_class(name: &str) -> bool {
+    matches!(name, "Recipe" | "Extends") || crate::analyse::TRAIT_NAMES.contains(&name)
 }

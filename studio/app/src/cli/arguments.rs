@@ -157,7 +157,7 @@ pub(super) enum Verb {
         from: String,
         /// Its new path, or a folder to move it into
         to: String,
-        /// For a script, also change its name where other scripts use it
+        /// For a script or graph, also change its name where scripts use it
         #[arg(long)]
         rewrite: bool,
     },

@@ -7,7 +7,6 @@
 mod combining;
 mod deletions;
 mod folders;
-mod graph_loops;
 mod graphs;
 mod hierarchy;
 mod inheritance;
@@ -131,7 +130,7 @@ pub fn merge(base: &dyn Version, mine: &Delta, theirs: &Delta, choices: &Choices
     combining::clear_references(&mut merged, &losses);
     hierarchy::mend(&mut merged, &losses, &judge);
     types::keep_one_root(&mut merged, &judge);
-    graph_loops::break_loops(&mut merged, &judge);
+    graphs::break_loops(&mut merged, &judge);
     names::separate(&mut merged, &judge);
     models::pass_on_settings(&mut merged);
 

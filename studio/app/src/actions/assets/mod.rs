@@ -144,7 +144,7 @@ pub(crate) fn remove_orphans(cx: &Context<'_>, keys: Vec<Key>) {
 
 pub(crate) fn rename(cx: &Context<'_>, key: Key, name: String) {
     let Some(asset) = cx.assets().get(key) else { return };
-    if asset.script.is_some() && asset.name != name.trim() {
+    if (asset.script.is_some() || asset.kind == AssetKind::Graph) && asset.name != name.trim() {
         let renaming = loam_edit::Renaming { script: key, old_name: asset.name.clone(), new_name: name.trim().into() };
         return cx.request(ViewRequest::RenameScript(renaming));
     }

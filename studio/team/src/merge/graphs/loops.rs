@@ -5,18 +5,18 @@ use std::collections::BTreeSet;
 use loam_scene::graph::{Loop, MessageGraph, find_loops};
 use loam_scene::{AssetKind, Key, Library};
 
-use super::judge::{Judge, Question};
-use super::references::Thing;
-use super::table::Merged;
-use super::{ConflictKind, ConflictSide, Side};
 use crate::Item;
 use crate::describe::one_line;
 use crate::graphs::Graphs;
+use crate::merge::judge::{Judge, Question};
+use crate::merge::references::Thing;
+use crate::merge::table::Merged;
+use crate::merge::{ConflictKind, ConflictSide, Side};
 
 /// Settling one loop can close another. What is left after so many is for `check` to report.
 const MOST_LOOPS: usize = 64;
 
-pub(super) fn break_loops(merged: &mut Merged<'_>, judge: &Judge<'_>) {
+pub(in crate::merge) fn break_loops(merged: &mut Merged<'_>, judge: &Judge<'_>) {
     let table = merged.table;
     let is_graph = |key: &Key| table.kind(*key) == Some(AssetKind::Graph);
     let touched = Vec::from_iter(table.items.keys().copied().filter(is_graph));
