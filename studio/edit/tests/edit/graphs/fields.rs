@@ -61,7 +61,7 @@ fn an_instance_overrides_one_field_of_its_types_message_or_the_whole() {
         local door = world:CreateEntity('Door')
         one.message.fields.door = door
         other.message = 'Damage'
-        Editor.OpenType(lever):FindAll('Trigger')[1].message.fields.time = 6
+        Editor.OpenType(lever):FindAll('Trigger')[1]:GetComponent('Trigger').message.fields.time = 6
         print(one.message.fields.time, one.message.fields.door:GetName(), other.message.fields.amount)
         door:Destroy()
         print(one.message.fields.door)",

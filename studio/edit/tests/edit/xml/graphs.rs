@@ -41,7 +41,8 @@ fn graphs_and_messages_can_be_written_by_hand_in_any_order() {
     assert_eq!(Vec::from_iter(open.ordered_parameters().iter().map(|(id, _)| id.as_str())), ["time", "door"]);
     assert!(open.nodes["lift"].at.x < open.nodes["wait"].at.x);
     let show = "for _, it in Editor.OpenWorld('Worlds/Hall'):FindAll('Trigger') do
-        local kind, fields = it.message.kind, table.clone(it.message.fields)
+        local message = it:GetComponent('Trigger').message
+        local kind, fields = message.kind, table.clone(message.fields)
         print(if type(kind) == 'string' then kind else `{kind:GetName()} {fields.door:GetName()} {fields.time}`)
     end";
     assert_eq!(studio.lua(show, &[]).unwrap(), ["Alarm Door nil", "Open Door 3", "Use"]);
