@@ -180,7 +180,7 @@ impl Physics {
         self.bodies.get(&handle).and_then(|body| body.target).unwrap_or(*self.rapier.bodies[handle].position())
     }
 
-    fn rigid_body(&self, entity: Key) -> Option<&RigidBody> {
+    pub(crate) fn rigid_body(&self, entity: Key) -> Option<&RigidBody> {
         self.rapier.bodies.get(self.nodes.get(&entity)?.body?)
     }
 

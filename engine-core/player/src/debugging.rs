@@ -99,6 +99,7 @@ impl Attendant {
         mailbox.frame.mirror.extend(mirror);
         mailbox.frame.debug.extend(event);
         mailbox.frame.camera = camera;
+        mailbox.frame.add_active_nodes(stopped.take_active_nodes());
         mailbox.frame.debug_shapes = stopped.take_debug_shapes().or(mailbox.frame.debug_shapes.take());
         let was_announced = std::mem::replace(&mut mailbox.is_announced, true);
         drop(mailbox);

@@ -16,6 +16,8 @@ pub struct Frame {
     pub profile: Vec<FrameProfile>,
     /// All that scripts have drawn with `Debug`, if that has changed.
     pub debug_shapes: Option<Vec<DebugShape>>,
+    /// The graph and id of each node that has run or waited since the last frame; `None` while there is nothing to tell.
+    pub active_nodes: Option<Vec<(loam_scene::Key, loam_scene::Name)>>,
     /// The game wants the pointer hidden and held.
     pub pointer_locked: bool,
     /// A script has switched full screen on or off.
@@ -45,6 +47,17 @@ pub(crate) struct Mailbox {
 const ENOUGH_CHANGES: usize = 4096;
 const MOST_PRINTS: usize = 20_000;
 const MOST_ERRORS: usize = 1000;
+
+impl Frame {
+    pub(crate) fn add_active_nodes(&mut self, nodes: Option<Vec<(loam_scene::Key, loam_scene::Name)>>) {
+        if let Some(nodes) = nodes {
+            let all = self.active_nodes.get_or_insert_default();
+            all.extend(nodes);
+            all.sort_unstable();
+            all.dedup();
+        }
+    }
+}
 
 impl Default for Mailbox {
     fn default() -> Self {

@@ -246,8 +246,10 @@ impl GameLoop<'_> {
         self.game.draw(&mut |change| draw.push(change));
         let (mirror, camera) = (self.game.take_mirror(), self.game.camera());
         let (shapes, profile) = (self.game.take_debug_shapes(), self.game.take_profile());
+        let active_nodes = self.game.take_active_nodes();
         let frame = &mut lock(self.mailbox).frame;
         frame.draw.extend(draw);
+        frame.add_active_nodes(active_nodes);
         frame.debug_shapes = shapes.or(frame.debug_shapes.take());
         frame.full_screen = self.game.take_full_screen().or(frame.full_screen);
         frame.profile.extend(profile);

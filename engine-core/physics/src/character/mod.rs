@@ -129,6 +129,19 @@ impl Physics {
         }
     }
 
+    /// Adds to the velocity of a character, which the ground then brakes, or of a dynamic body. Tells whether it is either.
+    pub fn shove(&mut self, entity: Key, gain: Vec3) -> bool {
+        let gain = bounded(gain, TOP_SPEED).unwrap_or_default();
+        if let Some(character) = self.character_mut(entity) {
+            character.shove = (character.shove + gain.with_y(0.0)).clamp_length_max(TOP_SPEED);
+            character.velocity = (character.velocity + gain).clamp_length_max(TOP_SPEED);
+            character.is_leaving |= gain.y > 0.0;
+            return true;
+        }
+        let velocity = self.rigid_body(entity).filter(|body| body.is_dynamic()).map(|body| body.linvel());
+        velocity.map(|velocity| self.set_velocity(entity, velocity + gain)).is_some()
+    }
+
     /// `fields` is given when they have changed.
     pub(crate) fn refresh_character(
         &mut self,

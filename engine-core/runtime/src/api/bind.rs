@@ -155,7 +155,14 @@ fn metamethods<T: Object>(vm: &Vm) -> mlua::Result<FxHashMap<&'static str, Funct
     if !functions.contains_key("__index") {
         let readable = Rc::new(members);
         let writable = readable.clone();
-        functions.insert("__index", vm.function(move |vm, (object, key)| index::<T>(vm, &readable, object, &key))?);
+        let methods =
+            readable.get(T::section().title).into_iter().flatten().filter_map(|(name, member)| match member {
+                Declared::Method(function) => Some((*name, function)),
+                Declared::Property(..) => None,
+            });
+        let methods = vm.lua.create_table_from(methods)?;
+        let index = vm.function(move |vm, (object, key)| index::<T>(vm, &readable, object, &key))?;
+        functions.insert("__index", T::shortcut(vm, index, methods)?);
         let assign = move |vm: &Vm, (object, key, value)| assign::<T>(vm, &writable, [object, value], &key);
         functions.insert("__newindex", vm.function(assign)?);
     }

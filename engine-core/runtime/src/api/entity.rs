@@ -74,10 +74,11 @@ pub(super) static ENTITY: ApiSection = ApiSection {
             }
         }),
         method(
-            "entity:Send(target: Entity, class: ClassName, fields?: table, options?: table): Timer",
-            "Sends a message, which is applied within this step. Options: `after` or `at`, to deliver it later; `every`, \
+            "entity:Send(target: Entity, message: ClassName | Asset | table, fields?: table, options?: table): Timer",
+            "Sends a message, which is applied within this step. It is the name of a class, a graph or a built-in message, \
+             one of those as an asset, or the value of a `Field.Message`, which `fields` then add to. Options: `after` or `at`, to deliver it later; `every`, \
              to repeat it; `times`, how many deliveries there are in all.",
-            super::time::send,
+            super::messages::send,
         ).with_options("after: number, at: number, every: number, times: number"),
         method(
             "entity:CreateComponent(class: ClassName, fields?: table, label?: string): Component",
@@ -92,7 +93,7 @@ pub(super) static ENTITY: ApiSection = ApiSection {
         method(
             "entity:GetComponent(class: ClassName, label?: string): Component?",
             "Its first component of that class or one that extends it, and with that label if one is given.",
-            |call| named_components(call)?.first().map_or(Ok(LuaValue::Nil), |found| found.expose(call.vm)),
+            get_component,
         ),
         method("entity:GetComponents(class?: ClassName): {Component}", "Its components of that class, or all.", |call| {
             let all = || call.this::<EntityHandle>()?.components(call.vm, None, None);
@@ -149,6 +150,11 @@ impl EntityHandle {
         self.world.derive(self.key)
     }
 
+    /// Where its handle lies among the machine's `handles`, while a script holds one.
+    pub(crate) fn slot(self) -> mlua::LightUserData {
+        super::objects::slot_of(self.identity())
+    }
+
     pub(crate) fn is_valid(self, vm: &Vm) -> bool {
         self.resolve(vm).is_ok()
     }
@@ -193,6 +199,10 @@ impl Object for EntityHandle {
 
     fn section() -> &'static ApiSection {
         &ENTITY
+    }
+
+    fn shortcut(vm: &Vm, index: mlua::Function, methods: mlua::Table) -> mlua::Result<mlua::Function> {
+        vm.state.objects.lookups.shortcut(vm, index, methods)
     }
 
     fn text(&self, vm: &Vm) -> String {
@@ -252,6 +262,16 @@ fn named_components(call: &Call<'_>) -> Outcome<Vec<ComponentHandle>> {
     let (entity, label) = (this(call)?, call.arg::<Option<Name>>(2)?);
     let class = class_to_find(call.vm, &call.arg::<Name>(1)?)?;
     class.map_or(Ok(Vec::new()), |class| entity.components(call.vm, Some(&class), label.as_ref()))
+}
+
+fn get_component(call: &Call<'_>) -> Outcome<LuaValue> {
+    let Some(&component) = named_components(call)?.first() else { return Ok(LuaValue::Nil) };
+    let found = component.expose(call.vm)?;
+    // Only a game's scripts have tables for handles.
+    if found.is_table() && call.raw(2).is_nil() {
+        call.vm.state.objects.lookups.remember(call.vm, component.entity, &call.arg::<Name>(1)?, &found)?;
+    }
+    Ok(found)
 }
 
 fn remove_component(call: &Call<'_>) -> Outcome<LuaValue> {

@@ -27,8 +27,10 @@ mod graphs;
 mod input;
 mod kind;
 mod layout;
+mod lookups;
 mod maths;
 mod mesh;
+mod messages;
 mod migrate;
 mod morph;
 mod navigation;
@@ -101,6 +103,7 @@ pub static API: &[&ApiSection] = &[
     &effects::PARTICLES,
     &terrain::TERRAIN,
     &path::PATH,
+    &messages::COMPOSER,
     &view::VIEW,
     &asset::ASSET,
     &time::TIME,
@@ -126,4 +129,5 @@ pub static API: &[&ApiSection] = &[
     &results::FACE,
     &results::BOUNDS,
     &results::OVERRIDE,
+    &messages::COMPOSITION,
 ];

@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 
 use loam_scene::{Key, Name};
-use mlua::{LightUserData, Lua, Table, Value as LuaValue};
+use mlua::{Function, LightUserData, Lua, Table, Value as LuaValue};
 use rustc_hash::FxHashMap;
 
+use super::lookups::Lookups;
 use super::owner::ListCache;
 use super::place::Replacements;
 use super::{ApiSection, Argument, ComponentHandle, EntityHandle};
@@ -35,6 +36,11 @@ pub(super) trait Object: Argument + 'static {
         None
     }
 
+    /// Lets Lua answer for `index` where it can. `methods` are the declared ones, by name.
+    fn shortcut(_vm: &Vm, index: Function, _methods: Table) -> mlua::Result<Function> {
+        Ok(index)
+    }
+
     /// Tells whether the name was its own.
     fn set(&self, _vm: &Vm, _name: &str, _value: &LuaValue) -> Outcome<bool> {
         Ok(false)
@@ -53,7 +59,8 @@ pub(super) trait Object: Argument + 'static {
 
 pub(crate) struct Objects {
     /// The handles that scripts hold, weakly. One thing has one handle, so handles compare equal and work as keys.
-    handles: Table,
+    pub(crate) handles: Table,
+    pub(crate) lookups: Lookups,
     /// What components keep besides their fields.
     pub(super) states: RefCell<FxHashMap<ComponentHandle, Table>>,
     pub(super) replacements: Replacements,
@@ -69,6 +76,7 @@ impl Objects {
         handles.set_metatable(Some(lua.create_table_from([("__mode", "v")])?))?;
         Ok(Self {
             handles,
+            lookups: Lookups::new(lua)?,
             states: RefCell::default(),
             replacements: Replacements::default(),
             lists: ListCache::default(),
@@ -110,7 +118,7 @@ pub(super) fn redirect<T: Object>(vm: &Vm, [old, new]: [Key; 2], object: T) -> O
     Ok(())
 }
 
-fn slot_of(identity: Key) -> LightUserData {
+pub(super) fn slot_of(identity: Key) -> LightUserData {
     LightUserData(std::ptr::without_provenance_mut(identity.bits() as usize))
 }
 

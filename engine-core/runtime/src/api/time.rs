@@ -1,18 +1,17 @@
-//! Time, timers and messages. Outside a game the clock stands at zero and nothing that is scheduled ever runs.
+//! Time and timers. Outside a game the clock stands at zero and nothing that is scheduled ever runs.
 
 use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use loam_scene::{ClassId, Name, Record, did_you_mean};
+use loam_scene::{Name, did_you_mean};
 use mlua::{Function, MultiValue, Thread, Value as LuaValue};
 
 use super::call::Call;
-use super::classes::{class_to_make, field_values};
 use super::convert::{kind_name, plain_value};
 use super::objects::{Object, userdata};
-use super::{ApiSection, Argument, EntityHandle, constant, function, method};
-use crate::game::{EASINGS, Message, Play, Repeat, Task, TaskId, Timing, Tween};
+use super::{ApiSection, Argument, constant, function, method};
+use crate::game::{EASINGS, Play, Repeat, Task, TaskId, Timing, Tween};
 use crate::vm::{Bytecode, Outcome, Vm, compile_prelude};
 
 userdata!(TaskId, "a timer");
@@ -140,45 +139,11 @@ impl Object for Stopwatch {
     }
 }
 
-/// `entity:Send`.
-pub(super) fn send(call: &Call<'_>) -> Outcome<LuaValue> {
-    let (vm, from, to, name) =
-        (call.vm, call.this::<EntityHandle>()?, call.arg::<EntityHandle>(1)?, call.arg::<Name>(2)?);
-    from.resolve(vm).and(to.resolve(vm))?;
-    let (id, library) = (class_to_make(vm, &name)?, vm.library());
-    let (ClassId::Script(script), Some(class)) = (&id, library.class(&id)) else {
-        return Err(format!("'{name}' is not a script that has loaded, so it cannot be a message").into());
-    };
-    let given = field_values(vm, || name.clone(), &class.fields, call.arg(3)?, Some(from.world))?;
-    let assign = |values: Record, (field, value): (&Name, &loam_scene::Value)| {
-        class.assign(&values, &[field], Some(value.clone()), &*library)
-    };
-    let values = given.iter().try_fold(Record::EMPTY, assign).map_err(|why| format!("{name} {why}"))?;
-    if let Some((field, problem)) =
-        class.fields.iter().filter(|it| it.required).find_map(|it| Some((&it.name, it.read(&values).problem?)))
-    {
-        return Err(format!("{name} field '{field}' {problem}").into());
-    }
-
-    let options = call.options(4, &["after", "at", "every", "times"])?;
-    let time = |name| options.get::<f64>(name)?.map(|time| not_negative(time, name)).transpose();
-    let timing = match (time("after")?, time("at")?) {
-        (Some(_), Some(_)) => return Err("entity:Send takes 'after' or 'at', not both".into()),
-        (after, at) => at.map_or(Timing::After(after.unwrap_or_default()), Timing::At),
-    };
-    let repeat = match (time("every")?, options.get::<usize>("times")?) {
-        (_, Some(0)) => return call.give(TaskId::NONE),
-        (None, Some(2..)) => return Err("entity:Send needs 'every' to deliver more than once".into()),
-        (every, times) => every.map(|every| repeat(every, times)).transpose()?,
-    };
-    timer(call, |play| play.send(Message { script: *script, values, from, to }, timing, repeat))
-}
-
 fn now(vm: &Vm) -> f64 {
     vm.play().map_or(0.0, |play| play.schedule.borrow().now())
 }
 
-fn timer(call: &Call<'_>, start: impl FnOnce(&Play) -> Outcome<TaskId>) -> Outcome<LuaValue> {
+pub(super) fn timer(call: &Call<'_>, start: impl FnOnce(&Play) -> Outcome<TaskId>) -> Outcome<LuaValue> {
     call.give(call.vm.play().map_or(Ok(TaskId::NONE), start)?)
 }
 
@@ -191,7 +156,7 @@ fn seconds(call: &Call<'_>, index: usize) -> Outcome<f64> {
     not_negative(call.arg(index)?, call.member.path())
 }
 
-fn not_negative(seconds: f64, what: &str) -> Outcome<f64> {
+pub(super) fn not_negative(seconds: f64, what: &str) -> Outcome<f64> {
     if seconds >= 0.0 {
         Ok(seconds)
     } else {
@@ -199,7 +164,7 @@ fn not_negative(seconds: f64, what: &str) -> Outcome<f64> {
     }
 }
 
-fn repeat(every: f64, times: Option<usize>) -> Outcome<Repeat> {
+pub(super) fn repeat(every: f64, times: Option<usize>) -> Outcome<Repeat> {
     let repeat = Repeat { every, times: times.map(|times| times as u64) };
     if every > 0.0 { Ok(repeat) } else { Err("The time between repeats must be more than 0".into()) }
 }

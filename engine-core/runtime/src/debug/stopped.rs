@@ -97,6 +97,10 @@ impl<'a> Stopped<'a> {
         self.game.take_debug_shapes()
     }
 
+    pub fn take_active_nodes(&mut self) -> Option<Vec<(loam_scene::Key, loam_scene::Name)>> {
+        self.game.take_active_nodes()
+    }
+
     pub fn take_mirror(&mut self) -> Vec<Mirrored> {
         self.game.take_mirror()
     }

@@ -99,6 +99,12 @@ impl Cast {
     }
 }
 
+impl Resident {
+    pub(super) fn has(&self, method: &str) -> bool {
+        self.scripts.iter().any(|instance| instance.has(method))
+    }
+}
+
 impl Instance {
     pub(super) fn new(key: Key, script: Key, class: Arc<Class>, seen: (Record, bool), is_on: bool) -> Self {
         let (proxy, is_waiting, has_failed, before_failure, injected) = Default::default();

@@ -37,6 +37,7 @@ impl Play {
         let retired = found.retired.into_iter().map(|id| self.proxies.retire(id));
         self.or_report(vm, stale.chain(retired).collect::<mlua::Result<()>>());
         self.cast.borrow_mut().await_start(&found.switched);
+        self.fire_starts(vm);
         for component in found.switched {
             self.initialise(vm, component);
             self.refresh_update(vm, component);
@@ -80,6 +81,9 @@ impl Play {
             return;
         }
         let (resident, is_active) = (cast.residents.entry(handle).or_default(), is_active());
+        if !resident.scripts.iter().map(|it| it.key).eq(scripts.clone().map(|(it, _)| it.key)) {
+            vm.state.objects.lookups.forget(vm, handle);
+        }
         resident.scripts.retain(|instance| {
             let stays = components.iter().any(|component| component.key == instance.key);
             if !stays {
@@ -122,6 +126,7 @@ impl Play {
             };
             let shown = entity.filter(|entity| entity.components.iter().any(is_effect) && is_active());
             live.effects.follow(handle.key, shown.map_or(&[], |entity| &entity.components), Motion::new);
+            live.wiring.examine(handle.key, entity, is_active, |key| live.world.entity(key).is_some());
         }
         self.sounds.borrow_mut().examine(&*self.assets, handle, entity, is_active);
         if entity.is_none() {

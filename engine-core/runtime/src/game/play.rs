@@ -9,7 +9,9 @@ use mlua::{Function, IntoLuaMulti, Value as LuaValue};
 
 use super::GameOptions;
 use super::cast::Cast;
+use super::clicks::Clicks;
 use super::interface::Controls;
+use super::messages::Router;
 use super::poses::Poses;
 use super::proxies::Proxies;
 use super::schedule::Schedule;
@@ -36,6 +38,8 @@ pub(crate) struct Play {
     pub(super) cast: RefCell<Cast>,
     pub(super) proxies: Proxies,
     pub(super) poses: Poses,
+    pub(super) router: Router,
+    pub(super) clicks: Cell<Clicks>,
     pub(super) sounds: RefCell<Sounds>,
     pub(super) controls: RefCell<Controls>,
     /// How many more particles may be born before the next step counts the living.
@@ -79,6 +83,8 @@ impl Play {
         let play = Rc::new(Self {
             input: RefCell::new(Input::new(&assets.settings())),
             served: Served::new(&assets.settings()),
+            router: Router::new(&vm, &assets.settings(), options.mirror)?,
+            clicks: Cell::default(),
             assets,
             schedule: RefCell::default(),
             is_pointer_locked: Cell::new(false),

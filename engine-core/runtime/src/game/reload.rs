@@ -17,6 +17,8 @@ impl Play {
         self.store_writes();
         self.worlds.borrow().assets.follow_assets(assets);
         self.worlds.borrow_mut().live.iter_mut().for_each(|live| live.interface.follow_assets(assets, &*self.assets));
+        self.router.reload(&self.assets.settings());
+        vm.state.objects.lookups.forget_all();
         let mut scripts = Vec::new();
         for &key in assets {
             match self.assets.info(key).map(|info| info.kind) {

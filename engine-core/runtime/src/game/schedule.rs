@@ -1,11 +1,15 @@
 //! The game's clock, and everything that waits for it.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use loam_scene::Key;
 use mlua::{Function, Thread};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::graphs::GraphRun;
+use super::messages::{Link, Motion};
 use super::play::Agent;
 use super::{Message, STEP_SECONDS, Tween};
 use crate::vm::Outcome;
@@ -29,6 +33,10 @@ pub(crate) struct Schedule {
     next_id: u64,
     /// How many tasks have run in this step.
     pub(super) spent: usize,
+    /// How many are due, but wait for a budget.
+    pub(super) held: usize,
+    /// The graphs and moves that each message has begun. Its timer stands for them too.
+    offshoots: FxHashMap<TaskId, FxHashSet<TaskId>>,
     /// How many entries there were when those of dead owners were last swept out.
     pub(super) swept_size: usize,
     /// The tween that each field of each thing last had.
@@ -47,6 +55,11 @@ pub(super) struct Entry {
     /// The script that is blamed for it.
     pub script: Option<Key>,
     pub task: Task,
+    /// The delivery that set it off with no delay.
+    pub cause: Option<Rc<Link>>,
+    /// The message that it is an offshoot of.
+    pub stem: Option<TaskId>,
+    is_held: bool,
     due: u64,
     /// It is due at a time that was asked for, which a pause does not put off.
     is_absolute: bool,
@@ -56,7 +69,9 @@ pub(super) struct Entry {
 #[derive(Clone)]
 pub(crate) enum Task {
     Call(Function),
-    Deliver(std::rc::Rc<Message>),
+    Deliver(Rc<Message>),
+    Graph(Rc<RefCell<GraphRun>>),
+    Move(Rc<Motion>),
     Resume(Thread),
     /// Looks each step whether the function gives true, and then resumes.
     ResumeWhen(Thread, Function),
@@ -81,7 +96,7 @@ pub(crate) struct Repeat {
 
 impl Default for Schedule {
     fn default() -> Self {
-        let (entries, queue, paused, tweens, waiters) = Default::default();
+        let (entries, queue, paused, tweens, waiters, offshoots) = Default::default();
         let (now, frozen_steps, next_id, spent, swept_size) = (0, 0, 1, 0, 0);
         Self {
             now,
@@ -93,6 +108,8 @@ impl Default for Schedule {
             paused,
             next_id,
             spent,
+            held: 0,
+            offshoots,
             swept_size,
             tweens,
             waiters,
@@ -123,8 +140,73 @@ impl Schedule {
     }
 
     pub(crate) fn cancel(&mut self, id: TaskId) {
+        self.offshoots.remove(&id).into_iter().flatten().for_each(|offshoot| self.remove(offshoot));
+        self.remove(id);
+    }
+
+    /// The task, if it is not over, and what it has begun.
+    pub(super) fn with_offshoots(&self, id: TaskId) -> impl Iterator<Item = &Entry> {
+        [id].into_iter()
+            .chain(self.offshoots.get(&id).into_iter().flatten().copied())
+            .filter_map(|id| self.entries.get(&id))
+    }
+
+    /// Has a task that waits for nothing yet begin now, as an offshoot of `stem`.
+    pub(super) fn begin_within(&mut self, id: TaskId, stem: Option<TaskId>) {
+        if let Some(entry) = self.entries.get_mut(&id) {
+            (entry.due, entry.stem) = (self.now, stem);
+            stem.into_iter().for_each(|stem| self.offshoots.entry(stem).or_default().extend([id]));
+        }
+    }
+
+    /// Marks a task that is due as waiting for a budget, or as no longer so. Tells whether that changed it.
+    pub(super) fn set_held(&mut self, id: TaskId, is_held: bool) -> bool {
+        let Some(entry) = self.entries.get_mut(&id).filter(|entry| entry.is_held != is_held) else { return false };
+        entry.is_held = is_held;
+        self.held = if is_held { self.held + 1 } else { self.held - 1 };
+        true
+    }
+
+    /// The seconds since it was due.
+    pub(super) fn lateness(&self, entry: &Entry) -> f64 {
+        self.now.saturating_sub(entry.due) as f64 / TICKS_A_SECOND
+    }
+
+    /// Has a task go on so long after it was last due, so that the delays of a graph add up without drift.
+    pub(super) fn put_off(&mut self, id: TaskId, seconds: f64) {
+        let Some(entry) = self.entries.get(&id) else { return };
+        let left = seconds - self.lateness(entry).min(self.seconds_in_step);
+        self.entries.entry(id).and_modify(|entry| entry.cause = None);
+        self.enqueue(id, if ticks(left) > 0 { Timing::After(left) } else { Timing::NextStep });
+    }
+
+    pub(super) fn is_immediate(&self, timing: Timing) -> bool {
+        self.due_for(timing, self.now) <= self.now
+    }
+
+    fn due_for(&self, timing: Timing, now: u64) -> u64 {
+        match timing {
+            Timing::After(seconds) => now.saturating_add(ticks(seconds)),
+            Timing::At(seconds) => ticks(seconds).saturating_add(self.frozen_steps).max(now),
+            Timing::NextStep => now + 1,
+        }
+    }
+
+    fn unlist(&mut self, id: TaskId, entry: &Entry) {
+        self.queue.remove(&(entry.due, id));
+        self.held -= usize::from(entry.is_held);
+        if let Some((stem, offshoots)) = entry.stem.and_then(|stem| Some((stem, self.offshoots.get_mut(&stem)?)))
+            && offshoots.remove(&id)
+            && offshoots.is_empty()
+        {
+            self.offshoots.remove(&stem);
+        }
+    }
+
+    /// Ends a task, but not its offshoots.
+    pub(super) fn remove(&mut self, id: TaskId) {
         if let Some(entry) = self.entries.remove(&id) {
-            self.queue.remove(&(entry.due, id));
+            self.unlist(id, &entry);
         }
         for waiter in self.waiters.remove(&id).unwrap_or_default() {
             if matches!(self.entries.get(&waiter), Some(Entry { task: Task::ResumeAfter(_, other), .. }) if *other == id)
@@ -156,21 +238,19 @@ impl Schedule {
         }
         let id = TaskId(self.next_id);
         self.next_id += 1;
-        self.entries.insert(id, Entry { owner, script, task, due: u64::MAX, is_absolute: false, repeat });
+        let (cause, stem, is_held, is_absolute) = Default::default();
+        self.entries
+            .insert(id, Entry { owner, script, task, cause, stem, is_held, due: u64::MAX, is_absolute, repeat });
         Ok(id)
     }
 
     pub(super) fn enqueue(&mut self, id: TaskId, timing: Timing) {
+        let owner = self.entries.get(&id).and_then(|entry| entry.owner.entity());
+        let paused_since = owner.and_then(|entity| self.paused.get(&entity.world));
+        let due = self.due_for(timing, paused_since.copied().unwrap_or(self.now));
         let Some(entry) = self.entries.get_mut(&id) else { return };
-        let paused_since = entry.owner.entity().and_then(|entity| self.paused.get(&entity.world));
-        let now = paused_since.copied().unwrap_or(self.now);
         self.queue.remove(&(entry.due, id));
-        entry.is_absolute = matches!(timing, Timing::At(_));
-        entry.due = match timing {
-            Timing::After(seconds) => now.saturating_add(ticks(seconds)),
-            Timing::At(seconds) => ticks(seconds).saturating_add(self.frozen_steps).max(now),
-            Timing::NextStep => now + 1,
-        };
+        (entry.due, entry.is_absolute) = (due, matches!(timing, Timing::At(_)));
         self.queue.extend(paused_since.is_none().then_some((entry.due, id)));
     }
 
@@ -199,6 +279,7 @@ impl Schedule {
 
     pub(super) fn cancel_due(&mut self, is_over: impl Fn(&Entry) -> bool) {
         let due = self.queue.iter().take_while(|(due, _)| *due <= self.now).map(|(_, id)| *id);
+        let due = due.chain(self.entries.iter().filter(|(_, entry)| entry.is_held).map(|(id, _)| *id));
         let over = Vec::from_iter(due.filter(|id| self.entries.get(id).is_some_and(&is_over)));
         over.into_iter().for_each(|id| self.cancel(id));
     }
@@ -210,13 +291,13 @@ impl Schedule {
             Some(Repeat { every, times }) if times.is_none_or(|times| times > 1) => {
                 *times = times.map(|times| times - 1);
                 self.queue.remove(&(entry.due, id));
-                entry.is_absolute = false;
+                (entry.is_absolute, entry.cause) = (false, None);
                 // Counted from when it was due, so that lateness does not add up.
                 entry.due = entry.due.saturating_add(ticks(*every).max(1));
                 let is_paused = entry.owner.entity().is_some_and(|entity| self.paused.contains_key(&entity.world));
                 self.queue.extend((!is_paused).then_some((entry.due, id)));
             }
-            _ => self.cancel(id),
+            _ => self.remove(id),
         }
     }
 
@@ -233,6 +314,7 @@ impl Schedule {
         let is_in_world = |entry: &Entry| entry.owner.entity().is_some_and(|entity| entity.world == world);
         for (id, entry) in self.entries.iter_mut().filter(|(_, entry)| is_in_world(entry)) {
             self.queue.remove(&(entry.due, *id));
+            self.held -= usize::from(std::mem::take(&mut entry.is_held));
             if let Some(since) = since.filter(|_| !is_paused) {
                 entry.due = if entry.is_absolute {
                     entry.due.max(self.now)
@@ -245,8 +327,8 @@ impl Schedule {
     }
 
     pub(super) fn cancel_where(&mut self, is_over: impl Fn(TaskId, &Entry) -> bool) {
-        for (id, entry) in self.entries.extract_if(|id, entry| is_over(*id, entry)) {
-            self.queue.remove(&(entry.due, id));
+        for (id, entry) in Vec::from_iter(self.entries.extract_if(|id, entry| is_over(*id, entry))) {
+            self.unlist(id, &entry);
         }
         self.tweens.retain(|_, id| self.entries.contains_key(id));
         self.waiters.retain(|id, _| self.entries.contains_key(id));

@@ -6,6 +6,7 @@ use loam_scene::{Key, Record, World, builtin};
 use mlua::Value as LuaValue;
 
 use super::Play;
+use super::triggers::Occasion;
 use crate::api::{EntityHandle, ToScript};
 use crate::vm::{Outcome, Vm};
 
@@ -52,10 +53,12 @@ impl Play {
     }
 
     fn announce(&self, vm: &Vm, world: Key, event: Event) {
-        let (name, pair, contact) = match event {
-            Event::Collision { a, b, point, normal, speed } => ("OnCollision", [a, b], Some((point, normal, speed))),
-            Event::Enter { a, b } => ("OnEnter", [a, b], None),
-            Event::Exit { a, b } => ("OnExit", [a, b], None),
+        let (name, occasion, pair, contact) = match event {
+            Event::Collision { a, b, point, normal, speed } => {
+                ("OnCollision", Occasion::Collision, [a, b], Some((point, normal, speed)))
+            }
+            Event::Enter { a, b } => ("OnEnter", Occasion::Enter, [a, b], None),
+            Event::Exit { a, b } => ("OnExit", Occasion::Leave, [a, b], None),
         };
         let [a, b] = pair.map(|key| EntityHandle { world, key });
         if name != "OnExit" && [a, b].iter().any(|entity| entity.resolve(vm).is_err()) {
@@ -63,6 +66,7 @@ impl Play {
         }
         self.reprieved.replace(Some(Vec::new()));
         for (entity, other, side) in [(a, b, 1.0), (b, a, -1.0)] {
+            self.fire(vm, entity, occasion, Some(other));
             self.broadcast(vm, entity, name, || {
                 let Some((point, normal, speed)) = contact else { return Ok([other.to_script(vm)?, LuaValue::Nil]) };
                 let parts = [

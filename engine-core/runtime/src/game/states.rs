@@ -92,7 +92,13 @@ impl Play {
         let key = Key::generate();
         let has_a_part = |entity: &Entity| {
             let classes = entity.components.iter().map(|component| &component.class);
-            let players = [&builtin::CAMERA.id, &builtin::SOUND.id, &builtin::ANIMATOR.id, &builtin::NAV_AGENT.id];
+            let players = [
+                &builtin::CAMERA.id,
+                &builtin::SOUND.id,
+                &builtin::ANIMATOR.id,
+                &builtin::NAV_AGENT.id,
+                &builtin::TRIGGER.id,
+            ];
             classes.into_iter().any(|it| matches!(it, ClassId::Script(_)) || players.contains(&it))
                 || is_element(entity)
                 || entity.components.iter().any(crate::effects::is_effect)
@@ -121,6 +127,7 @@ impl Play {
             interface,
             focus: Default::default(),
             effects: Default::default(),
+            wiring: Default::default(),
             cameras: Default::default(),
             camera_override: camera,
             picture: None,

@@ -1,6 +1,6 @@
 //! Cutting off messages, timers and scripts that keep making more of themselves, so that every step ends.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use loam_scene::{ClassId, Key};
 use rustc_hash::FxHashMap;
@@ -16,7 +16,8 @@ pub(super) struct Tally {
     runs: FxHashMap<Option<Key>, usize>,
     first_task: TaskId,
     first_task_since_cut: TaskId,
-    started: Option<Duration>,
+    /// By the wall and by the processor's clock, which is slow to read.
+    started: Option<(Instant, Duration)>,
     cuts: usize,
 }
 
@@ -42,10 +43,12 @@ impl Play {
         *tally.runs.entry(script).or_default() += 1;
         let (spent, made) = {
             let schedule = self.schedule.borrow();
-            (schedule.spent, schedule.made_since(tally.first_task_since_cut))
+            (schedule.spent, schedule.made_since(tally.first_task_since_cut).max(schedule.held))
         };
-        let is_slow = spent % 8 == 0
-            && processor_time().saturating_sub(*tally.started.get_or_insert_with(processor_time)) > STEP_TIME;
+        let is_slow = spent % 8 == 0 && {
+            let (wall, processor) = *tally.started.get_or_insert_with(|| (Instant::now(), processor_time()));
+            wall.elapsed() > STEP_TIME && processor_time().saturating_sub(processor) > STEP_TIME
+        };
         if is_slow {
             self.cut_off_storm(vm, tally, &format!("{} s for", STEP_TIME.as_secs()));
         } else if spent.max(made) > STEP_BUDGET {

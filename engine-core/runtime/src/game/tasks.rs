@@ -5,6 +5,7 @@ use mlua::{IntoLuaMulti, Thread};
 
 use super::Play;
 use super::cast::Phase;
+use super::messages::Delivery;
 use super::play::Agent;
 use super::schedule::{Entry, Repeat, Task, TaskId, Timing};
 use super::storms::Tally;
@@ -15,12 +16,21 @@ impl Play {
     /// Schedules a task for whoever is running.
     pub(crate) fn schedule(&self, vm: &Vm, task: Task, timing: Timing, repeat: Option<Repeat>) -> Outcome<TaskId> {
         let id = self.add_task(vm, task, repeat)?;
-        self.schedule.borrow_mut().enqueue(id, timing);
+        self.set_off(id, timing);
         Ok(id)
     }
 
+    /// Queues a new task. With no delay, it carries on the chain of deliveries that led to it.
+    pub(super) fn set_off(&self, id: TaskId, timing: Timing) {
+        let schedule = &mut *self.schedule.borrow_mut();
+        schedule.enqueue(id, timing);
+        if let Some(cause) = schedule.is_immediate(timing).then(|| self.router.cause()).flatten() {
+            schedule.entries.entry(id).and_modify(|entry| entry.cause = Some(cause));
+        }
+    }
+
     pub(crate) fn is_pending(&self, id: TaskId) -> bool {
-        self.schedule.borrow().entries.get(&id).is_some_and(|entry| self.is_alive(entry.owner))
+        self.schedule.borrow().with_offshoots(id).any(|entry| self.is_alive(entry.owner))
     }
 
     /// Whether a coroutine waits to go on.
@@ -56,24 +66,27 @@ impl Play {
 
     pub(super) fn run_due_tasks(&self, vm: &Vm) {
         let mut tally = Tally::new(&self.schedule.borrow());
-        loop {
+        while let Some(id) = self.next_task() {
             let mut schedule = self.schedule.borrow_mut();
-            let Some((id, entry)) = schedule.pop_due().and_then(|id| Some((id, schedule.entries.get(&id)?))) else {
-                break;
-            };
-            let (owner, script, task) = (entry.owner, entry.script, entry.task.clone());
-            schedule.spent += 1;
+            let Some(entry) = schedule.entries.get(&id) else { continue };
+            let (owner, script, task, cause) = (entry.owner, entry.script, entry.task.clone(), entry.cause.clone());
+            let timer = entry.stem.unwrap_or(id);
+            if !self.is_alive(owner) || cause.as_ref().is_some_and(|cause| cause.is_stopped()) {
+                schedule.remove(id);
+                continue;
+            }
             drop(schedule);
-            if self.is_alive(owner) {
+            if !self.defer_if_over_budget(id, &task) {
+                self.schedule.borrow_mut().spent += 1;
+                self.router.turn_to(Some(timer), cause);
                 self.run_task(vm, id, owner, script, task);
                 self.start_scripts(vm);
-            } else {
-                self.schedule.borrow_mut().cancel(id);
             }
             if !self.weather_storm(vm, &mut tally, script) {
                 break;
             }
         }
+        self.router.turn_to(None, None);
         let is_worth_sweeping = {
             let schedule = self.schedule.borrow();
             schedule.entries.len().max(schedule.tweens.len()) > 2 * schedule.swept_size + 256
@@ -106,7 +119,7 @@ impl Play {
         vm.first_arguments().into_iter().filter(|_| vm.loading_script().is_none()).find_map(own_method)
     }
 
-    fn is_alive(&self, owner: Agent) -> bool {
+    pub(super) fn is_alive(&self, owner: Agent) -> bool {
         match owner {
             Agent::Component(component) => self.cast.borrow().get(component).is_some_and(|it| it.phase != Phase::Ended),
             Agent::Entity(entity) => {
@@ -131,7 +144,9 @@ impl Play {
             Task::Call(function) => {
                 self.call(vm, owner, script, function, ()).is_some() || matches!(owner, Agent::Component(_))
             }
-            Task::Deliver(message) => self.deliver(vm, message),
+            Task::Deliver(message) => self.deliver(vm, message, None) != Delivery::Failed,
+            Task::Graph(run) => return self.resume_graph(vm, &mut run.borrow_mut()),
+            Task::Move(motion) => return self.advance_motion(vm, id, motion),
             Task::Tween(tween) => return self.advance_tween(vm, id, owner, script, tween),
             Task::ResumeAfter(_, other) if self.is_pending(*other) => return wait_on(),
             Task::Resume(thread) | Task::ResumeAfter(thread, _) => return resume(thread),
@@ -142,7 +157,7 @@ impl Play {
             },
         };
         let schedule = &mut *self.schedule.borrow_mut();
-        if goes_on { schedule.finish(id) } else { schedule.cancel(id) }
+        if goes_on { schedule.finish(id) } else { schedule.remove(id) }
     }
 
     /// The task ends with its coroutine. One that merely yields goes on in the next step.

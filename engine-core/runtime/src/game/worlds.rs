@@ -58,6 +58,7 @@ pub(super) struct LiveWorld {
     pub interface: Interface,
     pub focus: Focus,
     pub effects: crate::effects::Effects,
+    pub wiring: super::triggers::Wiring,
     pub cameras: FxHashSet<Key>,
     pub camera_override: Option<(Affine3A, Lens)>,
     /// `None` until someone asks for a picture.

@@ -56,10 +56,16 @@ pub(super) struct Watchdog {
 #[derive(Clone, Copy)]
 struct Allowance {
     limit: Duration,
-    started: Duration,
-    /// The processor's clock is slow to read, and cannot run out before this.
-    next_look: Instant,
+    /// The processor's clock at the watchdog's first look, and the time before which it cannot run out. That clock is
+    /// slow to read, and most calls are over before anyone looks.
+    clock: Option<(Duration, Instant)>,
     memory_before: usize,
+}
+
+impl Allowance {
+    fn put_off(self, spent: Duration) -> Self {
+        Self { clock: self.clock.map(|(started, next_look)| (started + spent, next_look)), ..self }
+    }
 }
 
 /// How long this thread has run, or the time that has passed where the system does not tell.
@@ -161,10 +167,9 @@ impl Vm {
         let before = processor_time();
         let result = work();
         let spent = processor_time().saturating_sub(before);
-        let later = |allowance: Allowance| Allowance { started: allowance.started + spent, ..allowance };
         // A script that keeps requiring a broken module must still run out of time.
         if self.state.modules.running.borrow().is_none() {
-            self.state.watchdog.allowance.update(|allowance| allowance.map(later));
+            self.state.watchdog.allowance.update(|allowance| allowance.map(|it| it.put_off(spent)));
         }
         result
     }
@@ -180,7 +185,7 @@ impl Vm {
             None => work(),
         }
         let spent = processor_time().saturating_sub(before);
-        watchdog.allowance.set(allowance.map(|it| Allowance { started: it.started + spent, ..it }));
+        watchdog.allowance.set(allowance.map(|it| it.put_off(spent)));
         watchdog.snooze.borrow().iter().filter(|_| tripped.is_some()).for_each(Snooze::ring);
         watchdog.tripped.replace(tripped);
         watchdog.charged.set(charged);
@@ -195,9 +200,9 @@ impl Vm {
     }
 
     fn grant(&self, limit: Duration) {
-        let (started, next_look, memory_before) = (processor_time(), Instant::now() + limit, self.lua.used_memory());
+        let memory_before = self.lua.used_memory();
         self.state.watchdog.charged.set(0);
-        self.state.watchdog.allowance.set(Some(Allowance { limit, started, next_look, memory_before }));
+        self.state.watchdog.allowance.set(Some(Allowance { limit, clock: None, memory_before }));
     }
 
     /// Runs a call inside another, on the same budget. In a game, one that itself used up most of that is stopped
@@ -258,14 +263,15 @@ impl Watchdog {
             return Some(too_much_memory());
         }
         let now = Instant::now();
-        if now < allowance.next_look {
-            return None;
-        }
-        let Some(left) = allowance.limit.checked_sub(processor_time().saturating_sub(allowance.started)) else {
+        let started = match allowance.clock {
+            Some((_, next_look)) if now < next_look => return None,
+            clock => clock.map_or_else(processor_time, |(started, _)| started),
+        };
+        let Some(left) = allowance.limit.checked_sub(processor_time().saturating_sub(started)) else {
             let seconds = allowance.limit.as_secs_f32();
             return Some(format!("The script was stopped at its time limit of {seconds} s; does it loop forever?"));
         };
-        self.allowance.set(Some(Allowance { next_look: now + left, ..allowance }));
+        self.allowance.set(Some(Allowance { clock: Some((started, now + left)), ..allowance }));
         None
     }
 }

@@ -1,6 +1,6 @@
 //! Turning whatever goes wrong into a [`ScriptError`] that names a script and a line.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use loam_scene::{EditError, Key, ScriptError};
 use mlua::{Function, IntoLuaMulti, Thread, Value as LuaValue};
@@ -24,6 +24,8 @@ pub(crate) type Outcome<T> = Result<T, Fault>;
 pub(super) struct Failures {
     /// What the error handler saw while the stack still stood.
     caught: RefCell<Option<ScriptError>>,
+    /// `xpcall` and that handler.
+    guard: OnceCell<(Function, Function)>,
 }
 
 const LONGEST_MESSAGE: usize = 4000;
@@ -38,8 +40,7 @@ impl Vm {
         arguments: impl IntoLuaMulti,
     ) -> Result<LuaValue, ScriptError> {
         let outer = self.state.modules.running.replace(Some(chunk.clone()));
-        let call = || self.helper("xpcall")?.call((function, self.helper("catch")?, arguments));
-        let result = match call() {
+        let result = match self.guard().and_then(|(xpcall, catch)| xpcall.call((function, catch, arguments))) {
             Ok((true, value)) => Ok(value),
             Ok((false, problem)) => Err(self.state.failures.caught.take().unwrap_or_else(|| self.describe(&problem))),
             Err(error) => Err(self.describe_error(&error)),
@@ -109,6 +110,15 @@ impl Vm {
             }
             other => self.error_here(other.to_string().unwrap_or_else(|_| "An error was raised".to_owned())),
         }
+    }
+
+    fn guard(&self) -> mlua::Result<&(Function, Function)> {
+        let guard = &self.state.failures.guard;
+        if let Some(functions) = guard.get() {
+            return Ok(functions);
+        }
+        let functions = (self.helper("xpcall")?, self.helper("catch")?);
+        Ok(guard.get_or_init(|| functions))
     }
 
     fn describe_error(&self, error: &mlua::Error) -> ScriptError {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use loam_scene::{ClassId, Key, Name, ScriptError, did_you_mean};
+use loam_scene::{ClassId, Key, MessageKind, Name, ScriptError, did_you_mean};
 use mlua::chunk::ChunkMode;
 use mlua::{Function, IntoLuaMulti, Table, Value as LuaValue};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -38,8 +38,8 @@ pub(super) struct Modules {
     pub loaded: RefCell<FxHashMap<Key, Rc<Module>>>,
     loading: RefCell<Vec<Chunk>>,
     pub chunks: RefCell<FxHashMap<Name, Chunk>>,
-    /// Every name that some chunk has bound. Only for these does it matter who asks.
-    bound_names: RefCell<FxHashSet<Name>>,
+    /// Every name that some chunk has bound, with its key while they all agree. Only for these does it matter who asks.
+    bound_names: RefCell<FxHashMap<Name, Option<Key>>>,
 }
 
 const DEEPEST_REQUIRE: usize = 32;
@@ -83,7 +83,10 @@ impl Vm {
             debugging.note_script(self, script, text, &function).map_err(broken)?;
         }
         modules.chunks.borrow_mut().insert(chunk.short_name().into(), chunk.clone());
-        modules.bound_names.borrow_mut().extend(chunk.bindings.iter().map(|(name, _)| name.clone()));
+        for (name, key) in chunk.bindings.iter() {
+            modules.bound_names.borrow_mut().entry(name.clone()).or_insert(Some(*key)).take_if(|bound| bound != key);
+        }
+        self.state.objects.lookups.forget_all();
         chunk.script.inspect(|script| self.state.objects.kinds.forget(*script));
         modules.loading.borrow_mut().push(chunk.clone());
         let result = self.call(chunk, &function, arguments);
@@ -169,13 +172,26 @@ impl Vm {
 
     /// What a name means to the script that is calling.
     pub(crate) fn find_class(&self, name: &str) -> Option<ClassId> {
-        let library = self.library();
-        let caller = self.state.modules.bound_names.borrow().contains(name).then(|| self.caller()).flatten();
-        let bound = caller.and_then(|(chunk, _)| {
-            let &(_, key) = chunk.bindings.iter().find(|(bound, _)| bound == name)?;
-            (chunk.script == Some(key) || library.info(key).is_some()).then_some(ClassId::Script(key))
-        });
-        self.note_class(name, bound.or_else(|| library.find_class(name)))
+        self.note_class(name, self.bound_key(name).map(ClassId::Script).or_else(|| self.library().find_class(name)))
+    }
+
+    /// As [`Self::find_class`], for a message.
+    pub(crate) fn find_message(&self, name: &str) -> Option<MessageKind> {
+        let kind = self.bound_key(name).map(MessageKind::Asset).or_else(|| self.library().find_message(name));
+        self.note_class(name, kind.as_ref().and_then(MessageKind::asset).map(ClassId::Script));
+        kind
+    }
+
+    fn bound_key(&self, name: &str) -> Option<Key> {
+        let (chunk, _) = self.state.modules.bound_names.borrow().contains_key(name).then(|| self.caller())??;
+        let &(_, key) = chunk.bindings.iter().find(|(bound, _)| bound == name)?;
+        (chunk.script == Some(key) || self.library().info(key).is_some()).then_some(key)
+    }
+
+    /// Whether the name means the same class to every script that has run.
+    pub(crate) fn is_unambiguous(&self, name: &str) -> bool {
+        let bound = self.state.modules.bound_names.borrow().get(name).copied();
+        bound.is_none_or(|bound| bound.is_some() && bound == self.library().find_script(name))
     }
 
     /// The innermost script on the stack, and its line.

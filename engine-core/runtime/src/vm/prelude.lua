@@ -39,6 +39,7 @@ end
 helpers.xpcall = rawXpcall
 helpers.resume = rawResume
 helpers.tostring = tostring
+helpers.clone = rawTable.clone
 helpers.randomseed = math.randomseed
 
 -- A view of a list or record field passes for a table.

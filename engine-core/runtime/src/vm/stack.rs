@@ -26,6 +26,13 @@ impl Vm {
         last.map(|(_, stack)| stack).unwrap_or_default()
     }
 
+    /// Lengthens an error's message, so that it keeps its stack.
+    pub(crate) fn add_to_error(&self, error: &mut ScriptError, words: &str) {
+        let last = &mut *self.state.stacks.last.borrow_mut();
+        last.iter_mut().filter(|(raised, _)| raised == error).for_each(|(raised, _)| raised.message += words);
+        error.message += words;
+    }
+
     pub(super) fn keep_stack(&self, error: &ScriptError) {
         let inner = self.state.stacks.of_coroutine.take().filter(|(raised, _)| raised == error);
         let outer = (0..MOST_LEVELS).map_while(|level| {

@@ -5,13 +5,15 @@ use std::sync::{Arc, LazyLock};
 use glam::Vec3;
 
 use super::{BuiltIn, declare};
-use crate::{AssetKind, Class, ClassId, Color, Field, FieldKind, Name, Traits, Value};
+use crate::{AssetKind, Class, ClassId, Color, Field, FieldKind, Name, NetworkTraits, Traits, Value};
 
 pub const BRANCH: &str = "Branch";
 pub const DELAY: &str = "Delay";
 pub const REPEAT: &str = "Repeat";
 pub const FOR_EACH: &str = "ForEach";
 pub const EXIT: &str = "Exit";
+/// A graph that was composed in play. No picker offers it.
+pub const COMPOSED: &str = "Composed";
 /// The exit by which `Repeat` and `ForEach` start each round.
 pub const EACH: &str = "Each";
 
@@ -23,7 +25,8 @@ pub fn messages() -> impl Iterator<Item = &'static Arc<Class>> {
 }
 
 pub fn message(name: &str) -> Option<&'static Arc<Class>> {
-    messages().find(|class| matches!(&class.id, ClassId::BuiltIn(own) if own == name))
+    static HIDDEN: BuiltIn = declare!("Composed", "A graph that a Composer has allowed.", []);
+    messages().chain([&*HIDDEN]).find(|class| matches!(&class.id, ClassId::BuiltIn(own) if own == name))
 }
 
 pub(crate) fn is_flow(name: &str) -> bool {
@@ -35,7 +38,7 @@ pub static TRIGGER: BuiltIn = declare!(
     "Sends a message when something happens to the entity.",
     [
         Field::choice("when", &["Enter", "Leave", "Start", "Use", "Click", "Collision"])
-            .tip("Enter and Leave need a Collider that is a trigger. Use answers the message Use"),
+            .tip("Enter and Leave need a Collider that is a trigger, and Click a Mesh, Collider or Button. Use answers the message Use"),
         Field::string("tag", "").tip("Only entities with this tag set it off; empty for any"),
         Field::bool("once", false).tip("Fires only the first time"),
         Field::number("cooldown", 0.0).at_least(0.0).tip("Seconds before it can fire again"),
@@ -49,13 +52,23 @@ pub static COMPOSER: BuiltIn = declare!(
     "Composer",
     "Says from which messages, and within which limits, this entity may compose a graph while the game runs.",
     [
-        Field::list("allowed", Field::record("", vec![Field::message("message"), ranges()]))
+        Field::list("allowed", Field::record("", vec![Field::message("message"), choice_name(), ranges()]))
             .tip("The messages that may be used. A field without a range keeps the value that is set here"),
         Field::integer("mostNodes", 8).within(1.0, 256.0),
         Field::integer("mostCost", 100).at_least(1.0).tip("Of all its nodes, with every round of a loop"),
-        Field::number("mostSeconds", 10.0).at_least(0.0).tip("Of all its delays"),
+        Field::number("mostSeconds", 10.0).at_least(0.0).tip("Of all its delays. 0 forbids Delay"),
+        Field::integer("mostRepeats", 0).within(0.0, 1000.0).tip("The rounds of a Repeat. 0 forbids it"),
+        Field::number("mostRadius", 0.0).at_least(0.0).tip("Metres that a ForEach reaches. 0 forbids it"),
+        Field::string("tag", "").tip("A ForEach finds only entities with this tag; empty leaves that to the player"),
+        Field::bool("branches", false).tip("Allows Branch, which can look at any field"),
+        Field::bool("fromClients", true).tip("A server accepts the graphs that this avatar's client composes"),
+        Field::number("rate", 4.0).within(0.001, NetworkTraits::MOST_RATE).tip("How many it accepts in a second"),
     ],
 );
+
+fn choice_name() -> Field {
+    Field::string("name", "").tip("What a composed graph calls it; empty for the message's own name")
+}
 
 fn ranges() -> Field {
     let range = vec![Field::string("field", ""), Field::number("min", 0.0), Field::number("max", 1.0)];
@@ -78,23 +91,28 @@ fn effects() -> Vec<Class> {
                 component().tip("The class of the component; empty for the whole entity"),
             ],
         ),
-        Class::built_in(
-            "Spawn",
-            "Makes an instance of a type where the target is.",
-            vec![
-                required(Field::asset("type", AssetKind::Type)),
-                Field::vector("offset", Vec3::ZERO).tip("Metres from the target, along its own axes"),
-                Field::bool("attach", false).tip("Makes it a child of the target"),
-            ],
+        costing(
+            10,
+            Class::built_in(
+                "Spawn",
+                "Makes an instance of a type where the target is.",
+                vec![
+                    required(Field::asset("type", AssetKind::Type)),
+                    Field::vector("offset", Vec3::ZERO).tip("Metres from the target, along its own axes"),
+                    Field::bool("attach", false).tip("Makes it a child of the target"),
+                ],
+            ),
         ),
-        Class::built_in("Destroy", "Destroys the target.", Vec::new()),
+        costing(5, Class::built_in("Destroy", "Destroys the target.", Vec::new())),
         Class::built_in(
             "Move",
             "Moves and turns the target.",
             vec![
-                Field::vector("by", Vec3::ZERO).tip("Metres"),
-                Field::vector("turn", Vec3::ZERO).tip("Degrees about each axis"),
+                Field::vector("by", Vec3::ZERO).tip("Metres, along its parent's axes"),
+                Field::vector("turn", Vec3::ZERO).tip("Degrees about each of its own axes"),
                 Field::number("seconds", 0.0).at_least(0.0).tip("How long it takes; 0 is at once"),
+                Field::choice("ease", &["Linear", "In", "Out", "InOut", "Sine", "Back", "Elastic", "Bounce"]),
+                Field::bool("toggle", false).tip("Every second time, it takes the same move back"),
             ],
         ),
         Class::built_in(
@@ -112,6 +130,7 @@ fn effects() -> Vec<Class> {
                 required(Field::asset("sound", AssetKind::Sound)),
                 Field::number("volume", 1.0).within(0.0, 4.0).tip("1 is as recorded, and 0 silent"),
                 Field::number("pitch", 1.0).within(0.05, 8.0).tip("2 is twice as fast and an octave higher"),
+                Field::bool("positional", true).tip("Comes from the target's place, and fades with distance"),
             ],
         ),
         Class::built_in(
@@ -122,10 +141,13 @@ fn effects() -> Vec<Class> {
                 Field::number("fade", 0.2).at_least(0.0).tip("Seconds over which it takes the place of the last"),
             ],
         ),
-        Class::built_in(
-            "SwitchWorld",
-            "Opens a world, and closes the target's.",
-            vec![required(Field::asset("world", AssetKind::World))],
+        costing(
+            100,
+            Class::built_in(
+                "SwitchWorld",
+                "Opens a world, and closes the target's.",
+                vec![required(Field::asset("world", AssetKind::World))],
+            ),
         ),
         Class::built_in("Use", "Fires the target's triggers that wait to be used.", Vec::new()),
     ]
@@ -178,6 +200,10 @@ fn operands() -> [Field; 7] {
 
 fn required(field: Field) -> Field {
     Field { required: true, ..field }
+}
+
+fn costing(cost: u32, class: Class) -> Class {
+    Class { traits: Traits { cost, ..Traits::default() }, ..class }
 }
 
 fn with_exits(exits: &[&str], class: Class) -> Class {

@@ -27,6 +27,7 @@ pub(super) const EXAMPLES: &[(&str, &str, &str)] = examples! {
     "Particles": "Particles.test";
     "Terrain": "Terrain.tool";
     "Path": "Path.test";
+    "Composer": "Composer.test";
     "Lists and records": "Lists.tool";
     "Asset": "Asset.tool";
     "Time": "Time.test";
@@ -52,5 +53,6 @@ pub(super) const EXAMPLES: &[(&str, &str, &str)] = examples! {
     "Face": "Face.tool";
     "Bounds": "Bounds.tool";
     "Override": "Override.tool";
+    "Composition": "Composition.test";
     "Callbacks": "Egg", "Callbacks.test";
 };

@@ -29,6 +29,7 @@ impl Play {
         let passed = match event {
             InputEvent::Control(control, value) if value.is_finite() => {
                 let value = self.controls.borrow_mut().route(&mut self.worlds.borrow_mut(), &control, value);
+                self.clicks.update(|clicks| if control == "MouseLeft" { clicks.seeing(value > 0.5) } else { clicks });
                 InputEvent::Control(control, value)
             }
             InputEvent::PointerAt(place) if place.is_finite() => {
@@ -39,6 +40,7 @@ impl Play {
             InputEvent::ReleaseAll => {
                 let Controls { held, pressed, repeat, stick, stick_way, .. } = &mut *self.controls.borrow_mut();
                 (*held, *pressed, *repeat, *stick, *stick_way) = Default::default();
+                self.clicks.update(|clicks| clicks.seeing(false));
                 event
             }
             _ => event,

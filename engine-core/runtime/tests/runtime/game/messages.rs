@@ -59,6 +59,48 @@ fn a_bad_send_is_the_senders_error() {
 }
 
 #[test]
+fn a_message_is_named_or_given_as_an_asset_or_a_value() {
+    let holder = "C = { script = Field.Asset('Script') } function C:OnStart() local e = self.entity
+        e:Send(e, self.script, { text = 'asset' })
+        e:Send(e, { kind = 'Say', fields = { text = 'value' } })
+        e:Send(e, { kind = self.script, fields = { text = 'held' } }, { text = 'given' }) end";
+    let mut run =
+        Run::start(&[SAY, ("Holder", holder)], "add('e', 'Holder', { script = Editor.Asset('Scripts/Say') })");
+    assert_eq!(run.said(0), "asset 0; value 0; given 0");
+}
+
+#[test]
+fn each_delivery_has_its_own_table_with_any_number_of_fields() {
+    let few = "C = { a = 1, who = Field.Entity(), list = Field.List(Field.Number()) }
+        function C:Apply() table.insert(self.list, 1) print(self.a, self.who, #self.list, self.extra) self.extra = 1 end";
+    let many = "C = { a = 1, b = 2, c = 3, d = 4, e = 5 } function C:Apply() print(self.a, self.e) end";
+    let body = "e:Send(e, 'Few', { a = 7, who = e }) e:Send(e, 'Few') e:Send(e, 'Many', { e = 9 })";
+    assert_eq!(Run::on_start(&[("Few", few), ("Many", many)], body).said(0), "7 Entity 'e' 1 nil; 1 nil 1 nil; 1 9");
+}
+
+#[test]
+fn a_delivery_finds_entities_whose_handles_were_collected() {
+    let body =
+        "for i = 1, 3 do world:CreateEntity('from'):Send(world:CreateEntity('to'), 'Who', nil, { after = 0.01 }) end
+        Time.After(0, function() for i = 1, 300 do local litter = table.create(10000, 0) end end)";
+    let who = "C = {} function C:Apply(from, to) print(from:GetName(), to:GetName()) end";
+    assert_eq!(Run::on_start(&[("Who", who)], body).said(1), "from to; from to; from to");
+}
+
+#[test]
+fn get_component_follows_every_change_to_what_it_found() {
+    let classes = [("Base", "C = { n = 0 }"), ("Heir", "C = { Extends = 'Base' }")];
+    let body = "local function found() local it = e:GetComponent('Base') print(it and it.n) end
+        found() local first = e:CreateComponent('Base', { n = 1 }) found() e:CreateComponent('Heir', { n = 2 }, 'x') found()
+        print(e:GetComponent('Base', 'x').n) e:RemoveComponent(first) found() Time.After(0.01, found)
+        local gone = world:Spawn('Base') gone:GetComponent('Base') gone:Destroy() print((pcall(gone.GetComponent, gone, 'Base')))";
+    let mut run = Run::on_start(&classes, body);
+    assert_eq!(run.said(0), "nil; 1; 1; 2; 2; false");
+    run.save("Heir", "C = { n = 0 }");
+    assert_eq!(run.said(1), "nil");
+}
+
+#[test]
 fn an_error_in_apply_ends_that_message_alone() {
     let bad = "C = {}\nfunction C:Apply() error('no') end";
     let body =

@@ -1,13 +1,18 @@
 //! The running game. Most classes here are the only global of their script, which needs no `return`.
 
 mod animation;
+mod budgets;
+mod built_in_messages;
+mod composing;
 mod composition;
 mod console;
 mod debugging;
 mod effects;
 mod errors;
+mod graphs;
 mod guide;
 mod life_cycle;
+mod loops;
 mod messages;
 mod navigation;
 mod presentation;
@@ -19,6 +24,8 @@ mod spawning;
 mod steadiness;
 mod storms;
 mod time;
+mod triggers;
+mod wiring;
 mod worlds;
 
 use loam_runtime::{Game, GameOptions, Output};

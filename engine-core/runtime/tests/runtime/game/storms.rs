@@ -6,6 +6,10 @@ fn cut_off(class: &str) -> String {
     format!("error: {class}: A storm of '{class}' was cut off at the budget of 100000 messages and timers in one step")
 }
 
+fn stopped(class: &str, path: &str) -> String {
+    format!("error: {class}: A loop with no delay was stopped: {path}")
+}
+
 fn echo(copies: usize, options: &str) -> String {
     format!("C = {{}} function C:Apply(from, to) for _ = 1, {copies} do to:Send(from, 'Echo', nil, {options}) end end")
 }
@@ -14,7 +18,7 @@ fn echo(copies: usize, options: &str) -> String {
 fn a_message_that_sends_itself_is_cut_off_and_the_game_goes_on() {
     for copies in [1, 2, 50] {
         let mut run = Run::on_start(&[("Echo", &echo(copies, "nil"))], &format!("{STEADY} e:Send(e, 'Echo')"));
-        assert_eq!(run.steps(2), [&cut_off("Echo"), "tick", "tick"]);
+        assert_eq!(run.steps(2), [&stopped("Echo", "Echo on 'e' -> Echo on 'e'"), "tick", "tick"]);
     }
 }
 
@@ -38,8 +42,12 @@ fn storms_that_rage_together_are_each_named() {
     let [ping, pong] =
         ["Pong", "Ping"].map(|next| format!("C = {{}} function C:Apply(from, to) to:Send(from, '{next}') end"));
     let classes = [("Echo", &*echo(1, "nil")), ("Ping", &ping), ("Pong", &pong)];
-    let mut run = Run::on_start(&classes, &format!("{STEADY} e:Send(e, 'Echo') e:Send(e, 'Ping')"));
-    assert_eq!(run.steps(1), [&cut_off("Echo"), &cut_off("Ping"), &cut_off("Pong"), "tick"]);
+    let body = format!("{STEADY} e:Send(e, 'Echo') local f = world:CreateEntity('f') f:Send(f, 'Ping')");
+    let rally = stopped("Ping", "Ping on 'f' -> Pong on 'f' -> Ping on 'f'");
+    let mut said = Run::on_start(&classes, &body).steps(1);
+    said.retain(|line| !line.contains("wait for later steps"));
+    said.sort();
+    assert_eq!(said, [&stopped("Echo", "Echo on 'e' -> Echo on 'e'"), &rally, "tick"]);
 }
 
 #[test]

@@ -1,0 +1,10 @@
+Test.Case("a player composes a hop from what the designer allows", function()
+    local wizard = Test.StartEmpty():CreateEntity("Wizard")
+    local hop = { name = "Hop", message = { kind = "Move" }, ranges = { { field = "by", min = -2, max = 2 } } }
+    local composer = wizard:CreateComponent("Composer", { allowed = { hop } })
+    Test.Equal(composer:GetChoices()[1].name, "Hop")
+    local spell = composer:Compose({ nodes = { { kind = "Hop", fields = { by = Math.Vector3(0, 2, 0) } } } })
+    wizard:Send(wizard, assert(spell.message))
+    Test.Step()
+    Test.Equal(wizard.transform.position.y, 2)
+end)

@@ -1,0 +1,5 @@
+Test.Case("a refusal says why", function()
+    local composer = Test.StartEmpty():CreateEntity("Wizard"):CreateComponent("Composer")
+    local spell = composer:Compose({ nodes = { { kind = "Destroy" } } })
+    Test.Equal({ spell.message == nil, spell.reason }, { true, "'Destroy' is not allowed" })
+end)

@@ -1,0 +1,152 @@
+//! Sending messages, and composing graphs.
+
+use loam_scene::builtin::{self, COMPOSED};
+use loam_scene::{FieldKind, MessageKind, MessageValue, Name, Record, Value, did_you_mean};
+use mlua::Value as LuaValue;
+
+use super::asset::AssetHandle;
+use super::call::Call;
+use super::classes::field_values;
+use super::time::{not_negative, repeat, timer};
+use super::view::View;
+use super::{ApiSection, Argument, ComponentHandle, EntityHandle, entry, method, plain_copy, stored_value};
+use crate::game::{Message, Repeat, TaskId, Timing, choices, compose, compose_with};
+use crate::vm::{Outcome, Vm};
+
+pub(super) static COMPOSER: ApiSection = ApiSection {
+    title: "Composer",
+    doc: "What a `Composer` has besides its fields; [Message graphs](graphs.md#composing-in-play) is the guide.",
+    members: &[
+        method(
+            "composer:Compose(graph: table): Composition",
+            "Holds a graph, written as plain data, against the messages and limits that it allows.",
+            compose_graph,
+        ),
+        method(
+            "composer:GetChoices(): {table}",
+            "What it allows, for a screen to offer. Each has a `name`, a `cost`, a `description`, its `exits`, and the \
+             `fields` that a player may set, each with its `name`, its `default`, and `min` and `max` or `members`.",
+            list_choices,
+        ),
+    ],
+};
+
+pub(super) static COMPOSITION: ApiSection = ApiSection {
+    title: "Composition",
+    doc: "What came of composing a graph.",
+    members: &[
+        entry("composition.message: table?", "Plain data that the composer's entity can send; nil if it was refused."),
+        entry("composition.reason: string?", "Why it was refused, in words for the player."),
+        entry("composition.cost: number?", "The most that a run can cost."),
+        entry("composition.seconds: number?", "The most that its delays can add up to."),
+    ],
+};
+
+/// `entity:Send`.
+pub(super) fn send(call: &Call<'_>) -> Outcome<LuaValue> {
+    let (vm, from, to) = (call.vm, call.this::<EntityHandle>()?, call.arg::<EntityHandle>(1)?);
+    from.resolve(vm).and(to.resolve(vm))?;
+    let (MessageValue { kind, fields: held }, library) = (message_of(call, from)?, vm.library());
+    let name = || library.message_name(&kind);
+    let outside_a_game = || library.message_class(&kind).ok_or_else(|| Message::why_unusable(&kind, &*library));
+    let class = vm.play().map_or_else(outside_a_game, |play| play.message_class(&kind))?;
+    let values = if kind.is(COMPOSED) {
+        compose(vm, from, &held).map(|_| held).map_err(|why| format!("The composed graph is refused. {why}"))?
+    } else if kind.is_flow() {
+        return Err(format!("{} works only as a node of a graph", name()).into());
+    } else {
+        // A field's value may predate a change to its class.
+        let is_stored = !held.is_empty() && View::from_argument(&call.raw(2)).is_some();
+        let held = if is_stored { Message::values_in_force(&class, &held) } else { held };
+        let given = held.overlay(&field_values(vm, name, &class.fields, call.arg(3)?, Some(from.world))?);
+        Message::checked_values(&class, &given, &*library).map_err(|why| format!("{} {why}", name()))?
+    };
+    match timing(call)? {
+        Some((timing, repeat)) => timer(call, |play| play.send(vm, Message { kind, values, from, to }, timing, repeat)),
+        None => call.give(TaskId::NONE),
+    }
+}
+
+fn message_of(call: &Call<'_>, from: EntityHandle) -> Outcome<MessageValue> {
+    let (vm, given) = (call.vm, call.raw(2));
+    let wrong = || call.refuse(2, "the name of a message, a script or graph, or the value of a Field.Message");
+    if let Some(name) = Name::from_argument(&given) {
+        return Ok(MessageValue::new(message_named(vm, &name)?));
+    } else if let Some(AssetHandle(asset)) = AssetHandle::from_argument(&given) {
+        return Ok(MessageValue::new(MessageKind::Asset(asset)));
+    }
+    let value =
+        stored_value(vm, &given, None, Some(from.world)).map_err(|why| format!("entity:Send: 'message' {why}"))?;
+    let mut message = MessageValue::from_value(&value).ok_or_else(wrong)?;
+    if let MessageKind::BuiltIn(name) = &message.kind
+        && builtin::message(name).is_none()
+    {
+        message.kind = message_named(vm, name)?;
+    }
+    Ok(message)
+}
+
+fn message_named(vm: &Vm, name: &str) -> Outcome<MessageKind> {
+    vm.find_message(name).ok_or_else(|| {
+        let library = vm.library();
+        let (scripts, graphs) = (library.script_names(), library.graph_names());
+        let built_in = builtin::messages().map(|class| library.class_name(&class.id));
+        let names = Vec::from_iter(scripts.iter().chain(graphs.iter()).map(|(name, _)| name.clone()).chain(built_in));
+        format!("There is no message named '{name}'{}", did_you_mean(name, names.iter().map(Name::as_str))).into()
+    })
+}
+
+/// `None` if it is to be delivered no times.
+fn timing(call: &Call<'_>) -> Outcome<Option<(Timing, Option<Repeat>)>> {
+    let options = call.options(4, &["after", "at", "every", "times"])?;
+    let time = |name| options.get::<f64>(name)?.map(|time| not_negative(time, name)).transpose();
+    let timing = match (time("after")?, time("at")?) {
+        (Some(_), Some(_)) => return Err("entity:Send takes 'after' or 'at', not both".into()),
+        (after, at) => at.map_or(Timing::After(after.unwrap_or_default()), Timing::At),
+    };
+    match (time("every")?, options.get::<usize>("times")?) {
+        (_, Some(0)) => Ok(None),
+        (None, Some(2..)) => Err("entity:Send needs 'every' to deliver more than once".into()),
+        (every, times) => Ok(Some((timing, every.map(|every| repeat(every, times)).transpose()?))),
+    }
+}
+
+fn compose_graph(call: &Call<'_>) -> Outcome<LuaValue> {
+    let composer = call.this::<ComponentHandle>()?.resolve(call.vm)?;
+    call.arg::<mlua::Table>(1)?;
+    let plain = stored_value(call.vm, &call.raw(1), None, None).map_err(|why| format!("The graph {why}"));
+    let composed = plain.and_then(|plain| Ok((compose_with(&composer.values, &plain, &*call.vm.library())?.1, plain)));
+    let result = match composed {
+        Ok((measured, plain)) => Record::EMPTY
+            .with("message", MessageValue::new(MessageKind::built_in(COMPOSED)).with("graph", plain).to_value())
+            .with("cost", measured.cost)
+            .with("seconds", measured.seconds),
+        Err(reason) => Record::EMPTY.with("reason", reason.as_str()),
+    };
+    plain_copy(call.vm, None, &result.into())
+}
+
+fn list_choices(call: &Call<'_>) -> Outcome<LuaValue> {
+    let (composer, library) = (call.this::<ComponentHandle>()?.resolve(call.vm)?, call.vm.library());
+    let names = |names: &[Name]| names.iter().cloned().map(Value::String).collect::<Value>();
+    let described = choices(&composer.values, &*library).into_iter().filter_map(|choice| {
+        let class = library.message_class(&choice.message.kind)?;
+        let fields = choice.open.iter().map(|field| {
+            let members = if let FieldKind::Enum(members) = &field.kind { names(members) } else { Value::Nil };
+            let [min, max] = [field.min, field.max].map(|bound| bound.map_or(Value::Nil, Value::Number));
+            let (name, default) = (field.name.as_str().into(), field.value_in(&choice.message.fields));
+            Record::from_iter([("name", name), ("default", default), ("min", min), ("max", max), ("members", members)])
+                .into()
+        });
+        let graph = choice.message.kind.asset().and_then(|key| Some((key, library.graph(key)?)));
+        let nested = graph.map_or(0.0, |(key, graph)| loam_scene::graph::measure(&graph, Some(key), &*library).cost);
+        Some(Value::Record(Record::from_iter([
+            ("name", Value::String(choice.name.clone())),
+            ("cost", (f64::from(class.traits.cost) + nested).into()),
+            ("description", class.doc.as_str().into()),
+            ("exits", names(&class.traits.exits)),
+            ("fields", fields.collect::<Vec<Value>>().into_iter().collect()),
+        ])))
+    });
+    plain_copy(call.vm, None, &described.collect())
+}
