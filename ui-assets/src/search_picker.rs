@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Id, Key, Modifiers, Popup, PopupCloseBehavior, Response, Ui};
+use egui::{Id, Key, Modifiers, Popup, PopupCloseBehavior, Pos2, Response, SetOpenCommand, Ui};
 
 use crate::{ListRow, Tokens, VirtualList, search_field, text_input};
 
@@ -20,6 +20,8 @@ pub struct PickerItem {
 pub struct SearchPicker<'a> {
     button: &'a Response,
     hint: &'a str,
+    /// Where it stands, if not beneath the button, and whether it opens in this frame.
+    place: Option<(Pos2, bool)>,
 }
 
 #[derive(Clone)]
@@ -32,7 +34,12 @@ struct Search<T> {
 impl<'a> SearchPicker<'a> {
     /// A picker that a click on `button` opens. `hint` is shown in the search box, and is its accessible name.
     pub fn new(button: &'a Response, hint: &'a str) -> Self {
-        Self { button, hint }
+        Self { button, hint, place: None }
+    }
+
+    /// Puts it at a point, and has the caller rather than a click open it.
+    pub fn at(self, position: Pos2, opens_now: bool) -> Self {
+        Self { place: Some((position, opens_now)), ..self }
     }
 
     /// Returns the item that was picked in this frame.
@@ -54,9 +61,13 @@ impl<'a> SearchPicker<'a> {
         picture_of: impl Fn(&T) -> Option<egui::TextureId>,
     ) -> Option<T> {
         let describe = |found: &T| (describe(found), picture_of(found));
-        let popup = Popup::from_toggle_button_response(self.button)
-            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-            .gap(2.0);
+        let popup = match self.place {
+            None => Popup::from_toggle_button_response(self.button),
+            Some((position, opens_now)) => Popup::from_response(self.button)
+                .at_position(position)
+                .open_memory(opens_now.then_some(SetOpenCommand::Bool(true))),
+        };
+        let popup = popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).gap(2.0);
         let id = popup.get_id();
         let picked = popup.show(|ui| self.contents(ui, id.with("search"), find, describe))?.inner;
         if picked.is_some() {
@@ -76,7 +87,8 @@ impl<'a> SearchPicker<'a> {
         let kept = text_input::take_kept::<Search<T>>(ui, id);
         let was_open = kept.is_some();
         let mut search = kept.unwrap_or(Search { query: String::new(), matches: None, highlighted: 0 });
-        ui.set_width((self.button.rect.width() - 14.0).max(280.0));
+        let beneath = if self.place.is_none() { self.button.rect.width() - 14.0 } else { 0.0 };
+        ui.set_width(beneath.max(280.0));
 
         let pressed = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
         let down = pressed(Key::ArrowDown) + pressed(Key::PageDown) * MOST_VISIBLE_ROWS;

@@ -11,6 +11,7 @@ mod handover;
 mod interface;
 mod keymap;
 mod looks;
+mod messages;
 mod panels;
 mod placing;
 mod preferences;

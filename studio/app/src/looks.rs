@@ -28,6 +28,7 @@ pub(crate) fn asset_color(kind: AssetKind, tokens: &Tokens) -> Color32 {
         AssetKind::Type | AssetKind::Model => tokens.axis_z,
         AssetKind::World => tokens.success,
         AssetKind::Script => tokens.syntax.keyword,
+        AssetKind::Graph => tokens.syntax.global,
         AssetKind::Material | AssetKind::Texture => tokens.syntax.constant,
         _ => tokens.text_dim,
     }

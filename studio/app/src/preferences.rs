@@ -54,6 +54,7 @@ pub(crate) enum Tab {
     Team,
     /// With the bits of the script's key.
     Script(u64),
+    Graph(u64),
 }
 
 /// Something that the command palette offers. An action goes by its name, and the rest by the bits of their keys.

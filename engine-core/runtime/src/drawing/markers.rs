@@ -1,5 +1,5 @@
 use glam::Affine3A;
-use loam_scene::builtin::{CAMERA, CHARACTER, COLLIDER, LIGHT, PARTICLES, PATH, SOUND};
+use loam_scene::builtin::{CAMERA, CHARACTER, COLLIDER, LIGHT, PARTICLES, PATH, SOUND, TRIGGER};
 use loam_scene::draw::Lens;
 use loam_scene::{Component, Key, Record, Value, World};
 use rustc_hash::FxHashSet;
@@ -27,13 +27,16 @@ pub enum MarkerKind {
     Particles,
     Character,
     Sound,
+    /// A collider that is a trigger.
     Trigger,
+    /// A `Trigger` component.
+    Sender,
 }
 
 impl MarkerKind {
     /// Whether it is only for an entity with no mesh or child to click, since it would cover those.
     pub(crate) fn is_last_resort(self) -> bool {
-        matches!(self, Self::Character | Self::Sound | Self::Trigger)
+        matches!(self, Self::Character | Self::Sound | Self::Trigger | Self::Sender)
     }
 
     pub(super) fn of(component: &Component, has_mesh: bool) -> Option<Self> {
@@ -46,6 +49,7 @@ impl MarkerKind {
             _ if has_mesh => return None,
             class if *class == CHARACTER.id => Self::Character,
             class if *class == SOUND.id => Self::Sound,
+            class if *class == TRIGGER.id => Self::Sender,
             class if *class == COLLIDER.id && is_trigger() => Self::Trigger,
             _ => return None,
         })

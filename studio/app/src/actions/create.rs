@@ -15,7 +15,7 @@ pub(super) const MENU: Menu = &[
     effects::EMITTERS,
     interface::CREATE,
     PHYSICS,
-    &[&SCRIPT, &MATERIAL],
+    &[&SCRIPT, &GRAPH, &MATERIAL],
 ];
 
 /// For the Entities panel and the viewport.
@@ -80,7 +80,17 @@ const PHYSICS: &[&Action] = &[
     .when(has_world),
     &Action::new("Trigger zone", icons::CUBE_TRANSPARENT, |cx| {
         let values = Record::EMPTY.with("shape", "Box").with("size", Vec3::splat(2.0)).with("trigger", true);
-        add(cx, "Trigger", with(&builtin::COLLIDER, values), 1.0);
+        add(cx, "Trigger", several([(&builtin::TRIGGER, Record::EMPTY), (&builtin::COLLIDER, values)]), 1.0);
+    })
+    .when(has_world),
+    &Action::new("Switch", icons::LIGHTNING, |cx| {
+        let trigger = (&**builtin::TRIGGER, Record::EMPTY.with("when", "Click"));
+        add(
+            cx,
+            "Switch",
+            several([trigger, (&builtin::MESH, Record::EMPTY), (&builtin::COLLIDER, Record::EMPTY)]),
+            0.5,
+        );
     })
     .when(has_world),
     &Action::new("Character", icons::PERSON_SIMPLE_RUN, |cx| add(cx, "Character", plain(&[&builtin::CHARACTER]), 0.0))
@@ -89,6 +99,10 @@ const PHYSICS: &[&Action] = &[
 
 const SCRIPT: Action =
     Action::new("Script", icons::FILE_CODE, |cx| assets::create_script(cx, &super::scripts::CLASS, Some("Scripts")));
+
+const GRAPH: Action = Action::new("Message graph", icons::FLOW_ARROW, |cx| {
+    assets::create(cx, AssetKind::Graph, Some(super::graphs::FOLDER))
+});
 
 const MATERIAL: Action =
     Action::new("Material", icons::PALETTE, |cx| assets::create(cx, AssetKind::Material, Some("Materials")));
@@ -113,7 +127,11 @@ pub(super) fn with(class: &Class, values: Record) -> Blueprint {
 }
 
 fn plain(classes: &[&Class]) -> Blueprint {
-    Blueprint::Components(classes.iter().map(|class| class.id.clone()).collect())
+    Blueprint::Components(classes.iter().map(|class| (class.id.clone(), Record::EMPTY)).collect())
+}
+
+fn several<const N: usize>(components: [(&Class, Record); N]) -> Blueprint {
+    Blueprint::Components(components.map(|(class, values)| (class.id.clone(), values)).into())
 }
 
 /// Adds an entity `height` above the spot in the middle of the view.

@@ -1,4 +1,4 @@
-//! The Edit menu. Duplicate, rename and delete act on the selected assets if there are any, and otherwise on entities.
+//! The Edit menu. Duplicate, rename and delete act on the selected nodes or assets if there are any, and otherwise on entities.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use loam_edit::commands::{self, Manoeuvre, Motion};
 use loam_scene::{Entity, Place, Snippet};
 use loam_ui_assets::icons;
 
-use super::{Action, CTRL_SHIFT, Menu, assets, has_world, selecting};
+use super::{Action, CTRL_SHIFT, Menu, assets, graphs, has_world, selecting};
 use crate::session::{Context, Edit, OpenWorld, Travel, ViewRequest};
 
 pub(super) const MENU: Menu = &[
@@ -30,6 +30,9 @@ pub(crate) const ENTITY_MENU: Menu = &[
     &[&super::export::SELECTION],
 ];
 
+/// For a right click on a node of a graph.
+pub(crate) const NODE_MENU: Menu = &[&[&CUT, &COPY, &DUPLICATE, &DELETE]];
+
 pub(crate) const UNDO: Action =
     Action::new("Undo", icons::ARROW_U_UP_LEFT, |cx| cx.request(ViewRequest::Travel(Travel::Back)))
         .key(Modifiers::COMMAND, Key::Z)
@@ -47,12 +50,14 @@ pub(crate) const REDO: Action =
 
 const CUT: Action = Action::new("Cut", icons::SCISSORS, |cx| {
     COPY.trigger(cx);
+    graphs::delete(cx, "Cut");
     on_entities(cx, |open, entities| cx.request(commands::delete("Cut", open.key, &open.world, entities)));
 })
 .key(Modifiers::COMMAND, Key::X)
-.when(has_entities);
+.when(can_copy);
 
 const COPY: Action = Action::new("Copy", icons::COPY, |cx| {
+    graphs::copy(cx);
     on_entities(cx, |open, entities| {
         cx.request(Edit::CopyEntities(Arc::new(Snippet::of(&open.world, entities))));
         // Ctrl+V is reported only while the system's clipboard holds text.
@@ -60,9 +65,12 @@ const COPY: Action = Action::new("Copy", icons::COPY, |cx| {
     });
 })
 .key(Modifiers::COMMAND, Key::C)
-.when(has_entities);
+.when(can_copy);
 
 pub(crate) const PASTE: Action = Action::new("Paste", icons::CLIPBOARD, |cx| {
+    if graphs::has_graph(cx) {
+        return graphs::paste(cx);
+    }
     let outermost = |open: &OpenWorld, key| open.world.entity(key).and_then(|e| e.owning_instance()).unwrap_or(key);
     let beside = cx.open.as_ref().zip(cx.selection().active()).map(|(open, key)| Place::After(outermost(open, key)));
     paste(cx, beside.unwrap_or(Place::LastIn(None)));
@@ -75,6 +83,7 @@ const PASTE_INSIDE: Action =
         .when(|cx| can_paste(cx) && has_entities(cx));
 
 pub(crate) const DUPLICATE: Action = Action::new("Duplicate", icons::COPY_SIMPLE, |cx| {
+    graphs::duplicate(cx);
     assets::duplicate(cx, &cx.session.selected_assets);
     on_entities(cx, |open, entities| {
         cx.request(commands::duplicate(open.key, &open.world, entities));
@@ -87,7 +96,7 @@ pub(crate) const DUPLICATE: Action = Action::new("Duplicate", icons::COPY_SIMPLE
 
 pub(crate) const RENAME: Action = Action::new("Rename", icons::PENCIL_SIMPLE, |cx| cx.request(ViewRequest::Rename))
     .key(Modifiers::NONE, Key::F2)
-    .when(has_anything);
+    .when(|cx| has_anything(cx) && !graphs::has_graph(cx));
 
 const GROUP: Action = Action::new("Group", icons::BOUNDING_BOX, |cx| {
     let step = cx.session.tools.grid_step();
@@ -97,6 +106,7 @@ const GROUP: Action = Action::new("Group", icons::BOUNDING_BOX, |cx| {
 .when(has_entities);
 
 pub(crate) const DELETE: Action = Action::new("Delete", icons::TRASH, |cx| {
+    graphs::delete(cx, "Delete");
     assets::delete(cx, &cx.session.selected_assets);
     on_entities(cx, |open, entities| cx.request(commands::delete("Delete", open.key, &open.world, entities)));
 })
@@ -115,13 +125,19 @@ const DEACTIVATE: Action =
     Action::new("Deactivate or activate", icons::POWER, |cx| toggle_selected(cx, &ACTIVE)).when(has_entities);
 
 const SELECT_ALL: Action = Action::new("Select all", icons::SELECTION_ALL, |cx| {
+    if graphs::has_graph(cx) {
+        return graphs::select_all(cx, true);
+    }
     selecting::select_where(cx, |entity| entity.owning_instance().is_none());
 })
 .key(Modifiers::COMMAND, Key::A)
 .when(has_world);
 
-const SELECT_NONE: Action =
-    Action::new("Select none", icons::SELECTION_SLASH, |cx| cx.select([])).key(CTRL_SHIFT, Key::A).when(has_anything);
+const SELECT_NONE: Action = Action::new("Select none", icons::SELECTION_SLASH, |cx| {
+    if graphs::has_graph(cx) { graphs::select_all(cx, false) } else { cx.select([]) }
+})
+.key(CTRL_SHIFT, Key::A)
+.when(has_anything);
 
 /// One of an entity's switches.
 pub(crate) struct Flag {
@@ -161,13 +177,20 @@ fn on_entities(cx: &Context<'_>, act: impl FnOnce(&OpenWorld, &[loam_scene::Key]
 }
 
 pub(super) fn has_entities(cx: &Context<'_>) -> bool {
-    cx.session.selected_assets.is_empty() && cx.selection().active().is_some()
+    cx.session.selected_assets.is_empty() && !graphs::has_graph(cx) && cx.selection().active().is_some()
 }
 
 fn has_anything(cx: &Context<'_>) -> bool {
-    !cx.session.selected_assets.is_empty() || has_entities(cx)
+    !cx.session.selected_assets.is_empty() || can_copy(cx)
+}
+
+fn can_copy(cx: &Context<'_>) -> bool {
+    has_entities(cx) || graphs::has_nodes(cx)
 }
 
 fn can_paste(cx: &Context<'_>) -> bool {
+    if graphs::has_graph(cx) {
+        return !cx.session.graphs.copied.is_empty();
+    }
     has_world(cx) && cx.session.copied_entities.is_some()
 }

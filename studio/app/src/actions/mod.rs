@@ -12,6 +12,7 @@ pub(crate) mod edit;
 mod effects;
 pub(crate) mod export;
 pub(crate) mod file;
+pub(crate) mod graphs;
 pub(crate) mod habits;
 pub(crate) mod interface;
 pub(crate) mod play;

@@ -6,8 +6,8 @@ use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::Tokens;
 
 use crate::panels::{
-    AssetsPanel, BuildPanel, ConsolePanel, EntitiesPanel, HistoryPanel, ImportsPanel, ProblemsPanel, ProfilerPanel,
-    PropertiesPanel, ScriptTabs, SearchPanel, TeamPanel, ViewportPanel,
+    AssetsPanel, BuildPanel, ConsolePanel, EntitiesPanel, GraphTabs, HistoryPanel, ImportsPanel, ProblemsPanel,
+    ProfilerPanel, PropertiesPanel, ScriptTabs, SearchPanel, TeamPanel, ViewportPanel,
 };
 use crate::preferences::Tab;
 use crate::session::Context;
@@ -20,6 +20,7 @@ pub(super) struct Panels {
     pub(super) viewport: ViewportPanel,
     pub(super) assets: AssetsPanel,
     pub(super) scripts: ScriptTabs,
+    pub(super) graphs: GraphTabs,
     pub(super) search: SearchPanel,
     pub(super) properties: PropertiesPanel,
     pub(super) console: ConsolePanel,
@@ -58,9 +59,9 @@ impl Dock {
     }
 
     pub(super) fn reset(&mut self) {
-        let scripts = self.scripts();
+        let documents = self.documents();
         *self = Self::new(None);
-        self.restore_scripts(&scripts);
+        self.restore_documents(documents);
     }
 
     /// The scripts that have a tab.
@@ -68,9 +69,14 @@ impl Dock {
         self.0.iter_all_tabs().filter_map(|(_, tab)| script_of(*tab)).collect()
     }
 
-    /// Gives these scripts a tab, behind the viewport, unless the layout has one for them.
-    pub(super) fn restore_scripts(&mut self, scripts: &[Key]) {
-        for tab in scripts.iter().map(|key| Tab::Script(key.bits())) {
+    /// The tabs of scripts and graphs.
+    pub(super) fn documents(&self) -> Vec<Tab> {
+        self.0.iter_all_tabs().map(|(_, tab)| *tab).filter(|tab| document_of(*tab).is_some()).collect()
+    }
+
+    /// Puts those that the layout lacks behind the viewport.
+    pub(super) fn restore_documents(&mut self, documents: Vec<Tab>) {
+        for tab in documents {
             if self.0.find_tab(&tab).is_none() {
                 self.show_tab(tab);
                 self.show_tab(Tab::Viewport);
@@ -90,8 +96,8 @@ impl Dock {
         }
     }
 
-    pub(super) fn close_missing_scripts(&mut self, assets: &Assets) {
-        let is_missing = |tab: &Tab| script_of(*tab).is_some_and(|key| assets.kind(key) != Some(AssetKind::Script));
+    pub(super) fn close_missing_documents(&mut self, assets: &Assets) {
+        let is_missing = |tab: &Tab| document_of(*tab).is_some_and(|(key, kind)| assets.kind(key) != Some(kind));
         while let Some(path) = self.0.find_tab_from(is_missing) {
             self.0.remove_tab(path);
         }
@@ -111,11 +117,11 @@ impl Dock {
             Tab::Assets | Tab::Console | Tab::Problems | Tab::History | Tab::Imports => Tab::Assets,
             Tab::Debugger => Tab::Assets,
             Tab::Profiler | Tab::Build | Tab::Team => Tab::Assets,
-            Tab::Script(_) => Tab::Viewport,
+            Tab::Script(_) | Tab::Graph(_) => Tab::Viewport,
             Tab::Search => Tab::Assets,
             other => *other,
         };
-        let script = self.0.find_tab_from(|other| script_of(tab).and(script_of(*other)).is_some());
+        let script = self.0.find_tab_from(|other| document_of(tab).and(document_of(*other)).is_some());
         let neighbour = script.or_else(|| self.0.find_tab_from(|other| place(other) == place(&tab)));
         match neighbour {
             Some(path) => self.0.leaf_mut(path.node_path()).into_iter().for_each(|leaf| leaf.append_tab(tab)),
@@ -158,14 +164,21 @@ impl TabViewer for Viewer<'_> {
     fn title(&mut self, tab: &mut Tab) -> WidgetText {
         let problems = &self.cx.session.problems;
         if let (Tab::Problems, count @ 1..) = (*tab, problems.count_with_warnings()) {
-            let color = if problems.count > 0 { self.tokens.error } else { self.tokens.warning };
+            let color = if problems.count + problems.in_graphs.found.len() > 0 {
+                self.tokens.error
+            } else {
+                self.tokens.warning
+            };
             return WidgetText::from(format!("Problems ({count})")).color(color);
         }
         if let (Tab::Team, count @ 1..) = (*tab, self.cx.session.team.open_conflict_count()) {
             return WidgetText::from(format!("Team ({count})")).color(self.tokens.error);
         }
-        let Some(key) = script_of(*tab) else { return format!("{tab:?}").into() };
+        let Some((key, kind)) = document_of(*tab) else { return format!("{tab:?}").into() };
         let name = self.cx.assets().info(key).map(|info| info.name).unwrap_or_default();
+        if kind == AssetKind::Graph {
+            return name.as_str().into();
+        }
         format!("{name}.lua{}", if self.panels.scripts.has_draft(key) { " •" } else { "" }).into()
     }
 
@@ -197,13 +210,14 @@ impl TabViewer for Viewer<'_> {
             Tab::Build => panels.build.show(ui, cx),
             Tab::Team => panels.team.show(ui, cx, panels.scripts.drafts(&cx.session.project).len()),
             Tab::Imports => panels.imports.show(ui, cx),
+            Tab::Graph(bits) => Key::from_bits(bits).into_iter().for_each(|key| panels.graphs.show(ui, cx, key)),
             Tab::Script(_) => script_of(*tab).into_iter().for_each(|key| panels.scripts.show(ui, cx, key)),
         }
     }
 
     /// Panels are seldom closed, so theirs is in the tab's menu rather than a button on each.
     fn is_closeable(&self, tab: &Tab) -> bool {
-        script_of(*tab).is_some()
+        document_of(*tab).is_some()
     }
 
     fn context_menu(&mut self, ui: &mut Ui, tab: &mut Tab, _: NodePath) {
@@ -232,6 +246,14 @@ fn with_windows_in_place(mut layout: DockState<Tab>) -> DockState<Tab> {
 
 fn script_of(tab: Tab) -> Option<Key> {
     if let Tab::Script(bits) = tab { Key::from_bits(bits) } else { None }
+}
+
+fn document_of(tab: Tab) -> Option<(Key, AssetKind)> {
+    match tab {
+        Tab::Script(bits) => Some((Key::from_bits(bits)?, AssetKind::Script)),
+        Tab::Graph(bits) => Some((Key::from_bits(bits)?, AssetKind::Graph)),
+        _ => None,
+    }
 }
 
 fn style(ui: &Ui) -> Style {

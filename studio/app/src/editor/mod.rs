@@ -4,6 +4,7 @@ mod bars;
 mod debugging;
 mod dialogs;
 mod dock;
+mod graphing;
 mod keep_dialog;
 mod migration_dialog;
 mod outside;
@@ -57,7 +58,7 @@ impl Editor {
         if !preferences.has_seen_team_tab {
             dock.add_tab(Tab::Team, &[Tab::Imports, Tab::History, Tab::Console, Tab::Assets]);
         }
-        dock.restore_scripts(&view_state.scripts());
+        dock.restore_documents(view_state.documents());
         let mut panels = Panels::new(gpu);
         panels.assets.layout = view_state.assets;
         panels.scripts.restore(&project, &dock.scripts());
@@ -161,7 +162,7 @@ impl Editor {
         preferences.recent_choices.clone_from(&self.dialogs.palette.recent);
         self.panels.scripts.store_drafts(&mut self.session.project);
         self.view_state.assets = self.panels.assets.layout;
-        self.view_state.store(&mut self.session, self.dock.scripts(), &self.panels.viewport.cameras);
+        self.view_state.store(&mut self.session, &self.dock.documents(), &self.panels.viewport.cameras);
         (preferences.has_seen_problems_tab, preferences.has_seen_team_tab) = (true, true);
         self.review_conflicts();
         preferences.script_editor.clone_from(&self.session.outside.editor);
@@ -184,7 +185,8 @@ impl Editor {
         }
         self.follow_debugger();
         self.panels.scripts.follow_undo(&self.session.project);
-        self.dock.close_missing_scripts(self.session.project.assets());
+        self.dock.close_missing_documents(self.session.project.assets());
+        self.follow_graphs();
         if std::mem::take(&mut self.session.was_play_refused) {
             self.dock.show_tab(Tab::Problems);
         }
@@ -217,6 +219,11 @@ impl Editor {
                 self.panels.scripts.open(&self.session.project, key, line);
                 self.dock.show_tab(Tab::Script(key.bits()));
             }
+            ViewRequest::OpenGraph(key, nodes) => self.open_graph(key, nodes),
+            ViewRequest::CreateGraph(command) => {
+                let Some(key) = self.session.run(command) else { return };
+                self.open_graph(key, Vec::new());
+            }
             ViewRequest::SaveScript(key) => self.panels.scripts.save(&mut self.session, key),
             ViewRequest::Script(request) => self.serve_scripts(request),
             ViewRequest::ResolveConflict(conflict, keep) => self.resolve_conflict(&conflict, keep),
@@ -229,6 +236,7 @@ impl Editor {
                         self.panels.scripts.open_new(&self.session.project, key);
                         self.dock.show_tab(Tab::Script(key.bits()));
                     }
+                    Some(AssetKind::Graph) => self.open_graph(key, Vec::new()),
                     _ => {}
                 }
                 self.reveal_asset(key);
@@ -240,6 +248,9 @@ impl Editor {
             }
             ViewRequest::Rename => self.rename(),
             ViewRequest::FrameOnceShown => self.session.wants_framing = true,
+            ViewRequest::FrameSelection if let Some(selection) = &self.session.graphs.selection => {
+                self.panels.graphs.frame_selection(selection.graph);
+            }
             ViewRequest::FrameSelection => {
                 self.session.catch_up();
                 self.panels.viewport.frame_selection(&self.session);

@@ -7,6 +7,7 @@ use loam_scene::{AssetKind, Key};
 use serde::{Deserialize, Serialize};
 
 use crate::panels::{AssetLayout, Cameras};
+use crate::preferences::Tab;
 use crate::session::Session;
 use crate::stage::Stage;
 
@@ -19,6 +20,7 @@ pub(super) struct ViewState {
     folder: u64,
     pub(super) assets: AssetLayout,
     scripts: Vec<u64>,
+    graphs: Vec<u64>,
     /// For each world.
     cameras: BTreeMap<u64, Cameras>,
     /// The world whose camera the viewport has.
@@ -52,8 +54,8 @@ impl ViewState {
         state
     }
 
-    pub(super) fn scripts(&self) -> Vec<Key> {
-        keys(&self.scripts)
+    pub(super) fn documents(&self) -> Vec<Tab> {
+        self.scripts.iter().copied().map(Tab::Script).chain(self.graphs.iter().copied().map(Tab::Graph)).collect()
     }
 
     pub(super) fn folder(&self) -> Option<Key> {
@@ -83,12 +85,15 @@ impl ViewState {
         }
     }
 
-    pub(super) fn store(&mut self, session: &mut Session, scripts: Vec<Key>, cameras: &Cameras) {
+    pub(super) fn store(&mut self, session: &mut Session, documents: &[Tab], cameras: &Cameras) {
         let selection = session.play.as_ref().map_or(session.project.selection(), |play| &play.selection_before);
         self.world = selection.world().map_or(0, Key::bits);
         self.selected = selection.entities().iter().take(MOST_SELECTED).map(|key| key.bits()).collect();
         self.folder = session.folder.map_or(0, Key::bits);
-        self.scripts = scripts.into_iter().map(Key::bits).collect();
+        self.scripts =
+            documents.iter().filter_map(|tab| if let Tab::Script(bits) = tab { Some(*bits) } else { None }).collect();
+        self.graphs =
+            documents.iter().filter_map(|tab| if let Tab::Graph(bits) = tab { Some(*bits) } else { None }).collect();
         self.cameras.extend(self.followed.map(|world| (world.bits(), cameras.clone())));
         session.project.set_local(LOCAL_NAME, serde_json::to_vec(self).ok().as_deref());
     }

@@ -1,6 +1,9 @@
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
 use loam_edit::Command;
 use loam_edit::commands::{self, FieldOwner};
-use loam_scene::{Name, Value};
+use loam_scene::{Field, MessageValue, Name, Value};
 
 /// Where a value lies among the fields of a component or an asset.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -15,7 +18,12 @@ pub(super) struct FieldPlace {
 enum Step {
     Item(usize),
     Member(Name),
+    /// Of a message, which holds only the fields that were set.
+    Field(NamedField),
 }
+
+#[derive(Clone)]
+struct NamedField(Arc<Field>);
 
 impl FieldPlace {
     pub(super) fn member(&self, name: &Name) -> Self {
@@ -26,6 +34,16 @@ impl FieldPlace {
             member.within_list.push(Step::Member(name.clone()))
         }
         member
+    }
+
+    /// A field of the message that is here.
+    pub(super) fn in_message(&self, field: &Field) -> Self {
+        if self.within_list.is_empty() {
+            return self.member(&MessageValue::FIELDS.into()).member(&field.name);
+        }
+        let mut place = self.clone();
+        place.within_list.push(Step::Field(NamedField(field.clone().into())));
+        place
     }
 
     pub(super) fn item(&self, index: usize) -> Self {
@@ -52,12 +70,34 @@ impl FieldPlace {
         subject: &str,
         change: impl Fn(&Value) -> Value + Send + 'static,
     ) -> Command {
-        let (label, steps) = (format!("Set {}", self.name(subject)), self.within_list.clone());
-        commands::set_field(label, owner, self.path.clone(), move |old| Some(changed(old, &steps, &change)))
+        commands::set_field(format!("Set {}", self.name(subject)), owner, self.path.clone(), self.changing(change))
+    }
+
+    /// Turns a change of the value here into one of the field at `path`.
+    pub(super) fn changing<F: Fn(&Value) -> Value + Send>(
+        &self,
+        change: F,
+    ) -> impl Fn(&Value) -> Option<Value> + Send + use<F> {
+        let steps = self.within_list.clone();
+        move |old| Some(changed(old, &steps, &change))
     }
 
     pub(super) fn name(&self, subject: &str) -> String {
-        format!("{} of {subject}", self.path.join("."))
+        format!("{} of {subject}", self.path.join(".").replace(".fields.", "."))
+    }
+}
+
+impl PartialEq for NamedField {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.name == other.0.name
+    }
+}
+
+impl Eq for NamedField {}
+
+impl Hash for NamedField {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.name.hash(state);
     }
 }
 
@@ -72,6 +112,11 @@ fn changed(value: &Value, steps: &[Step], change: &impl Fn(&Value) -> Value) -> 
         }
         (Some((Step::Member(name), rest)), Value::Record(record)) => {
             record.with(name, changed(record.get(name).unwrap_or(&Value::Nil), rest, change)).into()
+        }
+        (Some((Step::Field(NamedField(field)), rest)), _) if let Some(message) = MessageValue::from_value(value) => {
+            let new = changed(&field.value_in(&message.fields), rest, change);
+            let fields = field.former_names.iter().fold(message.fields, |fields, former| fields.without(former));
+            MessageValue { fields, ..message }.with(&field.name, new).to_value()
         }
         _ => value.clone(),
     }

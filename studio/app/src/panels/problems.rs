@@ -1,6 +1,7 @@
 //! What keeps the game from playing. A click goes to the entity or the line, and a button mends what it can.
 
 use egui::Ui;
+use loam_scene::graph::Fault;
 use loam_scene::problems::Problem;
 use loam_scene::{Key, Library, ScriptError};
 use loam_ui_assets::{ListRow, Severity, Tokens, VirtualList, empty_state, icons};
@@ -29,7 +30,8 @@ impl ProblemsPanel {
         self.refresh(cx, open.as_ref());
         ui.add_space(Tokens::SPACE_SMALL);
         let scripts = &problems.in_scripts;
-        let errors = scripts.len() + self.rows.len();
+        let (graphs, graphs_from) = (&problems.in_graphs.found, scripts.len() + self.rows.len());
+        let errors = graphs_from + graphs.len();
         let (gaps, gaps_from) = (&problems.font_gaps.warnings.found, errors + problems.lints.found.len());
         let textures_from = gaps_from + gaps.len();
         // They come first, since one migration may mend hundreds of the rows below.
@@ -48,6 +50,8 @@ impl ProblemsPanel {
                         show_font_gap(ui, cx, index, open.as_ref(), &gaps[index - gaps_from]);
                     } else if index >= errors {
                         show_lint(ui, cx, index, &problems.lints.found[index - errors]);
+                    } else if index >= graphs_from {
+                        show_graph_error(ui, cx, index, &graphs[index - graphs_from]);
                     } else if let Some((script, error)) = scripts.get(index) {
                         show_script_error(ui, cx, index, *script, error);
                     } else if let (Some(open), (entity, place)) = (&open, self.rows[index - scripts.len()])
@@ -82,6 +86,12 @@ fn show_lint(ui: &mut Ui, cx: &Context<'_>, index: usize, lint: &ScriptError) {
     show_line(ui, cx, index, &line, &lint.script.map(|script| cx.assets().path(script)).unwrap_or_default());
 }
 
+fn show_graph_error(ui: &mut Ui, cx: &Context<'_>, index: usize, (graph, fault): &(Key, Fault)) {
+    if show_line(ui, cx, index, &Line::new(Severity::Error, &fault.message), &cx.assets().path(*graph)) {
+        cx.request(ViewRequest::OpenGraph(*graph, fault.node.iter().cloned().collect()));
+    }
+}
+
 fn show_font_gap(ui: &mut Ui, cx: &Context<'_>, index: usize, open: Option<&OpenWorld>, (entity, gap): &(Key, String)) {
     let name = open.map(|open| open.world.path(*entity)).unwrap_or_default();
     show_line(
@@ -97,12 +107,15 @@ fn show_problem(ui: &mut Ui, cx: &Context<'_>, index: usize, open: &OpenWorld, p
     let line = Line { entity: Some(problem.entity), ..Line::new(Severity::Error, problem.sentence(&open.world)) };
     let parent = open.world.parent(problem.entity).map(|parent| format!("in {}", open.world.path(parent)));
     let button = problem.mend.as_ref().map(|mend| (icons::WRENCH, mend.label.as_str()));
-    if row_with_button(ui, button, |ui| show_line(ui, cx, index, &line, parent.as_deref().unwrap_or_default())) {
+    if row_with_button(ui, button, |ui| {
+        show_line(ui, cx, index, &line, parent.as_deref().unwrap_or_default());
+    }) {
         cx.session.problems.mend([problem]).into_iter().for_each(|command| cx.request(command));
     }
 }
 
-fn show_line(ui: &mut Ui, cx: &Context<'_>, index: usize, line: &Line, place: &str) {
+/// Tells whether it was clicked.
+fn show_line(ui: &mut Ui, cx: &Context<'_>, index: usize, line: &Line, place: &str) -> bool {
     let color = line.severity.color(Tokens::of(ui.ctx()));
     let response =
         ListRow::new(index, &line.text).icon(line.severity.icon(), color).trailing_text(place).show(ui).response;
@@ -114,4 +127,5 @@ fn show_line(ui: &mut Ui, cx: &Context<'_>, index: usize, line: &Line, place: &s
             cx.request(ViewRequest::CopyText(line.text.clone()));
         }
     });
+    response.clicked()
 }

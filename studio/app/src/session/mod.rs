@@ -10,6 +10,7 @@ mod derived;
 mod exports;
 mod findings;
 mod font_gaps;
+mod graphs;
 mod imports;
 mod latest;
 mod log;
@@ -45,6 +46,7 @@ pub(crate) use camera_request::{CameraRequest, Side};
 pub(crate) use context::{Context, DraggedAssets, DraggedEntities, OpenWorld};
 pub(crate) use debug::{DebugRequest, Mark, Marks, Scene, Stop};
 pub(crate) use derived::Derived;
+pub(crate) use graphs::NodeSelection;
 pub(crate) use imports::{ImportReport, ImportRequest, Remedy};
 pub(crate) use latest::Latest;
 pub(crate) use log::{Entry, Line, Log, Voice};
@@ -81,6 +83,7 @@ pub(crate) struct Session {
     next_tool: Option<running_tool::Job>,
     /// When there are any, Properties and the Edit menu are about these instead of the selected entities.
     pub(crate) selected_assets: Vec<Key>,
+    pub(crate) graphs: graphs::Graphs,
     /// The folder that the Assets panel shows.
     pub(crate) folder: Option<Key>,
     pub(crate) copied_entities: Option<Arc<Snippet>>,
@@ -153,6 +156,7 @@ impl Session {
             running_tool: None,
             next_tool: None,
             selected_assets: Vec::new(),
+            graphs: graphs::Graphs::default(),
             folder: None,
             copied_entities: None,
             copied_component: None,
@@ -259,6 +263,7 @@ impl Session {
             Edit::CloseType => self.close_type(),
             Edit::PickReference(pick) => self.reference_pick = pick,
             Edit::SelectAssets(assets) => self.select_assets(assets),
+            Edit::SelectNodes(selection) => self.select_nodes(Some(selection)),
             Edit::ShowFolder(folder) => self.folder = folder,
             Edit::Isolate(is_on) => self.isolate(is_on),
             Edit::SetTools(tools) => self.tools = tools,
@@ -268,6 +273,7 @@ impl Session {
             Edit::Evaluate(text) => self.evaluate(text),
             Edit::Press(press) => self.press(press),
             Edit::CopyEntities(snippet) => self.copied_entities = Some(snippet),
+            Edit::CopyNodes(nodes) => self.graphs.copied = nodes,
             Edit::CopyComponent(class, values) => self.copied_component = Some((class, values)),
             Edit::Import(request) => self.import(request),
             Edit::Outside(request) => self.control_outside(request),
@@ -322,6 +328,7 @@ impl Session {
     pub(crate) fn select_assets(&mut self, assets: Vec<Key>) {
         self.revision += u64::from(self.selected_assets != assets);
         self.selected_assets = assets;
+        self.select_nodes(None);
     }
 
     fn end_gesture(&mut self) {
@@ -331,6 +338,8 @@ impl Session {
 
     /// Undoes or redoes until this many steps are applied.
     fn travel(&mut self, applied: usize) {
+        self.catch_up();
+        self.graphs.has_travelled = true;
         let selection = self.project.selection().clone();
         while self.project.history().applied() != applied {
             let goes_back = self.project.history().applied() > applied;

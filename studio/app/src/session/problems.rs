@@ -1,6 +1,7 @@
 //! What is wrong with the open world and with the project's scripts.
 
 use loam_edit::{Assets, ChangeSet, Command};
+use loam_scene::graph::{self, Fault};
 use loam_scene::problems::{Completeness, Mend, Problem, Problems};
 use loam_scene::{AssetKind, Key, Library, ScriptError};
 
@@ -16,6 +17,8 @@ pub(crate) struct ProjectProblems {
     /// Warnings, which do not keep the game from playing.
     pub(crate) missing_textures: Vec<Key>,
     pub(crate) lints: Findings<ScriptError>,
+    /// The errors in each graph.
+    pub(crate) in_graphs: Findings<(Key, Fault)>,
     pub(crate) font_gaps: FontGaps,
     pub(crate) stranded: super::stranded::StrandedScan,
     pub(crate) count: usize,
@@ -32,7 +35,11 @@ impl Session {
             let assets = assets.clone();
             move || assets.lints()
         });
-        if self.problems.font_gaps.follow(&self.waker, assets) || is_linting {
+        let is_checking = self.problems.in_graphs.follow(&self.waker, || {
+            let assets = assets.clone();
+            move || graph_errors(&assets)
+        });
+        if self.problems.font_gaps.follow(&self.waker, assets) || is_linting || is_checking {
             self.waiting.note();
         }
     }
@@ -48,6 +55,8 @@ impl ProjectProblems {
         }
         let may_be_script = |key: &Key| assets.kind(*key).is_none_or(|kind| kind == AssetKind::Script);
         self.lints.is_stale |= self.revision == 0 || changes.assets.iter().any(may_be_script);
+        let may_be_message = |key: &Key| may_be_script(key) || assets.kind(*key) == Some(AssetKind::Graph);
+        self.in_graphs.is_stale |= self.revision == 0 || changes.assets.iter().any(may_be_message);
         if changes.assets.iter().any(|key| assets.kind(*key).is_none_or(|kind| kind == AssetKind::Font)) {
             self.font_gaps.look_again();
         }
@@ -75,7 +84,7 @@ impl ProjectProblems {
     }
 
     pub(crate) fn count_with_warnings(&self) -> usize {
-        let found = self.lints.found.len() + self.font_gaps.warnings.found.len();
+        let found = self.in_graphs.found.len() + self.lints.found.len() + self.font_gaps.warnings.found.len();
         self.count + found + self.missing_textures.len() + self.stranded.fields().len()
     }
 
@@ -87,4 +96,10 @@ impl ProjectProblems {
             transaction.edit_world(world, |editor| mends.iter().try_for_each(|mend| editor.mend(mend)))
         }))
     }
+}
+
+fn graph_errors(assets: &Assets) -> Vec<(Key, Fault)> {
+    let faults = |key: Key| assets.graph(key).map(|it| graph::check(&it, Some(key), assets)).unwrap_or_default();
+    let errors = |key: Key| faults(key).into_iter().filter(|fault| fault.is_error).map(move |fault| (key, fault));
+    assets.graph_names().iter().flat_map(|(_, key)| errors(*key)).collect()
 }

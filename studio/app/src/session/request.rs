@@ -39,6 +39,7 @@ pub(crate) enum Edit {
     /// Begin or end the wait for a click on an entity.
     PickReference(Option<ReferencePick>),
     SelectAssets(Vec<Key>),
+    SelectNodes(super::NodeSelection),
     ShowFolder(Option<Key>),
     /// Show only the selection, or everything again.
     Isolate(bool),
@@ -52,6 +53,7 @@ pub(crate) enum Edit {
     Evaluate(String),
     Press(super::Press),
     CopyEntities(Arc<Snippet>),
+    CopyNodes(Vec<(loam_scene::Name, loam_scene::graph::Node)>),
     CopyComponent(ClassId, Record),
     Import(ImportRequest),
     Outside(super::OutsideRequest),
@@ -71,6 +73,10 @@ pub(crate) enum ViewRequest {
     ResetLayout,
     /// With the line to go to.
     OpenScript(Key, Option<u32>),
+    /// With the nodes to select and bring into sight.
+    OpenGraph(Key, Vec<loam_scene::Name>),
+    /// Make a graph that has its name, and open it.
+    CreateGraph(Command<Key>),
     SaveScript(Key),
     Script(super::ScriptRequest),
     ResolveConflict(Box<loam_edit::Conflict>, loam_edit::Keep),
@@ -163,7 +169,7 @@ pub(crate) struct ReferencePick {
     pub(crate) field: egui::Id,
     pub(crate) label: String,
     pub(crate) selection: Selection,
-    pub(crate) set: Box<dyn Fn(loam_scene::Value) -> Command>,
+    pub(crate) set: Box<dyn Fn(loam_scene::Value) -> Command + Send>,
 }
 
 /// A question to ask before doing something.

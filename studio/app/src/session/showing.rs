@@ -22,6 +22,7 @@ impl Session {
             self.note_asset_changes(&changes.assets);
             self.close_missing_world_tabs();
         }
+        self.follow_graphs(&changes);
         if self.play.is_none() && (self.revision == 0 || !changes.assets.is_empty()) {
             self.select_start_world_if_none();
         }

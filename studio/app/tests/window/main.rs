@@ -15,6 +15,7 @@ mod effects;
 mod entities;
 mod export;
 mod fonts;
+mod graphs;
 mod habits;
 mod imports;
 mod interface;

@@ -14,8 +14,8 @@ pub enum Blueprint {
     Component(ClassId, Record),
     /// The same, on an entity that is turned.
     Aimed(ClassId, Record, Quat),
-    /// One component of each class, with its defaults.
-    Components(Vec<ClassId>),
+    /// One component of each class, with these values.
+    Components(Vec<(ClassId, Record)>),
     /// An instance of a type or model.
     Instance(Key),
 }
@@ -43,7 +43,7 @@ pub fn create_several(key: Key, entities: Vec<(String, Blueprint)>, place: Place
                 editor.set_transform(entity, Transform { rotation, ..Transform::IDENTITY })?;
             }
             if let Blueprint::Components(classes) = blueprint {
-                classes.iter().try_for_each(|class| editor.add_component(entity, class, &Record::EMPTY).map(drop))?;
+                classes.iter().try_for_each(|(class, values)| editor.add_component(entity, class, values).map(drop))?;
             }
             position.map_or(Ok(()), |position| editor.set_world_position(entity, position))?;
             created.push(entity);

@@ -1,7 +1,10 @@
 use std::sync::{Arc, Mutex};
 
 use loam_runtime::{KindError, Kinds};
-use loam_scene::{ClassId, EditError, Field, Key, Library, Name, Record, Value, WorldEditor, builtin};
+use loam_scene::graph::GraphEdit;
+use loam_scene::{
+    ClassId, EditError, Field, FieldKind, Key, Library, MessageValue, Name, Record, Value, WorldEditor, builtin,
+};
 
 use crate::{Asset, Assets, Command, lock};
 
@@ -14,6 +17,8 @@ pub enum FieldOwner {
     Asset(Key),
     /// Assets that all have the field.
     Assets(Arc<[Key]>),
+    /// The message of a graph's node.
+    Node(Key, Name),
 }
 
 /// Changes the field at `path` for each owner, by itself: `change` gets that owner's value, and gives the new one, or
@@ -28,6 +33,7 @@ pub fn set_field(
         FieldOwner::Components(world, components) => (world, components),
         FieldOwner::Asset(key) => return set_field_of_assets(label, [key].into(), path, change),
         FieldOwner::Assets(keys) => return set_field_of_assets(label, keys, path, change),
+        FieldOwner::Node(graph, node) => return set_field_of_node(label, graph, node, path, change),
     };
     Command::new(label, move |transaction| {
         let path = Vec::from_iter(path.iter().map(Name::as_str));
@@ -35,7 +41,7 @@ pub fn set_field(
         transaction.edit_world(world, |editor| {
             components.iter().try_for_each(|&(entity, component)| {
                 let values = editor.entity(entity)?.values(component).cloned().unwrap_or_default();
-                let old = value_at(&editor.class_of(entity, component)?.fields, &values, &path);
+                let old = value_at(&editor.class_of(entity, component)?.fields, &values, &path, editor.library());
                 let new = change(&old);
                 let is_reset = new.is_none();
                 editor.set_field(entity, component, &path, new)?;
@@ -63,6 +69,22 @@ fn validate(
     }
 }
 
+fn set_field_of_node(
+    label: String,
+    graph: Key,
+    node: Name,
+    path: Vec<Name>,
+    change: impl Fn(&Value) -> Option<Value> + Send + 'static,
+) -> Command {
+    Command::new(label, move |transaction| {
+        let assets = transaction.assets();
+        let message = assets.graph(graph).and_then(|graph| graph.nodes.get(&node)?.message.clone());
+        let names = Vec::from_iter(path.iter().map(Name::as_str));
+        let value = change(&message.map_or(Value::Nil, |message| value_in_message(&message, &names, &**assets)));
+        transaction.edit_graph(graph, &[GraphEdit::SetField { node, path, value }])
+    })
+}
+
 fn set_field_of_assets(
     label: String,
     keys: Arc<[Key]>,
@@ -72,7 +94,7 @@ fn set_field_of_assets(
     let change = Mutex::new(change);
     let new_value = Arc::new(move |assets: &Assets, key: Key, path: &[&str]| {
         let class = assets.kind(key).and_then(builtin::asset_class).unwrap_or(&builtin::PROJECT_SETTINGS);
-        lock(&change)(&value_at(&class.fields, &assets.values(key), path))
+        lock(&change)(&value_at(&class.fields, &assets.values(key), path, assets))
     });
     let forecast = {
         let (keys, path, new_value) = (keys.clone(), path.clone(), new_value.clone());
@@ -127,8 +149,21 @@ pub fn edit_components(
     })
 }
 
-fn value_at(fields: &[Field], values: &Record, path: &[&str]) -> Value {
-    let Some((name, rest)) = path.split_first() else { return Value::Nil };
-    let top = fields.iter().find(|field| field.name == *name).map(|field| field.value_in(values));
-    rest.iter().fold(top, |value, name| value?.as_record()?.get(name).cloned()).unwrap_or(Value::Nil)
+fn value_at(fields: &[Field], values: &Record, path: &[&str], library: &dyn Library) -> Value {
+    let Some(field) = path.first().and_then(|name| fields.iter().find(|field| field.name == *name)) else {
+        return Value::Nil;
+    };
+    match (&field.kind, field.value_in(values), &path[1..]) {
+        (_, value, []) => value,
+        (FieldKind::Message, value, [MessageValue::FIELDS, rest @ ..]) => {
+            MessageValue::from_value(&value).map_or(Value::Nil, |message| value_in_message(&message, rest, library))
+        }
+        (_, Value::Record(record), rest) => value_at(field.members(), &record, rest, library),
+        _ => Value::Nil,
+    }
+}
+
+fn value_in_message(message: &MessageValue, path: &[&str], library: &dyn Library) -> Value {
+    let class = library.message_class(&message.kind);
+    class.map_or(Value::Nil, |class| value_at(&class.fields, &message.fields, path, library))
 }

@@ -49,6 +49,11 @@ impl<'a> Transaction<'a> {
         self.project.changes.warnings.push(warning);
     }
 
+    /// Does what another command does, as a part of this one.
+    pub fn run<T>(&mut self, command: crate::Command<T>) -> Result<T> {
+        (command.action)(self)
+    }
+
     /// Runs a part of a command that can fail by itself, leaving the rest in place.
     pub fn nested<T>(&mut self, part: impl FnOnce(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
         let mut inner = Transaction::begin(self.project);

@@ -11,7 +11,7 @@ use loam_ui_assets::icons;
 pub(crate) use placing::{add_to_world, apply_to, is_applicable, is_paint, is_placeable, paint, place, placement};
 pub(crate) use sky::{is_panorama, use_as_sky};
 
-use super::{Action, Menu, edit, menu_button, scripts};
+use super::{Action, Menu, edit, graphs, menu_button, scripts};
 use crate::looks::{counted, inclusion_verb};
 use crate::preferences::Tab;
 use crate::session::{Confirmation, Context, Edit, ImportRequest, ShellRequest, ViewRequest};
@@ -23,6 +23,7 @@ pub(crate) const FOLDER_MENU: Menu = &[
         &Action::new("New script", icons::FILE_CODE, |cx| create_script(cx, &scripts::CLASS, None)),
         &Action::new("New message", icons::ENVELOPE_SIMPLE, |cx| create_script(cx, &scripts::MESSAGE, None)),
         &Action::new("New module", icons::PACKAGE, |cx| create_script(cx, &scripts::MODULE, None)),
+        &Action::new("New graph", icons::FLOW_ARROW, |cx| create(cx, AssetKind::Graph, None)),
         &Action::new("New material", icons::PALETTE, |cx| create(cx, AssetKind::Material, None)),
         &Action::new("New world", icons::GLOBE_HEMISPHERE_WEST, |cx| create(cx, AssetKind::World, None)),
     ],
@@ -52,6 +53,9 @@ pub(crate) fn create(cx: &Context<'_>, kind: AssetKind, folder: Option<&'static 
     let noun = kind.name().to_lowercase();
     cx.request(ViewRequest::CreateAsset(Command::new(format!("New {noun}"), move |transaction| {
         let parent = folder.map_or(Ok(shown), |folder| transaction.folders(folder))?;
+        if kind == AssetKind::Graph {
+            return graphs::create(transaction, parent, "New graph");
+        }
         let name = transaction.assets().free_name(parent, &format!("New {noun}"));
         transaction.create(parent, &name, kind)
     })));
@@ -79,7 +83,7 @@ pub(crate) fn show_menu(ui: &mut egui::Ui, cx: &Context<'_>, key: Key) {
         cx.request(ViewRequest::RunTests(vec![key]));
     }
     let opening = match asset.kind {
-        AssetKind::Folder | AssetKind::World | AssetKind::Script | AssetKind::Source => Some("Open"),
+        AssetKind::Folder | AssetKind::World | AssetKind::Script | AssetKind::Graph | AssetKind::Source => Some("Open"),
         AssetKind::Type => Some("Edit type"),
         AssetKind::Model => Some("Show its parts"),
         _ => None,
@@ -119,6 +123,7 @@ pub(crate) fn open(cx: &Context<'_>, key: Key) {
         Some(AssetKind::World) => cx.request(Edit::Select(Selection::new(key, []))),
         Some(AssetKind::Type) => super::types::open(cx, Selection::new(key, []), None),
         Some(AssetKind::Script) => cx.request(ViewRequest::OpenScript(key, None)),
+        Some(AssetKind::Graph) => cx.request(ViewRequest::OpenGraph(key, Vec::new())),
         Some(AssetKind::Source) => cx.request(ImportRequest::Open(key)),
         _ => add_to_world(cx, key),
     }

@@ -166,7 +166,7 @@ fn carry_out(cx: &Context<'_>, choice: &Choice) -> Option<()> {
         Choice::Asset(bits) => {
             let key = Key::from_bits(*bits)?;
             match cx.assets().kind(key)? {
-                AssetKind::World | AssetKind::Script => assets::open(cx, key),
+                AssetKind::World | AssetKind::Script | AssetKind::Graph => assets::open(cx, key),
                 _ => cx.request(ViewRequest::RevealAsset(key)),
             }
         }

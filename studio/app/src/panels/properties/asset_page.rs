@@ -118,6 +118,7 @@ fn show_actions(ui: &mut Ui, cx: &Context<'_>, key: Key, asset: &Asset) {
     }
     let (text, act): (_, fn(&Context<'_>, Key)) = match asset.kind {
         AssetKind::Script => ("Edit script", assets::open),
+        AssetKind::Graph => ("Edit graph", assets::open),
         AssetKind::World if cx.selection().world() != Some(key) => ("Open world", assets::open),
         _ if cx.open.is_some() && assets::is_placeable(cx, key) => ("Add to the world", assets::add_to_world),
         _ => return,

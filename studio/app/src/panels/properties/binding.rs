@@ -1,9 +1,11 @@
 //! Turning what the user does to a row into a command.
 
+use std::sync::Arc;
+
 use egui::{Id, Response, Ui};
 use loam_edit::Command;
 use loam_edit::commands::{self, FieldOwner};
-use loam_scene::{Name, Value};
+use loam_scene::{Field, Name, Value};
 use loam_ui_assets::{NumberEdit, NumberEvent};
 
 use super::overrides;
@@ -14,15 +16,33 @@ use crate::session::{Context, Edit};
 #[derive(Clone)]
 pub(super) struct Binding<'a> {
     pub(super) cx: &'a Context<'a>,
-    owner: &'a FieldOwner,
+    owner: Owner<'a>,
     /// Who the owner is, for the names of steps.
-    subject: &'a str,
+    pub(super) subject: &'a str,
     place: FieldPlace,
 }
 
+#[derive(Clone, Copy)]
+enum Owner<'a> {
+    Fields(&'a FieldOwner),
+    Form(&'a Form),
+}
+
+/// For rows that stand for something other than stored fields: makes the command from its label, a path and a change.
+pub(super) type Form = Arc<dyn Fn(String, Vec<Name>, Change) -> Command + Send + Sync>;
+type Change = Box<dyn Fn(&Value) -> Option<Value> + Send>;
+
 impl<'a> Binding<'a> {
     pub(super) fn new(cx: &'a Context<'a>, owner: &'a FieldOwner, subject: &'a str) -> Self {
-        Self { cx, owner, subject, place: FieldPlace::default() }
+        Self { cx, owner: Owner::Fields(owner), subject, place: FieldPlace::default() }
+    }
+
+    pub(super) fn of_form(cx: &'a Context<'a>, form: &'a Form, subject: &'a str) -> Self {
+        Self { cx, owner: Owner::Form(form), subject, place: FieldPlace::default() }
+    }
+
+    pub(super) fn in_message(&self, field: &Field) -> Self {
+        Self { place: self.place.in_message(field), ..*self }
     }
 
     pub(super) fn member(&self, name: &Name) -> Self {
@@ -65,7 +85,7 @@ impl<'a> Binding<'a> {
 
     pub(super) fn reset(&self) {
         let label = format!("Reset {}", self.place.name(self.subject));
-        self.cx.request(commands::set_field(label, self.owner.clone(), self.place.path.clone(), |_| None));
+        self.cx.request(self.form()(label, self.place.path.clone(), Box::new(|_| None)));
     }
 
     /// Follows a number field. `change` applies the field's edit to a value.
@@ -84,20 +104,36 @@ impl<'a> Binding<'a> {
     }
 
     /// As [`Binding::set`], for a value that comes in a later frame.
-    pub(super) fn setter(&self) -> Box<dyn Fn(Value) -> Command> {
-        let (place, owner, subject) = (self.place.clone(), self.owner.clone(), self.subject.to_owned());
-        Box::new(move |value| place.command(owner.clone(), &subject, move |_| value.clone()))
+    pub(super) fn setter(&self) -> Box<dyn Fn(Value) -> Command + Send> {
+        let (place, form, label) = (self.place.clone(), self.form(), self.label());
+        Box::new(move |value| form(label.clone(), place.path.clone(), Box::new(place.changing(move |_| value.clone()))))
     }
 
     /// Offers to apply or revert the value, if it is an override.
     pub(super) fn offer_overrides(&self, label: &Response) {
-        if overrides::is_in_instance(self.cx) {
+        if let Owner::Fields(owner @ FieldOwner::Components(..)) = self.owner
+            && overrides::is_in_instance(self.cx)
+        {
             let what = self.place.name(self.subject);
-            label.context_menu(|ui| overrides::show_items(ui, self.cx, self.owner, &self.place.path, &what));
+            label.context_menu(|ui| overrides::show_items(ui, self.cx, owner, &self.place.path, &what));
         }
     }
 
     fn command(&self, change: impl Fn(&Value) -> Value + Send + 'static) -> Command {
-        self.place.command(self.owner.clone(), self.subject, change)
+        self.form()(self.label(), self.place.path.clone(), Box::new(self.place.changing(change)))
+    }
+
+    fn label(&self) -> String {
+        format!("Set {}", self.place.name(self.subject))
+    }
+
+    fn form(&self) -> Form {
+        match self.owner {
+            Owner::Form(form) => form.clone(),
+            Owner::Fields(owner) => {
+                let owner = owner.clone();
+                Arc::new(move |label, path, change| commands::set_field(label, owner.clone(), path, change))
+            }
+        }
     }
 }

@@ -11,12 +11,16 @@ mod control;
 mod editors;
 mod geometry;
 mod graph;
+mod graph_settings;
 mod groups;
 mod injections;
 mod kinds;
 mod links;
 mod lists;
+mod message;
+mod node_page;
 mod overrides;
+mod parameter_form;
 mod preview;
 mod references;
 mod rehearsal;
@@ -25,6 +29,7 @@ mod rows;
 mod scrubber;
 mod sheet;
 mod source_card;
+mod sources;
 mod stranded;
 
 use asset_page::AssetPage;
@@ -47,7 +52,8 @@ pub(crate) struct PropertiesPanel {
     kinds: kinds::KindReadings,
     assets: AssetPage,
     overrides: overrides::Overrides,
-    /// The session's revision that the three were made for.
+    node_page: Option<node_page::NodePage>,
+    /// The session's revision that those were made for.
     made_for: Option<u64>,
     scrubber: Scrubber,
     rehearsal: rehearsal::Rehearsal,
@@ -67,6 +73,9 @@ impl PropertiesPanel {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
         self.refresh(cx);
+        if let Some(page) = &self.node_page {
+            return page.show(ui, cx);
+        }
         if !cx.session.selected_assets.is_empty() {
             return self.assets.show(ui, cx, &self.sections);
         }
@@ -112,6 +121,7 @@ impl PropertiesPanel {
         if is_waiting || self.made_for.replace(cx.session.revision) == self.made_for {
             return;
         }
+        self.node_page = cx.session.graphs.selection.as_ref().and_then(|it| node_page::NodePage::of(cx, it));
         self.assets.refresh(cx);
         self.overrides = overrides::Overrides::of(cx);
         self.sections = match (&cx.session.selected_assets[..], &cx.open) {

@@ -142,7 +142,7 @@ impl Target<'_> {
     }
 }
 
-fn show_field(ui: &mut Ui, button: Button<'_>, width: f32, label: &str) -> Response {
+pub(super) fn show_field(ui: &mut Ui, button: Button<'_>, width: f32, label: &str) -> Response {
     let tokens = Tokens::of(ui.ctx());
     let button = button.right_text(RichText::new(icons::CARET_DOWN).color(tokens.text_dim)).truncate();
     let size = vec2(width.max(0.0), Tokens::ROW_HEIGHT);
@@ -151,12 +151,12 @@ fn show_field(ui: &mut Ui, button: Button<'_>, width: f32, label: &str) -> Respo
     field
 }
 
-fn nothing() -> PickerItem {
+pub(super) fn nothing() -> PickerItem {
     PickerItem { icon: icons::PROHIBIT, text: "None".to_owned(), detail: String::new() }
 }
 
 /// Lights the field up while something hovers over it, and gives that when it is let go.
-fn dropped(ui: &Ui, field: &Response, hovering: Option<Key>) -> Option<Key> {
+pub(super) fn dropped(ui: &Ui, field: &Response, hovering: Option<Key>) -> Option<Key> {
     let key = hovering.filter(|_| ui.is_enabled())?;
     ui.painter().rect_stroke(field.rect, Tokens::RADIUS, (1.5, Tokens::of(ui.ctx()).accent), StrokeKind::Inside);
     ui.input(|input| input.pointer.any_released()).then(|| egui::DragAndDrop::clear_payload(ui.ctx())).map(|()| key)

@@ -7,11 +7,15 @@ use loam_ui_assets::{NumberField, property_row};
 use super::binding::Binding;
 use super::lists::{self, Folds, Item};
 use super::sheet::Row;
-use super::{color, control, editors, graph, kinds, references};
+use super::{color, control, editors, graph, kinds, message, references};
 use crate::looks::field_label;
 
 pub(super) fn show_field(ui: &mut Ui, parent: &Binding<'_>, row: &Row, depth: usize) {
-    show_row(ui, &parent.member(&row.field.name), row, &field_label(&row.field.name), depth, None);
+    show_row(ui, &parent.member(&row.field.name), row, &label_of(row), depth, None);
+}
+
+fn label_of(row: &Row) -> String {
+    row.label.clone().unwrap_or_else(|| field_label(&row.field.name))
 }
 
 /// A `Morph`'s targets, each as a slider under its name. The mesh decides which there are.
@@ -73,6 +77,7 @@ fn show_row(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, depth: u
         .is_set(row.is_set)
         .problem(problem.as_deref())
         .show(ui, |ui| match item {
+            None if let Some(socket) = &row.socket => socket.show(ui, binding.cx, label, show_value),
             None => show_value(ui),
             Some(item) => item.show(ui, folds, label, show_value),
         });
@@ -95,6 +100,9 @@ fn show_row(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, depth: u
                 let item = Item { list: binding, index, length: items.len() };
                 show_row(ui, &binding.item(index), member, &label, depth + 1, Some(item));
             }
+            None if row.field.kind == FieldKind::Message => {
+                show_row(ui, &binding.in_message(&member.field), member, &label_of(member), depth + 1, None);
+            }
             None => show_field(ui, binding, member, depth + 1),
         }
     }
@@ -107,6 +115,7 @@ fn show_editor(ui: &mut Ui, folds: Folds, binding: &Binding<'_>, row: &Row, labe
     match &row.field.kind {
         FieldKind::Bool => editors::flag(ui, binding, row, label),
         FieldKind::Integer | FieldKind::Number => editors::number(ui, binding, row, label),
+        FieldKind::String if let Some(choices) = &row.choices => message::name(ui, binding, row, label, choices),
         FieldKind::String if builtin::is_shown_text(&row.field) => editors::lines(ui, binding, row, label),
         FieldKind::String => editors::text(ui, binding, row, label),
         FieldKind::Control => control::show(ui, binding, row, label),
@@ -117,6 +126,7 @@ fn show_editor(ui: &mut Ui, folds: Folds, binding: &Binding<'_>, row: &Row, labe
         FieldKind::Asset(kind) => references::asset(ui, binding, row, label, *kind),
         FieldKind::Entity => references::entity(ui, binding, row, label),
         FieldKind::List(item) => lists::show_header(ui, folds, binding, row, label, item),
-        FieldKind::Record(_) | FieldKind::Message => {}
+        FieldKind::Message => message::show(ui, binding, row, label),
+        FieldKind::Record(_) => {}
     }
 }

@@ -7,11 +7,14 @@ use glam::BVec3;
 use loam_edit::Assets;
 use loam_edit::commands::FieldOwner;
 use loam_scene::{
-    Class, ClassId, Component, Entity, Field, FieldKind, Key, Library, Name, Record, Value, builtin, euler_degrees,
+    Class, ClassId, Component, Entity, Field, FieldKind, Key, Library, MessageValue, Name, Record, Value, builtin,
+    euler_degrees,
 };
 use rustc_hash::FxHashMap;
 
+use super::sources::Socket;
 use super::stranded::{self, Stranded};
+use crate::messages::{Choices, shown_fields};
 use crate::session::OpenWorld;
 
 /// One class's fields, for everything selected.
@@ -38,7 +41,12 @@ pub(super) struct Row {
     pub(super) problem: Option<String>,
     /// The value as its custom kind formats it.
     pub(super) text: Option<String>,
-    /// A record's fields, or a list's items.
+    /// In place of the field's name.
+    pub(super) label: Option<String>,
+    pub(super) choices: Option<Choices>,
+    /// For a field of a graph's node.
+    pub(super) socket: Option<Box<Socket>>,
+    /// A record's or a message's fields, or a list's items.
     pub(super) members: Vec<Row>,
 }
 
@@ -62,7 +70,7 @@ impl Section {
                 Some((own.unwrap_or(const { &Record::EMPTY }), entity.values(*component)?))
             });
             let stranded = class.as_ref().map(|class| stranded::find(library, class, owners)).unwrap_or_default();
-            Self { stranded, ..Self::new(class_id, class, owner, values, stored) }
+            Self { stranded, ..Self::new(class_id, class, owner, values, stored, library) }
         };
         let fixed = [(&*builtin::PROPERTIES, Entity::PROPERTIES), (&*builtin::TRANSFORM, Entity::TRANSFORM)];
         let mut sections =
@@ -94,7 +102,7 @@ impl Section {
         let owner = if let [only] = keys { FieldOwner::Asset(*only) } else { FieldOwner::Assets(keys.into()) };
         let (values, set) = all.iter().map(|asset| (&asset.values, asset.overrides())).unzip();
         let stranded = stranded::find(assets, class, all.iter().map(|asset| (asset.overrides(), &asset.values)));
-        Some(Self { stranded, ..Self::new(&class.id, Some(class.clone()), owner, values, set) })
+        Some(Self { stranded, ..Self::new(&class.id, Some(class.clone()), owner, values, set, assets) })
     }
 
     pub(super) fn row(&self, field: &str) -> Option<&Row> {
@@ -107,6 +115,7 @@ impl Section {
         owner: FieldOwner,
         mut values: Vec<&Record>,
         stored: Vec<&Record>,
+        library: &dyn Library,
     ) -> Self {
         values.dedup();
         let is_shown = |field: &&Field| *id != builtin::BRUSH.id || field.name != loam_scene::brush::SOLIDS;
@@ -114,7 +123,7 @@ impl Section {
             .iter()
             .flat_map(|class| &class.fields)
             .filter(is_shown)
-            .map(|field| Row::new(field, &values, &stored))
+            .map(|field| Row::new(field, &values, &stored, library))
             .collect();
         let places = rows.iter().map(|row| row.field.name.clone()).zip(0..).collect();
         Self { class_id: id.clone(), class, owner, rows, places, stranded: Vec::new(), component: None }
@@ -123,12 +132,12 @@ impl Section {
 
 impl Row {
     /// `values` are in force for each owner, and `stored` is what was set on them rather than inherited.
-    fn new(field: &Field, values: &[&Record], stored: &[&Record]) -> Self {
+    pub(super) fn new(field: &Field, values: &[&Record], stored: &[&Record], library: &dyn Library) -> Self {
         let first = values.first().copied().unwrap_or(const { &Record::EMPTY });
         let reading = field.read(first);
         let mut mixed = BVec3::FALSE;
         for other in values.iter().skip(1).filter(|other| field.stored(other) != field.stored(first)) {
-            mixed |= differences(&reading.value, &field.value_in(other));
+            mixed |= differences(field, &reading.value, &field.value_in(other));
             if mixed.all() {
                 break;
             }
@@ -139,33 +148,65 @@ impl Row {
                 let inner = |record| field.stored(record).and_then(Value::as_record).unwrap_or(&blank);
                 let [values, stored] =
                     [values, stored].map(|records| Vec::from_iter(records.iter().map(|record| inner(record))));
-                fields.iter().map(|member| Self::new(member, &values, &stored)).collect()
+                fields.iter().map(|member| Self::new(member, &values, &stored, library)).collect()
             }
             _ if mixed.any() => Vec::new(),
-            _ => Self::inside(field, &reading.value),
+            FieldKind::Message if let Some(message) = MessageValue::from_value(&reading.value) => {
+                let inner = |record: &&Record| {
+                    field.stored(record)?.as_record()?.get(MessageValue::FIELDS)?.as_record().cloned()
+                };
+                let [values, stored] =
+                    [values, stored].map(|all| Vec::from_iter(all.iter().map(|it| inner(it).unwrap_or_default())));
+                Self::of_message(&message, &Vec::from_iter(&values), &Vec::from_iter(&stored), library, |_| false)
+            }
+            _ => Self::inside(field, &reading.value, library),
         };
         let is_set = stored.iter().any(|record| field.stored(record).is_some());
+        let problem = reading.problem.or_else(|| field.message_fault(&reading.value, library));
+        Self { mixed, is_set, problem, members, ..Self::plain(field, reading.value) }
+    }
+
+    /// The fields that count in `message`, which is the first owner's. `values` and `stored` are each owner's fields.
+    pub(super) fn of_message(
+        message: &MessageValue,
+        values: &[&Record],
+        stored: &[&Record],
+        library: &dyn Library,
+        is_bound: impl Fn(&str) -> bool,
+    ) -> Vec<Self> {
+        let Some(class) = library.message_class(&message.kind) else { return Vec::new() };
+        let shown = shown_fields(message, &class, library, is_bound).into_iter();
+        shown
+            .map(|it| Self {
+                label: Some(it.label),
+                choices: it.choices,
+                ..Self::new(&it.field, values, stored, library)
+            })
+            .collect()
+    }
+
+    fn plain(field: &Field, value: Value) -> Self {
+        let (problem, text, label, choices, socket, members) = Default::default();
         Self {
             field: field.clone(),
-            value: reading.value,
-            mixed,
-            is_set,
-            problem: reading.problem,
-            text: None,
+            value,
+            mixed: BVec3::FALSE,
+            is_set: false,
+            problem,
+            text,
+            label,
+            choices,
+            socket,
             members,
         }
     }
 
     /// The rows for what lies within a list, which is set and reset only as a whole.
-    fn inside(field: &Field, value: &Value) -> Vec<Self> {
+    fn inside(field: &Field, value: &Value, library: &dyn Library) -> Vec<Self> {
         let row = |field: &Field, value: Value| Self {
-            field: field.clone(),
-            mixed: BVec3::FALSE,
-            is_set: false,
             problem: field.broken_constraint(&value),
-            text: None,
-            members: Self::inside(field, &value),
-            value,
+            members: Self::inside(field, &value, library),
+            ..Self::plain(field, value)
         };
         match (&field.kind, value) {
             (FieldKind::List(item), Value::List(items)) => {
@@ -173,6 +214,9 @@ impl Row {
             }
             (FieldKind::Record(fields), Value::Record(record)) => {
                 fields.iter().map(|field| row(field, field.value_in(record))).collect()
+            }
+            (FieldKind::Message, _) if let Some(message) = MessageValue::from_value(value) => {
+                Self::of_message(&message, &[&message.fields], &[], library, |_| false)
             }
             _ => Vec::new(),
         }
@@ -184,8 +228,11 @@ impl Row {
     }
 }
 
-fn differences(a: &Value, b: &Value) -> BVec3 {
+/// Messages of one kind differ only in their fields, which have rows of their own.
+fn differences(field: &Field, a: &Value, b: &Value) -> BVec3 {
+    let kind = |value| MessageValue::from_value(value).map(|message| message.kind);
     match (a, b) {
+        _ if field.kind == FieldKind::Message => BVec3::splat(kind(a) != kind(b)),
         (Value::Vector(a), Value::Vector(b)) => a.cmpne(*b),
         (Value::Rotation(a), Value::Rotation(b)) => euler_degrees(*a).cmpne(euler_degrees(*b)),
         _ => BVec3::splat(a != b),

@@ -61,6 +61,7 @@ impl Reach {
             MarkerKind::Character => Shape::Icon(icons::PERSON_SIMPLE_RUN),
             MarkerKind::Sound => Shape::Icon(icons::SPEAKER_HIGH),
             MarkerKind::Trigger => Shape::Icon(icons::CUBE_TRANSPARENT),
+            MarkerKind::Sender => Shape::Icon(icons::LIGHTNING),
             MarkerKind::Light => match Light::from_values(&marker.values, marker.matrix) {
                 Light { kind: LightKind::Point, range, .. } => Shape::Ball { range },
                 Light { kind: LightKind::Spot { degrees_across }, range, .. } => Shape::Cone { range, degrees_across },

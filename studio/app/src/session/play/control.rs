@@ -43,6 +43,7 @@ impl Session {
             steps: 0,
             last_reload: None,
             debug_shapes: Vec::new(),
+            active_nodes: Default::default(),
             selection_before: self.project.selection().clone(),
             thread,
             has_started: false,

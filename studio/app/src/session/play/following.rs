@@ -143,7 +143,7 @@ impl Session {
             self.project.drop_missing_from_selection();
         }
         // An asset's page asks the file what uses it, which is too much to do for each frame of a game.
-        self.revision += u64::from(self.selected_assets.is_empty());
+        self.revision += u64::from(self.selected_assets.is_empty() && self.graphs.selection.is_none());
     }
 }
 

@@ -13,10 +13,10 @@ use glam::Affine3A;
 use hand_changes::HandChanges;
 use loam_edit::Selection;
 use loam_player::{Control, PlayThread};
-use loam_scene::Key;
 use loam_scene::draw::{Lens, ResourceId};
+use loam_scene::{Key, Name};
 pub(crate) use offer::{Offer, OfferedChange};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use wording::describe as describe_value;
 
 pub(crate) struct Play {
@@ -31,6 +31,8 @@ pub(crate) struct Play {
     /// What was last reloaded into the game, with how many reloads there have been.
     pub(crate) last_reload: Option<(u64, String)>,
     pub(crate) debug_shapes: Vec<loam_runtime::DebugShape>,
+    /// The step at which each graph's node last ran, and whether it waits there.
+    active_nodes: FxHashMap<(Key, Name), (u64, bool)>,
     /// What Stop goes back to.
     pub(crate) selection_before: Selection,
     thread: PlayThread,
@@ -71,6 +73,16 @@ impl Play {
 
     pub(crate) fn stands_still(&self) -> bool {
         self.is_paused || self.is_at_stop
+    }
+
+    /// From 0 to 1: how lately the game was at this node. It fades in the game's time, so a pause holds it.
+    pub(crate) fn glow_of(&self, graph: Key, node: &Name) -> f32 {
+        const FADING_STEPS: f32 = 60.0;
+        match self.active_nodes.get(&(graph, node.clone())) {
+            None => 0.0,
+            Some((_, true)) => 1.0,
+            Some((step, false)) => (1.0 - self.steps.saturating_sub(*step) as f32 / FADING_STEPS).max(0.0),
+        }
     }
 
     pub(crate) fn is_starting(&self) -> bool {
