@@ -2,7 +2,7 @@
 
 use egui::{Button, Response, RichText, Ui};
 use loam_edit::Command;
-use loam_scene::{Library, MessageKind, MessageValue, Name, Value};
+use loam_scene::{MessageKind, MessageValue, Name, Value};
 use loam_ui_assets::{PickerItem, SearchPicker, Tokens, icon_button, icons};
 
 use super::binding::Binding;

@@ -15,7 +15,7 @@ fn nodes_are_added_by_the_button_by_a_right_click_and_by_dropping_a_wire() {
     assert_eq!(window.wires(), ["> Move", "Ask Up Destroy", "Move Done Ask"]);
 
     window.click_at(window.blank_spot() - vec2(260.0, 0.0), &[PointerButton::Secondary]);
-    window.enter("wait");
+    window.enter("delay");
     window.drag(window.find("Wire Down of Ask"), window.find("Delay node"));
     assert_eq!(window.steps()[2..], ["Add Move", "Add Destroy", "Add Ask", "Add Delay", "Wire Down of Ask to Delay"]);
     window.click(&["Unwire Move"]);

@@ -6,8 +6,8 @@ use crate::support::Window;
 
 /// No key is pressed, and the project has no script.
 fn wire_lever_to_door() -> Window {
-    let mut window = Window::with(&[], "cube('Door', 2) cube('Lever', -2)");
-    window.click(&["Lever", "Mesh", "Add component", "Trigger", "When", "Click", "Pick Target in the viewport"]);
+    let mut window = Window::with(&[], "cube('Door', 2)");
+    window.click(&["Create", "Switch", "Pick Target in the viewport"]);
     window.click_at(window.on_screen(Vec3::X * 2.0), &[PointerButton::Primary]);
     window.click(&["Message", "New graph", "Add the first node", "Move"]);
     window.drag(window.find("By Y"), window.find("By Y") + vec2(100.0, 0.0));
@@ -18,8 +18,8 @@ fn wire_lever_to_door() -> Window {
 fn a_lever_is_wired_to_a_door_with_the_mouse_alone() {
     let mut window = wire_lever_to_door();
     window.click(&["Viewport tab"]);
-    assert!(window.shows("Properties of Lever"));
-    assert_eq!(window.field("Lever", "target"), Value::Entity(window.key_of("Door")));
-    assert_eq!(window.message_of("Lever").kind.asset(), window.project().assets().find("Graphs/Lever graph"));
-    assert_eq!(window.steps()[3..], ["New graph", "Add Move", "Set by of Move"]);
+    assert!(window.shows("Properties of Switch"));
+    assert_eq!(window.entity("Switch").components[0].values.get("target"), Some(&Value::Entity(window.key_of("Door"))));
+    assert!(window.shows("Open Switch graph"));
+    assert_eq!(window.steps()[2..], ["New graph", "Add Move", "Set by of Move"]);
 }

@@ -39,13 +39,13 @@ impl Window {
     #[track_caller]
     fn node(&self, label: &str) -> Node {
         let graph = self.graph("Chain");
-        graph.nodes.iter().find(|(id, _)| graph.label(id, self.project().assets()) == label).unwrap().1.clone()
+        graph.nodes.iter().find(|(id, _)| graph.label(id, &**self.project().assets()) == label).unwrap().1.clone()
     }
 
     /// The wires of "Chain", in order of their text.
     fn wires(&self) -> Vec<String> {
         let graph = self.graph("Chain");
-        let label = |id: &str| graph.label(id, self.project().assets());
+        let label = |id: &str| graph.label(id, &**self.project().assets());
         let mut wires = Vec::from_iter(graph.entry.iter().map(|id| format!("> {}", label(id))));
         for (id, node) in &graph.nodes {
             wires.extend(node.next.iter().map(|(exit, next)| format!("{} {exit} {}", label(id), label(next))));
