@@ -85,6 +85,8 @@ impl Physics {
 
     pub(crate) fn refresh_body(&mut self, node: &mut Node, key: Key, entity: &Entity, frame: Frame, is_nested: bool) {
         let Some((kind, fields)) = kind_of(entity) else { return self.remove_body(node) };
+        let is_puppet = self.puppets.contains(&key);
+        let kind = if is_puppet && kind == Kind::Dynamic { Kind::Kinematic } else { kind };
         let was = node.body.and_then(|handle| self.bodies.get(&handle)).map(|body| body.kind);
         if was.is_some_and(|was| (was == Kind::Character) != (kind == Kind::Character)) {
             self.remove_body(node);
@@ -116,7 +118,7 @@ impl Physics {
             self.nested.remove(&node.serial);
         }
 
-        let is_changed = body.values.as_ref() != Some(fields.values);
+        let is_changed = body.values.as_ref() != Some(fields.values) || body.kind != kind;
         if is_changed {
             (body.kind, body.values, body.mass) = (kind, Some(fields.values.clone()), fields.number("mass"));
             if kind != Kind::Character {
@@ -138,7 +140,8 @@ impl Physics {
         }
         if kind == Kind::Character {
             let is_teleported = !is_same_place(pose.translation, frame.pose.translation);
-            self.refresh_character(node.serial, handle, is_changed.then_some(fields), is_teleported);
+            self.refresh_character(node.serial, handle, is_changed.then_some(fields), is_teleported).is_puppet =
+                is_puppet;
         }
     }
 

@@ -14,6 +14,7 @@ mod fit;
 mod frame;
 mod joints;
 mod outline;
+mod prediction;
 mod query;
 mod scenery;
 mod settings;
@@ -35,6 +36,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use character::{CharacterState, Ground};
 pub use contacts::Event;
 pub use outline::{MOST_OUTLINE_LINES, outlines};
+pub use prediction::Momentum;
 pub use query::{Filter, Hit, Volume};
 pub use scenery::{Patch, Scenery, Solid};
 pub use step::Stepped;
@@ -70,6 +72,8 @@ pub struct Physics {
     tags: colliders::Tags,
     /// By serial.
     characters: BTreeMap<u64, character::Character>,
+    /// The entities that another simulation moves.
+    puppets: FxHashSet<Key>,
     joints: joints::Joints,
     contacts: contacts::Contacts,
     /// What a joint with no other body is tied to.
@@ -98,6 +102,7 @@ impl Physics {
             reshaped: Vec::new(),
             tags: Default::default(),
             characters: Default::default(),
+            puppets: Default::default(),
             joints: Default::default(),
             contacts: Default::default(),
             earth,

@@ -34,9 +34,8 @@ struct Journey {
 impl Physics {
     pub fn step(&mut self, world: &World, dt: f32) -> Stepped {
         self.sync(world, &[]);
-        let dt = if dt >= STEP_BOUNDS[0] { dt.min(STEP_BOUNDS[1]) } else { 0.0 };
+        let (dt, slices) = slices_of(dt);
         let journeys = self.begin_journeys(dt);
-        let slices = (dt / LONGEST_SLICE - 0.01).ceil().max(f32::from(dt > 0.0)) as u32;
         let (mut events, mut moved) = (Vec::new(), Vec::new());
         for slice in 1..=slices {
             for Journey { body, from, to } in &journeys {
@@ -121,13 +120,16 @@ impl Physics {
     }
 
     /// `placed` holds the transforms that this step has already changed.
-    fn local_pose(
+    pub(crate) fn local_pose(
         &self,
         world: &World,
         handle: RigidBodyHandle,
         placed: &FxHashMap<Key, Transform>,
     ) -> Option<(Key, Transform)> {
         let body = self.bodies.get(&handle).filter(|body| matches!(body.kind, Kind::Dynamic | Kind::Character))?;
+        if self.puppets.contains(&body.entity) {
+            return None;
+        }
         let (entity, pose) = (world.entity(body.entity)?, *self.rapier.bodies[handle].position());
         let old = world.local(body.entity, entity);
         let mut new = Transform { position: pose.translation, rotation: pose.rotation, ..old };
@@ -146,4 +148,10 @@ impl Physics {
         }
         (new != old && new.position.is_finite() && new.rotation.is_finite()).then_some((body.entity, new))
     }
+}
+
+/// The seconds that count of a step, and how many slices they are cut into.
+pub(crate) fn slices_of(dt: f32) -> (f32, u32) {
+    let dt = if dt >= STEP_BOUNDS[0] { dt.min(STEP_BOUNDS[1]) } else { 0.0 };
+    (dt, (dt / LONGEST_SLICE - 0.01).ceil().max(f32::from(dt > 0.0)) as u32)
 }

@@ -39,7 +39,8 @@ pub use debug_shapes::{DebugForm, DebugShape};
 pub use drawing::{Backdrop, Marker, MarkerKind};
 pub use edit_script::{run_edit_script, run_edit_script_until, run_prompt, run_tool};
 pub use game::{
-    Game, GameOptions, Mirrored, STEP_SECONDS, SaveChanges, SavedValues, Services, TestSubject, WorldLoader,
+    Game, GameOptions, MOST_CLIENT_PACKET_BYTES, MOST_DATAGRAM_BYTES, MOST_SERVER_PACKET_BYTES, Mirrored, Outgoing,
+    PROTOCOL_VERSION, PeerId, STEP_SECONDS, SaveChanges, SavedValues, Services, TestSubject, WorldLoader,
 };
 pub use host::{EditorHost, Host};
 pub use kinds::{KindError, Kinds};

@@ -34,10 +34,19 @@ struct Shelf {
     by_content: FxHashMap<ContentHash, Key>,
     /// The values that scripts have given real assets for now.
     overridden: FxHashMap<Key, Record>,
+    /// What a client has from its server, in place of its own version or besides what it has.
+    borrowed: FxHashMap<Key, Borrowed>,
     bytes: usize,
     /// What the renderer has yet to get, and to let go of.
     unsent: FxHashMap<Key, Made>,
     freed: Vec<ResourceId>,
+}
+
+/// A script or graph that came from a server.
+pub(crate) struct Borrowed {
+    pub info: AssetInfo,
+    pub values: Record,
+    pub script: Option<Arc<Script>>,
 }
 
 struct Item {
@@ -79,6 +88,15 @@ impl Made {
     }
 }
 
+impl Shelf {
+    fn put(&mut self, key: Key, name: &str, made: Made, content: ContentHash) {
+        self.bytes += made.bytes();
+        self.by_content.insert(content, key);
+        self.unsent.insert(key, made.clone());
+        self.items.insert(key, Item { name: name.into(), made, content, was_sent: false });
+    }
+}
+
 impl<L: Library + ?Sized> WithMade<L> {
     pub(crate) fn new(base: Arc<L>) -> Arc<Self> {
         Arc::new(Self { shelf: Arc::default(), base })
@@ -99,11 +117,38 @@ impl<L: Library + ?Sized> WithMade<L> {
             )));
         }
         let key = Key::generate();
-        shelf.bytes += made.bytes();
-        shelf.by_content.insert(content, key);
-        shelf.unsent.insert(key, made.clone());
-        shelf.items.insert(key, Item { name: name.into(), made, content, was_sent: false });
+        shelf.put(key, name, made, content);
         Ok(key)
+    }
+
+    /// Adds what a server's script made, under the key that it has there.
+    pub(crate) fn adopt(&self, key: Key, name: &str, made: &Made) {
+        if self.info(key).is_none() && self.shelf().bytes + made.bytes() <= MOST_MEGABYTES << 20 {
+            self.shelf().put(key, name, made.clone(), made.content());
+        }
+    }
+
+    pub(crate) fn has_made(&self) -> bool {
+        !self.shelf().items.is_empty()
+    }
+
+    pub(crate) fn named(&self, key: Key) -> Option<(Name, Made)> {
+        self.shelf().items.get(&key).map(|item| (item.name.clone(), item.made.clone()))
+    }
+
+    pub(crate) fn borrow_asset(&self, key: Key, borrowed: Borrowed) {
+        self.shelf().borrowed.insert(key, borrowed);
+    }
+
+    /// The names of the base's assets of a kind, with those that were borrowed first.
+    fn with_borrowed(&self, kind: AssetKind, names: Arc<[(Name, Key)]>) -> Arc<[(Name, Key)]> {
+        let borrowed = &self.shelf().borrowed;
+        if borrowed.is_empty() {
+            return names;
+        }
+        let own = names.iter().filter(|(_, key)| !borrowed.contains_key(key)).cloned();
+        let borrowed = borrowed.iter().filter(|(_, it)| it.info.kind == kind);
+        borrowed.map(|(key, it)| (it.info.name.clone(), *key)).chain(own).collect()
     }
 
     /// Gives an asset other values, or with `None` its own again.
@@ -173,7 +218,10 @@ impl<L: Library + ?Sized> WithMade<L> {
 
 impl<L: Library + ?Sized> Library for WithMade<L> {
     fn info(&self, asset: Key) -> Option<AssetInfo> {
-        let own = self.shelf().items.get(&asset).map(|it| AssetInfo { name: it.name.clone(), kind: it.made.kind() });
+        let shelf = self.shelf();
+        let own = shelf.items.get(&asset).map(|it| AssetInfo { name: it.name.clone(), kind: it.made.kind() });
+        let own = own.or_else(|| Some(shelf.borrowed.get(&asset)?.info.clone()));
+        drop(shelf);
         own.or_else(|| self.base.info(asset))
     }
 
@@ -187,7 +235,9 @@ impl<L: Library + ?Sized> Library for WithMade<L> {
             Some(Made::Material(values)) => values,
             Some(Made::Mesh(_)) => Record::EMPTY,
             None => {
-                let own = self.shelf().overridden.get(&asset).cloned();
+                let shelf = self.shelf();
+                let own = shelf.overridden.get(&asset).or_else(|| Some(&shelf.borrowed.get(&asset)?.values)).cloned();
+                drop(shelf);
                 own.unwrap_or_else(|| self.base.values(asset))
             }
         }
@@ -206,7 +256,8 @@ impl<L: Library + ?Sized> Library for WithMade<L> {
     }
 
     fn script(&self, asset: Key) -> Option<Arc<Script>> {
-        self.base.script(asset)
+        let borrowed = self.shelf().borrowed.get(&asset).and_then(|it| it.script.clone());
+        borrowed.or_else(|| self.base.script(asset))
     }
 
     fn clip(&self, asset: Key) -> Option<Arc<ClipData>> {
@@ -222,11 +273,11 @@ impl<L: Library + ?Sized> Library for WithMade<L> {
     }
 
     fn script_names(&self) -> Arc<[(Name, Key)]> {
-        self.base.script_names()
+        self.with_borrowed(AssetKind::Script, self.base.script_names())
     }
 
     fn graph_names(&self) -> Arc<[(Name, Key)]> {
-        self.base.graph_names()
+        self.with_borrowed(AssetKind::Graph, self.base.graph_names())
     }
 }
 

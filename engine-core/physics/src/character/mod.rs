@@ -17,12 +17,12 @@ use glam::Vec3;
 use loam_scene::Key;
 use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle};
 
-use crate::Physics;
 use crate::bodies::Kind;
 use crate::contacts::{Change, Impact};
 use crate::frame::{TOP_SPEED, bounded};
 use crate::settings::{Fields, Layers};
 use crate::shapes::Form;
+use crate::{Momentum, Physics};
 use surroundings::Touch;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,6 +56,8 @@ pub(crate) struct Build {
 pub(crate) struct Character {
     pub body: RigidBodyHandle,
     pub build: Build,
+    /// Another simulation moves it.
+    pub is_puppet: bool,
     /// The horizontal velocity that it was told to have in this step.
     wanted: Option<Vec3>,
     velocity: Vec3,
@@ -142,6 +144,25 @@ impl Physics {
         velocity.map(|velocity| self.set_velocity(entity, velocity + gain)).is_some()
     }
 
+    pub fn momentum(&self, entity: Key) -> Option<Momentum> {
+        let character = self.characters.get(&self.nodes.get(&entity)?.serial)?;
+        Some(Momentum { velocity: character.velocity, shove: character.shove, carrier: character.carrier_velocity })
+    }
+
+    /// Has a character go on from where it now is as one that had this momentum would, and forgets its orders.
+    pub fn set_momentum(&mut self, entity: Key, momentum: Momentum) {
+        let Momentum { velocity, shove, carrier } = momentum;
+        let [velocity, shove, carrier] =
+            [velocity, shove, carrier].map(|it| bounded(it, TOP_SPEED).unwrap_or_default());
+        let Some(character) = self.character_mut(entity) else { return };
+        (character.velocity, character.shove, character.wanted) = (velocity, shove, None);
+        (character.is_leaving, character.is_unsettled) = (false, !character.is_puppet);
+        if !character.is_puppet {
+            self.settle_characters();
+        }
+        self.character_mut(entity).into_iter().for_each(|character| character.carrier_velocity = carrier);
+    }
+
     /// `fields` is given when they have changed.
     pub(crate) fn refresh_character(
         &mut self,
@@ -149,7 +170,7 @@ impl Physics {
         body: RigidBodyHandle,
         fields: Option<Fields<'_>>,
         is_teleported: bool,
-    ) {
+    ) -> &mut Character {
         let character = self.characters.entry(serial).or_insert_with(|| Character {
             body,
             is_unsettled: true,
@@ -159,6 +180,7 @@ impl Physics {
             character.build = Build::read(fields);
         }
         character.is_unsettled |= is_teleported;
+        character
     }
 
     pub(crate) fn remove_character(&mut self, serial: u64) {

@@ -31,7 +31,7 @@ impl Physics {
     /// Before rapier's step. Gives the body that each character stands on.
     pub(crate) fn prepare_characters(&mut self, dt: f32) -> FxHashMap<RigidBodyHandle, RigidBodyHandle> {
         let mut footing = FxHashMap::default();
-        for character in self.characters.values_mut() {
+        for character in self.characters.values_mut().filter(|character| !character.is_puppet) {
             character.start = *self.rapier.bodies[character.body].position();
             let platform = character.ground.and_then(|ground| self.tags.get(&ground.collider)?.body);
             character.platform = platform.map(|body| (body, *self.rapier.bodies[body].position()));
@@ -57,7 +57,7 @@ impl Physics {
     /// After rapier's step.
     pub(crate) fn move_characters(&mut self, dt: f32) {
         let mut characters = std::mem::take(&mut self.characters);
-        for character in characters.values_mut() {
+        for character in characters.values_mut().filter(|character| !character.is_puppet) {
             if let Some(weight) = character.weight.take() {
                 self.forced.push(weight.body);
                 weight.lift(&mut self.rapier);

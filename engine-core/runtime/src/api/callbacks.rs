@@ -22,6 +22,11 @@ pub static CALLBACKS: &[ApiMember] = &[
     callback("OnExit(other: Entity)", "They cease to overlap. `other` may already be destroyed."),
     callback("OnMessage(message: any, from: Entity)", "After a message was applied to its entity."),
     callback(
+        "OnJoin(avatar: Entity)",
+        "A player has a new avatar. Every script on the server that has this hears of it.",
+    ),
+    callback("OnLeave(avatar: Entity)", "A player is leaving, or moving to another world. The avatar goes afterwards."),
+    callback(
         "OnClick(button: Entity)",
         "A `Button` was pressed: its entity's, or one beneath it that has no nearer script with this callback.",
     ),

@@ -10,6 +10,7 @@ use super::call::Call;
 use super::owner::Owner;
 use super::{ApiSection, ComponentHandle, method};
 use crate::effects::Motion;
+use crate::game::Cue;
 use crate::vm::Outcome;
 
 pub(super) static PARTICLES: ApiSection = ApiSection {
@@ -18,16 +19,14 @@ pub(super) static PARTICLES: ApiSection = ApiSection {
           is disabled, these do nothing.",
     members: &[
         method("particles:Play()", "Starts a cycle. A looping emitter that is playing already just goes on.", |call| {
-            call.give(running(call, Motion::play)?)
+            switch(call, true)
         }),
-        method("particles:Stop()", "Stops emitting. The particles live out their time.", |call| {
-            call.give(running(call, Motion::stop)?)
-        }),
+        method("particles:Stop()", "Stops emitting. The particles live out their time.", |call| switch(call, false)),
         method("particles:Emit(count: number)", "Gives off so many at once, whether or not it is playing.", emit),
         method(
             "particles:Clear()",
             "Removes its particles. Call it after a jump, which would otherwise leave a trail.",
-            |call| call.give(running(call, Motion::clear)?),
+            clear,
         ),
         method("particles:IsPlaying(): boolean", "Whether it is emitting: started, and not stopped or over.", |call| {
             call.give(emitter(call, Emitter::is_emitting)? == Some(true))
@@ -48,7 +47,7 @@ pub(super) static SPRITE: ApiSection = ApiSection {
             "Plays the one of its `animations` with that name, or `animation`. One that is playing already goes on.",
             play,
         ),
-        method("sprite:Stop()", "Goes back to showing `frame`.", |call| call.give(running(call, Motion::stop)?)),
+        method("sprite:Stop()", "Goes back to showing `frame`.", |call| switch(call, false)),
         method(
             "sprite:IsPlaying(animation?: string): boolean",
             "Whether an animation, or that one, is playing: not stopped or at its end.",
@@ -66,10 +65,17 @@ pub(super) static SPRITE: ApiSection = ApiSection {
     ],
 };
 
-fn running<T>(call: &Call<'_>, act: impl FnOnce(&mut Motion) -> T) -> Outcome<Option<T>> {
+fn switch(call: &Call<'_>, is_on: bool) -> Outcome<LuaValue> {
     let component: ComponentHandle = call.this()?;
     component.resolve(call.vm)?;
-    Ok(call.vm.play().and_then(|play| play.effect(component, act)))
+    call.give(call.vm.play().map(|play| play.switch_effect(component, is_on)))
+}
+
+fn clear(call: &Call<'_>) -> Outcome<LuaValue> {
+    let component: ComponentHandle = call.this()?;
+    component.resolve(call.vm)?;
+    call.vm.play().inspect(|play| play.pass_on(component, Cue::Particles(None)));
+    call.give(call.vm.play().and_then(|play| play.effect(component, Motion::clear)))
 }
 
 fn asked<T>(call: &Call<'_>, ask: impl FnOnce(&Motion) -> Option<T>) -> Outcome<Option<T>> {
@@ -103,7 +109,7 @@ fn play(call: &Call<'_>) -> Outcome<LuaValue> {
         Owner::Component(component).store(call.vm, &["animation"], name)?;
         call.vm.play().inspect(|play| play.settle(call.vm));
     }
-    call.give(running(call, Motion::play)?)
+    switch(call, true)
 }
 
 fn named_animation(call: &Call<'_>) -> Outcome<Option<Name>> {

@@ -34,7 +34,8 @@ pub(super) static ENTITY: ApiSection = ApiSection {
         }),
         method("entity:SetName(name: string)", "Renames it.", |call| set(call, "name", Value::String(name(call, 1)?))),
         method("entity:GetType(): Asset?", "The type or model that it is an instance of.", |call| {
-            call.give(resolved(call)?.instance_of().map(AssetHandle))
+            let (entity, play) = (call.this()?, call.vm.play());
+            call.give(resolved(call)?.instance_of().or_else(|| play?.type_of_proxy(entity)).map(AssetHandle))
         }),
         method("entity:GetParent(): Entity?", "Its parent, or nil for a root.", |call| {
             let world = call.this::<EntityHandle>()?.world;
@@ -253,6 +254,7 @@ fn whole_branch(call: &Call<'_>) -> Outcome<EntityHandle> {
 
 fn set_parent(call: &Call<'_>) -> Outcome<LuaValue> {
     let (entity, parent) = (this(call)?, call.arg::<Option<EntityHandle>>(1)?);
+    call.vm.play().map(|play| play.refuse_for_proxy(entity, "change the parent of")).transpose()?;
     let place = WorldHandle(entity.world).place(call.vm, parent)?;
     [entity].into_iter().chain(parent).try_for_each(|entity| entity.in_place(call.vm, |_| ()))?;
     call.give(entity.edit(call.vm, |editor| editor.reparent(&[entity.key], place))?)

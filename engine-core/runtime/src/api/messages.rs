@@ -61,8 +61,10 @@ pub(super) fn send(call: &Call<'_>) -> Outcome<LuaValue> {
         let given = held.overlay(&field_values(vm, name, &class.fields, call.arg(3)?, Some(from.world))?);
         Message::checked_values(&class, &given, &*library).map_err(|why| format!("{} {why}", name()))?
     };
+    let message = Message { kind, values, from, to };
+    vm.play().map(|play| play.check_client_message(&message)).transpose()?;
     match timing(call)? {
-        Some((timing, repeat)) => timer(call, |play| play.send(vm, Message { kind, values, from, to }, timing, repeat)),
+        Some((timing, repeat)) => timer(call, |play| play.send(vm, message, timing, repeat)),
         None => call.give(TaskId::NONE),
     }
 }

@@ -34,6 +34,7 @@ mod messages;
 mod migrate;
 mod morph;
 mod navigation;
+mod network;
 mod objects;
 mod owner;
 mod path;
@@ -78,6 +79,7 @@ pub(crate) use shape::Shaper;
 pub use signature::{ApiType, MemberKind, Parameter, Signature};
 pub use stubs::{api_stubs, class_stubs};
 pub(crate) use test::bind_test;
+pub(crate) use time::LARGEST_TIME_SCALE;
 pub(crate) use transform::TransformHandle;
 pub(crate) use view::{view_functions, viewed_field, viewed_place};
 pub(crate) use world::WorldHandle;
@@ -110,6 +112,7 @@ pub static API: &[&ApiSection] = &[
     &time::TIMER,
     &time::STOPWATCH,
     &game::GAME,
+    &network::NETWORK,
     &save::SAVE,
     &input::INPUT,
     &ui::UI,

@@ -24,7 +24,7 @@ userdata!(Stopwatch, "a stopwatch");
 
 static WAIT: LazyLock<Bytecode> = LazyLock::new(|| compile_prelude(include_str!("wait.lua")));
 
-const LARGEST_TIME_SCALE: f64 = 20.0;
+pub(crate) const LARGEST_TIME_SCALE: f64 = 20.0;
 
 pub(super) static TIME: ApiSection = ApiSection {
     title: "Time",

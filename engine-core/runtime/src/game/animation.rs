@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::Play;
 use super::animator::{Animator, News};
+use super::network::Showing;
 use crate::Output;
 use crate::api::{ComponentHandle, EntityHandle, ToScript};
 use crate::puppet::{Cue, animator_error, animators_of, lineages};
@@ -63,6 +64,12 @@ impl Animators {
         self.all.values_mut().for_each(|(_, animator)| animator.reload(library));
     }
 
+    /// What each of an entity's animators plays, for a client that comes upon it.
+    pub(super) fn showings(&self, entity: Key) -> impl Iterator<Item = (Key, Showing)> {
+        let serials = self.serials.get(&entity).into_iter().flatten();
+        serials.filter_map(|(key, serial)| Some((*key, Showing { fade: 0.0, ..self.all.get(serial)?.1.showing() })))
+    }
+
     fn examine(&mut self, world: &mut Arc<World>, key: Key, library: &dyn Library, moved: &mut Vec<Key>) {
         let (mut old, mut kept) = (self.serials.remove(&key).unwrap_or_default(), SmallVec::new());
         for component in world.entity(key).into_iter().flat_map(|entity| animators_of(entity)) {
@@ -103,10 +110,14 @@ impl Play {
         let Some(serial) = live.animators.serial_of(component) else { return Ok(None) };
         let Some((_, animator)) = live.animators.all.get_mut(&serial) else { return Ok(None) };
         let was_stale = std::mem::take(&mut animator.is_stale);
+        let before = animator.showing();
         let result = act(animator, &live.world, &*self.assets);
-        let has_changed = animator.is_stale;
+        let (has_changed, showing) = (animator.is_stale, animator.showing());
         animator.is_stale |= was_stale;
         drop(worlds);
+        if showing != before {
+            self.pass_on(component, super::Cue::Clip(showing));
+        }
         if has_changed {
             self.show(vm, world, &[serial]);
         }

@@ -4,6 +4,7 @@ use loam_scene::animation::{Blend, Playhead, Rig, Span, clip_name};
 use loam_scene::{Key, Library, Name, World};
 use rustc_hash::FxHashMap;
 
+use super::network::Showing;
 use crate::puppet::{Cue, Puppet};
 
 #[derive(Default)]
@@ -86,6 +87,30 @@ impl Animator {
             (self.current, self.fade_left, self.is_stale) = (next, options.fade, true);
             self.fade(0.0);
         }
+    }
+
+    pub(super) fn showing(&self) -> Showing {
+        let (speed, looping) = self.playing().map_or((1.0, None), |layer| (layer.speed, layer.looping));
+        Showing {
+            clip: self.cue.clip,
+            speed,
+            looping,
+            is_paused: self.is_paused,
+            time: self.time(),
+            fade: self.fade_left,
+        }
+    }
+
+    /// Plays what a server's animator does.
+    pub(super) fn imitate(&mut self, showing: Showing, library: &dyn Library) {
+        const SLACK: f64 = 0.1;
+        let Showing { clip, speed, looping, is_paused, time, fade } = showing;
+        let [speed, time, fade] = [speed.clamp(-1e9, 1e9), time.max(0.0), fade.max(0.0)];
+        self.play(clip, PlayOptions { fade, speed, looping, time: None }, library);
+        if (self.time() - time).abs() > SLACK || is_paused {
+            self.seek(time);
+        }
+        self.is_paused = is_paused;
     }
 
     /// Follows the component's fields.

@@ -14,6 +14,7 @@ const MOST_LATE_ARRIVALS: usize = 10_000;
 
 impl Play {
     pub(crate) fn destroy(&self, vm: &Vm, entity: EntityHandle) -> Outcome<()> {
+        self.refuse_for_proxy(entity, "destroy")?;
         if let Some(reprieved) = &mut *self.reprieved.borrow_mut() {
             reprieved.push(entity);
             return Ok(());

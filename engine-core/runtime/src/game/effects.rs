@@ -2,7 +2,7 @@
 
 use loam_scene::billboards::MOST_PARTICLES;
 
-use super::Play;
+use super::{Cue, Play};
 use crate::api::{ComponentHandle, EntityHandle};
 use crate::effects::Motion;
 use crate::vm::{Outcome, Vm};
@@ -14,6 +14,25 @@ impl Play {
         self.worlds.borrow_mut().get_mut(entity.world).ok()?.effects.change(entity.key, key, act)
     }
 
+    /// Starts or stops an emitter or a sprite's animation, on the clients too.
+    pub(crate) fn switch_effect(&self, component: ComponentHandle, is_on: bool) {
+        let is_looping = |motion: &Motion| match motion {
+            Motion::Particles(emitter) => emitter.is_emitting() && emitter.settings().is_looping,
+            Motion::Frames(flipbook) => flipbook.is_playing(),
+        };
+        let is_playing = |motion: &Motion| match motion {
+            Motion::Particles(emitter) => emitter.is_emitting(),
+            Motion::Frames(_) => true,
+        };
+        // Scripts ask for the same at every step.
+        if self.read_effect(component, |motion| if is_on { !is_looping(motion) } else { is_playing(motion) })
+            == Some(true)
+        {
+            self.pass_on(component, Cue::Playing(is_on));
+        }
+        self.effect(component, if is_on { Motion::play } else { Motion::stop });
+    }
+
     /// As [`Play::effect`], without having it drawn again.
     pub(crate) fn read_effect<T>(&self, component: ComponentHandle, ask: impl FnOnce(&Motion) -> T) -> Option<T> {
         let ComponentHandle { entity, key } = component;
@@ -21,6 +40,10 @@ impl Play {
     }
 
     pub(crate) fn emit(&self, component: ComponentHandle, count: usize) -> Outcome<()> {
+        if self.network.is_replaying() {
+            return Ok(());
+        }
+        self.pass_on(component, Cue::Particles(Some(count)));
         self.store_writes();
         let EntityHandle { world, key } = component.entity;
         let matrix = self.worlds.borrow().get(world)?.world.world_matrix(Some(key)).as_affine3a();
@@ -50,7 +73,7 @@ impl Play {
         }
         drop(worlds);
         self.particle_allowance.set(allowance);
-        for entity in finished {
+        for entity in finished.into_iter().filter(|entity| !self.is_proxy(*entity)) {
             self.or_report(vm, self.destroy(vm, entity));
         }
     }

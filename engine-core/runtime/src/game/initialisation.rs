@@ -126,6 +126,10 @@ impl Play {
             self.cast.borrow_mut().await_start(&[component]);
             match self.inject(vm, component) {
                 Ok(_) => self.initialise(vm, component),
+                // What a proxy needs may be out of range, and may yet come.
+                Err(_) if self.is_proxy(component.entity) => {
+                    self.with_instance(component, |it| it.is_waiting = true).unwrap_or_default()
+                }
                 Err(missing) => self.fail_for_lack_of(vm, component, &missing),
             }
         }

@@ -28,6 +28,7 @@ impl Play {
             return;
         }
         self.store_writes();
+        self.set_gifts_aside();
         let mut found = Findings::default();
         let unsettled = std::mem::take(&mut self.worlds.borrow_mut().unsettled);
         for changes in unsettled.chunk_by(|(a, _), (b, _)| a.world == b.world) {
@@ -95,6 +96,7 @@ impl Play {
         for (component, script) in scripts {
             let (key, seen) = (component.key, (component.values.clone(), component.is_enabled()));
             let is_on = is_active && component.is_enabled() && !cast.stopped.contains(&script);
+            let is_on = is_on && self.runs_here(handle, &component.class);
             let Some(known) = resident.scripts.iter_mut().find(|instance| instance.key == key) else {
                 let Some(class) = self.assets.class(&component.class) else { continue };
                 resident.scripts.push(Instance::new(key, script, class, seen, is_on));

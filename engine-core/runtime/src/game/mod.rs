@@ -21,6 +21,7 @@ mod interface;
 mod lifecycle;
 mod messages;
 mod navigation;
+mod network;
 mod play;
 mod poses;
 mod presentation;
@@ -52,6 +53,10 @@ use loam_scene::input::InputEvent;
 use loam_scene::sound::SoundChange;
 use loam_scene::{AssetSource, Entity, Key, RowChange, Tweak, World};
 pub(crate) use messages::Message;
+pub(crate) use network::{Cue, Role};
+pub use network::{
+    MOST_CLIENT_PACKET_BYTES, MOST_DATAGRAM_BYTES, MOST_SERVER_PACKET_BYTES, Outgoing, PROTOCOL_VERSION, PeerId,
+};
 pub(crate) use play::Play;
 pub(crate) use poses::handle_behind_pose;
 pub(crate) use proxies::handle_behind;
@@ -126,12 +131,17 @@ impl Game {
         options: GameOptions,
         services: Services,
     ) -> Result<Self, String> {
+        let game = Self::served(assets, options, services)?;
+        game.play.open_world(world, entities, options.camera)?;
+        game.play.catch_up(&game.vm);
+        Ok(game)
+    }
+
+    fn served(assets: Arc<dyn AssetSource>, options: GameOptions, services: Services) -> Result<Self, String> {
         let game = Self::without_worlds(assets, options)?;
         if let Some((debugger, breakpoints)) = game.play.served.accept(services) {
             Debugging::attach(&game.vm, debugger, breakpoints).map_err(|error| format!("Lua cannot start: {error}"))?;
         }
-        game.play.open_world(world, entities, options.camera)?;
-        game.play.catch_up(&game.vm);
         Ok(game)
     }
 
@@ -167,16 +177,20 @@ impl Game {
         play.router.begin_step();
         play.cast.borrow_mut().offspring = 0;
         play.worlds.borrow_mut().debug_shapes.iter_mut().for_each(|shapes| shapes.age(seconds));
+        play.begin_network_step(vm, seconds);
         play.profiler.in_system(System::Scripts, || play.update_interface(vm));
         play.fire_click(vm);
         play.profiler.in_system(System::Animation, || play.animate(vm, seconds));
         play.update_scripts(vm, seconds);
         play.catch_up(vm);
         play.profiler.in_system(System::Navigation, || play.navigate(vm, seconds as f32));
+        play.before_physics(vm);
         play.profiler.in_system(System::Physics, || play.simulate(vm, seconds as f32));
+        play.after_physics();
         play.catch_up(vm);
         play.profiler.in_system(System::Particles, || play.update_effects(vm, seconds));
         play.profiler.in_system(System::Sound, || play.update_sounds(vm));
+        play.end_network_step();
         play.worlds.borrow_mut().sweep();
     }
 
@@ -261,6 +275,7 @@ impl Game {
     /// Takes in the new versions of these assets. Scripts get their new code and keep their state.
     pub fn reload(&mut self, assets: &[Key]) {
         self.play.reload(&self.vm, assets);
+        self.play.reload_network(assets);
         self.play.catch_up(&self.vm);
     }
 
@@ -270,7 +285,7 @@ impl Game {
 
     /// Whether a script has called `Game.Quit`, or destroyed the last world.
     pub fn has_quit(&self) -> bool {
-        self.play.has_quit.get() || self.play.worlds.borrow().live.is_empty()
+        self.play.has_quit.get() || (self.has_joined() && self.play.worlds.borrow().live.is_empty())
     }
 
     /// Destroys every world, which runs `OnDestroy`.

@@ -12,6 +12,7 @@ use super::cast::Cast;
 use super::clicks::Clicks;
 use super::interface::Controls;
 use super::messages::Router;
+use super::network::Network;
 use super::poses::Poses;
 use super::proxies::Proxies;
 use super::schedule::Schedule;
@@ -31,6 +32,7 @@ pub(crate) struct Play {
     pub is_pointer_locked: Cell<bool>,
     pub has_quit: Cell<bool>,
     pub served: Served,
+    pub network: Network,
     pub profiler: Profiler,
     /// While profiling, the class whose turns at `OnUpdate` are being counted.
     pub(super) updating_class: Cell<Option<Key>>,
@@ -85,6 +87,7 @@ impl Play {
             served: Served::new(&assets.settings()),
             router: Router::new(&vm, &assets.settings(), options.mirror)?,
             clicks: Cell::default(),
+            network: Network::new(&assets.settings()),
             assets,
             schedule: RefCell::default(),
             is_pointer_locked: Cell::new(false),
@@ -125,7 +128,9 @@ impl Play {
     /// Starts what is new, delivers what is due, closes the worlds that were destroyed and shows new clips.
     pub(super) fn catch_up(&self, vm: &Vm) {
         self.settle(vm);
+        self.seat_players(vm);
         self.start_scripts(vm);
+        self.announce_joins(vm);
         self.profiler.in_system(System::TimersAndMessages, || self.run_due_tasks(vm));
         self.close_doomed_worlds(vm);
         self.profiler.in_system(System::Animation, || self.show_animators(vm));

@@ -1,7 +1,7 @@
 //! The settings of live worlds, which scripts may change for as long as the world lives.
 
 use loam_scene::builtin::WORLD_SETTINGS;
-use loam_scene::{EditError, Key, Library, Name, Value};
+use loam_scene::{EditError, Key, Library, Name, Record, Value};
 
 use super::simulation::gravity_of;
 use super::worlds::Worlds;
@@ -28,8 +28,8 @@ impl Worlds {
 
     /// Takes the asset's settings anew, under what scripts have changed in the world that was last opened from it.
     pub(super) fn renew_settings(&mut self, asset: Key) {
-        self.assets.override_values(asset, None);
         let live = self.live.iter().rfind(|live| live.asset == asset);
+        self.assets.override_values(asset, live.and_then(|live| live.served_settings.clone()));
         for (path, value) in live.into_iter().flat_map(|live| &live.setting_changes) {
             let path = Vec::from_iter(path.iter().map(Name::as_str));
             if let Ok(values) = WORLD_SETTINGS.assign(&self.assets.values(asset), &path, value.clone(), &*self.assets) {
@@ -37,6 +37,14 @@ impl Worlds {
             }
         }
         self.follow_settings(asset);
+    }
+
+    /// Gives a client's world the settings that the server's has, under what the client's scripts have changed.
+    pub(super) fn adopt_settings(&mut self, world: Key, settings: Record) {
+        let Ok(live) = self.get_mut(world) else { return };
+        let asset = live.asset;
+        live.served_settings = Some(settings);
+        self.renew_settings(asset);
     }
 
     fn follow_settings(&mut self, asset: Key) {

@@ -5,7 +5,7 @@ use loam_scene::sound::{SoundChange, Voice, VoiceId};
 use loam_scene::{Entity, Key, Library, Record, Transform, Value, World};
 use rustc_hash::FxHashMap;
 
-use super::{Play, STEP_SECONDS};
+use super::{Cue, Play, STEP_SECONDS};
 use crate::api::{ComponentHandle, EntityHandle};
 use crate::vm::{Outcome, Vm};
 
@@ -107,13 +107,19 @@ impl Play {
     /// Plays a `Sound` component from its start, if it is on.
     pub(crate) fn play_component(&self, vm: &Vm, component: ComponentHandle) -> Outcome<()> {
         let (values, sounds) = (component.resolve(vm)?.values, &mut *self.sounds.borrow_mut());
-        if sounds.switched_on.get(&component.entity).is_some_and(|on| on.contains(&component.key)) {
+        if sounds.switched_on.get(&component.entity).is_some_and(|on| on.contains(&component.key))
+            && !self.network.is_replaying()
+        {
+            self.pass_on(component, Cue::Playing(true));
             sounds.start_component(&*self.assets, component, &values);
         }
         Ok(())
     }
 
     pub(crate) fn stop_component(&self, component: ComponentHandle) {
+        if self.is_sounding(component) {
+            self.pass_on(component, Cue::Playing(false));
+        }
         self.sounds.borrow_mut().stop_where(|playing| playing.component == Some(component));
     }
 
@@ -122,7 +128,10 @@ impl Play {
     }
 
     pub(crate) fn play_once(&self, world: Key, sound: Key, voice: Voice) {
-        self.sounds.borrow_mut().start(&*self.assets, world, None, (sound, false), voice);
+        if !self.network.is_replaying() {
+            self.pass_on_sound(world, sound, voice);
+            self.sounds.borrow_mut().start(&*self.assets, world, None, (sound, false), voice);
+        }
     }
 
     pub(super) fn update_sounds(&self, vm: &Vm) {

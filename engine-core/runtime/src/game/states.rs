@@ -98,6 +98,7 @@ impl Play {
                 &builtin::ANIMATOR.id,
                 &builtin::NAV_AGENT.id,
                 &builtin::TRIGGER.id,
+                &builtin::NETWORK.id,
             ];
             classes.into_iter().any(|it| matches!(it, ClassId::Script(_)) || players.contains(&it))
                 || is_element(entity)
@@ -116,8 +117,10 @@ impl Play {
         let mut live = LiveWorld {
             key,
             asset,
+            unsent: self.unsent_for(&world),
             world,
             setting_changes: Vec::new(),
+            served_settings: None,
             is_paused: false,
             is_doomed: false,
             physics,

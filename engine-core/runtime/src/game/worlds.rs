@@ -48,6 +48,8 @@ pub(super) struct LiveWorld {
     pub asset: Key,
     pub world: Arc<World>,
     pub setting_changes: Vec<super::settings::SettingChange>,
+    /// On a client, what stands in for its asset's settings.
+    pub served_settings: Option<Record>,
     pub is_paused: bool,
     /// It goes once the callbacks that are running have returned.
     pub is_doomed: bool,
@@ -65,6 +67,8 @@ pub(super) struct LiveWorld {
     pub picture: Option<Picture>,
     /// The rows that the mirror lacks, if there is a mirror.
     pub unmirrored: Option<FxHashSet<Key>>,
+    /// What the clients have yet to hear of, on a server.
+    pub unsent: Option<super::network::Unsent>,
     pub mirrored_postures: FxHashMap<Key, Posture>,
 }
 
@@ -106,6 +110,7 @@ impl Worlds {
         if editor.set_values(key, component, values).is_ok() && !log.rows.is_empty() {
             live.picture.iter_mut().for_each(|picture| picture.touch(&live.world, &[key]));
             live.unmirrored.iter_mut().for_each(|rows| rows.extend([key]));
+            live.unsent.iter_mut().for_each(|unsent| unsent.touched.push(key));
         }
     }
 
@@ -116,6 +121,7 @@ impl Worlds {
         if Arc::make_mut(&mut live.world).place(key, part, value, &*self.assets) {
             live.picture.iter_mut().for_each(|picture| picture.note_moved(&[key]));
             live.interface.note_moved(&[key]);
+            live.unsent.iter_mut().for_each(|unsent| unsent.moved.push(key));
             live.unmirrored
                 .iter_mut()
                 .filter(|_| self.presentation.is_watched(key))
@@ -152,6 +158,7 @@ impl LiveWorld {
     pub(super) fn note_touched(&mut self, touched: &[Key], library: &dyn Library) -> Vec<Key> {
         self.unseen_by_physics.extend(touched);
         self.navigation.touch(&self.world, touched);
+        self.unsent.iter_mut().for_each(|unsent| unsent.touched.extend(touched));
         self.picture.iter_mut().for_each(|picture| picture.touch(&self.world, touched));
         self.interface.touch(&self.world, touched);
         let mut at_rest = Vec::new();

@@ -119,6 +119,11 @@ impl Project {
 }
 
 impl Assets {
+    /// A copy that later changes do not reach, as a player's own is.
+    pub(crate) fn copy(&self) -> Arc<Self> {
+        Arc::new(Self(Mutex::new(self.0.lock().unwrap().clone())))
+    }
+
     pub(crate) fn add(&self, path: &str, kind: AssetKind) -> Key {
         let (key, world) = (Key::generate(), kind.has_entities().then(Arc::default));
         let asset = Asset { path: path.to_owned(), kind, values: Record::EMPTY, script: None, world, clip: None };

@@ -109,6 +109,7 @@ pub static PROJECT_SETTINGS: BuiltIn = declare!(
             .tip("Tells this game's saves from any other's. Change it only to make a copy into a game of its own"),
         crate::input::actions_field(),
         super::budgets::field(),
+        super::network::field(),
         Field::bool("encrypt", false)
             .tip("Makes a built game's pack unreadable without its player, which holds the key"),
         Field::string("secret", "").tip("What the key is made from. Loam fills it in; clear it for a new one"),

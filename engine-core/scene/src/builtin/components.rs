@@ -34,6 +34,7 @@ pub fn addable_components() -> impl Iterator<Item = &'static Arc<Class>> {
         &*super::RECT,
         &*super::LAYOUT,
         &*super::CANVAS,
+        &*super::NETWORK,
     ]
     .into_iter()
 }

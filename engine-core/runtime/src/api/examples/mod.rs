@@ -34,6 +34,7 @@ pub(super) const EXAMPLES: &[(&str, &str, &str)] = examples! {
     "Timer": "Timer.test";
     "Stopwatch": "Stopwatch.test";
     "Game": "Game.test";
+    "Multiplayer": "Multiplayer.test";
     "Save": "Save.test";
     "Input": "Input.test";
     "UI": "UI.test";

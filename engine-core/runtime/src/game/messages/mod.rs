@@ -151,6 +151,9 @@ impl Play {
 
     /// Applies a message, whatever the budgets have left. `run` is the graph of which it is a node.
     pub(super) fn deliver(&self, vm: &Vm, message: &Message, run: Option<&mut GraphRun>) -> Delivery {
+        if !self.is_for_this_side(message) {
+            return Delivery::Applied(0);
+        }
         let prepared = match self.prepare(vm, message) {
             Ok(Some(prepared)) => prepared,
             Ok(None) => return Delivery::Refused,
@@ -177,8 +180,9 @@ impl Play {
 
     /// Calls `OnMessage`. `applied` gives the table that a script's `Apply` had.
     pub(super) fn tell_of(&self, vm: &Vm, message: &Message, applied: Option<&dyn Fn() -> Outcome<mlua::Table>>) {
+        self.pass_on_message(message);
         let listens = self.cast.borrow().residents.get(&message.to).is_some_and(|it| it.has("OnMessage"));
-        if listens {
+        if listens && !self.network.is_replaying() {
             let table = applied.map_or_else(|| self.message_table(vm, message), |applied| applied());
             let Some(table) = self.or_report(vm, table) else { return };
             let arguments = || Ok([LuaValue::Table(table.clone()), message.from.to_script(vm)?]);

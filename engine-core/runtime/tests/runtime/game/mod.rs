@@ -15,6 +15,7 @@ mod life_cycle;
 mod loops;
 mod messages;
 mod navigation;
+mod network;
 mod presentation;
 mod profile;
 mod reloading;

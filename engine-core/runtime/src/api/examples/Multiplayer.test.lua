@@ -1,0 +1,6 @@
+Test.Case("a game that is played alone is server and client at once", function()
+    local world = Test.StartEmpty()
+    local crate = world:CreateEntity("Crate")
+    assert(Network.IsServer() and Network.IsClient())
+    assert(not Network.IsProxy(crate) and Network.GetOwner(crate) == nil)
+end)
