@@ -15,6 +15,7 @@ mod language;
 mod particles;
 mod process;
 mod scripting;
+mod server;
 mod shipping;
 mod snapping;
 mod team;
@@ -35,7 +36,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// A name, and what measures it given a folder to work in and the argument after the name.
 type Part = (&'static str, fn(&Path, Option<&String>));
 
-const PARTS: [Part; 11] = [
+const PARTS: [Part; 12] = [
+    ("server", |directory, _| server::measure(directory)),
     ("team", |directory, _| team::measure(directory)),
     ("shipping", |directory, _| shipping::measure(directory)),
     ("building", |directory, _| building::measure(directory)),

@@ -20,7 +20,9 @@ mod platformer;
 mod player;
 mod playing;
 mod rendering;
+mod running;
 mod scripting;
+mod serving;
 mod support;
 #[cfg(unix)]
 mod teams;

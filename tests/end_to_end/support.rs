@@ -54,6 +54,7 @@ impl Desk {
         command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_CACHE_HOME", self.path("cache"));
         command.env("XDG_DATA_HOME", self.path("data"));
         command.env("XDG_RUNTIME_DIR", self.0.path()).env("TMPDIR", self.0.path());
+        command.env_remove("LOAM_PASSWORD");
         self.isolate_git(&mut command);
         command
     }

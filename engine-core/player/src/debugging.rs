@@ -9,7 +9,7 @@ use loam_runtime::{Output, Speaker};
 use loam_scene::ScriptError;
 
 use crate::frame::Mailbox;
-use crate::game_loop::Message;
+use crate::game_loop::{Message, announce};
 use crate::inbox::Inbox;
 use crate::sound::Speakers;
 use crate::{Control, Waker, lock};
@@ -101,11 +101,8 @@ impl Attendant {
         mailbox.frame.camera = camera;
         mailbox.frame.add_active_nodes(stopped.take_active_nodes());
         mailbox.frame.debug_shapes = stopped.take_debug_shapes().or(mailbox.frame.debug_shapes.take());
-        let was_announced = std::mem::replace(&mut mailbox.is_announced, true);
         drop(mailbox);
-        if !was_announced {
-            (self.waker)();
-        }
+        announce(&self.mailbox, &self.waker);
     }
 }
 

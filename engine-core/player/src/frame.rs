@@ -4,6 +4,8 @@ use glam::Affine3A;
 use loam_runtime::{DebugShape, FrameProfile, Mirrored, Output, OutputQueue};
 use loam_scene::draw::{DrawChange, Lens};
 
+use crate::network::Session;
+
 /// The lists hold what happened since the last frame was taken, in order. The rest says how things stand.
 #[derive(Default)]
 pub struct Frame {
@@ -24,9 +26,13 @@ pub struct Frame {
     pub full_screen: Option<bool>,
     /// How many steps have run since the start.
     pub steps: u64,
+    /// `None` for a game that is played alone.
+    pub network: Option<crate::NetworkState>,
+    /// Who joined a server, left it or was turned away, a line each. Only the latest are kept.
+    pub network_log: Vec<String>,
     /// The game quit, was stopped or was refused. Nothing follows this frame.
     pub has_ended: bool,
-    /// Why the game could not run, a problem a line. Only one frame has it.
+    /// Why the game could not run or go on, a problem a line. Only one frame has it.
     pub refusal: Option<String>,
 }
 
@@ -47,6 +53,7 @@ pub(crate) struct Mailbox {
 const ENOUGH_CHANGES: usize = 4096;
 const MOST_PRINTS: usize = 20_000;
 const MOST_ERRORS: usize = 1000;
+const MOST_LOG_LINES: usize = 1000;
 
 impl Frame {
     pub(crate) fn add_active_nodes(&mut self, nodes: Option<Vec<(loam_scene::Key, loam_scene::Name)>>) {
@@ -87,9 +94,16 @@ impl Mailbox {
         self.output.push(output);
     }
 
+    pub(crate) fn note_network(&mut self, session: &mut Session) {
+        let Frame { network, network_log: log, .. } = &mut self.frame;
+        *network = Some(session.state());
+        log.extend(session.take_log());
+        log.drain(..log.len().saturating_sub(MOST_LOG_LINES));
+    }
+
     pub(crate) fn take(&mut self) -> Frame {
-        let Frame { camera, pointer_locked, steps, has_ended, .. } = self.frame;
-        let standing = Frame { camera, pointer_locked, steps, has_ended, ..Frame::default() };
+        let Frame { camera, pointer_locked, steps, has_ended, network, .. } = self.frame;
+        let standing = Frame { camera, pointer_locked, steps, has_ended, network, ..Frame::default() };
         let emptied =
             Self { frame: standing, input_sent_until: self.steps_taken, steps_taken: steps, ..Self::default() };
         let Self { frame, mut output, .. } = std::mem::replace(self, emptied);

@@ -14,9 +14,10 @@ use crate::debugging::Attendant;
 use crate::frame::Mailbox;
 use crate::inbox::Inbox;
 use crate::loading::Preloader;
+use crate::network::Session;
 use crate::saves::SaveWriter;
 use crate::sound::Speakers;
-use crate::{Control, DebugControl, Gamepads, PlayOptions, StepClock, Waker, lock};
+use crate::{Control, DebugControl, Gamepads, NetworkState, PlayOptions, Role, StepClock, Waker, lock};
 
 pub(crate) struct Plan {
     pub(crate) assets: Arc<dyn AssetSource>,
@@ -39,8 +40,11 @@ pub(crate) enum Message {
 struct GameLoop<'a> {
     game: Game,
     speakers: Rc<RefCell<Speakers>>,
-    gamepads: Gamepads,
-    preloader: Rc<Preloader>,
+    /// A game without them makes no sound either.
+    gamepads: Option<Gamepads>,
+    /// `None` if nothing is shown.
+    preloader: Option<Rc<Preloader>>,
+    session: Option<Session>,
     saves: SaveWriter,
     mailbox: &'a Mutex<Mailbox>,
     waker: &'a Waker,
@@ -71,14 +75,23 @@ pub(crate) fn run(
         assets,
         world,
         entities,
-        options: PlayOptions { camera, mirror, saves, stock },
+        options: PlayOptions { camera, mirror, saves, stock, role, headless },
         starts_paused,
         most_steps,
         breakpoints,
     } = plan;
-    let entities = entities.map_or_else(|| assets.load_world(world), Ok)?;
-    let preloader = Rc::new(Preloader::new(assets.clone(), stock, !mirror));
-    preloader.begin(world, &entities);
+    let mut session = Session::open(&role, &assets.settings())?;
+    session.iter_mut().for_each(|session| lock(mailbox).note_network(session));
+    let is_server = matches!(role, Role::Server { .. });
+    if is_server {
+        announce(mailbox, waker);
+    }
+    let entities = match role {
+        Role::Client { .. } => Arc::default(),
+        _ => entities.map_or_else(|| assets.load_world(world), Ok)?,
+    };
+    let preloader = (!headless).then(|| Rc::new(Preloader::new(assets.clone(), stock, !mirror)));
+    preloader.iter().for_each(|preloader| preloader.begin(world, &entities));
     let (mut writer, saves) = SaveWriter::open(saves);
     writer.take_output().into_iter().for_each(|output| lock(mailbox).add_output(output));
     let is_sound = |key: &Key| assets.info(*key).is_some_and(|info| info.kind == AssetKind::Sound);
@@ -94,13 +107,20 @@ pub(crate) fn run(
         was_held: was_held.clone(),
     });
     let debugger = breakpoints.map(|breakpoints| (attendant, breakpoints));
-    let services = Services { debugger, saves, loader: Some(preloader.clone()), names_by_path: !mirror };
-    let game = Game::start_with(assets, world, entities, GameOptions { camera, mirror }, services)?;
+    let loader = preloader.clone().map(|preloader| preloader as _);
+    let (services, options) =
+        (Services { debugger, saves, loader, names_by_path: !mirror }, GameOptions { camera, mirror });
+    let game = match role {
+        Role::Alone => Game::start_with(assets, world, entities, options, services),
+        Role::Server { .. } => Game::start_server(assets, world, entities, options, services),
+        Role::Client { .. } => Game::start_client(assets, options, services),
+    }?;
     let mut game_loop = GameLoop {
         game,
         speakers,
-        gamepads: Gamepads::new(),
+        gamepads: (!headless && !is_server).then(Gamepads::new),
         preloader,
+        session,
         saves: writer,
         mailbox,
         waker,
@@ -113,19 +133,35 @@ pub(crate) fn run(
         was_held,
     };
     game_loop.set_paused(starts_paused);
-    game_loop.speakers.borrow_mut().prepare(sounds);
+    game_loop.prepare_sounds(sounds);
     while !game_loop.is_over() {
         game_loop.publish();
         game_loop.receive(&inbox);
         game_loop.run_due_steps();
     }
-    game_loop.end();
-    Ok(())
+    game_loop.end()
+}
+
+/// Wakes the viewer, unless it has yet to come for the last frame.
+pub(crate) fn announce(mailbox: &Mutex<Mailbox>, waker: &Waker) {
+    let was_announced = std::mem::replace(&mut lock(mailbox).is_announced, true);
+    if !was_announced {
+        waker();
+    }
 }
 
 impl GameLoop<'_> {
     fn is_over(&self) -> bool {
-        self.is_stopped || self.game.has_quit() || self.most_steps.is_some_and(|most| self.steps >= most)
+        self.is_finished() || self.session.as_ref().is_some_and(|session| session.ending().is_some())
+    }
+
+    fn is_finished(&self) -> bool {
+        let has_run_out = self.most_steps.is_some_and(|most| self.steps >= most) && !self.is_joining();
+        self.is_stopped || self.game.has_quit() || has_run_out
+    }
+
+    fn is_joining(&self) -> bool {
+        self.session.as_ref().is_some_and(|session| session.state() == NetworkState::Joining)
     }
 
     /// Waits for a message or for the next step, and obeys all that has come.
@@ -158,7 +194,7 @@ impl GameLoop<'_> {
             Control::FullScreen(is_on) => self.game.note_full_screen(is_on),
             Control::Screen(screen) => self.game.set_screen(screen),
             Control::Reload(assets) => {
-                self.preloader.forget();
+                self.preloader.iter().for_each(|preloader| preloader.forget());
                 self.game.reload(&assets);
                 self.speakers.borrow().reload(assets);
             }
@@ -171,6 +207,7 @@ impl GameLoop<'_> {
             Control::Debug(DebugControl::SetBreakpoints(breakpoints)) => self.game.set_breakpoints(breakpoints),
             Control::Debug(_) => {}
             Control::Profile(is_on) => self.game.set_profiling(is_on),
+            Control::Simulate(conditions) => self.session.iter().for_each(|session| session.simulate(conditions)),
             Control::Evaluate(prompt) => {
                 self.game.evaluate(&prompt);
                 self.has_news = true;
@@ -203,47 +240,61 @@ impl GameLoop<'_> {
         if self.is_over() {
             return;
         }
-        self.gamepads.take_events().into_iter().for_each(|event| self.game.input(event));
+        self.gamepads.iter_mut().flat_map(Gamepads::take_events).for_each(|event| self.game.input(event));
         self.game.set_input_lag(self.steps.saturating_sub(self.input_heard_until));
-        self.game.step();
-        self.steps += 1;
+        match &mut self.session {
+            Some(session) => session.step(&mut self.game),
+            None => self.game.step(),
+        }
+        self.steps += u64::from(!self.is_joining());
         self.has_news = true;
         self.pass_on_output();
-        self.speakers.borrow_mut().prepare(self.preloader.follow(self.game.live_assets()));
+        if let Some(preloader) = &self.preloader {
+            self.prepare_sounds(preloader.follow(self.game.live_assets()));
+        }
+    }
+
+    fn prepare_sounds(&self, sounds: Vec<Key>) {
+        if self.gamepads.is_some() {
+            self.speakers.borrow_mut().prepare(sounds);
+        }
     }
 
     fn pass_on_output(&mut self) {
-        self.speakers.borrow_mut().set_volume(self.game.volume());
-        self.speakers.borrow_mut().apply(self.game.take_sounds());
+        let sounds = self.game.take_sounds();
+        if self.gamepads.is_some() {
+            self.speakers.borrow_mut().set_volume(self.game.volume());
+            self.speakers.borrow_mut().apply(sounds);
+        }
         self.saves.write(self.game.take_save_changes());
         let output = Vec::from_iter(self.game.take_output().into_iter().chain(self.saves.take_output()));
         let mut mailbox = lock(self.mailbox);
+        self.session.iter_mut().for_each(|session| mailbox.note_network(session));
         output.into_iter().chain(self.speakers.borrow().take_errors()).for_each(|output| mailbox.add_output(output));
     }
 
     fn publish(&mut self) {
-        if !std::mem::take(&mut self.has_news) {
+        // A window opens at the first frame, and a client that cannot join should show none.
+        if self.is_joining() || !std::mem::take(&mut self.has_news) {
             return;
         }
         self.pass_on_output();
         let mut mailbox = lock(self.mailbox);
         mailbox.is_holding_back = mailbox.is_full();
-        if !mailbox.is_holding_back {
-            // The viewer must not wait for the drawing.
-            drop(mailbox);
-            self.draw();
-            mailbox = lock(self.mailbox);
-        }
-        let was_announced = std::mem::replace(&mut mailbox.is_announced, true);
+        let has_room = !mailbox.is_holding_back;
+        // The viewer must not wait for the drawing.
         drop(mailbox);
-        if !was_announced {
-            (self.waker)();
+        if has_room {
+            self.draw();
         }
+        announce(self.mailbox, self.waker);
     }
 
     fn draw(&mut self) {
         let mut draw = Vec::new();
-        self.game.draw(&mut |change| draw.push(change));
+        if self.preloader.is_some() {
+            self.game.draw(&mut |change| draw.push(change));
+        }
         let (mirror, camera) = (self.game.take_mirror(), self.game.camera());
         let (shapes, profile) = (self.game.take_debug_shapes(), self.game.take_profile());
         let active_nodes = self.game.take_active_nodes();
@@ -258,13 +309,17 @@ impl GameLoop<'_> {
         (frame.camera, frame.pointer_locked, frame.steps) = (camera, self.game.is_pointer_locked(), self.steps);
     }
 
-    fn end(mut self) {
+    /// The error is why a client was cut off.
+    fn end(mut self) -> Result<(), String> {
+        let cut_off = self.session.as_ref().and_then(Session::ending).filter(|_| !self.is_finished());
         self.draw();
         self.game.end();
+        self.session.iter_mut().for_each(|session| session.send(&mut self.game));
         self.saves.write(self.game.take_save_changes());
         self.saves.finish();
         let output = Vec::from_iter(self.game.take_output().into_iter().chain(self.saves.take_output()));
         let mut mailbox = lock(self.mailbox);
         output.into_iter().for_each(|output| mailbox.add_output(output));
+        cut_off.map_or(Ok(()), Err)
     }
 }

@@ -1,14 +1,20 @@
 use loam_runtime::{Game, GameOptions, Output, Services};
 
+use crate::network::run_in_real_time;
 use crate::saves::SaveWriter;
-use crate::{Audience, Launch};
+use crate::{Audience, Launch, Role};
 
 /// Steps a game as fast as it can, with no picture, sound or gamepad, until it quits or has run its frames.
 ///
 /// Without a last frame a script error ends it too, since that script may be the one that would have quit. Nothing loads
 /// in the background, so the same saves give the same run. The error returned is why the game could not start.
+///
+/// A server or client runs in real time instead, and outlives script errors.
 pub fn run_headless(launch: Launch, audience: &mut dyn Audience) -> Result<(), String> {
-    let Launch { assets, world, frames, saves } = launch;
+    if !matches!(launch.role, Role::Alone) {
+        return run_in_real_time(launch, audience, |_, _| {});
+    }
+    let Launch { assets, world, frames, saves, .. } = launch;
     let entities = assets.load_world(world)?;
     let (mut writer, saves) = SaveWriter::open(saves);
     writer.take_output().into_iter().for_each(|line| audience.hear(line));

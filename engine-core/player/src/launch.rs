@@ -4,6 +4,8 @@ use std::sync::Arc;
 use loam_runtime::Output;
 use loam_scene::{AssetSource, Key};
 
+use crate::Role;
+
 /// A game to run from its start to its end.
 pub struct Launch {
     pub assets: Arc<dyn AssetSource>,
@@ -12,11 +14,15 @@ pub struct Launch {
     pub frames: Option<u64>,
     /// The folder for its saves. Without one they last as long as the game.
     pub saves: Option<PathBuf>,
+    pub role: Role,
 }
 
 /// Whoever reads what a game says.
 pub trait Audience {
     fn hear(&mut self, output: Output);
+
+    /// What a server has done, such as letting a client in.
+    fn note(&mut self, _news: &str) {}
 
     /// Asked between steps. The game then ends as if it had quit.
     fn wants_it_ended(&mut self) -> bool {

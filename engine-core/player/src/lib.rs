@@ -2,7 +2,8 @@
 //!
 //! A [`PlayThread`] owns the game. Whoever shows it, the editor's viewport or [`run_window`], sends it [`Control`]s and
 //! takes [`Frame`]s, so a slow picture never slows the game and a slow game never freezes the window.
-//! [`run_headless`] needs no device at all. [`main`] is the program that ships with a game.
+//! Its [`Role`] makes it a server or a client. [`run_headless`] and [`run_server`] need no device at all.
+//! [`main`] is the program that ships with a game.
 
 mod clock;
 mod debugging;
@@ -13,6 +14,7 @@ mod headless;
 mod inbox;
 mod launch;
 mod loading;
+mod network;
 mod packed;
 mod play_thread;
 mod program;
@@ -29,11 +31,13 @@ pub use gamepads::Gamepads;
 pub use headless::run_headless;
 pub use launch::{Audience, Launch};
 pub use loading::{ResourceLoader, Stock};
+pub use loam_net::{Address, Conditions};
 use loam_runtime::Output;
 use loam_scene::ScriptError;
+pub use network::{NetworkState, Role, Updates, run_server};
 pub use packed::PackedAssets;
 pub use play_thread::{Control, PlayOptions, PlayThread};
-pub use program::{PlayArguments, Terminal, main};
+pub use program::{PlayArguments, ServeArguments, Terminal, main};
 pub use saves::{clear_saves, save_folder};
 pub use sound::Mixer;
 pub use window::{check_display, run_window};

@@ -13,7 +13,7 @@ use loam_scene::{AssetSource, Key, RowChange, World};
 
 use crate::frame::Mailbox;
 use crate::game_loop::{self, Message, Plan};
-use crate::{DebugControl, Frame, Stock, Waker, lock};
+use crate::{Conditions, DebugControl, Frame, Role, Stock, Waker, lock};
 
 /// A game on a thread of its own, at 60 steps a second. Dropping it ends the game and waits for the thread.
 pub struct PlayThread {
@@ -33,6 +33,9 @@ pub struct PlayOptions {
     pub saves: Option<PathBuf>,
     /// That of the [`ResourceLoader`](crate::ResourceLoader) whose scene shows the game.
     pub stock: Stock,
+    pub role: Role,
+    /// Frames have nothing to draw, and the game has no sound or gamepad.
+    pub headless: bool,
 }
 
 /// They take effect in the order in which they are sent, between steps. While a script is stopped, those that would
@@ -62,6 +65,8 @@ pub enum Control {
     Evaluate(Prompt),
     /// Whether frames report where the time of each step went.
     Profile(bool),
+    /// The delay and loss that a client adds to its network.
+    Simulate(Conditions),
 }
 
 /// Lua and the engine call each other to some depth.

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use folder::Folder;
 use loam_runtime::{Output, SaveChanges, SavedValues};
+pub(crate) use place::game_id;
 pub use place::{clear_saves, save_folder};
 
 use crate::asset_error;

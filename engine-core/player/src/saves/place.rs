@@ -10,8 +10,12 @@ use super::Folder;
 /// The folder within `parent` for the game with these settings. Its name comes from the game's `id`, so it outlasts a
 /// new title. Only a game with no `id` goes by its title.
 pub fn save_folder(parent: &Path, settings: &Record) -> PathBuf {
+    parent.join(folder_name(&game_id(settings)))
+}
+
+pub(crate) fn game_id(settings: &Record) -> String {
     let text = |name| PROJECT_SETTINGS.value(settings, name).as_str().unwrap_or_default().trim().to_owned();
-    parent.join(folder_name(&Some(text("id")).filter(|id| !id.is_empty()).unwrap_or_else(|| text("title"))))
+    Some(text("id")).filter(|id| !id.is_empty()).unwrap_or_else(|| text("title"))
 }
 
 /// Deletes the saves in a folder, and leaves anything else in it.

@@ -11,6 +11,7 @@ mod screen;
 mod viewer;
 
 use std::sync::{Arc, OnceLock, mpsc};
+use std::time::Duration;
 
 use appearance::Appearance;
 pub(crate) use appearance::title_of;
@@ -19,13 +20,13 @@ use viewer::Viewer;
 use winit::event_loop::{EventLoop, EventLoopProxy};
 
 use crate::game_loop::Plan;
-use crate::{Audience, Launch, PlayOptions, PlayThread, ResourceLoader, Waker};
+use crate::{Audience, Launch, PlayOptions, PlayThread, ResourceLoader, Role, Waker};
 
 /// Plays until the window is closed, the game quits, or it has run its frames. Call it once, on the main thread.
 ///
 /// The error returned is why the game could not start or be shown.
 pub fn run_window(launch: Launch, audience: &mut dyn Audience) -> Result<(), String> {
-    let Launch { assets, world, frames, saves } = launch;
+    let Launch { assets, world, frames, saves, role } = launch;
     let graphics = Starting::begin();
     let (proxy, (wake, woken)) = (Arc::new(OnceLock::<EventLoopProxy<()>>::new()), mpsc::sync_channel(1));
     let waker: Waker = {
@@ -38,12 +39,14 @@ pub fn run_window(launch: Launch, audience: &mut dyn Audience) -> Result<(), Str
 
     // The game waits for the first picture, and the window for the game, so that a refusal shows no window.
     let loader = ResourceLoader::new(assets.clone(), waker.clone());
+    // A server does not wait, so neither can its client.
+    let starts_paused = matches!(role, Role::Alone);
     let plan = Plan {
         assets: assets.clone(),
         world,
         entities: None,
-        options: PlayOptions { saves, stock: loader.stock(), ..PlayOptions::default() },
-        starts_paused: true,
+        options: PlayOptions { saves, role, stock: loader.stock(), ..PlayOptions::default() },
+        starts_paused,
         most_steps: frames,
         breakpoints: None,
     };
@@ -51,7 +54,11 @@ pub fn run_window(launch: Launch, audience: &mut dyn Audience) -> Result<(), Str
     let event_loop = EventLoop::new().map_err(cannot_open)?;
     proxy.get_or_init(|| event_loop.create_proxy());
     let appearance = Appearance::of(&*assets, audience);
-    woken.recv().ok();
+    while woken.recv_timeout(Duration::from_millis(100)).is_err() {
+        if audience.wants_it_ended() {
+            break;
+        }
+    }
 
     let mut viewer = Viewer::new(game, loader, graphics, appearance, assets.path(world), audience);
     let shown = if viewer.is_over() { Ok(()) } else { event_loop.run_app(&mut viewer).map_err(cannot_open) };

@@ -9,3 +9,4 @@ mod playing;
 mod preloading;
 mod project;
 mod saving;
+mod serving;

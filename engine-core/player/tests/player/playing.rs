@@ -210,7 +210,8 @@ fn a_refusal_ends_the_game_before_it_runs() {
 fn a_headless_game_stops_at_its_last_frame_or_when_it_quits_or_fails() {
     let run = |methods, frames| {
         let ((project, world), mut output) = (project(1, methods), Vec::new());
-        run_headless(Launch { assets: project, world, frames, saves: None }, &mut output).unwrap();
+        run_headless(Launch { assets: project, world, frames, saves: None, role: Default::default() }, &mut output)
+            .unwrap();
         lines(&output).join(" ")
     };
     assert_eq!([Some(0), Some(2), None].map(|frames| run(QUITS_AT_THREE, frames)), ["gone", "1 2 gone", "1 2 3 gone"]);

@@ -17,8 +17,11 @@ fn play_with(folder: &Path, methods: &str) -> Vec<String> {
     let (project, mut output) = (Arc::new(Project::default()), Vec::new());
     project.save_script("Thing", &format!("local Thing = {{}} {methods} return Thing"));
     let world = project.make_world(1, &["Thing"]);
-    run_headless(Launch { assets: project, world, frames: Some(100), saves: Some(folder.into()) }, &mut output)
-        .unwrap();
+    run_headless(
+        Launch { assets: project, world, frames: Some(100), saves: Some(folder.into()), role: Default::default() },
+        &mut output,
+    )
+    .unwrap();
     let line = |output| match output {
         Output::Print { text, speaker: Speaker::Warning, .. } => format!("warning: {text}"),
         Output::Print { text, .. } => text.replace('\t', " "),

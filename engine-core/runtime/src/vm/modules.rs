@@ -27,6 +27,7 @@ pub(crate) struct Module {
     pub chunk: Chunk,
     pub value: LuaValue,
     pub(super) text: Arc<str>,
+    pub(super) bytecode: Option<Arc<[u8]>>,
     /// What it looked at while loading, and the scripts that it names at any remove.
     pub(super) reads: Vec<Topic>,
 }
@@ -231,7 +232,8 @@ impl Vm {
                 .and_then(|()| self.remember_as_loaded(&chunk, &value))
                 .map_err(|error| chunk.error(None, error.to_string()))?;
         }
-        let module = Rc::new(Module { chunk, value, text, reads });
+        let bytecode = script.loaded.as_ref().and_then(|loaded| loaded.bytecode.clone());
+        let module = Rc::new(Module { chunk, value, text, bytecode, reads });
         self.state.modules.loaded.borrow_mut().insert(key, module.clone());
         Ok(module)
     }

@@ -21,7 +21,8 @@ impl Vm {
     pub(crate) fn is_outdated(&self, script: Key) -> bool {
         let running = self.state.modules.loaded.borrow().get(&script).cloned();
         let current = self.library().script(script).and_then(|script| script.loaded.clone());
-        running.zip(current).is_some_and(|(running, current)| running.text != current.text)
+        // A built game has no text.
+        running.zip(current).is_some_and(|(old, new)| old.text != new.text || old.bytecode != new.bytecode)
     }
 
     /// Whether a script is sound, but has not run here or failed when it did.
@@ -42,7 +43,8 @@ impl Vm {
         let new = self.load_module(script)?;
         let patch = self.helper("patch").map_err(|error| new.chunk.error(None, error.to_string()))?;
         let value = self.call(&new.chunk, &patch, (&old.value, &new.value, new.chunk.short_name(), actions()))?;
-        let patched = Module { chunk: new.chunk.clone(), value, text: new.text.clone(), reads: new.reads.clone() };
+        let (text, bytecode) = (new.text.clone(), new.bytecode.clone());
+        let patched = Module { chunk: new.chunk.clone(), value, text, bytecode, reads: new.reads.clone() };
         self.state.modules.loaded.borrow_mut().insert(script, Rc::new(patched));
         Ok(())
     }

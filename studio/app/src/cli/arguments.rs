@@ -261,12 +261,19 @@ pub(super) enum Verb {
         #[arg(long)]
         json: bool,
     },
-    /// Run the game, in a window or with --headless
+    /// Run the game, in a window or with --headless, or join a server
     Play {
         #[command(flatten)]
         project: ProjectFile,
         #[command(flatten)]
         options: loam_player::PlayArguments,
+    },
+    /// Run the server of a multiplayer game; it takes in changed scripts and graphs as it runs
+    Serve {
+        #[command(flatten)]
+        project: ProjectFile,
+        #[command(flatten)]
+        options: loam_player::ServeArguments,
     },
     #[command(flatten)]
     Team(TeamVerb),

@@ -82,6 +82,7 @@ fn run(verb: Verb) -> Result<bool> {
         Verb::Export { project, asset, out, pose } => return export::export(&project.path, &asset, &out, pose.get()),
         Verb::Check { project, json } => return inspect::check(&project.path, json),
         Verb::Play { project, options } => return play::play(&project.path, &options),
+        Verb::Serve { project, options } => return play::serve(&project.path, &options),
         Verb::Test { project, filter } => return test::test(&project.path, filter),
         Verb::Build { project, folder, player, json } => build::build(&project.path, folder, player, json)?,
         Verb::New { project, template } => templates::create(&project.path, &template)?.close()?,

@@ -10,6 +10,7 @@ mod library;
 mod lints;
 mod orphans;
 mod queries;
+mod revisions;
 mod worlds;
 
 use std::collections::BTreeSet;
@@ -25,6 +26,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use appearance::Appearance;
 pub use census::Census;
 pub(crate) use queries::{MAX_FOLDER_DEPTH, names_in};
+pub use revisions::Revisions;
 pub(crate) use worlds::MAX_TYPE_DEPTH;
 
 use crate::import::FittedBlob;

@@ -23,7 +23,13 @@ impl Session {
         self.leave_types();
         self.catch_up();
         let Some(OpenWorld { key, world, .. }) = self.open_world() else { return };
-        let options = PlayOptions { camera, mirror: true, saves: self.save_folder(), stock: self.stage.stock() };
+        let options = PlayOptions {
+            camera,
+            mirror: true,
+            saves: self.save_folder(),
+            stock: self.stage.stock(),
+            ..PlayOptions::default()
+        };
         let (assets, breakpoints) = (self.project.assets().clone(), Some(self.debugging.for_game()));
         let thread = PlayThread::start_debugged(assets, key, world.clone(), options, breakpoints, self.waker.clone());
         // It fills the panels until the game's own mirror arrives.
