@@ -12,6 +12,7 @@ mod game;
 mod habits;
 mod importing;
 mod language;
+mod navigation;
 mod particles;
 mod process;
 mod scripting;
@@ -36,7 +37,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// A name, and what measures it given a folder to work in and the argument after the name.
 type Part = (&'static str, fn(&Path, Option<&String>));
 
-const PARTS: [Part; 12] = [
+const PARTS: [Part; 13] = [
     ("server", |directory, _| server::measure(directory)),
     ("team", |directory, _| team::measure(directory)),
     ("shipping", |directory, _| shipping::measure(directory)),
@@ -44,6 +45,7 @@ const PARTS: [Part; 12] = [
     ("ui", |directory, _| ui::measure(directory)),
     ("effects", |_, _| effects::measure()),
     ("particles", |directory, _| particles::measure(directory)),
+    ("navigation", |directory, _| navigation::measure(directory)),
     ("design", designing),
     ("scripting", |directory, _| {
         language::measure(directory);

@@ -11,6 +11,7 @@ mod exporting;
 mod handing_over;
 mod importing;
 mod lunar_cargo;
+mod navigation;
 #[cfg(target_os = "linux")]
 mod packaging;
 mod parity;

@@ -120,7 +120,7 @@ impl LiveMesh {
 
     fn load(&mut self, Survey { ground, mut stored, mut wanted, current, .. }: Survey) {
         let costly = wanted.keys().filter(|tile| ground.level(**tile).is_none()).count();
-        let advice = "Use Create > Navigation > Bake navigation, or Editor.BakeNavigation in an edit script";
+        let advice = "Use Tools > Bake navigation, or Editor.BakeNavigation in an edit script";
         if costly > MOST_BAKED_AT_START {
             self.warn(format!("{costly} tiles of the navigation mesh are not baked, so agents avoid them. {advice}"));
             wanted.retain(|tile, _| ground.level(*tile).is_some());

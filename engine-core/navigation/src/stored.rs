@@ -98,7 +98,7 @@ impl Baked {
         let (entity, component) = match holder(editor.world()) {
             Some((entity, component)) => (entity, component.key),
             None => {
-                let entity = editor.create_entity("Navigation", loam_scene::Place::LastIn(None))?;
+                let entity = editor.create_entity("Walkable area", loam_scene::Place::LastIn(None))?;
                 (entity, editor.add_component(entity, &NAV_MESH.id, &Record::EMPTY)?)
             }
         };

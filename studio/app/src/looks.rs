@@ -63,6 +63,8 @@ pub(crate) fn class_icon(class: &ClassId) -> &'static str {
         "Character" => icons::PERSON_SIMPLE_RUN,
         "Trigger" => icons::LIGHTNING,
         "Composer" => icons::MAGIC_WAND,
+        "NavAgent" => icons::NAVIGATION_ARROW,
+        "NavMesh" => icons::MAP_TRIFOLD,
         "Joint" => icons::LINK,
         "Animator" | "Clip" => icons::FILM_STRIP,
         "Skin" => icons::BONE,

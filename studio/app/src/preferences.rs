@@ -86,6 +86,7 @@ pub(crate) struct Tools {
     /// How thick the walls of a hollowed brush are.
     pub(crate) wall_metres: f64,
     pub(crate) nearby_colliders: bool,
+    pub(crate) navigation_mesh: bool,
     pub(crate) debug_shapes: bool,
     /// Whether the editing views show the world's fog, bloom, ambient occlusion and grading.
     pub(crate) effects: bool,
@@ -199,6 +200,7 @@ impl Default for Tools {
             grid: true,
             wall_metres: 0.5,
             nearby_colliders: false,
+            navigation_mesh: false,
             debug_shapes: true,
             effects: true,
             screen_interface: true,

@@ -62,8 +62,8 @@ pub(crate) struct Check<'a> {
     kind_failures: FxHashSet<String>,
     typesetter: loam_text::Typesetter,
     problems: Vec<Problem>,
-    /// Those of the problems that are about text which its fonts cannot show.
-    pub(crate) font_gaps: Vec<Problem>,
+    /// Those of the problems that a build passes on: gaps in fonts, and stale navigation.
+    pub(crate) build_warnings: Vec<Problem>,
     asset: Option<Key>,
     entity: Option<Key>,
 }
@@ -77,7 +77,7 @@ impl<'a> Check<'a> {
             kind_failures,
             typesetter: Default::default(),
             problems: Vec::new(),
-            font_gaps: Vec::new(),
+            build_warnings: Vec::new(),
             asset: None,
             entity: None,
         }
@@ -184,7 +184,7 @@ impl<'a> Check<'a> {
                 if component.class == builtin::TEXT.id {
                     for warning in font_warnings(&mut self.typesetter, self.assets, &component.values) {
                         self.warn(warning);
-                        self.font_gaps.extend(self.problems.last().cloned());
+                        self.build_warnings.extend(self.problems.last().cloned());
                     }
                 }
                 if component.class == builtin::TERRAIN.id
@@ -196,6 +196,13 @@ impl<'a> Check<'a> {
             }
             if entity.is_orphaned() {
                 self.warn("is no longer in its type, and is kept for what was added to it".to_owned());
+            }
+        }
+        if kind == AssetKind::World {
+            for (key, warning) in crate::navigation::warnings(world, self.assets) {
+                self.entity = Some(key);
+                self.warn(warning);
+                self.build_warnings.extend(self.problems.last().cloned());
             }
         }
         for (key, row) in world.rows() {

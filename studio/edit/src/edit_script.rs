@@ -275,6 +275,12 @@ impl EditorHost for ScriptHost {
         Ok(self.previews.borrow_mut().solids(&self.project, world, skipped)?.ground_within(region)?)
     }
 
+    fn bake_navigation(&mut self, world: Key) -> HostResult<usize> {
+        let bake = crate::NavigationBake::of(&self.project.assets, world, &self.progress)?;
+        self.apply(|transaction| bake.store(transaction))?;
+        Ok(bake.changed_tiles)
+    }
+
     fn open_world(&self) -> Option<Key> {
         self.project.selection().world()
     }

@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use crate::support::Desk;
 
-const BUILD: [&str; 3] = ["out", "--player", "player"];
+pub(crate) const BUILD: [&str; 3] = ["out", "--player", "player"];
 
 /// What `--json` printed.
 struct Report(Value);
@@ -35,7 +35,7 @@ fn pack_bytes(desk: &Desk) -> Vec<u8> {
     std::fs::read(desk.path("out/game.pack")).unwrap()
 }
 
-fn packed(desk: &Desk) -> PackedAssets {
+pub(crate) fn packed(desk: &Desk) -> PackedAssets {
     PackedAssets::open(&desk.path("out/game.pack")).unwrap()
 }
 

@@ -15,6 +15,7 @@ pub(crate) mod file;
 pub(crate) mod graphs;
 pub(crate) mod habits;
 pub(crate) mod interface;
+pub(crate) mod navigation;
 pub(crate) mod play;
 pub(crate) mod scripts;
 pub(crate) mod selecting;

@@ -11,7 +11,7 @@ use crate::session::{Context, Edit, ViewRequest};
 pub(crate) const TITLE: &str = "Tools";
 pub(crate) const ICON: &str = icons::WRENCH;
 
-pub(super) const MENU: Menu = &[&[&habits::PALETTE, &NEW_TOOL]];
+pub(super) const MENU: Menu = &[&[&habits::PALETTE, &NEW_TOOL], &[&super::navigation::BAKE]];
 
 const NEW_TOOL: Action = Action::new("New tool", icons::FILE_CODE, |cx| {
     cx.request(ViewRequest::CreateAsset(Command::new("New tool", |transaction| {

@@ -10,7 +10,7 @@ pub(super) const MENU: Menu = &[
     GIZMOS,
     TOOLS,
     &[&LOCAL_SPACE, &SNAP],
-    &[&FRAME, &GRID, &EFFECTS, &NEARBY_COLLIDERS, &DEBUG_SHAPES, &super::interface::SHOW],
+    &[&FRAME, &GRID, &EFFECTS, &NEARBY_COLLIDERS, &super::navigation::SHOW, &DEBUG_SHAPES, &super::interface::SHOW],
     super::interface::SHAPES,
     VIEWS,
     &[&LIGHT_THEME],

@@ -99,6 +99,15 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
                         if build.progress.is_cancelled() { "cancelling" } else { build.progress.state().0.name() };
                     ui.label(small(&format!("Building: {}", doing.to_lowercase())));
                 }
+                None if let Some(bake) = &cx.session.navigation.bake => {
+                    if icon_button(ui, icons::X, "Cancel the bake", None).clicked() {
+                        bake.progress.cancel();
+                    }
+                    let progress = egui::ProgressBar::new(bake.progress.report().0.unwrap_or(0.0)).fill(tokens.accent);
+                    ui.add(progress.desired_width(140.0).desired_height(6.0));
+                    ui.label(small("Baking navigation"));
+                    ui.ctx().request_repaint_after_secs(0.1);
+                }
                 None if let Some(tests) = &cx.session.tests => {
                     if icon_button(ui, icons::X, "Cancel the tests", None).clicked() {
                         tests.cancel();

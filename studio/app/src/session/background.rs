@@ -37,6 +37,7 @@ impl Session {
             || !self.exports.is_empty()
             || self.building.running.is_some()
             || self.tests.is_some()
+            || (self.navigation.bake.is_some() && self.play.is_none())
             || self.team.is_busy()
     }
 

@@ -14,6 +14,7 @@ mod graphs;
 mod imports;
 mod latest;
 mod log;
+mod navigation;
 mod outside;
 mod play;
 mod pressing;
@@ -50,6 +51,7 @@ pub(crate) use graphs::NodeSelection;
 pub(crate) use imports::{ImportReport, ImportRequest, Remedy};
 pub(crate) use latest::Latest;
 pub(crate) use log::{Entry, Line, Log, Voice};
+pub(crate) use navigation::MeshState;
 pub(crate) use outside::OutsideRequest;
 pub(crate) use play::{Offer, OfferedChange, Play, PlayRequest, describe_value};
 pub(crate) use pressing::Press;
@@ -98,6 +100,7 @@ pub(crate) struct Session {
     pub(crate) outside: outside::Outside,
     pub(crate) exports: Vec<exports::RunningExport>,
     pub(crate) building: building::Building,
+    pub(crate) navigation: navigation::Navigation,
     pub(crate) tests: Option<running_tests::RunningTests>,
     pub(crate) team: team::TeamState,
     pub(crate) play: Option<Play>,
@@ -169,6 +172,7 @@ impl Session {
             outside: outside::Outside::default(),
             exports: Vec::new(),
             building: building::Building::default(),
+            navigation: navigation::Navigation::default(),
             tests: None,
             team: team::TeamState::default(),
             play: None,
@@ -270,6 +274,7 @@ impl Session {
             Edit::SetKeymap(keymap) => self.keymap = keymap,
             Edit::Remember(name, value) => self.project.set_local(name, Some(&value)),
             Edit::RunTool(script) => self.next_tool = Some(running_tool::Job::Tool(script)),
+            Edit::BakeNavigation(world) => self.bake_navigation(world),
             Edit::Evaluate(text) => self.evaluate(text),
             Edit::Press(press) => self.press(press),
             Edit::CopyEntities(snippet) => self.copied_entities = Some(snippet),
@@ -311,6 +316,7 @@ impl Session {
         self.finish_exports();
         self.follow_build();
         self.follow_tests();
+        self.finish_bake();
         self.waiting = derived::Waiting::default();
         self.follow_warnings();
         self.take_game_frame();

@@ -49,6 +49,7 @@ pub(crate) enum Edit {
     Remember(&'static str, Vec<u8>),
     /// Run this edit script of the project.
     RunTool(Key),
+    BakeNavigation(Key),
     /// Run what was typed at the console.
     Evaluate(String),
     Press(super::Press),

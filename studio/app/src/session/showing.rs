@@ -31,6 +31,7 @@ impl Session {
         let has_changed = self.revision == 0 || !changes.assets.is_empty() || !changes.rows.is_empty();
         if let Some(play) = &self.play {
             self.problems.follow(&assets, play.selection_before.world(), &changes);
+            self.navigation.follow(&assets, play.selection_before.world(), &changes);
             self.revision += u64::from(has_changed);
             self.edit_revision += u64::from(has_changed);
             self.send_tweaks();
@@ -43,8 +44,10 @@ impl Session {
             }
             self.show(&changes);
             self.problems.follow(&assets, self.shown.world(), &changes);
+            self.navigation.follow(&assets, self.shown.world(), &changes);
         }
         self.follow_warnings();
+        self.survey_navigation();
         self.problems.stranded.follow(&self.project, &changes, &self.waker);
         if self.play.is_none() && self.shown.world() == self.project.selection().world() {
             self.world_tabs.follow(&self.shown);

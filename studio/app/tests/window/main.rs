@@ -47,5 +47,6 @@ mod thumbnails;
 mod tool_scripts;
 mod types;
 mod viewport;
+mod walkable;
 mod wiring;
 mod world_tabs;

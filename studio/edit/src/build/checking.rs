@@ -31,18 +31,19 @@ impl Workshop<'_> {
         for &key in all.iter().chain(&[Asset::SETTINGS]) {
             let has_entities = self.assets.kind(key).is_some_and(AssetKind::has_entities);
             let verdict = has_entities.then(|| self.verdict_on(key, script_names, &mut sights)).transpose()?;
-            let (is_known, gaps) = (verdict.is_some_and(|it| self.cache.get(it) == Some(true)), check.font_gaps.len());
-            if !is_known && check.passes(key) && check.font_gaps.len() == gaps {
+            let (is_known, before) =
+                (verdict.is_some_and(|it| self.cache.get(it) == Some(true)), check.build_warnings.len());
+            if !is_known && check.passes(key) && check.build_warnings.len() == before {
                 verdict.inspect(|verdict| self.cache.put(*verdict, &true));
             }
             let gone = self.assets.uses(key).into_iter().filter(|used| self.assets.get(*used).is_none());
             gone.for_each(|used| check.dangling(key, used));
             self.progress.advance()?;
         }
-        let font_gaps = std::mem::take(&mut check.font_gaps);
+        let build_warnings = std::mem::take(&mut check.build_warnings);
         let mut errors = check.into_problems();
         errors.retain(|problem| problem.severity == Severity::Error);
-        if errors.is_empty() { Ok(font_gaps) } else { Err(BuildError::Problems(errors)) }
+        if errors.is_empty() { Ok(build_warnings) } else { Err(BuildError::Problems(errors)) }
     }
 
     fn verdict_on(&self, world: Key, script_names: ContentHash, sights: &mut Sights) -> Result<Recipe> {
@@ -104,13 +105,12 @@ impl Workshop<'_> {
     }
 
     /// Where the built game may differ from the one in the editor.
-    pub(super) fn warnings(&self, contents: &Contents, font_gaps: Vec<Problem>) -> Vec<Problem> {
+    pub(super) fn warnings(&self, contents: &Contents, mut warnings: Vec<Problem>) -> Vec<Problem> {
         let shipped = BTreeSet::from_iter(contents.assets().map(|(key, _)| *key));
         let mut left_out = self.assets.script_names().to_vec();
         left_out.extend(self.assets.graph_names().iter().cloned());
         left_out.retain(|(_, key)| !shipped.contains(key));
-        let mut warnings = font_gaps;
-        warnings.retain(|gap| gap.keys.0.is_some_and(|asset| shipped.contains(&asset)));
+        warnings.retain(|it| it.keys.0.is_some_and(|asset| shipped.contains(&asset)));
         for (key, asset) in contents.assets() {
             let mut warn = |line, message| warnings.push(Problem::warning(self.assets, Some(*key), line, message));
             if let Some(image) = asset.missing_image() {

@@ -77,7 +77,7 @@ impl Build {
         let key = secret::pack_key(assets)?;
         let player = Player::open(&self.player, key)?;
         let all = assets.descendants(None);
-        let font_gaps = shop.check(project, &all)?;
+        let warnings = shop.check(project, &all)?;
         let start_world = project.start_world().ok_or_else(|| refused("the project has no world to start in"))?;
         let contents = Contents::gather(&shop, start_world, &all)?;
 
@@ -89,7 +89,7 @@ impl Build {
         progress.go_on()?;
         (report.player, report.pack) = staging.commit()?;
         report.player_bytes = player.length();
-        report.warnings = shop.warnings(&contents, font_gaps);
+        report.warnings = shop.warnings(&contents, warnings);
         report.warnings.extend(caveat.map(|caveat| Problem::warning(assets, None, None, caveat)));
         report.runs_here = player.runs_here();
         shop.cache.trim();

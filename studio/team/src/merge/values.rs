@@ -108,6 +108,11 @@ impl Merger<'_> {
             return (!record.is_empty()).then(|| record.into());
         }
         let is_data = sides.iter().any(|value| matches!(value, Some(Value::Data(_))));
+        // Either bake will do, since a tile tells by itself whether it is stale. Both sides must choose the same.
+        if is_data && self.component.is_some_and(|component| component.class == builtin::NAV_MESH.id) {
+            let bytes = |value: &&Value| if let Value::Data(data) = value { Some(data.0.clone()) } else { None };
+            return sides.into_iter().flatten().max_by_key(bytes).cloned();
+        }
         let (kind, field) = match is_data {
             true => (ConflictKind::Data, self.tile_name(name).unwrap_or(field)),
             false => (ConflictKind::Field, field),

@@ -1,4 +1,5 @@
-//! What the grid says of a brush's solids and a terrain's tiles, which are edited in the viewport.
+//! What the grid says of a brush's solids and a terrain's tiles, which are edited in the viewport, and of a
+//! navigation mesh.
 
 use egui::{Label, Ui};
 use loam_edit::commands::{self, FieldOwner};
@@ -10,8 +11,8 @@ use loam_ui_assets::{Severity, banner, property_row};
 
 use super::overrides;
 use super::sheet::Section;
-use crate::actions::terrain;
-use crate::session::Context;
+use crate::actions::{navigation, terrain};
+use crate::session::{Context, MeshState};
 
 pub(super) fn show(ui: &mut Ui, cx: &Context<'_>, section: &Section) {
     if section.class_id == builtin::BRUSH.id {
@@ -19,6 +20,21 @@ pub(super) fn show(ui: &mut Ui, cx: &Context<'_>, section: &Section) {
     } else if section.class_id == builtin::TERRAIN.id {
         offer_heightmap(ui, cx, section);
         show_override(ui, cx, section, BULK, "Ground");
+    } else if section.class_id == builtin::NAV_MESH.id && (navigation::BAKE.is_enabled)(cx) {
+        offer_bake(ui, cx);
+    }
+}
+
+fn offer_bake(ui: &mut Ui, cx: &Context<'_>) {
+    let (severity, message, choices): (_, &str, &[&str]) = match cx.session.navigation.report().map(|it| &it.state) {
+        None => return,
+        Some(MeshState::Current) => (Severity::Info, "The mesh is up to date.", &[]),
+        Some(MeshState::Unbaked) => (Severity::Warning, "The mesh has not been baked.", &["Bake"]),
+        Some(MeshState::Stale(_)) => (Severity::Warning, "The ground or these settings have changed.", &["Bake"]),
+        Some(MeshState::Refused(why)) => (Severity::Error, why, &[]),
+    };
+    if banner(ui, severity, message, choices).is_some() {
+        navigation::BAKE.trigger(cx);
     }
 }
 

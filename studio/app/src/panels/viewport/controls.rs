@@ -39,6 +39,9 @@ fn show_view_controls(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld, add_bookm
     view::GRID.tool_button(ui, cx);
     view::EFFECTS.tool_button(ui, cx);
     view::NEARBY_COLLIDERS.tool_button(ui, cx);
+    if cx.session.navigation.has_mesh() {
+        actions::navigation::SHOW.tool_button(ui, cx);
+    }
     if cx.session.stage.preview.has_screen_ui() {
         actions::interface::SHOW.tool_button(ui, cx);
     }

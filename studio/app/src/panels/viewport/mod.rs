@@ -33,6 +33,7 @@ mod signs;
 mod tools;
 mod type_bar;
 mod view;
+mod walkable;
 
 pub(crate) use cameras::Cameras;
 use eframe::egui_wgpu::RenderState;

@@ -7,7 +7,7 @@ use super::picture::Picture;
 use super::{ViewportPanel, pilot};
 use crate::actions::{self, camera};
 use crate::looks::counted;
-use crate::session::{Context, OpenWorld, Side};
+use crate::session::{Context, MeshState, OpenWorld, Side};
 
 const PADDING: egui::Vec2 = vec2(7.0, 3.0);
 const MARGIN: f32 = 6.0;
@@ -36,6 +36,9 @@ impl ViewportPanel {
         let is_first = pane == 0 || !cx.session.tools.four_views;
         if is_first && cx.session.is_isolating() && stack.add_way_out("Isolated", "Show everything again") {
             actions::selecting::ISOLATE.trigger(cx);
+        }
+        if is_first && (actions::navigation::BAKE.is_enabled)(cx) {
+            stack.offer_bake(cx);
         }
         if let Some(screen) = self.canvas.frame_in(pane) {
             if self.canvas.is_zoomed() && stack.add_way_out("Zoomed", "Show the whole screen") {
@@ -73,6 +76,24 @@ impl ViewportPanel {
 }
 
 impl Stack<'_> {
+    fn offer_bake(&mut self, cx: &Context<'_>) {
+        let navigation = &cx.session.navigation;
+        let (text, tip) = match navigation.report().map(|report| &report.state) {
+            Some(MeshState::Stale(count)) => {
+                ("Navigation is stale: bake", format!("The ground has changed in {}", counted(*count, "tile", "tiles")))
+            }
+            Some(MeshState::Refused(why)) => ("Navigation cannot be baked", why.clone()),
+            Some(MeshState::Unbaked) => ("No navigation mesh: bake", "Finds where agents can walk".to_owned()),
+            None if cx.session.tools.navigation_mesh && !navigation.has_mesh() => {
+                ("No navigation mesh: bake", "Adds a NavMesh, and finds where agents can walk".to_owned())
+            }
+            Some(MeshState::Current) | None => return,
+        };
+        if self.add(&format!("{}  {text}", icons::MAP_TRIFOLD), text, true).on_hover_text(tip).clicked() {
+            actions::navigation::BAKE.trigger(cx);
+        }
+    }
+
     fn add_way_out(&mut self, text: &str, label: &str) -> bool {
         self.add(&format!("{text}  {}", icons::X), label, true).on_hover_text(label).clicked()
     }

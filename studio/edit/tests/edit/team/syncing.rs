@@ -178,3 +178,24 @@ fn an_operation_that_began_before_another_ended_is_refused() {
     assert_mentions(ann.conclude(prepared).unwrap_err(), &["meanwhile"]);
     assert_eq!(ann.log(None)[0], "First");
 }
+
+#[test]
+fn two_bakes_of_one_tile_merge_without_a_conflict() {
+    let (_hub, mut ann, mut bob) = pair();
+    ann.act(
+        "world:CreateEntity('Floor'):CreateComponent('Collider', { size = V(60, 0.2, 60) })
+        for _, name in { 'A', 'B' } do world:Find(name):CreateComponent('Collider') end
+        Editor.BakeNavigation(world)",
+    );
+    ann.sync();
+    bob.sync();
+    assert_eq!(bob.problems(), [""; 0]);
+    ann.act("world:Find('A').transform.position = V(4, 0, 4) Editor.BakeNavigation(world)");
+    bob.act("world:Find('B').transform.position = V(-20, 0, 20) Editor.BakeNavigation(world)");
+    ann.sync();
+    bob.sync();
+    ann.sync();
+    ann.assert_equals(&bob);
+    assert_mentions(ann.problems().concat(), &["is stale"]);
+    assert_eq!(ann.act("print(Editor.BakeNavigation(world))"), "4", "the tiles that both changed");
+}

@@ -26,6 +26,10 @@ pub(super) struct Ghosts {
     /// Whether they were on show in this frame, and are up to date.
     is_shown: bool,
     is_current: bool,
+    /// The navigation mesh, which shares the scene's list of ghosts.
+    walkable: super::walkable::Walkable,
+    /// Whether the figures are out of that list, since they are hidden while the mesh shows.
+    are_withheld: bool,
     /// Set until the view has gone to the selected conflict.
     pub(super) wants_framing: bool,
 }
@@ -92,13 +96,18 @@ impl Ghosts {
 
     /// Hands the scene what is new. Tells whether to draw the ghosts.
     pub(super) fn prepare(&mut self, ctx: &egui::Context, session: &mut Session) -> bool {
-        if std::mem::take(&mut self.is_fresh) {
-            session.stage.scene.set_ghosts(&self.figures.ghosts, &self.figures.meshes);
+        self.is_fresh |= self.walkable.follow(session);
+        let (is_shown, mesh) = (std::mem::take(&mut self.is_shown), &self.walkable);
+        let withholds = !is_shown && !mesh.ghosts.is_empty();
+        if std::mem::take(&mut self.is_fresh) | (std::mem::replace(&mut self.are_withheld, withholds) != withholds) {
+            let figures = if withholds { &Figures::default() } else { &self.figures };
+            let ghosts = [&figures.ghosts[..], &mesh.ghosts].concat();
+            session.stage.scene.set_ghosts(&ghosts, &[&figures.meshes[..], &mesh.meshes].concat());
             // The next frame fetches their meshes.
             self.is_current = false;
             ctx.request_repaint();
         }
-        std::mem::take(&mut self.is_shown)
+        is_shown || withholds
     }
 
     pub(super) fn ask_for_framing(&mut self) {
