@@ -65,6 +65,7 @@ pub(crate) fn class_icon(class: &ClassId) -> &'static str {
         "Composer" => icons::MAGIC_WAND,
         "NavAgent" => icons::NAVIGATION_ARROW,
         "NavMesh" => icons::MAP_TRIFOLD,
+        "Exemption" => icons::SCALES,
         "Joint" => icons::LINK,
         "Animator" | "Clip" => icons::FILM_STRIP,
         "Skin" => icons::BONE,

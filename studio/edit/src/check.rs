@@ -141,6 +141,7 @@ impl<'a> Check<'a> {
         if asset.kind.has_entities() {
             let world = self.assets.world(key)?;
             self.world(&world, asset.kind);
+            self.rule_layers(key, &asset.values, &world);
         }
         Ok(())
     }
@@ -159,6 +160,34 @@ impl<'a> Check<'a> {
             ));
         }
         Ok(())
+    }
+
+    fn rule_layers(&mut self, key: Key, settings: &Record, world: &World) {
+        let mut listed = FxHashSet::default();
+        for (layer, number) in builtin::RuleLayer::all_in(settings).into_iter().zip(1..) {
+            let place = format!("World field 'rules' item {number}");
+            let Some(rule) = layer.rule.filter(|rule| self.names_rule(&place, *rule)) else { continue };
+            let (class, assets) = (ClassId::Script(rule), self.assets);
+            let name = assets.class_name(&class);
+            let mut components = world.entities().flat_map(|(_, entity)| entity.components.iter());
+            // A type or a script that uses the class may bring it in later.
+            let may_come = || assets.used_by(rule).into_iter().any(|user| user != key);
+            if !listed.insert(rule) {
+                self.warn(format!("{place} lists '{name}' again; only its first place counts"));
+            } else if !may_come() && !components.any(|component| assets.is_a(&component.class, &class)) {
+                self.warn(format!("{place} lists '{name}', which judges nothing until it is added to an entity"));
+            }
+        }
+    }
+
+    /// Tells whether it does. A script that is gone, or has never loaded, is reported elsewhere.
+    fn names_rule(&mut self, place: &str, script: Key) -> bool {
+        let (class, is_rule) = (ClassId::Script(script), builtin::is_rule(self.assets, script));
+        if !is_rule && self.assets.script(script).is_some_and(|script| script.error.is_none()) {
+            let name = self.assets.class_name(&class);
+            self.error(format!("{place} names '{name}', which is not a rule, since it has no {}", builtin::JUDGE));
+        }
+        is_rule
     }
 
     fn lint(&mut self, lint: ScriptError) {
@@ -180,6 +209,9 @@ impl<'a> Check<'a> {
                 if let Some(class) = self.assets.class(&component.class) {
                     self.stranded_values(&class, &component.values);
                     self.custom_values(&class, &component.values);
+                }
+                if let Some(exemption) = builtin::Exemption::of(component) {
+                    self.names_rule("Exemption field 'rule'", exemption.rule);
                 }
                 if component.class == builtin::TEXT.id {
                     for warning in font_warnings(&mut self.typesetter, self.assets, &component.values) {

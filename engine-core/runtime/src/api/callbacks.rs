@@ -27,6 +27,12 @@ pub static CALLBACKS: &[ApiMember] = &[
     ),
     callback("OnLeave(avatar: Entity)", "A player is leaving, or moving to another world. The avatar goes afterwards."),
     callback(
+        "OnJudge(message: any, from: Entity, to: Entity)",
+        "Makes the class a rule, which sees each message in its world first. It may change the message's fields, or \
+         refuse it by returning false and a reason.",
+    ),
+    callback("OnRefused(message: any, to: Entity, reason: string)", "A rule refused a message that its entity sent."),
+    callback(
         "OnClick(button: Entity)",
         "A `Button` was pressed: its entity's, or one beneath it that has no nearer script with this callback.",
     ),

@@ -39,7 +39,7 @@ pub(super) fn class_to_find(vm: &Vm, name: &str) -> Outcome<Option<ClassId>> {
 }
 
 /// The values in a table of fields. `fields` tell what an empty table means.
-pub(super) fn field_values(
+pub(crate) fn field_values(
     vm: &Vm,
     title: impl Fn() -> Name,
     fields: &[Field],

@@ -68,6 +68,7 @@ pub(super) static COMPONENT: ApiSection = ApiSection {
             let (ComponentHandle { entity, key }, label) = (this(call)?, call.arg(1)?);
             call.give(call.vm.edit(entity.world, |editor| editor.set_label(entity.key, key, label))?)
         }),
+        super::states::GET_TIME_LEFT,
         method("component:IsValid(): boolean", "Whether it and its entity still exist.", |call| {
             call.give(call.this::<ComponentHandle>()?.resolve(call.vm).is_ok())
         }),

@@ -167,6 +167,11 @@ pub(super) const fn callback(signature: &'static str, doc: &'static str) -> ApiM
     member(signature, doc, Binding::Described(MemberKind::Callback))
 }
 
+/// A method of an object that is written in Lua.
+pub(super) const fn lua_method(signature: &'static str, doc: &'static str) -> ApiMember {
+    member(signature, doc, Binding::Described(MemberKind::Method))
+}
+
 /// A member of a plain table.
 pub(super) const fn entry(signature: &'static str, doc: &'static str) -> ApiMember {
     member(signature, doc, Binding::Described(MemberKind::Property { is_read_only: false }))

@@ -64,6 +64,7 @@ pub(super) static ENTITY: ApiSection = ApiSection {
             |call| {
                 let entity = whole_branch(call)?;
                 let copies = entity.edit(call.vm, |editor| editor.duplicate(&[entity.key]))?;
+                call.vm.play().zip(copies.first()).inspect(|(play, copy)| play.copy_expiries(entity, **copy));
                 call.give(copies.first().map(|&key| EntityHandle { key, ..entity }))
             },
         ),
@@ -110,6 +111,9 @@ pub(super) static ENTITY: ApiSection = ApiSection {
             "Removes a component, or the first of a class. Tells whether there was one.",
             remove_component,
         ),
+        super::states::ADD_STATE,
+        super::rules::SWITCH_FOR_ENTITY,
+        super::rules::IS_ON_FOR_ENTITY,
         method("entity:IsActive(): boolean", "Its own switch.", |call| call.give(resolved(call)?.is_active())),
         method("entity:IsActiveInTree(): boolean", "Whether it and all its ancestors are active.", |call| {
             let entity = call.this::<EntityHandle>()?;

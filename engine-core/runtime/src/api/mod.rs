@@ -44,12 +44,14 @@ mod quaternion;
 mod queries;
 mod reference;
 mod results;
+mod rules;
 mod save;
 mod saved_value;
 mod scatter;
 mod shape;
 mod signature;
 mod sound;
+mod states;
 mod stubs;
 mod terrain;
 mod test;
@@ -66,6 +68,7 @@ pub(crate) use bind::bind;
 pub use bind::bound_globals;
 pub(crate) use call::{Argument, ToScript};
 pub use callbacks::CALLBACKS;
+pub(crate) use classes::field_values;
 pub(crate) use component::{ComponentHandle, RESERVED_NAMES, is_callback_name};
 pub(crate) use convert::{plain_value, stored_value};
 pub use declaration::{ApiMember, ApiSection};
@@ -111,6 +114,7 @@ pub static API: &[&ApiSection] = &[
     &time::TIME,
     &time::TIMER,
     &time::STOPWATCH,
+    &states::STATE_MACHINE,
     &game::GAME,
     &network::NETWORK,
     &save::SAVE,

@@ -68,6 +68,10 @@ pub(super) static WORLD: ApiSection = ApiSection {
         super::queries::OVERLAP_BOX,
         super::navigation::FIND_PATH,
         super::navigation::FIND_WALKABLE,
+        super::rules::GET_RULES,
+        super::rules::SET_RULE_LAYER,
+        super::rules::SWITCH_FOR_WORLD,
+        super::rules::IS_ON_FOR_WORLD,
         method("world:GetEntities(): {Entity}", "Every entity.", |call| search(call, Topic::all_entities(), |_| true)),
         method("world:GetRoots(): {Entity}", "The entities that have no parent.", |call| {
             call.give(this(call)?.children(call.vm, None)?)

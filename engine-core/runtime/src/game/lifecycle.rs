@@ -40,6 +40,7 @@ impl Play {
         self.cast.borrow_mut().await_start(&found.switched);
         self.fire_starts(vm);
         for component in found.switched {
+            self.note_rule(component);
             self.initialise(vm, component);
             self.refresh_update(vm, component);
             // An earlier callback may have switched it back, so it hears only what is true now.

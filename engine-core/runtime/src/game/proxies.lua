@@ -235,6 +235,17 @@ function api.makeMessageMetatable(rules, name)
     return rules.messageMetatable
 end
 
+-- Gives the reason if the rule refuses.
+function api.judge(onJudge, ...)
+    local passes, reason = onJudge(...)
+    if passes == false and (reason == nil or type(reason) == "string") then
+        return reason or ""
+    elseif passes ~= nil and passes ~= true then
+        error('OnJudge must return nothing or true to pass a message, or false and perhaps a "reason" to refuse it', 0)
+    end
+    return nil
+end
+
 function api.get(target, key)
     return target[key]
 end

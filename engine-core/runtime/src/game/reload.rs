@@ -113,6 +113,7 @@ impl Play {
         let Some((script, proxy)) = self.with_instance(component, |it| (it.script, it.proxy)) else { return };
         let Some(class) = self.assets.class(&ClassId::Script(script)) else { return };
         self.with_instance(component, |instance| instance.class = class.clone());
+        self.note_rule(component);
         if let Some(proxy) = proxy {
             let rules = self.proxies.rules(vm, script, &class);
             self.or_report(vm, rules.and_then(|rules| Ok(self.proxies.set_rules(proxy, rules)?)));

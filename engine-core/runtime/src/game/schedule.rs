@@ -15,7 +15,7 @@ use super::{Message, STEP_SECONDS, Tween};
 use crate::vm::Outcome;
 
 /// Time is counted in whole ticks, of a length that divides both a step and a millisecond, so it never drifts.
-const TICKS_A_SECOND: f64 = 705_600_000.0;
+pub(super) const TICKS_A_SECOND: f64 = 705_600_000.0;
 const MOST_TASKS: usize = 250_000;
 
 pub(crate) struct Schedule {
@@ -336,6 +336,6 @@ impl Schedule {
     }
 }
 
-fn ticks(seconds: f64) -> u64 {
+pub(super) fn ticks(seconds: f64) -> u64 {
     (seconds * TICKS_A_SECOND).round() as u64
 }

@@ -51,6 +51,7 @@ impl Worlds {
         let gravity = gravity_of(&self.assets.values(asset));
         for live in self.live.iter_mut().filter(|live| live.asset == asset) {
             live.physics.set_gravity(gravity);
+            live.rules.forget_order();
             self.presentation.environment_of.take_if(|shown| *shown == live.key);
         }
     }

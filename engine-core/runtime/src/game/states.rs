@@ -129,6 +129,8 @@ impl Play {
             animators: Default::default(),
             interface,
             focus: Default::default(),
+            rules: Default::default(),
+            expiries: Default::default(),
             effects: Default::default(),
             wiring: Default::default(),
             cameras: Default::default(),

@@ -59,6 +59,8 @@ pub(super) struct LiveWorld {
     pub animators: Animators,
     pub interface: Interface,
     pub focus: Focus,
+    pub rules: super::rules::Rulebook,
+    pub expiries: super::expiry::Expiries,
     pub effects: crate::effects::Effects,
     pub wiring: super::triggers::Wiring,
     pub cameras: FxHashSet<Key>,

@@ -85,6 +85,7 @@ fn callee(tokens: &Tokens, index: usize) -> Option<(&Name, Takes)> {
     let takes = match (tokens.symbol_before(at), name.as_str()) {
         (":", _) if tokens.symbol_before(at.saturating_sub(2)) == "function" => return None,
         (":", "CreateComponent" | "GetComponent" | "GetComponents" | "HasComponent" | "FindAll") => Takes::Argument(0),
+        (":", "AddState" | "SetRuleEnabled" | "IsRuleEnabled" | "SetRuleLayer") => Takes::Argument(0),
         (":", "Spawn" | "RemoveComponent") => Takes::NameOrHandle,
         (":", "Send") => Takes::Argument(1),
         (":" | "." | "function", _) => return None,

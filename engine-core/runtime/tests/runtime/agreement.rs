@@ -18,6 +18,7 @@ const OBJECTS: &str = "local entity, V = world:CreateEntity(), Math.Vector3
     local mesh, brush, sound, animator, morph = add('Mesh'), add('Brush'), add('Sound'), add('Animator'), add('Morph')
     local agent = add('NavAgent')
     local character, terrain, path, button = add('Character'), add('Terrain'), add('Path'), add('Button')
+    local machine = StateMachine({ UpdateIdle = print }, 'Idle')
     local sprite, particles = add('Sprite'), add('Particles')
     local timer, stopwatch, random = Time.After(1, print), Time.Stopwatch(), Math.Random(1)
     local vector, color, rotation = V(), Math.Color.White, Math.Quaternion.Identity\n";

@@ -18,6 +18,7 @@ const OBJECTS_BY_TYPE: &[(&str, &str)] = &[
     ("Asset", "Editor.Asset('a')"),
     ("Timer", "Time.After(1, print)"),
     ("Stopwatch", "Time.Stopwatch()"),
+    ("StateMachine", "StateMachine({}, 'Idle')"),
     ("Random", "Math.Random(1)"),
     ("Vector3", "world:Find('e').transform.position"),
     ("Quaternion", "Math.Quaternion.Identity"),

@@ -47,7 +47,7 @@ fn mapping() -> Vec<Field> {
 
 pub static WORLD_SETTINGS: BuiltIn = declare!(
     "World",
-    "The sky, light, effects and gravity of a world.",
+    "The sky, light, effects, gravity and rules of a world.",
     [
         Field::record(
             "sky",
@@ -94,6 +94,7 @@ pub static WORLD_SETTINGS: BuiltIn = declare!(
         effects::bloom(),
         effects::ambient_occlusion(),
         effects::grading(),
+        super::rules::layers_field(),
     ],
 );
 

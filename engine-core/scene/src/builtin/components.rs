@@ -25,6 +25,7 @@ pub fn addable_components() -> impl Iterator<Item = &'static Arc<Class>> {
         &*super::COMPOSER,
         &*super::NAV_AGENT,
         &*super::NAV_MESH,
+        &*super::EXEMPTION,
         &*ANIMATOR,
         &*SKIN,
         &*MORPH,

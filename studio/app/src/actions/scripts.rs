@@ -10,6 +10,7 @@ pub(super) const MENU: Menu = &[
     &[
         &Action::new("New script", icons::FILE_CODE, |cx| assets::create_script(cx, &CLASS, Some(FOLDER))),
         &Action::new("New message", icons::ENVELOPE_SIMPLE, |cx| assets::create_script(cx, &MESSAGE, Some(FOLDER))),
+        &Action::new("New rule", icons::SCALES, |cx| assets::create_script(cx, &RULE, Some(FOLDER))),
         &Action::new("New module", icons::PACKAGE, |cx| assets::create_script(cx, &MODULE, Some(FOLDER))),
     ],
     &[&SAVE_ALL],
@@ -33,6 +34,8 @@ pub(super) const CLASS: Template =
     Template { step: "New script", name: "NewScript", text: include_str!("../../templates/NewScript.lua") };
 pub(super) const MESSAGE: Template =
     Template { step: "New message", name: "NewMessage", text: include_str!("../../templates/NewMessage.lua") };
+pub(super) const RULE: Template =
+    Template { step: "New rule", name: "NewRule", text: include_str!("../../templates/NewRule.lua") };
 pub(super) const MODULE: Template =
     Template { step: "New module", name: "NewModule", text: include_str!("../../templates/NewModule.lua") };
 

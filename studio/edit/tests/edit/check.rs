@@ -1,4 +1,5 @@
 use loam_edit::Severity;
+use loam_scene::builtin::{EXEMPTION, Exemption, RuleLayer, RuleRole};
 use loam_scene::{AssetKind, Key, Record, Value};
 
 use crate::saving::execute;
@@ -143,4 +144,21 @@ fn a_member_that_cannot_be_a_field_is_among_the_warnings_that_the_window_lists()
     let warnings = Vec::from_iter(studio.assets().lints().iter().map(ToString::to_string));
     assert_eq!((warnings.len(), studio.problems().len()), (1, 1));
     assert_mentions(&warnings[0], &["Door:2: 'thread' is not a field"]);
+}
+
+#[test]
+fn a_layer_or_an_exemption_must_name_a_rule() {
+    let mut studio = Studio::new();
+    let gate = gate(&mut studio, "return {}");
+    let (door, peace) = (studio.assets().find("Scripts/Door").unwrap(), studio.save_script("Peace", "return { OnJudge = print }"));
+    let layers = [door, peace, peace].map(|rule| RuleLayer { rule: Some(rule), is_enabled: true }.value());
+    let world = studio.main;
+    studio.change(move |it| it.set_asset_field(world, &["rules"], Some(layers.into_iter().collect()))).unwrap();
+    let values = Exemption { rule: door, role: RuleRole::Both }.values();
+    studio.edit(move |editor| editor.add_component(gate, &EXEMPTION.id, &values));
+    let [layer, exemption, unused, twice] = studio.problems().try_into().unwrap();
+    assert_mentions(layer, &["error: Worlds/Main", "item 1 names 'Door', which is not a rule"]);
+    assert_mentions(exemption, &["error: Worlds/Main: 'Wall/Gate'", "not a rule"]);
+    assert_mentions(unused, &["warning", "item 2 lists 'Peace', which judges nothing"]);
+    assert_mentions(twice, &["warning", "item 3 lists 'Peace' again"]);
 }

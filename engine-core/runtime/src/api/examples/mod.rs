@@ -33,6 +33,7 @@ pub(super) const EXAMPLES: &[(&str, &str, &str)] = examples! {
     "Time": "Time.test";
     "Timer": "Timer.test";
     "Stopwatch": "Stopwatch.test";
+    "StateMachine": "StateMachine.test";
     "Game": "Game.test";
     "Multiplayer": "Multiplayer.test";
     "Save": "Save.test";

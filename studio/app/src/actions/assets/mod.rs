@@ -22,6 +22,7 @@ pub(crate) const FOLDER_MENU: Menu = &[
         &Action::new("New folder", icons::FOLDER_PLUS, |cx| create(cx, AssetKind::Folder, None)),
         &Action::new("New script", icons::FILE_CODE, |cx| create_script(cx, &scripts::CLASS, None)),
         &Action::new("New message", icons::ENVELOPE_SIMPLE, |cx| create_script(cx, &scripts::MESSAGE, None)),
+        &Action::new("New rule", icons::SCALES, |cx| create_script(cx, &scripts::RULE, None)),
         &Action::new("New module", icons::PACKAGE, |cx| create_script(cx, &scripts::MODULE, None)),
         &Action::new("New graph", icons::FLOW_ARROW, |cx| create(cx, AssetKind::Graph, None)),
         &Action::new("New material", icons::PALETTE, |cx| create(cx, AssetKind::Material, None)),
