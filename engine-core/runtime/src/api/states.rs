@@ -68,7 +68,8 @@ fn add(call: &Call<'_>) -> Outcome<LuaValue> {
 
 /// The table that holds an owner's methods. A reload patches a class's table in place.
 fn class_of(vm: &Vm, owner: LuaValue) -> Outcome<LuaValue> {
-    match ComponentHandle::from_argument(&owner).map(|component| component.resolve(vm)).transpose()?.map(|it| it.class) {
+    match ComponentHandle::from_argument(&owner).map(|component| component.resolve(vm)).transpose()?.map(|it| it.class)
+    {
         Some(ClassId::Script(script)) => Ok(vm.module(script).map_err(mlua::Error::external)?.value.clone()),
         None if owner.is_table() => Ok(owner),
         _ => Err("StateMachine: 'owner' must be a component of a Lua class, such as self, or a table".into()),
@@ -77,6 +78,7 @@ fn class_of(vm: &Vm, owner: LuaValue) -> Outcome<LuaValue> {
 
 fn hint(vm: &Vm, (state, class): (LuaValue, Table)) -> Outcome<LuaValue> {
     let methods = Vec::from_iter(class.pairs::<String, mlua::Function>().flatten().map(|(name, _)| name));
-    let states = methods.iter().filter_map(|it| ["Enter", "Update", "Exit"].iter().find_map(|part| it.strip_prefix(part)));
+    let states =
+        methods.iter().filter_map(|it| ["Enter", "Update", "Exit"].iter().find_map(|part| it.strip_prefix(part)));
     did_you_mean(&Name::from_argument(&state).unwrap_or_default(), states).to_script(vm)
 }

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use loam_scene::builtin::{Exemption, JUDGE, RuleLayer, RuleRole};
+use loam_scene::builtin::{COMPOSED, Exemption, JUDGE, RuleLayer, RuleRole};
 use loam_scene::{Class, ClassId, Key, Name, Record, ScriptError, Value};
 use mlua::{Table, Value as LuaValue};
 
 use super::play::Agent;
 use super::{Message, Play};
-use crate::api::{Argument, ComponentHandle, EntityHandle, ToScript, field_values};
+use crate::api::{Argument, ComponentHandle, EntityHandle, ToScript, field_values, plain_copy};
 use crate::vm::{Outcome, Vm};
 
 /// The rules of one world.
@@ -58,7 +58,11 @@ impl Play {
     /// The rules that judge in a world just now, in order.
     pub(crate) fn rules_in_force(&self, world: Key) -> Vec<ComponentHandle> {
         let rules = self.ordered_rules(world);
-        rules.iter().flat_map(|rules| rules.iter().copied()).filter(|rule| self.judging_class(*rule).is_some()).collect()
+        rules
+            .iter()
+            .flat_map(|rules| rules.iter().copied())
+            .filter(|rule| self.judging_class(*rule).is_some())
+            .collect()
     }
 
     /// Lets the rules of the target's world see a message. The sender hears of a refusal.
@@ -169,12 +173,19 @@ impl Play {
     }
 
     fn open_case(&self, vm: &Vm, message: &Message) -> Outcome<Case> {
-        let class = self.assets.message_class(&message.kind).ok_or("The message's class was deleted")?;
+        let class = self.message_class(&message.kind)?;
         let table = self.message_table(vm, message)?;
+        if let Some(graph) = message.values.get("graph").filter(|_| message.kind.is(COMPOSED)) {
+            table.raw_set("graph", plain_copy(vm, None, graph)?)?;
+        }
         Ok(Case { seen: self.read_case(vm, message, &class, &table)?, class, table })
     }
 
     fn read_case(&self, vm: &Vm, message: &Message, class: &Class, table: &Table) -> Outcome<Record> {
+        // A composed graph is only shown. Its nodes can be altered as they come.
+        if message.kind.is(COMPOSED) {
+            return Ok(Record::EMPTY);
+        }
         field_values(vm, || self.title_of(message), &class.fields, Some(table.clone()), Some(message.from.world))
     }
 

@@ -149,6 +149,14 @@ fn effects() -> Vec<Class> {
                 vec![required(Field::asset("world", AssetKind::World))],
             ),
         ),
+        Class::built_in(
+            "AddState",
+            "Adds a component to the target for a time, or makes the one that it has last that long.",
+            vec![
+                required(Field::asset("state", AssetKind::Script)).tip("The class, such as Burning"),
+                Field::number("seconds", 3.0).at_least(0.0),
+            ],
+        ),
         Class::built_in("Use", "Fires the target's triggers that wait to be used.", Vec::new()),
     ]
 }

@@ -150,7 +150,8 @@ fn a_member_that_cannot_be_a_field_is_among_the_warnings_that_the_window_lists()
 fn a_layer_or_an_exemption_must_name_a_rule() {
     let mut studio = Studio::new();
     let gate = gate(&mut studio, "return {}");
-    let (door, peace) = (studio.assets().find("Scripts/Door").unwrap(), studio.save_script("Peace", "return { OnJudge = print }"));
+    let (door, peace) =
+        (studio.assets().find("Scripts/Door").unwrap(), studio.save_script("Peace", "return { OnJudge = print }"));
     let layers = [door, peace, peace].map(|rule| RuleLayer { rule: Some(rule), is_enabled: true }.value());
     let world = studio.main;
     studio.change(move |it| it.set_asset_field(world, &["rules"], Some(layers.into_iter().collect()))).unwrap();

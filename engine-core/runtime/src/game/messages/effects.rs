@@ -24,6 +24,7 @@ pub(super) fn built_in(name: &str) -> BuiltIn {
         "PlaySound" => play_sound,
         "PlayClip" => play_clip,
         "SwitchWorld" => switch_world,
+        "AddState" => add_state,
         "Use" => |play, vm, message, _| {
             play.fire(vm, message.to, Occasion::Use, Some(message.from));
             Ok(())
@@ -65,6 +66,11 @@ fn push(play: &Play, vm: &Vm, message: &Message, fields: Fields<'_>) -> Result<(
     let velocity = fields.vector("velocity") + away.normalize_or_zero() * fields.number("away") as f32;
     let is_pushed = play.physics(message.to.world, |physics, _| physics.shove(message.to.key, velocity))?;
     is_pushed.then_some(()).ok_or_else(|| Trouble::Unfit("The entity has no dynamic RigidBody or Character".to_owned()))
+}
+
+fn add_state(play: &Play, vm: &Vm, message: &Message, fields: Fields<'_>) -> Result<(), Trouble> {
+    let class = loam_scene::ClassId::Script(asset(play, fields, "state")?);
+    Ok(crate::game::add_state(vm, message.to, &class, fields.number("seconds"), &Record::EMPTY).map(drop)?)
 }
 
 fn play_sound(play: &Play, vm: &Vm, message: &Message, fields: Fields<'_>) -> Result<(), Trouble> {

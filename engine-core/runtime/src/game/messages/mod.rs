@@ -1,6 +1,6 @@
 //! Messages: scripts, graphs and built-ins that apply themselves to the entity that they are sent to.
 //!
-//! Every delivery goes the same way: it is charged to the budgets, has its effect, and is told to the target's scripts.
+//! Every delivery goes the same way: it is charged to the budgets, judged by the rules, has its effect, and is told to the target's scripts.
 
 mod budgets;
 mod deferring;
@@ -31,6 +31,7 @@ pub(super) use self::trail::{Link, Trail};
 use super::Play;
 use super::graphs::{Activity, GraphRun};
 use super::play::Agent;
+use super::rules::Verdict;
 use super::schedule::{Repeat, Task, TaskId, Timing};
 use crate::api::{EntityHandle, ToScript};
 use crate::vm::{Outcome, Vm};
@@ -161,7 +162,15 @@ impl Play {
         };
         self.router.budgets.borrow_mut().charge(message.from, prepared.class.traits.cost.into());
         self.router.trail.borrow_mut().pass(message);
-        // Rules judge the message here.
+        let altered;
+        let message = match self.judge(vm, message) {
+            Verdict::Passed => message,
+            Verdict::Altered(values) => {
+                altered = Message { values, ..message.clone() };
+                &altered
+            }
+            Verdict::Refused => return Delivery::Refused,
+        };
         match &prepared.effect {
             Effect::Script(script) => self.apply_script(vm, message, &prepared.class, script, run.as_deref()),
             Effect::Graph(program) => self.enter_graph(vm, message, program, run),

@@ -36,9 +36,11 @@ fn layers_and_exemptions_that_were_stored_hold_from_the_start() {
 
 #[test]
 fn a_refusal_ends_the_delivery_and_tells_the_sender_why() {
-    let sender = "C = {} function C:OnRefused(it, to, why) print(it:GetClassName(), it.amount, to:GetName(), `'{why}'`) end
+    let sender =
+        "C = {} function C:OnRefused(it, to, why) print(it:GetClassName(), it.amount, to:GetName(), `'{why}'`) end
         function C:OnMessage(it) print('heard', it.amount) end";
-    let (silent, later) = ("C = {} function C:OnJudge() return false end", "C = {} function C:OnJudge() print('seen') end");
+    let (silent, later) =
+        ("C = {} function C:OnJudge() return false end", "C = {} function C:OnJudge() print('seen') end");
     let classes = [DAMAGE, HALVE, PEACE, ("Sender", sender), ("Silent", silent), ("Later", later)];
     let body = "local from, peace = world:Spawn('Sender'), (world:Spawn('Halve') and world:Spawn('Peace'))
         local silent = world:Spawn('Silent') world:Spawn('Later')
@@ -80,7 +82,9 @@ fn a_rule_that_fails_is_reported_and_passed_over_but_stays_on() {
         ("table.insert(it.marks, 4)", "item 1 must be a string"),
         ("return 'no'", "OnJudge must return"),
     ] {
-        let odd = format!("C = {{}} function C:OnJudge(it) if self._once then return false end self._once = true {fault} end");
+        let odd = format!(
+            "C = {{}} function C:OnJudge(it) if self._once then return false end self._once = true {fault} end"
+        );
         let said = with_rules(&[HALVE, ("Odd", &odd), BLUNT], "hit() hit()").steps(3);
         assert!(said.len() == 2 && said[0].starts_with("error: Odd") && said[0].contains(expected), "{said:?}");
         assert_eq!(said[1], "e\t2");
@@ -116,4 +120,21 @@ fn switching_what_is_no_rule_is_an_error() {
         let said = with_rules(&[HALVE], call).said(0);
         assert!(said.starts_with("error: Main") && said.contains(expected), "{said}");
     }
+}
+
+#[test]
+fn a_graph_is_judged_as_a_whole_and_node_by_node_and_can_add_a_state() {
+    let judge = "C = {} function C:OnJudge(it)
+        print(it:GetClassName(), it.graph and #it.graph.nodes or '-')
+        if it:GetClassName() == 'AddState' then it.seconds *= 2 end
+        return it:GetClassName() ~= 'Destroy' end";
+    let main = "C = { fire = Field.Asset('Script') } function C:OnStart()
+        local e, state = self.entity, { kind = 'AddState', fields = { state = self.fire, seconds = 2 } }
+        local composer = e:CreateComponent('Composer', { allowed = { { message = state }, { message = { kind = 'Destroy' } } } })
+        local nodes = { { kind = 'Destroy', next = { Refused = 2 } }, { kind = 'Delay' }, { kind = 'AddState' } }
+        e:Send(e, assert(composer:Compose({ nodes = nodes }).message))
+        Time.After(2, function() print(e:GetComponent('Fire'):GetTimeLeft()) end) end";
+    let level = "add('r', 'Judge') add('e', 'Main', { fire = Editor.Asset('Scripts/Fire') })";
+    let said = Run::start(&[("Judge", judge), ("Fire", "C = {}"), ("Main", main)], level).said(120);
+    assert_eq!(said, "Composed 3; Destroy -; AddState -; 3");
 }
