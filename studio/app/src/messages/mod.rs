@@ -57,6 +57,7 @@ pub(crate) fn icon(kind: &MessageKind, library: &dyn Library) -> &'static str {
         "PlayClip" => icons::FILM_STRIP,
         "SwitchWorld" => icons::GLOBE_HEMISPHERE_WEST,
         "Use" => icons::HAND_TAP,
+        "AddState" => icons::FIRE,
         builtin::BRANCH => icons::ARROWS_SPLIT,
         builtin::DELAY => icons::HOURGLASS,
         builtin::REPEAT => icons::REPEAT,
