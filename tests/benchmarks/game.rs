@@ -67,6 +67,9 @@ pub(crate) fn start(path: &Path, level: &str) -> (Project, Game) {
     let scripts = Command::new("Add scripts", |transaction| {
         transaction.create_script(None, "Mover", MOVER)?;
         transaction.create_script(None, "Ticker", include_str!("Ticker.lua"))?;
+        transaction.create_script(None, "Health", include_str!("Health.lua"))?;
+        transaction.create_script(None, "Damage", include_str!("Damage.lua"))?;
+        transaction.create_script(None, "Sender", include_str!("Sender.lua"))?;
         transaction.create_script(None, "Churn", include_str!("Churn.lua"))
     });
     project.run(scripts).unwrap();

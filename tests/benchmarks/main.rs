@@ -12,6 +12,7 @@ mod game;
 mod habits;
 mod importing;
 mod language;
+mod messages;
 mod navigation;
 mod particles;
 mod process;
@@ -37,7 +38,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// A name, and what measures it given a folder to work in and the argument after the name.
 type Part = (&'static str, fn(&Path, Option<&String>));
 
-const PARTS: [Part; 13] = [
+const PARTS: [Part; 14] = [
     ("server", |directory, _| server::measure(directory)),
     ("team", |directory, _| team::measure(directory)),
     ("shipping", |directory, _| shipping::measure(directory)),
@@ -52,6 +53,7 @@ const PARTS: [Part; 13] = [
         scripting::measure(directory);
     }),
     ("game", |directory, _| game::measure(directory)),
+    ("messages", |directory, _| messages::measure(directory)),
     ("import", |directory, kit| importing::measure(directory, kit.map(Into::into))),
     ("small", |directory, _| {
         process::measure_empty_project(directory);

@@ -1,12 +1,12 @@
 //! Sending messages, and composing graphs.
 
 use loam_scene::builtin::{self, COMPOSED};
-use loam_scene::{FieldKind, MessageKind, MessageValue, Name, Record, Value, did_you_mean};
+use loam_scene::{Field, FieldKind, MessageKind, MessageValue, Name, Record, Value, did_you_mean};
 use mlua::Value as LuaValue;
 
-use super::asset::AssetHandle;
 use super::call::Call;
 use super::classes::field_values;
+use super::graphs::message_named;
 use super::time::{not_negative, repeat, timer};
 use super::view::View;
 use super::{ApiSection, Argument, ComponentHandle, EntityHandle, entry, method, plain_copy, stored_value};
@@ -71,25 +71,23 @@ pub(super) fn send(call: &Call<'_>) -> Outcome<LuaValue> {
 
 fn message_of(call: &Call<'_>, from: EntityHandle) -> Outcome<MessageValue> {
     let (vm, given) = (call.vm, call.raw(2));
-    let wrong = || call.refuse(2, "the name of a message, a script or graph, or the value of a Field.Message");
     if let Some(name) = Name::from_argument(&given) {
-        return Ok(MessageValue::new(message_named(vm, &name)?));
-    } else if let Some(AssetHandle(asset)) = AssetHandle::from_argument(&given) {
-        return Ok(MessageValue::new(MessageKind::Asset(asset)));
+        return Ok(MessageValue::new(kind_named(vm, &name)?));
     }
-    let value =
-        stored_value(vm, &given, None, Some(from.world)).map_err(|why| format!("entity:Send: 'message' {why}"))?;
-    let mut message = MessageValue::from_value(&value).ok_or_else(wrong)?;
+    let value = stored_value(vm, &given, Some(&Field::message("")), Some(from.world));
+    let message = MessageValue::from_value(&value.map_err(|why| format!("entity:Send: 'message' {why}"))?);
+    let wrong = || call.refuse(2, "the name of a message, a script or graph, or the value of a Field.Message");
+    let mut message = message.ok_or_else(wrong)?;
     if let MessageKind::BuiltIn(name) = &message.kind
         && builtin::message(name).is_none()
     {
-        message.kind = message_named(vm, name)?;
+        message.kind = kind_named(vm, name)?;
     }
     Ok(message)
 }
 
-fn message_named(vm: &Vm, name: &str) -> Outcome<MessageKind> {
-    vm.find_message(name).ok_or_else(|| {
+fn kind_named(vm: &Vm, name: &str) -> Outcome<MessageKind> {
+    message_named(vm, name).ok_or_else(|| {
         let library = vm.library();
         let (scripts, graphs) = (library.script_names(), library.graph_names());
         let built_in = builtin::messages().map(|class| library.class_name(&class.id));
@@ -137,8 +135,8 @@ fn list_choices(call: &Call<'_>) -> Outcome<LuaValue> {
             let members = if let FieldKind::Enum(members) = &field.kind { names(members) } else { Value::Nil };
             let [min, max] = [field.min, field.max].map(|bound| bound.map_or(Value::Nil, Value::Number));
             let (name, default) = (field.name.as_str().into(), field.value_in(&choice.message.fields));
-            Record::from_iter([("name", name), ("default", default), ("min", min), ("max", max), ("members", members)])
-                .into()
+            let parts = [("name", name), ("default", default), ("min", min), ("max", max), ("members", members)];
+            Value::Record(Record::from_iter(parts))
         });
         let graph = choice.message.kind.asset().and_then(|key| Some((key, library.graph(key)?)));
         let nested = graph.map_or(0.0, |(key, graph)| loam_scene::graph::measure(&graph, Some(key), &*library).cost);
@@ -147,7 +145,7 @@ fn list_choices(call: &Call<'_>) -> Outcome<LuaValue> {
             ("cost", (f64::from(class.traits.cost) + nested).into()),
             ("description", class.doc.as_str().into()),
             ("exits", names(&class.traits.exits)),
-            ("fields", fields.collect::<Vec<Value>>().into_iter().collect()),
+            ("fields", fields.collect()),
         ])))
     });
     plain_copy(call.vm, None, &described.collect())

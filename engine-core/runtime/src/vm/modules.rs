@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use loam_scene::{ClassId, Key, MessageKind, Name, ScriptError, did_you_mean};
+use loam_scene::{ClassId, Key, Name, ScriptError, did_you_mean};
 use mlua::chunk::ChunkMode;
 use mlua::{Function, IntoLuaMulti, Table, Value as LuaValue};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -176,15 +176,13 @@ impl Vm {
         self.note_class(name, self.bound_key(name).map(ClassId::Script).or_else(|| self.library().find_class(name)))
     }
 
-    /// As [`Self::find_class`], for a message.
-    pub(crate) fn find_message(&self, name: &str) -> Option<MessageKind> {
-        let kind = self.bound_key(name).map(MessageKind::Asset).or_else(|| self.library().find_message(name));
-        self.note_class(name, kind.as_ref().and_then(MessageKind::asset).map(ClassId::Script));
-        kind
-    }
-
     fn bound_key(&self, name: &str) -> Option<Key> {
-        let (chunk, _) = self.state.modules.bound_names.borrow().contains_key(name).then(|| self.caller())??;
+        let agreed = self.state.modules.bound_names.borrow().get(name).copied()?;
+        // Finding the caller is slow, and matters only after a renaming.
+        if agreed.is_some() && agreed == self.library().find_script(name) {
+            return agreed;
+        }
+        let (chunk, _) = self.caller()?;
         let &(_, key) = chunk.bindings.iter().find(|(bound, _)| bound == name)?;
         (chunk.script == Some(key) || self.library().info(key).is_some()).then_some(key)
     }

@@ -29,6 +29,7 @@ const OBJECTS_BY_TYPE: &[(&str, &str)] = &[
     ("Face", "world:Find('e'):GetComponent('Brush'):GetFaces()[1]"),
     ("Bounds", "Arrange.GetBounds()"),
     ("Override", "Editor.GetOverrides()[1]"),
+    ("Composition", "world:Find('e'):GetComponent('Composer'):Compose()"),
 ];
 
 fn surroundings(project: &Project, names: &[&str], own: &str) -> Surroundings {

@@ -126,9 +126,9 @@ impl LoopWatch {
         // Looking walks the whole chain, so it is done only now and then.
         let sent = Some(cause.chain.sent.get() - 1).filter(|sent| *sent > 0 && !cause.is_stopped())?;
         let at_entities = || cause.round(|hop| (hop.kind.clone(), hop.to));
-        let round = if sent == longest * WANDERING {
+        let round = if sent.is_multiple_of(longest.saturating_mul(WANDERING)) {
             cause.round(|hop| hop.kind.clone())
-        } else if sent % longest == 0 {
+        } else if sent.is_multiple_of(longest) {
             at_entities()
         } else if sent == CHAIN_WITHOUT_SCRIPTS {
             at_entities().filter(|round| !round.iter().any(|hop| is_script(&hop.kind)))

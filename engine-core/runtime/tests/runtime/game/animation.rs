@@ -198,3 +198,11 @@ fn the_example_of_the_guide_plays() {
     project.run("world:Find('Arm'):CreateComponent('Character') world:Find('Arm'):CreateComponent('Guard')");
     assert_eq!(Run::play(project, GameOptions::default()).said(80), "Struck during Slide; Slide; Lift");
 }
+
+#[test]
+fn the_built_in_message_plays_a_clip_that_fits() {
+    let send = |clip| format!("self.entity:Send(self.entity, 'PlayClip', {{ clip = {clip}, fade = 0 }})");
+    let update = "if n == 20 then print((at('hand')), a:GetClipName()) end";
+    assert_eq!(play(&send("a.clips[1]"), update).said(20), "2 Slide");
+    assert!(play(&send("self.other"), "").said(1).starts_with("error: PlayClip: "));
+}

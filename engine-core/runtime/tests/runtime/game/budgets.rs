@@ -74,3 +74,12 @@ fn a_message_that_repeats_without_end_within_a_step_is_dropped() {
     let said = run.steps(60);
     assert!(said.len() == 3 && said[1].contains("are dropped") && said[2] == "false", "{said:?}");
 }
+
+#[test]
+fn a_backlog_that_only_grows_is_cut_off_as_a_storm() {
+    let body = "local n = 0 Time.Every(1 / 60, function() n += 1 for _ = 1, if n <= 51 then 2000 else 0 do e:Send(e, 'Heavy') end end)";
+    let mut run = budgeted("perSender = 1, longestWait = 1000", &[], body);
+    let said = run.steps(51);
+    assert!(said.iter().any(|line| line.starts_with("error: Heavy: A storm of 'Heavy' was cut off")), "{said:?}");
+    assert_eq!(run.said(5), "");
+}

@@ -70,6 +70,15 @@ fn a_message_is_named_or_given_as_an_asset_or_a_value() {
 }
 
 #[test]
+fn a_field_holds_a_message_to_send() {
+    let chest = "C = { onOpen = Field.Message() } function C:OnStart() local e = self.entity
+        e:Send(e, self.onOpen) e:Send(e, self.onOpen, { text = 'over' }) self.onOpen = 'Destroy' e:Send(e, self.onOpen) end
+        function C:OnDestroy() print('gone') end";
+    let level = "add('e', 'Chest', { onOpen = { kind = 'Say', fields = { text = 'open' } } })";
+    assert_eq!(Run::start(&[SAY, ("Chest", chest)], level).said(0), "open 0; over 0; gone");
+}
+
+#[test]
 fn each_delivery_has_its_own_table_with_any_number_of_fields() {
     let few = "C = { a = 1, who = Field.Entity(), list = Field.List(Field.Number()) }
         function C:Apply() table.insert(self.list, 1) print(self.a, self.who, #self.list, self.extra) self.extra = 1 end";

@@ -71,3 +71,11 @@ fn a_trigger_whose_target_was_destroyed_does_not_turn_on_itself() {
     let pull = "local lever = world:Find('lever') lever:Send(lever, 'Use')";
     assert_eq!([pull, pull, "#world:GetEntities(), world:Find('wall')"].map(|code| run.ask(code)), ["", "", "1, nil"]);
 }
+
+#[test]
+fn a_button_fires_its_click_triggers() {
+    let body = format!(
+        "{PLATE} local it = add('ok', 'Button') trigger(it, {{ when = 'Click' }}) it:GetComponent('Button'):Click()"
+    );
+    assert_eq!(run(&[], &body).said(1), "Click ok 0");
+}

@@ -1,0 +1,3 @@
+local Health = { points = 0 }
+
+return Health
