@@ -144,7 +144,12 @@ impl LiveWorld {
     }
 
     fn camera(&self) -> Option<(Affine3A, Lens)> {
-        self.camera_override.or_else(|| first_camera(&self.world, &self.cameras))
+        let players = || {
+            let player = self.player?;
+            let own = self.cameras.iter().copied().filter(|key| self.world.lineage(*key).any(|it| it == player));
+            first_camera(&self.world, &own.collect())
+        };
+        self.camera_override.or_else(players).or_else(|| first_camera(&self.world, &self.cameras))
     }
 }
 

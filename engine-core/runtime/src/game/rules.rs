@@ -97,6 +97,10 @@ impl Play {
 
     /// Runs `OnRefused` for the sender's scripts.
     pub(super) fn tell_of_refusal(&self, vm: &Vm, message: &Message, reason: &str) {
+        if self.network.is_replaying() {
+            return;
+        }
+        self.pass_on_refusal(message, reason);
         let listeners = self.cast.borrow().scripts_of(message.from, |instance| instance.has("OnRefused"));
         for listener in listeners {
             let arguments = || Outcome::Ok((self.message_table(vm, message)?, message.to.to_script(vm)?, reason));

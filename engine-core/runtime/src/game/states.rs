@@ -134,6 +134,7 @@ impl Play {
             effects: Default::default(),
             wiring: Default::default(),
             cameras: Default::default(),
+            player: None,
             camera_override: camera,
             picture: None,
             unmirrored: None,

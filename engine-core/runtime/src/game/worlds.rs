@@ -64,6 +64,8 @@ pub(super) struct LiveWorld {
     pub effects: crate::effects::Effects,
     pub wiring: super::triggers::Wiring,
     pub cameras: FxHashSet<Key>,
+    /// The avatar of the one who plays here. A camera on it comes before the world's others.
+    pub player: Option<Key>,
     pub camera_override: Option<(Affine3A, Lens)>,
     /// `None` until someone asks for a picture.
     pub picture: Option<Picture>,

@@ -197,6 +197,7 @@ impl Play {
             Ok(key)
         })?;
         let avatar = EntityHandle { world, key };
+        self.worlds.borrow_mut().get_mut(world)?.player = (self.network.role() == Role::Alone).then_some(key);
         let mut seats = self.network.seats.borrow_mut();
         seats.spawned += 1;
         seats.all.iter_mut().filter(|it| it.peer == peer && !it.has_left).for_each(|it| it.avatar = Some(avatar));

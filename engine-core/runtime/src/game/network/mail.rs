@@ -6,7 +6,7 @@ use loam_scene::builtin::{self, COMPOSED};
 use loam_scene::codec::Codec;
 use loam_scene::{Class, Key, MessageKind};
 
-use super::protocol::{Event, Letter, Order, Request};
+use super::protocol::{Event, Letter, Order, Refusal, Request};
 use super::server::Audience;
 use super::{MOST_CLIENT_PACKET_BYTES, Outgoing, PeerId, Role};
 use crate::api::EntityHandle;
@@ -76,8 +76,26 @@ impl Play {
         }
     }
 
-    pub(super) fn hear_refusal(&self, kind: &MessageKind, reason: &str) {
-        self.warn(format!("The server refused '{}': {reason}", self.assets.message_name(kind)));
+    /// Tells a client that a rule has refused a message of a class that it may send, from its avatar.
+    pub(in crate::game) fn pass_on_refusal(&self, message: &Message, reason: &str) {
+        let is_clients = || self.known_class(&message.kind).is_some_and(|class| class.traits.network.from_clients);
+        let peer = self.network.seats.borrow().peer_of(message.from).filter(|_| self.network.role() == Role::Server);
+        if let Some(peer) = peer.filter(|_| message.kind.is(COMPOSED) || is_clients()) {
+            let letter = Letter { order: order_of(message), to: message.to.key };
+            self.refuse_client(peer, Refusal { letter, reason: reason.to_owned(), is_fault: false });
+        }
+    }
+
+    /// Calls `OnRefused` on the client's avatar.
+    pub(super) fn hear_refusal(&self, vm: &Vm, Refusal { letter: Letter { order, to }, reason, is_fault }: Refusal) {
+        if is_fault {
+            self.warn(format!("The server refused '{}': {reason}", self.assets.message_name(&order.kind)));
+        }
+        if let Some(from) = self.own_avatar().filter(|_| self.known_class(&order.kind).is_some()) {
+            let message =
+                Message { kind: order.kind, values: order.values, from, to: EntityHandle { key: to, ..from } };
+            self.tell_of_refusal(vm, &message, &reason);
+        }
     }
 }
 

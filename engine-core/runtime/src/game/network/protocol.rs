@@ -66,7 +66,7 @@ pub(super) enum Event {
     Sound(OneShot),
     /// A message that was applied, after its sender.
     Message((Key, Letter)),
-    Refusal((Letter, String)),
+    Refusal(Refusal),
 }
 
 #[derive(Clone, PartialEq)]
@@ -125,6 +125,14 @@ pub(super) struct Letter {
     pub to: Key,
 }
 
+/// Why a message from a client's avatar was not applied.
+pub(super) struct Refusal {
+    pub letter: Letter,
+    pub reason: String,
+    /// It failed the server's checks, which a sound client seldom does, and not one of the game's rules.
+    pub is_fault: bool,
+}
+
 /// A message with neither sender nor target.
 #[derive(Clone)]
 pub(super) struct Order {
@@ -172,6 +180,7 @@ struct_codec!(Row { id, key, owner, entity, unchanged });
 struct_codec!(Shared { key, name, kind, values, script });
 struct_codec!(Showing { clip, speed, looping, is_paused, time, fade });
 struct_codec!(Letter { order, to });
+struct_codec!(Refusal { letter, reason, is_fault });
 struct_codec!(Report { received, applied, avatar, momentum });
 struct_codec!(Steps { read, newest, orders });
 

@@ -163,7 +163,7 @@ impl Play {
                 // A script has destroyed it, so the game is ending.
                 (_, Some(world)) if self.live_world(world).is_none() => self.has_quit.set(true),
                 (Event::Conditions(conditions), Some(world)) => self.take_conditions(vm, world, conditions),
-                (Event::Avatar(key), _) => self.take_avatar(key),
+                (Event::Avatar(key), Some(world)) => self.take_avatar(world, key),
                 (Event::Made((key, made)), _) => self.take_made(key, made)?,
                 (Event::Row(first), Some(world)) => self.take_rows(vm, world, step, with_the_like!(Row, first))?,
                 (Event::Gift(first), Some(world)) => {
@@ -181,7 +181,7 @@ impl Play {
                     self.start_scripts(vm);
                     self.hear_message(vm, world, from, letter);
                 }
-                (Event::Refusal((letter, reason)), _) => self.hear_refusal(&letter.order.kind, &reason),
+                (Event::Refusal(refusal), _) => self.hear_refusal(vm, refusal),
             }
         }
         self.settle(vm);

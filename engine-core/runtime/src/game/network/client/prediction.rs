@@ -91,7 +91,8 @@ impl Play {
         true
     }
 
-    pub(super) fn take_avatar(&self, key: Key) {
+    pub(super) fn take_avatar(&self, world: Key, key: Key) {
+        self.worlds.borrow_mut().get_mut(world).into_iter().for_each(|live| live.player = Some(key));
         let client = &mut *self.network.client.borrow_mut();
         (client.avatar, client.prediction.of, client.prediction.error) = (Some(key), None, Vec3::ZERO);
     }

@@ -5,17 +5,46 @@ use std::sync::Arc;
 use glam::Vec3;
 use loam_scene::builtin::NetworkScope;
 use loam_scene::codec::Codec;
-use loam_scene::{Entity, Key, Origin, OverrideState, WorldEditor};
+use loam_scene::{Entity, Key, Origin, OverrideState, World, WorldEditor};
 
 use super::super::Role;
-use super::super::protocol::Event;
+use super::super::protocol::{Event, Id};
+use super::catalogue::Catalogue;
+use super::{Audience, Notice, Server, Unsent};
 use crate::Host;
 use crate::game::Play;
 
 pub(super) struct Gift {
-    pub parent: Option<Key>,
-    pub position: Vec3,
-    pub event: Vec<u8>,
+    parent: Option<Key>,
+    position: Vec3,
+    event: Vec<u8>,
+}
+
+impl Server {
+    /// What came with the world or with its parent lasts as long as they do. The rest is for those who are there now.
+    pub(super) fn share_gifts(&mut self, unsent: &mut Unsent, world: &World, is_new_world: bool, last_old_id: Id) {
+        let lasting = if is_new_world { unsent.gifts.len() } else { unsent.own_gifts.unwrap_or_default() };
+        let passing = unsent.gifts.split_off(lasting);
+        unsent.own_gifts = Some(lasting);
+        let Catalogue { entries, units, .. } = &mut self.catalogue;
+        for gift in unsent.gifts.iter().filter(|_| is_new_world).chain(&passing) {
+            let slot = gift.parent.and_then(|key| entries.slots.get(&key).copied());
+            let parent = slot.and_then(|slot| Some((slot, entries.all[slot].as_mut()?)));
+            match parent.filter(|(_, parent)| parent.id > last_old_id) {
+                Some((slot, parent)) => {
+                    parent.gifts.push(gift.event.clone());
+                    if parent.gifts.len() == 1 {
+                        units.survey(world, entries, slot);
+                    }
+                }
+                None if is_new_world => self.gifts.extend(gift.parent.is_none().then(|| gift.event.clone())),
+                None => {
+                    let (audience, event) = (Audience::Near(gift.position, gift.parent), gift.event.clone());
+                    self.notices.push(Notice { audience, except: None, event, is_early: false, is_vital: false });
+                }
+            }
+        }
+    }
 }
 
 impl Play {

@@ -6,7 +6,7 @@ use loam_physics::Momentum;
 use loam_scene::{Key, MessageKind, Record};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::super::protocol::{Conditions, Letter, Order, Pace, Report, Steps};
+use super::super::protocol::{Conditions, Letter, Order, Pace, Refusal, Report, Steps};
 use super::view::View;
 
 #[derive(Default)]
@@ -24,7 +24,7 @@ pub(super) struct Guest {
     pub inputs: Inputs,
     pub letters: Vec<Letter>,
     /// What it has yet to be told of the messages that were refused.
-    pub refusals: Vec<(Letter, String)>,
+    pub refusals: Vec<Refusal>,
     pub rates: FxHashMap<MessageKind, Bucket>,
     /// All its packets count towards this.
     pub traffic: Bucket,

@@ -98,27 +98,12 @@ impl Server {
             let last_id = std::mem::take(&mut self.catalogue).last_id;
             (self.catalogue.last_id, self.catalogue.censor) = (last_id, unsent.censor.clone());
             (touched, self.gifts) = (live.world.walk(None).collect(), Vec::new());
+            self.guests.values_mut().for_each(|guest| guest.world = None);
         }
         let (seats, last_old_id) = (play.network.seats.borrow(), self.catalogue.last_id);
         let owner_of = |key| seats.owners.get(&EntityHandle { world: live.key, key }).copied();
         let news = self.catalogue.update(&live.world, [&touched, &moved], owner_of, &*play.assets, self.step);
-
-        // What came with the world or with its parent lasts as long as they do. The rest is for those who are there.
-        let lasting = if is_new { unsent.gifts.len() } else { unsent.own_gifts.unwrap_or_default() };
-        let passing = unsent.gifts.split_off(lasting);
-        unsent.own_gifts = Some(lasting);
-        for gift in unsent.gifts.iter().filter(|_| is_new).chain(&passing) {
-            let entries = &mut self.catalogue.entries;
-            let parent = gift.parent.and_then(|key| entries.all[*entries.slots.get(&key)?].as_mut());
-            match parent.filter(|parent| parent.id > last_old_id) {
-                Some(parent) => parent.gifts.push(gift.event.clone()),
-                None if is_new => self.gifts.extend(gift.parent.is_none().then(|| gift.event.clone())),
-                None => {
-                    let (audience, event) = (Audience::Near(gift.position, gift.parent), gift.event.clone());
-                    self.notices.push(Notice { audience, except: None, event, is_early: false, is_vital: false });
-                }
-            }
-        }
+        self.share_gifts(unsent, &live.world, is_new, last_old_id);
         Some(news)
     }
 }

@@ -7,7 +7,7 @@ use loam_scene::bulk::BULK;
 use loam_scene::codec::Codec;
 use loam_scene::{Class, Field, FieldKind, Key, MessageKind, MessageValue, Record, Value};
 
-use super::super::protocol::{Letter, Order, Request};
+use super::super::protocol::{Letter, Order, Refusal, Request};
 use super::super::{MOST_CLIENT_PACKET_BYTES, PeerId};
 use crate::api::EntityHandle;
 use crate::game::play::Agent;
@@ -101,14 +101,15 @@ impl Play {
         let from = self.network.seats.borrow().avatar_of(peer).filter(|avatar| self.has(*avatar))?;
         let (kind, target) = (order.kind.clone(), to.unwrap_or(from.key));
         let checked = self.check_order(vm, peer, order, [from, EntityHandle { key: target, ..from }], to.is_none());
-        let tell = |mut reason: String| {
-            reason.truncate(reason.floor_char_boundary(LONGEST_REASON));
-            let letter = Letter { order: Order { kind, values: Default::default() }, to: target };
-            self.with_guest(peer, |guest, _| {
-                guest.refusals.extend((guest.refusals.len() < MOST_REFUSALS).then_some((letter, reason)));
-            });
-        };
-        checked.map_err(tell).ok()
+        let letter = Letter { order: Order { kind, values: Record::EMPTY }, to: target };
+        checked.map_err(|reason| self.refuse_client(peer, Refusal { letter, reason, is_fault: true })).ok()
+    }
+
+    pub(in super::super) fn refuse_client(&self, peer: PeerId, mut refusal: Refusal) {
+        refusal.reason.truncate(refusal.reason.floor_char_boundary(LONGEST_REASON));
+        self.with_guest(peer, |guest, _| {
+            guest.refusals.extend((guest.refusals.len() < MOST_REFUSALS).then_some(refusal))
+        });
     }
 
     fn check_order(
@@ -133,6 +134,10 @@ impl Play {
         });
         if is_in_time != Some(true) {
             return Err(format!("a client may send only {rate} a second"));
+        }
+        // They would pile up for as long as the pause lasts.
+        if !is_predicted && self.is_paused(to.world) {
+            return Err("the world is paused".to_owned());
         }
         let mut is_seen = self.is_seen_by(peer, to);
         values.for_each_leaf(&mut |leaf| {

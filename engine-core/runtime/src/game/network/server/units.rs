@@ -131,10 +131,12 @@ impl Units {
     }
 
     /// Finds a unit's members and extent anew.
-    fn survey(&mut self, world: &World, entries: &Entries, head: Slot) {
+    pub(super) fn survey(&mut self, world: &World, entries: &Entries, head: Slot) {
         let Some((unit, top)) = self.all[head].as_mut().zip(entries.get(head)) else { return };
         (unit.members, unit.beneath, unit.extent) = (vec![head], Vec::new(), top.extent);
-        unit.is_everywhere = unit.access.owner.is_none() && is_everywhere(&top.shown);
+        // Where a folder stands says nothing of where the client's own entities in it are.
+        let holds_gifts = unit.access.is_folder && !top.gifts.is_empty();
+        unit.is_everywhere = unit.access.owner.is_none() && (holds_gifts || is_everywhere(&top.shown));
         let mut unvisited = vec![(top.key, glam::Affine3A::IDENTITY)];
         while let Some((parent, above)) = unvisited.pop() {
             for key in world.children(Some(parent)) {

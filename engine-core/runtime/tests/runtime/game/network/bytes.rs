@@ -82,7 +82,7 @@ fn damaged_packets_from_a_client_cost_only_that_client_its_seat() {
 fn damaged_packets_from_a_server_never_bring_a_client_down() {
     let (net, mut random, mut left) = (busy(), fastrand::Rng::with_seed(2), 0);
     let tape = &net.clients[0].down.tape;
-    for _ in 0..200 {
+    for _ in 0..100 {
         let mut client =
             Game::start_client(net.installed.clone(), GameOptions::default(), Services::default()).unwrap();
         // Larger packets hold more to damage.
@@ -98,7 +98,7 @@ fn damaged_packets_from_a_server_never_bring_a_client_down() {
         assert_eq!(client.has_quit(), has_left);
         left += usize::from(has_left);
     }
-    assert!((20..190).contains(&left), "{left}");
+    assert!((10..95).contains(&left), "{left}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod bytes;
 mod cues;
+mod graphs;
 mod interest;
 mod messages;
 mod motion;

@@ -10,7 +10,7 @@ const HOST: &str = "local C = { next = Field.Asset('World') }
     function C:OnJoin(avatar) print('join', avatar:GetName(), avatar.transform.position.x, #Network.GetAvatars()) end
     function C:OnLeave(avatar) print('leave', avatar.transform.position.x) end return C";
 const LEVEL: &str = "local next = Editor.CreateWorld('Worlds/Next') add('Gate', 'Mesh', nil, nil, next).transform.position = V(7, 0, 0)
-    next:Find('Gate'):AddTag('spawn') put('Host', 0, 'Host', { next = next }) put('A', 1):AddTag('spawn') put('B', 2):AddTag('spawn')
+    next:Find('Gate'):AddTag('spawn') put('Host', 0, 'Host', { next = next }) put('Overview', 40, 'Camera') put('A', 1):AddTag('spawn') put('B', 2):AddTag('spawn')
     avatar(put('Player', 0, 'Camera'))";
 
 #[test]
@@ -59,6 +59,7 @@ fn a_game_that_is_played_alone_has_an_avatar_and_runs_every_class() {
     );
     let mut run = Run::play(project, GameOptions::default());
     assert_eq!(run.said(5), "Player true true; join Player 1 1");
+    assert_eq!(run.game.camera().unwrap().0.translation.x, 1.0);
     assert_eq!(run.game.take_outgoing(), []);
 }
 

@@ -47,11 +47,11 @@ fn a_client_has_entities_and_worlds_of_its_own() {
     let opener = "local C = { hud = Field.Asset('World') } C.Network = { runsOn = 'Client' }
         function C:OnStart() Game.Activate(self.hud) end return C";
     let level = "local hud = Editor.CreateWorld('Worlds/Hud') add('Score', 'S', { word = 'hud' }, nil, hud)
-        put('Grass', 900, 'S', { word = 'grass' }):CreateComponent('Network', { scope = 'Client' })
+        put('Grass', 0, 'S', { word = 'grass' }, put('Meadow', 900)):CreateComponent('Network', { scope = 'Client' })
         local player = put('Player', 0, 'Opener', { hud = hud })
         put('Halo', 0, 'S', { word = 'halo' }, player):CreateComponent('Network', { scope = 'Client' }) avatar(player)";
     let mut net = Net::start(&[("S", &talker("Server")), ("Opener", opener)], level, 1);
-    assert_eq!(net.on_server("print(names())"), "Player");
+    assert_eq!(net.on_server("print(names())"), "Meadow Player");
     let said = net.on(0, "print(names(), Network.IsProxy(me), Network.IsProxy(world:Find('Halo')))");
     assert!(["grass", "halo", "hud", "Player Halo", "true false"].iter().all(|it| said.contains(it)), "{said}");
     assert_eq!(
@@ -65,7 +65,7 @@ fn a_client_has_entities_and_worlds_of_its_own() {
     net.settle();
     let has = "print(world:Find('Puff') ~= nil, world:Find('Grass') ~= nil, world:Find('S') ~= nil)";
     assert!(net.on(0, has).ends_with("true false true") && net.on(1, has).ends_with("false true false"));
-    assert_eq!(net.on_server("print(names())"), "Player Player");
+    assert_eq!(net.on_server("print(names())"), "Meadow Player Player");
 }
 
 #[test]

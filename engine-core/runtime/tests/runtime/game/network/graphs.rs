@@ -1,0 +1,79 @@
+//! Graphs from clients, composed or stored, and the server's rules.
+
+use super::super::wiring::put_graph;
+use super::{Net, build};
+
+const ZAP: &str = "local C = { power = 1 } function C:Apply(from, to) print('zap', self.power) end return C";
+const EAR: &str = "local C = {} C.Network = { runsOn = 'Client' }
+    function C:OnRefused(message, to, reason) print('refused', message:GetClassName(), to:GetName(), reason) end return C";
+
+#[test]
+fn the_server_holds_a_composed_graph_against_its_own_composer() {
+    let level = "avatar(put('Player', 0, 'Composer', { mostNodes = 2,
+        allowed = { { message = { kind = 'Zap' }, ranges = { { field = 'power', min = 0, max = 5 } } } } }))";
+    let mut net = Net::start(&[("Zap", ZAP)], level, 1);
+    let cast = |net: &mut Net, nodes: &str| {
+        let send = format!("me:Send(me, me:GetComponent('Composer'):Compose({{ nodes = {{ {nodes} }} }}).message)");
+        assert_eq!(net.on(0, &send), "");
+        net.settle();
+        [net.on_server(""), net.on(0, "")]
+    };
+    assert_eq!(cast(&mut net, "{ kind = 'Zap', fields = { power = 5 } }, { kind = 'Zap' }"), ["zap 5; zap 1", ""]);
+
+    // The client widens its own copy of the limits.
+    net.on(
+        0,
+        "local composer = me:GetComponent('Composer') composer.mostNodes = 9 composer.allowed = { { message = { kind = 'Destroy' } },
+        { message = { kind = 'Zap' }, ranges = { { field = 'power', min = 0, max = 999 } } } }",
+    );
+    for (nodes, expected) in [
+        ("{ kind = 'Zap', fields = { power = 99 } }", "must be at most 5"),
+        ("{ kind = 'Destroy' }", "'Destroy' is not allowed"),
+        ("{ kind = 'Zap' }, { kind = 'Zap' }, { kind = 'Zap' }", "at most 2"),
+    ] {
+        let [served, told] = cast(&mut net, nodes);
+        assert!(
+            served.is_empty() && told.starts_with("The server refused") && told.contains(expected),
+            "{served} {told}"
+        );
+    }
+    net.make("Network.GetAvatars()[1]:GetComponent('Composer').fromClients = false");
+    assert_eq!(cast(&mut net, "{ kind = 'Zap' }"), ["", "The server refused 'Composed': clients may not send it"]);
+}
+
+#[test]
+fn a_graph_that_is_added_while_the_server_runs_can_be_sent_and_its_nodes_code_stays_there() {
+    let mut net = Net::start(&[], "", 1);
+    net.project.class("Zap", ZAP);
+    let graph = put_graph(
+        &net.project,
+        "Bolt",
+        "network = { fromClients = true }, nodes = { { kind = 'Zap', fields = { power = 3 } } }",
+    );
+    net.server.game.reload(&[net.project.key("Zap"), graph]);
+    net.settle();
+    assert_eq!(net.on(0, "me:Send(me, 'Bolt')"), "");
+    net.settle();
+    assert_eq!(net.on_server(""), "zap 3");
+    assert!(!net.was_sent(0, "print('zap'"));
+}
+
+#[test]
+fn rules_judge_on_the_server_and_the_client_hears_why_it_was_refused() {
+    let law = "local C = {} function C:OnJudge(message) if message.power > 1 then return false, 'too strong' end end return C";
+    let zap = ZAP.replace("function C:", "C.Network = { fromClients = true } function C:");
+    let mut net = Net::serve(build(
+        &[("Zap", &zap), ("Law", law), ("Ear", EAR)],
+        "put('Court', 0, 'Law') avatar(put('Player', 0, 'Ear'))",
+    ));
+    net.join();
+    net.settle();
+    net.on(0, "me:Send(world:Find('Court'), 'Zap', { power = 2 }) me:Send(me, 'Zap')");
+    net.settle();
+    assert_eq!([net.on_server(""), net.on(0, "")], ["zap 1", "refused Zap Court too strong"]);
+
+    net.make("Game.Pause(world)");
+    net.server.game.receive(net.clients[0].peer, net.clients[0].up.tape.iter().find(|it| it[0] == 1).unwrap());
+    net.settle();
+    assert!(net.on(0, "").contains("the world is paused"));
+}
