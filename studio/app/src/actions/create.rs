@@ -11,7 +11,7 @@ pub(super) const MENU: Menu = &[
     SHAPES,
     super::brush::DRAWING,
     LIGHTS,
-    &[&CAMERA, &SOUND, &effects::SPRITE],
+    &[&CAMERA, &SOUND, &effects::SPRITE, &SWITCH],
     effects::EMITTERS,
     interface::CREATE,
     PHYSICS,
@@ -23,7 +23,7 @@ pub(crate) const ENTITY_MENU: Menu = &[
     &[&EMPTY],
     SHAPES,
     LIGHTS,
-    &[&CAMERA, &SOUND, &effects::SPRITE],
+    &[&CAMERA, &SOUND, &effects::SPRITE, &SWITCH],
     effects::EMITTERS,
     interface::CREATE,
     PHYSICS,
@@ -71,6 +71,12 @@ const SOUND: Action =
     Action::new("Sound source", icons::SPEAKER_HIGH, |cx| add(cx, "Sound", with(&builtin::SOUND, Record::EMPTY), 1.0))
         .when(has_world);
 
+const SWITCH: Action = Action::new("Switch", icons::LIGHTNING, |cx| {
+    let trigger = (&**builtin::TRIGGER, Record::EMPTY.with("when", "Click"));
+    add(cx, "Switch", several([trigger, (&builtin::MESH, Record::EMPTY), (&builtin::COLLIDER, Record::EMPTY)]), 0.5);
+})
+.when(has_world);
+
 const PHYSICS: &[&Action] = &[
     &Action::new("Solid block", icons::WALL, |cx| add(cx, "Block", plain(&[&builtin::MESH, &builtin::COLLIDER]), 0.5))
         .when(has_world),
@@ -81,16 +87,6 @@ const PHYSICS: &[&Action] = &[
     &Action::new("Trigger zone", icons::CUBE_TRANSPARENT, |cx| {
         let values = Record::EMPTY.with("shape", "Box").with("size", Vec3::splat(2.0)).with("trigger", true);
         add(cx, "Trigger", several([(&builtin::TRIGGER, Record::EMPTY), (&builtin::COLLIDER, values)]), 1.0);
-    })
-    .when(has_world),
-    &Action::new("Switch", icons::LIGHTNING, |cx| {
-        let trigger = (&**builtin::TRIGGER, Record::EMPTY.with("when", "Click"));
-        add(
-            cx,
-            "Switch",
-            several([trigger, (&builtin::MESH, Record::EMPTY), (&builtin::COLLIDER, Record::EMPTY)]),
-            0.5,
-        );
     })
     .when(has_world),
     &Action::new("Character", icons::PERSON_SIMPLE_RUN, |cx| add(cx, "Character", plain(&[&builtin::CHARACTER]), 0.0))

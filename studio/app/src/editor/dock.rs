@@ -121,8 +121,10 @@ impl Dock {
             Tab::Search => Tab::Assets,
             other => *other,
         };
-        let script = self.0.find_tab_from(|other| document_of(tab).and(document_of(*other)).is_some());
-        let neighbour = script.or_else(|| self.0.find_tab_from(|other| place(other) == place(&tab)));
+        let kind = |tab: &Tab| document_of(*tab).map(|(_, kind)| kind);
+        let alike = || self.0.find_tab_from(|other| kind(other) == kind(&tab)).or(self.0.find_tab(&Tab::Viewport));
+        let neighbour =
+            kind(&tab).and_then(|_| alike()).or_else(|| self.0.find_tab_from(|other| place(other) == place(&tab)));
         match neighbour {
             Some(path) => self.0.leaf_mut(path.node_path()).into_iter().for_each(|leaf| leaf.append_tab(tab)),
             None if self.0.main_surface().num_tabs() == 0 => self.0.push_to_first_leaf(tab),
@@ -135,6 +137,17 @@ impl Dock {
                     _ => tree.split_above(root, 0.6, vec![tab]),
                 };
             }
+        }
+    }
+
+    /// Puts a tab in front of another, which is opened if need be.
+    pub(super) fn move_tab(&mut self, tab: Tab, neighbour: Tab) {
+        self.show_tab(neighbour);
+        if let Some(path) = self.0.find_tab(&tab) {
+            self.0.remove_tab(path);
+        }
+        if let Some(leaf) = self.0.find_tab(&neighbour).and_then(|path| self.0.leaf_mut(path.node_path()).ok()) {
+            leaf.append_tab(tab);
         }
     }
 

@@ -14,6 +14,13 @@ impl Editor {
         self.session.select_nodes(Some(NodeSelection { graph, nodes }));
     }
 
+    pub(super) fn move_graph_tab(&mut self, graph: Key) {
+        let tab = Tab::Graph(graph.bits());
+        self.dock.show_tab(Tab::Viewport);
+        self.dock.move_tab(tab, if self.dock.is_in_front(tab) { Tab::Viewport } else { Tab::Assets });
+        self.panels.graphs.frame_all(graph);
+    }
+
     pub(super) fn follow_graphs(&mut self) {
         if let Some(graph) = self.session.graphs.to_reveal.take()
             && let Some(nodes) = self.panels.graphs.changed_nodes(self.session.project.assets(), graph)

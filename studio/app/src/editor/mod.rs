@@ -220,6 +220,7 @@ impl Editor {
                 self.dock.show_tab(Tab::Script(key.bits()));
             }
             ViewRequest::OpenGraph(key, nodes) => self.open_graph(key, nodes),
+            ViewRequest::MoveGraphTab(key) => self.move_graph_tab(key),
             ViewRequest::CreateGraph(command) => {
                 let Some(key) = self.session.run(command) else { return };
                 self.open_graph(key, Vec::new());

@@ -37,8 +37,10 @@ pub(crate) fn shown_fields(
     let text = |name| Name::new(class.value(&message.fields, name).as_str().unwrap_or_default());
     let may_be = |name, member| is_bound(name) || class.field(name).is_none() || text(name) == member;
     let component = class_named(&text("component"), library);
-    let subject = component.as_ref().and_then(|class| class.field(&text("field")));
-    let is_open = is_bound("component") || is_bound("field");
+    let settable = component.as_ref().map(|class| single_values(&class.fields)).unwrap_or_default();
+    let subject = settable.iter().find(|(path, _)| *path == text("field")).map(|(_, field)| *field);
+    // With no class, the field is that of whichever component has one of its name.
+    let is_open = is_bound("component") || is_bound("field") || (component.is_none() && !text("field").is_empty());
     let (is_about_field, is_toggled) = (class.field("field").is_some(), text("operation") == "Toggle");
     let shown = |field: &Field| match field.name.as_str() {
         _ if !is_about_field && field.name != "component" => Some(plain(field)),
@@ -48,9 +50,8 @@ pub(crate) fn shown_fields(
         "test" => Some(plain(field)),
         _ if !may_be("test", "Field") => None,
         "field" => {
-            let fields = component.iter().flat_map(|class| &class.fields).filter(|it| operand_for(it).is_some());
-            let names = Choices::Names(fields.map(|it| it.name.clone()).collect());
-            Some(ShownField { choices: Some(names).filter(|_| !is_bound("component")), ..plain(field) })
+            let names = component.as_ref().map(|_| settable.iter().map(|(path, _)| path.clone()).collect());
+            Some(ShownField { choices: names.filter(|_| !is_bound("component")).map(Choices::Names), ..plain(field) })
         }
         name if is_open || is_bound(name) || !OPERANDS.contains(&name) => Some(plain(field)),
         name => subject.filter(|it| operand_for(it) == Some(name) && !is_toggled).map(|it| operand(field, it)),
@@ -84,6 +85,17 @@ impl Choices {
 fn class_named(name: &str, library: &dyn Library) -> Option<Arc<Class>> {
     let found = library.find_class(name).and_then(|id| library.class(&id));
     found.or_else(|| (name == "Transform").then(|| builtin::TRANSFORM.clone()))
+}
+
+/// The fields that hold one value each, those within records too, with paths such as `slice.left`.
+fn single_values(fields: &[Field]) -> Vec<(Name, &Field)> {
+    let mut found = Vec::new();
+    for field in fields {
+        found.extend(operand_for(field).map(|_| (field.name.clone(), field)));
+        let members = single_values(field.members()).into_iter();
+        found.extend(members.map(|(path, member)| (format!("{}.{path}", field.name).into(), member)));
+    }
+    found
 }
 
 fn operand_for(field: &Field) -> Option<&'static str> {

@@ -3,7 +3,7 @@
 mod fields;
 
 use egui::Color32;
-pub(crate) use fields::{Choices, shown_fields};
+pub(crate) use fields::{Choices, ShownField, shown_fields};
 use loam_edit::Assets;
 use loam_scene::graph::{MessageGraph, Source};
 use loam_scene::{AssetKind, Library, MessageKind, builtin};

@@ -39,8 +39,10 @@ impl Session {
         if std::mem::take(&mut self.graphs.has_travelled) {
             let is_alone = |key: &Key| changes.rows.is_empty() && changes.assets.iter().all(|other| other == key);
             let changed = changes.assets.first().copied().filter(is_alone);
-            self.graphs.to_reveal = changed.filter(|key| assets.kind(*key) == Some(AssetKind::Graph));
-            if !changes.rows.is_empty() {
+            // A change to a graph's parameters or exits also reaches what uses it.
+            let in_hand = self.graphs.selection.as_ref().map(|it| it.graph).filter(|key| changes.assets.contains(key));
+            self.graphs.to_reveal = in_hand.or(changed).filter(|key| assets.kind(*key) == Some(AssetKind::Graph));
+            if self.graphs.to_reveal.is_none() && !changes.rows.is_empty() {
                 self.select_nodes(None);
             }
         }

@@ -1,9 +1,11 @@
 //! What is wrong with the open world and with the project's scripts.
 
+use std::collections::BTreeMap;
+
 use loam_edit::{Assets, ChangeSet, Command};
-use loam_scene::graph::{self, Fault};
+use loam_scene::graph::{self, Fault, Parameter};
 use loam_scene::problems::{Completeness, Mend, Problem, Problems};
-use loam_scene::{AssetKind, Key, Library, ScriptError};
+use loam_scene::{AssetKind, Key, Library, Name, ScriptError};
 
 use super::Session;
 use super::findings::Findings;
@@ -25,6 +27,8 @@ pub(crate) struct ProjectProblems {
     /// Grows whenever a problem comes, goes or changes.
     pub(crate) revision: u64,
     world: Option<Key>,
+    /// Of the graphs that have changed, as they last were.
+    parameters: BTreeMap<Key, BTreeMap<Name, Parameter>>,
 }
 
 impl Session {
@@ -46,7 +50,7 @@ impl Session {
 }
 
 impl ProjectProblems {
-    /// Only another world or a change to a script or graph makes it look at every entity.
+    /// Only another world, or a change to a script or to a graph's parameters, makes it look at every entity.
     pub(super) fn follow(&mut self, assets: &Assets, open: Option<Key>, changes: &ChangeSet) {
         if self.revision == 0
             || changes.assets.iter().any(|key| assets.kind(*key).is_none_or(|kind| kind == AssetKind::Texture))
@@ -61,9 +65,16 @@ impl ProjectProblems {
             self.font_gaps.look_again();
         }
         let world = open.and_then(|key| assets.world(key).ok());
+        self.parameters.retain(|key, _| !changes.assets.contains(key) || assets.kind(*key).is_some());
+        let mut has_new_parameters = false;
+        for (key, graph) in changes.assets.iter().filter_map(|key| Some((*key, assets.graph(*key)?))) {
+            has_new_parameters |=
+                self.parameters.insert(key, graph.parameters.clone()).as_ref() != Some(&graph.parameters);
+        }
         if std::mem::replace(&mut self.world, open) != open
             || self.revision == 0
-            || changes.assets.iter().any(|key| may_be_script(key) || assets.kind(*key) == Some(AssetKind::Graph))
+            || has_new_parameters
+            || changes.assets.iter().any(may_be_script)
         {
             self.font_gaps.read_all(world.as_deref());
             let is_type = open.is_some_and(|key| assets.kind(key) == Some(AssetKind::Type));

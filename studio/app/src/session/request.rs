@@ -76,6 +76,8 @@ pub(crate) enum ViewRequest {
     OpenScript(Key, Option<u32>),
     /// With the nodes to select and bring into sight.
     OpenGraph(Key, Vec<loam_scene::Name>),
+    /// From the viewport's place to that of Assets, so that both can be watched, or back.
+    MoveGraphTab(Key),
     /// Make a graph that has its name, and open it.
     CreateGraph(Command<Key>),
     SaveScript(Key),

@@ -59,7 +59,7 @@ impl Window {
         self.project().mirrors().shown().unwrap().entities.clone()
     }
 
-    fn live_entity(&self, name: &str) -> Option<Arc<Entity>> {
+    pub(crate) fn live_entity(&self, name: &str) -> Option<Arc<Entity>> {
         self.live().entities().map(|(_, entity)| entity).find(|entity| entity.name() == name).cloned()
     }
 

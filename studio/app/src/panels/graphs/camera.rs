@@ -12,13 +12,15 @@ pub(super) struct Camera {
 
 const LEAST_ZOOM: f32 = 0.2;
 const MOST_ZOOM: f32 = 2.0;
-const MARGIN: f32 = 36.0;
+const MARGIN: f32 = 28.0;
 
 impl Camera {
-    /// Takes in `bounds`, but never makes them larger than life.
+    /// Takes in `bounds`, but never makes them larger than life. What is small lies high, with room to grow downwards.
     pub(super) fn framing(bounds: Rect, canvas: Rect) -> Self {
         let fit = (canvas.size() - Vec2::splat(2.0 * MARGIN)) / bounds.size().max(Vec2::splat(1.0));
-        Self { middle: bounds.center().to_vec2(), zoom: fit.min_elem().clamp(LEAST_ZOOM, 1.0) }
+        let zoom = fit.min_elem().clamp(LEAST_ZOOM, 1.0);
+        let spare = ((canvas.height() - 2.0 * MARGIN) / zoom - bounds.height()).max(0.0);
+        Self { middle: bounds.center().to_vec2() + Vec2::Y * spare * 0.4, zoom }
     }
 
     /// Moves no more than it must to show `bounds`.

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use egui::{Pos2, Rect, pos2, vec2};
 use loam_edit::Assets;
 use loam_scene::graph::{self, Fault, GraphEdit, MessageGraph, Node, Source};
-use loam_scene::{Class, Key, Library, MessageValue, Name, Traits, Value, World};
+use loam_scene::{Class, FieldKind, Key, Library, MessageValue, Name, Traits, Value, World};
 use loam_ui_assets::icons;
 
 use super::figure::{Exit, Figure, HEADER, Line, Outlet, WIDTH};
-use crate::messages::{self, Family, shown_fields, source_name};
+use crate::messages::{self, Family, ShownField, shown_fields, source_name};
 use crate::session::describe_value;
 
 pub(super) struct Diagram {
@@ -24,8 +24,8 @@ pub(super) struct Diagram {
 
 /// Nodes are put down at multiples of this.
 pub(super) const STEP: f32 = 10.0;
-const GAP: f32 = 50.0;
-const MOST_LINES: usize = 5;
+const GAP: f32 = 40.0;
+const MOST_LINES: usize = 6;
 const LONGEST_VALUE: usize = 60;
 
 impl Diagram {
@@ -59,7 +59,7 @@ impl Diagram {
         let rects = nodes.iter().filter_map(|id| self.figure(Some(id))).map(Figure::rect);
         rects.reduce(Rect::union).unwrap_or_else(|| {
             let all = self.figures.iter().map(Figure::rect).fold(Rect::NOTHING, Rect::union);
-            Rect::from_min_size(all.min, all.size().max(vec2(3.0 * (WIDTH + GAP) - 2.0 * GAP, 260.0)))
+            Rect::from_min_size(all.min, all.size().max(vec2(3.0 * (WIDTH + GAP), 4.0 * HEADER)))
         })
     }
 
@@ -148,7 +148,7 @@ fn figure(assets: &Assets, graph: &MessageGraph, id: &Name, node: &Node) -> Figu
     }
 }
 
-/// Whom it goes to, and the fields that say the most: the first, and those that are set or bound.
+/// Whom it goes to, and the fields that say the most: those that are set or bound, choices, and at least the first.
 fn lines(assets: &Assets, graph: &MessageGraph, node: &Node, message: &MessageValue, class: &Class) -> Vec<Line> {
     let sourced = |label: &str, source: &Source| Line {
         label: label.to_owned(),
@@ -157,10 +157,18 @@ fn lines(assets: &Assets, graph: &MessageGraph, node: &Node, message: &MessageVa
     };
     let mut lines = Vec::from_iter(messages::has_recipient(&message.kind).then(|| sourced("To", &node.to)));
     let fields = shown_fields(message, class, assets, |name| node.bindings.contains_key(name));
-    for (index, shown) in fields.iter().enumerate() {
+    let is_telling = |shown: &ShownField| {
+        let is_choice = matches!(shown.field.kind, FieldKind::Enum(_));
+        is_choice
+            || shown.is_operand()
+            || shown.field.stored(&message.fields).is_some()
+            || node.binding(&shown.field).is_some()
+    };
+    let telling = Vec::from_iter(fields.iter().filter(|shown| is_telling(shown)));
+    for shown in if telling.is_empty() { fields.first().into_iter().collect() } else { telling } {
         if let Some(source) = node.binding(&shown.field) {
             lines.push(sourced(&shown.label, source));
-        } else if index == 0 || shown.is_operand() || shown.field.stored(&message.fields).is_some() {
+        } else {
             let value = summary(assets, &shown.field.value_in(&message.fields)).chars().take(LONGEST_VALUE).collect();
             lines.push(Line { label: shown.label.clone(), value, is_parameter: false });
         }

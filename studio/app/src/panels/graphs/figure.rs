@@ -7,12 +7,13 @@ use loam_ui_assets::Severity;
 
 use crate::messages::Family;
 
-pub(super) const WIDTH: f32 = 180.0;
+pub(super) const WIDTH: f32 = 170.0;
 pub(super) const HEADER: f32 = 28.0;
-pub(super) const LINE: f32 = 18.0;
-pub(super) const PADDING: f32 = 5.0;
+pub(super) const LINE: f32 = 20.0;
+/// With the two above, it puts every pin on the grid that nodes snap to, so that wires can run straight.
+const PADDING: f32 = 6.0;
 /// The entry and the exits, which are only a name.
-const NARROW: f32 = 120.0;
+const NARROW: f32 = 110.0;
 
 pub(super) struct Figure {
     /// `None` for the entry.
@@ -58,7 +59,7 @@ impl Figure {
     pub(super) fn rect(&self) -> Rect {
         let rows = self.lines.len() + if self.has_exit_in_header() { 0 } else { self.exits.len() };
         let width = if self.family == Family::End && rows == 0 { NARROW } else { WIDTH };
-        let body = if rows == 0 { 0.0 } else { rows as f32 * LINE + 2.0 * PADDING };
+        let body = if rows == 0 { 0.0 } else { rows as f32 * LINE + PADDING + 4.0 };
         Rect::from_min_size(self.corner, vec2(width, HEADER + body))
     }
 
@@ -94,30 +95,4 @@ impl Figure {
     pub(super) fn exit_title(&self, exit: &Exit) -> String {
         if self.has_exit_in_header() { self.label.clone() } else { format!("{} of {}", exit.name, self.label) }
     }
-}
-
-/// The points of a wire, which leaves to the right and arrives from the left. One that leads back sags, to stay clear
-/// of the wires that lead forward.
-pub(super) fn wire(from: Pos2, to: Pos2) -> Vec<Pos2> {
-    const PIECES: usize = 32;
-    let back = (from.x - to.x).max(0.0);
-    let reach = ((to.x - from.x).abs() / 2.0).clamp(24.0, 140.0).max(((to.y - from.y).abs() / 3.0).min(70.0));
-    let sag = (back / 2.0 - (to.y - from.y).abs()).clamp(0.0, 190.0);
-    let points = [from, from + vec2(reach, sag), to + vec2(-reach, sag), to];
-    let curve = egui::epaint::CubicBezierShape::from_points_stroke(
-        points,
-        false,
-        egui::Color32::TRANSPARENT,
-        egui::Stroke::NONE,
-    );
-    (0..=PIECES).map(|piece| curve.sample(piece as f32 / PIECES as f32)).collect()
-}
-
-pub(super) fn distance_to_wire(wire: &[Pos2], point: Pos2) -> f32 {
-    let distance = |ends: &[Pos2]| {
-        let along = ends[1] - ends[0];
-        let share = ((point - ends[0]).dot(along) / along.length_sq().max(f32::EPSILON)).clamp(0.0, 1.0);
-        point.distance(ends[0] + along * share)
-    };
-    wire.windows(2).map(distance).fold(f32::INFINITY, f32::min)
 }

@@ -7,6 +7,7 @@ mod diagram;
 mod figure;
 mod nodes;
 mod painting;
+mod route;
 mod wires;
 
 use canvas::Canvas;
@@ -20,6 +21,7 @@ use rustc_hash::FxHashMap;
 use super::toolbar;
 use crate::actions::{graphs, view};
 use crate::looks::counted;
+use crate::preferences::Tab;
 use crate::session::{Context, ViewRequest};
 
 /// A graph's state outlives its tab, so that it opens as it was left.
@@ -58,6 +60,10 @@ impl GraphTabs {
         self.0.entry(key).or_default().canvas.wants_revealing = true;
     }
 
+    pub(crate) fn frame_all(&mut self, key: Key) {
+        self.0.entry(key).or_default().canvas.frame_all();
+    }
+
     /// Has it frame the selected nodes, or all if none are.
     pub(crate) fn frame_selection(&mut self, key: Key) {
         self.0.entry(key).or_default().canvas.frame_selection();
@@ -92,7 +98,10 @@ fn show_toolbar(ui: &mut Ui, cx: &Context<'_>, diagram: &Diagram, selected: &[Na
         }
         if icon_button(ui, icons::SLIDERS_HORIZONTAL, "Show the graph's parameters", None).clicked() {
             graphs::select(cx, diagram.key, Vec::new());
-            cx.request(ViewRequest::ShowTab(crate::preferences::Tab::Properties));
+            cx.request(ViewRequest::ShowTab(Tab::Properties));
+        }
+        if icon_button(ui, icons::SQUARE_SPLIT_VERTICAL, "Move beneath the viewport, or back", None).clicked() {
+            cx.request(ViewRequest::MoveGraphTab(diagram.key));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| show_status(ui, cx, diagram, selected));
     });

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use egui::emath::TSTransform;
 use egui::epaint::Shadow;
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, Color32, CornerRadius, FontId, Galley, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
+use egui::{
+    Align2, Color32, CornerRadius, FontId, Galley, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2,
+};
 use loam_ui_assets::{Severity, Tokens};
 
-use super::figure::{Figure, HEADER, Line};
+use super::figure::{Figure, HEADER, LINE, Line};
 
 pub(super) struct Brush {
     pub(super) painter: Painter,
@@ -80,6 +82,10 @@ impl Brush {
         for (row, line) in figure.lines.iter().enumerate() {
             self.line(figure, row, line);
         }
+        if figure.exits.len() > 1 && !figure.lines.is_empty() {
+            let height = (self.to_screen * (figure.pin(0) - Vec2::Y * LINE / 2.0)).y;
+            self.painter.hline(rect.x_range(), height, (1.0, tokens.border));
+        }
         for (index, exit) in figure.exits.iter().enumerate().filter(|_| !figure.has_exit_in_header()) {
             let name = self.lay_out(&exit.name, Tokens::TEXT_SMALL + 0.5, figure.rect().width() - 2.0 * INSET);
             self.text(figure.pin(index) - vec2(INSET + 2.0, 0.0), Align2::RIGHT_CENTER, name, tokens.text);
@@ -101,13 +107,16 @@ impl Brush {
         self.painter.add(Shape::convex_polygon(corners.into(), fill, (self.scaled(1.2), self.tokens.text_dim)));
     }
 
-    /// A few words beside the pointer, kept within the canvas.
-    pub(super) fn remark(&self, pointer: Pos2, text: &str, color: Color32) {
+    /// A few words above a node, kept within the canvas.
+    pub(super) fn remark(&self, node: Rect, text: &str, color: Color32) {
         let font = FontId::proportional(Tokens::TEXT_BODY);
         let galley = self.painter.layout(text.to_owned(), font, self.tokens.text, 280.0);
-        let plate = Rect::from_min_size(pointer + vec2(14.0, 18.0), galley.size() + vec2(16.0, 10.0));
+        let plate = Align2::CENTER_BOTTOM.anchor_size(
+            self.to_screen * node.center_top() - vec2(0.0, Tokens::SPACE),
+            galley.size() + vec2(16.0, 10.0),
+        );
         let room = self.painter.clip_rect().shrink(Tokens::SPACE_SMALL);
-        let plate = plate.translate((room.max - plate.max).min(egui::Vec2::ZERO));
+        let plate = plate.translate((room.max - plate.max).min(Vec2::ZERO) + (room.min - plate.min).max(Vec2::ZERO));
         let fill = self.tokens.raised.lerp_to_gamma(color, 0.15);
         self.painter.rect(plate, Tokens::RADIUS_LARGE, fill, (1.0, color), StrokeKind::Inside);
         self.painter.galley(plate.min + vec2(8.0, 5.0), galley, self.tokens.text);
@@ -128,10 +137,10 @@ impl Brush {
 
     fn line(&self, figure: &Figure, row: usize, line: &Line) {
         let (inside, height) = (figure.rect().shrink(INSET), figure.row_height(row));
-        let label = self.lay_out(&line.label, Tokens::TEXT_SMALL, inside.width() / 2.0);
+        let label = self.lay_out(&line.label, Tokens::TEXT_SMALL + 0.5, inside.width() / 2.0);
         let taken = label.as_ref().map_or(0.0, |label| label.size().x / self.to_screen.scaling) + Tokens::SPACE;
         self.text(pos2(inside.left(), height), Align2::LEFT_CENTER, label, self.tokens.text_dim);
-        let value = self.lay_out(&line.value, Tokens::TEXT_SMALL, inside.width() - taken);
+        let value = self.lay_out(&line.value, Tokens::TEXT_SMALL + 0.5, inside.width() - taken);
         let color = if line.is_parameter { self.tokens.syntax.global } else { self.tokens.text };
         self.text(pos2(inside.right(), height), Align2::RIGHT_CENTER, value, color);
     }

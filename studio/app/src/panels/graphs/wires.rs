@@ -6,7 +6,8 @@ use loam_ui_assets::icons;
 
 use super::adding::{AddMenu, Opening};
 use super::canvas::{Canvas, Drag, Scene};
-use super::figure::{Exit, Figure, HEADER, Outlet, distance_to_wire, wire};
+use super::figure::{Exit, Figure, HEADER, Outlet};
+use super::route::Route;
 use crate::actions::graphs;
 
 /// A wire that is being drawn.
@@ -30,11 +31,12 @@ impl Canvas {
         for figure in &diagram.figures {
             for (index, exit) in figure.exits.iter().enumerate() {
                 let Some(next) = exit.next.as_ref().and_then(|next| diagram.figure(Some(next))) else { continue };
-                let points = wire(figure.pin(index) + self.shift_of(figure), next.inlet() + self.shift_of(next));
-                if !(brush.to_screen * Rect::from_points(&points)).expand(NEAR).intersects(scene.area.rect) {
+                let end = |at: Pos2, of: &Figure| (at + self.shift_of(of), of.rect().translate(self.shift_of(of)));
+                let route = Route::between(end(figure.pin(index), figure), end(next.inlet(), next), &diagram.figures);
+                if !(brush.to_screen * Rect::from_points(&route.points)).expand(NEAR).intersects(scene.area.rect) {
                     continue;
                 }
-                let is_near = |at: Pos2| distance_to_wire(&points, at) * brush.to_screen.scaling < NEAR;
+                let is_near = |at: Pos2| route.distance_to(at) * brush.to_screen.scaling < NEAR;
                 let is_hovered = hovered.is_none() && pointer.is_some_and(is_near);
                 let is_replaced = matches!(&self.drag, Some(Drag::Wire(wiring)) if wiring.from == figure.outlet(exit));
                 let color = match () {
@@ -42,8 +44,8 @@ impl Canvas {
                     () if is_replaced || !figure.is_reached => brush.tokens.text_faint.gamma_multiply(0.6),
                     () => brush.tokens.text_dim,
                 };
-                brush.wire(&points, color, is_hovered);
-                show_cutter(ui, scene, (figure, exit), points[points.len() / 2], is_hovered);
+                brush.wire(&route.points, color, is_hovered);
+                show_cutter(ui, scene, (figure, exit), route.middle, is_hovered);
                 hovered = hovered.or(is_hovered.then(|| figure.outlet(exit)));
             }
         }
@@ -53,20 +55,21 @@ impl Canvas {
     /// The wire that is being drawn, or that waits for the menu to give it a node.
     pub(super) fn show_loose_wire(&mut self, ui: &Ui, scene: &Scene<'_>) {
         let Scene { diagram, brush, .. } = scene;
-        let start = |outlet: &Outlet| diagram.exit(outlet).map(|(figure, exit)| figure.pin(exit));
+        let start = |outlet: &Outlet| diagram.exit(outlet).map(|(figure, exit)| (figure.pin(exit), figure.rect()));
         if let Some(Opening { corner, from: Some(outlet) }) = self.menu.as_ref().map(|menu| &menu.opening)
-            && let Some(start) = start(outlet)
+            && let Some((start, _)) = start(outlet)
         {
-            brush.wire(&wire(start, *corner + Vec2::Y * HEADER / 2.0), brush.tokens.accent, false);
+            brush.wire(&Route::direct(start, *corner + Vec2::Y * HEADER / 2.0).points, brush.tokens.accent, false);
         }
         let (Some(Drag::Wire(wiring)), Some(pointer)) = (&mut self.drag, scene.pointer) else { return };
         let Some(start) = start(&wiring.from) else { return };
         let over = wiring.follow(scene, pointer);
         let refusal = wiring.over.as_ref().and_then(|(_, refusal)| refusal.as_ref());
         let color = if refusal.is_some() { brush.tokens.error } else { brush.tokens.accent };
-        brush.wire(&wire(start, over.map_or(pointer, Figure::inlet)), color, true);
+        let Some(over) = over else { return brush.wire(&Route::direct(start.0, pointer).points, color, true) };
+        brush.wire(&Route::between(start, (over.inlet(), over.rect()), &diagram.figures).points, color, true);
         if let Some(refusal) = refusal {
-            brush.remark(brush.to_screen * pointer, refusal, color);
+            brush.remark(over.rect(), refusal, color);
             let notice =
                 ui.interact(Rect::from_pos(brush.to_screen * pointer), ui.id().with("refusal"), Sense::hover());
             notice.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, refusal));

@@ -49,6 +49,7 @@ pub(super) fn show_card_with(
         &builtin::SPRITE.id,
         &builtin::PARTICLES.id,
         &builtin::CANVAS.id,
+        &builtin::COMPOSER.id,
     ]
     .contains(&&section.class_id);
     let shown = card.show(ui, |ui| {

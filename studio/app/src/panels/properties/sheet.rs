@@ -119,12 +119,13 @@ impl Section {
     ) -> Self {
         values.dedup();
         let is_shown = |field: &&Field| *id != builtin::BRUSH.id || field.name != loam_scene::brush::SOLIDS;
-        let rows: Vec<Row> = class
+        let mut rows: Vec<Row> = class
             .iter()
             .flat_map(|class| &class.fields)
             .filter(is_shown)
             .map(|field| Row::new(field, &values, &stored, library))
             .collect();
+        rows.iter_mut().filter(|_| *id == builtin::COMPOSER.id).for_each(super::message::offer_ranged_fields);
         let places = rows.iter().map(|row| row.field.name.clone()).zip(0..).collect();
         Self { class_id: id.clone(), class, owner, rows, places, stranded: Vec::new(), component: None }
     }

@@ -30,6 +30,7 @@ impl Session {
         if let Some(shapes) = frame.debug_shapes {
             play.debug_shapes = shapes;
         }
+        play.note_active_nodes(frame.active_nodes);
         self.profile.extend(frame.profile);
         for change in frame.draw {
             play.note_drawn(&change);

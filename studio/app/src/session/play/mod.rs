@@ -31,7 +31,7 @@ pub(crate) struct Play {
     /// What was last reloaded into the game, with how many reloads there have been.
     pub(crate) last_reload: Option<(u64, String)>,
     pub(crate) debug_shapes: Vec<loam_runtime::DebugShape>,
-    /// The step at which each graph's node last ran, and whether it waits there.
+    /// The step at which each graph's node last ran, and whether it still does.
     active_nodes: FxHashMap<(Key, Name), (u64, bool)>,
     /// What Stop goes back to.
     pub(crate) selection_before: Selection,
@@ -83,6 +83,12 @@ impl Play {
             Some((_, true)) => 1.0,
             Some((step, false)) => (1.0 - self.steps.saturating_sub(*step) as f32 / FADING_STEPS).max(0.0),
         }
+    }
+
+    fn note_active_nodes(&mut self, active: Option<Vec<(Key, Name)>>) {
+        let Some(active) = active else { return };
+        self.active_nodes.values_mut().filter(|(_, is_active)| *is_active).for_each(|it| *it = (self.steps, false));
+        self.active_nodes.extend(active.into_iter().map(|node| (node, (self.steps, true))));
     }
 
     pub(crate) fn is_starting(&self) -> bool {

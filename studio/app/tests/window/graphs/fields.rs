@@ -73,7 +73,21 @@ fn a_composer_lists_messages_with_their_fields() {
     window.click(&["Mage", "Add to Allowed", "Message"]);
     window.enter("ask");
     window.fill_in("Depth", "+=1");
+    window.click(&["Add to Ranges", "Field", "depth"]);
     let allowed = window.field("Mage", "allowed");
     let message = allowed.as_list().unwrap()[0].as_record().unwrap().get("message").and_then(MessageValue::from_value);
     assert_eq!(message.unwrap().fields, Record::EMPTY.with("depth", 3.0));
+    assert!(allowed.to_string().contains("field = \"depth\""), "{allowed}");
+}
+
+#[test]
+fn a_new_parameter_that_is_required_shows_in_the_problems_of_the_world() {
+    let mut window = Window::with(SCRIPTS, "world:CreateEntity('Lever'):CreateComponent('Trigger')");
+    window.click(&["Lever", "Message", "New graph", "Add parameter", "Entity"]);
+    assert!(window.shows("Problems tab"));
+    window.click(&["Required"]);
+    assert!(window.shows("Problems (1) tab"));
+    window.click(&["Viewport tab", "Pick Entity in the viewport", "Lever"]);
+    assert_eq!(window.message_of("Lever").fields.get("entity"), Some(&Value::Entity(window.key_of("Lever"))));
+    assert!(window.shows("Problems tab"));
 }
