@@ -9,8 +9,8 @@ use loam_edit::{Command, Project};
 use loam_net::{Event, Host, Peer, Terms};
 use loam_player::{Address, Conditions, NetworkState, PlayOptions, PlayThread, Role, StepClock};
 use loam_runtime::{MOST_CLIENT_PACKET_BYTES, MOST_SERVER_PACKET_BYTES, PROTOCOL_VERSION};
-use loam_scene::AssetSource;
 use loam_scene::codec::Codec;
+use loam_scene::{AssetSource, struct_codec};
 
 const CLIENTS: usize = 64;
 const SETTLING: Duration = Duration::from_secs(4);
@@ -43,6 +43,15 @@ struct LightClient {
     event_bytes: u64,
     bytes: usize,
 }
+
+/// The runtime's form of a client's latest steps.
+struct Steps {
+    read: u64,
+    newest: u64,
+    orders: Vec<Vec<u32>>,
+}
+
+struct_codec!(Steps { read, newest, orders });
 
 pub(crate) fn measure(directory: &Path) {
     for moving in [1, 10] {
@@ -133,7 +142,7 @@ impl LightClient {
             }
         }
         self.steps += 1;
-        let no_orders = vec![Vec::<u32>::new()];
-        self.host.send_datagram(Peer::SERVER, ((STEPS, self.event_bytes), (self.steps, no_orders)).to_bytes());
+        let steps = Steps { read: self.event_bytes, newest: self.steps, orders: vec![Vec::new()] };
+        self.host.send_datagram(Peer::SERVER, (STEPS, steps).to_bytes());
     }
 }

@@ -89,6 +89,38 @@ fn a_server_and_its_clients_take_in_new_and_changed_message_classes() {
 }
 
 #[test]
+fn a_server_takes_in_a_changed_graph() {
+    let desk = game();
+    let set_graph = |word: &str| {
+        let node =
+            format!("{{ kind = 'SetField', fields = {{ component = 'Gate', field = 'word', text = '{word}' }} }}");
+        desk.lua(&format!("Editor.SetGraph('Graphs/Answer', {{ nodes = {{ {node} }} }})"));
+    };
+    set_graph("who is there");
+    let forward = "function Knock:Apply(from, to) from:Send(to, 'Answer') end";
+    import(&desk, "Knock", &format!("local Knock = {{ Network = {{ fromClients = true }} }} {forward} return Knock"));
+    let (mut server, address) = serve(&mut desk.command(&["serve", "p.mud"]));
+    let mut client = join(&mut desk.command(&["play", "p.mud"]), &address);
+    set_graph("come in");
+    server.expect("Reloaded Answer");
+    client.expect("the gate says 'come in'");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_client_plays_in_a_window() {
+    let (desk, display) = (game(), crate::display::Display::start(None));
+    desk.lua("world:Find('gate'):CreateComponent('Mesh')");
+    let (server, address) = serve(&mut desk.command(&["serve", "p.mud"]));
+    let mut client =
+        Running::start(desk.command(&["play", "p.mud", "--connect", &address]).env("DISPLAY", &display.name));
+    client.expect("the gate says 'who is there'");
+    server.interrupt();
+    client.expect("the server has shut down");
+    assert_eq!(client.finish().0, Some(1));
+}
+
+#[test]
 fn a_killed_client_is_missed_while_another_plays_on() {
     let desk = game();
     let (mut server, address) = serve(&mut desk.command(&["serve", "p.mud"]));

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use blake3::{Hash, OUT_LEN};
 use quinn::{Connection, RecvStream, SendStream};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::ending;
 
@@ -53,7 +54,9 @@ impl Credentials {
         let stretch = |password: &[u8]| {
             (0..STRETCHING_ROUNDS).fold(*project.as_bytes(), |key, _| blake3::keyed_hash(&key, password).into())
         };
-        let password = blake3::derive_key("Loam network password, version 1", terms.password.as_bytes());
+        // Keyboards differ in how they spell an accented letter.
+        let password = String::from_iter(terms.password.nfc());
+        let password = blake3::derive_key("Loam network password, version 1", password.as_bytes());
         Self { version: terms.version, project, key: (!terms.password.is_empty()).then(|| stretch(&password)) }
     }
 

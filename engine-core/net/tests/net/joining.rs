@@ -9,7 +9,7 @@ use crate::support::{End, terms, with_password};
 fn each_refusal_gives_its_reason_to_both_ends_and_the_others_play_on() {
     let right = || with_password("sésame");
     let mut server = End::server(right(), 1);
-    let mut player = server.admit(right());
+    let mut player = server.admit(with_password("se\u{301}same"));
     for (terms, reason) in [
         (
             Terms { version: 8, ..right() },

@@ -67,6 +67,9 @@ struct Cache {
     unwritten_blobs: FxHashMap<ContentHash, Vec<Weak<Blob>>>,
 }
 
+/// Once this many keys are known, the absence of another is not remembered.
+const MOST_ABSENT: usize = 1 << 18;
+
 impl Assets {
     pub fn get(&self, key: Key) -> Option<Arc<Asset>> {
         if let Some(known) = lock(&self.cache).assets.get(&key) {
@@ -170,7 +173,12 @@ impl Assets {
             Asset::from_record(record).map_err(|cause| Error::Damaged { place: record.name.clone(), cause })
         };
         let asset = self.or_note(record.map(decode).transpose())?;
-        lock(&self.cache).assets.entry(key).or_insert(asset.map(Arc::new)).clone()
+        let known = &mut lock(&self.cache).assets;
+        // A server's clients can ask after any number of keys that mean nothing.
+        if asset.is_none() && known.len() >= MOST_ABSENT {
+            return known.get(&key).cloned().flatten();
+        }
+        known.entry(key).or_insert(asset.map(Arc::new)).clone()
     }
 
     fn or_note<T>(&self, result: Result<T>) -> Option<T> {
