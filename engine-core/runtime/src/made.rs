@@ -58,6 +58,7 @@ struct Item {
 }
 
 const MOST_MEGABYTES: usize = 1024;
+const MOST_BORROWED: usize = 10_000;
 
 impl Made {
     pub fn kind(&self) -> AssetKind {
@@ -137,7 +138,10 @@ impl<L: Library + ?Sized> WithMade<L> {
     }
 
     pub(crate) fn borrow_asset(&self, key: Key, borrowed: Borrowed) {
-        self.shelf().borrowed.insert(key, borrowed);
+        let all = &mut self.shelf().borrowed;
+        if all.len() < MOST_BORROWED || all.contains_key(&key) {
+            all.insert(key, borrowed);
+        }
     }
 
     /// The names of the base's assets of a kind, with those that were borrowed first.

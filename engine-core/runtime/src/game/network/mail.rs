@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use loam_scene::builtin::{self, COMPOSED};
 use loam_scene::codec::Codec;
-use loam_scene::{Class, Key, MessageKind};
+use loam_scene::{Class, Key, MessageKind, Record};
 
 use super::protocol::{Event, Letter, Order, Refusal, Request};
 use super::server::Audience;
@@ -76,14 +76,15 @@ impl Play {
         }
     }
 
-    /// Tells a client that a rule has refused a message of a class that it may send, from its avatar.
+    /// Tells a client that a rule has refused a message from its avatar, or a node of one of its graphs.
     pub(in crate::game) fn pass_on_refusal(&self, message: &Message, reason: &str) {
-        let is_clients = || self.known_class(&message.kind).is_some_and(|class| class.traits.network.from_clients);
         let peer = self.network.seats.borrow().peer_of(message.from).filter(|_| self.network.role() == Role::Server);
-        if let Some(peer) = peer.filter(|_| message.kind.is(COMPOSED) || is_clients()) {
-            let letter = Letter { order: order_of(message), to: message.to.key };
-            self.refuse_client(peer, Refusal { letter, reason: reason.to_owned(), is_fault: false });
-        }
+        let Some(peer) = peer.filter(|peer| self.is_seen_by(*peer, message.to)) else { return };
+        // The fields of any other may hold what is the server's alone.
+        let is_clients = self.known_class(&message.kind).is_some_and(|class| class.traits.network.from_clients);
+        let values = if is_clients { message.values.clone() } else { Record::EMPTY };
+        let letter = Letter { order: Order { kind: message.kind.clone(), values }, to: message.to.key };
+        self.refuse_client(peer, Refusal { letter, reason: reason.to_owned(), is_fault: false });
     }
 
     /// Calls `OnRefused` on the client's avatar.

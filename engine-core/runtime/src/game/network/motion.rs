@@ -1,4 +1,4 @@
-//! Poses, packed small for datagrams: 14 to 35 bytes each.
+//! Poses, packed small for datagrams: about 20 bytes each.
 //!
 //! Each has an id with two flags, a position, and a rotation and a scale unless those are the identity. A rotation is
 //! its three smallest parts, at 15 bits each.

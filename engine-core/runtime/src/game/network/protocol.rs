@@ -37,6 +37,9 @@ pub(super) type Id = u64;
 /// The server tells of its world once in so many steps.
 pub(super) const BEAT: u64 = 3;
 
+/// In one reliable packet.
+const MOST_EVENTS: usize = 500_000;
+
 /// The first byte of a packet from the server. Each goes on with the server's step.
 pub(super) mod tag {
     /// Reliable: a list of events.
@@ -234,6 +237,21 @@ fn vector(input: &mut Decoder<'_>) -> Result<Vec3, DecodeError> {
     input.read::<Value>()?.as_vector().ok_or(DecodeError("a vector is missing"))
 }
 
+/// The events of a reliable packet. They are counted before any is read, since a small one takes far more room in memory.
+pub(super) struct ReadEvents(pub Vec<Event>);
+
+impl Codec for ReadEvents {
+    fn encode(&self, out: &mut Encoder) {
+        self.0.encode(out);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let count =
+            Some(input.read()?).filter(|count| *count <= MOST_EVENTS).ok_or(DecodeError("it has too many parts"))?;
+        (0..count).map(|_| input.read()).collect::<Result<_, _>>().map(Self)
+    }
+}
+
 /// A reliable packet in the making, from events that were encoded once for all.
 #[derive(Default)]
 pub(super) struct Events {
@@ -254,6 +272,11 @@ impl Events {
 
     pub(super) fn size(&self) -> usize {
         self.bytes.len()
+    }
+
+    pub(super) fn is_too_large(&self) -> bool {
+        const HEADER_BYTES: usize = 32;
+        self.count > MOST_EVENTS || self.size() + HEADER_BYTES > super::MOST_SERVER_PACKET_BYTES
     }
 
     pub(super) fn into_packet(self, step: u64) -> Option<Vec<u8>> {

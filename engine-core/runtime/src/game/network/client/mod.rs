@@ -15,7 +15,7 @@ use loam_scene::draw::Lens;
 use loam_scene::{AssetKind, Entity, Key, Name, World};
 use rustc_hash::FxHashMap;
 
-use super::protocol::{Conditions, Event, Id, tag};
+use super::protocol::{Conditions, Event, Id, ReadEvents, tag};
 use super::{MOST_DATAGRAM_BYTES, MOST_SERVER_PACKET_BYTES, Outgoing, PeerId, motion};
 use crate::Made;
 use crate::api::{ComponentHandle, EntityHandle};
@@ -32,8 +32,9 @@ pub(super) struct Client {
     proxies: FxHashMap<Key, Proxy>,
     keys: FxHashMap<Id, Key>,
     waiting: VecDeque<Batch>,
-    /// The bytes of reliable packets that have come, and that have been played back.
-    received: u64,
+    /// About how much memory those take.
+    waiting_room: usize,
+    /// The bytes of reliable packets that have been played back.
     read: u64,
     timeline: timeline::Timeline,
     prediction: prediction::Prediction,
@@ -54,7 +55,7 @@ pub(super) struct Proxy {
 struct Batch {
     step: u64,
     events: Vec<Event>,
-    bytes: u64,
+    bytes: usize,
     /// How many of the client's steps it has waited.
     age: u32,
 }
@@ -62,7 +63,13 @@ struct Batch {
 /// The most steps that events wait for their turn.
 const LONGEST_WAIT: u32 = 20;
 /// A server sends no more once a client is far behind, so only a faulty one gets here.
-const MOST_WAITING_BYTES: u64 = 2 * MOST_SERVER_PACKET_BYTES as u64;
+const MOST_WAITING_ROOM: usize = 4 * MOST_SERVER_PACKET_BYTES;
+
+impl Batch {
+    fn room(&self) -> usize {
+        size_of::<Self>() + self.bytes + size_of_val(&self.events[..])
+    }
+}
 
 impl Client {
     pub(super) fn proxy(&self, entity: EntityHandle) -> Option<&Proxy> {
@@ -76,17 +83,21 @@ impl Client {
     fn take_packet(&mut self, packet: &[u8]) -> Result<(), DecodeError> {
         match packet.split_first() {
             Some((&tag::EVENTS, rest)) => {
-                self.received += packet.len() as u64;
-                if packet.len() > MOST_SERVER_PACKET_BYTES || self.received - self.read > MOST_WAITING_BYTES {
+                if packet.len() > MOST_SERVER_PACKET_BYTES || self.waiting_room > MOST_WAITING_ROOM {
                     return Err(DecodeError("there is too much of it"));
                 }
-                let (step, events) = <(u64, Vec<Event>)>::from_bytes(rest)?;
+                let (step, ReadEvents(events)) = Codec::from_bytes(rest)?;
+                if events.iter().filter(|event| matches!(event, Event::Enter(_))).count() > 1 {
+                    return Err(DecodeError("it names several worlds"));
+                }
                 for event in &events {
                     if let Event::Rest((id, transform)) = event {
                         self.timeline.add_rest(step, *id, transform);
                     }
                 }
-                self.waiting.push_back(Batch { step, events, bytes: packet.len() as u64, age: 0 });
+                let batch = Batch { step, events, bytes: packet.len(), age: 0 };
+                self.waiting_room += batch.room();
+                self.waiting.push_back(batch);
             }
             _ if packet.len() > MOST_DATAGRAM_BYTES => return Err(DecodeError("it is too long")),
             Some((&tag::REPORT, rest)) => {
@@ -108,7 +119,8 @@ impl Client {
         let (has_world, timeline) = (self.world.is_some(), &self.timeline);
         let batch =
             self.waiting.pop_front_if(|it| !has_world || it.age > LONGEST_WAIT || timeline.has_reached(it.step))?;
-        self.read += batch.bytes;
+        self.read += batch.bytes as u64;
+        self.waiting_room -= batch.room();
         Some(batch)
     }
 }

@@ -171,8 +171,9 @@ fn has_cycle(world: &World, entities: &[(Key, Entity)]) -> bool {
     // Each entity that was climbed past, with the one whose climb it was.
     let mut climbed = FxHashMap::default();
     let leads_back = |start: Key| {
-        let lineage = std::iter::successors(Some(start), |key| parents.get(key).copied().unwrap_or(world.parent(*key)));
-        lineage.into_iter().find_map(|key| climbed.insert(key, start)) == Some(start)
+        let mut lineage =
+            std::iter::successors(Some(start), |key| parents.get(key).copied().unwrap_or(world.parent(*key)));
+        lineage.find_map(|key| climbed.insert(key, start)) == Some(start)
     };
     parents.len() < entities.len() || entities.iter().map(|(key, _)| *key).any(leads_back)
 }

@@ -23,7 +23,7 @@ use telling::Beat;
 use view::Outlook;
 
 use super::protocol::{BEAT, Conditions, Cue, Event, Events};
-use super::{MOST_SERVER_PACKET_BYTES, Outgoing, PeerId, Role};
+use super::{Outgoing, PeerId, Role};
 use crate::api::EntityHandle;
 use crate::game::Play;
 use crate::game::worlds::LiveWorld;
@@ -228,18 +228,13 @@ impl Play {
                     guest.flow.overdraft += events.size();
                 }
             }
-            match events.into_packet(beat.step) {
-                _ if guest.flow.overdraft > MOST_OVERDRAFT_BYTES => {
-                    dropped.push((peer, "The client fell too far behind"))
-                }
-                Some(packet) if packet.len() > MOST_SERVER_PACKET_BYTES => {
-                    dropped.push((peer, "What is near the avatar is too large to send"));
-                }
-                Some(packet) => {
-                    guest.flow.sent += packet.len() as u64;
-                    self.network.send(Outgoing::Reliable(peer, packet));
-                }
-                None => {}
+            if guest.flow.overdraft > MOST_OVERDRAFT_BYTES {
+                dropped.push((peer, "The client fell too far behind"));
+            } else if events.is_too_large() {
+                dropped.push((peer, "What is near the avatar is too large to send"));
+            } else if let Some(packet) = events.into_packet(beat.step) {
+                guest.flow.sent += packet.len() as u64;
+                self.network.send(Outgoing::Reliable(peer, packet));
             }
             datagrams.into_iter().for_each(|datagram| self.network.send(Outgoing::Unreliable(peer, datagram)));
         }

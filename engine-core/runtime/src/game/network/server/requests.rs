@@ -209,7 +209,7 @@ impl Play {
         composers.map(rate).collect::<Option<Vec<_>>>()?.into_iter().reduce(f64::min)
     }
 
-    fn is_seen_by(&self, peer: PeerId, entity: EntityHandle) -> bool {
+    pub(in super::super) fn is_seen_by(&self, peer: PeerId, entity: EntityHandle) -> bool {
         let server = self.network.server.borrow();
         let guest = server.guests.get(&peer).filter(|guest| guest.world == Some(entity.world));
         let slot = server.catalogue.entries.slots.get(&entity.key).filter(|_| server.world == Some(entity.world));

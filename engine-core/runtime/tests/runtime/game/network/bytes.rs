@@ -137,3 +137,14 @@ fn a_stalled_client_is_sent_a_bounded_backlog_and_catches_up() {
     }
     assert_eq!([&net.clients[0].end, &net.clients[1].end], [&None, &Some("The client fell too far behind".to_owned())]);
 }
+
+#[test]
+fn a_client_leaves_a_server_whose_small_packet_would_take_much_memory() {
+    let project = build(&[], "");
+    // At step 1, a million times that the entity with the id 1 has gone.
+    let packet = [&[1, 1, 0xc0, 0x84, 0x3d][..], &[6, 1].repeat(1_000_000)].concat();
+    let mut client = Game::start_client(project.assets.clone(), GameOptions::default(), Services::default()).unwrap();
+    client.receive(PeerId::SERVER, &packet);
+    let reason = "The server sent a malformed packet: it has too many parts".to_owned();
+    assert_eq!(client.take_outgoing(), [Outgoing::Drop(PeerId::SERVER, reason)]);
+}

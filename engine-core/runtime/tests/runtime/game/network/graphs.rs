@@ -77,3 +77,20 @@ fn rules_judge_on_the_server_and_the_client_hears_why_it_was_refused() {
     net.settle();
     assert!(net.on(0, "").contains("the world is paused"));
 }
+
+#[test]
+fn a_client_hears_of_a_refused_node_but_not_of_its_fields() {
+    let law =
+        "local C = {} function C:OnJudge(message) return message:GetClassName() ~= 'Zap', 'no magic' end return C";
+    let zap = ZAP.replace("power = 1", "word = ''");
+    let project =
+        build(&[("Zap", &zap), ("Law", law), ("Ear", EAR)], "put('Court', 0, 'Law') avatar(put('Player', 0, 'Ear'))");
+    put_graph(&project, "Bolt", "network = { fromClients = true }, nodes = { { kind = 'Zap' } }");
+    let mut net = Net::serve(project);
+    net.join();
+    net.settle();
+    net.on(0, "me:Send(me, 'Bolt')");
+    net.make("local it = Network.GetAvatars()[1] it:Send(it, 'Zap', { word = 'Abracadabra' })");
+    assert_eq!(net.on(0, ""), "refused Zap Player no magic; refused Zap Player no magic");
+    assert!(!net.was_sent(0, "Abracadabra"));
+}
