@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use loam_runtime::debug::{Breakpoints, Debugger, Signal};
 use loam_runtime::{FrameProfile, Game, GameOptions, Services};
+use loam_scene::input::InputEvent;
 use loam_scene::{AssetKind, AssetSource, Key, World};
 
 use crate::debugging::Attendant;
@@ -56,6 +57,7 @@ struct GameLoop<'a> {
     most_steps: Option<u64>,
     has_news: bool,
     is_stopped: bool,
+    is_hidden: bool,
     /// Whether the debugger has held a script since the clock was last set.
     was_held: Rc<Cell<bool>>,
 }
@@ -75,7 +77,7 @@ pub(crate) fn run(
         assets,
         world,
         entities,
-        options: PlayOptions { camera, mirror, saves, stock, role, headless },
+        options: PlayOptions { camera, mirror, saves, stock, role, headless, hidden },
         starts_paused,
         most_steps,
         breakpoints,
@@ -130,6 +132,7 @@ pub(crate) fn run(
         most_steps,
         has_news: true,
         is_stopped: false,
+        is_hidden: hidden,
         was_held,
     };
     game_loop.set_paused(starts_paused);
@@ -208,6 +211,7 @@ impl GameLoop<'_> {
             Control::Debug(_) => {}
             Control::Profile(is_on) => self.game.set_profiling(is_on),
             Control::Simulate(conditions) => self.session.iter().for_each(|session| session.simulate(conditions)),
+            Control::Hide(is_hidden) => self.set_hidden(is_hidden),
             Control::Evaluate(prompt) => {
                 self.game.evaluate(&prompt);
                 self.has_news = true;
@@ -219,6 +223,17 @@ impl GameLoop<'_> {
         let running = self.clock.take().unwrap_or_else(|| StepClock::starting(Instant::now()));
         self.clock = (!is_paused).then_some(running);
         self.speakers.borrow_mut().set_paused(is_paused);
+    }
+
+    fn set_hidden(&mut self, is_hidden: bool) {
+        (self.is_hidden, self.has_news) = (is_hidden, true);
+        if is_hidden {
+            self.game.input(InputEvent::ReleaseAll);
+            self.game.input(InputEvent::PointerLeft);
+        } else if let Some(gamepads) = &mut self.gamepads {
+            // A new listener hears what is held now, and nothing of what was meant for another game.
+            *gamepads = Gamepads::new();
+        }
     }
 
     /// The time at a breakpoint is not made up for.
@@ -240,7 +255,8 @@ impl GameLoop<'_> {
         if self.is_over() {
             return;
         }
-        self.gamepads.iter_mut().flat_map(Gamepads::take_events).for_each(|event| self.game.input(event));
+        let gamepads = self.gamepads.iter_mut().filter(|_| !self.is_hidden);
+        gamepads.flat_map(Gamepads::take_events).for_each(|event| self.game.input(event));
         self.game.set_input_lag(self.steps.saturating_sub(self.input_heard_until));
         match &mut self.session {
             Some(session) => session.step(&mut self.game),
@@ -263,7 +279,7 @@ impl GameLoop<'_> {
     fn pass_on_output(&mut self) {
         let sounds = self.game.take_sounds();
         if self.gamepads.is_some() {
-            self.speakers.borrow_mut().set_volume(self.game.volume());
+            self.speakers.borrow_mut().set_volume(if self.is_hidden { 0.0 } else { self.game.volume() });
             self.speakers.borrow_mut().apply(sounds);
         }
         self.saves.write(self.game.take_save_changes());
@@ -292,7 +308,7 @@ impl GameLoop<'_> {
 
     fn draw(&mut self) {
         let mut draw = Vec::new();
-        if self.preloader.is_some() {
+        if self.preloader.is_some() && !self.is_hidden {
             self.game.draw(&mut |change| draw.push(change));
         }
         let (mirror, camera) = (self.game.take_mirror(), self.game.camera());

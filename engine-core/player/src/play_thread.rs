@@ -36,6 +36,8 @@ pub struct PlayOptions {
     pub role: Role,
     /// Frames have nothing to draw, and the game has no sound or gamepad.
     pub headless: bool,
+    /// It begins as after [`Control::Hide`].
+    pub hidden: bool,
 }
 
 /// They take effect in the order in which they are sent, between steps. While a script is stopped, those that would
@@ -67,6 +69,8 @@ pub enum Control {
     Profile(bool),
     /// The delay and loss that a client adds to its network.
     Simulate(Conditions),
+    /// A hidden game lets go of its controls, is not heard and reads no gamepad. What it would draw waits until it is shown.
+    Hide(bool),
 }
 
 /// Lua and the engine call each other to some depth.

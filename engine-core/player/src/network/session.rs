@@ -16,7 +16,8 @@ pub(crate) struct Session {
     server: Option<Address>,
     peers: BTreeSet<Peer>,
     state: NetworkState,
-    last_heard: Instant,
+    /// Counted in steps, so that a pause is no silence.
+    silent_steps: u32,
     log: Vec<String>,
     /// Why a client can go no further.
     ending: Option<String>,
@@ -24,7 +25,7 @@ pub(crate) struct Session {
 
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 /// The server's network answers even while its game is still loading, or hangs.
-const LONGEST_WAIT_FOR_WORLD: Duration = Duration::from_secs(60);
+const MOST_STEPS_WAITING_FOR_WORLD: u32 = 60 * 60;
 
 impl Session {
     /// `None` for a game that is played alone.
@@ -51,7 +52,7 @@ impl Session {
             }
         };
         let (peers, log, ending) = Default::default();
-        Ok(Some(Self { host, server, peers, state, last_heard: Instant::now(), log, ending }))
+        Ok(Some(Self { host, server, peers, state, silent_steps: 0, log, ending }))
     }
 
     pub(crate) fn state(&self) -> NetworkState {
@@ -75,6 +76,7 @@ impl Session {
     /// Hands the game what has come, steps it, and sends what it has to say. A client begins once it is connected.
     pub(crate) fn step(&mut self, game: &mut Game) {
         let start = Instant::now();
+        self.silent_steps = self.silent_steps.saturating_add(1);
         self.host.take_events().into_iter().for_each(|event| self.hear(event, game));
         if self.server.is_some() && self.peers.is_empty() {
             return;
@@ -89,7 +91,7 @@ impl Session {
             state if game.has_joined() => {
                 *state = NetworkState::Joined { round_trip: self.host.round_trip(Peer::SERVER).unwrap_or_default() };
             }
-            _ if self.last_heard.elapsed() > LONGEST_WAIT_FOR_WORLD => {
+            _ if self.silent_steps > MOST_STEPS_WAITING_FOR_WORLD => {
                 self.ending.get_or_insert("the server has sent no world".to_owned());
             }
             _ => {}
@@ -114,7 +116,7 @@ impl Session {
     fn hear(&mut self, event: Event, game: &mut Game) {
         match event {
             Event::Packet(peer, packet) => {
-                self.last_heard = Instant::now();
+                self.silent_steps = 0;
                 game.receive(PeerId(peer.0), &packet);
             }
             Event::Joined(peer, address) => {

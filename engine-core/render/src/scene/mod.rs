@@ -105,7 +105,7 @@ impl DrawScene {
             DrawChange::Pose(id, pose) => self.disturb(id, |instances| instances.set_pose(id, pose)),
             DrawChange::Provide(Resource::Missing(id)) => return self.let_go(id),
             DrawChange::Provide(resource) => {
-                self.made.insert(resources::id_of(&resource));
+                self.made.insert(resource.id());
                 return self.provide(resource);
             }
             DrawChange::Light(id, light) => {
@@ -135,7 +135,7 @@ impl DrawScene {
 
     /// Answers a want, or replaces an earlier answer.
     pub fn provide(&mut self, resource: Resource) {
-        self.outdate(resources::id_of(&resource));
+        self.outdate(resource.id());
         self.resources.provide(resource);
     }
 

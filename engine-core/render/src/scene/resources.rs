@@ -37,16 +37,6 @@ impl Texels {
     }
 }
 
-pub(super) fn id_of(resource: &Resource) -> ResourceId {
-    match *resource {
-        Resource::Mesh(key, ..) | Resource::Terrain(key, _) => ResourceId::Mesh(key),
-        Resource::Material(key, _) => ResourceId::Material(key),
-        Resource::Texture(hash, _) | Resource::Blocks(hash, _) => ResourceId::Texture(hash),
-        Resource::Sky(key, _) => ResourceId::Sky(key),
-        Resource::Missing(id) => id,
-    }
-}
-
 impl Resources {
     pub(super) fn new() -> Self {
         let shape = |shape: Shape| Some((MeshId::Shape(shape), Mesh::new(Arc::new(shape.mesh()), Vec::new())?));
@@ -80,8 +70,8 @@ impl Resources {
     }
 
     pub(super) fn provide(&mut self, resource: Resource) {
-        self.forget(id_of(&resource));
-        self.known.insert(id_of(&resource));
+        self.forget(resource.id());
+        self.known.insert(resource.id());
         match resource {
             Resource::Mesh(key, data, materials) => {
                 materials.iter().flatten().for_each(|&material| self.want(ResourceId::Material(material)));

@@ -168,6 +168,18 @@ pub enum Resource {
     Missing(ResourceId),
 }
 
+impl Resource {
+    pub fn id(&self) -> ResourceId {
+        match *self {
+            Self::Mesh(key, ..) | Self::Terrain(key, _) => ResourceId::Mesh(key),
+            Self::Material(key, _) => ResourceId::Material(key),
+            Self::Texture(hash, _) | Self::Blocks(hash, _) => ResourceId::Texture(hash),
+            Self::Sky(key, _) => ResourceId::Sky(key),
+            Self::Missing(id) => id,
+        }
+    }
+}
+
 /// Rows of 8-bit red, green, blue and opacity, from the top.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Image {

@@ -10,7 +10,7 @@ pub(super) const BREAKPOINTS: &[&Action] = &[&TOGGLE_BREAKPOINT, &BREAK_ON_ERROR
 
 const BREAK_NOW: Action = Action::new("Break now", icons::HAND_PALM, |cx| cx.request(DebugRequest::BreakNow))
     .key(Modifiers::SHIFT, Key::F9)
-    .when(|cx| cx.session.play.is_some() && !is_stopped(cx))
+    .when(|cx| cx.session.play.as_ref().is_some_and(|play| !play.is_at_stop))
     .while_typing_too();
 
 const STEP_OVER: Action = Action::new("Step over", icons::ARROW_ARC_RIGHT, |cx| resume(cx, Resume::StepOver))

@@ -17,6 +17,7 @@ pub(crate) mod habits;
 pub(crate) mod interface;
 pub(crate) mod navigation;
 pub(crate) mod play;
+pub(crate) mod players;
 pub(crate) mod scripts;
 pub(crate) mod selecting;
 mod shortcuts;
@@ -73,6 +74,8 @@ const SUBMENUS: &[(&str, &str, &[&Action])] = &[
     ("Particles", icons::SPARKLE, effects::EMITTERS),
     ("Interface", icons::LAYOUT, interface::CREATE),
     ("Screen shape", icons::FRAME_CORNERS, interface::SHAPES),
+    ("Players", icons::USERS, players::COUNTS),
+    ("Simulated network", icons::WIFI_MEDIUM, players::NETWORKS),
 ];
 
 /// Only for the keyboard and the palette.

@@ -1,13 +1,16 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 use loam_ui_assets::icons;
 
-use super::{Action, Menu, debug, has_world, testing};
-use crate::session::{Confirmation, Context, PlayRequest, ViewRequest};
+use super::{Action, Menu, debug, has_world, players, testing};
+use crate::session::{Confirmation, Context, PlayRequest, ViewRequest, Who};
 
 pub(super) const MENU: Menu = &[
     &[&PLAY, &PLAY_FROM_HERE],
     &[&PAUSE, &STEP, &STOP],
     &[&INSPECT, &CLEAR_SAVES],
+    players::DURING_PLAY,
+    players::COUNTS,
+    players::NETWORKS,
     debug::STEPS,
     debug::BREAKPOINTS,
     &[&testing::RUN_TESTS, &testing::NEW_TEST],
@@ -43,7 +46,7 @@ const PAUSE: Action = Action::new("Pause", icons::PAUSE, |cx| match is_paused(cx
 
 const STEP: Action = Action::new("Step", icons::SKIP_FORWARD, |cx| cx.request(PlayRequest::Step))
     .key(Modifiers::NONE, Key::F6)
-    .when(|cx| is_playing(cx) && !debug::is_stopped(cx))
+    .when(|cx| cx.session.play.as_ref().is_some_and(|play| !play.is_at_stop))
     .while_typing_too();
 
 const STOP: Action = Action::new("Stop", icons::STOP, |cx| cx.request(ViewRequest::Stop))
@@ -54,7 +57,7 @@ const STOP: Action = Action::new("Stop", icons::STOP, |cx| cx.request(ViewReques
 pub(crate) const INSPECT: Action =
     Action::new("Editor's camera", icons::BINOCULARS, |cx| cx.request(ViewRequest::Inspect(!is_inspected(cx))))
         .key(Modifiers::NONE, Key::F4)
-        .when(is_playing)
+        .when(|cx| cx.session.play.as_ref().is_some_and(|play| play.shown.who != Who::Server))
         .on_when(is_inspected)
         .while_typing_too();
 

@@ -47,12 +47,17 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
             if let Some(play) = &cx.session.play {
                 let (icon, text) = match play.is_paused {
                     _ if play.is_at_stop => (icons::BUG, "Stopped in a script".to_owned()),
-                    true => (icons::PAUSE, format!("Paused after {}", counted(play.steps as usize, "step", "steps"))),
+                    true => {
+                        (icons::PAUSE, format!("Paused after {}", counted(play.shown.steps as usize, "step", "steps")))
+                    }
                     false => (icons::PLAY, "Playing".to_owned()),
                 };
                 ui.label(RichText::new(icon).color(play_color(play.stands_still(), tokens)));
                 ui.label(small(&text).color(tokens.text));
-                ui.label(small("·  Changes to entities last until Stop, which offers to keep them"));
+                ui.label(small(match play.shown.who.is_client() {
+                    true => "·  Changes to entities stay in this client. Stop offers only the server's",
+                    false => "·  Changes to entities last until Stop, which offers to keep them",
+                }));
             } else {
                 ui.label(RichText::new(icon).color(color));
                 ui.label(small(state)).on_hover_text("Every edit is written to the project file as you make it");
@@ -160,6 +165,7 @@ fn show_play_buttons(ui: &mut Ui, cx: &Context<'_>, middle: f32) {
         action.tool_button(ui, cx);
         ui.add_space(Tokens::SPACE_SMALL);
     }
+    ui.scope(|ui| super::players::show(ui, cx));
 }
 
 /// The bars are tinted while a game runs.

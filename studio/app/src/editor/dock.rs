@@ -210,6 +210,7 @@ impl TabViewer for Viewer<'_> {
             Tab::Entities => panels.entities.show(ui, cx),
             Tab::Viewport => {
                 super::world_tabs::show(ui, cx);
+                super::game_tabs::show(ui, cx);
                 panels.viewport.show(ui, cx);
             }
             Tab::Properties => panels.properties.show(ui, cx),

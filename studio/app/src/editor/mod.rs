@@ -4,11 +4,13 @@ mod bars;
 mod debugging;
 mod dialogs;
 mod dock;
+mod game_tabs;
 mod graphing;
 mod keep_dialog;
 mod migration_dialog;
 mod outside;
 mod palette;
+mod players;
 mod playing;
 mod preferences_dialog;
 mod rename_dialog;
@@ -31,7 +33,9 @@ use view_state::ViewState;
 
 use crate::actions;
 use crate::preferences::{Preferences, Tab};
-use crate::session::{Confirmation, Context, Edit, ImportRequest, Request, Session, ShellRequest, Travel, ViewRequest};
+use crate::session::{
+    Confirmation, Context, Edit, ImportRequest, PlayRequest, Request, Session, ShellRequest, Travel, ViewRequest,
+};
 
 pub(crate) struct Editor {
     pub(crate) session: Session,
@@ -134,6 +138,8 @@ impl Editor {
         let mut requests = cx.into_requests();
         self.session.script_state = self.panels.scripts.end_frame();
         requests.extend(self.postponed.take().map(Request::View));
+        // A field that a click on another game's tab has made commit belongs to the game that is being left.
+        requests.sort_by_key(|request| matches!(request, Request::View(ViewRequest::ShowGame(_))));
         let has_news = !requests.is_empty();
         let for_shell = requests.into_iter().filter_map(|request| self.carry_out(ui.ctx(), request)).collect();
         self.session.follow_profiler_panel();
@@ -277,13 +283,16 @@ impl Editor {
             ViewRequest::CloseWorldTab(world) => self.session.close_world_tab(world),
             ViewRequest::ShowShortcuts => self.dialogs.shows_shortcuts = true,
             // What is being typed belongs to the project before Play, and to the game before Stop.
-            ViewRequest::Play { .. } | ViewRequest::Stop if ctx.egui_wants_keyboard_input() => {
+            ViewRequest::Play { .. } | ViewRequest::Stop | ViewRequest::ShowGame(_)
+                if ctx.egui_wants_keyboard_input() =>
+            {
                 ctx.memory_mut(|memory| memory.stop_text_input());
                 self.postponed = Some(request);
             }
             ViewRequest::Play { from_here } => self.play(from_here),
             ViewRequest::Stop => self.session.stop_playing(),
-            ViewRequest::Inspect(is_inspected) => self.inspect(is_inspected),
+            ViewRequest::Inspect(is_inspected) => self.turn_to_game(PlayRequest::Inspect(is_inspected)),
+            ViewRequest::ShowGame(who) => self.turn_to_game(PlayRequest::ShowGame(who)),
         }
     }
 

@@ -1,6 +1,8 @@
 //! Play, where it needs the viewport as well as the session.
 
 use loam_runtime::debug::Resume;
+use loam_scene::AssetSource;
+use loam_scene::builtin::Multiplayer;
 
 use super::Editor;
 use crate::preferences::Tab;
@@ -17,7 +19,9 @@ impl Editor {
             self.session.apply(Edit::Play(PlayRequest::Resume));
         } else {
             self.catch_up();
-            let needs_camera = from_here || self.session.stage.preview.camera().is_none();
+            // An avatar may bring the camera. If it has none, the viewport falls back on its own.
+            let has_avatar = Multiplayer::of(&self.session.project.assets().settings()).avatar.is_some();
+            let needs_camera = from_here || (self.session.stage.preview.camera().is_none() && !has_avatar);
             let camera = needs_camera.then(|| self.panels.viewport.point_of_view(&self.session));
             self.session.start_playing(camera);
         }
@@ -25,8 +29,9 @@ impl Editor {
         self.panels.viewport.give_game_attention();
     }
 
-    pub(super) fn inspect(&mut self, is_inspected: bool) {
-        self.session.apply(Edit::Play(PlayRequest::Inspect(is_inspected)));
+    /// Changes what the viewport shows of the game, and hands that the keyboard.
+    pub(super) fn turn_to_game(&mut self, request: PlayRequest) {
+        self.session.apply(Edit::Play(request));
         self.dock.show_tab(Tab::Viewport);
         self.panels.viewport.give_game_attention();
     }

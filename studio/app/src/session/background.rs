@@ -31,6 +31,7 @@ impl Session {
             || self.imports.is_running()
             || self.stage.is_loading()
             || is_starting
+            || !self.farewells.is_empty()
             || self.problems.stranded.is_running()
             || self.next_tool.is_some()
             || self.running_tool.is_some()

@@ -77,13 +77,17 @@ impl<'a> Context<'a> {
         if line.is_about_import {
             self.request(ViewRequest::ShowTab(crate::preferences::Tab::Imports));
         }
-        if let Some(entity) =
-            line.entity.filter(|key| self.open.as_ref().is_some_and(|open| open.world.entity(*key).is_some()))
+        let hidden = self.session.play.iter().flat_map(|play| &play.hidden).find(|game| game.who == line.who);
+        if let Some(entity) = line
+            .entity
+            .filter(|_| hidden.is_none())
+            .filter(|key| self.open.as_ref().is_some_and(|open| open.world.entity(*key).is_some()))
         {
             self.select([entity]);
         } else if let Some(entity) = line.entity {
-            let mut live = self.session.project.mirrors().all().iter();
+            let mut live = hidden.map_or(self.session.project.mirrors(), |game| &game.mirrors).all().iter();
             if let Some(mirror) = live.find(|mirror| mirror.entities.entity(entity).is_some()) {
+                self.request(PlayRequest::ShowGame(line.who));
                 self.request(PlayRequest::ShowWorld(mirror.key));
                 self.request(Edit::Select(Selection::new(mirror.asset, [entity])));
             }

@@ -53,7 +53,7 @@ pub(crate) use latest::Latest;
 pub(crate) use log::{Entry, Line, Log, Voice};
 pub(crate) use navigation::MeshState;
 pub(crate) use outside::OutsideRequest;
-pub(crate) use play::{Offer, OfferedChange, Play, PlayRequest, describe_value};
+pub(crate) use play::{Ending, Game, Offer, OfferedChange, Play, PlayRequest, PlaySetup, Who, describe_value};
 pub(crate) use pressing::Press;
 pub(crate) use profile::Profile;
 pub(crate) use request::{Confirmation, Edit, Naming, ReferencePick, Request, ShellRequest, Travel, ViewRequest};
@@ -104,6 +104,8 @@ pub(crate) struct Session {
     pub(crate) tests: Option<running_tests::RunningTests>,
     pub(crate) team: team::TeamState,
     pub(crate) play: Option<Play>,
+    pub(crate) play_setup: PlaySetup,
+    farewells: play::Farewells,
     /// The folder that holds a folder of saves for each game.
     pub(crate) saves: Option<std::path::PathBuf>,
     pub(crate) debugging: debug::Debugging,
@@ -150,6 +152,7 @@ impl Session {
             waiting: derived::Waiting::default(),
             world_tabs: world_tabs::WorldTabs::restore(&project),
             debugging: debug::Debugging::restore(&project),
+            play_setup: PlaySetup::restore(&project),
             project,
             log,
             prompt: prompt::PromptState::default(),
@@ -176,6 +179,7 @@ impl Session {
             tests: None,
             team: team::TeamState::default(),
             play: None,
+            farewells: play::Farewells::default(),
             saves: None,
             offer: None,
             was_play_refused: false,
@@ -319,7 +323,7 @@ impl Session {
         self.finish_bake();
         self.waiting = derived::Waiting::default();
         self.follow_warnings();
-        self.take_game_frame();
+        self.take_game_frames();
         self.follow_marked_scripts();
         self.finish_imports();
         let reports = self.reload.as_mut().map(|reload| reload.poll(&mut self.project, now)).unwrap_or_default();

@@ -6,7 +6,7 @@ use loam_player::Control;
 use loam_runtime::{Prompt, PromptVariables};
 
 use super::running_tool::Job;
-use super::{PlayRequest, Session};
+use super::{PlayRequest, Session, Who};
 
 #[derive(Default)]
 pub(crate) struct PromptState {
@@ -26,7 +26,7 @@ impl Session {
         history.retain(|earlier| *earlier != text);
         history.extend((text.len() <= LONGEST_REMEMBERED).then(|| text.clone()));
         history.drain(..history.len().saturating_sub(MOST_REMEMBERED));
-        self.log.note_entry(&text);
+        self.log.note_entry(self.play.as_ref().map_or(Who::Alone, |play| play.shown.who), &text);
 
         let world = self.open_world().map(|open| open.live.unwrap_or(open.key));
         let prompt = Prompt { text, world, selection: self.project.selection().entities().to_vec() };

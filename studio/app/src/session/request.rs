@@ -122,6 +122,8 @@ pub(crate) enum ViewRequest {
     Stop,
     /// Look at the game through the editor's camera, or go back to playing it.
     Inspect(bool),
+    /// Bring the tab of the server or a client to the front.
+    ShowGame(super::Who),
 }
 
 /// Carried out by the window, which owns the file dialogs and the project's life.

@@ -5,7 +5,7 @@ use loam_runtime::Output;
 use loam_scene::{AssetKind, Key};
 use loam_ui_assets::Severity;
 
-use super::{Line, OpenWorld, Session};
+use super::{Line, OpenWorld, Session, Who};
 use crate::stage::Stage;
 
 impl Session {
@@ -57,7 +57,7 @@ impl Session {
         }
         changes.warnings.into_iter().for_each(|warning| self.log.push(Line::new(Severity::Warning, warning)));
         self.stage.poll_resources().into_iter().for_each(|error| self.log.error(error));
-        self.stage.preview.take_output().into_iter().for_each(|output| self.note_output(output));
+        self.stage.preview.take_output().into_iter().for_each(|output| self.note_output(Who::Alone, output));
         let failure = assets.take_failure();
         self.report(failure);
     }
@@ -83,11 +83,11 @@ impl Session {
         }
     }
 
-    pub(super) fn note_output(&mut self, output: Output) {
+    pub(super) fn note_output(&mut self, who: Who, output: Output) {
         if let Output::Error { error, entity: Some(entity), .. } = &output {
             self.preview_errors.insert(*entity, error.clone());
         }
-        self.log.note_output(output);
+        self.log.note_output_of(who, output);
     }
 
     fn note_asset_changes(&mut self, changed: &[Key]) {

@@ -26,7 +26,7 @@ fn with_guards() -> Window {
 }
 
 impl Window {
-    fn go_to_line(&mut self, line: usize) {
+    pub(crate) fn go_to_line(&mut self, line: usize) {
         self.press(Modifiers::COMMAND, Key::Home);
         (1..line).for_each(|_| self.tap(Key::ArrowDown));
     }

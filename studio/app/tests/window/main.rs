@@ -28,6 +28,7 @@ mod palette;
 mod paths;
 mod placing;
 mod play;
+mod players;
 mod posing;
 mod previews;
 mod problems;

@@ -45,7 +45,7 @@ impl Window {
         self.press(Modifiers::NONE, key);
     }
 
-    fn hold_key(&mut self, key: Key, place: Key) {
+    pub(crate) fn hold_key(&mut self, key: Key, place: Key) {
         self.send(Event::Key {
             key,
             physical_key: Some(place),

@@ -81,9 +81,12 @@ impl PromptField {
     }
 
     fn text_edit(&mut self, cx: &Context<'_>) -> TextEdit<'_> {
-        let hint = match cx.session.play {
+        let hint = match &cx.session.play {
             Some(_) if cx.session.current_stop().is_some() => {
                 "Lua in the stopped call, with its own self and variables"
+            }
+            Some(play) if play.has_server() => {
+                &format!("Lua on {}, with entity, self, selection and world", play.shown.who)
             }
             Some(_) => "Lua on the running game, with entity, self, selection and world",
             None => "Lua as an undoable edit, with entity, self, selection and world",

@@ -53,10 +53,13 @@ fn show_toolbar(ui: &mut Ui, cx: &Context<'_>, stop: Option<&Stop>) {
         (Some(Reason::Step | Reason::Break), _) => "Stopped",
         (Some(Reason::Error(_)), _) => "Stopped at an error",
         (Some(Reason::BrokenCondition(_)), _) => "Stopped at a condition that fails",
+        (None, Some(play)) if play.is_at_stop => "Waiting for a game in another tab",
         (None, Some(play)) if play.is_paused => "Paused between steps",
         (None, Some(_)) => "Running",
         (None, None) => "Not playing",
     };
+    let who = cx.session.play.as_ref().filter(|play| play.has_server()).map(|play| play.shown.who);
+    let state = who.map_or_else(|| state.to_owned(), |who| format!("{who}: {state}"));
     ui.label(RichText::new(state).color(if stop.is_some() { tokens.warning } else { tokens.text_dim }));
     if let Some((entity, name)) = stop.and_then(|stop| stop.frame()?.entity.as_ref()) {
         ui.label(RichText::new("for").color(tokens.text_dim));

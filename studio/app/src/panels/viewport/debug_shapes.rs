@@ -17,7 +17,7 @@ const MOST_LABELS: usize = 300;
 pub(super) fn paint(ui: &Ui, cx: &Context<'_>, view: View) {
     let shapes = match &cx.session.play {
         _ if !cx.session.tools.debug_shapes => return,
-        Some(play) => Cow::Borrowed(&play.debug_shapes),
+        Some(play) => Cow::Borrowed(&play.shown.debug_shapes),
         None => Cow::Owned(cx.session.stage.preview.debug_shapes()),
     };
     let painter = &ui.painter_at(view.rect);

@@ -44,10 +44,12 @@ impl GameInput {
     /// What the user should know about where their input goes.
     pub(super) fn hint(&self, play: &Play) -> &'static str {
         match (self.is_sending, self.is_locked) {
+            _ if play.is_at_stop && play.shown.halt.is_none() => "Another game is stopped in a script. F5 continues",
             _ if play.is_at_stop => "Stopped in a script. F5 continues, F10 steps, F4 inspects",
             _ if play.is_paused => "Paused. F5 resumes, F6 steps, F4 inspects",
+            _ if play.shown.is_joining() => "Joining the server…",
             (_, true) => "Escape frees the mouse",
-            (true, _) if play.wants_pointer_locked => "Click the picture to give it the mouse",
+            (true, _) if play.shown.wants_pointer_locked => "Click the picture to give it the mouse",
             (true, _) => "The game has the keyboard and mouse",
             (false, _) => "Click the picture to control the game",
         }
@@ -62,7 +64,7 @@ impl GameInput {
         }
         let is_focused = ui.input(|input| input.focused);
         // Escape may have opened a menu, and the game gets the mouse back when that closes.
-        self.is_freed &= shown.is_none_or(|(play, _)| play.wants_pointer_locked);
+        self.is_freed &= shown.is_none_or(|(play, _)| play.shown.wants_pointer_locked);
         self.is_freed |= !is_focused;
         self.has_attention &= shown.is_none_or(|(play, _)| !play.is_at_stop);
         let was_sending = std::mem::replace(&mut self.is_sending, self.has_attention && is_focused && shown.is_some());
@@ -81,7 +83,7 @@ impl GameInput {
         if self.is_sending {
             self.take_keys(ui, cx, play).into_iter().chain(self.mouse_events(ui, play, view)).for_each(send);
         }
-        let should_lock = self.is_sending && play.wants_pointer_locked && !play.is_paused && !self.is_freed;
+        let should_lock = self.is_sending && play.shown.wants_pointer_locked && !play.is_paused && !self.is_freed;
         self.hold_pointer(ui, should_lock.then_some(view));
     }
 
@@ -113,19 +115,20 @@ impl GameInput {
             events.extend((std::mem::replace(held, is_down) != is_down).then(|| switch(name, is_down)));
         }
         for event in typed {
-            let (key, place, is_down) = match event {
-                Event::Key { key, physical_key, pressed, repeat, .. }
+            // A slow frame can hold both the press of Shift and its release, so each key tells its own modifiers.
+            let (key, place, is_down, modifiers) = match event {
+                Event::Key { key, physical_key, pressed, repeat, modifiers }
                     if !repeat || play::action_of(cx, modifiers, key).is_none() =>
                 {
-                    (key, physical_key.unwrap_or(key), pressed)
+                    (key, physical_key.unwrap_or(key), pressed, modifiers)
                 }
                 // The system turns these presses into events of their own.
-                Event::Copy => (Key::C, Key::C, true),
-                Event::Cut => (Key::X, Key::X, true),
-                Event::Paste(_) => (Key::V, Key::V, true),
+                Event::Copy => (Key::C, Key::C, true, modifiers),
+                Event::Cut => (Key::X, Key::X, true, modifiers),
+                Event::Paste(_) => (Key::V, Key::V, true, modifiers),
                 _ => continue,
             };
-            self.is_freed |= key == Key::Escape && is_down && play.wants_pointer_locked;
+            self.is_freed |= key == Key::Escape && is_down && play.shown.wants_pointer_locked;
             match play::action_of(cx, modifiers, key) {
                 Some(action) if is_down => action.trigger(cx),
                 Some(_) => {}
@@ -159,7 +162,7 @@ impl GameInput {
                 _ => None,
             };
             // A mouse that was freed must not go on turning the view.
-            let moved = Some(input.pointer.delta()).filter(|_| follows_motion && !play.wants_pointer_locked);
+            let moved = Some(input.pointer.delta()).filter(|_| follows_motion && !play.shown.wants_pointer_locked);
             let moved = moved.filter(|motion| *motion != egui::Vec2::ZERO).map(upwards);
             // The click that gives the game the mouse may be on a button, which must know where it is.
             let pressed_at = input.pointer.interact_pos().filter(|_| input.pointer.any_pressed() && is_over);

@@ -3,10 +3,11 @@
 use egui::{Align2, Area, Frame, Id, Label, Order, Rect, StrokeKind, Ui, vec2};
 use loam_render::Camera;
 use loam_scene::Transform;
-use loam_ui_assets::Tokens;
+use loam_ui_assets::{Tokens, empty_state, icons, primary_button};
 
+use crate::actions::players;
 use crate::looks::play_color;
-use crate::session::Play;
+use crate::session::{Context, Ending, Play, Who};
 
 #[derive(Default)]
 pub(super) struct PlaySigns {
@@ -18,9 +19,20 @@ const RELOAD_SECONDS: f64 = 2.5;
 
 /// The game's camera, unless the user inspects the game through the editor's.
 pub(super) fn game_camera(play: &Play) -> Option<Camera> {
-    let (matrix, lens) = play.camera.filter(|_| !play.is_inspected)?;
+    let (matrix, lens) = play.shown.camera.filter(|_| !play.is_inspected)?;
     let (pose, _) = Transform::IDENTITY.refitted(matrix.as_daffine3());
     Some(Camera { position: pose.position, rotation: pose.rotation, lens })
+}
+
+/// In place of the picture of a client that is out of the game.
+pub(super) fn show_ending(ui: &mut Ui, cx: &Context<'_>, who: Who, ending: &Ending) {
+    match ending {
+        Ending::Quit => empty_state(ui, icons::PLUGS, &format!("{who} has quit"), "The server plays on."),
+        Ending::Dropped(why) => empty_state(ui, icons::PLUGS, &format!("{who} was dropped"), why),
+    }
+    if ui.vertical_centered(|ui| primary_button(ui, "Join again")).inner.clicked() {
+        players::connect(cx, who);
+    }
 }
 
 impl PlaySigns {

@@ -107,6 +107,9 @@ impl ViewportPanel {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
         let play = cx.session.play.as_ref();
+        if let Some((who, ending)) = play.and_then(|play| Some((play.shown.who, play.shown.ending.as_ref()?))) {
+            return game_view::show_ending(ui, cx, who, ending);
+        }
         if let Some(play) = play.filter(|play| !play.is_inspected || cx.open.is_none()) {
             return self.show_game(ui, cx, play);
         }

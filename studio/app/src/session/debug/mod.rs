@@ -159,15 +159,12 @@ impl Session {
     fn note_breakpoints(&mut self) {
         self.debugging.revision += 1;
         self.store_debugging();
-        self.tell_game(DebugControl::SetBreakpoints(self.debugging.for_game()));
+        let control = Control::Debug(DebugControl::SetBreakpoints(self.debugging.for_game()));
+        self.play.iter().for_each(|play| play.send_to_all(&control));
     }
 
     fn store_debugging(&mut self) {
         self.project.set_local(LOCAL_NAME, serde_json::to_vec(&self.debugging.kept).ok().as_deref());
-    }
-
-    fn tell_game(&self, control: DebugControl) {
-        self.play.iter().for_each(|play| play.send(Control::Debug(control.clone())));
     }
 }
 

@@ -1,10 +1,10 @@
 //! From a script's stop until it goes on.
 
-use loam_player::{DebugControl, DebugEvent};
+use loam_player::{Control, DebugControl, DebugEvent};
 use loam_runtime::debug::{Halt, Inquiry, Inspection, Resume, StackFrame, Variable};
 
 use super::Scene;
-use crate::session::Session;
+use crate::session::{Session, Who};
 
 pub(crate) struct Stop {
     pub(crate) halt: Halt,
@@ -25,6 +25,10 @@ impl Stop {
     pub(crate) fn frame(&self) -> Option<&StackFrame> {
         self.halt.frames.get(self.chosen)
     }
+
+    pub(in crate::session) fn has_continued(&self) -> bool {
+        self.left.is_some_and(|(resume, _)| resume == Resume::Continue)
+    }
 }
 
 impl Session {
@@ -33,7 +37,17 @@ impl Session {
         self.debugging.stop.as_ref().filter(|stop| stop.left.is_none())
     }
 
-    pub(in crate::session) fn take_debug_events(&mut self, events: Vec<DebugEvent>) {
+    pub(in crate::session) fn take_debug_events(&mut self, who: Who, events: Vec<DebugEvent>) {
+        if let Some(play) = &mut self.play
+            && let Some(game) = play.hidden.iter_mut().find(|game| game.who == who)
+        {
+            for event in events {
+                if let DebugEvent::Stopped(halt) = event {
+                    (game.halt, play.wants_halt_shown) = (Some(halt), true);
+                }
+            }
+            return;
+        }
         for event in events {
             match (event, &mut self.debugging.stop) {
                 (DebugEvent::Stopped(halt), _) => self.begin_stop(halt),
@@ -48,7 +62,7 @@ impl Session {
         }
         let left = self.debugging.stop.as_ref().and_then(|stop| stop.left);
         if let Some(((resume, steps), play)) = left.zip(self.play.as_ref())
-            && (play.steps >= steps + STEPS_UNTIL_PLAYING || (play.is_paused && play.steps > steps))
+            && (play.shown.steps >= steps + STEPS_UNTIL_PLAYING || (play.is_paused && play.shown.steps > steps))
         {
             self.forget_stop();
             self.debugging.wants_shown = (resume == Resume::Continue).then_some(Scene::Game);
@@ -62,7 +76,7 @@ impl Session {
 
     pub(super) fn break_now(&mut self) {
         if let Some(play) = self.play.as_ref().filter(|play| !play.is_at_stop) {
-            play.break_now();
+            play.shown.break_now();
             self.log.announce("The game will stop at the next line of a script");
         }
     }
@@ -70,8 +84,9 @@ impl Session {
     pub(super) fn resume_script(&mut self, resume: Resume) {
         let stop = self.debugging.stop.as_mut().filter(|stop| stop.left.is_none());
         if let Some((stop, play)) = stop.zip(self.play.as_mut()) {
-            (stop.left, play.is_at_stop) = (Some((resume, play.steps)), false);
+            (stop.left, play.shown.halt, play.wants_halt_shown) = (Some((resume, play.shown.steps)), None, true);
             self.tell_game(DebugControl::Resume(resume));
+            self.follow_halts();
         }
     }
 
@@ -101,15 +116,21 @@ impl Session {
         }
     }
 
-    fn begin_stop(&mut self, halt: Halt) {
+    pub(in crate::session) fn begin_stop(&mut self, halt: Halt) {
+        self.play.iter_mut().for_each(|play| play.shown.halt = Some(halt.clone()));
         let (before, scene) = (self.debugging.stop.take(), halt.frames.first().map(|frame| frame.script));
         // Stepping must not keep pushing the console behind the debugger.
         let scene = if before.is_some() { scene.map(Scene::Frame) } else { scene.map(Scene::Stop) };
         let inspection = before.map(|stop| stop.inspection).unwrap_or_default();
         self.debugging.stop = Some(Stop { halt, chosen: 0, inspection, glance: None, serial: 0, left: None });
-        self.play.iter_mut().for_each(|play| play.is_at_stop = true);
         self.log.status.clear();
         self.choose_frame(0);
         self.debugging.wants_shown = scene;
+    }
+
+    fn tell_game(&self, control: DebugControl) {
+        if let Some(play) = &self.play {
+            play.shown.send(Control::Debug(control));
+        }
     }
 }

@@ -10,6 +10,8 @@ use loam_runtime::{Output, Prompt, Speaker, StackLine};
 use loam_scene::{Key, ScriptError};
 use loam_ui_assets::Severity;
 
+use super::Who;
+
 #[derive(Default)]
 pub(crate) struct Log {
     /// A script's line is counted with an earlier one that is the same, whichever entity it is about.
@@ -29,6 +31,8 @@ pub(crate) struct Line {
     /// Where a click goes: a script and its line, an entity, or both.
     pub(crate) script: Option<(Key, u32)>,
     pub(crate) entity: Option<Key>,
+    /// The game that said it, and has that entity.
+    pub(crate) who: Who,
     /// A click goes to the import report.
     pub(crate) is_about_import: bool,
     pub(crate) voice: Voice,
@@ -56,11 +60,16 @@ impl Line {
             text = format!("{}… ({} more bytes)", &text[..end], text.len() - end);
         }
         let (script, entity, stack) = Default::default();
-        Self { severity, text, script, entity, is_about_import: false, voice: Voice::Editor, stack }
+        Self { severity, text, script, entity, who: Who::Alone, is_about_import: false, voice: Voice::Editor, stack }
     }
 
     pub(crate) fn script_error(error: &ScriptError) -> Self {
         Self { script: error.script.map(|key| (key, error.line.unwrap_or(1))), ..Self::new(Severity::Error, error) }
+    }
+
+    /// With the game's name in front, where there are several.
+    fn of(self, who: Who) -> Self {
+        if who == Who::Alone { self } else { Self { text: format!("[{who}] {}", self.text), who, ..self } }
     }
 
     /// The text, less the name of the entity that a game's error ends with.
@@ -99,21 +108,27 @@ impl Log {
         self.in_order.seal();
     }
 
-    pub(super) fn note_entry(&mut self, text: &str) {
+    pub(super) fn note_entry(&mut self, who: Who, text: &str) {
         self.begin_anew();
-        self.record(Line { voice: Voice::Entry, ..Line::new(Severity::Info, text) });
+        self.record(Line { voice: Voice::Entry, ..Line::new(Severity::Info, text).of(who) });
     }
 
     pub(super) fn note_output(&mut self, output: Output) {
+        self.note_output_of(Who::Alone, output);
+    }
+
+    pub(super) fn note_output_of(&mut self, who: Who, output: Output) {
         match output {
-            Output::Print { text, speaker: Speaker::Warning, .. } => self.push(Line::new(Severity::Warning, text)),
+            Output::Print { text, speaker: Speaker::Warning, .. } => {
+                self.push(Line::new(Severity::Warning, text).of(who))
+            }
             Output::Print { text, entity, speaker } => {
                 let script = if let Speaker::Script(script, line) = speaker { Some((script, line)) } else { None };
                 let voice = if speaker == Speaker::Prompt { Voice::Answer } else { Voice::Script };
-                self.push(Line { entity, script, voice, ..Line::new(Severity::Info, text) });
+                self.push(Line { entity, script, voice, ..Line::new(Severity::Info, text).of(who) });
             }
             Output::Error { error, entity, stack } => {
-                let line = Line { entity, stack, voice: Voice::Script, ..Line::script_error(&error) };
+                let line = Line { entity, stack, voice: Voice::Script, ..Line::script_error(&error).of(who) };
                 // Whoever typed it is looking at the console, and an alert would cover the prompt.
                 let is_typed = error.name == Prompt::NAME || line.stack.iter().any(|it| it.script_name == Prompt::NAME);
                 if is_typed { self.record(line) } else { self.push(line) }

@@ -1,14 +1,14 @@
 //! The traffic with the game: frames come in, and tweaks, reloads and the watch list go out.
 
 use loam_edit::{Mirror, Selection};
-use loam_player::Control;
+use loam_player::{Control, PlayThread};
 use loam_runtime::Mirrored;
-use loam_scene::draw::{DrawChange, DrawId, Resource, ResourceId};
+use loam_scene::draw::{DrawChange, DrawId};
 use loam_scene::{Key, Library};
 use loam_ui_assets::Severity;
 use rustc_hash::FxHashSet;
 
-use super::Play;
+use super::Who;
 use crate::looks::counted;
 use crate::session::{Line, Session};
 
@@ -16,44 +16,70 @@ use crate::session::{Line, Session};
 const MOST_WATCHED: usize = 1000;
 
 impl Session {
-    pub(in crate::session) fn take_game_frame(&mut self) {
-        let Some(play) = &mut self.play else { return };
-        let frame = play.thread.take_frame();
-        if !play.has_started && !frame.mirror.is_empty() {
-            play.has_started = true;
-            self.stage.scene.apply(DrawChange::Clear);
-            *self.project.mirrors_mut() = Default::default();
+    pub(in crate::session) fn take_game_frames(&mut self) {
+        self.hear_farewells();
+        let Some(play) = &self.play else { return };
+        for who in Vec::from_iter(play.games().iter().map(|game| game.who)) {
+            self.take_frame(who);
         }
-        if play.has_started {
-            (play.camera, play.wants_pointer_locked, play.steps) = (frame.camera, frame.pointer_locked, frame.steps);
+        self.start_clients();
+        self.follow_halts();
+    }
+
+    fn take_frame(&mut self, who: Who) {
+        let Some(play) = &mut self.play else { return };
+        let is_shown = play.shown.who == who;
+        let Some(game) = play.game_mut(who) else { return };
+        let Some(frame) = game.thread.as_ref().map(PlayThread::take_frame) else { return };
+        let mirrors = if is_shown { self.project.mirrors_mut() } else { &mut game.mirrors };
+        if !game.has_started && !frame.mirror.is_empty() {
+            game.has_started = true;
+            *mirrors = Default::default();
+            if is_shown {
+                self.stage.scene.apply(DrawChange::Clear);
+            }
+        }
+        if game.has_started {
+            (game.camera, game.wants_pointer_locked, game.steps) = (frame.camera, frame.pointer_locked, frame.steps);
+            game.network = frame.network;
         }
         if let Some(shapes) = frame.debug_shapes {
-            play.debug_shapes = shapes;
+            game.debug_shapes = shapes;
         }
-        play.note_active_nodes(frame.active_nodes);
-        self.profile.extend(frame.profile);
+        game.note_active_nodes(frame.active_nodes);
+        let mut has_new_ids = false;
         for change in frame.draw {
-            play.note_drawn(&change);
-            self.stage.scene.apply(change);
+            has_new_ids |= game.picture.note(&change);
+            if is_shown {
+                self.stage.scene.apply(change);
+            }
         }
-        frame.output.into_iter().for_each(|output| self.note_output(output));
-        self.note_refusal(frame.refusal);
-        self.take_debug_events(frame.debug);
-        if frame.has_ended {
+        if is_shown {
+            play.followed.take_if(|_| has_new_ids && play.is_inspected);
+            self.profile.extend(frame.profile);
+        }
+        frame.output.into_iter().for_each(|output| self.note_output(who, output));
+        self.take_debug_events(who, frame.debug);
+        if frame.has_ended && who.is_client() {
+            self.end_client(who, frame.refusal);
+        } else if frame.has_ended {
+            self.note_refusal(frame.refusal);
             self.stop_playing();
         } else if !frame.mirror.is_empty() {
-            self.update_mirrors(frame.mirror);
+            self.update_mirrors(who, frame.mirror);
         }
     }
 
     /// Hands the game what commands have done to its mirror.
     pub(in crate::session) fn send_tweaks(&mut self) {
         let edits = self.project.mirrors_mut().take_edits();
-        let started = self.play.as_mut().filter(|play| play.has_started);
+        let started = self.play.as_mut().filter(|play| play.shown.has_started);
         let Some((play, mirror)) = started.zip(self.project.mirrors().shown()) else { return };
-        play.hand_changes.note(mirror, &edits.finished, &**self.project.assets());
+        if !play.shown.who.is_client() {
+            play.hand_changes.note(mirror, &edits.finished, &**self.project.assets());
+        }
         if !edits.applied.is_empty() {
-            play.send(Control::Tweak(mirror.key, edits.applied));
+            play.shown.send(Control::Tweak(mirror.key, edits.applied));
             self.revision += 1;
             self.edit_revision += 1;
         }
@@ -65,6 +91,7 @@ impl Session {
         changed.sort_unstable();
         changed.dedup();
         self.project.mirrors_mut().follow_types(&changed, &*assets);
+        play.hidden.iter_mut().for_each(|game| game.mirrors.follow_types(&changed, &*assets));
         let broken = changed.iter().find(|key| assets.script(**key).is_some_and(|script| script.error.is_some()));
         let name = |key: &Key| assets.info(*key).map(|info| info.name.to_string());
         let text = match (broken.and_then(name), &changed[..]) {
@@ -73,7 +100,7 @@ impl Session {
             (None, all) => format!("Reloaded {}", counted(all.len(), "asset", "assets")),
         };
         play.last_reload = Some((self.asset_revision, text));
-        play.send(Control::Reload(changed));
+        play.send_to_all(&Control::Reload(changed));
     }
 
     /// Keeps the selection within a live world, and the game and the outlines in step with it.
@@ -94,13 +121,13 @@ impl Session {
             self.shown = self.project.selection().clone();
             self.revision += 1;
         }
-        let started = self.play.as_mut().filter(|play| play.has_started);
+        let started = self.play.as_mut().filter(|play| play.shown.has_started);
         let Some((play, Mirror { key, entities, .. })) = started.zip(self.project.mirrors().shown()) else { return };
         let selected = self.shown.entities();
         let tree_revision = if selected.is_empty() { 0 } else { entities.tree_revision() };
         if play.followed.replace((*key, tree_revision, self.shown.clone())) != play.followed {
             let lineages = selected.iter().rev().take(MOST_WATCHED).flat_map(|key| entities.lineage(*key));
-            play.send(Control::Watch(FxHashSet::from_iter(lineages).into_iter().collect()));
+            play.shown.send(Control::Watch(FxHashSet::from_iter(lineages).into_iter().collect()));
             let outlined = if play.is_inspected { self.draw_ids(selected) } else { Vec::new() };
             self.stage.scene.set_outlined(&outlined);
         }
@@ -113,7 +140,7 @@ impl Session {
         };
         let world = &mirror.entities;
         let wanted = FxHashSet::from_iter(world.topmost(roots).into_iter().flat_map(|root| world.subtree(root)));
-        let drawn = (0..).map(DrawId).zip(&play.drawn_entities);
+        let drawn = (0..).map(DrawId).zip(&play.shown.picture.entities);
         drawn.filter(|(_, entity)| entity.is_some_and(|key| wanted.contains(&key))).map(|(id, _)| id).collect()
     }
 
@@ -129,9 +156,11 @@ impl Session {
         self.revision += 1;
     }
 
-    fn update_mirrors(&mut self, news: Vec<Mirrored>) {
+    fn update_mirrors(&mut self, who: Who, news: Vec<Mirrored>) {
         let assets = self.project.assets().clone();
-        let mirrors = self.project.mirrors_mut();
+        let hidden = self.play.iter_mut().flat_map(|play| &mut play.hidden).find(|game| game.who == who);
+        let is_shown = hidden.is_none();
+        let mirrors = hidden.map_or(self.project.mirrors_mut(), |game| &mut game.mirrors);
         for change in news {
             match change {
                 Mirrored::Opened { world, asset, entities } => mirrors.open(Mirror { key: world, asset, entities }),
@@ -140,44 +169,12 @@ impl Session {
                 Mirrored::Closed(world) => mirrors.close(world),
             }
         }
-        if mirrors.shown().is_some() {
+        if !is_shown {
+            return;
+        } else if mirrors.shown().is_some() {
             self.project.drop_missing_from_selection();
         }
         // An asset's page asks the file what uses it, which is too much to do for each frame of a game.
         self.revision += u64::from(self.selected_assets.is_empty() && self.graphs.selection.is_none());
-    }
-}
-
-impl Play {
-    /// Whether this is a mesh or material that one of its scripts made.
-    pub(crate) fn has_made(&self, asset: Key) -> bool {
-        [ResourceId::Mesh(asset), ResourceId::Material(asset)].iter().any(|id| self.provided.contains(id))
-    }
-
-    fn note_provided(&mut self, resource: &Resource) {
-        match resource {
-            Resource::Mesh(key, ..) | Resource::Terrain(key, _) => self.provided.insert(ResourceId::Mesh(*key)),
-            Resource::Material(key, _) => self.provided.insert(ResourceId::Material(*key)),
-            Resource::Missing(id) => self.provided.remove(id),
-            _ => false,
-        };
-    }
-
-    fn note_drawn(&mut self, change: &DrawChange) {
-        let (DrawId(id), entity) = match change {
-            DrawChange::Instance(id, instance) => (*id, instance.entity),
-            DrawChange::Graphic(id, graphic) => (*id, graphic.entity),
-            DrawChange::Light(id, _) | DrawChange::Remove(id) => (*id, None),
-            DrawChange::Sprite(id, sprite) => (*id, sprite.entity),
-            DrawChange::Cloud(id, _) => (*id, None),
-            DrawChange::Clear => return self.drawn_entities.clear(),
-            DrawChange::Provide(resource) => return self.note_provided(resource),
-            DrawChange::Environment(_) | DrawChange::Pose(..) => return,
-        };
-        let index = id as usize;
-        self.drawn_entities.resize(self.drawn_entities.len().max(index + 1), None);
-        if std::mem::replace(&mut self.drawn_entities[index], entity) != entity && self.is_inspected {
-            self.followed = None;
-        }
     }
 }
