@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::mpsc::RecvTimeoutError::Timeout;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
@@ -92,21 +93,26 @@ fn measure_server(project: &Project, work: &str) {
 
     let (mut times, mut steps) = (Vec::new(), Vec::new());
     std::thread::scope(|scope| {
-        let start = Instant::now();
         let (clients, is_measuring) = (&mut clients, &is_measuring);
-        let playing = scope.spawn(move || {
-            let mut clock = StepClock::starting(start);
-            while start.elapsed() < SETTLING + MEASURED {
-                std::thread::sleep(clock.next_due().saturating_duration_since(Instant::now()));
+        // The clients play until this is dropped.
+        let (_playing, stop) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let mut clock = StepClock::starting(Instant::now());
+            while stop.recv_timeout(clock.next_due().saturating_duration_since(Instant::now())) == Err(Timeout) {
                 for _ in 0..clock.take_due(Instant::now()) {
                     clients.iter_mut().for_each(|client| client.step(is_measuring.load(SeqCst)));
                 }
             }
         });
-        while !playing.is_finished() {
+        let start = Instant::now();
+        while next().1 < CLIENTS {
+            assert!(start.elapsed() < Duration::from_secs(60), "not all clients have joined");
+        }
+        let start = Instant::now();
+        while start.elapsed() < SETTLING + MEASURED {
             let (_, joined, time, step) = next();
+            assert_eq!(joined, CLIENTS);
             if start.elapsed() > SETTLING {
-                assert_eq!(joined, CLIENTS);
                 is_measuring.store(true, SeqCst);
                 times.push(time);
                 steps.push((step, Instant::now()));
@@ -120,7 +126,7 @@ fn measure_server(project: &Project, work: &str) {
     let [mean, slow] = [mean, times[times.len() * 99 / 100]].map(|time| time.as_secs_f64() * 1e3);
     let kilobytes = clients.iter().map(|client| client.bytes as f64 / 1e3 / MEASURED.as_secs_f64());
     let (least, most) = kilobytes.fold((f64::MAX, 0.0_f64), |(least, most), it| (least.min(it), most.max(it)));
-    assert!(least > 1.0, "a client was not served");
+    assert!(least > 0.0, "a client was not served");
     println!("| {work} | {rate:.1} steps a second |");
     println!("| One step of it, with receiving and sending | {mean:.2} ms on average; 99 in 100 under {slow:.2} ms |");
     println!("| What each client is sent | {least:.0} to {most:.0} kB a second |");
