@@ -76,7 +76,7 @@ fn voxels(
                 if is_walkable {
                     (low, high) = (low.min(min.y), high.max(max.y));
                 }
-                triangles.push(([a, b, c].map(|corner| Vec3A::from(corner - origin)), is_walkable));
+                triangles.push(([a, b, c].map(|corner| off_the_lines(corner - origin, settings.cell)), is_walkable));
             }
         });
         if triangles.len() > MOST_TRIANGLES {
@@ -103,6 +103,12 @@ fn voxels(
     field.filter_low_hanging_walkable_obstacles(climb);
     field.filter_walkable_low_height_spans(headroom);
     field.into_compact(headroom, climb).map(Some).map_err(words)
+}
+
+/// Rerecast's clipping overruns its buffers for a corner that lies on a line between cells, as round numbers do.
+fn off_the_lines(corner: Vec3, cell: f32) -> Vec3A {
+    let grain = cell / 128.0;
+    (((corner / grain).round() + 0.5) * grain).with_y(corner.y).into()
 }
 
 /// Triangles are hollow, so the floor inside a large block would pass for walkable.

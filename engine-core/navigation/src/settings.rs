@@ -41,9 +41,10 @@ pub(crate) fn first_holder(world: &World, candidates: impl Iterator<Item = Key>)
 
 /// A stored value may break its field's bounds, so it is clamped.
 pub(crate) fn number(class: &Class, values: &Record, name: &str) -> f32 {
+    const MOST: f64 = 1e5;
     let Some(field) = class.field(name) else { return 0.0 };
     let number = field.value_in(values).as_number().or(field.default.as_number()).unwrap_or_default();
-    number.clamp(field.min.unwrap_or(f64::MIN), field.max.unwrap_or(f64::MAX)) as f32
+    number.clamp(field.min.unwrap_or(-MOST), field.max.unwrap_or(MOST)) as f32
 }
 
 impl Settings {

@@ -139,6 +139,11 @@ impl Agent {
         self.is_blocked() && self.spot.is_none()
     }
 
+    /// Right after a step, if it is on a slope: how far the true ground may lie above or below its position.
+    pub fn leeway(&self, mesh: &NavMesh) -> Option<f32> {
+        mesh.leeway(self.spot?)
+    }
+
     /// Where it has yet to turn, and where it will stop. Until it has a path, just its goal.
     pub fn path(&self) -> impl Iterator<Item = Vec3> {
         let unplanned = self.goal.filter(|_| self.plan.is_none()).map(|goal| goal.point);

@@ -92,6 +92,11 @@ impl NavMesh {
         self.slots.get(face.slot as usize).is_none_or(|slot| slot.revision > since)
     }
 
+    /// How far the true ground may lie above or below a spot on a slope. `None` on a level face, where it is near enough.
+    pub(crate) fn leeway(&self, spot: Spot) -> Option<f32> {
+        (self.face(spot.face).bounds.size().y > 0.0).then_some(self.climb * 1.5)
+    }
+
     pub(crate) fn fingerprint(&self, tile: TileId) -> Option<ContentHash> {
         self.slots[*self.by_tile.get(&tile)? as usize].fingerprint
     }

@@ -104,7 +104,38 @@ fn a_thin_post_is_never_paved_over() {
     }
 }
 
-/// Shapes of every kind lie about at every angle.
+#[test]
+fn a_collider_of_triangles_is_ground_from_either_side_and_a_wall() {
+    let mut stage = Stage::default();
+    for (shape, size) in [("Plane", v(30.0, 1.0, 30.0)), ("Sphere", v(6.0, 12.0, 6.0))] {
+        let key = stage.add(Vec3::ZERO, "Mesh", fields!(shape = shape, size = size));
+        stage.attach(key, "Collider", fields!(shape = "Mesh"));
+        stage.turn(key, Quat::from_rotation_x(std::f32::consts::PI));
+    }
+    let route = stage.route(v(-10.0, 0.0, 0.0), v(10.0, 0.0, 0.0));
+    assert!(route.is_complete && (21.0..22.0).contains(&route.length()), "{route:?}");
+}
+
+#[test]
+fn settings_at_their_extremes_bake_and_are_then_current() {
+    let extremes = [
+        fields!(agentRadius = 0.0, stepHeight = 0.0, maxSlope = 0.0, agentHeight = 0.1),
+        fields!(agentRadius = 10.0, cellSize = 0.02, maxSlope = 70.0),
+        fields!(agentHeight = 1e30, stepHeight = 1e30, cellSize = 2.0, range = 1e30),
+        fields!(agentHeight = 0.1, cellSize = 2.0, maxSlope = 70.0),
+    ];
+    for settings in extremes {
+        let mut stage = Stage::with_doorway(0.0, 3.0);
+        stage.add(Vec3::ZERO, "NavMesh", settings);
+        stage.bake();
+        assert_eq!(stage.survey().stale_tiles(), 0);
+        let mut agents = [walker(v(-5.0, 0.0, 3.0), v(5.0, 0.0, 3.0))];
+        walk(&stage.live(), &mut agents, 20.0, |_| {});
+        assert!(!agents[0].is_moving() && agents[0].position.is_finite());
+    }
+}
+
+/// Shapes of every kind lie about at every angle, or as triangles at round places.
 #[test]
 fn any_complete_route_through_clutter_can_be_walked() {
     let mut walked = 0;
@@ -118,6 +149,13 @@ fn any_complete_route_through_clutter_can_be_walked() {
                 "Mesh",
                 fields!(shape = shape, size = size),
             );
+            if seed % 2 == 1 {
+                let mesh = stage.world.entity(key).unwrap().components[0].key;
+                stage.edit(|editor| editor.set_field(key, mesh, &["size"], Some(size.ceil().into())));
+                stage.place(key, stage.world.entity(key).unwrap().local().position.round());
+                stage.attach(key, "Collider", fields!(shape = "Mesh"));
+                continue;
+            }
             stage.attach(key, "Collider", fields!());
             let [x, y, z] = between(v(-0.6, 0.0, -0.6), v(0.6, 6.0, 0.6)).to_array();
             stage.turn(key, Quat::from_euler(glam::EulerRot::YXZ, y, x, z));
@@ -136,5 +174,5 @@ fn any_complete_route_through_clutter_can_be_walked() {
             walked += usize::from(route.is_complete);
         }
     }
-    assert!(walked > 70, "{walked}");
+    assert!(walked > 50, "{walked}");
 }

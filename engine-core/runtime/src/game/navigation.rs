@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, Quat, Vec3, Vec3Swizzles};
 use loam_navigation::{Agent, Bystander, Crowd, Gait, Goal, LiveMesh, NavMesh, News};
+use loam_physics::{Filter, Physics};
 use loam_scene::builtin::{NAV_AGENT, NAV_MESH};
 use loam_scene::{Key, Record, Value, World};
 use mlua::Value as LuaValue;
@@ -172,7 +173,7 @@ impl LiveWorld {
             let Some(entity) = world.entity(key) else { continue };
             let above = world.world_matrix(entity.parent);
             if !physics.steer(key, agent.velocity()) && is_moving {
-                let origin = (agent.position + Vec3::Y * agent.gait.height_offset).as_dvec3();
+                let origin = (feet(agent, mesh.mesh(), physics, world) + Vec3::Y * agent.gait.height_offset).as_dvec3();
                 let position = above.inverse().transform_point3(origin).as_vec3();
                 stepped.moves.extend(position.is_finite().then(|| (key, "position", position.into())));
             }
@@ -181,6 +182,16 @@ impl LiveWorld {
         }
         stepped
     }
+}
+
+/// The mesh follows a slope only roughly, so a ray finds the ground there.
+fn feet(agent: &Agent, mesh: &NavMesh, physics: &Physics, world: &World) -> Vec3 {
+    let Some(leeway) = agent.leeway(mesh) else { return agent.position };
+    let filter = Filter { ignore: vec![agent.key], ..Filter::default() };
+    let hit = physics.raycast(agent.position + Vec3::Y * leeway, Vec3::NEG_Y, leeway * 2.0, &filter);
+    let is_agent = |key| world.entity(key).is_some_and(|entity| entity.component_of(&NAV_AGENT.id).is_some());
+    hit.filter(|hit| !world.lineage(hit.entity).any(is_agent))
+        .map_or(agent.position, |hit| agent.position.with_y(hit.point.y))
 }
 
 /// The local rotation that is nearer to facing where it goes, if it should turn. `above` is its parent's matrix.

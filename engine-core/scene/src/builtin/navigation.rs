@@ -5,17 +5,15 @@ pub static NAV_AGENT: BuiltIn = declare!(
     "NavAgent",
     "Walks where a script sends it, around walls and other agents. It drives a Character if the entity has one.",
     [
-        Field::number("speed", 3.5).within(0.0, 400.0).tip("Metres a second"),
-        Field::number("acceleration", 12.0).within(0.01, 10_000.0).tip("Metres a second, each second"),
+        Field::number("speed", 3.5).at_least(0.0).tip("Metres a second"),
+        Field::number("acceleration", 12.0).at_least(0.01).tip("Metres a second, each second"),
         Field::number("turnSpeed", 540.0)
-            .within(0.0, 100_000.0)
+            .at_least(0.0)
             .tip("Degrees a second at which its -Z turns to where it goes. 0 leaves turning to scripts"),
-        Field::number("stoppingDistance", 0.1)
-            .within(0.0, 10_000.0)
-            .tip("Metres from its goal at which it has arrived"),
+        Field::number("stoppingDistance", 0.1).at_least(0.0).tip("Metres from its goal at which it has arrived"),
         Field::number("radius", 0.4).within(0.01, 10.0).tip("Metres that it takes up among other agents"),
         Field::bool("avoids", true).tip("Steers around other agents and characters, and makes way for agents"),
-        Field::number("heightOffset", 0.0).within(-100.0, 100.0).tip("Metres from its feet up to the entity's origin"),
+        Field::number("heightOffset", 0.0).tip("Metres from its feet up to the entity's origin"),
     ],
 );
 
@@ -24,14 +22,14 @@ pub static NAV_MESH: BuiltIn = declare!(
     "Holds where agents can walk in this world, baked from its colliders, brushes and terrain.",
     [
         Field::number("agentRadius", 0.4).within(0.0, 10.0).tip("Metres that paths keep from walls and drops"),
-        Field::number("agentHeight", 1.8).within(0.1, 50.0).tip("Metres of headroom that an agent needs"),
-        Field::number("stepHeight", 0.35).within(0.0, 50.0).tip("The highest step that it walks up or down, in metres"),
+        Field::number("agentHeight", 1.8).at_least(0.1).tip("Metres of headroom that an agent needs"),
+        Field::number("stepHeight", 0.35).at_least(0.0).tip("The highest step that it walks up or down, in metres"),
         Field::number("maxSlope", 45.0).within(0.0, 70.0).tip("Degrees. Steeper ground is left out"),
         Field::number("cellSize", 0.2)
             .within(0.02, 2.0)
             .tip("Metres. Smaller cells find narrower gaps, and take longer to bake"),
         Field::number("range", 0.0)
-            .within(0.0, 20_000.0)
+            .at_least(0.0)
             .tip("Metres from this entity, along X and Z, that it covers. 0 covers the whole world"),
         Field::list("ignoredLayers", Field::string("", "")).tip("Colliders on these layers are left out"),
     ],

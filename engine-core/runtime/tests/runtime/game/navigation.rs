@@ -116,3 +116,18 @@ fn an_agent_with_no_ground_says_so_and_bad_arguments_are_refused() {
     assert!(said[2].contains("'Guard' has no walkable ground"), "{said:?}");
     assert_eq!(said[3..], ["blocked\t0\t50\t0"]);
 }
+
+#[test]
+fn an_agent_keeps_its_feet_on_rough_ground() {
+    let hills = "world:Find('Floor'):Destroy()
+        add('Hills', 'Terrain', { cellsX = 20, cellsZ = 20 }):GetComponent('Terrain')
+            :SetHeights(function(x, z) return x / 5 + 0.6 * math.noise(x / 3, z / 3) + 1 end)";
+    let script = "local terrain, worst = world:Find('Hills'):GetComponent('Terrain'), 0
+        agent:GoTo(V(-7, 0, 8))
+        repeat
+            Time.Wait(0.05)
+            worst = math.max(worst, math.abs(self.transform.position.y - terrain:GetHeight(self.transform.position)))
+        until not agent.moving
+        print(worst < 0.01 or worst)";
+    assert_eq!(guard(hills, script).said(240), "arrived -7 0 8; true");
+}

@@ -29,8 +29,8 @@ fn offer_bake(ui: &mut Ui, cx: &Context<'_>) {
     let (severity, message, choices): (_, &str, &[&str]) = match cx.session.navigation.report().map(|it| &it.state) {
         None => return,
         Some(MeshState::Current) => (Severity::Info, "The mesh is up to date.", &[]),
-        Some(MeshState::Unbaked) => (Severity::Warning, "The mesh has not been baked.", &["Bake"]),
-        Some(MeshState::Stale(_)) => (Severity::Warning, "The ground or these settings have changed.", &["Bake"]),
+        Some(MeshState::Unbaked) => (Severity::Warning, "The mesh is not baked.", &["Bake"]),
+        Some(MeshState::Stale(_)) => (Severity::Warning, "The mesh is stale.", &["Bake"]),
         Some(MeshState::Refused(why)) => (Severity::Error, why, &[]),
     };
     if banner(ui, severity, message, choices).is_some() {
