@@ -117,6 +117,38 @@ pub(crate) const TEMPLATES: &[Template] = &[
         )),
     },
     Template {
+        name: "arena",
+        title: "Arena",
+        icon: icons::MAGIC_WAND,
+        description: "Compose spells and outwit the guards, alone or with friends.",
+        scripts: &[
+            scripts!("common": "Spinner"),
+            scripts!("arena":
+                "Health", "Fallen", "Burning", "Chilled", "Damage", "Heal", "Walk", "Reach", "Bolt", "Armour", "Sanctuary",
+                "Wizard", "Conduct", "Guard", "Keg", "Match", "Gem", "Flourish", "Figure", "Twirl", "Spell", "Screens",
+                "Refusals", "Player", "Hud", "Spellbook", "Arena.test", "Spells.test"
+            ),
+        ],
+        sounds: &[
+            ("Bolt", || chime(&[(1400.0, 350.0, 0.22)])),
+            ("Hit", || chime(&[(220.0, 70.0, 0.12)])),
+            ("Lever", || chime(&[(320.0, 180.0, 0.06), (140.0, 90.0, 0.1), (70.0, 55.0, 0.7)])),
+            ("Blast", blast),
+            ("Fanfare", || {
+                chime(&[(587.0, 587.0, 0.12), (698.0, 698.0, 0.12), (880.0, 880.0, 0.12), (1175.0, 1175.0, 0.8)])
+            }),
+            ("Music", music::arena),
+            MENU_MOVE,
+            MENU_CHOOSE,
+        ],
+        models: &[],
+        build: Some(concat!(
+            include_str!("../templates/arena/grounds.lua"),
+            include_str!("../templates/arena/cast.lua"),
+            include_str!("../templates/arena/screens.lua")
+        )),
+    },
+    Template {
         name: "courtyard",
         title: "Courtyard",
         icon: icons::CASTLE_TURRET,

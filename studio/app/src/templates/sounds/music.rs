@@ -29,6 +29,14 @@ pub(crate) fn moon() -> Vec<f32> {
     tune(0.55, &[(strings, 0.14, low), (strings, 0.07, middle), (bell, 0.11, bells)])
 }
 
+pub(crate) fn arena() -> Vec<f32> {
+    let melody = "D5 - . A4 D5 E5 F5 -   E5 - D5 . C5 - A4 .   A#4 - . F4 A#4 C5 D5 -   C#5 - E5 . A4 - . .
+                  D5 - . A4 F5 G5 A5 -   G5 - E5 . C5 - G5 .   F5 - D5 . A#4 - D5 .   E5 - C#5 . A4 - . .";
+    let bass = "D3 . D3 A2 D3 . A2 .   C3 . C3 G2 C3 . G2 .   A#2 . A#2 F2 A#2 . F2 .   A2 . A2 E2 A2 . C#3 .";
+    let drone = "A3 - - - - - - -   G3 - - - - - - -   F3 - - - - - - -   E3 - - - - - - -";
+    tune(0.23, &[(plucked, 0.13, melody), (plucked, 0.2, bass), (strings, 0.06, drone), (shaker, 0.03, "C4 . C4 C4")])
+}
+
 /// What rings on past the end sounds at the start, so the loop has no seam.
 fn tune(step_seconds: f32, parts: &[Part]) -> Vec<f32> {
     let step_length = sample_count(step_seconds);

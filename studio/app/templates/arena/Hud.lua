@@ -1,0 +1,51 @@
+-- Shows the player's health and spell, the scores, the news, and why a rule refused something.
+local Hud = {
+    name = Field.Entity({ required = true }),
+    health = Field.Entity({ required = true }),
+    states = Field.Entity({ required = true }),
+    spell = Field.Entity({ required = true }),
+    charge = Field.Entity({ required = true }),
+    scores = Field.Entity({ required = true }),
+    news = Field.Entity({ required = true }),
+    complaint = Field.Entity({ required = true }),
+}
+Hud.Network = { runsOn = "Client" }
+
+local Spell, Screens = require("Spell"), require("Screens")
+
+-- Most steps change nothing, and then the screen is left alone.
+local function put(entity, class, field, value)
+    local component = entity:GetComponent(class)
+    if component[field] ~= value then component[field] = value end
+end
+
+function Hud:OnUpdate()
+    local avatar = Network.GetAvatar()
+    if not avatar then return end
+    local health, runes, states, scores = avatar:GetComponent("Health"), {}, {}, {}
+    for index, rune in Spell.GetRunes() do runes[index] = rune.kind end
+    if avatar:HasComponent("Burning") then table.insert(states, "Burning") end
+    if avatar:HasComponent("Chilled") then table.insert(states, "Chilled") end
+    if health.points == 0 then table.insert(states, "Fallen") end
+
+    self._referee = self._referee and self._referee:IsValid() and self._referee or avatar.world:FindAll("Match")[1]
+    local match = self._referee and self._referee:GetComponent("Match")
+    for index, player in Network.GetAvatars() do
+        scores[index] = `{player:GetName()}   {player:GetComponent("Wizard").gems} / {match and match.gemsToWin or "-"}`
+    end
+
+    put(self.name, "Text", "text", `{avatar:GetName()}   {math.ceil(health.points)}`)
+    put(self.health, "Image", "fill", health.points / health.most)
+    put(self.states, "Text", "text", table.concat(states, "  ·  "))
+    put(self.spell, "Text", "text", #runes > 0 and table.concat(runes, "  ›  ") or "No spell")
+    put(self.charge, "Image", "fill", Screens.GetCharge())
+    put(self.scores, "Text", "text", table.concat(scores, "\n"))
+    put(self.news, "Text", "text", match and match.news or "")
+    put(self.complaint, "Text", "text", Screens.GetComplaint())
+end
+
+function Hud:OnClick()
+    Screens.ToggleSpellbook()
+end
+
+return Hud

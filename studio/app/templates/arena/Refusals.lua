@@ -1,0 +1,11 @@
+-- Tells the player why a rule refused what the avatar sent. A server passes such refusals on to the avatar's client.
+local Refusals = {}
+Refusals.Network = { runsOn = "Client" }
+
+local Screens = require("Screens")
+
+function Refusals:OnRefused(message, to, reason)
+    if reason ~= "" and to ~= self.entity or message:GetClassName() == "Composed" then Screens.Complain(reason) end
+end
+
+return Refusals
