@@ -2,7 +2,7 @@ use crate::support::{Desk, assert_mentions};
 
 #[test]
 fn every_template_comes_back_as_the_same_bytes_and_plays_the_same() {
-    for template in ["empty", "platformer", "lunar-cargo", "courtyard"] {
+    for template in ["empty", "platformer", "lunar-cargo", "arena", "courtyard"] {
         let desk = Desk::with_template(template);
         for (asset, name) in [(".", "game.xml"), ("Worlds/Main", "Main.xml")] {
             let (other, file) = (Desk::new(), desk.path(name));

@@ -7,7 +7,7 @@ use crate::support::{Desk, assert_mentions};
 
 #[test]
 fn a_clone_of_each_template_equals_its_origin() {
-    for template in ["empty", "courtyard", "platformer", "lunar-cargo"] {
+    for template in ["empty", "courtyard", "platformer", "lunar-cargo", "arena"] {
         let origin = Desk::with_template(template);
         let remote = Remote::of(&origin);
         let (clone, tip) = (remote.desk(), remote.tip());

@@ -8,7 +8,7 @@ use loam_ui_assets::{ListRow, Severity, Tokens, banner, icons, strong};
 use crate::session::ShellRequest;
 use crate::templates::{TEMPLATES, Template};
 
-const WIDTH: f32 = 720.0;
+const WIDTH: f32 = 880.0;
 
 pub(super) fn show(ui: &mut Ui, recent: &[PathBuf], error: &mut Option<String>) -> Option<ShellRequest> {
     let tokens = Tokens::of(ui.ctx());

@@ -1,5 +1,5 @@
 -- One step of a player's stick. It is predicted, so the avatar moves before the server has heard of it.
-local Walk = { way = Math.Vector3.Zero }
+local Walk = { way = Field.Vector3(Math.Vector3.Zero, { min = -1, max = 1 }) }
 Walk.Network = { fromClients = true, predicted = true, rate = 90 }
 
 local Chilled = require("Chilled")
