@@ -14,9 +14,14 @@ Hud.Network = { runsOn = "Client" }
 local Spell, Screens = require("Spell"), require("Screens")
 
 -- Most steps change nothing, and then the screen is left alone.
-local function put(entity, class, field, value)
-    local component = entity:GetComponent(class)
-    if component[field] ~= value then component[field] = value end
+local function write(entity, text)
+    local label = entity:GetComponent("Text")
+    if label.text ~= text then label.text = text end
+end
+
+local function fill(entity, share)
+    local bar = entity:GetComponent("Image")
+    if bar.fill ~= share then bar.fill = share end
 end
 
 function Hud:OnUpdate()
@@ -34,14 +39,14 @@ function Hud:OnUpdate()
         scores[index] = `{player:GetName()}   {player:GetComponent("Wizard").gems} / {match and match.gemsToWin or "-"}`
     end
 
-    put(self.name, "Text", "text", `{avatar:GetName()}   {math.ceil(health.points)}`)
-    put(self.health, "Image", "fill", health.points / health.most)
-    put(self.states, "Text", "text", table.concat(states, "  ·  "))
-    put(self.spell, "Text", "text", #runes > 0 and table.concat(runes, "  ›  ") or "No spell")
-    put(self.charge, "Image", "fill", Screens.GetCharge())
-    put(self.scores, "Text", "text", table.concat(scores, "\n"))
-    put(self.news, "Text", "text", match and match.news or "")
-    put(self.complaint, "Text", "text", Screens.GetComplaint())
+    write(self.name, `{avatar:GetName()}   {math.ceil(health.points)}`)
+    fill(self.health, health.points / health.most)
+    write(self.states, table.concat(states, "  ·  "))
+    write(self.spell, #runes > 0 and table.concat(runes, "  ›  ") or "No spell")
+    fill(self.charge, Screens.GetCharge())
+    write(self.scores, table.concat(scores, "\n"))
+    write(self.news, match and match.news or "")
+    write(self.complaint, Screens.GetComplaint())
 end
 
 function Hud:OnClick()

@@ -6,7 +6,7 @@ local hex = Math.Color.FromHex
 
 -- How the spellbook shows each. A choice that is not here gets a plain look.
 local LOOKS = {
-    Scorch = { color = hex("#E5484D"), says = "Hurts", unit = " damage", step = 5 },
+    Scorch = { color = hex("#E5484D"), says = "Strikes", unit = " damage", step = 5 },
     Ignite = { color = hex("#F07C22"), says = "Sets alight", unit = " s" },
     Frost = { color = hex("#2F9FD8"), says = "Slows", unit = " s" },
     Shove = { color = hex("#B08A2E"), says = "Throws back", unit = " m/s", step = 3 },

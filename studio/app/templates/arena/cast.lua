@@ -124,7 +124,7 @@ for _, y in { 0.2, 0.9 } do shape("Hoop", body, "Cylinder", V(0, y, 0), V(0.96, 
 shape("Powder", body, "Cylinder", V(0, 1.1, 0), V(0.5, 0.04, 0.5), coals)
 original:CreateComponent("Keg", { blast = Blast })
 local Keg, kegs = makeType(original), entity("Kegs")
-for _, at in { V(-7.5, 0, 3.1), V(8.4, 0, 3.1), V(-6, 0, -9.6), V(6, 0, -9.6), V(-16.9, 0, -2), V(16.9, 0, -2) } do
+for _, at in { V(-5.5, 0, -1), V(5.8, 0, -1.5), V(-6, 0, -9.6), V(6, 0, -9.6), V(-16.9, 0, -2), V(16.9, 0, -2) } do
     world:Spawn(Keg, { parent = kegs, position = at })
 end
 
