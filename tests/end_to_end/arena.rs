@@ -13,10 +13,10 @@ const BOT: &str = "
             Input.Simulate('cast', true)
             Time.Wait(function() return string.find(Screens.GetComplaint(), 'sanctuary') end)
             print('refused')
-            Input.Simulate('move', Math.Vector3.Up)
-            Time.Wait(function() return me.transform.position.z < 7 end)
-            Input.Simulate('move', Math.Vector3.Zero)
-            Time.Wait(function() return #self.world:FindAll('Burning') > 0 end)
+            while #self.world:FindAll('Burning') == 0 do
+                Input.Simulate('move', Math.Vector3(0, me.transform.position.z > 6 and 1 or 0, 0))
+                Time.Wait()
+            end
             print('something burns')
             if me:GetName() == 'Amber' then Game.Quit() end
         end)
@@ -26,8 +26,7 @@ const BOT: &str = "
 #[test]
 fn it_passes_its_check_and_plays_alone() {
     let desk = Desk::with_template("arena");
-    assert_eq!(desk.loam("check", &[]).err, "");
-    assert_eq!(desk.ok("check", &["--json"]).trim(), "[]");
+    assert_mentions(&desk.ok("check", &[]), &["0 errors, 0 warnings"]);
     assert_mentions(&desk.ok("play", &["--headless", "--frames", "300"]), &["Azure enters the arena"]);
 }
 
@@ -42,10 +41,10 @@ fn two_clients_cast_spells_that_the_servers_rules_judge() {
     let join = || {
         Running::start(&mut desk.command(&["play", "p.mud", "--headless", "--frames", "36000", "--connect", &address]))
     };
-    let mut first = join();
+    let _first = join();
     server.expect("Azure enters the arena");
     let mut second = join();
-    first.expect("refused");
+    second.expect("refused");
     second.expect("something burns");
     let (code, lines) = second.finish();
     assert!(code == Some(0) && !lines.iter().any(|line| line.contains("error")), "{lines:?}");

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use loam_scene::builtin::{COMPOSED, Exemption, JUDGE, RuleLayer, RuleRole};
 use loam_scene::{Class, ClassId, Key, Name, Record, ScriptError, Value};
 use mlua::{Table, Value as LuaValue};
+use rustc_hash::FxHashMap;
 
 use super::play::Agent;
 use super::{Message, Play};
@@ -14,8 +15,9 @@ use crate::vm::{Outcome, Vm};
 /// The rules of one world.
 #[derive(Default)]
 pub(super) struct Rulebook {
-    /// In the order of their arrival. Some may have gone, or be switched off.
-    known: Vec<ComponentHandle>,
+    /// Each with the number of its arrival. Some may have gone, or be switched off.
+    known: FxHashMap<ComponentHandle, u64>,
+    arrivals: u64,
     /// Those that the world's settings let judge, in their order; `None` when that must be worked out anew.
     ordered: Option<Rc<[ComponentHandle]>>,
 }
@@ -47,10 +49,13 @@ impl Play {
         if self.with_instance(component, |instance| instance.has(JUDGE)) == Some(true)
             && let Ok(live) = self.worlds.borrow_mut().get_mut(component.entity.world)
         {
-            live.rules.known.retain(|known| self.cast.borrow().get(*known).is_some());
-            if !live.rules.known.contains(&component) {
-                live.rules.known.push(component);
+            let Rulebook { known, arrivals, .. } = &mut live.rules;
+            if known.len() == known.capacity() {
+                known.retain(|rule, _| self.cast.borrow().get(*rule).is_some());
+                known.reserve(known.len());
             }
+            *arrivals += 1;
+            known.entry(component).or_insert(*arrivals);
             live.rules.forget_order();
         }
     }
@@ -118,11 +123,11 @@ impl Play {
         let live = worlds.get_mut(world).ok().filter(|live| !live.rules.known.is_empty())?;
         let order = || {
             let (layers, cast) = (RuleLayer::all_in(&self.assets.values(live.asset)), self.cast.borrow());
-            let place = |&rule: &ComponentHandle| {
+            let place = |(&rule, &arrival): (&ComponentHandle, &u64)| {
                 let instance = cast.get(rule)?;
                 match RuleLayer::place_of(&layers, instance.script, &instance.class.ancestors) {
-                    Some(place) => layers[place].is_enabled.then_some((place, rule)),
-                    None => Some((layers.len(), rule)),
+                    Some(place) => layers[place].is_enabled.then_some(((place, arrival), rule)),
+                    None => Some(((layers.len(), arrival), rule)),
                 }
             };
             let mut placed = Vec::from_iter(live.rules.known.iter().filter_map(place));

@@ -24,8 +24,8 @@ struct Bracket<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Takes {
     Argument(usize),
-    /// The first argument may be an asset or a component instead.
-    NameOrHandle,
+    /// That argument may be an asset, a component or a message instead.
+    NameOrHandle(usize),
     EveryItem,
 }
 
@@ -34,7 +34,7 @@ pub(crate) fn name_uses(tokens: &Tokens) -> Vec<NameUse> {
     let mut open: Vec<Bracket<'_>> = Vec::new();
     for (index, token) in tokens.code.iter().enumerate() {
         if token.kind == Kind::String
-            && let Some((taker, Takes::Argument(0) | Takes::NameOrHandle)) = callee(tokens, index)
+            && let Some((taker, Takes::Argument(0) | Takes::NameOrHandle(0))) = callee(tokens, index)
         {
             uses.push(NameUse { taker: taker.clone(), name: Some(token.text.clone()), line: token.line });
         }
@@ -64,13 +64,12 @@ pub(crate) fn name_uses(tokens: &Tokens) -> Vec<NameUse> {
         }
         let Some(&Bracket { taker: Some((taker, takes)), argument }) = open.last() else { continue };
         let is_wanted = match takes {
-            Takes::Argument(wanted) => argument == wanted,
-            Takes::NameOrHandle => argument == 0,
+            Takes::Argument(wanted) | Takes::NameOrHandle(wanted) => argument == wanted,
             Takes::EveryItem => true,
         };
         let ends = |index| matches!(tokens.symbol(index), "," | ";" | ")" | "}");
         let text = tokens.text_of(index + 1, Kind::String);
-        if is_wanted && !ends(index + 1) && (takes != Takes::NameOrHandle || text.is_some()) {
+        if is_wanted && !ends(index + 1) && (!matches!(takes, Takes::NameOrHandle(_)) || text.is_some()) {
             let line = tokens.code.get(index + 1).unwrap_or(token).line;
             uses.push(NameUse { taker: taker.clone(), name: text.filter(|_| ends(index + 2)).cloned(), line });
         }
@@ -86,8 +85,8 @@ fn callee(tokens: &Tokens, index: usize) -> Option<(&Name, Takes)> {
         (":", _) if tokens.symbol_before(at.saturating_sub(2)) == "function" => return None,
         (":", "CreateComponent" | "GetComponent" | "GetComponents" | "HasComponent" | "FindAll") => Takes::Argument(0),
         (":", "AddState" | "SetRuleEnabled" | "IsRuleEnabled" | "SetRuleLayer") => Takes::Argument(0),
-        (":", "Spawn" | "RemoveComponent") => Takes::NameOrHandle,
-        (":", "Send") => Takes::Argument(1),
+        (":", "Spawn" | "RemoveComponent") => Takes::NameOrHandle(0),
+        (":", "Send") => Takes::NameOrHandle(1),
         (":" | "." | "function", _) => return None,
         (_, "Inject" | "require") => Takes::Argument(0),
         _ => return None,

@@ -237,7 +237,7 @@ fn literal_names_are_bound_and_computed_ones_warned_of() {
         "User",
         "local User = { a = Inject('A'), c = require 'C', note = 'Unused' } -- require('Unused')
         User.Recipe = { 'Mesh', \"B\" }
-        function User:Spawn(what) self.world:Spawn(what) end
+        function User:Spawn(what) self.world:Spawn(what) self.entity:Send(what, self.onSpawn) end
         function User:Go(name)
             self.entity:CreateComponent('D', { x = 1 }):GetComponent([[E]])
             self.world:Spawn('F') self.entity:Send(self.world:Find('Unused', 1), 'G', {})

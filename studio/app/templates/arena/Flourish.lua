@@ -12,7 +12,7 @@ end
 
 local function sparks(entity, fields)
     fields.rate, fields.looping, fields.destroyWhenDone = 0, false, true
-    fields.blend, fields.brightness, fields.sizeOverLife = "Additive", 3, { 1, 0.7, 0 }
+    fields.blend, fields.brightness, fields.sizeOverLife = "Additive", 1.5, { 1, 0.7, 0 }
     entity:CreateComponent("Particles", fields)
 end
 

@@ -35,7 +35,7 @@ function Player:OnUpdate(dt)
     if (Input.IsDown("fire") or Input.IsDown("cast")) and Screens.GetCharge() == 1 then self:Cast(avatar, target) end
 end
 
--- What is in range and nearest to the mouse, or with keys or a gamepad nearest to the avatar; false if nothing is.
+-- What is in range and nearest to the mouse; false if nothing is. Keys and gamepads take the nearest, and favour guards.
 function Player:Aim(avatar)
     if Input.IsDown("fire") or Input.GetMouseMotion() ~= V.Zero then self._usesMouse = true end
     if Input.IsDown("cast") then self._usesMouse = false end
@@ -47,7 +47,8 @@ function Player:Aim(avatar)
     for _, thing in self.world:FindTagged("mortal") do
         local there = thing.transform.worldPosition
         local isFair = Network.GetOwner(thing) ~= avatar and thing:GetComponent("Health").points > 0
-        if isFair and there:Distance(here) <= range and there:Distance(point) < least then best, least = thing, there:Distance(point) end
+        local miss = there:Distance(point) + ((ray or thing:HasComponent("Guard")) and 0 or range)
+        if isFair and there:Distance(here) <= range and miss < least then best, least = thing, miss end
     end
     return best
 end

@@ -5,7 +5,8 @@ Refusals.Network = { runsOn = "Client" }
 local Screens = require("Screens")
 
 function Refusals:OnRefused(message, to, reason)
-    if reason ~= "" and to ~= self.entity or message:GetClassName() == "Composed" then Screens.Complain(reason) end
+    local isOwnFire = to == self.entity and message:GetClassName() == "Damage"
+    if reason ~= "" and not isOwnFire then Screens.Complain(reason) end
 end
 
 return Refusals
