@@ -26,7 +26,7 @@ const BOT: &str = "
 #[test]
 fn it_passes_its_check_and_plays_alone() {
     let desk = Desk::with_template("arena");
-    assert_mentions(&desk.ok("check", &[]), &["0 errors, 0 warnings"]);
+    assert_mentions(&desk.ok("check", &[]), &["No problems found"]);
     assert_mentions(&desk.ok("play", &["--headless", "--frames", "300"]), &["Azure enters the arena"]);
 }
 

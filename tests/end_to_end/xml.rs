@@ -16,7 +16,9 @@ fn every_template_comes_back_as_the_same_bytes_and_plays_the_same() {
             );
             other.ok("check", &[]);
             let play = ["--world", "Worlds/Main", "--headless", "--frames", "5"];
-            assert_eq!(other.ok("play", &play), desk.ok("play", &play));
+            // A world goes without the project's settings, which name the arena's avatar.
+            let lacks_avatar = template == "arena" && asset != ".";
+            assert_eq!(other.ok("play", &play), if lacks_avatar { String::new() } else { desk.ok("play", &play) });
             assert!(asset != "." || other.paths() == desk.paths(), "{template}");
         }
     }
