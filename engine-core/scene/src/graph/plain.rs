@@ -50,7 +50,7 @@ impl MessageGraph {
 
     /// Places the nodes in columns to the right of the entry, by how many wires lead there.
     pub fn lay_out(&mut self) {
-        const CELL: Vec2 = Vec2::new(260.0, 140.0);
+        const CELL: Vec2 = Vec2::new(220.0, 220.0);
         let (mut places, mut heights) = (BTreeMap::new(), BTreeMap::<u16, f32>::new());
         for start in self.entry.iter().chain(self.nodes.keys()) {
             let mut waiting = VecDeque::from([(start, 1)]);
@@ -59,7 +59,8 @@ impl MessageGraph {
                 let row = heights.entry(column).or_default();
                 places.insert(id.clone(), self.entry_at + CELL * Vec2::new(column.into(), *row));
                 *row += 1.0;
-                waiting.extend(node.next.values().map(|next| (next, column.saturating_add(1))));
+                // Backwards, `Yes` comes before `No` and `Each` before `Done`, as they do on a node.
+                waiting.extend(node.next.values().rev().map(|next| (next, column.saturating_add(1))));
             }
         }
         self.nodes.iter_mut().for_each(|(id, node)| node.at = places.get(id).copied().unwrap_or_default());

@@ -71,7 +71,7 @@ const SOUND: Action =
     Action::new("Sound source", icons::SPEAKER_HIGH, |cx| add(cx, "Sound", with(&builtin::SOUND, Record::EMPTY), 1.0))
         .when(has_world);
 
-const SWITCH: Action = Action::new("Switch", icons::LIGHTNING, |cx| {
+const SWITCH: Action = Action::new("Switch", icons::TOGGLE_RIGHT, |cx| {
     let trigger = (&**builtin::TRIGGER, Record::EMPTY.with("when", "Click"));
     add(cx, "Switch", several([trigger, (&builtin::MESH, Record::EMPTY), (&builtin::COLLIDER, Record::EMPTY)]), 0.5);
 })

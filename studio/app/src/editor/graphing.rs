@@ -17,7 +17,12 @@ impl Editor {
     pub(super) fn move_graph_tab(&mut self, graph: Key) {
         let tab = Tab::Graph(graph.bits());
         self.dock.show_tab(Tab::Viewport);
-        self.dock.move_tab(tab, if self.dock.is_in_front(tab) { Tab::Viewport } else { Tab::Assets });
+        if self.dock.is_in_front(tab) {
+            self.dock.move_tab(tab, Tab::Viewport);
+            self.dock.show_tab(Tab::Assets);
+        } else {
+            self.dock.move_tab(tab, Tab::Assets);
+        }
         self.panels.graphs.frame_all(graph);
     }
 

@@ -53,8 +53,11 @@ pub(crate) fn shown_fields(
             let names = component.as_ref().map(|_| settable.iter().map(|(path, _)| path.clone()).collect());
             Some(ShownField { choices: names.filter(|_| !is_bound("component")).map(Choices::Names), ..plain(field) })
         }
-        name if is_open || is_bound(name) || !OPERANDS.contains(&name) => Some(plain(field)),
-        name => subject.filter(|it| operand_for(it) == Some(name) && !is_toggled).map(|it| operand(field, it)),
+        name if is_open || !OPERANDS.contains(&name) => Some(plain(field)),
+        name => {
+            let fitting = subject.filter(|it| operand_for(it) == Some(name) && !is_toggled);
+            fitting.map(|it| operand(field, it)).or_else(|| is_bound(name).then(|| plain(field)))
+        }
     };
     class.fields.iter().filter_map(shown).collect()
 }

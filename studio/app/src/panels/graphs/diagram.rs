@@ -6,7 +6,7 @@ use std::sync::Arc;
 use egui::{Pos2, Rect, pos2, vec2};
 use loam_edit::Assets;
 use loam_scene::graph::{self, Fault, GraphEdit, MessageGraph, Node, Source};
-use loam_scene::{Class, FieldKind, Key, Library, MessageValue, Name, Traits, Value, World};
+use loam_scene::{Class, Key, Library, MessageValue, Name, Traits, Value, World};
 use loam_ui_assets::icons;
 
 use super::figure::{Exit, Figure, HEADER, Line, Outlet, WIDTH};
@@ -133,7 +133,7 @@ fn figure(assets: &Assets, graph: &MessageGraph, id: &Name, node: &Node) -> Figu
     Figure {
         node: Some(id.clone()),
         corner: pos2(node.at.x, node.at.y),
-        title: node.exit_name().map_or_else(|| label.clone(), Into::into),
+        title: node.exit_name().map_or_else(|| label.clone(), |name| format!("Exit: {name}")),
         label,
         icon: kind.map_or(icons::QUESTION, |kind| messages::icon(kind, assets)),
         family: kind.map_or(Family::Effect, |kind| Family::of(kind, assets)),
@@ -148,7 +148,7 @@ fn figure(assets: &Assets, graph: &MessageGraph, id: &Name, node: &Node) -> Figu
     }
 }
 
-/// Whom it goes to, and the fields that say the most: those that are set or bound, choices, and at least the first.
+/// Whom it goes to, and the fields that say the most: those that are set or bound, what it does with them, and at least the first.
 fn lines(assets: &Assets, graph: &MessageGraph, node: &Node, message: &MessageValue, class: &Class) -> Vec<Line> {
     let sourced = |label: &str, source: &Source| Line {
         label: label.to_owned(),
@@ -158,8 +158,8 @@ fn lines(assets: &Assets, graph: &MessageGraph, node: &Node, message: &MessageVa
     let mut lines = Vec::from_iter(messages::has_recipient(&message.kind).then(|| sourced("To", &node.to)));
     let fields = shown_fields(message, class, assets, |name| node.bindings.contains_key(name));
     let is_telling = |shown: &ShownField| {
-        let is_choice = matches!(shown.field.kind, FieldKind::Enum(_));
-        is_choice
+        let is_verb = matches!(shown.field.name.as_str(), "state" | "operation" | "comparison");
+        is_verb
             || shown.is_operand()
             || shown.field.stored(&message.fields).is_some()
             || node.binding(&shown.field).is_some()

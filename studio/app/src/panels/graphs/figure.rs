@@ -12,8 +12,7 @@ pub(super) const HEADER: f32 = 28.0;
 pub(super) const LINE: f32 = 20.0;
 /// With the two above, it puts every pin on the grid that nodes snap to, so that wires can run straight.
 const PADDING: f32 = 6.0;
-/// The entry and the exits, which are only a name.
-const NARROW: f32 = 110.0;
+const ENTRY_WIDTH: f32 = 110.0;
 
 pub(super) struct Figure {
     /// `None` for the entry.
@@ -58,7 +57,7 @@ pub(super) struct Outlet {
 impl Figure {
     pub(super) fn rect(&self) -> Rect {
         let rows = self.lines.len() + if self.has_exit_in_header() { 0 } else { self.exits.len() };
-        let width = if self.family == Family::End && rows == 0 { NARROW } else { WIDTH };
+        let width = if self.node.is_none() { ENTRY_WIDTH } else { WIDTH };
         let body = if rows == 0 { 0.0 } else { rows as f32 * LINE + PADDING + 4.0 };
         Rect::from_min_size(self.corner, vec2(width, HEADER + body))
     }

@@ -10,7 +10,7 @@ use loam_ui_assets::{Card, Severity, TextField, Tokens, banner, icons, with_wide
 use super::binding::Binding;
 use super::rows::{show_field, show_slots, show_weights};
 use super::sheet::Section;
-use super::{anchors, geometry, groups, injections, overrides, stranded};
+use super::{anchors, geometry, groups, injections, overrides, senders, stranded};
 use crate::actions::menu_button;
 use crate::looks::class_icon;
 use crate::session::{Context, Edit, ViewRequest};
@@ -116,6 +116,7 @@ pub(super) fn show_body(ui: &mut Ui, cx: &Context<'_>, section: &Section, subjec
     {
         note(ui, "  It has no fields.".to_owned());
     }
+    senders::show_hint(ui, cx, section);
     stranded::show(ui, &binding, section);
 }
 

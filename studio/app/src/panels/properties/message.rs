@@ -1,10 +1,8 @@
 //! The editors for a message, and for those of its fields that name a class or a field.
 
-use std::sync::Arc;
-
 use egui::{Button, Response, RichText, Ui};
 use loam_edit::Command;
-use loam_scene::{FieldKind, MessageKind, MessageValue, Name, Value};
+use loam_scene::{MessageKind, MessageValue, Name, Value};
 use loam_ui_assets::{PickerItem, SearchPicker, Tokens, icon_button, icons};
 
 use super::binding::Binding;
@@ -89,18 +87,6 @@ pub(super) fn name(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, c
     };
     if let Some(name) = SearchPicker::new(&field, "Find a name").show(find, describe) {
         binding.set(Value::String(name));
-    }
-}
-
-/// In a `Composer`'s list, has each range offer the fields of its message.
-pub(super) fn offer_ranged_fields(allowed: &mut Row) {
-    for entry in &mut allowed.members {
-        let message = entry.members.iter().filter(|row| row.field.kind == FieldKind::Message);
-        let names: Arc<[Name]> = message.flat_map(|row| &row.members).map(|row| row.field.name.clone()).collect();
-        let ranges = entry.members.iter_mut().filter(|row| row.field.name == "ranges").flat_map(|row| &mut row.members);
-        for row in ranges.flat_map(|range| &mut range.members).filter(|row| row.field.name == "field") {
-            row.choices = Some(Choices::Names(names.clone()));
-        }
     }
 }
 

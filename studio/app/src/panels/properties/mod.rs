@@ -27,6 +27,7 @@ mod rehearsal;
 mod replacing;
 mod rows;
 mod scrubber;
+mod senders;
 mod sheet;
 mod source_card;
 mod sources;

@@ -125,7 +125,9 @@ impl Section {
             .filter(is_shown)
             .map(|field| Row::new(field, &values, &stored, library))
             .collect();
-        rows.iter_mut().filter(|_| *id == builtin::COMPOSER.id).for_each(super::message::offer_ranged_fields);
+        rows.iter_mut()
+            .filter(|_| *id == builtin::COMPOSER.id)
+            .for_each(|row| super::senders::annotate_allowed(row, library));
         let places = rows.iter().map(|row| row.field.name.clone()).zip(0..).collect();
         Self { class_id: id.clone(), class, owner, rows, places, stranded: Vec::new(), component: None }
     }

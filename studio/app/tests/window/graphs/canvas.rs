@@ -122,3 +122,23 @@ fn a_row_in_problems_leads_to_its_node() {
     window.click(&["Viewport tab", "Problems (1) tab", "PlaySound field 'sound' is required"]);
     assert!(window.shows("PlaySound node") && window.shows("Properties of PlaySound"));
 }
+
+#[test]
+fn a_nodes_menu_wires_its_refusal_and_the_entry() {
+    let mut window = with_chain(&["Move", "Push"]);
+    window.click_at(window.find("Move node"), &[PointerButton::Secondary]);
+    window.click(&["When a rule refuses it…"]);
+    window.enter("Destroy");
+    window.click_at(window.find("Push node"), &[PointerButton::Secondary]);
+    window.click(&["Start here"]);
+    assert_eq!(window.wires(), ["> Push", "Move Done Push", "Move Refused Destroy"]);
+}
+
+#[test]
+fn a_script_that_is_dragged_from_assets_becomes_a_node() {
+    let mut window = with_chain(&[]);
+    window.click(&["Go up"]);
+    window.drag(window.find("Ask"), window.blank_spot());
+    assert_eq!(window.wires(), ["> Ask"]);
+    assert!(window.shows("Properties of Ask") && window.shows("Depth property"));
+}

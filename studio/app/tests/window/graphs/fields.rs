@@ -73,6 +73,7 @@ fn a_composer_lists_messages_with_their_fields() {
     window.click(&["Mage", "Add to Allowed", "Message"]);
     window.enter("ask");
     window.fill_in("Depth", "+=1");
+    assert!(window.shows("Ask property"));
     window.click(&["Add to Ranges", "Field", "depth"]);
     let allowed = window.field("Mage", "allowed");
     let message = allowed.as_list().unwrap()[0].as_record().unwrap().get("message").and_then(MessageValue::from_value);
@@ -90,4 +91,25 @@ fn a_new_parameter_that_is_required_shows_in_the_problems_of_the_world() {
     window.click(&["Viewport tab", "Pick Entity in the viewport", "Lever"]);
     assert_eq!(window.message_of("Lever").fields.get("entity"), Some(&Value::Entity(window.key_of("Lever"))));
     assert!(window.shows("Problems tab"));
+}
+
+#[test]
+fn a_trigger_says_what_it_lacks() {
+    let mut window = Window::with(&[], "world:CreateEntity('Bare'):CreateComponent('Trigger')");
+    window.click(&["Bare"]);
+    assert!(window.shows("Enter needs a Collider"));
+    window.click(&["Create", "Trigger zone"]);
+    assert!(window.shows("When property") && !window.shows("needs a Collider"));
+}
+
+#[test]
+fn an_instance_overrides_one_field_of_its_message() {
+    let setup = "local lever = world:CreateEntity('Lever')
+        lever:CreateComponent('Trigger', { message = { kind = 'Move', fields = { seconds = 2 } } })
+        Editor.CreateType('Types/Pull', lever)";
+    let mut window = Window::with(&[], setup);
+    window.click(&["Lever"]);
+    window.fill_in("By Y", "3");
+    assert!(window.shows("Reset By") && !window.shows("Reset Seconds"));
+    assert_eq!(window.message_of("Lever").fields, Record::EMPTY.with("by", Vec3::Y * 3.0).with("seconds", 2.0));
 }

@@ -1,0 +1,38 @@
+//! What the grid adds to the cards of the components that send messages: `Trigger` and `Composer`.
+
+use std::sync::Arc;
+
+use egui::Ui;
+use loam_edit::commands::FieldOwner;
+use loam_scene::{Component, FieldKind, Library, MessageValue, Name, Value, builtin};
+use loam_ui_assets::{Severity, banner};
+
+use super::sheet::{Row, Section};
+use crate::messages::Choices;
+use crate::session::Context;
+
+/// Names each item of a `Composer`'s list after its message, and has its ranges offer that message's fields.
+pub(super) fn annotate_allowed(allowed: &mut Row, library: &dyn Library) {
+    for entry in &mut allowed.members {
+        let Some(message) = entry.members.iter().find(|row| row.field.kind == FieldKind::Message) else { continue };
+        let names: Arc<[Name]> = message.members.iter().map(|row| row.field.name.clone()).collect();
+        entry.label = MessageValue::from_value(&message.value).map(|it| library.message_name(&it.kind).into());
+        let ranges = entry.members.iter_mut().filter(|row| row.field.name == "ranges").flat_map(|row| &mut row.members);
+        for row in ranges.flat_map(|range| &mut range.members).filter(|row| row.field.name == "field") {
+            row.choices = Some(Choices::Names(names.clone()));
+        }
+    }
+}
+
+/// Says so if a trigger waits for something that cannot happen to its entity.
+pub(super) fn show_hint(ui: &mut Ui, cx: &Context<'_>, section: &Section) {
+    let (FieldOwner::Components(_, components), Some(open)) = (&section.owner, &cx.open) else { return };
+    let when = section.row("when").filter(|_| section.class_id == builtin::TRIGGER.id).and_then(Row::shared_value);
+    let (Some(when @ ("Enter" | "Leave")), [(key, _)]) = (when.and_then(Value::as_str), &components[..]) else {
+        return;
+    };
+    let is_zone = |it: &Component| it.class == builtin::COLLIDER.id && it.values.get("trigger") == Some(&true.into());
+    if cx.session.shown_world(open).entity(*key).is_some_and(|entity| !entity.components.iter().any(is_zone)) {
+        banner(ui, Severity::Info, &format!("{when} needs a Collider on this entity, with Trigger ticked."), &[]);
+    }
+}
