@@ -67,13 +67,14 @@ pub(crate) fn icon(kind: &MessageKind, library: &dyn Library) -> &'static str {
     }
 }
 
-/// Those with the words in their names come before those that only have them in their descriptions.
+/// Those with the words in their names come before those that only have them in their descriptions. The few
+/// that steer a graph lead, so that they are in sight however many others there are.
 pub(crate) fn find(assets: &Assets, typed: &str) -> Vec<MessageKind> {
     let query = Query::new(typed);
     let is_described = |kind: &MessageKind| assets.message_class(kind).is_some_and(|class| query.matches(&class.doc));
     let (mut named, others): (Vec<_>, Vec<_>) =
         MessageKind::all(assets).into_iter().partition(|kind| query.matches(&assets.message_name(kind)));
-    named.sort_by_cached_key(|kind| !assets.message_name(kind).eq_ignore_ascii_case(typed));
+    named.sort_by_cached_key(|kind| (!assets.message_name(kind).eq_ignore_ascii_case(typed), !kind.is_flow()));
     named.into_iter().chain(others.into_iter().filter(is_described)).collect()
 }
 

@@ -13,8 +13,8 @@ fn a_switch_is_wired_to_a_door_with_the_mouse_alone_and_opens_it_in_play() {
     window.click(&["Add node", "Delay"]);
     window.drag(window.find("Seconds"), window.find("Seconds") + vec2(80.0, 0.0));
     // Round and round, so that the game is at the Delay however long the test takes.
-    window.click(&["Add node", "Use"]);
-    window.drag(window.find("Wire Use"), window.find("Delay node"));
+    window.click(&["Add node", "Enable"]);
+    window.drag(window.find("Wire Enable"), window.find("Delay node"));
     window.click(&["Move beneath the viewport, or back"]);
     let graph = window.graph("Switch graph");
     let by = graph.nodes[graph.entry.as_ref().unwrap()].message.as_ref().unwrap().fields.get("by").unwrap().clone();
