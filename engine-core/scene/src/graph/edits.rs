@@ -10,6 +10,7 @@ use crate::{Field, FieldKind, Key, Library, MessageValue, Name, NetworkTraits, V
 
 /// Nodes and parameters are named by their ids; [`super::new_id`] makes one.
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "a command holds a few edits, briefly")]
 pub enum GraphEdit {
     /// Wires among the new nodes are kept. The first node of an empty graph becomes its entry.
     AddNodes(Vec<(Name, Node)>),

@@ -50,12 +50,11 @@ impl<'a> Reader<'a> {
         if let Some((_, library)) = &self.scope {
             assembly.follow_recipes(&**library);
         }
-        if let (Origin::Inherited { state: state @ OverrideState::Present, .. }, Some(base)) = (&mut row.origin, base) {
-            if contents(element).any(|child| child.is(ENTITY_TAGS))
-                || assembly.components.iter().any(|it| it.role == Role::Own && !assembly.stated.contains(&it.key))
-            {
-                *state = OverrideState::Extended(Arc::new(base.name().to_owned()));
-            }
+        if let (Origin::Inherited { state: state @ OverrideState::Present, .. }, Some(base)) = (&mut row.origin, base)
+            && (contents(element).any(|child| child.is(ENTITY_TAGS))
+                || assembly.components.iter().any(|it| it.role == Role::Own && !assembly.stated.contains(&it.key)))
+        {
+            *state = OverrideState::Extended(Arc::new(base.name().to_owned()));
         }
         Entity { transform: assembly.transform, components: assembly.components.into(), ..row }
     }

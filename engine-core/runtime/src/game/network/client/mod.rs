@@ -163,7 +163,10 @@ impl Play {
             // Events of a kind that come together are taken as one change.
             macro_rules! with_the_like {
                 ($variant:ident, $first:expr) => {{
-                    let next = || events.next_if_map(|it| if let Event::$variant(it) = it { Ok(it) } else { Err(it) });
+                    let next = || match events.next_if(|it| matches!(it, Event::$variant(_))) {
+                        Some(Event::$variant(it)) => Some(it),
+                        _ => None,
+                    };
                     Vec::from_iter(std::iter::once($first).chain(std::iter::from_fn(next)))
                 }};
             }
