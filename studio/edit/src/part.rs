@@ -1,6 +1,7 @@
 //! A model's meshes, materials, textures and clips have two layers of values: what the file says, and what the user set
 //! over that. A reimport replaces only the first.
 
+use loam_scene::graph::MessageGraph;
 use loam_scene::{AssetKind, ContentHash, Key, Library, Name, Record, Value, builtin, struct_codec};
 
 use crate::error::refuse;
@@ -74,12 +75,13 @@ impl Asset {
     /// This asset without its references to deleted ones. An override that pointed at one is reset.
     pub(crate) fn without_assets(self, is_gone: &impl Fn(Key) -> bool) -> Self {
         let is_gone = |value: &Value| value.as_asset().is_some_and(is_gone);
-        let is_mesh = self.kind == AssetKind::Mesh;
+        let (is_mesh, is_graph) = (self.kind == AssetKind::Mesh, self.kind == AssetKind::Graph);
         // A mesh's slots must keep their places.
         let cleared = |values: &Record| match is_mesh {
             true => {
                 values.replace_leaves(&|leaf| is_gone(leaf).then_some(Value::Nil)).unwrap_or_else(|| values.clone())
             }
+            false if is_graph => MessageGraph::clear_references(values, &is_gone),
             false => values.without_references(&is_gone),
         };
         let Some(part) = self.part.clone() else { return Self { values: cleared(&self.values), ..self } };

@@ -27,8 +27,8 @@ pub fn find_loops(graph: &MessageGraph, key: Option<Key>, library: &dyn Library)
 
 pub(super) struct Finder<'a> {
     library: &'a dyn Library,
-    /// A graph that takes the place of its asset.
-    draft: Option<(Key, Arc<MessageGraph>)>,
+    /// Those that were asked for, and one that takes the place of its asset.
+    graphs: BTreeMap<Key, Option<Arc<MessageGraph>>>,
     /// For each nested graph, the exits that it can reach without waiting.
     instant_exits: BTreeMap<Key, BTreeSet<Name>>,
     /// The graphs that are being followed, outermost first, each with the node that leads to the next.
@@ -39,13 +39,12 @@ pub(super) struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     pub(super) fn new(library: &'a dyn Library, draft: Option<(Key, &MessageGraph)>) -> Self {
-        let draft = draft.map(|(key, graph)| (key, Arc::new(graph.clone())));
-        Self { library, draft, instant_exits: BTreeMap::new(), open: Vec::new(), recursions: Vec::new() }
+        let graphs = BTreeMap::from_iter(draft.map(|(key, graph)| (key, Some(Arc::new(graph.clone())))));
+        Self { library, graphs, instant_exits: BTreeMap::new(), open: Vec::new(), recursions: Vec::new() }
     }
 
-    pub(super) fn graph(&self, key: Key) -> Option<Arc<MessageGraph>> {
-        let draft = self.draft.as_ref().filter(|(own, _)| *own == key);
-        draft.map(|(_, graph)| graph.clone()).or_else(|| self.library.graph(key))
+    pub(super) fn graph(&mut self, key: Key) -> Option<Arc<MessageGraph>> {
+        self.graphs.entry(key).or_insert_with(|| self.library.graph(key)).clone()
     }
 
     pub(super) fn loops(&mut self, graph: &MessageGraph, key: Option<Key>) -> Vec<Loop> {

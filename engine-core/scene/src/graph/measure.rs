@@ -57,23 +57,25 @@ impl Measurer<'_> {
     }
 
     fn node(&mut self, graph: &MessageGraph, node: &Node, given: &Record) -> Measure {
-        /// Beyond so many sets of arguments, a graph counts with those that were met first.
+        /// Beyond so many sets of arguments, a graph counts with the greatest that it takes.
         const MOST_VARIANTS: usize = 64;
         let Some((key, nested)) = node.asset().and_then(|key| Some((key, self.finder.graph(key)?))) else {
             let class = node.message.as_ref().and_then(|message| self.library.message_class(&message.kind));
             let seconds = if node.is(DELAY) { self.number(graph, node, "seconds", given) } else { 0.0 };
             return Measure { cost: class.map_or(1, |class| class.traits.cost).into(), seconds, ..Measure::default() };
         };
-        let fields = nested.parameters.values().map(|parameter| &parameter.field);
-        let passed = fields.map(|field| (field.name.clone(), value_of(graph, node, field, given)));
-        let passed = Record::from_iter(passed.filter(|(_, value)| value.as_number().is_some()));
         let known = self.known.get(&key).map_or(&[][..], Vec::as_slice);
+        let argument = |field: &Field| match known.len() {
+            ..MOST_VARIANTS => value_of(graph, node, field, given),
+            _ => field.max.unwrap_or(u32::MAX.into()).ceil().into(),
+        };
+        let fields = nested.parameters.values().map(|parameter| &parameter.field);
+        let numbers = fields.filter(|field| field.default.as_number().is_some());
+        let passed = Record::from_iter(numbers.map(|field| (field.name.clone(), argument(field))));
         let inner = if self.open.contains(&key) {
             Measure { is_endless: true, ..Measure::default() }
         } else if let Some((_, measure)) = known.iter().find(|(arguments, _)| *arguments == passed) {
             *measure
-        } else if known.len() >= MOST_VARIANTS {
-            known.iter().map(|(_, measure)| *measure).max_by(|a, b| a.cost.total_cmp(&b.cost)).unwrap_or_default()
         } else if self.open.len() > MOST_DEPTH {
             Measure { depth: 1, ..Measure::default() }
         } else {
@@ -88,8 +90,8 @@ impl Measurer<'_> {
 
     fn number(&self, graph: &MessageGraph, node: &Node, name: &str, given: &Record) -> f64 {
         let class = node.message.as_ref().and_then(|message| self.library.message_class(&message.kind));
-        let value = class.and_then(|class| value_of(graph, node, class.field(name)?, given).as_number());
-        value.unwrap_or_default().max(0.0)
+        let Some(field) = class.as_ref().and_then(|class| class.field(name)) else { return 0.0 };
+        value_of(graph, node, field, given).as_number().unwrap_or_default().clamp(0.0, field.max.unwrap_or(f64::MAX))
     }
 }
 

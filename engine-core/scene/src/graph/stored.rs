@@ -31,6 +31,17 @@ impl MessageGraph {
         }
     }
 
+    /// The graph, if it would be stored as just these values. Whatever an edit in Loam stores is so.
+    pub fn from_exact_values(values: &Record) -> Option<Self> {
+        Some(Self::from_values(values)).filter(|graph| graph.to_values() == *values)
+    }
+
+    /// As [`Record::without_references`], but a node that loses its message loses that message's fields too.
+    pub fn clear_references(values: &Record, is_gone: &impl Fn(&Value) -> bool) -> Record {
+        let cleared = values.without_references(is_gone);
+        if Self::from_exact_values(values).is_some() { Self::from_values(&cleared).to_values() } else { cleared }
+    }
+
     /// The stored values besides `entry`, `nodes` and `parameters`.
     pub fn settings() -> Vec<Field> {
         let flag = |name| Field::bool(name, false);

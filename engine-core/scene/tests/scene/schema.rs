@@ -135,7 +135,8 @@ fn nested_fields_are_stored_sparsely_and_read_in_full() {
 fn every_built_in_default_fits_its_field() {
     let of_assets = AssetKind::ALL.iter().filter_map(|kind| builtin::asset_class(*kind));
     let classes = builtin::addable_components().chain(of_assets).chain([&*builtin::PROPERTIES, &*builtin::TRANSFORM]);
-    for field in classes.flat_map(|class| &class.fields) {
+    let of_messages = builtin::messages().flat_map(|class| &class.fields).filter(|field| !field.required);
+    for field in classes.flat_map(|class| &class.fields).chain(of_messages) {
         assert_eq!(accept(field, field.default.clone()).as_ref(), Ok(&field.default), "{}", field.name);
     }
 }

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use loam_scene::animation::ClipData;
 use loam_scene::draw::{Resource, ResourceId};
+use loam_scene::graph::MessageGraph;
 use loam_scene::{AssetInfo, AssetKind, AssetSource, Key, Library, Name, Record, Script, ScriptRole, World};
 
 use super::Assets;
@@ -70,6 +71,14 @@ impl Library for Assets {
         let mut names = Vec::from_iter(named.filter(|(name, _)| ScriptRole::of(name) == ScriptRole::Class));
         names.sort();
         cache.script_names.insert(names.into()).clone()
+    }
+
+    fn graph(&self, asset: Key) -> Option<Arc<MessageGraph>> {
+        let values = self.get(asset).filter(|asset| asset.kind == AssetKind::Graph)?.values.clone();
+        let known = lock(&self.cache).graphs.get(&asset).cloned().filter(|(read, _)| *read == values);
+        let graph = known.map_or_else(|| Arc::new(MessageGraph::from_values(&values)), |(_, graph)| graph);
+        lock(&self.cache).graphs.insert(asset, (values, graph.clone()));
+        Some(graph)
     }
 
     fn graph_names(&self) -> Arc<[(Name, Key)]> {

@@ -20,7 +20,8 @@ use std::thread::ThreadId;
 
 use loam_mud::{AssetRecord, Blob, Reader, fold_name};
 use loam_scene::animation::ClipData;
-use loam_scene::{AssetKind, ContentHash, Key, Name, World};
+use loam_scene::graph::MessageGraph;
+use loam_scene::{AssetKind, ContentHash, Key, Name, Record, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use appearance::Appearance;
@@ -59,6 +60,8 @@ struct Cache {
     /// The assets about which the file's indexes may be out of date.
     changed: FxHashSet<Key>,
     script_names: Option<Arc<[(Name, Key)]>>,
+    /// Each with the values that it was read from.
+    graphs: FxHashMap<Key, (Record, Arc<MessageGraph>)>,
     texture_sizes: FxHashMap<ContentHash, Option<[u32; 2]>>,
     clips: FxHashMap<ContentHash, Arc<ClipData>>,
     /// What import settings make of blobs, by job, for as long as someone holds it.

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use loam_scene::graph::MessageGraph;
 use loam_scene::{AssetKind, ClassId, Entity, Key, Origin, Record, Role, Value};
 
 use super::values::Merger;
@@ -124,6 +125,7 @@ impl Content for Item {
             AssetKind::Mesh => values
                 .replace_leaves(&|leaf| is_gone_value(leaf).then_some(Value::Nil))
                 .unwrap_or_else(|| values.clone()),
+            AssetKind::Graph => MessageGraph::clear_references(values, &is_gone_value),
             _ => values.without_references(&is_gone_value),
         };
         let values = if is_part(self) { without_overrides(&self.values, &is_gone_value) } else { self.values.clone() };

@@ -43,6 +43,18 @@ fn a_wrong_trait_is_an_error_on_its_line() {
 }
 
 #[test]
+fn a_graph_that_is_given_very_many_arguments_is_never_measured_too_low() {
+    let mut studio = Studio::new();
+    let rounds = "{ parameters = { n = { kind = 'Integer', max = 200 } }, nodes = { { kind = 'Repeat', bind = { times = '$n' } }, { kind = 'Use' } } }";
+    studio.put_graph("Rounds", rounds);
+    let nodes = String::from_iter((100..200).map(|n| format!("{{ kind = 'Rounds', fields = {{ n = {n} }} }},")));
+    studio.put_graph("All", &format!("{{ nodes = {{ {nodes} }} }}"));
+    let exact = f64::from((100..200).map(|n| n + 2).sum::<i32>());
+    let cost = loam_scene::graph::measure(&studio.graph("All"), None, &**studio.assets()).cost;
+    assert!((exact..100.0 * 202.0).contains(&cost), "{cost}");
+}
+
+#[test]
 fn a_graph_is_measured_with_the_costs_of_its_messages_and_the_rounds_of_its_loops() {
     let mut studio = Studio::new();
     studio.save_script("Damage", DAMAGE);

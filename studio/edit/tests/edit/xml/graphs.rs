@@ -21,7 +21,7 @@ const GAME: &str = r#"<game init="Hall">
     <node message="Damage.lua" to="sender"><amount value="3"/><wire exit="Dead" to="1"/></node>
   </graph>
   <graph name="Open" entry="lift">
-    <budget value="20"/>
+    <budget value="20"/><network><fromClients value="no"/></network>
     <parameter name="time" kind="Number"><default value="2"/><max value="9"/></parameter>
     <parameter name="door" kind="Entity"/>
     <node id="wait" message="Delay"/>
@@ -47,6 +47,7 @@ fn graphs_and_messages_can_be_written_by_hand_in_any_order() {
     end";
     assert_eq!(studio.lua(show, &[]).unwrap(), ["Alarm Door nil", "Open Door 3", "Use"]);
     assert_eq!(studio.import(&studio.file("game.xml")).outcome, Outcome::Unchanged);
+    assert_mentions(studio.export(studio.asset("Graphs/Open"), "Open.xml").1, &["<node id=\"lift\""]);
 }
 
 #[test]
@@ -55,9 +56,9 @@ fn an_export_comes_back_exactly_even_with_faults_and_hidden_built_ins() {
     studio.save_script("Damage", DAMAGE);
     studio.save_script("Odd", "return { wire = 1, node = 'x', Apply = function() end }");
     studio.put_graph("Open", OPEN);
-    studio.put_graph("Gone", "{}");
+    studio.put_graph("Gone", "{ parameters = { n = { kind = 'Number' } } }");
     let all = "{ parameters = { mood = { kind = 'Enum', members = { 'calm', '7' }, default = '7' }, noise = { kind = 'Asset', of = 'Sound' } },
-        nodes = { { kind = 'Open', fields = { time = 1 } }, { kind = 'Odd', fields = { wire = 2, node = '3' } }, { kind = 'Gone' },
+        nodes = { { kind = 'Open', fields = { time = 1 } }, { kind = 'Odd', fields = { wire = 2, node = '3' } }, { kind = 'Gone', fields = { n = 1 } },
             { kind = 'Damage', fields = { amount = 50 } } } }";
     studio.put_graph("All", all);
     studio.save_script("Use", "return { Go = function(self) self.entity:Send(self.entity, 'All') end }");

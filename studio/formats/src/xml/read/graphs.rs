@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use loam_scene::graph::{MessageGraph, Node, Parameter, Source};
-use loam_scene::{Class, MessageKind, MessageValue, Name, Record, Traits, Value, builtin};
+use loam_scene::{AssetKind, Class, MessageKind, MessageValue, Name, Record, Traits, Value, builtin};
 
 use super::fields::{Owner, allow_attributes};
 use super::{Reader, by_name, scalars};
@@ -59,7 +59,16 @@ impl<'a> Reader<'a> {
         if !parameters.is_empty() {
             values = values.overlay(&Record::EMPTY.with("parameters", parameters));
         }
-        values.overlay(&graph.to_values())
+        let values = values.overlay(&graph.to_values());
+        // Values that no element could hold are written with none, and all as kept.
+        let is_kept = |child: Element<'_>| is_field(&child) && self.is_kept(child).unwrap_or(false);
+        if element.children().any(is_kept)
+            && element.children().all(|child| is_field(&child) || child.is(&["uses", "imported"]))
+        {
+            return values;
+        }
+        self.problems.note(fit(element, &class, &values.without("entry").without("nodes").without("parameters")));
+        MessageGraph::from_values(&values).to_values()
     }
 
     fn parameters_in(&mut self, graph: Element<'a>) -> Record {
@@ -88,6 +97,7 @@ impl<'a> Reader<'a> {
         let owner = Owner { name: &title, class: Some(&class), inherited: None };
         let stated = Record::EMPTY.with("name", name).with("kind", kind);
         let mut record = self.fields(element.children(), owner, stated);
+        fit(element, &class, &record)?;
         if element.get("id").is_none() && record.get("order").is_none() {
             record = record.with("order", order);
         }
@@ -111,7 +121,10 @@ impl<'a> Reader<'a> {
             at: Vec2::new(place("x")?, place("y")?),
             ..Node::default()
         };
-        let exits = class.as_ref().map_or(&[][..], |class| &class.traits.exits);
+        // Another graph's exits are not known until all have been read.
+        let asset = node.asset().zip(self.library()).and_then(|(key, library)| library.info(key));
+        let class = class.filter(|_| asset.is_none_or(|info| info.kind != AssetKind::Graph));
+        let first = class.map_or(Some(Traits::DONE.into()), |class| class.traits.exits.first().cloned());
         for link in element.children().filter(|child| child.is(&["bind", "wire"])) {
             let attribute = if link.is(&["bind"]) { "field" } else { "exit" };
             link.allow_only(&[&[attribute, "to"]])?;
@@ -127,10 +140,9 @@ impl<'a> Reader<'a> {
                 return Err(link.problem(format_args!("the {attribute} '{from}' is given twice")));
             }
         }
-        let implied = following.map(Name::as_str).filter(|_| node.next.is_empty() && !exits.is_empty());
+        let implied = following.map(Name::as_str).filter(|_| node.next.is_empty() && first.is_some());
         if let Some(next) = element.get("next").or(implied) {
-            // Another graph's exits are not known until all have been read.
-            let first = exits.first().cloned().unwrap_or(Traits::DONE.into());
+            let first = first.ok_or_else(|| element.problem("an Exit leads to no other node"))?;
             if node.next.insert(first.clone(), next.into()).is_some() {
                 return Err(element.problem(format_args!("the exit '{first}' is given twice")));
             }
@@ -151,6 +163,16 @@ impl<'a> Reader<'a> {
             }
         }
     }
+}
+
+/// What was taken as written must fit all the same, since a graph has no way to keep what does not.
+fn fit(element: Element<'_>, class: &Class, values: &Record) -> Result<(), Problem> {
+    let stranded = class.stranded(values).map(|(name, _)| format!("has no field '{name}'"));
+    let unfit = class.fields.iter().filter_map(|it| Some(format!("field '{}' {}", it.name, it.read(values).problem?)));
+    stranded
+        .chain(unfit)
+        .next()
+        .map_or(Ok(()), |why| Err(element.problem(format_args!("the <{}> {why}", element.tag()))))
 }
 
 /// A node without an id goes by its place among the nodes, from 1.

@@ -6,12 +6,10 @@ use super::Writer;
 impl Writer<'_> {
     /// Values that the graph's own elements could not give back exactly are written as any others.
     pub(super) fn graph(&mut self, values: &Record) {
-        let graph = MessageGraph::from_values(values);
         self.is_in_graph = true;
-        if graph.to_values() == *values {
-            self.graph_elements(&graph, values)
-        } else {
-            self.checked_fields(values, None)
+        match MessageGraph::from_exact_values(values) {
+            Some(graph) => self.graph_elements(&graph, values),
+            None => self.checked_fields(values, None),
         }
         self.is_in_graph = false;
     }

@@ -18,7 +18,7 @@ use crate::graphs::Graphs;
 
 /// `None` if there is nobody to ask, or if the values hold what is no part of a graph.
 pub(super) fn merge_graph(merger: Merger<'_>, base: &Record, sides: [&Record; 2]) -> Option<Record> {
-    let exact = |values: &Record| Some(MessageGraph::from_values(values)).filter(|graph| graph.to_values() == *values);
+    let exact = MessageGraph::from_exact_values;
     let (judge, asset) = (merger.judge?, merger.about.asset());
     let (base, sides) = (exact(base)?, [exact(sides[0])?, exact(sides[1])?]);
     let (library, libraries) =

@@ -4,6 +4,7 @@ mod any_edits;
 mod assets;
 mod deletions;
 mod fields;
+mod graphs;
 mod instances;
 mod models;
 mod scale;
