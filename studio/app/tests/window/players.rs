@@ -132,6 +132,7 @@ fn clients_come_and_go_during_play_and_a_dropped_one_says_why() {
     window.play_with(1);
     window.fill_in("Prompt", "Game.Quit()");
     window.wait_for("Join again");
+    assert!(window.shows("Not in the game"));
     window.wait_for_state("Server", "Serving 0 clients");
     window.click(&["Join again"]);
     window.wait_for_state("Client 1", "Joined");

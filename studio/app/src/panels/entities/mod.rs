@@ -45,7 +45,13 @@ impl EntitiesPanel {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
         let Some(open) = &cx.open else {
-            return empty_state(ui, icons::GLOBE_HEMISPHERE_WEST, "No world is open", "Choose File > New world.");
+            let (title, hint) = match &cx.session.play {
+                Some(play) if play.shown.who.is_client() => {
+                    ("Not in the game", "A client has entities once it has joined.")
+                }
+                _ => ("No world is open", "Choose File > New world."),
+            };
+            return empty_state(ui, icons::GLOBE_HEMISPHERE_WEST, title, hint);
         };
         toolbar(ui, Layout::right_to_left, |ui| {
             let add = icon_button(ui, icons::PLUS, "Add an entity", None);
