@@ -16,7 +16,7 @@ const OBJECTS: &str = "local entity, V = world:CreateEntity(), Math.Vector3
     local function add(class) return world:CreateEntity():CreateComponent(class) end
     local transform, component, asset, body = entity.transform, add('Light'), world.settings, add('RigidBody')
     local mesh, brush, sound, animator, morph = add('Mesh'), add('Brush'), add('Sound'), add('Animator'), add('Morph')
-    local agent = add('NavAgent')
+    local agent, composer = add('NavAgent'), add('Composer')
     local character, terrain, path, button = add('Character'), add('Terrain'), add('Path'), add('Button')
     local machine = StateMachine({ UpdateIdle = print }, 'Idle')
     local sprite, particles = add('Sprite'), add('Particles')

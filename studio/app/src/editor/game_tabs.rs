@@ -9,7 +9,7 @@ use crate::looks::counted;
 use crate::session::{Context, Ending, Game, PlayRequest, ViewRequest, Who};
 
 /// A client's tab keeps this width as its state changes, so that the others stay under the pointer.
-const CLIENT_WIDTH: f32 = 112.0;
+const CLIENT_WIDTH: f32 = 128.0;
 
 struct State {
     icon: &'static str,

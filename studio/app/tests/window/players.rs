@@ -140,7 +140,13 @@ fn clients_come_and_go_during_play_and_a_dropped_one_says_why() {
     window.fill_in("Prompt", "Network.Kick(Network.GetAvatars()[1], 'No running')");
     window.wait_for_state("Client 1", "Dropped: No running");
 
-    window.click(&["Close Client 1", "Add a client", "Add a client", "Add a client", "Add a client"]);
+    window.wait_for_state("Server", "Serving 0 clients");
+    window.click(&["Close Client 1"]);
+    // One at a time, since the strip can shift under the pointer while a client joins.
+    for number in 1..=4 {
+        window.click(&["Add a client"]);
+        window.wait_for_state(&format!("Client {number}"), "Joined");
+    }
     window.wait_for_state("Server", "Serving 4 clients");
     assert!(!window.shows("Add a client"));
     window.click(&["Disconnect Client 4"]);
