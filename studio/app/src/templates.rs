@@ -82,6 +82,7 @@ pub(crate) const TEMPLATES: &[Template] = &[
         ],
         models: &[("Models/Sprout", sprout::model)],
         build: Some(concat!(
+            include_str!("../templates/common/basics.lua"),
             include_str!("../templates/common/menus.lua"),
             include_str!("../templates/platformer/build.lua"),
             include_str!("../templates/platformer/screens.lua")
@@ -110,6 +111,7 @@ pub(crate) const TEMPLATES: &[Template] = &[
         ],
         models: &[],
         build: Some(concat!(
+            include_str!("../templates/common/basics.lua"),
             include_str!("../templates/common/menus.lua"),
             include_str!("../templates/lunar-cargo/ground.lua"),
             include_str!("../templates/lunar-cargo/build.lua"),
@@ -143,6 +145,7 @@ pub(crate) const TEMPLATES: &[Template] = &[
         ],
         models: &[],
         build: Some(concat!(
+            include_str!("../templates/common/basics.lua"),
             include_str!("../templates/arena/grounds.lua"),
             include_str!("../templates/arena/cast.lua"),
             include_str!("../templates/arena/screens.lua")

@@ -1,18 +1,9 @@
--- The first part of the build script: the level, its rules and its wiring. The sanctuary is towards +Z, and the vault towards -Z.
-local world = Editor.OpenWorld("Worlds/Main")
-local V, hex = Math.Vector3, Math.Color.FromHex
-
+-- The part of the build script that makes the level, its rules and its wiring. The sanctuary is towards +Z, and the vault towards -Z.
 local settings = world.settings
 settings.sky = { top = hex("#191A3D"), horizon = hex("#6B4A78"), ground = hex("#17162B") }
 settings.sun = { color = hex("#FFD2A6"), intensity = 0.72, elevation = 42, azimuth = -58, shadows = true }
 settings.ambient = { fromSky = 0.2, color = hex("#9C9CFF"), intensity = 0.36 }
 settings.gravity = V(0, -22, 0)
-
-local function material(name, color, fields)
-    fields = fields or { roughness = 1 }
-    fields.color = hex(color)
-    return Editor.CreateMaterial("Materials/" .. name, fields)
-end
 
 local function glowing(name, color)
     return material(name, color, { roughness = 0.4, emissive = hex(color), emissiveStrength = 0.9 })
@@ -26,23 +17,6 @@ local gold = material("Gold", "#FFC63D", { roughness = 0.4, emissive = hex("#5A3
 local coals, holy, jewel = glowing("Coals", "#FF5A1F"), glowing("Holy light", "#5FF2DC"), glowing("Jewel", "#FF4FD0")
 local pool = material("Hallowed ground", "#2E8F98", { roughness = 1, emissive = hex("#0E3A44") })
 local mist = material("Mist", "#CFF3FFB0", { alphaMode = "Blend", emissive = hex("#6FA9C4") })
-
-local function sound(name)
-    return Editor.Asset("Sounds/" .. name)
-end
-
-local function entity(name, parent, position)
-    local made = world:CreateEntity(name, parent)
-    made.transform.position = position or V.Zero
-    return made
-end
-
-local function shape(name, parent, kind, position, size, surface, angles)
-    local made = entity(name, parent, position)
-    made:CreateComponent("Mesh", { shape = kind, size = size, material = surface })
-    if angles then made.transform.eulerAngles = angles end
-    return made
-end
 
 local function solid(...)
     local made = shape(...)

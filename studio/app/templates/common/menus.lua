@@ -1,4 +1,4 @@
--- The part of a game's build script that makes its menus. It comes first, and the rest calls `buildMenus`.
+-- The part of a game's build script that makes its menus. The rest calls `buildMenus`.
 
 -- An entity with these components, each given as its class and its fields.
 local function element(name, parent, ...)

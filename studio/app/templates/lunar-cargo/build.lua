@@ -10,11 +10,6 @@ end
 light(world)
 world.settings.gravity = V(0, -1.62, 0)
 
-local function material(name, color, fields)
-    fields.color = hex(color)
-    return Editor.CreateMaterial("Materials/" .. name, fields)
-end
-
 local stone = material("Stone", "#8A8783", { roughness = 1 })
 local foil = material("Foil", "#F0B33C", { roughness = 0.4, metallic = 0.3, emissive = hex("#3A2606") })
 local paint = material("Paint", "#ECEDEF", { roughness = 0.5, emissive = hex("#23262E") })
@@ -23,15 +18,9 @@ local orange = material("Cargo", "#F2622E", { emissive = hex("#38120A") })
 local glow = material("Glow", "#FFFFFF", { unlit = true })
 local haze = material("Haze", "#FFFFFF", { unlit = true, alphaMode = "Blend" })
 
-local function entity(name, parent, position)
-    local made = world:CreateEntity(name, parent)
-    made.transform.position = position or V.Zero
-    return made
-end
-
-local function shape(name, parent, kind, position, size, surface, color)
-    local made = entity(name, parent, position)
-    made:CreateComponent("Mesh", { shape = kind, size = size, material = surface, color = color and hex(color) })
+local function tinted(name, parent, kind, position, size, surface, color)
+    local made = shape(name, parent, kind, position, size, surface)
+    if color then made:GetComponent("Mesh").color = hex(color) end
     return made
 end
 
@@ -83,10 +72,10 @@ end
 
 local function deck(name, place, radius, color)
     local pad = entity(name, nil, place + V(0, 0.4, 0))
-    shape("Deck", pad, "Cylinder", V(0, -0.4, 0), V(2 * radius, 0.8, 2 * radius), steel)
+    tinted("Deck", pad, "Cylinder", V(0, -0.4, 0), V(2 * radius, 0.8, 2 * radius), steel)
     pad:CreateComponent("Collider", { friction = 1 })
     for degrees = 0, 330, 30 do
-        local light = shape("Light", pad, "Cube", turned(degrees, V(0, 0, radius - 0.8)), V(radius / 4, 0.06, 0.4), glow, color)
+        local light = tinted("Light", pad, "Cube", turned(degrees, V(0, 0, radius - 0.8)), V(radius / 4, 0.06, 0.4), glow, color)
         light.transform.eulerAngles = V(0, degrees, 0)
     end
     return pad
@@ -100,18 +89,18 @@ pad:CreateComponent("Particles", {
     size = 0.9, blend = "Additive", brightness = 2.5, palette = { hex("#4DFFA0"), hex("#6FD6FF"), hex("#FFD98A") },
 })
 local signs = entity("Signs", nil, pad.transform.position)
-shape("Cross", signs, "Cube", V.Zero, V(9, 0.05, 1.2), paint)
-shape("Cross", signs, "Cube", V.Zero, V(1.2, 0.06, 9), paint)
-shape("Beacon", signs, "Cylinder", V(0, 46, 0), V(1.2, 80, 1.2), haze, "#4DFFA050")
+tinted("Cross", signs, "Cube", V.Zero, V(9, 0.05, 1.2), paint)
+tinted("Cross", signs, "Cube", V.Zero, V(1.2, 0.06, 9), paint)
+tinted("Beacon", signs, "Cylinder", V(0, 46, 0), V(1.2, 80, 1.2), haze, "#4DFFA050")
 
 local base = entity("Outpost", nil, Goal)
 for _, dome in { { -19, -9, 10 }, { -8, -19, 7 }, { 18, -12, 8 } } do
     local x, z, size = unpack(dome)
-    shape("Dome", base, "Sphere", V(x, 0, z), V.One * size, paint):CreateComponent("Collider")
-    shape("Windows", base, "Cylinder", V(x, size * 0.14, z), V(0.975, 0.05, 0.975) * size, glow, "#FFD98A")
+    tinted("Dome", base, "Sphere", V(x, 0, z), V.One * size, paint):CreateComponent("Collider")
+    tinted("Windows", base, "Cylinder", V(x, size * 0.14, z), V(0.975, 0.05, 0.975) * size, glow, "#FFD98A")
 end
-shape("Mast", base, "Cylinder", V(10, 7, -19), V(0.4, 14, 0.4), paint):CreateComponent("Collider")
-shape("Lamp", base, "Sphere", V(10, 14, -19), V.One, glow, "#FF4A3D")
+tinted("Mast", base, "Cylinder", V(10, 7, -19), V(0.4, 14, 0.4), paint):CreateComponent("Collider")
+tinted("Lamp", base, "Sphere", V(10, 14, -19), V.One, glow, "#FF4A3D")
 
 -- Effects
 
@@ -144,24 +133,24 @@ dust:CreateComponent("Particles", {
 -- What shows of the lander, here and on the title. Its origin is level with its feet.
 local function dress(lander)
     local cargo, flame = entity("Cargo", lander), entity("Flame", lander, V(0, 0.9, 0))
-    shape("Stage", lander, "Cylinder", V(0, 2.2, 0), V(3.8, 1.4, 3.8), foil)
-    shape("Collar", lander, "Cylinder", V(0, 2.95, 0), V(4, 0.2, 4), steel)
-    shape("Cabin", lander, "Sphere", V(0, 3.8, 0), V(2.9, 2.6, 2.9), paint)
-    shape("Windows", lander, "Cylinder", V(0, 4.2, 0), V(2.84, 0.3, 2.84), glow, "#6FD6FF")
-    shape("Aerial", lander, "Cylinder", V(0.6, 5.5, 0), V(0.07, 1.3, 0.07), paint)
-    shape("Lamp", lander, "Sphere", V(0.6, 6.2, 0), V.One * 0.22, glow, "#FF4A3D")
-    shape("Nozzle", lander, "Cone", V(0, 1.4, 0), V(1.6, 1.2, 1.6), steel)
+    tinted("Stage", lander, "Cylinder", V(0, 2.2, 0), V(3.8, 1.4, 3.8), foil)
+    tinted("Collar", lander, "Cylinder", V(0, 2.95, 0), V(4, 0.2, 4), steel)
+    tinted("Cabin", lander, "Sphere", V(0, 3.8, 0), V(2.9, 2.6, 2.9), paint)
+    tinted("Windows", lander, "Cylinder", V(0, 4.2, 0), V(2.84, 0.3, 2.84), glow, "#6FD6FF")
+    tinted("Aerial", lander, "Cylinder", V(0.6, 5.5, 0), V(0.07, 1.3, 0.07), paint)
+    tinted("Lamp", lander, "Sphere", V(0.6, 6.2, 0), V.One * 0.22, glow, "#FF4A3D")
+    tinted("Nozzle", lander, "Cone", V(0, 1.4, 0), V(1.6, 1.2, 1.6), steel)
     for degrees = 0, 270, 90 do
-        shape("Crate", cargo, "Cube", turned(degrees, V(0, 2.2, 2.3)), V.One * 1.15, orange)
+        tinted("Crate", cargo, "Cube", turned(degrees, V(0, 2.2, 2.3)), V.One * 1.15, orange)
         local hip, foot = turned(degrees + 45, V(0, 2.7, 1.7)), turned(degrees + 45, V(0, 0.1, 3.8))
         for _, strut in { { hip, foot }, { hip * V(0.8, 0.6, 0.8), hip:Lerp(foot, 0.62) } } do
             local from, to = unpack(strut)
-            local leg = shape("Leg", lander, "Cylinder", (from + to) / 2, V(0.2, from:Distance(to), 0.2), paint)
+            local leg = tinted("Leg", lander, "Cylinder", (from + to) / 2, V(0.2, from:Distance(to), 0.2), paint)
             leg.transform.rotation = Math.Quaternion.FromTo(V.Up, from - to)
         end
-        shape("Foot", lander, "Cylinder", foot, V(1.1, 0.2, 1.1), foil)
+        tinted("Foot", lander, "Cylinder", foot, V(1.1, 0.2, 1.1), foil)
     end
-    shape("Core", flame, "Cone", V(0, -1.4, 0), V(0.9, 2.8, 0.9), glow, "#FFF4D0").transform.eulerAngles = V(180, 0, 0)
+    tinted("Core", flame, "Cone", V(0, -1.4, 0), V(0.9, 2.8, 0.9), glow, "#FFF4D0").transform.eulerAngles = V(180, 0, 0)
     entity("Glow", flame, V(0, -0.5, 0)):CreateComponent("Light", { color = hex("#FFA050"), intensity = 2, range = 22 })
     local exhaust = entity("Exhaust", flame)
     exhaust.transform.eulerAngles = V(180, 0, 0)
@@ -187,7 +176,7 @@ end
 local camera = entity("Camera", nil, Start + V(0, 8, 19))
 camera:CreateComponent("Camera", { near = 0.5, far = 2000 })
 camera:CreateComponent("ChaseCamera", { target = lander, ground = moon })
-local marker = shape("Ground marker", nil, "Cylinder", Start, V(2.4, 0.05, 2.4), haze)
+local marker = tinted("Ground marker", nil, "Cylinder", Start, V(2.4, 0.05, 2.4), haze)
 marker:SetActive(false)
 camera:CreateComponent("Instruments", { lander = lander, pad = pad, marker = marker })
 

@@ -1,6 +1,4 @@
 -- The part of the build script that makes the ground: a cratered basin, ringed by mountains. The route runs towards -Z.
-local world = Editor.OpenWorld("Worlds/Main")
-local V, hex = Math.Vector3, Math.Color.FromHex
 local random = Math.Random(11)
 local Start, Goal = V(0, 6, 90), V(26, 2, -50)
 

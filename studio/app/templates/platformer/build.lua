@@ -1,7 +1,4 @@
 -- Builds the platformer's materials, types and level. The route runs towards -Z, then turns to +X.
-local world = Editor.OpenWorld("Worlds/Main")
-local V, hex = Math.Vector3, Math.Color.FromHex
-
 local function light(lit)
     local settings = lit.settings
     settings.sky = { top = hex("#3D8FE8"), horizon = hex("#D5F1FF"), ground = hex("#8CCBF5") }
@@ -12,12 +9,6 @@ end
 light(world)
 world.settings.fog = { enabled = true, start = 20, density = 0.007, matchSky = false, color = hex("#B4E0FB"), skyCover = 0.1 }
 world.settings.gravity = V(0, -24, 0)
-
-local function material(name, color, fields)
-    fields = fields or { roughness = 1 }
-    fields.color = hex(color)
-    return Editor.CreateMaterial("Materials/" .. name, fields)
-end
 
 local grass = material("Grass", "#7CC652")
 local earth = material("Earth", "#E0A66C")
@@ -35,23 +26,6 @@ local vapour = material("Vapour", "#B8B8B8", { roughness = 1, emissive = hex("#C
 local paper = material("Paper", "#FFFFFF", { unlit = true })
 local ghost = material("Ghost", "#FFFFFF70", { alphaMode = "Blend", unlit = true })
 local shade = material("Shade", "#14283C60", { alphaMode = "Blend", unlit = true })
-
-local function sound(name)
-    return Editor.Asset("Sounds/" .. name)
-end
-
-local function entity(name, parent, position)
-    local made = world:CreateEntity(name, parent)
-    made.transform.position = position or V.Zero
-    return made
-end
-
-local function shape(name, parent, kind, position, size, surface, angles)
-    local made = entity(name, parent, position)
-    made:CreateComponent("Mesh", { shape = kind, size = size, material = surface })
-    if angles then made.transform.eulerAngles = angles end
-    return made
-end
 
 -- Adds a first component without its recipe, so that the fields worth tuning are at the top of the grid.
 local function leadWith(owner, class, fields)

@@ -96,7 +96,7 @@ fn no_template_has_a_warning() {
             (path.file_stem().unwrap().to_str().unwrap().to_owned(), std::fs::read_to_string(path).unwrap())
         }));
         // These are the parts of one edit script.
-        let parts = ["menus", "ground", "grounds", "cast", "build", "screens"];
+        let parts = ["basics", "menus", "ground", "grounds", "cast", "build", "screens"];
         let build = parts.map(|part| String::from_iter(scripts.extract_if(.., |it| it.0 == part).map(|it| it.1)));
         scripts.push(("build.tool".to_owned(), build.concat()));
         let project = Project::new();
