@@ -1,5 +1,7 @@
 //! Reads the whole file and works out afresh everything that writes keep up bit by bit.
 
+mod contents;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use rusqlite::Connection;
@@ -18,6 +20,10 @@ impl Reader {
         self.read(|database| {
             let mut check = Check { database, problems: Vec::new(), blob_references: BTreeSet::new() };
             check.part("the database", Check::integrity);
+            let [new_assets, new_rows] = self.pending_counts.totals;
+            check.part("the records", |check| contents::records(database, new_assets, &mut check.problems));
+            check.part("the rows", |check| contents::rows(database, new_rows, &mut check.problems));
+            check.part("the local values", |check| contents::locals(database, &mut check.problems));
             check.part("the asset tree", Check::tree);
             check.part("the dependencies", |check| check.dependencies(self.pending_counts.iter()));
             let references_are_known = check.part("the assets", Check::assets)

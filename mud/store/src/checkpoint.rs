@@ -4,6 +4,7 @@
 use rusqlite::Connection;
 
 use crate::blob_store::{self, Role};
+use crate::checksum::checksum;
 use crate::encoding::{Decoder, Encoder};
 use crate::error::Fault;
 use crate::record::blobs_of;
@@ -55,7 +56,8 @@ impl Reader {
 pub(crate) fn keep_asset(database: &Connection, key: Key, record: Option<&AssetRecord>) -> Result<(), Fault> {
     let mut value = Encoder::default();
     value.asset(record);
-    if database.run("INSERT OR IGNORE INTO checkpoint_assets VALUES (?1, ?2)", (sql_key(key), value.0))? > 0 {
+    let values = (sql_key(key), checksum(&[Some(key)], &[&value.0]), value.0);
+    if database.run("INSERT OR IGNORE INTO checkpoint_assets VALUES (?1, ?2, ?3)", values)? > 0 {
         for &hash in blobs_of(record) {
             blob_store::own(database, Role::CheckpointAsset, sql_key(key), hash)?;
         }
@@ -66,16 +68,18 @@ pub(crate) fn keep_asset(database: &Connection, key: Key, record: Option<&AssetR
 pub(crate) fn keep_row(database: &Connection, asset: Key, key: Key, row: Option<&Row>) -> Result<(), Fault> {
     let mut value = Encoder::default();
     value.row(row);
-    let values = (sql_key(asset), sql_key(key), value.0);
-    database.run("INSERT OR IGNORE INTO checkpoint_rows VALUES (?1, ?2, ?3)", values).map(drop)
+    let values = (sql_key(asset), sql_key(key), checksum(&[Some(asset), Some(key)], &[&value.0]), value.0);
+    database.run("INSERT OR IGNORE INTO checkpoint_rows VALUES (?1, ?2, ?3, ?4)", values).map(drop)
 }
 
 pub(crate) fn for_each_kept_asset(
     database: &Connection,
     mut visit: impl FnMut(Key, Option<AssetRecord>) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
-    database.each("SELECT key, value FROM checkpoint_assets ORDER BY key", [], |row| {
-        visit(row.key(0)?, Decoder(row.bytes(1)?).asset().ok_or_else(|| unreadable("asset of the checkpoint"))?)
+    database.each("SELECT key, checksum, value FROM checkpoint_assets ORDER BY key", [], |row| {
+        let (key, value) = (row.key(0)?, row.bytes(2)?);
+        let is_whole = checksum(&[Some(key)], &[value]) == row.get::<_, i64>(1)?;
+        visit(key, Decoder(value).asset().filter(|_| is_whole).ok_or_else(|| unreadable("asset of the checkpoint"))?)
     })
 }
 
@@ -83,8 +87,9 @@ pub(crate) fn for_each_kept_row(
     database: &Connection,
     mut visit: impl FnMut(Key, Key, Option<Row>) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
-    database.each("SELECT asset, key, value FROM checkpoint_rows ORDER BY asset, key", [], |row| {
-        let kept = Decoder(row.bytes(2)?).row().ok_or_else(|| unreadable("row of the checkpoint"))?;
-        visit(row.key(0)?, row.key(1)?, kept)
+    database.each("SELECT asset, key, checksum, value FROM checkpoint_rows ORDER BY asset, key", [], |row| {
+        let (asset, key, value) = (row.key(0)?, row.key(1)?, row.bytes(3)?);
+        let is_whole = checksum(&[Some(asset), Some(key)], &[value]) == row.get::<_, i64>(2)?;
+        visit(asset, key, Decoder(value).row().filter(|_| is_whole).ok_or_else(|| unreadable("row of the checkpoint"))?)
     })
 }

@@ -11,6 +11,7 @@ mod blob;
 mod blob_store;
 mod check;
 mod checkpoint;
+mod checksum;
 mod chunk;
 mod connection;
 mod dependencies;

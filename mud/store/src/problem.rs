@@ -9,6 +9,14 @@ pub enum Problem {
     Integrity(String),
     #[error("{part} could not be checked: {cause}")]
     Unreadable { part: &'static str, cause: String },
+    #[error("the record of asset {asset} does not match its checksum")]
+    ChangedAsset { asset: Key },
+    #[error("row {row} of asset {asset} does not match its checksum")]
+    ChangedRow { asset: Key, row: Key },
+    #[error("the local value '{0}' does not match its checksum")]
+    ChangedLocal(String),
+    #[error("there are {actual} {what}, but there should be {stored}")]
+    WrongTotal { what: &'static str, stored: i64, actual: i64 },
     #[error(transparent)]
     Tree(TreeViolation),
     #[error("asset {asset} has a name that is not allowed, or that look-ups do not find")]

@@ -6,9 +6,11 @@ CREATE TABLE state (
     cursor INTEGER NOT NULL,
     checkpoint_time INTEGER,
     revision INTEGER NOT NULL,
-    stamped_from INTEGER
+    stamped_from INTEGER,
+    asset_count INTEGER NOT NULL,
+    row_count INTEGER NOT NULL
 ) STRICT;
-INSERT INTO state VALUES (1, 0, NULL, 0, NULL);
+INSERT INTO state VALUES (1, 0, NULL, 0, NULL, 0, 0);
 
 -- Names are unique only between transactions, so the index cannot enforce it.
 CREATE TABLE assets (
@@ -17,6 +19,7 @@ CREATE TABLE assets (
     name TEXT NOT NULL,
     folded_name TEXT NOT NULL,
     kind TEXT NOT NULL,
+    checksum INTEGER NOT NULL,
     blobs BLOB NOT NULL,
     uses BLOB NOT NULL,
     data BLOB NOT NULL
@@ -27,6 +30,7 @@ CREATE INDEX assets_by_kind ON assets (kind);
 CREATE TABLE asset_rows (
     asset INTEGER NOT NULL,
     key INTEGER NOT NULL,
+    checksum INTEGER NOT NULL,
     uses BLOB NOT NULL,
     data BLOB NOT NULL,
     PRIMARY KEY (asset, key)
@@ -83,12 +87,14 @@ CREATE TABLE step_chunks (
 
 CREATE TABLE checkpoint_assets (
     key INTEGER PRIMARY KEY,
+    checksum INTEGER NOT NULL,
     value BLOB NOT NULL
 ) STRICT;
 
 CREATE TABLE checkpoint_rows (
     asset INTEGER NOT NULL,
     key INTEGER NOT NULL,
+    checksum INTEGER NOT NULL,
     value BLOB NOT NULL,
     PRIMARY KEY (asset, key)
 ) STRICT, WITHOUT ROWID;
@@ -104,5 +110,6 @@ CREATE INDEX stamps_by_revision ON stamps (revision);
 
 CREATE TABLE locals (
     name TEXT NOT NULL PRIMARY KEY,
+    checksum INTEGER NOT NULL,
     value BLOB NOT NULL
 ) STRICT;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::ops::Deref;
 
 use crate::blob_store::BlobLedger;
+use crate::checksum::checksum;
 use crate::dependencies::PendingCounts;
 use crate::encoding::{encode_hashes, encode_keys};
 use crate::error::{Fault, in_file};
@@ -56,7 +57,10 @@ impl<'a> Transaction<'a> {
         self.attempt(|transaction| {
             let database = &transaction.connection;
             match value {
-                Some(value) => database.run("INSERT OR REPLACE INTO locals VALUES (?1, ?2)", (name, value))?,
+                Some(value) => {
+                    let sum = checksum(&[], &[name.as_bytes(), value]);
+                    database.run("INSERT OR REPLACE INTO locals VALUES (?1, ?2, ?3)", (name, sum, value))?
+                }
                 None => database.run("DELETE FROM locals WHERE name = ?1", [name])?,
             };
             Ok(())
@@ -129,12 +133,14 @@ impl<'a> Transaction<'a> {
         match after {
             Some(AssetRecord { parent, name, kind, data, blobs, uses }) => {
                 let (blobs, uses) = (encode_hashes(blobs), encode_keys(uses));
-                let values = (sql_key(key), parent.map(sql_key), name, fold_name(name), kind, blobs, uses, data);
-                database.run("INSERT OR REPLACE INTO assets VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)", values)?
+                let sum = checksum(&[Some(key), *parent], &[name.as_bytes(), kind.as_bytes(), &blobs, &uses, data]);
+                let values = (sql_key(key), parent.map(sql_key), name, fold_name(name), kind, sum, blobs, uses, data);
+                database.run("INSERT OR REPLACE INTO assets VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)", values)?
             }
             None => database.run("DELETE FROM assets WHERE key = ?1", [sql_key(key)])?,
         };
         let [used_before, used_after] = [before, after].map(|side| side.map_or(&[][..], |record| &record.uses));
+        pending_counts.note_asset(before.is_some(), after.is_some());
         pending_counts.replace(database, key, used_before, used_after)?;
         self.blobs.replace_for_asset(database, key, blobs_of(before), blobs_of(after))?;
         let [old_place, new_place] = [before, after].map(|side| side.map(|record| (record.parent, &record.name)));
@@ -159,15 +165,18 @@ impl<'a> Transaction<'a> {
             return Ok(());
         }
         match after {
-            Some(Row { data, uses }) => database.run(
-                "INSERT OR REPLACE INTO asset_rows VALUES (?1, ?2, ?3, ?4)",
-                (sql_key(asset), sql_key(key), encode_keys(uses), data),
-            )?,
+            Some(Row { data, uses }) => {
+                let uses = encode_keys(uses);
+                let sum = checksum(&[Some(asset), Some(key)], &[&uses, data]);
+                let values = (sql_key(asset), sql_key(key), sum, uses, data);
+                database.run("INSERT OR REPLACE INTO asset_rows VALUES (?1, ?2, ?3, ?4, ?5)", values)?
+            }
             None => {
                 database.run("DELETE FROM asset_rows WHERE asset = ?1 AND key = ?2", [sql_key(asset), sql_key(key)])?
             }
         };
         let [used_before, used_after] = [before, after].map(|side| side.map_or(&[][..], |row| &row.uses));
+        pending_counts.note_row(before.is_some(), after.is_some());
         pending_counts.replace(database, asset, used_before, used_after)?;
         if before.is_none() {
             self.assets_with_new_rows.insert(asset);

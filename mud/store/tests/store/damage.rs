@@ -50,10 +50,36 @@ fn check_names_each_kind_of_damage() {
         ("DELETE FROM steps WHERE id = 3", MissingStep(3)),
     ];
     for (sql, problem) in cases {
-        assert_eq!(damaged_by(sql).1.check().unwrap(), [problem], "{sql}");
+        let mut problems = damaged_by(sql).1.check().unwrap();
+        problems.retain(|problem| !matches!(problem, ChangedAsset { .. } | WrongTotal { .. }));
+        assert_eq!(problems, [problem], "{sql}");
     }
     let (_place, mud) = damaged_by("UPDATE assets SET parent = NULL, name = 'A', folded_name = 'a'");
     assert!(mud.check().unwrap().contains(&Tree(NameTaken { name: "A".into(), taken_by: key(1) })));
+}
+
+#[test]
+fn check_notices_any_changed_or_missing_content() {
+    use Problem::*;
+    let cases = [
+        (
+            "UPDATE asset_rows SET data = CAST('entitz' AS BLOB) WHERE key = 7",
+            ChangedRow { asset: key(2), row: key(7) },
+        ),
+        ("UPDATE asset_rows SET key = 99 WHERE key = 7", ChangedRow { asset: key(2), row: key(99) }),
+        ("UPDATE assets SET data = x'01' WHERE key = 2", ChangedAsset { asset: key(2) }),
+        ("UPDATE assets SET parent = NULL WHERE key = 2", ChangedAsset { asset: key(2) }),
+        ("INSERT INTO locals VALUES ('draft', 0, x'01')", ChangedLocal("draft".into())),
+        (
+            "DELETE FROM asset_rows WHERE key = 7; UPDATE dependencies SET count = 19",
+            WrongTotal { what: "rows", stored: 20, actual: 19 },
+        ),
+    ];
+    for (sql, problem) in cases {
+        assert_eq!(damaged_by(sql).1.check().unwrap(), [problem], "{sql}");
+    }
+    let (_place, mud) = damaged_by("UPDATE checkpoint_rows SET key = 99 WHERE key = 7");
+    assert!(matches!(mud.check().unwrap()[..], [Unreadable { part: "the checkpoint", .. }]));
 }
 
 #[test]

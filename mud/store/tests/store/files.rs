@@ -104,7 +104,7 @@ fn a_failed_create_leaves_nothing_behind() {
 #[test]
 fn a_new_file_ignores_the_log_of_a_deleted_namesake() {
     let (place, _) = new_mud();
-    leave_in_log(&place, "INSERT INTO locals VALUES ('ghost', x'00')");
+    leave_in_log(&place, "INSERT INTO locals VALUES ('ghost', 0, x'00')");
     fs::remove_file(&place.path).unwrap();
     assert_eq!(Mud::create(&place.path).unwrap().local("ghost").unwrap(), None);
 }
