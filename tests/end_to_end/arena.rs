@@ -35,7 +35,9 @@ fn two_clients_cast_spells_that_the_servers_rules_judge() {
     let desk = Desk::with_template("arena");
     desk.write("Bot.lua", BOT);
     desk.ok("import", &["Bot.lua"]);
-    desk.lua("world:Find('Client'):CreateComponent('Bot')");
+    desk.lua(
+        "world:Find('Client'):CreateComponent('Bot') world:Find('Keg').transform.position = Math.Vector3(0, 0, 1)",
+    );
     let mut server = Running::start(&mut desk.command(&["serve", "p.mud", "--listen", "127.0.0.1:0"]));
     let address = server.expect("Listening on ");
     let join = || {
@@ -48,4 +50,11 @@ fn two_clients_cast_spells_that_the_servers_rules_judge() {
     second.expect("something burns");
     let (code, lines) = second.finish();
     assert!(code == Some(0) && !lines.iter().any(|line| line.contains("error")), "{lines:?}");
+}
+
+#[test]
+fn its_rules_hold_after_a_message_is_renamed() {
+    let desk = Desk::with_template("arena");
+    desk.ok("mv", &["Scripts/Damage", "Scripts/Wound"]);
+    assert_mentions(&desk.ok("test", &["Spells"]), &["passed, 0 failed"]);
 }

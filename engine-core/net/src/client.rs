@@ -30,9 +30,12 @@ async fn connect(endpoint: &Endpoint, terms: &Terms, server: SocketAddr) -> Resu
     let credentials = Credentials::of(terms);
     let config = quic::client_config(terms).map_err(|cause| cause.to_string())?;
     let calling = endpoint.connect_with(config, server, quic::NAME).map_err(|cause| cause.to_string())?;
-    let nobody = |_| "no server answers there; check the address, and that UDP can pass".to_owned();
-    let connection = timeout(terms.longest_silence / 2, calling).await.map_err(nobody)?;
-    let connection = connection.map_err(|error| ending::describe(&error))?;
+    let connection = match timeout(terms.longest_silence / 2, calling).await {
+        Err(_) | Ok(Err(quinn::ConnectionError::TimedOut)) => {
+            return Err("no server answers there; check the address, and that UDP can pass".to_owned());
+        }
+        Ok(answer) => answer.map_err(|error| ending::describe(&error))?,
+    };
     let greeted = timeout(LONGEST_GREETING, greet(connection, &credentials)).await;
     greeted.map_err(|_| "the server did not finish its greeting")?
 }

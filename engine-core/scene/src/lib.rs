@@ -25,6 +25,7 @@ mod entity;
 mod library;
 mod mesh;
 mod message;
+mod naming;
 mod random;
 mod record;
 mod schema;

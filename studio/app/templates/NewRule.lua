@@ -6,7 +6,7 @@ local Rule = {
 
 -- Change the message's fields to alter it, or return false to refuse it. The sender then hears OnRefused.
 function Rule:OnJudge(message, from, to)
-    if message:GetClassName() ~= "NewMessage" then
+    if not message:Is("NewMessage") then
         return
     elseif to:HasTag("safe") then
         return false, `{to:GetName()} is safe`

@@ -103,7 +103,10 @@ pub(super) fn velocities(
             let ahead = wish.normalize_or_zero();
             ahead.dot(offset) > 0.0 && ahead.perp_dot(offset).abs() < (own.disc.radius + other.disc.radius) / 2.0
         };
-        let wish = if near.iter().any(is_in_the_way) { Vec2::new(0.97, 0.24).rotate(wish) } else { wish };
+        // Those that have wedged each other in turn further, and so go round as on a roundabout.
+        let is_wedged = near[0].0 < TOUCH && near[0].1.is_walking && current.dot(wish) < 0.5 * wish.length_squared();
+        let aside = if is_wedged { Vec2::new(0.5, 0.87) } else { Vec2::new(0.97, 0.24) };
+        let wish = if near.iter().any(is_in_the_way) { aside.rotate(wish) } else { wish };
         let wish = current.move_towards(wish, gait.acceleration * seconds).to_array().into();
         let chosen =
             own.disc.compute_avoiding_velocity(&discs, &[], wish, gait.speed.max(current.length()), seconds, &OPTIONS);

@@ -26,12 +26,13 @@ pub struct Crowd {
 impl Crowd {
     /// Gives each agent a velocity, and the position that this takes it to.
     pub fn step(&mut self, mesh: &NavMesh, agents: &mut [&mut Agent], bystanders: &[Bystander], seconds: f32) {
+        // The mesh may change while time stands still.
+        agents.iter_mut().for_each(|agent| agent.find_footing(mesh));
         if seconds < 1e-6 || agents.is_empty() {
             return;
         }
         self.step += 1;
         for (agent, index) in agents.iter_mut().zip(0..) {
-            agent.find_footing(mesh);
             agent.review(mesh, self.step + index);
         }
         let mut effort = 0;

@@ -123,5 +123,7 @@ impl Audience for Terminal {
 }
 
 fn complain(level: &str, message: impl Display) {
+    // It may quote a client, who must not steer the server's terminal.
+    let message = message.to_string().replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "\u{fffd}");
     writeln!(std::io::stderr(), "{level}: {message}").ok();
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use loam_scene::{Name, did_you_mean};
 use mlua::{Table, Value as LuaValue};
+use smallvec::SmallVec;
 
 use super::ApiMember;
 use super::convert::kind_name;
@@ -30,7 +31,7 @@ pub(crate) trait ToScript {
 /// A table of named options.
 pub(super) struct Options<'a> {
     taker: &'a str,
-    table: Option<Table>,
+    given: SmallVec<[(Name, LuaValue); 4]>,
 }
 
 impl Call<'_> {
@@ -57,15 +58,17 @@ impl Call<'_> {
     pub(super) fn options(&self, index: usize, known: &[&str]) -> Outcome<Options<'_>> {
         debug_assert!(self.member.may_take_options(known), "{} declares other options", self.member.signature);
         let (taker, table) = (self.member.path(), self.arg::<Option<Table>>(index)?);
-        for (key, _) in table.iter().flat_map(|table| table.pairs::<LuaValue, LuaValue>().flatten()) {
+        let mut given = SmallVec::new();
+        for (key, value) in table.iter().flat_map(|table| table.pairs::<LuaValue, LuaValue>().flatten()) {
             let name = Name::from_argument(&key).ok_or_else(|| format!("The options of {taker} must have names"))?;
             if !known.contains(&name.as_str()) {
                 return Err(
                     format!("{taker} has no option '{name}'{}", did_you_mean(&name, known.iter().copied())).into()
                 );
             }
+            given.push((name, value));
         }
-        Ok(Options { taker, table })
+        Ok(Options { taker, given })
     }
 
     pub(super) fn refuse(&self, index: usize, wanted: &str) -> Fault {
@@ -81,9 +84,9 @@ impl Call<'_> {
 
 impl Options<'_> {
     pub(super) fn get<T: Argument>(&self, name: &str) -> Outcome<Option<T>> {
-        let value: LuaValue = self.table.as_ref().map(|table| table.raw_get(name)).transpose()?.unwrap_or_default();
-        Option::from_argument(&value).ok_or_else(|| {
-            format!("{}: the option '{name}' must be {}, not {}", self.taker, T::WANTED, kind_name(&value)).into()
+        let Some((_, value)) = self.given.iter().find(|(given, _)| given == name) else { return Ok(None) };
+        Option::from_argument(value).ok_or_else(|| {
+            format!("{}: the option '{name}' must be {}, not {}", self.taker, T::WANTED, kind_name(value)).into()
         })
     }
 }

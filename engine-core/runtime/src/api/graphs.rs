@@ -11,7 +11,7 @@ use super::owner::plain_copy;
 use crate::vm::{Outcome, Vm};
 
 /// What a name means as a message to the calling script, which knows a renamed one by its old name too.
-pub(super) fn message_named(vm: &Vm, name: &str) -> Option<MessageKind> {
+pub(crate) fn message_named(vm: &Vm, name: &str) -> Option<MessageKind> {
     match vm.find_class(name) {
         Some(ClassId::Script(key)) => Some(MessageKind::Asset(key)),
         _ => vm.library().find_message(name),

@@ -78,6 +78,7 @@ fn read<T: Default>(call: &Call<'_>, read: fn(&Input) -> T) -> T {
 }
 
 fn action(call: &Call<'_>) -> Outcome<Name> {
+    call.vm.play().inspect(|play| play.note_wish_for_player(call.vm, "input"));
     let action: Name = call.arg(0)?;
     call.vm.play().inspect(|play| play.note_action_read(call.vm, &action));
     Ok(action)

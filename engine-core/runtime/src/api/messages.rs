@@ -115,7 +115,7 @@ fn compose_graph(call: &Call<'_>) -> Outcome<LuaValue> {
     let composer = call.this::<ComponentHandle>()?.resolve(call.vm)?;
     call.arg::<mlua::Table>(1)?;
     let plain = stored_value(call.vm, &call.raw(1), None, None).map_err(|why| format!("The graph {why}"));
-    let composed = plain.and_then(|plain| Ok((compose_with(&composer.values, &plain, &*call.vm.library())?.1, plain)));
+    let composed = plain.and_then(|plain| Ok((compose_with(call.vm, &composer.values, &plain)?.1, plain)));
     let result = match composed {
         Ok((measured, plain)) => Record::EMPTY
             .with("message", MessageValue::new(MessageKind::built_in(COMPOSED)).with("graph", plain).to_value())

@@ -18,6 +18,7 @@ pub(super) static NETWORK: ApiSection = ApiSection {
             call.give(call.vm.play().is_none_or(|play| play.network.role() != Role::Server))
         }),
         function("Network.GetAvatar(): Entity?", "This player's avatar. A server has none.", |call| {
+            call.vm.play().inspect(|play| play.note_wish_for_player(call.vm, "its player's avatar"));
             call.give(call.vm.play().and_then(Play::own_avatar))
         }),
         function("Network.GetAvatars(): {Entity}", "Every player's avatar; on a client, those that it has.", |call| {

@@ -36,7 +36,7 @@ impl Play {
         let Some(ray) = self.ray_through(pointer) else { return };
         let worlds = Vec::from_iter(self.worlds.borrow().live.iter().filter(|it| !it.is_paused).map(|it| it.key));
         if let Some(entity) = worlds.into_iter().rev().find_map(|world| self.clicked_in(world, ray)) {
-            self.fire(vm, entity, Occasion::Click, None);
+            self.click_triggers(vm, entity);
         }
     }
 

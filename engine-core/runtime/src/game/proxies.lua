@@ -5,7 +5,7 @@ local helpers = ...
 local byte, copyState = string.byte, helpers.copyState
 
 -- A cache keeps members under their names, and its own parts under these numbers.
-local HANDLE, CACHE, UNSTORED, RULES, TURN = 1, 2, 3, 4, 5
+local HANDLE, CACHE, UNSTORED, RULES, TURN, IS_WRITTEN = 1, 2, 3, 4, 5, 6
 local UNDERSCORE, ZERO = 95, vector.zero
 
 local proxies, spareCaches = {}, {}
@@ -48,8 +48,8 @@ local function assign(proxy, key, value)
     local rule = cache[RULES].simple[key]
     if rule and fits(rule, value) then
         cache[key] = value
-        if not cache[UNSTORED] then
-            cache[UNSTORED] = {}
+        if not cache[IS_WRITTEN] then
+            cache[UNSTORED], cache[IS_WRITTEN] = cache[UNSTORED] or {}, true
             written[#written + 1] = cache
         end
         cache[UNSTORED][key] = value
@@ -107,7 +107,7 @@ end
 
 -- Only the cache is reused. The proxy is what scripts hold, so it is never another thing's.
 function api.create(id, handle, rules)
-    local cache = table.remove(spareCaches) or setmetatable(table.create(5, false), CACHE_METATABLE)
+    local cache = table.remove(spareCaches) or setmetatable(table.create(6, false), CACHE_METATABLE)
     cache[HANDLE], cache[CACHE], cache[RULES] = handle, cache, rules
     local proxy = setmetatable({}, { __index = cache, __newindex = assign, __tostring = describe, __metatable = false })
     furnish(proxy, rules)
@@ -150,7 +150,7 @@ function api.retire(id, metatable)
         end
     end
     forget(cache)
-    cache[HANDLE], cache[UNSTORED], cache[TURN] = false, false, false
+    cache[HANDLE], cache[UNSTORED], cache[TURN], cache[IS_WRITTEN] = false, false, false, false
     proxies[id], spareCaches[#spareCaches + 1] = false, cache
 end
 
@@ -214,22 +214,26 @@ end
 
 function api.markStored()
     for _, cache in written do
-        cache[UNSTORED] = false
+        if cache[IS_WRITTEN] then
+            cache[IS_WRITTEN] = false
+            table.clear(cache[UNSTORED])
+        end
     end
     table.clear(written)
 end
 
 -- A field that is nil must not show the declaration that its class holds under that name.
-function api.makeMessageMetatable(rules, name)
+function api.makeMessageMetatable(rules, name, is)
     local function getClassName()
         return name
     end
+    local methods = { GetClassName = getClassName, Is = is }
     local function member(_, key)
         if rules.cached[key] then
             return nil
         end
         local found = rules.class[key]
-        return if found == nil and key == "GetClassName" then getClassName else found
+        return if found == nil then methods[key] else found
     end
     rules.messageMetatable = { __index = member, __tostring = getClassName }
     return rules.messageMetatable

@@ -1,5 +1,6 @@
 //! Rules: components that see each message of their world before it is applied, and may alter or refuse it.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use loam_scene::builtin::{COMPOSED, Exemption, JUDGE, RuleLayer, RuleRole};
@@ -9,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::play::Agent;
 use super::{Message, Play};
-use crate::api::{Argument, ComponentHandle, EntityHandle, ToScript, field_values, plain_copy};
+use crate::api::{Argument, ComponentHandle, EntityHandle, ToScript, plain_copy, stored_value};
 use crate::vm::{Outcome, Vm};
 
 /// The rules of one world.
@@ -34,8 +35,11 @@ struct Case {
     class: std::sync::Arc<Class>,
     table: Table,
     /// What the table held when the last rule had finished with it.
-    seen: Record,
+    seen: Reading,
 }
+
+/// Each member of a table, or why it is no value. A list has a gap, through no rule's fault, where an entity has gone.
+type Reading = BTreeMap<Name, Result<Value, String>>;
 
 impl Rulebook {
     pub(super) fn forget_order(&mut self) {
@@ -190,12 +194,19 @@ impl Play {
         Ok(Case { seen: self.read_case(vm, message, &class, &table)?, class, table })
     }
 
-    fn read_case(&self, vm: &Vm, message: &Message, class: &Class, table: &Table) -> Outcome<Record> {
+    fn read_case(&self, vm: &Vm, message: &Message, class: &Class, table: &Table) -> Outcome<Reading> {
         // A composed graph is only shown. Its nodes can be altered as they come.
         if message.kind.is(COMPOSED) {
-            return Ok(Record::EMPTY);
+            return Ok(Reading::new());
         }
-        field_values(vm, || self.title_of(message), &class.fields, Some(table.clone()), Some(message.from.world))
+        let member = |(key, value): (LuaValue, LuaValue)| {
+            let name = Name::from_argument(&key);
+            let name = name.ok_or_else(|| format!("The fields of {} go by name", self.title_of(message)))?;
+            let value = stored_value(vm, &value, class.field(&name), Some(message.from.world));
+            Ok((name, value))
+        };
+        // A few more than the class has are enough to hold a wrong name.
+        table.pairs().flatten().take(class.fields.len() + 8).map(member).collect()
     }
 
     fn title_of(&self, message: &Message) -> Name {
@@ -209,9 +220,12 @@ impl Play {
             return Ok(None);
         }
         let mut values = message.values.clone();
-        for (name, _) in now.iter().chain(case.seen.iter()).filter(|(name, _)| now.get(name) != case.seen.get(name)) {
-            let value = now.get(name).cloned().unwrap_or(Value::Nil);
-            let assigned = case.class.assign(&values, &[name], Some(value), &*self.assets);
+        for name in now.keys().chain(case.seen.keys()).filter(|name| now.get(*name) != case.seen.get(*name)) {
+            let value = now.get(name).cloned().unwrap_or(Ok(Value::Nil));
+            let assigned = value.map_err(|why| format!("field '{name}' {why}")).and_then(|value| {
+                vm.validate_given(&case.class.fields, &Record::EMPTY.with(name, value.clone()))?;
+                case.class.assign(&values, &[name], Some(value), &*self.assets)
+            });
             values = assigned.map_err(|why| format!("{JUDGE} cannot alter it so: {} {why}", self.title_of(message)))?;
         }
         case.seen = now;

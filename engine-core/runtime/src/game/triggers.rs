@@ -22,6 +22,7 @@ pub(super) struct Trigger {
     component: Key,
     /// `None` while it is off.
     pub awaits: Option<Occasion>,
+    is_for_clients: bool,
     fired_at: Option<f64>,
     /// Destroying the target clears the field, which must not turn the message on the trigger's own entity.
     target: Option<Key>,
@@ -34,7 +35,18 @@ pub(super) enum Occasion {
     Start,
     Use,
     Click,
+    /// A click that a server is told of.
+    ClientsClick,
     Collision,
+}
+
+impl Trigger {
+    fn answers(&self, occasion: Occasion) -> bool {
+        match occasion {
+            Occasion::ClientsClick => self.is_for_clients && self.awaits == Some(Occasion::Click),
+            _ => self.awaits == Some(occasion),
+        }
+    }
 }
 
 impl Occasion {
@@ -69,6 +81,7 @@ impl Wiring {
             Trigger {
                 component: component.key,
                 awaits: Occasion::named(&fields.text("when")).filter(|_| component.is_enabled() && is_active()),
+                is_for_clients: fields.flag("fromClients"),
                 fired_at: known.and_then(|known| known.fired_at),
                 target: fields.value("target").as_entity().or_else(|| known?.target.filter(|lost| !exists(*lost))),
             }
@@ -91,17 +104,12 @@ impl Play {
 
     /// Sends the messages of the entity's triggers that await this.
     pub(super) fn fire(&self, vm: &Vm, entity: EntityHandle, occasion: Occasion, activator: Option<EntityHandle>) {
-        let awaiting = {
-            let worlds = self.worlds.borrow();
-            let triggers = worlds.get(entity.world).ok().and_then(|live| live.wiring.triggers.get(&entity.key));
-            Vec::from_iter(
-                triggers.into_iter().flatten().filter(|it| it.awaits == Some(occasion)).map(|it| it.component),
-            )
-        };
-        for key in awaiting {
+        for key in self.triggers_awaiting(entity, occasion) {
             let Some(values) = entity.resolve(vm).ok().and_then(|it| it.values(key).cloned()) else { continue };
             let fields = Fields::new(&TRIGGER, &values);
-            let Some(activator) = activator.map_or(Some(entity), |it| tagged(vm, it, &fields.text("tag"))) else {
+            let is_click = matches!(occasion, Occasion::Click | Occasion::ClientsClick);
+            let minding_tag = |it| if is_click { Some(it) } else { tagged(vm, it, &fields.text("tag")) };
+            let Some(activator) = activator.map_or(Some(entity), minding_tag) else {
                 continue;
             };
             let Some(target) = self.spend_trigger(entity, key, fields) else { continue };
@@ -112,6 +120,12 @@ impl Play {
                 self.report(vm, self.error_of(&MessageKind::built_in("Trigger"), why), Some(entity));
             }
         }
+    }
+
+    pub(super) fn triggers_awaiting(&self, entity: EntityHandle, occasion: Occasion) -> Vec<Key> {
+        let worlds = self.worlds.borrow();
+        let triggers = worlds.get(entity.world).ok().and_then(|live| live.wiring.triggers.get(&entity.key));
+        triggers.into_iter().flatten().filter(|it| it.answers(occasion)).map(|it| it.component).collect()
     }
 
     /// Notes that a trigger fires, unless it may not yet or ever again. Gives its target.

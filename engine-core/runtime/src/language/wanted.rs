@@ -18,6 +18,7 @@ impl Analysis<'_> {
         let syntax = self.syntax(at.script);
         let parent = at.with(syntax.nodes[at.node].parent?);
         match &syntax.nodes[parent.node].kind {
+            Kind::Call { .. } if self.calls_method(parent, "Is") => Some(Type::ScriptName),
             Kind::Call { callee, arguments, .. } => {
                 self.wanted_argument(at.with(*callee), arguments, arguments.binary_search(&at.node).ok()?)
             }
@@ -35,11 +36,18 @@ impl Analysis<'_> {
                 reserved(syntax.name(*target)).or_else(|| Some(self.type_of(at.with(*target))))
             }
             Kind::Operation(Operator::Comparison, first, second) => {
-                Some(self.type_of(at.with(if *first == at.node { *second } else { *first })))
+                let other = at.with(if *first == at.node { *second } else { *first });
+                Some(if self.calls_method(other, "GetClassName") { Type::ScriptName } else { self.type_of(other) })
             }
             Kind::Operation(Operator::Either | Operator::And, ..) => Some(self.wanted(parent)),
             _ => None,
         }
+    }
+
+    fn calls_method(&self, call: At, name: &str) -> bool {
+        let syntax = self.syntax(call.script);
+        let Kind::Call { callee, .. } = syntax.nodes[call.node].kind else { return false };
+        matches!(syntax.nodes[callee].kind, Kind::Member { has_colon: true, .. }) && syntax.name(callee) == name
     }
 
     fn wanted_argument(&self, callee: At, arguments: &[NodeId], index: usize) -> Option<Type> {

@@ -51,6 +51,9 @@ pub(crate) fn name_uses(tokens: &Tokens) -> Vec<NameUse> {
         {
             uses.push(NameUse { taker: taker.clone(), name: Some(token.text.clone()), line: token.line });
         }
+        if token.kind == Kind::String && is_held_against_a_message(tokens, index) {
+            uses.push(NameUse { taker: KIND.into(), name: Some(token.text.clone()), line: token.line });
+        }
         match tokens.symbol(index) {
             "(" => open.push(Bracket { taker: callee(tokens, index), argument: 0 }),
             "{" => open.push(Bracket { taker: recipe(tokens, index), argument: 0 }),
@@ -92,6 +95,19 @@ fn callee(tokens: &Tokens, index: usize) -> Option<(&Name, Takes)> {
         _ => return None,
     };
     Some((name, takes))
+}
+
+/// As in `message:Is("Name")`, or `message:GetClassName() == "Name"`.
+fn is_held_against_a_message(tokens: &Tokens, index: usize) -> bool {
+    let is_method = |back: usize, name: &str| {
+        let at = index.saturating_sub(back);
+        tokens.symbol_before(at) == ":" && tokens.text_of(at, Kind::Identifier).is_some_and(|it| it == name)
+    };
+    match tokens.symbol_before(index) {
+        "(" => is_method(2, "Is"),
+        "==" | "~=" => is_method(4, "GetClassName"),
+        _ => false,
+    }
 }
 
 fn recipe(tokens: &Tokens, index: usize) -> Option<(&Name, Takes)> {

@@ -90,11 +90,11 @@ pub static WORLD_SETTINGS: BuiltIn = declare!(
             ],
         ),
         Field::vector("gravity", glam::Vec3::new(0.0, -9.81, 0.0)).tip("Metres a second, each second"),
+        super::rules::layers_field(),
         effects::fog(),
         effects::bloom(),
         effects::ambient_occlusion(),
         effects::grading(),
-        super::rules::layers_field(),
     ],
 );
 

@@ -45,6 +45,7 @@ pub static TRIGGER: BuiltIn = declare!(
         Field::choice("to", &["Target", "Activator"]).tip("The activator is the entity that set it off"),
         Field::entity("target").tip("Who gets the message; none sends it to this entity"),
         Field::message("message"),
+        Field::bool("fromClients", false).tip("On a server, a Click by any player who has this entity counts"),
     ],
 );
 

@@ -33,7 +33,7 @@ pub use navigation::{NAV_AGENT, NAV_MESH};
 pub use network::{Multiplayer, NETWORK, NetworkScope};
 pub use path::PATH;
 pub use physics::{CHARACTER, COLLIDER, JOINT, RIGID_BODY};
-pub use rules::{EXEMPTION, Exemption, JUDGE, RuleLayer, RuleRole, is_rule};
+pub use rules::{EXEMPTION, Exemption, JUDGE, RuleLayer, RuleRole, is_rule, takes_rule};
 pub use terrain::TERRAIN;
 pub use ui::{ANCHORS, BUTTON, CANVAS, IMAGE, LAYOUT, RECT, TEXT, is_shown_text};
 pub use window::{starts_full_screen, window_size};

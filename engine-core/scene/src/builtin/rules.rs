@@ -10,7 +10,7 @@ pub static EXEMPTION: BuiltIn = declare!(
     "Exemption",
     "Switches one rule off for this entity. The other rules still hold.",
     [
-        Field::asset("rule", AssetKind::Script).tip("A class that has OnJudge. It covers those that extend it too"),
+        rule_field(),
         Field::choice("role", &RuleRole::ALL.map(RuleRole::name))
             .tip("Whether the rule passes over what the entity sends, what it is sent, or both"),
     ],
@@ -42,11 +42,18 @@ pub fn is_rule(library: &dyn Library, script: Key) -> bool {
     library.class(&ClassId::Script(script)).is_some_and(|class| class.methods.iter().any(|method| method == JUDGE))
 }
 
+/// Whether it is a field that holds nothing but a rule.
+pub fn takes_rule(field: &Field) -> bool {
+    field.name == "rule" && *field == rule_field()
+}
+
+fn rule_field() -> Field {
+    Field::asset("rule", AssetKind::Script)
+        .tip("A class that has OnJudge, with those that extend it. It is tuned on the entity that has it")
+}
+
 pub(super) fn layers_field() -> Field {
-    let layer = vec![
-        Field::asset("rule", AssetKind::Script).tip("A class that has OnJudge. Add it to an entity, and tune it there"),
-        Field::bool("enabled", true).tip("Switches the rule off for the whole world"),
-    ];
+    let layer = vec![rule_field(), Field::bool("enabled", true).tip("Switches the rule off for the whole world")];
     Field::list("rules", Field::record("", layer))
         .tip("The order in which the world's rules judge a message. Those that are not listed come last")
 }

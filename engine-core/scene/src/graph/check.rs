@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::loops::Finder;
 use super::{MOST_DEPTH, MOST_NODES, MOST_PARAMETERS, MessageGraph, Node, Parameter, Source, measure};
 use crate::builtin::{EACH, EXIT, FOR_EACH};
+use crate::naming::NamingFault;
 use crate::{Class, Field, FieldKind, Key, Library, MessageKind, Name, Traits, did_you_mean};
 
 /// Something wrong with a graph.
@@ -48,6 +49,7 @@ pub(super) fn excess(graph: &MessageGraph) -> Option<String> {
         (graph.nodes.len(), MOST_NODES, "nodes"),
         (graph.parameters.len(), MOST_PARAMETERS, "parameters"),
         (graph.exits().len(), Traits::MOST_EXITS, "exits"),
+        (graph.nodes.values().map(|it| it.next.len()).max().unwrap_or(0), Traits::MOST_EXITS + 1, "wires from a node"),
     ];
     let (count, most, what) = counts.into_iter().find(|(count, most, _)| count > most)?;
     Some(format!("A graph can have at most {most} {what}, not {count}"))
@@ -170,6 +172,11 @@ impl Checker<'_> {
             self.at(id, true, format!("has no exit '{exit}'{hint}"));
         }
         self.fields(id, node, &class);
+        match message.naming_fault(&class, self.library, |field| node.bindings.contains_key(field)) {
+            Some(NamingFault::Unset(why)) => self.at(id, false, why.to_owned()),
+            Some(NamingFault::Wrong(why)) => self.at(id, true, why),
+            None => {}
+        }
         for (name, value) in class.stranded(&message.fields) {
             self.at(id, false, format!("has no field '{name}' now, so its value {value} is not used"));
         }

@@ -20,7 +20,10 @@ pub struct Loop {
     pub path: String,
 }
 
-/// Enough loops to show every wire that is in one. `key` is the asset whose place `graph` takes, if any.
+/// Each takes a search of the whole graph.
+const MOST_LOOPS: usize = 100;
+
+/// Enough loops to show every wire that is in one, up to a limit. `key` is the asset whose place `graph` takes, if any.
 pub fn find_loops(graph: &MessageGraph, key: Option<Key>, library: &dyn Library) -> Vec<Loop> {
     Finder::new(library, key.map(|key| (key, graph))).loops(graph, key)
 }
@@ -71,6 +74,9 @@ impl<'a> Finder<'a> {
             ring.insert(0, (from, exit));
             shown.extend(ring.iter().copied());
             loops.push(self.described(graph, &ring));
+            if loops.len() >= MOST_LOOPS {
+                break;
+            }
         }
         loops
     }

@@ -11,6 +11,8 @@ use crate::{Value, did_you_mean};
 /// What a name means as a message.
 type Resolver<'a> = &'a dyn Fn(&str) -> Option<MessageKind>;
 
+const LONGEST_ID: usize = 64;
+
 impl MessageGraph {
     /// Reads the plain form, refusing what it does not know. The result has yet to pass [`super::check`].
     ///
@@ -137,7 +139,12 @@ fn node(value: &Value, following: Option<&Name>, library: &dyn Library, resolve:
 }
 
 fn id_of(value: &Value) -> Option<Name> {
-    value.as_str().map(Name::new).or_else(|| value.as_number().map(|number| number.to_string().into()))
+    let id = value.as_str().map(Name::new).or_else(|| value.as_number().map(|number| number.to_string().into()));
+    id.filter(|id| is_fit_id(id))
+}
+
+fn is_fit_id(id: &str) -> bool {
+    (1..=LONGEST_ID).contains(&id.len()) && !id.contains(char::is_control)
 }
 
 /// The members of a record, or the items of a list under their numbers.
@@ -148,6 +155,9 @@ fn keyed(value: Option<&Value>, what: &str, most: usize) -> Result<Vec<(Name, Va
         Some(Value::Record(record)) => record.iter().map(|(id, value)| (id.clone(), value.clone())).collect(),
         Some(other) => return Err(format!("The graph's {what} must be a table, not {}", other.kind_name())),
     };
+    if entries.iter().any(|(id, _)| !is_fit_id(id)) {
+        return Err(format!("The ids of the graph's {what} must be 1 to {LONGEST_ID} bytes of plain text"));
+    }
     let count = entries.len();
     if count > most { Err(format!("A graph can have at most {most} {what}, not {count}")) } else { Ok(entries) }
 }

@@ -2,6 +2,7 @@
 //! converted where nothing is lost, and otherwise kept and flagged.
 
 use crate::input::{CONTROLS, is_control};
+use crate::naming::NamingFault;
 use crate::schema::class::find_field;
 use crate::{Field, FieldKind, Library, MessageValue, Record, Value, did_you_mean};
 
@@ -128,6 +129,11 @@ impl Field {
         problem.or_else(|| self.message_fault(&value, library))
     }
 
+    /// The one of `fields` that has this name, or else had it.
+    pub fn answering_to<'a>(fields: &'a [Self], name: &str) -> Option<&'a Self> {
+        fields.iter().find(|field| field.name == name).or_else(|| fields.iter().find(|field| field.answers_to(name)))
+    }
+
     /// Why a message in a value of this field's kind cannot be sent as it is.
     pub fn message_fault(&self, value: &Value, library: &dyn Library) -> Option<String> {
         match (&self.kind, value) {
@@ -141,6 +147,10 @@ impl Field {
                 let Some(class) = library.message_class(&kind) else {
                     return Some(format!("holds a message that cannot be sent: {}", kind.why_unusable(library)));
                 };
+                let message = MessageValue { kind: kind.clone(), fields: fields.clone() };
+                if let Some(NamingFault::Wrong(why)) = message.naming_fault(&class, library, |_| false) {
+                    return Some(format!("holds {}, which {why}", library.message_name(&kind)));
+                }
                 let (field, why) = class.fields.iter().find_map(|it| Some((it, it.fault_in(&fields, library)?)))?;
                 Some(format!("holds {}, whose field '{}' {why}", library.message_name(&kind), field.name))
             }

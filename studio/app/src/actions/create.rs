@@ -72,7 +72,7 @@ const SOUND: Action =
         .when(has_world);
 
 const SWITCH: Action = Action::new("Switch", icons::TOGGLE_RIGHT, |cx| {
-    let trigger = (&**builtin::TRIGGER, Record::EMPTY.with("when", "Click"));
+    let trigger = (&**builtin::TRIGGER, Record::EMPTY.with("when", "Click").with("fromClients", true));
     add(cx, "Switch", several([trigger, (&builtin::MESH, Record::EMPTY), (&builtin::COLLIDER, Record::EMPTY)]), 0.5);
 })
 .when(has_world);

@@ -38,7 +38,10 @@ pub(crate) fn shown_fields(
     let may_be = |name, member| is_bound(name) || class.field(name).is_none() || text(name) == member;
     let component = class_named(&text("component"), library);
     let settable = component.as_ref().map(|class| single_values(&class.fields)).unwrap_or_default();
-    let subject = settable.iter().find(|(path, _)| *path == text("field")).map(|(_, field)| *field);
+    let subject = settable
+        .iter()
+        .find(|(path, field)| *path == text("field") || field.answers_to(&text("field")))
+        .map(|(_, field)| *field);
     // With no class, the field is that of whichever component has one of its name.
     let is_open = is_bound("component") || is_bound("field") || (component.is_none() && !text("field").is_empty());
     let (is_about_field, is_toggled) = (class.field("field").is_some(), text("operation") == "Toggle");

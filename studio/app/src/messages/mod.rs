@@ -72,9 +72,10 @@ pub(crate) fn icon(kind: &MessageKind, library: &dyn Library) -> &'static str {
 pub(crate) fn find(assets: &Assets, typed: &str) -> Vec<MessageKind> {
     let query = Query::new(typed);
     let is_described = |kind: &MessageKind| assets.message_class(kind).is_some_and(|class| query.matches(&class.doc));
-    let (mut named, others): (Vec<_>, Vec<_>) =
+    let (mut named, mut others): (Vec<_>, Vec<_>) =
         MessageKind::all(assets).into_iter().partition(|kind| query.matches(&assets.message_name(kind)));
     named.sort_by_cached_key(|kind| (!assets.message_name(kind).eq_ignore_ascii_case(typed), !kind.is_flow()));
+    others.sort_by_key(|kind| !kind.is_flow());
     named.into_iter().chain(others.into_iter().filter(is_described)).collect()
 }
 

@@ -93,3 +93,10 @@ Test.Case("the fire pit burns for a time, and the fallen come back home", functi
     Test.WaitUntil(function() return health.points == 100 end, 4)
     assert(wizard.transform.position.z > 9, "it should be in the sanctuary")
 end)
+
+Test.Case("whoever is thrown over the wall comes back", function()
+    local _, wizard = start(V(60, 0, 0))
+    Test.WaitUntil(function() return wizard:HasComponent("Fallen") end)
+    Test.Wait(4)
+    Test.Near(wizard.transform.position.y, 0, 0.2)
+end)

@@ -2,7 +2,7 @@
 local Armour = { strength = Field.Number(1, { min = 0, max = 1 }) }   -- Scales everyone's armour
 
 function Armour:OnJudge(message, from, to)
-    if message:GetClassName() ~= "Damage" or message.isFire then return end
+    if not message:Is("Damage") or message.isFire then return end
     local health = to:GetComponent("Health")
     if health then message.amount *= 1 - health.armour * self.strength end
 end

@@ -2,14 +2,14 @@
 local Conduct = {}
 
 function Conduct:OnJudge(message, from, to)
-    local name, wizard = message:GetClassName(), from:IsValid() and from:GetComponent("Wizard")
-    if name == "Walk" then
+    local wizard = from:IsValid() and from:GetComponent("Wizard")
+    if message:Is("Walk") then
         return
     elseif to:HasComponent("Fallen") then
         return false
     elseif wizard and from:HasComponent("Fallen") then
         return false, "You have fallen"
-    elseif not wizard or name ~= "Composed" then
+    elseif not wizard or not message:Is("Composed") then
         return
     elseif not to:HasComponent("Health") then
         return false, "Spells do nothing to that"

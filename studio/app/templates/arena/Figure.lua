@@ -66,13 +66,13 @@ function Figure:Pose(isDown, dt)
 end
 
 function Figure:OnMessage(message)
-    local name, place = message:GetClassName(), self.transform.worldPosition
-    if name == "Bolt" then
+    local place = self.transform.worldPosition
+    if message:Is("Bolt") then
         Flourish.Bolt(self.world, message.origin + V(0, 1.4, 0), place + V(0, 0.9, 0), message.color)
         if self.boltSound then self.world:PlaySound(self.boltSound, { position = place, range = 60 }) end
-    elseif name == "Heal" then
+    elseif message:Is("Heal") then
         Flourish.Number(self.world, place, `+{math.round(message.amount)}`, "#7DFFA8")
-    elseif name == "Damage" then
+    elseif message:Is("Damage") then
         Flourish.Number(self.world, place, math.round(message.amount), message.isFire and "#FFA53D" or "#FFFFFF")
         self.body.transform.scale = V(1.25, 0.8, 1.25)
         Time.Tween(self.body.transform, "scale", V.One, 0.3, { ease = "Back" })

@@ -24,7 +24,9 @@ end
 
 -- An avatar goes with all beneath it when its player leaves.
 function Gem:OnLeave(avatar)
-    if self.entity:GetParent() == avatar then self:Drop() end
+    if self.entity:GetParent() ~= avatar then return end
+    self:Drop()
+    self.health:Restore()
 end
 
 function Gem:FindHolder()

@@ -34,7 +34,7 @@ end
 -- A spell from out of sight draws it too.
 function Guard:OnMessage(message, from)
     local isCalm = self._mind.state == "Patrol" or self._mind.state == "Rest"
-    if isCalm and message:GetClassName() == "Bolt" and self:MayHunt(from) then self._mind:Switch("Chase", from) end
+    if isCalm and message:Is("Bolt") and self:MayHunt(from) then self._mind:Switch("Chase", from) end
 end
 
 function Guard:EnterPatrol()

@@ -9,6 +9,10 @@ Health.Network = { replicated = { "points", "most" } }
 
 function Health:OnStart()
     self._home = self.transform.worldPosition
+    -- A hard shove can throw it over the wall, where there is no ground.
+    Time.Every(0.25, function()
+        if self.transform.worldPosition.y < -10 then self:Change(-self.most) end
+    end)
 end
 
 function Health:Change(amount)

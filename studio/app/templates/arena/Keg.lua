@@ -3,7 +3,7 @@ local Keg = { blast = Field.Message() }
 Keg.Recipe = { "Health" }
 
 function Keg:OnMessage(message)
-    if message:GetClassName() == "Damage" and self.entity:HasComponent("Fallen") and self.blast then
+    if message:Is("Damage") and self.entity:HasComponent("Fallen") and self.blast then
         -- The fallen get no messages, so the blast is centred on a spot that outlasts it.
         local spot = self.world:CreateEntity("Blast")
         spot.transform.position = self.transform.worldPosition

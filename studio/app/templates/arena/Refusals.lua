@@ -5,7 +5,7 @@ Refusals.Network = { runsOn = "Client" }
 local Screens = require("Screens")
 
 function Refusals:OnRefused(message, to, reason)
-    local isOwnFire = to == self.entity and message:GetClassName() == "Damage"
+    local isOwnFire = to == self.entity and message:Is("Damage")
     if reason ~= "" and not isOwnFire then Screens.Complain(reason) end
 end
 

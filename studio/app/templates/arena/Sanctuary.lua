@@ -2,10 +2,9 @@
 local Sanctuary = { radius = Field.Number(4, { min = 0 }) }
 Sanctuary.Network = { replicated = { "radius" } }
 
-local HARMS = { Damage = true, AddState = true, Push = true }
-
 function Sanctuary:OnJudge(message, from, to)
-    if HARMS[message:GetClassName()] and (self:Holds(to) or self:Holds(from)) then
+    local harms = message:Is("Damage") or message:Is("AddState") or message:Is("Push")
+    if harms and (self:Holds(to) or self:Holds(from)) then
         return false, "No harm enters or leaves the sanctuary"
     end
 end

@@ -19,6 +19,7 @@ end
 function Wizard:Discharge(target, graph)
     if Time.Now() < self._readyAt - 0.15 then return false end
     local cost = self.entity:GetComponent("Composer"):Compose(graph).cost
+    if not cost then return false end
     self._readyAt = math.max(self._readyAt, Time.Now()) + self:GetRecharge(cost)
     self.entity:Send(target, "Bolt", { origin = self.transform.worldPosition, color = self.color })
     return true

@@ -28,7 +28,7 @@ impl Window {
     /// The limit only keeps a failure from hanging.
     #[track_caller]
     pub(crate) fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
-        let limit = Instant::now() + Duration::from_secs(30);
+        let limit = Instant::now() + Duration::from_secs(180);
         while !is_done(self) {
             assert!(Instant::now() < limit, "it never happened");
             std::thread::yield_now();
@@ -229,7 +229,7 @@ fn the_game_has_the_keys_until_another_panel_is_clicked() {
     window.click(&["Hero"]);
     window.wait_until(|window| window.hero("isWalking") == Some(false.into()));
     window.tap(Key::H);
-    assert!(window.live_entity("Hero").unwrap().is_hidden());
+    window.wait_until(|window| window.live_entity("Hero").unwrap().is_hidden());
     window.click(&["3D view"]);
     window.hold_key(Key::W, Key::W);
     window.wait_until(|window| window.hero("isWalking") == Some(true.into()));

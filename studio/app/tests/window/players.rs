@@ -221,7 +221,8 @@ fn games_that_hit_one_breakpoint_take_turns_in_the_debugger() {
     window.save_a_change();
     let mut waiting = vec!["Server", "Client 1", "Client 2"];
     while !waiting.is_empty() {
-        window.wait_for("Stopped at a breakpoint");
+        window
+            .wait_until(|window| waiting.iter().any(|game| window.shows(&format!("{game}: Stopped at a breakpoint"))));
         waiting.retain(|game| !window.shows(&format!("{game}: Stopped")));
         window.tap(Key::F5);
     }

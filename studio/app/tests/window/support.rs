@@ -34,6 +34,7 @@ impl Window {
         let (mut project, result) = project.run_script("setup", &format!("{prelude}{lua}"), &[], |_| ());
         result.unwrap();
         project.forget_history();
+        project.flush().unwrap();
         Self::on(directory, Some(project))
     }
 

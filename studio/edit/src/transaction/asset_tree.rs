@@ -40,8 +40,13 @@ impl Transaction<'_> {
             refuse!("'{}' stays with '{}'; duplicate it to get one elsewhere", asset.name, self.assets().path(model));
         }
         let renames_script = asset.kind == AssetKind::Script && asset.name != name;
+        let old_name = asset.name.clone();
         self.place(key, Asset { parent, name: name.into(), ..asset })?;
-        if renames_script { self.reload_scripts_around(key, name, true) } else { Ok(()) }
+        if renames_script {
+            self.reload_scripts_around(key, name, true)?;
+            self.follow_class_name(key, &old_name, name)?;
+        }
+        Ok(())
     }
 
     /// Moves an asset as `mv` does: into `to` if that is a folder, and otherwise to that path.

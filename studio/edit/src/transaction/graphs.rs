@@ -50,38 +50,94 @@ impl Transaction<'_> {
     /// Brings what sends a graph into line with its new parameters and exits.
     fn follow_graph(&mut self, key: Key, succession: &Succession) -> Result<()> {
         let assets = self.assets().clone();
-        let followed = |values: &Record| MessageValue::replace_all(values, &mut |message| succession.message(message));
         for user in BTreeSet::from_iter(assets.used_by(key).into_iter().chain([key])) {
             let asset = self.asset(user)?;
             if let Some(old) = assets.graph(user) {
                 let values = succession.graph(&old).to_values();
                 self.put_asset(user, Some(Asset { values, ..Asset::clone(&asset) }))?;
             } else if matches!(asset.kind, AssetKind::World | AssetKind::Type) && succession.moves_values() {
-                self.edit_rows(user, |editor| {
-                    let is_affected = |row: &Entity| row.components.iter().any(|it| followed(&it.values).is_some());
-                    let rows = editor.world().rows().filter(|(_, row)| is_affected(row));
-                    for (key, mut row) in Vec::from_iter(rows.map(|(key, row)| (key, Entity::clone(row)))) {
-                        row.edit_components(|all| {
-                            for component in all.iter_mut() {
-                                component.values = followed(&component.values).unwrap_or(component.values.clone());
-                            }
-                        });
-                        editor.put(key, Some(Arc::new(row)));
-                    }
-                    Ok(())
-                })?;
+                self.replace_messages_in(user, &|message| succession.message(message))?;
             }
         }
         Ok(())
     }
 
+    /// Has the built-in messages that name a class follow its new name: in every graph, and wherever they can meet it.
+    pub(super) fn follow_class_name(&mut self, script: Key, old: &str, new: &str) -> Result<()> {
+        let assets = self.assets().clone();
+        let renamed = |message: &MessageValue| {
+            let names_it = message.kind.asset().is_none() && message.fields.get("component")?.as_str() == Some(old);
+            names_it.then(|| message.clone().with("component", new))
+        };
+        for &(_, key) in assets.graph_names().iter() {
+            let asset = self.asset(key)?;
+            let (mut graph, mut has_changed) = (MessageGraph::from_values(&asset.values), false);
+            for message in graph.nodes.values_mut().filter_map(|node| node.message.as_mut()) {
+                let within = MessageValue::replace_all(&message.fields, &mut |inner| renamed(inner));
+                if let Some(new) = renamed(message).or(within.map(|fields| MessageValue { fields, ..message.clone() }))
+                {
+                    (*message, has_changed) = (new, true);
+                }
+            }
+            if has_changed {
+                self.put_asset(key, Some(Asset { values: graph.to_values(), ..Asset::clone(&asset) }))?;
+            }
+        }
+        let holds_entities = |key: &Key| match assets.kind(*key) {
+            Some(AssetKind::Type) => assets.owning_model(*key).is_none(),
+            kind => kind == Some(AssetKind::World),
+        };
+        let around = reachable([script], |key| assets.used_by(key));
+        let inside = reachable(around.into_iter().filter(holds_entities), |key| {
+            assets.uses(key).into_iter().filter(holds_entities).collect()
+        });
+        inside.into_iter().try_for_each(|key| self.replace_messages_in(key, &renamed))
+    }
+
+    fn replace_messages_in(
+        &mut self,
+        world: Key,
+        replace: &dyn Fn(&MessageValue) -> Option<MessageValue>,
+    ) -> Result<()> {
+        let followed = |values: &Record| MessageValue::replace_all(values, &mut |message| replace(message));
+        let is_affected = |row: &Entity| row.components.iter().any(|it| followed(&it.values).is_some());
+        let stored = self.assets().world(world)?;
+        let rows = Vec::from_iter(
+            stored.rows().filter(|(_, row)| is_affected(row)).map(|(key, row)| (key, Entity::clone(row))),
+        );
+        drop(stored);
+        if rows.is_empty() {
+            return Ok(());
+        }
+        self.edit_rows(world, |editor| {
+            for (key, mut row) in rows {
+                row.edit_components(|all| {
+                    for component in all.iter_mut() {
+                        component.values = followed(&component.values).unwrap_or(component.values.clone());
+                    }
+                });
+                editor.put(key, Some(Arc::new(row)));
+            }
+            Ok(())
+        })
+    }
+
     /// The other graphs that nest this one, at any depth.
     fn graphs_around(&self, key: Key) -> BTreeSet<Key> {
-        let (assets, mut found, mut waiting) = (self.assets(), BTreeSet::new(), vec![key]);
-        while let Some(inner) = waiting.pop() {
-            let users = assets.used_by(inner).into_iter().filter(|user| assets.kind(*user) == Some(AssetKind::Graph));
-            waiting.extend(users.filter(|user| *user != key && found.insert(*user)));
-        }
+        let assets = self.assets();
+        let is_graph = |user: &Key| assets.kind(*user) == Some(AssetKind::Graph);
+        let mut found = reachable([key], |inner| assets.used_by(inner).into_iter().filter(is_graph).collect());
+        found.remove(&key);
         found
     }
+}
+
+/// With the `starts` themselves.
+fn reachable(starts: impl IntoIterator<Item = Key>, next: impl Fn(Key) -> Vec<Key>) -> BTreeSet<Key> {
+    let mut found = BTreeSet::from_iter(starts);
+    let mut waiting = Vec::from_iter(found.iter().copied());
+    while let Some(key) = waiting.pop() {
+        waiting.extend(next(key).into_iter().filter(|key| found.insert(*key)));
+    }
+    found
 }

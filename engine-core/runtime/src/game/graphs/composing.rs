@@ -10,6 +10,7 @@ use loam_scene::{Field, FieldKind, Library, MessageKind, MessageValue, Name, Rec
 use crate::api::EntityHandle;
 use crate::game::Message;
 use crate::game::messages::Fields;
+use crate::game::play::CALL_TIME;
 use crate::vm::Vm;
 
 /// A message that players may use.
@@ -26,17 +27,14 @@ pub(crate) fn compose(vm: &Vm, sender: EntityHandle, values: &Record) -> Result<
     let entity = sender.resolve(vm).map_err(|fault| fault.to_string())?;
     let mut composers = entity.components.iter().filter(|it| it.class == COMPOSER.id && it.is_enabled());
     let first = composers.next().ok_or_else(|| format!("'{}' has no Composer that is enabled", entity.name()))?;
-    let (plain, library) = (values.get("graph").unwrap_or(&Value::Nil), vm.library());
-    let attempt = |composer: &Record| compose_with(composer, plain, &*library).map(|(graph, _)| graph);
+    let plain = values.get("graph").unwrap_or(&Value::Nil);
+    let attempt = |composer: &Record| compose_with(vm, composer, plain).map(|(graph, _)| graph);
     attempt(&first.values).or_else(|why| composers.find_map(|other| attempt(&other.values).ok()).ok_or(why))
 }
 
 /// `composer` holds the values of the component. The error is for the player.
-pub(crate) fn compose_with(
-    composer: &Record,
-    plain: &Value,
-    library: &dyn Library,
-) -> Result<(MessageGraph, Measure), String> {
+pub(crate) fn compose_with(vm: &Vm, composer: &Record, plain: &Value) -> Result<(MessageGraph, Measure), String> {
+    let library = &*vm.library();
     let (limits, choices) = (Fields::new(&COMPOSER, composer), choices(composer, library));
     let written = plain.as_record().and_then(|plain| plain.get("nodes"));
     let count = written.and_then(|it| it.as_list().map(<[Value]>::len).or(it.as_record().map(|it| it.iter().len())));
@@ -49,10 +47,8 @@ pub(crate) fn compose_with(
     let is_known = |name: &str| MessageKind::built_in(name).is_flow() || choices.iter().any(|it| it.name == name);
     if let Some((_, name)) = names.iter().find(|(_, name)| !is_known(name)) {
         let name = &name[..name.floor_char_boundary(64)];
-        return Err(format!(
-            "'{name}' is not allowed{}",
-            did_you_mean(name, choices.iter().map(|it| it.name.as_str()))
-        ));
+        let allowed = Vec::from_iter(choices.iter().map(|it| it.name.as_str())).join(", ");
+        return Err(format!("'{name}' is not allowed; the choices are: {allowed}"));
     }
     let choice_named = |name: &str| choices.iter().find(|choice| choice.name == name);
     let resolve =
@@ -67,7 +63,8 @@ pub(crate) fn compose_with(
             names.iter().find(|(own, _)| own == id).ok_or_else(|| format!("Node '{id}' needs a name for its kind"))?;
         let fitted =
             choice_named(name).map_or_else(|| fit_flow(node.clone(), limits, library), |it| fit(node.clone(), it));
-        *node = fitted.map_err(|why| format!("Node '{id}' ({name}) {why}"))?;
+        let vetted = fitted.and_then(|fitted| vet(vm, &fitted, library).map(|()| fitted));
+        *node = vetted.map_err(|why| format!("Node '{id}' ({name}) {why}"))?;
     }
     let graph = MessageGraph { entry, nodes, ..MessageGraph::default() };
     if let Some(fault) = check(&without_entities(&graph), None, library).into_iter().find(|fault| fault.is_error) {
@@ -139,6 +136,21 @@ fn fit(node: Node, choice: &Choice) -> Result<Node, String> {
     Ok(Node { message: Some(message), ..node })
 }
 
+/// Refuses stray wires before the search for loops has to follow them, and asks the rules of custom kinds.
+fn vet(vm: &Vm, node: &Node, library: &dyn Library) -> Result<(), String> {
+    let Some((class, message)) = node.message.as_ref().and_then(|it| Some((library.message_class(&it.kind)?, it)))
+    else {
+        return Ok(());
+    };
+    let exits = node.exits(library);
+    if let Some(exit) = node.next.keys().find(|exit| !exits.contains(exit)) {
+        let exit = &exit[..exit.floor_char_boundary(64)];
+        return Err(format!("has no exit '{exit}'{}", did_you_mean(exit, exits.iter().map(Name::as_str))));
+    }
+    let validate = || Ok(vm.validate_given(&class.fields, &message.fields));
+    vm.budgeted(CALL_TIME, validate).map_err(|stop| stop.error.message)?
+}
+
 fn fit_flow(node: Node, limits: Fields<'_>, library: &dyn Library) -> Result<Node, String> {
     let found = node.message.clone().and_then(|message| Some((library.message_class(&message.kind)?, message)));
     let (class, message) = found.ok_or("is not allowed")?;
@@ -152,9 +164,6 @@ fn fit_flow(node: Node, limits: Fields<'_>, library: &dyn Library) -> Result<Nod
         within("times", "mostRepeats")?;
     } else if node.is(FOR_EACH) {
         within("radius", "mostRadius")?;
-        if !limits.text("tag").is_empty() {
-            return Ok(Node { message: Some(message.with("tag", limits.value("tag"))), ..node });
-        }
     } else if node.is(BRANCH) {
         limits.flag("branches").then_some(()).ok_or("is not allowed")?;
     } else if !node.is(EXIT) {
@@ -163,7 +172,8 @@ fn fit_flow(node: Node, limits: Fields<'_>, library: &dyn Library) -> Result<Nod
     // A name that means nothing would be an error in the game, which a player must not be able to cause.
     let fields = Fields::new(&class, &message.fields);
     fields.component_class(library).map_err(|trouble| format!("cannot be used. {trouble}"))?;
-    Ok(node)
+    let is_confined = node.is(FOR_EACH) && !limits.text("tag").is_empty();
+    Ok(if is_confined { Node { message: Some(message.with("tag", limits.value("tag"))), ..node } } else { node })
 }
 
 /// A stored graph may name no entity, but what the designer set in a `Composer` may. The check takes those for bound.

@@ -89,8 +89,10 @@ impl Frame {
     /// Notes that a node runs. If wires have led in a circle with no delay, it gives that circle.
     pub(super) fn visit(&mut self, node: &Name) -> Option<&[Name]> {
         self.path.push(node.clone());
-        let earlier = self.path.split_last().filter(|(_, earlier)| earlier.len() > self.program.graph.nodes.len())?.1;
-        Some(&self.path[earlier.iter().rposition(|it| it == node)?..])
+        // A round may well pass through nodes that led to its loop.
+        let round = &self.path[self.loops.last().map_or(0, |innermost| innermost.path_length)..];
+        let earlier = round.split_last().filter(|(_, earlier)| earlier.len() > self.program.graph.nodes.len())?.1;
+        Some(&round[earlier.iter().rposition(|it| it == node)?..])
     }
 
     /// With no exit, the branch ends.

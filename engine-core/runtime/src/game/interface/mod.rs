@@ -93,7 +93,7 @@ impl Play {
         if let Some(button) = button.filter(|button| button.is_enabled) {
             self.sound(button.click_sound);
             self.tell(vm, entity, "OnClick");
-            self.fire(vm, entity, super::triggers::Occasion::Click, None);
+            self.click_triggers(vm, entity);
         }
     }
 

@@ -31,6 +31,8 @@ pub(in crate::game) enum Trouble {
 /// A field of one of an entity's components, or a member of one.
 struct Found {
     component: Key,
+    /// By the names that they have now.
+    path: Vec<Name>,
     field: Field,
     value: Value,
 }
@@ -97,7 +99,7 @@ pub(in crate::game) fn is_of_class(library: &dyn Library, entity: &Entity, class
 }
 
 pub(super) fn set_field(play: &Play, vm: &Vm, message: &Message, fields: Fields<'_>) -> Result<(), Trouble> {
-    let Found { component, field, value: old } = find(&*play.assets, &*message.to.resolve(vm)?, fields)?;
+    let Found { component, path, field, value: old } = find(&*play.assets, &*message.to.resolve(vm)?, fields)?;
     let (operation, operand) = (fields.text("operation"), fields.operand(&field)?);
     let blend = |a: Color, b: Color, mix: fn(f32, f32) -> f32| Color(std::array::from_fn(|i| mix(a.0[i], b.0[i])));
     let number = old.as_number().zip(operand.as_number());
@@ -116,8 +118,7 @@ pub(super) fn set_field(play: &Play, vm: &Vm, message: &Message, fields: Fields<
     if new.as_entity().is_some() && message.from.world != message.to.world {
         return Err(format!("'{}' must refer to an entity of the same world", field.name).into());
     }
-    let path = fields.text("field");
-    let path = Vec::from_iter(path.split('.'));
+    let path = Vec::from_iter(path.iter().map(Name::as_str));
     Ok(vm.edit(message.to.world, |editor| editor.set_field(message.to.key, component, &path, Some(new)))?)
 }
 
@@ -177,21 +178,23 @@ fn find(library: &dyn Library, entity: &Entity, fields: Fields<'_>) -> Result<Fo
     let mut components = added.chain(own.map(|(key, class)| (key, (**class).clone())));
     let found = components.find(|(_, class)| match &wanted {
         Some(wanted) => library.is_a(&class.id, wanted),
-        None => class.field(name).is_some(),
+        None => Field::answering_to(&class.fields, name).is_some(),
     });
     let (component, class) = found.ok_or_else(|| match &wanted {
         Some(wanted) => Trouble::Unfit(format!("The entity has no {}", library.class_name(wanted))),
         None => Trouble::Unfit(format!("The entity has no component with a field '{name}'")),
     })?;
-    let member = |fields: &[Field], values: &Record, name: &str| {
+    let member = |fields: &[Field], values: &Record, mut outer: Vec<Name>, name: &str| {
         let hint = || did_you_mean(name, fields.iter().map(|field| field.name.as_str()));
-        let field = fields.iter().find(|field| field.name == name);
+        let field = Field::answering_to(fields, name);
         let field =
             field.ok_or_else(|| format!("{} has no field '{path}'{}", library.class_name(&class.id), hint()))?;
-        Ok::<_, Trouble>(Found { component, field: field.clone(), value: field.value_in(values) })
+        outer.push(field.name.clone());
+        Ok::<_, Trouble>(Found { component, path: outer, field: field.clone(), value: field.value_in(values) })
     };
-    members.try_fold(member(&class.fields, entity.values(component).unwrap_or(&Record::EMPTY), name)?, |outer, name| {
-        member(outer.field.members(), outer.value.as_record().unwrap_or(&Record::EMPTY), name)
+    let outermost = member(&class.fields, entity.values(component).unwrap_or(&Record::EMPTY), Vec::new(), name)?;
+    members.try_fold(outermost, |outer, name| {
+        member(outer.field.members(), outer.value.as_record().unwrap_or(&Record::EMPTY), outer.path, name)
     })
 }
 

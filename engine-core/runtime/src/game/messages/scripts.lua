@@ -8,7 +8,8 @@ local applied = {}
 
 -- `names` are the class's fields, if they are few enough to be passed one by one. Otherwise the engine makes the table.
 local function prepare(class, metatable, names)
-    local blank = setmetatable({}, metatable)
+    -- Cloning a table that has a metatable is slower than setting one afterwards.
+    local blank = {}
     for _, name in names do
         blank[name] = false
     end
@@ -19,7 +20,7 @@ local function prepare(class, metatable, names)
         if not (from and to) then
             return fromSlot
         end
-        message = message or clone(blank)
+        message = message or setmetatable(clone(blank), metatable)
         if first then
             message[first] = a
         end

@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 use std::sync::{Arc, LazyLock};
 
-use loam_scene::{Class, Key, MessageKind, ScriptError};
+use loam_scene::{Class, ClassId, Key, MessageKind, Name, ScriptError};
 use mlua::{Function, Table, Value as LuaValue};
 
 use super::{Delivery, Message};
-use crate::api::{ToScript, plain_copy};
+use crate::api::{Argument, ToScript, message_named, plain_copy};
 use crate::game::Play;
 use crate::game::graphs::GraphRun;
 use crate::game::play::Agent;
@@ -134,8 +134,23 @@ impl Play {
         if let Some(metatable) = rules.raw_get("messageMetatable")? {
             return Ok(metatable);
         }
-        Ok(self.proxies.function("makeMessageMetatable")?.call((rules, self.assets.message_name(kind).as_str()))?)
+        let (name, kind) = (self.assets.message_name(kind), kind.clone());
+        let is = vm.function(move |vm, (_, name): (LuaValue, LuaValue)| is_of_kind(vm, &kind, &name)?.to_script(vm))?;
+        Ok(self.proxies.function("makeMessageMetatable")?.call((rules, name.as_str(), is))?)
     }
+}
+
+/// `message:Is`.
+fn is_of_kind(vm: &Vm, kind: &MessageKind, name: &LuaValue) -> Outcome<bool> {
+    let name = Name::from_argument(name).ok_or("Call Is on a message with a colon, as in message:Is(\"Damage\")")?;
+    let Some(named) = message_named(vm, &name) else {
+        let warning =
+            || format!("message:Is is always false for '{name}': {}", MessageKind::unknown(&name, &*vm.library()));
+        vm.play().inspect(|play| play.warn_once(&MessageKind::built_in("Is"), &name, warning));
+        return Ok(false);
+    };
+    let is_heir = |(own, base)| vm.library().is_a(&ClassId::Script(own), &ClassId::Script(base));
+    Ok(named == *kind || kind.asset().zip(named.asset()).is_some_and(is_heir))
 }
 
 /// Which of the class's exits `Apply` has chosen. A class with only one has no choice to make.

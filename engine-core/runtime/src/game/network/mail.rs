@@ -10,6 +10,7 @@ use super::protocol::{Event, Letter, Order, Refusal, Request};
 use super::server::Audience;
 use super::{MOST_CLIENT_PACKET_BYTES, Outgoing, PeerId, Role};
 use crate::api::EntityHandle;
+use crate::game::triggers::Occasion;
 use crate::game::{Message, Play};
 use crate::vm::Vm;
 
@@ -57,6 +58,15 @@ impl Play {
             self.network.send(Outgoing::Reliable(PeerId::SERVER, request_for(message)));
         }
         false
+    }
+
+    /// Fires the triggers that await a click on this entity, on whichever side has them.
+    pub(in crate::game) fn click_triggers(&self, vm: &Vm, entity: EntityHandle) {
+        if !self.is_proxy(entity) {
+            self.fire(vm, entity, Occasion::Click, self.own_avatar());
+        } else if !self.triggers_awaiting(entity, Occasion::Click).is_empty() {
+            self.network.send(Outgoing::Reliable(PeerId::SERVER, Request::Click(entity.key).to_bytes()));
+        }
     }
 
     /// Tells the clients that see its target of a message that was applied, if its class asks for that.

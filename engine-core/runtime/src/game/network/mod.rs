@@ -16,10 +16,12 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use loam_scene::builtin::Multiplayer;
-use loam_scene::{AssetSource, ClassId, Key, Record, RunsOn, World};
+use loam_scene::{AssetSource, ClassId, Key, MessageKind, Record, RunsOn, World};
 pub(crate) use protocol::{Cue, Showing};
 pub(super) use server::Unsent;
 
+use super::cast::Instance;
+use super::play::Agent;
 use super::{Game, GameOptions, Play, Services};
 use crate::api::EntityHandle;
 use crate::vm::{Outcome, Vm};
@@ -175,6 +177,20 @@ impl Play {
             true => Err(format!("A client cannot {deed} an entity of the server's. Send it a message instead").into()),
             false => Ok(()),
         }
+    }
+
+    /// A server has no avatar and no input, so a class that runs only there and asks for them lacks its `runsOn`.
+    pub(crate) fn note_wish_for_player(&self, vm: &Vm, wish: &str) {
+        let Some(Agent::Component(component)) = (self.network.role() == Role::Server).then(|| self.agent(vm)).flatten()
+        else {
+            return;
+        };
+        let is_servers = |it: &mut Instance| (it.class.traits.network.runs_on == RunsOn::Server).then_some(it.script);
+        let Some(kind) = self.with_instance(component, is_servers).flatten().map(MessageKind::Asset) else { return };
+        self.warn_once(&kind, "player", || {
+            let name = self.assets.message_name(&kind);
+            format!("'{name}' asks for {wish}, which a server lacks. To run it on clients, add {name}.Network = {{ runsOn = \"Client\" }}")
+        });
     }
 
     /// Whether a component of this class gets its callbacks on this side.

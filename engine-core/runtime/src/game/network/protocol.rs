@@ -159,6 +159,8 @@ pub(super) struct Pace(pub Momentum);
 pub(super) enum Request {
     Send(Letter),
     Steps(Steps),
+    /// The player has clicked an entity that has a trigger for that.
+    Click(Key),
 }
 
 /// A client's latest steps. Each is sent several times, since any packet may be lost.
@@ -177,7 +179,7 @@ enum_codec!(Event {
 });
 enum_codec!(Cue { 1 Playing, 2 Particles, 3 Clip });
 enum_codec!(Made { 1 Mesh, 2 Material });
-enum_codec!(Request { 1 Send, 2 Steps });
+enum_codec!(Request { 1 Send, 2 Steps, 3 Click });
 struct_codec!(Conditions { settings, time_scale, is_paused });
 struct_codec!(Row { id, key, owner, entity, unchanged });
 struct_codec!(Shared { key, name, kind, values, script });

@@ -140,3 +140,13 @@ fn switch_world_closes_the_targets_world_once() {
     let mut run = with_asset(greeter, make, body);
     assert_eq!((run.said(3).as_str(), run.game.has_quit()), ("welcome", false));
 }
+
+#[test]
+fn a_field_answers_to_its_former_name() {
+    let body = "local life = e:CreateComponent('Life') e:Send(e, 'SetField', { field = 'points', operation = 'Add', number = 2 })
+        Time.After(0.01, function() print(life.hp) end)";
+    assert_eq!(
+        super::Run::on_start(&[("Life", "C = { hp = Field.Number(5, { was = 'points' }) }")], body).said(2),
+        "7"
+    );
+}

@@ -42,6 +42,9 @@ fn what_the_designer_has_not_allowed_is_refused_with_the_reason() {
         ("{ kind = 'Repeat' }, { kind = 'Delay' }", "add up to 2 s, but at most 1 s"),
         ("{ kind = 'Say' }, { kind = 'Hurt', next = 1 }", "A loop has no delay and no bound"),
         ("{ kind = 'Say' }, { kind = 'Delay', next = 1 }", "may never end"),
+        ("{ kind = 'Say', next = { Dome = 1 } }", "(Say) has no exit 'Dome'"),
+        ("{ kind = 'ForEach', fields = { component = 'Nothing' } }", "no class named 'Nothing'"),
+        ("[string.rep('x', 65)] = { kind = 'Say' }", "1 to 64 bytes"),
         ("{ kind = 'Say', next = 9 }", "no node of the graph"),
         ("{ kind = print }", "cannot hold a function"),
         ("5", "must be a table"),
@@ -77,4 +80,22 @@ fn a_screen_can_list_what_is_allowed() {
             print(choice.name, choice.cost, choice.exits[1], #choice.fields, field.name, field.default, field.min, field.max) end"
     );
     assert_eq!(run(&[], &body).said(0), "Say 1 Done 0 nil nil nil nil; Hurt 1 Done 1 number -1 -5 0");
+}
+
+#[test]
+fn a_custom_kinds_rule_holds_in_a_composed_graph() {
+    let even = "local Even = Field.Kind('Even', Field.Number(0), { Validate = function(it) return it % 2 == 0 or 'it is odd' end })
+        local C = { count = Even(2) } function C:Apply() end return C";
+    let body = "local composer = e:CreateComponent('Composer', { allowed = {
+            { message = { kind = 'Pair' }, ranges = { { field = 'count', min = 0, max = 9 } } } } })
+        for _, count in { 4, 5 } do print(composer:Compose({ nodes = { { kind = 'Pair', fields = { count = count } } } }).reason) end";
+    let said = start(wired(&[("Pair", even)], &[], body)).said(1);
+    assert!(said.starts_with("nil; Node '1' (Pair) field 'count'") && said.contains("it is odd"), "{said}");
+}
+
+#[test]
+fn a_round_may_pass_through_the_nodes_that_led_to_its_loop() {
+    let ring = "nodes = { { kind = 'Say', fields = { text = 'a' } }, { kind = 'Say', fields = { text = 'b' } },
+        { kind = 'Repeat', next = { Each = 1 } } }";
+    assert_eq!(run(&[("Ring", ring)], "e:Send(e, 'Ring')").said(1).replace(" e 0", ""), "a; b; a; b; a; b");
 }

@@ -46,7 +46,7 @@ fn a_branch_compares_fields_and_asks_for_tags() {
         ("test = 'Tag', tag = 'friend'", "no"),
         (
             "component = 'Health', field = 'pionts'",
-            "error: G: Node Branch: Health has no field 'pionts'; did you mean 'points'?",
+            "error: Main:1: The graph 'G' cannot run. Branch names 'pionts', but Health has no such field; did you mean 'points'?",
         ),
     ] {
         let graph = format!(

@@ -131,3 +131,10 @@ fn an_agent_keeps_its_feet_on_rough_ground() {
         print(worst < 0.01 or worst)";
     assert_eq!(guard(hills, script).said(240), "arrived -7 0 8; true");
 }
+
+#[test]
+fn the_ground_may_go_while_time_stands_still() {
+    let script = "agent:GoTo(V(5, 0, 0)) Time.Wait(1) Time.SetScale(0) world:Find('Floor'):Destroy()
+        for _ = 1, 20 do Time.Wait() end print(agent.entity:IsValid())";
+    assert_eq!(guard("", script).said(90), "true");
+}

@@ -138,3 +138,26 @@ fn a_graph_is_judged_as_a_whole_and_node_by_node_and_can_add_a_state() {
     let said = Run::start(&[("Judge", judge), ("Fire", "C = {}"), ("Main", main)], level).said(120);
     assert_eq!(said, "Composed 3; Destroy -; AddState -; 3");
 }
+
+#[test]
+fn a_list_with_a_gap_does_not_lift_the_rules() {
+    let volley = "C = { amount = 8, at = Field.List(Field.Entity()) } function C:Apply() print(self.amount) end";
+    let body = "world:Spawn('Halve') local gone = world:CreateEntity('gone')
+        e:Send(e, 'Volley', { at = { gone, e } }, { after = 0.01 }) gone:Destroy()";
+    assert_eq!(Run::on_start(&[HALVE, ("Volley", volley)], body).said(2), "4");
+}
+
+#[test]
+fn a_message_tells_whether_it_is_of_a_class() {
+    let burn = ("Burn", "C = {} C.Extends = 'Damage'");
+    let ask = (
+        "Ask",
+        "C = {} function C:OnJudge(it) print(it:Is('Damage'), it:Is('Burn'), it:Is('Use'), it:Is('Damgae')) return false end",
+    );
+    let said = with_rules(&[burn, ask], "for _, kind in { 'Damage', 'Burn', 'Use' } do e:Send(e, kind) end").steps(1);
+    assert!(said[0].contains("always false for 'Damgae'") && said[0].contains("did you mean 'Damage'"), "{said:?}");
+    assert_eq!(
+        said[1..].join("; ").replace('\t', " "),
+        "true false false false; true true false false; false false true false"
+    );
+}

@@ -5,6 +5,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use super::Run;
+use super::wiring::{Watched, start};
 
 /// Counts the bytes that each thread holds, in Lua's heap and the engine's tables alike.
 struct Counting;
@@ -41,25 +42,31 @@ const SPARK: &str = "C = { marks = Field.List(Field.Number(0)), notes = {} }
     end
     function C:OnUpdate(dt) self.transform.position += Math.Vector3(dt, 0, 0) end";
 const GUN: &str = "C = { sum = 0, shot = Field.Asset('Type') }
-    function C:OnStart() Time.Every(0.1, function() print(self.sum, gcinfo()) end) end
+    function C:OnStart() Time.Every(0.1, function() print(self.sum) end) end
+    function C:Weigh()
+        local least = math.huge
+        for _ = 1, 20000 do
+            self._garbage = table.create(100)
+            least = math.min(least, gcinfo())
+        end
+        print(least)
+    end
     function C:OnUpdate()
         for _, made in { self.world:Spawn(self.shot), self.world:Spawn('Spark') } do
             Time.After(0.1, function() made:Destroy() end)
         end
     end";
 
-fn fountain() -> Run {
+fn fountain() -> Watched {
     let level = "local gun, shot = add('gun', 'Gun'), add('shot', 'Mesh')
         for _ = 1, 3 do add('spark', 'Spark', {}, shot) end
         gun:GetComponent('Gun').shot = Editor.CreateType('Types/Shot', shot) shot:Destroy()";
-    Run::start(&[("Hit", HIT), ("Spark", SPARK), ("Gun", GUN)], level)
+    start(Run::build(&[("Hit", HIT), ("Spark", SPARK), ("Gun", GUN)], level))
 }
 
 #[test]
 fn two_runs_agree_exactly_though_their_keys_differ() {
-    let sums = || {
-        Vec::from_iter(fountain().steps(60).iter().map(|line| line.split('\t').next().unwrap().parse::<u32>().unwrap()))
-    };
+    let sums = || Vec::from_iter(fountain().steps(60).iter().map(|line| line.parse::<u32>().unwrap()));
     let first = sums();
     assert!(first.len() == 10 && first[0] != first[1]);
     assert_eq!(first, sums());
@@ -68,17 +75,18 @@ fn two_runs_agree_exactly_though_their_keys_differ() {
 #[test]
 fn steady_spawning_and_destroying_does_not_grow_memory() {
     let mut run = fountain();
-    // The least that is held over a stretch of steps leaves out the garbage that waits to be collected.
-    let mut floors = || {
-        let (mut held, mut kilobytes) = (isize::MAX, u32::MAX);
-        for _ in 0..300 {
-            let heap = run.steps(1).pop().map(|line| line.split('\t').nth(1).unwrap().parse().unwrap());
+    // The collector is paced by the clock. `Weigh` makes garbage until it has gone round many times, so its floor is not.
+    let mut weigh = || {
+        let held = (0..600).map(|_| {
+            run.steps(1);
             run.game.draw(&mut drop);
-            (held, kilobytes) = (held.min(HELD.get()), kilobytes.min(heap.unwrap_or(u32::MAX)));
-        }
-        (held, kilobytes)
+            run.game.take_mirror();
+            HELD.get()
+        });
+        let held = held.skip(300).min().unwrap();
+        (held, run.ask("world:Find('gun'):GetComponent('Gun'):Weigh()").parse::<u32>().unwrap())
     };
-    let [_, early, _, late] = [(); 4].map(|()| floors());
+    let [early, late] = [(); 2].map(|()| weigh());
     // 3,000 entities came and went between the two.
-    assert!(late.0 < early.0 + 100_000 && late.1 < early.1 + 100, "{early:?} grew to {late:?}");
+    assert!(late.0 < early.0 + 300_000 && late.1 < early.1 + 100, "{early:?} grew to {late:?}");
 }

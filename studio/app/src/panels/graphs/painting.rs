@@ -31,7 +31,8 @@ const RADIUS: f32 = 7.0;
 const PIN_RADIUS: f32 = 4.5;
 const INSET: f32 = 10.0;
 /// Text is left out below this size.
-const SMALLEST_TEXT: f32 = 5.0;
+const SMALLEST_TEXT: f32 = 5.5;
+const CAPTION_TEXT: f32 = 9.0;
 
 impl Brush {
     pub(super) fn grid(&self) {
@@ -78,6 +79,9 @@ impl Brush {
             _ => Stroke::new(1.0, tokens.border.lerp_to_gamma(tokens.success, emphasis.glow)),
         };
         self.painter.rect_stroke(rect, radius, outline, StrokeKind::Outside);
+        if self.scaled(Tokens::TEXT_BODY) < SMALLEST_TEXT {
+            return self.caption(&figure.title, rect);
+        }
         self.title(figure, tint);
         for (row, line) in figure.lines.iter().enumerate() {
             self.line(figure, row, line);
@@ -120,6 +124,15 @@ impl Brush {
         let fill = self.tokens.raised.lerp_to_gamma(color, 0.15);
         self.painter.rect(plate, Tokens::RADIUS_LARGE, fill, (1.0, color), StrokeKind::Inside);
         self.painter.galley(plate.min + vec2(8.0, 5.0), galley, self.tokens.text);
+    }
+
+    /// From afar a node shows only its title, at a size that can still be read.
+    fn caption(&self, title: &str, node: Rect) {
+        let font = FontId::proportional(CAPTION_TEXT);
+        let mut job = LayoutJob::simple_singleline(title.to_owned(), font, self.tokens.text);
+        job.wrap = TextWrapping::truncate_at_width(node.width() + Tokens::SPACE_SMALL);
+        let galley = self.painter.layout_job(job);
+        self.painter.galley(node.center() - galley.size() / 2.0, galley, self.tokens.text);
     }
 
     fn title(&self, figure: &Figure, tint: Color32) {

@@ -1,7 +1,7 @@
 //! Adding to a list, moving and removing its items, and what a folded list or record says of itself.
 
 use egui::{Align, Align2, Id, Label, Layout, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2};
-use loam_scene::{Field, FieldKind, Value};
+use loam_scene::{Field, FieldKind, Name, Value};
 use loam_ui_assets::{Tokens, icon_button, icons};
 use rustc_hash::FxHashMap;
 
@@ -9,6 +9,7 @@ use super::binding::Binding;
 use super::sheet::{MOST_ITEMS, Row};
 use crate::looks::counted;
 use crate::panels::field_place::FieldPlace;
+use crate::session::Context;
 
 /// Remembers which of a section's rows are open.
 #[derive(Clone, Copy)]
@@ -117,6 +118,12 @@ impl Item<'_> {
 /// What a record calls itself, in its member `name`.
 pub(super) fn name_of(row: &Row) -> Option<&str> {
     row.value.as_record()?.get("name")?.as_str().filter(|name| !name.trim().is_empty())
+}
+
+/// A layer of rules goes by the name of its rule.
+pub(super) fn rule_of(cx: &Context<'_>, row: &Row) -> Option<Name> {
+    let field = row.field.members().iter().find(|field| loam_scene::builtin::takes_rule(field))?;
+    Some(cx.assets().get(row.value.as_record()?.get(&field.name)?.as_asset()?)?.name.clone())
 }
 
 pub(super) fn show_header(ui: &mut Ui, folds: Folds, binding: &Binding<'_>, row: &Row, label: &str, item: &Field) {

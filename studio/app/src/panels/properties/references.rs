@@ -1,7 +1,7 @@
 //! The editors for references: search for the target, or drop it on the field.
 
 use egui::{Button, Response, RichText, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
-use loam_scene::{AssetKind, Key, Library, Value};
+use loam_scene::{AssetKind, Key, Library, Value, builtin};
 use loam_ui_assets::{PickerItem, SearchPicker, Tokens, icon_button, icon_toggle, icons};
 
 use super::binding::Binding;
@@ -17,7 +17,10 @@ pub(super) fn asset(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, 
         hint: "Find an asset",
         describe: &|key| describe_asset(cx, key),
         picture_of: &|key| cx.session.thumbnails.small(key),
-        find: &|query| find_assets(cx, kind, query),
+        find: &|query| match builtin::takes_rule(&row.field) {
+            true => find_rules(cx, query),
+            false => find_assets(cx, kind, query),
+        },
     };
     let (field, go_to) = target.show(ui, binding, row, label);
     go_to.inspect(|key| cx.request(ViewRequest::RevealAsset(*key)));
@@ -55,6 +58,12 @@ fn find_assets(cx: &Context<'_>, wanted: Option<AssetKind>, query: &Query) -> Ve
     let mut found = Vec::from_iter(paths.filter(|(_, path, _)| query.matches(path)));
     found.sort();
     found.into_iter().map(|(_, _, key)| key).collect()
+}
+
+fn find_rules(cx: &Context<'_>, query: &Query) -> Vec<Key> {
+    let scripts = cx.assets().script_names();
+    let rules = scripts.iter().filter(|(name, key)| query.matches(name) && builtin::is_rule(cx.assets(), *key));
+    rules.map(|(_, key)| *key).collect()
 }
 
 fn dropped_asset(ui: &Ui, cx: &Context<'_>, field: &Response, wanted: Option<AssetKind>) -> Option<Key> {

@@ -69,3 +69,29 @@ fn an_instance_overrides_one_field_of_its_types_message_or_the_whole() {
     assert_eq!(printed.unwrap(), "6 Door 10\nnil");
     assert_eq!(studio.problems(), [""; 0]);
 }
+
+#[test]
+fn built_in_messages_follow_a_renamed_class() {
+    let mut studio = studio();
+    studio.put_graph("Off", "{ nodes = { { kind = 'Enable', fields = { component = 'Trap' } } } }");
+    let wire =
+        "trigger.entity:CreateComponent('Trap') trigger.message = { kind = 'Enable', fields = { component = 'Trap' } }";
+    studio.with_trigger(wire).unwrap();
+    let trap = loam_scene::Library::find_script(&**studio.assets(), "Trap").unwrap();
+    studio.change(move |transaction| transaction.move_asset(trap, None, "Snare")).unwrap();
+    let show = "print(trigger.message.fields.component, Editor.GetGraph(Editor.Asset('Graphs/Off')).nodes['1'].fields.component)";
+    assert_eq!(studio.with_trigger(show).unwrap(), "Snare Snare");
+}
+
+#[test]
+fn the_classes_and_fields_that_a_node_names_are_checked() {
+    let mut studio = studio();
+    for (node, expected) in [
+        ("kind = 'SetField', fields = { component = 'Damgae', field = 'amount' }", "did you mean 'Damage'"),
+        ("kind = 'SetField', fields = { component = 'Damage', field = 'amuont' }", "did you mean 'amount'"),
+        ("kind = 'Branch', fields = { test = 'Component', component = 'Nothing' }", "no such class"),
+    ] {
+        let refusal = studio.try_graph("Wrong", &format!("{{ nodes = {{ {{ {node} }} }} }}")).unwrap_err().to_string();
+        assert!(refusal.contains(expected), "{refusal}");
+    }
+}

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use loam_scene::builtin::TRIGGER;
 use loam_scene::bulk::BULK;
 use loam_scene::{Class, ClassId, Component, Entity, Key, Library, Origin, Record, RunsOn, Value, World};
 use rustc_hash::FxHashMap;
 
 /// The built-in components that only the server acts on. A proxy lacks them.
-const SERVER_ONLY: [&str; 3] = ["Trigger", "NavAgent", "NavMesh"];
+const SERVER_ONLY: [&str; 2] = ["NavAgent", "NavMesh"];
 
 #[derive(Clone, Default)]
 pub(super) struct Censor {
@@ -32,6 +33,7 @@ impl Censor {
         let mut shown = |component: &Component| {
             let values = match &component.class {
                 ClassId::BuiltIn(name) if SERVER_ONLY.contains(&name.as_str()) => return None,
+                class if *class == TRIGGER.id => clickable(&component.values)?,
                 ClassId::BuiltIn(_) => self.with_bulk_marked(key, component),
                 ClassId::Script(script) => {
                     let class = self.classes.entry(*script).or_insert_with(|| library.class(&component.class));
@@ -59,6 +61,12 @@ impl Censor {
             _ => component.values.clone(),
         }
     }
+}
+
+/// Of a trigger, a client learns only that it may click there.
+fn clickable(values: &Record) -> Option<Record> {
+    let shown = [("when", Value::from("Click")), ("fromClients", true.into())];
+    shown.iter().all(|(field, value)| TRIGGER.value(values, field) == *value).then(|| Record::from_iter(shown))
 }
 
 fn replicated(class: &Class, values: &Record) -> Record {

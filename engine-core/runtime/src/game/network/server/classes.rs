@@ -69,17 +69,17 @@ impl Play {
             if is_for_clients || classes.messages.contains(&key) {
                 classes.messages.insert(key);
                 classes.share(key, is_for_clients, library);
-                unread.push((key, network.predicted || network.to_clients));
+                unread.push((key, network.predicted || (network.to_clients && library.script(key).is_some())));
             }
         }
-        // A client runs the scripts that a predicted or heard message names, and checks a graph against its nodes' schemas.
+        // A client runs what a predicted message or a heard script names, and checks other graphs against their nodes' schemas.
         let mut needed = BTreeMap::new();
         while let Some((key, runs)) = unread.pop() {
             let mut named = Vec::new();
             match library.script(key) {
                 Some(script) => named.extend(script.bindings.iter().filter(|_| runs).map(|(_, key)| (*key, true))),
                 None => {
-                    library.values(key).for_each_leaf(&mut |leaf| named.extend(leaf.as_asset().map(|it| (it, false))))
+                    library.values(key).for_each_leaf(&mut |leaf| named.extend(leaf.as_asset().map(|it| (it, runs))))
                 }
             }
             for (key, runs) in named.into_iter().filter(|(key, _)| !classes.messages.contains(key)) {

@@ -23,6 +23,8 @@ pub(super) struct Guest {
     pub turn: usize,
     pub inputs: Inputs,
     pub letters: Vec<Letter>,
+    pub clicks: Vec<Key>,
+    pub click_rate: Bucket,
     /// What it has yet to be told of the messages that were refused.
     pub refusals: Vec<Refusal>,
     pub rates: FxHashMap<MessageKind, Bucket>,
@@ -75,6 +77,14 @@ impl Bucket {
         let seconds = step.saturating_sub(std::mem::replace(&mut self.step, step)) as f64 * crate::STEP_SECONDS;
         self.level = (self.level - seconds * rate).max(0.0);
         &mut self.level
+    }
+
+    /// Counts one more, unless that is over the rate. A second's worth may come at once.
+    pub(super) fn admits(&mut self, step: u64, rate: f64) -> bool {
+        let level = self.level(step, rate);
+        let is_in_time = *level + 1.0 <= rate.max(1.0) + 1e-6;
+        *level += f64::from(is_in_time);
+        is_in_time
     }
 }
 

@@ -222,6 +222,8 @@ impl Play {
                 _ => {
                     guest.view.fall_behind(&news);
                     if let Some(avatar) = guest.avatar.filter(|_| guest.world == Some(live.key)) {
+                        let is_due = turn.is_multiple_of(BEATS_A_SURVEY) || !news.regrouped.is_empty();
+                        outlook.filter(|_| is_due).into_iter().for_each(|it| guest.view.note_lapses(catalogue, it));
                         let outlook = Outlook { avatar, point: Vec3::ZERO, range: 0.0 };
                         beat.write_notices(guest, outlook, &mut events, |notice| notice.is_vital);
                     }

@@ -11,6 +11,7 @@ use super::super::protocol::{Letter, Order, Refusal, Request};
 use super::super::{MOST_CLIENT_PACKET_BYTES, PeerId};
 use crate::api::EntityHandle;
 use crate::game::play::Agent;
+use crate::game::triggers::Occasion;
 use crate::game::{Message, Play, Timing, compose};
 use crate::vm::Vm;
 
@@ -23,6 +24,7 @@ const LARGEST_BURST: f64 = 1200.0;
 const FLOOD: f64 = 30_000.0;
 /// How many refusals a client is told of at one beat.
 const MOST_REFUSALS: usize = 8;
+const CLICKS_A_SECOND: f64 = 10.0;
 const LONGEST_REASON: usize = 500;
 /// How many predicted messages one of a client's steps may hold.
 pub(in super::super) const MOST_ORDERS: usize = 8;
@@ -43,6 +45,16 @@ impl Play {
                     self.or_report(vm, self.send(vm, message, Timing::After(0.0), None));
                 }
             }
+            let clicks = self.with_guest(peer, |guest, _| std::mem::take(&mut guest.clicks));
+            clicks.into_iter().flatten().for_each(|key| self.serve_click(vm, peer, key));
+        }
+    }
+
+    fn serve_click(&self, vm: &Vm, peer: PeerId, key: Key) {
+        let Some(avatar) = self.network.seats.borrow().avatar_of(peer) else { return };
+        let clicked = EntityHandle { key, ..avatar };
+        if self.is_seen_by(peer, clicked) && !self.is_paused(clicked.world) {
+            self.fire(vm, clicked, Occasion::ClientsClick, Some(avatar));
         }
     }
 
@@ -86,6 +98,9 @@ impl Play {
             }
             match Request::from_bytes(packet).map_err(|why| format!("The client sent a malformed packet: {}", why.0))? {
                 Request::Send(letter) => guest.letters.push(letter),
+                Request::Click(key) => {
+                    guest.clicks.extend(guest.click_rate.admits(step, CLICKS_A_SECOND).then_some(key))
+                }
                 Request::Steps(steps) => {
                     guest.flow.read = guest.flow.read.max(steps.read).min(guest.flow.sent);
                     guest.inputs.add(steps);
@@ -126,12 +141,8 @@ impl Play {
             }
             terms => terms,
         };
-        let is_in_time = self.with_guest(peer, |guest, step| {
-            let level = guest.rates.entry(kind.clone()).or_default().level(step, rate);
-            let is_in_time = *level + 1.0 <= rate.max(1.0) + 1e-6;
-            *level += f64::from(is_in_time);
-            is_in_time
-        });
+        let is_in_time =
+            self.with_guest(peer, |guest, step| guest.rates.entry(kind.clone()).or_default().admits(step, rate));
         if is_in_time != Some(true) {
             return Err(format!("a client may send only {rate} a second"));
         }
@@ -151,36 +162,37 @@ impl Play {
             return compose(vm, from, &values).map(|_| Message { kind, values, from, to });
         }
         let values = Message::checked_values(&class, &values.without(BULK), &*self.assets)?;
-        let message = Message { kind, values, from, to };
-        for field in &class.fields {
-            let Some(value) = field.stored(&message.values) else { continue };
-            self.check_inner_messages(field, value)?;
+        self.check_fields(vm, from, &class.fields, &values)?;
+        Ok(Message { kind, values, from, to })
+    }
+
+    /// What a schema cannot tell: the rules of custom kinds, and the messages that lie within.
+    fn check_fields(&self, vm: &Vm, from: EntityHandle, fields: &[Field], values: &Record) -> Result<(), String> {
+        for field in fields {
+            let Some(value) = field.stored(values) else { continue };
+            self.check_inner_messages(vm, from, field, value)?;
             if field.has_custom_kind() {
                 let validate = || Ok(vm.validate_kinds(field, value, &[]));
                 let verdict = self.on_behalf(vm, Agent::Entity(from), None, validate).map_err(|it| it.error.message)?;
                 verdict.map_err(|why| format!("its field '{}' {why}", field.name))?;
             }
         }
-        Ok(message)
+        Ok(())
     }
 
     /// A message in a field would be a way to send one that is not for clients.
-    fn check_inner_messages(&self, field: &Field, value: &Value) -> Result<(), String> {
-        let within = |fields: &[Field], record: &Record| {
-            fields
-                .iter()
-                .try_for_each(|it| it.stored(record).map_or(Ok(()), |value| self.check_inner_messages(it, value)))
-        };
+    fn check_inner_messages(&self, vm: &Vm, from: EntityHandle, field: &Field, value: &Value) -> Result<(), String> {
+        let within = |field: &Field, value: &Value| self.check_inner_messages(vm, from, field, value);
         match (&field.kind, value) {
-            (FieldKind::List(item), Value::List(items)) => {
-                items.iter().try_for_each(|it| self.check_inner_messages(item, it))
+            (FieldKind::List(item), Value::List(items)) => items.iter().try_for_each(|it| within(item, it)),
+            (FieldKind::Record(fields), Value::Record(record)) => {
+                fields.iter().try_for_each(|it| it.stored(record).map_or(Ok(()), |value| within(it, value)))
             }
-            (FieldKind::Record(fields), Value::Record(record)) => within(fields, record),
             (FieldKind::Message, Value::Record(_)) => {
                 let inner =
                     MessageValue::from_value(value).and_then(|it| Some((self.class_for_clients(&it.kind)?, it)));
                 let (class, inner) = inner.ok_or("it holds a message that clients may not send")?;
-                within(&class.fields, &inner.fields)
+                self.check_fields(vm, from, &class.fields, &inner.fields)
             }
             _ => Ok(()),
         }
@@ -213,6 +225,6 @@ impl Play {
         let server = self.network.server.borrow();
         let guest = server.guests.get(&peer).filter(|guest| guest.world == Some(entity.world));
         let slot = server.catalogue.entries.slots.get(&entity.key).filter(|_| server.world == Some(entity.world));
-        guest.zip(slot).is_some_and(|(guest, slot)| guest.view.seen.contains(*slot)) && self.has(entity)
+        guest.zip(slot).is_some_and(|(guest, slot)| guest.view.may_know(*slot)) && self.has(entity)
     }
 }

@@ -50,7 +50,7 @@ impl Beat<'_> {
         for (_, event) in self.news.rested.iter().filter(|(slot, _)| guest.view.seen.contains(*slot)) {
             events.push_parts(&[event]);
         }
-        guest.view.seen = seen;
+        (guest.view.seen, guest.view.lapsed) = (seen, Default::default());
         let root_gifts = self.gifts.iter().filter(|_| is_entering);
         root_gifts.chain(arrivals.iter().flat_map(|entry| &entry.gifts)).for_each(|gift| events.push_parts(&[gift]));
         for entry in &arrivals {
@@ -72,7 +72,7 @@ impl Beat<'_> {
         for notice in self.notices.iter().filter(|it| is_wanted(it) && it.except != Some(outlook.avatar)) {
             let sees = |key: Key| {
                 let is_leaving = || self.news.gone_ids.get(&key).is_some_and(|id| guest.view.leaving.contains(id));
-                self.catalogue.entries.slots.get(&key).map_or_else(is_leaving, |slot| guest.view.seen.contains(*slot))
+                self.catalogue.entries.slots.get(&key).map_or_else(is_leaving, |slot| guest.view.may_know(*slot))
             };
             let is_for_guest = match notice.audience {
                 Audience::All => true,

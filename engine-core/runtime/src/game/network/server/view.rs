@@ -14,6 +14,8 @@ pub(super) struct View {
     pub seen: BitSet,
     /// Those that changed while the client was too far behind to be told.
     pub outdated: BitSet,
+    /// Those that it would have lost by now, were it not too far behind to be told.
+    pub lapsed: BitSet,
     /// Those that it has yet to be told to let go of.
     pub leaving: BTreeSet<Id>,
     /// Where the avatar was when everything was last looked at; `None` if that is due again.
@@ -39,6 +41,17 @@ impl View {
             self.outdated.remove(slot);
             self.leaving.extend(self.seen.remove(slot).then_some(id));
         }
+    }
+
+    pub(super) fn may_know(&self, slot: Slot) -> bool {
+        self.seen.contains(slot) && !self.lapsed.contains(slot)
+    }
+
+    /// A client must gain nothing by claiming to be behind.
+    pub(super) fn note_lapses(&mut self, catalogue: &Catalogue, outlook: Outlook) {
+        let mut current = Self { seen: self.seen.clone(), ..Self::default() };
+        current.look(catalogue, outlook, true);
+        self.lapsed = self.seen.difference(&current.seen).collect();
     }
 
     /// For a client that is told nothing now.

@@ -1,6 +1,9 @@
 //! Graphs from clients, composed or stored, and the server's rules.
 
-use super::super::wiring::put_graph;
+use glam::Vec2;
+use loam_scene::input::InputEvent;
+
+use super::super::wiring::{SAY, put_graph};
 use super::{Net, build};
 
 const ZAP: &str = "local C = { power = 1 } function C:Apply(from, to) print('zap', self.power) end return C";
@@ -93,4 +96,53 @@ fn a_client_hears_of_a_refused_node_but_not_of_its_fields() {
     net.make("local it = Network.GetAvatars()[1] it:Send(it, 'Zap', { word = 'Abracadabra' })");
     assert_eq!(net.on(0, ""), "refused Zap Player no magic; refused Zap Player no magic");
     assert!(!net.was_sent(0, "Abracadabra"));
+}
+
+#[test]
+fn a_predicted_graph_brings_the_new_code_of_its_nodes() {
+    let mut net = Net::start(&[], "", 1);
+    net.project.class("Zap", ZAP);
+    let graph = put_graph(
+        &net.project,
+        "Bolt",
+        "network = { fromClients = true, predicted = true }, nodes = { { kind = 'Zap' } }",
+    );
+    net.server.game.reload(&[net.project.key("Zap"), graph]);
+    net.settle();
+    assert!(net.was_sent(0, "print('zap'"));
+}
+
+#[test]
+fn a_clients_click_fires_the_triggers_that_are_for_clients() {
+    let level = "add('eye', 'Camera').transform.position = V(0, 0, 5)
+        local switch = put('switch', 0, 'Mesh')
+        switch:CreateComponent('Trigger', { when = 'Click', fromClients = true, to = 'Activator', message = { kind = 'Say', fields = { text = 'Pressed' } } })
+        switch:CreateComponent('Trigger', { when = 'Click', message = 'Destroy' })
+        avatar(put('Player', 9))";
+    let mut net = Net::start(&[SAY], level, 1);
+    let game = &mut net.clients[0].side.game;
+    game.input(InputEvent::PointerAt(Vec2::ZERO));
+    [1.0, 0.0].into_iter().for_each(|value| game.input(InputEvent::Control("MouseLeft".into(), value)));
+    net.settle();
+    let said = net.on_server("print(world:Find('switch') ~= nil)");
+    assert!(said.starts_with("Pressed Player") && said.ends_with("; true") && said.matches(';').count() == 1, "{said}");
+    assert!(!net.was_sent(0, "Pressed"));
+}
+
+#[test]
+fn a_client_that_is_behind_hears_nothing_of_what_has_left_its_range() {
+    let shout = "C = { text = '' } C.Network = { toClients = true } function C:Apply() end";
+    let mut net = Net::start(&[("Shout", shout)], "put('near', 1, 'Mesh') put('leaver', 2, 'Mesh')", 1);
+    net.clients[0].is_stalled = true;
+    net.steps(150);
+    net.make("world:Find('leaver').transform.position = V(900, 0, 0)");
+    net.make("for _, name in { 'near', 'leaver' } do world:Find(name):Send(world:Find(name), 'Shout', { text = 'Word of ' .. name }) end");
+    assert!(net.was_sent(0, "Word of near") && !net.was_sent(0, "Word of leaver"));
+}
+
+#[test]
+fn a_class_that_reads_input_on_the_server_alone_is_warned_of_once() {
+    let pilot = "C = {} function C:OnUpdate() Input.IsDown('jump') Network.GetAvatar() end";
+    let said = Net::start(&[("Pilot", pilot)], "put('pilot', 0, 'Pilot')", 1).on_server("");
+    assert!(said.matches("runsOn").count() == 1 && said.contains("'Pilot' asks for input"), "{said}");
 }
