@@ -46,7 +46,7 @@ pub use edit::{
 pub use entity::{Component, Entity, Origin, OverrideState, Role};
 pub use library::{AssetInfo, AssetKind, AssetSource, Library};
 pub use loam_pack::{ContentHash, Key};
-pub use mesh::{Bounds, Influence, MeshData, MorphTarget, Pose, Skin, Stroke, StrokeKind, Vertex};
+pub use mesh::{Bounds, Influence, Level, MeshData, MorphTarget, Pose, Skin, Stroke, StrokeKind, Vertex};
 pub use message::{MessageKind, MessageValue};
 pub use problems::{find_injected, play_blockers};
 pub use random::Random;

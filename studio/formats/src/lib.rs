@@ -25,6 +25,7 @@ mod references;
 mod renumber;
 mod shear;
 mod shrink;
+mod simplify;
 mod sound;
 mod text;
 mod values;
@@ -40,5 +41,6 @@ pub use images::{
 pub use kind::FileKind;
 pub use model::{Clip, MAX_MODEL_BYTES, Material, Mesh, Model, Node, Texture, read_model};
 pub use shrink::shrink_image;
+pub use simplify::levels_of_detail;
 pub use sound::{Sound, read_sound};
 pub use text::{MAX_TEXT_BYTES, decode_text, read_text};

@@ -30,6 +30,8 @@ pub(super) struct VisibleChunk<'a> {
     pub(super) distance: f32,
     /// At most how many pixels across a member looks.
     pub(super) pixels: f32,
+    /// A level of detail that is fine enough for every member.
+    pub(super) level: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -75,9 +77,20 @@ impl View {
         self.size[1] as f32 * 0.5 / self.camera.half_extent(1.0).y
     }
 
+    /// To the nearest point of the box.
+    pub(super) fn distance_to(&self, bounds: &Bounds) -> f32 {
+        let eye = self.camera.position;
+        eye.distance(eye.max(bounds.min).min(bounds.max))
+    }
+
+    /// How many times smaller than at one metre things look at this distance.
+    pub(super) fn shrinking(&self, distance: f32) -> f32 {
+        if self.camera.is_perspective() { distance.max(1e-6) } else { 1.0 }
+    }
+
     /// Batch by batch.
     pub(super) fn visible_chunks<'a>(&self, scene: &'a DrawScene, subject: Subject) -> Vec<VisibleChunk<'a>> {
-        let (frustum, eye, pixels_per_metre) = (self.frustum(), self.camera.position, self.pixels_per_metre());
+        let (frustum, pixels_per_metre) = (self.frustum(), self.pixels_per_metre());
         let mut visible = Vec::new();
         scene.chunks().for_each(|(chunk, mesh)| {
             let summary = scene.instances.summary(chunk, mesh);
@@ -87,9 +100,8 @@ impl View {
             };
             let overlap = if ids.is_empty() { Overlap::Outside } else { frustum.overlap(&summary.bounds) };
             if overlap != Overlap::Outside {
-                let distance = eye.distance(eye.max(summary.bounds.min).min(summary.bounds.max));
-                let shrinking = if self.camera.is_perspective() { distance.max(1e-6) } else { 1.0 };
-                let pixels = summary.largest * pixels_per_metre / shrinking;
+                let distance = self.distance_to(&summary.bounds);
+                let scale = pixels_per_metre / self.shrinking(distance);
                 visible.push(VisibleChunk {
                     batch: chunk.batch,
                     mesh,
@@ -97,7 +109,8 @@ impl View {
                     bounds: &summary.bounds,
                     overlap,
                     distance,
-                    pixels,
+                    pixels: summary.largest * scale,
+                    level: mesh.level_at(summary.longest * scale),
                 });
             }
         });
@@ -109,7 +122,7 @@ impl View {
 pub(super) fn dot_threshold(chunks: &[VisibleChunk<'_>], triangle_budget: u64) -> f32 {
     let fits = |threshold: &f32| {
         let meshes = chunks.iter().filter(|chunk| chunk.pixels >= *threshold);
-        meshes.map(|chunk| chunk.ids.len() as u64 * chunk.mesh.primitives).sum::<u64>() <= triangle_budget
+        meshes.map(|chunk| chunk.ids.len() as u64 * chunk.mesh.primitives[chunk.level]).sum::<u64>() <= triangle_budget
     };
     DOT_THRESHOLDS.into_iter().find(fits).unwrap_or(DOT_THRESHOLDS[DOT_THRESHOLDS.len() - 1])
 }

@@ -6,6 +6,7 @@ use wgpu::{BindingResource, BufferUsages};
 use super::bindings::{bind, buffer};
 use super::table::Table;
 use super::{Renderer, deformation};
+use crate::scene::triangle_lists;
 
 pub(super) struct GpuMesh {
     pub(super) vertices: wgpu::Buffer,
@@ -18,7 +19,7 @@ pub(super) struct GpuMesh {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Indexing {
-    /// The triangles, and then each stroke.
+    /// The triangles of each level of detail, and then each stroke.
     Plain,
     /// The same, wound the other way for mirrored instances. That spares compiling each pipeline twice.
     Mirrored,
@@ -31,7 +32,8 @@ impl GpuMesh {
     pub(super) fn new(renderer: &Renderer, data: &MeshData) -> Option<Self> {
         let Renderer { device, limits, bindings, .. } = renderer;
         let stroke_indices = data.strokes.iter().map(|stroke| stroke.indices.len()).sum::<usize>();
-        let index_bytes = (2 * data.indices.len() + stroke_indices) * size_of::<u32>();
+        let corners = triangle_lists(data).map(|(indices, _)| indices.len()).sum::<usize>();
+        let index_bytes = (2 * corners + stroke_indices) * size_of::<u32>();
         if size_of_val(data.vertices.as_slice()).max(index_bytes) as u64 > limits.max_buffer_size
             || (data.is_deformable() && deformation::row_count(data) > Table::capacity(limits))
         {
@@ -54,13 +56,17 @@ impl GpuMesh {
     /// `data` is what it was made from.
     pub(super) fn indices(&mut self, device: &wgpu::Device, data: &MeshData, indexing: Indexing) -> &wgpu::Buffer {
         self.indices[indexing as usize].get_or_insert_with(|| {
-            let mut indices = data.indices.repeat(if indexing == Indexing::Edges { 2 } else { 1 });
-            for part in data.parts.iter().filter(|_| indexing != Indexing::Plain) {
-                for first in part.clone().step_by(3).map(|first| first as usize) {
-                    let [a, b, c] = [0, 1, 2].map(|corner| data.indices[first + corner]);
-                    match indexing {
-                        Indexing::Edges => indices[2 * first..][..6].copy_from_slice(&[a, b, b, c, c, a]),
-                        _ => indices[first..][..3].copy_from_slice(&[a, c, b]),
+            let mut indices = Vec::new();
+            for (plain, parts) in triangle_lists(data) {
+                let start = indices.len();
+                (0..if indexing == Indexing::Edges { 2 } else { 1 }).for_each(|_| indices.extend_from_slice(plain));
+                for part in parts.iter().filter(|_| indexing != Indexing::Plain) {
+                    for first in part.clone().step_by(3).map(|first| first as usize) {
+                        let [a, b, c] = [0, 1, 2].map(|corner| plain[first + corner]);
+                        match indexing {
+                            Indexing::Edges => indices[start + 2 * first..][..6].copy_from_slice(&[a, b, b, c, c, a]),
+                            _ => indices[start + first..][..3].copy_from_slice(&[a, c, b]),
+                        }
                     }
                 }
             }

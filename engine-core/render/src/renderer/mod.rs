@@ -5,6 +5,7 @@
 
 mod billboards;
 mod bindings;
+mod blending;
 mod blocks;
 mod culling;
 mod deformation;
@@ -101,6 +102,10 @@ pub enum ViewMode {
 pub struct FrameStats {
     /// Those that drew the scene's meshes into the picture: shadows, outline, sky and grid aside.
     pub draw_calls: u32,
+    /// Those of meshes, over all the maps that were redrawn.
+    pub shadow_draw_calls: u32,
+    /// Those of meshes.
+    pub outline_draw_calls: u32,
     /// Those drawn as meshes.
     pub instances: u32,
     pub triangles: u64,

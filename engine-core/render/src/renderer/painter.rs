@@ -34,12 +34,12 @@ impl Painter<'_> {
     pub(super) fn meshes(&mut self, draws: &[Draw], choose: impl Fn(Surface) -> Option<Program>) -> FrameStats {
         let Self { renderer, resident, scene, pass, look, size, frustum, samples } = self;
         let mut stats = FrameStats::default();
-        for Draw { batch, ids } in draws {
+        for Draw { batch, level, ids } in draws {
             let Some(mesh) = scene.resources.mesh(batch.mesh) else { continue };
             let (deformed, data) = mesh.deformed_in(*batch).map_or((false, &*mesh.rest), |data| (true, data));
             let buffers = resident.meshes.entry((batch.mesh, deformed)).or_insert_with(|| GpuMesh::new(renderer, data));
             let Some(buffers) = buffers else { continue };
-            for Piece { topology, indices, material, .. } in mesh.pieces(*batch, &scene.instances) {
+            for Piece { topology, indices, material, .. } in mesh.pieces(*batch, *level, &scene.instances) {
                 let material = resident.materials.get(renderer, &scene.resources, material);
                 let surface = Surface { blend: material.surface.blend || batch.faded, ..material.surface };
                 let Some(program) = choose(surface.seen_in(look.view, topology)) else { continue };

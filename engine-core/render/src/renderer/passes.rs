@@ -69,8 +69,9 @@ impl Frame<'_> {
             let uniforms = bind(device, &layout, [uniforms.as_entire_binding()].into_iter().chain(tables));
             Shared { uniforms, ids: ids.clone(), look }
         };
+        let mut shadow_draw_calls = 0;
         for (repair, casters) in outdated.iter().zip(&casters) {
-            self.draw_shadows(
+            shadow_draw_calls += self.draw_shadows(
                 &share(FrameUniforms::for_depth(&repair.view), Look::default(), placements),
                 repair,
                 casters,
@@ -84,9 +85,8 @@ impl Frame<'_> {
         let ghosts = ghosts.map(|(placements, draws)| (share(uniforms, shared.look, placements), draws));
         let stats = self.draw_scene(&shared, &visible, &see_through, &lighting, ghosts);
         let screen_draw_calls = self.draw_screen(&shared);
-        if let Some(outlined) = outlined {
-            self.draw_outline(&shared, &outlined, &see_through.billboards);
-        }
+        let outline_draw_calls =
+            outlined.map_or(0, |outlined| self.draw_outline(&shared, &outlined, &see_through.billboards));
         let stats = FrameStats { draw_calls: stats.draw_calls + screen_draw_calls, ..stats };
         self.renderer.queue.submit([self.encoder.finish()]);
         let count = |draws: &[Draw]| draws.iter().map(|draw| draw.ids.len() as u32).sum();
@@ -95,6 +95,8 @@ impl Frame<'_> {
             dots: count(&visible.dots),
             lights: lighting.lights.count,
             shadow_maps_drawn: outdated.len() as u32,
+            shadow_draw_calls,
+            outline_draw_calls,
             ..stats
         }
     }
@@ -108,7 +110,8 @@ impl Frame<'_> {
         self.renderer.queue.submit([std::mem::replace(&mut self.encoder, next).finish()]);
     }
 
-    fn draw_shadows(&mut self, shared: &Shared, Repair { view, map, area }: &Repair, casters: &[Draw]) {
+    /// Gives the count of draw calls.
+    fn draw_shadows(&mut self, shared: &Shared, Repair { view, map, area }: &Repair, casters: &[Draw]) -> u32 {
         let is_whole = *area == view.whole();
         let load = if is_whole { LoadOp::Clear(0.0) } else { LoadOp::Load };
         let mut painter = self.begin(shared, None, Some((map, wgpu::Operations { load, store: StoreOp::Store })));
@@ -117,7 +120,9 @@ impl Frame<'_> {
             painter.confine(*area);
             painter.cover(Program::EraseDepth);
         }
-        painter.meshes(casters, |surface| (!surface.blend).then_some(Program::Shadow { cutout: surface.cutout }));
+        painter
+            .meshes(casters, |surface| (!surface.blend).then_some(Program::Shadow { cutout: surface.cutout }))
+            .draw_calls
     }
 
     fn draw_scene(
@@ -199,17 +204,18 @@ impl Frame<'_> {
         self.begin(shared, Some(color), None).graphics(Layer::Screen)
     }
 
-    /// Draws the outlined instances into a mask with no depth test, then colours the pixels just outside it.
-    fn draw_outline(&mut self, shared: &Shared, outlined: &Draws, billboards: &BillboardList) {
+    /// Draws the outlined instances into a mask with no depth test, then colours the pixels just outside it. Gives the
+    /// count of the meshes' draw calls.
+    fn draw_outline(&mut self, shared: &Shared, outlined: &Draws, billboards: &BillboardList) -> u32 {
         let has_graphics = self.resident.graphics.has(Layer::Outlined);
         if outlined.meshes.is_empty() && outlined.dots.is_empty() && billboards.outlined.is_empty() && !has_graphics {
-            return;
+            return 0;
         }
         let mask = &self.target.scratch(&self.renderer.device, Scratch::OutlineMask);
         let mut painter = self.begin(shared, Some(onto(mask, CLEAR)), None);
         painter.graphics(Layer::Outlined);
-        painter.meshes(&outlined.meshes, |_| Some(Program::Mask));
-        painter.meshes(&outlined.dots, |_| Some(Program::MaskDots));
+        let meshes = painter.meshes(&outlined.meshes, |_| Some(Program::Mask));
+        let dots = painter.meshes(&outlined.dots, |_| Some(Program::MaskDots));
         painter.billboards(billboards, &billboards.outlined, Role::Mask, &shared.ids);
         drop(painter);
 
@@ -221,6 +227,7 @@ impl Frame<'_> {
         let mut painter = self.begin_reading(shared, mask, wgpu::Operations { load: LoadOp::Load, ..CLEAR });
         painter.confine(area);
         painter.cover(Program::Outline);
+        meshes.and(dots).draw_calls
     }
 
     /// Begins a pass onto the target that reads what an earlier one drew.

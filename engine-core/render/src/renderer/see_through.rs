@@ -26,7 +26,7 @@ impl Frame<'_> {
         let mut cuts = billboards.depths();
         cuts.extend(planes.iter().map(|(depth, _)| depth));
         cuts.sort_by(|a, b| b.total_cmp(a));
-        let meshes = list.sort_blended(scene, view, visible);
+        let meshes = list.sort_blended(scene, view, visible, &cuts);
         let mut planes = planes.iter().enumerate().map(|(index, (depth, _))| (*depth, Stop::Plane(index))).peekable();
         let mut stops = Vec::new();
         for (depth, draw) in list.cut_at(&cuts, scene, view, meshes) {

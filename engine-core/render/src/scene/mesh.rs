@@ -16,8 +16,8 @@ pub(crate) struct Mesh {
     /// The rigid shape of an instance that has no pose.
     pub(crate) rest: Arc<MeshData>,
     pub(crate) bounds: Bounds,
-    /// Triangles, lines and points.
-    pub(crate) primitives: u64,
+    /// Triangles, lines and points, at each level of detail from the full mesh on.
+    pub(crate) primitives: Vec<u64>,
     /// If this is set, `rest` is only a rough stand-in for it.
     pub(crate) terrain: Option<Arc<Terrain>>,
     deformable: Option<Deformable>,
@@ -28,7 +28,7 @@ pub(crate) struct Mesh {
 pub(crate) struct Piece {
     pub(crate) number: usize,
     pub(crate) topology: PrimitiveTopology,
-    /// Among the indices of the triangles followed by those of each stroke.
+    /// Among the indices of the triangles followed by those of each level of detail, and then of each stroke.
     pub(crate) indices: Range<u32>,
     pub(crate) material: Option<Key>,
 }
@@ -41,11 +41,21 @@ struct Deformable {
     morph_bounds: Vec<Bounds>,
 }
 
+/// How far a level of detail may stray on the screen.
+const UNSEEN_PIXELS: f32 = 0.5;
+
+/// The indices and parts of the full mesh, and then of each level of detail.
+pub(crate) fn triangle_lists(data: &MeshData) -> impl Iterator<Item = (&[u32], &[Range<u32>])> {
+    let levels = data.levels.iter().map(|level| (&level.indices[..], &level.parts[..]));
+    std::iter::once((&data.indices[..], &data.parts[..])).chain(levels)
+}
+
 impl Mesh {
     pub(super) fn new(data: Arc<MeshData>, materials: Vec<Option<Key>>) -> Option<Self> {
-        let stroke_indices = data.strokes.iter().map(|stroke| stroke.indices.len());
-        let primitives = data.parts.iter().map(|part| part.len() / 3).chain(stroke_indices).sum::<usize>() as u64;
-        if primitives == 0 || !data.is_consistent() {
+        let stroke_indices = data.strokes.iter().map(|stroke| stroke.indices.len()).sum::<usize>();
+        let count = |parts: &[Range<u32>]| (parts.iter().map(Range::len).sum::<usize>() / 3 + stroke_indices) as u64;
+        let primitives = Vec::from_iter(triangle_lists(&data).map(|(_, parts)| count(parts)));
+        if primitives[0] == 0 || !data.is_consistent() {
             return None;
         }
         let deformable = data.is_deformable().then(|| Deformable::new(data.clone()));
@@ -67,10 +77,18 @@ impl Mesh {
         self.deformable.as_ref().filter(|_| batch.posed).map(|deformable| &*deformable.data)
     }
 
+    /// The coarsest level of detail that serves where the mesh looks this many pixels long. 0 is the full mesh.
+    pub(crate) fn level_at(&self, pixels: f32) -> usize {
+        self.rest.levels.partition_point(|level| level.error * pixels <= UNSEEN_PIXELS)
+    }
+
     /// With the materials that they have in this batch.
-    pub(crate) fn pieces(&self, batch: BatchKey, instances: &Instances) -> impl Iterator<Item = Piece> {
-        let parts = self.rest.parts.iter().map(|part| (PrimitiveTopology::TriangleList, part.clone()));
-        let strokes = self.rest.strokes.iter().scan(self.rest.indices.len() as u32, |end, stroke| {
+    pub(crate) fn pieces(&self, batch: BatchKey, level: usize, instances: &Instances) -> impl Iterator<Item = Piece> {
+        let lengths = || triangle_lists(&self.rest).map(|(indices, _)| indices.len() as u32);
+        let start: u32 = lengths().take(level).sum();
+        let parts = triangle_lists(&self.rest).nth(level).into_iter().flat_map(|(_, parts)| parts);
+        let parts = parts.map(move |part| (PrimitiveTopology::TriangleList, start + part.start..start + part.end));
+        let strokes = self.rest.strokes.iter().scan(lengths().sum::<u32>(), |end, stroke| {
             let start = std::mem::replace(end, *end + stroke.indices.len() as u32);
             let is_lines = stroke.kind == StrokeKind::Lines;
             Some((if is_lines { PrimitiveTopology::LineList } else { PrimitiveTopology::PointList }, start..*end))

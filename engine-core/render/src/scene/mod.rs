@@ -20,7 +20,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use billboards::Plate;
 pub use ghosts::Ghost;
 pub(crate) use instances::{BatchKey, Chunk, Instances, Placement, ROW_LENGTH};
-pub(crate) use mesh::{Mesh, Piece};
+pub(crate) use mesh::{Mesh, Piece, triangle_lists};
 pub use pick::{Among, Hit, SurfacePoint};
 pub(crate) use resources::{Resources, Texels};
 

@@ -169,7 +169,7 @@ impl Figure<'_> {
     fn triangles(&self, scene: &DrawScene) -> impl Iterator<Item = ([Vec3; 3], bool, usize)> {
         let parts = self
             .mesh
-            .pieces(self.batch, &scene.instances)
+            .pieces(self.batch, 0, &scene.instances)
             .filter(|piece| piece.topology == PrimitiveTopology::TriangleList);
         parts.flat_map(move |part| {
             let double_sided = scene.resources.material(part.material).double_sided;

@@ -1,6 +1,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+mod batching;
 mod billboards;
 mod blocks;
 mod bloom;
@@ -12,6 +13,7 @@ mod ghosts;
 mod grading;
 mod graphics;
 mod lettering;
+mod levels;
 mod lighting;
 mod many_lights;
 mod mappings;

@@ -14,6 +14,8 @@ pub static MODEL_IMPORT: BuiltIn = declare!(
             .tip("The axis that is turned to point up. Choose Z for a model that lies on its back"),
         Field::choice("pivot", &["File", "Center", "BottomCenter", "TopCenter", "BottomCorner"])
             .tip("The point of the model's box that goes at its origin. File leaves the origin where it is"),
+        Field::bool("levelsOfDetail", true)
+            .tip("Simpler copies of dense meshes, which are drawn where they look the same"),
         texture_size(),
         mipmaps(),
         Field::choice("colliders", &["None", "Box", "Convex", "Mesh", "Named"]).tip(

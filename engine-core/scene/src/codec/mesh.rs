@@ -1,7 +1,9 @@
+use std::ops::Range;
+
 use glam::Affine3A;
 
 use super::{Codec, DecodeError, Decoder, Encoder};
-use crate::{MeshData, MorphTarget, Skin, Stroke, StrokeKind};
+use crate::{Level, MeshData, MorphTarget, Skin, Stroke, StrokeKind};
 
 const _: () = assert!(cfg!(target_endian = "little"), "vertices are stored as they lie in memory");
 
@@ -9,27 +11,49 @@ impl Codec for MeshData {
     fn encode(&self, out: &mut Encoder) {
         out.plain_items(&self.vertices);
         out.plain_items(&self.indices);
-        self.parts.iter().map(|part| (part.start, part.end)).collect::<Vec<_>>().encode(out);
+        encode_parts(&self.parts, out);
         self.strokes.encode(out);
         out.plain_items(&self.tangents);
         out.plain_items(&self.second_uvs);
         self.skin.encode(out);
         self.morphs.encode(out);
+        self.levels.encode(out);
     }
 
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
         let mesh = Self {
             vertices: input.plain_items()?,
             indices: input.plain_items()?,
-            parts: input.read::<Vec<(u32, u32)>>()?.into_iter().map(|(start, end)| start..end).collect(),
+            parts: decode_parts(input)?,
             strokes: input.read()?,
             tangents: input.plain_items()?,
             second_uvs: input.plain_items()?,
             skin: input.read()?,
             morphs: input.read()?,
+            levels: input.read()?,
         };
         Some(mesh).filter(Self::is_consistent).ok_or(DecodeError("an index is too large"))
     }
+}
+
+impl Codec for Level {
+    fn encode(&self, out: &mut Encoder) {
+        out.floats(&[self.error]);
+        out.plain_items(&self.indices);
+        encode_parts(&self.parts, out);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        Ok(Self { error: input.floats::<1>()?[0], indices: input.plain_items()?, parts: decode_parts(input)? })
+    }
+}
+
+fn encode_parts(parts: &[Range<u32>], out: &mut Encoder) {
+    Vec::from_iter(parts.iter().map(|part| (part.start, part.end))).encode(out);
+}
+
+fn decode_parts(input: &mut Decoder<'_>) -> Result<Vec<Range<u32>>, DecodeError> {
+    Ok(input.read::<Vec<(u32, u32)>>()?.into_iter().map(|(start, end)| start..end).collect())
 }
 
 impl Codec for Stroke {

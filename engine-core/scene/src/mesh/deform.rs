@@ -94,6 +94,7 @@ impl MeshData {
             second_uvs: self.second_uvs.clone(),
             skin: None,
             morphs: Vec::new(),
+            levels: self.levels.clone(),
         };
         for (index, morph) in self.morphs.iter().enumerate() {
             mesh.add_offsets(morph, pose.weights.get(index).copied().unwrap_or(morph.weight));
@@ -135,7 +136,9 @@ impl MeshData {
             }
             is_mirrored.push(handedness < 0.0);
         }
-        for triangle in self.indices.chunks_exact_mut(3).filter(|triangle| is_mirrored[triangle[0] as usize]) {
+        let lists = self.levels.iter_mut().map(|level| &mut level.indices).chain([&mut self.indices]);
+        let triangles = lists.flat_map(|indices| indices.chunks_exact_mut(3));
+        for triangle in triangles.filter(|triangle| is_mirrored[triangle[0] as usize]) {
             triangle.swap(1, 2);
         }
     }

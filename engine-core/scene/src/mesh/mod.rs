@@ -24,6 +24,18 @@ pub struct MeshData {
     pub second_uvs: Vec<[f32; 2]>,
     pub skin: Option<Skin>,
     pub morphs: Vec<MorphTarget>,
+    /// The finest first. They are only drawn.
+    pub levels: Vec<Level>,
+}
+
+/// A level of detail: fewer triangles among the same vertices.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Level {
+    /// About how far it strays from the full mesh, as a share of the longest side of the mesh's box.
+    pub error: f32,
+    pub indices: Vec<u32>,
+    /// One for each of the mesh's.
+    pub parts: Vec<Range<u32>>,
 }
 
 #[repr(C)]
@@ -52,6 +64,8 @@ pub enum StrokeKind {
 }
 
 impl MeshData {
+    pub const MAX_LEVELS: usize = 8;
+
     /// At rest.
     pub fn bounds(&self) -> Option<Bounds> {
         self.at_rest().vertices.iter().map(|vertex| Bounds::point(vertex.position.into())).reduce(Bounds::union)
@@ -61,8 +75,14 @@ impl MeshData {
     pub fn is_consistent(&self) -> bool {
         let count = self.vertices.len();
         let in_range = |indices: &[u32]| indices.iter().all(|&index| (index as usize) < count);
-        let part_fits = |part: &Range<u32>| {
-            part.start <= part.end && part.end as usize <= self.indices.len() && part.len().is_multiple_of(3)
+        let triangles_fit = |indices: &[u32], parts: &[Range<u32>]| {
+            let part_fits = |part: &Range<u32>| {
+                part.start <= part.end && part.end as usize <= indices.len() && part.len().is_multiple_of(3)
+            };
+            parts.iter().all(part_fits) && in_range(indices)
+        };
+        let level_fits = |Level { error, indices, parts }: &Level| {
+            *error > 0.0 && parts.len() == self.parts.len() && triangles_fit(indices, parts)
         };
         let stroke_fits = |Stroke { kind, indices }: &Stroke| {
             in_range(indices) && (*kind == StrokeKind::Points || indices.len().is_multiple_of(2))
@@ -72,8 +92,10 @@ impl MeshData {
                 && morph.positions.len() == morph.vertices.len()
                 && [0, morph.vertices.len()].contains(&morph.normals.len())
         };
-        self.parts.iter().all(part_fits)
-            && in_range(&self.indices)
+        triangles_fit(&self.indices, &self.parts)
+            && self.levels.len() <= Self::MAX_LEVELS
+            && self.levels.iter().all(level_fits)
+            && self.levels.is_sorted_by(|finer, coarser| finer.error <= coarser.error)
             && self.strokes.iter().all(stroke_fits)
             && [self.tangents.len(), self.second_uvs.len()].iter().all(|length| [0, count].contains(length))
             && self.skin.as_ref().is_none_or(|skin| skin.fits(count))

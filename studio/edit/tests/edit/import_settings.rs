@@ -166,3 +166,27 @@ fn colliders_are_generated_or_taken_from_named_meshes() {
     studio.set_on_asset(model, "colliders", "Named");
     assert_mentions(&studio.take_changes().warnings[0], &["Models/figure", "no colliders"]);
 }
+
+#[test]
+fn a_dense_mesh_has_levels_of_detail_unless_its_model_turns_them_off() {
+    const SIDE: u32 = 40;
+    let corners = (0..SIDE * SIDE).map(|index| format!("v {} 0 {}\n", index % SIDE, index / SIDE));
+    let cells = (1..SIDE * (SIDE - 1)).filter(|first| first % SIDE != 0);
+    let faces = cells.map(|first| format!("f {first} {} {} {}\n", first + SIDE, first + SIDE + 1, first + 1));
+    let mut studio = Studio::new();
+    let file = studio.write("floor.obj", String::from_iter(corners.chain(faces)));
+    let model = studio.import(&file).asset.unwrap();
+    let mesh = studio.assets().of_kind(loam_scene::AssetKind::Mesh)[0];
+    let imported = studio.mesh(mesh).0;
+    assert!(!imported.levels.is_empty() && imported.indices.len() == 39 * 39 * 6);
+
+    studio.set_on_asset(model, "scale", 2.0);
+    assert_eq!(studio.mesh(mesh).0.levels, imported.levels);
+    studio.reset_on_asset(model, "scale");
+    studio.set_on_asset(model, "levelsOfDetail", false);
+    studio.restart();
+    assert_eq!(studio.import(&file).outcome, Outcome::Unchanged);
+    assert_eq!(*studio.mesh(mesh).0, loam_scene::MeshData { levels: Vec::new(), ..(*imported).clone() });
+    studio.reset_on_asset(model, "levelsOfDetail");
+    assert_eq!(studio.mesh(mesh).0, imported);
+}

@@ -21,6 +21,7 @@ mod morphs;
 mod nodes;
 mod obj;
 mod references;
+mod simplifying;
 mod skins;
 mod sounds;
 mod text;

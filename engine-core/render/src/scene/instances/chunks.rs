@@ -25,6 +25,8 @@ pub(crate) struct Summary {
     pub(crate) bounds: Bounds,
     /// The longest side of any member's box.
     pub(crate) largest: f32,
+    /// The greatest [`Instances::length`] among its members, if their mesh has levels of detail.
+    pub(crate) longest: f32,
     pub(crate) outlined: Vec<u32>,
     pub(crate) outlined_bounds: Option<Bounds>,
 }
@@ -39,7 +41,9 @@ impl Instances {
             }
             let outlined: Vec<_> = chunk.ids.iter().copied().filter(|&id| self.is_outlined(id)).collect();
             let outlined_bounds = outlined.iter().map(|&id| self.bounds(id, mesh)).reduce(Bounds::union);
-            Summary { bounds, largest: size.max_element(), outlined, outlined_bounds }
+            let detailed = chunk.ids.iter().take_while(|_| !mesh.rest.levels.is_empty());
+            let longest = detailed.map(|&id| self.length(id, mesh)).fold(0.0, f32::max);
+            Summary { bounds, largest: size.max_element(), longest, outlined, outlined_bounds }
         })
     }
 

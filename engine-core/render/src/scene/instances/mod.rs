@@ -47,7 +47,7 @@ pub(crate) struct Placement {
     tint: [f32; 4],
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct BatchKey {
     pub(crate) mesh: MeshId,
     pub(crate) material: Option<Key>,
@@ -231,6 +231,14 @@ impl Instances {
 
     pub(crate) fn has_outlined(&self) -> bool {
         !self.outlined.is_empty()
+    }
+
+    /// The metres of which the errors of the mesh's levels of detail are shares. It holds for any uneven scale.
+    pub(crate) fn length(&self, id: u32, mesh: &Mesh) -> f32 {
+        let axes = self.placements[id as usize].matrix().matrix3;
+        let stretch = axes.x_axis.length().max(axes.y_axis.length()).max(axes.z_axis.length());
+        let posed = self.poses.get(id).map_or(0.0, |_| self.bounds(id, mesh).size().max_element());
+        posed.max(mesh.bounds.size().max_element() * stretch)
     }
 
     pub(crate) fn bounds(&self, id: u32, mesh: &Mesh) -> Bounds {

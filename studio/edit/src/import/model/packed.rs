@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
-use loam_formats::{Clip, Material, Mesh, Model, Node, Texture};
+use loam_formats::{Clip, Material, Mesh, Model, Node, Texture, levels_of_detail};
 use loam_mud::Blob;
 use loam_scene::animation::{ClipData, ClipNode};
 use loam_scene::codec::Codec;
@@ -37,7 +37,8 @@ pub(in crate::import) struct PackedPart {
 }
 
 impl PackedModel {
-    pub(in crate::import) fn new(model: Model, images: &ImagePool) -> Self {
+    pub(in crate::import) fn new(mut model: Model, images: &ImagePool) -> Self {
+        model.meshes.par_iter_mut().for_each(|mesh| mesh.data.levels = levels_of_detail(&mesh.data));
         let clip_nodes =
             ClipNode::list(model.nodes.iter().map(|node| (node.name.as_str(), node.parent, node.transform)));
         let pack_clip = |Clip { name, start, end, tracks }| PackedPart {

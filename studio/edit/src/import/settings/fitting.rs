@@ -13,7 +13,7 @@ use crate::import::blobs::pack_file;
 /// What import settings do to one blob.
 #[derive(Clone, Copy)]
 pub(super) enum Fitting {
-    Mesh { scale: f32 },
+    Mesh { scale: f32, has_levels: bool },
     Clip(Placement),
     Image { side: u32 },
 }
@@ -24,10 +24,13 @@ type Outcome = Result<Option<Arc<Blob>>, String>;
 pub(crate) type FittedBlob = OnceLock<Outcome>;
 
 impl Fitting {
-    /// For an asset with these values, in a model with this placement.
+    /// `values` are a texture's own, and otherwise those of the model that has this placement.
     pub(super) fn of(kind: AssetKind, values: &Record, placement: Placement) -> Option<Self> {
         match kind {
-            AssetKind::Mesh => (placement.scale != 1.0).then_some(Self::Mesh { scale: placement.scale }),
+            AssetKind::Mesh => {
+                let has_levels = builtin::MODEL_IMPORT.value(values, "levelsOfDetail") != false.into();
+                (placement.scale != 1.0 || !has_levels).then_some(Self::Mesh { scale: placement.scale, has_levels })
+            }
             AssetKind::Clip => (placement != Placement::IDENTITY).then_some(Self::Clip(placement)),
             AssetKind::Texture => {
                 let side = builtin::TEXTURE_IMPORT.value(values, "textureSize").as_integer()?;
@@ -39,7 +42,7 @@ impl Fitting {
 
     pub(super) fn job(self, original: ContentHash) -> ContentHash {
         let numbers = match self {
-            Self::Mesh { scale } => vec![scale],
+            Self::Mesh { scale, has_levels } => vec![scale, f32::from(has_levels)],
             Self::Clip(placement) => placement.numbers(),
             Self::Image { side } => vec![side as f32],
         };
@@ -53,8 +56,9 @@ impl Fitting {
 
     fn apply(self, original: &[u8]) -> Outcome {
         let (is_finite, bytes) = match self {
-            Self::Mesh { scale } => {
+            Self::Mesh { scale, has_levels } => {
                 let mut mesh = MeshData::from_bytes(original).map_err(|error| error.to_string())?;
+                mesh.levels.retain(|_| has_levels);
                 (scale_mesh(&mut mesh, scale), mesh.to_bytes())
             }
             Self::Clip(placement) => {

@@ -79,7 +79,8 @@ impl Groundwork {
         let kinds =
             [(AssetKind::Mesh, &model.meshes), (AssetKind::Clip, &model.clips), (AssetKind::Texture, &model.textures)];
         for (kind, part) in kinds.into_iter().flat_map(|(kind, parts)| parts.iter().map(move |part| (kind, part))) {
-            let fitting = Fitting::of(kind, own_settings.get(&part.name).copied().unwrap_or(&usual), placement);
+            let of_texture = own_settings.get(&part.name).copied().unwrap_or(&usual);
+            let fitting = Fitting::of(kind, if kind == AssetKind::Texture { of_texture } else { &settings }, placement);
             if let Some((blob, fitting)) = part.blob.as_ref().zip(fitting)
                 && !done.contains(&fitting.job(blob.hash()))
             {

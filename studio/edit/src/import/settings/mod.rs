@@ -107,9 +107,10 @@ pub(super) fn texture_settings(model: &Record) -> Record {
 /// The assets that the settings of this one bear on, with their new values and what is to be done to their blobs.
 fn fittings(assets: &Assets, key: Key, asset: &Asset) -> Vec<(Key, Asset, Option<Fitting>)> {
     let placement = Placement::of(asset);
-    let with_fitting = |key, asset: Asset| {
-        let fitting = Fitting::of(asset.kind, &asset.values, placement);
-        (key, asset, fitting)
+    let with_fitting = |key, fitted: Asset| {
+        let settings = if fitted.kind == AssetKind::Texture { &fitted.values } else { &asset.values };
+        let fitting = Fitting::of(fitted.kind, settings, placement);
+        (key, fitted, fitting)
     };
     let of_part = |key| {
         let child = Asset::clone(&*assets.get(key)?);
