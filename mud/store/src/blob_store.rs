@@ -44,7 +44,8 @@ impl BlobLedger {
             return Ok(());
         }
         self.perhaps_unowned.insert(hash);
-        for (position, chunk) in blob.chunks().iter().enumerate() {
+        for (position, chunk) in blob.chunks().enumerate() {
+            let chunk = chunk?;
             let values = (hash.0, sql_number(position), sql_number(chunk.length), &chunk.stored);
             database.run("INSERT OR REPLACE INTO blob_chunks VALUES (?1, ?2, ?3, ?4)", values)?;
         }
@@ -109,7 +110,7 @@ pub(crate) fn is_stored(database: &Connection, hash: ContentHash) -> Result<bool
     database.any("SELECT 1 FROM blobs WHERE hash = ?1", [hash.0])
 }
 
-pub(crate) fn read(database: &Connection, hash: ContentHash) -> Result<Vec<u8>, Fault> {
+fn read(database: &Connection, hash: ContentHash) -> Result<Vec<u8>, Fault> {
     let damaged = || Fault::Damaged(format!("blob {hash} does not match its hash"));
     let length = database.first("SELECT length FROM blobs WHERE hash = ?1", [hash.0], |row| row.length(0))?;
     let length = length.ok_or(Error::MissingBlob(hash))?;

@@ -6,13 +6,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rusqlite::Connection;
 
-use crate::blob_store::{self, Role};
+use crate::blob_store::Role;
 use crate::error::Fault;
 use crate::record::blobs_of;
 use crate::recording::read_chunk;
 use crate::sql::{Columns, Statements, sql_key, sql_number};
 use crate::tree::TreeChecker;
-use crate::{Change, ContentHash, Key, Problem, Reader, Result, check_name, checkpoint, fold_name, history};
+use crate::{
+    BlobStream, Change, ContentHash, Key, Problem, Reader, Result, check_name, checkpoint, fold_name, history,
+};
 
 impl Reader {
     /// Everything that is wrong with the file. A part that cannot be read is a problem too, and the rest is checked.
@@ -166,7 +168,7 @@ impl Check<'_> {
         let mut missing: BTreeSet<_> = self.blob_references.iter().map(|&(_, _, hash)| hash).collect();
         for hash in self.database.all("SELECT hash FROM blobs", [], |row| row.hash(0))? {
             missing.remove(&hash);
-            if blob_store::read(self.database, hash).is_err() {
+            if BlobStream::new(hash).verify(self.database).is_err() {
                 self.problems.push(Problem::CorruptBlob(hash));
             }
         }

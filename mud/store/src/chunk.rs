@@ -5,6 +5,7 @@ const COMPRESSION_LEVEL: i32 = 1;
 /// Below this, setting up the compressor costs more than it saves.
 const SHORTEST_COMPRESSED: usize = 256;
 
+#[derive(Clone)]
 pub(crate) struct Chunk {
     /// The length before compression. It equals the stored length exactly when the bytes are stored as they are.
     pub(crate) length: usize,

@@ -27,7 +27,7 @@ pub struct StepSummary {
     pub label: String,
     pub time: i64,
     pub origin: u8,
-    /// What the step takes up in the file, compressed, with the blobs that it refers to on one side only.
+    /// What the step takes up in the file, compressed, with the blobs that it lets go of.
     pub bytes: u64,
 }
 
@@ -78,6 +78,19 @@ impl Mud {
     pub fn redo(&mut self) -> Result<Option<StepSummary>> {
         self.transaction()?.travel(Direction::Forward)
     }
+
+    /// Undoes or redoes until this step is the last applied, or there are no more, all in one transaction.
+    pub fn travel_to(&mut self, id: u64) -> Result<()> {
+        let mut transaction = self.transaction()?;
+        let from = transaction.read(cursor)?;
+        let direction = if id < from { Direction::Back } else { Direction::Forward };
+        for _ in 0..from.abs_diff(id) {
+            if transaction.take_step(direction)?.is_none() {
+                break;
+            }
+        }
+        transaction.commit()
+    }
 }
 
 impl Transaction<'_> {
@@ -120,8 +133,13 @@ impl Transaction<'_> {
     }
 
     fn travel(mut self, direction: Direction) -> Result<Option<StepSummary>> {
+        let summary = self.take_step(direction)?;
+        self.commit().map(|()| summary)
+    }
+
+    fn take_step(&mut self, direction: Direction) -> Result<Option<StepSummary>> {
         self.recording = None;
-        let summary = self.attempt(|transaction| {
+        self.attempt(|transaction| {
             let cursor = cursor(&transaction.connection)?;
             let (id, new_cursor) = match direction {
                 Direction::Back => (cursor, cursor.saturating_sub(1)),
@@ -135,9 +153,7 @@ impl Transaction<'_> {
             transaction.apply_step(id, chunk_count, direction)?;
             set_cursor(&transaction.connection, new_cursor)?;
             Ok(Some(summary))
-        })?;
-        self.commit()?;
-        Ok(summary)
+        })
     }
 
     fn apply_step(&mut self, id: u64, chunk_count: u64, direction: Direction) -> Result<(), Fault> {

@@ -9,6 +9,7 @@
 
 mod blob;
 mod blob_store;
+mod blob_stream;
 mod check;
 mod checkpoint;
 mod checksum;
@@ -19,6 +20,7 @@ mod edits;
 mod encoding;
 mod error;
 mod history;
+mod listing;
 mod lock;
 mod mud;
 mod name;
@@ -28,15 +30,18 @@ mod queries;
 mod reader;
 mod record;
 mod recording;
+mod spill;
 mod sql;
 mod stamps;
 mod transaction;
 mod tree;
 
 pub use blob::Blob;
+pub use blob_stream::BlobStream;
 pub use connection::FORMAT_VERSION;
 pub use error::{Error, Result};
 pub use history::{History, Step, StepInfo, StepSummary};
+pub use listing::Listed;
 pub use loam_pack::{ContentHash, Key};
 pub use lock::Holder;
 pub use mud::Mud;

@@ -143,7 +143,7 @@ fn child(database: &Connection, parent: Option<Key>, name: &str) -> Result<Optio
     database.first(sql, (parent.map(sql_key), fold_name(name)), |row| row.key(0))
 }
 
-fn record_from(row: &SqlRow) -> Result<AssetRecord, Fault> {
+pub(crate) fn record_from(row: &SqlRow) -> Result<AssetRecord, Fault> {
     Ok(AssetRecord {
         parent: row.optional_key(0)?,
         name: row.get(1)?,

@@ -29,7 +29,7 @@ pub(crate) struct Recording {
 
 pub(crate) struct StoredBody {
     pub(crate) chunk_count: usize,
-    /// The stored size of the chunks, and of the blobs that are on one side of the step only.
+    /// The stored size of the chunks, and of the blobs that the step lets go of, which forgetting it may free.
     pub(crate) bytes: u64,
 }
 
@@ -72,7 +72,7 @@ impl Recording {
         }
         let [before, after]: [FxHashSet<_>; 2] =
             [0, 1].map(|end| self.blobs_at_the_ends.values().flat_map(|ends| &ends[end]).collect());
-        for hash in before.symmetric_difference(&after) {
+        for hash in before.difference(&after) {
             bytes = bytes.saturating_add(database.number("SELECT stored_length FROM blobs WHERE hash = ?1", [hash.0])?);
         }
         Ok(StoredBody { chunk_count: self.chunks.len(), bytes })

@@ -26,6 +26,7 @@ CREATE TABLE assets (
 ) STRICT;
 CREATE INDEX assets_by_name ON assets (parent, folded_name);
 CREATE INDEX assets_by_kind ON assets (kind);
+CREATE INDEX assets_without_blobs ON assets (kind) WHERE blobs = x'';
 
 CREATE TABLE asset_rows (
     asset INTEGER NOT NULL,

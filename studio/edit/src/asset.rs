@@ -157,6 +157,12 @@ impl SourceLink {
         beside.filter(|file| file.exists()).unwrap_or_else(|| PathBuf::from(&self.absolute))
     }
 
+    /// Every place that [`SourceLink::file`] may give.
+    pub(crate) fn places(&self, project_directory: &Path) -> Vec<PathBuf> {
+        let beside = self.relative.as_ref().map(|relative| project_directory.join(relative));
+        beside.into_iter().chain([PathBuf::from(&self.absolute)]).collect()
+    }
+
     /// The file, then its companions.
     pub(crate) fn files(&self, project_directory: &Path) -> Vec<PathBuf> {
         let file = self.file(project_directory);

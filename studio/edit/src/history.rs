@@ -1,6 +1,5 @@
 //! The list of undo steps. Their contents stay in the file, except for those that are still on their way there.
 
-use std::ops::Range;
 use std::sync::Weak;
 
 use crate::StepOrigin;
@@ -9,6 +8,8 @@ use crate::writer::NewStep;
 #[derive(Debug, Default)]
 pub struct History {
     steps: Vec<Step>,
+    /// How many of the first steps are forgotten. They are removed in bulk, or each edit would move all the rest.
+    forgotten: usize,
     /// The id of the last applied step.
     cursor: u64,
     /// The sum of the steps' sizes.
@@ -31,20 +32,20 @@ pub struct Step {
 impl History {
     /// Oldest first: those that can be undone, then those that can be redone.
     pub fn steps(&self) -> &[Step] {
-        &self.steps
+        &self.steps[self.forgotten..]
     }
 
     /// How many of the steps are applied.
     pub fn applied(&self) -> usize {
-        self.steps.partition_point(|step| step.id <= self.cursor)
+        self.steps().partition_point(|step| step.id <= self.cursor)
     }
 
     pub fn next_undo(&self) -> Option<&Step> {
-        self.steps[..self.applied()].last()
+        self.steps()[..self.applied()].last()
     }
 
     pub fn next_redo(&self) -> Option<&Step> {
-        self.steps.get(self.applied())
+        self.steps().get(self.applied())
     }
 
     pub(crate) fn from_stored(stored: loam_mud::History) -> Self {
@@ -55,11 +56,12 @@ impl History {
             Step { id, label, time, origin, bytes, unwritten: Weak::new() }
         };
         let steps = Vec::from_iter(stored.steps.into_iter().map(step));
-        Self { bytes: size_of_all(&steps), steps, cursor: stored.cursor }
+        Self { bytes: size_of_all(&steps), steps, forgotten: 0, cursor: stored.cursor }
     }
 
     pub(crate) fn push(&mut self, label: String, time: i64, origin: StepOrigin, unwritten: Weak<NewStep>) {
-        self.remove(self.applied()..self.steps.len());
+        self.bytes = self.bytes.saturating_sub(size_of_all(&self.steps()[self.applied()..]));
+        self.steps.truncate(self.forgotten + self.applied());
         self.cursor += 1;
         self.steps.push(Step { id: self.cursor, label, time, origin, bytes: 0, unwritten });
     }
@@ -71,6 +73,7 @@ impl History {
     /// The step may have been undone and replaced by another of the same id, whose size this is not.
     pub(crate) fn note_size(&mut self, written: &Weak<NewStep>, id: u64, bytes: u64) {
         if let Ok(index) = self.steps.binary_search_by_key(&id, |step| step.id)
+            && index >= self.forgotten
             && self.steps[index].unwritten.ptr_eq(written)
         {
             (self.steps[index].bytes, self.steps[index].unwritten) = (bytes, Weak::new());
@@ -87,15 +90,14 @@ impl History {
             total = total.saturating_sub(step.bytes);
             is_over
         };
-        let forgotten = self.steps[..self.applied().saturating_sub(spared)].iter().take_while(over_limit).count();
-        let oldest_left = self.steps[..forgotten].last()?.id + 1;
-        self.remove(0..forgotten);
+        let count = self.steps()[..self.applied().saturating_sub(spared)].iter().take_while(over_limit).count();
+        let oldest_left = self.steps()[..count].last()?.id + 1;
+        self.bytes = self.bytes.saturating_sub(size_of_all(&self.steps()[..count]));
+        self.forgotten += count;
+        if self.forgotten > self.steps.len() / 2 {
+            self.steps.drain(..std::mem::take(&mut self.forgotten));
+        }
         Some(oldest_left)
-    }
-
-    fn remove(&mut self, steps: Range<usize>) {
-        self.bytes = self.bytes.saturating_sub(size_of_all(&self.steps[steps.clone()]));
-        self.steps.drain(steps);
     }
 }
 

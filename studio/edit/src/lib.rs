@@ -37,7 +37,7 @@ mod writer;
 mod xml_form;
 
 pub use asset::{Asset, SourceLink};
-pub use assets::{Appearance, Assets, Census, Revisions};
+pub use assets::{Appearance, AssetIndex, Assets, Census, Child, IndexEntry, Revisions};
 pub use build::{AssetSize, Build, BuildError, BuildProgress, BuildReport, BuildStage, usual_player};
 pub use change::ChangeSet;
 pub use check::{Problem, Severity};

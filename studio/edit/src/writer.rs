@@ -25,8 +25,8 @@ pub enum SaveState {
 #[derive(Clone)]
 pub(crate) enum Job {
     Step(Arc<NewStep>),
-    Undo,
-    Redo,
+    /// Undoes or redoes until this step is the last applied.
+    Travel(u64),
     ForgetStepsBefore(u64),
     Checkpoint(i64),
     StartStamping,
@@ -97,7 +97,13 @@ impl Writer {
     }
 
     pub(crate) fn send(&self, job: Job) {
-        self.shared.update(|state| state.queue.push_back(job));
+        self.shared.update(|state| {
+            // A jump through the history is then one commit. The first job may be under way.
+            if state.queue.len() > 1 && matches!((state.queue.back(), &job), (Some(Job::Travel(_)), Job::Travel(_))) {
+                state.queue.pop_back();
+            }
+            state.queue.push_back(job);
+        });
     }
 
     pub(crate) fn set_waker(&self, waker: Waker) {
@@ -200,8 +206,7 @@ impl Job {
     pub(crate) fn perform(&self, mud: &mut Mud) -> loam_mud::Result<Option<StepSummary>> {
         match self {
             Self::Step(step) => return step.write(mud.transaction()?).map(Some),
-            Self::Undo => drop(mud.undo()?),
-            Self::Redo => drop(mud.redo()?),
+            Self::Travel(id) => mud.travel_to(*id)?,
             Self::Checkpoint(time) => mud.set_checkpoint(*time)?,
             Self::StartStamping => mud.start_stamping()?,
             Self::ForgetStepsBefore(id) => {

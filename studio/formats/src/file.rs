@@ -9,6 +9,23 @@ pub fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
     read_whole(path, limit).map_err(|error| error.in_file(path))
 }
 
+/// As [`read_file`], for a caller that takes the bytes in as they come.
+pub fn stream_file<T>(
+    path: &Path,
+    limit: u64,
+    consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
+) -> Result<T, ReadError> {
+    let stream = || {
+        if regular_file_size(path)? > limit {
+            return Err(too_large(limit));
+        }
+        let mut file = File::open(path).map_err(explain)?.take(limit.saturating_add(1));
+        let result = consume(&mut file).map_err(explain)?;
+        if file.limit() == 0 { Err(too_large(limit)) } else { Ok(result) }
+    };
+    stream().map_err(|error| error.in_file(path))
+}
+
 /// Git leaves a few lines of text in the place of a large file that it has not fetched.
 pub(crate) fn refuse_git_placeholder(bytes: &[u8]) -> Result<(), DecodeError> {
     if bytes.starts_with(b"version https://git-lfs") {
@@ -18,13 +35,12 @@ pub(crate) fn refuse_git_placeholder(bytes: &[u8]) -> Result<(), DecodeError> {
 }
 
 pub(crate) fn read_whole(path: &Path, limit: u64) -> Result<Vec<u8>, DecodeError> {
-    let too_large = || DecodeError::new(format!("the file is larger than the limit of {}", size_in_words(limit)));
     if regular_file_size(path)? > limit {
-        return Err(too_large());
+        return Err(too_large(limit));
     }
     // The file may be growing.
     let bytes = read_start(path, limit.saturating_add(1))?;
-    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+    if bytes.len() as u64 > limit { Err(too_large(limit)) } else { Ok(bytes) }
 }
 
 /// Reads the first `count` bytes, or as many as there are.
@@ -45,6 +61,10 @@ pub(crate) fn regular_file_size(path: &Path) -> Result<u64, DecodeError> {
 pub(crate) fn size_in_words(bytes: u64) -> String {
     let unit = [(30, "GB"), (20, "MB")].into_iter().find(|(shift, _)| bytes > 0 && bytes.is_multiple_of(1 << shift));
     unit.map_or_else(|| format!("{bytes} bytes"), |(shift, name)| format!("{} {name}", bytes >> shift))
+}
+
+fn too_large(limit: u64) -> DecodeError {
+    DecodeError::new(format!("the file is larger than the limit of {}", size_in_words(limit)))
 }
 
 fn explain(error: io::Error) -> DecodeError {

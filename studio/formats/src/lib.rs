@@ -32,7 +32,7 @@ mod values;
 mod warnings;
 
 pub use error::{DecodeError, ReadError};
-pub use file::read_file;
+pub use file::{read_file, stream_file};
 pub use font::{Font, font_extension, read_font};
 pub use images::{
     ImageInfo, MAX_IMAGE_BYTES, MAX_IMAGE_SIDE, decode_heightmap, decode_image, decode_panorama, encode_png,

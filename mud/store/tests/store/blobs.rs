@@ -1,4 +1,4 @@
-use loam_mud::{Blob, ContentHash, Error};
+use loam_mud::{Blob, BlobStream, ContentHash, Error};
 
 use crate::fixture::*;
 
@@ -95,4 +95,21 @@ fn a_new_step_can_reuse_a_blob_of_the_steps_that_it_drops() {
     mud.undo().unwrap();
     step(&mut mud, |tx| add_with_blob(tx, key(2), &blob));
     assert_eq!(mud.blob(blob.hash()).unwrap(), b"imported twice");
+}
+
+#[test]
+fn a_blob_too_large_to_hold_is_made_and_read_in_pieces_and_verified_at_the_end() {
+    let (place, mut mud) = new_mud();
+    let bytes = [vec![1; 4 * CHUNK_BYTES + 5], noise(1, CHUNK_BYTES), vec![2; 999]].concat();
+    let blob = Blob::read(&bytes[..]).unwrap();
+    assert_eq!((blob.hash(), blob.len()), (ContentHash::of(&bytes), bytes.len()));
+    assert!(blob.bytes().unwrap() == bytes && Vec::from_iter(blob.pieces().map(Result::unwrap)).concat() == bytes);
+    edit(&mut mud, |tx| add_with_blob(tx, key(1), &blob));
+    let pieces = || {
+        let mut stream = BlobStream::new(blob.hash());
+        std::iter::from_fn(|| stream.next_piece(&mud).transpose()).collect::<Result<Vec<_>, _>>()
+    };
+    assert!(pieces().is_ok_and(|pieces| pieces.len() == 6 && pieces.concat() == bytes));
+    place.run_sql("DELETE FROM blob_chunks WHERE position = 5");
+    assert!(matches!(pieces(), Err(Error::Damaged { .. })));
 }

@@ -87,13 +87,13 @@ fn forgetting_keeps_ids_going_and_spares_the_redo_tail() {
 }
 
 #[test]
-fn a_steps_size_counts_the_blobs_on_one_side_only() {
+fn a_steps_size_counts_the_blobs_that_it_lets_go_of() {
     let (_place, mut mud) = new_mud();
     let blob = Blob::new(&noise(1, 100_000));
     let added = step(&mut mud, |tx| add_with_blob(tx, key(1), &blob).and_then(|()| tx.rename(key(1), "A")));
     let renamed = step(&mut mud, |tx| tx.rename(key(1), "B"));
     let deleted = step(&mut mud, |tx| tx.delete(key(1)));
-    assert_eq!([added, renamed, deleted].map(|step| step.bytes / 1000), [100, 0, 100]);
+    assert_eq!([added, renamed, deleted].map(|step| step.bytes / 1000), [0, 0, 100]);
 }
 
 #[test]
@@ -138,4 +138,22 @@ fn local_values_are_outside_history_and_the_checkpoint() {
     assert_eq!((mud.local("draft/'é'").unwrap().unwrap(), mud.local("view").unwrap()), (b"half".into(), Some(vec![])));
     edit(&mut mud, |tx| tx.put_local("view", None));
     assert_eq!(mud.local("view").unwrap(), None);
+}
+
+#[test]
+fn travelling_crosses_many_steps_in_one_commit_and_stops_at_either_end() {
+    let (_place, mut mud) = new_mud();
+    let mut states = vec![contents(&mud)];
+    for path in ["A", "A/B", "C", "A/B/D"] {
+        step(&mut mud, |tx| tx.create_folders(path));
+        states.push(contents(&mud));
+    }
+    edit(&mut mud, |tx| tx.forget_steps_before(2));
+    for (wanted, reached) in [(2, 2), (99, 4), (0, 1), (3, 3)] {
+        let revision = mud.revision().unwrap();
+        mud.travel_to(wanted).unwrap();
+        assert_eq!((mud.history().unwrap().cursor, mud.revision().unwrap()), (reached, revision + 1));
+        assert_eq!(contents(&mud), states[reached as usize]);
+    }
+    assert_eq!(mud.check().unwrap(), []);
 }

@@ -1,8 +1,9 @@
 //! Meshes, images and clips, which are read only when something shows them.
 
+use std::io::{self, Write};
 use std::sync::{Arc, Weak};
 
-use loam_mud::Blob;
+use loam_mud::{Blob, BlobStream};
 use loam_scene::animation::ClipData;
 use loam_scene::codec::Codec;
 use loam_scene::draw::{Material, Resource, ResourceId};
@@ -115,13 +116,36 @@ impl Assets {
     }
 
     pub(crate) fn blob(&self, hash: ContentHash) -> Result<Vec<u8>> {
-        if hash == PLACEHOLDER.hash() {
-            return Ok(PLACEHOLDER.bytes()?);
-        }
-        let unwritten = lock(&self.cache).unwritten_blobs.get(&hash).and_then(|all| all.iter().find_map(Weak::upgrade));
-        match unwritten {
+        match self.blob_in_memory(hash) {
             Some(blob) => Ok(blob.bytes()?),
             None => read_from(&self.bulk_reader, |reader| Ok(reader.blob(hash)?)),
         }
+    }
+
+    /// As [`Assets::blob`], in bounded memory, for as long as `visit` asks for more. Damage may show only at the end.
+    pub(crate) fn for_each_piece(&self, hash: ContentHash, mut visit: impl FnMut(&[u8]) -> Result<bool>) -> Result<()> {
+        let (in_memory, mut stream) = (self.blob_in_memory(hash), BlobStream::new(hash));
+        let mut pieces = in_memory.as_ref().map(|blob| blob.pieces());
+        loop {
+            let piece = match &mut pieces {
+                Some(pieces) => pieces.next().transpose()?,
+                None => read_from(&self.bulk_reader, |reader| Ok(stream.next_piece(reader)?))?,
+            };
+            if !piece.map_or(Ok(false), |piece| visit(&piece))? {
+                return Ok(());
+            }
+        }
+    }
+
+    pub(crate) fn write_blob(&self, hash: ContentHash, out: &mut dyn Write) -> io::Result<()> {
+        let write = |piece: &[u8]| out.write_all(piece).map(|()| true).map_err(|it| Error::Refused(it.to_string()));
+        self.for_each_piece(hash, write).map_err(|error| io::Error::other(error.to_string()))
+    }
+
+    fn blob_in_memory(&self, hash: ContentHash) -> Option<Arc<Blob>> {
+        if hash == PLACEHOLDER.hash() {
+            return Some(Arc::new(PLACEHOLDER.clone()));
+        }
+        lock(&self.cache).unwritten_blobs.get(&hash)?.iter().find_map(Weak::upgrade)
     }
 }

@@ -3,9 +3,9 @@ use std::sync::Arc;
 use loam_scene::animation::ClipData;
 use loam_scene::draw::{Resource, ResourceId};
 use loam_scene::graph::MessageGraph;
-use loam_scene::{AssetInfo, AssetKind, AssetSource, Key, Library, Name, Record, Script, ScriptRole, World};
+use loam_scene::{AssetInfo, AssetKind, AssetSource, Key, Library, Name, Record, Script, World};
 
-use super::Assets;
+use super::{Assets, Cache};
 use crate::{Asset, lock};
 
 impl Library for Assets {
@@ -60,17 +60,11 @@ impl Library for Assets {
     }
 
     fn script_names(&self) -> Arc<[(Name, Key)]> {
-        if let Some(names) = &lock(&self.cache).script_names {
-            return names.clone();
-        }
-        self.of_kind(AssetKind::Script);
-        // Under one lock, so that a script that another thread puts meanwhile cannot be missed.
-        let mut cache = lock(&self.cache);
-        let Some(scripts) = cache.kinds.get(&AssetKind::Script) else { return Arc::default() };
-        let named = scripts.iter().filter_map(|key| Some((cache.assets.get(key)?.as_ref()?.name.clone(), *key)));
-        let mut names = Vec::from_iter(named.filter(|(name, _)| ScriptRole::of(name) == ScriptRole::Class));
-        names.sort();
-        cache.script_names.insert(names.into()).clone()
+        self.names(AssetKind::Script, |cache| &mut cache.script_names)
+    }
+
+    fn find_script(&self, name: &str) -> Option<Key> {
+        find_name(&self.script_names(), name)
     }
 
     fn graph(&self, asset: Key) -> Option<Arc<MessageGraph>> {
@@ -82,12 +76,36 @@ impl Library for Assets {
     }
 
     fn graph_names(&self) -> Arc<[(Name, Key)]> {
-        let named =
-            self.of_kind(AssetKind::Graph).into_iter().filter_map(|key| Some((self.get(key)?.name.clone(), key)));
-        let mut names = Vec::from_iter(named);
-        names.sort();
-        names.into()
+        self.names(AssetKind::Graph, |cache| &mut cache.graph_names)
     }
+
+    fn find_graph(&self, name: &str) -> Option<Key> {
+        find_name(&self.graph_names(), name)
+    }
+}
+
+impl Assets {
+    /// Of the classes or the graphs, in order. `kept` is their place in the cache.
+    fn names(&self, kind: AssetKind, kept: fn(&mut Cache) -> &mut Option<Names>) -> Names {
+        if let Some(names) = kept(&mut lock(&self.cache)) {
+            return names.clone();
+        }
+        self.of_kind(kind);
+        // Under one lock, so that one that another thread puts meanwhile cannot be missed.
+        let mut cache = lock(&self.cache);
+        let Some(keys) = cache.kinds.get(&kind) else { return Arc::default() };
+        let named = keys.iter().filter_map(|key| Some((cache.assets.get(key)?.as_ref()?.name.clone(), *key)));
+        let mut names = Vec::from_iter(named.filter(|(name, _)| kind.has_class_name(name)));
+        names.sort();
+        kept(&mut cache).insert(names.into()).clone()
+    }
+}
+
+type Names = Arc<[(Name, Key)]>;
+
+fn find_name(sorted: &[(Name, Key)], name: &str) -> Option<Key> {
+    let first = sorted.get(sorted.partition_point(|(other, _)| other.as_str() < name))?;
+    (first.0 == name).then_some(first.1)
 }
 
 impl AssetSource for Assets {

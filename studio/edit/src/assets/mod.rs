@@ -6,11 +6,15 @@
 mod appearance;
 mod bulk;
 mod census;
+mod folders;
+mod index;
 mod library;
+mod links;
 mod lints;
 mod orphans;
 mod queries;
 mod revisions;
+mod users;
 mod worlds;
 
 use std::collections::BTreeSet;
@@ -18,7 +22,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, Weak};
 use std::thread::ThreadId;
 
-use loam_mud::{AssetRecord, Blob, Reader, fold_name};
+use loam_mud::{AssetRecord, Blob, Reader};
 use loam_scene::animation::ClipData;
 use loam_scene::graph::MessageGraph;
 use loam_scene::{AssetKind, ContentHash, Key, Name, Record, World};
@@ -26,6 +30,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use appearance::Appearance;
 pub use census::Census;
+pub use folders::Child;
+pub use index::{AssetIndex, IndexEntry};
 pub(crate) use queries::{MAX_FOLDER_DEPTH, names_in};
 pub use revisions::Revisions;
 pub(crate) use worlds::MAX_TYPE_DEPTH;
@@ -44,14 +50,20 @@ pub struct Assets {
     /// A connection of its own, so that reading a large texture or sizing a large world holds up no look-up.
     bulk_reader: Mutex<Option<Reader>>,
     failure: Mutex<Option<Error>>,
+    // These three are locked before the cache, and held while they are worked out.
+    index: Mutex<Option<Arc<AssetIndex>>>,
+    changed_uses: Mutex<users::ChangedUses>,
+    are_links_read: Mutex<bool>,
 }
 
 #[derive(Default)]
 struct Cache {
     assets: FxHashMap<Key, Option<Arc<Asset>>>,
-    /// The folded name and key of each child.
-    folders: FxHashMap<Option<Key>, BTreeSet<(String, Key)>>,
+    folders: FxHashMap<Option<Key>, folders::Folder>,
     kinds: FxHashMap<AssetKind, BTreeSet<Key>>,
+    links: links::Links,
+    /// The textures that were put with no image. The file knows of the others.
+    imageless: BTreeSet<Key>,
     worlds: FxHashMap<Key, Arc<World>>,
     /// The world that is out of `worlds` to be changed in place, and the thread that has it.
     lent: Option<(Key, ThreadId)>,
@@ -59,7 +71,13 @@ struct Cache {
     type_revision: u64,
     /// The assets about which the file's indexes may be out of date.
     changed: FxHashSet<Key>,
+    /// Those among them that came, went, moved or were renamed.
+    placed: FxHashSet<Key>,
+    /// Those among them that have changed since anyone asked what uses an asset.
+    with_outdated_uses: FxHashSet<Key>,
+    tree_revision: u64,
     script_names: Option<Arc<[(Name, Key)]>>,
+    graph_names: Option<Arc<[(Name, Key)]>>,
     /// Each with the values that it was read from.
     graphs: FxHashMap<Key, (Record, Arc<MessageGraph>)>,
     texture_sizes: FxHashMap<ContentHash, Option<[u32; 2]>>,
@@ -73,6 +91,9 @@ struct Cache {
 /// Once this many keys are known, the absence of another is not remembered.
 const MOST_ABSENT: usize = 1 << 18;
 
+/// How many assets a long read takes from the file at a time, so that it holds up no other thread's look-up.
+const PAGE: usize = 1024;
+
 impl Assets {
     pub fn get(&self, key: Key) -> Option<Arc<Asset>> {
         if let Some(known) = lock(&self.cache).assets.get(&key) {
@@ -80,19 +101,6 @@ impl Assets {
         }
         let record = self.or_note(self.read(|reader| Ok(reader.asset(key)?)))?;
         self.adopt(key, record.as_ref())
-    }
-
-    /// The assets directly under a folder or model, or at the top level, by name.
-    pub fn children(&self, parent: Option<Key>) -> Vec<Key> {
-        let mut keys = self.with_folder(parent, |folder| Vec::from_iter(folder.iter().map(|(_, key)| *key)));
-        keys.retain(|key| *key != Asset::SETTINGS);
-        keys
-    }
-
-    /// The child of this name, whatever its letter case.
-    pub fn child(&self, parent: Option<Key>, name: &str) -> Option<Key> {
-        let start = (fold_name(name), Key::reserved(0));
-        self.with_folder(parent, |folder| folder.range(&start..).next().filter(|next| next.0 == start.0).map(|e| e.1))
     }
 
     /// The directory that holds the project file.
@@ -117,8 +125,8 @@ impl Assets {
         let (reader, bulk_reader) = (open()?, open()?);
         let file = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let directory = file.parent().map(Path::to_owned).unwrap_or_default();
-        let (cache, world_returned, failure) = Default::default();
-        Ok(Self { directory, cache, world_returned, reader, bulk_reader, failure })
+        let (cache, world_returned, failure, index, changed_uses, are_links_read) = Default::default();
+        Ok(Self { directory, cache, world_returned, reader, bulk_reader, failure, index, changed_uses, are_links_read })
     }
 
     /// Lets go of the file, even though background work may still hold these assets.
@@ -134,37 +142,33 @@ impl Assets {
     /// Replaces an asset in memory.
     pub(crate) fn put(&self, key: Key, asset: Option<Arc<Asset>>) {
         let old = self.get(key);
-        if let Some(old) = &old {
-            self.with_folder(old.parent, |folder| folder.remove(&(fold_name(&old.name), key)));
-        }
-        if let Some(new) = &asset {
-            self.with_folder(new.parent, |folder| folder.insert((fold_name(&new.name), key)));
-        }
+        let [old_place, new_place] = [&old, &asset].map(|side| side.as_ref().map(|it| (it.parent, &it.name, it.kind)));
+        let places = Vec::from_iter(old_place.into_iter().chain(new_place).filter(|_| old_place != new_place));
+        places.iter().for_each(|(parent, ..)| _ = self.meet_folder(*parent));
         let mut cache = lock(&self.cache);
-        if old.iter().chain(&asset).any(|asset| asset.kind == AssetKind::Script) {
-            cache.script_names = None;
+        if !places.is_empty() {
+            cache.note_place(key, old.as_deref(), asset.as_deref());
         }
-        for (kind, keys) in &mut cache.kinds {
-            if asset.as_ref().is_some_and(|asset| asset.kind == *kind) {
-                keys.insert(key)
-            } else {
-                keys.remove(&key)
-            };
+        if let Some(asset) = &asset {
+            cache.links.extend(self.links_of(key, asset));
         }
-        cache.changed.insert(key);
+        match asset.as_ref().is_some_and(|asset| asset.missing_image().is_some()) {
+            true => cache.imageless.insert(key),
+            false => cache.imageless.remove(&key),
+        };
+        cache.note_change(key);
         cache.assets.insert(key, asset);
     }
 
-    fn with_folder<T>(&self, parent: Option<Key>, visit: impl FnOnce(&mut BTreeSet<(String, Key)>) -> T) -> T {
-        if !lock(&self.cache).folders.contains_key(&parent) {
-            let Some(stored) = self.or_note(self.read(|reader| Ok(reader.children(parent)?))) else {
-                return visit(&mut BTreeSet::new());
-            };
-            stored.iter().for_each(|(key, record)| drop(self.adopt(*key, Some(record))));
-            let folder = stored.iter().map(|(key, record)| (fold_name(&record.name), *key)).collect();
-            lock(&self.cache).folders.entry(parent).or_insert(folder);
+    /// The records of one kind as the file has them, which memory may be ahead of.
+    fn for_each_stored(&self, kind: AssetKind, mut visit: impl FnMut(Key, &AssetRecord)) -> Result<()> {
+        let mut after = None;
+        loop {
+            let page = self.read(|reader| Ok(reader.list_kind(kind.name(), after, PAGE)?))?;
+            page.iter().for_each(|(key, record)| visit(*key, record));
+            let Some((last, _)) = page.get(PAGE - 1) else { return Ok(()) };
+            after = Some(*last);
         }
-        visit(lock(&self.cache).folders.entry(parent).or_default())
     }
 
     /// Remembers what the file says, unless memory knows better.
@@ -186,6 +190,34 @@ impl Assets {
 
     fn or_note<T>(&self, result: Result<T>) -> Option<T> {
         result.map_err(|error| _ = lock(&self.failure).get_or_insert(error)).ok()
+    }
+}
+
+impl Cache {
+    fn note_change(&mut self, key: Key) {
+        self.changed.insert(key);
+        self.with_outdated_uses.insert(key);
+    }
+
+    /// The folders of both sides must have been met.
+    fn note_place(&mut self, key: Key, old: Option<&Asset>, new: Option<&Asset>) {
+        if let Some(old) = old {
+            self.folders.entry(old.parent).or_default().remove(key, old);
+            self.kinds.entry(old.kind).and_modify(|keys| _ = keys.remove(&key));
+        }
+        if let Some(new) = new {
+            self.folders.entry(new.parent).or_default().add(key, new);
+            self.kinds.entry(new.kind).and_modify(|keys| _ = keys.insert(key));
+        }
+        for asset in old.into_iter().chain(new) {
+            match asset.kind {
+                AssetKind::Script => self.script_names = None,
+                AssetKind::Graph => self.graph_names = None,
+                _ => {}
+            }
+        }
+        self.placed.insert(key);
+        self.tree_revision += 1;
     }
 }
 

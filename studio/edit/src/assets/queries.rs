@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use loam_scene::{AssetKind, Key, Library, ScriptRole, did_you_mean};
 use rustc_hash::FxHashSet;
 
-use super::Assets;
+use super::{Assets, PAGE};
 use crate::error::refuse;
 use crate::{Result, lock};
 
@@ -22,7 +22,7 @@ impl Assets {
         for name in names_in(path) {
             let Some(child) = self.child(found, name) else {
                 self.take_failure()?;
-                let siblings = Vec::from_iter(self.children(found).into_iter().map(|key| self.path(key)));
+                let siblings = Vec::from_iter(self.list_at_least(found, PAGE).iter().map(|it| self.path(it.key)));
                 refuse!("There is no asset '{path}'{}", did_you_mean(path, siblings.iter().map(String::as_str)));
             };
             found = Some(child);
@@ -39,13 +39,11 @@ impl Assets {
     /// Everything beneath `parent`, each folder before its contents.
     pub fn descendants(&self, parent: Option<Key>) -> Vec<Key> {
         let mut found = Vec::new();
-        let mut unvisited = Vec::from_iter(self.children(parent).into_iter().rev());
-        while let Some(key) = unvisited.pop() {
-            found.push(key);
-            if Some(key) != parent
-                && self.get(key).is_some_and(|a| matches!(a.kind, AssetKind::Folder | AssetKind::Model))
-            {
-                unvisited.extend(self.children(Some(key)).into_iter().rev());
+        let mut unvisited = Vec::from_iter(self.list(parent).into_iter().rev());
+        while let Some(child) = unvisited.pop() {
+            found.push(child.key);
+            if Some(child.key) != parent && child.can_hold_more() {
+                unvisited.extend(self.list(Some(child.key)).into_iter().rev());
             }
         }
         found
@@ -68,18 +66,28 @@ impl Assets {
         self.get(key).map(|asset| asset.kind)
     }
 
-    /// In order of key.
+    /// In order of key. It reads and keeps every record of the kind; [`Assets::index`] is for searching.
     pub fn of_kind(&self, kind: AssetKind) -> Vec<Key> {
         if let Some(keys) = lock(&self.cache).kinds.get(&kind) {
             return keys.iter().copied().collect();
         }
-        let stored = self.or_note(self.read(|reader| Ok(reader.assets_of_kind(kind.name())?)));
-        let Some(stored) = stored else { return Vec::new() };
-        stored.iter().for_each(|(key, record)| drop(self.adopt(*key, Some(record))));
+        let mut stored = Vec::new();
+        let read = self.for_each_stored(kind, |key, record| stored.extend(self.adopt(key, Some(record)).map(|_| key)));
+        let Some(()) = self.or_note(read) else { return Vec::new() };
         let mut cache = lock(&self.cache);
         let is_of_kind = |key: &Key| matches!(cache.assets.get(key), Some(Some(asset)) if asset.kind == kind);
-        let keys = stored.iter().map(|(key, _)| key).chain(&cache.changed).copied().filter(is_of_kind).collect();
+        let keys = stored.iter().chain(&cache.placed).copied().filter(is_of_kind).collect();
         cache.kinds.entry(kind).or_insert(keys).iter().copied().collect()
+    }
+
+    /// The textures that have no image, in order of path. It costs only those.
+    pub fn missing_textures(&self) -> Vec<Key> {
+        let stored = self.or_note(self.read(|reader| Ok(reader.without_blobs(AssetKind::Texture.name())?)));
+        let mut candidates = lock(&self.cache).imageless.clone();
+        candidates.extend(stored.into_iter().flatten());
+        let mut missing = Vec::from_iter(candidates.into_iter().filter(|key| self.is_missing_texture(*key)));
+        missing.sort_by_cached_key(|key| self.path(*key));
+        missing
     }
 
     /// The assets that this one refers to directly.
@@ -138,27 +146,6 @@ impl Assets {
         let (stem, suffix) = name.split_at(role_suffix.unwrap_or(name.len()));
         let numbered = (2..=u32::MAX).map(|number| format!("{stem} {number}{suffix}"));
         std::iter::once(name.to_owned()).chain(numbered).find(is_free).unwrap_or_default()
-    }
-
-    /// The file's index answers for the assets that have not changed since it was opened, and memory for the rest.
-    pub(crate) fn users_of(&self, used: &FxHashSet<Key>) -> Vec<Key> {
-        let stored = |key: &Key| self.or_note(self.read(|reader| Ok(reader.used_by(*key)?))).unwrap_or_default();
-        let mut users = BTreeSet::from_iter(used.iter().flat_map(stored));
-        let changed = Vec::from_iter(lock(&self.cache).changed.iter().copied());
-        for user in changed {
-            let rows_use_one = || {
-                self.or_note(self.world(user)).is_some_and(|world| world.used_assets().any(|key| used.contains(&key)))
-            };
-            let is_user = self.get(user).is_some_and(|asset| {
-                asset.uses().iter().any(|key| used.contains(key)) || (asset.kind.has_entities() && rows_use_one())
-            });
-            if is_user {
-                users.insert(user)
-            } else {
-                users.remove(&user)
-            };
-        }
-        users.into_iter().collect()
     }
 }
 

@@ -148,7 +148,7 @@ impl Drop for Loan<'_> {
     fn drop(&mut self) {
         let mut cache = lock(&self.assets.cache);
         cache.worlds.insert(self.key, self.world.clone());
-        cache.changed.insert(self.key);
+        cache.note_change(self.key);
         if cache.lent.take().is_some() {
             self.assets.world_returned.notify_all();
         }

@@ -79,6 +79,9 @@ impl Export {
                 self.go_on()?;
                 write_scene(&scene, &extension, out, &mut files)?;
             }
+            (_, AssetKind::Source) if let Some(hash) = asset.blob => {
+                files.write(out, |file| assets.write_blob(hash, file))?;
+            }
             _ => {
                 let mut bytes = asset.blob.map(|hash| assets.blob(hash)).transpose()?.unwrap_or_default();
                 if asset.kind == AssetKind::Texture

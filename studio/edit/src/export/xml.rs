@@ -52,9 +52,10 @@ impl Export {
             if !loam_formats::read_file(&path, loam_formats::MAX_MODEL_BYTES)
                 .is_ok_and(|it| ContentHash::of(&it) == hash)
             {
-                let bytes =
-                    written.pieces.get(&hash).map_or_else(|| assets.blob(hash), |piece| Ok(piece.0.to_vec()))?;
-                files.write(&path, |file| file.write_all(&bytes))?;
+                files.write(&path, |file| match written.pieces.get(&hash) {
+                    Some(piece) => file.write_all(&piece.0),
+                    None => assets.write_blob(hash, file),
+                })?;
             }
         }
         files.write(out, |file| file.write_all(written.text.as_bytes()))

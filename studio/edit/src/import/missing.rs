@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use loam_formats::{FileKind, encode_png};
 use loam_mud::{Blob, fold_name};
 use loam_scene::draw::{Image, Material};
-use loam_scene::{AssetKind, Key, Library, Record};
+use loam_scene::{Key, Record};
 use rustc_hash::FxHashMap;
 
 use super::{ImportProgress, files};
@@ -23,14 +23,6 @@ pub(crate) static PLACEHOLDER: LazyLock<Blob> = LazyLock::new(|| {
 });
 
 impl Assets {
-    /// The textures that have no image, in order of path.
-    pub fn missing_textures(&self) -> Vec<Key> {
-        let mut missing = self.of_kind(AssetKind::Texture);
-        missing.retain(|key| self.is_missing_texture(*key));
-        missing.sort_by_cached_key(|key| self.path(*key));
-        missing
-    }
-
     /// Looks through a folder and its subfolders for the images that these textures lack, by name and in any letter case.
     /// The best match has the same extension, then the most folders in common, and then lies least deep.
     pub fn find_images(&self, textures: &[Key], folder: &Path, progress: &ImportProgress) -> Vec<(Key, PathBuf)> {
@@ -87,7 +79,7 @@ impl Assets {
         }
     }
 
-    fn is_missing_texture(&self, key: Key) -> bool {
+    pub(crate) fn is_missing_texture(&self, key: Key) -> bool {
         self.get(key).is_some_and(|asset| asset.missing_image().is_some())
     }
 }

@@ -87,7 +87,7 @@ impl ImportBatch {
 
     /// Does the slow work that the import settings of the files' assets call for, so that the command need not.
     pub fn prepare(&mut self, assets: &Assets, progress: &ImportProgress) {
-        let mut destinations = store::Destinations::new(&self.options);
+        let destinations = store::Destinations::new(&self.options);
         for (found, file) in &self.files {
             if let Ok(file) = file
                 && let Some(key) = destinations.linked_asset(assets, found, file)

@@ -9,7 +9,7 @@ use loam_scene::{AssetKind, ContentHash, Key, Script};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::blobs::{ImagePool, pack_file};
+use super::blobs::{ImagePool, pack_file, pack_source};
 use super::model::PackedModel;
 use super::{Converter, Converters, Fingerprint, Groundwork, ImportProgress};
 use crate::error::refuse;
@@ -82,7 +82,7 @@ impl Reader<'_> {
         let mut warnings = Vec::new();
         let mut input = None;
         let content = match self.converters.for_file(path) {
-            _ if is_source => Content::Source(pack_file(&read_file(path, MAX_MODEL_BYTES)?)),
+            _ if is_source => Content::Source(pack_source(path, self.progress)?),
             Some(converter) => {
                 // So that a change can be told without running the converter.
                 input = read_file(path, MAX_MODEL_BYTES).ok().map(|bytes| ContentHash::of(&bytes));

@@ -4,7 +4,7 @@
 //! look like artwork, by name and by content, are ever handed over.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use loam_formats::FileKind;
@@ -54,19 +54,6 @@ impl Assets {
             .filter(|key| self.kind(*key) != Some(AssetKind::Folder) && seen.insert(*key))
             .collect()
     }
-
-    /// The assets that were imported from a file.
-    pub fn imported_from(&self, file: &Path) -> Vec<Key> {
-        let mut linked = self.with_source_files();
-        linked.retain(|key| self.source_file(*key).is_some_and(|source| source == file));
-        linked
-    }
-
-    pub(crate) fn with_source_files(&self) -> Vec<Key> {
-        use AssetKind::{Model, Script, Sound, Source, Texture};
-        let all = [Script, Texture, Sound, Model, Source].into_iter().flat_map(|kind| self.of_kind(kind));
-        all.filter(|key| self.get(*key).is_some_and(|asset| asset.source.is_some())).collect()
-    }
 }
 
 impl Project {
@@ -92,12 +79,17 @@ impl Project {
         let plain = |text: &str| text.replace(|c: char| !c.is_alphanumeric() && !" -_()".contains(c), "_");
         let name = plain(source.name.trim_end_matches(" (source)"));
         let extension = plain(source.values.get(EXTENSION).and_then(Value::as_str).unwrap_or_default());
-        let bytes = assets.blob(blob)?;
-        check_is_artwork(Path::new(&format!("{name}.{extension}")), &bytes[..bytes.len().min(4096)])?;
+        let mut start = Vec::new();
+        assets.for_each_piece(blob, |piece| {
+            start.extend(piece.iter().take(4096 - start.len()));
+            Ok(start.len() < 4096)
+        })?;
+        check_is_artwork(Path::new(&format!("{name}.{extension}")), &start)?;
 
         let folder =
             assets.directory().join(format!("{} sources", self.path().file_stem().unwrap_or_default().display()));
-        let file = write_new(&folder, &name, &extension, &bytes).map_err(failure(&folder))?;
+        let file =
+            write_new(&folder, &name, &extension, |file| assets.write_blob(blob, file)).map_err(failure(&folder))?;
         let link = SourceLink::new(&file, &[], assets.directory());
         self.run(Command::new(format!("Write out {name}.{extension}"), move |transaction| {
             linked.into_iter().try_for_each(|key| {
@@ -134,12 +126,17 @@ fn check_is_artwork(file: &Path, start: &[u8]) -> Result<()> {
 }
 
 /// Never writes over a file.
-fn write_new(folder: &Path, name: &str, extension: &str, bytes: &[u8]) -> io::Result<PathBuf> {
+fn write_new(
+    folder: &Path,
+    name: &str,
+    extension: &str,
+    fill: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<PathBuf> {
     fs::create_dir_all(folder)?;
     let names = std::iter::once(name.to_owned()).chain((2..u32::MAX).map(|number| format!("{name} {number}")));
     let mut files = names.map(|name| folder.join(format!("{name}.{extension}")));
     let file = files.find(|file| file.symlink_metadata().is_err()).ok_or(io::ErrorKind::AlreadyExists)?;
-    File::create_new(&file)?.write_all(bytes).inspect_err(|_| drop(fs::remove_file(&file)))?;
+    fill(&mut File::create_new(&file)?).inspect_err(|_| drop(fs::remove_file(&file)))?;
     Ok(file)
 }
 

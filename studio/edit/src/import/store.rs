@@ -1,12 +1,11 @@
 //! Deciding which asset a file becomes, and storing it there.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use loam_mud::Blob;
 use loam_scene::codec::Codec;
-use loam_scene::{AssetKind, ContentHash, Key, Library, Record};
-use rustc_hash::{FxHashMap, FxHashSet};
+use loam_scene::{ContentHash, Key, Library, Record};
+use rustc_hash::FxHashSet;
 
 use super::files::Found;
 use super::read::Content;
@@ -18,15 +17,13 @@ use crate::{Asset, Assets, Error, Result, SourceLink, Transaction};
 
 pub(super) struct Destinations<'a> {
     options: &'a ImportOptions,
-    /// For each kind met so far, the asset that each source file is linked to.
-    linked: FxHashMap<AssetKind, FxHashMap<PathBuf, Key>>,
     /// The assets that this import has stored.
     stored: FxHashSet<Key>,
 }
 
 impl<'a> Destinations<'a> {
     pub(super) fn new(options: &'a ImportOptions) -> Self {
-        Self { options, linked: FxHashMap::default(), stored: FxHashSet::default() }
+        Self { options, stored: FxHashSet::default() }
     }
 
     pub(super) fn store(
@@ -45,7 +42,7 @@ impl<'a> Destinations<'a> {
     }
 
     /// The asset that this file would be a reimport of.
-    pub(super) fn linked_asset(&mut self, assets: &Assets, found: &Found, file: &ReadFile) -> Option<Key> {
+    pub(super) fn linked_asset(&self, assets: &Assets, found: &Found, file: &ReadFile) -> Option<Key> {
         let (taken_by, kind) = (assets.find(&self.path_for(found, file)), file.kind());
         let is_linked = |key: &Key| assets.source_file(*key).as_ref() == file.files.first();
         found.asset.or(taken_by.filter(is_linked)).or_else(|| {
@@ -53,9 +50,8 @@ impl<'a> Destinations<'a> {
             if self.options.into.is_some() || (self.options.replace && taken_by.is_some()) {
                 return None;
             }
-            let own = || assets.of_kind(kind).into_iter().filter(|key| assets.owning_model(*key).is_none());
-            let sources = || own().filter_map(|key| Some((assets.source_file(key)?, key))).collect();
-            self.linked.entry(kind).or_insert_with(sources).get(&file.files[0]).copied().filter(is_linked)
+            let is_own = |key: &Key| assets.kind(*key) == Some(kind) && assets.owning_model(*key).is_none();
+            assets.imported_from(&file.files[0]).into_iter().rfind(|key| is_own(key) && !self.stored.contains(key))
         })
     }
 
@@ -68,7 +64,7 @@ impl<'a> Destinations<'a> {
     }
 
     /// The asset for this file, made empty if it is new.
-    fn claim(&mut self, transaction: &mut Transaction<'_>, found: &Found, file: &ReadFile) -> Result<Key> {
+    fn claim(&self, transaction: &mut Transaction<'_>, found: &Found, file: &ReadFile) -> Result<Key> {
         let (assets, kind, path) = (transaction.assets().clone(), file.kind(), self.path_for(found, file));
         if let Some(linked) = self.linked_asset(&assets, found, file) {
             return Ok(linked);

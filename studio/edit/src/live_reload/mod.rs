@@ -33,6 +33,8 @@ pub struct LiveReload {
     waker: Waker,
     /// The assets that each file is a source of.
     links: FxHashMap<PathBuf, FxHashSet<Key>>,
+    /// The linked assets that have yet to be looked at since the project was opened.
+    unvisited: Vec<Key>,
     waiting: FxHashMap<Key, Wait>,
     being_read: FxHashSet<Key>,
     progress: Vec<Weak<ImportProgress>>,
@@ -67,6 +69,9 @@ pub(crate) const QUIET_AFTER_CLOSING: Duration = Duration::from_millis(80);
 pub(crate) const QUIET_WHILE_OPEN: Duration = Duration::from_secs(3);
 pub(crate) const SECOND_CHANCE: Duration = Duration::from_millis(700);
 
+/// Of the linked assets that a project opens with, so that catching up never stops the window.
+const MOST_VISITED_AT_ONCE: usize = 256;
+
 impl LiveReload {
     /// Starts watching, and catches up on files that changed while the project was closed. `waker` asks for a poll.
     pub fn start(project: &Project, waker: Waker) -> Result<Self> {
@@ -80,6 +85,7 @@ impl LiveReload {
             watcher,
             waker,
             links,
+            unvisited: Vec::new(),
             waiting,
             being_read,
             progress,
@@ -143,17 +149,17 @@ impl LiveReload {
         self.unread.extend(self.messages.try_iter());
         for message in std::mem::take(&mut self.unread) {
             match message {
-                Message::Linked(keys) => {
-                    self.note_changes(project.assets(), &keys);
-                    for key in keys {
-                        self.waiting.entry(key).or_insert(Wait { until: now, stage: Stage::Opening });
-                    }
-                }
+                Message::Linked(keys) => self.unvisited = keys,
                 Message::Read(mut batch) => {
                     batch.files.retain(|(due, file)| self.is_settled(project, due, file, now));
                     reports.extend(batch.store(project));
                 }
             }
+        }
+        let keys = self.unvisited.split_off(self.unvisited.len().saturating_sub(MOST_VISITED_AT_ONCE));
+        self.note_changes(project.assets(), &keys);
+        for key in keys {
+            self.waiting.entry(key).or_insert(Wait { until: now, stage: Stage::Opening });
         }
         reports
     }

@@ -21,7 +21,7 @@ impl Project {
         let (changes, (selection, _)) = self.contents(step)?;
         self.travel(changes.into_iter().rev().map(Change::reversed).collect(), selection)?;
         self.history.set_cursor(id - 1);
-        self.send(Job::Undo);
+        self.send(Job::Travel(id - 1));
         Ok(Some(label))
     }
 
@@ -34,7 +34,7 @@ impl Project {
         let (changes, (_, selection)) = self.contents(step)?;
         self.travel(changes, selection)?;
         self.history.set_cursor(id);
-        self.send(Job::Redo);
+        self.send(Job::Travel(id));
         Ok(Some(label))
     }
 

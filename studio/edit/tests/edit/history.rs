@@ -6,11 +6,11 @@ use crate::files::image;
 use crate::studio::{Studio, assert_mentions};
 
 /// Imports 400 kB that do not compress.
-fn import_noise(studio: &mut Studio, seed: u32) {
+fn import_noise(studio: &mut Studio, name: u32, seed: u32) {
     let blocks = (0..12_800_u32).flat_map(|block| ContentHash::of(&[seed, block].map(u32::to_le_bytes).concat()).0);
     let mut bytes = image(&[0; 4]);
     bytes.extend(blocks);
-    let file = studio.write(&format!("{seed}.bmp"), bytes);
+    let file = studio.write(&format!("{name}.bmp"), bytes);
     assert_eq!(studio.import(&file).error, None);
     studio.flush().unwrap();
 }
@@ -99,12 +99,12 @@ fn a_nested_part_fails_by_itself() {
 fn history_forgets_its_oldest_steps_past_the_limit_but_keeps_the_checkpoint() {
     let mut studio = Studio::new();
     limit_history_to_a_megabyte(&mut studio);
-    import_noise(&mut studio, 0);
+    import_noise(&mut studio, 0, 0);
     studio.set_checkpoint().unwrap();
     let checkpoint = studio.snapshot();
     studio.delete("Textures", false).unwrap();
-    (1..=6).for_each(|seed| import_noise(&mut studio, seed));
-    assert_eq!(studio.labels(), ["Import 4.bmp", "Import 5.bmp", "Import 6.bmp"]);
+    (1..=6).for_each(|seed| import_noise(&mut studio, 1, seed));
+    assert_eq!(studio.labels(), ["Import 1.bmp"; 3]);
 
     studio.restart();
     assert_eq!(studio.labels().len(), 3);
@@ -117,7 +117,8 @@ fn history_forgets_its_oldest_steps_past_the_limit_but_keeps_the_checkpoint() {
 fn the_newest_step_is_kept_however_large() {
     let mut studio = Studio::new();
     limit_history_to_a_megabyte(&mut studio);
-    (0..4).for_each(|seed| import_noise(&mut studio, seed));
+    (0..4).for_each(|seed| import_noise(&mut studio, seed, seed));
+    assert_eq!(studio.labels().len(), 5, "what is still in the project costs no history");
     let before = studio.snapshot();
     studio.delete("Textures", false).unwrap();
     studio.restart();
@@ -153,4 +154,18 @@ fn local_values_survive_a_restart_and_ignore_undo() {
     studio.undo().unwrap();
     studio.restart();
     assert_eq!((studio.local("draft").as_deref(), studio.local("camera")), (Some(b"half typed".as_slice()), None));
+}
+
+#[test]
+fn a_long_run_of_undos_and_redos_leaves_the_file_where_memory_is() {
+    let mut studio = Studio::new();
+    (0..40).for_each(|_| _ = studio.add("A", None));
+    studio.restart();
+    (0..35).for_each(|_| drop(studio.undo().unwrap()));
+    (0..10).for_each(|_| drop(studio.redo().unwrap()));
+    studio.add("B", None);
+    (0..3).for_each(|_| drop(studio.undo().unwrap()));
+    studio.assert_file_matches_memory();
+    studio.restart();
+    assert_eq!((studio.history().applied(), studio.history().steps().len(), studio.world().len()), (13, 16, 13));
 }

@@ -7,6 +7,7 @@ mod assets;
 mod check;
 #[cfg(unix)]
 mod converters;
+mod crowds;
 mod edit_scripts;
 mod files;
 mod fonts;

@@ -91,3 +91,18 @@ fn opening_a_project_takes_in_no_file_but_artwork() {
     watched.assert_reloaded_once();
     assert_eq!(watched.reports[0].asset, Some(hut));
 }
+
+#[test]
+fn a_source_too_large_to_hold_goes_in_and_comes_out_whole() {
+    let mut studio = Studio::new();
+    let content = [&b"BLENDER"[..], &vec![7; 21 << 20], b"ENDB"].concat();
+    let hut = store(&mut studio, "hut.blend", &content);
+    let exported = |studio: &Studio| {
+        loam_edit::Export::of(hut).write(studio.assets(), &studio.file("out.blend")).unwrap();
+        fs::read(studio.file("out.blend")).unwrap()
+    };
+    assert!(exported(&studio) == content);
+    studio.restart();
+    assert!(exported(&studio) == content);
+    assert_eq!(studio.problems(), [""; 0]);
+}
