@@ -29,6 +29,8 @@ struct Search<T> {
     query: String,
     matches: Option<Arc<[T]>>,
     highlighted: usize,
+    /// Enter was pressed before the matches came.
+    is_entered: bool,
 }
 
 impl<'a> SearchPicker<'a> {
@@ -57,6 +59,16 @@ impl<'a> SearchPicker<'a> {
     pub fn show_with_pictures<T: Clone + Send + Sync + 'static>(
         self,
         find: impl FnOnce(&str) -> Vec<T>,
+        describe: impl FnMut(&T) -> PickerItem,
+        picture_of: impl Fn(&T) -> Option<egui::TextureId>,
+    ) -> Option<T> {
+        self.show_when_found(|typed| Some(find(typed)), describe, picture_of)
+    }
+
+    /// As [`SearchPicker::show_with_pictures`], for a slow search: `find` runs in each frame until it has the matches.
+    pub fn show_when_found<T: Clone + Send + Sync + 'static>(
+        self,
+        find: impl FnOnce(&str) -> Option<Vec<T>>,
         mut describe: impl FnMut(&T) -> PickerItem,
         picture_of: impl Fn(&T) -> Option<egui::TextureId>,
     ) -> Option<T> {
@@ -80,13 +92,14 @@ impl<'a> SearchPicker<'a> {
         &self,
         ui: &mut Ui,
         id: Id,
-        find: impl FnOnce(&str) -> Vec<T>,
+        find: impl FnOnce(&str) -> Option<Vec<T>>,
         mut describe: impl FnMut(&T) -> (PickerItem, Option<egui::TextureId>),
     ) -> Option<T> {
         let tokens = Tokens::of(ui.ctx());
         let kept = text_input::take_kept::<Search<T>>(ui, id);
         let was_open = kept.is_some();
-        let mut search = kept.unwrap_or(Search { query: String::new(), matches: None, highlighted: 0 });
+        let mut search =
+            kept.unwrap_or(Search { query: String::new(), matches: None, highlighted: 0, is_entered: false });
         let beneath = if self.place.is_none() { self.button.rect.width() - 14.0 } else { 0.0 };
         ui.set_width(beneath.max(280.0));
 
@@ -100,15 +113,18 @@ impl<'a> SearchPicker<'a> {
             field.request_focus();
         }
         if field.changed() {
-            (search.matches, search.highlighted) = (None, 0);
+            (search.matches, search.highlighted, search.is_entered) = (None, 0, false);
         }
         let moved = search.matches.is_none() || up + down > 0;
-        let matches = search.matches.get_or_insert_with(|| find(search.query.trim()).into()).clone();
+        search.matches = search.matches.or_else(|| find(search.query.trim()).map(Arc::from));
+        let (matches, entered) = (search.matches.clone().unwrap_or_default(), entered || search.is_entered);
+        search.is_entered = entered && search.matches.is_none();
         search.highlighted = (search.highlighted + down).saturating_sub(up).min(matches.len().saturating_sub(1));
 
         let mut picked = entered.then_some(search.highlighted);
         if matches.is_empty() {
-            ui.add_sized([ui.available_width(), 36.0], egui::Label::new(egui::RichText::new("Nothing matches").weak()));
+            let text = if search.matches.is_some() { "Nothing matches" } else { "Looking…" };
+            ui.add_sized([ui.available_width(), 36.0], egui::Label::new(egui::RichText::new(text).weak()));
         } else {
             VirtualList::new("matches", matches.len())
                 .max_height(matches.len().min(MOST_VISIBLE_ROWS) as f32 * Tokens::ROW_HEIGHT)

@@ -1,5 +1,6 @@
 //! The open project as the panels see it, and the requests by which they change it.
 
+mod asset_search;
 mod background;
 mod building;
 mod camera_request;
@@ -73,6 +74,7 @@ pub(crate) struct Session {
     pub(crate) stage: Stage,
     pub(crate) thumbnails: Thumbnails,
     pub(crate) waiting: derived::Waiting,
+    asset_search: asset_search::AssetSearch,
     pub(crate) log: Log,
     pub(crate) prompt: prompt::PromptState,
     pub(crate) profile: Profile,
@@ -150,6 +152,7 @@ impl Session {
             commands: commands::Commands::default(),
             thumbnails: Thumbnails::default(),
             waiting: derived::Waiting::default(),
+            asset_search: asset_search::AssetSearch::default(),
             world_tabs: world_tabs::WorldTabs::restore(&project),
             debugging: debug::Debugging::restore(&project),
             play_setup: PlaySetup::restore(&project),

@@ -109,3 +109,17 @@ fn used_by_counts_scripts_and_leads_to_the_users() {
     window.click(&["Select its users in Worlds/Main"]);
     assert_eq!(window.selected(), ["Gate"]);
 }
+
+#[test]
+fn a_folder_of_thousands_is_listed_and_a_picker_searches_it_in_the_background() {
+    let mut window =
+        Window::with(&[], "cube('Crate') for n = 1, 2100 do Editor.CreateMaterial('Crowd/Tile ' .. n) end");
+    window = window.crash_and_reopen();
+    window.double_click("Crowd");
+    assert_eq!(window.in_order(&["Tile 10", "Tile 2", "Tile 1"]), ["Tile 1", "Tile 2", "Tile 10"]);
+    window.select(&["Crate"]);
+    window.click(&["Material"]);
+    window.enter("tile 2077");
+    let wanted = window.project().assets().find("Crowd/Tile 2077").unwrap();
+    assert_eq!(window.field("Crate", "material"), loam_scene::Value::Asset(wanted));
+}

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use loam_edit::Assets;
+use loam_edit::{Assets, IndexEntry};
 use loam_scene::{Key, Library};
 
 use super::fuzzy::Fuzzy;
@@ -83,14 +83,18 @@ pub(super) fn find_in_project(assets: &Assets, question: &Question) -> Matches {
         matches.extend(merged(all, recent).map(|(score, key)| (score, Choice::Entity(key.bits()))));
     }
     if let Some(mut fuzzy) = question.pattern(ASSETS) {
-        let mut scored = |key: Key| {
-            let by_name = fuzzy.score(&assets.info(key)?.name);
-            let score = by_name.or_else(|| Some(fuzzy.score(&assets.path(key))? - INDIRECT))?;
-            Some((score - if assets.owning_model(key).is_some() { INDIRECT } else { 0 }, key))
+        let mut buffer = String::new();
+        let mut scored = |entry: IndexEntry<'_>| {
+            let by_name = fuzzy.score(entry.name);
+            let score = by_name.or_else(|| Some(fuzzy.score(entry.path(&mut buffer))? - INDIRECT))?;
+            Some((score - if entry.is_part { INDIRECT } else { 0 }, entry.key))
         };
-        let all = if is_blank { Vec::new() } else { assets.descendants(None) };
-        let all = best(all.into_iter().filter_map(&mut scored).collect());
-        let recent = recent.iter().copied().filter_map(scored);
+        let all = best(if is_blank { Vec::new() } else { assets.index().entries().filter_map(&mut scored).collect() });
+        let recent = recent.iter().filter_map(|&key| {
+            let (asset, is_part) = (assets.get(key)?, assets.owning_model(key).is_some());
+            let folder = asset.parent.map(|parent| assets.path(parent)).unwrap_or_default();
+            scored(IndexEntry { key, kind: asset.kind, name: &asset.name, folder: &folder, is_part })
+        });
         matches.extend(merged(all, recent).map(|(score, key)| (score, Choice::Asset(key.bits()))));
     }
     matches

@@ -1,4 +1,5 @@
 use egui::Ui;
+use loam_edit::Assets;
 use loam_scene::{AssetKind, Key};
 use loam_ui_assets::{DropPosition, ListRow, Tokens, VirtualList, icons};
 use rustc_hash::FxHashSet;
@@ -6,14 +7,13 @@ use rustc_hash::FxHashSet;
 use super::accept_drop;
 use crate::actions::assets;
 use crate::panels::change_marks::ChangeMarks;
-use crate::session::{Context, DraggedAssets, Edit, ViewRequest};
+use crate::session::{Context, Derived, DraggedAssets, Edit, ViewRequest};
 
 #[derive(Default)]
 pub(super) struct FolderTree {
     collapsed: FxHashSet<Key>,
-    rows: Vec<Row>,
-    /// The asset revision that `rows` was made for.
-    made_for: Option<u64>,
+    /// As of a tree revision, with these folders collapsed.
+    rows: Derived<(u64, FxHashSet<Key>), Vec<Row>>,
 }
 
 #[derive(Clone, Copy)]
@@ -27,39 +27,20 @@ struct Row {
 impl FolderTree {
     /// Tells whether a folder was clicked.
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, changes: &ChangeMarks) -> bool {
-        let is_dragging = cx.session.project.gesture().is_some();
-        if !is_dragging && self.made_for.replace(cx.session.asset_revision) != self.made_for {
-            self.rebuild(cx);
-        }
+        let question = (cx.assets().tree_revision(), self.collapsed.clone());
+        self.rows.ask(cx, question, |assets, (_, collapsed)| rows_of(assets, collapsed));
         ui.add_space(Tokens::SPACE_SMALL);
-        VirtualList::new("folders", self.rows.len())
+        VirtualList::new("folders", self.rows().len())
             .show(ui, |ui, rows| rows.filter(|index| self.show_row(ui, cx, changes, *index)).count() > 0)
             .inner
     }
 
-    fn rebuild(&mut self, cx: &Context<'_>) {
-        let assets = cx.assets();
-        // Asking for folders alone leaves their contents unread.
-        let mut folders = Vec::from_iter(assets.of_kind(AssetKind::Folder).into_iter().filter_map(|key| {
-            let folder = assets.get(key)?;
-            Some((folder.parent, folder.name.to_lowercase(), key))
-        }));
-        folders.sort();
-        self.rows.clear();
-        let mut unvisited = vec![(None, 0)];
-        while let Some((folder, depth)) = unvisited.pop() {
-            let inside =
-                &folders[folders.partition_point(|f| f.0 < folder)..folders.partition_point(|f| f.0 <= folder)];
-            self.rows.push(Row { folder, depth, has_subfolders: !inside.is_empty() });
-            if folder.is_none_or(|key| !self.collapsed.contains(&key)) {
-                unvisited
-                    .extend(inside.iter().rev().map(|(_, _, key)| (Some(*key), depth + usize::from(folder.is_some()))));
-            }
-        }
+    fn rows(&self) -> &[Row] {
+        self.rows.get(|_| true).map_or(&[], Vec::as_slice)
     }
 
     fn show_row(&mut self, ui: &mut Ui, cx: &Context<'_>, changes: &ChangeMarks, index: usize) -> bool {
-        let Row { folder, depth, has_subfolders } = self.rows[index];
+        let Some(&Row { folder, depth, has_subfolders }) = self.rows().get(index) else { return false };
         let color = Tokens::of(ui.ctx()).text_dim;
         let asset = folder.and_then(|key| cx.assets().get(key));
         let row = match folder.zip(asset.as_ref()) {
@@ -68,6 +49,7 @@ impl FolderTree {
                 .depth(depth)
                 .change(changes.of(key, true))
                 .expander(has_subfolders.then(|| !self.collapsed.contains(&key))),
+            None if folder.is_some() => return false,
             None => ListRow::new(folder, "Project").icon(icons::DATABASE, color),
         };
         let shown = row.selected(cx.session.folder == folder).show(ui);
@@ -79,7 +61,7 @@ impl FolderTree {
         }
         let Some(key) = folder else { return shown.response.clicked() };
         if shown.expander_clicked {
-            self.made_for = None;
+            ui.ctx().request_repaint();
             if !self.collapsed.remove(&key) {
                 self.collapsed.insert(key);
             }
@@ -91,4 +73,23 @@ impl FolderTree {
         shown.response.context_menu(|ui| assets::show_menu(ui, cx, key));
         shown.response.clicked()
     }
+}
+
+fn rows_of(assets: &Assets, collapsed: &FxHashSet<Key>) -> Vec<Row> {
+    // Asking for folders alone leaves their contents unread.
+    let mut folders = Vec::from_iter(assets.of_kind(AssetKind::Folder).into_iter().filter_map(|key| {
+        let folder = assets.get(key)?;
+        Some((folder.parent, folder.name.to_lowercase(), key))
+    }));
+    folders.sort();
+    let (mut rows, mut unvisited) = (Vec::new(), vec![(None, 0)]);
+    while let Some((folder, depth)) = unvisited.pop() {
+        let inside = &folders[folders.partition_point(|f| f.0 < folder)..folders.partition_point(|f| f.0 <= folder)];
+        rows.push(Row { folder, depth, has_subfolders: !inside.is_empty() });
+        if folder.is_none_or(|key| !collapsed.contains(&key)) {
+            let depth = depth + usize::from(folder.is_some());
+            unvisited.extend(inside.iter().rev().map(|(_, _, key)| (Some(*key), depth)));
+        }
+    }
+    rows
 }

@@ -1,7 +1,8 @@
 //! Which assets the panel lists, and in what order.
 
-use loam_edit::Assets;
+use loam_edit::{Assets, Child, IndexEntry};
 use loam_scene::{AssetKind, Key, Library};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::looks::Query;
@@ -55,49 +56,83 @@ impl Order {
 
 impl Listing {
     pub(super) fn of(assets: &Assets, question: &Question) -> Self {
-        let mut keys = find(assets, question);
-        let is_folder = |key: &Key| assets.kind(*key) == Some(AssetKind::Folder);
-        keys.sort_by_cached_key(|key| {
-            let info = assets.info(*key)?;
-            let rank = match question.order {
+        let mut found = find(assets, question);
+        for it in &mut found {
+            it.rank = match question.order {
                 // A model's clips would bury its meshes and materials.
-                Order::Name if assets.owning_model(*key).is_none() => 0,
-                Order::Name | Order::Kind => info.kind as u64,
-                Order::Size if is_folder(key) => 0,
-                Order::Size => u64::MAX - assets.whole_size(*key),
+                Order::Name if !it.is_part => 0,
+                Order::Name | Order::Kind => it.kind as u64,
+                Order::Size if it.kind == AssetKind::Folder => 0,
+                Order::Size => u64::MAX - assets.whole_size(it.key),
             };
-            Some((rank, sortable(&info.name)))
-        });
-        if question.is_reversed {
-            keys.reverse();
         }
-        keys.sort_by_cached_key(|key| !is_folder(key));
+        found.sort();
+        if question.is_reversed {
+            found.reverse();
+        }
+        let with_folders = |wanted| found.iter().filter(move |it| (it.kind == AssetKind::Folder) == wanted);
+        let keys = Vec::from_iter(with_folders(true).chain(with_folders(false)).map(|it| it.key));
         let bytes = if question.filter.orphans_only { keys.iter().map(|key| assets.whole_size(*key)).sum() } else { 0 };
         Self { keys, bytes }
     }
 }
 
-fn find(assets: &Assets, Question { folder, filter, .. }: &Question) -> Vec<Key> {
-    let mut keys = match filter.kind {
-        _ if filter.orphans_only => assets.orphans(),
-        Some(kind) if filter.is_searching() => assets.of_kind(kind),
-        None if filter.is_searching() => assets.descendants(None),
-        Some(_) => assets.descendants(*folder),
-        None => return assets.children(*folder),
-    };
-    keys.retain(|key| filter.kind.is_none_or(|kind| assets.kind(*key) == Some(kind)));
-    if filter.is_searching() {
-        let query = Query::new(&filter.search);
-        let matches = |key: Key| query.matches(&assets.path(key));
-        // A model that is found stands for its parts.
-        keys.retain(|key| matches(*key) && (filter.kind.is_some() || !assets.owning_model(*key).is_some_and(matches)));
+/// The fields are in the order that sorts them.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Found {
+    rank: u64,
+    /// Its name, and then its folder if others may be in the list, as [`sortable`] gives them.
+    label: String,
+    key: Key,
+    kind: AssetKind,
+    is_part: bool,
+}
+
+/// It reads no asset's record, unless it is for orphans.
+fn find(assets: &Assets, Question { folder, filter, .. }: &Question) -> Vec<Found> {
+    if !filter.is_active() {
+        let is_part = folder.is_some_and(|folder| assets.kind(folder) == Some(AssetKind::Model));
+        let found = |Child { key, kind, folded_name }| {
+            Some(Found { rank: 0, label: sortable(&[&folded_name]), key, kind: kind?, is_part })
+        };
+        return assets.list(*folder).into_iter().filter_map(found).collect();
     }
-    keys
+    let orphans = filter.orphans_only.then(|| FxHashSet::from_iter(assets.orphans()));
+    let within = folder.filter(|_| !filter.is_searching() && orphans.is_none());
+    let within = within.map(|folder| assets.path(folder)).unwrap_or_default();
+    let (index, query, mut buffer) = (assets.index(), Query::new(&filter.search), String::new());
+    let wanted = index.entries().filter(|entry| {
+        filter.kind.is_none_or(|kind| entry.kind == kind)
+            && orphans.as_ref().is_none_or(|orphans| orphans.contains(&entry.key))
+            && entry.is_beneath(&within)
+            && query.matches(entry.path(&mut buffer))
+            // A model that is found stands for its parts.
+            && (filter.kind.is_some() || !entry.is_part || !query.matches(entry.folder))
+    });
+    let found = |IndexEntry { key, kind, name, folder, is_part }| Found {
+        rank: 0,
+        label: sortable(&[name, "\0", folder]),
+        key,
+        kind,
+        is_part,
+    };
+    wanted.map(found).collect()
 }
 
 /// In lower case, with numbers padded so that "wall 2" comes before "wall 10".
-fn sortable(name: &str) -> String {
-    let letters = Vec::from_iter(name.to_lowercase().chars());
-    let runs = letters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_iter);
-    runs.map(|run| if run.starts_with(|c: char| c.is_ascii_digit()) { format!("{run:0>10}") } else { run }).collect()
+fn sortable(texts: &[&str]) -> String {
+    const ZEROS: &str = "0000000000";
+    let mut sortable = String::with_capacity(texts.iter().map(|text| text.len()).sum::<usize>() + 2 * ZEROS.len());
+    for mut rest in texts.iter().copied() {
+        while !rest.is_empty() {
+            let (words, tail) = rest.split_at(rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len()));
+            let (digits, tail) = tail.split_at(tail.find(|c: char| !c.is_ascii_digit()).unwrap_or(tail.len()));
+            sortable.extend(words.chars().flat_map(char::to_lowercase));
+            if !digits.is_empty() {
+                sortable.extend([ZEROS.get(digits.len()..).unwrap_or_default(), digits]);
+            }
+            rest = tail;
+        }
+    }
+    sortable
 }

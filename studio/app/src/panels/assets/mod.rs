@@ -102,7 +102,7 @@ impl AssetsPanel {
 
     fn question(&self, cx: &Context<'_>) -> Question {
         let (session, AssetLayout { order, is_reversed, .. }) = (cx.session, self.layout);
-        let content = if self.filter.orphans_only { session.edit_revision } else { session.asset_revision };
+        let content = if self.filter.orphans_only { session.edit_revision } else { cx.assets().tree_revision() };
         let sizes = if self.filter.orphans_only || order == Order::Size { session.saved_revision } else { 0 };
         Question {
             folder: session.folder,

@@ -9,12 +9,12 @@ use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::{Severity, Tokens, banner, checkbox, icons, primary_button, property_row};
 
 use super::bulk_settings::BulkSettings;
-use super::links::Links;
+use super::links::{Links, MOST_ASSETS};
 use super::preview::Preview;
 use super::sheet::Section;
 use super::{cards, scrolling, show_heading, source_card};
 use crate::actions::assets;
-use crate::looks::{asset_icon, byte_size};
+use crate::looks::{asset_icon, byte_size, counted};
 use crate::preferences::Tab;
 use crate::session::{Context, Derived, Edit, ViewRequest};
 
@@ -26,7 +26,7 @@ pub(super) struct AssetPage {
     are_marked: Option<bool>,
     bulk_settings: BulkSettings,
     /// As of an edit revision and a saved revision.
-    links: Derived<(Arc<[Key]>, u64, u64), Links>,
+    links: Derived<(Arc<[Key]>, u64, u64), Option<Links>>,
 }
 
 impl AssetPage {
@@ -58,7 +58,9 @@ impl AssetPage {
         scrolling(ui, only.as_ref().map(|(_, asset)| asset.kind), 0, |ui| {
             only.iter().for_each(|(key, asset)| source_card::show_missing_images(ui, cx, *key, asset));
             let links = self.links.get(|(asked, ..)| *asked == keys);
-            let size = links.map(|links| byte_size(links.bytes));
+            let too_many = || format!("over {}", counted(MOST_ASSETS, "asset", "assets"));
+            let size = links.map(|links| links.as_ref().map_or_else(too_many, |links| byte_size(links.bytes)));
+            let links = links.and_then(Option::as_ref);
             let show_rows = |ui: &mut Ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 match &only {

@@ -14,10 +14,15 @@ use crate::session::Context;
 #[derive(Default)]
 pub(super) struct BulkSettings(Vec<(Section, String)>);
 
+/// It reads each of them on the window's thread.
+const MOST_ASSETS: usize = 20_000;
+
 impl BulkSettings {
     pub(super) fn new(cx: &Context<'_>) -> Self {
         let (assets, selected) = (cx.assets(), &cx.session.selected_assets);
-        if matches!(selected[..], [only] if assets.kind(only) != Some(AssetKind::Folder)) {
+        if matches!(selected[..], [only] if assets.kind(only) != Some(AssetKind::Folder))
+            || assets.are_more_than(selected, MOST_ASSETS)
+        {
             return Self::default();
         }
         let all = assets.expand_folders(selected);

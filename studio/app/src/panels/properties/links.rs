@@ -31,15 +31,19 @@ struct Related {
 
 const MOST_ROWS: usize = 8;
 
+/// Each is read again after every edit.
+pub(super) const MOST_ASSETS: usize = 50_000;
+
 impl Links {
-    pub(super) fn of(assets: &Assets, keys: &Arc<[Key]>) -> Self {
-        Self {
+    /// `None` if the assets hold too many others.
+    pub(super) fn of(assets: &Assets, keys: &Arc<[Key]>) -> Option<Self> {
+        (!assets.are_more_than(keys, MOST_ASSETS)).then(|| Self {
             keys: keys.clone(),
             bytes: keys.iter().map(|key| assets.whole_size(*key)).sum(),
             uses: Related::new(assets, assets.outside_uses(keys)),
             used_by: Related::new(assets, assets.outside_users(keys)),
             replaceable: Replaceable::of(assets, keys),
-        }
+        })
     }
 
     pub(super) fn show(&self, ui: &mut Ui, cx: &Context<'_>) {

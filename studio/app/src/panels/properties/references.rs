@@ -17,9 +17,9 @@ pub(super) fn asset(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, 
         hint: "Find an asset",
         describe: &|key| describe_asset(cx, key),
         picture_of: &|key| cx.session.thumbnails.small(key),
-        find: &|query| match builtin::takes_rule(&row.field) {
-            true => find_rules(cx, query),
-            false => find_assets(cx, kind, query),
+        find: &|typed| match builtin::takes_rule(&row.field) {
+            true => Some(find_rules(cx, &Query::new(typed))),
+            false => find_assets(cx, kind, typed),
         },
     };
     let (field, go_to) = target.show(ui, binding, row, label);
@@ -31,8 +31,8 @@ pub(super) fn asset(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, 
 pub(super) fn choose_asset(ui: &mut Ui, cx: &Context<'_>, kind: AssetKind, label: &str, prompt: &str) -> Option<Key> {
     let prompt = RichText::new(prompt).color(Tokens::of(ui.ctx()).text_dim);
     let field = show_field(ui, Button::new(prompt), ui.available_width(), label);
-    let picked = SearchPicker::new(&field, "Find an asset").show_with_pictures(
-        |typed| find_assets(cx, Some(kind), &Query::new(typed)),
+    let picked = SearchPicker::new(&field, "Find an asset").show_when_found(
+        |typed| find_assets(cx, Some(kind), typed),
         |key| describe_asset(cx, *key).unwrap_or_else(nothing),
         |key| cx.session.thumbnails.small(*key),
     );
@@ -49,15 +49,8 @@ fn describe_asset(cx: &Context<'_>, key: Key) -> Option<PickerItem> {
     Some(PickerItem { icon: asset_icon(asset.kind), text: asset.name.to_string(), detail })
 }
 
-fn find_assets(cx: &Context<'_>, wanted: Option<AssetKind>, query: &Query) -> Vec<Key> {
-    let assets = cx.assets();
-    let kinds = AssetKind::ALL.iter().copied().filter(|kind| is_wanted(wanted, *kind));
-    let paths = kinds
-        .flat_map(|kind| assets.of_kind(kind))
-        .map(|key| (assets.owning_model(key).is_some(), assets.path(key), key));
-    let mut found = Vec::from_iter(paths.filter(|(_, path, _)| query.matches(path)));
-    found.sort();
-    found.into_iter().map(|(_, _, key)| key).collect()
+fn find_assets(cx: &Context<'_>, wanted: Option<AssetKind>, typed: &str) -> Option<Vec<Key>> {
+    cx.find_assets(&Vec::from_iter(AssetKind::ALL.iter().copied().filter(|kind| is_wanted(wanted, *kind))), typed)
 }
 
 fn find_rules(cx: &Context<'_>, query: &Query) -> Vec<Key> {
@@ -78,8 +71,9 @@ pub(super) fn entity(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str)
         let detail = entity.parent.map(|parent| world.path(parent)).unwrap_or_default();
         Some(PickerItem { icon: entity_icon(entity), text: entity.name().to_owned(), detail })
     };
-    let find = |query: &Query| {
-        world.walk(None).filter(|key| world.entity(*key).is_some_and(|e| query.matches(e.name()))).collect()
+    let find = |typed: &str| {
+        let query = Query::new(typed);
+        Some(world.walk(None).filter(|key| world.entity(*key).is_some_and(|e| query.matches(e.name()))).collect())
     };
     let target = Target {
         read: Value::as_entity,
@@ -113,7 +107,7 @@ struct Target<'a> {
     hint: &'static str,
     describe: &'a dyn Fn(Key) -> Option<PickerItem>,
     picture_of: &'a dyn Fn(Key) -> Option<egui::TextureId>,
-    find: &'a dyn Fn(&Query) -> Vec<Key>,
+    find: &'a dyn Fn(&str) -> Option<Vec<Key>>,
 }
 
 impl Target<'_> {
@@ -138,11 +132,11 @@ impl Target<'_> {
 
         let find = |typed: &str| {
             let nothing = (typed.is_empty() && !row.field.required).then_some(None);
-            nothing.into_iter().chain((self.find)(&Query::new(typed)).into_iter().map(Some)).collect()
+            Some(nothing.into_iter().chain((self.find)(typed)?.into_iter().map(Some)).collect())
         };
         let describe = |key: &Option<Key>| key.and_then(self.describe).unwrap_or_else(nothing);
         let picture_of = |key: &Option<Key>| key.and_then(self.picture_of);
-        if let Some(picked) = SearchPicker::new(&field, self.hint).show_with_pictures(find, describe, picture_of) {
+        if let Some(picked) = SearchPicker::new(&field, self.hint).show_when_found(find, describe, picture_of) {
             binding.set(picked.map_or(Value::Nil, self.write));
         }
         let goes_there = item

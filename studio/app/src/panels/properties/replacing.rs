@@ -38,8 +38,10 @@ impl Replaceable {
         if let Some(only) = only
             && assets.kind(only) == Some(AssetKind::Material)
         {
-            let (name, all): (Name, _) = (name_of(only), assets.of_kind(AssetKind::Material).into_iter());
-            let named = Vec::from_iter(all.filter(|key| *key != only && name_of(*key) == name));
+            let (name, index): (Name, _) = (name_of(only), assets.index());
+            let others = index.entries().filter(|it| it.kind == AssetKind::Material && it.key != only);
+            let mut named = Vec::from_iter(others.filter(|it| name == plain_name(it.name)).map(|it| it.key));
+            named.sort_unstable();
             namesakes = assets.materials_used_in(&assets.outside_users(&named));
             namesakes.retain(|key| named.binary_search(key).is_ok());
         }

@@ -140,11 +140,13 @@ impl Scrubber {
         let button = ui.add_sized([ui.available_width(), Tokens::ROW_HEIGHT], button.truncate());
         button.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "Clip to scrub"));
         let find = |typed: &str| {
-            let (query, others) = (Query::new(typed), assets.of_kind(AssetKind::Clip));
-            let all = clips.iter().copied().chain(others.into_iter().filter(|other| !clips.contains(other)));
-            let mut found = Vec::from_iter(all.filter(|clip| query.matches(&assets.path(*clip))));
-            found.sort_by_cached_key(|clip| !name_of(*clip).eq_ignore_ascii_case(typed));
-            found
+            const MOST_RANKED: usize = 1000;
+            let (query, others) = (Query::new(typed), cx.find_assets(&[AssetKind::Clip], typed)?);
+            let own = clips.iter().copied().filter(|clip| query.matches(&assets.path(*clip)));
+            let mut found = Vec::from_iter(own.chain(others.into_iter().filter(|other| !clips.contains(other))));
+            let ranked = found.len().min(MOST_RANKED);
+            found[..ranked].sort_by_cached_key(|clip| !name_of(*clip).eq_ignore_ascii_case(typed));
+            Some(found)
         };
         let describe = |clip: &Key| {
             let owner = assets.owning_model(*clip).filter(|_| !clips.contains(clip));
@@ -152,7 +154,7 @@ impl Scrubber {
             let detail = format!("{}   {seconds:.2} s", owner.map(|model| assets.path(model)).unwrap_or_default());
             PickerItem { icon: icons::FILM_STRIP, text: name_of(*clip), detail }
         };
-        if let Some(clip) = SearchPicker::new(&button, "Find a clip").show(find, describe) {
+        if let Some(clip) = SearchPicker::new(&button, "Find a clip").show_when_found(find, describe, |_| None) {
             (self.chosen, self.time, self.cut) = (Some(clip), Some(f32::MIN), None);
             ui.ctx().request_repaint();
         }

@@ -1,9 +1,9 @@
 //! Telling the user what became of each file.
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use loam_edit::{FileReport, Outcome, Step};
+use loam_edit::{Assets, FileReport, Outcome, Step};
 use loam_formats::FileKind;
 use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::Severity;
@@ -83,9 +83,7 @@ impl Session {
         let step = has_changed.then(|| step_mark(self.project.history().next_undo()));
         let reports = &mut self.imports.reports;
         let number = reports.last().map_or(0, |last| last.number + 1);
-        let stored =
-            Vec::from_iter(assets.of_kind(AssetKind::Source).into_iter().filter_map(|key| assets.source_file(key)));
-        let remedies = Vec::from_iter(files.iter().map(|file| remedy(file, &stored)));
+        let remedies = Vec::from_iter(files.iter().map(|file| remedy(file, &assets)));
         let files = files.into_iter().zip(remedies).collect();
         reports.push(ImportReport { number, summary, severity, files, step });
         reports.drain(..reports.len().saturating_sub(MOST_REPORTS));
@@ -136,9 +134,10 @@ fn alert_text(summary: &str, severity: Severity, lines: &[Line]) -> String {
     text
 }
 
-/// `stored` are the files that the project holds as sources.
-fn remedy(report: &FileReport, stored: &[PathBuf]) -> Option<Remedy> {
+fn remedy(report: &FileReport, assets: &Assets) -> Option<Remedy> {
     let is_foreign = report.asset.is_none() && FileKind::of(&report.file).is_err();
-    let can_be_stored = is_foreign && report.file.is_file() && !stored.contains(&report.file);
+    let is_source = |key| assets.kind(key) == Some(AssetKind::Source);
+    let can_be_stored =
+        is_foreign && report.file.is_file() && !assets.imported_from(&report.file).into_iter().any(is_source);
     report.would_replace.map(Remedy::Replace).or(can_be_stored.then_some(Remedy::StoreAsSource))
 }

@@ -8,7 +8,6 @@ use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::{NumberField, PickerItem, SearchPicker, Tokens, checkbox, icons};
 
 use crate::actions::{brush, view};
-use crate::looks::Query;
 use crate::preferences::BrushMode;
 use crate::session::Context;
 
@@ -92,12 +91,11 @@ impl Options {
         let button = ui.add_sized([170.0, Tokens::ROW_HEIGHT], button);
         button.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "Face material"));
         let find = |typed: &str| {
-            let query = Query::new(typed);
-            let found = assets.of_kind(AssetKind::Material).into_iter().filter(|key| query.matches(&assets.path(*key)));
-            typed.is_empty().then_some(None).into_iter().chain(found.map(Some)).collect()
+            let found = cx.find_assets(&[AssetKind::Material], typed)?;
+            Some(typed.is_empty().then_some(None).into_iter().chain(found.into_iter().map(Some)).collect())
         };
         let picture_of = |material: &Option<Key>| cx.session.thumbnails.small((*material)?);
-        let picked = SearchPicker::new(&button, "Find a material").show_with_pictures(find, describe, picture_of);
+        let picked = SearchPicker::new(&button, "Find a material").show_when_found(find, describe, picture_of);
         self.material = picked.unwrap_or(self.material);
     }
 }

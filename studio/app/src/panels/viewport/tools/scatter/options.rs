@@ -7,7 +7,6 @@ use loam_ui_assets::{NumberField, PickerItem, SearchPicker, TextField, Tokens, i
 
 use super::ScatterTool;
 use crate::actions::assets;
-use crate::looks::Query;
 use crate::session::{Context, DraggedAssets};
 
 /// For each of [`SETTINGS`]: its label, its unit and its tip.
@@ -66,13 +65,12 @@ impl ScatterTool {
         let (library, add) = (cx.assets(), ui.button((icons::PLUS, "Add")));
         add.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, "Add something to scatter"));
         let find = |typed: &str| {
-            let query = Query::new(typed);
-            let all = [AssetKind::Type, AssetKind::Model].into_iter().flat_map(|kind| library.of_kind(kind));
-            all.filter(|key| !self.things.contains(key) && query.matches(&library.path(*key))).collect()
+            let found = cx.find_assets(&[AssetKind::Type, AssetKind::Model], typed)?;
+            Some(found.into_iter().filter(|key| !self.things.contains(key)).collect())
         };
         let describe = |key: &Key| PickerItem { icon: icons::PACKAGE, text: library.path(*key), detail: String::new() };
         let picture = |key: &Key| cx.session.thumbnails.small(*key);
-        let picked = SearchPicker::new(&add, "Find a type or model").show_with_pictures(find, describe, picture);
+        let picked = SearchPicker::new(&add, "Find a type or model").show_when_found(find, describe, picture);
         self.things.extend(picked);
     }
 
