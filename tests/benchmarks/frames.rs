@@ -109,11 +109,35 @@ impl Window {
         self.run_until_idle();
     }
 
+    pub(crate) fn close(&mut self) {
+        self.studio = Studio::new(&self.ctx, None, Some(self.gpu.clone()));
+        self.frame([]);
+    }
+
     fn run_until_idle(&mut self) {
         while self.studio.is_busy() {
             std::thread::sleep(Duration::from_millis(2));
             self.run([]);
         }
+    }
+
+    /// Runs frames until background work is done. Gives how long that took, and the longest frame.
+    pub(crate) fn settle(&mut self) -> (Duration, Duration) {
+        let (start, mut longest) = (std::time::Instant::now(), self.frame([]));
+        while self.studio.is_busy() {
+            std::thread::sleep(Duration::from_millis(8));
+            longest = longest.max(self.frame([]));
+        }
+        (start.elapsed(), longest)
+    }
+
+    /// Types into the palette, and gives what [`Window::settle`] does for its search. Enter then takes the best match.
+    pub(crate) fn search_palette(&mut self, text: &str) -> (Duration, Duration) {
+        self.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
+        (0..3).for_each(|_| _ = self.frame([]));
+        let typing = self.frame([Event::Text(text.into())]);
+        let (time, longest) = self.settle();
+        (typing + time, typing.max(longest))
     }
 
     fn orbit(&mut self) -> Duration {

@@ -3,13 +3,17 @@
 #![allow(clippy::unwrap_used)]
 
 mod arranging;
+mod assets;
 mod building;
+mod bulk;
 #[path = "../end_to_end/display.rs"]
 mod display;
 mod effects;
 mod frames;
 mod game;
 mod habits;
+mod history;
+mod idle;
 mod importing;
 mod language;
 mod messages;
@@ -38,7 +42,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// A name, and what measures it given a folder to work in and the argument after the name.
 type Part = (&'static str, fn(&Path, Option<&String>));
 
-const PARTS: [Part; 14] = [
+const PARTS: [Part; 18] = [
     ("server", |directory, _| server::measure(directory)),
     ("team", |directory, _| team::measure(directory)),
     ("shipping", |directory, _| shipping::measure(directory)),
@@ -55,6 +59,10 @@ const PARTS: [Part; 14] = [
     ("game", |directory, _| game::measure(directory)),
     ("messages", |directory, _| messages::measure(directory)),
     ("import", |directory, kit| importing::measure(directory, kit.map(Into::into))),
+    ("assets", assets::measure),
+    ("history", history::measure),
+    ("bulk", bulk::measure),
+    ("idle", |directory, _| idle::measure(directory)),
     ("small", |directory, _| {
         process::measure_empty_project(directory);
         frames::measure_template(directory);

@@ -9,7 +9,7 @@ use loam_edit::Project;
 use crate::display::{Display, Process};
 use crate::{median, report, timed};
 
-const LOAM: &str = env!("CARGO_BIN_EXE_loam-under-test");
+pub(crate) const LOAM: &str = env!("CARGO_BIN_EXE_loam-under-test");
 
 pub(crate) fn loam(arguments: &[&str]) {
     assert!(Command::new(LOAM).args(arguments).output().unwrap().status.success(), "loam {arguments:?}");
@@ -60,7 +60,7 @@ pub(crate) fn measure_memory(path: &Path, cubes: usize) {
     println!("| {cubes}: peak memory of the editor | {} MB |", peak_memory_once_idle(&editor));
 }
 
-fn editor(project: &Path) -> Command {
+pub(crate) fn editor(project: &Path) -> Command {
     let mut command = Command::new(LOAM);
     command.arg(project).env("XDG_CONFIG_HOME", project.with_extension("config")).env_remove("WAYLAND_DISPLAY");
     command
@@ -82,7 +82,7 @@ fn await_picture(directory: &Path, is_wanted: bool) {
 }
 
 /// In megabytes, once the process has used no CPU for two seconds.
-fn peak_memory_once_idle(process: &Process) -> u64 {
+pub(crate) fn peak_memory_once_idle(process: &Process) -> u64 {
     let read = |file: &str| std::fs::read_to_string(format!("/proc/{}/{file}", process.0.id())).unwrap();
     let cpu_ticks = || {
         Vec::from_iter(read("stat").rsplit(')').next().unwrap().split_whitespace().skip(11).take(2).map(String::from))
