@@ -133,6 +133,8 @@ impl Window {
 
     /// Types into the palette, and gives what [`Window::settle`] does for its search. Enter then takes the best match.
     pub(crate) fn search_palette(&mut self, text: &str) -> (Duration, Duration) {
+        // A dialog that has just closed still holds the keyboard for a frame.
+        self.frame([]);
         self.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
         (0..3).for_each(|_| _ = self.frame([]));
         let typing = self.frame([Event::Text(text.into())]);

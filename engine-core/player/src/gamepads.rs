@@ -6,7 +6,7 @@
 use std::sync::{Arc, Mutex, Once, Weak};
 use std::time::Duration;
 
-use gilrs::{Axis, Button, EventType, GamepadId, Gilrs};
+use gilrs::{Axis, Button, EventType, GamepadId, GilrsBuilder};
 use loam_scene::Name;
 use loam_scene::input::InputEvent;
 
@@ -83,7 +83,8 @@ impl Hub {
 }
 
 fn read_devices() {
-    let Ok(mut devices) = Gilrs::new() else { return };
+    // Force feedback has a thread that wakes twenty times a second, for as long as the process lives.
+    let Ok(mut devices) = GilrsBuilder::new().with_force_feedback(false).build() else { return };
     loop {
         let Some(event) = devices.next_event_blocking(None) else {
             // A system that fails to wait must not make this spin.

@@ -77,7 +77,8 @@ impl ScatterTool {
     fn accept_drops(&mut self, ui: &Ui, cx: &Context<'_>) {
         let rect = egui::Rect::from_x_y_ranges(ui.clip_rect().x_range(), ui.max_rect().y_range().expand(2.0));
         let bar = ui.interact(rect, ui.id().with("drops"), egui::Sense::hover());
-        let Some(dragged) = bar.dnd_hover_payload::<DraggedAssets>() else { return };
+        let is_small = |dragged: &std::sync::Arc<DraggedAssets>| !cx.assets().are_more_than(&dragged.0, MOST_DROPPED);
+        let Some(dragged) = bar.dnd_hover_payload::<DraggedAssets>().filter(is_small) else { return };
         let all = cx.assets().expand_folders(&dragged.0);
         let new = Vec::from_iter(all.into_iter().filter(|key| is_thing(cx, *key) && !self.things.contains(key)));
         if !new.is_empty() {
@@ -88,6 +89,8 @@ impl ScatterTool {
 }
 
 const WIDTH: f32 = 72.0;
+/// With all that they hold. Each is looked at in every frame of the drag.
+const MOST_DROPPED: usize = 10_000;
 
 fn show_number(ui: &mut Ui, settings: &mut Settings, index: usize) {
     let (Setting { range, of, .. }, [label, unit, tip]) = (&SETTINGS[index], WORDS[index]);
