@@ -22,5 +22,5 @@ pub use error::{Error, Result};
 pub use merge::{Choices, Conflict, ConflictKind, ConflictSide, Merge, Side, merge};
 pub use progress::Progress;
 pub use soundness::{check_soundness, holds_children};
-pub use tree::{Draft, Tree};
+pub use tree::{Draft, Outline, Tree};
 pub use version::{Item, Nothing, Overlay, SETTINGS, Version, hash_in, stand_in};

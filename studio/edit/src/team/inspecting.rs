@@ -7,7 +7,7 @@ use std::sync::Arc;
 use loam_mud::fold_name;
 use loam_scene::{ContentHash, Key};
 use loam_team::git::{Commit, Oid, Repository};
-use loam_team::{AssetDiff, Conflict, Delta, Nothing, Progress, Tree, Version, describe};
+use loam_team::{AssetDiff, Conflict, Delta, Nothing, Outline, Progress, Tree, Version, describe};
 
 use super::joining::Fork;
 use super::working::{stamps_since, uncommitted};
@@ -34,6 +34,8 @@ pub struct Status {
     pub merging: Option<String>,
     /// Whether new bulk data goes through Git LFS where that is installed.
     pub uses_lfs: bool,
+    /// Of `head`, for [`Team::status_after`].
+    pub outline: Outline,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,6 +57,11 @@ const MOST_COMMITS_SEARCHED: usize = 1000;
 
 impl Team {
     pub fn status(&self, progress: &Progress) -> Result<Status> {
+        self.status_after(&Outline::default(), progress)
+    }
+
+    /// Given the outline from an earlier status, it costs only what was edited, for as long as the last commit is the same.
+    pub fn status_after(&self, earlier: &Outline, progress: &Progress) -> Result<Status> {
         let position = &self.state.position;
         let mut status = Status {
             remote: self.remote()?.map(|remote| remote.to_string()),
@@ -72,7 +79,7 @@ impl Team {
             }
             return Ok(status);
         };
-        let read = |commit| Tree::read(&repository, commit, progress);
+        let read = |commit| Tree::read_again(&repository, commit, earlier, progress);
         let head = position.head().map_or_else(|| Ok(Tree::empty(&repository)), read)?;
         let delta = uncommitted(&self.assets, &head, position.since, progress)?.delta;
         if let Some(waiting) = &position.waiting
@@ -88,7 +95,7 @@ impl Team {
         if let Some(heard) = &heard {
             status.behind = count_commits(&repository, heard, head.id())?;
         }
-        Ok(Status { changes: Changes::of(&head, delta)?, ..status })
+        Ok(Status { changes: Changes::of(&head, delta)?, outline: head.outline(), ..status })
     }
 
     /// Newest first, without merges; with an asset's path, only the commits that changed it.

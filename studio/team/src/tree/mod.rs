@@ -18,6 +18,7 @@ mod scripts;
 mod shards;
 mod source;
 
+use std::fmt;
 use std::sync::Arc;
 
 use loam_formats::xml::{Rows, ScriptForm};
@@ -34,6 +35,19 @@ use source::Source;
 pub struct Tree {
     source: Source,
     contents: Arc<Contents>,
+}
+
+/// Where each asset of a commit lies. That follows from the commit's id, so it can outlive its tree and repository.
+#[derive(Clone, Default)]
+pub struct Outline {
+    commit: Option<Oid>,
+    contents: Arc<Contents>,
+}
+
+impl fmt::Debug for Outline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Outline").field(&self.commit).finish()
+    }
 }
 
 /// The makings of a commit.
@@ -59,6 +73,23 @@ impl Tree {
     /// Fails, naming the commit, file and line, if it is no Loam project, of a newer format, or unreadable.
     pub fn read(repository: &Arc<Repository>, commit: &Oid, progress: &Progress) -> Result<Self> {
         Self::read_with(repository, commit, &mut FactCache::load(repository), progress)
+    }
+
+    /// As [`Tree::read`], at no cost if `known` is of this commit.
+    pub fn read_again(
+        repository: &Arc<Repository>,
+        commit: &Oid,
+        known: &Outline,
+        progress: &Progress,
+    ) -> Result<Self> {
+        if known.commit.as_ref() != Some(commit) {
+            return Self::read(repository, commit, progress);
+        }
+        Ok(Self { source: Source::new(repository, known.commit.clone()), contents: known.contents.clone() })
+    }
+
+    pub fn outline(&self) -> Outline {
+        Outline { commit: self.source.commit.clone(), contents: self.contents.clone() }
     }
 
     pub fn id(&self) -> Option<&Oid> {

@@ -101,7 +101,10 @@ impl Session {
             && self.project.gesture().is_none()
             && !matches!(saving, SaveState::Failed(_));
         if team.is_status_due && team.next_status.is_none() && matches!(saving, SaveState::Saved) {
-            team.next_status = Some(Inquiry::start(&self.project, &self.waker, |team, progress| team.status(progress)));
+            let earlier = team.status.as_ref().map(|status| status.outline.clone()).unwrap_or_default();
+            team.next_status = Some(Inquiry::start(&self.project, &self.waker, move |team, progress| {
+                team.status_after(&earlier, progress)
+            }));
             (team.asked_at, team.is_status_due) = (Some(now), false);
         }
     }

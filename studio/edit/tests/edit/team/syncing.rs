@@ -199,3 +199,15 @@ fn two_bakes_of_one_tile_merge_without_a_conflict() {
     assert_mentions(ann.problems().concat(), &["is stale"]);
     assert_eq!(ann.act("print(Editor.BakeNavigation(world))"), "4", "the tiles that both changed");
 }
+
+#[test]
+fn a_status_surveys_the_last_commit_again_only_once_that_is_another() {
+    let (_hub, mut ann, _) = pair();
+    let (outline, facts) = (ann.status().outline, ann.file("game.mud-git/loam/facts-1"));
+    let changed = |ann: &Studio| ann.team().status_after(&outline, &Progress::default()).unwrap().changes.assets.len();
+    ann.place("A", 1);
+    std::fs::remove_file(&facts).unwrap();
+    assert_eq!((changed(&ann), facts.exists()), (1, false));
+    ann.commit("Move A");
+    assert_eq!(changed(&ann), 0);
+}
