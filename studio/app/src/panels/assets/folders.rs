@@ -5,6 +5,7 @@ use loam_ui_assets::{DropPosition, ListRow, Tokens, VirtualList, icons};
 use rustc_hash::FxHashSet;
 
 use super::accept_drop;
+use super::listing::sortable;
 use crate::actions::assets;
 use crate::panels::change_marks::ChangeMarks;
 use crate::session::{Context, Derived, DraggedAssets, Edit, ViewRequest};
@@ -79,7 +80,7 @@ fn rows_of(assets: &Assets, collapsed: &FxHashSet<Key>) -> Vec<Row> {
     // Asking for folders alone leaves their contents unread.
     let mut folders = Vec::from_iter(assets.of_kind(AssetKind::Folder).into_iter().filter_map(|key| {
         let folder = assets.get(key)?;
-        Some((folder.parent, folder.name.to_lowercase(), key))
+        Some((folder.parent, sortable(&[&folder.name]), key))
     }));
     folders.sort();
     let (mut rows, mut unvisited) = (Vec::new(), vec![(None, 0)]);

@@ -120,7 +120,7 @@ fn find(assets: &Assets, Question { folder, filter, .. }: &Question) -> Vec<Foun
 }
 
 /// In lower case, with numbers padded so that "wall 2" comes before "wall 10".
-fn sortable(texts: &[&str]) -> String {
+pub(super) fn sortable(texts: &[&str]) -> String {
     const ZEROS: &str = "0000000000";
     let mut sortable = String::with_capacity(texts.iter().map(|text| text.len()).sum::<usize>() + 2 * ZEROS.len());
     for mut rest in texts.iter().copied() {
