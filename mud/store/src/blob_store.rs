@@ -10,6 +10,9 @@ use crate::error::Fault;
 use crate::sql::{Columns, Statements, sql_key, sql_number};
 use crate::{Blob, ContentHash, Error, Key, Reader, Result, chunk};
 
+/// A small file can hold a blob of any length, since zeros shrink many thousand times.
+pub(crate) const MAX_WHOLE_BYTES: usize = 2 << 30;
+
 impl Reader {
     /// A blob's original bytes, verified against its hash.
     pub fn blob(&self, hash: ContentHash) -> Result<Vec<u8>> {
@@ -114,10 +117,14 @@ fn read(database: &Connection, hash: ContentHash) -> Result<Vec<u8>, Fault> {
     let damaged = || Fault::Damaged(format!("blob {hash} does not match its hash"));
     let length = database.first("SELECT length FROM blobs WHERE hash = ?1", [hash.0], |row| row.length(0))?;
     let length = length.ok_or(Error::MissingBlob(hash))?;
+    if length > MAX_WHOLE_BYTES {
+        return Err(Error::BlobTooLarge { bytes: length }.into());
+    }
     // The stated length may be damaged, so memory grows only with the chunks that are really there.
     let mut bytes = Vec::new();
     database.each("SELECT length, stored FROM blob_chunks WHERE hash = ?1 ORDER BY position", [hash.0], |row| {
-        chunk::unpack(row.length(0)?, row.bytes(1)?, BLOB_CHUNK_BYTES, &mut bytes).ok_or_else(damaged)
+        chunk::unpack(row.length(0)?, row.bytes(1)?, BLOB_CHUNK_BYTES, &mut bytes).ok_or_else(damaged)?;
+        if bytes.len() > length { Err(damaged()) } else { Ok(()) }
     })?;
     if bytes.len() != length || ContentHash::of(&bytes) != hash {
         return Err(damaged());

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::ErrorCode;
 
+use crate::blob_store::MAX_WHOLE_BYTES;
 use crate::{ContentHash, FORMAT_VERSION, Holder, Key, MAX_VALUE_BYTES, TreeViolation};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -42,6 +43,8 @@ pub enum Error {
     InvalidName { name: String, reason: &'static str },
     #[error("{what} of {bytes} bytes is over the limit of {MAX_VALUE_BYTES} bytes")]
     TooLarge { what: &'static str, bytes: usize },
+    #[error("stored data of {bytes} bytes is over the limit of {MAX_WHOLE_BYTES} bytes for reading it whole")]
+    BlobTooLarge { bytes: usize },
     #[error("there is no asset {0}")]
     NoSuchAsset(Key),
     #[error("'{name}' is a {kind}, not a folder")]

@@ -34,6 +34,7 @@ impl Assets {
             refuse!("'{}' contains itself, or nests types too deeply", self.path(key));
         }
         let rows = self.stored_rows(key)?;
+        self.check_extent(key, &rows)?;
         LOADING.with_borrow_mut(|loading| loading.push(key));
         let mut world = World::from_rows(rows, self);
         LOADING.with_borrow_mut(Vec::pop);

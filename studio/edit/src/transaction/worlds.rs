@@ -42,11 +42,13 @@ impl Transaction<'_> {
 
     /// Makes these the only rows of an asset.
     pub(crate) fn replace_rows(&mut self, key: Key, rows: Vec<(Key, Arc<Entity>)>) -> Result<()> {
+        self.assets().check_extent(key, &rows)?;
         self.edit_rows(key, |editor| put_only(editor, rows))
     }
 
     /// As [`Transaction::replace_rows`], with the checks that a type needs.
     pub(crate) fn replace_type_rows(&mut self, key: Key, rows: Vec<(Key, Arc<Entity>)>) -> Result<()> {
+        self.assets().check_extent(key, &rows)?;
         self.edit_world(key, |editor| put_only(editor, rows))
     }
 

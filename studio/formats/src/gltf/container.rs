@@ -9,7 +9,8 @@ use crate::file::refuse_git_placeholder;
 use crate::text::decode_characters;
 
 /// `{}` is two bytes in a file and hundreds in memory, so a file's size is no bound.
-const MAX_JSON_OBJECTS: usize = 4_000_000;
+const JSON_LIMITS: [(char, usize, &str); 3] =
+    [('{', 4_000_000, "objects"), ('[', 8_000_000, "lists"), (',', 32_000_000, "values")];
 
 const MAX_REPEATING_JSON_BYTES: usize = 32 << 20;
 
@@ -70,8 +71,10 @@ fn parse(bytes: &[u8]) -> Result<Document> {
     if !text.trim_start().starts_with('{') {
         return Err(not_gltf("it starts with neither 'glTF' nor '{'"));
     }
-    if text.matches('{').nth(MAX_JSON_OBJECTS).is_some() {
-        return Err(DecodeError::new(format!("the file has more than {MAX_JSON_OBJECTS} JSON objects, the limit")));
+    for (mark, most, what) in JSON_LIMITS {
+        if text.len() > most && text.matches(mark).nth(most).is_some() {
+            return Err(DecodeError::new(format!("the file has more than {most} JSON {what}, the limit")));
+        }
     }
     let check_version = |asset: Option<&Asset>| {
         let asset = asset.ok_or_else(|| not_gltf("it has no 'asset' member"))?;
