@@ -124,6 +124,8 @@ impl Asset {
     }
 
     pub(crate) fn from_record(record: &AssetRecord) -> Result<Self, DecodeError> {
+        // Files are named after assets, so a name such as `../x` must not get this far.
+        loam_mud::check_name(&record.name).map_err(|_| DecodeError("its name is not one that an asset can have"))?;
         let kind = AssetKind::from_name(&record.kind).ok_or(DecodeError("the asset is of no known kind"))?;
         let blob = record.blobs.first().copied().filter(|_| kind != AssetKind::Model);
         let bare = Self { blob, ..Self::new(record.parent, &record.name, kind) };

@@ -24,6 +24,11 @@ pub fn keep_user_key_in(file: PathBuf) {
     KEY_FILE.get_or_init(|| file);
 }
 
+/// Where the key lies, among other things that are this user's alone.
+pub(crate) fn user_folder() -> Option<&'static Path> {
+    KEY_FILE.get()?.parent()
+}
+
 /// `None` if the system gives no random numbers. Nothing is trusted then.
 pub(crate) fn seal(purpose: &str, bytes: &[u8]) -> Option<ContentHash> {
     Some(ContentHash::of(&[&(*USER_KEY)?[..], purpose.as_bytes(), &[0], bytes].concat()))

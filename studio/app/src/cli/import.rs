@@ -45,7 +45,9 @@ pub(super) fn reimport(
     if !is_vouched_for {
         let foreign = site.edit_assets(|project| {
             let foreign = files.iter().filter(|(key, file)| file.exists() && !project.may_read_source(*key));
-            Ok(Vec::from_iter(foreign.map(|(key, file)| format!("\n  {} from {}", assets.path(*key), file.display()))))
+            let read =
+                foreign.flat_map(|(key, _)| assets.files_to_review(*key).into_iter().map(move |file| (key, file)));
+            Ok(Vec::from_iter(read.map(|(key, file)| format!("\n  {} from {}", assets.path(*key), file.display()))))
         })?;
         if !foreign.is_empty() {
             bail!(

@@ -132,7 +132,13 @@ impl Session {
         };
         let (folder, player) = (path_of(BuildPlace::Folder).unwrap_or_default(), path_of(BuildPlace::Player));
         let (project, cache) = (self.project.path().to_owned(), self.building.cache.clone());
+        let is_chosen = self.project.own_local(BuildPlace::Folder.name()).is_some();
         in_background(self.waker.clone(), move || {
+            // What lies beside the project may have come with it.
+            if !is_chosen && folder.is_symlink() {
+                let why = format!("'{}' is a symbolic link; delete it, or choose a folder", folder.display());
+                return Err(loam_edit::Error::Refused(why).into());
+            }
             Build { folder, player: player.map_or_else(loam_edit::usual_player, Ok)?, cache }.run(&project, &progress)
         })
     }

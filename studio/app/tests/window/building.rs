@@ -55,3 +55,13 @@ fn encrypting_is_a_step_that_makes_a_secret() {
     window.undo();
     assert_eq!(secret(&window), None);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_link_in_the_usual_folders_place_is_not_followed() {
+    let mut window = with_player("");
+    std::fs::create_dir(window.path("elsewhere")).unwrap();
+    std::os::unix::fs::symlink(window.path("elsewhere"), window.path("p build")).unwrap();
+    window.click(&["Build"]);
+    assert!(window.shows("Not built: 1 error") && !window.path("elsewhere/game.pack").exists());
+}

@@ -33,6 +33,10 @@ impl Staging {
             return Err(refused(format!("'{}' is a file; a build needs a folder", folder.display())));
         }
         refuse_to_clobber(&player, &pack)?;
+        // The folder may have come with the project.
+        if let Some(link) = [hidden.clone(), hidden.join(LOCK)].into_iter().find(|path| path.is_symlink()) {
+            return Err(refused(format!("'{}' is a symbolic link, which is not followed; delete it", link.display())));
+        }
         fs::create_dir_all(&hidden).map_err(unwritable(folder))?;
         let lock = File::create(hidden.join(LOCK)).map_err(unwritable(folder))?;
         // A file system that has no locks is no reason to refuse.

@@ -21,7 +21,7 @@ pub(crate) struct ReadFile {
     /// As the user named it.
     pub(crate) path: PathBuf,
     /// Where it really is, then its companions.
-    pub(super) files: Vec<PathBuf>,
+    pub(crate) files: Vec<PathBuf>,
     /// `None` if the file changed while it was being read.
     pub(crate) fingerprint: Option<Fingerprint>,
     pub(super) content: Content,

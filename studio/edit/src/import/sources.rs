@@ -40,6 +40,11 @@ impl Assets {
         Some(self.get(key)?.source.as_ref()?.file(self.directory()))
     }
 
+    /// That file, and then the others that were read with it, such as a model's images.
+    pub(crate) fn source_files(&self, key: Key) -> Vec<PathBuf> {
+        self.get(key).and_then(|asset| Some(asset.source.as_ref()?.files(self.directory()))).unwrap_or_default()
+    }
+
     /// These assets, with each folder replaced by all that it holds. A model stands for its parts.
     pub fn expand_folders(&self, keys: &[Key]) -> Vec<Key> {
         let inside = |key: &Key| {
@@ -53,6 +58,14 @@ impl Assets {
             .flat_map(inside)
             .filter(|key| self.kind(*key) != Some(AssetKind::Folder) && seen.insert(*key))
             .collect()
+    }
+
+    /// Where the files that reading an asset's source would take in really are: itself, and those outside its folder.
+    pub fn files_to_review(&self, key: Key) -> Vec<PathBuf> {
+        let mut files = self.source_files(key).into_iter().map(|file| file.canonicalize().unwrap_or(file));
+        let Some(main) = files.next() else { return Vec::new() };
+        let others = files.filter(|file| !file.starts_with(main.parent().unwrap_or(&main)) && file.exists());
+        std::iter::once(main.clone()).chain(others).collect()
     }
 }
 
@@ -91,9 +104,11 @@ impl Project {
         let file =
             write_new(&folder, &name, &extension, |file| assets.write_blob(blob, file)).map_err(failure(&folder))?;
         let link = SourceLink::new(&file, &[], assets.directory());
+        // A model can name the user's other files, so it is read only once they allow it.
+        let is_sealed = FileKind::of(&file) != Ok(FileKind::Model);
         self.run(Command::new(format!("Write out {name}.{extension}"), move |transaction| {
             linked.into_iter().try_for_each(|key| {
-                if let Some(name) = link.as_ref().and_then(|link| link_seal(key, link)) {
+                if let Some(name) = link.as_ref().filter(|_| is_sealed).and_then(|link| link_seal(key, link)) {
                     transaction.put_local(name, SEALED.to_vec());
                 }
                 let asset = Asset { source: link.clone(), ..Asset::clone(&*transaction.asset(key)?) };
@@ -132,6 +147,9 @@ fn write_new(
     extension: &str,
     fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> io::Result<PathBuf> {
+    if folder.is_symlink() {
+        return Err(io::Error::other("it is a symbolic link, which is not followed"));
+    }
     fs::create_dir_all(folder)?;
     let names = std::iter::once(name.to_owned()).chain((2..u32::MAX).map(|number| format!("{name} {number}")));
     let mut files = names.map(|name| folder.join(format!("{name}.{extension}")));

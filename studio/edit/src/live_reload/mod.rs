@@ -102,7 +102,7 @@ impl LiveReload {
     /// Watches the sources of these assets, which may be new.
     pub fn note_changes(&mut self, assets: &Assets, changed: &[Key]) {
         for &key in changed {
-            for file in source_files(assets, key) {
+            for file in assets.source_files(key) {
                 self.watcher.watch(&file);
                 self.links.entry(file).or_default().insert(key);
             }
@@ -184,7 +184,7 @@ impl LiveReload {
         let assets = project.assets();
         let mut batches: BTreeMap<Option<PathBuf>, Vec<Due>> = BTreeMap::new();
         for (key, wait) in due {
-            let files = source_files(assets, key);
+            let files = assets.source_files(key);
             let Some(path) = files.first().filter(|file| file.exists()).cloned() else { continue };
             // A save can keep both size and time, so the stamp is trusted only for files that nothing was heard of.
             let is_unchanged = || last_read(project, key).is_some_and(|last| last.stamp == Fingerprint::stamp(&files));
@@ -254,8 +254,4 @@ impl Drop for LiveReload {
     fn drop(&mut self) {
         self.in_progress().for_each(|progress| progress.cancel());
     }
-}
-
-fn source_files(assets: &Assets, key: Key) -> Vec<PathBuf> {
-    assets.get(key).and_then(|asset| Some(asset.source.as_ref()?.files(assets.directory()))).unwrap_or_default()
 }

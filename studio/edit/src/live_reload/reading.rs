@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use loam_scene::codec::Codec;
 use loam_scene::{AssetKind, Key};
 
-use super::Wait;
+use super::{Stage, Wait};
 use crate::import::{Fingerprint, Read, read_all, step_label};
 use crate::{Assets, Command, Converters, FileReport, Groundwork, ImportProgress, Outcome, Project, StepOrigin};
 
@@ -41,11 +41,14 @@ impl Batch {
     pub(super) fn store(self, project: &mut Project) -> Vec<FileReport> {
         let Self { mut files, _groundwork } = self;
         files.retain(|(due, file)| is_news(project, due, file));
-        let notice = |(due, _): (Due, Read)| FileReport {
-            warnings: vec!["it changed while the project was closed; choose Reimport to convert it".to_owned()],
-            ..FileReport::new(due.path, Some(due.key), Outcome::Unchanged)
-        };
-        let notices = Vec::from_iter(files.extract_if(.., |(due, _)| due.is_only_compared).map(notice));
+        let mut notices = Vec::new();
+        files.retain(|(due, file)| {
+            let Some(advice) = reason_to_ask(project.assets(), due, file) else { return true };
+            let warnings = vec![format!("it changed while the project was closed{advice}")];
+            notices
+                .push(FileReport { warnings, ..FileReport::new(due.path.clone(), Some(due.key), Outcome::Unchanged) });
+            false
+        });
         if files.is_empty() {
             return notices;
         }
@@ -64,6 +67,20 @@ impl Batch {
         reports.iter_mut().for_each(|report| report.note_script_error(&**project.assets()));
         [notices, reports].concat()
     }
+}
+
+/// A project that the user lent out can come back with their seal on a link, and another model in the file's place.
+fn reason_to_ask(assets: &Assets, due: &Due, file: &Read) -> Option<String> {
+    if due.is_only_compared {
+        return Some("; choose Reimport to convert it".to_owned());
+    }
+    let (file, known) =
+        (file.as_ref().ok().filter(|_| due.wait.stage == Stage::Opening)?, assets.source_files(due.key));
+    let is_near = |other: &PathBuf| {
+        other.starts_with(assets.directory()) || file.files[0].parent().is_some_and(|folder| other.starts_with(folder))
+    };
+    let other = file.files[1..].iter().find(|other| !is_near(other) && !known.contains(other) && other.exists())?;
+    Some(format!(", and now names {}; choose Reimport to take that in", other.display()))
 }
 
 /// Whether the file is still the asset's, and is not as it was last read.

@@ -61,7 +61,8 @@ fn clone_into(
 
     let mut position = Position { branch: Some(branch.to_owned()), ..Position::default() };
     position.go_back_to(Some(tip.clone()));
-    let sharing = Sharing { remote: Some(remote.url().to_owned()), ..Sharing::default() };
+    let (mut sharing, mut warnings) = (Sharing::default(), Vec::new());
+    sharing.remember(remote, &mut warnings);
     let arrival = Arrival { label: "Clone".to_owned(), delta, cargo, position: Some(position), merging: None };
 
     // The project gets its name only once it is whole.
@@ -78,7 +79,8 @@ fn clone_into(
     Receipt::discard(directory);
     project.save_copy(path)?;
     repository.set_reference(&format!("refs/heads/{branch}"), Some(tip)).ok();
-    Ok(Report { summary, warnings: project.take_warnings(), ..Report::default() })
+    warnings.extend(project.take_warnings());
+    Ok(Report { summary, warnings, ..Report::default() })
 }
 
 fn unusable(commit: &str, error: Error) -> Error {

@@ -20,6 +20,8 @@ use crate::{Error, Result};
 pub struct Status {
     /// Without any password.
     pub remote: Option<String>,
+    /// One that came with the project from someone else. It is not used until a sync is given it.
+    pub foreign_remote: Option<String>,
     /// `None` until the first commit or sync.
     pub branch: Option<String>,
     pub head: Option<Oid>,
@@ -65,6 +67,7 @@ impl Team {
         let position = &self.state.position;
         let mut status = Status {
             remote: self.remote()?.map(|remote| remote.to_string()),
+            foreign_remote: self.state.sharing.foreign_remote(),
             branch: (position.tip.is_some() || position.branch.is_some()).then(|| position.branch_name().to_owned()),
             head: position.head().cloned(),
             merging: position.waiting.as_ref().map(|waiting| waiting.source(position)),

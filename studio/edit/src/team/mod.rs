@@ -13,6 +13,7 @@ mod joining;
 mod meeting;
 mod operation;
 mod receipt;
+mod remembered;
 mod resolving;
 mod restoring;
 mod state;
@@ -53,7 +54,7 @@ impl Team {
 
     fn remote(&self) -> Result<Option<Remote>> {
         let remote = |url| Remote::new(url, self.assets.directory(), self.may_prompt);
-        Ok(self.state.sharing.remote.as_deref().map(remote).transpose()?)
+        Ok(self.state.sharing.own_remote().as_deref().map(remote).transpose()?)
     }
 }
 

@@ -9,6 +9,7 @@ use loam_scene::{Key, struct_codec};
 use loam_team::git::Oid;
 use loam_team::{Choices, Side};
 
+use super::remembered::Remembered;
 use crate::{Asset, Assets, Error, Project, Result};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,7 +24,7 @@ pub(super) struct State {
 /// What undo leaves alone.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Sharing {
-    pub(super) remote: Option<String>,
+    pub(super) remote: Option<Remembered>,
     pub(super) avoids_lfs: bool,
     /// Where each was when the project was last on it.
     pub(super) branches: Vec<(String, Tip)>,

@@ -20,13 +20,12 @@ const MOST_TRIES: u64 = 40;
 
 impl Work<'_> {
     pub(super) fn sync(&mut self, message: Option<String>, lfs: Option<bool>) -> Result<()> {
-        let Some(remote) = &self.remote.clone() else { return Err(no_remote()) };
+        let Some(remote) = &self.remote.clone() else { return Err(no_remote(&self.prepared.sharing)) };
         if let Some(branch) = self.position().waiting.as_ref().and_then(|waiting| waiting.branch.as_ref()) {
             refuse!("the merge of the branch {branch} is not finished; resolve or abandon it first");
         }
-        let is_new_remote =
-            self.prepared.sharing.remote.replace(remote.url().to_owned()).as_deref() != Some(remote.url());
         let mut branches = self.repository.fetch(remote, self.progress)?;
+        let is_new_remote = self.prepared.sharing.remember(remote, &mut self.prepared.report.warnings);
         let branch = self.prepared.position.branch.get_or_insert_with(|| branches.default.clone()).clone();
         self.take_up_sent()?;
         self.recover()?;

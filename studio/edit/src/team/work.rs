@@ -9,7 +9,7 @@ use super::applying::Cargo;
 use super::conclusion::{Arrival, Merging};
 use super::inspecting::lost_history;
 use super::operation::{counted, without_joined_folders};
-use super::state::Position;
+use super::state::{Position, Sharing};
 use super::working::{Uncommitted, uncommitted};
 use super::{MOST_DESCRIBED, Operation, Prepared, Team};
 use crate::error::refuse;
@@ -31,7 +31,7 @@ impl<'a> Work<'a> {
             _ => team.remote()?,
         };
         match operation {
-            Operation::Sync { .. } if remote.is_none() => return Err(no_remote()),
+            Operation::Sync { .. } if remote.is_none() => return Err(no_remote(&team.state.sharing)),
             Operation::Resolve { .. } | Operation::AbandonMerge if team.state.position.waiting.is_none() => {
                 refuse!("there are no conflicts to resolve")
             }
@@ -120,7 +120,12 @@ impl<'a> Work<'a> {
         }
         let data = |hash| match changes.pieces.get(&hash) {
             Some(piece) => Ok(piece.0.to_vec()),
-            None => self.team.assets.blob(hash).map_err(|error| loam_team::Error::Failed(error.to_string())),
+            None => {
+                // A stored source can be larger than what is ever read in one piece.
+                let mut bytes = Vec::new();
+                let written = self.team.assets.write_blob(hash, &mut bytes);
+                written.map(|()| bytes).map_err(|error| loam_team::Error::Failed(error.to_string()))
+            }
         };
         self.progress.set("Committing", None);
         // A commit that teammates refuse would stop them all.
@@ -164,7 +169,11 @@ impl<'a> Work<'a> {
     }
 }
 
-pub(super) fn no_remote() -> Error {
+pub(super) fn no_remote(sharing: &Sharing) -> Error {
+    if let Some(address) = sharing.foreign_remote() {
+        let advice = "if you trust it, give it once with --remote, or on the Team panel's Branches page";
+        return Error::Refused(format!("someone else chose this project's remote, {address}; {advice}"));
+    }
     let advice = "give the URL of a Git repository, with --remote on the command line";
     Error::Refused(format!("the project has no remote yet; {advice}"))
 }

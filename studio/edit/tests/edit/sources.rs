@@ -106,3 +106,47 @@ fn a_source_too_large_to_hold_goes_in_and_comes_out_whole() {
     assert!(exported(&studio) == content);
     assert_eq!(studio.problems(), [""; 0]);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_source_is_not_written_out_through_a_link() {
+    let mut studio = Studio::new();
+    let hut = store(&mut studio, "hut.blend", b"BLENDER");
+    fs::remove_file(studio.file("hut.blend")).and(fs::create_dir(studio.file("elsewhere"))).unwrap();
+    std::os::unix::fs::symlink(studio.file("elsewhere"), studio.file("game sources")).unwrap();
+    assert_mentions(studio.file_to_open(hut).unwrap_err(), &["game sources", "symbolic link"]);
+    assert_eq!(studio.file("elsewhere").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_model_that_was_swapped_while_the_project_was_closed_takes_in_no_new_file_from_afar() {
+    const NODES: &str = r#"{"mesh": 0}"#;
+    let (mut studio, home) = (Studio::new(), Studio::new());
+    let model = studio.write_model("hut.gltf", NODES);
+    studio.import(&model);
+    let photo = home.write("photo.bmp", grey(7));
+    studio.write("hut.gltf", crate::files::gltf(NODES, Some(&photo.to_str().unwrap().replace('\\', "/"))));
+
+    let mut watched = Watched::new(studio);
+    watched.poll_until(|this| !this.reports.is_empty());
+    assert_mentions(&watched.reports[0].warnings[0], &["photo.bmp", "Reimport"]);
+    assert!(watched.studio.labels().is_empty());
+}
+
+#[test]
+fn a_model_that_poses_as_a_source_is_written_out_but_not_read() {
+    let mut studio = Studio::new();
+    let hut = store(&mut studio, "hut.blend", b"{}");
+    fs::remove_file(studio.file("hut.blend")).unwrap();
+    studio.while_closed(|path| {
+        let mut mud = loam_mud::Mud::open(path).unwrap();
+        let mut transaction = mud.transaction().unwrap();
+        let mut record = transaction.asset(hut).unwrap().unwrap();
+        let extension = record.data.windows(6).position(|it| it == b"\x05blend").unwrap();
+        record.data.splice(extension..extension + 6, *b"\x04gltf");
+        transaction.put_asset(hut, Some(&record)).unwrap();
+        transaction.commit().unwrap();
+    });
+    assert_eq!(studio.file_to_open(hut).unwrap(), studio.file("game sources/hut.gltf"));
+    assert!(!studio.may_read_source(hut));
+}

@@ -43,7 +43,7 @@ impl Remote {
         Self { patience, ..self }
     }
 
-    /// What to remember.
+    /// With any password.
     pub fn url(&self) -> &str {
         &self.url
     }

@@ -26,7 +26,12 @@ pub(super) fn status(path: &Path, as_json: bool) -> Result<()> {
 fn status_lines(path: &Path, status: &Status) -> Vec<String> {
     let mut lines = vec![match (&status.branch, &status.remote) {
         (Some(branch), Some(remote)) => format!("On branch {branch} of {remote}"),
-        (Some(branch), None) => format!("On branch {branch}, with no remote"),
+        (Some(branch), None) => match &status.foreign_remote {
+            Some(remote) => {
+                format!("On branch {branch}. Someone else chose its remote, {remote}; --remote confirms it")
+            }
+            None => format!("On branch {branch}, with no remote"),
+        },
         (None, _) => format!("Not shared yet; 'loam sync {} --remote URL' shares it", text::quoted(path)),
     }];
     let commits = |count| counted(count, "commit", "commits");

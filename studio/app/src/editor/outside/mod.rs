@@ -94,9 +94,9 @@ fn show_withheld_links(ui: &mut Ui, cx: &Context<'_>) {
     match notice(ui, cx, "withheld links", &message, &["Review…", "Not now"]) {
         Some(0) => {
             let keys = Vec::from_iter(withheld.iter().copied().take(MOST_LINKS_SHOWN));
-            let lines = keys.iter().filter_map(|key| {
-                let file = cx.assets().source_file(*key)?;
-                Some(format!("\n{} into {}", file.canonicalize().unwrap_or(file).display(), cx.assets().path(*key)))
+            let lines = keys.iter().flat_map(|key| {
+                let files = cx.assets().files_to_review(*key).into_iter();
+                files.map(|file| format!("\n{} into {}", file.display(), cx.assets().path(*key)))
             });
             cx.request(Confirmation {
                 title: "Read these files into the project?".to_owned(),

@@ -56,8 +56,10 @@ impl BranchesPage {
     fn show_remote(&mut self, ui: &mut Ui, cx: &Context<'_>) {
         let (team, dim) = (&cx.session.team, Tokens::of(ui.ctx()).text_dim);
         let remote = team.remote();
-        if self.url.1.as_deref() != remote {
-            self.url = (remote.unwrap_or_default().to_owned(), remote.map(str::to_owned));
+        let foreign = team.status.as_ref().and_then(|status| status.foreign_remote.as_deref());
+        let shown = remote.or(foreign);
+        if self.url.1.as_deref() != shown {
+            self.url = (shown.unwrap_or_default().to_owned(), shown.map(str::to_owned));
         }
         ui.label(strong("Remote"));
         let (field, is_entered) =
@@ -71,6 +73,7 @@ impl BranchesPage {
         }
         let hint = match remote {
             Some(_) => "Git uses your own login. Another URL is kept once a sync with it succeeds.",
+            None if foreign.is_some() => "This remote came with the project. Sync with it only if you trust it.",
             None => "Give the URL of an empty Git repository, to share your commits.",
         };
         ui.add(Label::new(RichText::new(hint).color(dim)).wrap());

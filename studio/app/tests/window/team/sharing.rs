@@ -152,3 +152,22 @@ fn with_draft() -> Window {
     window.click(&["Team tab"]);
     window
 }
+
+#[test]
+fn a_remote_that_someone_else_chose_waits_on_the_branches_page() {
+    let window = shared();
+    let mut sharing = window.project().local("team").unwrap().to_vec();
+    // The seal follows the address and two flags.
+    let seal = sharing.windows(10).position(|it| it == b"remote.git").unwrap() + 12;
+    sharing[seal] ^= 1;
+    window.project().save_copy(&window.path("theirs.mud")).unwrap();
+    let mut theirs = loam_edit::Project::open(&window.path("theirs.mud")).unwrap();
+    theirs.set_local("team", Some(&sharing));
+    theirs.flush().unwrap();
+
+    let mut window = Window::on(window.directory.clone(), Some(theirs));
+    window.click(&["Team tab", "Branches"]);
+    assert!(window.shows("This remote came with the project"));
+    window.click(&["Sync with this remote"]);
+    assert!(window.shows("Git uses your own login"));
+}
