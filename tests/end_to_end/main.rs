@@ -9,8 +9,11 @@ mod building;
 mod display;
 mod effects;
 mod exporting;
+mod fuzz_seeds;
 mod handing_over;
 mod importing;
+#[cfg(target_os = "linux")]
+mod limits;
 mod lunar_cargo;
 mod navigation;
 #[cfg(target_os = "linux")]
@@ -23,8 +26,11 @@ mod player;
 mod playing;
 mod rendering;
 mod running;
+mod sample;
 mod scripting;
 mod serving;
+#[cfg(unix)]
+mod strangers;
 mod support;
 #[cfg(unix)]
 mod teams;

@@ -68,6 +68,11 @@ impl Desk {
         command.env_remove("SSH_ASKPASS").env("no_proxy", "*");
     }
 
+    /// From now on, what is here came from someone else.
+    pub(crate) fn become_another_user(&self) {
+        std::fs::remove_dir_all(self.path("config")).unwrap();
+    }
+
     pub(crate) fn raw(&self, args: &[&str]) -> Outcome {
         self.command(args).output().unwrap().into()
     }

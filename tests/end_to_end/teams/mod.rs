@@ -9,6 +9,7 @@ mod handing_over;
 mod interruptions;
 mod merging;
 mod placeless;
+mod remotes;
 mod tracking;
 
 use std::os::unix::fs::PermissionsExt;
