@@ -10,6 +10,7 @@ fn flag() -> MeshData {
     let influences = [(0, 1.0), (1, 0.0), (0, 0.5), (1, 0.5), (1, 1.0), (0, 0.0)];
     let rest_joints = vec![Affine3A::IDENTITY, Affine3A::from_translation(Vec3::Y)];
     MeshData {
+        levels: Vec::new(),
         vertices: [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]].map(vertex).into(),
         indices: vec![0, 1, 2],
         parts: std::iter::once(0..3).collect(),
