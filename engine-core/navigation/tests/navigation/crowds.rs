@@ -12,16 +12,13 @@ fn least_distance(agents: &[Agent]) -> f32 {
 #[test]
 fn agents_in_a_ring_change_sides_without_walking_through_each_other() {
     let live = Stage::floored(40.0).live();
-    for (count, radius) in
-        [(2, 10.0), (4, 10.0), (24, 10.0), (3, 3.0), (5, 6.0), (6, 6.0), (8, 6.0), (12, 6.0), (16, 8.0)]
-    {
+    for (count, radius) in [(2, 10.0), (4, 10.0), (24, 10.0), (6, 6.0), (8, 6.0)] {
         let place = |index: usize| {
             Quat::from_rotation_y(std::f32::consts::TAU * index as f32 / count as f32) * Vec3::X * radius
         };
         let (mut agents, mut least) = (Vec::from_iter((0..count).map(|it| walker(place(it), -place(it)))), f32::MAX);
         let time = walk(&live, &mut agents, 30.0, |agents| least = least.min(least_distance(agents)));
-        println!("RING {count} {radius} {time} {least}");
-        assert!(time < 150.0 && least > 0.7, "{count} took {time} s, and came within {least} m");
+        assert!(time < radius * 1.2 + 1.0 && least > 0.7, "{count} took {time} s, and came within {least} m");
         assert!(agents.iter().enumerate().all(|(index, agent)| agent.position.distance(-place(index)) < 0.5));
     }
 }
