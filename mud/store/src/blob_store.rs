@@ -19,6 +19,12 @@ impl Reader {
         self.read(|database| read(database, hash))
     }
 
+    /// The assets whose records list a blob.
+    pub fn assets_with_blob(&self, hash: ContentHash) -> Result<Vec<Key>> {
+        let sql = "SELECT owner FROM blob_owners WHERE hash = ?1 AND role = ?2";
+        self.read(|database| database.all(sql, (hash.0, Role::Asset as i64), |row| row.key(0)))
+    }
+
     pub fn has_blob(&self, hash: ContentHash) -> Result<bool> {
         self.read(|database| is_stored(database, hash))
     }

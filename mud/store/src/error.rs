@@ -1,7 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use rusqlite::ErrorCode;
+use rusqlite::{ErrorCode, ffi};
 
 use crate::blob_store::MAX_WHOLE_BYTES;
 use crate::{ContentHash, FORMAT_VERSION, Holder, Key, MAX_VALUE_BYTES, TreeViolation};
@@ -32,6 +32,14 @@ pub enum Error {
     ReadOnly { path: PathBuf },
     #[error("cannot write to '{path}': the disk is full")]
     DiskFull { path: PathBuf },
+    #[error("cannot write to '{path}': the disk is failing or gone, or a quota or size limit is reached")]
+    WriteFailed { path: PathBuf },
+    #[error("'{path}' was renamed, replaced or deleted while it was open")]
+    Moved { path: PathBuf },
+    #[error("'{path}' is held by another program, perhaps on another computer")]
+    Busy { path: PathBuf },
+    #[error("nothing of a project can be read in '{path}'")]
+    NothingToRecover { path: PathBuf },
     #[error("'{path}' is damaged: {detail}")]
     Damaged { path: PathBuf, detail: String },
     #[error("cannot use '{path}': {cause}")]
@@ -60,6 +68,19 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether damage to a project could have caused it. A damaged header makes the file look like something else.
+    pub fn may_be_damage(&self) -> bool {
+        match self {
+            Self::Damaged { .. }
+            | Self::EmptyFile { .. }
+            | Self::NotADatabase { .. }
+            | Self::ForeignDatabase { .. } => true,
+            // As when a table is missing.
+            Self::Database { cause, .. } => matches!(cause.sqlite_error_code(), None | Some(ErrorCode::Unknown)),
+            _ => false,
+        }
+    }
+
     pub(crate) fn io(path: &Path, cause: io::Error) -> Self {
         let path = path.to_owned();
         match cause.kind() {
@@ -99,7 +120,13 @@ impl Fault {
                 Some(ErrorCode::ReadOnly) => Error::ReadOnly { path },
                 Some(ErrorCode::NotADatabase) => Error::NotADatabase { path },
                 Some(ErrorCode::DatabaseCorrupt) => Error::Damaged { path, detail: cause.to_string() },
-                _ => Error::Database { path, cause },
+                Some(ErrorCode::DatabaseBusy) => Error::Busy { path },
+                _ => match cause.sqlite_extended_error_code() {
+                    Some(ffi::SQLITE_IOERR_WRITE | ffi::SQLITE_IOERR_FSYNC | ffi::SQLITE_IOERR_SHMSIZE) => {
+                        Error::WriteFailed { path }
+                    }
+                    _ => Error::Database { path, cause },
+                },
             },
         }
     }

@@ -7,6 +7,7 @@
 //! records what it changes, so committing it as a step makes it undoable, also after a restart.
 //! `docs/mud-format.md` describes the file and has an example.
 
+mod backups;
 mod blob;
 mod blob_store;
 mod blob_stream;
@@ -30,12 +31,16 @@ mod queries;
 mod reader;
 mod record;
 mod recording;
+mod recovery;
 mod spill;
 mod sql;
 mod stamps;
 mod transaction;
 mod tree;
+mod volume;
+mod watch;
 
+pub use backups::{Backup, Backups, UnverifiedBackup};
 pub use blob::Blob;
 pub use blob_stream::BlobStream;
 pub use connection::FORMAT_VERSION;
@@ -46,9 +51,12 @@ pub use loam_pack::{ContentHash, Key};
 pub use lock::Holder;
 pub use mud::Mud;
 pub use name::{MAX_NAME_CHARACTERS, check_name, fold_name};
+pub use new_file::NewFile;
 pub use problem::Problem;
 pub use reader::Reader;
 pub use record::{AssetRecord, Change, FOLDER_KIND, MAX_VALUE_BYTES, Row};
+pub use recovery::{Loss, Salvage};
 pub use stamps::Stamp;
 pub use transaction::Transaction;
 pub use tree::TreeViolation;
+pub use watch::Whereabouts;

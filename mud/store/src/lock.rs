@@ -3,13 +3,14 @@
 //! The lock ends with its process, so a file that a crash leaves behind means nothing. The holder removes the file
 //! before it unlocks; whoever locks next checks that the file it locked is still the one at that path.
 
-use std::fs::{self, File, Metadata, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fmt, process, thread};
 
 use crate::connection::sidecar;
+use crate::watch::identity;
 use crate::{Error, Result};
 
 /// The process that has a MUD open for writing, as far as it could be told.
@@ -22,7 +23,7 @@ pub struct Holder {
 
 pub(crate) struct WriterLock {
     path: PathBuf,
-    _locked: File,
+    locked: File,
 }
 
 const ATTEMPTS: usize = 20;
@@ -48,7 +49,7 @@ impl WriterLock {
                 Ok(()) if is_at(&file, &lock_path) => {
                     // The description only improves a message: a full disk must not keep the project shut.
                     let _ = file.set_len(0).and_then(|()| file.write_all(Holder::describe_self().as_bytes()));
-                    return Ok(Self { path: lock_path, _locked: file });
+                    return Ok(Self { path: lock_path, locked: file });
                 }
                 Ok(()) => {}
                 Err(TryLockError::WouldBlock) => match Holder::read(&file) {
@@ -65,7 +66,9 @@ impl WriterLock {
 
 impl Drop for WriterLock {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+        if is_at(&self.locked, &self.path) {
+            let _ = fs::remove_file(&self.path);
+        }
     }
 }
 
@@ -108,15 +111,4 @@ fn open_lock_file(path: &Path) -> io::Result<File> {
 
 fn is_at(file: &File, path: &Path) -> bool {
     matches!((file.metadata(), fs::metadata(path)), (Ok(held), Ok(named)) if identity(&held) == identity(&named))
-}
-
-#[cfg(unix)]
-fn identity(metadata: &Metadata) -> (u64, u64) {
-    use std::os::unix::fs::MetadataExt;
-    (metadata.dev(), metadata.ino())
-}
-
-#[cfg(not(unix))]
-fn identity(metadata: &Metadata) -> Option<std::time::SystemTime> {
-    metadata.created().ok()
 }

@@ -3,20 +3,24 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fmt, fs};
 
+use rusqlite::config::DbConfig;
+
 use crate::connection::{APPLICATION_ID, BUSY_TIMEOUT, MudFile, sidecar};
 use crate::error::in_file;
 use crate::lock::WriterLock;
 use crate::sql::Statements;
-use crate::{Error, FORMAT_VERSION, Reader, Result, Transaction, new_file};
+use crate::watch::Watch;
+use crate::{Error, FORMAT_VERSION, Reader, Result, Transaction, Whereabouts, new_file};
 
 /// The one connection that may write to a MUD. It reads as a [`Reader`] does.
 pub struct Mud {
     // Fields drop in order: the connection is closed before the next writer is let in.
     pub(crate) reader: Reader,
+    watch: Watch,
     _lock: WriterLock,
 }
 
-const PAGE_BYTES: u64 = 4096;
+pub(crate) const PAGE_BYTES: u64 = 4096;
 
 impl Mud {
     /// Makes an empty MUD, and any directories that are missing above it. Never overwrites.
@@ -34,12 +38,11 @@ impl Mud {
                 include_str!("schema.sql")
             ))?)
         })?;
-        let connection = MudFile::identify(path).and_then(|file| file.connect_writer()).inspect_err(|_| {
+        MudFile::identify(path).and_then(|file| Self::connect(path, &file, lock)).inspect_err(|_| {
             for suffix in ["", "-wal", "-shm"] {
                 let _ = fs::remove_file(sidecar(path, suffix));
             }
-        })?;
-        Ok(Self { reader: Reader::new(path, connection), _lock: lock })
+        })
     }
 
     /// Opens a MUD for writing, unless another writer has it open. A file that is refused is not changed.
@@ -49,38 +52,48 @@ impl Mud {
         if file.is_read_only {
             return Err(Error::ReadOnly { path: path.into() });
         }
-        let lock = WriterLock::acquire(&file.canonical, path)?;
-        Ok(Self { reader: Reader::new(path, file.connect_writer()?), _lock: lock })
+        Self::connect(path, &file, WriterLock::acquire(&file.canonical, path)?)
     }
 
+    /// It is refused while the file is not where it was opened, or is read-only.
     pub fn transaction(&mut self) -> Result<Transaction<'_>> {
-        Transaction::begin(&mut self.reader)
+        self.confirm()?;
+        Transaction::begin(&mut self.reader, &self.watch)
+    }
+
+    pub fn whereabouts(&self) -> Whereabouts {
+        self.watch.file.clone()
     }
 
     /// Copies recent commits from the write-ahead log into the `.mud` file itself, without waiting for readers.
     ///
     /// Gives whether the file now holds everything; a reader of an older snapshot holds back what came after it.
     pub fn merge_log(&self) -> Result<bool> {
-        in_file(self.file_path(), || {
-            let merged = self.connection.first("PRAGMA wal_checkpoint(PASSIVE)", [], |row| {
+        if self.watch.is_overwritten() {
+            return Err(Error::Moved { path: self.file_path().into() });
+        }
+        let merged = in_file(self.file_path(), || {
+            // An empty log can do no harm to a file that is put in this one's place.
+            self.connection.busy_timeout(Duration::ZERO)?;
+            let merged = self.connection.first("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| {
                 let (is_busy, logged_pages, merged_pages): (bool, i64, i64) = row.try_into()?;
-                Ok(!is_busy && logged_pages == merged_pages)
-            })?;
-            Ok(merged == Some(true))
-        })
+                Ok(logged_pages == merged_pages && !(is_busy && logged_pages < 0))
+            });
+            self.connection.busy_timeout(BUSY_TIMEOUT)?;
+            Ok(merged? == Some(true))
+        });
+        self.watch.note_own_writes(&self.connection);
+        merged
     }
 
     /// Rewrites the file without its unused space, keeping history. Gives its size in bytes before and after.
     pub fn compact(&mut self) -> Result<(u64, u64)> {
+        self.confirm()?;
         let before = self.file_size()?;
-        in_file(self.file_path(), || {
-            self.connection.execute_batch("VACUUM")?;
-            // The log now holds the whole database. Empty it, unless that means waiting for a reader.
-            self.connection.busy_timeout(Duration::ZERO)?;
-            let emptied = self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
-            self.connection.busy_timeout(BUSY_TIMEOUT)?;
-            Ok(emptied?)
-        })?;
+        let rewritten = in_file(self.file_path(), || Ok(self.connection.execute_batch("VACUUM")?));
+        self.watch.note_own_writes(&self.connection);
+        // The log now holds the whole database.
+        rewritten.and_then(|()| self.merge_log())?;
         Ok((before, self.file_size()?))
     }
 
@@ -95,6 +108,17 @@ impl Mud {
     pub fn close(self) -> Result<()> {
         self.merge_log().map(drop)
     }
+
+    fn connect(path: &Path, file: &MudFile<'_>, lock: WriterLock) -> Result<Self> {
+        let connection = file.connect_writer()?;
+        let watch = Watch::begin(&file.canonical, &connection);
+        Ok(Self { reader: Reader::new(path, connection), watch, _lock: lock })
+    }
+
+    fn confirm(&self) -> Result<()> {
+        // A file that was renamed has left its log behind.
+        self.watch.confirm(self.file_path()).inspect_err(|_| drop(self.merge_log()))
+    }
 }
 
 impl Deref for Mud {
@@ -108,7 +132,14 @@ impl Deref for Mud {
 impl Drop for Mud {
     fn drop(&mut self) {
         // SQLite merges by itself only when no reader is left.
-        let _ = self.merge_log();
+        match self.merge_log() {
+            Err(Error::Moved { .. }) => {
+                let _ = self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
+                self.watch.remove_companions();
+            }
+            Ok(true) if self.watch.file.has_moved() => self.watch.remove_companions(),
+            _ => {}
+        }
     }
 }
 

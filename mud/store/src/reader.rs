@@ -1,9 +1,10 @@
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::{fmt, io, mem};
+use std::sync::{Arc, Mutex};
+use std::{env, fmt, fs, io, mem};
 
 use rusqlite::Connection;
 use rusqlite::backup::{Backup, StepResult};
+use tempfile::TempDir;
 
 use crate::connection::MudFile;
 use crate::dependencies::PendingCounts;
@@ -17,13 +18,20 @@ pub struct Reader {
     pub(crate) connection: Connection,
     /// Empty except while a transaction reads through this connection.
     pub(crate) pending_counts: PendingCounts,
+    /// With a rollback journal, nothing can be committed during a read.
+    pub(crate) blocks_writer: bool,
+    /// What holds the file that is read, if that is a snapshot's copy.
+    copy: Option<Arc<TempDir>>,
 }
 
 impl Reader {
     /// Opens a MUD for reading. The file may be read-only. A file that is refused is not changed.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Ok(Self::new(path, MudFile::identify(path)?.connect_reader()?))
+        let (connection, blocks_writer) = MudFile::identify(path)?.connect_reader()?;
+        let mut reader = Self::new(path, connection);
+        reader.blocks_writer = blocks_writer;
+        Ok(reader)
     }
 
     /// The path that the file was opened by.
@@ -38,28 +46,63 @@ impl Reader {
 
     /// From now on, sees only what has been committed so far. The writer's log grows until this reader is dropped.
     pub fn hold_snapshot(&mut self) -> Result<()> {
-        in_file(&self.path, || {
-            if self.connection.is_autocommit() {
-                self.connection.run("BEGIN", [])?;
-            }
-            // The first read is what fixes the view.
-            self.connection.any("SELECT 1 FROM state", []).map(drop)
-        })
+        Self::hold_snapshots(&mut [self])
+    }
+
+    /// As [`Reader::hold_snapshot`], for several readers of one file. Where there is no log, they would keep the writer
+    /// waiting, so they go over to a temporary copy, which they share.
+    pub fn hold_snapshots(readers: &mut [&mut Self]) -> Result<()> {
+        let Some(first) = readers.first().filter(|first| first.blocks_writer) else {
+            return readers.iter().try_for_each(|reader| in_file(&reader.path, || reader.pin()));
+        };
+        let temporary = env::temp_dir();
+        let directory = tempfile::tempdir_in(&temporary).map_err(|cause| Error::io(&temporary, cause))?;
+        let (copy, directory) = (directory.path().join("snapshot.mud"), Arc::new(directory));
+        first.copy_to(&copy)?;
+        for reader in readers {
+            reader.connection = MudFile::identify(&copy)?.connect_unlocked()?;
+            (reader.blocks_writer, reader.copy) = (false, Some(directory.clone()));
+        }
+        // Where the system lets an open file go, a kill then leaves nothing behind.
+        let _ = fs::remove_dir_all(directory.path());
+        Ok(())
     }
 
     /// Writes a complete, single-file copy, history included. Never overwrites, and makes missing directories.
     pub fn copy_to(&self, path: impl AsRef<Path>) -> Result<()> {
         const ALL_PAGES: i32 = -1;
-        let path = path.as_ref();
-        let lock = new_file::create(path, |copy| match Backup::new(&self.connection, copy)?.step(ALL_PAGES)? {
-            StepResult::Done => Ok(()),
-            _ => Err(Error::io(path, io::Error::other("the original is in the middle of a transaction")).into()),
+        self.copy_in_steps(path.as_ref(), ALL_PAGES, || Ok(()))
+    }
+
+    /// Unless a snapshot is held, it lets the writer in between steps, and starts again if that commits.
+    pub(crate) fn copy_in_steps(&self, path: &Path, pages: i32, go_on: impl Fn() -> Result<()>) -> Result<()> {
+        let lock = new_file::create(path, |copy| {
+            let backup = Backup::new(&self.connection, copy)?;
+            loop {
+                match backup.step(pages)? {
+                    StepResult::Done => return Ok(()),
+                    StepResult::More => go_on()?,
+                    _ => {
+                        let cause = io::Error::other("the original is in the middle of a transaction");
+                        return Err(Error::io(path, cause).into());
+                    }
+                }
+            }
         });
         lock.map(drop)
     }
 
     pub(crate) fn new(path: &Path, connection: Connection) -> Self {
-        Self { path: path.to_owned(), connection, pending_counts: PendingCounts::default() }
+        let (pending_counts, blocks_writer, copy) = Default::default();
+        Self { path: path.to_owned(), connection, pending_counts, blocks_writer, copy }
+    }
+
+    fn pin(&self) -> Result<(), Fault> {
+        if self.connection.is_autocommit() {
+            self.connection.run("BEGIN", [])?;
+        }
+        // The first read is what fixes the view.
+        self.connection.any("SELECT 1 FROM sqlite_schema", []).map(drop)
     }
 
     /// Runs any number of queries on one committed state, and names the file in their errors.

@@ -14,6 +14,7 @@ use crate::recording::Recording;
 use crate::sql::{Statements, sql_key};
 use crate::stamps::Stamper;
 use crate::tree::TreeChecker;
+use crate::watch::Watch;
 use crate::{AssetRecord, Blob, Change, Error, Key, Reader, Result, Row, checkpoint, fold_name, queries};
 
 /// Writes that take effect together or not at all. Dropping it rolls back. Its reads see its own writes.
@@ -22,6 +23,7 @@ use crate::{AssetRecord, Blob, Change, Error, Key, Reader, Result, Row, checkpoi
 /// the transaction can go on. After the file fails it, as on a full disk, it can only be dropped and started again.
 pub struct Transaction<'a> {
     reader: &'a mut Reader,
+    watch: &'a Watch,
     /// `None` while a stored step is applied.
     pub(crate) recording: Option<Recording>,
     blobs: BlobLedger,
@@ -91,10 +93,11 @@ impl<'a> Transaction<'a> {
         })
     }
 
-    pub(crate) fn begin(reader: &'a mut Reader) -> Result<Self> {
+    pub(crate) fn begin(reader: &'a mut Reader, watch: &'a Watch) -> Result<Self> {
         in_file(reader.file_path(), || reader.connection.run("BEGIN IMMEDIATE", []))?;
         let mut transaction = Self {
             reader,
+            watch,
             recording: Some(Recording::default()),
             blobs: BlobLedger::default(),
             stamper: Stamper::default(),
@@ -218,5 +221,6 @@ impl Drop for Transaction<'_> {
         if !self.connection.is_autocommit() {
             let _ = self.connection.run("ROLLBACK", []);
         }
+        self.watch.note_own_writes(&self.reader.connection);
     }
 }
