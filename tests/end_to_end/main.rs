@@ -9,6 +9,8 @@ mod building;
 mod display;
 mod effects;
 mod exporting;
+#[cfg(unix)]
+mod faults;
 mod fuzz_seeds;
 mod handing_over;
 mod importing;

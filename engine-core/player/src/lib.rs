@@ -37,7 +37,7 @@ use loam_scene::ScriptError;
 pub use network::{NetworkState, Role, Updates, run_server};
 pub use packed::PackedAssets;
 pub use play_thread::{Control, PlayOptions, PlayThread};
-pub use program::{PlayArguments, ServeArguments, Terminal, main};
+pub use program::{PlayArguments, ServeArguments, Terminal, alert, main};
 pub use saves::{clear_saves, save_folder};
 pub use sound::Mixer;
 pub use window::{check_display, run_window};

@@ -48,6 +48,11 @@ pub trait Library: Send + Sync {
         Err("The font is missing".into())
     }
 
+    /// If not, as in the editor's safe mode, nothing runs a script unasked.
+    fn runs_scripts(&self) -> bool {
+        true
+    }
+
     /// Every class and module, by name. Tools and tests are left out.
     fn script_names(&self) -> Arc<[(Name, Key)]>;
 

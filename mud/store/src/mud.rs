@@ -65,6 +65,11 @@ impl Mud {
         self.watch.file.clone()
     }
 
+    /// Whether another file was copied into this one, so that nothing read from it can be trusted.
+    pub fn is_overwritten(&self) -> bool {
+        self.watch.is_overwritten()
+    }
+
     /// Copies recent commits from the write-ahead log into the `.mud` file itself, without waiting for readers.
     ///
     /// Gives whether the file now holds everything; a reader of an older snapshot holds back what came after it.

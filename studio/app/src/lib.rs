@@ -15,6 +15,7 @@ mod messages;
 mod panels;
 mod placing;
 mod preferences;
+mod provoking;
 mod question;
 mod session;
 mod shell;

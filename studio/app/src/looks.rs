@@ -147,10 +147,13 @@ pub(crate) fn byte_size(bytes: u64) -> String {
     }
 }
 
+pub(crate) fn unix_time() -> i64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs() as i64)
+}
+
 /// How long ago a Unix time was.
 pub(crate) fn age(time: i64) -> String {
-    let now = std::time::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs() as i64);
-    match now.saturating_sub(time) / 60 {
+    match unix_time().saturating_sub(time) / 60 {
         ..1 => "just now".to_owned(),
         minutes @ ..60 => format!("{minutes} min ago"),
         minutes @ ..2880 => format!("{} h ago", minutes / 60),
@@ -172,4 +175,16 @@ impl Query {
             false => text.to_lowercase().contains(word),
         })
     }
+}
+
+/// The sentence that heads a list of what was lost.
+pub(crate) fn recovery_summary(recovery: &loam_edit::Recovery) -> String {
+    let restored = match recovery.restored {
+        0 => String::new(),
+        count => {
+            format!(" The history made up for {}.", counted(count as usize, "unreadable item", "unreadable items"))
+        }
+    };
+    let verdict = if recovery.losses.is_empty() { " Nothing was lost." } else { "" };
+    format!("Recovered {}.{restored}{verdict}", counted(recovery.asset_count, "asset", "assets"))
 }

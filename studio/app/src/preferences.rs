@@ -99,6 +99,8 @@ pub(crate) struct Tools {
     pub(crate) statistics: bool,
     pub(crate) light_theme: bool,
     pub(crate) interface_percent: u16,
+    /// How many are kept of each project. With 0, none is made unasked.
+    pub(crate) backups: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -185,6 +187,14 @@ pub(crate) const INTERFACE_PERCENTS: [u16; 9] = [70, 80, 90, 100, 110, 125, 150,
 
 const MOST_RECENT_PROJECTS: usize = 10;
 
+const USUAL_BACKUPS: u8 = 5;
+
+impl Tools {
+    pub(crate) fn most_backups(&self) -> usize {
+        usize::from(if self.backups == 0 { USUAL_BACKUPS } else { self.backups })
+    }
+}
+
 impl Default for Tools {
     fn default() -> Self {
         Self {
@@ -210,6 +220,7 @@ impl Default for Tools {
             statistics: false,
             light_theme: false,
             interface_percent: 100,
+            backups: USUAL_BACKUPS,
         }
     }
 }
@@ -222,6 +233,10 @@ impl Preferences {
     /// Where games that are tried in the editor keep their saves, apart from those of the same games once built.
     pub(crate) fn saves(&self) -> Option<PathBuf> {
         self.stored.as_ref().map(|(file, _)| Self::saves_beside(file))
+    }
+
+    pub(crate) fn directory(&self) -> Option<&Path> {
+        self.stored.as_ref()?.0.parent()
     }
 
     pub(crate) fn saves_beside(file: &Path) -> PathBuf {

@@ -35,20 +35,17 @@ pub enum Severity {
     Warning,
 }
 
+const DAMAGED: &str = "the file is damaged";
+
 impl Project {
     /// Reads the whole project. Errors come before warnings.
     pub fn check(&self) -> Result<Vec<Problem>> {
         self.flush()?;
         let mut check = Check::new(self);
-        for problem in self.assets.read(|reader| Ok(reader.check()?))? {
-            match problem {
-                loam_mud::Problem::DanglingUse { asset, used } => check.dangling(asset, used),
-                damage => check.error(format!("the file is damaged: {damage}")),
-            }
-        }
         for key in self.assets.descendants(None).into_iter().chain([Asset::SETTINGS]) {
             check.passes(key);
         }
+        self.assets.read(|reader| Ok(reader.check()?))?.into_iter().for_each(|problem| check.in_file(problem));
         self.assets.lints().into_iter().for_each(|lint| check.lint(lint));
         Ok(check.into_problems())
     }
@@ -99,6 +96,29 @@ impl<'a> Check<'a> {
         self.asset = Some(asset);
         self.error(format!("refers to an asset that is gone ({used})"));
         self.asset = None;
+    }
+
+    /// Puts a problem of the file with the asset and the entity that it hurts, where there are any.
+    fn in_file(&mut self, problem: loam_mud::Problem) {
+        use loam_mud::Problem::{ChangedAsset, ChangedRow, CorruptBlob, DanglingUse, MissingBlob};
+        let (assets, what) = match problem {
+            DanglingUse { asset, used } => return self.dangling(asset, used),
+            ChangedAsset { asset } => (vec![asset], "this asset is not as it was saved".to_owned()),
+            ChangedRow { asset, row } => {
+                let world = self.assets.is_loaded(asset).then(|| self.assets.world(asset).ok()).flatten();
+                self.entity = Some(row).filter(|_| world.is_some_and(|world| world.entity(row).is_some()));
+                (vec![asset], format!("entity {row} is not as it was saved"))
+            }
+            CorruptBlob(hash) | MissingBlob(hash) => {
+                (self.assets.read(|reader| Ok(reader.assets_with_blob(hash)?)).unwrap_or_default(), problem.to_string())
+            }
+            other => (Vec::new(), other.to_string()),
+        };
+        for asset in assets.iter().copied().map(Some).chain(assets.is_empty().then_some(None)) {
+            self.asset = asset;
+            self.error(format!("{DAMAGED}: {what}"));
+        }
+        (self.asset, self.entity) = (None, None);
     }
 
     pub(crate) fn into_problems(mut self) -> Vec<Problem> {
@@ -332,6 +352,11 @@ impl<'a> Check<'a> {
 }
 
 impl Problem {
+    /// Whether it is the file that is at fault, and not what was put in it.
+    pub fn is_damage(&self) -> bool {
+        self.message.starts_with(DAMAGED)
+    }
+
     pub(crate) fn warning(assets: &Assets, key: Option<Key>, line: Option<u32>, message: String) -> Self {
         let asset = key.map(|key| assets.path(key));
         Self { severity: Severity::Warning, asset, entity: None, line, message, keys: (key, None) }

@@ -18,7 +18,7 @@ use loam_scene::{
 use rustc_hash::FxHashMap;
 
 use crate::solids::Previews;
-use crate::{Asset, Project, Result, StepOrigin, ToolProgress, Transaction};
+use crate::{Asset, Error, Project, Result, StepOrigin, ToolProgress, Transaction, contain};
 
 impl Project {
     /// Runs the edit script in a file, and hands the project back. Its steps are durable on return; an error rolls back
@@ -110,14 +110,14 @@ impl Project {
         self.commit_gesture();
         let (made, previews) = Default::default();
         let host = Rc::new(RefCell::new(ScriptHost { project: self, label, print, progress, made, previews }));
-        let result = run(host.clone());
+        let result = contain(|| Ok(run(host.clone())?)).unwrap_or_else(|bug| Err(Error::Bug(bug)));
         let Some(host) = Rc::into_inner(host) else { unreachable!("the runtime lets go of its host on returning") };
         let ScriptHost { mut project, label, .. } = host.into_inner();
         match result {
             Ok(()) => project.end_step(label, StepOrigin::User),
             Err(_) => project.abandon_step(),
         }
-        let result = result.map_err(Into::into).and(project.flush());
+        let result = result.and(project.flush());
         (project, result)
     }
 }

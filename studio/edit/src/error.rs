@@ -17,6 +17,8 @@ pub enum Error {
     Damaged { place: String, cause: DecodeError },
     #[error("the edit is not saved: {0}")]
     NotSaved(String),
+    #[error("the work was stopped by {0}")]
+    Bug(#[from] crate::Bug),
     #[error(transparent)]
     Store(#[from] loam_mud::Error),
     #[error(transparent)]
@@ -30,6 +32,25 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether recovery or a backup might help.
+    pub fn may_be_damage(&self) -> bool {
+        matches!(self, Self::Damaged { .. }) || matches!(self, Self::Store(error) if error.may_be_damage())
+    }
+
+    /// Whether a copy elsewhere could be edited.
+    pub fn is_unwritable(&self) -> bool {
+        use loam_mud::Error::{DiskFull, ReadOnly, WriteFailed};
+        matches!(self, Self::Store(ReadOnly { .. } | DiskFull { .. } | WriteFailed { .. }))
+    }
+
+    /// Has a failure to write the draft of a new file name that file.
+    pub(crate) fn in_draft_of(mut self, file: &std::path::Path) -> Self {
+        if let Self::Store(loam_mud::Error::DiskFull { path } | loam_mud::Error::WriteFailed { path }) = &mut self {
+            file.clone_into(path);
+        }
+        self
+    }
+
     pub fn is_open_elsewhere(&self) -> bool {
         matches!(self, Self::Store(loam_mud::Error::AlreadyOpen { .. }))
     }

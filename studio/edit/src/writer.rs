@@ -7,7 +7,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use loam_mud::{Blob, Mud, StepInfo, StepSummary};
+use loam_mud::{Blob, Mud, StepInfo, StepSummary, Whereabouts};
 use loam_scene::codec::Codec;
 
 use crate::change::Change;
@@ -30,6 +30,8 @@ pub(crate) enum Job {
     ForgetStepsBefore(u64),
     Checkpoint(i64),
     StartStamping,
+    /// Writes nothing, but fails as a write would.
+    Confirm,
     Local(String, Option<Arc<[u8]>>),
 }
 
@@ -48,6 +50,7 @@ pub(crate) struct NewStep {
 pub(crate) struct Writer {
     shared: Arc<Shared>,
     thread: Option<JoinHandle<Mud>>,
+    pub(crate) whereabouts: Whereabouts,
 }
 
 #[derive(Default)]
@@ -60,6 +63,8 @@ struct Shared {
 struct State {
     queue: VecDeque<Job>,
     failure: Option<String>,
+    /// As of the last failure.
+    is_overwritten: bool,
     written: Vec<(Weak<NewStep>, StepSummary)>,
     is_closing: bool,
     waker: Option<Waker>,
@@ -88,12 +93,12 @@ impl Writer {
     }
 
     fn resume(mut mud: Mud, shared: Arc<Shared>) -> Self {
-        let theirs = shared.clone();
+        let (theirs, whereabouts) = (shared.clone(), mud.whereabouts());
         let thread = std::thread::spawn(move || {
             theirs.work(&mut mud);
             mud
         });
-        Self { shared, thread: Some(thread) }
+        Self { shared, thread: Some(thread), whereabouts }
     }
 
     pub(crate) fn send(&self, job: Job) {
@@ -130,9 +135,11 @@ impl Writer {
         self.settled().failure.clone().map_or(Ok(()), |failure| Err(Error::NotSaved(failure)))
     }
 
-    /// The jobs that a failure is holding up.
-    pub(crate) fn backlog(&self) -> Vec<Job> {
-        self.settled().queue.iter().cloned().collect()
+    /// The jobs that a failure is holding up. `None` if the file is no longer the one that they follow on from.
+    pub(crate) fn backlog(&self) -> Option<Vec<Job>> {
+        self.send(Job::Confirm);
+        let state = self.settled();
+        (state.failure.is_none() || !state.is_overwritten).then(|| state.queue.iter().cloned().collect())
     }
 
     /// Gives a failed write one last try, writes what can be written, and closes the file.
@@ -194,7 +201,7 @@ impl Shared {
                     state.written.push((Arc::downgrade(step), summary));
                 }
             }
-            Err(failure) => state.failure = Some(failure),
+            Err(failure) => (state.failure, state.is_overwritten) = (Some(failure), mud.is_overwritten()),
         });
         let waker = lock(&self.state).waker.clone();
         waker.iter().for_each(|wake| wake());
@@ -209,6 +216,7 @@ impl Job {
             Self::Travel(id) => mud.travel_to(*id)?,
             Self::Checkpoint(time) => mud.set_checkpoint(*time)?,
             Self::StartStamping => mud.start_stamping()?,
+            Self::Confirm => drop(mud.transaction()?),
             Self::ForgetStepsBefore(id) => {
                 let mut transaction = mud.transaction()?;
                 transaction.forget_steps_before(*id)?;

@@ -1,3 +1,4 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use loam_scene::AssetSource;
@@ -71,6 +72,9 @@ impl Shelf {
     }
 
     pub(super) fn fill(&self, assets: &dyn AssetSource) -> &Result<Resource, String> {
-        self.resource.get_or_init(|| assets.load_resource(self.id))
+        // A loading thread that died would leave the scene waiting for ever.
+        let load = || catch_unwind(AssertUnwindSafe(|| assets.load_resource(self.id)));
+        let bug = |_| Err("A mesh or texture did not load, because of a bug in Loam".to_owned());
+        self.resource.get_or_init(|| load().unwrap_or_else(bug))
     }
 }

@@ -12,6 +12,11 @@ pub(super) struct Alerts {
 const MOST_LINES: usize = 12;
 const LONGEST_LINE: usize = 400;
 
+/// Shows one message, and waits if it would end with this process.
+pub fn alert(title: &str, message: &str) {
+    Alerts::new(title.to_owned(), true).show(message);
+}
+
 impl Alerts {
     pub(super) fn new(title: String, is_on: bool) -> Self {
         Self { title, is_on, dialogs: Vec::new() }

@@ -9,6 +9,7 @@ mod terminal;
 #[cfg(windows)]
 mod windows;
 
+pub use alert::alert;
 pub use arguments::{PlayArguments, ServeArguments};
 pub use shipped::main;
 pub use terminal::Terminal;

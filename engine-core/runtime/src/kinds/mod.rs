@@ -55,10 +55,16 @@ impl Kinds {
 
     /// Checks a value in force, part by part. With a `path` through its records, only what is on or beneath that.
     pub fn validate(&self, field: &Field, value: &Value, path: &[&str]) -> Result<(), KindError> {
+        if !self.library.runs_scripts() {
+            return Ok(());
+        }
         each_custom_part(field, value, path, &|kind, value| self.budgeted(kind, |vm| vm.validate_kind(kind, value)))
     }
 
     fn budgeted<T>(&self, kind: &CustomKind, run: impl FnOnce(&Vm) -> Result<T, KindError>) -> Result<T, KindError> {
+        if !self.library.runs_scripts() {
+            return Err(KindError::Broken(format!("is of the kind {}, whose code is off in safe mode", kind.name)));
+        }
         if let Some(error) = self.stopped.borrow().get(kind) {
             return Err(error.clone());
         }

@@ -94,7 +94,9 @@ impl Preview {
         self.stage.borrow_mut().load(key, world);
         self.interface = Interface::new(world.entities().map(|(key, it)| (key, &**it)), self.interface.shows_hidden());
         self.scripts = Scripts::new(self.stage.clone());
-        self.scripts.start(world);
+        if self.library.runs_scripts() {
+            self.scripts.start(world);
+        }
         self.posing = Posing::start(&mut self.stage.borrow_mut());
         draw(DrawChange::Environment(Environment::from_values(&self.library.values(key))));
         self.draw(world, &[], draw);
@@ -107,7 +109,9 @@ impl Preview {
         // Scripts see the rest pose, as they did at loading.
         let mut set_aside = World::default();
         self.stage.borrow_mut().swap_postures(&mut set_aside);
-        self.scripts.update(world, changes.assets, |key| self.drawing.last_seen(key));
+        if self.library.runs_scripts() {
+            self.scripts.update(world, changes.assets, |key| self.drawing.last_seen(key));
+        }
         self.stage.borrow_mut().swap_postures(&mut set_aside);
         let moved = self.posing.update(&mut self.stage.borrow_mut(), changes.assets);
         if changes.assets.contains(&key) {

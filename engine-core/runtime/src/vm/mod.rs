@@ -181,7 +181,10 @@ impl Vm {
         let state = self.state.clone();
         self.lua.create_function(move |lua, arguments| {
             let vm = Vm { lua: lua.clone(), state: state.clone() };
-            let result = body(&vm, arguments).map_err(|fault| vm.raise(fault));
+            // A panic would reach the script's error handler, and come out as "error in error handling".
+            let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| body(&vm, arguments)));
+            let outcome = outcome.unwrap_or_else(|_| Err("This call was stopped by a bug in Loam".into()));
+            let result = outcome.map_err(|fault| vm.raise(fault));
             vm.play().inspect(|play| play.settle(&vm));
             result
         })

@@ -83,18 +83,20 @@ impl<'a> WorldEditor<'a> {
         }
     }
 
-    /// Runs `edit`, and takes back what it did if it fails.
+    /// Runs `edit`, and takes back what it did if it fails or panics.
     pub fn atomically<T, E>(
         &mut self,
         edit: impl FnOnce(&mut Self) -> std::result::Result<T, E>,
     ) -> std::result::Result<T, E> {
         let (start, warnings) = (self.log.rows.len(), self.log.warnings.len());
-        edit(self).inspect_err(|_| {
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| edit(self)));
+        if !matches!(outcome, Ok(Ok(_))) {
             self.log.warnings.truncate(warnings);
             for change in self.log.rows.split_off(start).into_iter().rev() {
                 self.world.put(change.key, change.before, self.library, &mut self.log.touched);
             }
-        })
+        }
+        outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 
     /// Changes the entity's row. An inherited entity has one only while it overrides something.

@@ -9,7 +9,7 @@ pub(super) struct Trees<'a> {
     pages: &'a Pages,
     free: &'a FreePages,
     reached: FxHashSet<u32>,
-    /// Those that a tree leads to although they are listed as free. They are read only when asked for again.
+    /// Those that a tree leads to although they are listed as free.
     pub(super) disputed: FxHashSet<u32>,
     /// How many more pages of long values may be read. Damage can lead many cells to the same ones.
     overflow_left: usize,
@@ -64,7 +64,7 @@ impl<'a> Trees<'a> {
             loop {
                 match waiting.pop()? {
                     Item::Cell(cell) => return Some(cell),
-                    Item::Page(number) => match self.items(number) {
+                    Item::Page(number) => match self.items(number, number == root) {
                         Some(items) => waiting.extend(items.into_iter().rev()),
                         None => return Some(None),
                     },
@@ -73,9 +73,12 @@ impl<'a> Trees<'a> {
         })
     }
 
-    fn items(&mut self, number: u32) -> Option<Vec<Item>> {
+    fn items(&mut self, number: u32, is_asked_for: bool) -> Option<Vec<Item>> {
         let is_free = self.free.are_certain && self.free.numbers.contains(&number);
-        if (is_free && self.disputed.insert(number)) || self.has_reached(number) {
+        if is_free && !is_asked_for {
+            self.disputed.insert(number);
+            return None;
+        } else if self.has_reached(number) {
             return None;
         }
         let page = self.pages.read(number)?;
@@ -92,13 +95,12 @@ impl<'a> Trees<'a> {
         let mut items = Vec::new();
         for offset in header[if is_branch { 12 } else { 8 }..].as_chunks().0.iter().take(count.into()) {
             let cell = page.get(u16::from_be_bytes(*offset).into()..).unwrap_or_default();
-            items.extend(is_branch.then(|| child(cell)));
+            let is_adrift = u16::from_be_bytes(*offset) < first_used;
+            items.extend(is_branch.then(|| if is_adrift { Item::Cell(None) } else { child(cell) }));
             if kind != TABLE_BRANCH {
                 let body = cell.get(if is_branch { 4 } else { 0 }..);
                 let cell = body.and_then(|body| self.cell(body, kind == TABLE_LEAF));
-                items.push(Item::Cell(
-                    cell.map(|cell| Cell { is_adrift: u16::from_be_bytes(*offset) < first_used, ..cell }),
-                ));
+                items.push(Item::Cell(cell.map(|cell| Cell { is_adrift, ..cell })));
             }
         }
         items.extend(is_branch.then(|| child(&header[8..])));

@@ -8,7 +8,7 @@ use crate::preferences::Tab;
 use crate::session::{Context, Edit, ShellRequest, ViewRequest};
 
 pub(super) const MENU: Menu = &[
-    &[&NEW_PROJECT, &OPEN_PROJECT, &CLONE_PROJECT, &SAVE_COPY],
+    &[&NEW_PROJECT, &OPEN_PROJECT, &CLONE_PROJECT, &SAVE_COPY, &RECOVERY],
     &[&NEW_WORLD, &DUPLICATE_WORLD, &IMPORT],
     &[&export::WORLD, &export::SELECTION, &export::ASSET, &export::GAME],
     &[&build::SHOW, &build::NOW, &build::AND_RUN],
@@ -32,6 +32,9 @@ const CLONE_PROJECT: Action =
     Action::new("Clone from Git…", icons::GIT_BRANCH, |cx| cx.request(ShellRequest::CloneProject));
 
 const SAVE_COPY: Action = Action::new("Save a copy…", icons::FLOPPY_DISK, |cx| cx.request(ShellRequest::SaveCopy));
+
+const RECOVERY: Action =
+    Action::new("Backups and recovery…", icons::LIFEBUOY, |cx| cx.request(ShellRequest::ShowRecovery));
 
 pub(crate) const NEW_WORLD: Action =
     Action::new("New world", icons::GLOBE_HEMISPHERE_WEST, |cx| assets::create(cx, AssetKind::World, Some("Worlds")))

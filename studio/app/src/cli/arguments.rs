@@ -15,6 +15,9 @@ use crate::templates::TEMPLATES;
 pub(super) struct Arguments {
     /// The project to open; without one, the start page shows
     pub(super) project: Option<PathBuf>,
+    /// Open projects with their scripts off
+    #[arg(long)]
+    pub(super) safe_mode: bool,
     #[command(subcommand)]
     pub(super) verb: Option<Verb>,
 }
@@ -209,6 +212,18 @@ pub(super) enum Verb {
     },
     /// Give unused space back
     Compact {
+        #[command(flatten)]
+        project: ProjectFile,
+    },
+    /// Save what can be read of a damaged project into a new file, and list what was lost
+    Recover {
+        #[command(flatten)]
+        project: ProjectFile,
+        /// The new project; never overwrites
+        out: PathBuf,
+    },
+    /// Make a verified backup beside the project, as the editor does
+    Backup {
         #[command(flatten)]
         project: ProjectFile,
     },

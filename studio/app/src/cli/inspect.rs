@@ -67,7 +67,7 @@ pub(super) fn history(path: &Path) -> Result<()> {
 
 /// Tells whether the project is free of errors.
 pub(super) fn check(path: &Path, as_json: bool) -> Result<bool> {
-    let problems = Project::open_read_only(path)?.check()?;
+    let problems = Project::check_file(path)?;
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
     if as_json {
         let entries = problems.iter().map(|problem| {
@@ -84,6 +84,9 @@ pub(super) fn check(path: &Path, as_json: bool) -> Result<bool> {
             counted(errors, "error", "errors"),
             counted(problems.len() - errors, "warning", "warnings")
         ));
+    }
+    if problems.iter().any(loam_edit::Problem::is_damage) {
+        super::recovery::advise();
     }
     Ok(errors == 0)
 }

@@ -10,6 +10,7 @@ mod inspect;
 mod interruption;
 mod output;
 mod play;
+mod recovery;
 mod render;
 mod settings;
 mod site;
@@ -35,26 +36,32 @@ pub fn main() -> ExitCode {
     if let Some(directory) = dirs::config_local_dir() {
         loam_edit::keep_user_key_in(directory.join("loam").join("user.key"));
     }
+    // A write past the limit on file sizes then fails as on a full disk, and does not end the program.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default()).ok();
     let result = match arguments.verb {
         Some(verb) => run(verb),
-        None => open_window(arguments.project.as_deref()).map(|()| true),
+        None => open_window(arguments.project.as_deref(), arguments.safe_mode).map(|()| true),
     };
     match result {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
             complain("error", format_args!("{error:#}"));
+            if error.downcast_ref().is_some_and(loam_edit::Error::may_be_damage) {
+                recovery::advise();
+            }
             ExitCode::FAILURE
         }
     }
 }
 
-fn open_window(project: Option<&Path>) -> Result<()> {
+fn open_window(project: Option<&Path>, is_safe_mode: bool) -> Result<()> {
     if let Err(cause) = loam_player::check_display() {
         let verbs = arguments::verb_names().join(", ").replace("play", "play --headless");
         bail!("the editor needs a display, and {cause}.\nThese commands need no display: {verbs}. See 'loam --help'.");
     }
-    shell::open_window(project.map(Project::open).transpose()?, changing::run_handed)
+    shell::open_window(project, is_safe_mode, changing::run_handed)
 }
 
 /// `Ok(false)` is a failure that has been reported already.
@@ -85,6 +92,8 @@ fn run(verb: Verb) -> Result<bool> {
         Verb::Serve { project, options } => return play::serve(&project.path, &options),
         Verb::Test { project, filter } => return test::test(&project.path, filter),
         Verb::Build { project, folder, player, json } => build::build(&project.path, folder, player, json)?,
+        Verb::Recover { project, out } => recovery::recover(&project.path, &out)?,
+        Verb::Backup { project } => recovery::back_up(&project.path)?,
         Verb::New { project, template } => templates::create(&project.path, &template)?.close()?,
         Verb::Ls { project, folder, json } => inspect::list(&project.path, folder.as_deref(), json)?,
         Verb::Deps { project, asset } => inspect::dependencies(&project.path, &asset)?,

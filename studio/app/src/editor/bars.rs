@@ -141,6 +141,28 @@ pub(super) fn show_save_failure(ui: &mut Ui, cx: &Context<'_>) {
     });
 }
 
+pub(super) fn show_damage(ui: &mut Ui, cx: &Context<'_>) {
+    let Some(damage) = &cx.session.safety.damage else { return };
+    bar(ui, cx, Panel::top("damage")).show_inside(ui, |ui| {
+        match banner(ui, Severity::Error, damage, &["Recover or restore…", "Not now"]) {
+            Some(0) => cx.request(ShellRequest::ShowRecovery),
+            Some(_) => cx.request(Edit::DismissDamage),
+            None => {}
+        }
+    });
+}
+
+pub(super) fn show_safe_mode(ui: &mut Ui, cx: &Context<'_>) {
+    if cx.session.is_in_safe_mode() {
+        bar(ui, cx, Panel::top("safe mode")).show_inside(ui, |ui| {
+            let message = "Safe mode: scripts are off, so what they make is not shown. Changed files are not reloaded.";
+            if banner(ui, Severity::Warning, message, &["Leave safe mode"]).is_some() {
+                cx.request(ShellRequest::Reopen { in_safe_mode: false });
+            }
+        });
+    }
+}
+
 pub(super) fn show_loading(ui: &mut Ui, world: &str) {
     egui::CentralPanel::default().show_inside(ui, |ui| {
         empty_state(ui, icons::GLOBE_HEMISPHERE_WEST, &format!("Opening {world}"), "Reading its entities…");

@@ -1,42 +1,14 @@
-use eframe::egui_wgpu::RenderState;
 use egui::{CornerRadius, Id, Margin, Stroke, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, NodePath, Style, Surface, TabViewer};
 use loam_edit::Assets;
 use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::Tokens;
 
-use crate::panels::{
-    AssetsPanel, BuildPanel, ConsolePanel, EntitiesPanel, GraphTabs, HistoryPanel, ImportsPanel, ProblemsPanel,
-    ProfilerPanel, PropertiesPanel, ScriptTabs, SearchPanel, TeamPanel, ViewportPanel,
-};
+use super::panels::Panels;
 use crate::preferences::Tab;
 use crate::session::Context;
 
 pub(super) struct Dock(DockState<Tab>);
-
-#[derive(Default)]
-pub(super) struct Panels {
-    pub(super) entities: EntitiesPanel,
-    pub(super) viewport: ViewportPanel,
-    pub(super) assets: AssetsPanel,
-    pub(super) scripts: ScriptTabs,
-    pub(super) graphs: GraphTabs,
-    pub(super) search: SearchPanel,
-    pub(super) properties: PropertiesPanel,
-    pub(super) console: ConsolePanel,
-    problems: ProblemsPanel,
-    history: HistoryPanel,
-    imports: ImportsPanel,
-    build: BuildPanel,
-    team: TeamPanel,
-    profiler: ProfilerPanel,
-}
-
-impl Panels {
-    pub(super) fn new(gpu: Option<RenderState>) -> Self {
-        Self { properties: PropertiesPanel::new(gpu.clone()), viewport: ViewportPanel::new(gpu), ..Self::default() }
-    }
-}
 
 impl Dock {
     pub(super) fn new(layout: Option<DockState<Tab>>) -> Self {
@@ -205,28 +177,7 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
-        let (cx, panels) = (self.cx, &mut *self.panels);
-        match *tab {
-            Tab::Entities => panels.entities.show(ui, cx),
-            Tab::Viewport => {
-                super::world_tabs::show(ui, cx);
-                super::game_tabs::show(ui, cx);
-                panels.viewport.show(ui, cx);
-            }
-            Tab::Properties => panels.properties.show(ui, cx),
-            Tab::Assets => panels.assets.show(ui, cx),
-            Tab::Console => panels.console.show(ui, cx),
-            Tab::Problems => panels.problems.show(ui, cx),
-            Tab::Debugger => crate::panels::debugger::show(ui, cx),
-            Tab::Profiler => panels.profiler.show(ui, cx),
-            Tab::Search => panels.search.show(ui, cx, panels.scripts.drafts(&cx.session.project)),
-            Tab::History => panels.history.show(ui, cx),
-            Tab::Build => panels.build.show(ui, cx),
-            Tab::Team => panels.team.show(ui, cx, panels.scripts.drafts(&cx.session.project).len()),
-            Tab::Imports => panels.imports.show(ui, cx),
-            Tab::Graph(bits) => Key::from_bits(bits).into_iter().for_each(|key| panels.graphs.show(ui, cx, key)),
-            Tab::Script(_) => script_of(*tab).into_iter().for_each(|key| panels.scripts.show(ui, cx, key)),
-        }
+        self.panels.show(ui, self.cx, *tab);
     }
 
     /// Panels are seldom closed, so theirs is in the tab's menu rather than a button on each.

@@ -10,6 +10,7 @@ mod keep_dialog;
 mod migration_dialog;
 mod outside;
 mod palette;
+mod panels;
 mod players;
 mod playing;
 mod preferences_dialog;
@@ -23,12 +24,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use dialogs::Dialogs;
-use dock::{Dock, Panels};
+use dock::Dock;
 use eframe::egui_wgpu::RenderState;
 use egui::Ui;
-use loam_edit::{Command, Project, Selection, StepOrigin};
+use loam_edit::{Command, Project, Selection, StepOrigin, contain};
 use loam_scene::{AssetKind, Key};
 use migration_dialog::MigrationDialog;
+use panels::Panels;
 use view_state::ViewState;
 
 use crate::actions;
@@ -74,7 +76,9 @@ impl Editor {
         session.saves = preferences.saves();
         session.prompt.history.clone_from(&preferences.prompt_history);
         session.outside.editor.clone_from(&preferences.script_editor);
-        session.resume_script_folder();
+        if !session.is_in_safe_mode() {
+            session.resume_script_folder();
+        }
         let mut dialogs = Dialogs::default();
         dialogs.palette.recent.clone_from(&preferences.recent_choices);
         Self { session, panels, dock, dialogs, view_state, postponed: None }
@@ -103,6 +107,7 @@ impl Editor {
         }
         self.poll_outside(ctx);
         self.catch_up();
+        self.session.follow_safety(Instant::now());
     }
 
     /// Draws one frame, and returns what only the window can do.
@@ -120,10 +125,13 @@ impl Editor {
         self.session.thumbnails.begin_frame();
         self.session.debugging.begin_frame();
         let cx = Context::new(&self.session);
+        crate::provoking::panic_if_wanted(cx.assets(), "the editor");
         self.panels.viewport.forward_game_input(ui, &cx);
         bars::show_menu_bar(ui, &cx);
         bars::show_status_bar(ui, &cx);
         bars::show_save_failure(ui, &cx);
+        bars::show_damage(ui, &cx);
+        bars::show_safe_mode(ui, &cx);
         self.dialogs.outside.show(ui, &cx);
         self.dock.show(ui, &cx, &mut self.panels);
         self.dialogs.console = self.panels.console.area.take();
@@ -148,12 +156,14 @@ impl Editor {
         if has_news || drag_ended || self.session.log.alert.is_some() {
             ui.ctx().request_repaint();
         }
-        self.panels.properties.draw(ui.ctx(), &mut self.session, self.dock.is_in_front(Tab::Viewport));
+        let is_viewport_shown = self.dock.is_in_front(Tab::Viewport);
+        self.panels
+            .guard(ui.ctx(), Tab::Properties, |it| it.properties.draw(ui.ctx(), &mut self.session, is_viewport_shown));
         let is_dragging = self.session.project.gesture().is_some();
         if self.session.thumbnails.end_frame(self.session.asset_revision, is_dragging) {
             self.session.waiting.note();
         }
-        self.panels.viewport.draw(ui.ctx(), &mut self.session);
+        self.panels.guard(ui.ctx(), Tab::Viewport, |it| it.viewport.draw(ui.ctx(), &mut self.session));
         for_shell
     }
 
@@ -199,16 +209,19 @@ impl Editor {
     }
 
     fn carry_out(&mut self, ctx: &egui::Context, request: Request) -> Option<ShellRequest> {
-        match request {
-            Request::Edit(edit) => self.session.apply(edit),
-            Request::View(request) => self.change_view(ctx, request),
+        let outcome = match request {
+            Request::Edit(edit) => contain(|| self.session.apply(edit)),
+            Request::View(request) => contain(|| self.change_view(ctx, request)),
             Request::Shell(request) => return Some(request),
-        }
+        };
+        self.session.report(outcome.map_err(Into::into));
         None
     }
 
     fn change_view(&mut self, ctx: &egui::Context, request: ViewRequest) {
         match request {
+            ViewRequest::Play { .. } | ViewRequest::RunTests(_) if self.session.refuses_scripts() => {}
+            ViewRequest::ReloadPanel(tab) => self.panels.reload(tab, &mut self.session.project),
             ViewRequest::Travel(travel) => self.travel(travel),
             ViewRequest::ShowTab(tab) => self.dock.show_tab(tab),
             ViewRequest::RunTests(scripts) => {

@@ -1,9 +1,9 @@
 //! The work that must not hold up a frame: above all, reading a large world.
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use loam_edit::{Selection, Waker};
+use loam_edit::{Bug, Selection, Waker, contain};
 use loam_scene::{Key, Library};
 
 use super::{Play, Session};
@@ -19,7 +19,18 @@ pub(super) const UNNOTICED_WAIT: Duration = Duration::from_millis(100);
 /// An edit script may nest calls as deeply here as on the command line.
 const STACK_BYTES: usize = 16 << 20;
 
+thread_local! {
+    /// What has stopped the jobs that this thread started.
+    static BUGS: (Sender<Bug>, Receiver<Bug>) = mpsc::channel();
+}
+
 impl Session {
+    pub(super) fn report_failed_jobs(&mut self) {
+        BUGS.with(|(_, bugs)| {
+            bugs.try_iter().for_each(|bug| self.log.error(format_args!("A background job was stopped by {bug}")));
+        });
+    }
+
     /// The path of the world that is being read. Nothing may be edited meanwhile.
     pub(crate) fn loading_world(&self) -> Option<String> {
         self.loading.as_ref().map(|loading| self.project.assets().path(loading.world))
@@ -40,6 +51,7 @@ impl Session {
             || self.tests.is_some()
             || (self.navigation.bake.is_some() && self.play.is_none())
             || self.team.is_busy()
+            || self.safety.is_backing_up()
     }
 
     /// Begins or goes on reading a world, and tells whether it is ready to show.
@@ -64,9 +76,18 @@ impl Session {
     }
 }
 
+/// If the work panics, or no thread can be had, the receiver is disconnected.
 pub(crate) fn in_background<T: Send + 'static>(waker: Waker, work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
     let (sender, receiver) = mpsc::channel();
-    // If no thread can be had, the receiver is disconnected.
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()).ok().map(|()| waker())).ok();
+    let bugs = BUGS.with(|(sender, _)| sender.clone());
+    let job = move || {
+        let is_awaited = match contain(work) {
+            Ok(outcome) => sender.send(outcome).is_ok(),
+            Err(bug) => bugs.send(bug).is_ok(),
+        };
+        drop(sender);
+        is_awaited.then(|| waker())
+    };
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(job).ok();
     receiver
 }

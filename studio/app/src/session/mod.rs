@@ -26,6 +26,7 @@ mod repeating;
 mod request;
 mod running_tests;
 mod running_tool;
+mod safety;
 mod script_request;
 mod showing;
 mod stranded;
@@ -38,7 +39,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use loam_edit::{Command, GestureId, LiveReload, Project, Selection, Step, Waker};
-use loam_scene::{ClassId, Key, Record, ScriptError, Snippet};
+use loam_scene::{ClassId, Key, Library, Record, ScriptError, Snippet};
 use loam_ui_assets::Severity;
 use rustc_hash::FxHashMap;
 
@@ -70,6 +71,8 @@ use crate::thumbnails::Thumbnails;
 pub(crate) struct Session {
     /// Declared first, so that it stops listening before the project is unlocked.
     commands: commands::Commands,
+    /// Likewise, so that no backup is reading the file when it closes.
+    pub(crate) safety: safety::Safety,
     pub(crate) project: Project,
     pub(crate) stage: Stage,
     pub(crate) thumbnails: Thumbnails,
@@ -146,10 +149,13 @@ impl Session {
         project.take_changes();
         project.on_saved(waker.clone());
         let mut log = Log::default();
-        let reload = LiveReload::start(&project, waker.clone()).map_err(|error| log.error(error)).ok();
+        // A reload would run the scripts that have changed.
+        let reload = project.assets().runs_scripts().then(|| LiveReload::start(&project, waker.clone()));
+        let reload = reload.and_then(|started| started.map_err(|error| log.error(error)).ok());
         Self {
             stage: Stage::new(project.assets().clone(), waker.clone()),
             commands: commands::Commands::default(),
+            safety: safety::Safety::default(),
             thumbnails: Thumbnails::default(),
             waiting: derived::Waiting::default(),
             asset_search: asset_search::AssetSearch::default(),
@@ -230,6 +236,7 @@ impl Session {
                 let why = "Undo waits until the game stops. Then you choose which of your changes to keep";
                 self.log.push(Line::new(Severity::Warning, why));
             }
+            Edit::RunTool(_) | Edit::Press(_) if self.refuses_scripts() => {}
             Edit::Travel(_) if self.imports.cancel_settings() => {
                 self.log.announce("The import settings were not applied")
             }
@@ -293,6 +300,7 @@ impl Session {
             Edit::Log(line) => self.log.push(line),
             Edit::ClearLog => self.log.clear(),
             Edit::RetrySaving => self.project.retry_saving(),
+            Edit::DismissDamage => self.safety.damage = None,
             Edit::Play(request) => self.control_play(request),
             Edit::Debug(request) => self.control_debugger(request),
         }
@@ -335,6 +343,9 @@ impl Session {
     }
 
     pub(crate) fn report<T>(&mut self, result: loam_edit::Result<T>) -> Option<T> {
+        if let Some(error) = result.as_ref().err().filter(|error| error.may_be_damage()) {
+            self.safety.damage = Some(error.to_string());
+        }
         result.map_err(|error| self.log.error(error)).ok()
     }
 

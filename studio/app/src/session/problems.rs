@@ -37,7 +37,10 @@ impl Session {
         let assets = self.project.assets();
         let is_linting = self.problems.lints.follow(&self.waker, || {
             let assets = assets.clone();
-            move || assets.lints()
+            move || {
+                crate::provoking::panic_if_wanted(&assets, "a job");
+                assets.lints()
+            }
         });
         let is_checking = self.problems.in_graphs.follow(&self.waker, || {
             let assets = assets.clone();

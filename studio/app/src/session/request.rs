@@ -62,6 +62,7 @@ pub(crate) enum Edit {
     Log(Line),
     ClearLog,
     RetrySaving,
+    DismissDamage,
     Play(PlayRequest),
     Debug(super::DebugRequest),
 }
@@ -72,6 +73,8 @@ pub(crate) enum ViewRequest {
     Travel(Travel),
     ShowTab(Tab),
     ResetLayout,
+    /// Start a panel that has failed afresh.
+    ReloadPanel(Tab),
     /// With the line to go to.
     OpenScript(Key, Option<u32>),
     /// With the nodes to select and bring into sight.
@@ -144,6 +147,11 @@ pub(crate) enum ShellRequest {
     ChooseScriptFolder,
     ChooseBuildPlace(super::BuildPlace),
     SaveCopy,
+    ShowRecovery,
+    /// Make a new editor around the open project, which keeps any edits that wait to be written.
+    Reopen {
+        in_safe_mode: bool,
+    },
     /// With the name to suggest for the file.
     ChooseExport(loam_edit::Export, String),
     CloseProject,

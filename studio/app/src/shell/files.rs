@@ -9,6 +9,7 @@ use loam_formats::FileKind;
 use loam_scene::Key;
 use loam_ui_assets::icons;
 
+use super::recovery_dialog::Rescue;
 use crate::session::{BuildPlace, ImportRequest};
 
 #[derive(Default)]
@@ -20,6 +21,7 @@ pub(super) enum Chosen {
     New(PathBuf, &'static str),
     Copy(PathBuf),
     ClonePlace(PathBuf),
+    RescuePlace(PathBuf, Rescue),
     ScriptFolder(PathBuf),
     BuildPlace(BuildPlace, PathBuf),
     Export(PathBuf, Export),
@@ -54,6 +56,12 @@ impl FileChooser {
     pub(super) fn choose_clone_place(&mut self, proposed: &Path) {
         let dialog = dialog("Save the clone as", "Use", proposed.parent().map(Path::to_owned));
         self.choose_unused(dialog, &proposed.file_name().unwrap_or_default().to_string_lossy(), Chosen::ClonePlace);
+    }
+
+    pub(super) fn choose_rescue_place(&mut self, proposed: &Path, rescue: Rescue) {
+        let dialog = dialog("Save the new project as", "Save", proposed.parent().map(Path::to_owned));
+        let name = proposed.file_name().unwrap_or_default().to_string_lossy();
+        self.choose_unused(dialog, &name, move |path| Chosen::RescuePlace(path, rescue.clone()));
     }
 
     pub(super) fn is_open(&self) -> bool {

@@ -3,6 +3,9 @@
 mod cloning;
 mod files;
 mod logo;
+mod mishaps;
+mod recovery_dialog;
+mod start_mark;
 mod start_page;
 mod window;
 
@@ -12,9 +15,11 @@ use cloning::{CloneDialog, Outcome};
 use eframe::egui_wgpu::RenderState;
 use egui::{Ui, ViewportCommand};
 use files::{Chosen, FileChooser};
-use loam_edit::{Export, ImportOptions, Project};
+use loam_edit::{Bug, Export, ImportOptions, Project, contain};
 use loam_scene::AssetKind;
 use loam_ui_assets::Severity;
+use recovery_dialog::RecoveryDialog;
+use start_mark::StartMark;
 pub(crate) use window::open_window;
 
 use crate::editor::Editor;
@@ -31,7 +36,15 @@ pub struct Studio {
     gpu: Option<RenderState>,
     thumbnail_directory: Option<PathBuf>,
     build_cache: Option<PathBuf>,
+    backs_up_unasked: bool,
+    /// It holds for each project that is opened, until the user leaves it.
+    is_safe_mode: bool,
     editor: Option<Editor>,
+    /// What has stopped the editor, which rests until it is reloaded or closed.
+    breakdown: Option<Bug>,
+    /// Until the project has been shown, with whether this frame has done so.
+    start: Option<(StartMark, bool)>,
+    recovery: Option<RecoveryDialog>,
     /// Without one, no commands are taken.
     runner: Option<Runner>,
     files: FileChooser,
@@ -70,13 +83,17 @@ impl Studio {
     fn open_served(&mut self, ctx: &egui::Context, project: Project, server: Option<Server>) {
         self.close_project(ctx);
         self.preferences.note_opened(project.path());
+        self.start = StartMark::of(project.path(), &self.preferences).inspect(StartMark::set).map(|mark| (mark, false));
+        project.assets().set_runs_scripts(!self.is_safe_mode);
         let name = project.path().file_stem().unwrap_or_default().display();
         ctx.send_viewport_cmd(ViewportCommand::Title(format!("{name} – Loam")));
-        let thumbnails =
-            self.thumbnail_directory.clone().map(|cache| Thumbnails::new(ctx, project.assets().clone(), cache));
+        // One that lacked what scripts make would stay in the cache.
+        let cache = self.thumbnail_directory.clone().filter(|_| !self.is_safe_mode);
+        let thumbnails = cache.map(|cache| Thumbnails::new(ctx, project.assets().clone(), cache));
         let editor = self.editor.insert(Editor::new(ctx, project, &self.preferences, self.gpu.clone()));
         server.into_iter().for_each(|server| editor.session.take_commands_from(server));
         editor.session.building.cache.clone_from(&self.build_cache);
+        editor.session.safety.backs_up_unasked = self.backs_up_unasked;
         editor.session.thumbnails = thumbnails.unwrap_or_default();
         (self.error, self.remember_at) = (None, Some(0.0));
     }
@@ -87,8 +104,10 @@ impl Studio {
 
     /// Whether a world, an import, a clone, a mesh, a listing, a thumbnail or a game's first frame is still on its way.
     pub fn is_busy(&self) -> bool {
-        self.editor.as_ref().is_some_and(|editor| editor.session.is_busy() || editor.session.waiting.is_noted())
+        let editor = self.editor.as_ref().filter(|_| self.breakdown.is_none());
+        editor.is_some_and(|editor| editor.session.is_busy() || editor.session.waiting.is_noted())
             || self.cloning.as_ref().is_some_and(CloneDialog::is_running)
+            || self.recovery.as_ref().is_some_and(RecoveryDialog::is_running)
     }
 
     /// Where in the window the viewport shows a point of the world.
@@ -105,6 +124,11 @@ impl Studio {
             gpu,
             thumbnail_directory: None,
             build_cache: None,
+            backs_up_unasked: false,
+            is_safe_mode: false,
+            breakdown: None,
+            start: None,
+            recovery: None,
             editor,
             runner: None,
             files: FileChooser::default(),
@@ -122,10 +146,7 @@ impl Studio {
         if let Some(failure) = self.preferences.failure.take() {
             self.report(failure);
         }
-        let mut requests = match &mut self.editor {
-            Some(editor) => editor.show(ui),
-            None => Vec::from_iter(start_page::show(ui, &self.preferences.recent_projects, &mut self.error)),
-        };
+        let mut requests = self.show_page(ui);
         requests.extend(self.take_dropped_files(ctx).into_iter().chain(self.postponed.take()));
         let must_wait = || ctx.egui_wants_keyboard_input() || self.work_at_risk().is_some();
         if ctx.input(|input| input.viewport().close_requested()) && must_wait() {
@@ -134,6 +155,7 @@ impl Studio {
         }
         requests.into_iter().for_each(|request| self.carry_out(ctx, request));
         self.show_cloning(ctx);
+        self.show_recovery(ctx);
         if let Some(chosen) = self.files.show(ctx) {
             self.use_chosen(ctx, chosen);
         }
@@ -141,7 +163,8 @@ impl Studio {
 
         let now = ctx.input(|input| input.time);
         if self.remember_at.is_some_and(|due| due <= now) {
-            self.remember(ctx);
+            self.note_window_size(ctx);
+            self.store();
             self.remember_at = None;
             ctx.request_repaint();
         }
@@ -151,6 +174,26 @@ impl Studio {
             self.remember_at.get_or_insert(now + REMEMBER_SECONDS);
         }
         self.remember_at.inspect(|due| ctx.request_repaint_after_secs((due - now) as f32));
+    }
+
+    fn show_page(&mut self, ui: &mut Ui) -> Vec<ShellRequest> {
+        let Some(editor) = &mut self.editor else {
+            let recent = &self.preferences.recent_projects;
+            return Vec::from_iter(start_page::show(ui, recent, &mut self.error, &mut self.is_safe_mode));
+        };
+        if let Some(bug) = &self.breakdown {
+            return Vec::from_iter(mishaps::show_breakdown(ui, bug, &editor.session.project));
+        }
+        self.start.take_if(|(_, was_shown)| *was_shown).into_iter().for_each(|(mark, _)| mark.clear());
+        if let Some((_, is_shown)) = self.start.as_mut().filter(|_| editor.session.loading_world().is_none()) {
+            *is_shown = true;
+            ui.ctx().request_repaint();
+        }
+        contain(|| editor.show(ui)).unwrap_or_else(|bug| {
+            self.breakdown = Some(bug);
+            ui.ctx().request_repaint();
+            Vec::new()
+        })
     }
 
     fn carry_out(&mut self, ctx: &egui::Context, request: ShellRequest) {
@@ -178,6 +221,7 @@ impl Studio {
             ShellRequest::ChooseBuildPlace(place) => self.files.choose_build_place(beside, place),
             ShellRequest::CloneProject => _ = self.cloning.get_or_insert_with(|| CloneDialog::new(beside)),
             ShellRequest::SaveCopy => self.files.choose_copy(beside),
+            ShellRequest::ShowRecovery => self.offer_recovery(),
             ShellRequest::ChooseExport(export, name) => {
                 let extensions = self.project().map(|project| Export::extensions(project.assets(), export.asset));
                 let mut extensions = extensions.unwrap_or_default();
@@ -190,11 +234,12 @@ impl Studio {
                 ctx.memory_mut(|memory| memory.stop_text_input());
                 self.postponed = Some(leaving);
             }
-            leaving if self.work_at_risk().is_some() => self.risky_request = Some(leaving),
+            leaving if self.risk_of(&leaving).is_some() => self.risky_request = Some(leaving),
+            ShellRequest::Reopen { in_safe_mode } => self.reopen(ctx, in_safe_mode),
             ShellRequest::NewProject(template) => self.files.choose_new(beside, template),
             ShellRequest::ChooseProject => self.files.choose_project(beside),
             ShellRequest::Open(path) if self.project().is_some_and(|open| same_file(open.path(), &path)) => {}
-            ShellRequest::Open(path) => self.open_or_report(ctx, Project::open(&path).map_err(Into::into)),
+            ShellRequest::Open(path) => self.open_path(ctx, &path),
             ShellRequest::CloseProject => self.close_project(ctx),
             ShellRequest::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
         }
@@ -214,10 +259,8 @@ impl Studio {
                 self.export_directory = path.parent().map(Path::to_owned);
                 editor.session.start_export(export, path);
             }
-            (Chosen::Copy(path), Some(Editor { session, .. })) => match session.project.save_copy(&path) {
-                Ok(()) => session.log.announce(format_args!("Saved a copy as {}", path.display())),
-                Err(error) => session.log.error(error),
-            },
+            (Chosen::Copy(path), _) => self.save_copy(ctx, &path),
+            (Chosen::RescuePlace(path, rescue), _) => self.start_rescue(ctx, rescue, path),
             (Chosen::BuildPlace(place, path), Some(editor)) => {
                 editor.session.control_build(BuildRequest::Set(place, path.display().to_string()), Vec::new());
             }
@@ -225,7 +268,7 @@ impl Studio {
             (Chosen::ScriptFolder(path), Some(editor)) => {
                 editor.session.outside.proposed = Some(path.display().to_string());
             }
-            (Chosen::Import(..) | Chosen::ScriptFolder(_) | Chosen::Copy(_) | Chosen::Export(..), None) => {}
+            (Chosen::Import(..) | Chosen::ScriptFolder(_) | Chosen::Export(..), None) => {}
         }
         ctx.request_repaint();
     }
@@ -283,12 +326,22 @@ impl Studio {
 
     /// What leaving the project now would lose.
     fn work_at_risk(&self) -> Option<&'static str> {
-        let session = &self.editor.as_ref()?.session;
-        if session.project.flush().is_err() {
+        let project = self.project()?;
+        project.look_for_file();
+        if project.flush().is_err() {
             return Some(
                 "Your latest edits could not be written to the file. To keep them, cancel, then retry or save a copy.",
             );
         }
+        self.running_work()
+    }
+
+    fn risk_of(&self, request: &ShellRequest) -> Option<&'static str> {
+        if matches!(request, ShellRequest::Reopen { .. }) { self.running_work() } else { self.work_at_risk() }
+    }
+
+    fn running_work(&self) -> Option<&'static str> {
+        let session = &self.editor.as_ref()?.session;
         if session.running_tool.is_some() {
             return Some("A tool is still running, and will be cancelled.");
         }
@@ -310,8 +363,9 @@ impl Studio {
 
     fn confirm_risky_request(&mut self, ctx: &egui::Context) {
         let Some(request) = self.risky_request.take() else { return };
-        let Some(message) = self.work_at_risk() else { return self.carry_out(ctx, request) };
+        let Some(message) = self.risk_of(&request) else { return self.carry_out(ctx, request) };
         match ask(ctx, "Leave and lose work?", message, "Leave") {
+            Some(Answer::Yes) if let ShellRequest::Reopen { in_safe_mode } = request => self.reopen(ctx, in_safe_mode),
             Some(Answer::Yes) => {
                 self.close_project(ctx);
                 self.carry_out(ctx, request);
@@ -322,19 +376,32 @@ impl Studio {
     }
 
     fn close_project(&mut self, ctx: &egui::Context) {
-        self.editor.iter_mut().for_each(|editor| editor.session.stop_work());
-        self.remember(ctx);
-        self.editor = None;
+        self.note_window_size(ctx);
+        self.end_editor();
         ctx.send_viewport_cmd(ViewportCommand::Title("Loam".to_owned()));
     }
 
-    fn remember(&mut self, ctx: &egui::Context) {
-        self.preferences.window_size = Some((ctx.content_rect().size() * ctx.zoom_factor()).into());
+    fn end_editor(&mut self) {
+        self.wind_down();
+        self.editor = None;
+        let has_broken_down = self.breakdown.take().is_some();
+        self.start.take().filter(|_| !has_broken_down).into_iter().for_each(|(mark, _)| mark.clear());
+    }
+
+    /// An editor that has broken down may panic again, which must not keep the project from closing.
+    fn wind_down(&mut self) {
+        self.editor.iter_mut().for_each(|editor| drop(contain(|| editor.session.stop_work())));
         self.store();
     }
 
+    fn note_window_size(&mut self, ctx: &egui::Context) {
+        self.preferences.window_size = Some((ctx.content_rect().size() * ctx.zoom_factor()).into());
+    }
+
     fn store(&mut self) {
-        self.editor.iter_mut().for_each(|editor| editor.remember(&mut self.preferences));
+        if let Some(Err(bug)) = self.editor.as_mut().map(|editor| contain(|| editor.remember(&mut self.preferences))) {
+            self.breakdown.get_or_insert(bug);
+        }
         if let (Err(error), Some(editor)) = (self.preferences.save(), &mut self.editor) {
             editor.session.log.status = format!("Your layout and preferences cannot be stored: {error}");
         }
@@ -347,7 +414,9 @@ impl eframe::App for Studio {
         ctx.set_theme(if tools.light_theme { egui::Theme::Light } else { egui::Theme::Dark });
         let [smallest, .., largest] = INTERFACE_PERCENTS;
         ctx.set_zoom_factor(f32::from(tools.interface_percent.clamp(smallest, largest)) / 100.0);
-        self.editor.iter_mut().for_each(|editor| editor.poll(ctx));
+        if let (Some(editor), None) = (&mut self.editor, &self.breakdown) {
+            self.breakdown = contain(|| editor.poll(ctx)).err();
+        }
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
@@ -361,9 +430,7 @@ impl eframe::App for Studio {
     }
 
     fn on_exit(&mut self) {
-        self.editor.iter_mut().for_each(|editor| editor.session.stop_work());
-        self.store();
-        self.editor = None;
+        self.end_editor();
     }
 }
 

@@ -2,15 +2,20 @@
 
 use std::path::PathBuf;
 
-use egui::{CentralPanel, Frame, RichText, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
-use loam_ui_assets::{ListRow, Severity, Tokens, banner, icons, strong};
+use egui::{CentralPanel, Frame, Label, RichText, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
+use loam_ui_assets::{ListRow, Severity, Tokens, banner, checkbox, icons, strong};
 
 use crate::session::ShellRequest;
 use crate::templates::{TEMPLATES, Template};
 
 const WIDTH: f32 = 880.0;
 
-pub(super) fn show(ui: &mut Ui, recent: &[PathBuf], error: &mut Option<String>) -> Option<ShellRequest> {
+pub(super) fn show(
+    ui: &mut Ui,
+    recent: &[PathBuf],
+    error: &mut Option<String>,
+    is_safe_mode: &mut bool,
+) -> Option<ShellRequest> {
     let tokens = Tokens::of(ui.ctx());
     let page = |ui: &mut Ui| {
         ui.add_space((ui.ctx().content_rect().height() - 560.0).max(40.0) * 0.4);
@@ -32,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, recent: &[PathBuf], error: &mut Option<String>) 
                 .pop()
         });
         heading(ui, "Recent projects");
-        let opening = show_recent(ui, recent);
+        let opening = show_recent(ui, recent, is_safe_mode);
         template.map(ShellRequest::NewProject).or(opening)
     };
     let centred = |ui: &mut Ui| {
@@ -71,7 +76,7 @@ fn show_template(ui: &mut Ui, template: &Template) -> bool {
     card.response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
 }
 
-fn show_recent(ui: &mut Ui, recent: &[PathBuf]) -> Option<ShellRequest> {
+fn show_recent(ui: &mut Ui, recent: &[PathBuf], is_safe_mode: &mut bool) -> Option<ShellRequest> {
     let tokens = Tokens::of(ui.ctx());
     let mut request = None;
     for path in recent {
@@ -101,6 +106,10 @@ fn show_recent(ui: &mut Ui, recent: &[PathBuf]) -> Option<ShellRequest> {
             button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label));
             request = request.take().or(button.clicked().then_some(way));
         }
+        ui.add_space(Tokens::SPACE_LARGE);
+        let is_toggled = checkbox(ui, Some(*is_safe_mode), "Safe mode").is_some();
+        let text = RichText::new("Safe mode: open with scripts off").color(tokens.text_dim);
+        *is_safe_mode ^= ui.add(Label::new(text).selectable(false).sense(Sense::click())).clicked() || is_toggled;
     });
     request
 }

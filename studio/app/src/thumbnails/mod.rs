@@ -76,7 +76,9 @@ impl Thumbnails {
             let mut painter = Painter::new(project, cache);
             for () in rings {
                 while let Some((key, known)) = shared.lock().ok().and_then(|mut orders| orders.begin()) {
-                    sender.send((key, known.renewed(key, &mut painter, &ctx))).ok()?;
+                    let blank = Known { revision: known.revision, ..Known::default() };
+                    let renewed = loam_edit::contain(|| known.renewed(key, &mut painter, &ctx));
+                    sender.send((key, renewed.inspect_err(|_| painter.clear_stage()).unwrap_or(blank))).ok()?;
                     ctx.request_repaint_after(BATCH_TIME);
                 }
                 painter.clear_stage();

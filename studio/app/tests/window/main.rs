@@ -22,6 +22,7 @@ mod interface;
 mod kit;
 mod knobs;
 mod materials;
+mod mishaps;
 mod navigation;
 mod outside;
 mod palette;

@@ -59,6 +59,10 @@ impl Library for Assets {
         self.blob(hash).map_err(|error| error.to_string())
     }
 
+    fn runs_scripts(&self) -> bool {
+        self.runs_scripts.load(std::sync::atomic::Ordering::Relaxed)
+    }
+
     fn script_names(&self) -> Arc<[(Name, Key)]> {
         self.names(AssetKind::Script, |cache| &mut cache.script_names)
     }

@@ -20,6 +20,7 @@ mod worlds;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, Weak};
 use std::thread::ThreadId;
 
@@ -51,6 +52,7 @@ pub struct Assets {
     /// A connection of its own, so that reading a large texture or sizing a large world holds up no look-up.
     bulk_reader: Mutex<Option<Reader>>,
     failure: Mutex<Option<Error>>,
+    runs_scripts: AtomicBool,
     // These three are locked before the cache, and held while they are worked out.
     index: Mutex<Option<Arc<AssetIndex>>>,
     changed_uses: Mutex<users::ChangedUses>,
@@ -109,6 +111,11 @@ impl Assets {
         &self.directory
     }
 
+    /// A preview heeds it from its next load on.
+    pub fn set_runs_scripts(&self, runs_scripts: bool) {
+        self.runs_scripts.store(runs_scripts, Ordering::Relaxed);
+    }
+
     /// The first error that a look-up has met since the last call.
     pub fn take_failure(&self) -> Result<()> {
         lock(&self.failure).take().map_or(Ok(()), Err)
@@ -116,18 +123,26 @@ impl Assets {
 
     /// With `frozen`, later writes by another process are not seen.
     pub(crate) fn open(path: &Path, frozen: bool) -> Result<Self> {
-        let open = || -> Result<_> {
-            let mut reader = Reader::open(path)?;
-            if frozen {
-                reader.hold_snapshot()?;
-            }
-            Ok(Mutex::new(Some(reader)))
-        };
-        let (reader, bulk_reader) = (open()?, open()?);
+        let (mut reader, mut bulk_reader) = (Reader::open(path)?, Reader::open(path)?);
+        if frozen {
+            Reader::hold_snapshots(&mut [&mut reader, &mut bulk_reader])?;
+        }
+        let (reader, bulk_reader) = (Mutex::new(Some(reader)), Mutex::new(Some(bulk_reader)));
         let file = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let directory = file.parent().map(Path::to_owned).unwrap_or_default();
         let (cache, world_returned, failure, index, changed_uses, are_links_read) = Default::default();
-        Ok(Self { directory, cache, world_returned, reader, bulk_reader, failure, index, changed_uses, are_links_read })
+        Ok(Self {
+            directory,
+            cache,
+            world_returned,
+            reader,
+            bulk_reader,
+            failure,
+            index,
+            changed_uses,
+            are_links_read,
+            runs_scripts: true.into(),
+        })
     }
 
     /// Lets go of the file, even though background work may still hold these assets.

@@ -13,7 +13,7 @@ use super::blobs::{ImagePool, pack_file, pack_source};
 use super::model::PackedModel;
 use super::{Converter, Converters, Fingerprint, Groundwork, ImportProgress};
 use crate::error::refuse;
-use crate::{Assets, Error, Result};
+use crate::{Assets, Error, Result, contain};
 
 /// A source file, read, checked and compressed.
 #[derive(Clone)]
@@ -52,7 +52,7 @@ pub(crate) fn read_all(files: &[(PathBuf, bool)], converters: &Converters, progr
     progress.expect(distinct.len());
     let reader = Reader { converters, progress, images: ImagePool::default() };
     let read = |(path, is_source): &(PathBuf, bool)| {
-        let file = reader.read(path, *is_source).map_err(Arc::new);
+        let file = contain(|| reader.read(path, *is_source)).unwrap_or_else(|bug| Err(bug.into())).map_err(Arc::new);
         progress.advance();
         file
     };

@@ -34,7 +34,8 @@ impl Batch {
         for (due, file) in &files {
             file.iter().for_each(|file| file.add_groundwork(assets, due.key, &mut groundwork));
         }
-        groundwork.perform(assets, progress);
+        // Storing does the work that is still undone, and reports a bug in it.
+        crate::contain(|| groundwork.perform(assets, progress)).ok();
         Self { files, _groundwork: groundwork }
     }
 

@@ -11,7 +11,7 @@ use crate::change::{Change, net_changes};
 use crate::error::refuse;
 use crate::import::FittedBlob;
 use crate::writer::{Job, NewStep};
-use crate::{Asset, Command, Result, Selection, StepOrigin, Transaction};
+use crate::{Asset, Command, Result, Selection, StepOrigin, Transaction, contain};
 
 /// Names one drag, from press to release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,7 +118,7 @@ impl Project {
         // An older failure to read has nothing to do with this edit.
         self.assets.take_failure().ok();
         let mut transaction = Transaction::begin(self);
-        let result = action(&mut transaction);
+        let result = contain(|| action(&mut transaction))?;
         transaction.assets().take_failure()?;
         result.inspect(|_| transaction.keep())
     }

@@ -8,7 +8,7 @@ use loam_scene::{AssetKind, Key, Value};
 
 use super::Project;
 use crate::writer::{Job, Writer};
-use crate::{Asset, Assets, Command, History, Result, SaveState, Waker};
+use crate::{Asset, Assets, Command, History, Problem, Result, SaveState, Waker};
 
 impl Project {
     /// Makes a project whose start world, `Worlds/Main`, is empty. It never overwrites a file.
@@ -37,6 +37,11 @@ impl Project {
     /// Opens a project as it is now, even if another program is editing it.
     pub fn open_read_only(path: &Path) -> Result<Self> {
         Self::with_writer(path, None)
+    }
+
+    /// As [`Project::check`], for a file that may be too damaged to open.
+    pub fn check_file(path: &Path) -> Result<Vec<Problem>> {
+        Self::stand_in(path, Arc::new(Assets::open(path, true)?)).check()
     }
 
     /// Gives unused space in a project that is not open back, and returns the file's size before and after.
@@ -73,16 +78,11 @@ impl Project {
         self.writer.iter().for_each(Writer::retry);
     }
 
-    /// Writes the project and its history to a new file, with the edits that a failed write is holding up.
-    pub fn save_copy(&self, path: &Path) -> Result<()> {
-        let backlog = self.writer.as_ref().map(Writer::backlog).unwrap_or_default();
-        self.assets.read(|reader| Ok(reader.copy_to(path)?))?;
-        let completed = Mud::open(path).and_then(|mut copy| {
-            backlog.iter().try_for_each(|job| job.perform(&mut copy).map(drop))?;
-            copy.close()
-        });
-        // A copy that lacks the newest edits must not be mistaken for a whole one.
-        Ok(completed.inspect_err(|_| drop(std::fs::remove_file(path)))?)
+    /// Has saving fail if the file is no longer at its path, which otherwise shows only at the next edit.
+    pub fn look_for_file(&self) {
+        if self.save_state() == SaveState::Saved && self.writer.as_ref().is_some_and(|it| it.whereabouts.has_moved()) {
+            self.send(Job::Confirm);
+        }
     }
 
     /// Takes the project out, for another thread to edit. Until it is put back, what is left has the same assets, no

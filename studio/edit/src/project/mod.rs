@@ -1,4 +1,5 @@
 mod commit;
+mod copy;
 mod drafts;
 mod file;
 mod mirrors;

@@ -1,5 +1,6 @@
 mod asset_tree;
 mod graphs;
+mod holes;
 mod materials;
 mod orphans;
 mod scripts;

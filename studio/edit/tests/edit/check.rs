@@ -71,8 +71,9 @@ fn a_damaged_entity_is_found_and_its_world_refuses_edits() {
     let mut studio = Studio::new();
     studio.add("Crate", None);
     studio.while_closed(|path| execute(path, "UPDATE asset_rows SET data = x'ff'"));
-    let [problem] = studio.problems().try_into().unwrap();
-    assert_mentions(problem, &["error: Worlds/Main", "cannot be read"]);
+    let [unreadable, changed] = studio.problems().try_into().unwrap();
+    assert_mentions(unreadable, &["error: Worlds/Main", "cannot be read"]);
+    assert_mentions(changed, &["error: Worlds/Main", "not as it was saved"]);
     let main = studio.main;
     assert_mentions(studio.edit_in(main, |_| Ok(())).unwrap_err(), &["Worlds/Main", "cannot be read"]);
     assert!(studio.undo().is_err() && studio.history().applied() == 1);
@@ -80,12 +81,13 @@ fn a_damaged_entity_is_found_and_its_world_refuses_edits() {
 }
 
 #[test]
-fn a_damaged_asset_is_found_once_and_blamed_on_no_other() {
+fn a_damaged_asset_is_found_and_blamed_on_no_other() {
     let mut studio = Studio::new();
     studio.create("Materials/Stone", AssetKind::Material);
     studio.while_closed(|path| execute(path, "UPDATE assets SET data = x'ff' WHERE name = 'Stone'"));
-    let [problem] = studio.problems().try_into().unwrap();
-    assert_mentions(problem, &["'Stone' cannot be read"]);
+    let [unreadable, changed] = studio.problems().try_into().unwrap();
+    assert_mentions(unreadable, &["'Stone' cannot be read"]);
+    assert_mentions(changed, &["not as it was saved"]);
 }
 
 #[test]
@@ -94,7 +96,7 @@ fn a_damaged_image_is_found() {
     let file = studio.write("tile.bmp", crate::files::grey(1));
     studio.import(&file);
     studio.while_closed(|path| execute(path, "UPDATE blob_chunks SET stored = x'00'"));
-    assert_mentions(&studio.problems()[0], &["error: the file is damaged", "blob"]);
+    assert_mentions(&studio.problems()[0], &["error: Textures/tile: the file is damaged", "blob"]);
 }
 
 #[test]

@@ -25,6 +25,7 @@ mod models;
 mod orphans;
 mod overrides;
 mod parts;
+mod recovery;
 mod reimport;
 mod saving;
 mod scatter;

@@ -63,9 +63,8 @@ fn a_copy_holds_the_edits_that_a_failed_write_is_holding_up() {
     let mut studio = Studio::new();
     let saved = edit_while_writes_fail(&mut studio);
     let path = studio.file("copy.mud");
-    assert!(studio.save_copy(&path).is_err() && !path.exists(), "an incomplete copy must not stay");
     mend_writes(&studio);
-    studio.save_copy(&path).unwrap();
+    assert_eq!(studio.save_copy(&path).unwrap(), [""; 0]);
     assert_mentions(studio.save_copy(&path).unwrap_err(), &["already exists"]);
     assert!(matches!(studio.save_state(), SaveState::Failed(_)));
 
@@ -74,6 +73,71 @@ fn a_copy_holds_the_edits_that_a_failed_write_is_holding_up() {
     assert!(copy.checkpoint_time().is_some() && copy.check().unwrap().is_empty());
     copy.undo().and(copy.undo()).unwrap();
     Snapshot::of(&copy).assert_same(&saved);
+}
+
+#[test]
+fn a_copy_is_made_from_memory_if_the_file_cannot_take_the_edits() {
+    let mut studio = Studio::new();
+    edit_while_writes_fail(&mut studio);
+    let path = studio.file("copy.mud");
+    let [lack] = studio.save_copy(&path).unwrap().try_into().unwrap();
+    assert_mentions(lack, &["no history"]);
+    let copy = Project::open(&path).unwrap();
+    Snapshot::of(&copy).assert_same(&studio.snapshot());
+    assert_eq!(copy.check().unwrap(), []);
+}
+
+#[cfg(unix)]
+#[test]
+fn whatever_befalls_the_open_file_shows_and_a_copy_has_every_edit() {
+    let befallings = [
+        ("mv game.mud renamed.mud", "renamed, replaced or deleted"),
+        ("rm game.mud*", "renamed, replaced or deleted"),
+        ("mv other.mud game.mud", "renamed, replaced or deleted"),
+        ("touch -t 200101010000 other.mud && cp -p other.mud game.mud", "renamed, replaced or deleted"),
+        ("chmod a-w game.mud", "read-only"),
+    ];
+    for (command, cause) in befallings {
+        let mut studio = Studio::new();
+        studio.save_copy(&studio.file("other.mud")).unwrap();
+        studio.add("Saved", None);
+        studio.restart();
+        studio.snapshot();
+        let shell = std::process::Command::new("sh").args(["-c", command]).current_dir(studio.file("")).status();
+        assert!(shell.unwrap().success());
+        studio.add("Waiting", None);
+        assert_mentions(studio.flush().unwrap_err(), &["game.mud", cause]);
+
+        let lacks = studio.save_copy(&studio.file("copy.mud")).unwrap();
+        assert_eq!(lacks.is_empty(), !command.contains("cp"), "{command}: {lacks:?}");
+        let copy = Project::open(&studio.file("copy.mud")).unwrap();
+        Snapshot::of(&copy).assert_same(&studio.snapshot());
+        assert_eq!((studio.outline().as_str(), copy.check().unwrap()), ("Saved, Waiting", vec![]), "{command}");
+    }
+}
+
+#[test]
+fn a_panic_in_a_command_or_a_script_changes_nothing_and_leaves_the_project_usable() {
+    let mut studio = Studio::new();
+    studio.add("Before", None);
+    let (before, main) = (studio.snapshot(), studio.main);
+    let outcome = studio.change::<()>(move |transaction| {
+        transaction.create_at("Materials/Half", AssetKind::Material)?;
+        transaction.edit_world(main, |editor| {
+            editor.create_entity("Half", loam_scene::Place::LastIn(None))?;
+            panic!("provoked")
+        })
+    });
+    assert_mentions(outcome.unwrap_err(), &["bug in Loam", "provoked"]);
+    let script = "Editor.OpenWorld('Worlds/Main'):CreateEntity('Half') print('now')";
+    let outcome;
+    (*studio, outcome) = studio.lend().run_script("tool.lua", script, &[], |_| panic!("provoked"));
+    assert_mentions(outcome.unwrap_err(), &["tool.lua:1", "bug in Loam"]);
+
+    studio.snapshot().assert_same(&before);
+    studio.add("After", None);
+    studio.assert_file_matches_memory();
+    assert_eq!((studio.outline().as_str(), studio.labels().len()), ("Before, After", 2));
 }
 
 #[test]

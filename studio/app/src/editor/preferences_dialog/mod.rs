@@ -73,6 +73,10 @@ fn show_general(ui: &mut Ui, cx: &Context<'_>) {
     if let Some(preset) = setting(ui, "Keys", cx.session.keymap.preset, &KeyPreset::ALL) {
         cx.request(Edit::SetKeymap(Keymap { preset, ..cx.session.keymap.clone() }));
     }
+    let counts = [(0, "Off"), (2, "2"), (5, "5"), (10, "10"), (20, "20")];
+    if let Some(count) = setting(ui, "Backups to keep", tools.backups, &counts) {
+        change(cx, |tools| tools.backups = count);
+    }
     super::outside::show_editor_command(ui, cx);
 }
 

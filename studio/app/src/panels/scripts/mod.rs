@@ -96,6 +96,13 @@ impl ScriptTabs {
         self.open.iter_mut().for_each(|(key, tab)| tab.draft.store(project, *key));
     }
 
+    /// Forgets all about a tab but its draft.
+    pub(crate) fn reload(&mut self, project: &mut Project, key: Key) {
+        self.store_drafts(project);
+        self.open.remove(&key);
+        self.restore(project, &[key]);
+    }
+
     /// The unsaved text of every script that has one, in order of keys.
     pub(crate) fn drafts(&mut self, project: &Project) -> Drafts {
         if !std::mem::replace(&mut self.has_every_draft, true) {

@@ -167,7 +167,7 @@ impl Session {
         };
         let mut project = self.project.lend();
         let outcome = in_background(self.waker.clone(), move || {
-            giver.send(project.conclude(*prepared)).ok();
+            giver.send(loam_edit::contain(|| project.conclude(*prepared)).unwrap_or_else(|bug| Err(bug.into()))).ok();
             (project, Ok(()))
         });
         let mut tool = RunningTool::new(running.name().to_owned(), Arc::default(), &self.log, outcome);

@@ -1,0 +1,117 @@
+//! Making a sound project of what can be read of a damaged one, and putting what was lost into words.
+
+use std::path::Path;
+
+use loam_mud::{AssetRecord, Loss, Mud, NewFile};
+use loam_scene::{AssetKind, Key, Library};
+
+use crate::import::Fingerprint;
+use crate::{Asset, Assets, Command, Problem, Project, Result, Severity};
+
+#[derive(Debug)]
+pub struct Recovery {
+    /// Folders aside.
+    pub asset_count: usize,
+    /// How many assets and entities were unreadable, but were found in the history.
+    pub restored: u64,
+    /// A sentence each, without its full stop.
+    pub losses: Vec<String>,
+    /// The errors that a check of the new project finds, such as a required field whose asset was lost.
+    pub errors: Vec<Problem>,
+}
+
+impl Project {
+    /// Writes a new project, which appears whole or not at all. The damaged one must be closed, and is not changed.
+    pub fn recover(damaged: &Path, out: &Path) -> Result<Recovery> {
+        let file = NewFile::begin(out)?;
+        let recovery = Self::recover_into(damaged, &file.draft()).map_err(|error| error.in_draft_of(out))?;
+        Ok(file.finish().map(|()| recovery)?)
+    }
+
+    fn recover_into(damaged: &Path, draft: &Path) -> Result<Recovery> {
+        let mut mud = Mud::create(draft)?;
+        let salvage = mud.salvage(damaged)?;
+        make_readable(&mut mud, &salvage.losses)?;
+        mud.close()?;
+
+        let mut project = Self::open(draft)?;
+        let leaves_holes = |loss: &Loss| {
+            matches!(loss, Loss::Record(_) | Loss::Assets { .. } | Loss::Rows { .. } | Loss::Certainty { .. })
+        };
+        if salvage.losses.iter().any(leaves_holes) {
+            project.run(Command::new("Recover", |transaction| {
+                transaction.mend_holes();
+                Ok(())
+            }))?;
+            project.forget_history();
+        }
+        let (assets, mut errors) = (project.assets(), project.check()?);
+        errors.retain(|problem| problem.severity == Severity::Error);
+        let is_counted = |key: &Key| assets.kind(*key) != Some(AssetKind::Folder);
+        let asset_count = assets.descendants(None).into_iter().filter(is_counted).count();
+        let losses = salvage.losses.iter().map(|loss| in_words(loss, assets)).collect();
+        project.close()?;
+        Ok(Recovery { asset_count, restored: salvage.restored, losses, errors })
+    }
+}
+
+/// Gives the records that the store had to change a form that a project can hold.
+fn make_readable(mud: &mut Mud, losses: &[Loss]) -> Result<()> {
+    let mut transaction = mud.transaction()?;
+    for loss in losses {
+        let (Loss::Record(key) | Loss::Blob(key)) = *loss else { continue };
+        let Some(record) = transaction.asset(key)? else { continue };
+        let record = match Asset::from_record(&record) {
+            Ok(asset) if matches!(loss, Loss::Blob(_)) => Asset { fitted: None, ..asset }.to_record(),
+            _ if key == Asset::SETTINGS => AssetRecord::new(None, "Project settings", AssetKind::Settings.name()),
+            Ok(asset) if asset.kind != AssetKind::Folder => record,
+            _ => {
+                let kind = match (transaction.row_count(key)?, transaction.children(Some(key))?.len()) {
+                    (0, _) => AssetKind::Folder,
+                    (_, 0) => AssetKind::World,
+                    _ => AssetKind::Model,
+                };
+                AssetRecord::new(record.parent, record.name, kind.name())
+            }
+        };
+        transaction.put_asset(key, Some(&record))?;
+        // So that its source file, or its model's, counts as changed and is read again.
+        for linked in record.parent.into_iter().chain([key]) {
+            transaction.put_local(&Fingerprint::local_name(linked), None)?;
+        }
+    }
+    Ok(transaction.commit()?)
+}
+
+fn in_words(loss: &Loss, assets: &Assets) -> String {
+    let some = |count: Option<u64>, one, many| match count {
+        None => format!("Some {many} may be"),
+        Some(1) => format!("1 {one} is"),
+        Some(count) => format!("{count} {many} are"),
+    };
+    match loss {
+        Loss::Record(key) => match assets.kind(*key).unwrap_or(AssetKind::Folder) {
+            AssetKind::Folder => format!("The folder '{}' may have had another name", assets.path(*key)),
+            kind if kind.has_entities() => format!("'{}' has lost its settings", assets.path(*key)),
+            _ => format!("'{}' is lost, and an empty one stands in for it", assets.path(*key)),
+        },
+        Loss::Place(key) => format!("'{}' has lost its place, and is at the top level", assets.path(*key)),
+        Loss::Blob(key) => format!("'{}' has lost its imported content; reimport it", assets.path(*key)),
+        Loss::Assets { count } => format!("{} lost without a trace", some(*count, "asset", "assets")),
+        Loss::Rows { count, among } => {
+            const MOST_NAMED: usize = 8;
+            let worlds = among.iter().filter(|key| assets.kind(**key).is_some_and(AssetKind::has_entities));
+            let paths = Vec::from_iter(worlds.take(MOST_NAMED + 1).map(|key| assets.path(*key)));
+            let is_told = (1..=MOST_NAMED).contains(&paths.len());
+            let place = if is_told { format!(" from '{}'", paths.join("' or '")) } else { String::new() };
+            format!("{} lost{place}", some(*count, "entity", "entities"))
+        }
+        Loss::Certainty { count } => {
+            format!("{count} of the assets and entities may be older versions, or ones that were deleted")
+        }
+        Loss::Steps { kept: 0 } => "The history is lost".to_owned(),
+        Loss::Steps { kept } => format!("A part of the history is lost; {kept} of its steps are kept"),
+        Loss::Checkpoint => "The checkpoint is lost".to_owned(),
+        Loss::Locals => "Drafts of scripts, the view or the position in Git may be lost".to_owned(),
+    }
+}
