@@ -74,6 +74,8 @@ impl Window {
         self.harness.step();
         self.harness.input_mut().time = None;
         self.harness.run_steps(2);
+        // The editor outlives a panic, but a test must not.
+        assert!(!self.shows("bug in Loam") || self.shows("(provoked)"), "the editor has panicked");
     }
 
     pub(crate) fn project(&self) -> &Project {
