@@ -35,9 +35,8 @@ impl Project {
         mud.close()?;
 
         let mut project = Self::open(draft)?;
-        let leaves_holes = |loss: &Loss| {
-            matches!(loss, Loss::Record(_) | Loss::Assets { .. } | Loss::Rows { .. } | Loss::Certainty { .. })
-        };
+        let leaves_holes =
+            |loss: &Loss| matches!(loss, Loss::Record(_) | Loss::Assets { .. } | Loss::Rows { .. } | Loss::Certainty);
         if salvage.losses.iter().any(leaves_holes) {
             project.run(Command::new("Recover", |transaction| {
                 transaction.mend_holes();
@@ -106,9 +105,7 @@ fn in_words(loss: &Loss, assets: &Assets) -> String {
             let place = if is_told { format!(" from '{}'", paths.join("' or '")) } else { String::new() };
             format!("{} lost{place}", some(*count, "entity", "entities"))
         }
-        Loss::Certainty { count } => {
-            format!("{count} of the assets and entities may be older versions, or ones that were deleted")
-        }
+        Loss::Certainty => "Some assets or entities may be older versions, or ones that had been deleted".to_owned(),
         Loss::Steps { kept: 0 } => "The history is lost".to_owned(),
         Loss::Steps { kept } => format!("A part of the history is lost; {kept} of its steps are kept"),
         Loss::Checkpoint => "The checkpoint is lost".to_owned(),

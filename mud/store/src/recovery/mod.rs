@@ -53,10 +53,8 @@ pub enum Loss {
         count: Option<u64>,
         among: Vec<Key>,
     },
-    /// So many assets and rows came from pages that may have been free, and so may be out of date or deleted.
-    Certainty {
-        count: u64,
-    },
+    /// Some assets or rows came from pages that may have been free, and so may be out of date or deleted.
+    Certainty,
     /// History is kept only if every asset and row is, since a step must find what it left.
     Steps {
         kept: u64,
@@ -115,7 +113,8 @@ fn fill(transaction: &mut Transaction<'_>, survey: &Survey) -> Result<Option<Sal
     if rows != Some(0) {
         losses.push(Loss::Rows { count: rows, among: assets_around(&transaction.connection, &gaps)? });
     }
-    losses.extend((strays > 0 && gaps.has_doubts).then_some(Loss::Certainty { count: strays }));
+    let has_too_many = state.map_or(Ok(false), |state| has_more_than(&transaction.connection, state))?;
+    losses.extend((has_too_many || (strays > 0 && gaps.has_doubts)).then_some(Loss::Certainty));
     losses.append(&mut mending::untangle(transaction)?);
     let is_whole = losses.is_empty();
     losses.append(&mut mending::forget_lost_blobs(transaction)?);
@@ -194,6 +193,11 @@ fn missing(database: &Connection, state: Option<State>, gaps: &Gaps) -> Result<[
         Ok(total.and_then(|total| total.checked_sub(found)).or((!gaps.may_be_in(&[table])).then_some(0)))
     };
     Ok([of("assets", state.map(|state| state.asset_count))?, of("asset_rows", state.map(|state| state.row_count))?])
+}
+
+fn has_more_than(database: &Connection, state: State) -> Result<bool, Fault> {
+    let sql = "SELECT 1 WHERE (SELECT count(*) FROM assets) > ?1 OR (SELECT count(*) FROM asset_rows) > ?2";
+    database.any(sql, [state.asset_count, state.row_count].map(sql_number))
 }
 
 fn assets_around(database: &Connection, gaps: &Gaps) -> Result<Vec<Key>, Fault> {

@@ -71,7 +71,8 @@ impl Pages {
             free.extend(leaves);
             next = after;
         }
-        (free.len() == word(&header, 36)? as usize).then_some(free)
+        let page_count = word(&header, 28)?;
+        (free.len() == word(&header, 36)? as usize && free.iter().all(|page| *page <= page_count)).then_some(free)
     }
 
     /// If the page could be a part of the list of free pages: the next part, and the pages that it lists.

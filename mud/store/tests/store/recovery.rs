@@ -65,10 +65,7 @@ fn recovered(bytes: &[u8]) -> loam_mud::Result<(Place, Mud, Salvage)> {
 fn assert_truthful(original: &Original, mud: &Reader, salvage: &Salvage, case: &str) {
     let found = contents(mud);
     if !found.rows.iter().all(|(key, row)| original.contents.rows.get(key) == Some(row)) {
-        return assert!(
-            salvage.losses.iter().any(|loss| matches!(loss, Loss::Certainty { .. })),
-            "{case}: {salvage:?}"
-        );
+        return assert!(salvage.losses.contains(&Loss::Certainty), "{case}: {salvage:?}");
     }
     let lost_rows = (original.contents.rows.len() - found.rows.len()) as u64;
     let tells_of_rows =
@@ -136,7 +133,7 @@ fn without_history_a_page_costs_only_what_it_held() {
         bytes[page * PAGE..][..PAGE].copy_from_slice(&noise(page as u64, PAGE));
         let (_place, mud, salvage) = recovered(&bytes).unwrap();
         assert_truthful(&WITHOUT_HISTORY, &mud, &salvage, &format!("page {page}"));
-        assert!(!salvage.losses.iter().any(|loss| matches!(loss, Loss::Certainty { .. })), "page {page}");
+        assert!(!salvage.losses.contains(&Loss::Certainty), "page {page}");
         lost += ROWS - mud.row_count(key(2)).unwrap();
         assert_eq!(mud.path(key(3)).unwrap().unwrap().to_lowercase(), "things/stone", "page {page}");
     }
@@ -167,8 +164,8 @@ fn the_steps_on_the_near_side_of_a_bad_one_are_kept() {
 #[test]
 fn a_file_that_is_cut_short_or_has_flipped_bits_gives_the_truth() {
     let mut random = fastrand::Rng::with_seed(3);
-    for round in 0..40 {
-        let original = if round < 20 { &*WITH_HISTORY } else { &*WITHOUT_HISTORY };
+    for round in 0..48 {
+        let original = if round % 8 < 4 { &*WITH_HISTORY } else { &*WITHOUT_HISTORY };
         let (mut bytes, pages) = (original.bytes.clone(), original.bytes.len() / PAGE);
         if round % 4 == 0 {
             bytes.truncate(random.usize(4 * PAGE..bytes.len()));
