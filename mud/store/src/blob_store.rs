@@ -124,7 +124,11 @@ fn read(database: &Connection, hash: ContentHash) -> Result<Vec<u8>, Fault> {
     let length = database.first("SELECT length FROM blobs WHERE hash = ?1", [hash.0], |row| row.length(0))?;
     let length = length.ok_or(Error::MissingBlob(hash))?;
     if length > MAX_WHOLE_BYTES {
-        return Err(Error::BlobTooLarge { bytes: length }.into());
+        let is_real = database.any(
+            "SELECT 1 FROM blob_chunks WHERE hash = ?1 AND position = ?2",
+            (hash.0, sql_number((length - 1) / BLOB_CHUNK_BYTES)),
+        )?;
+        return Err(if is_real { Error::BlobTooLarge { bytes: length }.into() } else { damaged() });
     }
     // The stated length may be damaged, so memory grows only with the chunks that are really there.
     let mut bytes = Vec::new();

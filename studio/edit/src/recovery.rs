@@ -107,7 +107,7 @@ fn in_words(loss: &Loss, assets: &Assets) -> String {
         }
         Loss::Certainty => "Some assets or entities may be older versions, or ones that had been deleted".to_owned(),
         Loss::Steps { kept: 0 } => "The history is lost".to_owned(),
-        Loss::Steps { kept } => format!("A part of the history is lost; {kept} of its steps are kept"),
+        Loss::Steps { kept } => format!("A part of the history may be lost; it now has {kept} of its steps"),
         Loss::Checkpoint => "The checkpoint is lost".to_owned(),
         Loss::Locals => "Drafts of scripts, the view or the position in Git may be lost".to_owned(),
     }

@@ -7,7 +7,10 @@ use crate::studio::{Studio, assert_mentions};
 #[test]
 fn a_wire_that_closes_a_loop_is_refused_unless_the_loop_waits_or_counts() {
     let mut studio = Studio::new();
-    studio.put_graph("G", "{ nodes = { { kind = 'Use' }, { kind = 'Branch', fields = { field = 'active' } }, { kind = 'Move' } } }");
+    studio.put_graph(
+        "G",
+        "{ nodes = { { kind = 'Use' }, { kind = 'Branch', fields = { field = 'active' } }, { kind = 'Move' } } }",
+    );
     let before = studio.snapshot();
     let refusal = studio.edit_graph("G", [add("d", "Delay"), wire("3", "Done", "1")]).unwrap_err();
     assert_mentions(refusal, &["no delay and no bound: Use → Branch (Yes) → Move → Use"]);
