@@ -129,7 +129,7 @@ fn measure_window(path: &Path, count: usize) {
         let (key, is_at_top) = keys.next().unwrap();
         let time = window.press(Modifiers::COMMAND, key);
         assert_eq!(exists(&window, "Crowd"), is_at_top);
-        time.max(window.settle().1)
+        time.max(window.time_until_idle().1)
     });
     report("the longest frame as undo moves the folder that holds half", moving);
 
@@ -138,15 +138,15 @@ fn measure_window(path: &Path, count: usize) {
     report("the first search of the palette", first);
     report("a later search", window.search_palette("#Material 123").0);
     let choosing = window.press(Modifiers::NONE, Button::Enter);
-    let (listing, while_listing) = window.settle();
+    let (listing, while_listing) = window.time_until_idle();
     report("show an asset in the folder that holds half", choosing + listing);
     report("the longest frame of those", while_searching.max(choosing).max(while_listing));
     report("a frame with that folder on show", median(21, || window.frame([])));
 
     window.press(Modifiers::NONE, Button::F2);
-    window.settle();
+    window.time_until_idle();
     window.frame([Event::Text("Material 123 renamed".into())]);
     let renaming = window.press(Modifiers::NONE, Button::Enter);
     assert!(exists(&window, "Crowd/Material 123 renamed"));
-    report("the longest frame of renaming it", renaming.max(window.settle().1));
+    report("the longest frame of renaming it", renaming.max(window.time_until_idle().1));
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use eframe::App;
 use eframe::egui_wgpu::RenderState;
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, pos2, vec2};
 use loam_edit::Project;
 use loam_studio::Studio;
 
@@ -14,12 +14,14 @@ use crate::{median, report, timed};
 pub(crate) struct Window {
     ctx: egui::Context,
     pub(crate) studio: Studio,
-    gpu: RenderState,
+    gpu: Option<RenderState>,
     modifiers: Modifiers,
     dropped_files: Vec<egui::DroppedFile>,
+    /// A text, and where it was painted.
+    sought: Option<(String, Vec<Pos2>)>,
 }
 
-const ORBIT_FRAMES: usize = 101;
+const ORBIT_FRAMES: usize = 41;
 const IN_VIEWPORT: Pos2 = pos2(700.0, 330.0);
 
 /// The one figure here that includes rasterising the viewport.
@@ -35,43 +37,36 @@ pub(crate) fn measure_template(directory: &Path) {
     );
 }
 
-pub(crate) fn measure(path: &Path, cubes: usize) {
-    let mut window = Window::new();
-    let opening = median(5, || {
-        window.studio = Studio::new(&window.ctx, None, Some(window.gpu.clone()));
-        window.frame([]);
-        timed(|| window.open(path))
-    });
-    report(&format!("{cubes}: open, up to the first frame"), opening);
+/// On the field, with its tree unfolded.
+pub(crate) fn measure(window: &mut Window, cubes: usize) {
+    window.press(Modifiers::NONE, Key::F);
+    window.press(Modifiers::NONE, Key::ArrowDown);
+    assert_eq!(window.project().selection().entities().len(), 1);
+    report(&format!("{cubes}: CPU for a frame, orbiting the whole field"), window.orbit());
+    window.go_to(&format!("e{}", cubes / 2 + 450));
+    report(&format!("{cubes}: CPU for a frame, orbiting one cube"), window.orbit());
+    let editing = median(20, || window.press(Modifiers::NONE, Key::H));
+    report(&format!("{cubes}: CPU for a frame with an edit"), editing);
 
-    let playing = median(5, || {
+    let playing = median(3, || {
         let time = timed(|| {
-            window.run([Event::Key {
-                key: Key::F5,
-                physical_key: None,
-                pressed: true,
-                repeat: false,
-                modifiers: Modifiers::NONE,
-            }]);
+            window.run(key_press(Modifiers::NONE, Key::F5));
             assert!(window.studio.is_busy(), "the game should be starting");
             window.run_until_idle();
         });
         window.press(Modifiers::NONE, Key::F8);
-        window.frame([]);
+        window.settle();
         time
     });
     report(&format!("{cubes}: from F5 to the game's first frame"), playing);
+}
 
-    // Selecting everything makes the tree unfold to one cube; the frames are measured with that cube's group open.
-    report(&format!("{cubes}: select all"), window.press(Modifiers::COMMAND, Key::A) + window.frame([]));
-    window.press(Modifiers::NONE, Key::F);
-    window.press(Modifiers::NONE, Key::ArrowDown);
-    assert_eq!(window.studio.project().unwrap().selection().entities().len(), 1);
-    report(&format!("{cubes}: CPU for a frame, orbiting the whole field"), window.orbit());
-    window.press(Modifiers::NONE, Key::F);
-    report(&format!("{cubes}: CPU for a frame, orbiting one cube"), window.orbit());
-    let editing = median(51, || window.press(Modifiers::NONE, Key::H));
-    report(&format!("{cubes}: CPU for a frame with an edit"), editing);
+pub(crate) fn key_press(modifiers: Modifiers, key: Key) -> Vec<Event> {
+    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }).into()
+}
+
+pub(crate) fn click(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
 }
 
 /// From dropping a file on the window until it is stored, and a second more for whatever follows.
@@ -92,29 +87,105 @@ pub(crate) fn longest_while_importing(project: &Path, file: &Path) -> Duration {
 
 impl Window {
     pub(crate) fn new() -> Self {
-        let gpu = egui_kittest::wgpu::create_render_state(egui_kittest::wgpu::default_wgpu_setup());
-        let ctx = egui::Context::default();
-        Self {
-            studio: Studio::new(&ctx, None, Some(gpu.clone())),
-            ctx,
-            gpu,
-            modifiers: Modifiers::NONE,
-            dropped_files: Vec::new(),
+        Self::on(Some(egui_kittest::wgpu::create_render_state(egui_kittest::wgpu::default_wgpu_setup())))
+    }
+
+    /// It does all but draw the viewport's picture.
+    pub(crate) fn without_picture() -> Self {
+        Self::on(None)
+    }
+
+    fn on(gpu: Option<RenderState>) -> Self {
+        let (ctx, modifiers, dropped_files, sought) = Default::default();
+        Self { studio: Studio::new(&ctx, None, gpu.clone()), ctx, gpu, modifiers, dropped_files, sought }
+    }
+
+    pub(crate) fn project(&self) -> &Project {
+        self.studio.project().unwrap()
+    }
+
+    pub(crate) fn active_name(&self) -> String {
+        let selection = self.project().selection();
+        let world = self.project().assets().world(selection.world().unwrap()).unwrap();
+        world.entity(selection.active().unwrap()).unwrap().name().to_owned()
+    }
+
+    /// Closes what is open, and tells how long opening took.
+    pub(crate) fn reopen(&mut self, path: &Path) -> Duration {
+        self.close();
+        timed(|| self.open(path))
+    }
+
+    /// It leaves everything selected.
+    pub(crate) fn unfold_tree(&mut self) {
+        for (modifiers, key) in [(Modifiers::COMMAND, Key::A), (Modifiers::NONE, Key::ArrowRight)] {
+            self.press(modifiers, key);
+            self.settle();
         }
+    }
+
+    /// Selects and frames an entity by way of the palette.
+    pub(crate) fn go_to(&mut self, name: &str) {
+        self.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
+        self.settle();
+        self.frame([Event::Text(format!("@{name}"))]);
+        self.press(Modifiers::NONE, Key::Enter);
+        self.settle();
+        assert_eq!(self.active_name(), name);
+    }
+
+    /// The middle of the leftmost place where this text is shown.
+    pub(crate) fn find(&mut self, text: &str) -> Pos2 {
+        self.sought = Some((text.to_owned(), Vec::new()));
+        self.frame([]);
+        let places = self.sought.take().unwrap().1;
+        places.into_iter().min_by(|a, b| a.x.total_cmp(&b.x)).unwrap_or_else(|| panic!("{text} is not shown"))
+    }
+
+    pub(crate) fn click(&mut self, at: Pos2) {
+        for event in [Event::PointerMoved(at), click(at, true), click(at, false)] {
+            self.frame([event]);
+        }
+        self.settle();
+    }
+
+    pub(crate) fn clear_field(&mut self, field: Pos2) {
+        self.click(field);
+        self.press(Modifiers::COMMAND, Key::A);
+        self.press(Modifiers::NONE, Key::Backspace);
+        self.press(Modifiers::NONE, Key::Enter);
+        self.settle();
+    }
+
+    pub(crate) fn hold(&mut self, modifiers: Modifiers, act: impl FnOnce(&mut Self)) {
+        self.modifiers = modifiers;
+        act(self);
+        self.modifiers = Modifiers::NONE;
+    }
+
+    /// Waits for all that goes on in the background, saving included.
+    pub(crate) fn settle(&mut self) {
+        self.project().flush().unwrap();
+        (0..2).for_each(|_| _ = self.frame([]));
+        self.run_until_idle();
+        self.frame([]);
     }
 
     pub(crate) fn open(&mut self, path: &Path) {
         self.studio.open(&self.ctx, Project::open(path).unwrap());
         self.run([]);
-        self.run_until_idle();
+        while self.studio.is_busy() {
+            std::thread::sleep(Duration::from_millis(10));
+            self.run([]);
+        }
     }
 
     pub(crate) fn close(&mut self) {
-        self.studio = Studio::new(&self.ctx, None, Some(self.gpu.clone()));
+        self.studio = Studio::new(&self.ctx, None, self.gpu.clone());
         self.frame([]);
     }
 
-    fn run_until_idle(&mut self) {
+    pub(crate) fn run_until_idle(&mut self) {
         while self.studio.is_busy() {
             std::thread::sleep(Duration::from_millis(2));
             self.run([]);
@@ -122,7 +193,7 @@ impl Window {
     }
 
     /// Runs frames until background work is done. Gives how long that took, and the longest frame.
-    pub(crate) fn settle(&mut self) -> (Duration, Duration) {
+    pub(crate) fn time_until_idle(&mut self) -> (Duration, Duration) {
         let (start, mut longest) = (std::time::Instant::now(), self.frame([]));
         while self.studio.is_busy() {
             std::thread::sleep(Duration::from_millis(8));
@@ -131,18 +202,18 @@ impl Window {
         (start.elapsed(), longest)
     }
 
-    /// Types into the palette, and gives what [`Window::settle`] does for its search. Enter then takes the best match.
+    /// Types into the palette, and gives what [`Window::time_until_idle`] does for its search. Enter then takes the best match.
     pub(crate) fn search_palette(&mut self, text: &str) -> (Duration, Duration) {
         // A dialog that has just closed still holds the keyboard for a frame.
         self.frame([]);
         self.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
         (0..3).for_each(|_| _ = self.frame([]));
         let typing = self.frame([Event::Text(text.into())]);
-        let (time, longest) = self.settle();
+        let (time, longest) = self.time_until_idle();
         (typing + time, typing.max(longest))
     }
 
-    fn orbit(&mut self) -> Duration {
+    pub(crate) fn orbit(&mut self) -> Duration {
         self.modifiers = Modifiers::ALT;
         let button = |pressed| Event::PointerButton {
             pos: IN_VIEWPORT,
@@ -165,18 +236,12 @@ impl Window {
     }
 
     pub(crate) fn press(&mut self, modifiers: Modifiers, key: Key) -> Duration {
-        self.frame([true, false].map(|pressed| Event::Key {
-            key,
-            physical_key: None,
-            pressed,
-            repeat: false,
-            modifiers,
-        }))
+        self.frame(key_press(modifiers, key))
     }
 
     pub(crate) fn frame(&mut self, events: impl Into<Vec<Event>>) -> Duration {
         let time = timed(|| self.run(events));
-        self.gpu.device.poll(eframe::wgpu::PollType::wait_indefinitely()).unwrap();
+        self.gpu.iter().for_each(|gpu| _ = gpu.device.poll(eframe::wgpu::PollType::wait_indefinitely()).unwrap());
         time
     }
 
@@ -195,6 +260,12 @@ impl Window {
             self.studio.logic(ui.ctx(), &mut frame);
             self.studio.ui(ui, &mut frame);
         });
+        if let Some((sought, places)) = &mut self.sought {
+            places.extend(output.shapes.iter().filter_map(|clipped| match &clipped.shape {
+                Shape::Text(text) if text.galley.text() == sought => Some(text.visual_bounding_rect().center()),
+                _ => None,
+            }));
+        }
         std::hint::black_box(self.ctx.tessellate(output.shapes, output.pixels_per_point));
     }
 }

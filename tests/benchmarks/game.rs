@@ -12,9 +12,7 @@ use crate::{median, report, timed};
 const MOVER: &str = include_str!("Mover.lua");
 
 pub(crate) fn measure(directory: &Path) {
-    let movers = |count: u32, extra: &str| format!("for i = 1, {count} do local it = world:Spawn('Mover') {extra} end");
-    let (project, mut game) = start(&directory.join("movers.mud"), &movers(10_000, ""));
-    report("One step of 10,000 scripted movers", median(601, || timed(|| game.step())));
+    let project = measure_movers(directory);
     let mut game = start_debugged(&project);
     report("The same with a debugger and no breakpoint, as in the editor", median(601, || timed(|| game.step())));
 
@@ -44,6 +42,16 @@ pub(crate) fn measure(directory: &Path) {
         resident_megabytes()
     });
     println!("| Memory after 100,000 and after 600,000 spawns and destroys | {early:.1} MB, {late:.1} MB |");
+}
+
+pub(crate) fn measure_movers(directory: &Path) -> Project {
+    let (project, mut game) = start(&directory.join("movers.mud"), &movers(10_000, ""));
+    report("One step of 10,000 scripted movers", median(601, || timed(|| game.step())));
+    project
+}
+
+fn movers(count: u32, extra: &str) -> String {
+    format!("for i = 1, {count} do local it = world:Spawn('Mover') {extra} end")
 }
 
 fn measure_crowd(path: &Path) {

@@ -1,15 +1,12 @@
-//! The command palette in a huge world, and a long stroke of the scatter brush.
+//! A long stroke of the scatter brush.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, PointerButton};
 use loam_edit::Project;
 
 use crate::frames::Window;
 use crate::{median, report};
-
-const ENTITIES: usize = 1_000_000;
 
 const FLOOR: &str = "local world = Editor.OpenWorld('Worlds/Main')
     local floor, rock = world:CreateEntity('Floor'), world:CreateEntity('Rock')
@@ -18,7 +15,6 @@ const FLOOR: &str = "local world = Editor.OpenWorld('Worlds/Main')
     Editor.CreateType('Rock', rock)";
 
 pub(crate) fn measure(directory: &Path) {
-    measure_palette(&mut open(directory, "palette.mud", include_str!("field.lua"), |_| ()));
     measure_stroke(&mut open(directory, "scatter.mud", FLOOR, |project| {
         let rock = project.assets().find("Rock").unwrap().bits();
         let brush = format!(r#"{{"numbers": {{"radius": 8, "density": 1}}, "group": "Rocks", "things": [{rock}]}}"#);
@@ -28,29 +24,13 @@ pub(crate) fn measure(directory: &Path) {
 
 fn open(directory: &Path, name: &str, script: &str, prepare: fn(&mut Project)) -> Window {
     let path = directory.join(name);
-    let (mut project, result) =
-        Project::create(&path).unwrap().run_script("setup", script, &[ENTITIES.to_string()], |_| ());
+    let (mut project, result) = Project::create(&path).unwrap().run_script("setup", script, &[], |_| ());
     result.unwrap();
     prepare(&mut project);
     project.close().unwrap();
     let mut window = Window::new();
     window.open(&path);
     window
-}
-
-fn measure_palette(window: &mut Window) {
-    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
-    (0..3).for_each(|_| _ = window.frame([]));
-    let typing = "e987654".chars().map(|letter| window.frame([Event::Text(letter.into())]));
-    let (mut longest, start) = (typing.max().unwrap_or_default(), Instant::now());
-    while window.studio.is_busy() {
-        std::thread::sleep(Duration::from_millis(4));
-        longest = longest.max(window.frame([]));
-    }
-    report("The palette among a million entities: from the last letter to the matches", start.elapsed());
-    report("The palette among a million entities: the longest frame while typing", longest);
-    window.press(Modifiers::NONE, Key::Enter);
-    assert_eq!(window.studio.project().unwrap().selection().entities().len(), 1);
 }
 
 /// To and fro over the floor, in 10 rows of 50 frames.

@@ -28,7 +28,7 @@ pub(crate) fn measure(directory: &Path, length: Option<&String>) {
     window.open(&path);
     window.search_palette(">History");
     window.press(Modifiers::NONE, Button::Enter);
-    window.settle();
+    window.time_until_idle();
     report("a frame with the History panel", median(21, || window.frame([])));
     report("a frame with an undo", median(21, || window.press(Modifiers::COMMAND, Button::Z)));
     assert_eq!(window.studio.project().unwrap().history().applied(), steps - 21);

@@ -1,5 +1,9 @@
 //! Measures the figures of `docs/performance.md`: all of them, the field at the sizes given, or one of [`PARTS`].
-//! `import FOLDER` takes that folder as the kit, and `design PART` measures one of the designer's tools.
+//! `import FOLDER` takes that folder as the kit, `design PART` measures one of the designer's tools, and `xml` and
+//! `shapes` take a size. Words after the sizes choose among the field's sections.
+//!
+//! With `--cpu`, a time is the processor time of the measuring thread, which a busy machine disturbs less but which leaves
+//! out other threads and processes. With `LOAM_BENCH_FIELDS=FOLDER`, fields are built once and kept there.
 #![allow(clippy::unwrap_used)]
 
 mod arranging;
@@ -8,7 +12,9 @@ mod building;
 mod bulk;
 #[path = "../end_to_end/display.rs"]
 mod display;
+mod edits;
 mod effects;
+mod field;
 mod frames;
 mod game;
 mod habits;
@@ -21,7 +27,9 @@ mod navigation;
 mod particles;
 mod process;
 mod scripting;
+mod searching;
 mod server;
+mod shapes;
 mod shipping;
 mod snapping;
 mod team;
@@ -30,11 +38,10 @@ mod types;
 mod ui;
 
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use glam::DVec3;
-use loam_edit::Project;
-use loam_edit::commands::{self, Motion};
+use rustix::time::{ClockId, clock_gettime};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -42,7 +49,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// A name, and what measures it given a folder to work in and the argument after the name.
 type Part = (&'static str, fn(&Path, Option<&String>));
 
-const PARTS: [Part; 18] = [
+const PARTS: [Part; 20] = [
+    ("shapes", |directory, size| shapes::measure(directory, size.map_or(1_000_000, |it| it.parse().unwrap()))),
+    ("xml", |directory, size| field::measure_xml(directory, size.map_or(100_000, |it| it.parse().unwrap()))),
     ("server", |directory, _| server::measure(directory)),
     ("team", |directory, _| team::measure(directory)),
     ("shipping", |directory, _| shipping::measure(directory)),
@@ -70,35 +79,24 @@ const PARTS: [Part; 18] = [
 ];
 
 fn main() {
-    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
+    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| !["--bench", "--cpu"].contains(&word.as_str())));
     let directory = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let directory = directory.path();
     println!("| Work | Result |\n| --- | --- |");
     if words.is_empty() {
         PARTS.iter().for_each(|(_, measure)| measure(directory, None));
-        [100_000, 1_000_000].into_iter().for_each(|cubes| measure_field(directory, cubes));
+        [1000, 100_000, 1_000_000].into_iter().for_each(|cubes| field::measure(directory, cubes, &[]));
     } else if let Some((_, measure)) = PARTS.iter().find(|(name, _)| *name == words[0]) {
         measure(directory, words.get(1));
     } else {
-        let names = PARTS.map(|(name, _)| name);
-        let size = |word: &String| word.parse().unwrap_or_else(|_| panic!("{word} is no size, nor one of {names:?}"));
-        words.iter().map(size).for_each(|cubes| measure_field(directory, cubes));
+        let sizes = Vec::from_iter(words.iter().map_while(|word| word.parse().ok()));
+        assert!(!sizes.is_empty(), "{} is no size, nor one of {:?}", words[0], PARTS.map(|(name, _)| name));
+        let sections = &words[sizes.len()..];
+        if sections.is_empty() {
+            game::measure_movers(directory);
+        }
+        sizes.into_iter().for_each(|cubes| field::measure(directory, cubes, sections));
     }
-}
-
-fn measure_field(directory: &Path, cubes: usize) {
-    let path = directory.join(format!("field-{cubes}.mud"));
-    let project = path.to_str().unwrap();
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benchmarks/field.lua");
-    process::loam(&["new", project]);
-    let built = timed(|| process::loam(&["run", project, script, &cubes.to_string()]));
-    report(&format!("{cubes}: build the field with an edit script"), built);
-    let played = median(5, || timed(|| process::loam(&["play", project, "--headless", "--frames", "1"])));
-    report(&format!("{cubes}: the whole of `loam play --headless --frames 1`"), played);
-    measure_xml(&path, cubes);
-    measure_edit(&path, cubes);
-    frames::measure(&path, cubes);
-    process::measure_memory(&path, cubes);
 }
 
 fn designing(directory: &Path, only: Option<&String>) {
@@ -114,33 +112,12 @@ fn designing(directory: &Path, only: Option<&String>) {
     wanted.into_iter().for_each(|(_, measure)| measure(directory));
 }
 
-fn measure_xml(path: &Path, cubes: usize) {
-    let (xml, copy) = (path.with_extension("xml"), path.with_extension("copy.mud"));
-    let [path, xml, copy] = [path, &xml, &copy].map(|path| path.to_str().unwrap());
-    report(&format!("{cubes}: export the game as XML"), timed(|| process::loam(&["export", path, ".", xml])));
-    process::loam(&["new", copy]);
-    report(&format!("{cubes}: import that into a new project"), timed(|| process::loam(&["import", copy, xml])));
-}
-
-fn measure_edit(path: &Path, cubes: usize) {
-    let mut project = Project::open(path).unwrap();
-    let (key, assets) = (project.start_world().unwrap(), project.assets().clone());
-    let cube = assets.world(key).unwrap().walk(None).nth(1).unwrap();
-    let durable = median(51, || {
-        timed(|| {
-            let command =
-                commands::transform(key, &assets.world(key).unwrap(), &[cube], Motion::Translate(DVec3::Y * 0.01));
-            project.run(command).unwrap();
-            project.flush().unwrap();
-        })
-    });
-    report(&format!("{cubes}: one edit, durable"), durable);
-}
-
 fn timed(work: impl FnOnce()) -> Duration {
-    let start = Instant::now();
+    static COUNTS_CPU: LazyLock<bool> = LazyLock::new(|| std::env::args().any(|word| word == "--cpu"));
+    let cpu = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap();
+    let (start, cpu_at_start) = (Instant::now(), COUNTS_CPU.then(cpu));
     work();
-    start.elapsed()
+    cpu_at_start.map_or_else(|| start.elapsed(), |start| cpu() - start)
 }
 
 fn median(runs: usize, measure: impl FnMut() -> Duration) -> Duration {

@@ -31,6 +31,7 @@ mod running;
 mod sample;
 mod scripting;
 mod serving;
+mod shapes;
 #[cfg(unix)]
 mod strangers;
 mod support;

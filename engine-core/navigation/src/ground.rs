@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2, Vec3Swizzles};
 use loam_physics::{Scenery, Solid};
 use loam_scene::{AssetSource, ContentHash, Key, World};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::recast;
 use crate::settings::{Settings, TileId};
@@ -24,20 +24,45 @@ pub(crate) struct Ground {
     pub scenery: Scenery,
     by_entity: FxHashMap<Key, Vec<Arc<Placed>>>,
     by_tile: BTreeMap<TileId, Vec<Arc<Placed>>>,
+    /// For an entity, the collider that takes its shape from it or its children.
+    fitted_by: FxHashMap<Key, Key>,
     entries: usize,
 }
 
 impl Ground {
     pub(crate) fn of(world: &World, assets: &dyn AssetSource, settings: Settings) -> Result<Self, String> {
-        let (scenery, by_entity, by_tile) = Default::default();
-        let mut ground = Self { settings, scenery, by_entity, by_tile, entries: 0 };
-        for (key, _) in world.entities() {
-            let solids = ground.read(world, key, assets);
-            if !solids.is_empty() {
-                ground.replace(key, solids, &mut |_| {})?;
-            }
-        }
+        let (scenery, by_entity, by_tile, fitted_by) = Default::default();
+        let mut ground = Self { settings, scenery, by_entity, by_tile, fitted_by, entries: 0 };
+        world.having(|_| true).try_for_each(|(key, _)| ground.take_in(world, key, assets, &mut |_| {}))?;
         Ok(ground)
+    }
+
+    /// Reads again all that the `changed` entities bear on: what lies beneath them, and the colliders fitted to them.
+    pub(crate) fn follow(
+        &mut self,
+        world: &World,
+        assets: &dyn AssetSource,
+        changed: &[Key],
+        touch: &mut dyn FnMut(TileId),
+    ) -> Result<(), String> {
+        let mut concerned = FxHashSet::from_iter(world.topmost(changed).into_iter().flat_map(|key| world.subtree(key)));
+        for &key in changed {
+            let fitter_above = world.parent(key).and_then(|parent| self.fitted_by.get(&parent).copied());
+            concerned.extend([key].into_iter().chain(fitter_above).chain(self.fitted_by.remove(&key)));
+        }
+        concerned.into_iter().try_for_each(|key| self.take_in(world, key, assets, touch))
+    }
+
+    fn take_in(
+        &mut self,
+        world: &World,
+        key: Key,
+        assets: &dyn AssetSource,
+        touch: &mut dyn FnMut(TileId),
+    ) -> Result<(), String> {
+        let solids = self.read(world, key, assets);
+        self.fitted_by.extend(self.scenery.searched().iter().map(|searched| (*searched, key)));
+        if self.holds(key, &solids) { Ok(()) } else { self.replace(key, solids, touch) }
     }
 
     pub(crate) fn read(&mut self, world: &World, key: Key, assets: &dyn AssetSource) -> Vec<Solid> {

@@ -66,7 +66,7 @@ impl LiveMesh {
     /// Reads the world, the first time and when the settings change, and otherwise just the `changed` entities.
     pub fn follow(&mut self, world: &World, assets: &dyn AssetSource, changed: &[Key]) {
         if !self.is_loaded() {
-            let holders = world.entities().filter(|(_, entity)| entity.component_of(&NAV_MESH.id).is_some());
+            let holders = world.having(|class| *class == NAV_MESH.id);
             self.holders.extend(holders.map(|(key, _)| key));
         }
         self.holders.retain(|key| world.entity(*key).is_some());

@@ -27,7 +27,7 @@ pub(crate) struct Settings {
 
 /// The `NavMesh` in force, with its entity: the first in tree order that is switched on.
 pub fn holder(world: &World) -> Option<(Key, &Component)> {
-    first_holder(world, world.entities().filter(|(_, it)| it.component_of(&NAV_MESH.id).is_some()).map(|(key, _)| key))
+    first_holder(world, world.having(|class| *class == NAV_MESH.id).map(|(key, _)| key))
 }
 
 pub(crate) fn first_holder(world: &World, candidates: impl Iterator<Item = Key>) -> Option<(Key, &Component)> {

@@ -1,6 +1,7 @@
 //! The tiles that a `NavMesh` component holds among its bulk data, and how they compare with the world.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use glam::Vec3;
 use loam_scene::builtin::NAV_MESH;
@@ -21,8 +22,11 @@ pub struct Survey {
     pub(crate) wanted: BTreeMap<TileId, ContentHash>,
     /// The tiles that are as they should be.
     pub(crate) current: BTreeMap<TileId, Data>,
-    /// How many stored pieces have no ground under them.
-    spare: usize,
+    /// Those of the `NavMesh`.
+    values: Option<Record>,
+    /// The stored pieces that are named as tiles, and how many there are in all.
+    named: BTreeMap<TileId, Data>,
+    piece_count: usize,
 }
 
 /// Every tile of a world, ready to store.
@@ -41,25 +45,49 @@ impl Survey {
     ) -> Result<Self, String> {
         let ground = Ground::of(world, assets, Settings::of(world, holder))?;
         let pieces = Vec::from_iter(holder.into_iter().flat_map(|(_, component)| pieces_in(&component.values)));
-        let named = BTreeMap::from_iter(pieces.iter().filter_map(|(name, data)| Some((tile_named(name)?, *data))));
+        let named =
+            BTreeMap::from_iter(pieces.iter().filter_map(|(name, it)| Some((tile_named(name)?, (*it).clone()))));
         let stored =
             BTreeMap::from_iter(named.iter().filter_map(|(id, data)| Some((*id, Tile::from_stored(&data.0)?))));
-        let (mut wanted, mut current, mut spare) = (BTreeMap::new(), BTreeMap::new(), pieces.len());
-        for (id, fingerprint) in ground.tiles().into_iter().filter_map(|id| Some((id, ground.fingerprint(id)?))) {
-            spare -= usize::from(named.contains_key(&id));
-            if stored.get(&id).is_some_and(|tile| tile.fingerprint == fingerprint && tile.cell == ground.settings.cell)
-            {
-                current.insert(id, named[&id].clone());
-            } else {
-                wanted.insert(id, fingerprint);
-            }
+        let (values, piece_count) = (holder.map(|(_, component)| component.values.clone()), pieces.len());
+        let (wanted, current) = Default::default();
+        let mut survey = Self { ground, stored, wanted, current, values, named, piece_count };
+        survey.ground.tiles().into_iter().for_each(|id| survey.compare(id));
+        Ok(survey)
+    }
+
+    /// Catches up with the entities that changed, came or went, and tells whether that reached a tile. It lets go of the
+    /// world as soon as it has read them. After an error, or a change to a mesh asset, make another survey.
+    pub fn follow(&mut self, world: Arc<World>, assets: &dyn AssetSource, changed: &[Key]) -> Result<bool, String> {
+        let holder = holder(&world);
+        if holder.map(|(_, it)| &it.values) != self.values.as_ref()
+            || Settings::of(&world, holder) != self.ground.settings
+        {
+            *self = Self::held_by(&world, assets, holder)?;
+            return Ok(true);
         }
-        Ok(Self { ground, stored, wanted, current, spare })
+        let mut reached = BTreeSet::new();
+        self.ground.follow(&world, assets, changed, &mut |id| reached.extend([id]))?;
+        drop(world);
+        reached.iter().for_each(|id| self.compare(*id));
+        Ok(!reached.is_empty())
+    }
+
+    fn compare(&mut self, id: TileId) {
+        self.wanted.remove(&id);
+        self.current.remove(&id);
+        let Some(fingerprint) = self.ground.fingerprint(id) else { return };
+        let fits = |tile: &Tile| tile.fingerprint == fingerprint && tile.cell == self.ground.settings.cell;
+        match self.named.get(&id).filter(|_| self.stored.get(&id).is_some_and(fits)) {
+            Some(data) => self.current.extend([(id, data.clone())]),
+            None => self.wanted.extend([(id, fingerprint)]),
+        }
     }
 
     /// How many tiles a bake would add, replace or remove.
     pub fn stale_tiles(&self) -> usize {
-        self.wanted.len() + self.spare
+        let added = self.wanted.keys().filter(|id| !self.named.contains_key(*id)).count();
+        added + self.piece_count - self.current.len()
     }
 
     pub fn is_unbaked(&self) -> bool {

@@ -20,6 +20,7 @@ use crate::shapes::{Form, FormKey, Part, Shapes};
 pub struct Scenery {
     shapes: Shapes,
     patches: FxHashMap<FormKey, Vec<Arc<Patch>>>,
+    searched: Vec<Key>,
 }
 
 /// A shape, with the matrix that takes it to the world.
@@ -44,6 +45,7 @@ const MOST_SHARED_FORMS: usize = 4096;
 impl Scenery {
     /// None for an entity that is inactive, or that is or belongs to a dynamic body, a character or an agent.
     pub fn solids(&mut self, world: &World, key: Key, assets: &dyn AssetSource, ignored_layers: &[Name]) -> Vec<Solid> {
+        self.searched.clear();
         let Some(entity) = world.entity(key).filter(|entity| is_physical(entity)) else { return Vec::new() };
         if !world.lineage(key).all(|key| world.entity(key).is_some_and(|entity| stays(entity))) {
             return Vec::new();
@@ -64,6 +66,7 @@ impl Scenery {
                 pieces.extend(fitter.pieces(key, collider, frame.stretch, false));
             }
         }
+        self.searched = fitter.searched;
         for Piece { pose, form } in pieces {
             let pose = frame.pose * pose;
             let (form, stretch) = unstretched(form);
@@ -75,6 +78,11 @@ impl Scenery {
             solids.extend(patches.iter().map(|patch| Solid::Patch(patch.clone(), matrix)));
         }
         solids
+    }
+
+    /// The entities whose meshes or children the last solids were fitted to.
+    pub fn searched(&self) -> &[Key] {
+        &self.searched
     }
 }
 

@@ -35,7 +35,7 @@ struct Inherited {
 impl Physics {
     /// Takes in a whole world. Call it once, before anything else.
     pub fn load(&mut self, world: &World) {
-        for (key, _) in world.entities().filter(|(_, entity)| is_physical(entity)) {
+        for (key, _) in world.having(|_| true).filter(|(_, entity)| is_physical(entity)) {
             self.watch(world, key);
         }
         if !self.watched.is_empty() {

@@ -22,6 +22,7 @@ pub mod terrain;
 mod curve;
 mod edit;
 mod entity;
+mod key_map;
 mod library;
 mod mesh;
 mod message;
@@ -44,6 +45,7 @@ pub use edit::{
     WorldEditor,
 };
 pub use entity::{Component, Entity, Origin, OverrideState, Role};
+pub use key_map::{KeyHasher, KeyMap, KeySet};
 pub use library::{AssetInfo, AssetKind, AssetSource, Library};
 pub use loam_pack::{ContentHash, Key};
 pub use mesh::{Bounds, Influence, Level, MeshData, MorphTarget, Pose, Skin, Stroke, StrokeKind, Vertex};
@@ -62,4 +64,4 @@ pub use spline::Spline;
 pub use suggest::{did_you_mean, nearest_name};
 pub use transform::{Transform, euler_degrees, rotation_from_degrees};
 pub use value::{Color, Name, Value};
-pub use world::World;
+pub use world::{Activity, Inheritance, World};

@@ -12,6 +12,7 @@ mod interface;
 mod keymap;
 mod looks;
 mod messages;
+mod names;
 mod panels;
 mod placing;
 mod preferences;

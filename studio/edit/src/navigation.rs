@@ -2,7 +2,7 @@
 
 use loam_navigation::{Baked, Survey, holder};
 use loam_scene::builtin::{NAV_AGENT, NAV_MESH};
-use loam_scene::{AssetKind, Key, Library, World};
+use loam_scene::{AssetKind, ClassId, Key, Library, World};
 
 use crate::error::refuse;
 use crate::{Assets, Command, Error, Result, ToolProgress, Transaction};
@@ -45,8 +45,8 @@ pub(crate) fn warnings(world: &World, assets: &Assets) -> Vec<(Key, String)> {
     let having = |class| {
         world.walk(None).filter(move |key| world.entity(*key).is_some_and(|it| it.component_of(class).is_some()))
     };
-    let is_concerned = |class: &_| [&NAV_AGENT.id, &NAV_MESH.id].contains(&class);
-    if !world.entities().any(|(_, entity)| entity.components.iter().any(|it| is_concerned(&it.class))) {
+    let is_concerned = |class: &ClassId| [&NAV_AGENT.id, &NAV_MESH.id].contains(&class);
+    if world.having(is_concerned).next().is_none() {
         return Vec::new();
     }
     let Some((key, _)) = holder(world) else {

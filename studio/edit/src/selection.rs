@@ -1,21 +1,20 @@
 use std::sync::Arc;
 
-use loam_scene::Key;
 use loam_scene::codec::{Codec, DecodeError, Decoder, Encoder};
-use rustc_hash::FxHashSet;
+use loam_scene::{Key, KeySet};
 
 /// The world being edited, and the entities chosen in it. It is cheap to clone.
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
     world: Option<Key>,
-    members: Arc<(Vec<Key>, FxHashSet<Key>)>,
+    members: Arc<(Vec<Key>, KeySet)>,
 }
 
 impl Selection {
     pub fn new(world: Key, entities: impl IntoIterator<Item = Key>) -> Self {
-        let entities = entities.into_iter();
-        let mut set = FxHashSet::with_capacity_and_hasher(entities.size_hint().0, Default::default());
-        let ordered = entities.filter(|key| set.insert(*key)).collect();
+        let mut ordered = Vec::from_iter(entities);
+        let mut set = KeySet::with_capacity_and_hasher(ordered.len(), Default::default());
+        ordered.retain(|key| set.insert(*key));
         Self { world: Some(world), members: Arc::new((ordered, set)) }
     }
 

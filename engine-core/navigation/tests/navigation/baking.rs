@@ -1,6 +1,8 @@
+use std::collections::BTreeSet;
+
 use loam_navigation::{LiveMesh, Survey};
 use loam_scene::bulk::{BULK, Data};
-use loam_scene::{ContentHash, Key, Record, Value};
+use loam_scene::{ContentHash, Key, Place, Record, Value};
 
 use crate::stage::{NoAssets, Stage, fields, v};
 
@@ -110,4 +112,40 @@ fn a_damaged_tile_counts_as_stale_and_a_forged_one_does_no_harm() {
         assert!(route.length().is_finite());
         assert!(is_forged || (route.is_complete && stage.survey().stale_tiles() == 1));
     }
+}
+
+#[test]
+fn a_survey_that_follows_edits_agrees_with_a_new_one() {
+    let mut stage = Stage::floored(60.0);
+    let mut random = fastrand::Rng::with_seed(7);
+    let place = |random: &mut fastrand::Rng| v(random.f32() * 50.0 - 25.0, 0.5, random.f32() * 50.0 - 25.0);
+    // A collider with no size is fitted to the meshes beneath it.
+    let mut keys = Vec::from_iter(
+        ["Collider", "Mesh", "Mesh"].repeat(5).into_iter().map(|class| stage.add(place(&mut random), class, fields!())),
+    );
+    let holder = stage.bake();
+    let (mut survey, mut stale_counts) = (stage.survey(), BTreeSet::new());
+    for step in 0..120 {
+        let (key, other) = (keys[random.usize(..keys.len())], keys[random.usize(..keys.len())]);
+        let before = stage.world.clone();
+        match random.u8(..8) {
+            _ if step % 40 == 39 => assert_eq!(stage.bake(), holder),
+            0..3 => stage.place(key, place(&mut random)),
+            3..6 => stage.edit(|editor| editor.reparent(&[key], Place::LastIn(Some(other))).or(Ok(()))),
+            6 => stage.edit(|editor| editor.set_property(key, "active", random.bool())),
+            _ => {
+                stage.edit(|editor| editor.destroy(key));
+                keys.retain(|key| stage.world.entity(*key).is_some());
+                keys.extend(["Collider", "Mesh"].map(|class| stage.add(place(&mut random), class, fields!())));
+            }
+        }
+        let all = before.entities().chain(stage.world.entities()).map(|(key, _)| key);
+        let changed = Vec::from_iter(all.filter(|key| before.entity(*key) != stage.world.entity(*key)));
+        survey.follow(stage.world.clone().into(), &NoAssets, &changed).unwrap();
+        let fresh = stage.survey();
+        assert_eq!(survey.stale_tiles(), fresh.stale_tiles(), "step {step}");
+        assert!(survey.triangles().eq(fresh.triangles()), "step {step}");
+        stale_counts.insert(fresh.stale_tiles());
+    }
+    assert!(stale_counts.len() > 5, "{stale_counts:?}");
 }

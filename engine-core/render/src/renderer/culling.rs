@@ -96,7 +96,7 @@ impl View {
             let summary = scene.instances.summary(chunk, mesh);
             let ids = match subject {
                 Subject::Everything => &chunk.ids,
-                Subject::Outlined => &summary.outlined,
+                Subject::Outlined => &scene.instances.outlined_in(chunk, mesh).ids,
             };
             let overlap = if ids.is_empty() { Overlap::Outside } else { frustum.overlap(&summary.bounds) };
             if overlap != Overlap::Outside {

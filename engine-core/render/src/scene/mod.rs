@@ -181,7 +181,7 @@ impl DrawScene {
     /// The box around the outlined instances.
     pub(crate) fn outlined_bounds(&self) -> Option<Bounds> {
         self.chunks()
-            .filter_map(|(chunk, mesh)| self.instances.summary(chunk, mesh).outlined_bounds)
+            .filter_map(|(chunk, mesh)| self.instances.outlined_in(chunk, mesh).bounds)
             .chain(self.outlined_sprites().filter_map(|sprite| self.sprite_bounds(sprite)))
             .reduce(Bounds::union)
     }

@@ -45,6 +45,10 @@ impl Billboards {
         self.shown.get(&entity).into_iter().flatten().map(|shown| shown.id)
     }
 
+    pub(super) fn all_ids(&self) -> impl Iterator<Item = DrawId> {
+        self.shown.values().flatten().map(|shown| shown.id)
+    }
+
     pub(super) fn has_sprite(&self, entity: Key) -> bool {
         self.components_of(entity).any(|component| component.class == SPRITE.id)
     }

@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 use loam_scene::builtin::{MORPH, SKIN};
-use loam_scene::{ClassId, Component, Entity, Key, Pose, Record, Value, World};
+use loam_scene::{ClassId, Component, Entity, Inheritance, Key, Pose, Record, Value, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-
-use crate::tree::Inheritance;
 
 #[derive(Default)]
 pub(super) struct Deformations {

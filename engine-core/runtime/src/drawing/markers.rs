@@ -1,10 +1,8 @@
 use glam::Affine3A;
 use loam_scene::builtin::{CAMERA, CHARACTER, COLLIDER, LIGHT, PARTICLES, PATH, SOUND, TRIGGER};
 use loam_scene::draw::Lens;
-use loam_scene::{Component, Key, Record, Value, World};
+use loam_scene::{Activity, Component, Key, Record, Value, World};
 use rustc_hash::FxHashSet;
-
-use crate::tree::{Activity, in_tree_order};
 
 /// Something with no mesh to see or click, for the viewport to show an icon of.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,7 +57,7 @@ impl MarkerKind {
 /// The first enabled camera on an active entity among `candidates`, in tree order.
 pub(crate) fn first_camera(world: &World, candidates: &FxHashSet<Key>) -> Option<(Affine3A, Lens)> {
     let mut activity = Activity::default();
-    let active = in_tree_order(world, candidates).into_iter().filter(|key| activity.is_active(world, *key));
+    let active = world.in_tree_order(candidates).into_iter().filter(|key| activity.is_active(world, *key));
     let camera_of = |key| Some((key, world.entity(key)?.components.iter().find(|it| is_enabled_camera(it))?));
     let (key, camera) = active.filter_map(camera_of).next()?;
     Some((world.world_matrix(Some(key)).as_affine3a(), Lens::from_values(&camera.values)))

@@ -19,7 +19,7 @@ use glam::Affine3A;
 use ids::Ids;
 use loam_scene::builtin::{LIGHT, MESH};
 use loam_scene::draw::{DrawChange, DrawId, Instance, Lens, Light};
-use loam_scene::{ClassId, Component, Entity, Key, Transform, World};
+use loam_scene::{ClassId, Component, Entity, Inheritance, Key, KeyMap, KeySet, Transform, World};
 pub(crate) use markers::first_camera;
 use markers::is_enabled_camera;
 pub use markers::{Marker, MarkerKind};
@@ -27,11 +27,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::effects::Effects;
-use crate::tree::Inheritance;
 
 #[derive(Default)]
 pub(crate) struct Drawing {
-    drawn: FxHashMap<Key, Drawn>,
+    drawn: KeyMap<Drawn>,
     /// For the entities that draw something besides one mesh.
     extras: FxHashMap<Key, Extras>,
     deformations: Deformations,
@@ -158,6 +157,14 @@ impl Drawing {
         self.mesh_ids(key).chain(lights).chain(self.billboards.ids_of(key))
     }
 
+    pub(crate) fn all_ids(&self) -> Vec<DrawId> {
+        let mut ids = Vec::with_capacity(self.drawn.len());
+        ids.extend(self.drawn.values().filter_map(|drawn| drawn.first_mesh));
+        ids.extend(self.extras.values().flat_map(|extras| extras.meshes.iter().chain(&extras.lights)));
+        ids.extend(self.billboards.all_ids());
+        ids
+    }
+
     pub(crate) fn markers(&self) -> impl Iterator<Item = (Key, &Marker)> {
         self.markers.iter().flat_map(|(key, markers)| markers.iter().map(|marker| (*key, marker)))
     }
@@ -175,7 +182,7 @@ impl Drawing {
         [touched, moved]: [&[Key]; 2],
         draw: &mut dyn FnMut(DrawChange),
     ) {
-        let (mut changed, mut whole_branches) = (Vec::new(), FxHashSet::default());
+        let (mut changed, mut whole_branches) = (Vec::new(), KeySet::default());
         whole_branches.reserve(moved.len().max(touched.len()));
         changed.extend(moved.iter().filter(|key| whole_branches.insert(**key)));
         // Removing first lets what is made anew take the same ids.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use loam_scene::{Key, Library, World};
+use loam_scene::{Activity, Key, Library, World};
 use mlua::Value as LuaValue;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -14,7 +14,6 @@ use super::network::Showing;
 use crate::Output;
 use crate::api::{ComponentHandle, EntityHandle, ToScript};
 use crate::puppet::{Cue, animator_error, animators_of, lineages};
-use crate::tree::{Activity, in_tree_order};
 use crate::vm::{Outcome, Vm};
 
 /// The enabled animators of one world.
@@ -54,7 +53,7 @@ impl Animators {
             FxHashSet::from_iter(touched.iter().copied().filter(|key| plays(key) || self.serials.contains_key(key)));
         if !concerned.is_empty() {
             let gone = concerned.iter().copied().filter(|key| world.entity(*key).is_none());
-            for key in Vec::from_iter(gone.chain(in_tree_order(world, &concerned))) {
+            for key in Vec::from_iter(gone.chain(world.in_tree_order(&concerned))) {
                 self.examine(world, key, library, moved);
             }
         }

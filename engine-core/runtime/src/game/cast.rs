@@ -161,7 +161,7 @@ impl Play {
                 .residents
                 .iter()
                 .filter(|(entity, it)| entity.world == live.key && it.scripts.iter().any(&is_wanted));
-            let ordered = crate::tree::in_tree_order(&live.world, &holders.map(|(entity, _)| entity.key).collect());
+            let ordered = live.world.in_tree_order(&holders.map(|(entity, _)| entity.key).collect());
             found.extend(
                 ordered.into_iter().flat_map(|key| cast.scripts_of(EntityHandle { world: live.key, key }, &is_wanted)),
             );

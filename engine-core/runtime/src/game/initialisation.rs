@@ -7,7 +7,6 @@ use super::Play;
 use super::cast::Phase;
 use super::play::Agent;
 use crate::api::{ComponentHandle, EntityHandle};
-use crate::tree::in_tree_order;
 use crate::vm::{Stop, Vm};
 
 /// How deep `OnInit` may go in making scripts that have an `OnInit`.
@@ -108,7 +107,7 @@ impl Play {
         let (worlds, mut ordered) = (self.worlds.borrow(), Vec::new());
         for live in &worlds.live {
             let keys = unstarted.iter().filter(|it| it.entity.world == live.key).map(|it| it.entity.key).collect();
-            for key in in_tree_order(&live.world, &keys) {
+            for key in live.world.in_tree_order(&keys) {
                 ordered.extend(cast.scripts_of(EntityHandle { world: live.key, key }, |it| it.phase < Phase::Started));
             }
         }

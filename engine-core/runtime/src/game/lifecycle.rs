@@ -9,7 +9,7 @@ use super::proxies::ProxyId;
 use super::worlds::Reach;
 use crate::api::{ComponentHandle, EntityHandle};
 use crate::effects::{Motion, is_effect};
-use crate::tree::{in_tree_order, subtrees};
+use crate::tree::subtrees;
 use crate::vm::Vm;
 
 /// What looking at the edited entities found to do.
@@ -65,7 +65,7 @@ impl Play {
         let mut reaches = FxHashMap::from_iter(changes.iter().map(|(entity, _)| (entity.key, Reach::Entity)));
         reaches.extend(subtrees(&world, branches).into_iter().map(|key| (key, Reach::Branch)));
         let gone = changes.iter().map(|(entity, _)| entity.key).filter(|key| world.entity(*key).is_none());
-        for key in gone.chain(in_tree_order(&world, &FxHashSet::from_iter(reaches.keys().copied()))) {
+        for key in gone.chain(world.in_tree_order(&FxHashSet::from_iter(reaches.keys().copied()))) {
             self.examine(vm, EntityHandle { key, ..first }, reaches[&key], &world, found);
         }
     }

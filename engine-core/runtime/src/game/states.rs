@@ -104,9 +104,7 @@ impl Play {
                 || is_element(entity)
                 || entity.components.iter().any(crate::effects::is_effect)
         };
-        // Most of a large world is scenery, which one comparison rules out.
-        let is_scenery = |entity: &Entity| entity.components.iter().all(|it| it.class == builtin::MESH.id);
-        let players = world.entities().filter(|(_, entity)| !is_scenery(entity) && has_a_part(entity));
+        let players = world.having(|_| true).filter(|(_, entity)| has_a_part(entity));
         let players = Vec::from_iter(players.map(|(key, _)| key));
         if let Some(verdict) = verdict {
             verdict.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;

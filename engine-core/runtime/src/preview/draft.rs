@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use loam_scene::{ClassId, EditLog, Key, Library, ScriptError, World};
+use loam_scene::{Activity, ClassId, EditLog, Key, Library, ScriptError, World};
 use rustc_hash::FxHashSet;
 
 use super::ledger::Run;
 use crate::api::{ComponentHandle, EntityHandle};
-use crate::tree::{Activity, is_structural, subtrees};
+use crate::tree::{is_structural, subtrees};
 use crate::vm::{Stop, Topic, Vm, processor_time};
 
 /// Bounds on what `OnInit` sets off by making components that have an `OnInit` of their own.

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use loam_scene::{AssetKind, Class, ClassId, Entity, Key, Library, World};
+use loam_scene::{Activity, AssetKind, Class, ClassId, Entity, Key, Library, World};
 use mlua::Value as LuaValue;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,7 +13,6 @@ use super::ledger::Run;
 use super::stage::Stage;
 use crate::Output;
 use crate::api::{ComponentHandle, EntityHandle, ToScript};
-use crate::tree::Activity;
 use crate::vm::{Chunk, INIT_TIME, LOAD_TIME, Outcome, Stop, Topic, Vm};
 
 pub(super) struct Initialiser {

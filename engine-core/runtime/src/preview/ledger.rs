@@ -6,7 +6,6 @@ use loam_scene::{Key, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::api::ComponentHandle;
-use crate::tree::in_tree_order;
 use crate::vm::Topic;
 
 #[derive(Default)]
@@ -79,7 +78,7 @@ impl Ledger {
             }
         }
         let involved = shared.iter().flat_map(|(topic, readers)| self.changers.owners(*topic).chain(readers.clone()));
-        let rank: FxHashMap<Key, usize> = in_tree_order(project, &involved.collect()).into_iter().zip(0..).collect();
+        let rank: FxHashMap<Key, usize> = project.in_tree_order(&involved.collect()).into_iter().zip(0..).collect();
         for (topic, readers) in shared {
             let Some(first) = readers.iter().filter_map(|reader| rank.get(reader)).min() else { continue };
             disturbed.extend(self.changers.owners(topic).filter(|changer| rank.get(changer) > Some(first)));

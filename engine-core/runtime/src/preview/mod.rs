@@ -92,7 +92,8 @@ impl Preview {
 
     fn start(&mut self, key: Key, world: &World, draw: &mut dyn FnMut(DrawChange)) {
         self.stage.borrow_mut().load(key, world);
-        self.interface = Interface::new(world.entities().map(|(key, it)| (key, &**it)), self.interface.shows_hidden());
+        let candidates = world.having(|_| true).map(|(key, entity)| (key, &**entity));
+        self.interface = Interface::new(candidates, self.interface.shows_hidden());
         self.scripts = Scripts::new(self.stage.clone());
         if self.library.runs_scripts() {
             self.scripts.start(world);
@@ -177,6 +178,14 @@ impl Preview {
         let world = &self.stage.borrow().world;
         let ids_of = |key| self.drawing.ids_of(key).chain(self.interface.id_of(key));
         tree::subtrees(world, roots.iter().copied()).into_iter().flat_map(ids_of).collect()
+    }
+
+    /// As [`Preview::draw_ids`] for every root, but without walking the tree.
+    pub fn all_draw_ids(&self) -> Vec<DrawId> {
+        let world = &self.stage.borrow().world;
+        let mut ids = self.drawing.all_ids();
+        ids.extend(world.having(|_| true).filter_map(|(key, _)| self.interface.id_of(key)));
+        ids
     }
 
     /// The icons of the entities that are shown.

@@ -9,7 +9,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::stage::Stage;
 use crate::Output;
 use crate::puppet::{Cue, Puppet, animator_error, animators_of, lineages};
-use crate::tree::in_tree_order;
 
 #[derive(Default)]
 pub(super) struct Posing {
@@ -22,7 +21,7 @@ pub(super) struct Posing {
 impl Posing {
     pub(super) fn start(stage: &mut Stage) -> Self {
         let mut posing = Self { tree_revision: stage.world.tree_revision(), ..Self::default() };
-        let players = stage.world.entities().filter(|(_, entity)| animators_of(entity).next().is_some());
+        let players = stage.world.having(|_| true).filter(|(_, entity)| animators_of(entity).next().is_some());
         let players = players.map(|(key, _)| key).collect();
         posing.pose(stage, players);
         posing
@@ -59,7 +58,7 @@ impl Posing {
         roots.retain(|root| self.puppets.contains_key(root) || !self.moments(stage, *root).is_empty());
         let mut moved = Vec::new();
         let gone = roots.iter().copied().filter(|root| stage.world.entity(*root).is_none());
-        for root in Vec::from_iter(gone.chain(in_tree_order(&stage.world, &roots))) {
+        for root in Vec::from_iter(gone.chain(stage.world.in_tree_order(&roots))) {
             let moments = self.moments(stage, root);
             let (mut puppet, old_problem) = self.puppets.remove(&root).unwrap_or_default();
             let (postures, problem) = postures(&*stage.library, &stage.world, root, &moments);

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::init::Initialiser;
 use super::ledger::Ledger;
 use super::stage::Stage;
-use crate::tree::{in_tree_order, is_structural, subtrees};
+use crate::tree::{is_structural, subtrees};
 use crate::vm::Topic;
 
 pub(super) struct Scripts {
@@ -30,8 +30,8 @@ impl Scripts {
     }
 
     pub(super) fn start(&mut self, project: &World) {
-        let owners = project.entities().filter(|(_, entity)| self.initialiser.has_work(entity)).map(|(key, _)| key);
-        let owners = owners.collect();
+        let owners = project.having(|_| true).filter(|(_, entity)| self.initialiser.has_work(entity));
+        let owners = owners.map(|(key, _)| key).collect();
         self.settle(project, owners);
     }
 
@@ -42,7 +42,7 @@ impl Scripts {
         topics.extend(asset_topics);
         let mut owners: FxHashSet<Key> = topics.into_iter().flat_map(|topic| self.ledger.readers(topic)).collect();
         for class in awakened.into_iter().map(ClassId::Script) {
-            owners.extend(project.entities().filter(|(_, it)| it.component_of(&class).is_some()).map(|(key, _)| key));
+            owners.extend(project.having(|it| *it == class).map(|(key, _)| key));
         }
         self.settle(project, owners);
     }
@@ -71,7 +71,7 @@ impl Scripts {
             owners.retain(&mut has_work);
             owners
                 .extend(self.stage.borrow().touched.iter().filter(|key| !self.ledger.has_run(**key) && has_work(key)));
-            let runs = self.initialiser.run_all(project, in_tree_order(project, &owners));
+            let runs = self.initialiser.run_all(project, project.in_tree_order(&owners));
             let disturbed = self.ledger.disturbed_by(&runs, project);
             runs.into_iter().for_each(|(owner, run)| self.ledger.insert(owner, run));
             if disturbed.is_empty() {

@@ -56,7 +56,16 @@ impl Stage {
         }
         // A row counts as touched even where a script had already made it the same.
         self.touched.extend(changes.rows);
-        changes.rows.iter().for_each(|&key| self.put(key, project.row(key)));
+        let is_behind = |stage: &World, key: Key| stage.row(key).map(Arc::as_ptr) != project.row(key).map(Arc::as_ptr);
+        if changes.rows.iter().any(|key| is_behind(&self.world, *key)) {
+            Arc::make_mut(&mut self.world).in_bulk(|world| {
+                for &key in changes.rows {
+                    if is_behind(world, key) {
+                        world.put(key, project.row(key).cloned(), &*self.library, &mut self.touched);
+                    }
+                }
+            });
+        }
     }
 
     pub(super) fn put(&mut self, key: Key, row: Option<&Arc<Entity>>) {

@@ -1,12 +1,11 @@
 //! Following the world: reading the elements that were touched, and building the tree when its shape has changed.
 
 use loam_scene::builtin::CANVAS;
-use loam_scene::{Entity, Key, Library, SortKey, World};
+use loam_scene::{Entity, Inheritance, Key, Library, SortKey, World};
 use rustc_hash::FxHashMap;
 
 use super::element::{Canvas, Element, component_of, is_element};
 use super::{Interface, Node};
-use crate::tree::{Inheritance, in_tree_order};
 
 /// What of an entity bears on the shape of the tree.
 #[derive(PartialEq)]
@@ -164,7 +163,7 @@ impl Interface {
         };
         let mut heritages = Inheritance::default();
         let with_heritage = |key| Some((key, heritages.at(world, Some(key), top, inherit).filter(|it| it.is_shown)?));
-        in_tree_order(world, &self.members).into_iter().filter_map(with_heritage).collect()
+        world.in_tree_order(&self.members).into_iter().filter_map(with_heritage).collect()
     }
 }
 

@@ -33,10 +33,15 @@ pub fn origin(world: &World, key: Key) -> DVec3 {
     world.world_matrix(Some(key)).translation
 }
 
+/// As [`origin`], for each.
+pub fn origins(world: &World, keys: &[Key]) -> impl Iterator<Item = DVec3> {
+    keys.iter().copied().map(Some).map(world.world_matrices()).map(|matrix| matrix.translation)
+}
+
 /// The mean of the entities' origins.
 pub fn center(world: &World, keys: &[Key]) -> DVec3 {
     let topmost = world.topmost(keys);
-    topmost.iter().map(|key| origin(world, *key)).sum::<DVec3>() / topmost.len().max(1) as f64
+    origins(world, &topmost).sum::<DVec3>() / topmost.len().max(1) as f64
 }
 
 /// Takes a point onto a grid, along each axis on which one of the entities is on it. Snapping a parent at that point, or
@@ -46,7 +51,7 @@ pub fn onto_grid_of(world: &World, keys: &[Key], point: DVec3, step: f64) -> DVe
     // Rounding noise must not decide a tie.
     let rounded = |point: DVec3| (point / step + 1e-6).round() * step + 0.0;
     let is_on_grid = |origin: DVec3| (rounded(origin) - origin).abs().cmplt(DVec3::splat(TOLERANCE));
-    let axes = keys.iter().fold(BVec3::FALSE, |axes, key| axes | is_on_grid(origin(world, *key)));
+    let axes = origins(world, keys).fold(BVec3::FALSE, |axes, origin| axes | is_on_grid(origin));
     DVec3::select(axes, rounded(point), point)
 }
 

@@ -4,7 +4,7 @@ use glam::DAffine3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{EditError, Place, Result, WorldEditor};
-use crate::{Entity, Key, Origin, SortKey, Value, World};
+use crate::{Entity, Key, KeySet, Origin, SortKey, Value, World};
 
 /// Entities copied out of a world, with all that lies beneath them.
 #[derive(Clone, Debug, Default)]
@@ -46,10 +46,11 @@ impl Snippet {
                 }
             }
         }
-        let inside: FxHashSet<Key> = roots.iter().flat_map(|root| world.subtree(*root)).collect();
+        let inside: KeySet = roots.iter().flat_map(|root| world.subtree(*root)).collect();
         let referrers = inside.iter().flat_map(|key| world.referrers(*key)).filter(|key| !inside.contains(key));
         snippet.referrers = referrers.filter_map(|key| Some((key, world.row(key)?.clone()))).collect();
-        snippet.roots = roots.into_iter().map(|root| (root, world.world_matrix(world.parent(root)))).collect();
+        let mut matrix_of = world.world_matrices();
+        snippet.roots = roots.into_iter().map(|root| (root, matrix_of(world.parent(root)))).collect();
         snippet
     }
 
@@ -87,7 +88,7 @@ impl WorldEditor<'_> {
             let orders = self.open_place(Place::After(root), times, &FxHashSet::default())?;
             sets.iter_mut().zip(orders).for_each(|(places, order)| places.push((self.world.parent(root), order)));
         }
-        Ok(sets.into_iter().map(|places| self.put_copies(&snippet, places)).collect())
+        Ok(self.in_bulk(|editor| sets.into_iter().map(|places| editor.put_copies(&snippet, places)).collect()))
     }
 
     /// Puts copies at `place`, posed in the world as the originals were, and returns the topmost ones.
@@ -101,7 +102,8 @@ impl WorldEditor<'_> {
         }
         let parent = self.parent_at(place)?;
         let orders = self.open_place(place, snippet.roots.len(), &FxHashSet::default())?;
-        let copies = self.put_copies(snippet, orders.into_iter().map(|order| (parent, order)).collect());
+        let places = orders.into_iter().map(|order| (parent, order)).collect();
+        let copies = self.in_bulk(|editor| editor.put_copies(snippet, places));
         let parent_matrix = self.world.world_matrix(parent);
         for (&copy, &(_, old_parent_matrix)) in copies.iter().zip(&snippet.roots) {
             if old_parent_matrix != parent_matrix {

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DAffine3, Vec3};
 use rustc_hash::FxHashSet;
 
 use super::{EditError, Result, WorldEditor};
@@ -51,6 +51,12 @@ impl WorldEditor<'_> {
         Ok(())
     }
 
+    /// As [`WorldEditor::destroy`], for each of these that is not beneath another.
+    pub fn destroy_all(&mut self, keys: &[Key]) -> Result<()> {
+        let topmost = self.world.topmost(keys);
+        self.in_bulk(|editor| topmost.iter().rev().try_for_each(|key| editor.destroy(*key)))
+    }
+
     /// Moves entities to `place`, in tree order, keeping their poses in the world.
     pub fn reparent(&mut self, keys: &[Key], place: Place) -> Result<()> {
         let mut keys = self.world.topmost(keys);
@@ -59,18 +65,20 @@ impl WorldEditor<'_> {
         self.world.check_reparent(&keys, parent)?;
         let orders = self.open_place(place, keys.len(), &keys.iter().copied().collect())?;
         let to_parent = self.world.world_matrix(parent).inverse();
-        for (key, order) in keys.into_iter().zip(orders) {
-            let entity = self.entity(key)?.clone();
-            let pose = self.world.world_matrix(Some(key));
-            self.edit_row(key, |row| {
-                (row.parent, row.order) = (parent, order);
-                Ok(())
-            })?;
-            if entity.parent != parent {
-                self.set_local_matrix(key, to_parent * pose)?;
+        let poses = Vec::from_iter(keys.iter().copied().map(Some).map(self.world.world_matrices()));
+        self.in_bulk(|editor| {
+            for ((key, order), pose) in keys.into_iter().zip(orders).zip(poses) {
+                let old_parent = editor.entity(key)?.parent;
+                editor.edit_row(key, |row| {
+                    (row.parent, row.order) = (parent, order);
+                    Ok(())
+                })?;
+                if old_parent != parent {
+                    editor.set_local_matrix(key, to_parent * pose)?;
+                }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Puts entities under a new parent at their centre, which takes the first one's place in the tree.
@@ -83,10 +91,10 @@ impl WorldEditor<'_> {
         let mut keys = self.world.topmost(keys);
         self.world.sort_in_tree_order(&mut keys);
         let first = *keys.first().ok_or_else(|| EditError("There is nothing to group".to_owned()))?;
-        let sum: DVec3 = keys.iter().map(|key| self.world.world_matrix(Some(*key)).translation).sum();
+        let center = crate::arrange::center(self.world, &keys);
         self.atomically(|editor| {
             let group = editor.create_entity(name, Place::Before(first))?;
-            editor.set_world_position(group, pivot.unwrap_or((sum / keys.len() as f64).as_vec3()))?;
+            editor.set_world_position(group, pivot.unwrap_or(center.as_vec3()))?;
             editor.reparent(&keys, Place::LastIn(Some(group)))?;
             Ok(group)
         })

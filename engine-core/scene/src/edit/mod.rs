@@ -92,11 +92,19 @@ impl<'a> WorldEditor<'a> {
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| edit(self)));
         if !matches!(outcome, Ok(Ok(_))) {
             self.log.warnings.truncate(warnings);
-            for change in self.log.rows.split_off(start).into_iter().rev() {
-                self.world.put(change.key, change.before, self.library, &mut self.log.touched);
-            }
+            self.world.in_bulk(|world| {
+                for change in self.log.rows.split_off(start).into_iter().rev() {
+                    world.put(change.key, change.before, self.library, &mut self.log.touched);
+                }
+            });
         }
         outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    /// See [`World::in_bulk`].
+    pub fn in_bulk<T>(&mut self, edit: impl FnOnce(&mut WorldEditor<'_>) -> T) -> T {
+        let (library, log, top) = (self.library, &mut *self.log, self.top);
+        self.world.in_bulk(|world| edit(&mut WorldEditor { world, library, log, top }))
     }
 
     /// Changes the entity's row. An inherited entity has one only while it overrides something.

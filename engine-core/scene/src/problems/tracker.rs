@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::survey::{Findings, Survey};
 use super::{Node, Problem, cycles};
-use crate::{Key, Library, Name, World};
+use crate::{Key, KeySet, Library, Name, World};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Completeness {
@@ -38,9 +38,6 @@ struct Needs {
     holders: Vec<Key>,
 }
 
-/// With more entities than this, one walk of the tree beats sorting them by their ancestors.
-const MOST_SORTED: usize = 64;
-
 impl Problems {
     pub fn of(world: &World, library: &dyn Library, completeness: Completeness) -> Self {
         let mut problems = Self { completeness, ..Self::default() };
@@ -59,7 +56,7 @@ impl Problems {
     /// problem changed.
     pub fn update(&mut self, world: &World, library: &dyn Library, changed: &[Key]) -> bool {
         // In the order given, which is kinder to the processor's caches than a set's.
-        let mut seen = FxHashSet::with_capacity_and_hasher(changed.len(), Default::default());
+        let mut seen = KeySet::with_capacity_and_hasher(changed.len(), Default::default());
         let mut stale = Vec::from_iter(changed.iter().copied().filter(|key| seen.insert(*key)));
         let dependants = stale.iter().filter_map(|key| self.dependants.get(key)).flatten();
         stale.extend(Vec::from_iter(dependants.copied().filter(|key| seen.insert(*key))));
@@ -81,14 +78,9 @@ impl Problems {
     }
 
     pub fn in_tree_order(&self, world: &World) -> Vec<&Problem> {
-        let mut keys: FxHashSet<Key> = self.by_entity.keys().chain(self.cycles.keys()).copied().collect();
-        let mut ordered = Vec::new();
-        if keys.len() > MOST_SORTED {
-            ordered.extend(world.walk(None).filter(|key| keys.remove(key)));
-        }
-        let sorted_from = ordered.len();
-        ordered.extend(keys);
-        world.sort_in_tree_order(&mut ordered[sorted_from..]);
+        let keys: FxHashSet<Key> = self.by_entity.keys().chain(self.cycles.keys()).copied().collect();
+        let mut ordered = Vec::from_iter(keys);
+        world.sort_in_tree_order(&mut ordered);
         ordered.into_iter().flat_map(|key| self.of_entity(key)).collect()
     }
 

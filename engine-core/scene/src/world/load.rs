@@ -27,6 +27,7 @@ impl World {
                     last = place;
                     siblings.push(key);
                     instances.extend(row.instance_of().map(|_| key));
+                    world.holders.follow(key, None, Some(&row));
                     world.entity_count += 1;
                 }
                 world.slots.insert(key, Slot { entity: (!is_inherited).then(|| row.clone()), row: Some(row) });

@@ -4,26 +4,31 @@
 //! expanded. For a plain entity they are one shared allocation. An inherited child has a row only if something was
 //! overridden on it. Rows may be put in any order, so undo can replay them without knowing what they mean.
 
+mod holders;
 mod inherit;
+mod inheritance;
 mod load;
 mod motion;
+mod siblings;
 mod type_change;
 mod walk;
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+pub use inheritance::{Activity, Inheritance};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::animation::Posture;
-use crate::{Entity, Key, Library, Origin};
+use crate::{Entity, Key, KeyMap, Library, Origin};
 
 /// The entities of a world, type or model. A type has one root. A clone shares the entities.
 #[derive(Clone, Debug, Default)]
 pub struct World {
-    slots: FxHashMap<Key, Slot>,
+    slots: KeyMap<Slot>,
     /// Sorted by order, then key.
-    children: FxHashMap<Option<Key>, Vec<Key>>,
+    children: KeyMap<Vec<Key>, Option<Key>>,
+    holders: holders::Holders,
     types: FxHashMap<Key, TypeUse>,
     /// For each instance, the sources that have an override row.
     overridden: FxHashMap<Key, FxHashSet<Key>>,
@@ -33,7 +38,8 @@ pub struct World {
     referrers: FxHashMap<Key, FxHashMap<Key, usize>>,
     postures: FxHashMap<Key, Posture>,
     entity_count: usize,
-    tree_revision: u64,
+    reshaping: siblings::Reshaping,
+    bulk: Option<siblings::Bulk>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -78,21 +84,6 @@ impl World {
         self.slots.iter().filter_map(|(key, slot)| Some((*key, slot.row.as_ref()?)))
     }
 
-    /// The children of an entity, or the roots, in order.
-    pub fn children(&self, parent: Option<Key>) -> &[Key] {
-        self.children.get(&parent).map_or(&[], Vec::as_slice)
-    }
-
-    /// Changes whenever an entity comes, goes or moves in the tree.
-    pub fn tree_revision(&self) -> u64 {
-        self.tree_revision
-    }
-
-    /// The entity's place among its siblings.
-    pub fn sibling_index(&self, key: Key) -> Option<usize> {
-        self.search_siblings(key, self.entity(key)?).ok()
-    }
-
     /// The assets that the rows refer to.
     pub fn used_assets(&self) -> impl Iterator<Item = Key> {
         self.uses.keys().copied()
@@ -119,8 +110,8 @@ impl World {
         if row.is_none() && self.row(key).is_none() {
             return None;
         }
-        let old_type = self.type_of(key).cloned();
         let old = std::mem::replace(&mut self.slots.entry(key).or_default().row, row.clone());
+        let old_type = old.as_ref().and_then(|old| self.types.get(&old.instance_of()?)?.source.clone());
         if let Some(row) = &row {
             self.index(key, row, library);
         }
@@ -173,12 +164,13 @@ impl World {
     }
 
     fn set_entity(&mut self, key: Key, entity: Option<Arc<Entity>>, touched: &mut Vec<Key>) {
-        let old = self.entity(key).cloned();
+        let (old, is_absent) = (self.entity(key).cloned(), entity.is_none());
         if old != entity {
             let [old_place, place] = [&old, &entity].map(|e| e.as_ref().map(|e| (e.parent, &e.order)));
             if old_place != place {
                 self.relink(key, old.as_deref(), entity.as_deref());
             }
+            self.holders.follow(key, old.as_deref(), entity.as_deref());
             self.entity_count = self.entity_count + usize::from(entity.is_some()) - usize::from(old.is_some());
             if entity.is_none() {
                 self.postures.remove(&key);
@@ -186,34 +178,8 @@ impl World {
             self.slots.entry(key).or_default().entity = entity;
             touched.push(key);
         }
-        shrink(self.slots.entry(key), |slot| slot.row.is_none() && slot.entity.is_none());
-    }
-
-    fn relink(&mut self, key: Key, old: Option<&Entity>, new: Option<&Entity>) {
-        self.tree_revision += 1;
-        if let Some(old) = old
-            && let Ok(index) = self.search_siblings(key, old)
-        {
-            shrink(self.children.entry(old.parent), |siblings| {
-                siblings.remove(index);
-                siblings.is_empty()
-            });
-        }
-        if let Some(new) = new
-            && let Err(index) = self.search_siblings(key, new)
-        {
-            self.children.entry(new.parent).or_default().insert(index, key);
-        }
-    }
-
-    fn search_siblings(&self, key: Key, entity: &Entity) -> Result<usize, usize> {
-        let siblings = self.children(entity.parent);
-        let compare = |sibling: &Key| {
-            (self.entity(*sibling).map(|sibling| &sibling.order), *sibling).cmp(&(Some(&entity.order), key))
-        };
-        match siblings.last().map(compare) {
-            Some(std::cmp::Ordering::Less) => Err(siblings.len()),
-            _ => siblings.binary_search_by(compare),
+        if is_absent {
+            shrink(self.slots.entry(key), |slot| slot.row.is_none());
         }
     }
 }

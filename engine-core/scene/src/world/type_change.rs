@@ -62,6 +62,7 @@ impl World {
         }
         let new = row.iter().fold(inherited(entity.origin.clone()), |new, row| overlay(new, row));
         if **entity != new {
+            self.holders.follow(key, Some(entity), Some(&new));
             *entity = Arc::new(new);
             touched.push(key);
         }
@@ -75,10 +76,11 @@ impl World {
             return false;
         }
         let Entry::Vacant(slot) = self.slots.entry(key) else { return false };
+        self.holders.follow(key, None, Some(&entity));
+        self.reshaping.note(key, [entity.parent; 2]);
         slot.insert(Slot { row: None, entity: Some(Arc::new(entity)) });
         siblings.insert(gap.index, key);
         self.entity_count += 1;
-        self.tree_revision += 1;
         true
     }
 }

@@ -1,10 +1,12 @@
 //! Walking the tree. Nothing here recurses, so a chain of any depth is safe.
 
+use std::cmp::Reverse;
+
 use glam::DAffine3;
 use rustc_hash::FxHashSet;
 
-use super::World;
-use crate::Key;
+use super::{Inheritance, World};
+use crate::{Entity, Key, KeyMap, KeySet};
 
 impl World {
     /// Everything beneath `parent`, or the whole world, in tree order.
@@ -46,20 +48,70 @@ impl World {
 
     /// Those of `keys` that exist and have no ancestor among them, once each.
     pub fn topmost(&self, keys: &[Key]) -> Vec<Key> {
-        let all: FxHashSet<Key> = keys.iter().copied().collect();
-        let mut seen = FxHashSet::default();
+        if let [only] = keys {
+            return Vec::from_iter(self.entity(*only).map(|_| *only));
+        }
+        let all = KeySet::from_iter(keys.iter().copied());
+        let (mut known, mut climbed) = (KeyMap::default(), Vec::new());
+        let mut is_covered = |parent: Key| {
+            let mut answer = |key: Key| {
+                let answer = if all.contains(&key) { Some(true) } else { known.get(&key).copied() };
+                climbed.extend(answer.is_none().then_some(key));
+                answer
+            };
+            let is_covered = answer(parent).or_else(|| self.lineage(parent).skip(1).find_map(answer)) == Some(true);
+            known.extend(climbed.drain(..).map(|key| (key, is_covered)));
+            is_covered
+        };
+        let mut seen = (all.len() < keys.len()).then(KeySet::default);
         let is_topmost = |key: &Key| {
-            self.entity(*key).is_some() && !self.lineage(*key).skip(1).any(|k| all.contains(&k)) && seen.insert(*key)
+            self.entity(*key).is_some_and(|entity| !entity.parent.is_some_and(&mut is_covered))
+                && seen.as_mut().is_none_or(|seen| seen.insert(*key))
         };
         keys.iter().copied().filter(is_topmost).collect()
     }
 
+    /// Those of `keys` that are in the tree, in its order. It visits each of their ancestors once.
+    pub fn in_tree_order(&self, keys: &FxHashSet<Key>) -> Vec<Key> {
+        let (mut families, mut seen) = (KeyMap::<Vec<Key>, Option<Key>>::default(), KeySet::default());
+        for key in keys.iter().filter(|key| self.entity(**key).is_some()) {
+            for key in self.lineage(*key).take_while(|key| seen.insert(*key)) {
+                families.entry(self.parent(key)).or_default().push(key);
+            }
+        }
+        let mut last_first = |parent| {
+            let mut family = families.remove(&parent).unwrap_or_default();
+            family.sort_by_cached_key(|key| Reverse((self.entity(*key).map(|entity| &entity.order), *key)));
+            family
+        };
+        let (mut unvisited, mut ordered) = (last_first(None), Vec::new());
+        while let Some(key) = unvisited.pop() {
+            ordered.extend(keys.get(&key));
+            unvisited.extend(last_first(Some(key)));
+        }
+        ordered
+    }
+
+    /// What is not in the tree comes first.
     pub fn sort_in_tree_order(&self, keys: &mut [Key]) {
-        keys.sort_by_cached_key(|key| {
-            let mut path: Vec<_> = self.lineage(*key).map(|key| (self.entity(key).map(|e| &e.order), key)).collect();
-            path.reverse();
-            path
-        });
+        if keys.len() > 1 {
+            let ordered = self.in_tree_order(&keys.iter().copied().collect());
+            let ranks = KeyMap::<usize>::from_iter(ordered.into_iter().zip(0..));
+            keys.sort_by_cached_key(|key| (ranks.get(key).copied(), *key));
+        }
+    }
+
+    /// As [`World::world_matrix`], for asking about many entities. Each ancestor is visited once.
+    pub fn world_matrices(&self) -> impl FnMut(Option<Key>) -> DAffine3 {
+        let mut known = Inheritance::default();
+        let inherit = move |above: DAffine3, key, entity: &Entity| above * self.local(key, entity).precise_matrix();
+        move |key| {
+            let entity = key.and_then(|key| Some((key, self.entity(key)?)));
+            let found = entity.and_then(|(key, entity)| {
+                Some(inherit(known.at(self, entity.parent, DAffine3::IDENTITY, inherit)?, key, entity))
+            });
+            found.unwrap_or_else(|| self.world_matrix(key))
+        }
     }
 
     /// The entity's name after those of its ancestors, for messages.

@@ -136,6 +136,58 @@ fn a_very_deep_chain_is_walked_copied_and_destroyed() {
 }
 
 #[test]
+fn leaves_all_along_a_deep_chain_are_sorted_and_placed() {
+    let [links, leaves] = [(); 2].map(|()| Vec::from_iter((0..10_000).map(|_| Key::generate())));
+    let transform = Record::EMPTY.with("position", Vec3::X);
+    let under = |parent, index| {
+        Arc::new(Entity {
+            parent,
+            order: SortKey::from_index(index),
+            transform: transform.clone(),
+            ..Entity::default()
+        })
+    };
+    let parents = std::iter::once(None).chain(links.iter().copied().map(Some));
+    let chain = links.iter().zip(parents).map(|(key, parent)| (*key, under(parent, 1)));
+    let rows = chain.chain(leaves.iter().zip(&links).map(|(key, link)| (*key, under(Some(*link), 0))));
+    let world = World::from_rows(rows.collect(), &Assets::default());
+
+    let mut chosen = Vec::from_iter(leaves.iter().rev().copied().chain([links[9000], leaves[0]]));
+    chosen = world.topmost(&chosen);
+    world.sort_in_tree_order(&mut chosen);
+    assert_eq!(chosen, [&leaves[..9000], &[links[9000]]].concat());
+    assert!(arrange::origins(&world, &leaves).map(|origin| origin.x).eq((2..10_002).map(f64::from)));
+}
+
+#[test]
+fn edits_of_many_among_very_many_siblings_keep_them_in_order() {
+    let mut stage = Stage::new();
+    let keys: Vec<Key> = stage.edit(|editor| (0..3000).map(|_| editor.create_entity("Post", ROOT)).collect());
+    let holder = stage.create("Holder", None);
+    let some = Vec::from_iter(keys.iter().copied().rev().step_by(7).chain(keys[100..400].iter().copied()));
+    let edits: [&dyn Fn(&mut WorldEditor) -> Result<(), EditError>; 6] = [
+        &|editor| editor.destroy_all(&some),
+        &|editor| editor.destroy_all(&keys),
+        &|editor| editor.duplicate(&some).map(drop),
+        &|editor| editor.reparent(&some, Place::After(keys[2000])),
+        &|editor| editor.reparent(&keys[1..], Place::LastIn(Some(holder))),
+        &|editor| editor.paste(&Snippet::of(editor.world(), &some), Place::Before(keys[0])).map(drop),
+    ];
+    let before = stage.world().clone();
+    for edit in edits {
+        stage.edit(edit);
+        let rows = stage.world().rows().map(|(key, row)| (key, row.clone())).collect();
+        assert_same(stage.world(), &World::from_rows(rows, &stage.assets));
+        assert!(!stage.world().walk(None).eq(before.walk(None)));
+        let changes = std::mem::take(&mut stage.log.rows).into_iter().rev();
+        stage.edit_in(stage.level, |editor| {
+            editor.in_bulk(|editor| changes.for_each(|it| editor.put(it.key, it.before)))
+        });
+        assert_same(stage.world(), &before);
+    }
+}
+
+#[test]
 fn a_cycle_in_damaged_rows_ends_every_walk() {
     let [a, b] = [(); 2].map(|()| Key::generate());
     let under = |parent| Arc::new(Entity { parent: Some(parent), ..Entity::default() });

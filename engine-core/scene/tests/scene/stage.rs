@@ -223,6 +223,9 @@ pub(crate) fn assert_same(actual: &World, expected: &World) {
         assert_eq!((actual.row(key), actual.entity(key)), (expected.row(key), expected.entity(key)));
     }
     assert_eq!(indices(actual), indices(expected));
+    let is_listed = |entity: &Entity| entity.components.iter().any(|it| it.class != builtin::MESH.id);
+    let listed = actual.entities().filter(|(_, entity)| is_listed(entity));
+    assert_eq!(sorted(actual.having(|_| true).map(|(key, _)| key)), sorted(listed.map(|(key, _)| key)));
 }
 
 fn assert_touched(before: &World, after: &World, touched: &[Key]) {

@@ -18,6 +18,8 @@ pub(super) fn play(path: &Path, arguments: &PlayArguments) -> Result<bool> {
     let mut terminal = Terminal::new(arguments);
     let ending = arguments.play(assets.clone(), world, usual_saves(assets), &mut terminal);
     let is_clean = terminal.finish(&ending);
+    // The process is about to end, which frees a large world far sooner than dropping each entity does.
+    std::mem::forget(assets.is_loaded(world).then(|| assets.world(world)));
     assets.take_failure()?;
     Ok(is_clean)
 }

@@ -163,10 +163,13 @@ pub(super) fn show_safe_mode(ui: &mut Ui, cx: &Context<'_>) {
     }
 }
 
-pub(super) fn show_loading(ui: &mut Ui, world: &str) {
+pub(super) fn show_loading(ui: &mut Ui, world: &str, rows_read: usize) {
     egui::CentralPanel::default().show_inside(ui, |ui| {
-        empty_state(ui, icons::GLOBE_HEMISPHERE_WEST, &format!("Opening {world}"), "Reading its entities…");
+        let progress = format!("{} read…", counted(rows_read, "entity", "entities"));
+        empty_state(ui, icons::GLOBE_HEMISPHERE_WEST, &format!("Opening {world}"), &progress);
     });
+    // No spinner, whose frames would take a core from the reading where there is no GPU.
+    ui.ctx().request_repaint_after_secs(0.15);
 }
 
 /// One that is taller than the window scrolls.

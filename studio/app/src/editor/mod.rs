@@ -117,7 +117,7 @@ impl Editor {
             return Vec::new();
         }
         if let Some(world) = self.session.loading_world() {
-            bars::show_loading(ui, &world);
+            bars::show_loading(ui, &world, self.session.rows_read());
             return Vec::new();
         }
         let was_typing = ui.ctx().egui_wants_keyboard_input();

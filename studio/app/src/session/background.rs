@@ -1,5 +1,7 @@
 //! The work that must not hold up a frame: above all, reading a large world.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
@@ -10,6 +12,7 @@ use super::{Play, Session};
 
 pub(super) struct Loading {
     world: Key,
+    rows_read: Arc<AtomicUsize>,
     outcome: Receiver<loam_edit::Result<()>>,
 }
 
@@ -34,6 +37,11 @@ impl Session {
     /// The path of the world that is being read. Nothing may be edited meanwhile.
     pub(crate) fn loading_world(&self) -> Option<String> {
         self.loading.as_ref().map(|loading| self.project.assets().path(loading.world))
+    }
+
+    /// Of the world that is being read.
+    pub(crate) fn rows_read(&self) -> usize {
+        self.loading.as_ref().map_or(0, |loading| loading.rows_read.load(Ordering::Relaxed))
     }
 
     pub(crate) fn is_busy(&self) -> bool {
@@ -61,8 +69,12 @@ impl Session {
             return true;
         };
         let patience = if self.loading.is_some() { Duration::ZERO } else { UNNOTICED_WAIT };
-        let start =
-            || Loading { world, outcome: in_background(self.waker.clone(), move || assets.world(world).map(drop)) };
+        let start = || {
+            let rows_read = Arc::<AtomicUsize>::default();
+            let count = rows_read.clone();
+            let outcome = in_background(self.waker.clone(), move || assets.world_counting(world, &count).map(drop));
+            Loading { world, rows_read, outcome }
+        };
         let loading = self.loading.take().unwrap_or_else(start);
         match loading.outcome.recv_timeout(patience) {
             Ok(Ok(())) => return true,

@@ -14,6 +14,7 @@ pub(crate) struct Context<'a> {
     requests: RefCell<Vec<Request>>,
 }
 
+#[derive(Clone)]
 pub(crate) struct OpenWorld {
     pub(crate) key: Key,
     pub(crate) world: Arc<World>,

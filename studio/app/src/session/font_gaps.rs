@@ -22,7 +22,7 @@ pub(crate) struct FontGaps {
 
 impl FontGaps {
     pub(super) fn read_all(&mut self, world: Option<&World>) {
-        let entities = world.into_iter().flat_map(World::entities);
+        let entities = world.into_iter().flat_map(|world| world.having(|class| *class == TEXT.id));
         self.texts = entities.filter_map(|(key, entity)| Some((key, text_of(entity)?.clone()))).collect();
         self.look_again();
     }

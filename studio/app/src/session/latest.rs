@@ -1,9 +1,12 @@
-//! Work on another thread about what is being typed. Unlike `Derived`, it never makes a frame wait.
+//! Work on another thread about what is being typed or is selected. Unlike `Derived`, it never makes a frame wait.
 
 use std::sync::mpsc::{Receiver, TryRecvError};
 
 use super::Context;
 use super::background::in_background;
+
+/// Entities that a panel may go through without another thread.
+pub(crate) const MOST_WITHIN_A_FRAME: usize = 12_000;
 
 /// Works on one question at a time. Of those that come up meanwhile, only the latest is taken next.
 pub(crate) struct Latest<Q, A> {
@@ -42,5 +45,23 @@ impl<Q: Clone + PartialEq, A: Send + 'static> Latest<Q, A> {
             (cx.session.waker)();
         }
         arrived
+    }
+
+    /// As [`Latest::ask`], but with no more than [`MOST_WITHIN_A_FRAME`] entities to go through it answers at once.
+    pub(crate) fn ask_about<W: FnOnce() -> A + Send + 'static>(
+        &mut self,
+        cx: &Context<'_>,
+        entities: usize,
+        question: Q,
+        prepare: impl FnOnce(&Q) -> W,
+    ) -> Option<(Q, A)> {
+        if entities > MOST_WITHIN_A_FRAME {
+            return self.ask(cx, Some(question), prepare);
+        }
+        let is_new = self.awaited.take().is_some() || self.asked.as_ref() != Some(&question);
+        is_new.then(|| {
+            let answer = prepare(self.asked.insert(question.clone()))();
+            (question, answer)
+        })
     }
 }

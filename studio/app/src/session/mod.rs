@@ -51,7 +51,7 @@ pub(crate) use debug::{DebugRequest, Mark, Marks, Scene, Stop};
 pub(crate) use derived::Derived;
 pub(crate) use graphs::NodeSelection;
 pub(crate) use imports::{ImportReport, ImportRequest, Remedy};
-pub(crate) use latest::Latest;
+pub(crate) use latest::{Latest, MOST_WITHIN_A_FRAME};
 pub(crate) use log::{Entry, Line, Log, Voice};
 pub(crate) use navigation::MeshState;
 pub(crate) use outside::OutsideRequest;

@@ -1,14 +1,13 @@
 //! The open world's navigation mesh: whether it is stale, how it looks, and baking it, all on other threads.
 
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec3;
 use loam_edit::{Assets, ChangeSet, NavigationBake, ToolProgress};
 use loam_navigation::Survey;
 use loam_scene::builtin::NAV_MESH;
-use loam_scene::{AssetKind, Key, MeshData, Vertex};
-use rustc_hash::FxHashSet;
+use loam_scene::{AssetKind, Key, KeySet, MeshData, Vertex};
 
 use super::Session;
 use super::background::in_background;
@@ -19,8 +18,11 @@ use crate::looks::counted;
 pub(crate) struct Navigation {
     pub(crate) bake: Option<RunningBake>,
     world: Option<Key>,
-    /// The entities that have a `NavMesh`. A world with none is never surveyed.
-    holders: FxHashSet<Key>,
+    /// Whether an entity has a `NavMesh`. A world with none is never surveyed.
+    has_mesh: bool,
+    /// Kept between looks, so that each reads only the entities that have `changed` since the last.
+    survey: Arc<Mutex<Option<Survey>>>,
+    changed: KeySet,
     /// At most one.
     reports: Findings<Report>,
 }
@@ -61,25 +63,21 @@ impl Navigation {
     }
 
     pub(crate) fn has_mesh(&self) -> bool {
-        !self.holders.is_empty()
+        self.has_mesh
     }
 
     pub(super) fn follow(&mut self, assets: &Assets, open: Option<Key>, changes: &ChangeSet) {
         let open = open.filter(|key| assets.kind(*key) == Some(AssetKind::World));
         let is_new = std::mem::replace(&mut self.world, open) != open;
-        let Some((key, world)) = open.and_then(|key| Some((key, assets.world(key).ok()?))) else {
-            return self.holders.clear();
-        };
-        let holds = |key: &Key| world.entity(*key).is_some_and(|entity| entity.component_of(&NAV_MESH.id).is_some());
-        let changed = changes.entities.get(&key);
-        if is_new {
-            let holders = world.entities().filter(|(_, entity)| entity.component_of(&NAV_MESH.id).is_some());
-            self.holders = holders.map(|(key, _)| key).collect();
-        }
-        self.holders.retain(holds);
-        self.holders.extend(changed.into_iter().flatten().copied().filter(holds));
+        let world = open.and_then(|key| assets.world(key).ok());
+        let has_mesh = world.is_some_and(|world| world.having(|class| *class == NAV_MESH.id).next().is_some());
         let is_mesh = |key: &Key| assets.kind(*key).is_none_or(|kind| kind == AssetKind::Mesh);
-        self.reports.is_stale |= is_new || changed.is_some() || changes.assets.iter().any(is_mesh);
+        if std::mem::replace(&mut self.has_mesh, has_mesh) != has_mesh || is_new || changes.assets.iter().any(is_mesh) {
+            (self.survey, self.changed, self.reports.is_stale) = (Arc::default(), KeySet::default(), true);
+        } else if let Some(changed) = open.filter(|_| has_mesh).and_then(|key| changes.entities.get(&key)) {
+            self.changed.extend(changed);
+            self.reports.is_stale = true;
+        }
     }
 }
 
@@ -119,21 +117,35 @@ impl Session {
         let is_dragging = self.project.gesture().is_some();
         let Some(world) = self.navigation.world.filter(|_| self.navigation.has_mesh() && !is_dragging) else { return };
         let (assets, last) = (self.project.assets(), self.navigation.report().map(|report| report.meshes.clone()));
+        let Navigation { reports, survey, changed, .. } = &mut self.navigation;
         let prepare = || {
-            let assets = assets.clone();
-            move || Vec::from_iter(survey(&assets, world, last.unwrap_or_default()))
+            let (assets, kept, changed) = (assets.clone(), survey.clone(), std::mem::take(changed));
+            move || {
+                let kept = &mut *kept.lock().unwrap_or_else(PoisonError::into_inner);
+                Vec::from_iter(report(&assets, world, kept, &Vec::from_iter(changed), last))
+            }
         };
-        if self.navigation.reports.follow(&self.waker, prepare) {
+        if reports.follow(&self.waker, prepare) {
             self.waiting.note();
         }
     }
 }
 
 /// Meshes that are as they were are the `last` ones themselves, so that they need not go to the GPU again.
-fn survey(assets: &Assets, world: Key, last: [Arc<MeshData>; 2]) -> Option<Report> {
-    let survey = Survey::of(&*assets.world(world).ok()?, assets);
-    let survey = match survey {
-        Ok(survey) => survey,
+fn report(
+    assets: &Assets,
+    world: Key,
+    kept: &mut Option<Survey>,
+    changed: &[Key],
+    last: Option<[Arc<MeshData>; 2]>,
+) -> Option<Report> {
+    let (earlier, entities) = (kept.take(), assets.world(world).ok()?);
+    let followed = match earlier {
+        Some(mut survey) => survey.follow(entities, assets, changed).map(|has_changed| (survey, has_changed)),
+        None => Survey::of(&{ entities }, assets).map(|survey| (survey, true)),
+    };
+    let (survey, has_changed) = match followed {
+        Ok((survey, has_changed)) => (&*kept.insert(survey), has_changed),
         Err(error) => return Some(Report { world, state: MeshState::Refused(error), meshes: Default::default() }),
     };
     let state = match survey.stale_tiles() {
@@ -141,6 +153,10 @@ fn survey(assets: &Assets, world: Key, last: [Arc<MeshData>; 2]) -> Option<Repor
         _ if survey.is_unbaked() => MeshState::Unbaked,
         count => MeshState::Stale(count),
     };
+    if let Some(meshes) = last.clone().filter(|_| !has_changed) {
+        return Some(Report { world, state, meshes });
+    }
+    let last = last.unwrap_or_default();
     let meshes = [false, true].map(|stale| {
         let mesh = mesh_of(survey.triangles().filter(|(_, is_stale)| *is_stale == stale).map(|(corners, _)| corners));
         Some(last[usize::from(stale)].clone()).filter(|last| **last == mesh).unwrap_or_else(|| Arc::new(mesh))

@@ -128,6 +128,12 @@ impl Session {
             Some(OpenWorld { key, world, .. }) => self.stage.update(key, &world, changes),
             None => {}
         }
-        self.stage.scene.set_outlined(&self.stage.preview.draw_ids(self.shown.entities()));
+        let Stage { preview, scene, .. } = &mut self.stage;
+        let is_everything = preview.world().children(None).iter().all(|root| self.shown.contains(*root));
+        scene.set_outlined(&if is_everything {
+            preview.all_draw_ids()
+        } else {
+            preview.draw_ids(self.shown.entities())
+        });
     }
 }

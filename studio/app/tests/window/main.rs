@@ -21,6 +21,7 @@ mod imports;
 mod interface;
 mod kit;
 mod knobs;
+mod large_worlds;
 mod materials;
 mod mishaps;
 mod navigation;

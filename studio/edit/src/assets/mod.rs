@@ -6,6 +6,7 @@
 mod appearance;
 mod bulk;
 mod census;
+mod decoding;
 mod extent;
 mod folders;
 mod index;

@@ -1,6 +1,7 @@
 //! The entities of worlds, types and models.
 
 use std::cell::RefCell;
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, MutexGuard, PoisonError};
 use std::thread;
 
@@ -9,6 +10,7 @@ use loam_scene::codec::EntityDecoder;
 use loam_scene::{AssetKind, Entity, Key, Library, World};
 use rustc_hash::FxHashSet;
 
+use super::decoding::{Decoded, decode};
 use super::{Assets, Cache};
 use crate::error::refuse;
 use crate::{ChangeSet, Error, Result, lock};
@@ -24,6 +26,11 @@ thread_local! {
 impl Assets {
     /// The entities of a world, type or model. Drop the result before an edit, or the edit must copy it.
     pub fn world(&self, key: Key) -> Result<Arc<World>> {
+        self.world_counting(key, &AtomicUsize::default())
+    }
+
+    /// As [`Assets::world`]. While it is read from the file, `rows_read` tells how far that has got.
+    pub fn world_counting(&self, key: Key, rows_read: &AtomicUsize) -> Result<Arc<World>> {
         let cache = self.cache_holding(key)?;
         if let Some(world) = cache.worlds.get(&key) {
             return Ok(world.clone());
@@ -33,7 +40,7 @@ impl Assets {
         if LOADING.with_borrow(|loading| loading.contains(&key) || loading.len() > 2 * MAX_TYPE_DEPTH) {
             refuse!("'{}' contains itself, or nests types too deeply", self.path(key));
         }
-        let rows = self.stored_rows(key)?;
+        let rows = self.read_rows(key, rows_read)?;
         self.check_extent(key, &rows)?;
         LOADING.with_borrow_mut(|loading| loading.push(key));
         let mut world = World::from_rows(rows, self);
@@ -54,18 +61,16 @@ impl Assets {
 
     /// As the file has them, with their bulk, in order of key.
     pub(crate) fn stored_rows(&self, key: Key) -> Result<Vec<(Key, Arc<Entity>)>> {
-        let (mut rows, mut decoder) = (Vec::new(), EntityDecoder::default());
-        let (mut pieces, mut damage) = (Vec::new(), None);
-        self.read(|reader| {
-            reader.for_each_row(key, |row, bytes| {
-                let read = match Piece::from_row(bytes) {
-                    Some(piece) => piece.map(|piece| pieces.push(piece)),
-                    None => decoder.decode(bytes).map(|entity| rows.push((row, Arc::new(entity)))),
-                };
-                if let Err(cause) = read {
-                    damage = Some((row, cause));
-                }
-                Ok(())
+        self.read_rows(key, &AtomicUsize::default())
+    }
+
+    fn read_rows(&self, key: Key, count: &AtomicUsize) -> Result<Vec<(Key, Arc<Entity>)>> {
+        let Decoded { mut rows, pieces, damage } = decode(count, |take| {
+            self.read(|reader| {
+                reader.for_each_row(key, |row, bytes| {
+                    take(row, bytes);
+                    Ok(())
+                })
             })
         })?;
         if let Some((row, cause)) = damage {

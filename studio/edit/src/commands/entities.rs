@@ -56,7 +56,7 @@ pub fn create_several(key: Key, entities: Vec<(String, Blueprint)>, place: Place
 pub fn delete(verb: &str, key: Key, world: &World, entities: &[Key]) -> Command {
     let topmost = world.topmost(entities);
     selecting(format!("{verb} {}", subject(world, &topmost)), key, move |editor| {
-        topmost.iter().rev().try_for_each(|entity| editor.destroy(*entity)).map(|()| Vec::new())
+        editor.destroy_all(&topmost).map(|()| Vec::new())
     })
 }
 

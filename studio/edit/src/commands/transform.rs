@@ -1,7 +1,8 @@
 //! What the gizmo and the arranging tools do to entities.
 
+use glam::DAffine3;
 use loam_scene::arrange::{self, Motion};
-use loam_scene::{EditError, Key, World, WorldEditor};
+use loam_scene::{EditError, Entity, Inheritance, Key, World, WorldEditor};
 
 use super::subject;
 use crate::{Command, Selection};
@@ -23,9 +24,10 @@ pub fn transform(key: Key, world: &World, entities: &[Key], motion: Motion) -> C
 
 /// As [`transform`], for entities whose ancestors are seen with the postures of `posed`.
 pub fn manoeuvre(key: Key, world: &World, posed: &World, entities: &[Key], manoeuvre: Manoeuvre) -> Command {
-    let (topmost, Manoeuvre { motion, about_each, copies }) = (world.topmost(entities), manoeuvre);
-    let carried = topmost.iter().filter(|_| posed.has_postures());
-    let posed_parents = Vec::from_iter(carried.map(|key| world.world_matrix_posed_as(posed, world.parent(*key))));
+    let Manoeuvre { motion, about_each, copies } = manoeuvre;
+    let carried = if posed.has_postures() { world.topmost(entities) } else { Vec::new() };
+    let posed_parents =
+        Vec::from_iter(carried.iter().map(|key| world.world_matrix_posed_as(posed, world.parent(*key))));
     let verb = match motion {
         _ if copies => "Duplicate",
         Motion::Translate(_) | Motion::Carry { .. } => "Move",
@@ -34,10 +36,12 @@ pub fn manoeuvre(key: Key, world: &World, posed: &World, entities: &[Key], manoe
     };
     arranging(verb, key, world, entities, move |editor, originals| {
         let moved = if copies { arrange::copy(editor, originals)? } else { originals.to_vec() };
+        let mut parents = Inheritance::default();
         for (index, &key) in moved.iter().enumerate() {
-            let entity = editor.entity(key)?;
-            let parent =
-                posed_parents.get(index).copied().unwrap_or_else(|| editor.world().world_matrix(entity.parent));
+            let (world, entity) = (editor.world(), editor.entity(key)?);
+            let inherit = |above: DAffine3, key, it: &Entity| above * world.local(key, it).precise_matrix();
+            let stored = || parents.at(world, entity.parent, DAffine3::IDENTITY, inherit);
+            let parent = posed_parents.get(index).copied().or_else(stored).unwrap_or(DAffine3::IDENTITY);
             let local = entity.local();
             let motion = if about_each { motion.about(parent.transform_point3(local.position.into())) } else { motion };
             editor.set_transform(key, motion.applied_to(local, parent))?;

@@ -151,7 +151,7 @@ impl Mirrors {
     fn put(&mut self, key: Option<Key>, rows: Vec<(Key, Option<Arc<Entity>>)>, library: &dyn Library) {
         if let Some(world) = self.entities_mut(key.filter(|_| !rows.is_empty())) {
             let mut touched = Vec::new();
-            rows.into_iter().for_each(|(key, row)| drop(world.put(key, row, library, &mut touched)));
+            world.in_bulk(|it| rows.into_iter().for_each(|(key, row)| drop(it.put(key, row, library, &mut touched))));
         }
     }
 

@@ -84,12 +84,14 @@ impl Project {
                     let rows = self.changes.rows.entry(*key).or_default();
                     let touched = self.changes.entities.entry(*key).or_default();
                     assets.change_world(*key, |world| {
-                        for change in run {
-                            if let Change::Row { change, .. } = change {
-                                world.put(change.key, change.after.clone(), &*assets, touched);
-                                rows.push(change.key);
+                        world.in_bulk(|world| {
+                            for change in run {
+                                if let Change::Row { change, .. } = change {
+                                    world.put(change.key, change.after.clone(), &*assets, touched);
+                                    rows.push(change.key);
+                                }
                             }
-                        }
+                        });
                     })?;
                     types.extend((assets.kind(*key) != Some(AssetKind::World)).then_some(*key));
                 }

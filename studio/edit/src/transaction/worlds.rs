@@ -120,10 +120,11 @@ impl Transaction<'_> {
 fn put_only(editor: &mut WorldEditor<'_>, rows: Vec<(Key, Arc<Entity>)>) -> Result<(), EditError> {
     let kept: FxHashSet<Key> = rows.iter().map(|(key, _)| *key).collect();
     let mut dropped = Vec::from_iter(editor.world().rows().map(|(key, _)| key).filter(|key| !kept.contains(key)));
-    // Last first is the cheap way to empty a long list of siblings.
-    dropped.sort_by_cached_key(|key| Reverse((editor.world().row(*key).map(|row| row.order.clone()), *key)));
-    dropped.into_iter().for_each(|key| editor.put(key, None));
-    rows.into_iter().for_each(|(key, row)| editor.put(key, Some(row)));
+    dropped.sort_unstable_by_key(|key| Reverse(*key));
+    editor.in_bulk(|editor| {
+        dropped.into_iter().for_each(|key| editor.put(key, None));
+        rows.into_iter().for_each(|(key, row)| editor.put(key, Some(row)));
+    });
     Ok(())
 }
 

@@ -27,8 +27,13 @@ pub(crate) struct Summary {
     pub(crate) largest: f32,
     /// The greatest [`Instances::length`] among its members, if their mesh has levels of detail.
     pub(crate) longest: f32,
-    pub(crate) outlined: Vec<u32>,
-    pub(crate) outlined_bounds: Option<Bounds>,
+    /// Apart from the rest, since selecting moves nothing.
+    pub(super) outlined: OnceLock<Outlined>,
+}
+
+pub(crate) struct Outlined {
+    pub(crate) ids: Vec<u32>,
+    pub(crate) bounds: Option<Bounds>,
 }
 
 impl Instances {
@@ -39,11 +44,20 @@ impl Instances {
                 let member = self.bounds(id, mesh);
                 (bounds, size) = (bounds.union(member), size.max(member.size()));
             }
-            let outlined: Vec<_> = chunk.ids.iter().copied().filter(|&id| self.is_outlined(id)).collect();
-            let outlined_bounds = outlined.iter().map(|&id| self.bounds(id, mesh)).reduce(Bounds::union);
             let detailed = chunk.ids.iter().take_while(|_| !mesh.rest.levels.is_empty());
             let longest = detailed.map(|&id| self.length(id, mesh)).fold(0.0, f32::max);
-            Summary { bounds, largest: size.max_element(), longest, outlined, outlined_bounds }
+            Summary { bounds, largest: size.max_element(), longest, outlined: OnceLock::new() }
+        })
+    }
+
+    pub(crate) fn outlined_in<'a>(&self, chunk: &'a Chunk, mesh: &Mesh) -> &'a Outlined {
+        let summary = self.summary(chunk, mesh);
+        summary.outlined.get_or_init(|| {
+            if chunk.ids.iter().all(|&id| self.is_outlined(id)) {
+                return Outlined { ids: chunk.ids.clone(), bounds: Some(summary.bounds) };
+            }
+            let ids = Vec::from_iter(chunk.ids.iter().copied().filter(|&id| self.is_outlined(id)));
+            Outlined { bounds: ids.iter().map(|&id| self.bounds(id, mesh)).reduce(Bounds::union), ids }
         })
     }
 

@@ -34,9 +34,17 @@ pub(crate) struct Instances {
     /// Each set of parts' materials that an instance has had, so that a batch's key can stay small.
     dressings: Vec<Vec<(usize, Key)>>,
     dressing_numbers: BTreeMap<Vec<(usize, Key)>, u32>,
-    /// Sorted.
-    outlined: Vec<DrawId>,
-    is_outlined: Vec<bool>,
+    outlined: Vec<u32>,
+    /// By id.
+    outlines: Vec<Outline>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Outline {
+    Off,
+    On,
+    /// Only while a new set takes the place of the old.
+    Renewed,
 }
 
 /// An instance as the shaders read it.
@@ -162,26 +170,39 @@ impl Instances {
 
     pub(crate) fn clear(&mut self) -> bool {
         let old = std::mem::take(self);
-        (self.outlined, self.is_outlined, self.poses) = (old.outlined, old.is_outlined, old.poses.emptied());
+        (self.outlined, self.outlines, self.poses) = (old.outlined, old.outlines, old.poses.emptied());
         !old.batches.is_empty()
     }
 
     pub(crate) fn set_outlined(&mut self, ids: &[DrawId]) -> bool {
-        let mut ids: Vec<_> = ids.iter().copied().filter(|id| id.0 < DrawScene::MAX_IDS).collect();
-        ids.sort_unstable();
-        ids.dedup();
-        if ids == self.outlined {
-            return false;
-        }
-        for id in self.outlined.iter().chain(&ids) {
-            if let Some(Some(slot)) = self.slots.get(id.0 as usize) {
-                self.chunks[slot.chunk as usize].summary.take();
+        let ids = ids.iter().filter(|id| id.0 < DrawScene::MAX_IDS).map(|id| id.0 as usize);
+        let (mut outlined, mut has_changed) = (Vec::new(), false);
+        let mut outdate = |index: usize| {
+            has_changed = true;
+            if let Some(Some(slot)) = self.slots.get(index)
+                && let Some(summary) = self.chunks[slot.chunk as usize].summary.get_mut()
+            {
+                summary.outlined.take();
+            }
+        };
+        for index in ids {
+            if index >= self.outlines.len() {
+                self.outlines.resize(index.max(self.placements.len()) + 1, Outline::Off);
+            }
+            let old = std::mem::replace(&mut self.outlines[index], Outline::Renewed);
+            outlined.extend((old != Outline::Renewed).then_some(index as u32));
+            if old == Outline::Off {
+                outdate(index);
             }
         }
-        self.is_outlined = vec![false; ids.last().map_or(0, |id| id.0 as usize + 1)];
-        ids.iter().for_each(|id| self.is_outlined[id.0 as usize] = true);
-        self.outlined = ids;
-        true
+        for index in std::mem::replace(&mut self.outlined, outlined).into_iter().map(|id| id as usize) {
+            if self.outlines[index] == Outline::On {
+                self.outlines[index] = Outline::Off;
+                outdate(index);
+            }
+        }
+        self.outlined.iter().for_each(|id| self.outlines[*id as usize] = Outline::On);
+        has_changed
     }
 
     pub(crate) fn mesh_changed(&mut self, mesh: MeshId) {
@@ -226,7 +247,7 @@ impl Instances {
     }
 
     pub(crate) fn is_outlined(&self, id: u32) -> bool {
-        self.is_outlined.get(id as usize) == Some(&true)
+        self.outlines.get(id as usize) == Some(&Outline::On)
     }
 
     pub(crate) fn has_outlined(&self) -> bool {

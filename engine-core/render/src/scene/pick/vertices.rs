@@ -58,8 +58,10 @@ impl DrawScene {
 
         let mut best = Best { point: None, place: Place { miss: 1.0, depth: f32::INFINITY }, least_miss: 1.0 };
         let chunks = self.chunks().filter(|(_, mesh)| mesh.terrain.is_none()).filter_map(|(chunk, mesh)| {
-            let summary = self.instances.summary(chunk, mesh);
-            let bounds = if among == Among::Outlined { summary.outlined_bounds? } else { summary.bounds };
+            let bounds = match among {
+                Among::Outlined => self.instances.outlined_in(chunk, mesh).bounds?,
+                _ => self.instances.summary(chunk, mesh).bounds,
+            };
             Some((sight.chance(&bounds, &best)?, (chunk, mesh)))
         });
         for (place, (chunk, mesh)) in nearest_first(chunks) {
@@ -80,7 +82,7 @@ impl DrawScene {
     /// The corners of each outlined instance's own box, which turns with it.
     pub fn outlined_corners(&self) -> Vec<Vec3> {
         let outlined = self.chunks().flat_map(|(chunk, mesh)| {
-            let ids = &self.instances.summary(chunk, mesh).outlined;
+            let ids = &self.instances.outlined_in(chunk, mesh).ids;
             ids.iter().map(move |&id| (self.instances.placements()[id as usize].matrix(), mesh))
         });
         outlined.flat_map(|(matrix, mesh)| corners(&mesh.bounds).map(move |it| matrix.transform_point3(it))).collect()

@@ -1,11 +1,11 @@
 //! The part of the selection that can be moved, and its place on the stage.
 
-use glam::{DQuat, DVec3, Vec3};
+use glam::{DAffine3, DQuat, DVec3, Vec3};
 use loam_edit::Command;
 use loam_edit::commands::{self, Manoeuvre, Motion};
 use loam_render::Ray;
 use loam_scene::arrange::{Geometry, onto_grid_of};
-use loam_scene::{Bounds, Key, Transform};
+use loam_scene::{Bounds, Entity, Inheritance, Key, Transform, World};
 
 use crate::placing::Pivot;
 use crate::session::{Context, OpenWorld, Session};
@@ -23,26 +23,27 @@ pub(crate) struct Subject {
 
 impl Subject {
     pub(crate) fn find(cx: &Context<'_>) -> Option<Self> {
-        let open = cx.open.as_ref()?;
-        let (world, posed) = (&open.world, cx.session.shown_world(open));
-        let matrix_of = |key: &Key| world.world_matrix_posed_as(&posed, Some(*key));
-        let mut entities = world.topmost(cx.selection().entities());
-        entities
-            .retain(|key| !world.lineage(*key).any(|key| world.entity(key).is_some_and(|entity| entity.is_locked())));
-        entities.retain(|key| world.entity(*key).is_none_or(|entity| !crate::interface::is_flat(entity)));
-        let active = matrix_of(entities.last()?);
-        let pivot = match cx.session.tools.placing.pivot {
-            Pivot::Center => {
-                entities.iter().map(|key| matrix_of(key).translation).sum::<DVec3>() / entities.len() as f64
-            }
-            Pivot::Active | Pivot::Each => active.translation,
-        };
-        let axes = Transform::IDENTITY.refitted(active).0.rotation.as_dquat().normalize();
-        let hinge = match cx.session.tools.placing.pivot {
-            Pivot::Center => hinge(cx, open, &entities, pivot),
-            Pivot::Active | Pivot::Each => pivot,
-        };
-        pivot.is_finite().then_some(Self { entities, pivot, hinge, anchor: active.translation, axes })
+        Self::finder(cx)()
+    }
+
+    /// What finds it, on any thread.
+    pub(crate) fn finder(cx: &Context<'_>) -> impl FnOnce() -> Option<Self> + Send + use<> {
+        let worlds = cx.open.as_ref().map(|open| (open.world.clone(), cx.session.shown_world(open)));
+        let (selection, tools, last_move) = (cx.selection().clone(), cx.session.tools, cx.session.last_move());
+        move || {
+            let (world, posed) = worlds?;
+            let (entities, sum) = movable(&world, &posed, selection.entities());
+            let active = world.world_matrix_posed_as(&posed, Some(*entities.last()?));
+            let (pivot, hinge) = match tools.placing.pivot {
+                Pivot::Center => {
+                    let center = sum / entities.len() as f64;
+                    (center, hinge(&world, &entities, center, tools.grid_step(), last_move))
+                }
+                Pivot::Active | Pivot::Each => (active.translation, active.translation),
+            };
+            let axes = Transform::IDENTITY.refitted(active).0.rotation.as_dquat().normalize();
+            pivot.is_finite().then_some(Self { entities, pivot, hinge, anchor: active.translation, axes })
+        }
     }
 
     /// Gives a warning instead if a clip would hide the motion.
@@ -58,13 +59,29 @@ impl Subject {
     }
 }
 
-fn hinge(cx: &Context<'_>, open: &OpenWorld, entities: &[Key], center: DVec3) -> DVec3 {
-    let step = cx.session.tools.grid_step();
+/// The topmost of the selected that are neither locked nor on the screen, and the sum of their origins.
+fn movable(world: &World, posed: &World, selected: &[Key]) -> (Vec<Key>, DVec3) {
+    let (mut entities, mut sum, mut ancestors) = (world.topmost(selected), DVec3::ZERO, Inheritance::default());
+    let inherit = |(matrix, is_locked): (DAffine3, bool), key, entity: &Entity| {
+        (matrix * posed.local(key, entity).precise_matrix(), is_locked || entity.is_locked())
+    };
+    entities.retain(|key| {
+        let Some(entity) = world.entity(*key).filter(|entity| !crate::interface::is_flat(entity)) else { return false };
+        let top = (DAffine3::IDENTITY, false);
+        let (matrix, is_locked) =
+            inherit(ancestors.at(world, entity.parent, top, inherit).unwrap_or(top), *key, entity);
+        sum += if is_locked { DVec3::ZERO } else { matrix.translation };
+        !is_locked
+    });
+    (entities, sum)
+}
+
+fn hinge(world: &World, entities: &[Key], center: DVec3, step: f64, last_move: Option<Manoeuvre>) -> DVec3 {
     let is_as_near = |pivot: DVec3| entities.len() > 1 && (pivot - center).abs().max_element() < step / 2.0 + 1e-4;
-    match cx.session.last_move().map(|last| last.motion) {
+    match last_move.map(|last| last.motion) {
         // A centre is often halfway between crossings, and turning back must not pick the other one.
-        Some(Motion::Rotate { pivot, .. }) if is_as_near(pivot) => onto_grid_of(&open.world, entities, pivot, step),
-        _ => onto_grid_of(&open.world, entities, center, step),
+        Some(Motion::Rotate { pivot, .. }) if is_as_near(pivot) => onto_grid_of(world, entities, pivot, step),
+        _ => onto_grid_of(world, entities, center, step),
     }
 }
 

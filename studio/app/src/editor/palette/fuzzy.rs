@@ -39,6 +39,17 @@ impl Fuzzy {
         Some(fits? - self.letters.len() as i32 / 2)
     }
 
+    /// No less than the text's score, and much quicker to find.
+    pub(super) fn ceiling(&self, text: &str) -> i32 {
+        let first = text.chars().next().map(lower);
+        let best = |word: &Vec<char>| {
+            let start = if word.first() == first.as_ref() { AT_VERY_START } else { 0 };
+            start + AT_WORD_START + IN_A_RUN * (word.len() as i32 - 1)
+        };
+        let length = if text.is_ascii() { text.len().min(LONGEST_TEXT) } else { 0 };
+        self.words.iter().map(best).sum::<i32>() - length as i32 / 2
+    }
+
     fn best_fit(&self, word: &[char]) -> Option<i32> {
         let starts = (0..self.letters.len()).filter(|index| Some(&self.letters[*index].0) == word.first());
         starts.map_while(|start| self.fit_from(start, word, false).max(self.fit_from(start, word, true))).max()

@@ -1,17 +1,16 @@
 //! The command palette: one search over actions, tools, entities and assets.
 
 mod fuzzy;
-mod names;
 mod search;
 
 use egui::{Align2, Color32, Frame, Id, Key as Button, Modal, Modifiers, RichText, Ui, vec2};
 use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::{ListRow, Tokens, VirtualList, search_field};
-use names::Names;
 use search::{Matches, Question, find_in_project};
 
 use crate::actions::{self, assets, tools};
 use crate::looks::{asset_color, asset_icon, entity_icon};
+use crate::names::Names;
 use crate::preferences::{Choice, Tab};
 use crate::session::{Context, Derived, Edit, ViewRequest};
 

@@ -6,8 +6,8 @@ use loam_edit::{Assets, IndexEntry};
 use loam_scene::{Key, Library};
 
 use super::fuzzy::Fuzzy;
-use super::names::Names;
 use crate::actions::{self, habits, tools};
+use crate::names::{Letters, List, Names};
 use crate::preferences::Choice;
 use crate::session::Context;
 
@@ -77,8 +77,8 @@ pub(super) fn find_in_project(assets: &Assets, question: &Question) -> Matches {
     let (recent, is_blank) = (Vec::from_iter(recent), question.typed.trim().is_empty());
     let mut matches = Vec::new();
     if let Some((mut fuzzy, world)) = question.pattern(ENTITIES).zip(world) {
-        let all = question.names.of(&world).take(if is_blank { 0 } else { usize::MAX });
-        let all = best(all.filter_map(|(key, name)| Some((fuzzy.score(name)?, key))).collect());
+        let names = question.names.of(&world);
+        let all = if is_blank { Vec::new() } else { best_named(names, &mut fuzzy, Letters::typed(&question.typed)) };
         let recent = recent.iter().filter_map(|key| Some((fuzzy.score(world.entity(*key)?.name())?, *key)));
         matches.extend(merged(all, recent).map(|(score, key)| (score, Choice::Entity(key.bits()))));
     }
@@ -98,6 +98,23 @@ pub(super) fn find_in_project(assets: &Assets, question: &Question) -> Matches {
         matches.extend(merged(all, recent).map(|(score, key)| (score, Choice::Asset(key.bits()))));
     }
     matches
+}
+
+/// Once there are enough matches, a name that could not beat them is not scored.
+fn best_named(names: &List, fuzzy: &mut Fuzzy, typed: Letters) -> Vec<(i32, Key)> {
+    let (mut found, mut to_beat) = (Vec::new(), i32::MIN);
+    for (entry, name) in names.among(|entry| entry.letters.includes(typed)) {
+        if fuzzy.ceiling(name) > to_beat
+            && let Some(score) = fuzzy.score(name).filter(|score| *score > to_beat)
+        {
+            found.push((score, entry.key));
+            if found.len() == 2 * MOST_MATCHES {
+                found = best(found);
+                to_beat = found[MOST_MATCHES - 1].0;
+            }
+        }
+    }
+    best(found)
 }
 
 fn best(mut found: Vec<(i32, Key)>) -> Vec<(i32, Key)> {

@@ -13,30 +13,28 @@ pub(super) fn navigate(ui: &Ui, cx: &Context<'_>, open: &OpenWorld, outline: &mu
     let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
 
     let extends = ui.input(|input| input.modifiers.shift);
-    let all = outline.rows.len();
+    let all = outline.row_count();
     // Elsewhere, End drops the selection to the floor.
     let ends = if ui.rect_contains_pointer(ui.max_rect()) { presses(Key::End) } else { 0 };
     let (down, up) = (presses(Key::ArrowDown) + ends * all, presses(Key::ArrowUp) + presses(Key::Home) * all);
     if down != up
-        && let Some(index) = outline.index_of(active)
+        && let Some(index) = outline.index_of(&open.world, active)
     {
-        let target = (index + down).saturating_sub(up).min(all - 1);
-        let passed = outline.rows[index.min(target)..=index.max(target)].iter().map(|(key, _)| *key);
-        let kept = cx
-            .selection()
-            .entities()
-            .iter()
-            .copied()
-            .chain(passed)
-            .filter(|key| extends && *key != outline.rows[target].0);
-        cx.select(kept.chain([outline.rows[target].0]));
+        let row = (index + down).saturating_sub(up).min(all.saturating_sub(1));
+        let rows_from = |index| outline.rows_from(&open.world, index).map(|(key, _)| key);
+        let target = rows_from(row).next();
+        let passed = extends.then(|| rows_from(index.min(row)).take(index.abs_diff(row) + 1));
+        let kept = passed.into_iter().flat_map(|passed| cx.selection().entities().iter().copied().chain(passed));
+        cx.select(kept.filter(|key| Some(*key) != target).chain(target));
     }
+    let parents =
+        || cx.selection().entities().iter().copied().filter(|key| !open.world.children(Some(*key)).is_empty());
     if presses(Key::ArrowRight) > 0 {
-        outline.set_expanded([active], true);
+        outline.set_expanded(parents(), true);
     }
     if presses(Key::ArrowLeft) > 0 {
-        if outline.is_expanded(active) && !open.world.children(Some(active)).is_empty() {
-            outline.set_expanded([active], false);
+        if parents().any(|key| outline.is_expanded(key)) {
+            outline.set_expanded(parents(), false);
         } else {
             cx.select([open.world.parent(active).unwrap_or(active)]);
         }

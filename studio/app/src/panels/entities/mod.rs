@@ -1,9 +1,11 @@
 //! The entity tree. Only the rows on screen are drawn.
 
+mod branches;
 mod drops;
 mod keyboard;
 mod marks;
 mod outline;
+mod search;
 
 use egui::{Layout, Ui};
 use loam_edit::commands;
@@ -56,10 +58,13 @@ impl EntitiesPanel {
         toolbar(ui, Layout::right_to_left, |ui| {
             let add = icon_button(ui, icons::PLUS, "Add an entity", None);
             egui::Popup::menu(&add).show(|ui| actions::show_menu(ui, create::ENTITY_MENU, cx));
-            if search_field(ui, &mut self.outline.search, "Search entities").changed() {
+            let field = search_field(ui, &mut self.outline.typed, "Search entities");
+            if field.changed() {
                 self.revealed = None;
             }
+            self.outline.follow_search(cx, open, field.has_focus());
         });
+        self.outline.refresh(open);
         keyboard::navigate(ui, cx, open, &mut self.outline);
 
         let active = cx.selection().active();
@@ -71,16 +76,20 @@ impl EntitiesPanel {
         if self.listed.replace(open.key) != self.listed && cx.session.is_type(open.key) {
             self.outline.set_expanded(open.world.root(), true);
         }
-        self.outline.refresh(cx, open);
+        self.outline.refresh(open);
         self.changes.follow(cx, Some(open.key));
-        if self.outline.rows.is_empty() {
+        if self.outline.row_count() == 0 {
             self.show_empty_state(&mut ui.new_child(egui::UiBuilder::new()));
         }
 
-        let list = VirtualList::new("entities", self.outline.rows.len())
-            .scroll_to_row(to_reveal.and_then(|key| self.outline.index_of(key)))
+        let list = VirtualList::new("entities", self.outline.row_count())
+            .scroll_to_row(to_reveal.and_then(|key| self.outline.index_of(&open.world, key)))
             .bottom_padding(Tokens::ROW_HEIGHT * 2.0);
-        let below = list.show(ui, |ui, rows| rows.for_each(|index| self.show_row(ui, cx, open, index))).response;
+        let show_rows = |ui: &mut Ui, range: std::ops::Range<usize>| {
+            let rows = Vec::from_iter(self.outline.rows_from(&open.world, range.start).take(range.len()));
+            rows.into_iter().for_each(|row| self.show_row(ui, cx, open, row));
+        };
+        let below = list.show(ui, show_rows).response;
         if below.clicked() {
             cx.select([]);
         }
@@ -91,7 +100,9 @@ impl EntitiesPanel {
     }
 
     fn show_empty_state(&self, ui: &mut Ui) {
-        if self.outline.is_searching() {
+        if self.outline.awaits_matches() {
+            empty_state(ui, icons::MAGNIFYING_GLASS, "Searching…", "");
+        } else if self.outline.is_searching() {
             empty_state(
                 ui,
                 icons::MAGNIFYING_GLASS,
@@ -108,15 +119,14 @@ impl EntitiesPanel {
         }
     }
 
-    fn show_row(&mut self, ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld, index: usize) {
-        let (key, depth) = self.outline.rows[index];
+    fn show_row(&mut self, ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld, (key, depth): (Key, usize)) {
         let Some(entity) = open.world.entity(key) else { return };
         let has_children = !self.outline.is_searching() && !open.world.children(Some(key)).is_empty();
         let parent = entity.parent.filter(|_| self.outline.is_searching()).and_then(|parent| open.world.entity(parent));
         let place = parent.map(|parent| format!("in {}", parent.name()));
         let tags = Vec::from_iter(entity.tags().chain(place.as_deref())).join(", ");
         let mut row = describe(ui, open, key, entity)
-            .depth(depth as usize)
+            .depth(depth)
             .expander(has_children.then(|| self.outline.is_expanded(key)))
             .trailing_text(&tags)
             .change(self.changes.of(key, !has_children || !self.outline.is_expanded(key)))
@@ -153,7 +163,7 @@ impl EntitiesPanel {
 
         let response = &shown.response;
         if response.clicked() && !cx.pick_reference(key) {
-            let rows = self.outline.rows.iter().map(|(key, _)| *key);
+            let rows = self.outline.rows_from(&open.world, 0).map(|(key, _)| key);
             let selected = list_selection::after_click(key, modifiers, cx.selection().entities(), rows);
             self.revealed = selected.last().copied();
             cx.select(selected);

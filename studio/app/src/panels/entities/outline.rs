@@ -1,83 +1,78 @@
-//! Which entities the tree lists. The list is rebuilt only when the tree's shape or the search changes.
+//! Which entities the tree lists: those that are unfolded, or those that match the search.
 
-use loam_scene::{Entity, Key, Library, World};
-use rustc_hash::FxHashSet;
+use loam_scene::{Key, KeySet, World};
 
-use crate::looks::Query;
+use super::branches::Branches;
+use super::search::Search;
 use crate::session::{Context, OpenWorld};
 
 #[derive(Default)]
 pub(super) struct Outline {
-    /// Each entity with its depth.
-    pub(super) rows: Vec<(Key, u32)>,
-    pub(super) search: String,
-    expanded: FxHashSet<Key>,
-    /// The world, its revision and the search that `rows` was built for.
-    built_for: Option<(Key, u64, String)>,
+    pub(super) typed: String,
+    search: Search,
+    expanded: KeySet,
+    branches: Branches,
+    /// The world and the revision of its tree that `branches` stands for.
+    counted_for: Option<(Key, u64)>,
 }
 
 impl Outline {
     pub(super) fn is_searching(&self) -> bool {
-        !self.search.trim().is_empty()
+        !self.typed.trim().is_empty()
+    }
+
+    pub(super) fn awaits_matches(&self) -> bool {
+        self.is_searching() && self.search.answered != self.typed.trim()
     }
 
     pub(super) fn is_expanded(&self, key: Key) -> bool {
         self.expanded.contains(&key)
     }
 
+    /// It shows after the next [`Outline::refresh`].
     pub(super) fn set_expanded(&mut self, keys: impl IntoIterator<Item = Key>, expanded: bool) {
         for key in keys {
             if if expanded { self.expanded.insert(key) } else { self.expanded.remove(&key) } {
-                self.built_for = None;
+                self.counted_for = None;
             }
         }
     }
 
-    pub(super) fn index_of(&self, key: Key) -> Option<usize> {
-        self.rows.iter().position(|(row, _)| *row == key)
+    pub(super) fn row_count(&self) -> usize {
+        if self.is_searching() { self.search.found.len() } else { self.branches.rows_beneath(None) }
     }
 
-    pub(super) fn refresh(&mut self, cx: &Context<'_>, OpenWorld { key, world, live }: &OpenWorld) {
-        // A search must notice renames too, but need not run for each frame of a drag.
-        let follows_edits = self.is_searching() && cx.session.project.gesture().is_none();
-        let revision = match follows_edits {
-            true => !(cx.session.edit_revision + world.tree_revision()),
-            false => world.tree_revision(),
-        };
-        let wanted = Some((live.unwrap_or(*key), revision, self.search.clone()));
-        if self.built_for != wanted {
-            self.built_for = wanted;
-            self.rows = if self.is_searching() { self.matches(world, cx.assets()) } else { self.unfolded(world) };
+    pub(super) fn index_of(&self, world: &World, key: Key) -> Option<usize> {
+        match self.is_searching() {
+            true => self.search.found.iter().position(|found| *found == key),
+            false => self.branches.index_of(world, key),
         }
     }
 
-    fn unfolded(&self, world: &World) -> Vec<(Key, u32)> {
-        let mut rows = Vec::with_capacity(self.rows.len());
-        let mut stack = vec![world.children(None).iter()];
-        while let Some(siblings) = stack.last_mut() {
-            match siblings.next() {
-                Some(&key) => {
-                    rows.push((key, stack.len() as u32 - 1));
-                    stack.extend(self.is_expanded(key).then(|| world.children(Some(key)).iter()));
-                }
-                None => drop(stack.pop()),
+    /// The rows from this one on, each with its depth.
+    pub(super) fn rows_from(&self, world: &World, index: usize) -> impl Iterator<Item = (Key, usize)> {
+        let found = self.search.found.get(index..).filter(|_| self.is_searching()).unwrap_or_default();
+        let unfolded = (!self.is_searching()).then(|| self.branches.rows_from(world, index));
+        found.iter().map(|key| (*key, 0)).chain(unfolded.into_iter().flatten())
+    }
+
+    pub(super) fn follow_search(&mut self, cx: &Context<'_>, open: &OpenWorld, has_keyboard: bool) {
+        if has_keyboard || self.is_searching() {
+            self.search.follow(cx, open, self.typed.trim());
+        } else {
+            self.search = Search::default();
+        }
+    }
+
+    pub(super) fn refresh(&mut self, OpenWorld { key, world, live }: &OpenWorld) {
+        let key = live.unwrap_or(*key);
+        let counted = self.counted_for.replace((key, world.tree_revision())).filter(|(counted, _)| *counted == key);
+        let reshaped = counted.and_then(|(_, revision)| world.reshaped_since(revision)).map(Vec::from_iter);
+        match reshaped.filter(|reshaped| !reshaped.iter().any(|(key, _)| self.is_expanded(*key))) {
+            Some(reshaped) => {
+                reshaped.into_iter().flat_map(|(_, parents)| parents).for_each(|it| self.branches.recount(world, it));
             }
+            None => self.branches = Branches::of(world, &self.expanded),
         }
-        rows
-    }
-
-    fn matches(&self, world: &World, library: &dyn Library) -> Vec<(Key, u32)> {
-        let query = Query::new(&self.search);
-        let is_class = |name: &str| name.eq_ignore_ascii_case(self.search.trim());
-        let matches = |entity: &Entity| {
-            query.matches(entity.name())
-                || entity.tags().any(|tag| query.matches(tag))
-                || entity.components.iter().any(|component| is_class(&library.class_name(&component.class)))
-        };
-        world
-            .walk(None)
-            .filter(|key| world.entity(*key).is_some_and(|entity| matches(entity)))
-            .map(|key| (key, 0))
-            .collect()
     }
 }

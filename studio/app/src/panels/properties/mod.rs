@@ -37,19 +37,23 @@ use asset_page::AssetPage;
 use binding::Binding;
 use eframe::egui_wgpu::RenderState;
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
-use loam_edit::commands;
+use loam_edit::{Selection, commands};
 use loam_scene::{Key, builtin};
 use loam_ui_assets::{Tokens, empty_state, icons, strong};
 use scrubber::Scrubber;
 use sheet::Section;
 
 use crate::actions::file;
-use crate::looks::entity_icon;
-use crate::session::{Context, OpenWorld, Session};
+use crate::looks::{counted, entity_icon};
+use crate::session::{Context, Latest, MOST_WITHIN_A_FRAME, OpenWorld, Session};
 
 #[derive(Default)]
 pub(crate) struct PropertiesPanel {
     sections: Vec<Section>,
+    /// The sections of a large selection, for a revision of the session.
+    comparison: Latest<(u64, Selection), Vec<Section>>,
+    /// The large selection that the sections are of.
+    compared: Option<Selection>,
     kinds: kinds::KindReadings,
     assets: AssetPage,
     overrides: overrides::Overrides,
@@ -79,6 +83,10 @@ impl PropertiesPanel {
         }
         if !cx.session.selected_assets.is_empty() {
             return self.assets.show(ui, cx, &self.sections);
+        }
+        let count = cx.selection().entities().len();
+        if self.sections.is_empty() && count > MOST_WITHIN_A_FRAME {
+            return empty_state(ui, icons::STACK, &counted(count, "entity", "entities"), "Comparing their fields…");
         }
         if self.sections.is_empty() {
             empty_state(
@@ -118,19 +126,41 @@ impl PropertiesPanel {
 
     fn refresh(&mut self, cx: &Context<'_>) {
         let entities = cx.selection().entities();
-        let is_waiting = entities.len() > TOO_MANY_TO_FOLLOW && cx.session.project.gesture().is_some();
-        if is_waiting || self.made_for.replace(cx.session.revision) == self.made_for {
+        if entities.len() > TOO_MANY_TO_FOLLOW && cx.session.project.gesture().is_some() {
             return;
         }
-        self.node_page = cx.session.graphs.selection.as_ref().and_then(|it| node_page::NodePage::of(cx, it));
-        self.assets.refresh(cx);
-        self.overrides = overrides::Overrides::of(cx);
-        self.sections = match (&cx.session.selected_assets[..], &cx.open) {
-            (only @ [_], _) => Section::of_assets(only, cx.assets()).into_iter().collect(),
-            ([], Some(open)) => Section::of_entities(open, entities, cx.assets()),
-            _ => Vec::new(),
+        let is_large = entities.len() > MOST_WITHIN_A_FRAME && cx.session.selected_assets.is_empty();
+        if self.made_for.replace(cx.session.revision) != self.made_for {
+            self.node_page = cx.session.graphs.selection.as_ref().and_then(|it| node_page::NodePage::of(cx, it));
+            self.assets.refresh(cx);
+            self.overrides = overrides::Overrides::of(cx);
+            self.compared.take_if(|compared| !is_large || compared != cx.selection());
+            if self.compared.is_none() {
+                self.sections = match (&cx.session.selected_assets[..], &cx.open) {
+                    (only @ [_], _) => Section::of_assets(only, cx.assets()).into_iter().collect(),
+                    ([], Some(open)) if !is_large => Section::of_entities(open, entities, cx.assets()),
+                    _ => Vec::new(),
+                };
+                self.kinds.annotate(cx, &mut self.sections);
+            }
+        }
+        self.compare(cx, is_large);
+    }
+
+    /// Has another thread make the sections of a large selection. After an edit, the old ones stay until then.
+    fn compare(&mut self, cx: &Context<'_>, is_large: bool) {
+        let prepare = |(_, selection): &(u64, Selection)| {
+            let (open, selection, library) = (cx.open.clone(), selection.clone(), cx.session.project.library());
+            move || open.map(|open| Section::of_entities(&open, selection.entities(), &*library)).unwrap_or_default()
         };
-        self.kinds.annotate(cx, &mut self.sections);
+        let question = is_large.then(|| (cx.session.revision, cx.selection().clone()));
+        if let Some(((_, selection), sections)) = self.comparison.ask(cx, question, prepare)
+            && is_large
+            && selection == *cx.selection()
+        {
+            (self.sections, self.compared) = (sections, Some(selection));
+            self.kinds.annotate(cx, &mut self.sections);
+        }
     }
 
     fn show_entities(&mut self, ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {

@@ -26,7 +26,7 @@ impl ViewportPanel {
         }
         let (world, stage) = (session.shown_world(&open), &session.stage);
         let entities = session.project.selection().entities();
-        let origins = || entities.iter().map(|key| Bounds::point(world.world_matrix(Some(*key)).translation.as_vec3()));
+        let origins = || loam_scene::arrange::origins(&world, entities).map(|at| Bounds::point(at.as_vec3()));
         let bounds = match entities {
             [] => stage.scene.bounds().or(Some(Bounds::point(Vec3::ZERO))),
             _ => stage.scene.bounds_of(&session.draw_ids(entities)).or_else(|| origins().reduce(Bounds::union)),

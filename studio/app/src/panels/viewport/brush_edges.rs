@@ -42,7 +42,7 @@ impl BrushEdges {
         if std::mem::replace(&mut self.source, source) == source {
             return;
         }
-        // Finding the brushes means looking at every entity, which is too much for each frame of a drag.
+        // Going through all the brushes is too much for each frame of a drag.
         if is_dragging {
             let is_held = |key: Key| world.lineage(key).any(|key| cx.selection().contains(key));
             for (key, edges) in self.brushes.iter_mut().filter(|(key, _)| is_held(*key)) {
@@ -50,7 +50,7 @@ impl BrushEdges {
             }
             return;
         }
-        let brushes = world.entities().filter(|(_, entity)| entity.component_of(&builtin::BRUSH.id).is_some());
+        let brushes = world.having(|class| *class == builtin::BRUSH.id);
         let drawn = brushes.map(|(key, _)| key).filter(|key| !cx.session.draw_ids(&[*key]).is_empty());
         let mut count = 0;
         let has_room = |(_, edges): &(Key, Vec<Edge>)| {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use egui::{Color32, Painter};
 use glam::{Affine3A, DAffine3, Vec3};
 use loam_scene::builtin::{CHARACTER, COLLIDER, JOINT, RIGID_BODY};
-use loam_scene::{Component, Entity, Key, World};
+use loam_scene::{ClassId, Component, Entity, Key, World};
 use loam_ui_assets::Tokens;
 use rustc_hash::FxHashMap;
 
@@ -57,7 +57,7 @@ const MOST_SELECTED: usize = 1000;
 const MOST_NEARBY: usize = 300;
 const MOST_LINES: usize = 20_000;
 const MOST_COMPARED: usize = 256;
-/// A search reads the whole world, so it is not made on every frame.
+/// A search reads every collider, so it is not made on every frame.
 const SECONDS_BETWEEN_SEARCHES: f64 = 0.5;
 
 impl Colliders {
@@ -88,8 +88,9 @@ impl Colliders {
             }
             _ => self.searched = Some(now),
         }
-        let distance = |key| open.world.world_matrix(Some(key)).translation.as_vec3().distance_squared(focus);
-        let physical = open.world.entities().filter(|(_, entity)| is_physical(entity));
+        let mut matrix_of = open.world.world_matrices();
+        let mut distance = |key| matrix_of(Some(key)).translation.as_vec3().distance_squared(focus);
+        let physical = open.world.having(has_outline);
         let mut found = Vec::from_iter(physical.map(|(key, _)| (distance(key), key)));
         let nearer = |a: &(f32, Key), b: &(f32, Key)| a.0.total_cmp(&b.0);
         if found.len() > MOST_NEARBY {
@@ -147,7 +148,11 @@ impl Source {
 }
 
 fn is_physical(entity: &Entity) -> bool {
-    entity.components.iter().any(|it| [&COLLIDER.id, &CHARACTER.id, &JOINT.id].contains(&&it.class))
+    entity.components.iter().any(|it| has_outline(&it.class))
+}
+
+fn has_outline(class: &ClassId) -> bool {
+    [&COLLIDER.id, &CHARACTER.id, &JOINT.id].contains(&class)
 }
 
 fn color_of(entity: &Entity) -> Color32 {

@@ -10,6 +10,7 @@ use egui::epaint::Vertex;
 use egui::{Color32, CursorIcon, Mesh, Pos2, Response, Rgba, Ui, vec2};
 use glam::{DQuat, DVec3};
 use grip::Grip;
+use loam_edit::Selection;
 use loam_render::Among;
 use loam_ui_assets::Tokens;
 use transform_gizmo_egui::math::Transform;
@@ -19,14 +20,16 @@ use super::pointing::{Aim, paint_dot, press};
 use super::view::View;
 use crate::actions::arrange::Subject;
 use crate::preferences::{GizmoKind, Tools};
-use crate::session::{Context, DraggedAssets, OpenWorld};
+use crate::session::{Context, DraggedAssets, Latest, MOST_WITHIN_A_FRAME, OpenWorld};
 
 #[derive(Default)]
 pub(super) struct Handles {
     gizmo: Gizmo,
     subject: Option<Subject>,
-    /// The revisions of the session and of the picture that `subject` was found for, and the settings.
-    found_for: Option<([u64; 2], Tools)>,
+    /// The selection that `subject` is a part of.
+    selection: Selection,
+    /// For the revisions of the session and of the picture, and the settings.
+    search: Latest<([u64; 2], Tools), Option<Subject>>,
     drag: Option<Drag>,
 }
 
@@ -42,11 +45,8 @@ impl Handles {
     /// it began.
     pub(super) fn show(&mut self, ui: &Ui, cx: &Context<'_>, open: &OpenWorld, view: View, area: &Response) -> bool {
         let tools = cx.session.tools;
-        let wanted = ([cx.session.revision, cx.session.stage.scene.revision()], tools);
-        if self.drag.is_none() && self.found_for.replace(wanted) != self.found_for {
-            let turns_on_grid = tools.snapping && tools.gizmo == GizmoKind::Rotate;
-            self.subject =
-                Subject::find(cx).map(|it| if turns_on_grid { Subject { pivot: it.hinge, ..it } } else { it });
+        if self.drag.is_none() {
+            self.follow_selection(cx);
         }
         let is_dropping = egui::DragAndDrop::has_payload_of_type::<DraggedAssets>(ui.ctx());
         let Some(subject) = self.subject.as_ref().filter(|_| !is_dropping) else { return false };
@@ -93,6 +93,20 @@ impl Handles {
         }
         shift.inspect(|shift| self.paint(ui, view, *shift));
         has_pointer
+    }
+
+    fn follow_selection(&mut self, cx: &Context<'_>) {
+        let (selection, tools, count) = (cx.selection(), cx.session.tools, cx.selection().entities().len());
+        if self.selection != *selection {
+            (self.selection, self.subject, self.search) = (selection.clone(), None, Latest::default());
+        }
+        // An animation changes the picture in every frame, which would keep a thread at work on a large selection.
+        let picture = if count > MOST_WITHIN_A_FRAME { 0 } else { cx.session.stage.scene.revision() };
+        let question = ([cx.session.revision, picture], tools);
+        if let Some((_, subject)) = self.search.ask_about(cx, count, question, |_| Subject::finder(cx)) {
+            let turns_on_grid = tools.snapping && tools.gizmo == GizmoKind::Rotate;
+            self.subject = subject.map(|it| if turns_on_grid { Subject { pivot: it.hinge, ..it } } else { it });
+        }
     }
 
     fn paint(&self, ui: &Ui, view: View, shift: egui::Vec2) {
