@@ -142,7 +142,11 @@ fn report(
     let (earlier, entities) = (kept.take(), assets.world(world).ok()?);
     let followed = match earlier {
         Some(mut survey) => survey.follow(entities, assets, changed).map(|has_changed| (survey, has_changed)),
-        None => Survey::of(&{ entities }, assets).map(|survey| (survey, true)),
+        None => {
+            let survey = Survey::of(&entities, assets);
+            drop(entities);
+            survey.map(|survey| (survey, true))
+        }
     };
     let (survey, has_changed) = match followed {
         Ok((survey, has_changed)) => (&*kept.insert(survey), has_changed),
