@@ -68,6 +68,7 @@ pub(crate) fn measure_select_all(window: &mut Window, title: &str) {
 
 /// On the first `count` rows that a search for "e" finds.
 pub(crate) fn measure_many(window: &mut Window, title: &str, count: usize) {
+    window.go_to("e0");
     let field = window.find("Search entities");
     window.click(field);
     window.frame([Event::Text("e".into())]);

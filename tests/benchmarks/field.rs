@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Key, Modifiers};
 use glam::DVec3;
 use loam_edit::Project;
 use loam_edit::commands::{self, Motion};
@@ -46,7 +45,6 @@ pub(crate) fn measure(directory: &Path, cubes: usize, sections: &[String]) {
         }
         if wants("many") {
             edits::measure_select_all(&mut window, &title);
-            window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::A);
             edits::measure_many(&mut window, &title, cubes.min(10_000));
         }
     }

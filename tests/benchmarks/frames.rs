@@ -124,12 +124,17 @@ impl Window {
         }
     }
 
-    /// Selects and frames an entity by way of the palette.
+    /// Selects and frames an entity, by way of the tree's search.
     pub(crate) fn go_to(&mut self, name: &str) {
-        self.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
+        let field = self.find("Search entities");
+        self.click(field);
+        // In capitals, so that the field's own text is not taken for the row.
+        self.frame([Event::Text(name.to_uppercase())]);
         self.settle();
-        self.frame([Event::Text(format!("@{name}"))]);
-        self.press(Modifiers::NONE, Key::Enter);
+        let row = self.find(name);
+        self.click(row);
+        self.clear_field(field);
+        self.press(Modifiers::NONE, Key::F);
         self.settle();
         assert_eq!(self.active_name(), name);
     }
