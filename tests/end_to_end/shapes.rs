@@ -36,5 +36,6 @@ fn a_deep_chain() {
 
 #[test]
 fn types_nested_to_the_limit() {
-    survives("types", 2, 3 * 33);
+    // Making each of the 33 types leaves an instance of it.
+    survives("types", 2, (1..=33).sum::<usize>() + 2 * 33);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use loam_mud::Row;
 use loam_scene::codec::{Codec, DecodeError};
-use loam_scene::{Entity, Key, RowChange};
+use loam_scene::{Entity, Key, KeySet, RowChange};
 use rustc_hash::FxHashMap;
 
 use crate::Asset;
@@ -23,6 +23,17 @@ pub struct ChangeSet {
     pub warnings: Vec<String>,
     /// An edit script asked the viewport to look at the selection.
     pub frames_selection: bool,
+}
+
+impl ChangeSet {
+    /// A frame of a drag changes each entity twice: back, and then on.
+    pub(crate) fn without_repeats(mut self) -> Self {
+        for keys in self.rows.values_mut().chain(self.entities.values_mut()) {
+            let mut seen = KeySet::with_capacity_and_hasher(keys.len(), Default::default());
+            keys.retain(|key| seen.insert(*key));
+        }
+        self
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -4,6 +4,7 @@ mod billboards;
 mod brushes;
 mod deformation;
 mod ids;
+mod last_mesh;
 mod lending;
 mod markers;
 mod terrains;
@@ -17,8 +18,9 @@ use brushes::Brushes;
 use deformation::Deformations;
 use glam::Affine3A;
 use ids::Ids;
+use last_mesh::LastMesh;
 use loam_scene::builtin::{LIGHT, MESH};
-use loam_scene::draw::{DrawChange, DrawId, Instance, Lens, Light};
+use loam_scene::draw::{DrawChange, DrawId, Lens, Light};
 use loam_scene::{ClassId, Component, Entity, Inheritance, Key, KeyMap, KeySet, Transform, World};
 pub(crate) use markers::first_camera;
 use markers::is_enabled_camera;
@@ -33,6 +35,7 @@ pub(crate) struct Drawing {
     drawn: KeyMap<Drawn>,
     /// For the entities that draw something besides one mesh.
     extras: FxHashMap<Key, Extras>,
+    last_mesh: LastMesh,
     deformations: Deformations,
     brushes: Brushes,
     terrains: terrains::Terrains,
@@ -291,7 +294,7 @@ impl Drawing {
         let (old, mut extras) = (self.extras.remove(&key).unwrap_or_default(), Extras::default());
         let (mut old_meshes, mut old_lights) =
             (drawn.first_mesh.take().into_iter().chain(old.meshes), old.lights.into_iter());
-        let meshes = of_class(&MESH.id).map(|mesh| Instance::from_values(&mesh.values, matrix, picked));
+        let meshes = of_class(&MESH.id).map(|mesh| self.last_mesh.instance(&mesh.values, matrix, picked));
         let meshes = meshes.chain(self.terrains.follow(key, rare(shown), (matrix, picked), draw));
         for instance in meshes.chain(self.brushes.instances((key, picked), rare(shown), matrix, draw)) {
             let id = old_meshes.next().unwrap_or_else(|| self.ids.borrow_mut().take());

@@ -55,17 +55,20 @@ impl Stage {
             }
         }
         // A row counts as touched even where a script had already made it the same.
-        self.touched.extend(changes.rows);
         let is_behind = |stage: &World, key: Key| stage.row(key).map(Arc::as_ptr) != project.row(key).map(Arc::as_ptr);
-        if changes.rows.iter().any(|key| is_behind(&self.world, *key)) {
-            Arc::make_mut(&mut self.world).in_bulk(|world| {
-                for &key in changes.rows {
-                    if is_behind(world, key) {
-                        world.put(key, project.row(key).cloned(), &*self.library, &mut self.touched);
-                    }
-                }
-            });
+        if !changes.rows.iter().any(|key| is_behind(&self.world, *key)) {
+            return self.touched.extend(changes.rows);
         }
+        Arc::make_mut(&mut self.world).in_bulk(|world| {
+            for &key in changes.rows {
+                if is_behind(world, key) {
+                    world.put(key, project.row(key).cloned(), &*self.library, &mut self.touched);
+                }
+                if self.touched.last() != Some(&key) {
+                    self.touched.push(key);
+                }
+            }
+        });
     }
 
     pub(super) fn put(&mut self, key: Key, row: Option<&Arc<Entity>>) {

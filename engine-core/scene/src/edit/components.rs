@@ -35,10 +35,16 @@ impl WorldEditor<'_> {
 
     /// Stores the parts of `transform` that differ from the entity's.
     pub fn set_transform(&mut self, entity: Key, transform: Transform) -> Result<()> {
-        let difference = transform.difference_from(&self.entity(entity)?.local());
+        let local = self.entity(entity)?.local();
         let mut values = self.world.row(entity).map(|row| row.transform.clone()).unwrap_or_default();
-        for (name, value) in difference.iter() {
-            values = self.assigned(&builtin::TRANSFORM, &values, &[name], Some(value.clone()))?;
+        let position = transform.position;
+        // A move needs no check but this, and a drag makes thousands in each frame.
+        if position.is_finite() && transform != local && transform == (Transform { position, ..local }) {
+            values = values.with("position", position);
+        } else {
+            for (name, value) in transform.difference_from(&local).iter() {
+                values = self.assigned(&builtin::TRANSFORM, &values, &[name], Some(value.clone()))?;
+            }
         }
         self.set_values(entity, Entity::TRANSFORM, values)
     }

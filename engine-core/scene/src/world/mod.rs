@@ -110,7 +110,13 @@ impl World {
         if row.is_none() && self.row(key).is_none() {
             return None;
         }
-        let old = std::mem::replace(&mut self.slots.entry(key).or_default().row, row.clone());
+        let slot = self.slots.entry(key).or_default();
+        let old = std::mem::replace(&mut slot.row, row.clone());
+        if let Some((old_row, row)) = old.as_ref().zip(row.as_ref()).filter(|(old, new)| are_indexed_alike(old, new)) {
+            touched.extend((old_row.transform != row.transform || old_row.properties != row.properties).then_some(key));
+            slot.entity = Some(row.clone());
+            return old;
+        }
         let old_type = old.as_ref().and_then(|old| self.types.get(&old.instance_of()?)?.source.clone());
         if let Some(row) = &row {
             self.index(key, row, library);
@@ -182,6 +188,13 @@ impl World {
             shrink(self.slots.entry(key), |slot| slot.row.is_none());
         }
     }
+}
+
+/// Whether these are plain rows that differ at most in their transforms and properties, as in each frame of a drag.
+fn are_indexed_alike(old: &Entity, new: &Entity) -> bool {
+    matches!((&old.origin, &new.origin), (Origin::Own, Origin::Own))
+        && (old.parent, &old.order) == (new.parent, &new.order)
+        && old.components == new.components
 }
 
 /// Lets `reduce` change the entry, and removes the entry if that leaves it empty.

@@ -128,7 +128,9 @@ const SELECT_ALL: Action = Action::new("Select all", icons::SELECTION_ALL, |cx| 
     if graphs::has_graph(cx) {
         return graphs::select_all(cx, true);
     }
-    selecting::select_where(cx, |entity| entity.owning_instance().is_none());
+    // Without types, no entity need be fetched from memory to tell.
+    let has_types = cx.open.as_ref().is_some_and(|open| open.world.used_types().next().is_some());
+    selecting::select_where(cx, |entity| !has_types || entity.owning_instance().is_none());
 })
 .key(Modifiers::COMMAND, Key::A)
 .when(has_world);

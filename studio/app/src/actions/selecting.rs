@@ -69,8 +69,11 @@ pub(crate) fn show_picker(ui: &mut Ui, cx: &Context<'_>, world: &World) {
 /// What an isolation leaves out must not be selected unseen.
 pub(super) fn select_where(cx: &Context<'_>, is_wanted: impl Fn(&Entity) -> bool) {
     if let Some(open) = &cx.open {
-        let wanted = open.world.entities().filter(|(key, entity)| is_wanted(entity) && is_in_sight(cx, *key));
-        cx.select(wanted.map(|(key, _)| key));
+        let (is_isolating, mut keys) = (cx.session.is_isolating(), Vec::with_capacity(open.world.len()));
+        keys.extend(open.world.entities().filter(|(_, entity)| is_wanted(entity)).map(|(key, _)| key));
+        keys.retain(|key| !is_isolating || is_in_sight(cx, *key));
+        keys.shrink_to_fit();
+        cx.select(keys);
     }
 }
 

@@ -95,7 +95,7 @@ impl Project {
 
     /// What has changed since the last call.
     pub fn take_changes(&mut self) -> ChangeSet {
-        std::mem::take(&mut self.changes)
+        std::mem::take(&mut self.changes).without_repeats()
     }
 
     /// Takes the warnings out of the changes, and leaves the rest for the views.

@@ -176,10 +176,11 @@ impl Instances {
 
     pub(crate) fn set_outlined(&mut self, ids: &[DrawId]) -> bool {
         let ids = ids.iter().filter(|id| id.0 < DrawScene::MAX_IDS).map(|id| id.0 as usize);
-        let (mut outlined, mut has_changed) = (Vec::new(), false);
+        let (mut outlined, mut changes) = (Vec::with_capacity(ids.size_hint().1.unwrap_or_default()), 0);
         let mut outdate = |index: usize| {
-            has_changed = true;
-            if let Some(Some(slot)) = self.slots.get(index)
+            changes += 1;
+            if changes <= self.chunks.len()
+                && let Some(Some(slot)) = self.slots.get(index)
                 && let Some(summary) = self.chunks[slot.chunk as usize].summary.get_mut()
             {
                 summary.outlined.take();
@@ -202,7 +203,10 @@ impl Instances {
             }
         }
         self.outlined.iter().for_each(|id| self.outlines[*id as usize] = Outline::On);
-        has_changed
+        if changes > self.chunks.len() {
+            self.chunks.iter_mut().filter_map(|chunk| chunk.summary.get_mut()).for_each(|it| drop(it.outlined.take()));
+        }
+        changes > 0
     }
 
     pub(crate) fn mesh_changed(&mut self, mesh: MeshId) {

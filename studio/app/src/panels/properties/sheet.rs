@@ -10,7 +10,7 @@ use loam_scene::{
     Class, ClassId, Component, Entity, Field, FieldKind, Key, Library, MessageValue, Name, Record, Value, builtin,
     euler_degrees,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sources::Socket;
 use super::stranded::{self, Stranded};
@@ -119,12 +119,16 @@ impl Section {
     ) -> Self {
         values.dedup();
         let is_shown = |field: &&Field| *id != builtin::BRUSH.id || field.name != loam_scene::brush::SOLIDS;
-        let mut rows: Vec<Row> = class
-            .iter()
-            .flat_map(|class| &class.fields)
-            .filter(is_shown)
-            .map(|field| Row::new(field, &values, &stored, library))
-            .collect();
+        // Most fields are set on no owner, and going through a large selection for each would take seconds.
+        let mut names = FxHashSet::<&Name>::default();
+        for (name, _) in values.iter().chain(&stored).flat_map(|record| record.iter()) {
+            names.insert(name);
+        }
+        let row = |field: &Field| match names.contains(&field.name) || !field.former_names.is_empty() {
+            true => Row::new(field, &values, &stored, library),
+            false => Row::new(field, &values[..values.len().min(1)], &[], library),
+        };
+        let mut rows: Vec<Row> = class.iter().flat_map(|class| &class.fields).filter(is_shown).map(row).collect();
         rows.iter_mut()
             .filter(|_| *id == builtin::COMPOSER.id)
             .for_each(|row| super::senders::annotate_allowed(row, library));

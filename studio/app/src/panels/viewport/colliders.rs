@@ -56,6 +56,8 @@ struct Search {
 const MOST_SELECTED: usize = 1000;
 const MOST_NEARBY: usize = 300;
 const MOST_LINES: usize = 20_000;
+/// Of all the outlined entities together, since each outline climbs its own.
+const MOST_ANCESTORS: usize = 50_000;
 const MOST_COMPARED: usize = 256;
 /// A search reads every collider, so it is not made on every frame.
 const SECONDS_BETWEEN_SEARCHES: f64 = 0.5;
@@ -112,10 +114,13 @@ impl Colliders {
         let assets = cx.session.stage.preview.with_made(cx.session.project.assets().clone());
         let selected = cx.selection().entities().iter().rev().flat_map(|key| world.subtree(*key)).take(MOST_SELECTED);
         let wanted = selected.map(|key| (key, 1.0)).chain(self.nearby.iter().map(|key| (*key, 0.55)));
-        let (mut kept, mut line_count) = (std::mem::take(&mut self.outlines), 0);
+        let (mut kept, mut line_count, mut ancestors) = (std::mem::take(&mut self.outlines), 0, 0);
         for (key, opacity) in wanted {
             let entity = world.entity(key).filter(|entity| is_physical(entity) && !self.outlines.contains_key(&key));
-            let Some(entity) = entity.filter(|_| line_count < MOST_LINES) else { continue };
+            let Some(entity) = entity.filter(|_| line_count < MOST_LINES && ancestors < MOST_ANCESTORS) else {
+                continue;
+            };
+            ancestors += world.lineage(key).count();
             let (source, matrix) = (Source::of(cx, world, key, entity), world.world_matrix(Some(key)));
             let color = color_of(entity).gamma_multiply(opacity);
             let carried = kept.remove(&key).filter(|old| old.source == source).and_then(|old| {
