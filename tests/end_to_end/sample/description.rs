@@ -11,7 +11,7 @@ pub(super) fn of(project: &Project) -> String {
     let mut text = String::new();
     for key in [Asset::SETTINGS].into_iter().chain(keys) {
         let asset = assets.get(key).unwrap();
-        let world = asset.kind.has_entities().then(|| assets.world(key).unwrap()).unwrap_or_default();
+        let world = if asset.kind.has_entities() { assets.world(key).unwrap() } else { Default::default() };
         let words = Words { assets, world: &world };
         let mark = if asset.always_include { ", always included" } else { "" };
         text += &format!("{} {}{mark} {}\n", asset.kind, assets.path(key), words.record(&asset.values));

@@ -9,8 +9,8 @@ use tempfile::TempDir;
 
 /// A file or folder in `tests/sample`.
 pub(super) fn path(name: &str) -> PathBuf {
-    let folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().map(|folder| folder.join("sample"));
-    folders.into_iter().find(|folder| folder.is_dir()).unwrap().join(name)
+    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().map(|folder| folder.join("sample"));
+    folders.find(|folder| folder.is_dir()).unwrap().join(name)
 }
 
 pub(super) fn read(name: &str) -> Vec<u8> {

@@ -26,7 +26,7 @@ fn seeds() -> Vec<Vec<u8>> {
     let tracked = ["Graphs/Open", "Materials/Tar", "Types/Post", "Types/Tall post"].map(|path| {
         let key = assets.require(path).unwrap();
         let asset = assets.get(key).unwrap();
-        let world = asset.kind.has_entities().then(|| assets.world(key).unwrap()).unwrap_or_default();
+        let world = if asset.kind.has_entities() { assets.world(key).unwrap() } else { Default::default() };
         let mut rows = Vec::from_iter(world.rows().map(|(key, row)| (key, row.clone())));
         rows.sort_by_key(|(key, _)| *key);
         let (kind, values) = (Some(asset.kind), asset.values.clone());
