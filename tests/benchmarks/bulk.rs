@@ -43,7 +43,7 @@ pub(crate) fn measure(directory: &Path, size: Option<&String>) {
     let mut opened = None;
     report(&format!("{megabytes} MB: open the project"), timed(|| opened = Project::open(project.as_ref()).ok()));
     let mut opened = opened.unwrap();
-    report(&format!("{megabytes} MB: save a copy"), timed(|| opened.save_copy(copy.as_ref()).unwrap()));
+    report(&format!("{megabytes} MB: save a copy"), timed(|| _ = opened.save_copy(copy.as_ref()).unwrap()));
     fs::remove_file(copy).unwrap();
     opened.allow_source(opened.assets().find("Sources/huge").unwrap());
     opened.close().unwrap();
