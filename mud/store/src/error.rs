@@ -36,6 +36,16 @@ pub enum Error {
     WriteFailed { path: PathBuf },
     #[error("'{path}' was renamed, replaced or deleted while it was open")]
     Moved { path: PathBuf },
+    #[error(
+        "'{path}' was renamed, replaced or deleted while a game, build or sync was reading it, so that file lacks the \
+         steps since. Unless that ends first, closing leaves them in '{rescue}'"
+    )]
+    MovedWhileRead { path: PathBuf, rescue: PathBuf },
+    #[error(
+        "'{log}' may hold the last steps of a project that had this name. Rename it to go with that project, or choose \
+         another name"
+    )]
+    LogInTheWay { log: PathBuf },
     #[error("'{path}' is held by another program, perhaps on another computer")]
     Busy { path: PathBuf },
     #[error("nothing of a project can be read in '{path}'")]

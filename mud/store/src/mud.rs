@@ -1,5 +1,5 @@
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fmt, fs};
 
@@ -122,7 +122,18 @@ impl Mud {
 
     fn confirm(&self) -> Result<()> {
         // A file that was renamed has left its log behind.
-        self.watch.confirm(self.file_path()).inspect_err(|_| drop(self.merge_log()))
+        self.watch.confirm(self.file_path()).map_err(|error| match self.merge_log() {
+            Ok(false) if self.watch.file.has_moved() => {
+                Error::MovedWhileRead { path: self.file_path().into(), rescue: self.rescue_path() }
+            }
+            _ => error,
+        })
+    }
+
+    fn rescue_path(&self) -> PathBuf {
+        let stem = self.file_path().file_stem().unwrap_or_default().display();
+        let named = |number| self.file_path().with_file_name(format!("{stem} rescued {number}.mud"));
+        (1..u32::MAX).map(named).find(|path| fs::symlink_metadata(path).is_err()).unwrap_or_default()
     }
 }
 
@@ -143,6 +154,10 @@ impl Drop for Mud {
                 self.watch.remove_companions();
             }
             Ok(true) if self.watch.file.has_moved() => self.watch.remove_companions(),
+            // SQLite never merges into a file that has moved, so the steps that a reader held back would be lost.
+            Ok(false) if self.watch.file.has_moved() && self.copy_to(self.rescue_path()).is_ok() => {
+                self.watch.remove_companions();
+            }
             _ => {}
         }
     }

@@ -32,6 +32,10 @@ impl NewFile {
     /// Never overwrites, and makes missing directories.
     pub fn begin(path: impl AsRef<Path>) -> Result<Self> {
         let claim = Claim::new(path.as_ref())?;
+        // What is recovered or restored under a project's old name must not be taken for all that there was.
+        if let Some(log) = claim.logs().next() {
+            return Err(Error::LogInTheWay { log });
+        }
         let directory = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempdir_in(&claim.directory);
         Ok(Self { directory: directory.map_err(|cause| Error::io(&claim.path, cause))?, claim })
     }
@@ -83,10 +87,17 @@ impl Claim {
         Ok(Self { path: path.to_owned(), directory, canonical, lock })
     }
 
+    /// Those that a namesake has left, and that hold anything.
+    fn logs(&self) -> impl Iterator<Item = PathBuf> {
+        let logs = ["-wal", "-journal"].map(|suffix| sidecar(&self.canonical, suffix));
+        logs.into_iter().filter(|log| fs::symlink_metadata(log).is_ok_and(|it| it.is_file() && it.len() > 0))
+    }
+
     fn fill(self, file: TempPath) -> Result<WriterLock> {
         let io_error = |cause| Error::io(&self.path, cause);
         refuse_existing(&self.path)?;
         // SQLite would apply the log of a deleted namesake to the new file.
+        self.logs().try_for_each(|log| fs::rename(&log, sidecar(&log, "-old"))).map_err(io_error)?;
         for suffix in ["-wal", "-shm", "-journal"] {
             match fs::remove_file(sidecar(&self.canonical, suffix)) {
                 Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(io_error(cause)),

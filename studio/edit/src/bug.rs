@@ -7,7 +7,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 #[error("a bug in Loam ({0})")]
 pub struct Bug(String);
 
-/// The project is safe to use afterwards: a transaction rolls back as it unwinds, and no lock heeds poisoning.
+/// The project is safe to use afterwards: a transaction rolls back as it unwinds, a step or an undo that was broken off
+/// has it refuse further edits, and no lock heeds poisoning.
 pub fn contain<T>(work: impl FnOnce() -> T) -> Result<T, Bug> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let text = panic.downcast_ref::<&str>().copied().or_else(|| panic.downcast_ref::<String>().map(String::as_str));

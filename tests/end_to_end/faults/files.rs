@@ -52,7 +52,12 @@ fn a_project_that_is_renamed_under_a_command_stops_it_and_has_every_acknowledged
 
     assert!(!desk.path("p.mud-wal").exists());
     let renamed = Project::open(&desk.path("renamed.mud")).unwrap();
-    assert_eq!(step_of(&renamed.assets().world(renamed.start_world().unwrap()).unwrap()), last_after("done", &lines));
+    let step = step_of(&renamed.assets().world(renamed.start_world().unwrap()).unwrap());
+    assert!(
+        (last_after("done", &lines)..=last_after("begin", &lines)).contains(&step),
+        "{step} after {:?}",
+        lines.last()
+    );
 }
 
 #[test]

@@ -94,8 +94,11 @@ impl Mud {
 }
 
 fn fill(transaction: &mut Transaction<'_>, survey: &Survey) -> Result<Option<Salvage>, Fault> {
-    let mut state = None;
-    let gaps = survey.run(|find| store(transaction, find, &mut state))?;
+    let (mut state, mut has_stray_steps) = (None, false);
+    let gaps = survey.run(|find| {
+        has_stray_steps |= find.is_stray && matches!(find.entry, Entry::Verbatim("step_chunks"));
+        store(transaction, find, &mut state)
+    })?;
     mending::assemble_blobs(&transaction.connection)?;
     let cursor = state.map_or_else(|| steps::find_cursor(&transaction.connection), |state| Ok(state.cursor))?;
     let (mut restored, mut strays, mut settled) = (0, 0, Settled::default());
@@ -114,7 +117,9 @@ fn fill(transaction: &mut Transaction<'_>, survey: &Survey) -> Result<Option<Sal
         losses.push(Loss::Rows { count: rows, among: assets_around(&transaction.connection, &gaps)? });
     }
     let has_too_many = state.map_or(Ok(false), |state| has_more_than(&transaction.connection, state))?;
-    losses.extend((has_too_many || (strays > 0 && gaps.has_doubts)).then_some(Loss::Certainty));
+    // A stray step may be one that was undone and discarded.
+    let rests_on_strays = strays > 0 || (restored > 0 && has_stray_steps);
+    losses.extend((has_too_many || (rests_on_strays && gaps.has_doubts)).then_some(Loss::Certainty));
     losses.append(&mut mending::untangle(transaction)?);
     let is_whole = losses.is_empty();
     losses.append(&mut mending::forget_lost_blobs(transaction)?);

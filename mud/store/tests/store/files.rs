@@ -106,7 +106,9 @@ fn a_new_file_ignores_the_log_of_a_deleted_namesake() {
     let (place, _) = new_mud();
     leave_in_log(&place, "INSERT INTO locals VALUES ('ghost', 0, x'00')");
     fs::remove_file(&place.path).unwrap();
+    assert!(matches!(loam_mud::NewFile::begin(&place.path), Err(Error::LogInTheWay { .. })));
     assert_eq!(Mud::create(&place.path).unwrap().local("ghost").unwrap(), None);
+    assert!(place.file_names().iter().any(|name| name.ends_with("-wal-old")));
 }
 
 #[cfg(unix)]

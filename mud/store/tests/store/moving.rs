@@ -76,3 +76,15 @@ fn a_file_that_is_only_touched_goes_on_and_one_made_read_only_waits() {
     fs::set_permissions(&place.path, Permissions::from_mode(0o644)).unwrap();
     assert_eq!(step(&mut mud, |tx| tx.create_folders("Writable")).id, 3);
 }
+
+#[test]
+fn steps_that_a_reader_keeps_from_a_renamed_file_are_rescued() {
+    let (place, mut mud) = new_mud();
+    let mut reader = Reader::open(&place.path).unwrap();
+    reader.hold_snapshot().unwrap();
+    edit(&mut mud, |tx| tx.create_folders("Late"));
+    fs::rename(&place.path, place.path.with_file_name("renamed.mud")).unwrap();
+    let Err(Error::MovedWhileRead { rescue, .. }) = mud.transaction().map(drop) else { panic!("it was not noticed") };
+    drop(mud);
+    assert!(Reader::open(rescue).unwrap().find("Late").unwrap().is_some());
+}

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
-use loam_edit::{Backup, Backups};
+use loam_edit::{Backup, Backups, SaveState};
 use loam_scene::Library;
 use loam_ui_assets::Severity;
 
@@ -62,7 +62,8 @@ impl Session {
         self.finish_backup();
         let is_wanted = self.safety.backs_up_unasked && self.tools.backups > 0 && self.play.is_none();
         let is_edited = self.saved_revision > self.safety.backed_up.max(UNEDITED_REVISION);
-        if is_wanted && is_edited && self.safety.no_backup_before.is_none_or(|due| due <= now) {
+        let is_saved = || self.project.save_state() == SaveState::Saved;
+        if is_wanted && is_edited && is_saved() && self.safety.no_backup_before.is_none_or(|due| due <= now) {
             let newest = Backups::of(self.project.path()).list().into_iter().next();
             let interval = between_backups(newest.as_ref().map_or(0, |newest| newest.bytes));
             let age = newest.map_or(interval, |newest| Duration::from_secs(unix_time().abs_diff(newest.time)));
@@ -77,9 +78,9 @@ impl Session {
         if self.safety.backup.is_some() {
             return;
         }
-        if was_asked_for {
-            // What cannot be written has a banner of its own.
-            self.project.flush().ok();
+        // A file that has taken the project's place must not push out a real backup.
+        if let Err(error) = self.project.confirm_file() {
+            return self.log.push(Line::new(Severity::Warning, format_args!("No backup was made: {error}")));
         }
         let (backups, most) = (Backups::of(self.project.path()), self.tools.most_backups());
         let (is_cancelled, (reading, copying)) = (Arc::<AtomicBool>::default(), mpsc::channel());

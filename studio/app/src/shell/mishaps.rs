@@ -40,9 +40,14 @@ impl Studio {
     pub(super) fn reopen(&mut self, ctx: &egui::Context, in_safe_mode: bool) {
         self.wind_down();
         let Some(mut project) = self.editor.take().map(|mut editor| editor.session.project.lend()) else { return };
+        // Whatever stopped the editor may stop the next one as it starts, and take the project along.
+        let rescue = project.flush().err().and_then(|_| save_rescue_copy(&project));
         project.show_mirror(None);
         (*project.mirrors_mut(), self.is_safe_mode) = (Default::default(), in_safe_mode);
         self.open(ctx, project);
+        if let Some((editor, copy)) = self.editor.as_mut().zip(rescue) {
+            editor.session.log.announce(format_args!("The edits that wait are also in {}", copy.display()));
+        }
     }
 
     /// If the project's own file takes no more edits, the work goes on in the copy.
@@ -124,13 +129,17 @@ impl Studio {
         let Err(failure) = project.flush() else {
             return format!("Every edit is saved in '{}'.", project.path().display());
         };
-        let name = format!("{} {}.mud", project.path().file_stem().unwrap_or_default().display(), unix_time());
-        let folders = dirs::data_local_dir().into_iter().chain([std::env::temp_dir()]);
-        match folders.map(|folder| folder.join("loam").join(&name)).find(|copy| project.save_copy(copy).is_ok()) {
+        match save_rescue_copy(project) {
             Some(copy) => format!("The project's own file failed, so your work is saved in '{}'.", copy.display()),
             None => format!("The latest edits are lost, since {failure}."),
         }
     }
+}
+
+fn save_rescue_copy(project: &Project) -> Option<PathBuf> {
+    let name = format!("{} {}.mud", project.path().file_stem().unwrap_or_default().display(), unix_time());
+    let folders = dirs::data_local_dir().into_iter().chain([std::env::temp_dir()]);
+    folders.map(|folder| folder.join("loam").join(&name)).find(|copy| project.save_copy(copy).is_ok())
 }
 
 /// Stands in for an editor that has panicked outside its panels.

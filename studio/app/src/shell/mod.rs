@@ -326,9 +326,7 @@ impl Studio {
 
     /// What leaving the project now would lose.
     fn work_at_risk(&self) -> Option<&'static str> {
-        let project = self.project()?;
-        project.look_for_file();
-        if project.flush().is_err() {
+        if self.project()?.confirm_file().is_err() {
             return Some(
                 "Your latest edits could not be written to the file. To keep them, cancel, then retry or save a copy.",
             );

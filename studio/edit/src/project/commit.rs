@@ -125,12 +125,24 @@ impl Project {
 
     pub(crate) fn abandon_step(&mut self) {
         let journal = std::mem::take(&mut self.journal);
-        self.take_back(journal.changes);
+        self.indivisibly(|project| project.take_back(journal.changes));
         self.mirrors.take_back(0, &*self.assets);
         self.selection = journal.selection.unwrap_or_else(|| self.selection.clone());
     }
 
     pub(crate) fn end_step(&mut self, label: String, origin: StepOrigin) {
+        self.indivisibly(|project| project.send_step(label, origin));
+    }
+
+    /// For work between whose ends memory and the file differ. After a panic in it, no edit may build on that memory.
+    pub(super) fn indivisibly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_torn = std::mem::replace(&mut self.is_torn, true);
+        let result = work(self);
+        self.is_torn = was_torn;
+        result
+    }
+
+    fn send_step(&mut self, label: String, origin: StepOrigin) {
         let Journal { changes, blobs, locals, selection, .. } = std::mem::take(&mut self.journal);
         self.mirrors.finish(&*self.assets);
         let changes = net_changes(changes);
@@ -158,6 +170,10 @@ impl Project {
     pub(crate) fn require_writer(&self) -> Result<()> {
         if self.writer.is_none() {
             refuse!("'{}' is open for reading only", self.path.display());
+        } else if self.is_torn {
+            refuse!(
+                "A bug in Loam broke off the last change halfway. Earlier ones are saved; close the project and open it again"
+            );
         }
         Ok(())
     }

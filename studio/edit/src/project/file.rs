@@ -85,6 +85,14 @@ impl Project {
         }
     }
 
+    /// As [`Project::flush`], but it also fails if the file at the project's path is no longer its own.
+    pub fn confirm_file(&self) -> Result<()> {
+        if self.save_state() == SaveState::Saved {
+            self.send(Job::Confirm);
+        }
+        self.flush()
+    }
+
     /// Takes the project out, for another thread to edit. Until it is put back, what is left has the same assets, no
     /// history, and refuses edits.
     pub fn lend(&mut self) -> Self {
@@ -120,6 +128,7 @@ impl Project {
             assets,
             is_stand_in: true,
             writer: None,
+            is_torn: false,
             history: History::default(),
             checkpoint_time: None,
             selection: Default::default(),

@@ -26,6 +26,8 @@ pub struct Project {
     is_stand_in: bool,
     /// `None` if the project is open for reading only.
     writer: Option<Writer>,
+    /// See [`Project::indivisibly`].
+    is_torn: bool,
     history: History,
     checkpoint_time: Option<i64>,
     pub(crate) selection: Selection,

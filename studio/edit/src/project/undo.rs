@@ -19,7 +19,8 @@ impl Project {
         let Some(step) = self.history.next_undo().filter(|_| !was_dragging) else { return Ok(None) };
         let (id, label) = (step.id, step.label.clone());
         let (changes, (selection, _)) = self.contents(step)?;
-        self.travel(changes.into_iter().rev().map(Change::reversed).collect(), selection)?;
+        let changes = changes.into_iter().rev().map(Change::reversed).collect();
+        self.indivisibly(|project| project.travel(changes, selection))?;
         self.history.set_cursor(id - 1);
         self.send(Job::Travel(id - 1));
         Ok(Some(label))
@@ -32,7 +33,7 @@ impl Project {
         let Some(step) = self.history.next_redo().filter(|_| !was_dragging) else { return Ok(None) };
         let (id, label) = (step.id, step.label.clone());
         let (changes, (_, selection)) = self.contents(step)?;
-        self.travel(changes, selection)?;
+        self.indivisibly(|project| project.travel(changes, selection))?;
         self.history.set_cursor(id);
         self.send(Job::Travel(id));
         Ok(Some(label))
