@@ -34,7 +34,8 @@ pub(crate) struct Entry {
     length: u32,
 }
 
-/// A set of ASCII letters and digits, whatever their case. It rules out most names without reading them.
+/// A set of ASCII letters and digits, whatever their case. It rules out most names without reading them. Digits count up
+/// to three times each, since names in a large world mostly differ by number.
 #[derive(Clone, Copy)]
 pub(crate) struct Letters(u64);
 
@@ -84,12 +85,8 @@ impl List {
 impl Letters {
     /// Those that a name must have to match what was typed.
     pub(crate) fn typed(text: &str) -> Self {
-        let bit = |byte: u8| match byte.to_ascii_lowercase() {
-            digit @ b'0'..=b'9' => 1_u64 << (digit - b'0'),
-            letter @ b'a'..=b'z' => 1 << (letter - b'a' + 10),
-            _ => 0,
-        };
-        Self(text.bytes().fold(0, |letters, byte| letters | bit(byte)))
+        // Two words may match the same part of a name.
+        Self(text.split_whitespace().fold(0, |letters, word| letters | Self::of(word).0))
     }
 
     pub(crate) fn includes(self, other: Self) -> bool {
@@ -98,7 +95,19 @@ impl Letters {
 
     /// Beyond ASCII, a letter's lower case may be an ASCII one.
     fn within(name: &str) -> Self {
-        if name.is_ascii() { Self::typed(name) } else { Self(u64::MAX) }
+        if name.is_ascii() { Self::of(name) } else { Self(u64::MAX) }
+    }
+
+    /// Each digit has three bits, which fill from the lowest, and each letter has one above those.
+    fn of(text: &str) -> Self {
+        Self(text.bytes().fold(0_u64, |letters, byte| match byte.to_ascii_lowercase() {
+            digit @ b'0'..=b'9' => {
+                let lowest = 1_u64 << (3 * (digit - b'0'));
+                letters | lowest | ((letters & (3 * lowest)) << 1)
+            }
+            letter @ b'a'..=b'z' => letters | (1 << (letter - b'a' + 30)),
+            _ => letters,
+        }))
     }
 }
 

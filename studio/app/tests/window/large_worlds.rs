@@ -78,7 +78,7 @@ fn a_large_world_is_searched_and_a_large_selection_gets_its_grid_and_gizmo() {
         world:CreateEntity('Lantern', group):CreateComponent('Light')",
     )
     .crash_and_reopen();
-    for (typed, found) in [("12499 post", "Post 12499"), ("light", "Lantern")] {
+    for (typed, found) in [("12499 post 99", "Post 12499"), ("11111", "Post 11111"), ("light", "Lantern")] {
         window.fill_in("Search entities", typed);
         assert!(window.shows(found) && !window.shows("Post 12498"));
     }
