@@ -1,7 +1,6 @@
 //! Going through many assets a page at a time, so that neither memory nor one call's time grows with their number.
 
 use crate::error::Fault;
-use crate::queries::record_from;
 use crate::sql::{Columns, SqlRow, Statements, sql_key, sql_number};
 use crate::{AssetRecord, Key, Reader, Result};
 
@@ -37,11 +36,11 @@ impl Reader {
 
     /// The next assets of this kind, in order of key.
     pub fn list_kind(&self, kind: &str, after: Option<Key>, most: usize) -> Result<Vec<(Key, AssetRecord)>> {
-        let sql = "SELECT parent, name, kind, blobs, uses, data, key FROM assets
+        let sql = "SELECT parent, name, kind, blobs, uses, data, key, checksum FROM assets
                    WHERE kind = ?1 AND key > ?2 ORDER BY key LIMIT ?3";
         self.read(|database| {
             let parameters = (kind, after.map_or(0, sql_key), sql_number(most));
-            let page = database.all(sql, parameters, |row| Ok((row.key(6)?, record_from(row)?)))?;
+            let page = database.all(sql, parameters, |row| self.verified_record(row))?;
             advancing(page, |(last, _)| Some(*last) > after)
         })
     }

@@ -3,13 +3,14 @@
 use rusqlite::{Connection, Params};
 use rustc_hash::FxHashSet;
 
+use crate::checksum::checksum;
 use crate::error::Fault;
 use crate::sql::{Columns, SqlRow, Statements, sql_key};
-use crate::{AssetRecord, Error, Key, Reader, Result, Row, TreeViolation, fold_name};
+use crate::{AssetRecord, Error, Key, Problem, Reader, Result, Row, TreeViolation, fold_name};
 
 impl Reader {
     pub fn asset(&self, key: Key) -> Result<Option<AssetRecord>> {
-        self.read(|database| asset(database, key))
+        Ok(self.assets_where("key = ?1", [sql_key(key)])?.pop().map(|(_, record)| record))
     }
 
     /// The assets directly under `parent`, or at the top level, in order of folded name.
@@ -92,11 +93,15 @@ impl Reader {
         mut visit: impl FnMut(Key, &[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
         self.read(|database| {
-            let mut statement =
-                database.prepare_cached("SELECT key, data FROM asset_rows WHERE asset = ?1 ORDER BY key")?;
+            let mut statement = database
+                .prepare_cached("SELECT key, checksum, uses, data FROM asset_rows WHERE asset = ?1 ORDER BY key")?;
             let mut rows = statement.query([sql_key(asset)])?;
             while let Some(row) = rows.next()? {
-                if let Err(error) = visit(row.key(0)?, row.bytes(1)?) {
+                let (key, data) = (row.key(0)?, row.bytes(3)?);
+                if checksum(&[Some(asset), Some(key)], &[row.bytes(2)?, data]) != row.get::<_, i64>(1)? {
+                    self.damage.get_or_init(|| Problem::ChangedRow { asset, row: key });
+                }
+                if let Err(error) = visit(key, data) {
                     return Ok(Err(error));
                 }
             }
@@ -115,8 +120,18 @@ impl Reader {
     }
 
     fn assets_where(&self, condition: &'static str, parameters: impl Params) -> Result<Vec<(Key, AssetRecord)>> {
-        let sql = format!("SELECT parent, name, kind, blobs, uses, data, key FROM assets WHERE {condition}");
-        self.read(|database| database.all(&sql, parameters, |row| Ok((row.key(6)?, record_from(row)?))))
+        let sql = format!("SELECT parent, name, kind, blobs, uses, data, key, checksum FROM assets WHERE {condition}");
+        self.read(|database| database.all(&sql, parameters, |row| self.verified_record(row)))
+    }
+
+    /// The row has the columns of [`record_from`], then the key and the checksum.
+    pub(crate) fn verified_record(&self, row: &SqlRow) -> Result<(Key, AssetRecord), Fault> {
+        let (asset, record) = (row.key(6)?, record_from(row)?);
+        let parts = [record.name.as_bytes(), record.kind.as_bytes(), row.bytes(3)?, row.bytes(4)?, &record.data];
+        if checksum(&[Some(asset), record.parent], &parts) != row.get::<_, i64>(7)? {
+            self.damage.get_or_init(|| Problem::ChangedAsset { asset });
+        }
+        Ok((asset, record))
     }
 }
 
@@ -143,7 +158,7 @@ fn child(database: &Connection, parent: Option<Key>, name: &str) -> Result<Optio
     database.first(sql, (parent.map(sql_key), fold_name(name)), |row| row.key(0))
 }
 
-pub(crate) fn record_from(row: &SqlRow) -> Result<AssetRecord, Fault> {
+fn record_from(row: &SqlRow) -> Result<AssetRecord, Fault> {
     Ok(AssetRecord {
         parent: row.optional_key(0)?,
         name: row.get(1)?,

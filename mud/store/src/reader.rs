@@ -1,5 +1,5 @@
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::{env, fmt, fs, io, mem};
 
 use rusqlite::Connection;
@@ -10,7 +10,7 @@ use crate::connection::MudFile;
 use crate::dependencies::PendingCounts;
 use crate::error::{Fault, in_file};
 use crate::sql::Statements;
-use crate::{Error, Result, new_file};
+use crate::{Error, Problem, Result, new_file};
 
 /// A connection that reads a MUD, beside a writer and other readers. Each call sees one committed state.
 pub struct Reader {
@@ -22,6 +22,7 @@ pub struct Reader {
     pub(crate) blocks_writer: bool,
     /// What holds the file that is read, if that is a snapshot's copy.
     copy: Option<Arc<TempDir>>,
+    pub(crate) damage: Arc<OnceLock<Problem>>,
 }
 
 impl Reader {
@@ -68,6 +69,11 @@ impl Reader {
         Ok(())
     }
 
+    /// Comes to hold the first record or row that fails its checksum. Reads give those out all the same, to be salvaged.
+    pub fn damage_seen(&self) -> Arc<OnceLock<Problem>> {
+        self.damage.clone()
+    }
+
     /// Writes a complete, single-file copy, history included. Never overwrites, and makes missing directories.
     pub fn copy_to(&self, path: impl AsRef<Path>) -> Result<()> {
         const ALL_PAGES: i32 = -1;
@@ -93,8 +99,8 @@ impl Reader {
     }
 
     pub(crate) fn new(path: &Path, connection: Connection) -> Self {
-        let (pending_counts, blocks_writer, copy) = Default::default();
-        Self { path: path.to_owned(), connection, pending_counts, blocks_writer, copy }
+        let (pending_counts, blocks_writer, copy, damage) = Default::default();
+        Self { path: path.to_owned(), connection, pending_counts, blocks_writer, copy, damage }
     }
 
     fn pin(&self) -> Result<(), Fault> {

@@ -1,10 +1,16 @@
 use egui::text::CCursorRange;
-use egui::{Align, Id, Key, Layout, Modal, TextEdit, Ui};
+use egui::{Align, Id, Key, Layout, Modal, RichText, TextEdit, Ui};
 use loam_ui_assets::{Tokens, primary_button, strong, text_box};
 
 pub(crate) enum Answer {
     Yes,
     No,
+}
+
+pub(crate) enum Parting {
+    Leave,
+    Stay,
+    Rescue,
 }
 
 /// Shows a question over everything else, until it is answered. Enter means yes and Escape no.
@@ -31,6 +37,28 @@ pub(crate) fn ask_name(
     })
 }
 
+/// A question whose yes loses work. So Enter takes `way_out`, or else cancels.
+pub(crate) fn ask_before_loss(
+    ctx: &egui::Context,
+    title: &str,
+    message: &str,
+    way_out: Option<&str>,
+) -> Option<Parting> {
+    let add_buttons = |ui: &mut Ui| {
+        let is_entered = ui.input(|input| input.key_pressed(Key::Enter));
+        let rescues = way_out.is_some_and(|label| primary_button(ui, label).clicked());
+        let stays = ui.button("Cancel").clicked();
+        if ui.button(RichText::new("Leave").color(Tokens::of(ctx).error)).clicked() {
+            Some(Parting::Leave)
+        } else if !stays && (rescues || (is_entered && way_out.is_some())) {
+            Some(Parting::Rescue)
+        } else {
+            (stays || is_entered).then_some(Parting::Stay)
+        }
+    };
+    show(ctx, title, message, Parting::Stay, |_| (), add_buttons)
+}
+
 fn ask_with(
     ctx: &egui::Context,
     title: &str,
@@ -38,6 +66,24 @@ fn ask_with(
     yes: &str,
     add_more: impl FnOnce(&mut Ui),
 ) -> Option<Answer> {
+    show(ctx, title, message, Answer::No, add_more, |ui| {
+        let agrees = primary_button(ui, yes).clicked();
+        if ui.button("Cancel").clicked() {
+            return Some(Answer::No);
+        }
+        (agrees || ui.input(|input| input.key_pressed(Key::Enter))).then_some(Answer::Yes)
+    })
+}
+
+/// `dismissed` is what Escape, or a click outside, answers.
+fn show<T>(
+    ctx: &egui::Context,
+    title: &str,
+    message: &str,
+    dismissed: T,
+    add_more: impl FnOnce(&mut Ui),
+    add_buttons: impl FnOnce(&mut Ui) -> Option<T>,
+) -> Option<T> {
     let modal = Modal::new(Id::new("question"))
         .frame(egui::Frame::popup(&ctx.global_style()).inner_margin(Tokens::SPACE_LARGE));
     let shown = modal.show(ctx, |ui| {
@@ -47,14 +93,7 @@ fn ask_with(
         ui.label(message);
         add_more(ui);
         ui.add_space(Tokens::SPACE_LARGE);
-        let buttons = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-            let agrees = primary_button(ui, yes).clicked();
-            if ui.button("Cancel").clicked() {
-                return Some(Answer::No);
-            }
-            (agrees || ui.input(|input| input.key_pressed(Key::Enter))).then_some(Answer::Yes)
-        });
-        buttons.inner
+        ui.with_layout(Layout::right_to_left(Align::Min), add_buttons).inner
     });
-    if shown.should_close() { Some(Answer::No) } else { shown.inner }
+    if shown.should_close() { Some(dismissed) } else { shown.inner }
 }

@@ -84,3 +84,21 @@ fn on_a_share_a_running_game_holds_up_no_edit() {
     assert_eq!(desk.lua("print(world:Find('Crate').transform.position.x)"), "3");
     assert_eq!(fs::read(desk.path("p.mud")).unwrap()[JOURNAL_MODE], 2);
 }
+
+#[test]
+fn damage_that_was_read_is_neither_stored_anew_nor_sent() {
+    let desk = stepping_desk();
+    desk.write("Pace.lua", "return { speed = 2.4871 }");
+    desk.ok("import", &["Pace.lua"]);
+    let mut bytes = fs::read(desk.path("p.mud")).unwrap();
+    let places = Vec::from_iter(bytes.windows(6).enumerate().filter(|(_, it)| it == b"2.4871").map(|(at, _)| at));
+    places.into_iter().for_each(|at| bytes[at] = b'3');
+    fs::write(desk.path("p.mud"), bytes).unwrap();
+    for arguments in
+        [&["mv", "p.mud", "Scripts/Pace", "Scripts/Gait"][..], &["commit", "p.mud", "-m", "All"], &["check", "p.mud"]]
+    {
+        let outcome = Outcome::from(desk.command(arguments).output().unwrap());
+        assert_eq!(outcome.code, Some(1), "{outcome:?}");
+        assert_mentions(&format!("{outcome:?}"), &["Scripts/Pace", "not as it was saved"]);
+    }
+}

@@ -37,7 +37,7 @@ impl Pages {
         let file = File::open(path)?;
         let beside = |suffix| Some(sidecar(path, suffix)).filter(|it| it.is_file()).and_then(|it| File::open(it).ok());
         let overlay = beside("-wal").and_then(read_log).or_else(|| read_journal(beside("-journal")?));
-        let in_file = u32::try_from(file.metadata()?.len() / PAGE_BYTES).unwrap_or(u32::MAX);
+        let in_file = u32::try_from(file.metadata()?.len().div_ceil(PAGE_BYTES)).unwrap_or(u32::MAX);
         let count = overlay.as_ref().map_or(in_file, |overlay| overlay.page_count);
         Ok(Self { file, overlay, count })
     }
@@ -46,12 +46,17 @@ impl Pages {
         let index = number.checked_sub(1).filter(|index| *index < self.count)?;
         let newer = self.overlay.as_ref().and_then(|overlay| Some((&overlay.file, *overlay.offsets.get(&number)?)));
         let (file, offset) = newer.unwrap_or((&self.file, u64::from(index) * PAGE_BYTES));
-        read_at(file, offset, PAGE)
+        // Of a page that the file's end cuts through, the rows that are left pass their checksums.
+        let left = file.metadata().ok()?.len().checked_sub(offset).filter(|left| *left > 0)?;
+        let mut page = read_at(file, offset, left.min(PAGE_BYTES) as usize)?;
+        page.resize(PAGE, 0);
+        Some(page)
     }
 
     /// Those that can be read. A damaged count could be billions.
     pub(super) fn numbers(&self) -> Vec<u32> {
-        let in_file = self.file.metadata().map_or(0, |file| file.len() / PAGE_BYTES).min(self.count.into()) as u32;
+        let in_file =
+            self.file.metadata().map_or(0, |file| file.len().div_ceil(PAGE_BYTES)).min(self.count.into()) as u32;
         let past_its_end = self.overlay.iter().flat_map(|overlay| overlay.offsets.keys()).filter(|it| **it > in_file);
         (1..=in_file).chain(past_its_end.copied()).collect()
     }

@@ -132,7 +132,7 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
 pub(super) fn show_save_failure(ui: &mut Ui, cx: &Context<'_>) {
     let SaveState::Failed(cause) = cx.session.project.save_state() else { return };
     bar(ui, cx, Panel::top("save failure")).show_inside(ui, |ui| {
-        let message = format!("Your latest edits are not saved: {cause}. They are safe while the editor stays open.");
+        let message = format!("Your latest edits are not saved: {cause}. The editor keeps them while it stays open.");
         match banner(ui, Severity::Error, &message, &["Retry", "Save a copy…"]) {
             Some(0) => cx.request(Edit::RetrySaving),
             Some(_) => cx.request(ShellRequest::SaveCopy),

@@ -20,6 +20,7 @@ pub(crate) struct Safety {
     pub(crate) backs_up_unasked: bool,
     /// Grows when a backup ends.
     pub(crate) backup_revision: u64,
+    has_read_damage: bool,
     backup: Option<RunningBackup>,
     /// The session's `saved_revision` when the last backup began.
     backed_up: u64,
@@ -58,6 +59,11 @@ impl Session {
         if self.safety.looked_for_file.is_none_or(|last| now - last > BETWEEN_LOOKS) {
             self.safety.looked_for_file = Some(now);
             self.project.look_for_file();
+        }
+        if !self.safety.has_read_damage
+            && let Err(error) = self.project.assets().require_sound()
+        {
+            (self.safety.damage, self.safety.has_read_damage) = (Some(error.to_string()), true);
         }
         self.finish_backup();
         let is_wanted = self.safety.backs_up_unasked && self.tools.backups > 0 && self.play.is_none();

@@ -15,7 +15,7 @@ use cloning::{CloneDialog, Outcome};
 use eframe::egui_wgpu::RenderState;
 use egui::{Ui, ViewportCommand};
 use files::{Chosen, FileChooser};
-use loam_edit::{Bug, Export, ImportOptions, Project, contain};
+use loam_edit::{Bug, Export, ImportOptions, Project, SaveState, contain};
 use loam_scene::AssetKind;
 use loam_ui_assets::Severity;
 use recovery_dialog::RecoveryDialog;
@@ -25,7 +25,7 @@ pub(crate) use window::open_window;
 use crate::editor::Editor;
 use crate::handover::{Runner, Server};
 use crate::preferences::{INTERFACE_PERCENTS, Preferences};
-use crate::question::{Answer, ask};
+use crate::question::{Parting, ask_before_loss};
 use crate::session::{BuildRequest, ImportRequest, Line, Play, ShellRequest};
 use crate::templates;
 use crate::thumbnails::Thumbnails;
@@ -328,7 +328,7 @@ impl Studio {
     fn work_at_risk(&self) -> Option<&'static str> {
         if self.project()?.confirm_file().is_err() {
             return Some(
-                "Your latest edits could not be written to the file. To keep them, cancel, then retry or save a copy.",
+                "The project's file is gone or takes no more edits, so the editor may hold the only copy of your work.",
             );
         }
         self.running_work()
@@ -362,13 +362,18 @@ impl Studio {
     fn confirm_risky_request(&mut self, ctx: &egui::Context) {
         let Some(request) = self.risky_request.take() else { return };
         let Some(message) = self.risk_of(&request) else { return self.carry_out(ctx, request) };
-        match ask(ctx, "Leave and lose work?", message, "Leave") {
-            Some(Answer::Yes) if let ShellRequest::Reopen { in_safe_mode } = request => self.reopen(ctx, in_safe_mode),
-            Some(Answer::Yes) => {
+        let way_out =
+            self.project().filter(|it| matches!(it.save_state(), SaveState::Failed(_))).map(|_| "Save a copy…");
+        match ask_before_loss(ctx, "Leave and lose work?", message, way_out) {
+            Some(Parting::Leave) if let ShellRequest::Reopen { in_safe_mode } = request => {
+                self.reopen(ctx, in_safe_mode)
+            }
+            Some(Parting::Leave) => {
                 self.close_project(ctx);
                 self.carry_out(ctx, request);
             }
-            Some(Answer::No) => {}
+            Some(Parting::Rescue) => self.carry_out(ctx, ShellRequest::SaveCopy),
+            Some(Parting::Stay) => {}
             None => self.risky_request = Some(request),
         }
     }

@@ -22,7 +22,7 @@ mod worlds;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, Weak};
+use std::sync::{Arc, Condvar, Mutex, OnceLock, Weak};
 use std::thread::ThreadId;
 
 use loam_mud::{AssetRecord, Blob, Reader};
@@ -53,6 +53,9 @@ pub struct Assets {
     /// A connection of its own, so that reading a large texture or sizing a large world holds up no look-up.
     bulk_reader: Mutex<Option<Reader>>,
     failure: Mutex<Option<Error>>,
+    /// One for each reader.
+    damage: [Arc<OnceLock<loam_mud::Problem>>; 2],
+    file: PathBuf,
     runs_scripts: AtomicBool,
     // These three are locked before the cache, and held while they are worked out.
     index: Mutex<Option<Arc<AssetIndex>>>,
@@ -122,12 +125,25 @@ impl Assets {
         lock(&self.failure).take().map_or(Ok(()), Err)
     }
 
+    /// Fails once anything that was read has failed its checksum. Storing, building or sending it would pass it off as sound.
+    pub fn require_sound(&self) -> Result<()> {
+        use loam_mud::Problem::{ChangedAsset, ChangedRow};
+        let path = |key: &Key| loam_scene::Library::path(self, *key);
+        let detail = match self.damage.iter().find_map(|seen| seen.get()) {
+            Some(ChangedAsset { asset }) => format!("'{}' is not as it was saved", path(asset)),
+            Some(ChangedRow { asset, .. }) => format!("an entity of '{}' is not as it was saved", path(asset)),
+            _ => return Ok(()),
+        };
+        Err(loam_mud::Error::Damaged { path: self.file.clone(), detail }.into())
+    }
+
     /// With `frozen`, later writes by another process are not seen.
     pub(crate) fn open(path: &Path, frozen: bool) -> Result<Self> {
         let (mut reader, mut bulk_reader) = (Reader::open(path)?, Reader::open(path)?);
         if frozen {
             Reader::hold_snapshots(&mut [&mut reader, &mut bulk_reader])?;
         }
+        let damage = [reader.damage_seen(), bulk_reader.damage_seen()];
         let (reader, bulk_reader) = (Mutex::new(Some(reader)), Mutex::new(Some(bulk_reader)));
         let file = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let directory = file.parent().map(Path::to_owned).unwrap_or_default();
@@ -139,6 +155,8 @@ impl Assets {
             reader,
             bulk_reader,
             failure,
+            damage,
+            file: path.to_owned(),
             index,
             changed_uses,
             are_links_read,

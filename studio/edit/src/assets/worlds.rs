@@ -43,8 +43,9 @@ impl Assets {
         let rows = self.read_rows(key, rows_read)?;
         self.check_extent(key, &rows)?;
         LOADING.with_borrow_mut(|loading| loading.push(key));
-        let mut world = World::from_rows(rows, self);
+        let world = crate::contain(|| World::from_rows(rows, self));
         LOADING.with_borrow_mut(Vec::pop);
+        let mut world = world?;
         loop {
             let mut cache = self.cache_holding(key)?;
             if cache.type_revision == type_revision || cache.worlds.contains_key(&key) {

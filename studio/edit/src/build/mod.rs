@@ -77,7 +77,9 @@ impl Build {
         let key = secret::pack_key(assets)?;
         let player = Player::open(&self.player, key)?;
         let all = assets.descendants(None);
-        let warnings = shop.check(project, &all)?;
+        let warnings = shop.check(project, &all);
+        assets.require_sound()?;
+        let warnings = warnings?;
         let start_world = project.start_world().ok_or_else(|| refused("the project has no world to start in"))?;
         let contents = Contents::gather(&shop, start_world, &all)?;
 
@@ -85,7 +87,7 @@ impl Build {
         let mut report = shop.write_pack(&contents, key, &staging)?;
         progress.begin(BuildStage::Finishing, 0)?;
         let caveat = player.stage(&staging, &shop.cache)?;
-        assets.take_failure()?;
+        assets.take_failure().and(assets.require_sound())?;
         progress.go_on()?;
         (report.player, report.pack) = staging.commit()?;
         report.player_bytes = player.length();

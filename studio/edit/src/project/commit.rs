@@ -120,6 +120,7 @@ impl Project {
         let mut transaction = Transaction::begin(self);
         let result = contain(|| action(&mut transaction))?;
         transaction.assets().take_failure()?;
+        transaction.assets().require_sound()?;
         result.inspect(|_| transaction.keep())
     }
 

@@ -52,6 +52,7 @@ impl Project {
             }
         }
         lacks.extend(self.assets.take_failure().err().map(|error| format!("The copy may lack assets: {error}")));
+        lacks.extend(self.assets.require_sound().err().map(|error| format!("The copy may hold wrong values: {error}")));
         let stored = self.assets.read(|reader| Ok(reader.local_names()?)).unwrap_or_default();
         for name in stored.iter().filter(|_| !is_overwritten).chain(self.locals.keys()) {
             transaction.put_local(name, self.local(name).as_deref())?;

@@ -45,7 +45,7 @@ pub(super) fn uncommitted(
         comparison.asset(*key, rows.as_deref())?;
     }
     // An asset that cannot be read passes for a deleted one.
-    assets.take_failure()?;
+    assets.take_failure().and(assets.require_sound())?;
     Ok(comparison.found)
 }
 

@@ -48,7 +48,8 @@ pub(crate) fn compose_with(vm: &Vm, composer: &Record, plain: &Value) -> Result<
     if let Some((_, name)) = names.iter().find(|(_, name)| !is_known(name)) {
         let name = &name[..name.floor_char_boundary(64)];
         let allowed = Vec::from_iter(choices.iter().map(|it| it.name.as_str())).join(", ");
-        return Err(format!("'{name}' is not allowed; the choices are: {allowed}"));
+        let advice = if allowed.is_empty() { "" } else { "; the choices are: " };
+        return Err(format!("'{name}' is not allowed{advice}{allowed}"));
     }
     let choice_named = |name: &str| choices.iter().find(|choice| choice.name == name);
     let resolve =
