@@ -120,7 +120,11 @@ impl Project {
         let mut transaction = Transaction::begin(self);
         let result = contain(|| action(&mut transaction))?;
         transaction.assets().take_failure()?;
-        transaction.assets().require_sound()?;
+        if result.is_ok() && transaction.assets().require_sound().is_err() {
+            // The error names what is damaged by the path that it has once this is rolled back.
+            drop(transaction);
+            return self.assets.require_sound().and(result);
+        }
         result.inspect(|_| transaction.keep())
     }
 
