@@ -12,7 +12,7 @@ use crate::Key;
 pub type KeyMap<V, K = Key> = HashMap<K, V, BuildHasherDefault<KeyHasher>>;
 pub type KeySet = HashSet<Key, BuildHasherDefault<KeyHasher>>;
 
-/// For a [`Key`] or an `Option` of one, and nothing else.
+/// Only the last 64-bit word of what is hashed counts: a [`Key`], or a number that counts up as keys do.
 #[derive(Default)]
 pub struct KeyHasher(u64);
 

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use loam_scene::{Class, ClassId, Key, Name, Record};
+use loam_scene::{Class, ClassId, Key, KeyMap, Name, Record};
 use mlua::Value as LuaValue;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::Play;
@@ -15,7 +15,7 @@ use crate::vm::{Outcome, Vm};
 
 #[derive(Default)]
 pub(super) struct Cast {
-    pub residents: FxHashMap<EntityHandle, Resident>,
+    pub residents: KeyMap<Resident, EntityHandle>,
     /// Switched on since `OnStart` last ran, so it may be due.
     pub unstarted: Vec<ComponentHandle>,
     /// Whether `unstarted` was added to more than once, and so may be out of the tree's order.

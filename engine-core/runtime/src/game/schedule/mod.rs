@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use loam_scene::Key;
+use loam_scene::{Key, KeyMap};
 use mlua::{Function, Thread};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -27,7 +27,7 @@ pub(crate) struct Schedule {
     pub time_scale: f64,
     /// How much time the present step covers.
     pub(super) seconds_in_step: f64,
-    pub(super) entries: FxHashMap<TaskId, Entry>,
+    pub(super) entries: KeyMap<Entry, TaskId>,
     /// By time, then by when they were made.
     queue: BTreeSet<(u64, TaskId)>,
     /// The worlds that are paused, and since when.
