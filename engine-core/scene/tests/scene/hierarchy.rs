@@ -165,7 +165,8 @@ fn edits_of_many_among_very_many_siblings_keep_them_in_order() {
     let keys: Vec<Key> = stage.edit(|editor| (0..3000).map(|_| editor.create_entity("Post", ROOT)).collect());
     let holder = stage.create("Holder", None);
     let some = Vec::from_iter(keys.iter().copied().rev().step_by(7).chain(keys[100..400].iter().copied()));
-    let edits: [&dyn Fn(&mut WorldEditor) -> Result<(), EditError>; 6] = [
+    type Edit<'a> = &'a dyn Fn(&mut WorldEditor) -> Result<(), EditError>;
+    let edits: [Edit<'_>; 6] = [
         &|editor| editor.destroy_all(&some),
         &|editor| editor.destroy_all(&keys),
         &|editor| editor.duplicate(&some).map(drop),

@@ -25,9 +25,11 @@ pub(super) struct AssetPage {
     /// Whether they are marked "Always include"; `None` if only some are.
     are_marked: Option<bool>,
     bulk_settings: BulkSettings,
-    /// As of an edit revision and a saved revision.
-    links: Derived<(Arc<[Key]>, u64, u64), Option<Links>>,
+    links: Derived<AssetsAsOf, Option<Links>>,
 }
+
+/// With an edit revision and a saved revision.
+type AssetsAsOf = (Arc<[Key]>, u64, u64);
 
 impl AssetPage {
     pub(super) fn new(gpu: Option<RenderState>) -> Self {
