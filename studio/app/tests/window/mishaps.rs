@@ -160,3 +160,13 @@ mod panics {
         assert_eq!((window.tree().as_str(), window.shows("Safe mode")), ("A", false));
     }
 }
+
+#[test]
+fn enter_saves_a_copy_rather_than_losing_work() {
+    let mut window = Window::with(&[], "cube('A')");
+    fs::remove_file(window.path("p.mud")).unwrap();
+    window.click(&["File", "Close project"]);
+    window.tap(egui::Key::Enter);
+    save_as_proposed(&mut window);
+    assert_eq!((file_name(&window), window.tree().as_str()), ("Copy.mud", "A"));
+}

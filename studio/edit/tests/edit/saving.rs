@@ -236,3 +236,23 @@ fn an_entity_is_stored_as_the_format_page_shows() {
     let row = loam_mud::Reader::open(studio.path()).unwrap().row(studio.main, entity).unwrap().unwrap();
     assert_eq!(row.data, b"\0\0\0\0\x01\x04name\x04\x05Crate\0\0");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_copy_after_an_overwrite_says_what_it_cannot_vouch_for() {
+    let mut studio = Studio::new();
+    studio.create("Worlds/Cellar", AssetKind::World);
+    let older = studio.file("older.mud");
+    studio.save_copy(&older).unwrap();
+    studio.add("Crate", None);
+    studio.restart();
+    assert!(std::process::Command::new("cp").arg(&older).arg(studio.path()).status().unwrap().success());
+    // A fast machine may do all this within one tick of the file system's clock.
+    assert!(
+        std::process::Command::new("touch").args(["-t", "200001010000"]).arg(studio.path()).status().unwrap().success()
+    );
+    assert_mentions(studio.confirm_file().unwrap_err(), &["replaced"]);
+    assert_mentions(studio.save_copy(studio.path()).unwrap_err(), &["choose another"]);
+    let lacks = studio.save_copy(&studio.file("copy.mud")).unwrap().join("\n");
+    assert_mentions(lacks, &["copied over", "'Worlds/Cellar' had not been opened"]);
+}
