@@ -29,6 +29,7 @@ pub(crate) fn ask_name(
     ask_with(ctx, title, message, yes, |ui| {
         ui.add_space(Tokens::SPACE);
         let mut field = text_box(ui, TextEdit::singleline(name).return_key(None));
+        ctx.accesskit_node_builder(field.response.id, |node| node.set_label("Name"));
         if ui.memory(|memory| memory.focused().is_none()) {
             field.response.request_focus();
             field.state.cursor.set_char_range(Some(CCursorRange::select_all(&field.galley)));

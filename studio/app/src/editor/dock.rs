@@ -1,5 +1,5 @@
 use egui::{CornerRadius, Id, Margin, Stroke, Ui, WidgetText};
-use egui_dock::{DockArea, DockState, NodeIndex, NodePath, Style, Surface, TabViewer};
+use egui_dock::{DockArea, DockState, NodeIndex, NodePath, Style, Surface, TabPath, TabViewer};
 use loam_edit::Assets;
 use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::Tokens;
@@ -8,11 +8,16 @@ use super::panels::Panels;
 use crate::preferences::Tab;
 use crate::session::Context;
 
-pub(super) struct Dock(DockState<Tab>);
+pub(super) struct Dock {
+    layout: DockState<Tab>,
+    /// Where each tab was in the last frame, if one was being dragged then.
+    during_drag: Option<Vec<(TabPath, Tab)>>,
+    id: Id,
+}
 
 impl Dock {
     pub(super) fn new(layout: Option<DockState<Tab>>) -> Self {
-        Self(layout.map(with_windows_in_place).unwrap_or_else(|| {
+        let layout = layout.map(with_windows_in_place).unwrap_or_else(|| {
             let mut layout = DockState::new(vec![Tab::Viewport]);
             let tree = layout.main_surface_mut();
             let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Tab::Properties]);
@@ -23,33 +28,34 @@ impl Dock {
                 vec![Tab::Assets, Tab::Console, Tab::Problems, Tab::History, Tab::Imports, Tab::Team],
             );
             layout
-        }))
+        });
+        Self { layout, during_drag: None, id: Id::new("dock") }
     }
 
     pub(super) fn layout(&self) -> DockState<Tab> {
-        self.0.clone()
+        self.layout.clone()
     }
 
     pub(super) fn reset(&mut self) {
         let documents = self.documents();
-        *self = Self::new(None);
+        self.layout = Self::new(None).layout;
         self.restore_documents(documents);
     }
 
     /// The scripts that have a tab.
     pub(super) fn scripts(&self) -> Vec<Key> {
-        self.0.iter_all_tabs().filter_map(|(_, tab)| script_of(*tab)).collect()
+        self.layout.iter_all_tabs().filter_map(|(_, tab)| script_of(*tab)).collect()
     }
 
     /// The tabs of scripts and graphs.
     pub(super) fn documents(&self) -> Vec<Tab> {
-        self.0.iter_all_tabs().map(|(_, tab)| *tab).filter(|tab| document_of(*tab).is_some()).collect()
+        self.layout.iter_all_tabs().map(|(_, tab)| *tab).filter(|tab| document_of(*tab).is_some()).collect()
     }
 
     /// Puts those that the layout lacks behind the viewport.
     pub(super) fn restore_documents(&mut self, documents: Vec<Tab>) {
         for tab in documents {
-            if self.0.find_tab(&tab).is_none() {
+            if self.layout.find_tab(&tab).is_none() {
                 self.show_tab(tab);
                 self.show_tab(Tab::Viewport);
             }
@@ -58,11 +64,13 @@ impl Dock {
 
     /// Gives a layout that lacks it a tab, after the first of `neighbours` and behind whatever is in front there.
     pub(super) fn add_tab(&mut self, tab: Tab, neighbours: &[Tab]) {
-        if self.0.find_tab(&tab).is_some() {
+        if self.layout.find_tab(&tab).is_some() {
             return;
         }
-        let Some(neighbour) = neighbours.iter().find_map(|it| self.0.find_tab(it)) else { return self.show_tab(tab) };
-        if let Ok(leaf) = self.0.leaf_mut(neighbour.node_path()) {
+        let Some(neighbour) = neighbours.iter().find_map(|it| self.layout.find_tab(it)) else {
+            return self.show_tab(tab);
+        };
+        if let Ok(leaf) = self.layout.leaf_mut(neighbour.node_path()) {
             leaf.tabs.insert(neighbour.tab.0 + 1, tab);
             leaf.active.0 += usize::from(leaf.active.0 > neighbour.tab.0);
         }
@@ -70,19 +78,21 @@ impl Dock {
 
     pub(super) fn close_missing_documents(&mut self, assets: &Assets) {
         let is_missing = |tab: &Tab| document_of(*tab).is_some_and(|(key, kind)| assets.kind(key) != Some(kind));
-        while let Some(path) = self.0.find_tab_from(is_missing) {
-            self.0.remove_tab(path);
+        while let Some(path) = self.layout.find_tab_from(is_missing) {
+            self.layout.remove_tab(path);
         }
     }
 
     pub(super) fn is_in_front(&self, tab: Tab) -> bool {
-        self.0.find_tab(&tab).is_some_and(|path| self.0.leaf(path.node_path()).is_ok_and(|it| it.active == path.tab))
+        self.layout
+            .find_tab(&tab)
+            .is_some_and(|path| self.layout.leaf(path.node_path()).is_ok_and(|it| it.active == path.tab))
     }
 
     /// Brings a tab to the front. One that is closed opens beside the tabs that it usually shares a place with.
     pub(super) fn show_tab(&mut self, tab: Tab) {
-        if let Some(path) = self.0.find_tab(&tab) {
-            self.0.set_active_tab(path).ok();
+        if let Some(path) = self.layout.find_tab(&tab) {
+            self.layout.set_active_tab(path).ok();
             return;
         }
         let place = |tab: &Tab| match tab {
@@ -94,14 +104,15 @@ impl Dock {
             other => *other,
         };
         let kind = |tab: &Tab| document_of(*tab).map(|(_, kind)| kind);
-        let alike = || self.0.find_tab_from(|other| kind(other) == kind(&tab)).or(self.0.find_tab(&Tab::Viewport));
+        let alike =
+            || self.layout.find_tab_from(|other| kind(other) == kind(&tab)).or(self.layout.find_tab(&Tab::Viewport));
         let neighbour =
-            kind(&tab).and_then(|_| alike()).or_else(|| self.0.find_tab_from(|other| place(other) == place(&tab)));
+            kind(&tab).and_then(|_| alike()).or_else(|| self.layout.find_tab_from(|other| place(other) == place(&tab)));
         match neighbour {
-            Some(path) => self.0.leaf_mut(path.node_path()).into_iter().for_each(|leaf| leaf.append_tab(tab)),
-            None if self.0.main_surface().num_tabs() == 0 => self.0.push_to_first_leaf(tab),
+            Some(path) => self.layout.leaf_mut(path.node_path()).into_iter().for_each(|leaf| leaf.append_tab(tab)),
+            None if self.layout.main_surface().num_tabs() == 0 => self.layout.push_to_first_leaf(tab),
             None => {
-                let (tree, root) = (self.0.main_surface_mut(), NodeIndex::root());
+                let (tree, root) = (self.layout.main_surface_mut(), NodeIndex::root());
                 match place(&tab) {
                     Tab::Entities => tree.split_left(root, 0.18, vec![tab]),
                     Tab::Properties => tree.split_right(root, 0.76, vec![tab]),
@@ -115,24 +126,36 @@ impl Dock {
     /// Puts a tab in front of another, which is opened if need be.
     pub(super) fn move_tab(&mut self, tab: Tab, neighbour: Tab) {
         self.show_tab(neighbour);
-        if let Some(path) = self.0.find_tab(&tab) {
-            self.0.remove_tab(path);
+        if let Some(path) = self.layout.find_tab(&tab) {
+            self.layout.remove_tab(path);
         }
-        if let Some(leaf) = self.0.find_tab(&neighbour).and_then(|path| self.0.leaf_mut(path.node_path()).ok()) {
+        if let Some(leaf) =
+            self.layout.find_tab(&neighbour).and_then(|path| self.layout.leaf_mut(path.node_path()).ok())
+        {
             leaf.append_tab(tab);
         }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, panels: &mut Panels) {
-        let mut viewer = Viewer { cx, panels, closing: None, tokens: Tokens::of(ui.ctx()) };
-        DockArea::new(&mut self.0)
+        // The dock knows a dragged tab only by its place, and panics if that is gone. Under a new id it forgets the drag.
+        if self.during_drag.take().is_some_and(|places| places != self.places()) {
+            self.id = self.id.with("again");
+        }
+        let mut viewer = Viewer { cx, panels, closing: None, is_dragging: false, tokens: Tokens::of(ui.ctx()) };
+        DockArea::new(&mut self.layout)
+            .id(self.id)
             .style(style(ui))
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false)
             .show_inside(ui, &mut viewer);
-        if let Some(path) = viewer.closing.and_then(|tab| self.0.find_tab(&tab)) {
-            self.0.remove_tab(path);
+        self.during_drag = viewer.is_dragging.then(|| self.places());
+        if let Some(path) = viewer.closing.and_then(|tab| self.layout.find_tab(&tab)) {
+            self.layout.remove_tab(path);
         }
+    }
+
+    fn places(&self) -> Vec<(TabPath, Tab)> {
+        self.layout.iter_all_tabs().map(|(path, tab)| (path, *tab)).collect()
     }
 }
 
@@ -140,6 +163,7 @@ struct Viewer<'a> {
     cx: &'a Context<'a>,
     panels: &'a mut Panels,
     closing: Option<Tab>,
+    is_dragging: bool,
     tokens: &'a Tokens,
 }
 
@@ -172,8 +196,14 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
+        self.is_dragging |= response.ctx.dragged_id().is_some_and(|id| id.with("dragged") == response.id);
         let name = format!("{} tab", self.title(tab).text());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &name));
+        let close = response.ctx.read_response(response.id.with("close-button"));
+        if let Some(close) = close.filter(|_| document_of(*tab).is_some()) {
+            let name = format!("Close {}", self.title(tab).text());
+            close.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &name));
+        }
     }
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {

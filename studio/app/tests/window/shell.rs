@@ -96,3 +96,17 @@ fn after_a_press_in_the_viewport_delete_means_the_entity() {
     window.click(&["Delete"]);
     assert_eq!(window.steps(), ["Delete A"]);
 }
+
+#[test]
+fn a_tab_may_go_while_it_is_dragged() {
+    let mut window = Window::with(&[], "cube('A')");
+    window.click(&["Script", "New module"]);
+    window.press(egui::Modifiers::NONE, egui::Key::Escape);
+    assert!(window.shows("Close NewModule.lua"));
+    let (tab, elsewhere) = (window.find("NewModule.lua tab"), window.find("Entities tab") + egui::vec2(0.0, 300.0));
+    window.begin_drag(tab, elsewhere, egui::PointerButton::Primary);
+    window.harness.ctx.memory_mut(|memory| memory.stop_text_input());
+    window.undo();
+    window.release(elsewhere);
+    assert!(!window.shows("NewModule.lua tab") && window.shows("Viewport tab"));
+}

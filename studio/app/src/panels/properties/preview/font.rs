@@ -53,7 +53,8 @@ impl FontPreview {
             _ => {}
         }
         let field = TextEdit::singleline(&mut self.text).hint_text("Try your own text").desired_width(f32::INFINITY);
-        ui.add(field.char_limit(200));
+        let field = ui.add(field.char_limit(200));
+        ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Sample text"));
     }
 
     pub(super) fn show_facts(&self, ui: &mut Ui, font: Key) {
