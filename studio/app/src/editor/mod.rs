@@ -41,6 +41,8 @@ use crate::session::{
 
 pub(crate) struct Editor {
     pub(crate) session: Session,
+    /// It refuses whatever would reach outside the project.
+    pub(crate) is_confined: bool,
     panels: Panels,
     dock: Dock,
     dialogs: Dialogs,
@@ -81,7 +83,7 @@ impl Editor {
         }
         let mut dialogs = Dialogs::default();
         dialogs.palette.recent.clone_from(&preferences.recent_choices);
-        Self { session, panels, dock, dialogs, view_state, postponed: None }
+        Self { session, is_confined: false, panels, dock, dialogs, view_state, postponed: None }
     }
 
     pub(crate) fn screen_position(&self, point: glam::Vec3) -> Option<egui::Pos2> {
@@ -209,6 +211,10 @@ impl Editor {
     }
 
     fn carry_out(&mut self, ctx: &egui::Context, request: Request) -> Option<ShellRequest> {
+        if self.is_confined && self.session.reaches_outside(&request) {
+            self.session.log.announce("This editor is confined to its project");
+            return None;
+        }
         let outcome = match request {
             Request::Edit(edit) => contain(|| self.session.apply(edit)),
             Request::View(request) => contain(|| self.change_view(ctx, request)),

@@ -5,6 +5,7 @@ mod background;
 mod building;
 mod camera_request;
 mod commands;
+mod confinement;
 mod context;
 mod debug;
 mod derived;

@@ -98,6 +98,12 @@ impl Studio {
         (self.error, self.remember_at) = (None, Some(0.0));
     }
 
+    /// For tests that press at random: the open project's editor refuses to use other files, start programs, open
+    /// sockets or close.
+    pub fn confine(&mut self) {
+        self.editor.iter_mut().for_each(|editor| editor.is_confined = true);
+    }
+
     pub fn project(&self) -> Option<&Project> {
         self.editor.as_ref().map(|editor| &editor.session.project)
     }

@@ -24,6 +24,7 @@ mod knobs;
 mod large_worlds;
 mod materials;
 mod mishaps;
+mod monkey;
 mod navigation;
 mod outside;
 mod palette;
