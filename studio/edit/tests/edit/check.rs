@@ -67,7 +67,7 @@ fn a_computed_script_name_is_a_warning() {
 }
 
 #[test]
-fn a_damaged_entity_is_found_and_its_world_refuses_edits() {
+fn a_damaged_entity_is_found_and_its_project_refuses_edits() {
     let mut studio = Studio::new();
     studio.add("Crate", None);
     studio.while_closed(|path| execute(path, "UPDATE asset_rows SET data = x'ff'"));
@@ -77,7 +77,8 @@ fn a_damaged_entity_is_found_and_its_world_refuses_edits() {
     let main = studio.main;
     assert_mentions(studio.edit_in(main, |_| Ok(())).unwrap_err(), &["Worlds/Main", "cannot be read"]);
     assert!(studio.undo().is_err() && studio.history().applied() == 1);
-    studio.create("Worlds/Other", AssetKind::World);
+    let elsewhere = studio.change(|transaction| transaction.create_at("Worlds/Other", AssetKind::World));
+    assert_mentions(elsewhere.unwrap_err(), &["Worlds/Main", "not as it was saved"]);
 }
 
 #[test]

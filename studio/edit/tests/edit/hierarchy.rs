@@ -134,5 +134,5 @@ fn an_edit_changes_the_world_in_place_and_reports_only_what_it_touched() {
     studio.undo().unwrap();
     assert_eq!(Arc::as_ptr(&studio.world()), address);
     let changes = studio.take_changes();
-    assert_eq!((changes.assets, &changes.entities[&studio.main]), (vec![], &vec![entity, entity]));
+    assert_eq!((changes.assets, &changes.entities[&studio.main]), (vec![], &vec![entity]));
 }
