@@ -79,8 +79,8 @@ impl Brush {
             _ => Stroke::new(1.0, tokens.border.lerp_to_gamma(tokens.success, emphasis.glow)),
         };
         self.painter.rect_stroke(rect, radius, outline, StrokeKind::Outside);
-        if self.scaled(Tokens::TEXT_BODY) < SMALLEST_TEXT {
-            return self.caption(&figure.title, rect);
+        if self.scaled(Tokens::TEXT_SMALL) < SMALLEST_TEXT {
+            return self.caption(&figure.title, header);
         }
         self.title(figure, tint);
         for (row, line) in figure.lines.iter().enumerate() {
@@ -127,12 +127,12 @@ impl Brush {
     }
 
     /// From afar a node shows only its title, at a size that can still be read.
-    fn caption(&self, title: &str, node: Rect) {
+    fn caption(&self, title: &str, header: Rect) {
         let font = FontId::proportional(CAPTION_TEXT);
         let mut job = LayoutJob::simple_singleline(title.to_owned(), font, self.tokens.text);
-        job.wrap = TextWrapping::truncate_at_width(node.width() + Tokens::SPACE_SMALL);
+        job.wrap = TextWrapping::truncate_at_width(header.width() + Tokens::SPACE_SMALL);
         let galley = self.painter.layout_job(job);
-        self.painter.galley(node.center() - galley.size() / 2.0, galley, self.tokens.text);
+        self.painter.galley(header.center() - galley.size() / 2.0, galley, self.tokens.text);
     }
 
     fn title(&self, figure: &Figure, tint: Color32) {
