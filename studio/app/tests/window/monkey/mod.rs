@@ -1,6 +1,5 @@
 //! A seeded monkey uses whatever the window offers, and then undoes it all.
 
-mod controls;
 mod hands;
 #[path = "../../../../edit/tests/edit/snapshot.rs"]
 #[expect(dead_code, reason = "the tests of loam-edit use the rest")]
@@ -12,7 +11,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use controls::Control;
 use egui::{Key, Modifiers};
 use loam_edit::Project;
 use loam_scene::World;
@@ -20,6 +18,7 @@ use snapshot::Snapshot;
 use tempfile::TempDir;
 use whims::WHIMS;
 
+use crate::controls::{self, Control};
 use crate::support::Window;
 
 const TEMPLATES: [&str; 5] = ["empty", "courtyard", "platformer", "lunar-cargo", "arena"];

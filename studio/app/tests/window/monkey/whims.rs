@@ -7,7 +7,7 @@ use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, MouseWheelUnit, Pos2, TouchPhase, vec2};
 
 use super::Monkey;
-use super::controls::Control;
+use crate::controls::Control;
 
 type Whim = fn(&mut Monkey) -> Option<()>;
 

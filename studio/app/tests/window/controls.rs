@@ -9,38 +9,39 @@ use egui_kittest::kittest::NodeT;
 use crate::support::Window;
 
 #[derive(Clone)]
-pub(super) struct Control {
-    pub(super) role: Role,
-    pub(super) name: String,
+pub(crate) struct Control {
+    pub(crate) role: Role,
+    pub(crate) name: String,
     /// The part that is in view.
-    pub(super) rect: Rect,
+    pub(crate) rect: Rect,
     /// It is in a menu, a popup or a dialog.
-    pub(super) floats: bool,
+    pub(crate) floats: bool,
+    pub(crate) takes_keyboard: bool,
 }
 
 impl Control {
     /// An icon is a character for private use, which a screen reader cannot say.
-    pub(super) fn has_name(&self) -> bool {
+    pub(crate) fn has_name(&self) -> bool {
         self.name.chars().any(|letter| !letter.is_whitespace() && !('\u{e000}'..='\u{f8ff}').contains(&letter))
     }
 
     /// It may lack a name, as do the backdrops, scroll bars, dividers and window frames that egui and its dock make.
-    pub(super) fn is_scenery(&self) -> bool {
+    pub(crate) fn is_scenery(&self) -> bool {
         use Role::{GenericContainer, Label, ScrollBar, Splitter, Unknown, Window};
         matches!(self.role, Unknown | GenericContainer | Label | ScrollBar | Splitter | Window)
     }
 
-    pub(super) fn takes_text(&self) -> bool {
+    pub(crate) fn takes_text(&self) -> bool {
         matches!(self.role, Role::TextInput | Role::MultilineTextInput | Role::SpinButton)
     }
 
-    pub(super) fn is_canvas(&self) -> bool {
+    pub(crate) fn is_canvas(&self) -> bool {
         self.name.starts_with("3D view") || self.name == "Graph canvas"
     }
 }
 
 /// The enabled controls whose middle is neither scrolled away nor under another layer, in the order of the tree.
-pub(super) fn on_offer(window: &Window) -> Vec<Control> {
+pub(crate) fn on_offer(window: &Window) -> Vec<Control> {
     let ctx = &window.harness.ctx;
     let widgets: HashMap<_, _> = ctx.viewport(|viewport| {
         let all = viewport.prev_pass.widgets.layers().flat_map(|(_, widgets)| widgets);
@@ -53,7 +54,8 @@ pub(super) fn on_offer(window: &Window) -> Vec<Control> {
         let is_reached = rect.is_positive() && ctx.layer_id_at(rect.center()).is_none_or(|top| top == widget.layer_id);
         let name = if node.role() == Role::Label { node.value() } else { node.label() };
         let floats = widget.layer_id.order >= Order::Foreground && widget.layer_id.id != Id::new("alert");
-        is_reached.then(|| Control { role: node.role(), name: name.unwrap_or_default(), rect, floats })
+        let takes_keyboard = widget.sense.is_focusable();
+        is_reached.then(|| Control { role: node.role(), name: name.unwrap_or_default(), rect, floats, takes_keyboard })
     });
     controls.collect()
 }

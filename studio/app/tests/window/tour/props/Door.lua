@@ -1,0 +1,10 @@
+-- Swings open when it is used.
+local Door = {}
+
+Door.speed = 2
+
+function Door:OnUpdate(dt)
+    self.angle = (self.angle or 0) + self.speed * dt
+end
+
+return Door
