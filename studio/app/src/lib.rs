@@ -22,10 +22,11 @@ mod session;
 mod shell;
 mod showcase;
 mod stage;
+mod tab;
 mod templates;
 mod testing;
 mod thumbnails;
 
-pub use actions::action_ids;
 pub use cli::main;
+pub use editor::action_ids;
 pub use shell::Studio;

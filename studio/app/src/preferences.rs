@@ -8,6 +8,7 @@ use loam_render::ViewMode;
 use serde::{Deserialize, Serialize};
 
 use crate::keymap::Keymap;
+use crate::tab::Tab;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -35,26 +36,6 @@ pub(crate) struct Preferences {
     /// The file and what it holds, so that it is written only when something changed.
     #[serde(skip)]
     stored: Option<(PathBuf, String)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Tab {
-    Entities,
-    Viewport,
-    Properties,
-    Assets,
-    Console,
-    Problems,
-    Search,
-    History,
-    Imports,
-    Profiler,
-    Debugger,
-    Build,
-    Team,
-    /// With the bits of the script's key.
-    Script(u64),
-    Graph(u64),
 }
 
 /// Something that the command palette offers. An action goes by its name, and the rest by the bits of their keys.

@@ -2,11 +2,11 @@ use egui::{Key, Modifiers};
 use loam_ui_assets::icons;
 
 use super::{Action, CTRL_SHIFT};
-use crate::preferences::Tab;
 use crate::session::{BuildRequest, Context, ViewRequest};
+use crate::tab::Tab;
 
 pub(super) const SHOW: Action =
-    Action::new("Build…", icons::PACKAGE, |cx| cx.request(ViewRequest::ShowTab(Tab::Build)));
+    Action::new("Build…", icons::PACKAGE, |cx| cx.request(ViewRequest::ShowTab(Tab::BUILD)));
 
 pub(super) const NOW: Action =
     Action::new("Build now", icons::HAMMER, |cx| cx.request(BuildRequest::Start { then_runs: false }))

@@ -83,7 +83,7 @@ macro_rules! bookmarks {
 }
 
 /// In no menu: the viewport's toolbar lists the bookmarks by name.
-pub(super) const BOOKMARKS: &[&Action] =
+pub(crate) const BOOKMARKS: &[&Action] =
     bookmarks!(1 Num1, 2 Num2, 3 Num3, 4 Num4, 5 Num5, 6 Num6, 7 Num7, 8 Num8, 9 Num9);
 
 fn selected_camera(cx: &Context<'_>) -> Option<loam_scene::Key> {

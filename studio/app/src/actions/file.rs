@@ -4,8 +4,8 @@ use loam_scene::AssetKind;
 use loam_ui_assets::icons;
 
 use super::{Action, CTRL_SHIFT, Menu, assets, build, export};
-use crate::preferences::Tab;
 use crate::session::{Context, Edit, ShellRequest, ViewRequest};
+use crate::tab::Tab;
 
 pub(super) const MENU: Menu = &[
     &[&NEW_PROJECT, &OPEN_PROJECT, &CLONE_PROJECT, &SAVE_COPY, &RECOVERY],
@@ -80,5 +80,5 @@ fn shows_world(cx: &Context<'_>) -> bool {
 
 fn show_settings(cx: &Context<'_>, asset: Option<loam_scene::Key>) {
     cx.request(Edit::SelectAssets(asset.into_iter().collect()));
-    cx.request(ViewRequest::ShowTab(Tab::Properties));
+    cx.request(ViewRequest::ShowTab(Tab::PROPERTIES));
 }

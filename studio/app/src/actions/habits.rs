@@ -18,7 +18,7 @@ pub(super) const SCATTER: Action =
         .key(Modifiers::NONE, Key::K)
         .on_when(|cx| cx.session.tools.in_hand == ToolKind::Scatter);
 
-pub(super) const WORLD_TABS: &[&Action] = &[
+pub(crate) const WORLD_TABS: &[&Action] = &[
     &Action::new("Next world", icons::CARET_RIGHT, |cx| cx.request(ViewRequest::TurnWorldTabs(1)))
         .key(Modifiers::COMMAND, Key::PageDown)
         .when(has_world_tabs),
@@ -32,7 +32,7 @@ pub(super) const WORLD_TABS: &[&Action] = &[
     .when(has_world_tabs),
 ];
 
-pub(super) const INTERFACE_SIZE: &[&Action] = &[
+pub(crate) const INTERFACE_SIZE: &[&Action] = &[
     &Action::new("Larger interface", icons::MAGNIFYING_GLASS_PLUS, |cx| {
         resize(cx, |now| INTERFACE_PERCENTS.into_iter().find(|percent| *percent > now));
     })

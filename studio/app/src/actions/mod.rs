@@ -20,7 +20,6 @@ pub(crate) mod play;
 pub(crate) mod players;
 pub(crate) mod scripts;
 pub(crate) mod selecting;
-mod shortcuts;
 pub(crate) mod sources;
 pub(crate) mod team;
 pub(crate) mod terrain;
@@ -32,7 +31,6 @@ pub(crate) mod view;
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
 use loam_ui_assets::{Tokens, icon_toggle, icons, primary_button};
 
-pub(crate) use self::shortcuts::{Bindable, handle_shortcuts, key_press};
 use crate::keymap::Keymap;
 use crate::session::Context;
 
@@ -45,13 +43,14 @@ pub(crate) struct Action {
     shortcuts: [Option<KeyboardShortcut>; 2],
     pub(crate) is_enabled: fn(&Context<'_>) -> bool,
     is_on: Option<fn(&Context<'_>) -> bool>,
-    works_while_typing: bool,
+    pub(crate) works_while_typing: bool,
     run: fn(&Context<'_>),
 }
 
 /// Groups of actions, with a line between each two.
 pub(crate) type Menu = &'static [&'static [&'static Action]];
 
+/// The menu bar, up to Window and Help.
 pub(crate) const MENUS: &[(&str, Menu)] = &[
     ("File", file::MENU),
     ("Edit", edit::MENU),
@@ -65,8 +64,6 @@ pub(crate) const MENUS: &[(&str, Menu)] = &[
     ("Play", play::MENU),
     ("Team", team::MENU),
     (tools::TITLE, tools::MENU),
-    ("Window", view::WINDOW_MENU),
-    ("Help", view::HELP_MENU),
 ];
 
 /// The groups that fold into a menu of their own, with its name and icon. Each goes on from the group before it.
@@ -78,25 +75,7 @@ const SUBMENUS: &[(&str, &str, &[&Action])] = &[
     ("Simulated network", icons::WIFI_MEDIUM, players::NETWORKS),
 ];
 
-/// Only for the keyboard and the palette.
-const UNLISTED: &[(&str, Menu)] = &[("Camera", &[camera::BOOKMARKS])];
-
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
-
-pub(crate) fn all() -> impl Iterator<Item = &'static Action> {
-    with_menus().map(|(_, action)| action)
-}
-
-/// The ids under which preferences keep the actions' keys.
-pub fn action_ids() -> impl Iterator<Item = &'static str> {
-    all().map(|action| action.id)
-}
-
-/// Every action, with the title of its menu.
-pub(crate) fn with_menus() -> impl Iterator<Item = (&'static str, &'static Action)> {
-    let menus = MENUS.iter().chain(UNLISTED);
-    menus.flat_map(|&(title, menu)| menu.iter().copied().flatten().map(move |action| (title, *action)))
-}
 
 pub(crate) fn show_menu(ui: &mut Ui, menu: Menu, cx: &Context<'_>) {
     ui.set_min_width(210.0);
@@ -116,7 +95,7 @@ pub(crate) fn show_menu(ui: &mut Ui, menu: Menu, cx: &Context<'_>) {
 }
 
 impl Action {
-    const fn new(name: &'static str, icon: &'static str, run: fn(&Context<'_>)) -> Self {
+    pub(crate) const fn new(name: &'static str, icon: &'static str, run: fn(&Context<'_>)) -> Self {
         Self {
             id: name,
             name,

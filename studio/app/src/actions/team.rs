@@ -7,9 +7,9 @@ use loam_ui_assets::{Tokens, icon_button, icons};
 
 use super::{Action, Menu, menu_button};
 use crate::looks::counted;
-use crate::preferences::Tab;
 use crate::session::team::{Page, RunningOperation};
 use crate::session::{Confirmation, Context, TeamRequest, ViewRequest};
+use crate::tab::Tab;
 
 pub(super) const MENU: Menu = &[
     &[&SYNC, &COMMIT],
@@ -37,7 +37,7 @@ const CHANGES: Action = Action::new("Uncommitted changes", icons::GIT_DIFF, |cx|
 
 const COMMITS: Action = Action::new("Commit history", icons::CLOCK_COUNTER_CLOCKWISE, |cx| {
     cx.request(TeamRequest::ShowHistoryOf(None));
-    cx.request(ViewRequest::ShowTab(Tab::Team));
+    cx.request(ViewRequest::ShowTab(Tab::TEAM));
 })
 .when(is_shared);
 
@@ -75,7 +75,7 @@ pub(crate) const GHOSTS: Action = Action::new("Ghosts of old positions", icons::
 pub(crate) fn history_item(ui: &mut Ui, cx: &Context<'_>, key: loam_scene::Key, path: &str) {
     if menu_button(ui, icons::CLOCK_COUNTER_CLOCKWISE, "Show history", "") {
         cx.request(TeamRequest::ShowHistoryOf(Some((key, path.to_owned()))));
-        cx.request(ViewRequest::ShowTab(Tab::Team));
+        cx.request(ViewRequest::ShowTab(Tab::TEAM));
     }
 }
 
@@ -109,7 +109,7 @@ pub(crate) fn show_progress(
 
 fn show_page(cx: &Context<'_>, page: Page) {
     cx.request(TeamRequest::ShowPage(page));
-    cx.request(ViewRequest::ShowTab(Tab::Team));
+    cx.request(ViewRequest::ShowTab(Tab::TEAM));
 }
 
 fn choose_for_all(cx: &Context<'_>, side: Side) {

@@ -37,11 +37,11 @@ pub(crate) fn title(cx: &Context<'_>, key: Key) -> Option<String> {
 }
 
 /// What the keymap knows a tool by. It holds through a rename.
-pub(super) fn id(key: Key) -> String {
+pub(crate) fn id(key: Key) -> String {
     format!("tool {}", key.bits())
 }
 
-pub(super) fn shortcuts(cx: &Context<'_>, key: Key) -> Vec<KeyboardShortcut> {
+pub(crate) fn shortcuts(cx: &Context<'_>, key: Key) -> Vec<KeyboardShortcut> {
     cx.session.keymap.shortcuts(&id(key), &[])
 }
 

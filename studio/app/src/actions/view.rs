@@ -3,7 +3,7 @@ use loam_render::ViewMode;
 use loam_ui_assets::icons;
 
 use super::{Action, Menu, has_world};
-use crate::preferences::{GizmoKind, Tab, ToolKind, Tools};
+use crate::preferences::{GizmoKind, ToolKind, Tools};
 use crate::session::{Context, Edit, ViewRequest};
 
 pub(super) const MENU: Menu = &[
@@ -16,27 +16,10 @@ pub(super) const MENU: Menu = &[
     &[&LIGHT_THEME],
 ];
 
-pub(super) const WINDOW_MENU: Menu = &[
-    &[
-        &Action::new("Entities", icons::TREE_VIEW, |cx| cx.request(ViewRequest::ShowTab(Tab::Entities))),
-        &Action::new("Viewport", icons::PERSPECTIVE, |cx| cx.request(ViewRequest::ShowTab(Tab::Viewport))),
-        &Action::new("Properties", icons::SLIDERS_HORIZONTAL, |cx| cx.request(ViewRequest::ShowTab(Tab::Properties))),
-        &Action::new("Assets", icons::FOLDERS, |cx| cx.request(ViewRequest::ShowTab(Tab::Assets))),
-        &Action::new("Console", icons::TERMINAL_WINDOW, |cx| cx.request(ViewRequest::ShowTab(Tab::Console))),
-        &Action::new("Problems", icons::WARNING_CIRCLE, |cx| cx.request(ViewRequest::ShowTab(Tab::Problems))),
-        &Action::new("Debugger", icons::BUG, |cx| cx.request(ViewRequest::ShowTab(Tab::Debugger))),
-        &Action::new("Profiler", icons::GAUGE, |cx| cx.request(ViewRequest::ShowTab(Tab::Profiler))),
-        &Action::new("History", icons::CLOCK_COUNTER_CLOCKWISE, |cx| cx.request(ViewRequest::ShowTab(Tab::History))),
-        &Action::new("Imports", icons::DOWNLOAD_SIMPLE, |cx| cx.request(ViewRequest::ShowTab(Tab::Imports))),
-        &Action::new("Team", icons::USERS_THREE, |cx| cx.request(ViewRequest::ShowTab(Tab::Team))),
-        &Action::new("Search", icons::MAGNIFYING_GLASS, |cx| cx.request(ViewRequest::ShowTab(Tab::Search))),
-    ],
-    super::habits::WORLD_TABS,
-    super::habits::INTERFACE_SIZE,
-    &[&Action::new("Reset layout", icons::LAYOUT, |cx| cx.request(ViewRequest::ResetLayout))],
-];
+pub(crate) const RESET_LAYOUT: Action =
+    Action::new("Reset layout", icons::LAYOUT, |cx| cx.request(ViewRequest::ResetLayout));
 
-pub(super) const HELP_MENU: Menu = &[&[&Action::new("Controls and shortcuts", icons::KEYBOARD, |cx| {
+pub(crate) const HELP_MENU: Menu = &[&[&Action::new("Controls and shortcuts", icons::KEYBOARD, |cx| {
     cx.request(ViewRequest::ShowShortcuts);
 })
 .key(Modifiers::NONE, Key::F1)]];

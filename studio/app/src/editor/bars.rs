@@ -6,8 +6,8 @@ use loam_ui_assets::{Severity, Tokens, banner, empty_state, icon_button, icons};
 
 use crate::actions::{self, Menu, edit, habits, play, team, tools};
 use crate::looks::{counted, play_color};
-use crate::preferences::Tab;
 use crate::session::{Context, Edit, Play, ShellRequest, ViewRequest};
+use crate::tab::Tab;
 
 pub(super) fn show_menu_bar(ui: &mut Ui, cx: &Context<'_>) {
     bar(ui, cx, Panel::top("menu bar")).show_inside(ui, |ui| {
@@ -15,7 +15,7 @@ pub(super) fn show_menu_bar(ui: &mut Ui, cx: &Context<'_>) {
         egui::MenuBar::new().ui(ui, |ui| {
             ui.spacing_mut().button_padding.x = Tokens::SPACE;
             ui.spacing_mut().item_spacing.x = 0.0;
-            for &(title, menu) in actions::MENUS {
+            for (title, menu) in super::menus::in_bar() {
                 ui.menu_button(title, |ui| show_menu(ui, cx, title, menu));
             }
             ui.add_space(Tokens::SPACE_LARGE);
@@ -74,7 +74,7 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
             if let Some(standing) = team::standing(cx) {
                 let label = ui.add(Label::new(small(&format!("·  {standing}"))).truncate().sense(Sense::click()));
                 if label.on_hover_text("Show the Team panel").clicked() {
-                    cx.request(ViewRequest::ShowTab(Tab::Team));
+                    cx.request(ViewRequest::ShowTab(Tab::TEAM));
                 }
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| match cx.session.import_progress() {
@@ -121,7 +121,7 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
                 }
                 None => {
                     if ui.add(Label::new(small(&cx.session.log.status)).truncate().sense(Sense::click())).clicked() {
-                        cx.request(ViewRequest::ShowTab(Tab::Console));
+                        cx.request(ViewRequest::ShowTab(Tab::CONSOLE));
                     }
                 }
             });

@@ -11,7 +11,8 @@ use super::keep_dialog::KeepDialog;
 use super::migration_dialog::MigrationDialog;
 use super::palette::Palette;
 use super::preferences_dialog::PreferencesDialog;
-use crate::actions::{self, assets};
+use super::shortcuts::Bindable;
+use crate::actions::assets;
 use crate::question::{Answer, ask, ask_name};
 use crate::session::{Confirmation, Context, DraggedAssets, DraggedEntities, Line, Naming, ViewRequest};
 
@@ -143,7 +144,7 @@ fn show_shortcuts(ui: &mut Ui, cx: &Context<'_>) {
             }
         });
     };
-    let bound = actions::Bindable::all(cx);
+    let bound = Bindable::all(cx);
     let keys =
         Vec::from_iter(bound.iter().filter(|it| !it.shortcuts.is_empty()).map(|it| (&*it.name, it.keys_text(ui))));
     ui.set_width(760.0);

@@ -3,8 +3,8 @@
 use loam_scene::{Key, Name};
 
 use super::Editor;
-use crate::preferences::Tab;
 use crate::session::NodeSelection;
+use crate::tab::Tab;
 
 impl Editor {
     /// Brings a graph forward, with these nodes selected and in sight.
@@ -16,12 +16,12 @@ impl Editor {
 
     pub(super) fn move_graph_tab(&mut self, graph: Key) {
         let tab = Tab::Graph(graph.bits());
-        self.dock.show_tab(Tab::Viewport);
+        self.dock.show_tab(Tab::VIEWPORT);
         if self.dock.is_in_front(tab) {
-            self.dock.move_tab(tab, Tab::Viewport);
-            self.dock.show_tab(Tab::Assets);
+            self.dock.move_tab(tab, Tab::VIEWPORT);
+            self.dock.show_tab(Tab::ASSETS);
         } else {
-            self.dock.move_tab(tab, Tab::Assets);
+            self.dock.move_tab(tab, Tab::ASSETS);
         }
         self.panels.graphs.frame_all(graph);
     }

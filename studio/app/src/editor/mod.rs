@@ -4,21 +4,20 @@ mod bars;
 mod debugging;
 mod dialogs;
 mod dock;
-mod game_tabs;
 mod graphing;
 mod keep_dialog;
+mod menus;
 mod migration_dialog;
 mod outside;
 mod palette;
-mod panels;
 mod players;
 mod playing;
 mod preferences_dialog;
 mod rename_dialog;
 mod scripting;
+mod shortcuts;
 mod tool_page;
 mod view_state;
-mod world_tabs;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -29,15 +28,16 @@ use eframe::egui_wgpu::RenderState;
 use egui::Ui;
 use loam_edit::{Command, Project, Selection, StepOrigin, contain};
 use loam_scene::{AssetKind, Key};
+pub use menus::action_ids;
 use migration_dialog::MigrationDialog;
-use panels::Panels;
 use view_state::ViewState;
 
-use crate::actions;
-use crate::preferences::{Preferences, Tab};
+use crate::panels::Panels;
+use crate::preferences::Preferences;
 use crate::session::{
     Confirmation, Context, Edit, ImportRequest, PlayRequest, Request, Session, ShellRequest, Travel, ViewRequest,
 };
+use crate::tab::Tab;
 
 pub(crate) struct Editor {
     pub(crate) session: Session,
@@ -61,10 +61,10 @@ impl Editor {
         let view_state = ViewState::restore(&mut project);
         let mut dock = Dock::new(preferences.layout.clone());
         if !preferences.has_seen_problems_tab {
-            dock.add_tab(Tab::Problems, &[Tab::Console]);
+            dock.add_tab(Tab::PROBLEMS, &[Tab::CONSOLE]);
         }
         if !preferences.has_seen_team_tab {
-            dock.add_tab(Tab::Team, &[Tab::Imports, Tab::History, Tab::Console, Tab::Assets]);
+            dock.add_tab(Tab::TEAM, &[Tab::IMPORTS, Tab::HISTORY, Tab::CONSOLE, Tab::ASSETS]);
         }
         dock.restore_documents(view_state.documents());
         let mut panels = Panels::new(gpu);
@@ -139,7 +139,7 @@ impl Editor {
         self.dialogs.console = self.panels.console.area.take();
         self.dialogs.show(ui, &cx, alert);
         if ui.memory(|memory| memory.top_modal_layer().is_none()) && !self.panels.viewport.is_flying() {
-            actions::handle_shortcuts(ui, &cx, was_typing || ui.ctx().egui_wants_keyboard_input());
+            shortcuts::handle_shortcuts(ui, &cx, was_typing || ui.ctx().egui_wants_keyboard_input());
         }
         if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             cx.request(Edit::CancelDrag);
@@ -158,14 +158,14 @@ impl Editor {
         if has_news || drag_ended || self.session.log.alert.is_some() {
             ui.ctx().request_repaint();
         }
-        let is_viewport_shown = self.dock.is_in_front(Tab::Viewport);
+        let is_viewport_shown = self.dock.is_in_front(Tab::VIEWPORT);
         self.panels
-            .guard(ui.ctx(), Tab::Properties, |it| it.properties.draw(ui.ctx(), &mut self.session, is_viewport_shown));
+            .guard(ui.ctx(), Tab::PROPERTIES, |it| it.properties.draw(ui.ctx(), &mut self.session, is_viewport_shown));
         let is_dragging = self.session.project.gesture().is_some();
         if self.session.thumbnails.end_frame(self.session.asset_revision, is_dragging) {
             self.session.waiting.note();
         }
-        self.panels.guard(ui.ctx(), Tab::Viewport, |it| it.viewport.draw(ui.ctx(), &mut self.session));
+        self.panels.guard(ui.ctx(), Tab::VIEWPORT, |it| it.viewport.draw(ui.ctx(), &mut self.session));
         for_shell
     }
 
@@ -192,7 +192,7 @@ impl Editor {
         self.session.catch_up();
         self.session.follow_team();
         if std::mem::take(&mut self.session.team.wants_panel) {
-            self.dock.show_tab(Tab::Team);
+            self.dock.show_tab(Tab::TEAM);
         }
         self.view_state.follow_world(&self.session, &mut self.panels.viewport.cameras);
         // A first sight that other work holds up would take the view away again.
@@ -206,7 +206,7 @@ impl Editor {
         self.dock.close_missing_documents(self.session.project.assets());
         self.follow_graphs();
         if std::mem::take(&mut self.session.was_play_refused) {
-            self.dock.show_tab(Tab::Problems);
+            self.dock.show_tab(Tab::PROBLEMS);
         }
     }
 
@@ -232,12 +232,12 @@ impl Editor {
             ViewRequest::ShowTab(tab) => self.dock.show_tab(tab),
             ViewRequest::RunTests(scripts) => {
                 self.session.start_tests(scripts);
-                self.dock.show_tab(Tab::Console);
+                self.dock.show_tab(Tab::CONSOLE);
             }
             ViewRequest::Build(request) => {
                 let drafts = self.panels.scripts.drafts(&self.session.project);
                 self.session.control_build(request, drafts.into_iter().map(|(key, _)| key).collect());
-                self.dock.show_tab(Tab::Build);
+                self.dock.show_tab(Tab::BUILD);
             }
             ViewRequest::ResetLayout => self.dock.reset(),
             ViewRequest::OpenScript(key, line) => {
@@ -368,7 +368,7 @@ impl Editor {
         self.session.select_assets(vec![key]);
         self.session.folder = self.session.project.assets().get(key).and_then(|asset| asset.parent);
         self.panels.assets.reveal(key);
-        self.dock.show_tab(Tab::Assets);
+        self.dock.show_tab(Tab::ASSETS);
     }
 
     fn rename(&mut self) {
@@ -380,11 +380,11 @@ impl Editor {
             if !self.panels.assets.lists(key) {
                 self.reveal_asset(key);
             }
-            self.dock.show_tab(Tab::Assets);
+            self.dock.show_tab(Tab::ASSETS);
             self.panels.assets.rename(key, &asset.name);
         } else if let Some((open, key)) = self.session.open_world().zip(project.selection().active()) {
             self.panels.entities.rename(key, open.world.entity(key).map_or("", |entity| entity.name()));
-            self.dock.show_tab(Tab::Entities);
+            self.dock.show_tab(Tab::ENTITIES);
         }
     }
 }

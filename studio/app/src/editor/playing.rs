@@ -5,8 +5,8 @@ use loam_scene::AssetSource;
 use loam_scene::builtin::Multiplayer;
 
 use super::Editor;
-use crate::preferences::Tab;
 use crate::session::{DebugRequest, Edit, PlayRequest};
+use crate::tab::Tab;
 
 impl Editor {
     /// Starts the game or resumes it, and hands it the keyboard.
@@ -25,14 +25,14 @@ impl Editor {
             let camera = needs_camera.then(|| self.panels.viewport.point_of_view(&self.session));
             self.session.start_playing(camera);
         }
-        self.dock.show_tab(Tab::Viewport);
+        self.dock.show_tab(Tab::VIEWPORT);
         self.panels.viewport.give_game_attention();
     }
 
     /// Changes what the viewport shows of the game, and hands that the keyboard.
     pub(super) fn turn_to_game(&mut self, request: PlayRequest) {
         self.session.apply(Edit::Play(request));
-        self.dock.show_tab(Tab::Viewport);
+        self.dock.show_tab(Tab::VIEWPORT);
         self.panels.viewport.give_game_attention();
     }
 }

@@ -1,8 +1,8 @@
 //! Carries out what concerns the script tabs, the Search panel and the dock at once.
 
 use super::Editor;
-use crate::preferences::Tab;
 use crate::session::{ScriptPlace, ScriptRequest};
+use crate::tab::Tab;
 
 impl Editor {
     pub(super) fn serve_scripts(&mut self, request: ScriptRequest) {
@@ -14,7 +14,7 @@ impl Editor {
             ScriptRequest::FindUses => {
                 let Some(cursor) = scripts.cursor() else { return };
                 self.panels.search.find_uses(cursor, scripts.selected_word(), scripts.drafts(project));
-                self.dock.show_tab(Tab::Search);
+                self.dock.show_tab(Tab::SEARCH);
             }
             ScriptRequest::GoTo(place) => {
                 scripts.note_departure();
@@ -34,7 +34,7 @@ impl Editor {
             }
             ScriptRequest::Search { replaces } => {
                 self.panels.search.begin(scripts.selected_word(), replaces);
-                self.dock.show_tab(Tab::Search);
+                self.dock.show_tab(Tab::SEARCH);
             }
             ScriptRequest::Replace(pattern, keys, label) => scripts.replace(&mut self.session, &pattern, &keys, label),
         }

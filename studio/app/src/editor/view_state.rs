@@ -7,9 +7,9 @@ use loam_scene::{AssetKind, Key};
 use serde::{Deserialize, Serialize};
 
 use crate::panels::{AssetLayout, Cameras};
-use crate::preferences::Tab;
 use crate::session::Session;
 use crate::stage::Stage;
+use crate::tab::Tab;
 
 /// Keys are held as their bits.
 #[derive(Default, Serialize, Deserialize)]

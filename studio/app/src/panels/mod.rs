@@ -4,12 +4,15 @@ mod assets;
 mod build;
 mod change_marks;
 mod console;
-pub(crate) mod debugger;
+mod debugger;
 mod entities;
 mod field_place;
+mod game_tabs;
 mod graphs;
 mod history;
+mod hosting;
 mod imports;
+mod layout;
 mod list_selection;
 mod missing_textures;
 mod problems;
@@ -18,52 +21,31 @@ mod properties;
 mod scripts;
 mod search;
 mod stranded_values;
+mod table;
 mod team;
 mod viewport;
+mod world_tabs;
 
-pub(crate) use assets::{AssetLayout, AssetsPanel};
-pub(crate) use build::BuildPanel;
-pub(crate) use console::ConsolePanel;
-pub(crate) use entities::EntitiesPanel;
-pub(crate) use graphs::GraphTabs;
-pub(crate) use history::HistoryPanel;
-pub(crate) use imports::ImportsPanel;
-pub(crate) use problems::ProblemsPanel;
-pub(crate) use profiler::ProfilerPanel;
-pub(crate) use properties::PropertiesPanel;
-pub(crate) use scripts::ScriptTabs;
-pub(crate) use search::SearchPanel;
-pub(crate) use team::TeamPanel;
-pub(crate) use viewport::{Cameras, ViewportPanel};
+pub(crate) use assets::AssetLayout;
+use layout::{row_with_button, toolbar};
+pub(crate) use table::Place;
+pub(crate) use viewport::Cameras;
 
-use egui::{Align, Frame, Layout, Margin, Ui, vec2};
-use loam_ui_assets::Tokens;
+use crate::tab::Tab;
 
-/// The row of controls at the top of a panel.
-fn toolbar<R>(ui: &mut Ui, layout: fn(Align) -> Layout, add_controls: impl FnOnce(&mut Ui) -> R) -> R {
-    let row = |ui: &mut Ui| {
-        ui.spacing_mut().item_spacing.x = Tokens::SPACE_SMALL;
-        ui.allocate_ui_with_layout(vec2(ui.available_width(), Tokens::ROW_HEIGHT), layout(Align::Center), add_controls)
-    };
-    let result = Frame::new().inner_margin(Margin::symmetric(6, 5)).show(ui, row).inner.inner;
-    ui.add_space(-ui.spacing().item_spacing.y);
-    result
-}
-
-/// A row of a list that may end in a button, given by its icon and label. Tells whether that was clicked.
-fn row_with_button(ui: &mut Ui, button: Option<(&str, &str)>, add_row: impl FnOnce(&mut Ui)) -> bool {
-    const WIDEST_BUTTON: f32 = 190.0;
-    let size = vec2(ui.available_width(), Tokens::ROW_HEIGHT);
-    let row = |ui: &mut Ui| {
-        let is_clicked = button.is_some_and(|(icon, label)| {
-            ui.add_space(Tokens::SPACE);
-            let room = vec2(WIDEST_BUTTON.min(size.x / 2.0), size.y);
-            let button = ui.allocate_ui(room, |ui| ui.add(egui::Button::new((icon, label)).small().truncate())).inner;
-            button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, label));
-            button.clicked()
-        });
-        add_row(ui);
-        is_clicked
-    };
-    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), row).inner
+// Each line has a panel's state, its tab, where that opens, and its icon in the Window menu, which lists them in this order.
+table::panels! {
+    entities: entities::EntitiesPanel, Tab::ENTITIES, Left, TREE_VIEW;
+    viewport: viewport::ViewportPanel, Tab::VIEWPORT, Middle, PERSPECTIVE;
+    properties: properties::PropertiesPanel, Tab::PROPERTIES, Right, SLIDERS_HORIZONTAL;
+    assets: assets::AssetsPanel, Tab::ASSETS, Bottom, FOLDERS;
+    console: console::ConsolePanel, Tab::CONSOLE, Bottom, TERMINAL_WINDOW;
+    problems: problems::ProblemsPanel, Tab::PROBLEMS, Bottom, WARNING_CIRCLE;
+    debugger: debugger::DebuggerPanel, Tab::DEBUGGER, Bottom, BUG;
+    profiler: profiler::ProfilerPanel, Tab::Panel("Profiler"), Bottom, GAUGE;
+    history: history::HistoryPanel, Tab::HISTORY, Bottom, CLOCK_COUNTER_CLOCKWISE;
+    imports: imports::ImportsPanel, Tab::IMPORTS, Bottom, DOWNLOAD_SIMPLE;
+    team: team::TeamPanel [draft_count], Tab::TEAM, Bottom, USERS_THREE;
+    search: search::SearchPanel [drafts], Tab::SEARCH, Bottom, MAGNIFYING_GLASS;
+    build: build::BuildPanel, Tab::BUILD, Bottom;
 }

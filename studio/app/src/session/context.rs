@@ -76,7 +76,7 @@ impl<'a> Context<'a> {
     /// Goes to the entity and the line of script that a message is about.
     pub(crate) fn follow(&self, line: &Line) {
         if line.is_about_import {
-            self.request(ViewRequest::ShowTab(crate::preferences::Tab::Imports));
+            self.request(ViewRequest::ShowTab(crate::tab::Tab::IMPORTS));
         }
         let hidden = self.session.play.iter().flat_map(|play| &play.hidden).find(|game| game.who == line.who);
         if let Some(entity) = line

@@ -8,7 +8,8 @@ use loam_scene::{ClassId, Key, Record, Snippet};
 
 use super::{ImportRequest, Line, PlayRequest};
 use crate::keymap::Keymap;
-use crate::preferences::{Tab, Tools};
+use crate::preferences::Tools;
+use crate::tab::Tab;
 
 pub(crate) enum Request {
     Edit(Edit),

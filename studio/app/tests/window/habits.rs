@@ -75,6 +75,17 @@ fn with_preferences(window: Window, text: &str) -> Window {
 }
 
 #[test]
+fn a_stored_layout_names_its_panels_and_loses_only_those_that_are_unknown() {
+    let window = Window::with(&[], "").crash_and_reopen();
+    let stored = std::fs::read_to_string(window.path("preferences.ron")).unwrap();
+    let bottom = "tabs:[Assets,Console,Problems,History,Imports,Team]";
+    assert!(stored.contains(bottom), "{stored}");
+    let window = with_preferences(window, &stored.replace(bottom, "tabs:[Profiler,Weather,Script(7),Assets]"));
+    let shown = ["Profiler tab", "Assets tab", "Weather tab", "Console tab"].map(|tab| window.shows(tab));
+    assert_eq!(shown, [true, true, false, false]);
+}
+
+#[test]
 fn actions_keep_the_ids_that_preferences_hold() {
     let mut ids = Vec::from_iter(loam_studio::action_ids());
     let pinned = Vec::from_iter(include_str!("action_ids.txt").lines());

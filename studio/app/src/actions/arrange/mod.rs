@@ -12,8 +12,9 @@ pub(crate) use subject::Subject;
 use super::view::change;
 use super::{Action, Menu, has_world};
 use crate::placing::Pivot;
-use crate::preferences::{Tab, ToolKind};
+use crate::preferences::ToolKind;
 use crate::session::{Context, Edit, OpenWorld, ViewRequest};
+use crate::tab::Tab;
 
 pub(super) const MENU: Menu = &[
     &[&REPEAT],
@@ -121,7 +122,7 @@ fn replacement(cx: &Context<'_>) -> Option<loam_scene::Key> {
 
 fn take_up(cx: &Context<'_>, kind: ToolKind) {
     change(cx, |tools| tools.in_hand = if tools.in_hand == kind { ToolKind::Select } else { kind });
-    cx.request(ViewRequest::ShowTab(Tab::Viewport));
+    cx.request(ViewRequest::ShowTab(Tab::VIEWPORT));
 }
 
 fn turn(cx: &Context<'_>, degrees: f64) {

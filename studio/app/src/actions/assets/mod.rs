@@ -13,8 +13,8 @@ pub(crate) use sky::{is_panorama, use_as_sky};
 
 use super::{Action, Menu, edit, graphs, menu_button, scripts};
 use crate::looks::{counted, inclusion_verb};
-use crate::preferences::Tab;
 use crate::session::{Confirmation, Context, Edit, ImportRequest, ShellRequest, ViewRequest};
+use crate::tab::Tab;
 
 /// Makes things in the folder that the Assets panel shows.
 pub(crate) const FOLDER_MENU: Menu = &[
@@ -34,7 +34,7 @@ pub(crate) const FOLDER_MENU: Menu = &[
     })],
     &[&Action::new("Replace materials here…", icons::SWAP, |cx| {
         cx.request(Edit::SelectAssets(cx.session.folder.into_iter().collect()));
-        cx.request(ViewRequest::ShowTab(Tab::Properties));
+        cx.request(ViewRequest::ShowTab(Tab::PROPERTIES));
     })
     .when(|cx| cx.session.folder.is_some())],
 ];

@@ -8,11 +8,13 @@ use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::{ListRow, Tokens, VirtualList, search_field};
 use search::{Matches, Question, find_in_project};
 
-use crate::actions::{self, assets, tools};
+use super::menus::all_actions;
+use crate::actions::{assets, tools};
 use crate::looks::{asset_color, asset_icon, entity_icon};
 use crate::names::Names;
-use crate::preferences::{Choice, Tab};
+use crate::preferences::Choice;
 use crate::session::{Context, Derived, Edit, ViewRequest};
+use crate::tab::Tab;
 
 #[derive(Default)]
 pub(super) struct Palette {
@@ -123,7 +125,7 @@ fn look(ui: &Ui, cx: &Context<'_>, choice: &Choice) -> Option<Look> {
     let (tokens, shortcut) = (Tokens::of(ui.ctx()), String::new());
     Some(match choice {
         Choice::Action(name) => {
-            let (menu, action) = actions::with_menus().find(|(_, action)| action.name == name)?;
+            let (menu, action) = all_actions().find(|(_, action)| action.name == name)?;
             let shortcut = action.shortcut_texts(ui, cx).into_iter().next().unwrap_or_default();
             Look { icon: (action.icon, tokens.text_dim), name: name.clone(), place: format!("{menu} menu"), shortcut }
         }
@@ -160,7 +162,7 @@ fn gone() -> Look {
 
 fn carry_out(cx: &Context<'_>, choice: &Choice) -> Option<()> {
     match choice {
-        Choice::Action(name) => actions::all().find(|action| action.name == name)?.trigger(cx),
+        Choice::Action(name) => all_actions().find(|(_, action)| action.name == name)?.1.trigger(cx),
         Choice::Tool(bits) => cx.request(Edit::RunTool(Key::from_bits(*bits)?)),
         Choice::Asset(bits) => {
             let key = Key::from_bits(*bits)?;
@@ -172,7 +174,7 @@ fn carry_out(cx: &Context<'_>, choice: &Choice) -> Option<()> {
         Choice::Entity(bits) => {
             let open = cx.open.as_ref()?;
             cx.select([Key::from_bits(*bits).filter(|key| open.world.entity(*key).is_some())?]);
-            [Tab::Entities, Tab::Viewport].into_iter().for_each(|tab| cx.request(ViewRequest::ShowTab(tab)));
+            [Tab::ENTITIES, Tab::VIEWPORT].into_iter().for_each(|tab| cx.request(ViewRequest::ShowTab(tab)));
             cx.request(ViewRequest::FrameSelection);
         }
     }

@@ -6,7 +6,8 @@ use loam_edit::{Assets, IndexEntry};
 use loam_scene::{Key, Library};
 
 use super::fuzzy::Fuzzy;
-use crate::actions::{self, habits, tools};
+use crate::actions::{habits, tools};
+use crate::editor::menus::all_actions;
 use crate::names::{Letters, List, Names};
 use crate::preferences::Choice;
 use crate::session::Context;
@@ -58,7 +59,7 @@ impl Question {
 
     fn find_actions(&self, cx: &Context<'_>) -> Matches {
         let Some(mut fuzzy) = self.pattern(ACTIONS) else { return Vec::new() };
-        let offered = actions::with_menus().filter(|(_, it)| (it.is_enabled)(cx) && it.name != habits::PALETTE.name);
+        let offered = all_actions().filter(|(_, it)| (it.is_enabled)(cx) && it.name != habits::PALETTE.name);
         let actions = offered.map(|(menu, it)| (menu, it.name.to_owned(), Choice::Action(it.name.to_owned())));
         let tools = tools::all(cx).into_iter().map(|(title, key)| (tools::TITLE, title, Choice::Tool(key.bits())));
         let scored = |(menu, name, choice): (&str, String, Choice)| {

@@ -3,7 +3,7 @@
 use egui::{Align, Button, Key, KeyboardShortcut, Label, Layout, RichText, Ui, WidgetInfo, WidgetType, vec2};
 use loam_ui_assets::{Severity, Tokens, VirtualList, icon_button, icons, search_field};
 
-use crate::actions::{self, Bindable};
+use crate::editor::shortcuts::{Bindable, key_press};
 use crate::keymap::Keymap;
 use crate::looks::{Query, counted};
 use crate::session::{Context, Edit};
@@ -68,10 +68,9 @@ impl ShortcutsPage {
     /// Takes the next key before anything else sees it. Escape or a click leaves the shortcut as it was.
     fn listen(&mut self, ui: &Ui, keymap: &mut Keymap) {
         let Some(id) = &self.listening else { return };
-        let presses = ui.input_mut(|input| {
-            Vec::from_iter(input.events.extract_if(.., |event| actions::key_press(event).is_some()))
-        });
-        let pressed = presses.first().and_then(actions::key_press).map(|(shortcut, _)| shortcut);
+        let presses =
+            ui.input_mut(|input| Vec::from_iter(input.events.extract_if(.., |event| key_press(event).is_some())));
+        let pressed = presses.first().and_then(key_press).map(|(shortcut, _)| shortcut);
         if let Some(shortcut) = pressed.filter(|shortcut| shortcut.logical_key != Key::Escape) {
             keymap.own.insert(id.clone(), vec![shortcut]);
         }

@@ -16,31 +16,36 @@ use crate::session::{Context, DebugRequest, Line, Stop};
 /// Where the second and third columns begin, as parts of the width.
 const DIVISIONS: [f32; 2] = [0.25, 0.63];
 
-pub(crate) fn show(ui: &mut Ui, cx: &Context<'_>) {
-    let stop = cx.session.debugging.stop.as_ref();
-    toolbar(ui, Layout::left_to_right, |ui| show_toolbar(ui, cx, stop));
-    if let Some(Reason::Error(message) | Reason::BrokenCondition(message)) = stop.map(|stop| &stop.halt.reason) {
-        let first_line = message.lines().next().unwrap_or_default();
-        let shown = &first_line[..first_line.floor_char_boundary(300)];
-        egui::Frame::new().inner_margin(4).show(ui, |ui| banner(ui, Severity::Error, shown, &[]));
+#[derive(Default)]
+pub(crate) struct DebuggerPanel;
+
+impl DebuggerPanel {
+    pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
+        let stop = cx.session.debugging.stop.as_ref();
+        toolbar(ui, Layout::left_to_right, |ui| show_toolbar(ui, cx, stop));
+        if let Some(Reason::Error(message) | Reason::BrokenCondition(message)) = stop.map(|stop| &stop.halt.reason) {
+            let first_line = message.lines().next().unwrap_or_default();
+            let shown = &first_line[..first_line.floor_char_boundary(300)];
+            egui::Frame::new().inner_margin(4).show(ui, |ui| banner(ui, Severity::Error, shown, &[]));
+        }
+        let (area, line) = (ui.available_rect_before_wrap(), (1.0, Tokens::of(ui.ctx()).window));
+        let [second, third] = DIVISIONS.map(|part| (area.left() + area.width() * part).round());
+        ui.painter().hline(area.x_range(), area.top(), line);
+        let mut column = |name: &str, left: f32, right: f32| {
+            ui.painter().vline(right, area.y_range(), line);
+            let rect = Rect::from_x_y_ranges(left..=right, area.y_range()).shrink2(vec2(2.0, 1.0));
+            let mut column = ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect));
+            column.shrink_clip_rect(rect);
+            column.spacing_mut().item_spacing.y = 0.0;
+            column
+        };
+        ScrollArea::vertical().auto_shrink(false).show(&mut column("places", area.left(), second), |ui| {
+            stop.into_iter().for_each(|stop| show_stack(ui, cx, stop));
+            breakpoints::show(ui, cx);
+        });
+        variables::show_variables(&mut column("variables", second, third), cx, stop);
+        variables::show_watches(&mut column("watches", third, area.right()), cx, stop);
     }
-    let (area, line) = (ui.available_rect_before_wrap(), (1.0, Tokens::of(ui.ctx()).window));
-    let [second, third] = DIVISIONS.map(|part| (area.left() + area.width() * part).round());
-    ui.painter().hline(area.x_range(), area.top(), line);
-    let mut column = |name: &str, left: f32, right: f32| {
-        ui.painter().vline(right, area.y_range(), line);
-        let rect = Rect::from_x_y_ranges(left..=right, area.y_range()).shrink2(vec2(2.0, 1.0));
-        let mut column = ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect));
-        column.shrink_clip_rect(rect);
-        column.spacing_mut().item_spacing.y = 0.0;
-        column
-    };
-    ScrollArea::vertical().auto_shrink(false).show(&mut column("places", area.left(), second), |ui| {
-        stop.into_iter().for_each(|stop| show_stack(ui, cx, stop));
-        breakpoints::show(ui, cx);
-    });
-    variables::show_variables(&mut column("variables", second, third), cx, stop);
-    variables::show_watches(&mut column("watches", third, area.right()), cx, stop);
 }
 
 fn show_toolbar(ui: &mut Ui, cx: &Context<'_>, stop: Option<&Stop>) {

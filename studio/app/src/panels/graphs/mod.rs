@@ -21,8 +21,8 @@ use rustc_hash::FxHashMap;
 use super::toolbar;
 use crate::actions::{graphs, view};
 use crate::looks::counted;
-use crate::preferences::Tab;
 use crate::session::{Context, ViewRequest};
+use crate::tab::Tab;
 
 /// A graph's state outlives its tab, so that it opens as it was left.
 #[derive(Default)]
@@ -98,7 +98,7 @@ fn show_toolbar(ui: &mut Ui, cx: &Context<'_>, diagram: &Diagram, selected: &[Na
         }
         if icon_button(ui, icons::SLIDERS_HORIZONTAL, "Show the graph's parameters", None).clicked() {
             graphs::select(cx, diagram.key, Vec::new());
-            cx.request(ViewRequest::ShowTab(Tab::Properties));
+            cx.request(ViewRequest::ShowTab(Tab::PROPERTIES));
         }
         if icon_button(ui, icons::SQUARE_SPLIT_VERTICAL, "Move beneath the viewport, or back", None).clicked() {
             cx.request(ViewRequest::MoveGraphTab(diagram.key));

@@ -15,8 +15,8 @@ use super::sheet::Section;
 use super::{cards, scrolling, show_heading, source_card};
 use crate::actions::assets;
 use crate::looks::{asset_icon, byte_size, counted};
-use crate::preferences::Tab;
 use crate::session::{Context, Derived, Edit, ViewRequest};
+use crate::tab::Tab;
 
 #[derive(Default)]
 pub(super) struct AssetPage {
@@ -137,7 +137,7 @@ fn show_actions(ui: &mut Ui, cx: &Context<'_>, key: Key, asset: &Asset) {
         }
         if asset.kind == AssetKind::Model && ui.button("Show its parts").clicked() {
             cx.request(Edit::ShowFolder(Some(key)));
-            cx.request(ViewRequest::ShowTab(Tab::Assets));
+            cx.request(ViewRequest::ShowTab(Tab::ASSETS));
         }
     });
 }

@@ -11,8 +11,8 @@ use loam_ui_assets::{Tokens, icons, strong};
 use pictures::Pictures;
 use side::SideCard;
 
-use crate::preferences::Tab;
 use crate::session::{Context, Edit, TeamRequest, ViewRequest};
+use crate::tab::Tab;
 
 #[derive(Default)]
 pub(super) struct ConflictView {
@@ -88,7 +88,7 @@ fn show_way_there(ui: &mut Ui, cx: &Context<'_>, conflict: &Conflict) {
         (Some(AssetKind::World | AssetKind::Type), Some(_)) => {
             if button(icons::CROSSHAIR, "Show in the viewport", cx.session.play.is_none()) {
                 frame_sides(cx, conflict);
-                cx.request(ViewRequest::ShowTab(Tab::Viewport));
+                cx.request(ViewRequest::ShowTab(Tab::VIEWPORT));
             }
         }
         (Some(AssetKind::Script), _) => {

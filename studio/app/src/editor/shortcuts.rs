@@ -5,17 +5,18 @@ use std::collections::VecDeque;
 
 use egui::{Event, Id, Key, KeyboardShortcut, Modifiers, Ui};
 
-use super::{Action, tools, with_menus};
+use super::menus::all_actions;
+use crate::actions::{Action, tools};
 use crate::session::{Context, Edit};
 
 /// Something that keys can run: an action, or one of the project's tools.
 #[derive(Clone)]
-pub(crate) struct Bindable {
-    pub(crate) id: Cow<'static, str>,
-    pub(crate) name: Cow<'static, str>,
-    pub(crate) menu: &'static str,
-    pub(crate) icon: &'static str,
-    pub(crate) shortcuts: Vec<KeyboardShortcut>,
+pub(super) struct Bindable {
+    pub(super) id: Cow<'static, str>,
+    pub(super) name: Cow<'static, str>,
+    pub(super) menu: &'static str,
+    pub(super) icon: &'static str,
+    pub(super) shortcuts: Vec<KeyboardShortcut>,
     target: Target,
 }
 
@@ -26,8 +27,8 @@ enum Target {
 }
 
 impl Bindable {
-    pub(crate) fn all(cx: &Context<'_>) -> Vec<Self> {
-        let actions = with_menus().map(|(menu, action)| Self {
+    pub(super) fn all(cx: &Context<'_>) -> Vec<Self> {
+        let actions = all_actions().map(|(menu, action)| Self {
             id: action.id.into(),
             name: action.name.into(),
             menu,
@@ -46,7 +47,7 @@ impl Bindable {
         actions.chain(scripts).collect()
     }
 
-    pub(crate) fn keys_text(&self, ui: &Ui) -> String {
+    pub(super) fn keys_text(&self, ui: &Ui) -> String {
         Vec::from_iter(self.shortcuts.iter().map(|shortcut| ui.ctx().format_shortcut(shortcut))).join(" or ")
     }
 }
@@ -59,7 +60,7 @@ struct Backlog {
 }
 
 /// One action runs in each frame, because the next must see what it did: Select All and then Duplicate, for example.
-pub(crate) fn handle_shortcuts(ui: &Ui, cx: &Context<'_>, is_typing: bool) {
+pub(super) fn handle_shortcuts(ui: &Ui, cx: &Context<'_>, is_typing: bool) {
     let (id, frame) = (Id::new("shortcut backlog"), ui.ctx().cumulative_frame_nr());
     // What waited behind a dialog is no longer meant, and after a click it could hit another selection.
     let is_meant = |backlog: &Backlog| frame <= backlog.frame + 1 && !ui.input(|input| input.pointer.any_pressed());
@@ -98,7 +99,7 @@ fn target_of(cx: &Context<'_>, pressed: KeyboardShortcut) -> Option<Target> {
 }
 
 /// What was pressed, in the form that shortcuts are declared in, and whether it is a repeat.
-pub(crate) fn key_press(event: &Event) -> Option<(KeyboardShortcut, bool)> {
+pub(super) fn key_press(event: &Event) -> Option<(KeyboardShortcut, bool)> {
     let (held, key, is_repeat) = match event {
         Event::Key { key, modifiers, pressed: true, repeat, .. } => (*modifiers, *key, *repeat),
         // The system turns the clipboard's keys into events of their own.
