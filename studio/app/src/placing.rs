@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::preferences::Tools;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Placing {
@@ -21,11 +19,4 @@ pub(crate) enum Pivot {
     Center,
     Active,
     Each,
-}
-
-impl Tools {
-    /// In metres: the shortest decimal of the setting, so that ten steps of 0.1 make 1.
-    pub(crate) fn grid_step(&self) -> f64 {
-        self.snap_metres.to_string().parse().unwrap_or(1.0)
-    }
 }

@@ -14,9 +14,12 @@ mod players;
 mod playing;
 mod preferences_dialog;
 mod rename_dialog;
+mod requests;
+mod revealing;
 mod scripting;
 mod shortcuts;
 mod tool_page;
+mod undoing;
 mod view_state;
 
 use std::sync::Arc;
@@ -26,18 +29,15 @@ use dialogs::Dialogs;
 use dock::Dock;
 use eframe::egui_wgpu::RenderState;
 use egui::Ui;
-use loam_edit::{Command, Project, Selection, StepOrigin, contain};
-use loam_scene::{AssetKind, Key};
-pub use menus::action_ids;
-use migration_dialog::MigrationDialog;
+use loam_edit::Project;
 use view_state::ViewState;
 
 use crate::panels::Panels;
 use crate::preferences::Preferences;
-use crate::session::{
-    Confirmation, Context, Edit, ImportRequest, PlayRequest, Request, Session, ShellRequest, Travel, ViewRequest,
-};
+use crate::session::{Context, Edit, ImportRequest, Request, Session, ShellRequest, ViewRequest};
 use crate::tab::Tab;
+
+pub use menus::action_ids;
 
 pub(crate) struct Editor {
     pub(crate) session: Session,
@@ -207,184 +207,6 @@ impl Editor {
         self.follow_graphs();
         if std::mem::take(&mut self.session.was_play_refused) {
             self.dock.show_tab(Tab::PROBLEMS);
-        }
-    }
-
-    fn carry_out(&mut self, ctx: &egui::Context, request: Request) -> Option<ShellRequest> {
-        if self.is_confined && self.session.reaches_outside(&request) {
-            self.session.log.announce("This editor is confined to its project");
-            return None;
-        }
-        let outcome = match request {
-            Request::Edit(edit) => contain(|| self.session.apply(edit)),
-            Request::View(request) => contain(|| self.change_view(ctx, request)),
-            Request::Shell(request) => return Some(request),
-        };
-        self.session.report(outcome.map_err(Into::into));
-        None
-    }
-
-    fn change_view(&mut self, ctx: &egui::Context, request: ViewRequest) {
-        match request {
-            ViewRequest::Play { .. } | ViewRequest::RunTests(_) if self.session.refuses_scripts() => {}
-            ViewRequest::ReloadPanel(tab) => self.panels.reload(tab, &mut self.session.project),
-            ViewRequest::Travel(travel) => self.travel(travel),
-            ViewRequest::ShowTab(tab) => self.dock.show_tab(tab),
-            ViewRequest::RunTests(scripts) => {
-                self.session.start_tests(scripts);
-                self.dock.show_tab(Tab::CONSOLE);
-            }
-            ViewRequest::Build(request) => {
-                let drafts = self.panels.scripts.drafts(&self.session.project);
-                self.session.control_build(request, drafts.into_iter().map(|(key, _)| key).collect());
-                self.dock.show_tab(Tab::BUILD);
-            }
-            ViewRequest::ResetLayout => self.dock.reset(),
-            ViewRequest::OpenScript(key, line) => {
-                self.panels.scripts.open(&self.session.project, key, line);
-                self.dock.show_tab(Tab::Script(key.bits()));
-            }
-            ViewRequest::OpenGraph(key, nodes) => self.open_graph(key, nodes),
-            ViewRequest::MoveGraphTab(key) => self.move_graph_tab(key),
-            ViewRequest::CreateGraph(command) => {
-                let Some(key) = self.session.run(command) else { return };
-                self.open_graph(key, Vec::new());
-            }
-            ViewRequest::SaveScript(key) => self.panels.scripts.save(&mut self.session, key),
-            ViewRequest::Script(request) => self.serve_scripts(request),
-            ViewRequest::ResolveConflict(conflict, keep) => self.resolve_conflict(&conflict, keep),
-            ViewRequest::RevealAsset(key) => self.reveal_asset(key),
-            ViewRequest::CreateAsset(command) => {
-                let Some(key) = self.session.run(command) else { return };
-                match self.session.project.assets().kind(key) {
-                    Some(AssetKind::World) => self.session.project.select(Selection::new(key, [])),
-                    Some(AssetKind::Script) => {
-                        self.panels.scripts.open_new(&self.session.project, key);
-                        self.dock.show_tab(Tab::Script(key.bits()));
-                    }
-                    Some(AssetKind::Graph) => self.open_graph(key, Vec::new()),
-                    _ => {}
-                }
-                self.reveal_asset(key);
-                self.rename();
-            }
-            ViewRequest::PlaceInView(place) => {
-                let spot = self.panels.viewport.spot_in_view(&Context::new(&self.session));
-                self.session.run(place(spot));
-            }
-            ViewRequest::Rename => self.rename(),
-            ViewRequest::FrameOnceShown => self.session.wants_framing = true,
-            ViewRequest::FrameSelection if let Some(selection) = &self.session.graphs.selection => {
-                self.panels.graphs.frame_selection(selection.graph);
-            }
-            ViewRequest::FrameSelection => {
-                self.session.catch_up();
-                self.panels.viewport.frame_selection(&self.session);
-            }
-            ViewRequest::FrameConflict => self.panels.viewport.frame_conflict(),
-            // During a drag, digits are an amount.
-            ViewRequest::Camera(_) if ctx.input(|input| input.pointer.primary_down()) => {}
-            ViewRequest::Camera(request) => self.panels.viewport.aim(request, &mut self.session),
-            ViewRequest::CopyText(text) => ctx.copy_text(text),
-            ViewRequest::NameAsset(naming) => self.dialogs.naming = Some(*naming),
-            ViewRequest::MakeAsset(command) => self.make_asset(command),
-            ViewRequest::Confirm(confirmation) => self.dialogs.confirmation = Some(*confirmation),
-            ViewRequest::ShowPreferences => self.dialogs.preferences = Some(Default::default()),
-            ViewRequest::Migrate(script, path) => self.dialogs.migration = Some(MigrationDialog::new(script, path)),
-            ViewRequest::RenameScript(renaming) => {
-                self.dialogs.renaming = rename_dialog::RenameDialog::of(self.session.project.assets(), &renaming);
-                if self.dialogs.renaming.is_none() {
-                    self.session.run(rename_dialog::command(renaming, false));
-                }
-            }
-            ViewRequest::ShowPalette => self.dialogs.palette.open(),
-            ViewRequest::TurnWorldTabs(by) => self.session.turn_world_tabs(by),
-            ViewRequest::CloseWorldTab(world) => self.session.close_world_tab(world),
-            ViewRequest::ShowShortcuts => self.dialogs.shows_shortcuts = true,
-            // What is being typed belongs to the project before Play, and to the game before Stop.
-            ViewRequest::Play { .. } | ViewRequest::Stop | ViewRequest::ShowGame(_)
-                if ctx.egui_wants_keyboard_input() =>
-            {
-                ctx.memory_mut(|memory| memory.stop_text_input());
-                self.postponed = Some(request);
-            }
-            ViewRequest::Play { from_here } => self.play(from_here),
-            ViewRequest::Stop => self.session.stop_playing(),
-            ViewRequest::Inspect(is_inspected) => self.turn_to_game(PlayRequest::Inspect(is_inspected)),
-            ViewRequest::ShowGame(who) => self.turn_to_game(PlayRequest::ShowGame(who)),
-        }
-    }
-
-    fn travel(&mut self, travel: Travel) {
-        if self.session.project.cancel_gesture() || self.dialogs.confirmation.is_some() {
-            return;
-        }
-        let history = self.session.project.history();
-        let applied = match travel {
-            Travel::Back => history.applied().saturating_sub(1),
-            Travel::Forward => history.applied() + 1,
-            Travel::To(applied) => applied,
-        };
-        let undone = history.steps().get(applied..history.applied()).unwrap_or_default();
-        let Some(step) = undone.iter().rfind(|step| step.origin != StepOrigin::User && self.session.play.is_none())
-        else {
-            return self.session.apply(Edit::Travel(applied));
-        };
-        self.dialogs.confirmation = Some(Confirmation {
-            title: match undone.len() {
-                1 => format!("Undo “{}”?", step.label),
-                count => format!("Undo {count} steps, “{}” among them?", step.label),
-            },
-            message: if step.origin == StepOrigin::Team {
-                "That step came through Git. Undoing it changes only this project: the remote keeps everybody's work, \
-                 and what a sync brought in comes again with the next."
-                    .to_owned()
-            } else {
-                "That step came from a file that changed on disk. Undoing it leaves the file as it is, so the \
-                 project will differ from the file until it is saved again."
-                    .to_owned()
-                    + self
-                        .session
-                        .outside
-                        .folder
-                        .as_ref()
-                        .map_or("", |_| " Only mirrored scripts' files are undone too.")
-            },
-            button: "Undo",
-            then: Edit::Travel(applied).into(),
-        });
-    }
-
-    /// If the selection became its instance, that stays selected, so that Duplicate and Delete are about what is outlined.
-    fn make_asset(&mut self, command: Command<Key>) {
-        let Some(key) = self.session.run(command) else { return };
-        self.reveal_asset(key);
-        if self.session.open_world().is_some_and(|open| open.world.instances_of(key).next().is_some()) {
-            self.session.select_assets(Vec::new());
-        }
-    }
-
-    fn reveal_asset(&mut self, key: Key) {
-        self.session.select_assets(vec![key]);
-        self.session.folder = self.session.project.assets().get(key).and_then(|asset| asset.parent);
-        self.panels.assets.reveal(key);
-        self.dock.show_tab(Tab::ASSETS);
-    }
-
-    fn rename(&mut self) {
-        let project = &self.session.project;
-        if let Some(&key) = self.session.selected_assets.last() {
-            let Some(asset) = project.assets().get(key).filter(|asset| asset.kind != AssetKind::Settings) else {
-                return;
-            };
-            if !self.panels.assets.lists(key) {
-                self.reveal_asset(key);
-            }
-            self.dock.show_tab(Tab::ASSETS);
-            self.panels.assets.rename(key, &asset.name);
-        } else if let Some((open, key)) = self.session.open_world().zip(project.selection().active()) {
-            self.panels.entities.rename(key, open.world.entity(key).map_or("", |entity| entity.name()));
-            self.dock.show_tab(Tab::ENTITIES);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The open project as the panels see it, and the requests by which they change it.
 
+mod applying;
 mod asset_search;
 mod background;
 mod building;
@@ -13,6 +14,7 @@ mod exports;
 mod findings;
 mod font_gaps;
 mod graphs;
+mod history;
 mod imports;
 mod latest;
 mod log;
@@ -39,10 +41,14 @@ mod world_tabs;
 use std::sync::Arc;
 use std::time::Instant;
 
-use loam_edit::{Command, GestureId, LiveReload, Project, Selection, Step, Waker};
+use loam_edit::{GestureId, LiveReload, Project, Selection, Waker};
 use loam_scene::{ClassId, Key, Library, Record, ScriptError, Snippet};
-use loam_ui_assets::Severity;
 use rustc_hash::FxHashMap;
+
+use crate::keymap::Keymap;
+use crate::preferences::Tools;
+use crate::stage::Stage;
+use crate::thumbnails::Thumbnails;
 
 pub(crate) use background::in_background;
 pub(crate) use building::{BuildPlace, BuildRequest, users_build_cache};
@@ -63,11 +69,6 @@ pub(crate) use request::{Confirmation, Edit, Naming, ReferencePick, Request, She
 pub(crate) use running_tool::RunningTool;
 pub(crate) use script_request::{ScriptPlace, ScriptRequest, ScriptState};
 pub(crate) use team::TeamRequest;
-
-use crate::keymap::Keymap;
-use crate::preferences::Tools;
-use crate::stage::Stage;
-use crate::thumbnails::Thumbnails;
 
 pub(crate) struct Session {
     /// Declared first, so that it stops listening before the project is unlocked.
@@ -142,8 +143,6 @@ pub(crate) struct Session {
     reload: Option<LiveReload>,
     pub(crate) waker: Waker,
 }
-
-const CHECKPOINT_STEP: &str = "checkpoint step";
 
 impl Session {
     pub(crate) fn new(mut project: Project, tools: Tools, waker: Waker) -> Self {
@@ -225,108 +224,6 @@ impl Session {
         if open.live.is_some() { open.world.clone() } else { self.stage.preview.world() }
     }
 
-    /// Whether the checkpoint was set right after this step, or before any.
-    pub(crate) fn has_checkpoint_after(&self, step: Option<&Step>) -> bool {
-        self.project.local(CHECKPOINT_STEP).is_some_and(|mark| *mark == *step_mark(step).as_bytes())
-    }
-
-    pub(crate) fn apply(&mut self, edit: Edit) {
-        match edit {
-            // A step could change the world behind the game, unseen.
-            Edit::Travel(_) | Edit::RevertToCheckpoint if self.play.is_some() => {
-                let why = "Undo waits until the game stops. Then you choose which of your changes to keep";
-                self.log.push(Line::new(Severity::Warning, why));
-            }
-            Edit::RunTool(_) | Edit::Press(_) if self.refuses_scripts() => {}
-            Edit::Travel(_) if self.imports.cancel_settings() => {
-                self.log.announce("The import settings were not applied")
-            }
-            Edit::Run(command) => drop(self.unless_slow(command, false).and_then(|command| self.run(command))),
-            Edit::Drag(command) => {
-                let Some(command) = self.unless_slow(command, true) else { return };
-                let result = self.project.preview(*self.drag.get_or_insert_with(GestureId::unique), command);
-                self.report(result);
-            }
-            Edit::Stroke(command) => {
-                let result = self.project.extend_preview(*self.drag.get_or_insert_with(GestureId::unique), command);
-                self.report(result);
-            }
-            Edit::Try(command) => self.try_out(command),
-            Edit::NoteMove(manoeuvre) => self.note_move(manoeuvre),
-            Edit::CancelDrag => {
-                self.project.cancel_gesture();
-                self.imports.cancel_drag();
-                self.reference_pick = None;
-            }
-            Edit::Travel(applied) => self.travel(applied),
-            Edit::SetCheckpoint => {
-                let result = self.project.set_checkpoint();
-                let mark = step_mark(self.project.history().next_undo());
-                self.project.set_local(CHECKPOINT_STEP, Some(mark.as_bytes()));
-                self.report(result)
-                    .inspect(|()| self.log.announce("Checkpoint set. Every edit is saved as you make it"));
-            }
-            Edit::RevertToCheckpoint => {
-                let result = self.project.revert_to_checkpoint();
-                self.report(result);
-            }
-            Edit::Select(selection) => {
-                self.keep_trial();
-                self.project.select(self.world_tabs.resume(selection, self.project.selection()));
-                self.select_assets(Vec::new());
-            }
-            Edit::OpenType(selection, place) => {
-                self.visits.wanted_place = place;
-                self.apply(Edit::Select(selection));
-            }
-            Edit::CloseType => self.close_type(),
-            Edit::PickReference(pick) => self.reference_pick = pick,
-            Edit::SelectAssets(assets) => self.select_assets(assets),
-            Edit::SelectNodes(selection) => self.select_nodes(Some(selection)),
-            Edit::ShowFolder(folder) => self.folder = folder,
-            Edit::Isolate(is_on) => self.isolate(is_on),
-            Edit::SetTools(tools) => self.tools = tools,
-            Edit::SetKeymap(keymap) => self.keymap = keymap,
-            Edit::Remember(name, value) => self.project.set_local(name, Some(&value)),
-            Edit::RunTool(script) => self.next_tool = Some(running_tool::Job::Tool(script)),
-            Edit::BakeNavigation(world) => self.bake_navigation(world),
-            Edit::Evaluate(text) => self.evaluate(text),
-            Edit::Press(press) => self.press(press),
-            Edit::CopyEntities(snippet) => self.copied_entities = Some(snippet),
-            Edit::CopyNodes(nodes) => self.graphs.copied = nodes,
-            Edit::CopyComponent(class, values) => self.copied_component = Some((class, values)),
-            Edit::Import(request) => self.import(request),
-            Edit::Outside(request) => self.control_outside(request),
-            Edit::Team(request) => self.control_team(request),
-            Edit::Log(line) => self.log.push(line),
-            Edit::ClearLog => self.log.clear(),
-            Edit::RetrySaving => self.project.retry_saving(),
-            Edit::DismissDamage => self.safety.damage = None,
-            Edit::Play(request) => self.control_play(request),
-            Edit::Debug(request) => self.control_debugger(request),
-        }
-    }
-
-    /// Runs a command, and tells the user if it is refused.
-    pub(crate) fn run<T>(&mut self, command: Command<T>) -> Option<T> {
-        let selection = self.project.selection().clone();
-        self.end_gesture();
-        let result = self.project.run(command);
-        self.send_tweaks();
-        if *self.project.selection() != selection {
-            self.select_assets(Vec::new());
-        }
-        self.report(result)
-    }
-
-    /// Makes a step of the drag, unless it was cancelled.
-    pub(crate) fn end_drag(&mut self) -> bool {
-        if !self.is_trying() {
-            self.end_gesture();
-        }
-        self.release_held_drag() | self.drag.take().is_some()
-    }
-
     /// Takes in what background work has finished. Returns when to call again, unless woken sooner.
     pub(crate) fn poll(&mut self, now: Instant) -> Option<Instant> {
         self.finish_exports();
@@ -342,44 +239,4 @@ impl Session {
         self.note_import(reports, true);
         self.reload.as_ref()?.next_poll()
     }
-
-    pub(crate) fn report<T>(&mut self, result: loam_edit::Result<T>) -> Option<T> {
-        if let Some(error) = result.as_ref().err().filter(|error| error.may_be_damage()) {
-            self.safety.damage = Some(error.to_string());
-        }
-        result.map_err(|error| self.log.error(error)).ok()
-    }
-
-    pub(crate) fn select_assets(&mut self, assets: Vec<Key>) {
-        self.revision += u64::from(self.selected_assets != assets);
-        self.selected_assets = assets;
-        self.select_nodes(None);
-    }
-
-    fn end_gesture(&mut self) {
-        self.project.commit_gesture();
-        self.send_tweaks();
-    }
-
-    /// Undoes or redoes until this many steps are applied.
-    fn travel(&mut self, applied: usize) {
-        self.catch_up();
-        self.graphs.has_travelled = true;
-        let selection = self.project.selection().clone();
-        while self.project.history().applied() != applied {
-            let goes_back = self.project.history().applied() > applied;
-            let result = if goes_back { self.project.undo() } else { self.project.redo() };
-            let Some(Some(label)) = self.report(result) else { break };
-            self.log.status = format!("{} {label}", if goes_back { "Undid" } else { "Redid" });
-            self.travel_note = Some((self.project.history().applied(), self.log.status.clone()));
-        }
-        if *self.project.selection() != selection {
-            self.select_assets(Vec::new());
-        }
-    }
-}
-
-/// An id alone would also fit the step that replaces an undone one.
-fn step_mark(step: Option<&Step>) -> String {
-    step.map(|step| format!("{} {} {}", step.id, step.time, step.label)).unwrap_or_default()
 }

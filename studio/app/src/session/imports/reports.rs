@@ -9,7 +9,8 @@ use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::Severity;
 
 use crate::looks::counted;
-use crate::session::{Line, Session, step_mark};
+use crate::session::history::step_mark;
+use crate::session::{Line, Session};
 
 /// One import, or one reload.
 pub(crate) struct ImportReport {
