@@ -7,7 +7,7 @@ use loam_scene::{AssetKind, ContentHash, Key, Library, Name, Record, Script, Val
 
 use crate::Asset;
 use crate::asset::ImportedNode;
-use crate::part::Part;
+use crate::asset::Part;
 
 pub(crate) fn script_form(script: &Script, library: &dyn Library) -> ScriptForm {
     let is_alias = |(name, key): &&(Name, Key)| library.info(*key).is_some_and(|info| info.name != *name);

@@ -1,7 +1,7 @@
 //! Meshes, images and clips, which are read only when something shows them.
 
 use std::io::{self, Write};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 use loam_mud::{Blob, BlobStream};
 use loam_scene::animation::ClipData;
@@ -10,9 +10,11 @@ use loam_scene::draw::{Material, Resource, ResourceId};
 use loam_scene::terrain::{Heightmap, Terrain};
 use loam_scene::{AssetKind, ContentHash, Key, Library, MeshData, Record, Value};
 
-use super::{Assets, read_from};
-use crate::import::{FittedBlob, PLACEHOLDER};
+use super::{Assets, PLACEHOLDER, read_from};
 use crate::{Error, Result, lock};
+
+/// What import settings make of a blob: a new one, or `None` if the original serves; or why there is none.
+pub(crate) type FittedBlob = OnceLock<Result<Option<Arc<Blob>>, String>>;
 
 impl Assets {
     /// Reads and decodes what a renderer asked for. This can take long, and may be called from any thread.

@@ -14,6 +14,7 @@ mod library;
 mod links;
 mod lints;
 mod orphans;
+mod placeholder;
 mod queries;
 mod revisions;
 mod users;
@@ -32,14 +33,15 @@ use loam_scene::{AssetKind, ContentHash, Key, Name, Record, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use appearance::Appearance;
+pub(crate) use bulk::FittedBlob;
 pub use census::Census;
 pub use folders::Child;
 pub use index::{AssetIndex, IndexEntry};
+pub(crate) use placeholder::PLACEHOLDER;
 pub(crate) use queries::{MAX_FOLDER_DEPTH, names_in};
 pub use revisions::Revisions;
 pub(crate) use worlds::MAX_TYPE_DEPTH;
 
-use crate::import::FittedBlob;
 use crate::{Asset, Error, Result, lock};
 
 /// Read access to an open project, from any thread.

@@ -9,7 +9,7 @@ use loam_scene::{AssetKind, AssetSource, Class, Field, FieldKind, Key, Library, 
 use super::contents::Contents;
 use super::{Result, Workshop};
 use crate::Asset;
-use crate::import::PLACEHOLDER;
+use crate::assets::PLACEHOLDER;
 
 const EDITORS_SETTINGS: [&str; 3] = ["secret", "encrypt", "historyMegabytes"];
 

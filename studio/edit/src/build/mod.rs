@@ -27,7 +27,6 @@ use player::Player;
 pub use player::usual_player;
 pub use progress::{BuildProgress, BuildStage};
 pub use report::{AssetSize, BuildReport};
-pub(crate) use secret::with_secret;
 
 use crate::{Assets, Error, Problem, Project};
 

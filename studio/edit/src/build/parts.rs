@@ -15,7 +15,7 @@ use super::cache::Product;
 use super::contents::Contents;
 use super::folder::Staging;
 use super::{AssetSize, BuildReport, BuildStage, Result, Workshop, refused, unwritable};
-use crate::import::PLACEHOLDER;
+use crate::assets::PLACEHOLDER;
 use crate::{Asset, Error};
 
 /// The blocks of one asset, by their keys in the pack.

@@ -5,13 +5,17 @@ mod problem;
 mod values;
 mod worlds;
 
+use std::path::Path;
+use std::sync::Arc;
+
 use loam_runtime::Kinds;
 use loam_scene::{Key, Library, ScriptError};
 use rustc_hash::FxHashSet;
 
 use self::problem::DAMAGED;
-pub use self::problem::{Problem, Severity};
 use crate::{Asset, Assets, Project, Result};
+
+pub use self::problem::{Problem, Severity};
 
 impl Project {
     /// Reads the whole project. Errors come before warnings.
@@ -24,6 +28,11 @@ impl Project {
         self.assets.read(|reader| Ok(reader.check()?))?.into_iter().for_each(|problem| check.in_file(problem));
         self.assets.lints().into_iter().for_each(|lint| check.lint(lint));
         Ok(check.into_problems())
+    }
+
+    /// As [`Project::check`], for a file that may be too damaged to open.
+    pub fn check_file(path: &Path) -> Result<Vec<Problem>> {
+        Self::stand_in(path, Arc::new(Assets::open(path, true)?)).check()
     }
 }
 

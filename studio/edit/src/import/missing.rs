@@ -2,25 +2,14 @@
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use loam_formats::{FileKind, encode_png};
-use loam_mud::{Blob, fold_name};
-use loam_scene::draw::{Image, Material};
-use loam_scene::{Key, Record};
+use loam_formats::FileKind;
+use loam_mud::fold_name;
+use loam_scene::Key;
 use rustc_hash::FxHashMap;
 
 use super::{ImportProgress, files};
 use crate::Assets;
-
-/// Magenta and black checks.
-pub(crate) static PLACEHOLDER: LazyLock<Blob> = LazyLock::new(|| {
-    const SIDE: u32 = 64;
-    let is_bright = |index: u32| (index % SIDE / 8 + index / SIDE / 8).is_multiple_of(2);
-    let pixels =
-        (0..SIDE * SIDE).flat_map(|index| if is_bright(index) { [255, 0, 255, 255] } else { [64, 0, 64, 255] });
-    Blob::uncompressed(&encode_png(&Image { width: SIDE, height: SIDE, pixels: pixels.collect() }))
-});
 
 impl Assets {
     /// Looks through a folder and its subfolders for the images that these textures lack, by name and in any letter case.
@@ -49,16 +38,6 @@ impl Assets {
             Some((key, [reference, &decoded, &part.name].into_iter().find_map(best_for)?))
         };
         textures.iter().filter_map(find).collect()
-    }
-
-    /// Only colours show the placeholder. As a normal or data map it would merely spoil the lighting.
-    pub(crate) fn with_placeholders(&self, mut material: Material, values: &Record) -> Material {
-        for (field, map) in [("texture", &mut material.texture), ("emissiveMap", &mut material.emissive_map)] {
-            if values.get(field).and_then(|value| value.as_asset()).is_some_and(|key| self.is_missing_texture(key)) {
-                *map = Some(PLACEHOLDER.hash());
-            }
-        }
-        material
     }
 
     /// Leaves a warning for each image that a model still lacks, and none for those that were relinked.

@@ -24,11 +24,9 @@ use loam_scene::{AssetKind, Key};
 pub(crate) use blobs::pack_file;
 pub use converter::{Converter, Converters};
 pub(crate) use fingerprint::Fingerprint;
-pub(crate) use missing::PLACEHOLDER;
 pub use progress::ImportProgress;
 pub(crate) use read::{Read, ReadFile, is_cut_short, read_all};
 pub use report::{FileReport, Outcome};
-pub(crate) use settings::FittedBlob;
 pub use settings::Groundwork;
 pub(crate) use sources::is_artwork;
 

@@ -7,9 +7,9 @@ use loam_mud::Blob;
 use loam_scene::{Key, Library, builtin};
 
 use super::{Project, unix_time};
+use crate::assets::FittedBlob;
 use crate::change::{Change, net_changes};
 use crate::error::refuse;
-use crate::import::FittedBlob;
 use crate::writer::{Job, NewStep};
 use crate::{Asset, Command, Result, Selection, StepOrigin, Transaction, contain};
 

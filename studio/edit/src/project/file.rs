@@ -8,7 +8,7 @@ use loam_scene::{AssetKind, Key, Value};
 
 use super::Project;
 use crate::writer::{Job, Writer};
-use crate::{Asset, Assets, Command, History, Problem, Result, SaveState, Waker};
+use crate::{Asset, Assets, Command, History, Result, SaveState, Waker};
 
 impl Project {
     /// Makes a project whose start world, `Worlds/Main`, is empty. It never overwrites a file.
@@ -37,11 +37,6 @@ impl Project {
     /// Opens a project as it is now, even if another program is editing it.
     pub fn open_read_only(path: &Path) -> Result<Self> {
         Self::with_writer(path, None)
-    }
-
-    /// As [`Project::check`], for a file that may be too damaged to open.
-    pub fn check_file(path: &Path) -> Result<Vec<Problem>> {
-        Self::stand_in(path, Arc::new(Assets::open(path, true)?)).check()
     }
 
     /// Gives unused space in a project that is not open back, and returns the file's size before and after.
@@ -122,7 +117,7 @@ impl Project {
         Ok(project)
     }
 
-    fn stand_in(path: &Path, assets: Arc<Assets>) -> Self {
+    pub(crate) fn stand_in(path: &Path, assets: Arc<Assets>) -> Self {
         Self {
             path: path.to_owned(),
             assets,

@@ -1,8 +1,11 @@
+mod command;
 mod commit;
 mod copy;
 mod drafts;
 mod file;
 mod mirrors;
+mod stored_steps;
+mod transaction;
 mod undo;
 
 use std::path::{Path, PathBuf};
@@ -11,9 +14,11 @@ use std::sync::Arc;
 use loam_scene::{AssetKind, Key, Library, World, builtin};
 use rustc_hash::FxHashMap;
 
+pub use command::Command;
 pub use commit::GestureId;
 pub(crate) use commit::Journal;
 pub use mirrors::{Mirror, MirrorEdits, Mirrors};
+pub use transaction::Transaction;
 
 use crate::writer::{Job, Writer};
 use crate::{Asset, Assets, ChangeSet, History, Result, Selection};

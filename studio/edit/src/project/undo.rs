@@ -4,10 +4,10 @@ use loam_scene::codec::Codec;
 use loam_scene::{AssetKind, Key};
 use rustc_hash::FxHashSet;
 
+use super::stored_steps::whole_changes;
 use super::{Project, unix_time};
 use crate::change::Change;
 use crate::error::refuse;
-use crate::pieces::whole_changes;
 use crate::writer::Job;
 use crate::{Command, Result, Selection, Step};
 

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rows;
 use crate::Assets;
-use crate::part::Part;
+use crate::asset::Part;
 
 #[derive(Default)]
 pub(super) struct Changes {

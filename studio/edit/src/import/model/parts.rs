@@ -11,8 +11,8 @@ use super::matching::{Matching, is_numbered};
 use super::packed::PackedPart;
 use super::{PackedModel, Rows};
 use crate::asset::ImportedNode;
+use crate::asset::{Part, SLOTS};
 use crate::import::settings::texture_settings;
-use crate::part::{Part, SLOTS};
 use crate::{Asset, Result, Transaction};
 
 /// The ways to recognise a part again.

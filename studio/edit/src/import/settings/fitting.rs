@@ -1,4 +1,4 @@
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use loam_formats::shrink_image;
 use loam_mud::Blob;
@@ -8,6 +8,7 @@ use loam_scene::{AssetKind, ContentHash, MeshData, Record, builtin};
 
 use super::placement::{Placement, scale_mesh};
 use crate::Assets;
+use crate::assets::FittedBlob;
 use crate::import::blobs::pack_file;
 
 /// What import settings do to one blob.
@@ -18,10 +19,8 @@ pub(super) enum Fitting {
     Image { side: u32 },
 }
 
-/// The new blob, or `None` if the original serves; or why there is none.
+/// What a [`FittedBlob`] holds.
 type Outcome = Result<Option<Arc<Blob>>, String>;
-
-pub(crate) type FittedBlob = OnceLock<Outcome>;
 
 impl Fitting {
     /// `values` are a texture's own, and otherwise those of the model that has this placement.

@@ -5,9 +5,10 @@ use loam_scene::{AssetKind, ContentHash, Key, Library};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{FittedBlob, Fitting, Placement, fittings, texture_settings};
+use super::{Fitting, Placement, fittings, texture_settings};
+use crate::assets::FittedBlob;
 use crate::import::model::PackedModel;
-use crate::{Asset, Assets, ImportProgress};
+use crate::{Asset, Assets, Command, ImportProgress};
 
 /// Slow work that import settings call for. Once it is done, commands find the results for as long as this is held.
 #[derive(Default)]
@@ -19,6 +20,14 @@ pub struct Groundwork {
 
 /// This much of meshes and clips is fitted within a few frames.
 const QUICK_BYTES: u64 = 4 << 20;
+
+impl<T> Command<T> {
+    /// For a command that changes import settings, the work that it would do, such as shrinking images. Done
+    /// beforehand on another thread, that leaves the command quick.
+    pub fn groundwork(&self, assets: &Assets) -> Option<Groundwork> {
+        Groundwork::for_settings(assets, self.forecast.as_ref()?(assets))
+    }
+}
 
 impl Groundwork {
     /// Whether a window would be seen to wait for it.
@@ -39,7 +48,7 @@ impl Groundwork {
     }
 
     /// For assets that are to get these values; `None` if they have no import settings.
-    pub(crate) fn for_settings(assets: &Assets, changed: Vec<(Key, Asset)>) -> Option<Self> {
+    fn for_settings(assets: &Assets, changed: Vec<(Key, Asset)>) -> Option<Self> {
         let mut groundwork = Self::default();
         for (key, asset, fitting) in changed.iter().flat_map(|(key, asset)| fittings(assets, *key, asset)) {
             if let Some((original, fitting)) = asset.original().zip(fitting)

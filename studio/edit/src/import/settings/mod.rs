@@ -13,13 +13,12 @@ use loam_scene::codec::Codec;
 use loam_scene::{AssetKind, ContentHash, Entity, Key, Library, Record, Value, builtin};
 
 pub(super) use colliders::named_collider;
-pub(crate) use fitting::FittedBlob;
 pub use groundwork::Groundwork;
 
 use super::model::{ROOT, Rows, component};
 use crate::asset::Fitted;
+use crate::asset::Part;
 use crate::error::refuse;
-use crate::part::Part;
 use crate::{Asset, Assets, Result, Transaction};
 use fitting::Fitting;
 use placement::Placement;

@@ -6,9 +6,9 @@ use loam_formats::xml::{Definition, Problems, Spot};
 use loam_scene::{AssetKind, Key, Library};
 
 use super::Importer;
+use crate::asset::Part;
 use crate::import::model::ROOT;
 use crate::import::{Outcome, ReadFile};
-use crate::part::Part;
 use crate::xml_form::{nodes_from, part_from};
 use crate::{Asset, Error, Result, Transaction};
 

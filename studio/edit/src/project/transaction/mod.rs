@@ -12,8 +12,8 @@ use std::sync::Arc;
 use loam_mud::Blob;
 use loam_scene::{AssetKind, ContentHash, Key};
 
+use crate::assets::FittedBlob;
 use crate::change::Change;
-use crate::import::FittedBlob;
 use crate::{Asset, Assets, Error, Project, Result, Selection};
 
 /// The way that a command changes the project. Changes show at once, and are taken back unless the command succeeds.

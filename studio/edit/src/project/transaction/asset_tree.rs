@@ -123,7 +123,7 @@ impl Transaction<'_> {
             None if key == Asset::SETTINGS => Asset::new(None, "Project settings", AssetKind::Settings),
             _ => Asset::clone(&*self.asset(key)?),
         };
-        let asset = crate::build::with_secret(asset.with_field(path, value, &**self.assets())?)?;
+        let asset = crate::secret::with_secret(asset.with_field(path, value, &**self.assets())?)?;
         self.nested(|transaction| {
             transaction.place(key, asset)?;
             transaction.apply_import_settings(key)

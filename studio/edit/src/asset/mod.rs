@@ -1,3 +1,5 @@
+mod part;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -5,7 +7,7 @@ use loam_mud::AssetRecord;
 use loam_scene::codec::{Codec, DecodeError};
 use loam_scene::{AssetKind, ContentHash, Key, Name, Record, Script, struct_codec};
 
-use crate::part::Part;
+pub(crate) use part::{Part, SLOTS};
 
 /// Everything about an asset but its entities.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,8 +4,9 @@
 use loam_scene::graph::MessageGraph;
 use loam_scene::{AssetKind, ContentHash, Key, Library, Name, Record, Value, builtin, struct_codec};
 
+use super::Asset;
 use crate::error::refuse;
-use crate::{Asset, Error, Result};
+use crate::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Part {
