@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-use crate::{Color, Field, FieldKind, Record, Value};
+use crate::{Color, Record, Value};
 
 /// What a list of keys stands for, and so how it is edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,32 +47,6 @@ impl Graph {
                 .map(|colors| Gradient::through(&colors).to_value()),
         };
         spaced.filter(|_| !items.is_empty()).unwrap_or(value)
-    }
-}
-
-impl Field {
-    /// The bounds hold for the values of its keys.
-    pub fn curve(name: &str, default: &Curve, min: Option<f64>, max: Option<f64>) -> Self {
-        let value = 1f64.max(min.unwrap_or(f64::MIN)).min(max.unwrap_or(f64::MAX));
-        let members = vec![Self { min, max, ..Self::number("value", value) }, Self::bool("sharp", false)];
-        Self::of_keys(name, Graph::Curve, members, default.to_value())
-    }
-
-    pub fn gradient(name: &str, default: &Gradient) -> Self {
-        Self::of_keys(name, Graph::Gradient, vec![Self::color("color", Color::WHITE)], default.to_value())
-    }
-
-    /// The member of a curve's keys that holds the value, with its bounds.
-    pub fn curve_value(&self) -> Option<&Field> {
-        let FieldKind::List(key) = &self.kind else { return None };
-        key.members().iter().find(|member| member.name == "value")
-    }
-
-    fn of_keys(name: &str, graph: Graph, mut members: Vec<Field>, default: Value) -> Self {
-        members.insert(0, Self::number("time", 0.0).within(0.0, 1.0));
-        let list = Self::list(name, Self::record("", members));
-        let default = list.convert(&default).unwrap_or(default);
-        Self { graph: Some(graph), max_length: Some(Graph::MOST_KEYS), default, ..list }
     }
 }
 

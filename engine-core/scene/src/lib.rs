@@ -19,16 +19,22 @@ pub mod shipped;
 pub mod sound;
 pub mod terrain;
 
+mod angles;
+mod asset;
+mod asset_source;
+mod checks;
+mod clip;
+mod controls;
 mod curve;
 mod edit;
 mod entity;
+mod error;
 mod key_map;
 mod library;
 mod mesh;
-mod message;
-mod naming;
+mod message_graph;
+mod posture;
 mod random;
-mod record;
 mod schema;
 mod script;
 mod shape;
@@ -39,29 +45,30 @@ mod transform;
 mod value;
 mod world;
 
+pub use angles::{euler_degrees, rotation_from_degrees};
+pub use asset::{AssetInfo, AssetKind, ScriptRole};
+pub use asset_source::AssetSource;
 pub use curve::{Curve, CurveKey, Gradient, GradientKey, Graph};
 pub use edit::{
-    Application, Applied, EditError, EditLog, Override, OverrideScope, Place, RowChange, Snippet, Tweak, TweakKind,
-    WorldEditor,
+    Application, Applied, EditLog, Override, OverrideScope, Place, RowChange, Snippet, Tweak, TweakKind, WorldEditor,
 };
 pub use entity::{Component, Entity, Origin, OverrideState, Role};
+pub use error::EditError;
 pub use key_map::{KeyHasher, KeyMap, KeySet};
-pub use library::{AssetInfo, AssetKind, AssetSource, Library};
+pub use library::Library;
 pub use loam_pack::{ContentHash, Key};
 pub use mesh::{Bounds, Influence, Level, MeshData, MorphTarget, Pose, Skin, Stroke, StrokeKind, Vertex};
-pub use message::{MessageKind, MessageValue};
 pub use problems::{find_injected, play_blockers};
 pub use random::Random;
-pub use record::Record;
 pub use schema::{
     Button, Class, ClassId, CustomKind, Field, FieldKind, Group, HandleSpace, Injection, NetworkTraits, Reading,
     RunsOn, Traits,
 };
-pub use script::{LoadedScript, Script, ScriptError, ScriptRole};
+pub use script::{LoadedScript, Script, ScriptError};
 pub use shape::Shape;
 pub use sort_key::SortKey;
 pub use spline::Spline;
 pub use suggest::{did_you_mean, nearest_name};
-pub use transform::{Transform, euler_degrees, rotation_from_degrees};
-pub use value::{Color, Name, Value};
-pub use world::{Activity, Inheritance, World};
+pub use transform::Transform;
+pub use value::{Color, MessageKind, MessageValue, Name, Record, Value};
+pub use world::{Activity, Inheritance, TypeSource, World};

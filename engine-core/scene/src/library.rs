@@ -1,10 +1,11 @@
-use std::fmt;
 use std::sync::Arc;
 
-use crate::animation::ClipData;
-use crate::draw::{Resource, ResourceId};
-use crate::graph::MessageGraph;
-use crate::{Class, ClassId, ContentHash, Key, MessageKind, Name, Record, Script, ScriptRole, World, builtin};
+use crate::clip::ClipData;
+use crate::message_graph::MessageGraph;
+use crate::{
+    AssetInfo, AssetKind, Class, ClassId, ContentHash, Key, MessageKind, Name, Record, Script, TypeSource, World,
+    builtin,
+};
 
 /// Read access to a project's assets, wherever they are kept.
 pub trait Library: Send + Sync {
@@ -91,6 +92,12 @@ pub trait Library: Send + Sync {
         }
     }
 
+    /// Whether the script is a class that judges messages.
+    fn is_rule(&self, script: Key) -> bool {
+        self.class(&ClassId::Script(script))
+            .is_some_and(|class| class.methods.iter().any(|name| name == builtin::JUDGE))
+    }
+
     fn class_name(&self, id: &ClassId) -> Name {
         match id {
             ClassId::BuiltIn(name) => name.clone(),
@@ -147,65 +154,8 @@ pub trait Library: Send + Sync {
     }
 }
 
-/// All that a running game needs of its assets. These calls may read the disk, and their errors are for the user.
-pub trait AssetSource: Library {
-    /// The values of the project's settings.
-    fn settings(&self) -> Record;
-
-    fn load_world(&self, asset: Key) -> Result<Arc<World>, String>;
-
-    fn load_resource(&self, id: ResourceId) -> Result<Resource, String>;
-
-    /// A sound's file, as it was imported.
-    fn load_sound(&self, asset: Key) -> Result<Vec<u8>, String>;
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct AssetInfo {
-    pub name: Name,
-    pub kind: AssetKind,
-}
-
-macro_rules! asset_kinds {
-    ($($kind:ident),*) => {
-        /// What an asset is. The names are stored in files and used by `Field.Asset`.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum AssetKind { $($kind),* }
-
-        impl AssetKind {
-            pub const ALL: &[Self] = &[$(Self::$kind),*];
-
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$kind => stringify!($kind)),* }
-            }
-        }
-    };
-}
-
-asset_kinds!(Folder, World, Type, Model, Mesh, Material, Texture, Clip, Script, Sound, Font, Source, Settings, Graph);
-
-impl AssetKind {
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name))
-    }
-
-    /// Whether a field that asks for this kind takes `other`. A model is a read-only type.
-    pub fn accepts(self, other: Self) -> bool {
-        self == other || (self == Self::Type && other == Self::Model)
-    }
-
-    /// Whether an asset of this kind and name is known to scripts by that name, which must then be unique.
-    pub fn has_class_name(self, name: &str) -> bool {
-        self == Self::Graph || (self == Self::Script && ScriptRole::of(name) == ScriptRole::Class)
-    }
-
-    pub fn has_entities(self) -> bool {
-        matches!(self, Self::World | Self::Type | Self::Model)
-    }
-}
-
-impl fmt::Display for AssetKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+impl<L: Library + ?Sized> TypeSource for L {
+    fn source_of_type(&self, asset: Key) -> Option<Arc<World>> {
+        self.type_world(asset)
     }
 }

@@ -35,28 +35,9 @@ pub struct ScriptError {
     pub message: String,
 }
 
-/// What a script is for, which the end of its asset's name tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ScriptRole {
-    /// A component class, message or module.
-    Class,
-    Tool,
-    Test,
-}
-
 impl Script {
     pub fn bound(&self, name: &str) -> Option<Key> {
         self.bindings.iter().find(|(candidate, _)| candidate == name).map(|&(_, key)| key)
-    }
-}
-
-impl ScriptRole {
-    pub fn of(asset_name: &str) -> Self {
-        match asset_name.rsplit_once('.') {
-            Some((_, suffix)) if suffix.eq_ignore_ascii_case("tool") => Self::Tool,
-            Some((_, suffix)) if suffix.eq_ignore_ascii_case("test") => Self::Test,
-            _ => Self::Class,
-        }
     }
 }
 

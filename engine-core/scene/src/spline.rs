@@ -3,7 +3,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use crate::builtin::PATH;
+use crate::builtin::{MOST_POINTS, PATH};
 use crate::{Record, Value};
 
 /// A path in the world, measured in metres from its first point.
@@ -18,12 +18,10 @@ pub struct Spline {
 const SAMPLES_PER_CURVE: usize = 32;
 
 impl Spline {
-    pub const MOST_POINTS: usize = 1000;
-
     /// The points of a `Path` component, relative to its entity.
     pub fn points_of(values: &Record) -> Vec<Vec3> {
         let points = values.get("points").and_then(Value::as_list).unwrap_or_default();
-        points.iter().take(Self::MOST_POINTS).filter_map(Value::as_vector).collect()
+        points.iter().take(MOST_POINTS).filter_map(Value::as_vector).collect()
     }
 
     /// From a `Path` component on an entity with this world matrix. Without points, it stays at the entity.

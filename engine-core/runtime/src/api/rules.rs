@@ -1,6 +1,6 @@
 //! Ordering a world's rules, and switching them for a world or an entity. All of it is kept where the grid shows it.
 
-use loam_scene::builtin::{EXEMPTION, Exemption, JUDGE, RuleLayer, RuleRole, is_rule};
+use loam_scene::builtin::{EXEMPTION, Exemption, JUDGE, RuleLayer, RuleRole};
 use loam_scene::{ClassId, Component, Key, Name, did_you_mean};
 use mlua::Value as LuaValue;
 
@@ -69,7 +69,7 @@ pub(super) const IS_ON_FOR_ENTITY: ApiMember = method(
 fn rule(call: &Call<'_>) -> Outcome<Key> {
     let name: Name = call.arg(1)?;
     match class_to_make(call.vm, &name)? {
-        ClassId::Script(script) if is_rule(&*call.vm.library(), script) => Ok(script),
+        ClassId::Script(script) if call.vm.library().is_rule(script) => Ok(script),
         _ => Err(format!("'{name}' is not a rule, since it has no {JUDGE}").into()),
     }
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::retarget::{Fit, fits};
-use super::{ClipData, Posture, Track};
+use super::{ClipData, Posture, Sample, Track};
 use crate::{Key, Library, World};
 
 /// A clip together with the entities that it moves. It holds until the tree beneath its root changes.
@@ -67,5 +67,16 @@ impl Rig {
             }
             (part.entity, posture)
         })
+    }
+}
+
+impl Posture {
+    fn set(&mut self, sample: Sample) {
+        match sample {
+            Sample::Position(position) => self.position = Some(position),
+            Sample::Rotation(rotation) => self.rotation = Some(rotation),
+            Sample::Scale(scale) => self.scale = Some(scale),
+            Sample::Weight(target, weight) => self.weights.push((target, weight)),
+        }
     }
 }

@@ -40,8 +40,7 @@ pub fn origins(world: &World, keys: &[Key]) -> impl Iterator<Item = DVec3> {
 
 /// The mean of the entities' origins.
 pub fn center(world: &World, keys: &[Key]) -> DVec3 {
-    let topmost = world.topmost(keys);
-    origins(world, &topmost).sum::<DVec3>() / topmost.len().max(1) as f64
+    world.center(keys)
 }
 
 /// Takes a point onto a grid, along each axis on which one of the entities is on it. Snapping a parent at that point, or

@@ -5,6 +5,7 @@ mod emitter;
 mod flipbook;
 mod settings;
 
+pub use crate::builtin::MOST_PER_EMITTER;
 pub use emitter::Emitter;
 pub use flipbook::Flipbook;
 use glam::{Affine3A, Vec2, Vec4};
@@ -14,7 +15,6 @@ use crate::builtin::SPRITE;
 use crate::draw::{Blend, Coat, Facing, Form, Sprite};
 use crate::{Class, Color, Field, Key, Record, Value};
 
-pub const MOST_PER_EMITTER: usize = 250_000;
 /// Of all the emitters of a game, or of a preview.
 pub const MOST_PARTICLES: usize = 1_000_000;
 

@@ -3,7 +3,6 @@
 //! Every operation gives a new brush, and every brush has been checked, so a refused edit leaves nothing half done.
 
 mod cutting;
-mod editing;
 mod forms;
 mod grid;
 mod hull;
@@ -13,13 +12,13 @@ mod skin;
 mod solid;
 mod stored;
 
+pub use crate::builtin::SOLIDS;
 pub use forms::{Detail, Form};
 use glam::{DAffine3, DVec3};
 pub use grid::{GRID_MATERIAL, grid_image, grid_texture};
 pub use look::{Look, face_axes, grid_resources};
 pub use solid::{Face, Solid};
-pub use stored::SOLIDS;
-pub(crate) use stored::{damage, solids_field};
+pub(crate) use stored::damage;
 
 use crate::{EditError, Key};
 

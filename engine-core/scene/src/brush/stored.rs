@@ -5,17 +5,8 @@ use std::sync::LazyLock;
 use glam::DVec3;
 
 use super::solid::MOST_VERTICES;
-use super::{Brush, Detail, Face, Form, Result, Solid, check_counts, refuse};
-use crate::{AssetKind, Class, EditError, Field, Record, Value, builtin};
-
-/// The field that holds the geometry. Tools and methods edit it, so the grid leaves it out.
-pub const SOLIDS: &str = "solids";
-
-pub(crate) fn solids_field() -> Field {
-    let face = vec![Field::list("corners", Field::integer("", 1)), Field::asset("material", AssetKind::Material)];
-    let solid = vec![Field::list("points", Field::number("", 0.0)), Field::list("faces", Field::record("", face))];
-    Field::list(SOLIDS, Field::record("", solid)).tip("The convex solids, which its methods edit. None is a metre cube")
-}
+use super::{Brush, Detail, Face, Form, Result, SOLIDS, Solid, check_counts, refuse};
+use crate::{Class, EditError, Key, Record, Value, World, builtin};
 
 /// What is wrong with a field, if it holds a brush's geometry.
 pub(crate) fn damage(class: &Class, field: &str, values: &Record) -> Option<String> {
@@ -83,4 +74,14 @@ fn write_solid(solid: &Solid) -> Value {
 
 fn list<'a>(record: &'a Value, name: &str) -> Option<&'a [Value]> {
     record.as_record()?.get(name)?.as_list()
+}
+
+impl World {
+    /// The key of the entity's first enabled `Brush`, and its geometry in the world's space, if that is sound.
+    pub fn placed_brush(&self, entity: Key) -> Option<(Key, Brush)> {
+        let mut components = self.entity(entity)?.components.iter();
+        let component = components.find(|it| it.class == builtin::BRUSH.id && it.is_enabled())?;
+        let brush = Brush::from_values(&component.values).ok()?.transformed(self.world_matrix(Some(entity))).ok()?;
+        Some((component.key, brush))
+    }
 }

@@ -108,7 +108,7 @@ pub static PROJECT_SETTINGS: BuiltIn = declare!(
         super::window::field(),
         Field::string("id", "")
             .tip("Tells this game's saves from any other's. Change it only to make a copy into a game of its own"),
-        crate::input::actions_field(),
+        super::actions::actions_field(),
         super::budgets::field(),
         super::network::field(),
         Field::bool("encrypt", false)

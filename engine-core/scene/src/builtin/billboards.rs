@@ -3,10 +3,11 @@ use std::sync::{Arc, LazyLock};
 use glam::Vec3;
 
 use super::BuiltIn;
-use crate::billboards::MOST_PER_EMITTER;
 use crate::{AssetKind, Class, Color, Curve, CurveKey, Field, Gradient, Group};
 
 const MOST_CELLS: f64 = 1024.0;
+
+pub const MOST_PER_EMITTER: usize = 250_000;
 
 pub static SPRITE: BuiltIn = LazyLock::new(|| {
     let picture = vec![

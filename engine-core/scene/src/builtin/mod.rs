@@ -1,5 +1,6 @@
 //! The built-in schemas. Their defaults are part of the file format, since only what differs from them is stored.
 
+mod actions;
 mod animation;
 mod assets;
 mod billboards;
@@ -22,19 +23,21 @@ use std::sync::{Arc, LazyLock};
 
 pub use animation::{ANIMATOR, CLIP, MORPH, SKIN, morph_targets};
 pub use assets::{MAPS, MATERIAL, PROJECT_SETTINGS, WORLD_SETTINGS};
-pub use billboards::{PARTICLES, SPRITE};
-pub use brush::BRUSH;
+pub use billboards::{MOST_PER_EMITTER, PARTICLES, SPRITE};
+pub use brush::{BRUSH, SOLIDS};
 pub use budgets::MessageLimits;
-pub use components::{CAMERA, LIGHT, MESH, PROPERTIES, SOUND, TRANSFORM, addable_components};
+pub use components::*;
 pub use import::{FONT, MESH_SLOTS, MODEL_IMPORT, TEXTURE_IMPORT};
 pub(crate) use messages::is_flow;
 pub use messages::{BRANCH, COMPOSED, COMPOSER, DELAY, EACH, EXIT, FOR_EACH, REPEAT, TRIGGER, message, messages};
 pub use navigation::{NAV_AGENT, NAV_MESH};
 pub use network::{Multiplayer, NETWORK, NetworkScope};
+pub(crate) use path::MOST_POINTS;
 pub use path::PATH;
 pub use physics::{CHARACTER, COLLIDER, JOINT, RIGID_BODY};
-pub use rules::{EXEMPTION, Exemption, JUDGE, RuleLayer, RuleRole, is_rule, takes_rule};
-pub use terrain::TERRAIN;
+pub use rules::{EXEMPTION, Exemption, JUDGE, RuleLayer, RuleRole, takes_rule};
+pub(crate) use terrain::MOST_CELLS;
+pub use terrain::{LAYERS, TERRAIN};
 pub use ui::{ANCHORS, BUTTON, CANVAS, IMAGE, LAYOUT, RECT, TEXT, is_shown_text};
 pub use window::{starts_full_screen, window_size};
 

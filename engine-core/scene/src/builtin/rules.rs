@@ -1,7 +1,7 @@
 //! What is stored about rules: a world's order of them, and the entities that drop one.
 
 use super::{BuiltIn, declare};
-use crate::{AssetKind, ClassId, Component, Field, Key, Library, Record, Value};
+use crate::{AssetKind, Component, Field, Key, Record, Value};
 
 /// The callback that makes a class a rule.
 pub const JUDGE: &str = "OnJudge";
@@ -36,10 +36,6 @@ pub struct RuleLayer {
     /// `None` until the designer has chosen one.
     pub rule: Option<Key>,
     pub is_enabled: bool,
-}
-
-pub fn is_rule(library: &dyn Library, script: Key) -> bool {
-    library.class(&ClassId::Script(script)).is_some_and(|class| class.methods.iter().any(|method| method == JUDGE))
 }
 
 /// Whether it is a field that holds nothing but a rule.

@@ -1,6 +1,11 @@
 use super::{BuiltIn, declare};
-use crate::terrain::{LAYERS, Terrain};
 use crate::{AssetKind, Color, Field};
+
+/// Along each side.
+pub(crate) const MOST_CELLS: usize = 4096;
+
+/// The fields that describe what a terrain is painted with.
+pub const LAYERS: [&str; 4] = ["layer1", "layer2", "layer3", "layer4"];
 
 pub static TERRAIN: BuiltIn = declare!(
     "Terrain",
@@ -26,7 +31,7 @@ pub static TERRAIN: BuiltIn = declare!(
 );
 
 fn cells(name: &str) -> Field {
-    Field::integer(name, 128).within(1.0, Terrain::MOST_CELLS as f64)
+    Field::integer(name, 128).within(1.0, MOST_CELLS as f64)
 }
 
 fn layer(index: usize, color: Color) -> Field {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::Codec;
+use super::{Codec, DecodeError};
 use crate::{ContentHash, Key, Name, Value};
 
 #[derive(Debug)]
@@ -13,10 +13,6 @@ pub struct Decoder<'a> {
     rest: &'a [u8],
     depth: usize,
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the stored data is damaged: {0}")]
-pub struct DecodeError(pub &'static str);
 
 type Result<T> = std::result::Result<T, DecodeError>;
 

@@ -1,7 +1,7 @@
 use glam::Quat;
 
 use super::{Codec, DecodeError, Decoder, Encoder};
-use crate::animation::{Channel, ClipData, ClipNode, Interpolation, Track};
+use crate::clip::{Channel, ClipData, ClipNode, Interpolation, Track};
 use crate::{Transform, struct_codec};
 
 struct_codec!(ClipNode { name, parent, namesakes_before, rest });

@@ -13,11 +13,13 @@ mod script;
 mod texture;
 mod value;
 
-pub use bytes::{DecodeError, Decoder, Encoder};
+pub use bytes::{Decoder, Encoder};
 pub use entity::EntityDecoder;
 #[doc(hidden)]
 pub use parts::Parts;
 pub use rows::{decode_rows, encode_rows};
+
+pub use crate::error::DecodeError;
 
 /// Something with a binary form.
 pub trait Codec: Sized {

@@ -2,7 +2,7 @@ use glam::Quat;
 use smallvec::SmallVec;
 
 use super::{Codec, DecodeError, Decoder, Encoder};
-use crate::bulk::Data;
+use crate::value::Data;
 use crate::{Color, Name, Record, Value};
 
 impl Codec for Value {

@@ -3,7 +3,7 @@
 use block_compression::decode::{decode_block_bc1, decode_block_bc4, decode_block_bc5, decode_block_bc7};
 
 use super::Image;
-use crate::codec::DecodeError;
+use crate::error::DecodeError;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct BlockImage {

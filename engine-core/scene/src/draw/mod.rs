@@ -10,6 +10,7 @@ mod effects;
 mod from_values;
 mod graphic;
 mod sky;
+mod terrain;
 
 use std::sync::Arc;
 

@@ -55,7 +55,7 @@ impl Application {
     /// The first half.
     pub fn change_type(&self, editor: &mut WorldEditor<'_>) -> Result<()> {
         if self.moved.iter().any(|key| editor.world.entity(*key).is_some()) {
-            return Err(super::EditError("The type has that child already, from a copy of this world".to_owned()));
+            return Err(crate::EditError("The type has that child already, from a copy of this world".to_owned()));
         }
         self.tweaks.iter().try_for_each(|tweak| editor.apply_tweak(tweak))?;
         self.rows.iter().for_each(|(key, row)| editor.put(*key, Some(row.clone())));

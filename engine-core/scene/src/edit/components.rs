@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{EditError, Result, WorldEditor};
-use crate::{Class, ClassId, Component, Entity, Key, Name, Record, Role, Transform, Value, builtin};
+use super::{Result, WorldEditor};
+use crate::{Class, ClassId, Component, EditError, Entity, Key, Name, Record, Role, Transform, Value, builtin};
 
 impl WorldEditor<'_> {
     /// Sets the field at `path`, or resets it with `None`. A value is stored even if it equals the inherited one.

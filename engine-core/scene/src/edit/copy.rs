@@ -3,8 +3,8 @@ use std::sync::Arc;
 use glam::DAffine3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{EditError, Place, Result, WorldEditor};
-use crate::{Entity, Key, KeySet, Origin, SortKey, Value, World};
+use super::{Place, Result, WorldEditor};
+use crate::{EditError, Entity, Key, KeySet, Origin, SortKey, Value, World};
 
 /// Entities copied out of a world, with all that lies beneath them.
 #[derive(Clone, Debug, Default)]

@@ -3,8 +3,8 @@ use std::sync::Arc;
 use glam::{DAffine3, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::{EditError, Result, WorldEditor};
-use crate::{AssetKind, Entity, Key, Origin, OverrideState, SortKey, Transform};
+use super::{Result, WorldEditor};
+use crate::{AssetKind, EditError, Entity, Key, Origin, OverrideState, SortKey, Transform};
 
 /// Where in the tree something goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +91,7 @@ impl WorldEditor<'_> {
         let mut keys = self.world.topmost(keys);
         self.world.sort_in_tree_order(&mut keys);
         let first = *keys.first().ok_or_else(|| EditError("There is nothing to group".to_owned()))?;
-        let center = crate::arrange::center(self.world, &keys);
+        let center = self.world.center(&keys);
         self.atomically(|editor| {
             let group = editor.create_entity(name, Place::Before(first))?;
             editor.set_world_position(group, pivot.unwrap_or(center.as_vec3()))?;

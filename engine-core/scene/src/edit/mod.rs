@@ -2,10 +2,12 @@
 //! so no operation needs an undo of its own.
 
 mod applying;
+mod brushes;
 mod components;
 mod copy;
 mod hierarchy;
 mod overrides;
+mod terrains;
 mod tweak;
 mod types;
 mod unpacking;
@@ -18,7 +20,7 @@ pub use hierarchy::Place;
 pub use overrides::{Override, OverrideScope};
 pub use tweak::{Tweak, TweakKind};
 
-use crate::{Entity, Key, Library, Origin, OverrideState, World};
+use crate::{EditError, Entity, Key, Library, Origin, OverrideState, World};
 
 /// Edits one world, and logs what it does.
 pub struct WorldEditor<'a> {
@@ -44,11 +46,6 @@ pub struct RowChange {
     pub before: Option<Arc<Entity>>,
     pub after: Option<Arc<Entity>>,
 }
-
-/// Why an edit was refused, worded for the user.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct EditError(pub String);
 
 type Result<T> = std::result::Result<T, EditError>;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::tweak::with_value_at;
 use super::{Result, RowChange, Tweak, TweakKind, WorldEditor};
-use crate::bulk::BULK;
+use crate::value::BULK;
 use crate::{Component, Entity, Key, Library, Name, Origin, OverrideState, Role, World};
 
 /// One thing that was done to an instance.

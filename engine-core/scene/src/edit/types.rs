@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{EditError, Place, Result, Snippet, WorldEditor};
-use crate::{ClassId, Component, Entity, Key, Origin, Record, Role, Value, World};
+use super::{Place, Result, Snippet, WorldEditor};
+use crate::{ClassId, Component, EditError, Entity, Key, Origin, Record, Role, Value, World};
 
 impl World {
     /// The rows of a type made of this entity and all beneath it. Its place in the world is left out, and so are its

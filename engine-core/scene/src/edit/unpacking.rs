@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{EditError, Result, WorldEditor};
-use crate::{Entity, Key, Origin, OverrideState, Role, SortKey, Value, World};
+use super::{Result, WorldEditor};
+use crate::{EditError, Entity, Key, Origin, OverrideState, Role, SortKey, Value, World};
 
 impl WorldEditor<'_> {
     /// Makes an instance's entities the world's own, as they are. The instances within its type stay instances.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::loops::Finder;
 use super::{MOST_DEPTH, MOST_NODES, MOST_PARAMETERS, MessageGraph, Node, Parameter, Source, measure};
 use crate::builtin::{EACH, EXIT, FOR_EACH};
-use crate::naming::NamingFault;
+use crate::checks::NamingFault;
 use crate::{Class, Field, FieldKind, Key, Library, MessageKind, Name, Traits, did_you_mean};
 
 /// Something wrong with a graph.

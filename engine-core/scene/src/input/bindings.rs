@@ -1,11 +1,11 @@
-//! The `actions` setting: its schema, its default, and what its bindings add up to.
+//! What the bindings of the `actions` setting add up to.
 
 use glam::Vec2;
 
-use super::controls::{CONTROLS, Travel, index_of};
 use super::menus::is_taken_by_focus;
 use crate::builtin::PROJECT_SETTINGS;
-use crate::{Field, Name, Record, Value};
+use crate::controls::{CONTROLS, Travel, index_of};
+use crate::{Name, Record, Value};
 
 /// An action as the settings describe it.
 pub(super) struct Bindings {
@@ -30,22 +30,6 @@ struct Binding {
 
 /// The share of a stick's or trigger's travel that counts as rest.
 const DEAD_ZONE: f32 = 0.15;
-
-pub(crate) fn actions_field() -> Field {
-    let binding = vec![
-        Field::control("control").tip("A key, button or stick"),
-        Field::choice("direction", &["Up", "Down", "Left", "Right"])
-            .tip("The way it pushes a stick. On an axis, up and right are positive"),
-    ];
-    let action = vec![
-        Field::string("name", "").tip("What scripts call it"),
-        Field::choice("kind", &["Button", "Axis", "Stick"]).tip("An axis goes two ways and a stick four"),
-        Field::list("bindings", Field::record("", binding)),
-    ];
-    let field =
-        Field::list("actions", Field::record("", action)).tip("What the player can do, and with which controls");
-    Field { default: default_actions(), ..field }
-}
 
 impl Bindings {
     /// An action with no name is left out, and so is a binding with no known control.
@@ -118,39 +102,4 @@ fn records(list: &Value) -> impl Iterator<Item = &Record> {
 
 fn text<'a>(record: &'a Record, name: &str) -> &'a str {
     record.get(name).and_then(Value::as_str).unwrap_or_default()
-}
-
-fn default_actions() -> Value {
-    let action = |name: &str, kind: &str, bindings: &[(&str, &str)]| {
-        let binding = |&(control, direction): &(&str, &str)| {
-            Value::Record(Record::EMPTY.with("control", control).with("direction", direction))
-        };
-        let bindings = Value::from_iter(bindings.iter().map(binding));
-        Value::Record(Record::EMPTY.with("name", name).with("kind", kind).with("bindings", bindings))
-    };
-    let button = |name: &str, controls: &[&str]| {
-        action(name, "Button", &Vec::from_iter(controls.iter().map(|control| (*control, "Up"))))
-    };
-    let walking = [
-        ("W", "Up"),
-        ("S", "Down"),
-        ("A", "Left"),
-        ("D", "Right"),
-        ("ArrowUp", "Up"),
-        ("ArrowDown", "Down"),
-        ("ArrowLeft", "Left"),
-        ("ArrowRight", "Right"),
-        ("PadLeftX", "Right"),
-        ("PadLeftY", "Up"),
-    ];
-    Value::from_iter([
-        action("move", "Stick", &walking),
-        action("look", "Stick", &[("PadRightX", "Right"), ("PadRightY", "Up")]),
-        button("jump", &["Space", "PadSouth"]),
-        button("run", &["LeftShift", "PadLeftStick"]),
-        button("use", &["E", "PadWest"]),
-        button("fire", &["MouseLeft", "PadRightTrigger"]),
-        button("orbit", &["MouseRight"]),
-        button("pause", &["Escape", "P", "PadStart"]),
-    ])
 }

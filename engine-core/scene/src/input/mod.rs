@@ -5,14 +5,12 @@
 
 mod action;
 mod bindings;
-mod controls;
 mod menus;
 
+use crate::controls::index_of;
+pub use crate::controls::{CONTROLS, is_control};
 use action::ActionState;
-pub(crate) use bindings::actions_field;
 use bindings::{ActionKind, Bindings};
-use controls::index_of;
-pub use controls::{CONTROLS, is_control};
 use glam::Vec2;
 pub use menus::{MenuRole, menu_role};
 

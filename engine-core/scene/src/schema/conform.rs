@@ -1,10 +1,8 @@
 //! Holding values against fields. A new value must fit exactly. A stored one may predate a change to its script: it is
 //! converted where nothing is lost, and otherwise kept and flagged.
 
-use crate::input::{CONTROLS, is_control};
-use crate::naming::NamingFault;
-use crate::schema::class::find_field;
-use crate::{Field, FieldKind, Library, MessageValue, Record, Value, did_you_mean};
+use crate::controls::{CONTROLS, is_control};
+use crate::{Field, FieldKind, MessageValue, Record, Value, did_you_mean};
 
 /// A field's value as the grid shows it.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,41 +31,6 @@ impl Field {
     pub fn read(&self, record: &Record) -> Reading {
         let problem = self.problem_with(self.stored(record).unwrap_or(&self.default));
         Reading { value: self.value_in(record), problem }
-    }
-
-    /// The value as it should be stored, or why it is refused.
-    pub fn accept(&self, value: Value, library: &dyn Library) -> Result<Value, String> {
-        let value = if let Some(graph) = self.graph { graph.spelt_out(value) } else { value };
-        let value = match (&self.kind, value) {
-            (_, value) if !value.is_finite() => return Err(format!("must be finite, not {value}")),
-            (FieldKind::List(item), Value::List(items)) => {
-                let accept = |(index, value): (usize, &Value)| {
-                    item.accept(value.clone(), library).map_err(|why| format!("item {} {why}", index + 1))
-                };
-                items.iter().enumerate().map(accept).collect::<Result<_, _>>()?
-            }
-            (FieldKind::Record(fields), Value::Record(record)) => accept_record(fields, &record, library)?.into(),
-            (FieldKind::Message, value) => MessageValue::accept(value, library)?,
-            (FieldKind::Asset(wanted), Value::Asset(key)) => {
-                let info = library.info(key).ok_or("cannot refer to an asset that was deleted")?;
-                match wanted {
-                    Some(wanted) if !wanted.accepts(info.kind) => {
-                        return Err(format!("takes a {wanted}, but '{}' is a {}", library.path(key), info.kind));
-                    }
-                    _ => Value::Asset(key),
-                }
-            }
-            (FieldKind::Rotation, Value::Rotation(rotation)) => match rotation.length() {
-                ..1e-6 => return Err("must not be a zero quaternion".to_owned()),
-                0.99999..1.00001 => rotation.into(),
-                _ => rotation.as_dquat().normalize().as_quat().into(),
-            },
-            (kind, value) => same_kind(kind, &value).ok_or_else(|| match (kind, &value) {
-                (FieldKind::Integer, Value::Number(_)) => format!("must be a whole number, not {value}"),
-                _ => format!("must be {}, not {}", kind.description(), value.kind_name()),
-            })?,
-        };
-        self.broken_constraint(&value).map_or(Ok(value), Err)
     }
 
     /// Why a value of the right kind is not allowed. The items of lists and records are not looked at.
@@ -123,39 +86,9 @@ impl Field {
         })
     }
 
-    /// Why what `record` holds for this field does not fit, looking into its messages too.
-    pub fn fault_in(&self, record: &Record, library: &dyn Library) -> Option<String> {
-        let Reading { value, problem } = self.read(record);
-        problem.or_else(|| self.message_fault(&value, library))
-    }
-
     /// The one of `fields` that has this name, or else had it.
     pub fn answering_to<'a>(fields: &'a [Self], name: &str) -> Option<&'a Self> {
         fields.iter().find(|field| field.name == name).or_else(|| fields.iter().find(|field| field.answers_to(name)))
-    }
-
-    /// Why a message in a value of this field's kind cannot be sent as it is.
-    pub fn message_fault(&self, value: &Value, library: &dyn Library) -> Option<String> {
-        match (&self.kind, value) {
-            (FieldKind::List(item), Value::List(items)) => (items.iter().zip(1..))
-                .find_map(|(value, number)| Some(format!("item {number} {}", item.message_fault(value, library)?))),
-            (FieldKind::Record(fields), Value::Record(record)) => fields.iter().find_map(|field| {
-                Some(format!("member '{}' {}", field.name, field.message_fault(record.get(&field.name)?, library)?))
-            }),
-            (FieldKind::Message, value) => {
-                let MessageValue { kind, fields } = MessageValue::from_value(value)?;
-                let Some(class) = library.message_class(&kind) else {
-                    return Some(format!("holds a message that cannot be sent: {}", kind.why_unusable(library)));
-                };
-                let message = MessageValue { kind: kind.clone(), fields: fields.clone() };
-                if let Some(NamingFault::Wrong(why)) = message.naming_fault(&class, library, |_| false) {
-                    return Some(format!("holds {}, which {why}", library.message_name(&kind)));
-                }
-                let (field, why) = class.fields.iter().find_map(|it| Some((it, it.fault_in(&fields, library)?)))?;
-                Some(format!("holds {}, whose field '{}' {why}", library.message_name(&kind), field.name))
-            }
-            _ => None,
-        }
     }
 
     /// The stored value in this field's kind, if it can be turned back without loss.
@@ -181,17 +114,8 @@ impl Field {
     }
 }
 
-pub(crate) fn accept_record(fields: &[Field], record: &Record, library: &dyn Library) -> Result<Record, String> {
-    let accept = |(name, value): (&crate::Name, &Value)| {
-        let field = find_field(fields, name)?;
-        let value = field.accept(value.clone(), library).map_err(|why| format!("member '{name}' {why}"))?;
-        Ok((name.clone(), value))
-    };
-    record.iter().map(accept).collect()
-}
-
 /// Lua has one kind of number, so the two here pass for each other.
-fn same_kind(kind: &FieldKind, value: &Value) -> Option<Value> {
+pub(crate) fn same_kind(kind: &FieldKind, value: &Value) -> Option<Value> {
     match (kind, value) {
         (FieldKind::Number, &Value::Integer(integer)) => Some(Value::Number(integer as f64)),
         (FieldKind::Integer, &Value::Number(number)) => {

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use glam::{DAffine3, Quat, Vec3};
+use glam::{Quat, Vec3};
 
-use crate::{AssetKind, Color, Graph, Key, Name, Record, Value, World};
+use crate::{AssetKind, Color, Graph, Key, Name, Record, Value};
 
 /// The description of one field.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,16 +59,6 @@ impl HandleSpace {
 
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find_map(|(space, known)| (known == name).then_some(space))
-    }
-
-    /// From the point's space to the world's.
-    pub fn matrix(self, world: &World, entity: Key) -> DAffine3 {
-        match self {
-            Self::Local => world.world_matrix(Some(entity)),
-            Self::Parent => world.world_matrix(world.parent(entity)),
-            Self::World => DAffine3::IDENTITY,
-            Self::Offset => DAffine3::from_translation(world.world_matrix(Some(entity)).translation),
-        }
     }
 }
 

@@ -4,10 +4,11 @@
 mod class;
 mod conform;
 mod field;
+mod keys;
 mod traits;
 
 pub use class::{Button, Class, ClassId, Group, Injection};
 pub use conform::Reading;
-pub(crate) use conform::accept_record;
+pub(crate) use conform::same_kind;
 pub use field::{CustomKind, Field, FieldKind, HandleSpace};
 pub use traits::{NetworkTraits, RunsOn, Traits};

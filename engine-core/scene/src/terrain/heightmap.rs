@@ -2,8 +2,8 @@
 
 use super::tiles::Sheet;
 use super::{Point, Terrain};
-use crate::bulk::{BULK, Data};
-use crate::{ContentHash, EditError, Key, Record, Value, WorldEditor};
+use crate::value::{BULK, Data};
+use crate::{ContentHash, Record, Value};
 
 /// The greys of an image, row by row from the top, which lies towards -Z.
 pub struct Heightmap {
@@ -28,6 +28,25 @@ impl Terrain {
         self.tiles.has_any(if self.tiles.keeps_base { Sheet::Base } else { Sheet::Heights })
     }
 
+    pub(crate) fn is_from_image(&self) -> bool {
+        self.tiles.keeps_base
+    }
+
+    /// With the heights of `map`, which is of its size. What was sculpted stays, at its height in `sculpted_as`, if that is given.
+    pub(crate) fn reshaped(&self, map: &Heightmap, sculpted_as: Option<&Self>) -> Self {
+        let mut terrain = self.clone();
+        terrain.tiles.clear(Sheet::Base);
+        terrain.tiles.keeps_base = false;
+        let level = |[x, z]: Point| f32::from(map.levels[z * map.size[0] + x]) / f32::from(u16::MAX);
+        terrain.set_heights(|point| level(point) * self.height_scale);
+        terrain.tiles.keeps_base = true;
+        if let Some(before) = sculpted_as.filter(|_| self.is_sculpted()) {
+            let sculpt = |point, plain| plain + self.sculpted(point) * before.height_scale;
+            terrain.rewrite_heights([0, 0], terrain.cells, sculpt);
+        }
+        terrain
+    }
+
     /// By how much, before `heightScale`.
     fn sculpted(&self, point: Point) -> f32 {
         let height = f32::from_le_bytes(self.tiles.get(Sheet::Heights, point));
@@ -38,49 +57,10 @@ impl Terrain {
     }
 }
 
-impl WorldEditor<'_> {
-    /// Gives the terrain a point for each pixel of `map`, which is the image of `texture`.
-    ///
-    /// White is `height` metres above black. By default that stays as it is after an earlier heightmap, and else is an
-    /// eighth of the width.
-    pub fn import_heightmap(
-        &mut self,
-        (entity, component): (Key, Key),
-        (texture, map): (Key, &Heightmap),
-        height: Option<f64>,
-        keeps_sculpting: bool,
-    ) -> Result<(), EditError> {
-        let ([width, depth], most) = (map.size, Terrain::MOST_CELLS + 1);
-        if map.size.iter().any(|side| !(2..=most).contains(side)) || map.levels.len() != width * depth {
-            return Err(EditError(format!("A heightmap must be 2 to {most} pixels each way, not {width} by {depth}")));
-        }
-        let before = self.terrain(entity, component)?;
-        let across = (width.max(depth) - 1) as f64 * f64::from(before.cell_size);
-        let height = height.or((!before.tiles.keeps_base).then(|| (across / 8.0).ceil().min(10_000.0)));
-        let fields = [
-            ("cellsX", Value::from(width as f64 - 1.0)),
-            ("cellsZ", Value::from(depth as f64 - 1.0)),
-            ("heightmap", Value::Asset(texture)),
-        ];
-        for (name, value) in height.map(|height| ("heightScale", height.into())).into_iter().chain(fields) {
-            self.set_field(entity, component, &[name], Some(value))?;
-        }
-
-        let resized = self.terrain(entity, component)?;
-        let mut terrain = resized.clone();
-        terrain.tiles.clear(Sheet::Base);
-        terrain.tiles.keeps_base = false;
-        terrain.set_heights(|[x, z]| f32::from(map.levels[z * width + x]) / f32::from(u16::MAX) * resized.height_scale);
-        terrain.tiles.keeps_base = true;
-        if keeps_sculpting && resized.is_sculpted() {
-            let sculpt = |point, plain| plain + resized.sculpted(point) * before.height_scale;
-            terrain.rewrite_heights([0, 0], terrain.cells, sculpt);
-        }
-        self.store_terrain(entity, component, &terrain)?;
-
-        let stored = self.world().row(entity).and_then(|row| row.values(component)).cloned().unwrap_or_default();
+impl Heightmap {
+    /// A component's stored values, with this as their [`Terrain::applied_image`].
+    pub(crate) fn noted_in(&self, stored: &Record) -> Record {
         let bulk = stored.get(BULK).and_then(Value::as_record).cloned().unwrap_or_default();
-        let source = Value::Data(Data(map.image.0.to_vec().into()));
-        self.set_values(entity, component, stored.with(BULK, bulk.with(SOURCE, source)))
+        stored.with(BULK, bulk.with(SOURCE, Value::Data(Data(self.image.0.to_vec().into()))))
     }
 }

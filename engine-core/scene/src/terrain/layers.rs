@@ -1,15 +1,11 @@
 //! What a terrain is painted with, and where.
 
-use glam::{Affine2, Vec2, Vec3};
+use glam::Vec3;
 
 use super::tiles::Sheet;
 use super::{Point, Terrain};
-use crate::builtin::TERRAIN;
-use crate::draw::{Mapping, Material};
+use crate::builtin::{LAYERS, TERRAIN};
 use crate::{Color, ContentHash, Library, Record, Value};
-
-/// The fields that describe them.
-pub const LAYERS: [&str; 4] = ["layer1", "layer2", "layer3", "layer4"];
 
 const CLIFF_LAYER: usize = 2;
 
@@ -18,7 +14,7 @@ pub struct Layer {
     /// Its own colour, or its texture's tint.
     pub color: Color,
     pub texture: Option<ContentHash>,
-    tile_size: f32,
+    pub(crate) tile_size: f32,
 }
 
 impl Layer {
@@ -32,30 +28,6 @@ impl Layer {
             let tile_size = get("tileSize").and_then(Value::as_number).unwrap_or(1.0).max(0.01) as f32;
             Self { color: color.unwrap_or(Color::WHITE), texture, tile_size }
         })
-    }
-
-    /// It alone, for texture coordinates in metres.
-    pub fn material(self) -> Material {
-        let plain = Material { roughness: 1.0, ..Material::plain_grey() };
-        Material { color: self.color.to_linear(), texture: self.texture, mappings: [self.mapping(); 5], ..plain }
-    }
-
-    /// All four, for a mesh whose vertex colours are their shares.
-    pub fn blend(layers: [Self; 4]) -> Material {
-        let [texture, metallic_roughness_map, normal_map, occlusion_map] = layers.map(|layer| layer.texture);
-        Material {
-            layers: Some(layers.map(|layer| Vec3::from_slice(&layer.color.to_linear()))),
-            texture,
-            metallic_roughness_map,
-            normal_map,
-            occlusion_map,
-            mappings: [0, 1, 2, 3, 0].map(|index| layers[index].mapping()),
-            ..layers[0].material()
-        }
-    }
-
-    fn mapping(self) -> Mapping {
-        Mapping { matrix: Affine2::from_scale(Vec2::splat(1.0 / self.tile_size)), second_uvs: false }
     }
 }
 

@@ -9,15 +9,15 @@ mod layers;
 mod surface;
 mod tiles;
 
-use glam::Vec3;
-
 pub use dab::{Dab, Stroke};
+use glam::Vec3;
 pub use heightmap::Heightmap;
-pub use layers::{LAYERS, Layer};
+pub use layers::Layer;
 use tiles::{Sheet, Tiles};
 
+pub use crate::builtin::LAYERS;
 use crate::builtin::TERRAIN;
-use crate::{Bounds, EditError, Key, Record, WorldEditor};
+use crate::{Bounds, Record};
 
 /// A point of the grid: its column along X, and its row along Z.
 pub type Point = [usize; 2];
@@ -36,9 +36,6 @@ pub struct Terrain {
 const HIGHEST: f32 = 1e5;
 
 impl Terrain {
-    /// Along each side.
-    pub const MOST_CELLS: usize = 4096;
-
     /// From a `Terrain` component.
     pub fn from_values(values: &Record) -> Self {
         let number = |name| {
@@ -102,6 +99,11 @@ impl Terrain {
         [x.min(self.cells[0]), z.min(self.cells[1])]
     }
 
+    /// `stored` with the tiles that differ from those of `present`. `inherits` tells that a type has tiles beneath them.
+    pub(crate) fn stored_over(&self, present: &Self, stored: &Record, inherits: bool) -> Record {
+        self.tiles.write(&present.tiles, stored, inherits)
+    }
+
     fn rewrite_heights(&mut self, first: Point, last: Point, change: impl Fn(Point, f32) -> f32) {
         let scale = self.height_scale;
         self.tiles.rewrite(Sheet::Heights, first, last, |point, stored| {
@@ -121,23 +123,5 @@ impl Terrain {
     /// The column and row of a place, with their fractions.
     fn grid_place(&self, place: Vec3) -> [f32; 2] {
         [(place.x, 0), (place.z, 1)].map(|(metres, axis)| metres / self.cell_size + (self.cells[axis] / 2) as f32)
-    }
-}
-
-impl WorldEditor<'_> {
-    pub fn terrain(&self, entity: Key, component: Key) -> Result<Terrain, EditError> {
-        let found = self.entity(entity)?.component(component).filter(|found| found.class == TERRAIN.id);
-        found.map(|found| Terrain::from_values(&found.values)).ok_or(EditError("The terrain was removed".to_owned()))
-    }
-
-    /// Stores the tiles of `changed` that the component does not hold already. It must have come from that component.
-    pub fn store_terrain(&mut self, entity: Key, component: Key, changed: &Terrain) -> Result<(), EditError> {
-        let present = self.terrain(entity, component)?;
-        if present.cells != changed.cells {
-            return Err(EditError("The terrain was resized meanwhile".to_owned()));
-        }
-        let stored = self.world().row(entity).and_then(|row| row.values(component)).cloned().unwrap_or_default();
-        let inherits = self.world().base(entity).is_some_and(|base| base.component(component).is_some());
-        self.set_values(entity, component, changed.tiles.write(&present.tiles, &stored, inherits))
     }
 }

@@ -1,7 +1,7 @@
 //! The tiles of a terrain, and their names and bytes among its component's bulk data.
 
 use super::{Point, Terrain};
-use crate::bulk::{Data, pieces_in, with_bulk};
+use crate::value::{Data, pieces_in, with_bulk};
 use crate::{Record, Value};
 
 /// What a tile holds. Either takes four bytes for a point, and a tile of zeros is not kept.

@@ -2,14 +2,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Slot, World};
-use crate::{Entity, Key, Library, Origin};
+use super::{Slot, TypeSource, World};
+use crate::{Entity, Key, Origin};
 
 impl World {
     /// The world that putting each of these rows would give, built in one pass. The keys must differ.
     ///
     /// It is fastest when siblings come together and in order.
-    pub fn from_rows(rows: Vec<(Key, Arc<Entity>)>, library: &dyn Library) -> Self {
+    pub fn from_rows(rows: Vec<(Key, Arc<Entity>)>, library: &(impl TypeSource + ?Sized)) -> Self {
         let mut world = Self::default();
         world.slots.reserve(rows.len());
         let (mut unsorted, mut instances) = (FxHashSet::default(), Vec::new());

@@ -19,8 +19,8 @@ use std::sync::Arc;
 pub use inheritance::{Activity, Inheritance};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::animation::Posture;
-use crate::{Entity, Key, KeyMap, Library, Origin};
+use crate::posture::Posture;
+use crate::{Entity, Key, KeyMap, Origin};
 
 /// The entities of a world, type or model. A type has one root. A clone shares the entities.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +40,11 @@ pub struct World {
     entity_count: usize,
     reshaping: siblings::Reshaping,
     bulk: Option<siblings::Bulk>,
+}
+
+/// Where a world finds the types of its instances. Every [`crate::Library`] is one.
+pub trait TypeSource {
+    fn source_of_type(&self, asset: Key) -> Option<Arc<World>>;
 }
 
 #[derive(Clone, Debug, Default)]
@@ -103,7 +108,7 @@ impl World {
         &mut self,
         key: Key,
         row: Option<Arc<Entity>>,
-        library: &dyn Library,
+        library: &(impl TypeSource + ?Sized),
         touched: &mut Vec<Key>,
     ) -> Option<Arc<Entity>> {
         // The key may be that of an inherited entity, which must stay.
@@ -129,13 +134,14 @@ impl World {
         old
     }
 
-    fn index(&mut self, key: Key, row: &Entity, library: &dyn Library) {
+    fn index(&mut self, key: Key, row: &Entity, library: &(impl TypeSource + ?Sized)) {
         row.for_each_asset(|asset| *self.uses.entry(asset).or_default() += 1);
         row.for_each_target(|target| *self.referrers.entry(target).or_default().entry(key).or_default() += 1);
         match row.origin {
             Origin::Own => {}
             Origin::Instance(type_key) => {
-                let first_use = || TypeUse { source: library.type_world(type_key), instances: FxHashSet::default() };
+                let first_use =
+                    || TypeUse { source: library.source_of_type(type_key), instances: FxHashSet::default() };
                 self.types.entry(type_key).or_insert_with(first_use).instances.insert(key);
             }
             Origin::Inherited { instance, source, .. } => {

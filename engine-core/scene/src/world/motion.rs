@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
-use super::World;
-use crate::animation::Posture;
-use crate::{Entity, Key, Library, Record, Transform, Value, builtin};
+use super::{TypeSource, World};
+use crate::posture::Posture;
+use crate::{Entity, Key, Record, Transform, Value, builtin};
 
 impl World {
     pub fn posture(&self, key: Key) -> Option<&Posture> {
@@ -58,7 +58,7 @@ impl World {
 
     /// Stores a `position`, `rotation` or `scale`, unchecked and unlogged, and has it show through any posture. The
     /// entity is copied only if something else shares it. Tells whether anything changed.
-    pub fn place(&mut self, key: Key, part: &str, value: Value, library: &dyn Library) -> bool {
+    pub fn place(&mut self, key: Key, part: &str, value: Value, library: &(impl TypeSource + ?Sized)) -> bool {
         let was_posed = self.posture(key).cloned().is_some_and(|mut posture| {
             match part {
                 "position" => posture.position = None,

@@ -2,13 +2,20 @@
 
 use std::cmp::Reverse;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashSet;
 
 use super::{Inheritance, World};
-use crate::{Entity, Key, KeyMap, KeySet};
+use crate::{Entity, HandleSpace, Key, KeyMap, KeySet};
 
 impl World {
+    /// The mean of the origins of the topmost of these entities.
+    pub(crate) fn center(&self, keys: &[Key]) -> DVec3 {
+        let topmost = self.topmost(keys);
+        let origins = topmost.iter().copied().map(Some).map(self.world_matrices()).map(|matrix| matrix.translation);
+        origins.sum::<DVec3>() / topmost.len().max(1) as f64
+    }
+
     /// Everything beneath `parent`, or the whole world, in tree order.
     pub fn walk(&self, parent: Option<Key>) -> impl Iterator<Item = Key> {
         let mut stack = vec![self.children(parent).iter()];
@@ -121,5 +128,17 @@ impl World {
             self.lineage(key).take(MOST_NAMES).filter_map(|key| Some(self.entity(key)?.name())).collect();
         names.reverse();
         names.join("/")
+    }
+}
+
+impl HandleSpace {
+    /// From the point's space to the world's.
+    pub fn matrix(self, world: &World, entity: Key) -> DAffine3 {
+        match self {
+            Self::Local => world.world_matrix(Some(entity)),
+            Self::Parent => world.world_matrix(world.parent(entity)),
+            Self::World => DAffine3::IDENTITY,
+            Self::Offset => DAffine3::from_translation(world.world_matrix(Some(entity)).translation),
+        }
     }
 }

@@ -83,7 +83,7 @@ impl Check<'_> {
 
     /// Tells whether it does. A script that is gone, or has never loaded, is reported elsewhere.
     pub(super) fn names_rule(&mut self, place: &str, script: Key) -> bool {
-        let (class, is_rule) = (ClassId::Script(script), builtin::is_rule(self.assets, script));
+        let (class, is_rule) = (ClassId::Script(script), self.assets.is_rule(script));
         if !is_rule && self.assets.script(script).is_some_and(|script| script.error.is_none()) {
             let name = self.assets.class_name(&class);
             self.error(format!("{place} names '{name}', which is not a rule, since it has no {}", builtin::JUDGE));

@@ -55,7 +55,7 @@ fn find_assets(cx: &Context<'_>, wanted: Option<AssetKind>, typed: &str) -> Opti
 
 fn find_rules(cx: &Context<'_>, query: &Query) -> Vec<Key> {
     let scripts = cx.assets().script_names();
-    let rules = scripts.iter().filter(|(name, key)| query.matches(name) && builtin::is_rule(cx.assets(), *key));
+    let rules = scripts.iter().filter(|(name, key)| query.matches(name) && cx.assets().is_rule(*key));
     rules.map(|(_, key)| *key).collect()
 }
 

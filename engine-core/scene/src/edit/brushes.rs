@@ -1,17 +1,8 @@
-//! Brushes in a world.
+//! Reshaping and painting an entity's brush.
 
-use super::{Brush, Result, SOLIDS, refuse};
-use crate::{Key, Value, World, WorldEditor, builtin};
-
-impl World {
-    /// The key of the entity's first enabled `Brush`, and its geometry in the world's space, if that is sound.
-    pub fn placed_brush(&self, entity: Key) -> Option<(Key, Brush)> {
-        let mut components = self.entity(entity)?.components.iter();
-        let component = components.find(|it| it.class == builtin::BRUSH.id && it.is_enabled())?;
-        let brush = Brush::from_values(&component.values).ok()?.transformed(self.world_matrix(Some(entity))).ok()?;
-        Some((component.key, brush))
-    }
-}
+use super::Result;
+use crate::brush::{Brush, SOLIDS};
+use crate::{EditError, Key, Value, WorldEditor};
 
 impl WorldEditor<'_> {
     pub fn set_brush(&mut self, entity: Key, component: Key, brush: &Brush) -> Result<()> {
@@ -30,7 +21,9 @@ impl WorldEditor<'_> {
         component: Key,
         edit: impl FnOnce(&Brush) -> Result<Brush>,
     ) -> Result<()> {
-        let Some(values) = self.entity(entity)?.values(component) else { return refuse("The component was removed") };
+        let Some(values) = self.entity(entity)?.values(component) else {
+            return Err(EditError("The component was removed".to_owned()));
+        };
         let before = Brush::from_values(values)?;
         let after = edit(&before)?;
         if after == before { Ok(()) } else { self.set_brush(entity, component, &after) }

@@ -94,7 +94,7 @@ impl Track {
     }
 
     /// A linear track of what `change` makes of this one's values.
-    pub(super) fn mapped(&self, change: impl Fn(Sample) -> Sample) -> Self {
+    pub(crate) fn mapped(&self, change: impl Fn(Sample) -> Sample) -> Self {
         let (times, mut values) = (self.straight_times(), Vec::new());
         times.iter().for_each(|time| change(self.sample(*time)).append_to(&mut values));
         Self { node: self.node, channel: self.channel, interpolation: Interpolation::Linear, times, values }

@@ -27,7 +27,7 @@ pub fn is_control(name: &str) -> bool {
 
 /// How a control's value behaves.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Travel {
+pub(crate) enum Travel {
     /// 0 or 1.
     Switch,
     /// From 0 to 1, and seldom quite at rest.
@@ -39,7 +39,7 @@ pub(super) enum Travel {
 }
 
 impl Travel {
-    pub(super) fn of(name: &str) -> Self {
+    pub(crate) fn of(name: &str) -> Self {
         match name {
             "PadLeftTrigger" | "PadRightTrigger" => Self::Trigger,
             "PadLeftX" | "PadLeftY" | "PadRightX" | "PadRightY" => Self::Stick,
@@ -49,6 +49,6 @@ impl Travel {
     }
 }
 
-pub(super) fn index_of(name: &str) -> Option<usize> {
+pub(crate) fn index_of(name: &str) -> Option<usize> {
     CONTROLS.iter().position(|control| *control == name)
 }

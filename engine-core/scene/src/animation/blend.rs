@@ -1,18 +1,8 @@
 use glam::{FloatExt, Quat, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::Sample;
-use crate::{Entity, Key, Transform, World, builtin};
-
-/// What animation shows in place of an entity's own values. It is never stored.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Posture {
-    pub position: Option<Vec3>,
-    pub rotation: Option<Quat>,
-    pub scale: Option<Vec3>,
-    /// The index and weight of some morph targets.
-    pub weights: Vec<(u32, f32)>,
-}
+use crate::posture::Posture;
+use crate::{Entity, Key, World, builtin};
 
 /// The weighted mean of several clips' postures. Where their shares come to less than 1, the rest pose fills in.
 #[derive(Default)]
@@ -33,29 +23,6 @@ struct Mix {
 struct Mean<T> {
     value: T,
     share: f32,
-}
-
-impl Posture {
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-
-    pub fn over(&self, rest: Transform) -> Transform {
-        Transform {
-            position: self.position.unwrap_or(rest.position),
-            rotation: self.rotation.unwrap_or(rest.rotation),
-            scale: self.scale.unwrap_or(rest.scale),
-        }
-    }
-
-    pub(super) fn set(&mut self, sample: Sample) {
-        match sample {
-            Sample::Position(position) => self.position = Some(position),
-            Sample::Rotation(rotation) => self.rotation = Some(rotation),
-            Sample::Scale(scale) => self.scale = Some(scale),
-            Sample::Weight(target, weight) => self.weights.push((target, weight)),
-        }
-    }
 }
 
 impl Blend {
