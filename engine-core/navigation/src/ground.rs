@@ -9,11 +9,11 @@ use loam_scene::{AssetSource, ContentHash, Key, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::recast;
-use crate::settings::{Settings, TileId};
+use crate::settings::{Settings, TileId, tiles_between};
 use crate::solid::{Placed, millimetres};
 use crate::tile::Tile;
 
-pub const MOST_TILES: usize = 16_384;
+const MOST_TILES: usize = 16_384;
 /// How often solids may count, once for each tile that they reach.
 const MOST_ENTRIES: usize = 8_000_000;
 /// Goes up when the same ground would be baked differently, which makes every stored tile stale.
@@ -161,8 +161,4 @@ impl Ground {
             tile_of(bounds.max.xz() + settings.border()).clamp(first - 1, last),
         ]
     }
-}
-
-pub(crate) fn tiles_between([first, last]: [IVec2; 2]) -> impl Iterator<Item = TileId> {
-    (first.x..=last.x).flat_map(move |x| (first.y..=last.y).map(move |z| [x, z]))
 }

@@ -18,7 +18,6 @@ mod stored;
 mod tile;
 
 pub use crowd::{Agent, Bystander, Crowd, Gait, Goal, News};
-pub use ground::MOST_TILES;
 pub use live::LiveMesh;
 pub use mesh::{NavMesh, Route};
 pub use settings::holder;

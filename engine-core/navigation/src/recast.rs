@@ -8,7 +8,7 @@ use rerecast::{
     RegionVertexId,
 };
 
-use crate::settings::{Settings, TILE_CELLS, TileId};
+use crate::settings::{Settings, TILE_CELLS, TileId, tiles_between};
 use crate::solid::Placed;
 use crate::tile::{Corner, MOST_POLYGONS, Polygon, point_at};
 
@@ -119,7 +119,7 @@ fn fill(field: &mut CompactHeightfield, settings: &Settings, origin: Vec3, solid
     let (planes, corner, size) = (solid.planes(), field.aabb.min + origin, IVec2::splat(field.width.into()));
     let [first, last] = [solid.bounds.min, solid.bounds.max]
         .map(|it| ((it - corner).xz() / settings.cell).as_ivec2().clamp(IVec2::ZERO, size - 1));
-    for [x, z] in crate::ground::tiles_between([first, last]) {
+    for [x, z] in tiles_between([first, last]) {
         for span in field.cells[(x + z * size.x) as usize].index_range() {
             let waist = f32::from(field.spans[span].y) * field.cell_height + settings.height / 2.0;
             let point = corner + Vec3::new((x as f32 + 0.5) * settings.cell, waist, (z as f32 + 0.5) * settings.cell);

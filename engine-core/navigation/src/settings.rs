@@ -112,3 +112,7 @@ impl Settings {
         [corner - self.border(), corner + self.tile_size() + self.border()]
     }
 }
+
+pub(crate) fn tiles_between([first, last]: [IVec2; 2]) -> impl Iterator<Item = TileId> {
+    (first.x..=last.x).flat_map(move |x| (first.y..=last.y).map(move |z| [x, z]))
+}

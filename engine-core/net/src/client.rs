@@ -8,9 +8,9 @@ use blake3::Hash;
 use quinn::{Connection, Endpoint};
 use tokio::time::timeout;
 
+use crate::connection::{self, Limits};
 use crate::greeting::{BY_CLIENT, BY_SERVER, Credentials, Greeted};
 use crate::hub::Hub;
-use crate::link::{Limits, Link};
 use crate::{Event, Peer, Terms, ending, quic};
 
 const LONGEST_GREETING: Duration = Duration::from_secs(15);
@@ -20,7 +20,7 @@ pub(crate) async fn join(endpoint: Endpoint, hub: Arc<Hub>, terms: Terms, server
     match connect(&endpoint, &terms, server).await {
         Ok(greeted) => {
             let limits = Limits { largest_packet: terms.largest_from_server, is_client: false };
-            tokio::spawn(Link::open(&hub, Peer::SERVER, greeted, limits, None));
+            tokio::spawn(connection::open(&hub, Peer::SERVER, greeted, limits, None));
         }
         Err(reason) => hub.tell(Event::Left(Peer::SERVER, reason), None),
     }

@@ -8,8 +8,8 @@ use quinn::{Endpoint, EndpointConfig, Runtime, ServerConfig, TokioRuntime};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
+use crate::connection::LONGEST_FAREWELL;
 use crate::hub::Hub;
-use crate::link::LONGEST_FAREWELL;
 use crate::simulation::SimulatedSocket;
 use crate::{Address, Conditions, Event, Peer, Terms, client, lock, quic, server};
 

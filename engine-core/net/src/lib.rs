@@ -7,7 +7,9 @@ mod address;
 mod admission;
 mod allowance;
 mod client;
+mod conditions;
 mod congestion;
+mod connection;
 mod ending;
 mod greeting;
 mod host;
@@ -20,10 +22,10 @@ mod simulation;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use address::Address;
+pub use conditions::Conditions;
 pub use greeting::Terms;
 pub use host::Host;
 pub use hub::{Event, Peer};
-pub use simulation::Conditions;
 
 /// What these locks guard stays sound even if a holder panics.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

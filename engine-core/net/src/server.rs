@@ -1,6 +1,7 @@
 //! Letting clients in.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -12,9 +13,9 @@ use tokio::time::{sleep, timeout};
 
 use crate::admission::{Guesses, Handshakes, Origin};
 use crate::allowance::Allowance;
+use crate::connection::{self, Limits};
 use crate::greeting::{BY_CLIENT, BY_SERVER, Credentials, Greeted, NO_PROOF};
 use crate::hub::Hub;
-use crate::link::{Limits, Link};
 use crate::{Event, Peer, Terms, ending, lock};
 
 struct Door {
@@ -70,7 +71,7 @@ impl Door {
         match timeout(LONGEST_HANDSHAKE, greeting).await {
             Ok(Some(Ok((greeted, place)))) => {
                 let peer = Peer(self.last_peer.fetch_add(1, Relaxed) + 1);
-                tokio::spawn(Link::open(&self.hub, peer, greeted, self.limits, Some(place)));
+                tokio::spawn(connection::open(&self.hub, peer, greeted, self.limits, Some(place)));
             }
             Ok(Some(Err(reason))) => {
                 let mut reports = lock(&self.reports);

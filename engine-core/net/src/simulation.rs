@@ -15,16 +15,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, Sleep, sleep_until};
 
 use crate::hub::Hub;
-use crate::lock;
-
-/// The default adds nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Conditions {
-    /// Added each way, so a round trip takes twice this longer.
-    pub delay: Duration,
-    /// The share of packets that are lost each way, from 0 to 1.
-    pub loss: f32,
-}
+use crate::{Conditions, lock};
 
 pub(crate) struct SimulatedSocket {
     real: Arc<dyn AsyncUdpSocket>,

@@ -7,10 +7,9 @@ use loam_scene::builtin::{BRUSH, COLLIDER};
 use loam_scene::draw::MeshId;
 use rapier3d::prelude::Pose;
 
-use crate::fit::Piece;
 use crate::frame::is_in_reach;
 use crate::settings::Fields;
-use crate::shapes::{Form, Part};
+use crate::shapes::{Form, Part, Piece};
 
 /// What the entity's brushes collide as by themselves. A `Collider`, even a disabled one, takes over from them.
 pub(crate) fn pieces(entity: &Entity, stretch: Mat3) -> Vec<Piece> {

@@ -8,16 +8,10 @@ use rapier3d::prelude::Pose;
 
 use crate::frame::{Frame, is_in_reach};
 use crate::settings::Fields;
-use crate::shapes::{Form, Part, Shapes};
+use crate::shapes::{Form, Part, Piece, Shapes};
 
 /// Half the thickness of the slab beneath a plane.
 const PLANE_HALF_DEPTH: f32 = 0.02;
-
-/// One shape of a collider, placed relative to the rigid pose of its entity.
-pub(crate) struct Piece {
-    pub pose: Pose,
-    pub form: Form,
-}
 
 pub(crate) struct Fitter<'a> {
     pub world: &'a World,

@@ -7,11 +7,11 @@ use rapier3d::prelude::{Pose, TypedShape};
 
 use crate::bodies::{Kind, kind_of};
 use crate::character::Build;
-use crate::fit::{Fitter, Piece};
+use crate::fit::Fitter;
 use crate::frame::Frame;
 use crate::joints::placement;
 use crate::settings::Fields;
-use crate::shapes::{Form, Shapes};
+use crate::shapes::{Form, Piece, Shapes};
 
 pub const MOST_OUTLINE_LINES: usize = 4096;
 

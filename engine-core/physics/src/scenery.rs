@@ -10,10 +10,10 @@ use rapier3d::prelude::TypedShape;
 use rustc_hash::FxHashMap;
 
 use crate::bodies::{Kind, kind_of};
-use crate::fit::{Fitter, Piece};
+use crate::fit::Fitter;
 use crate::frame::Frame;
 use crate::settings::{Fields, is_physical};
-use crate::shapes::{Form, FormKey, Part, Shapes};
+use crate::shapes::{Form, FormKey, Part, Piece, Shapes};
 
 /// Reads the solids of entities, sharing the triangles of equal shapes.
 #[derive(Default)]

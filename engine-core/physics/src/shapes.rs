@@ -13,6 +13,12 @@ use crate::frame::is_in_reach;
 /// Half the thickness of the thinnest shape.
 pub(crate) const THINNEST: f32 = 0.001;
 
+/// One shape of a collider, placed relative to the rigid pose of its entity.
+pub(crate) struct Piece {
+    pub pose: Pose,
+    pub form: Form,
+}
+
 /// A shape, described cheaply.
 #[derive(Clone)]
 pub(crate) enum Form {

@@ -4,33 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
-use loam_runtime::debug::{Breakpoints, Debugger, Halt, Inquiry, Inspection, Resume, Signal, Stopped, Variable};
+use loam_runtime::debug::{Debugger, Inquiry, Resume, Signal, Stopped};
 use loam_runtime::{Output, Speaker};
 use loam_scene::ScriptError;
 
-use crate::frame::Mailbox;
-use crate::game_loop::{Message, announce};
-use crate::inbox::Inbox;
+use crate::frame::{Mailbox, announce};
+use crate::inbox::{Inbox, Message};
 use crate::sound::Speakers;
-use crate::{Control, Waker, lock};
-
-/// All but the first are ignored unless a script is stopped.
-#[derive(Clone, Debug)]
-pub enum DebugControl {
-    SetBreakpoints(Breakpoints),
-    Resume(Resume),
-    /// It also chooses the frame that later controls are about.
-    Inspect(Inquiry),
-    /// Asks for the value of an expression under the pointer.
-    Glance(String),
-}
-
-#[derive(Clone, Debug)]
-pub enum DebugEvent {
-    Stopped(Halt),
-    Inspected(Inspection),
-    Glanced(String, Vec<Variable>),
-}
+use crate::{Control, DebugControl, DebugEvent, Waker, lock};
 
 pub(crate) struct Attendant {
     pub(crate) inbox: Rc<Inbox>,

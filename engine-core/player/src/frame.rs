@@ -1,10 +1,14 @@
 //! What the game's thread leaves for its viewer, and how that stays small when the viewer does not come.
 
+use std::sync::Mutex;
+
 use glam::Affine3A;
+use loam_runtime::debug::{Halt, Inspection, Variable};
 use loam_runtime::{DebugShape, FrameProfile, Mirrored, Output, OutputQueue};
 use loam_scene::draw::{DrawChange, Lens};
 
 use crate::network::Session;
+use crate::{Waker, lock};
 
 /// The lists hold what happened since the last frame was taken, in order. The rest says how things stand.
 #[derive(Default)]
@@ -13,7 +17,7 @@ pub struct Frame {
     pub camera: Option<(Affine3A, Lens)>,
     pub output: Vec<Output>,
     pub mirror: Vec<Mirrored>,
-    pub debug: Vec<crate::DebugEvent>,
+    pub debug: Vec<DebugEvent>,
     /// The latest steps, while [`Control::Profile`](crate::Control::Profile) is on.
     pub profile: Vec<FrameProfile>,
     /// All that scripts have drawn with `Debug`, if that has changed.
@@ -34,6 +38,13 @@ pub struct Frame {
     pub has_ended: bool,
     /// Why the game could not run or go on, a problem a line. Only one frame has it.
     pub refusal: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum DebugEvent {
+    Stopped(Halt),
+    Inspected(Inspection),
+    Glanced(String, Vec<Variable>),
 }
 
 pub(crate) struct Mailbox {
@@ -108,5 +119,13 @@ impl Mailbox {
             Self { frame: standing, input_sent_until: self.steps_taken, steps_taken: steps, ..Self::default() };
         let Self { frame, mut output, .. } = std::mem::replace(self, emptied);
         Frame { output: output.take(), ..frame }
+    }
+}
+
+/// Wakes the viewer, unless it has yet to come for the last frame.
+pub(crate) fn announce(mailbox: &Mutex<Mailbox>, waker: &Waker) {
+    let was_announced = std::mem::replace(&mut lock(mailbox).is_announced, true);
+    if !was_announced {
+        waker();
     }
 }

@@ -1,7 +1,7 @@
 use loam_runtime::{Game, GameOptions, Output, Services};
 
-use crate::network::run_in_real_time;
 use crate::saves::SaveWriter;
+use crate::serving::run_in_real_time;
 use crate::{Audience, Launch, Role};
 
 /// Steps a game as fast as it can, with no picture, sound or gamepad, until it quits or has run its frames.

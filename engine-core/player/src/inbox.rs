@@ -3,7 +3,13 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::game_loop::Message;
+use crate::Control;
+
+pub(crate) enum Message {
+    Control(Control),
+    FrameTaken,
+    Stop,
+}
 
 /// The messages to the game's thread. A stopped script takes those meant for it, and the rest wait in order.
 pub(crate) struct Inbox {

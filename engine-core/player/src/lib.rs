@@ -2,10 +2,11 @@
 //!
 //! A [`PlayThread`] owns the game. Whoever shows it, the editor's viewport or [`run_window`], sends it [`Control`]s and
 //! takes [`Frame`]s, so a slow picture never slows the game and a slow game never freezes the window.
-//! Its [`Role`] makes it a server or a client. [`run_headless`] and [`run_server`] need no device at all.
+//! Its [`Role`] makes it a server or a client. [`run_headless`] needs no device at all.
 //! [`main`] is the program that ships with a game.
 
 mod clock;
+mod control;
 mod debugging;
 mod frame;
 mod game_loop;
@@ -19,14 +20,16 @@ mod packed;
 mod play_thread;
 mod program;
 mod saves;
+mod serving;
 mod sound;
 mod window;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use clock::StepClock;
-pub use debugging::{DebugControl, DebugEvent};
-pub use frame::Frame;
+pub use control::{Control, DebugControl};
+pub use frame::{DebugEvent, Frame};
+pub use game_loop::PlayOptions;
 pub use gamepads::Gamepads;
 pub use headless::run_headless;
 pub use launch::{Audience, Launch};
@@ -34,9 +37,9 @@ pub use loading::{ResourceLoader, Stock};
 pub use loam_net::{Address, Conditions};
 use loam_runtime::Output;
 use loam_scene::ScriptError;
-pub use network::{NetworkState, Role, Updates, run_server};
+pub use network::{NetworkState, Role};
 pub use packed::PackedAssets;
-pub use play_thread::{Control, PlayOptions, PlayThread};
+pub use play_thread::PlayThread;
 pub use program::{PlayArguments, ServeArguments, Terminal, alert, main};
 pub use saves::{clear_saves, save_folder};
 pub use sound::Mixer;

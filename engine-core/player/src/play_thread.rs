@@ -1,19 +1,15 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
-use glam::Affine3A;
-use loam_runtime::Prompt;
 use loam_runtime::debug::{Breakpoints, Signal};
-use loam_scene::draw::Lens;
-use loam_scene::input::InputEvent;
-use loam_scene::{AssetSource, Key, RowChange, World};
+use loam_scene::{AssetSource, Key, World};
 
 use crate::frame::Mailbox;
-use crate::game_loop::{self, Message, Plan};
-use crate::{Conditions, DebugControl, Frame, Role, Stock, Waker, lock};
+use crate::game_loop::{self, Plan};
+use crate::inbox::Message;
+use crate::{Control, Frame, PlayOptions, Waker, lock};
 
 /// A game on a thread of its own, at 60 steps a second. Dropping it ends the game and waits for the thread.
 pub struct PlayThread {
@@ -21,56 +17,6 @@ pub struct PlayThread {
     mailbox: Arc<Mutex<Mailbox>>,
     signal: Arc<Mutex<Option<Signal>>>,
     thread: Option<JoinHandle<()>>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct PlayOptions {
-    /// A point of view to use in place of the game's cameras.
-    pub camera: Option<(Affine3A, Lens)>,
-    /// Whether frames report the live entities, for an editor to show.
-    pub mirror: bool,
-    /// The folder for the game's saves. Without one they last as long as the game.
-    pub saves: Option<PathBuf>,
-    /// That of the [`ResourceLoader`](crate::ResourceLoader) whose scene shows the game.
-    pub stock: Stock,
-    pub role: Role,
-    /// Frames have nothing to draw, and the game has no sound or gamepad.
-    pub headless: bool,
-    /// It begins as after [`Control::Hide`].
-    pub hidden: bool,
-}
-
-/// They take effect in the order in which they are sent, between steps. While a script is stopped, those that would
-/// change the game wait for the end of its step.
-#[derive(Clone, Debug)]
-pub enum Control {
-    /// Holds time and sound. Tweaks and reloads still show.
-    Pause,
-    Resume,
-    /// Pauses, and runs one step.
-    Step,
-    Input(InputEvent),
-    /// The window has gone into full screen, or left it.
-    FullScreen(bool),
-    /// The picture's size.
-    Screen(loam_runtime::Screen),
-    /// These assets changed, came or went.
-    Reload(Vec<Key>),
-    /// Changes made by hand to the entities of a live world, named by the key that the mirror gave it.
-    Tweak(Key, Vec<RowChange>),
-    /// A button of these components of a live world, each as its entity and its own key, with the method to call.
-    Press(Key, Arc<[(Key, Key)]>, loam_scene::Name),
-    /// The entities whose fields the mirror should follow.
-    Watch(Vec<Key>),
-    Debug(DebugControl),
-    /// Runs an entry of the console, also while paused.
-    Evaluate(Prompt),
-    /// Whether frames report where the time of each step went.
-    Profile(bool),
-    /// The delay and loss that a client adds to its network.
-    Simulate(Conditions),
-    /// A hidden game lets go of its controls, is not heard and reads no gamepad. What it would draw waits until it is shown.
-    Hide(bool),
 }
 
 /// Lua and the engine call each other to some depth.

@@ -13,15 +13,17 @@ mod paint;
 mod recent;
 mod shaping;
 mod stencils;
+mod style;
 mod system;
 
 use std::sync::Arc;
 
 pub use facts::FontFacts;
-pub use layout::{Layout, Style};
+pub use layout::Layout;
 use loam_scene::draw::{Mark, Rect};
 use loam_scene::{Key, Library};
 pub use paint::{Align, Drawing, Paint};
+pub use style::Style;
 
 /// Characters after this many are left out of a text.
 pub const MAX_CHARACTERS: usize = 20_000;

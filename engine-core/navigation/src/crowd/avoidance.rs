@@ -8,7 +8,7 @@ use loam_scene::Key;
 use rustc_hash::FxHashMap;
 
 use super::Agent;
-use crate::ground::tiles_between;
+use crate::settings::tiles_between;
 
 /// Someone to walk around, who will not make way.
 pub struct Bystander {

@@ -9,8 +9,7 @@ use loam_scene::{Bounds, ContentHash};
 use rustc_hash::FxHashMap;
 pub use search::Route;
 
-use crate::ground::tiles_between;
-use crate::settings::{Settings, TileId};
+use crate::settings::{Settings, TileId, tiles_between};
 
 /// Where agents can walk.
 #[derive(Default)]

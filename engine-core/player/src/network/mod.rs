@@ -1,16 +1,11 @@
 //! A game as a server or a client. The runtime knows what to say and `loam-net` how to send it, and they meet here.
 
-mod renewable;
-mod running;
 mod session;
 
 use std::net::SocketAddr;
 use std::time::Duration;
 
 use loam_net::{Address, Conditions};
-use renewable::Renewable;
-pub(crate) use running::run_in_real_time;
-pub use running::{Updates, run_server};
 pub(crate) use session::Session;
 
 /// A password is empty for none.

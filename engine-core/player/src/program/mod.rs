@@ -1,6 +1,6 @@
 //! A game as a program: the options and output of `loam play` and `loam serve`, and the `loam-player` binary that shares them.
 
-mod alert;
+pub(crate) mod alert;
 mod arguments;
 mod finding;
 mod rebuilds;

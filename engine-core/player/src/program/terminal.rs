@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 
 use loam_runtime::{Output, Speaker};
 use loam_scene::{AssetSource, Key};
@@ -13,7 +14,8 @@ use signal_hook::flag;
 
 use super::arguments::password;
 use super::{PlayArguments, ServeArguments};
-use crate::{Audience, Conditions, Launch, Role, Updates, check_display, run_headless, run_server, run_window};
+use crate::serving::{Updates, run_server};
+use crate::{Audience, Conditions, Launch, Role, check_display, run_headless, run_window};
 
 pub struct Terminal {
     /// With no window and no last frame, nothing but the loss of its reader would end `game --headless | head`.

@@ -19,6 +19,7 @@ mod lights;
 mod look;
 mod materials;
 mod meshes;
+mod options;
 mod painter;
 mod passes;
 mod pipelines;
@@ -30,6 +31,7 @@ mod see_through;
 mod shadow_maps;
 mod shadow_views;
 mod sky;
+mod stats;
 mod table;
 mod terrains;
 mod textures;
@@ -41,11 +43,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bindings::Bindings;
 use culling::View;
-use loam_scene::draw::Effects;
+pub use options::{Options, ViewMode};
 use passes::Frame;
 use pipelines::Pipelines;
 pub use quality::Quality;
-pub(crate) use resident::Resident;
+use resident::Resident;
+pub use stats::FrameStats;
 pub use understudy::Rehearsal;
 
 use crate::{Camera, DrawScene, Target};
@@ -63,91 +66,6 @@ pub struct Renderer {
     bindings: Bindings,
     pipelines: Pipelines,
     graphic_pipelines: graphics::GraphicPipelines,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Options {
-    pub view: ViewMode,
-    pub grid: bool,
-    /// Without it, the background has the one colour of the sky's ground. The sky lights the scene either way.
-    pub sky: bool,
-    /// Whether the world's fog, bloom, ambient occlusion and grading show. They do in the shaded view only.
-    pub effects: bool,
-    /// Whether those of [`DrawScene::set_ghosts`] show.
-    pub ghosts: bool,
-    /// Where the game's screen lies: its left, top, right and bottom as shares of the picture. `None` hides it.
-    pub screen: Option<[f32; 4]>,
-    /// sRGB and opacity, from 0 to 1.
-    pub outline_color: [f32; 4],
-    /// In pixels, from 1 to 6.
-    pub outline_width: f32,
-}
-
-/// What surfaces show.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum ViewMode {
-    #[default]
-    Shaded,
-    /// The edges of triangles, over dark faces.
-    Wire,
-    /// Colours and their textures, with no light.
-    Unlit,
-    /// The normal in the world, normal map included, with X, Y and Z as red, green and blue.
-    Normals,
-    /// The first texture coordinates, as a chequered pattern that is redder along u and greener along v.
-    Uvs,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct FrameStats {
-    /// Those that drew the scene's meshes into the picture: shadows, outline, sky and grid aside.
-    pub draw_calls: u32,
-    /// Those of meshes, over all the maps that were redrawn.
-    pub shadow_draw_calls: u32,
-    /// Those of meshes.
-    pub outline_draw_calls: u32,
-    /// Those drawn as meshes.
-    pub instances: u32,
-    pub triangles: u64,
-    /// Instances drawn as single pixels, because they look tiny and the view holds too many triangles.
-    pub dots: u32,
-    /// Instances copied to the GPU for this frame.
-    pub uploaded_instances: u32,
-    /// Rectangles and glyphs of graphics copied to the GPU for this frame.
-    pub uploaded_pieces: u32,
-    /// Those of the glyph atlas, likewise.
-    pub uploaded_texels: u32,
-    /// Those that reach into the view, besides the sun.
-    pub lights: u32,
-    pub shadow_maps_drawn: u32,
-}
-
-impl FrameStats {
-    /// With the draw calls and triangles of another part of the frame.
-    fn and(self, other: Self) -> Self {
-        Self { draw_calls: self.draw_calls + other.draw_calls, triangles: self.triangles + other.triangles, ..self }
-    }
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            view: ViewMode::Shaded,
-            grid: false,
-            sky: true,
-            effects: true,
-            ghosts: false,
-            screen: Some([0.0, 0.0, 1.0, 1.0]),
-            outline_color: [1.0, 0.62, 0.16, 1.0],
-            outline_width: 2.0,
-        }
-    }
-}
-
-impl Options {
-    fn effects_of(&self, scene: &DrawScene) -> Effects {
-        if self.effects && self.view == ViewMode::Shaded { *scene.environment.effects } else { Effects::default() }
-    }
 }
 
 impl Renderer {
@@ -181,8 +99,7 @@ impl Renderer {
         options: &Options,
     ) -> FrameStats {
         scene.release_unused();
-        let resident = scene.resident.take().filter(|resident| resident.renderer == self.identity);
-        let mut resident = resident.unwrap_or_else(|| Resident::new(self));
+        let mut resident = Resident::take_from(scene, self);
         let view = View { camera: camera.usable(), size: target.size() };
         let (mut disturbed, refined) =
             (scene.disturbed.replace(Vec::new()), resident.terrains.choose(scene, &view, self.quality));

@@ -13,11 +13,14 @@ use super::placements::Placements;
 use super::shadow_maps::ShadowMaps;
 use super::sky::GpuSky;
 use super::table::Table;
+use crate::DrawScene;
+use crate::scene::GpuCopy;
+use std::any::Any;
 
 #[derive(Default)]
-pub(crate) struct Resident {
+pub(super) struct Resident {
     /// The identity of the renderer that made it.
-    pub(super) renderer: u64,
+    renderer: u64,
     pub(super) placements: Placements,
     pub(super) ghost_placements: Placements,
     pub(super) poses: PoseTable,
@@ -36,25 +39,11 @@ pub(crate) struct Resident {
 }
 
 impl Resident {
-    pub(super) fn new(renderer: &Renderer) -> Self {
-        Self { renderer: renderer.identity, ..Self::default() }
-    }
-
-    pub(crate) fn forget(&mut self, id: ResourceId) {
-        match id {
-            ResourceId::Mesh(key) => {
-                drop([false, true].map(|deformed| self.meshes.remove(&(MeshId::Asset(key), deformed))))
-            }
-            ResourceId::Material(key) => self.materials.forget_material(key),
-            ResourceId::Texture(hash) => {
-                self.materials.forget_texture(hash);
-                self.graphics.texture_changed(hash);
-            }
-            ResourceId::Sky(key) => {
-                self.skies.remove(&key);
-                self.look_ups.forget(key);
-            }
-        }
+    /// Takes the scene's copy, or makes a new one if that was another renderer's.
+    pub(super) fn take_from(scene: &mut DrawScene, renderer: &Renderer) -> Box<Self> {
+        let copy = scene.resident.take().and_then(|copy| (copy as Box<dyn Any>).downcast::<Self>().ok());
+        let own = copy.filter(|copy| copy.renderer == renderer.identity);
+        own.unwrap_or_else(|| Box::new(Self { renderer: renderer.identity, ..Self::default() }))
     }
 
     /// A buffer that starts with this frame's ids.
@@ -71,5 +60,24 @@ impl Resident {
         });
         renderer.queue.write_buffer(buffer, 0, bytemuck::cast_slice(ids));
         buffer.clone()
+    }
+}
+
+impl GpuCopy for Resident {
+    fn forget(&mut self, id: ResourceId) {
+        match id {
+            ResourceId::Mesh(key) => {
+                drop([false, true].map(|deformed| self.meshes.remove(&(MeshId::Asset(key), deformed))))
+            }
+            ResourceId::Material(key) => self.materials.forget_material(key),
+            ResourceId::Texture(hash) => {
+                self.materials.forget_texture(hash);
+                self.graphics.texture_changed(hash);
+            }
+            ResourceId::Sky(key) => {
+                self.skies.remove(&key);
+                self.look_ups.forget(key);
+            }
+        }
     }
 }

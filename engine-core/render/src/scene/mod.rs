@@ -10,6 +10,7 @@ mod pick;
 mod poses;
 mod resources;
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -24,8 +25,6 @@ pub(crate) use mesh::{Mesh, Piece, triangle_lists};
 pub use pick::{Among, Hit, SurfacePoint};
 pub(crate) use resources::{Resources, Texels};
 
-use crate::renderer::Resident;
-
 /// Everything that there is to draw. It needs no GPU until a renderer draws it.
 pub struct DrawScene {
     pub(crate) instances: Instances,
@@ -38,7 +37,7 @@ pub struct DrawScene {
     /// Where shadows could have changed since the last frame. `None` is everywhere.
     pub(crate) disturbed: Option<Vec<Bounds>>,
     /// The renderer's copy. It is kept here so that one renderer can serve many scenes, and it goes when they do.
-    pub(crate) resident: Option<Resident>,
+    pub(crate) resident: Option<Box<dyn GpuCopy>>,
     /// The resources that scripts made.
     made: FxHashSet<ResourceId>,
     revision: u64,
@@ -46,12 +45,18 @@ pub struct DrawScene {
     identity: u64,
 }
 
+/// What a renderer has uploaded of a scene.
+pub(crate) trait GpuCopy: Any + Send + Sync {
+    /// The resource has changed or gone.
+    fn forget(&mut self, id: ResourceId);
+}
+
 /// Past this many boxes, redrawing every shadow is cheaper than telling which are out of date.
 const MAX_DISTURBED: usize = 256;
 
 impl DrawScene {
     /// Instances and lights with an id from here on are ignored.
-    pub const MAX_IDS: u32 = 1 << 22;
+    pub(crate) const MAX_IDS: u32 = 1 << 22;
 
     pub fn new() -> Self {
         static SCENES: AtomicU64 = AtomicU64::new(0);

@@ -1,22 +1,24 @@
 //! A server or a client with no window.
 
+mod renewable;
+
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use loam_runtime::{Output, Speaker};
 use loam_scene::{AssetSource, Library};
+use renewable::Renewable;
 
-use super::Renewable;
 use crate::game_loop::Plan;
 use crate::{Audience, Control, Frame, Launch, NetworkState, PlayOptions, PlayThread, Role};
 
 /// Gives a game's assets anew if they have changed since it was last asked.
-pub type Updates<'a> = &'a mut dyn FnMut() -> Result<Option<Arc<dyn AssetSource>>, String>;
+pub(crate) type Updates<'a> = &'a mut dyn FnMut() -> Result<Option<Arc<dyn AssetSource>>, String>;
 
 const BETWEEN_UPDATES: Duration = Duration::from_millis(200);
 
 /// Serves until the game quits or has run its frames, and takes in the scripts and graphs of each update.
-pub fn run_server(launch: Launch, updates: Updates<'_>, audience: &mut dyn Audience) -> Result<(), String> {
+pub(crate) fn run_server(launch: Launch, updates: Updates<'_>, audience: &mut dyn Audience) -> Result<(), String> {
     let assets = Arc::new(Renewable::new(launch.assets.clone()));
     let (mut last_look, mut last_failure) = (Instant::now(), None);
     run_in_real_time(Launch { assets: assets.clone(), ..launch }, audience, |game, audience| {
