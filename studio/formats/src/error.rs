@@ -1,6 +1,8 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+pub(crate) type Result<T, E = DecodeError> = std::result::Result<T, E>;
+
 /// Why a file could not be read. It displays as one line: the file, the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}: {reason}", one_line(&path.to_string_lossy()))]

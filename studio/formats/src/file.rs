@@ -26,6 +26,11 @@ pub fn stream_file<T>(
     stream().map_err(|error| error.in_file(path))
 }
 
+/// In lower case, without the dot.
+pub fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
 /// Git leaves a few lines of text in the place of a large file that it has not fetched.
 pub(crate) fn refuse_git_placeholder(bytes: &[u8]) -> Result<(), DecodeError> {
     if bytes.starts_with(b"version https://git-lfs") {

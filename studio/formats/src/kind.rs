@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use crate::{DecodeError, ReadError};
+use crate::{DecodeError, ReadError, extension_of, images, importers};
 
 /// What a file becomes when it is imported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,24 +15,24 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    pub const ALL: [Self; 6] = [Self::Model, Self::Script, Self::Texture, Self::Sound, Self::Font, Self::Xml];
+    const ALL: [Self; 6] = [Self::Model, Self::Script, Self::Texture, Self::Sound, Self::Font, Self::Xml];
 
     /// Goes by the extension, in any letter case. For a format that is not read, the error says what to do instead.
     pub fn of(path: &Path) -> Result<Self, ReadError> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension = extension_of(path);
         let kind = Self::ALL.into_iter().find(|kind| kind.extensions().contains(&extension.as_str()));
         kind.ok_or_else(|| DecodeError::new(refusal(&extension)).in_file(path))
     }
 
     /// In lower case, without the dot.
-    pub fn extensions(self) -> &'static [&'static str] {
+    fn extensions(self) -> Vec<&'static str> {
         match self {
-            Self::Model => &["gltf", "glb", "dae", "zae", "obj"],
-            Self::Script => &["lua", "luau"],
-            Self::Texture => &["png", "jpg", "jpeg", "tga", "bmp", "webp", "hdr"],
-            Self::Xml => &["xml"],
-            Self::Sound => &["wav", "ogg", "mp3", "flac"],
-            Self::Font => &["ttf", "otf", "ttc", "otc", "woff"],
+            Self::Model => importers::extensions(),
+            Self::Script => vec!["lua", "luau"],
+            Self::Texture => images::EXTENSIONS.to_vec(),
+            Self::Xml => vec!["xml"],
+            Self::Sound => vec!["wav", "ogg", "mp3", "flac"],
+            Self::Font => vec!["ttf", "otf", "ttc", "otc", "woff"],
         }
     }
 }

@@ -6,41 +6,31 @@
 pub mod export;
 pub mod xml;
 
-mod allowance;
-mod collada;
+mod assembly;
 mod error;
 mod file;
-mod finish;
 mod font;
-mod gltf;
 mod images;
+mod importers;
 mod kind;
+mod lighting;
 mod markup;
 mod model;
 mod numbers;
-mod obj;
-mod phong;
-mod polygons;
 mod references;
-mod renumber;
-mod shear;
-mod shrink;
 mod simplify;
 mod sound;
 mod text;
-mod values;
-mod warnings;
 
 pub use error::{DecodeError, ReadError};
-pub use file::{read_file, stream_file};
+pub use file::{extension_of, read_file, stream_file};
 pub use font::{Font, font_extension, read_font};
 pub use images::{
-    ImageInfo, MAX_IMAGE_BYTES, MAX_IMAGE_SIDE, decode_heightmap, decode_image, decode_panorama, encode_png,
-    probe_image,
+    ImageInfo, MAX_IMAGE_BYTES, decode_heightmap, decode_image, decode_panorama, encode_png, probe_image, shrink_image,
 };
+pub use importers::read_model;
 pub use kind::FileKind;
-pub use model::{Clip, MAX_MODEL_BYTES, Material, Mesh, Model, Node, Texture, read_model};
-pub use shrink::shrink_image;
+pub use model::{Clip, MAX_MODEL_BYTES, Material, Mesh, Model, Node, Texture};
 pub use simplify::levels_of_detail;
 pub use sound::{Sound, read_sound};
 pub use text::{MAX_TEXT_BYTES, decode_text, read_text};

@@ -1,12 +1,9 @@
 //! What every model format is read into.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use loam_scene::animation::Track;
 use loam_scene::{MeshData, Record, Transform};
-
-use crate::finish::finish;
-use crate::{ReadError, collada, gltf, obj, read_file};
 
 /// The limit on a model file, and on its buffers together.
 pub const MAX_MODEL_BYTES: u64 = 1 << 30;
@@ -98,15 +95,4 @@ impl Node {
             camera: None,
         }
     }
-}
-
-/// Reads glTF, COLLADA or OBJ, by the file's extension. Its content tells `.gltf` from `.glb`, and `.dae` from `.zae`.
-pub fn read_model(path: &Path) -> Result<Model, ReadError> {
-    let bytes = read_file(path, MAX_MODEL_BYTES)?;
-    let read = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "dae" | "zae" => collada::read,
-        "obj" => obj::read,
-        _ => gltf::read,
-    };
-    read(&bytes, path).and_then(finish).map_err(|error| error.in_file(path))
 }

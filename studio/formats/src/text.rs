@@ -19,9 +19,7 @@ pub fn read_text(path: &Path) -> Result<String, ReadError> {
 pub fn decode_text(bytes: &[u8]) -> Result<String, DecodeError> {
     let text = decode_characters(bytes)?;
     let text = text.strip_suffix(char::from(END_OF_FILE)).unwrap_or(&text);
-    // Converting a file to Windows line ends twice doubles each carriage return.
-    let with_line_feeds = || text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
-    let text = if text.contains('\r') { with_line_feeds() } else { text.to_owned() };
+    let text = with_line_feeds(text).into_owned();
     match first_binary_character(&text) {
         Some(offset) => {
             let line = text[..offset].matches('\n').count() + 1;
@@ -29,6 +27,15 @@ pub fn decode_text(bytes: &[u8]) -> Result<String, DecodeError> {
         }
         None => Ok(text),
     }
+}
+
+/// Makes every line ending `\n`.
+pub(crate) fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    if !text.contains('\r') {
+        return text.into();
+    }
+    // Converting a file to Windows line ends twice doubles each carriage return.
+    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into()
 }
 
 /// Decodes, and drops byte order marks, but leaves the text as it is otherwise.

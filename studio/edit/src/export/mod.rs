@@ -13,11 +13,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use loam_formats::export::{Scene, material_library, write_glb, write_obj};
+use loam_formats::extension_of;
 use loam_formats::{decode_image, encode_png, font_extension, probe_image};
 use loam_scene::{AssetKind, Key, Library};
 
 use crate::error::refuse;
-use crate::import::extension_of;
 use crate::{Asset, Assets, Result};
 pub use clips::numbered_clips;
 use files::Files;

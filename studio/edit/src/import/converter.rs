@@ -11,9 +11,10 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use loam_formats::FileKind;
+use loam_formats::extension_of;
 use serde::{Deserialize, Serialize};
 
-use super::{ImportProgress, extension_of};
+use super::ImportProgress;
 use crate::error::refuse;
 use crate::{Error, Result, lock};
 

@@ -165,8 +165,3 @@ pub(crate) fn step_label<'a>(verb: &str, files: impl Iterator<Item = &'a Path>) 
         _ => format!("{verb} {} files", files.len()),
     }
 }
-
-/// In lower case, without the dot.
-pub(crate) fn extension_of(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}

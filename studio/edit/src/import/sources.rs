@@ -8,10 +8,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use loam_formats::FileKind;
+use loam_formats::extension_of;
 use loam_scene::{AssetKind, Key, Library, Value};
 use rustc_hash::FxHashSet;
 
-use super::extension_of;
 use crate::error::refuse;
 use crate::seal::{SEALED, link_seal};
 use crate::{Asset, Assets, Command, Error, Project, Result, SourceLink};

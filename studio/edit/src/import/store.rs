@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use loam_formats::extension_of;
 use loam_mud::Blob;
 use loam_scene::codec::Codec;
 use loam_scene::{ContentHash, Key, Library, Record};
@@ -10,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::files::Found;
 use super::read::Content;
 use super::sources::EXTENSION;
-use super::{FileReport, Fingerprint, ImportOptions, Outcome, ReadFile, extension_of};
+use super::{FileReport, Fingerprint, ImportOptions, Outcome, ReadFile};
 use crate::error::refuse;
 use crate::seal::{SEALED, link_seal};
 use crate::{Asset, Assets, Error, Result, SourceLink, Transaction};

@@ -7,8 +7,8 @@ use loam_scene::{AssetKind, ContentHash};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{kind_of, kinds};
-use super::files::{ROOTS, foreign_root, read_data};
-use super::read::COMPONENT_TAGS;
+use super::files::{foreign_root, read_data};
+use super::tags::{COMPONENT_TAGS, GROUPS, PART_TAGS, ROOTS};
 use super::tree::Element;
 use super::{Definition, Problem, Problems, Reference, Spot, find_file, names_a_file};
 use crate::FileKind;
@@ -17,9 +17,6 @@ use crate::file::{read_whole, size_in_words};
 const MOST_FILES: usize = 1000;
 const DEEPEST_INCLUDE: usize = 32;
 const MOST_BYTES: u64 = 512 << 20;
-
-const GROUPS: &[&str] = &["types", "worlds", "materials", "graphs"];
-pub(super) const PART_TAGS: &[&str] = &["mesh", "material", "texture", "clip"];
 
 #[derive(Default)]
 pub struct Bundle {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use loam_scene::{AssetKind, ContentHash, Key};
 use rustc_hash::FxHashMap;
 
-use super::read::{ENTITY_TAGS, ROOT_ATTRIBUTES, scalars};
+use super::tags::{ENTITY_TAGS, ROOT_ATTRIBUTES};
 use super::tree::Element;
-use super::{Problem, Reference, Spot, find_file};
+use super::{Problem, Reference, Spot, find_file, scalars};
 
 /// An asset that the XML defines, or a script that it names by file.
 #[derive(Clone)]

@@ -5,15 +5,13 @@ use std::path::{Path, PathBuf};
 use loam_scene::bulk::Data;
 use loam_scene::{ContentHash, did_you_mean};
 
+use super::tags::ROOTS;
 use crate::file::{read_start, read_whole, refuse_git_placeholder};
 use crate::references::References;
 use crate::{DecodeError, FileKind, MAX_MODEL_BYTES, ReadError, markup};
 
 /// Where bulk data lies, beside the XML file.
 pub const DATA_FOLDER: &str = "loam-data";
-
-pub(super) const ROOTS: &[&str] =
-    &["game", "world", "gamestate", "type", "material", "types", "worlds", "materials", "graph", "graphs"];
 
 /// Whether a name ends like that of a file that becomes an asset.
 pub fn names_a_file(name: &str) -> bool {

@@ -5,11 +5,14 @@
 //! rows and records of each, asking a [`Scope`] what the names mean.
 
 mod bundle;
+mod checks;
 mod definition;
 mod files;
 mod problem;
 mod read;
 mod reference;
+mod scalars;
+mod tags;
 mod text;
 mod tracked;
 mod tree;

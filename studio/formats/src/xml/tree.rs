@@ -5,12 +5,10 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use loam_scene::{Key, did_you_mean};
-
-use super::read::scalars;
 use super::text::push_unescaped;
-use super::{Problem, VERSION};
+use super::{Problem, VERSION, scalars};
 use crate::markup;
+use crate::text::with_line_feeds;
 
 pub(super) struct Tree {
     path: PathBuf,
@@ -61,10 +59,8 @@ impl Spot {
     /// The root of a file, unless its version is too new.
     pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Problem> {
         let failed = |error| Problem::of_decoding(path, &error);
-        let mut text = markup::decode(bytes).map_err(failed)?;
-        if text.contains('\r') {
-            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into();
-        }
+        let decoded = markup::decode(bytes).map_err(failed)?;
+        let text = with_line_feeds(&decoded);
         let tree = markup::with_document(text.trim_end_matches('\u{1a}'), |xml| Tree::of(path, xml)).map_err(failed)?;
         let root = Self { tree: Arc::new(tree), index: 0 };
         match root.element().parsed("version", scalars::integer)? {
@@ -152,23 +148,6 @@ impl<'a> Element<'a> {
         self.attributes().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
 
-    pub(super) fn require(self, name: &str) -> Result<&'a str, Problem> {
-        self.get(name).ok_or_else(|| self.problem(format_args!("<{}> needs the attribute '{name}'", self.tag())))
-    }
-
-    /// The error of `parse` is worded to follow the attribute's name.
-    pub(super) fn parsed<T>(self, name: &str, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, Problem> {
-        self.get(name).map(parse).transpose().map_err(|why| self.problem(format_args!("'{name}' {why}")))
-    }
-
-    pub(super) fn flag(self, name: &str) -> Result<Option<bool>, Problem> {
-        self.parsed(name, scalars::boolean)
-    }
-
-    pub(super) fn key(self) -> Result<Option<Key>, Problem> {
-        self.parsed("key", scalars::key)
-    }
-
     pub(super) fn text(self) -> &'a str {
         self.tree.string(self.node().text)
     }
@@ -181,44 +160,6 @@ impl<'a> Element<'a> {
     /// Itself, and all within it.
     pub(super) fn descendants(self) -> impl Iterator<Item = Self> {
         (self.index..self.node().end).map(move |index| Self { index, ..self })
-    }
-
-    /// Refuses any other attributes.
-    pub(super) fn allow(self, lists: &[&[&str]]) -> Result<(), Problem> {
-        let known = || lists.iter().flat_map(|list| list.iter().copied()).chain(self.is_root().then_some("version"));
-        match self.attributes().find(|(name, _)| !known().any(|known| known.eq_ignore_ascii_case(name))) {
-            Some((name, _)) => Err(self.problem(format_args!(
-                "<{}> has no attribute '{name}'{}",
-                self.tag(),
-                did_you_mean(name, known())
-            ))),
-            None => Ok(()),
-        }
-    }
-
-    /// Refuses text as well.
-    pub(super) fn allow_only(self, lists: &[&[&str]]) -> Result<(), Problem> {
-        self.allow(lists)?;
-        let blank_lines = self.text().chars().take_while(|c| c.is_whitespace()).filter(|c| *c == '\n').count();
-        match self.text().trim() {
-            "" => Ok(()),
-            text => Err(self.problem_in_text(
-                blank_lines as u32 + 1,
-                format_args!("<{}> cannot hold the text '{text}'", self.tag()),
-            )),
-        }
-    }
-
-    /// Refuses any other children.
-    pub(super) fn allow_children(self, tags: &[&str]) -> Result<(), Problem> {
-        let stray = self.children().find(|child| !child.is(tags));
-        stray.map_or(Ok(()), |child| Err(child.stray(self, tags.iter().copied())))
-    }
-
-    /// The problem of this element being in `holder`, which takes only `tags`.
-    pub(super) fn stray<'t>(self, holder: Self, tags: impl IntoIterator<Item = &'t str>) -> Problem {
-        let hint = did_you_mean(self.tag(), tags);
-        self.problem(format_args!("<{}> cannot hold <{}>{hint}", holder.tag(), self.tag()))
     }
 
     pub(super) fn problem(self, cause: impl Display) -> Problem {

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use loam_formats::{FileKind, read_file};
+use loam_formats::{FileKind, read_file, read_model};
 
 use crate::builder::assert_mentions;
 
@@ -54,4 +54,16 @@ fn other_formats_are_told_what_to_do() {
     for (name, advice) in cases {
         assert_mentions(FileKind::of(Path::new(name)).unwrap_err(), advice);
     }
+}
+
+#[test]
+fn every_model_format_tells_of_a_git_placeholder_and_no_other_name_is_read_as_a_model() {
+    let folder = tempfile::tempdir().unwrap();
+    let refusal = |extension| {
+        let path = folder.path().join("hut").with_extension(extension);
+        std::fs::write(&path, "version https://git-lfs.github.com/spec/v1").unwrap();
+        read_model(&path).unwrap_err()
+    };
+    ["gltf", "GLB", "dae", "zae", "obj"].into_iter().for_each(|it| assert_mentions(refusal(it), "git lfs pull"));
+    assert_mentions(refusal("png"), "a model's name ends in one of .gltf, .glb, .dae");
 }

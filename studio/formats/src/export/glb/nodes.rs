@@ -10,7 +10,7 @@ use super::document::{Document, LIGHTS, Usage, decimal, decimals};
 use super::extras;
 use super::meshes::Meshes;
 use crate::export::{Scene, SceneNode};
-use crate::values::{LAMP_DISTANCE, LUX_OF_THE_SUN};
+use crate::lighting::{LAMP_DISTANCE, LUX_OF_THE_SUN};
 
 /// Writes each node at the index that it has in the scene.
 pub(super) fn write(scene: &Scene, document: &mut Document) {

@@ -9,7 +9,8 @@ use loam_scene::{
 
 use super::entities::{Draft, contents, is_row};
 use super::fields::{Owner, allow_attributes};
-use super::{COMPONENT_TAGS, ENTITY_TAGS, Reader, by_name, implied_key};
+use super::{Reader, by_name, implied_key};
+use crate::xml::tags::{COMPONENT_TAGS, ENTITY_TAGS};
 use crate::xml::tree::Element;
 use crate::xml::{Problem, Reference, names_a_file};
 

@@ -8,10 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields::Owner;
 use super::names::{Directory, Stage};
-use super::{COMPONENT_TAGS, ENTITY_TAGS, Reader, implied_key, scalars};
-use crate::xml::bundle::PART_TAGS;
+use super::{Reader, implied_key};
+use crate::xml::tags::{COMPONENT_TAGS, ENTITY_TAGS, PART_TAGS};
 use crate::xml::tree::Element;
-use crate::xml::{Problem, Reference, Rows};
+use crate::xml::{Problem, Reference, Rows, scalars};
 
 const SHARED_ATTRIBUTES: &[&str] = &["name", "active", "hidden", "locked", "tags", "order", "parent"];
 

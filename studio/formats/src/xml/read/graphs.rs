@@ -7,7 +7,8 @@ use loam_scene::graph::{MessageGraph, Node, Parameter, Source};
 use loam_scene::{AssetKind, Class, MessageKind, MessageValue, Name, Record, Traits, Value, builtin};
 
 use super::fields::{Owner, allow_attributes};
-use super::{Reader, by_name, scalars};
+use super::{Reader, by_name};
+use crate::xml::scalars;
 use crate::xml::tree::Element;
 use crate::xml::{Definition, Problem, Problems};
 

@@ -11,7 +11,6 @@ mod graphs;
 mod messages;
 mod names;
 mod order;
-pub(super) mod scalars;
 mod tracked;
 mod values;
 
@@ -25,11 +24,6 @@ use super::tree::Element;
 use super::{Problem, Problems, Reference, Spot};
 use names::Stage;
 pub use tracked::{read_format, read_tracked};
-
-pub(super) const ENTITY_TAGS: &[&str] = &["entity", "object"];
-pub(super) const COMPONENT_TAGS: &[&str] = &["component", "behavior", "behaviour"];
-/// Those that a `<type>` has for its root entity.
-pub(super) const ROOT_ATTRIBUTES: &[&str] = &["extends", "root", "order", "kept", "active", "hidden", "locked", "tags"];
 
 /// What the names in a file mean.
 pub trait Scope {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use loam_scene::bulk::Data;
 use loam_scene::{AssetKind, ContentHash, Key, Record};
 
+use super::Reader;
 use super::fields::Owner;
-use super::{ROOT_ATTRIBUTES, Reader, scalars};
-use crate::xml::bundle::PART_TAGS;
+use crate::xml::tags::{PART_TAGS, ROOT_ATTRIBUTES};
 use crate::xml::tracked::{SHARD_TAG, Tracked, has_settings_element};
 use crate::xml::tree::Element;
-use crate::xml::{Problem, Problems, Spot};
+use crate::xml::{Problem, Problems, Spot, scalars};
 
 /// The inverse of [`crate::xml::write_tracked`]. `file` is only for messages.
 pub fn read_tracked(file: &Path, text: &[u8]) -> Result<Tracked, Problems> {

@@ -5,8 +5,9 @@ use loam_scene::input::CONTROLS;
 use loam_scene::{Color, Field, FieldKind, Name, Record, Value, rotation_from_degrees};
 
 use super::fields::allow_attributes;
-use super::{Reader, by_name, scalars};
+use super::{Reader, by_name};
 use crate::xml::Problem;
+use crate::xml::scalars;
 use crate::xml::text::{inferred, unindented};
 use crate::xml::tree::Element;
 
