@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use loam_scene::{AssetKind, Key, Library, ScriptRole, did_you_mean};
+use loam_scene::{AssetKind, Key, Library, ScriptRole, did_you_mean, nearest_name};
 use rustc_hash::FxHashSet;
 
 use super::{Assets, PAGE};
@@ -22,8 +22,10 @@ impl Assets {
         for name in names_in(path) {
             let Some(child) = self.child(found, name) else {
                 self.take_failure()?;
-                let siblings = Vec::from_iter(self.list_at_least(found, PAGE).iter().map(|it| self.path(it.key)));
-                refuse!("There is no asset '{path}'{}", did_you_mean(path, siblings.iter().map(String::as_str)));
+                let siblings = self.list_at_least(found, PAGE);
+                let nearest = nearest_name(name, siblings.iter().map(|it| it.folded_name.as_str()));
+                let nearest = nearest.and_then(|name| self.child(found, name)).map(|key| self.path(key));
+                refuse!("There is no asset '{path}'{}", did_you_mean(path, nearest.as_deref()));
             };
             found = Some(child);
         }

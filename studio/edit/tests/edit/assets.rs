@@ -74,6 +74,19 @@ fn a_refused_name_or_place_changes_nothing() {
 }
 
 #[test]
+fn a_missing_asset_is_likened_to_a_slip_or_else_to_a_longer_name() {
+    let mut studio = Studio::new();
+    let folder = "Folder/".repeat(12);
+    for name in ["chest", "wall.gltf", "wall_arched.gltf", "key", "keg_decorated"] {
+        studio.create(format!("{folder}{name}").leak(), AssetKind::Material);
+    }
+    for (wrong, right) in [("wall", "wall.gltf"), ("arched", "wall_arched.gltf"), ("keg", "key"), ("Chets", "chest")] {
+        let error = studio.assets().require(&format!("{folder}{wrong}")).unwrap_err();
+        assert_mentions(error, &[&format!("did you mean '{folder}{right}'?")]);
+    }
+}
+
+#[test]
 fn any_alphabet_spaces_and_quotes_work_in_names_and_paths() {
     let mut studio = Studio::new();
     let file = studio.write("Ελληνικά 'files'/Дверь \"门\".lua", "return { ['скорость'] = 2, label = 'λ' }");
