@@ -94,7 +94,7 @@ impl Object for Quat {
     }
 
     fn text(&self, _: &Vm) -> String {
-        format!("Quaternion({}, {}, {}, {})", self.x, self.y, self.z, self.w)
+        format!("Quaternion({})", super::vector::parts_text(&self.to_array()))
     }
 
     fn set(&self, _: &Vm, name: &str, _: &LuaValue) -> Outcome<bool> {

@@ -69,7 +69,7 @@ impl Object for Vec3 {
     }
 
     fn text(&self, _: &Vm) -> String {
-        format!("{}, {}, {}", self.x, self.y, self.z)
+        parts_text(&self.to_array())
     }
 
     fn set(&self, _: &Vm, name: &str, _: &LuaValue) -> Outcome<bool> {
@@ -81,4 +81,11 @@ impl Object for Vec3 {
 
 fn this(call: &Call<'_>) -> Outcome<Vec3> {
     call.this()
+}
+
+/// Rounding leaves parts such as 2e-21, which would be a long row of zeros if written out.
+pub(super) fn parts_text(parts: &[f32]) -> String {
+    let is_plain = |part: f32| part == 0.0 || (1e-4..1e16).contains(&part.abs());
+    Vec::from_iter(parts.iter().map(|&part| if is_plain(part) { part.to_string() } else { format!("{part:e}") }))
+        .join(", ")
 }

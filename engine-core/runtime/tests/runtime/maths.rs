@@ -25,6 +25,14 @@ fn vectors_are_native_32_bit_values() {
 }
 
 #[test]
+fn what_rounding_leaves_is_printed_with_an_exponent() {
+    check(
+        "assert(tostring(V(2e-21, -0.25, 1000000)) == '2e-21, -0.25, 1000000' and tostring(V(0, 3e30, 0.001)) == '0, 3e30, 0.001')
+        assert(string.find(tostring(Q.FromEuler(0, 180, 0)), 'e%-8%)$'))",
+    );
+}
+
+#[test]
 fn euler_angles_turn_about_z_then_x_then_y() {
     check(
         "local turn = Q.FromEuler(30, 50, 70)
