@@ -8,14 +8,14 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use loam_edit::{Command, Project};
 use loam_scene::ScriptRole;
-use loam_ui_assets::icons;
 use sounds::effects::{blast, chime, roar};
 use sounds::{Sound, music};
 
 pub(crate) struct Template {
     pub(crate) name: &'static str,
     pub(crate) title: &'static str,
-    pub(crate) icon: &'static str,
+    /// A JPEG of its level, twice the size of a card on the start page.
+    pub(crate) picture: &'static [u8],
     pub(crate) description: &'static str,
     scripts: &'static [Scripts],
     sounds: &'static [Sound],
@@ -47,7 +47,7 @@ pub(crate) const TEMPLATES: &[Template] = &[
     Template {
         name: "empty",
         title: "Empty",
-        icon: icons::GRID_FOUR,
+        picture: include_bytes!("../templates/empty/picture.jpg"),
         description: "A sky, a sun and a world with nothing in it.",
         scripts: &[],
         sounds: &[],
@@ -57,7 +57,7 @@ pub(crate) const TEMPLATES: &[Template] = &[
     Template {
         name: "platformer",
         title: "Platformer",
-        icon: icons::GAME_CONTROLLER,
+        picture: include_bytes!("../templates/platformer/picture.jpg"),
         description: "A small game to play and change, with crates, coins and lifts.",
         scripts: &[
             COMMON,
@@ -91,7 +91,7 @@ pub(crate) const TEMPLATES: &[Template] = &[
     Template {
         name: "lunar-cargo",
         title: "Lunar cargo",
-        icon: icons::ROCKET_LAUNCH,
+        picture: include_bytes!("../templates/lunar-cargo/picture.jpg"),
         description: "Fly a heavy lander over cratered terrain, and set it down gently.",
         scripts: &[
             COMMON,
@@ -121,13 +121,13 @@ pub(crate) const TEMPLATES: &[Template] = &[
     Template {
         name: "arena",
         title: "Arena",
-        icon: icons::MAGIC_WAND,
+        picture: include_bytes!("../templates/arena/picture.jpg"),
         description: "Compose spells and outwit the guards, alone or with friends.",
         scripts: &[
             scripts!("common": "Spinner"),
             scripts!("arena":
                 "Health", "Fallen", "Burning", "Chilled", "Damage", "Heal", "Walk", "Reach", "Bolt", "Armour", "Sanctuary",
-                "Wizard", "Conduct", "Guard", "Keg", "Match", "Gem", "Flourish", "Figure", "Twirl", "Spell", "Screens",
+                "Cover", "Wizard", "Conduct", "Guard", "Keg", "Match", "Gem", "Flourish", "Figure", "Twirl", "Spell", "Screens",
                 "Refusals", "Player", "Hud", "Spellbook", "Arena.test", "Spells.test"
             ),
         ],
@@ -154,7 +154,7 @@ pub(crate) const TEMPLATES: &[Template] = &[
     Template {
         name: "courtyard",
         title: "Courtyard",
-        icon: icons::CASTLE_TURRET,
+        picture: include_bytes!("../templates/courtyard/picture.jpg"),
         description: "Shapes, lights, types, and scripts that build stairs and colonnades.",
         scripts: &[scripts!("courtyard": "Stairs", "Colonnade", "Builders.test")],
         sounds: &[],

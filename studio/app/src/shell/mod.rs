@@ -3,8 +3,8 @@
 mod cloning;
 mod files;
 mod leaving;
-mod logo;
 mod mishaps;
+mod pictures;
 mod recovery_dialog;
 mod remembering;
 mod requests;

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use egui::{CentralPanel, Frame, Label, RichText, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
+use egui::{
+    CentralPanel, CornerRadius, Frame, Label, RichText, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+};
 use loam_ui_assets::{ListRow, Severity, Tokens, banner, checkbox, icons, strong};
 
 use crate::session::ShellRequest;
 use crate::templates::{TEMPLATES, Template};
 
-const WIDTH: f32 = 880.0;
+const WIDTH: f32 = 960.0;
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -18,9 +20,10 @@ pub(super) fn show(
 ) -> Option<ShellRequest> {
     let tokens = Tokens::of(ui.ctx());
     let page = |ui: &mut Ui| {
-        ui.add_space((ui.ctx().content_rect().height() - 560.0).max(40.0) * 0.4);
+        ui.add_space((ui.ctx().content_rect().height() - 620.0).max(40.0) * 0.4);
         ui.horizontal(|ui| {
-            super::logo::show(ui, 64.0);
+            let logo = super::pictures::image(ui, "logo", loam_ui_assets::APP_ICON_PNG);
+            ui.add(logo.fit_to_exact_size(vec2(64.0, 64.0)).alt_text("Loam's icon"));
             ui.label(strong("Loam").size(Tokens::TEXT_TITLE * 1.2));
         });
         ui.label(
@@ -59,15 +62,18 @@ fn show_template(ui: &mut Ui, template: &Template) -> bool {
     let tokens = Tokens::of(ui.ctx());
     let card = ui.scope_builder(UiBuilder::new().id_salt(template.name).sense(Sense::click()), |ui| {
         let is_lit = ui.response().hovered() || ui.response().has_focus();
-        let frame =
-            Frame::new().fill(tokens.raised).corner_radius(Tokens::RADIUS_LARGE).inner_margin(Tokens::SPACE_LARGE);
+        let frame = Frame::new().fill(tokens.raised).corner_radius(Tokens::RADIUS_LARGE);
         frame.stroke((1.0, if is_lit { tokens.accent } else { tokens.border })).show(ui, |ui| {
             ui.style_mut().interaction.selectable_labels = false;
-            ui.set_min_size(vec2(ui.available_width(), 104.0));
             ui.vertical(|ui| {
-                ui.label(RichText::new(template.icon).size(Tokens::TEXT_TITLE).color(tokens.accent));
-                ui.label(strong(template.title).size(Tokens::TEXT_HEADING));
-                ui.label(RichText::new(template.description).color(tokens.text_dim));
+                let (place, _) = ui.allocate_exact_size(vec2(1.0, 9.0 / 16.0) * ui.available_width(), Sense::hover());
+                let top = CornerRadius { sw: 0, se: 0, ..Tokens::RADIUS_LARGE.into() };
+                super::pictures::image(ui, template.name, template.picture).corner_radius(top).paint_at(ui, place);
+                Frame::new().inner_margin(Tokens::SPACE).show(ui, |ui| {
+                    ui.set_min_size(vec2(ui.available_width(), 72.0));
+                    ui.label(strong(template.title).size(Tokens::TEXT_HEADING));
+                    ui.label(RichText::new(template.description).color(tokens.text_dim));
+                });
             });
         });
     });

@@ -78,7 +78,7 @@ fn options(preferences: &Preferences) -> eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
             .with_title("Loam")
             .with_app_id("loam")
-            .with_icon(super::logo::icon())
+            .with_icon(super::pictures::window_icon())
             .with_inner_size(size)
             .with_min_inner_size([800.0, 500.0])
             .with_drag_and_drop(true),

@@ -14,8 +14,8 @@ local Guard = {
 Guard.Recipe = { "NavAgent", "Health" }
 Guard.Network = { replicated = { "mood" } }
 
-local Chilled = require("Chilled")
-local EYES, ARM = Math.Vector3(0, 1.4, 0), 1.6
+local Chilled, Cover = require("Chilled"), require("Cover")
+local ARM = 1.6
 
 function Guard:OnStart()
     self._sanctuaries = self.world:FindAll("Sanctuary")
@@ -100,9 +100,7 @@ function Guard:Watch()
 end
 
 function Guard:Sees(other, metres)
-    local way = other.transform.worldPosition - self.transform.worldPosition
-    if way:Length() > metres then return false end
-    return way:Length() < 0.1 or not self.world:Raycast(self.transform.worldPosition + EYES, way, way:Length(), { layers = "Default" })
+    return other.transform.worldPosition:Distance(self.transform.worldPosition) <= metres and not Cover.IsBetween(self.entity, other)
 end
 
 -- It wastes no blows on those whom a rule protects from it.

@@ -7,7 +7,7 @@ local Player = {
 }
 Player.Network = { runsOn = "Client" }
 
-local Spell, Screens = require("Spell"), require("Screens")
+local Spell, Screens, Cover = require("Spell"), require("Screens"), require("Cover")
 local V = Math.Vector3
 
 function Player:OnStart()
@@ -35,7 +35,7 @@ function Player:OnUpdate(dt)
     if (Input.IsDown("fire") or Input.IsDown("cast")) and Screens.GetCharge() == 1 then self:Cast(avatar, target) end
 end
 
--- What is in range and nearest to the mouse; false if nothing is. Keys and gamepads take the nearest, and favour guards.
+-- What is in sight, in range and nearest to the mouse; false if nothing is. Keys and gamepads take the nearest, and favour guards.
 function Player:Aim(avatar)
     if Input.IsDown("fire") or Input.GetMouseMotion() ~= V.Zero then self._usesMouse = true end
     if Input.IsDown("cast") then self._usesMouse = false end
@@ -48,7 +48,9 @@ function Player:Aim(avatar)
         local there = thing.transform.worldPosition
         local isFair = Network.GetOwner(thing) ~= avatar and thing:GetComponent("Health").points > 0
         local miss = there:Distance(point) + ((ray or thing:HasComponent("Guard")) and 0 or range)
-        if isFair and there:Distance(here) <= range and miss < least then best, least = thing, miss end
+        if isFair and there:Distance(here) <= range and miss < least and not Cover.IsBetween(avatar, thing) then
+            best, least = thing, miss
+        end
     end
     return best
 end
@@ -56,7 +58,7 @@ end
 function Player:Cast(avatar, target)
     local spell = Spell.Compose(avatar:GetComponent("Composer"), Spell.GetRunes())
     if not Spell.NeedsTarget() then target = avatar end
-    if not spell.message or not target then return Screens.Complain(spell.reason or "Nothing is in range") end
+    if not spell.message or not target then return Screens.Complain(spell.reason or "Nothing is in sight") end
     avatar:Send(target, spell.message)
     Screens.Recharge(avatar:GetComponent("Wizard"):GetRecharge(spell.cost))
 end

@@ -44,6 +44,18 @@ Test.Case("a burst hits everything near its target, as hard as the player chose"
     Test.Equal({ beside.entity:HasComponent("Chilled"), far.entity:HasComponent("Chilled") }, { true, false })
 end)
 
+Test.Case("a wall gives cover, also from a client that aims through it", function()
+    local world, wizard = start(V(-9.5, 0, 7))
+    local hidden = dummy(world, V(-9.5, 0, 2))
+    wizard:Send(hidden.entity, require("Spell").Compose(wizard:GetComponent("Composer"), { { kind = "Scorch", power = 15 } }).message)
+    Test.Step(3)
+    Test.Equal({ hidden.points, Screens.GetComplaint() }, { 100, "Something is in the way" })
+
+    local seen = dummy(world, V(-9.5, 0, 14))
+    cast()
+    assert(hidden.points == 100 and seen.points < 100)
+end)
+
 Test.Case("a spell that costs too much is refused, with the reason", function()
     local world = start(V(-14, 0, 13))
     local target = dummy(world, V(-14, 0, 8))

@@ -2,6 +2,8 @@
 local world = Editor.OpenWorld("Worlds/Main")
 local V = Math.Vector3
 
+world.settings.sky = { top = Math.Color(0.31, 0.53, 0.81), horizon = Math.Color(0.93, 0.88, 0.8), ground = Math.Color(0.4, 0.5, 0.34) }
+
 local function material(name, red, green, blue, fields)
     fields = fields or {}
     fields.color = Math.Color(red, green, blue)
