@@ -17,6 +17,7 @@ mod importing;
 #[cfg(target_os = "linux")]
 mod limits;
 mod lunar_cargo;
+mod manual;
 mod navigation;
 #[cfg(target_os = "linux")]
 mod packaging;
