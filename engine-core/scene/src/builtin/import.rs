@@ -12,6 +12,8 @@ pub static MODEL_IMPORT: BuiltIn = declare!(
             .tip("Multiplies every length. 0.01 turns centimetres into metres"),
         Field::choice("upAxis", &["Y", "Z", "X", "-Y", "-Z", "-X"])
             .tip("The axis that is turned to point up. Choose Z for a model that lies on its back"),
+        Field::choice("frontAxis", &["-Z", "Z", "X", "-X"])
+            .tip("The way it faces once upright, which is turned to -Z. Choose Z for a character that walks backwards"),
         Field::choice("pivot", &["File", "Center", "BottomCenter", "TopCenter", "BottomCorner"])
             .tip("The point of the model's box that goes at its origin. File leaves the origin where it is"),
         Field::bool("levelsOfDetail", true)

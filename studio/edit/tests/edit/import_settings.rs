@@ -64,6 +64,23 @@ fn skins_morphs_clips_and_lights_follow_scale_up_axis_and_pivot() {
 }
 
 #[test]
+fn the_front_axis_is_turned_forward_at_rest_and_in_clips() {
+    let (mut studio, model) = placed_figure();
+    studio.set_on_asset(model, "upAxis", "Z");
+    let times = [None, Some(0.7)];
+    let before = times.map(|time| points(&studio, time));
+    for (axis, front) in [("Z", Vec3::Z), ("X", Vec3::X), ("-X", Vec3::NEG_X), ("-Z", Vec3::NEG_Z)] {
+        studio.set_on_asset(model, "frontAxis", axis);
+        let turned = |point: &Vec3| Vec3::new(point.dot(front.cross(Vec3::Y)), point.y, -point.dot(front));
+        for (time, before) in times.into_iter().zip(&before) {
+            for (after, before) in points(&studio, time).into_iter().zip(before) {
+                assert!(after.abs_diff_eq(turned(before), 1e-4), "{axis}: {after} from {before} at {time:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_setting_is_one_step_and_resetting_it_gives_back_exactly_what_there_was() {
     let (mut studio, model) = placed_figure();
     let before = studio.snapshot();

@@ -27,13 +27,19 @@ impl Placement {
     pub(super) fn new(settings: &Record, extent: &Record) -> Self {
         let setting = |name| builtin::MODEL_IMPORT.value(settings, name);
         let scale = setting("scale").as_number().unwrap_or(1.0) as f32;
-        let turn = match setting("upAxis").as_str() {
+        let upright = match setting("upAxis").as_str() {
             Some("Z") => Quat::from_rotation_x(-FRAC_PI_2),
             Some("-Z") => Quat::from_rotation_x(FRAC_PI_2),
             Some("X") => Quat::from_rotation_z(FRAC_PI_2),
             Some("-X") => Quat::from_rotation_z(-FRAC_PI_2),
             Some("-Y") => Quat::from_rotation_x(PI),
             _ => Quat::IDENTITY,
+        };
+        let turn = match setting("frontAxis").as_str() {
+            Some("Z") => Quat::from_xyzw(0.0, 1.0, 0.0, 0.0) * upright,
+            Some("X") => Quat::from_rotation_y(FRAC_PI_2) * upright,
+            Some("-X") => Quat::from_rotation_y(-FRAC_PI_2) * upright,
+            _ => upright,
         };
         let corner =
             |name| Bounds::point(turn * extent.get(name).and_then(Value::as_vector).unwrap_or_default() * scale);
