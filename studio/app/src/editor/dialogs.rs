@@ -89,6 +89,11 @@ impl Dialogs {
         }
     }
 
+    /// Undo may take back what it tells of.
+    pub(super) fn dismiss_import_alert(&mut self) {
+        self.alert.take_if(|(line, _)| line.is_about_import);
+    }
+
     fn show_alert(&mut self, ui: &Ui, cx: &Context<'_>, now: f64) {
         let Some((line, until)) = &self.alert else { return };
         ui.ctx().request_repaint_after_secs((until - now) as f32);

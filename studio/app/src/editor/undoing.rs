@@ -10,6 +10,7 @@ impl Editor {
         if self.session.project.cancel_gesture() || self.dialogs.confirmation.is_some() {
             return;
         }
+        self.dialogs.dismiss_import_alert();
         let history = self.session.project.history();
         let applied = match travel {
             Travel::Back => history.applied().saturating_sub(1),
@@ -32,7 +33,7 @@ impl Editor {
                     .to_owned()
             } else {
                 "That step came from a file that changed on disk. Undoing it leaves the file as it is, so the \
-                 project will differ from the file until it is saved again."
+                 project will differ from the file until that changes again or you choose Reimport."
                     .to_owned()
                     + self
                         .session

@@ -1,8 +1,6 @@
 //! What became of each imported file, and what each reload changed. The newest import comes first, and within it the
 //! files with problems.
 
-use std::path::{MAIN_SEPARATOR_STR, Path};
-
 use egui::{Layout, Ui};
 use loam_edit::{FileReport, ImportOptions, Outcome};
 use loam_formats::FileKind;
@@ -13,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{row_with_button, toolbar};
 use crate::actions::{edit, file, menu_button, sources};
 use crate::looks::Query;
-use crate::session::{Context, ImportReport, ImportRequest, Remedy, ViewRequest};
+use crate::session::{Context, ImportReport, ImportRequest, Remedy, ViewRequest, import_messages, without_file_name};
 
 #[derive(Default)]
 pub(crate) struct ImportsPanel {
@@ -58,7 +56,7 @@ impl ImportsPanel {
                     Row::Advice(file) => {
                         let refusal = FileKind::of(&file.file)
                             .map_or_else(|error| error.to_string(), |_| "It is not Loam's XML".to_owned());
-                        show_message(ui, cx, index, Severity::Info, without_name(file, &refusal));
+                        show_message(ui, cx, index, Severity::Info, without_file_name(file, &refusal));
                     }
                 }
             }
@@ -69,7 +67,8 @@ impl ImportsPanel {
         let (query, is_narrowed) = (Query::new(&self.search), self.problems_only || !self.search.trim().is_empty());
         let is_shown = |(file, _): &&(FileReport, _)| {
             (!self.problems_only || severity(file) != Severity::Info)
-                && (query.matches(&file.file.to_string_lossy()) || messages(file).any(|(_, text)| query.matches(text)))
+                && (query.matches(&file.file.to_string_lossy())
+                    || import_messages(file).any(|(_, text)| query.matches(text)))
         };
         let mut rows = Vec::new();
         for (age, report) in reports.iter().rev().enumerate() {
@@ -78,7 +77,7 @@ impl ImportsPanel {
             rows.extend(files.peek().map(|_| Row::Report(report, is_open)));
             for (file, remedy) in files.take_while(|_| is_open) {
                 rows.push(Row::File(file, *remedy));
-                rows.extend(messages(file).map(|(severity, text)| Row::Message(severity, text)));
+                rows.extend(import_messages(file).map(|(severity, text)| Row::Message(severity, text)));
                 rows.extend((file.outcome == Outcome::Skipped).then_some(Row::Advice(file)));
             }
         }
@@ -87,9 +86,15 @@ impl ImportsPanel {
 
     fn show_report(&mut self, ui: &mut Ui, cx: &Context<'_>, report: &ImportReport, is_open: bool) {
         let tokens = Tokens::of(ui.ctx());
-        let (icon, color) = look(report.severity, tokens);
-        let row =
-            ListRow::new(("report", report.number), &report.summary).depth(0).expander(Some(is_open)).icon(icon, color);
+        let is_undone = report.is_undone(cx.session.project.history());
+        let (icon, color) =
+            if is_undone { (icons::ARROW_U_UP_LEFT, tokens.text_faint) } else { look(report.severity, tokens) };
+        let title = if is_undone { format!("Undone: {}", report.summary) } else { report.summary.clone() };
+        let row = ListRow::new(("report", report.number), &title)
+            .dimmed(is_undone)
+            .depth(0)
+            .expander(Some(is_open))
+            .icon(icon, color);
         let can_undo = report.made(cx.session.project.history().next_undo());
         let add_row = |ui: &mut Ui| {
             let shown = row.show(ui);
@@ -141,22 +146,8 @@ fn show_message(ui: &mut Ui, cx: &Context<'_>, index: usize, severity: Severity,
     });
 }
 
-/// The row above names the file.
-fn without_name<'a>(file: &FileReport, error: &'a str) -> &'a str {
-    let without = |path: &Path, after: &str| error.strip_prefix(path.to_str()?)?.strip_prefix(after);
-    // An error at a line may be in another file, which XML includes.
-    without(&file.file, ": ").or_else(|| without(file.file.parent()?, MAIN_SEPARATOR_STR)).unwrap_or(error)
-}
-
-fn messages(file: &FileReport) -> impl Iterator<Item = (Severity, &str)> {
-    let error =
-        file.error.iter().flat_map(|error| error.lines()).map(|line| (Severity::Error, without_name(file, line)));
-    let warnings = file.warnings.iter().map(|warning| (Severity::Warning, warning.as_str()));
-    error.chain(warnings).chain(file.changes.iter().map(|change| (Severity::Info, change.as_str())))
-}
-
 fn severity(file: &FileReport) -> Severity {
-    messages(file).next().map_or(Severity::Info, |(worst, _)| worst)
+    import_messages(file).next().map_or(Severity::Info, |(worst, _)| worst)
 }
 
 fn look(severity: Severity, tokens: &Tokens) -> (&'static str, egui::Color32) {

@@ -57,7 +57,7 @@ pub(crate) use context::{Context, DraggedAssets, DraggedEntities, OpenWorld};
 pub(crate) use debug::{DebugRequest, Mark, Marks, Scene, Stop};
 pub(crate) use derived::Derived;
 pub(crate) use graphs::NodeSelection;
-pub(crate) use imports::{ImportReport, ImportRequest, Remedy};
+pub(crate) use imports::{ImportReport, ImportRequest, Remedy, import_messages, without_file_name};
 pub(crate) use latest::{Latest, MOST_WITHIN_A_FRAME};
 pub(crate) use log::{Entry, Line, Log, Voice};
 pub(crate) use navigation::MeshState;

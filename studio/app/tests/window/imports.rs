@@ -126,3 +126,28 @@ fn dropped_xml_files_go_in_one_after_another() {
     }
     assert_eq!(window.steps(), ["Import Quay.xml", "Import Yard.xml"]);
 }
+
+#[test]
+fn an_undone_reimport_is_marked_in_its_report_and_on_its_asset() {
+    let mut window = Window::with(&[], "");
+    write_image(&window, "paint.png");
+    drop_files(&mut window, &[("boat.gltf", SAIL)]);
+    window.click(&["boat"]);
+    // Another file, so that no reload races with the test.
+    write_image(&window, "v2/paint.png");
+    drop_files(&mut window, &[("v2/boat.gltf", &SAIL.replace("Sail", "Jib"))]);
+    window.click(&["Show", "Replace"]);
+    assert!(window.shows("Node renamed: Sail to Jib") && !window.shows("differs from its file"));
+    window.undo();
+    assert!(window.shows("Undone: Updated Models/boat") && !window.shows("Dismiss"));
+    assert!(window.shows("differs from its file"));
+    window.press(Modifiers::COMMAND, Key::Y);
+    assert!(!window.shows("Undone") && !window.shows("differs from its file"));
+}
+
+#[test]
+fn a_warning_that_many_files_share_is_said_once() {
+    let mut window = Window::with(&[], "");
+    drop_files(&mut window, &[("boat.gltf", SAIL), ("raft.gltf", SAIL), ("yawl.gltf", SAIL)]);
+    assert!(window.shows("3 files imported\nboat.gltf and 2 others: materials[0]"));
+}

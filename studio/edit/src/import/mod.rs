@@ -12,6 +12,7 @@ mod read;
 mod report;
 mod settings;
 mod sources;
+mod staleness;
 mod store;
 mod xml;
 

@@ -136,6 +136,7 @@ impl Transaction<'_> {
             count if count == changes_before => Outcome::Unchanged,
             _ => Outcome::Updated,
         };
+        self.note_reimport(key, outcome == Outcome::Updated);
         Ok(FileReport { warnings, changes, ..FileReport::new(path, Some(key), outcome) })
     }
 

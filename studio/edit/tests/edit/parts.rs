@@ -186,13 +186,12 @@ fn a_reimport_tells_of_nodes_meshes_and_orphaned_overrides() {
     studio.attach(studio.named("Lid"), "Light");
     studio.write_model("crate.gltf", r#"{"name": "Box", "mesh": 1, "scale": [2, 2, 2]}, {"name": "Handle"}"#);
     studio.write("triangles.bin", triangles(3.0));
-    let expected = [
-        "Node added: Handle",
-        "Node removed: Lid",
-        "Node changed: Box",
-        "Mesh removed: Small",
-        "Mesh changed: Large",
-        "Overrides orphaned, and kept in case their targets return: Lid of crate in Worlds/Main",
-    ];
-    assert_eq!(studio.import(&file).changes, expected);
+    let expected =
+        ["Node added: Handle", "Node removed: Lid", "Node changed: Box", "Mesh removed: Small", "Mesh changed: Large"];
+    let strict = loam_edit::ImportOptions { strict: true, ..Default::default() };
+    assert_eq!(studio.import_with(std::slice::from_ref(&file), strict)[0].outcome, loam_edit::Outcome::Refused);
+    let report = studio.import(&file);
+    assert_eq!(report.changes, expected);
+    let orphans = "Overrides orphaned, and kept in case their targets return: Lid of crate in Worlds/Main";
+    assert_eq!(report.warnings, [orphans]);
 }

@@ -170,3 +170,59 @@ fn an_asset_can_be_pointed_at_another_file_of_its_kind() {
         (Some(second), Some("Reimport chest.gltf"))
     );
 }
+
+#[test]
+fn undo_and_redo_cross_a_reimport_that_renames_a_node_inside_a_type() {
+    let mut studio = Studio::new();
+    studio.save_script("Hinge", "return { speed = 1 }");
+    painted(&mut studio, BOX_AND_LID);
+    let shelf = studio.make_type("Types/Shelf", studio.named("crate"));
+    let lid = studio.named("Lid");
+    let mut states = vec![studio.snapshot()];
+    studio.attach(lid, "Hinge");
+    states.push(studio.snapshot());
+    reimport(&mut studio, r#"{"name": "Box", "mesh": 1}, {"name": "Крышка \"盖\"", "mesh": 0}"#);
+    states.push(studio.snapshot());
+    studio.set(lid, "speed", 7.0);
+    states.push(studio.snapshot());
+    assert_eq!((studio.named("Крышка \"盖\""), studio.problems()), (lid, vec![]));
+    let nodes = studio.assets().world(shelf).unwrap();
+    let (_, in_type) = nodes.entities().find(|(_, node)| node.name().starts_with("Крышка")).unwrap();
+    assert_eq!(in_type.components[0].values.get("color"), Some(&RED));
+    drop(nodes);
+
+    for state in states.iter().rev().skip(1) {
+        studio.restart();
+        studio.undo().unwrap();
+        studio.snapshot().assert_same(state);
+    }
+    assert_eq!(studio.named("Lid"), lid);
+    for state in &states[1..] {
+        studio.restart();
+        studio.redo().unwrap();
+        studio.snapshot().assert_same(state);
+    }
+    assert_eq!(studio.get(lid, "speed"), 7.0.into());
+}
+
+#[test]
+fn an_asset_differs_from_its_file_only_while_a_reimport_is_undone() {
+    let mut studio = Studio::new();
+    let files = [studio.write_model("crate.gltf", BOX_AND_LID), studio.write("tile.bmp", grey(1))];
+    let keys = files.each_ref().map(|file| studio.import(file).asset.unwrap());
+    let differences = |studio: &Studio| keys.map(|key| studio.differs_from_source(key));
+    studio.write_model("crate.gltf", &BOX_AND_LID.replace("Lid", "Cover"));
+    studio.write("tile.bmp", grey(2));
+    studio.import_with(&files, Default::default());
+    studio.set_on_asset(keys[0], "scale", 2.0);
+    studio.set_on_asset(studio.asset("Models/crate/Wood (material)"), "roughness", 0.2);
+    assert_eq!(differences(&studio), [false; 2]);
+
+    (0..3).for_each(|_| drop(studio.undo().unwrap()));
+    studio.add("Ends the redo branch", None);
+    studio.restart();
+    assert_eq!(differences(&studio), [true; 2]);
+    studio.write("tile.bmp", grey(1));
+    studio.import_with(&files, Default::default());
+    assert_eq!(differences(&studio), [false; 2]);
+}

@@ -25,6 +25,7 @@ pub(super) struct AssetPage {
     /// Whether they are marked "Always include"; `None` if only some are.
     are_marked: Option<bool>,
     bulk_settings: BulkSettings,
+    staleness: source_card::Staleness,
     links: Derived<AssetsAsOf, Option<Links>>,
 }
 
@@ -59,6 +60,7 @@ impl AssetPage {
         });
         scrolling(ui, only.as_ref().map(|(_, asset)| asset.kind), 0, |ui| {
             only.iter().for_each(|(key, asset)| source_card::show_missing_images(ui, cx, *key, asset));
+            only.iter().for_each(|(key, _)| self.staleness.show(ui, cx, *key));
             let links = self.links.get(|(asked, ..)| *asked == keys);
             let too_many = || format!("over {}", counted(MOST_ASSETS, "asset", "assets"));
             let size = links.map(|links| links.as_ref().map_or_else(too_many, |links| byte_size(links.bytes)));

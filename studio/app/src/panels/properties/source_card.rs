@@ -9,6 +9,26 @@ use crate::actions::sources;
 use crate::looks::counted;
 use crate::session::{Context, ImportRequest, ShellRequest, ViewRequest};
 
+/// Says so when an asset differs from its file.
+#[derive(Default)]
+pub(super) struct Staleness {
+    /// The asset, and the session's revision of assets.
+    asked: Option<(Key, u64)>,
+    differs: bool,
+}
+
+impl Staleness {
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, key: Key) {
+        if self.asked.replace((key, cx.session.asset_revision)) != self.asked {
+            self.differs = cx.session.project.differs_from_source(key);
+        }
+        let message = "It differs from its file, as after a reimport is undone.";
+        if self.differs && banner(ui, Severity::Warning, message, &["Reimport now"]).is_some() {
+            sources::REIMPORT.trigger(cx);
+        }
+    }
+}
+
 pub(super) fn show(ui: &mut Ui, cx: &Context<'_>, key: Key, asset: &Asset) {
     let file = cx.assets().source_file(key);
     let is_importable = matches!(

@@ -2,6 +2,7 @@
 
 mod reports;
 mod storing;
+mod wording;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use loam_edit::{Assets, Command, Converters, Groundwork, ImportBatch, ImportOpti
 use loam_scene::Key;
 
 pub(crate) use reports::{ImportReport, Remedy};
+pub(crate) use wording::{import_messages, without_file_name};
 
 use super::Session;
 use super::background::in_background;

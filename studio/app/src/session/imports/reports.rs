@@ -1,13 +1,13 @@
 //! Telling the user what became of each file.
 
-use std::fmt::Write;
 use std::path::Path;
 
-use loam_edit::{Assets, FileReport, Outcome, Step};
+use loam_edit::{Assets, FileReport, History, Outcome, Step};
 use loam_formats::FileKind;
 use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::Severity;
 
+use super::wording::alert_text;
 use crate::looks::counted;
 use crate::session::history::step_mark;
 use crate::session::{Line, Session};
@@ -20,8 +20,8 @@ pub(crate) struct ImportReport {
     pub(crate) severity: Severity,
     /// Those with problems first.
     pub(crate) files: Vec<(FileReport, Option<Remedy>)>,
-    /// Tells the step that it made, if any.
-    step: Option<String>,
+    /// The id and the mark of the step that it made, if any.
+    step: Option<(u64, String)>,
 }
 
 /// Another way to bring in a file that was refused.
@@ -35,7 +35,14 @@ const MOST_REPORTS: usize = 50;
 
 impl ImportReport {
     pub(crate) fn made(&self, step: Option<&Step>) -> bool {
-        self.step.as_ref().is_some_and(|mark| *mark == step_mark(step))
+        self.step.as_ref().is_some_and(|(_, mark)| *mark == step_mark(step))
+    }
+
+    /// A step that is older than the whole history can no longer be undone, and stands.
+    pub(crate) fn is_undone(&self, history: &History) -> bool {
+        let (Some((id, _)), Some(oldest)) = (&self.step, history.steps().first()) else { return false };
+        let applied = &history.steps()[..history.applied()];
+        oldest.id <= *id && !self.made(applied.get(applied.partition_point(|step| step.id < *id)))
     }
 }
 
@@ -67,7 +74,7 @@ impl Session {
         let alert = match (&files[..], &lines[..]) {
             (_, []) => None,
             ([_], [only]) if severity != Severity::Info => Some(only.clone()),
-            _ => Some(Line::new(severity, alert_text(&summary, severity, &lines))),
+            _ => Some(Line::new(severity, alert_text(&summary, &files))),
         };
         self.log.alert =
             alert.map(|line| Line { is_about_import: line.script.is_none(), ..line }).or(self.log.alert.take());
@@ -81,7 +88,8 @@ impl Session {
             (file.error.is_none(), file.warnings.is_empty(), file.changes.is_empty(), file.outcome == Outcome::Skipped)
         });
         let has_changed = files.iter().any(|file| matches!(file.outcome, Outcome::Imported | Outcome::Updated));
-        let step = has_changed.then(|| step_mark(self.project.history().next_undo()));
+        let step =
+            self.project.history().next_undo().filter(|_| has_changed).map(|step| (step.id, step_mark(Some(step))));
         let reports = &mut self.imports.reports;
         let number = reports.last().map_or(0, |last| last.number + 1);
         let remedies = Vec::from_iter(files.iter().map(|file| remedy(file, &assets)));
@@ -122,17 +130,6 @@ fn lines_about(report: &FileReport, library: &dyn Library) -> Vec<Line> {
     let warnings = report.warnings.iter().map(|warning| said(Severity::Warning, warning));
     let changes = report.changes.iter().map(|change| said(Severity::Info, change));
     error.chain(warnings).chain(changes).map(|line| Line { is_about_import: line.script.is_none(), ..line }).collect()
-}
-
-/// The summary, and the first few of the worst lines.
-fn alert_text(summary: &str, severity: Severity, lines: &[Line]) -> String {
-    const MOST_IN_ALERT: usize = 3;
-    let worst = Vec::from_iter(lines.iter().filter(|line| line.severity == severity).take(MOST_IN_ALERT));
-    let mut text = worst.iter().fold(summary.to_owned(), |text, line| text + "\n" + &line.text);
-    if let more @ 1.. = lines.len() - worst.len() {
-        write!(text, "\nand {more} more").ok();
-    }
-    text
 }
 
 fn remedy(report: &FileReport, assets: &Assets) -> Option<Remedy> {

@@ -76,6 +76,11 @@ impl Changes {
         self.orphans.sort();
     }
 
+    pub(super) fn warning(&self) -> Option<String> {
+        (!self.orphans.is_empty())
+            .then(|| format!("Overrides orphaned, and kept in case their targets return: {}", listed(&self.orphans)))
+    }
+
     pub(super) fn into_lines(self) -> Vec<String> {
         let line = |((kind, change), names): ((AssetKind, Change), Vec<String>)| {
             let noun = if kind == AssetKind::Model { "Node" } else { kind.name() };
@@ -86,9 +91,7 @@ impl Changes {
             };
             format!("{noun}{plural} {}: {}", format!("{change:?}").to_lowercase(), listed(&names))
         };
-        let orphans = (!self.orphans.is_empty())
-            .then(|| format!("Overrides orphaned, and kept in case their targets return: {}", listed(&self.orphans)));
-        self.names.into_iter().map(line).chain(orphans).collect()
+        self.names.into_iter().map(line).collect()
     }
 
     fn compare(&mut self, kind: AssetKind, old_name: &str, name: &str, has_changed: bool) {

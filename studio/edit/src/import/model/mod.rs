@@ -78,6 +78,7 @@ impl Transaction<'_> {
         }
         warnings.extend(self.fit_model(key, rows)?);
         self.delete_departed_parts(key, &mut changes)?;
+        warnings.extend(changes.warning());
         Ok(if old.nodes.is_empty() { Vec::new() } else { changes.into_lines() })
     }
 }
