@@ -151,3 +151,15 @@ fn a_warning_that_many_files_share_is_said_once() {
     drop_files(&mut window, &[("boat.gltf", SAIL), ("raft.gltf", SAIL), ("yawl.gltf", SAIL)]);
     assert!(window.shows("3 files imported\nboat.gltf and 2 others: materials[0]"));
 }
+
+#[test]
+fn dropped_folders_keep_their_names_so_that_two_kits_do_not_collide() {
+    let mut window = Window::with(&[], "");
+    for folder in ["Κάστρο 'a'", "farm", "textures"] {
+        write_image(&window, &format!("{folder}/wall.png"));
+        drop_path(&mut window, folder);
+    }
+    for path in ["Textures/Κάστρο 'a'/wall", "Textures/farm/wall", "Textures/wall"] {
+        assert!(window.project().assets().find(path).is_some(), "{path}");
+    }
+}

@@ -15,6 +15,8 @@ use crate::{Error, Result};
 #[derive(Clone)]
 pub(super) struct Found {
     pub(super) path: PathBuf,
+    /// The name of the folder that was asked for, if that is kept.
+    pub(super) root: String,
     /// The folders between the one that was asked for and the file, joined by `/`.
     pub(super) subfolder: String,
     /// Nobody asked for it by name, and it is of no kind that can be imported.
@@ -30,7 +32,7 @@ type Files = Vec<(Found, Result<()>)>;
 
 impl Found {
     pub(super) fn new(path: PathBuf) -> Self {
-        Self { path, subfolder: String::new(), is_optional: false, is_source: false, asset: None }
+        Self { path, root: String::new(), subfolder: String::new(), is_optional: false, is_source: false, asset: None }
     }
 }
 
@@ -42,7 +44,9 @@ pub(super) fn find(paths: &[PathBuf], options: &ImportOptions, progress: &Import
             continue;
         }
         let mut inside = Vec::new();
+        let root = path.file_name().filter(|_| options.keeps_folder_names).unwrap_or_default().to_string_lossy();
         for (file, is_readable) in walk(path, progress) {
+            let file = Found { root: root.to_string(), ..file };
             match is_readable {
                 Ok(()) => add_file(&mut inside, file, false, options),
                 unreadable => inside.push((file, unreadable)),

@@ -40,6 +40,8 @@ use xml::XmlFile;
 pub struct ImportOptions {
     /// The folder to import into, instead of the usual one for each kind.
     pub into: Option<String>,
+    /// Puts the files of a folder in one of its name, so that two kits do not mix.
+    pub keeps_folder_names: bool,
     /// Lets a file take over a path that another file's asset has.
     pub replace: bool,
     /// Refuses a file that has warnings.

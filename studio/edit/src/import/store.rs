@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use loam_formats::extension_of;
-use loam_mud::Blob;
+use loam_mud::{Blob, fold_name};
 use loam_scene::codec::Codec;
 use loam_scene::{ContentHash, Key, Library, Record};
 use rustc_hash::FxHashSet;
@@ -61,7 +61,10 @@ impl<'a> Destinations<'a> {
         // In a folder of the user's choice, a source may lie beside what was made of it.
         let mark = if found.is_source && self.options.into.is_some() { " (source)" } else { "" };
         let folder = self.options.into.clone().unwrap_or_else(|| format!("{}s", file.kind()));
-        format!("{folder}/{}/{name}{mark}", found.subfolder)
+        // A folder called `sounds` need not be nested in `Sounds`.
+        let is_same = folder.rsplit('/').next().is_some_and(|last| fold_name(last) == fold_name(&found.root));
+        let root = if is_same { "" } else { found.root.as_str() };
+        format!("{folder}/{root}/{}/{name}{mark}", found.subfolder)
     }
 
     /// The asset for this file, made empty if it is new.

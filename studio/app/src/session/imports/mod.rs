@@ -101,8 +101,8 @@ impl Session {
         };
         match request {
             ImportRequest::Files(paths, options) => self.start_job(false, move |assets, progress| {
-                let batch =
-                    ImportBatch::read(&paths, ImportOptions { converters: usual.converters, ..options }, progress)?;
+                let options = ImportOptions { converters: usual.converters, keeps_folder_names: true, ..options };
+                let batch = ImportBatch::read(&paths, options, progress)?;
                 Some(Finished::Files(prepared(batch, assets, progress)))
             }),
             ImportRequest::Link(files) => self.start_job(false, move |assets, progress| {
