@@ -3,12 +3,13 @@
 mod comparison;
 mod folder_dialog;
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use comparison::Comparison;
 use egui::{Panel, Ui};
 use loam_edit::{Conflict, Keep};
-use loam_scene::Library;
+use loam_scene::{Key, Library};
 use loam_ui_assets::{Severity, banner};
 
 pub(super) use folder_dialog::show_editor_command;
@@ -20,6 +21,8 @@ use crate::session::{Confirmation, Context, OutsideRequest};
 #[derive(Default)]
 pub(super) struct OutsideDialogs {
     comparison: Option<Comparison>,
+    /// The withheld assets, and how many files they name. Counting those asks the disk.
+    counted_links: (BTreeSet<Key>, usize),
 }
 
 /// As many as one question can show. The rest are asked about next.
@@ -56,7 +59,7 @@ impl OutsideDialogs {
     /// Nothing opens by itself, since the user may be typing.
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
         folder_dialog::show(ui, cx);
-        show_withheld_links(ui, cx);
+        show_withheld_links(ui, cx, &mut self.counted_links);
         let Some(folder) = &cx.session.outside.folder else { return self.comparison = None };
         if folder.is_lost() {
             let place = folder.path().display();
@@ -83,12 +86,16 @@ impl OutsideDialogs {
     }
 }
 
-fn show_withheld_links(ui: &mut Ui, cx: &Context<'_>) {
+fn show_withheld_links(ui: &mut Ui, cx: &Context<'_>, (known, count): &mut (BTreeSet<Key>, usize)) {
     let withheld = &cx.session.outside.withheld;
     if withheld.is_empty() {
         return;
     }
-    let files = counted(withheld.len(), "file", "files");
+    if known != withheld {
+        known.clone_from(withheld);
+        *count = BTreeSet::from_iter(withheld.iter().flat_map(|key| cx.assets().files_to_review(*key))).len();
+    }
+    let files = counted(*count, "file", "files");
     let message =
         format!("Someone else linked this project to {files} on your computer. Loam reads none unless you allow it.");
     match notice(ui, cx, "withheld links", &message, &["Review…", "Not now"]) {
