@@ -24,6 +24,7 @@ pub(super) struct Dialogs {
     pub(super) preferences: Option<PreferencesDialog>,
     pub(super) palette: Palette,
     pub(super) migration: Option<MigrationDialog>,
+    pub(super) deleting: Option<super::delete_dialog::DeleteDialog>,
     pub(super) renaming: Option<super::rename_dialog::RenameDialog>,
     pub(super) outside: super::outside::OutsideDialogs,
     keep: KeepDialog,
@@ -67,6 +68,7 @@ impl Dialogs {
         self.keep.show(ui, cx);
         self.preferences.take_if(|dialog| !dialog.show(ui, cx));
         self.migration.take_if(|dialog| !dialog.show(ui, cx));
+        self.deleting.take_if(|dialog| !dialog.show(ui, cx));
         self.renaming.take_if(|dialog| !dialog.show(ui, cx));
         self.palette.show(ui, cx);
         if self.shows_shortcuts {

@@ -2,6 +2,7 @@
 
 mod bars;
 mod debugging;
+mod delete_dialog;
 mod dialogs;
 mod dock;
 mod graphing;

@@ -2,6 +2,7 @@
 
 use loam_edit::contain;
 
+use super::delete_dialog::DeleteDialog;
 use super::migration_dialog::MigrationDialog;
 use super::{Editor, rename_dialog};
 use crate::session::{Context, PlayRequest, Request, ShellRequest, ViewRequest};
@@ -74,6 +75,7 @@ impl Editor {
             ViewRequest::NameAsset(naming) => self.dialogs.naming = Some(*naming),
             ViewRequest::MakeAsset(command) => self.make_asset(command),
             ViewRequest::Confirm(confirmation) => self.dialogs.confirmation = Some(*confirmation),
+            ViewRequest::AskToDelete(keys) => self.dialogs.deleting = Some(DeleteDialog::new(keys)),
             ViewRequest::ShowPreferences => self.dialogs.preferences = Some(Default::default()),
             ViewRequest::Migrate(script, path) => self.dialogs.migration = Some(MigrationDialog::new(script, path)),
             ViewRequest::RenameScript(renaming) => {

@@ -19,6 +19,7 @@ impl Session {
                 self.log.announce("The import settings were not applied")
             }
             Edit::Run(command) => drop(self.unless_slow(command, false).and_then(|command| self.run(command))),
+            Edit::RunLong(label, command) => self.run_long(label, command),
             Edit::Drag(command) => {
                 let Some(command) = self.unless_slow(command, true) else { return };
                 let result = self.project.preview(*self.drag.get_or_insert_with(GestureId::unique), command);

@@ -53,6 +53,7 @@ impl Session {
             || !self.farewells.is_empty()
             || self.problems.stranded.is_running()
             || self.next_tool.is_some()
+            || self.has_long_edit()
             || self.running_tool.is_some()
             || !self.exports.is_empty()
             || self.building.running.is_some()

@@ -21,6 +21,9 @@ impl Session {
 
     /// Undoes or redoes until this many steps are applied.
     pub(super) fn travel(&mut self, applied: usize) {
+        if self.travel_if_long(applied) {
+            return;
+        }
         self.catch_up();
         self.graphs.has_travelled = true;
         let selection = self.project.selection().clone();

@@ -18,6 +18,7 @@ mod history;
 mod imports;
 mod latest;
 mod log;
+mod long_edits;
 mod navigation;
 mod outside;
 mod play;
@@ -90,6 +91,7 @@ pub(crate) struct Session {
     pub(crate) running_tool: Option<RunningTool>,
     /// The tool to start once this frame's requests have been carried out.
     next_tool: Option<running_tool::Job>,
+    long_edits: long_edits::LongEdits,
     /// When there are any, Properties and the Edit menu are about these instead of the selected entities.
     pub(crate) selected_assets: Vec<Key>,
     pub(crate) graphs: graphs::Graphs,
@@ -170,6 +172,7 @@ impl Session {
             keymap: Keymap::default(),
             running_tool: None,
             next_tool: None,
+            long_edits: long_edits::LongEdits::default(),
             selected_assets: Vec::new(),
             graphs: graphs::Graphs::default(),
             folder: None,

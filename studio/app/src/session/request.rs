@@ -20,6 +20,8 @@ pub(crate) enum Request {
 /// Carried out by the session.
 pub(crate) enum Edit {
     Run(Command),
+    /// As `Run`, for a command with this label that would hold up the window.
+    RunLong(String, Command),
     /// Shown at once, replaced by the next, and made one step when the mouse button is released.
     Drag(Command),
     /// As `Drag`, but added to what the drag has done so far.
@@ -106,6 +108,7 @@ pub(crate) enum ViewRequest {
     Camera(super::CameraRequest),
     CopyText(String),
     Confirm(Box<Confirmation>),
+    AskToDelete(Arc<[Key]>),
     NameAsset(Box<Naming>),
     /// Make an asset that has its name, and reveal it.
     MakeAsset(Command<Key>),

@@ -46,12 +46,13 @@ impl RunningTool {
 
 impl Session {
     pub(crate) fn has_tool_to_start(&self) -> bool {
-        self.next_tool.is_some() || self.has_import_to_store() || self.has_operation_to_store()
+        self.next_tool.is_some() || self.has_long_edit() || self.has_import_to_store() || self.has_operation_to_store()
     }
 
     /// Starts a tool that was asked for, and takes in what it has printed. Tells whether it still runs.
     pub(crate) fn poll_tool(&mut self) -> bool {
         let has_started = self.next_tool.take().is_some_and(|job| self.start_tool(job))
+            || self.start_long_edit()
             || self.start_storing()
             || self.start_concluding()
             || self.start_command();

@@ -123,3 +123,23 @@ fn a_folder_of_thousands_is_listed_and_a_picker_searches_it_in_the_background() 
     let wanted = window.project().assets().find("Crowd/Tile 2077").unwrap();
     assert_eq!(window.field("Crate", "material"), loam_scene::Value::Asset(wanted));
 }
+
+#[test]
+fn a_folder_of_thousands_names_its_users_and_is_deleted_undone_and_redone_in_the_background() {
+    let lua = "for n = 1, 2100 do Editor.CreateMaterial('Crowd/Tile ' .. n) end
+        cube('Crate'):GetComponent('Mesh').material = Editor.Asset('Crowd/Tile 7')";
+    let mut window = Window::with(&[], lua);
+    let state = |window: &Window| {
+        (window.project().assets().find("Crowd/Tile 2100").is_some(), window.field("Crate", "material").as_asset())
+    };
+    let before = state(&window);
+    window.click(&["Crowd"]);
+    window.press(Modifiers::NONE, Key::Delete);
+    assert!(window.shows("•  Worlds/Main"));
+    window.press(Modifiers::NONE, Key::Enter);
+    assert_eq!((window.steps(), state(&window)), (vec!["Delete Crowd"], (false, None)));
+    window.undo();
+    assert_eq!(state(&window), before);
+    window.press(Modifiers::COMMAND, Key::Y);
+    assert_eq!(state(&window), (false, None));
+}

@@ -1,10 +1,13 @@
 //! What can be done with assets, from whichever panel.
 
 mod animating;
+mod deleting;
 mod placing;
 mod sky;
 
 pub(crate) use animating::play_on;
+pub(super) use deleting::delete;
+pub(crate) use deleting::{deletion, deletion_question, remove_orphans};
 use loam_edit::{Command, Selection};
 use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::icons;
@@ -13,7 +16,7 @@ pub(crate) use sky::{is_panorama, use_as_sky};
 
 use super::{Action, Menu, edit, graphs, menu_button, scripts};
 use crate::looks::{counted, inclusion_verb};
-use crate::session::{Confirmation, Context, Edit, ImportRequest, ShellRequest, ViewRequest};
+use crate::session::{Context, Edit, ImportRequest, ShellRequest, ViewRequest};
 use crate::tab::Tab;
 
 /// Makes things in the folder that the Assets panel shows.
@@ -138,16 +141,6 @@ pub(crate) fn set_always_include(cx: &Context<'_>, include: bool) {
     }));
 }
 
-pub(crate) fn remove_orphans(cx: &Context<'_>, keys: Vec<Key>) {
-    let count = counted(keys.len(), "orphan", "orphans");
-    cx.request(Confirmation {
-        title: format!("Remove {count}?"),
-        message: format!("{}\n\nYou can undo this.", bulleted(cx, &keys).trim_start()),
-        button: "Remove",
-        then: Command::new(format!("Remove {count}"), move |transaction| transaction.remove_orphans(&keys)).into(),
-    });
-}
-
 pub(crate) fn rename(cx: &Context<'_>, key: Key, name: String) {
     let Some(asset) = cx.assets().get(key) else { return };
     if (asset.script.is_some() || asset.kind == AssetKind::Graph) && asset.name != name.trim() {
@@ -177,51 +170,12 @@ pub(super) fn duplicate(cx: &Context<'_>, keys: &[Key]) {
     )));
 }
 
-/// Asks first if something uses them, or if more goes than meets the eye.
-pub(super) fn delete(cx: &Context<'_>, keys: &[Key]) {
-    if keys.is_empty() {
-        return;
-    }
-    let (subject, users, doomed) = (subject(cx, keys), cx.assets().outside_users(keys), keys.to_vec());
-    let command =
-        Command::new(format!("Delete {subject}"), move |transaction| transaction.delete_assets(&doomed, true));
-    let holds_more = |key: &Key| match cx.assets().kind(*key) {
-        Some(AssetKind::Folder) => !cx.assets().children(Some(*key)).is_empty(),
-        kind => kind == Some(AssetKind::World),
-    };
-    if users.is_empty() && !keys.iter().any(holds_more) {
-        return cx.request(command);
-    }
-    let has_scripts = users.iter().any(|user| cx.assets().kind(*user) == Some(AssetKind::Script));
-    let scripts = if has_scripts { ", but a script's text stays as it is" } else { "" };
-    let is_placed =
-        |key: &Key| matches!(cx.assets().kind(*key), Some(AssetKind::Model | AssetKind::Type | AssetKind::Folder));
-    let instances = if keys.iter().any(is_placed) { " Any instance becomes an empty entity." } else { "" };
-    let consequence = match users.len() {
-        0 => "Everything in it goes too.".to_owned(),
-        _ => format!("In use by:{}\n\nThose references will be cleared{scripts}.{instances}", bulleted(cx, &users)),
-    };
-    cx.request(Confirmation {
-        title: format!("Delete {subject}?"),
-        message: format!("{consequence} You can undo this."),
-        button: "Delete",
-        then: command.into(),
-    });
-}
-
 /// How a label speaks of these assets.
 pub(crate) fn subject(cx: &Context<'_>, keys: &[Key]) -> String {
     match keys {
         [only] => cx.assets().get(*only).map(|asset| asset.name.to_string()).unwrap_or_default(),
         all => counted(all.len(), "asset", "assets"),
     }
-}
-
-/// The paths of the first few, each on a new line.
-fn bulleted(cx: &Context<'_>, keys: &[Key]) -> String {
-    const MOST_NAMED: usize = 8;
-    let named = keys.iter().take(MOST_NAMED).map(|key| format!("\n•  {}", cx.assets().path(*key)));
-    named.chain((keys.len() > MOST_NAMED).then(|| format!("\nand {} more", keys.len() - MOST_NAMED))).collect()
 }
 
 /// The folder on show, or the one that holds the model on show.
