@@ -92,7 +92,7 @@ pub(crate) const DUPLICATE: Action = Action::new("Duplicate", icons::COPY_SIMPLE
     });
 })
 .key(Modifiers::COMMAND, Key::D)
-.when(has_anything);
+.when(|cx| has_anything(cx) && assets::can_be_duplicated(cx, &cx.session.selected_assets));
 
 pub(crate) const RENAME: Action = Action::new("Rename", icons::PENCIL_SIMPLE, |cx| cx.request(ViewRequest::Rename))
     .key(Modifiers::NONE, Key::F2)

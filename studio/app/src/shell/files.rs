@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use egui::Align2;
 use egui_file_dialog::{DialogState, FileDialog, Filter};
-use loam_edit::{Converters, Export, ImportOptions};
+use loam_edit::{Asset, Converters, Export, ImportOptions};
 use loam_formats::FileKind;
-use loam_scene::Key;
+use loam_scene::{AssetKind, Key};
 use loam_ui_assets::icons;
 
 use super::recovery_dialog::Rescue;
@@ -71,22 +71,31 @@ impl FileChooser {
     pub(super) fn choose_imports(&mut self, directory: Option<PathBuf>, options: ImportOptions) {
         let mut dialog = match options.sources {
             true => dialog("Store source files", "Store", directory),
-            false => importable(dialog("Import files or folders", "Import", directory), options.converters.clone()),
+            false => {
+                importable(dialog("Import files or folders", "Import", directory), options.converters.clone(), None)
+            }
         };
         dialog.pick_multiple();
         self.0 = Some((dialog, Purpose::Imports(options)));
     }
 
-    /// `converters` is `None` if any file will do.
     pub(super) fn choose_file_for(
         &mut self,
         directory: Option<PathBuf>,
         asset: Key,
-        name: &str,
-        converters: Option<Converters>,
+        Asset { name, kind, .. }: &Asset,
+        converters: Converters,
     ) {
         let dialog = dialog(&format!("Choose the file for {name}"), "Use", directory);
-        let mut dialog = converters.into_iter().fold(dialog, importable);
+        let wanted = match kind {
+            AssetKind::Model => Some(FileKind::Model),
+            AssetKind::Texture => Some(FileKind::Texture),
+            AssetKind::Sound => Some(FileKind::Sound),
+            AssetKind::Font => Some(FileKind::Font),
+            AssetKind::Script => Some(FileKind::Script),
+            _ => None,
+        };
+        let mut dialog = if wanted.is_some() { importable(dialog, converters, wanted) } else { dialog };
         dialog.pick_file();
         let link = move |path: PathBuf| {
             let directory = path.parent().map(Path::to_owned);
@@ -184,9 +193,11 @@ pub(super) fn as_project_file(path: PathBuf) -> PathBuf {
     }
 }
 
-fn importable(dialog: FileDialog, converters: Converters) -> FileDialog {
+fn importable(dialog: FileDialog, converters: Converters, only: Option<FileKind>) -> FileDialog {
     const IMPORTABLE: &str = "Importable files";
-    let is_importable = move |path: &Path| FileKind::of(path).is_ok() || converters.for_file(path).is_some();
+    let is_importable = move |path: &Path| {
+        FileKind::of(path).is_ok_and(|kind| only.is_none_or(|only| only == kind)) || converters.for_file(path).is_some()
+    };
     dialog.add_file_filter(IMPORTABLE, Filter::new(is_importable)).default_file_filter(IMPORTABLE)
 }
 

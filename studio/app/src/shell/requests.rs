@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use egui::ViewportCommand;
 use loam_edit::{Export, ImportOptions, Project};
-use loam_scene::AssetKind;
 use loam_ui_assets::Severity;
 
 use super::Studio;
@@ -29,12 +28,7 @@ impl Studio {
             ShellRequest::ChooseImageFolder(textures) => self.files.choose_image_folder(art, textures),
             ShellRequest::ChooseFileFor(key) => {
                 let Some(asset) = self.project().and_then(|project| project.assets().get(key)) else { return };
-                self.files.choose_file_for(
-                    art,
-                    key,
-                    &asset.name,
-                    (asset.kind != AssetKind::Source).then_some(converters),
-                );
+                self.files.choose_file_for(art, key, &asset, converters);
             }
             ShellRequest::ChooseScriptFolder => self.files.choose_script_folder(beside),
             ShellRequest::ChooseBuildPlace(place) => self.files.choose_build_place(beside, place),

@@ -143,3 +143,15 @@ fn a_folder_of_thousands_names_its_users_and_is_deleted_undone_and_redone_in_the
     window.press(Modifiers::COMMAND, Key::Y);
     assert_eq!(state(&window), (false, None));
 }
+
+#[test]
+fn a_double_click_on_a_texture_or_a_mesh_changes_nothing() {
+    let mut window = Window::with(&[], "");
+    window.import_stain();
+    window.double_click("stain");
+    window.import_sails(&["boat"]);
+    window.double_click("boat");
+    window.double_click("Sheet (mesh)");
+    assert!(window.shows("Properties of Sheet (mesh)"));
+    assert_eq!(window.tree(), "");
+}

@@ -82,7 +82,7 @@ fn one_material_of_a_kit_is_edited_shared_and_replaced_everywhere() {
     assert_eq!(window.asset_field("Models/boat/Cloth (material)", "roughness"), 0.25.into());
     assert!(window.shows("Reset Roughness") && !window.shows("Reset Double sided"));
 
-    window.click(&["Use instead of 2 namesakes"]);
+    window.click(&["Replace 2 namesakes"]);
     assert_eq!(slot(&window, "ship"), slot(&window, "boat"));
     window.click(&["Replace everywhere"]);
     window.enter("silk");

@@ -183,7 +183,7 @@ fn undo_and_redo_cross_a_reimport_that_renames_a_node_inside_a_type() {
     states.push(studio.snapshot());
     reimport(&mut studio, r#"{"name": "Box", "mesh": 1}, {"name": "Крышка \"盖\"", "mesh": 0}"#);
     states.push(studio.snapshot());
-    studio.set(lid, "speed", 7.0);
+    studio.set(lid, "color", Color::rgb(0.0, 0.0, 1.0));
     states.push(studio.snapshot());
     assert_eq!((studio.named("Крышка \"盖\""), studio.problems()), (lid, vec![]));
     let nodes = studio.assets().world(shelf).unwrap();
@@ -202,7 +202,7 @@ fn undo_and_redo_cross_a_reimport_that_renames_a_node_inside_a_type() {
         studio.redo().unwrap();
         studio.snapshot().assert_same(state);
     }
-    assert_eq!(studio.get(lid, "speed"), 7.0.into());
+    assert_eq!(studio.entity(lid).components.len(), 2, "the script is still on the node");
 }
 
 #[test]

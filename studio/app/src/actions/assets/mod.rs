@@ -129,7 +129,7 @@ pub(crate) fn open(cx: &Context<'_>, key: Key) {
         Some(AssetKind::Script) => cx.request(ViewRequest::OpenScript(key, None)),
         Some(AssetKind::Graph) => cx.request(ViewRequest::OpenGraph(key, Vec::new())),
         Some(AssetKind::Source) => cx.request(ImportRequest::Open(key)),
-        _ => add_to_world(cx, key),
+        _ => cx.request(ViewRequest::ShowTab(Tab::PROPERTIES)),
     }
 }
 
@@ -156,6 +156,12 @@ pub(crate) fn move_into(cx: &Context<'_>, keys: &[Key], folder: Option<Key>) {
     cx.request(Command::new(format!("Move {}", subject(cx, keys)), move |transaction| {
         moved.iter().try_for_each(|(key, name)| transaction.move_asset(*key, folder, name))
     }));
+}
+
+/// Folders and models cannot be.
+pub(super) fn can_be_duplicated(cx: &Context<'_>, keys: &[Key]) -> bool {
+    let is_fixed = |key: &Key| matches!(cx.assets().kind(*key), Some(AssetKind::Folder | AssetKind::Model));
+    keys.is_empty() || !keys.iter().all(is_fixed)
 }
 
 pub(super) fn duplicate(cx: &Context<'_>, keys: &[Key]) {

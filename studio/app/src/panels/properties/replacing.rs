@@ -56,7 +56,7 @@ impl Replaceable {
             row.show(ui, chooser).inner.inspect(|new| replace(cx, self.keys.to_vec(), *new, None));
         }
         if !self.namesakes.is_empty() {
-            let text = format!("Use instead of {}", counted(self.namesakes.len(), "namesake", "namesakes"));
+            let text = format!("Replace {}", counted(self.namesakes.len(), "namesake", "namesakes"));
             let row =
                 property_row("Share").tooltip("Everything that uses another material of this name will use this one");
             if row.show(ui, |ui| ui.add(egui::Button::new(text).truncate())).inner.clicked() {

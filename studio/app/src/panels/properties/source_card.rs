@@ -12,14 +12,15 @@ use crate::session::{Context, ImportRequest, ShellRequest, ViewRequest};
 /// Says so when an asset differs from its file.
 #[derive(Default)]
 pub(super) struct Staleness {
-    /// The asset, and the session's revision of assets.
-    asked: Option<(Key, u64)>,
+    /// The asset, the session's revision of assets, and the last import, which may have changed nothing.
+    asked: Option<(Key, u64, Option<usize>)>,
     differs: bool,
 }
 
 impl Staleness {
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, key: Key) {
-        if self.asked.replace((key, cx.session.asset_revision)) != self.asked {
+        let last_import = cx.session.imports.reports.last().map(|report| report.number);
+        if self.asked.replace((key, cx.session.asset_revision, last_import)) != self.asked {
             self.differs = cx.session.project.differs_from_source(key);
         }
         let message = "It differs from its file, as after a reimport is undone.";
