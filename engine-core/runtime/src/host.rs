@@ -132,3 +132,26 @@ pub trait EditorHost: Host {
     /// Asks the window to look at the selection once the script has ended.
     fn frame_selection(&mut self);
 }
+
+/// The host of a script that is only being read: it has no world, and its prints go nowhere.
+pub(crate) struct Worldless(pub Arc<dyn Library>);
+
+impl Host for Worldless {
+    fn library(&self) -> Arc<dyn Library> {
+        self.0.clone()
+    }
+
+    fn world(&self, _: Key) -> Result<Arc<World>, EditError> {
+        Err(EditError("There is no world while a script loads".to_owned()))
+    }
+
+    fn edit(
+        &mut self,
+        world: Key,
+        _: &mut dyn FnMut(&mut WorldEditor<'_>) -> Result<(), EditError>,
+    ) -> Result<(), EditError> {
+        self.world(world).map(drop)
+    }
+
+    fn print(&mut self, _: &str, _: Speaker) {}
+}

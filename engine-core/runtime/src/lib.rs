@@ -19,6 +19,7 @@ mod kinds;
 mod made;
 mod migration;
 mod output;
+mod parsing;
 mod preview;
 mod profile;
 mod prompt;
@@ -31,8 +32,8 @@ mod vm;
 
 pub use analyse::analyse_script;
 pub use api::{
-    API, ApiMember, ApiSection, ApiType, CALLBACKS, MemberKind, Parameter, Signature, api_reference, api_stubs,
-    bound_globals, class_stubs,
+    API, ApiMember, ApiSection, ApiType, CALLBACKS, KindError, MemberKind, Parameter, Signature, api_reference,
+    api_stubs, bound_globals, class_stubs,
 };
 pub use button::press_button;
 pub use debug_shapes::{DebugForm, DebugShape};
@@ -43,7 +44,7 @@ pub use game::{
     PROTOCOL_VERSION, PeerId, STEP_SECONDS, SaveChanges, SavedValues, Services, TestSubject, WorldLoader,
 };
 pub use host::{EditorHost, Host};
-pub use kinds::{KindError, Kinds};
+pub use kinds::Kinds;
 pub use made::Made;
 pub use migration::{Migration, StrandedBy, Stranding, ValueMap};
 pub use output::{Output, OutputQueue, Speaker, StackLine};

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use loam_scene::{AssetInfo, Class, Field, Key, Library, Name, Record, Script, ScriptError, Value, World};
 
-use crate::analyse::Worldless;
 use crate::api::stored_value;
+use crate::host::Worldless;
 use crate::vm::{Chunk, INIT_TIME, Vm, processor_time};
 
 /// For all the tables together, since a file can hold any number of slow ones.

@@ -11,13 +11,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use loam_scene::{
-    Class, ClassId, EditError, Key, Library, LoadedScript, MessageKind, MessageValue, Name, Script, ScriptError,
-    ScriptRole, World, WorldEditor,
+    Class, ClassId, Key, Library, LoadedScript, MessageKind, MessageValue, Name, Script, ScriptError, ScriptRole,
 };
-
 pub(crate) use traits::TRAIT_NAMES;
 
-use crate::Host;
+use crate::host::Worldless;
 use crate::source::{NameUse, Outline, compile, mentions, name_uses, tokenize};
 use crate::vm::{Chunk, LOAD_TIME, Vm};
 
@@ -154,27 +152,4 @@ impl Analysis<'_> {
     fn warn(&mut self, line: Option<u32>, message: String) {
         self.warnings.push(self.error(line, message));
     }
-}
-
-/// The host of a script that is only being read: it has no world, and its prints go nowhere.
-pub(crate) struct Worldless(pub Arc<dyn Library>);
-
-impl Host for Worldless {
-    fn library(&self) -> Arc<dyn Library> {
-        self.0.clone()
-    }
-
-    fn world(&self, _: Key) -> Result<Arc<World>, EditError> {
-        Err(EditError("There is no world while a script loads".to_owned()))
-    }
-
-    fn edit(
-        &mut self,
-        world: Key,
-        _: &mut dyn FnMut(&mut WorldEditor<'_>) -> Result<(), EditError>,
-    ) -> Result<(), EditError> {
-        self.world(world).map(drop)
-    }
-
-    fn print(&mut self, _: &str, _: crate::Speaker) {}
 }

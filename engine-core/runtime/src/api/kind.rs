@@ -6,8 +6,8 @@ use mlua::{MultiValue, Value as LuaValue};
 use super::call::Call;
 use super::convert::kind_name;
 use super::field::{COMMON_OPTIONS, Descriptor, describe};
+use super::kind_code::KindCode;
 use super::{ApiMember, Argument, Shaper, function, stored_value};
-use crate::kinds::KindCode;
 use crate::vm::{Outcome, Vm};
 
 pub(super) const KIND: ApiMember = function(

@@ -67,7 +67,7 @@ pub(crate) struct Objects {
     pub(super) lists: ListCache,
     pub(super) terrains: super::terrain::TerrainCache,
     pub(super) splines: super::path::SplineCache,
-    pub(crate) kinds: crate::kinds::DeclaredKinds,
+    pub(crate) kinds: super::kind_code::DeclaredKinds,
 }
 
 impl Objects {

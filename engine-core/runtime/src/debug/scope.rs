@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::luau::{self, Call};
 use crate::api::{Argument, ComponentHandle, EntityHandle, ToScript};
-use crate::language::Locals;
+use crate::parsing::Locals;
 use crate::source::{compile, split_line};
 use crate::vm::{Bytecode, Outcome, Vm, compile_prelude};
 

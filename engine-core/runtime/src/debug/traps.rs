@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::lines::past_heading;
 use super::{Breakpoints, LineMap, luau};
-use crate::language::Locals;
+use crate::parsing::Locals;
 
 pub(super) struct Traps {
     versions: FxHashMap<u32, Version>,

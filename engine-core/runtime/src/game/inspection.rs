@@ -2,21 +2,22 @@
 
 use std::time::Duration;
 
+use loam_scene::ScriptError;
 use mlua::Value as LuaValue;
 
 use super::play::Agent;
 use super::{Game, Play};
 use crate::vm::{Vm, processor_time};
-use crate::{DebugShape, FrameProfile, Prompt, Speaker};
+use crate::{DebugShape, FrameProfile, Speaker};
 
 /// Where in the proxies' `progress` the calls of `OnUpdate` are counted.
 const CALLS: i64 = 3;
 
 impl Game {
-    /// Runs what was typed at the console, within a callback's budget. Its value or error comes as output.
-    pub fn evaluate(&mut self, prompt: &Prompt) {
+    /// Runs code for the console, within a callback's budget. The text that it gives, or its error, comes as output.
+    pub(crate) fn answer(&mut self, run: impl FnOnce(&Vm) -> Result<Option<String>, ScriptError>) {
         let (vm, play) = (&self.vm, &self.play);
-        match play.on_behalf(vm, Agent::Prompt, None, || prompt.run(vm)) {
+        match play.on_behalf(vm, Agent::Prompt, None, || run(vm)) {
             Ok(answer) => answer.iter().for_each(|text| play.print(vm, text, Speaker::Prompt)),
             Err(stop) => play.fail(vm, Agent::Prompt, stop),
         }

@@ -6,12 +6,12 @@ use loam_scene::{Class, Field, Key, ScriptRole, builtin};
 use rustc_hash::FxHashMap;
 
 use super::catalogue::{CATALOGUE, Declaration};
-use super::parser::parse;
 use super::surroundings::Neighbour;
-use super::syntax::{Definition, Kind, Syntax};
 use super::types::{At, Type};
 use super::{Place, Surroundings};
 use crate::Parameter;
+use crate::parsing::parse;
+use crate::parsing::syntax::{Definition, Kind, Syntax};
 
 pub(super) struct Analysis<'a> {
     pub surroundings: &'a Surroundings,

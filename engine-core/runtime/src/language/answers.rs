@@ -4,13 +4,6 @@ use std::ops::Range;
 
 use loam_scene::Key;
 
-/// Lines count from 0 and end at `\n`, and a column is bytes into its line. One past the end counts as the end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
-    pub line: usize,
-    pub column: usize,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Completions {
     /// The bytes of the cursor's line that an item replaces: what has been typed of the word.

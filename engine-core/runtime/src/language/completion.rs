@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 use super::analysis::{Analysis, PROMPT_NAMES, Symbol};
 use super::catalogue::CATALOGUE;
 use super::describe::Description;
-use super::lexer::{KEYWORDS, TokenKind, is_word};
-use super::syntax::{Kind, NodeId, touches};
 use super::types::{Type, class_name};
 use super::{Completion, CompletionKind, Completions, Place, Surroundings};
+use crate::parsing::lexer::{KEYWORDS, TokenKind, is_word};
+use crate::parsing::syntax::{Kind, NodeId, touches};
 
 const MOST_ITEMS: usize = 200;
 
@@ -166,7 +166,7 @@ impl<'a> Analysis<'a> {
     fn keys(&self, start: usize, previous: &str) -> Option<Vec<Offer<'a>>> {
         let syntax = self.syntax(self.own);
         matches!(previous, "{" | "," | ";").then_some(())?;
-        let is_around = |node: &super::syntax::Node| {
+        let is_around = |node: &crate::parsing::syntax::Node| {
             matches!(node.kind, Kind::Table(_) | Kind::Call { .. } | Kind::Function(_)) && touches(&node.span, start)
         };
         let (table, node) =

@@ -5,9 +5,9 @@ use loam_scene::{Field, FieldKind, Value, euler_degrees};
 use super::CompletionKind;
 use super::analysis::{Analysis, Symbol};
 use super::catalogue::{CATALOGUE, Declaration};
-use super::syntax::{Definition, Kind};
 use super::types::{At, Type, class_name};
 use crate::MemberKind;
+use crate::parsing::syntax::{Definition, Kind};
 
 const LONGEST_VALUE: usize = 80;
 
@@ -100,7 +100,7 @@ impl<'a> Analysis<'a> {
         })
     }
 
-    fn function_of(&self, symbol: Symbol<'a>) -> Option<&super::syntax::Function> {
+    fn function_of(&self, symbol: Symbol<'a>) -> Option<&crate::parsing::syntax::Function> {
         let Type::Function(at) = self.type_of_symbol(symbol) else { return None };
         self.syntax(at.script).function(at.node)
     }

@@ -4,8 +4,8 @@ use loam_scene::{AssetKind, builtin};
 
 use super::analysis::{Analysis, Symbol};
 use super::catalogue::{CATALOGUE, Declaration};
-use super::syntax::{Kind, NodeId, Operator};
 use super::types::{At, Type};
+use crate::parsing::syntax::{Kind, NodeId, Operator};
 use crate::{ApiType, MemberKind};
 
 /// A value that is more steps than this from where it was made is unknown.

@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 
 use super::analysis::{Analysis, Symbol};
 use super::catalogue::CATALOGUE;
-use super::syntax::{Definition, Kind, NodeId};
 use super::types::{At, Type, class_name};
 use super::{Lint, Surroundings};
 use crate::MemberKind;
+use crate::parsing::syntax::{Definition, Kind, NodeId};
 
 const MOST_LINTS: usize = 100;
 const MOST_SEARCHES: usize = 500;
@@ -198,8 +198,9 @@ impl<'a> Analysis<'a> {
         };
         let meant = CATALOGUE.callbacks.iter().map(|callback| callback.name).find(is_meant)?;
         self.spend_search()?;
-        let is_used =
-            |(id, node): (NodeId, &super::syntax::Node)| node.span != definition.name && syntax.name(id) == name;
+        let is_used = |(id, node): (NodeId, &crate::parsing::syntax::Node)| {
+            node.span != definition.name && syntax.name(id) == name
+        };
         let is_called_elsewhere = |text: &str| {
             text.match_indices(name).any(|(at, _)| {
                 let owner = text[..at].strip_suffix([':', '.']);

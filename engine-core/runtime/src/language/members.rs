@@ -4,9 +4,9 @@ use loam_scene::Field;
 
 use super::analysis::{Analysis, Symbol};
 use super::catalogue::{CATALOGUE, Declaration};
-use super::syntax::Kind;
 use super::types::{At, Type, class_name};
 use crate::Parameter;
+use crate::parsing::syntax::Kind;
 
 enum Layer {
     Table(At),

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::analysis::{Analysis, Symbol};
-use super::lexer::Span;
-use super::syntax::Kind;
 use super::types::{At, Type};
 use super::{Location, Place, Surroundings};
+use crate::parsing::lexer::Span;
+use crate::parsing::syntax::Kind;
 
 /// `None` for what is the engine's own.
 pub fn definition(text: &str, place: Place, surroundings: &Surroundings) -> Option<Location> {

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::analysis::Analysis;
 use super::describe::Description;
-use super::syntax::{Kind, touches};
 use super::types::Type;
 use super::{CallTip, Hover, Place, Surroundings};
 use crate::MemberKind;
+use crate::parsing::syntax::{Kind, touches};
 
 pub fn hover(text: &str, place: Place, surroundings: &Surroundings) -> Option<Hover> {
     let analysis = Analysis::new(text, None, surroundings);

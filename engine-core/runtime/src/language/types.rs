@@ -5,7 +5,7 @@ use std::rc::Rc;
 use loam_scene::{AssetKind, Class, ClassId, Field, FieldKind, builtin};
 
 use super::catalogue::{CATALOGUE, Declaration};
-use super::syntax::NodeId;
+use crate::parsing::syntax::NodeId;
 use crate::{ApiType, Parameter};
 
 /// A node of one of the project's scripts.

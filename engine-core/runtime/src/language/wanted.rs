@@ -5,8 +5,8 @@ use std::rc::Rc;
 use loam_scene::{AssetKind, builtin};
 
 use super::analysis::Analysis;
-use super::syntax::{Kind, NodeId, Operator};
 use super::types::{At, Type};
+use crate::parsing::syntax::{Kind, NodeId, Operator};
 use crate::{ApiType, MemberKind};
 
 impl Analysis<'_> {

@@ -5,6 +5,7 @@ mod variables;
 
 use std::sync::LazyLock;
 
+use crate::Game;
 use entry::Entry;
 use loam_scene::{ClassId, Key, Name, ScriptError};
 use mlua::{Function, LuaString, Value as LuaValue};
@@ -53,6 +54,13 @@ impl Prompt {
         // A script that cannot load must not make every entry fail.
         let this = script.and_then(|script| script.to_script(vm).ok()).map_or_else(|| entity.to_script(vm), Ok)?;
         Ok([entity.to_script(vm)?, selection.to_script(vm)?, self.world.map(WorldHandle).to_script(vm)?, this])
+    }
+}
+
+impl Game {
+    /// Runs what was typed at the console, within a callback's budget. Its value or error comes as output.
+    pub fn evaluate(&mut self, prompt: &Prompt) {
+        self.answer(|vm| prompt.run(vm));
     }
 }
 

@@ -1,8 +1,8 @@
 //! Luau's type annotations, which are passed over but for a plain name.
 
 use super::Parser;
-use crate::language::lexer::TokenKind;
-use crate::language::syntax::{Kind, NodeId};
+use crate::parsing::lexer::TokenKind;
+use crate::parsing::syntax::{Kind, NodeId};
 
 impl Parser<'_> {
     /// Reads `: type` if it is there.

@@ -1,6 +1,6 @@
 use super::Parser;
-use crate::language::lexer::Span;
-use crate::language::syntax::{Definition, Kind, NodeId, Origin};
+use crate::parsing::lexer::Span;
+use crate::parsing::syntax::{Definition, Kind, NodeId, Origin};
 
 impl Parser<'_> {
     /// Reads up to the word that ends a block.

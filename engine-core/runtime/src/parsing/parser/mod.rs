@@ -18,7 +18,7 @@ use super::syntax::{Kind, Node, NodeId, Syntax};
 const DEEPEST: usize = 200;
 
 /// With a `cursor`, a dot just before it does not reach for a name beyond it.
-pub(super) fn parse(text: &str, cursor: Option<super::Place>) -> Syntax<'_> {
+pub(crate) fn parse(text: &str, cursor: Option<super::syntax::Place>) -> Syntax<'_> {
     let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
     let syntax = Syntax { text, lexed: lex(text), line_starts, ..Syntax::default() };
     let mut parser = Parser { cursor: cursor.map(|place| syntax.offset(place)), syntax, ..Parser::default() };

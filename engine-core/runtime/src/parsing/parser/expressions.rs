@@ -1,6 +1,6 @@
 use super::Parser;
-use crate::language::lexer::{Span, TokenKind, is_word};
-use crate::language::syntax::{Definition, Function, Kind, NodeId, Operator};
+use crate::parsing::lexer::{Span, TokenKind, is_word};
+use crate::parsing::syntax::{Definition, Function, Kind, NodeId, Operator};
 
 const UNARY_PRECEDENCE: u8 = 7;
 

@@ -1,8 +1,8 @@
 //! Keeping track of scopes, and of which table each member is written to.
 
 use super::Parser;
-use crate::language::lexer::Span;
-use crate::language::syntax::{Definition, Kind, NodeId, Origin, Variable};
+use crate::parsing::lexer::Span;
+use crate::parsing::syntax::{Definition, Kind, NodeId, Origin, Variable};
 
 impl<'a> Parser<'a> {
     /// Declares a local variable that the text names, in scope from the end of the last token.
@@ -128,7 +128,7 @@ impl<'a> Parser<'a> {
 }
 
 /// What starts as nil or false takes its type from the first real value.
-fn give_value(known: &mut Definition, later: &Definition, nodes: &[crate::language::syntax::Node]) {
+fn give_value(known: &mut Definition, later: &Definition, nodes: &[crate::parsing::syntax::Node]) {
     if known.value.is_none_or(|value| matches!(nodes[value].kind, Kind::Unknown | Kind::Boolean)) {
         known.value = later.value.filter(|value| !matches!(nodes[*value].kind, Kind::Unknown)).or(known.value);
     }

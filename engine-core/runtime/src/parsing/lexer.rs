@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-pub(super) type Span = Range<usize>;
+pub(crate) type Span = Range<usize>;
 
-pub(super) const KEYWORDS: [&str; 21] = [
+pub(crate) const KEYWORDS: [&str; 21] = [
     "local", "function", "end", "if", "then", "else", "elseif", "for", "in", "do", "while", "repeat", "until",
     "return", "break", "and", "or", "not", "nil", "true", "false",
 ];
@@ -13,13 +13,13 @@ const LONG_SYMBOLS: [&str; 17] =
     ["...", "..=", "//=", "..", "==", "~=", "<=", ">=", "+=", "-=", "*=", "/=", "%=", "^=", "//", "::", "->"];
 
 #[derive(Clone, Debug)]
-pub(super) struct Token {
+pub(crate) struct Token {
     pub kind: TokenKind,
     pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum TokenKind {
+pub(crate) enum TokenKind {
     Name,
     /// A keyword, punctuation or a stray character.
     Symbol,
@@ -34,16 +34,16 @@ pub(super) enum TokenKind {
 }
 
 #[derive(Default)]
-pub(super) struct Lexed {
+pub(crate) struct Lexed {
     pub tokens: Vec<Token>,
     pub comments: Vec<Span>,
 }
 
-pub(super) fn is_word(byte: u8) -> bool {
+pub(crate) fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
-pub(super) fn lex(text: &str) -> Lexed {
+pub(crate) fn lex(text: &str) -> Lexed {
     let (bytes, mut lexed) = (text.as_bytes(), Lexed::default());
     // For each open brace, whether it is an interpolated string's.
     let mut braces = Vec::new();

@@ -2,14 +2,20 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Place;
 use super::lexer::{Lexed, Span, Token};
 
+/// Lines count from 0 and end at `\n`, and a column is bytes into its line. One past the end counts as the end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub line: usize,
+    pub column: usize,
+}
+
 /// An index into [`Syntax::nodes`].
-pub(super) type NodeId = usize;
+pub(crate) type NodeId = usize;
 
 #[derive(Default)]
-pub(super) struct Syntax<'a> {
+pub(crate) struct Syntax<'a> {
     pub text: &'a str,
     pub lexed: Lexed,
     pub line_starts: Vec<usize>,
@@ -27,7 +33,7 @@ pub(super) struct Syntax<'a> {
     pub is_broken: bool,
 }
 
-pub(super) struct Node {
+pub(crate) struct Node {
     pub kind: Kind,
     /// A name, a string's contents, what is between a call's or table's brackets, or a function's body.
     pub span: Span,
@@ -36,7 +42,7 @@ pub(super) struct Node {
     pub table: Option<NodeId>,
 }
 
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Unknown,
     Boolean,
     Number,
@@ -79,7 +85,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Operator {
+pub(crate) enum Operator {
     Arithmetic,
     Concatenation,
     Comparison,
@@ -89,14 +95,14 @@ pub(super) enum Operator {
 }
 
 #[derive(Default)]
-pub(super) struct Function {
+pub(crate) struct Function {
     pub has_colon: bool,
     /// As written, with their annotations.
     pub parameters: Vec<Span>,
     pub returns: Vec<NodeId>,
 }
 
-pub(super) struct Variable<'a> {
+pub(crate) struct Variable<'a> {
     pub name: &'a str,
     pub definition: Definition,
     pub scope: Span,
@@ -105,14 +111,14 @@ pub(super) struct Variable<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(crate) enum Origin {
     Plain,
     NumericFor,
     GenericFor,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Definition {
+pub(crate) struct Definition {
     pub name: Span,
     /// Where its statement starts, if a comment there would be about it.
     pub start: Option<usize>,
@@ -123,61 +129,61 @@ pub(super) struct Definition {
 }
 
 impl<'a> Syntax<'a> {
-    pub(super) fn slice(&self, span: &Span) -> &'a str {
+    pub(crate) fn slice(&self, span: &Span) -> &'a str {
         self.text.get(span.clone()).unwrap_or_default()
     }
 
-    pub(super) fn name(&self, node: NodeId) -> &'a str {
+    pub(crate) fn name(&self, node: NodeId) -> &'a str {
         self.slice(&self.nodes[node].span)
     }
 
-    pub(super) fn string(&self, node: NodeId) -> Option<&'a str> {
+    pub(crate) fn string(&self, node: NodeId) -> Option<&'a str> {
         matches!(self.nodes[node].kind, Kind::String).then(|| self.name(node))
     }
 
-    pub(super) fn function(&self, node: NodeId) -> Option<&Function> {
+    pub(crate) fn function(&self, node: NodeId) -> Option<&Function> {
         if let Kind::Function(function) = &self.nodes[node].kind { Some(function) } else { None }
     }
 
-    pub(super) fn parent(&self, node: NodeId) -> Option<&Kind> {
+    pub(crate) fn parent(&self, node: NodeId) -> Option<&Kind> {
         Some(&self.nodes[self.nodes[node].parent?].kind)
     }
 
-    pub(super) fn is_assigned(&self, node: NodeId) -> bool {
+    pub(crate) fn is_assigned(&self, node: NodeId) -> bool {
         matches!(self.parent(node), Some(Kind::Assignment { target, .. }) if *target == node)
     }
 
-    pub(super) fn variable(&self, node: NodeId) -> Option<usize> {
+    pub(crate) fn variable(&self, node: NodeId) -> Option<usize> {
         let Kind::Name(local) = self.nodes[node].kind else { return None };
         local.or_else(|| self.globals.get(self.name(node)).copied())
     }
 
     /// The innermost first.
-    pub(super) fn variables_at(&self, offset: usize) -> impl Iterator<Item = (usize, &Variable<'a>)> {
+    pub(crate) fn variables_at(&self, offset: usize) -> impl Iterator<Item = (usize, &Variable<'a>)> {
         self.variables.iter().enumerate().rev().filter(move |(_, variable)| touches(&variable.scope, offset))
     }
 
-    pub(super) fn member_value(&self, table: NodeId, name: &str) -> Option<NodeId> {
+    pub(crate) fn member_value(&self, table: NodeId, name: &str) -> Option<NodeId> {
         self.members.get(&(table, name))?.value
     }
 
     /// The names and strings, which can stand for something.
-    pub(super) fn mentions(&self) -> impl Iterator<Item = (NodeId, &Node)> {
+    pub(crate) fn mentions(&self) -> impl Iterator<Item = (NodeId, &Node)> {
         let is_mention = |kind: &Kind| matches!(kind, Kind::Name(_) | Kind::Member { .. } | Kind::Key | Kind::String);
         self.nodes.iter().enumerate().filter(move |(_, node)| is_mention(&node.kind))
     }
 
-    pub(super) fn mention_at(&self, offset: usize) -> Option<NodeId> {
+    pub(crate) fn mention_at(&self, offset: usize) -> Option<NodeId> {
         self.mentions().find(|(_, node)| touches(&node.span, offset)).map(|(id, _)| id)
     }
 
     /// The last token that starts before `offset`.
-    pub(super) fn token_before(&self, offset: usize) -> Option<&Token> {
+    pub(crate) fn token_before(&self, offset: usize) -> Option<&Token> {
         let tokens = &self.lexed.tokens;
         tokens[..tokens.partition_point(|token| token.span.start < offset)].last()
     }
 
-    pub(super) fn is_in_comment(&self, offset: usize) -> bool {
+    pub(crate) fn is_in_comment(&self, offset: usize) -> bool {
         let comments = &self.lexed.comments;
         comments[..comments.partition_point(|span| span.start < offset)].last().is_some_and(|span| {
             let comment = self.slice(span);
@@ -185,7 +191,7 @@ impl<'a> Syntax<'a> {
         })
     }
 
-    pub(super) fn offset(&self, place: Place) -> usize {
+    pub(crate) fn offset(&self, place: Place) -> usize {
         let Some(&start) = self.line_starts.get(place.line) else { return self.text.len() };
         let end = self.line_starts.get(place.line + 1).map_or(self.text.len(), |next| next - 1);
         let mut offset = start.saturating_add(place.column).min(end);
@@ -195,19 +201,19 @@ impl<'a> Syntax<'a> {
         offset
     }
 
-    pub(super) fn line(&self, offset: usize) -> usize {
+    pub(crate) fn line(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|start| *start <= offset).saturating_sub(1)
     }
 
     /// The line that a span starts on, and its bytes within that line.
-    pub(super) fn locate(&self, span: &Span) -> (usize, Span) {
+    pub(crate) fn locate(&self, span: &Span) -> (usize, Span) {
         let line = self.line(span.start);
         let end = self.line_starts.get(line + 1).map_or(span.end, |next| span.end.min(next - 1));
         (line, span.start - self.line_starts[line]..end - self.line_starts[line])
     }
 
     /// The comment beside a statement, or else those right above it.
-    pub(super) fn comment(&self, start: usize) -> String {
+    pub(crate) fn comment(&self, start: usize) -> String {
         const MOST_COMMENTS: usize = 40;
         let starts_line = |offset| self.text[self.line_starts[self.line(offset)]..offset].trim_start().is_empty();
         let comments = &self.lexed.comments;
@@ -229,7 +235,7 @@ impl<'a> Syntax<'a> {
 }
 
 /// A cursor at either end of a span is in it.
-pub(super) fn touches(span: &Span, offset: usize) -> bool {
+pub(crate) fn touches(span: &Span, offset: usize) -> bool {
     span.start <= offset && offset <= span.end
 }
 

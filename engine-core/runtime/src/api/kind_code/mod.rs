@@ -1,14 +1,17 @@
 //! Calling a kind's functions in whichever machine is at hand, on the budget of its caller.
 
+mod faults;
+
 use std::cell::{OnceCell, RefCell};
 use std::sync::LazyLock;
 
+pub use faults::KindError;
+pub(crate) use faults::each_custom_part;
 use loam_scene::{CustomKind, Field, FieldKind, Key, Name, Record, ScriptError, Value};
 use mlua::{Function, Value as LuaValue};
 use rustc_hash::FxHashMap;
 
-use super::{KindError, each_custom_part};
-use crate::api::{Argument, plain_copy, stored_value};
+use super::{Argument, plain_copy, stored_value};
 use crate::vm::{Bytecode, Fault, Outcome, Vm, compile_prelude};
 
 #[derive(Clone)]
@@ -80,7 +83,7 @@ impl Vm {
         text.map(String::from).ok_or_else(wrong)
     }
 
-    pub(super) fn validate_kind(&self, kind: &CustomKind, value: &Value) -> Result<(), KindError> {
+    pub(crate) fn validate_kind(&self, kind: &CustomKind, value: &Value) -> Result<(), KindError> {
         // The rule went with its script, and the classes that name that script say so.
         if self.loading_script() != Some(kind.script) && self.library().script(kind.script).is_none() {
             return Ok(());
