@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 use loam_scene::ScriptError;
 use mlua::VmState;
 
-use super::Vm;
 use super::alarm::Snooze;
+use super::{Vm, processor_time};
 
 pub(crate) const LOAD_TIME: Duration = Duration::from_secs(1);
 pub(crate) const INIT_TIME: Duration = Duration::from_millis(250);
@@ -66,16 +66,6 @@ impl Allowance {
     fn put_off(self, spent: Duration) -> Self {
         Self { clock: self.clock.map(|(started, next_look)| (started + spent, next_look)), ..self }
     }
-}
-
-/// How long this thread has run, or the time that has passed where the system does not tell.
-pub(crate) fn processor_time() -> Duration {
-    #[cfg(any(target_os = "linux", target_os = "macos"))]
-    if let Ok(time) = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into() {
-        return time;
-    }
-    static START: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
-    START.elapsed()
 }
 
 impl Vm {

@@ -5,10 +5,12 @@
 
 mod alarm;
 mod budget;
+mod clock;
 mod entries;
 mod failure;
 mod introspection;
 mod modules;
+mod names;
 mod observe;
 mod reloading;
 mod stack;
@@ -18,7 +20,8 @@ use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use alarm::Alarm;
-pub(crate) use budget::{INIT_TIME, LOAD_TIME, Stop, Truce, processor_time};
+pub(crate) use budget::{INIT_TIME, LOAD_TIME, Stop, Truce};
+pub(crate) use clock::processor_time;
 pub(crate) use failure::{Fault, Outcome};
 use loam_scene::{EditError, Key, Library, World, WorldEditor};
 use mlua::chunk::{ChunkMode, Compiler};

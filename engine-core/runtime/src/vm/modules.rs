@@ -1,4 +1,4 @@
-//! Loading scripts, once each, and telling what a name means inside one.
+//! Loading scripts, once each.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -40,7 +40,7 @@ pub(super) struct Modules {
     loading: RefCell<Vec<Chunk>>,
     pub chunks: RefCell<FxHashMap<Name, Chunk>>,
     /// Every name that some chunk has bound, with its key while they all agree. Only for these does it matter who asks.
-    bound_names: RefCell<FxHashMap<Name, Option<Key>>>,
+    pub bound_names: RefCell<FxHashMap<Name, Option<Key>>>,
 }
 
 const DEEPEST_REQUIRE: usize = 32;
@@ -169,28 +169,6 @@ impl Vm {
 
     pub(crate) fn is_module(&self, table: &Table) -> bool {
         self.state.helpers.raw_get::<Table>("modules").and_then(|modules| modules.raw_get(table)).unwrap_or(false)
-    }
-
-    /// What a name means to the script that is calling.
-    pub(crate) fn find_class(&self, name: &str) -> Option<ClassId> {
-        self.note_class(name, self.bound_key(name).map(ClassId::Script).or_else(|| self.library().find_class(name)))
-    }
-
-    fn bound_key(&self, name: &str) -> Option<Key> {
-        let agreed = self.state.modules.bound_names.borrow().get(name).copied()?;
-        // Finding the caller is slow, and matters only after a renaming.
-        if agreed.is_some() && agreed == self.library().find_script(name) {
-            return agreed;
-        }
-        let (chunk, _) = self.caller()?;
-        let &(_, key) = chunk.bindings.iter().find(|(bound, _)| bound == name)?;
-        (chunk.script == Some(key) || self.library().info(key).is_some()).then_some(key)
-    }
-
-    /// Whether the name means the same class to every script that has run.
-    pub(crate) fn is_unambiguous(&self, name: &str) -> bool {
-        let bound = self.state.modules.bound_names.borrow().get(name).copied();
-        bound.is_none_or(|bound| bound.is_some() && bound == self.library().find_script(name))
     }
 
     /// The innermost script on the stack, and its line.

@@ -9,22 +9,25 @@ mod color_table;
 mod effects;
 mod from_values;
 mod graphic;
+mod material;
+mod resource;
 mod sky;
 mod terrain;
 
 use std::sync::Arc;
-
-use glam::{Affine2, Affine3A, Vec3};
 
 pub use billboard::{Blend, Cloud, Coat, Facing, Form, Speck, Sprite};
 pub use blocks::{BlockFormat, BlockImage};
 pub use color_table::ColorTable;
 pub use effects::{Bloom, Effects, Fog, Grading, Occlusion};
 pub use from_values::mapping_of;
+use glam::{Affine3A, Vec3};
 pub use graphic::{FlatMesh, Glyph, Graphic, Mark, Picture, Plane, Quad, Rect, Stencil, Surface, Turning};
+pub use material::{AlphaMode, Mapping, Material, Wrap};
+pub use resource::{Image, Resource, ResourceId};
 pub use sky::{Irradiance, Panorama};
 
-use crate::{ContentHash, Key, MeshData, Pose, Shape};
+use crate::{Key, Pose, Shape};
 
 /// Names an instance or a light. The sender keeps these small and reuses them, so that they can index an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -140,114 +143,4 @@ pub struct Lens {
 pub enum Projection {
     Perspective { degrees_high: f32 },
     Orthographic { metres_high: f32 },
-}
-
-/// Something that a renderer lacks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ResourceId {
-    Mesh(Key),
-    Material(Key),
-    /// Textures go by content, so that identical ones are uploaded once.
-    Texture(ContentHash),
-    /// A texture asset as linear light, with no loss: a panorama, or a colour table.
-    Sky(Key),
-}
-
-/// The answer to a [`ResourceId`], or a new version of an earlier answer.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Resource {
-    /// With a material for each part, and then for each stroke.
-    Mesh(Key, Arc<MeshData>, Vec<Option<Key>>),
-    /// What is drawn for the mesh of this key, at the level of detail that each view calls for.
-    Terrain(Key, Arc<crate::terrain::Terrain>),
-    Material(Key, Box<Material>),
-    Texture(ContentHash, Arc<Image>),
-    /// A texture that was made ready for the GPU.
-    Blocks(ContentHash, Arc<BlockImage>),
-    Sky(Key, Arc<Panorama>),
-    /// It was deleted or cannot be read.
-    Missing(ResourceId),
-}
-
-impl Resource {
-    pub fn id(&self) -> ResourceId {
-        match *self {
-            Self::Mesh(key, ..) | Self::Terrain(key, _) => ResourceId::Mesh(key),
-            Self::Material(key, _) => ResourceId::Material(key),
-            Self::Texture(hash, _) | Self::Blocks(hash, _) => ResourceId::Texture(hash),
-            Self::Sky(key, _) => ResourceId::Sky(key),
-            Self::Missing(id) => id,
-        }
-    }
-}
-
-/// Rows of 8-bit red, green, blue and opacity, from the top.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Image {
-    pub width: u32,
-    pub height: u32,
-    pub pixels: Vec<u8>,
-}
-
-impl Image {
-    /// Whether it has pixels, and as many as its size says.
-    pub fn is_consistent(&self) -> bool {
-        !self.pixels.is_empty() && u128::from(self.width) * u128::from(self.height) * 4 == self.pixels.len() as u128
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Material {
-    pub color: [f32; 4],
-    pub metallic: f32,
-    pub roughness: f32,
-    pub emissive: Vec3,
-    pub texture: Option<ContentHash>,
-    pub metallic_roughness_map: Option<ContentHash>,
-    pub normal_map: Option<ContentHash>,
-    pub occlusion_map: Option<ContentHash>,
-    pub emissive_map: Option<ContentHash>,
-    pub alpha: AlphaMode,
-    pub double_sided: bool,
-    pub unlit: bool,
-    pub normal_strength: f32,
-    pub occlusion_strength: f32,
-    /// Across, and down.
-    pub wrap: [Wrap; 2],
-    pub pixelated: bool,
-    /// For each of [`crate::builtin::MAPS`].
-    pub mappings: [Mapping; 5],
-    /// For each of those, whether smaller copies of it are read from afar.
-    pub mipmaps: [bool; 5],
-    /// For a terrain, the colours of four layers. The first four maps are then their textures, and a vertex's colour
-    /// holds their shares.
-    pub layers: Option<[Vec3; 4]>,
-}
-
-impl Material {
-    /// Its textures, in the order of [`crate::builtin::MAPS`].
-    pub fn maps(&self) -> [Option<ContentHash>; 5] {
-        [self.texture, self.metallic_roughness_map, self.normal_map, self.occlusion_map, self.emissive_map]
-    }
-}
-
-/// Where a map is read, given a vertex.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Mapping {
-    pub matrix: Affine2,
-    pub second_uvs: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum AlphaMode {
-    Opaque,
-    Cutout { cutoff: f32 },
-    Blend,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    Repeat,
-    Clamp,
-    Mirror,
 }
