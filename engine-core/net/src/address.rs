@@ -10,7 +10,7 @@ pub struct Address {
 }
 
 impl Address {
-    pub const USUAL_PORT: u16 = 5626;
+    const USUAL_PORT: u16 = 5626;
 
     /// Only programs on this computer can reach it. To listen on port 0 is to take any that is free.
     pub fn loopback(port: u16) -> Self {

@@ -1,6 +1,6 @@
 //! Runs a game in real time, with sound and gamepads.
 //!
-//! A [`PlayThread`] owns the game. Whoever shows it, the editor's viewport or [`run_window`], sends it [`Control`]s and
+//! A [`PlayThread`] owns the game. Whoever shows it, the editor's viewport or a window of its own, sends it [`Control`]s and
 //! takes [`Frame`]s, so a slow picture never slows the game and a slow game never freezes the window.
 //! Its [`Role`] makes it a server or a client. [`run_headless`] needs no device at all.
 //! [`main`] is the program that ships with a game.
@@ -43,7 +43,7 @@ pub use play_thread::PlayThread;
 pub use program::{PlayArguments, ServeArguments, Terminal, alert, main};
 pub use saves::{clear_saves, save_folder};
 pub use sound::Mixer;
-pub use window::{check_display, run_window};
+pub use window::check_display;
 
 /// Called from another thread when there is something to collect.
 pub type Waker = Arc<dyn Fn() + Send + Sync>;

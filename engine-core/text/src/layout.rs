@@ -39,10 +39,6 @@ impl Layout {
         Vec2::new(width, self.line_height * self.lines.len() as f32)
     }
 
-    pub fn line_count(&self) -> usize {
-        self.lines.len()
-    }
-
     /// The bytes of the text that each line shows.
     pub fn line_ranges(&self) -> impl Iterator<Item = Range<usize>> {
         self.lines.iter().map(|line| line.bytes.clone())

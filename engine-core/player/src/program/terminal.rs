@@ -15,7 +15,8 @@ use signal_hook::flag;
 use super::arguments::password;
 use super::{PlayArguments, ServeArguments};
 use crate::serving::{Updates, run_server};
-use crate::{Audience, Conditions, Launch, Role, check_display, run_headless, run_window};
+use crate::window::run_window;
+use crate::{Audience, Conditions, Launch, Role, check_display, run_headless};
 
 pub struct Terminal {
     /// With no window and no last frame, nothing but the loss of its reader would end `game --headless | head`.

@@ -25,7 +25,7 @@ use crate::{Audience, Launch, PlayOptions, PlayThread, ResourceLoader, Role, Wak
 /// Plays until the window is closed, the game quits, or it has run its frames. Call it once, on the main thread.
 ///
 /// The error returned is why the game could not start or be shown.
-pub fn run_window(launch: Launch, audience: &mut dyn Audience) -> Result<(), String> {
+pub(crate) fn run_window(launch: Launch, audience: &mut dyn Audience) -> Result<(), String> {
     let Launch { assets, world, frames, saves, role } = launch;
     let graphics = Starting::begin();
     let (proxy, (wake, woken)) = (Arc::new(OnceLock::<EventLoopProxy<()>>::new()), mpsc::sync_channel(1));

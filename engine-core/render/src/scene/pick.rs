@@ -49,11 +49,6 @@ impl DrawScene {
         self.pick_with(ray, |_| true)
     }
 
-    /// The nearest of the entities that `accepts` lets through.
-    pub fn pick_among(&self, ray: Ray, accepts: impl Fn(Key) -> bool) -> Option<Key> {
-        Some(self.pick_with(ray, accepts)?.entity)
-    }
-
     /// The nearest triangle of any instance: somewhere to put things. What is being moved is usually what is outlined.
     pub fn surface(&self, ray: Ray, skip_outlined: bool) -> Option<SurfacePoint> {
         self.cast(ray, |id| !(skip_outlined && self.instances.is_outlined(id)))

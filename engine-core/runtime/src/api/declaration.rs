@@ -93,7 +93,7 @@ impl ApiMember {
         }
     }
 
-    pub fn is_read_only_property(&self) -> bool {
+    pub(super) fn is_read_only_property(&self) -> bool {
         self.kind() == MemberKind::Property { is_read_only: true }
     }
 

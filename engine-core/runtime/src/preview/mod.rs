@@ -134,11 +134,6 @@ impl Preview {
         }
     }
 
-    /// What is drawn for this entity of [`Preview::world`] itself: its meshes, then its lights.
-    pub fn own_draw_ids(&self, key: Key) -> Vec<DrawId> {
-        self.drawing.ids_of(key).collect()
-    }
-
     /// Whether to draw what is hidden in the editor. It takes effect at the next load or update.
     pub fn set_show_hidden(&mut self, show_hidden: bool) {
         self.drawing.set_show_hidden(show_hidden);

@@ -29,11 +29,11 @@ pub struct Variation {
 }
 
 /// Where an entity is in the world.
-pub fn origin(world: &World, key: Key) -> DVec3 {
+fn origin(world: &World, key: Key) -> DVec3 {
     world.world_matrix(Some(key)).translation
 }
 
-/// As [`origin`], for each.
+/// Where each entity is in the world.
 pub fn origins(world: &World, keys: &[Key]) -> impl Iterator<Item = DVec3> {
     keys.iter().copied().map(Some).map(world.world_matrices()).map(|matrix| matrix.translation)
 }

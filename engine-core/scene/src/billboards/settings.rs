@@ -100,7 +100,7 @@ impl Settings {
         }
     }
 
-    pub fn longest_life(&self) -> f64 {
+    pub(super) fn longest_life(&self) -> f64 {
         f64::from(self.lifetime.middle * (1.0 + self.lifetime.share))
     }
 }

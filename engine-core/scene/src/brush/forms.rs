@@ -24,7 +24,7 @@ pub enum Form {
 /// What some forms take besides a size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Detail {
-    /// Without a number, as many as keep each within [`Detail::RISE`].
+    /// Without a number, as many as keep each within 0.25 m.
     pub steps: Option<usize>,
     /// Around a cylinder. An arch's curve has half as many.
     pub sides: usize,
@@ -33,7 +33,7 @@ pub struct Detail {
 }
 
 impl Detail {
-    pub const RISE: f64 = 0.25;
+    const RISE: f64 = 0.25;
     pub const STEPS: RangeInclusive<usize> = 1..=256;
     pub const SIDES: RangeInclusive<usize> = 3..=64;
 }

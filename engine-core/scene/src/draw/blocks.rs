@@ -58,7 +58,7 @@ impl BlockFormat {
 }
 
 impl BlockImage {
-    pub const MAX_SIDE: u32 = 16_384;
+    const MAX_SIDE: u32 = 16_384;
 
     /// `levels` holds the image alone, or every mipmap too, down to one texel. Each is rows of blocks from the top, padded
     /// to whole blocks. `is_color` tells that the mipmaps were averaged as sRGB.

@@ -22,7 +22,7 @@ pub struct Irradiance(pub [Vec3; 9]);
 
 impl Panorama {
     /// A larger picture is averaged down to this many pixels a side.
-    pub const MAX_SIDE: u32 = 4096;
+    const MAX_SIDE: u32 = 4096;
 
     /// `light_at` takes a column and a row.
     pub fn new(size: [u32; 2], light_at: impl Fn(u32, u32) -> Vec3) -> Self {

@@ -54,7 +54,7 @@ pub enum HandleSpace {
 
 impl HandleSpace {
     /// With the names that scripts and files use.
-    pub const ALL: [(Self, &str); 4] =
+    pub(crate) const ALL: [(Self, &str); 4] =
         [(Self::Local, "local"), (Self::Parent, "parent"), (Self::World, "world"), (Self::Offset, "offset")];
 
     pub fn from_name(name: &str) -> Option<Self> {

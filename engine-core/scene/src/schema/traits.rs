@@ -67,7 +67,7 @@ impl Default for NetworkTraits {
 
 impl RunsOn {
     /// With the names that scripts and files use.
-    pub const ALL: [(Self, &str); 3] = [(Self::Server, "Server"), (Self::Client, "Client"), (Self::Both, "Both")];
+    const ALL: [(Self, &str); 3] = [(Self::Server, "Server"), (Self::Client, "Client"), (Self::Both, "Both")];
 
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find_map(|(side, known)| (known == name).then_some(side))

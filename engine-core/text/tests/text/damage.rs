@@ -62,6 +62,9 @@ fn any_mix_of_directions_and_controls_is_laid_out() {
     for _ in 0..500 {
         let text = String::from_iter((0..random.usize(..20)).map(|_| alphabet[random.usize(..alphabet.len())]));
         let layout = stage.lay_out(&text, Some(random.f32() * 60.0));
-        assert!(layout.line_count() > 0 && layout.line_ranges().all(|bytes| text.get(bytes).is_some()), "{text:?}");
+        assert!(
+            layout.line_ranges().count() > 0 && layout.line_ranges().all(|bytes| text.get(bytes).is_some()),
+            "{text:?}"
+        );
     }
 }

@@ -44,7 +44,7 @@ fn text_fits_the_width_that_it_measured() {
         let text = Vec::from_iter((0..random.usize(1..9)).map(|_| words[random.usize(..words.len())])).join(" ");
         stage.style.size = 5.0 + random.f32() * 50.0;
         let width = stage.width(&text);
-        assert_eq!(stage.lay_out(&text, Some(width)).line_count(), 1, "{text}");
+        assert_eq!(stage.lay_out(&text, Some(width)).line_ranges().count(), 1, "{text}");
         let narrow = stage.style.size * 5.0;
         assert!(stage.lay_out(&text, Some(narrow)).size().x <= narrow * 1.001, "{text}");
     }
