@@ -91,6 +91,35 @@ pub(crate) fn lex(text: &str) -> Lexed {
     lexed
 }
 
+/// What is between a comment's marks.
+pub(crate) fn comment_body(comment: &str) -> &str {
+    let body = &comment["--".len()..];
+    match long_bracket(body, 0) {
+        Some((TokenKind::String(opening, closing), end)) => &body[opening..end - closing],
+        _ => body,
+    }
+}
+
+/// Tells of each token whether it is an `if` that gives a value, and so has no `end`.
+pub(crate) fn choices(text: &str, tokens: &[Token]) -> impl Iterator<Item = bool> {
+    let (mut previous, mut in_choice) = (None, false);
+    tokens.iter().map(move |token| {
+        let word = &text[token.span.clone()];
+        let before = previous.replace((token.kind, word));
+        if word == "if" {
+            in_choice = match before {
+                Some((_, "then" | "else")) => in_choice,
+                Some((_, ")" | "]" | "}" | ";" | "?" | "..." | "end" | "do" | "repeat" | "true" | "false" | "nil")) => {
+                    false
+                }
+                Some((TokenKind::Symbol | TokenKind::Template { is_last: false, .. }, _)) => true,
+                _ => false,
+            };
+        }
+        word == "if" && in_choice
+    })
+}
+
 fn is_keyword(word: &[u8]) -> bool {
     word.len() <= "function".len() && KEYWORDS.iter().any(|keyword| keyword.as_bytes() == word)
 }

@@ -1,8 +1,6 @@
 //! Making a chunk of what was typed: an expression gives its value, and a `local` outlives its entry.
 
-use full_moon::LuaVersion;
-use full_moon::tokenizer::{Lexer, LexerResult, TokenType};
-
+use crate::parsing::lexer::{TokenKind, choices, lex};
 use crate::{API, check_syntax};
 
 pub(super) struct Entry {
@@ -67,29 +65,16 @@ fn defined_function(words: &[Word]) -> Option<String> {
 }
 
 fn words(text: &str) -> Vec<Word> {
-    let mut lexer = Lexer::new_lazy(text, LuaVersion::luau());
-    let (mut words, mut depth) = (Vec::<Word>::new(), 0_usize);
-    while let Some(LexerResult::Ok(token)) = lexer.process_next() {
-        let word = match token.token_type() {
-            TokenType::Identifier { identifier } => identifier.to_string(),
-            TokenType::Symbol { symbol } => symbol.to_string(),
-            other if other.is_trivia() || *other == TokenType::Eof => continue,
-            _ => String::new(),
-        };
-        // An `if` that gives a value has no `end`.
-        let wants_value = words.last().is_some_and(|last| {
-            last.text.ends_with('=') || matches!(&*last.text, "(" | "{" | "[" | "," | ".." | "return" | "and" | "or")
-        });
-        match &*word {
-            "if" if wants_value => {}
-            "function" | "do" | "if" | "repeat" | "(" | "{" | "[" => depth += 1,
+    let (tokens, mut depth) = (lex(text).tokens, 0_usize);
+    let words = tokens.iter().zip(choices(text, &tokens)).map(|(token, is_choice)| {
+        let word =
+            if matches!(token.kind, TokenKind::Name | TokenKind::Symbol) { &text[token.span.clone()] } else { "" };
+        match word {
+            "function" | "do" | "if" | "repeat" | "(" | "{" | "[" if !is_choice => depth += 1,
             "end" | "until" | ")" | "}" | "]" => depth = depth.saturating_sub(1),
             _ => {}
         }
-        let start = token.start_position().bytes();
-        if text.get(start..).is_some_and(|rest| rest.starts_with(&word)) {
-            words.push(Word { text: word, start, depth });
-        }
-    }
-    words
+        Word { text: word.to_owned(), start: token.span.start, depth }
+    });
+    words.collect()
 }

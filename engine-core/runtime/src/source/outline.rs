@@ -45,7 +45,7 @@ impl Outline {
             follows.then_some(comment)
         });
         let mut outline = Self { leading_comment: join(block), ..Self::default() };
-        let mut reader = Reader { tokens, outline: &mut outline, frames: Vec::new(), on_line: None, in_choice: false };
+        let mut reader = Reader { tokens, outline: &mut outline, frames: Vec::new(), on_line: None };
         reader.read();
         outline
     }
@@ -94,8 +94,6 @@ struct Reader<'a> {
     frames: Vec<Frame>,
     /// The member that a comment at the end of its line would describe.
     on_line: Option<Spot>,
-    /// Whether the latest `if` was an expression, which has no `end`.
-    in_choice: bool,
 }
 
 impl Reader<'_> {
@@ -161,20 +159,13 @@ impl Reader<'_> {
     fn follow_nesting(&mut self, index: usize) {
         let target = self.frames.last().and_then(|frame| frame.target);
         let symbol = self.tokens.symbol(index);
-        if symbol == "if" {
-            self.in_choice = match self.tokens.symbol_before(index) {
-                "then" | "else" => self.in_choice,
-                "" | ")" | "]" | "}" | ";" | "..." | "end" | "do" | "repeat" | "true" | "false" | "nil" => false,
-                _ => true,
-            };
-        }
         let block = |closer| Frame { closer, table: None, target: None };
         match symbol {
             "{" => self.frames.push(Frame { closer: "}", table: target, target }),
             "(" => self.frames.push(Frame { closer: ")", table: None, target }),
             "[" => self.frames.push(block("]")),
             "function" | "do" => self.frames.push(block("end")),
-            "if" if !self.in_choice => self.frames.push(block("end")),
+            "if" if !self.tokens.code[index].is_choice => self.frames.push(block("end")),
             "repeat" => self.frames.push(block("until")),
             _ if self.frames.len() > 1 && self.frames.last().is_some_and(|frame| frame.closer == symbol) => {
                 self.frames.pop();

@@ -56,10 +56,8 @@ fn missing_feature(text: &str, line: u32) -> Option<&'static str> {
         let token = &tokens.code[index];
         let is_goto = token.kind == Kind::Identifier && token.text == "goto" && is_name(index + 1);
         let is_label = tokens.symbol(index) == "::" && is_name(index + 1) && tokens.symbol(index + 2) == "::";
-        let is_bitwise = matches!(
-            (tokens.symbol(index), tokens.symbol(index + 1)),
-            ("&" | "|" | "~" | "<<" | ">>", _) | ("<", "<") | (">", ">")
-        );
+        let is_bitwise =
+            matches!((tokens.symbol(index), tokens.symbol(index + 1)), ("&" | "|" | "~", _) | ("<", "<") | (">", ">"));
         // The parser may notice a jump only on the line after it.
         if (is_goto || is_label) && (token.line == line || token.line + 1 == line) {
             Some("Luau has no 'goto' or labels; use 'continue' or 'break'")

@@ -1,6 +1,6 @@
-use full_moon::LuaVersion;
-use full_moon::tokenizer::{Lexer, LexerResult, TokenType, TokenizerErrorType};
 use loam_scene::Name;
+
+use crate::parsing::lexer::{Lexed, TokenKind, choices, comment_body, lex};
 
 /// A script's code and its comments, apart.
 #[derive(Default)]
@@ -14,6 +14,8 @@ pub(super) struct Token {
     /// For a string, what is between the quotes.
     pub text: Name,
     pub line: u32,
+    /// It is an `if` that gives a value.
+    pub is_choice: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,50 +38,34 @@ pub(super) struct Comment {
 }
 
 pub(crate) fn tokenize(text: &str) -> Tokens {
-    let mut lexer = Lexer::new_lazy(&super::clean(text), LuaVersion::luau());
-    let mut tokens = Tokens::default();
-    let mut last_code_line = 0;
-    while let Some(result) = lexer.process_next() {
-        let token = match result {
-            LexerResult::Ok(token) | LexerResult::Recovered(token, _) => token,
-            LexerResult::Fatal(errors) => {
-                tokens.code.extend(errors.iter().filter_map(|error| {
-                    let text = match error.error() {
-                        TokenizerErrorType::UnexpectedToken(character) => character.to_string().into(),
-                        TokenizerErrorType::InvalidSymbol(symbol) => symbol.into(),
-                        _ => return None,
-                    };
-                    Some(Token { kind: Kind::Symbol, text, line: error.position().line() as u32 })
-                }));
-                continue;
-            }
+    let text = &*super::clean(text);
+    let Lexed { tokens, comments } = lex(text);
+    let breaks = Vec::from_iter(text.match_indices('\n').map(|(at, _)| at));
+    let line_at = |offset: usize| breaks.partition_point(|at| *at < offset) as u32 + 1;
+    let code = tokens.iter().zip(choices(text, &tokens)).map(|(token, is_choice)| {
+        let word = &text[token.span.clone()];
+        let (kind, text) = match token.kind {
+            TokenKind::Name => (Kind::Identifier, word.into()),
+            TokenKind::Symbol => (Kind::Symbol, word.into()),
+            TokenKind::String(opening, closing) => (Kind::String, unescape(&word[opening..word.len() - closing])),
+            TokenKind::Number | TokenKind::Template { .. } => (Kind::Other, Name::default()),
         };
-        let line = token.start_position().line() as u32;
-        let (kind, text) = match token.token_type() {
-            TokenType::Whitespace { .. } | TokenType::Eof => continue,
-            TokenType::SingleLineComment { comment } | TokenType::MultiLineComment { comment, .. } => {
-                // `--!strict` and the like speak to the compiler.
-                if !comment.starts_with('!') {
-                    let lines = comment.lines().map(|line| line.trim_start_matches('-').trim());
-                    tokens.comments.push(Comment {
-                        text: lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" "),
-                        first_line: line,
-                        last_line: line + comment.matches('\n').count() as u32,
-                        before: tokens.code.len(),
-                        is_trailing: last_code_line == line,
-                    });
-                }
-                continue;
-            }
-            TokenType::Identifier { identifier } => (Kind::Identifier, identifier.as_str().into()),
-            TokenType::StringLiteral { literal, .. } => (Kind::String, unescape(literal)),
-            TokenType::Symbol { symbol } => (Kind::Symbol, symbol.to_string().into()),
-            _ => (Kind::Other, Name::default()),
-        };
-        last_code_line = token.end_position().line() as u32;
-        tokens.code.push(Token { kind, text, line });
-    }
-    tokens
+        Token { kind, text, line: line_at(token.span.start), is_choice }
+    });
+    let comments = comments.into_iter().filter_map(|span| {
+        // `--!strict` and the like speak to the compiler.
+        let body = Some(comment_body(&text[span.clone()])).filter(|body| !body.starts_with('!'))?;
+        let lines = body.lines().map(|line| line.trim_start_matches('-').trim());
+        let (before, first_line) = (tokens.partition_point(|token| token.span.start < span.start), line_at(span.start));
+        Some(Comment {
+            text: Vec::from_iter(lines.filter(|line| !line.is_empty())).join(" "),
+            first_line,
+            last_line: line_at(span.end),
+            before,
+            is_trailing: tokens[..before].last().is_some_and(|token| line_at(token.span.end) == first_line),
+        })
+    });
+    Tokens { code: code.collect(), comments: comments.collect() }
 }
 
 impl Tokens {

@@ -106,6 +106,7 @@ fn tables_are_records_and_arrays_are_lists_with_order_and_tips_at_every_depth() 
                 _secret = 3,
             },
             OnStart = function(self) local a, b = if self then 1 else 2, 3; alpha = 1; if a then b = 2 end end,
+            _title = `{if true then 'Sir' else 'Dame'} Hero`,
             ['two words'] = { 1, 2.5 }, -- Steps
             loot = Field.List({
                 weight = 1, -- Odds

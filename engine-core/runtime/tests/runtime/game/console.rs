@@ -52,6 +52,16 @@ fn values_are_put_into_words() {
 }
 
 #[test]
+fn a_variable_lasts_after_an_if_that_gives_a_value() {
+    let mut enter = prompt_in_game();
+    enter(
+        "local a = 1 + if false then 1 else if true then 2 else 3 local b = `{if a then 'y' else 'n'}` local c = 4",
+        0,
+    );
+    assert_eq!(enter("a + #b + c", 0), "8");
+}
+
+#[test]
 fn variables_functions_and_timers_last_in_a_game() {
     let mut enter = prompt_in_game();
     enter("local n = 1 local function more() local step = 2 n += step return n end", 0);
