@@ -85,9 +85,7 @@ fn show<T>(
     add_more: impl FnOnce(&mut Ui),
     add_buttons: impl FnOnce(&mut Ui) -> Option<T>,
 ) -> Option<T> {
-    let modal = Modal::new(Id::new("question"))
-        .frame(egui::Frame::popup(&ctx.global_style()).inner_margin(Tokens::SPACE_LARGE));
-    let shown = modal.show(ctx, |ui| {
+    let shown = dialog(ctx, "question").show(ctx, |ui| {
         ui.set_width(400.0);
         ui.label(strong(title).size(Tokens::TEXT_HEADING));
         ui.add_space(Tokens::SPACE);
@@ -97,4 +95,9 @@ fn show<T>(
         ui.with_layout(Layout::right_to_left(Align::Min), add_buttons).inner
     });
     if shown.should_close() { Some(dismissed) } else { shown.inner }
+}
+
+/// A modal window, in the frame that all dialogs have.
+pub(crate) fn dialog(ctx: &egui::Context, id: &str) -> Modal {
+    Modal::new(Id::new(id)).frame(egui::Frame::popup(&ctx.global_style()).inner_margin(Tokens::SPACE_LARGE))
 }

@@ -1,25 +1,23 @@
 //! The Tools menu: the edit scripts that the project keeps.
 
 use egui::{KeyboardShortcut, Ui};
-use loam_edit::Command;
 use loam_scene::{AssetKind, Key, ScriptRole};
 use loam_ui_assets::icons;
 
+use super::assets::create_script;
+use super::scripts::Template;
 use super::{Action, Menu, habits, menu_button};
-use crate::session::{Context, Edit, ViewRequest};
+use crate::session::{Context, Edit};
 
 pub(crate) const TITLE: &str = "Tools";
 pub(crate) const ICON: &str = icons::WRENCH;
 
 pub(super) const MENU: Menu = &[&[&habits::PALETTE, &NEW_TOOL], &[&super::navigation::BAKE]];
 
-const NEW_TOOL: Action = Action::new("New tool", icons::FILE_CODE, |cx| {
-    cx.request(ViewRequest::CreateAsset(Command::new("New tool", |transaction| {
-        let folder = transaction.folders("Tools")?;
-        let name = transaction.assets().free_name(folder, "Line up.tool");
-        transaction.create_script(folder, &name, include_str!("../../templates/NewTool.lua"))
-    })));
-});
+const TOOL: Template =
+    Template { step: "New tool", name: "Line up.tool", text: include_str!("../../templates/NewTool.lua") };
+
+const NEW_TOOL: Action = Action::new("New tool", icons::FILE_CODE, |cx| create_script(cx, &TOOL, Some("Tools")));
 
 /// The project's tools, each with its title, in order of those.
 pub(crate) fn all(cx: &Context<'_>) -> Vec<(String, Key)> {

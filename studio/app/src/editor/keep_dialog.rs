@@ -1,9 +1,11 @@
 //! The question after Stop: which of the changes made by hand to keep.
 
-use egui::{Align, Frame, Id, Key, Label, Layout, Modal, Rect, RichText, Sense, Ui, UiBuilder, vec2};
+use egui::{Align, Key, Layout, RichText, Sense, Ui, vec2};
 use loam_ui_assets::{Tokens, VirtualList, checkbox, icons, primary_button, strong};
 
+use super::cells;
 use crate::looks::counted;
+use crate::question;
 use crate::session::{Context, Offer, OfferedChange, PlayRequest};
 
 #[derive(Default)]
@@ -25,8 +27,7 @@ impl KeepDialog {
         if self.chosen.len() != offer.changes.len() {
             self.choose_all(offer, true);
         }
-        let frame = Frame::popup(ui.style()).inner_margin(Tokens::SPACE_LARGE);
-        Modal::new(Id::new("keep changes")).frame(frame).show(ui.ctx(), |ui| {
+        question::dialog(ui.ctx(), "keep changes").show(ui.ctx(), |ui| {
             ui.set_width(WIDTH);
             ui.label(strong("Keep the changes that you made while playing?").size(Tokens::TEXT_HEADING));
             ui.add_space(Tokens::SPACE_SMALL);
@@ -95,19 +96,10 @@ fn show_change(ui: &mut Ui, change: &OfferedChange, chosen: &mut bool) {
     }
 }
 
-/// The last cell takes the rest of the row.
 fn show_row<R>(ui: &mut Ui, add_checkbox: impl FnOnce(&mut Ui) -> R, cells: &[RichText]) -> R {
     let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), Tokens::ROW_HEIGHT), Sense::hover());
-    let mut part = |left: f32, right: f32| {
-        let rect = Rect::from_x_y_ranges(left..=right, row.y_range());
-        ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)))
-    };
-    let mut left = row.left() + CHECKBOX_WIDTH;
-    let result = add_checkbox(&mut part(row.left(), left));
-    for (index, (text, (_, share))) in cells.iter().zip(COLUMNS).enumerate() {
-        let right = if index + 1 == cells.len() { row.right() } else { left + share * (WIDTH - CHECKBOX_WIDTH) };
-        part(left, right - Tokens::SPACE).add(Label::new(text.clone()).truncate());
-        left = right;
-    }
+    let (first, rest) = row.split_left_right_at_x(row.left() + CHECKBOX_WIDTH);
+    let result = add_checkbox(&mut cells::part(ui, first));
+    cells::show(ui, rest, 0.0, &COLUMNS.map(|(_, share)| share * (WIDTH - CHECKBOX_WIDTH)), cells);
     result
 }

@@ -1,6 +1,7 @@
 //! An open project in the window: the bars, the dock and its panels. It carries out what the panels request.
 
 mod bars;
+mod cells;
 mod debugging;
 mod delete_dialog;
 mod dialogs;

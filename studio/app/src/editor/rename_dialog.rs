@@ -1,11 +1,12 @@
 //! The question when a script is renamed: whether to rewrite the names that refer to it.
 
-use egui::{Align, Frame, Id, Label, Layout, Modal, RichText, Ui, vec2};
+use egui::{Align, Label, Layout, RichText, Ui, vec2};
 use loam_edit::{Assets, Command, Renaming};
 use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::{Tokens, VirtualList, primary_button, strong};
 
 use crate::looks::counted;
+use crate::question;
 use crate::session::Context;
 
 pub(super) struct RenameDialog {
@@ -40,8 +41,7 @@ impl RenameDialog {
     /// Tells whether it stays open.
     pub(super) fn show(&self, ui: &Ui, cx: &Context<'_>) -> bool {
         let Renaming { old_name, new_name, .. } = &self.renaming;
-        let frame = Frame::popup(ui.style()).inner_margin(Tokens::SPACE_LARGE);
-        let shown = Modal::new(Id::new("rename script")).frame(frame).show(ui.ctx(), |ui| {
+        let shown = question::dialog(ui.ctx(), "rename script").show(ui.ctx(), |ui| {
             ui.set_width(640.0);
             ui.label(strong(format!("Rename {old_name} to {new_name} in scripts too?")).size(Tokens::TEXT_HEADING));
             ui.add_space(Tokens::SPACE_SMALL);

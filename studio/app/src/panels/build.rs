@@ -8,8 +8,8 @@ use loam_ui_assets::{
 };
 use rustc_hash::FxHashSet;
 
+use super::layout::offer_copy;
 use super::toolbar;
-use crate::actions::menu_button;
 use crate::looks::{asset_color, asset_icon, byte_size, counted};
 use crate::session::{BuildPlace, BuildRequest, Context, Edit, ShellRequest, ViewRequest};
 
@@ -165,11 +165,7 @@ fn show_problem(ui: &mut Ui, cx: &Context<'_>, index: usize, problem: &Problem) 
             None => {}
         }
     }
-    response.context_menu(|ui| {
-        if menu_button(ui, icons::COPY, "Copy text", "") {
-            cx.request(ViewRequest::CopyText(text.to_owned()));
-        }
-    });
+    offer_copy(&response, cx, || text.to_owned());
 }
 
 /// A click shows it in Properties, where a texture's compression is.

@@ -1,9 +1,10 @@
 //! The strip above the viewport with a tab for the server and for each client.
 
-use egui::{Button, Color32, Frame, Margin, RichText, ScrollArea, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{Button, Color32, Frame, RichText, Ui, WidgetInfo, WidgetType, vec2};
 use loam_player::NetworkState;
 use loam_ui_assets::{Tokens, icon_button, icons};
 
+use super::layout::tab_strip;
 use crate::actions::players;
 use crate::looks::counted;
 use crate::session::{Context, Ending, Game, PlayRequest, ViewRequest, Who};
@@ -20,27 +21,20 @@ struct State {
 
 pub(super) fn show(ui: &mut Ui, cx: &Context<'_>) {
     let Some(play) = cx.session.play.as_ref().filter(|play| play.has_server()) else { return };
-    let (id, front) = (ui.id().with("front game"), Some(play.shown.who));
-    let has_turned = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, None), front)) != front;
-    Frame::new().inner_margin(Margin { left: 6, right: 6, top: 5, bottom: 0 }).show(ui, |ui| {
-        ui.style_mut().always_scroll_the_only_direction = true;
-        ScrollArea::horizontal().id_salt("game tabs").show(ui, |ui| {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = Tokens::SPACE_SMALL;
-                for game in play.games() {
-                    let is_in_front = front == Some(game.who);
-                    let tab = ui.push_id(game.who, |ui| show_tab(ui, cx, game, is_in_front)).response;
-                    if has_turned && is_in_front {
-                        tab.scroll_to_me(None);
-                    }
-                }
-                if (players::ADD_CLIENT.is_enabled)(cx) {
-                    players::ADD_CLIENT.tool_button(ui, cx);
-                }
-            });
-        });
+    let front = Some(play.shown.who);
+    tab_strip(ui, "game tabs", front, |ui, has_turned| {
+        ui.spacing_mut().item_spacing.x = Tokens::SPACE_SMALL;
+        for game in play.games() {
+            let is_in_front = front == Some(game.who);
+            let tab = ui.push_id(game.who, |ui| show_tab(ui, cx, game, is_in_front)).response;
+            if has_turned && is_in_front {
+                tab.scroll_to_me(None);
+            }
+        }
+        if (players::ADD_CLIENT.is_enabled)(cx) {
+            players::ADD_CLIENT.tool_button(ui, cx);
+        }
     });
-    ui.add_space(-ui.spacing().item_spacing.y);
 }
 
 fn show_tab(ui: &mut Ui, cx: &Context<'_>, game: &Game, is_in_front: bool) {

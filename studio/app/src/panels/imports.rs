@@ -8,8 +8,9 @@ use loam_scene::Library;
 use loam_ui_assets::{ListRow, Severity, Tokens, VirtualList, empty_state, icon_toggle, icons, search_field};
 use rustc_hash::FxHashMap;
 
+use super::layout::offer_copy;
 use super::{row_with_button, toolbar};
-use crate::actions::{edit, file, menu_button, sources};
+use crate::actions::{edit, file, sources};
 use crate::looks::Query;
 use crate::session::{Context, ImportReport, ImportRequest, Remedy, ViewRequest, import_messages, without_file_name};
 
@@ -139,11 +140,7 @@ fn show_file(ui: &mut Ui, cx: &Context<'_>, index: usize, file: &FileReport, rem
 fn show_message(ui: &mut Ui, cx: &Context<'_>, index: usize, severity: Severity, text: &str) {
     let tokens = Tokens::of(ui.ctx());
     let color = if severity == Severity::Info { tokens.text_dim } else { severity.color(tokens) };
-    ListRow::new(index, text).depth(3).text_color(color).show(ui).response.context_menu(|ui| {
-        if menu_button(ui, icons::COPY, "Copy text", "") {
-            cx.request(ViewRequest::CopyText(text.to_owned()));
-        }
-    });
+    offer_copy(&ListRow::new(index, text).depth(3).text_color(color).show(ui).response, cx, || text.to_owned());
 }
 
 fn severity(file: &FileReport) -> Severity {

@@ -1,7 +1,10 @@
 //! Rows that many panels have.
 
-use egui::{Align, Frame, Layout, Margin, Ui, vec2};
-use loam_ui_assets::Tokens;
+use egui::{Align, Frame, Layout, Margin, Response, ScrollArea, Ui, vec2};
+use loam_ui_assets::{Tokens, icons};
+
+use crate::actions::menu_button;
+use crate::session::{Context, ViewRequest};
 
 /// The row of controls at the top of a panel.
 pub(super) fn toolbar<R>(ui: &mut Ui, layout: fn(Align) -> Layout, add_controls: impl FnOnce(&mut Ui) -> R) -> R {
@@ -30,4 +33,35 @@ pub(super) fn row_with_button(ui: &mut Ui, button: Option<(&str, &str)>, add_row
         is_clicked
     };
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), row).inner
+}
+
+/// A button across the panel, which adds something.
+pub(super) fn add_button(ui: &mut Ui, label: &str) -> Response {
+    let size = [ui.available_width(), Tokens::ROW_HEIGHT + Tokens::SPACE_SMALL];
+    let button = ui.add_sized(size, egui::Button::new(format!("{}  {label}", icons::PLUS)));
+    button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, label));
+    button
+}
+
+/// Gives a row a menu with "Copy text".
+pub(super) fn offer_copy(row: &Response, cx: &Context<'_>, text: impl FnOnce() -> String) {
+    row.context_menu(|ui| {
+        if menu_button(ui, icons::COPY, "Copy text", "") {
+            cx.request(ViewRequest::CopyText(text()));
+        }
+    });
+}
+
+/// A strip of tabs above the viewport. `add_tabs` is told whether another has come to the front, to scroll to it.
+pub(super) fn tab_strip<T>(ui: &mut Ui, name: &str, front: Option<T>, add_tabs: impl FnOnce(&mut Ui, bool))
+where
+    T: Copy + PartialEq + Send + Sync + 'static,
+{
+    let id = ui.id().with((name, "front"));
+    let has_turned = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, None), front)) != front;
+    Frame::new().inner_margin(Margin { left: 6, right: 6, top: 5, bottom: 0 }).show(ui, |ui| {
+        ui.style_mut().always_scroll_the_only_direction = true;
+        ScrollArea::horizontal().id_salt(name).show(ui, |ui| ui.horizontal(|ui| add_tabs(ui, has_turned)));
+    });
+    ui.add_space(-ui.spacing().item_spacing.y);
 }

@@ -6,8 +6,8 @@ use loam_scene::problems::Problem;
 use loam_scene::{Key, Library, ScriptError};
 use loam_ui_assets::{ListRow, Severity, Tokens, VirtualList, empty_state, icons};
 
+use super::layout::offer_copy;
 use super::{missing_textures, row_with_button, stranded_values};
-use crate::actions::menu_button;
 use crate::session::{Context, Line, OpenWorld, ViewRequest};
 
 #[derive(Default)]
@@ -122,10 +122,6 @@ fn show_line(ui: &mut Ui, cx: &Context<'_>, index: usize, line: &Line, place: &s
     if response.clicked() {
         cx.follow(line);
     }
-    response.context_menu(|ui| {
-        if menu_button(ui, icons::COPY, "Copy text", "") {
-            cx.request(ViewRequest::CopyText(line.text.clone()));
-        }
-    });
+    offer_copy(&response, cx, || line.text.clone());
     response.clicked()
 }

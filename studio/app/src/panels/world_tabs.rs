@@ -1,10 +1,11 @@
 //! The strip of open worlds above the viewport. It appears with the second one.
 
-use egui::{Button, Frame, Margin, RichText, ScrollArea, Ui, WidgetInfo, WidgetType};
+use egui::{Button, Frame, RichText, Ui, WidgetInfo, WidgetType};
 use loam_edit::Selection;
 use loam_scene::{Key, Library};
 use loam_ui_assets::{Tokens, icon_button, icons};
 
+use super::layout::tab_strip;
 use crate::looks::{asset_color, asset_icon};
 use crate::session::{Context, Edit, ViewRequest};
 
@@ -13,22 +14,15 @@ pub(super) fn show(ui: &mut Ui, cx: &Context<'_>) {
     if worlds.len() < 2 || cx.session.play.is_some() {
         return;
     }
-    let (id, front) = (ui.id().with("front world"), cx.selection().world());
-    let has_turned = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, None), front)) != front;
-    Frame::new().inner_margin(Margin { left: 6, right: 6, top: 5, bottom: 0 }).show(ui, |ui| {
-        ui.style_mut().always_scroll_the_only_direction = true;
-        ScrollArea::horizontal().id_salt("world tabs").show(ui, |ui| {
-            ui.horizontal(|ui| {
-                for &world in &worlds {
-                    let tab = ui.push_id(world, |ui| show_tab(ui, cx, world, &worlds)).response;
-                    if has_turned && front == Some(world) {
-                        tab.scroll_to_me(None);
-                    }
-                }
-            });
-        });
+    let front = cx.selection().world();
+    tab_strip(ui, "world tabs", front, |ui, has_turned| {
+        for &world in &worlds {
+            let tab = ui.push_id(world, |ui| show_tab(ui, cx, world, &worlds)).response;
+            if has_turned && front == Some(world) {
+                tab.scroll_to_me(None);
+            }
+        }
     });
-    ui.add_space(-ui.spacing().item_spacing.y);
 }
 
 fn show_tab(ui: &mut Ui, cx: &Context<'_>, world: Key, all: &[Key]) {

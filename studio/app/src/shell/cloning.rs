@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError};
 
-use egui::{Align, Frame, Id, Key, Layout, Modal, ProgressBar, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Align, Key, Layout, ProgressBar, RichText, ScrollArea, TextEdit, Ui};
 use loam_edit::team::{Report, Team};
 use loam_team::Progress;
 use loam_team::git::Remote;
 use loam_ui_assets::{Severity, Tokens, banner, primary_button, strong, text_box};
 
 use super::files::as_project_file;
+use crate::question;
 use crate::session::in_background;
 
 pub(super) struct CloneDialog {
@@ -58,9 +59,8 @@ impl CloneDialog {
         if let Some(cloned) = self.poll() {
             return Some(cloned);
         }
-        let frame = Frame::popup(&ctx.global_style()).inner_margin(Tokens::SPACE_LARGE);
         // A stray click outside must not end a long clone, so only Cancel and Escape do.
-        let modal = Modal::new(Id::new("clone")).frame(frame).show(ctx, |ui| {
+        let modal = question::dialog(ctx, "clone").show(ctx, |ui| {
             ui.set_width(520.0);
             ui.label(strong("Clone from Git").size(Tokens::TEXT_HEADING));
             let note = "Makes your own copy of a shared project, through your Git and its login.";

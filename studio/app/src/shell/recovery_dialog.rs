@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError};
 
-use egui::{Align, Frame, Id, Layout, Modal, RichText, ScrollArea, Ui, WidgetInfo, WidgetType};
+use egui::{Align, Layout, RichText, ScrollArea, Ui, WidgetInfo, WidgetType};
 use loam_edit::{Backup, Backups, Error, Project};
 use loam_ui_assets::{Severity, Tokens, banner, primary_button, strong};
 
 use crate::looks::{age, byte_size, recovery_summary};
+use crate::question;
 use crate::session::in_background;
 
 pub(super) struct RecoveryDialog {
@@ -114,8 +115,7 @@ impl RecoveryDialog {
                 (self.running, self.error) = (None, Some("The work stopped unexpectedly.".to_owned()));
             }
         }
-        let frame = Frame::popup(&ctx.global_style()).inner_margin(Tokens::SPACE_LARGE);
-        let modal = Modal::new(Id::new("recovery")).frame(frame).show(ctx, |ui| {
+        let modal = question::dialog(ctx, "recovery").show(ctx, |ui| {
             ui.set_width(540.0);
             match &self.recovered {
                 Some(recovered) => show_report(ui, recovered),

@@ -64,9 +64,9 @@ impl Project {
 
     /// Runs an edit script that the project keeps, for a window. `label` is for the steps that it does not name.
     pub fn run_tool(self, script: Key, label: String, progress: Arc<ToolProgress>) -> (Self, Result<()>) {
-        let (printer, is_cancelled) = (progress.clone(), progress.is_cancelled.clone());
+        let is_cancelled = progress.is_cancelled.clone();
         let run = |host| run_tool(host, script, is_cancelled);
-        self.host_script(label, Box::new(move |line, speaker| printer.print(line, speaker)), progress, run)
+        self.host_script(label, printer_to(progress.clone()), progress, run)
     }
 
     /// As [`Project::run_tool`], for an entry at the console.
@@ -77,9 +77,9 @@ impl Project {
         label: String,
         progress: Arc<ToolProgress>,
     ) -> (Self, Result<()>) {
-        let (printer, is_cancelled) = (progress.clone(), progress.is_cancelled.clone());
+        let is_cancelled = progress.is_cancelled.clone();
         let run = |host| run_prompt(host, prompt, variables, is_cancelled);
-        self.host_script(label, Box::new(move |line, speaker| printer.print(line, speaker)), progress, run)
+        self.host_script(label, printer_to(progress.clone()), progress, run)
     }
 
     /// Calls a method of each of these components as one step, or as none if a call fails or they overrun their budget.
@@ -91,9 +91,8 @@ impl Project {
         method: &str,
         progress: Arc<ToolProgress>,
     ) -> (Self, Result<()>) {
-        let printer = progress.clone();
         let run = |host: Rc<RefCell<dyn EditorHost>>| press_button(host, world, components, method);
-        self.host_script(label, Box::new(move |line, speaker| printer.print(line, speaker)), progress, run)
+        self.host_script(label, printer_to(progress.clone()), progress, run)
     }
 
     fn host_script(
@@ -116,4 +115,8 @@ impl Project {
         let result = result.and(project.flush());
         (project, result)
     }
+}
+
+fn printer_to(progress: Arc<ToolProgress>) -> Printer {
+    Box::new(move |line, speaker| progress.print(line, speaker))
 }

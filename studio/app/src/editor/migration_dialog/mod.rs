@@ -3,7 +3,7 @@
 mod choices;
 mod preview;
 
-use egui::{Align, Frame, Id, Layout, Modal, RichText, Ui};
+use egui::{Align, Id, Layout, Modal, RichText, Ui};
 use loam_edit::Command;
 use loam_runtime::{Migration, Stranding};
 use loam_scene::{ClassId, Key, Library, Name};
@@ -11,6 +11,7 @@ use loam_ui_assets::{Tokens, primary_button, strong};
 use preview::{Preview, Question};
 
 use crate::looks::{counted, stranding_sentence};
+use crate::question;
 use crate::session::{Context, Derived};
 
 pub(super) struct MigrationDialog {
@@ -35,10 +36,9 @@ impl MigrationDialog {
         let mut family = std::iter::once(self.script).chain(ancestors.unwrap_or_default());
         let stranding =
             family.find_map(|script| scan.fields().iter().find(|it| it.script == script && it.path == self.path));
-        let frame = Frame::popup(ui.style()).inner_margin(Tokens::SPACE_LARGE);
         // It hangs from a fixed point, so that the choices stay under the pointer as the preview changes.
         let area = Modal::default_area(Id::new("migration")).anchor(egui::Align2::CENTER_TOP, [0.0, 90.0]);
-        let shown = Modal::new(Id::new("migration")).area(area).frame(frame).show(ui.ctx(), |ui| {
+        let shown = question::dialog(ui.ctx(), "migration").area(area).show(ui.ctx(), |ui| {
             ui.set_width(WIDTH);
             let class = cx.assets().class_name(&ClassId::Script(stranding.map_or(self.script, |it| it.script)));
             let subject = format!("{} of {class}", self.path.join("."));

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use egui::{Align, Color32, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder, vec2};
+use egui::{Color32, RichText, Sense, Ui, vec2};
 use loam_edit::{Assets, Effect, ValueChange, WorldPlan};
 use loam_runtime::Migration;
 use loam_scene::{AssetKind, Key, Library, Value, World};
 use loam_ui_assets::{Tokens, VirtualList, strong};
 
+use crate::editor::cells;
 use crate::looks::counted;
 use crate::session::{Context, describe_value};
 
@@ -151,15 +152,7 @@ pub(super) fn show_table(ui: &mut Ui, preview: Option<&Preview>) {
     });
 }
 
-/// The last cell takes the rest of the row.
 fn show_cells(ui: &mut Ui, indent: f32, cells: &[RichText]) {
     let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), Tokens::ROW_HEIGHT), Sense::hover());
-    let mut left = row.left();
-    for (index, (text, (_, share))) in cells.iter().zip(COLUMNS).enumerate() {
-        let right = if index + 1 == cells.len() { row.right() } else { left + share * super::WIDTH };
-        let rect = Rect::from_x_y_ranges(left.max(row.left() + indent)..=right - Tokens::SPACE, row.y_range());
-        let mut cell = ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));
-        cell.add(Label::new(text.clone()).truncate());
-        left = right;
-    }
+    cells::show(ui, row, indent, &COLUMNS.map(|(_, share)| share * super::WIDTH), cells);
 }

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use egui::{Align, Align2, FontId, Frame, Id, Layout, Modal, Rect, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Align, Align2, FontId, Layout, Rect, RichText, ScrollArea, Sense, Ui, vec2};
 use loam_edit::{Conflict, Keep};
 use loam_ui_assets::{Tokens, strong};
 use similar::{DiffTag, TextDiff};
 
+use crate::question;
 use crate::session::{Context, ViewRequest};
 
 pub(super) struct Comparison {
@@ -51,8 +52,7 @@ impl Comparison {
     /// Tells whether it stays open.
     pub(super) fn show(&mut self, ui: &Ui, cx: &Context<'_>, others: usize) -> bool {
         let size = (ui.ctx().content_rect().size() - vec2(80.0, 240.0)).clamp(vec2(400.0, 100.0), vec2(1200.0, 520.0));
-        let frame = Frame::popup(ui.style()).inner_margin(Tokens::SPACE_LARGE);
-        let modal = Modal::new(Id::new("comparison")).frame(frame).show(ui.ctx(), |ui| {
+        let modal = question::dialog(ui.ctx(), "comparison").show(ui.ctx(), |ui| {
             ui.set_width(size.x);
             let more = if others > 0 { format!(" ({others} more to go)") } else { String::new() };
             ui.label(strong(format!("Which {} stays?{more}", self.conflict.file)).size(Tokens::TEXT_HEADING));

@@ -1,8 +1,9 @@
 //! "Open scripts in…": the user's editor, and the folder for the scripts.
 
-use egui::{Align, Button, Frame, Id, Layout, Modal, RichText, TextEdit, Ui};
+use egui::{Align, Button, Layout, RichText, TextEdit, Ui};
 use loam_ui_assets::{Tokens, primary_button, strong, text_box};
 
+use crate::question;
 use crate::session::{Context, OutsideRequest, ShellRequest};
 
 const EDITORS: [(&str, &str); 4] =
@@ -10,8 +11,7 @@ const EDITORS: [(&str, &str); 4] =
 
 pub(super) fn show(ui: &Ui, cx: &Context<'_>) {
     let Some(mut folder) = cx.session.outside.proposed.clone() else { return };
-    let frame = Frame::popup(ui.style()).inner_margin(Tokens::SPACE_LARGE);
-    let modal = Modal::new(Id::new("script folder")).frame(frame).show(ui.ctx(), |ui| {
+    let modal = question::dialog(ui.ctx(), "script folder").show(ui.ctx(), |ui| {
         ui.set_width(520.0);
         ui.label(strong("Open scripts in another editor").size(Tokens::TEXT_HEADING));
         let note = "Each script becomes a file, beside stubs of the API for the Lua Language Server. Changes flow \

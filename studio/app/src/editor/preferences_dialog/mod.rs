@@ -3,13 +3,14 @@
 mod converters;
 mod shortcuts;
 
-use egui::{Align, Button, Frame, Id, Layout, Modal, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{Align, Button, Layout, Ui, WidgetInfo, WidgetType, vec2};
 use loam_ui_assets::{Tokens, primary_button, strong};
 use shortcuts::ShortcutsPage;
 
 use crate::actions::view::change;
 use crate::keymap::{KeyPreset, Keymap};
 use crate::preferences::{INTERFACE_PERCENTS, NavigationPreset};
+use crate::question;
 use crate::session::{Context, Edit};
 
 #[derive(Default)]
@@ -32,9 +33,8 @@ const PAGES: [(Page, &str); 3] =
 impl PreferencesDialog {
     /// Tells whether it stays open. Each change holds at once.
     pub(super) fn show(&mut self, ui: &Ui, cx: &Context<'_>) -> bool {
-        let frame = Frame::popup(ui.style()).inner_margin(Tokens::SPACE_LARGE);
         let size = (ui.ctx().content_rect().size() - vec2(60.0, 140.0)).clamp(vec2(200.0, 80.0), vec2(700.0, 480.0));
-        let modal = Modal::new(Id::new("preferences")).frame(frame).show(ui.ctx(), |ui| {
+        let modal = question::dialog(ui.ctx(), "preferences").show(ui.ctx(), |ui| {
             ui.set_width(size.x);
             ui.horizontal(|ui| {
                 ui.label(strong("Preferences").size(Tokens::TEXT_HEADING));

@@ -5,7 +5,7 @@ use loam_runtime::StackLine;
 use loam_scene::Library;
 use loam_ui_assets::{ListRow, Severity, Tokens, icons};
 
-use crate::actions::menu_button;
+use crate::panels::layout::offer_copy;
 use crate::session::{Context, Entry, Line, ViewRequest, Voice};
 
 pub(super) struct Row<'a> {
@@ -97,12 +97,10 @@ impl Row<'_> {
     }
 
     fn show_menu(&self, response: &egui::Response, cx: &Context<'_>) {
-        response.context_menu(|ui| {
-            if menu_button(ui, icons::COPY, "Copy text", "") {
-                let stack = &self.entry.line.stack;
-                let calls = stack.iter().filter(|_| stack.len() > 1).map(|call| format!("\n    {}", call_text(call)));
-                cx.request(ViewRequest::CopyText(self.entry.text().to_owned() + &String::from_iter(calls)));
-            }
+        offer_copy(response, cx, || {
+            let stack = &self.entry.line.stack;
+            let calls = stack.iter().filter(|_| stack.len() > 1).map(|call| format!("\n    {}", call_text(call)));
+            self.entry.text().to_owned() + &String::from_iter(calls)
         });
     }
 }

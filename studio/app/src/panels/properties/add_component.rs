@@ -1,4 +1,4 @@
-use egui::{Button, DragAndDrop, Rect, StrokeKind, Ui, WidgetInfo, WidgetType};
+use egui::{DragAndDrop, Rect, StrokeKind, Ui};
 use loam_edit::{Command, commands};
 use loam_scene::{AssetKind, ClassId, Component, Library, Record, builtin};
 use loam_ui_assets::{PickerItem, SearchPicker, Tokens, icons};
@@ -6,6 +6,7 @@ use loam_ui_assets::{PickerItem, SearchPicker, Tokens, icons};
 use super::cards::paste_values;
 use crate::actions::assets;
 use crate::looks::{Query, class_icon};
+use crate::panels::layout::add_button;
 use crate::session::{Context, DraggedAssets, OpenWorld};
 
 #[derive(Clone)]
@@ -16,9 +17,7 @@ enum Choice {
 
 pub(super) fn show_button(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
     let library = cx.assets();
-    let size = [ui.available_width(), Tokens::ROW_HEIGHT + Tokens::SPACE_SMALL];
-    let button = ui.add_sized(size, Button::new(format!("{}  Add component", icons::PLUS)));
-    button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "Add component"));
+    let button = add_button(ui, "Add component");
 
     let find = |typed: &str| {
         let copied = cx.session.copied_component.clone().filter(|(class, _)| *class != builtin::TRANSFORM.id);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Button, Popup, Ui, WidgetInfo, WidgetType};
+use egui::{Popup, Ui};
 use loam_edit::{Command, Error};
 use loam_scene::graph::{self, GraphEdit, MOST_BUDGET, MessageGraph, PARAMETER_KINDS, Parameter, new_id};
 use loam_scene::{Field, Key, Library, Name, NetworkTraits, Record, Value};
@@ -13,6 +13,7 @@ use super::node_page::show_note;
 use super::sheet::Row;
 use super::{parameter_form, rows, sources};
 use crate::actions::{graphs, menu_button};
+use crate::panels::layout::add_button;
 use crate::session::Context;
 
 pub(super) struct GraphSettings {
@@ -96,9 +97,7 @@ impl GraphSettings {
     }
 
     fn show_add_button(&self, ui: &mut Ui, cx: &Context<'_>) {
-        let size = [ui.available_width(), Tokens::ROW_HEIGHT + Tokens::SPACE_SMALL];
-        let button = ui.add_sized(size, Button::new(format!("{}  Add parameter", icons::PLUS)));
-        button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "Add parameter"));
+        let button = add_button(ui, "Add parameter");
         Popup::menu(&button).width(button.rect.width()).show(|ui| {
             for kind in PARAMETER_KINDS {
                 if menu_button(ui, parameter_form::icon(kind), kind, "")

@@ -6,6 +6,7 @@ use loam_runtime::MarkerKind;
 use loam_scene::{Key, Value, builtin};
 use loam_ui_assets::Tokens;
 
+use super::pointing::take_nearest;
 use super::reach::{Knob, Reach};
 use super::view::View;
 use crate::session::{Context, Edit, OpenWorld};
@@ -46,11 +47,7 @@ impl Knobs {
         let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
         let (painter, mut knobs) = (ui.painter_at(view.rect), find(cx, open, view).unwrap_or_default());
         knobs.iter().for_each(|placed| paint(&painter, placed.at, Tokens::DARK.accent));
-        let mut take_under = |point: Pos2| {
-            let distance = |index: &usize| knobs[*index].at.distance(point);
-            let nearest = (0..knobs.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-            nearest.filter(|index| distance(index) <= GRAB_RADIUS).map(|index| knobs.swap_remove(index))
-        };
+        let mut take_under = |at: Pos2| take_nearest(&mut knobs, GRAB_RADIUS, |knob| knob.at.distance(at));
         let press = pointer.press_origin().filter(|_| pointer.primary_pressed() && area.is_pointer_button_down_on());
         if let Some(press) = press.filter(|_| !modifiers.alt) {
             self.drag =

@@ -163,3 +163,9 @@ pub(super) fn paint_line(painter: &Painter, view: View, [from, to]: [Vec3; 2], s
         painter.line_segment(line, stroke);
     }
 }
+
+/// Takes the handle nearest to the pointer out of the list, if it is within `reach` points.
+pub(super) fn take_nearest<T>(handles: &mut Vec<T>, reach: f32, distance: impl Fn(&T) -> f32) -> Option<T> {
+    let (nearest, distance) = handles.iter().map(distance).enumerate().min_by(|(_, a), (_, b)| a.total_cmp(b))?;
+    (distance <= reach).then(|| handles.swap_remove(nearest))
+}

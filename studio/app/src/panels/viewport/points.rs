@@ -8,6 +8,7 @@ use loam_ui_assets::{Tokens, format_number};
 
 use super::links::{origin, paint_label};
 use super::picking::Picker;
+use super::pointing::take_nearest;
 use super::view::View;
 use crate::looks::field_label;
 use crate::panels::field_place::FieldPlace;
@@ -50,9 +51,7 @@ impl Points {
         let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
         let (view, painter, mut points) = (picker.view, ui.painter_at(picker.view.rect), find(picker));
         let mut take_under = |at: Pos2| {
-            let distance = |index: &usize| points[*index].on_screen(view).map_or(f32::MAX, |it| it.distance(at));
-            let nearest = (0..points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-            nearest.filter(|index| distance(index) <= GRAB_RADIUS).map(|index| points.swap_remove(index))
+            take_nearest(&mut points, GRAB_RADIUS, |point| point.on_screen(view).map_or(f32::MAX, |it| it.distance(at)))
         };
         let press = pointer.press_origin().filter(|_| pointer.primary_pressed() && area.is_pointer_button_down_on());
         if let Some(press) = press.filter(|_| !modifiers.alt) {

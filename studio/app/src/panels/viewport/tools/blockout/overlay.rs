@@ -3,9 +3,10 @@
 use egui::{Align2, Color32, FontId, Pos2, Shape, Stroke, vec2};
 use glam::DVec3;
 use loam_scene::brush::{Brush, Face};
-use loam_ui_assets::{Tokens, format_number};
+use loam_ui_assets::Tokens;
 
 use super::hand::Hand;
+use crate::panels::viewport::pointing::metres;
 
 const ACCENT: Color32 = Tokens::DARK.accent;
 
@@ -93,8 +94,4 @@ impl Hand<'_> {
         self.painter.rect_filled(rect.expand2(vec2(5.0, 2.0)), 4, Color32::from_black_alpha(200));
         self.painter.galley(corner, galley, color);
     }
-}
-
-pub(super) fn metres(length: f64) -> String {
-    format!("{} m", format_number((length * 1000.0).round() / 1000.0))
 }

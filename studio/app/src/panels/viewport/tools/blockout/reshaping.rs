@@ -8,8 +8,8 @@ use super::Gesture;
 use super::hand::{Hand, Live};
 use super::handles::Handle;
 use super::options::Options;
-use super::overlay::metres;
 use super::sheet::{Sheet, nearest_axis};
+use crate::panels::viewport::pointing::metres;
 
 pub(super) struct Pull {
     live: Live<DVec3>,
