@@ -4,6 +4,7 @@
 
 mod carrying;
 mod grouping;
+mod members;
 mod recasting;
 mod scan;
 mod strays;

@@ -1,4 +1,4 @@
-//! Looking at changes and history. Nothing here writes or uses the network, but to download data in dispute.
+//! Looking at what has changed. Nothing here writes or uses the network, but to download data in dispute.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -13,7 +13,6 @@ use super::joining::Fork;
 use super::working::{stamps_since, uncommitted};
 use super::{MOST_DESCRIBED, Team};
 use crate::assets::names_in;
-use crate::error::refuse;
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, Default)]
@@ -46,16 +45,6 @@ pub struct Changes {
     /// Each lists at most 1,000 entities.
     pub assets: Vec<AssetDiff>,
 }
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct LogEntry {
-    pub commit: Commit,
-    /// The remote had it when last heard from.
-    pub is_shared: bool,
-}
-
-/// How far back a path that no asset has now is looked for.
-const MOST_COMMITS_SEARCHED: usize = 1000;
 
 impl Team {
     pub fn status(&self, progress: &Progress) -> Result<Status> {
@@ -101,45 +90,6 @@ impl Team {
         Ok(Status { changes: Changes::of(&head, delta)?, outline: head.outline(), ..status })
     }
 
-    /// Newest first, without merges; with an asset's path, only the commits that changed it.
-    pub fn log(&self, asset: Option<&str>, limit: usize, progress: &Progress) -> Result<Vec<LogEntry>> {
-        if self.state.position.head().is_none() {
-            return Ok(Vec::new());
-        }
-        let (repository, head) = self.history()?;
-        let mut commits = Vec::new();
-        if let Some(path) = asset {
-            let key = self.key_in_history(&repository, head, path, progress)?;
-            commits = Tree::commits_touching(&repository, head, key, limit, progress)?;
-            commits.retain(|commit| !is_merge(commit));
-        }
-        let mut skipped = 0;
-        while asset.is_none() && commits.len() < limit {
-            let page = repository.log(head, None, skipped, limit)?;
-            skipped += page.len();
-            let is_last = page.len() < limit;
-            commits.extend(page.into_iter().filter(|commit| !is_merge(commit)));
-            if is_last {
-                break;
-            }
-        }
-        commits.truncate(limit);
-        let unshared = repository.log(head, self.last_heard(&repository)?.as_ref(), 0, usize::MAX)?;
-        let unshared = BTreeSet::from_iter(unshared.into_iter().map(|commit| commit.id));
-        Ok(commits.into_iter().map(|commit| LogEntry { is_shared: !unshared.contains(&commit.id), commit }).collect())
-    }
-
-    /// What a commit changed, against its first parent.
-    pub fn changes_in(&self, revision: &str, progress: &Progress) -> Result<(Commit, Changes)> {
-        let (repository, head) = self.history()?;
-        let id = self.find_revision(&repository, revision, head)?;
-        let Some(commit) = repository.log(&id, None, 0, 1)?.pop() else { refuse!("there is no commit {id}") };
-        let read = |commit| Tree::read(&repository, commit, progress);
-        let before = commit.parents.first().map_or_else(|| Ok(Tree::empty(&repository)), read)?;
-        let changes = Changes::of(&before, before.delta_to(&read(&id)?, progress)?)?;
-        Ok((commit, changes))
-    }
-
     /// The bulk data of either side of a conflict.
     pub fn disputed_data(&self, hash: ContentHash, progress: &Progress) -> Result<Vec<u8>> {
         let mine = self.assets.blob(hash);
@@ -153,19 +103,8 @@ impl Team {
         Ok(data)
     }
 
-    /// The project file knows better than Git where a branch is, since undo moves it.
-    pub(super) fn find_revision(&self, repository: &Repository, revision: &str, head: &Oid) -> Result<Oid> {
-        let revision = revision.trim();
-        let (name, steps) = revision.split_at(revision.find(['~', '^']).unwrap_or(revision.len()));
-        let is_current = name == self.state.position.branch_name();
-        match if is_current { Some(head) } else { self.state.sharing.branch(name).map(|tip| &tip.head.0) } {
-            Some(tip) => Ok(repository.find(&format!("{tip}{steps}"), head)?),
-            None => Ok(repository.find(revision, head)?),
-        }
-    }
-
     /// `None` if it is not needed yet, or lacks the last commit.
-    fn repository(&self) -> Result<Option<Arc<Repository>>> {
+    pub(super) fn repository(&self) -> Result<Option<Arc<Repository>>> {
         let position = &self.state.position;
         if position.tip.is_none() && position.waiting.is_none() {
             return Ok(None);
@@ -174,39 +113,18 @@ impl Team {
         Ok(position.head().map_or(Ok(true), |head| repository.has(head))?.then(|| Arc::new(repository)))
     }
 
-    fn history(&self) -> Result<(Arc<Repository>, &Oid)> {
-        let Some(head) = self.state.position.head() else { refuse!("the project has no commits yet") };
-        Ok((self.repository()?.ok_or_else(|| lost_history(&self.directory))?, head))
-    }
-
     /// The remote's side of the present branch or, for a branch that it lacks, where that began.
-    fn last_heard(&self, repository: &Repository) -> Result<Option<Oid>> {
+    pub(super) fn last_heard(&self, repository: &Repository) -> Result<Option<Oid>> {
         let position = &self.state.position;
         if self.state.sharing.remote.is_none() {
             return Ok(None);
         }
         Ok(repository.remote_branches()?.tips.remove(position.branch_name()).or(position.shared().cloned()))
     }
-
-    fn key_in_history(&self, repository: &Arc<Repository>, head: &Oid, path: &str, progress: &Progress) -> Result<Key> {
-        if let Some(key) = self.assets.find(path) {
-            return Ok(key);
-        }
-        for commit in repository.log(head, None, 0, MOST_COMMITS_SEARCHED)? {
-            progress.go_on()?;
-            // A commit that was broken by hand and then mended does not hide those before it.
-            if let Some(key) =
-                Tree::read(repository, &commit.id, progress).map_or(Ok(None), |it| find_path(&it, path))?
-            {
-                return Ok(key);
-            }
-        }
-        self.assets.require(path)
-    }
 }
 
 impl Changes {
-    fn of(before: &dyn Version, delta: Delta) -> Result<Self> {
+    pub(super) fn of(before: &dyn Version, delta: Delta) -> Result<Self> {
         Ok(Self { assets: describe(before, &delta, MOST_DESCRIBED)?, delta: Arc::new(delta) })
     }
 }
@@ -233,6 +151,6 @@ pub(super) fn lost_history(directory: &Path) -> Error {
     Error::Refused(format!("the project's history is not in '{directory}'; sync to fetch it, or put that folder back"))
 }
 
-fn is_merge(commit: &Commit) -> bool {
+pub(super) fn is_merge(commit: &Commit) -> bool {
     commit.parents.len() > 1
 }

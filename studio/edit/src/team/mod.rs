@@ -10,6 +10,7 @@ mod conclusion;
 mod inspecting;
 mod items;
 mod joining;
+mod log;
 mod meeting;
 mod operation;
 mod receipt;
@@ -28,7 +29,8 @@ use loam_team::git::Remote;
 
 pub use branches::Branch;
 pub use conclusion::Prepared;
-pub use inspecting::{Changes, LogEntry, Status};
+pub use inspecting::{Changes, Status};
+pub use log::LogEntry;
 pub use operation::{Operation, Report};
 
 use crate::{Assets, Result};

@@ -1,15 +1,16 @@
-//! Choosing a clip and a moment of it, and cutting clips out of a longer one.
+//! Choosing a clip and a moment of it.
+
+mod cutting;
+mod landmarks;
 
 use egui::{Align, Button, Layout, Rangef, RichText, Ui, WidgetInfo, WidgetType};
+use loam_edit::Command;
 use loam_edit::commands::{self, FieldOwner};
-use loam_edit::{Assets, Command};
 use loam_scene::animation::{Span, clip_name};
 use loam_scene::{AssetKind, Key, Library, Record, Value};
-use loam_ui_assets::{
-    NumberEvent, NumberField, PickerItem, SearchPicker, TextField, Timeline, TimelineEvent, Tokens, icon_button,
-    icon_toggle, icons,
-};
+use loam_ui_assets::{PickerItem, SearchPicker, Timeline, TimelineEvent, Tokens, icon_button, icon_toggle, icons};
 
+use self::landmarks::Landmarks;
 use crate::looks::Query;
 use crate::session::{Context, Derived};
 
@@ -27,13 +28,6 @@ pub(super) struct Scrubber {
     cut: Option<(Rangef, String)>,
     /// Of a clip, as of an asset revision.
     landmarks: Derived<(Key, u64), Landmarks>,
-}
-
-#[derive(Default)]
-struct Landmarks {
-    key_times: Vec<f32>,
-    /// The clips that were cut from it.
-    cuts: Vec<(Rangef, String)>,
 }
 
 const LEAST_FIELD_WIDTH: f32 = 70.0;
@@ -181,59 +175,6 @@ impl Scrubber {
         (self.time, self.is_playing) = (Some(time), false);
         ui.ctx().request_repaint();
     }
-
-    fn show_cut(&mut self, ui: &mut Ui, cx: &Context<'_>, source: Key, span: &Span) {
-        let Some((range, name)) = &mut self.cut else { return };
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = Tokens::SPACE_SMALL;
-            for (label, end) in [("Range start", &mut range.min), ("Range finish", &mut range.max)] {
-                let field = NumberField::new(label, Some((*end).into())).range(span.start.into()..=span.end.into());
-                if let Some(NumberEvent::Scrub(edit) | NumberEvent::Commit(edit)) = field.width(52.0).show(ui).event {
-                    *end = *self.time.insert(edit.apply((*end).into()) as f32);
-                }
-            }
-            let width = (ui.available_size_before_wrap().x - 78.0).max(LEAST_FIELD_WIDTH);
-            if let Some(typed) =
-                TextField::new("Name of the clip", Some(name)).hint("Name").width(width).show(ui).committed
-            {
-                *name = typed;
-            }
-            if ui.add_enabled(range.span() > 0.0, Button::new("Cut clip").selected(true)).clicked() {
-                let name = std::mem::take(name);
-                let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("Clip").to_owned();
-                let Rangef { min, max } = std::mem::replace(range, Rangef::new(range.max, span.end));
-                cx.request(Command::new(format!("Cut clip {name}"), move |transaction| {
-                    transaction.add_cut_clip(source, &name, decimal(min), decimal(max)).map(drop)
-                }));
-            }
-        });
-    }
-}
-
-impl Landmarks {
-    fn of(assets: &Assets, clip: Key) -> Self {
-        let data = assets.clip(clip);
-        let densest = data.iter().flat_map(|data| &data.tracks).max_by_key(|track| track.times.len());
-        let cut = |key: Key| {
-            let cut = assets.get(key).filter(|asset| asset.kind == AssetKind::Clip)?;
-            let span = Span::from_values(&cut.values);
-            Some((Rangef::new(span.start, span.end), clip_name(&cut.name).to_owned()))
-        };
-        let key_times = densest.map(|track| track.times.clone()).unwrap_or_default();
-        Self { key_times, cuts: assets.used_by(clip).into_iter().filter_map(cut).collect() }
-    }
-
-    /// The time of a key that is within a few points on screen, or else the nearest hundredth of a second.
-    fn snapped(&self, time: f32, whole: Rangef) -> f32 {
-        let nearest = self.key_times.iter().copied().min_by(|a, b| (a - time).abs().total_cmp(&(b - time).abs()));
-        let key = nearest.filter(|key| (key - time).abs() < whole.span() / 50.0);
-        whole.clamp(key.unwrap_or((time * 100.0).round() / 100.0))
-    }
-}
-
-/// The shortest decimal that gives the same 32-bit number, so that 0.8 is not stored as 0.800000011920929.
-fn decimal(seconds: f32) -> f64 {
-    seconds.to_string().parse().unwrap_or(seconds.into())
 }
 
 fn add_event(cx: &Context<'_>, clip: Key, seconds: f32) -> Command {
