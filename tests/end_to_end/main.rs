@@ -1,6 +1,7 @@
 //! The `loam` binary, run as a user or a build script runs it.
 #![allow(clippy::unwrap_used)]
 
+mod architecture;
 mod arena;
 mod assets;
 mod bad_input;
