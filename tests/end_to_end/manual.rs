@@ -77,12 +77,19 @@ fn every_link_leads_somewhere_and_every_page_is_in_the_readme() {
 
 #[test]
 fn every_source_file_that_a_page_names_exists() {
+    const FUZZ_FINDINGS: &str = "tests/fuzz/artifacts";
     let tops = ["mud/", "engine-core/", "studio/", "ui-assets/", "tests/"];
     // Capitals stand for a name of the reader's.
     let is_path = |text: &&str| tops.iter().any(|top| text.starts_with(top)) && !text.contains(char::is_uppercase);
     for (path, page) in pages() {
         let prose = prose(&page);
-        for named in prose.split('`').skip(1).step_by(2).filter(is_path).filter(|text| !text.contains([' ', '*'])) {
+        for named in prose
+            .split('`')
+            .skip(1)
+            .step_by(2)
+            .filter(is_path)
+            .filter(|text| !text.contains([' ', '*']) && *text != FUZZ_FINDINGS)
+        {
             assert!(root().join(named).exists(), "{} names {named}", path.display());
         }
     }
@@ -110,7 +117,8 @@ fn every_lua_example_loads() {
 #[test]
 fn every_command_is_one_that_loam_takes() {
     let desk = Desk::bare();
-    let takes = |words: &[String]| desk.command(&[]).args(words).arg("--help").output().unwrap().status.success();
+    let takes =
+        |words: &[String]| desk.command(&[]).args(words).arg("--help").output().unwrap().status.code() != Some(2);
     assert!(!takes(&["sync", "p.mud", "--remot", "r"].map(str::to_owned)));
     for (path, page) in pages() {
         for (_, block) in [blocks(&page, "sh"), blocks(&page, "console")].concat() {

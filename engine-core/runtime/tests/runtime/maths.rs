@@ -28,7 +28,7 @@ fn vectors_are_native_32_bit_values() {
 fn what_rounding_leaves_is_printed_with_an_exponent() {
     check(
         "assert(tostring(V(2e-21, -0.25, 1000000)) == '2e-21, -0.25, 1000000' and tostring(V(0, 3e30, 0.001)) == '0, 3e30, 0.001')
-        assert(string.find(tostring(Q.FromEuler(0, 180, 0)), 'e%-8%)$'))",
+        assert(string.find(tostring(Q.FromEuler(0, 1e-6, 0)), 'e-9, 0, 1)', 1, true))",
     );
 }
 
