@@ -2,13 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::{ContentHash, Key, PackFault};
+use crate::{ContentHash, FORMAT_VERSION, Key, PackFault};
 
 /// What every pack starts with.
 pub const MAGIC: [u8; 8] = *b"LOAMPACK";
-
-/// It covers what the blocks hold as well.
-pub const FORMAT_VERSION: u32 = 1;
 
 pub(crate) const HEADER_BYTES: usize = 96;
 const HEADER_CHECKSUM_BYTES: usize = 20;

@@ -16,8 +16,11 @@ pub use block::Block;
 pub use content_hash::ContentHash;
 pub use error::{PackError, PackFault};
 pub use key::{Key, ParseKeyError};
-pub use layout::{FORMAT_VERSION, MAGIC};
+pub use layout::MAGIC;
 pub use pack_key::PackKey;
 pub use reader::Pack;
 pub use slot::KeySlot;
 pub use writer::PackWriter;
+
+/// Of packs. It covers what the blocks hold as well.
+pub const FORMAT_VERSION: u32 = 1;

@@ -7,11 +7,9 @@ use rustc_hash::FxHashSet;
 
 use crate::blob::BLOB_CHUNK_BYTES;
 use crate::error::Fault;
+use crate::format::MAX_WHOLE_BYTES;
 use crate::sql::{Columns, Statements, sql_key, sql_number};
 use crate::{Blob, ContentHash, Error, Key, Reader, Result, chunk};
-
-/// A small file can hold a blob of any length, since zeros shrink many thousand times.
-pub(crate) const MAX_WHOLE_BYTES: usize = 2 << 30;
 
 impl Reader {
     /// A blob's original bytes, verified against its hash.

@@ -10,12 +10,8 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use crate::error::{Fault, in_file};
+use crate::format::{APPLICATION_ID, FORMAT_VERSION};
 use crate::{Error, Result, volume};
-
-/// The version of the file format that this library reads and writes.
-pub const FORMAT_VERSION: i32 = 1;
-
-pub(crate) const APPLICATION_ID: i32 = i32::from_be_bytes(*b"LMUD");
 
 /// How long to wait for another connection that is recovering the log, merging it as it closes, or using a journal.
 pub(crate) const BUSY_TIMEOUT: Duration = Duration::from_secs(30);

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{ErrorCode, ffi};
 
-use crate::blob_store::MAX_WHOLE_BYTES;
+use crate::format::MAX_WHOLE_BYTES;
 use crate::{ContentHash, FORMAT_VERSION, Holder, Key, MAX_VALUE_BYTES, TreeViolation};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

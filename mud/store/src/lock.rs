@@ -4,22 +4,14 @@
 //! before it unlocks; whoever locks next checks that the file it locked is still the one at that path.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
 use std::time::Duration;
-use std::{env, fmt, process, thread};
 
 use crate::connection::sidecar;
 use crate::watch::identity;
-use crate::{Error, Result};
-
-/// The process that has a MUD open for writing, as far as it could be told.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Holder {
-    pub program: Option<String>,
-    pub pid: Option<u32>,
-    pub user: Option<String>,
-}
+use crate::{Error, Holder, Result};
 
 pub(crate) struct WriterLock {
     path: PathBuf,
@@ -28,7 +20,6 @@ pub(crate) struct WriterLock {
 
 const ATTEMPTS: usize = 20;
 const PAUSE_BETWEEN_ATTEMPTS: Duration = Duration::from_millis(2);
-const LONGEST_DESCRIPTION: u64 = 1024;
 
 impl WriterLock {
     /// Locks the MUD at `canonical`, which messages call `path`.
@@ -68,37 +59,6 @@ impl Drop for WriterLock {
     fn drop(&mut self) {
         if is_at(&self.locked, &self.path) {
             let _ = fs::remove_file(&self.path);
-        }
-    }
-}
-
-impl Holder {
-    fn describe_self() -> String {
-        let program = env::current_exe().ok().and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
-        let user = ["USER", "LOGNAME", "USERNAME"].into_iter().find_map(|name| env::var(name).ok()).or_else(|| {
-            let home = env::home_dir()?;
-            Some(home.file_name()?.to_string_lossy().into_owned())
-        });
-        format!("{}\n{}\n{}\n", process::id(), program.unwrap_or_default(), user.unwrap_or_default())
-    }
-
-    fn read(file: &File) -> Option<Self> {
-        let mut description = String::new();
-        file.take(LONGEST_DESCRIPTION).read_to_string(&mut description).ok()?;
-        let mut lines = description.lines();
-        let pid = lines.next()?.parse().ok()?;
-        let mut next_text = || lines.next().filter(|line| !line.is_empty()).map(str::to_owned);
-        Some(Self { pid: Some(pid), program: next_text(), user: next_text() })
-    }
-}
-
-impl fmt::Display for Holder {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.program.as_deref().unwrap_or("another program"))?;
-        match (self.pid, &self.user) {
-            (Some(pid), Some(user)) => write!(f, " (process {pid}, user {user})"),
-            (Some(pid), None) => write!(f, " (process {pid})"),
-            (None, _) => Ok(()),
         }
     }
 }

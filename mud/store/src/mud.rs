@@ -5,22 +5,21 @@ use std::{fmt, fs};
 
 use rusqlite::config::DbConfig;
 
-use crate::connection::{APPLICATION_ID, BUSY_TIMEOUT, MudFile, sidecar};
+use crate::connection::{BUSY_TIMEOUT, MudFile, sidecar};
 use crate::error::in_file;
+use crate::format::{APPLICATION_ID, PAGE_BYTES, SCHEMA};
 use crate::lock::WriterLock;
 use crate::sql::Statements;
 use crate::watch::Watch;
-use crate::{Error, FORMAT_VERSION, Reader, Result, Transaction, Whereabouts, new_file};
+use crate::{Error, FORMAT_VERSION, Reader, Result, Whereabouts, new_file};
 
 /// The one connection that may write to a MUD. It reads as a [`Reader`] does.
 pub struct Mud {
     // Fields drop in order: the connection is closed before the next writer is let in.
     pub(crate) reader: Reader,
-    watch: Watch,
+    pub(crate) watch: Watch,
     _lock: WriterLock,
 }
-
-pub(crate) const PAGE_BYTES: u64 = 4096;
 
 impl Mud {
     /// Makes an empty MUD, and any directories that are missing above it. Never overwrites.
@@ -32,10 +31,9 @@ impl Mud {
                  BEGIN;
                  PRAGMA application_id = {APPLICATION_ID};
                  PRAGMA user_version = {FORMAT_VERSION};
-                 {}
+                 {SCHEMA}
                  COMMIT;
-                 PRAGMA journal_mode = WAL;",
-                include_str!("schema.sql")
+                 PRAGMA journal_mode = WAL;"
             ))?)
         })?;
         MudFile::identify(path).and_then(|file| Self::connect(path, &file, lock)).inspect_err(|_| {
@@ -53,12 +51,6 @@ impl Mud {
             return Err(Error::ReadOnly { path: path.into() });
         }
         Self::connect(path, &file, WriterLock::acquire(&file.canonical, path)?)
-    }
-
-    /// It is refused while the file is not where it was opened, or is read-only.
-    pub fn transaction(&mut self) -> Result<Transaction<'_>> {
-        self.confirm()?;
-        Transaction::begin(&mut self.reader, &self.watch)
     }
 
     pub fn whereabouts(&self) -> Whereabouts {
@@ -120,7 +112,7 @@ impl Mud {
         Ok(Self { reader: Reader::new(path, connection), watch, _lock: lock })
     }
 
-    fn confirm(&self) -> Result<()> {
+    pub(crate) fn confirm(&self) -> Result<()> {
         // A file that was renamed has left its log behind.
         self.watch.confirm(self.file_path()).map_err(|error| match self.merge_log() {
             Ok(false) if self.watch.file.has_moved() => {

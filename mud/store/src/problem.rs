@@ -1,4 +1,4 @@
-use crate::{ContentHash, Key, TreeViolation};
+use crate::{ContentHash, Key};
 
 /// Something that [`crate::Reader::check`] found. All but [`Problem::DanglingUse`] mean that the file is damaged.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -33,4 +33,17 @@ pub enum Problem {
     UndecodableStep(u64),
     #[error("step {0} is missing from the history")]
     MissingStep(u64),
+}
+
+/// A broken rule of the asset tree.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum TreeViolation {
+    #[error("asset {asset} is under {parent}, which does not exist")]
+    MissingParent { asset: Key, parent: Key },
+    #[error("asset {asset} cannot be inside itself")]
+    Cycle { asset: Key },
+    #[error("the name '{name}' is already taken in that folder, by asset {taken_by}")]
+    NameTaken { name: String, taken_by: Key },
+    #[error("there are rows of asset {asset}, which does not exist")]
+    RowsWithoutAsset { asset: Key },
 }

@@ -7,8 +7,8 @@ use rusqlite::backup::{Backup, StepResult};
 use tempfile::TempDir;
 
 use crate::connection::MudFile;
-use crate::dependencies::PendingCounts;
 use crate::error::{Fault, in_file};
+use crate::pending_counts::PendingCounts;
 use crate::sql::Statements;
 use crate::{Error, Problem, Result, new_file};
 

@@ -1,10 +1,7 @@
-use crate::{ContentHash, Error, Key, Result, check_name};
+use crate::{ContentHash, Error, Key, MAX_VALUE_BYTES, Result, check_name};
 
 /// The kind of the assets that are folders.
 pub const FOLDER_KIND: &str = "Folder";
-
-/// The most bytes in one asset record, row, local value or step note. Larger data belongs in a [`crate::Blob`].
-pub const MAX_VALUE_BYTES: usize = 256 << 20;
 
 /// Everything about an asset but its key and its rows.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

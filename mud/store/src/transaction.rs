@@ -6,16 +6,16 @@ use std::ops::Deref;
 
 use crate::blob_store::BlobLedger;
 use crate::checksum::checksum;
-use crate::dependencies::PendingCounts;
 use crate::encoding::{encode_hashes, encode_keys};
 use crate::error::{Fault, in_file};
+use crate::pending_counts::PendingCounts;
 use crate::record::{blobs_of, check_size};
 use crate::recording::Recording;
 use crate::sql::{Statements, sql_key};
 use crate::stamps::Stamper;
 use crate::tree::TreeChecker;
 use crate::watch::Watch;
-use crate::{AssetRecord, Blob, Change, Error, Key, Reader, Result, Row, checkpoint, fold_name, queries};
+use crate::{AssetRecord, Blob, Change, Error, Key, Mud, Reader, Result, Row, checkpoint, fold_name, queries};
 
 /// Writes that take effect together or not at all. Dropping it rolls back. Its reads see its own writes.
 ///
@@ -33,6 +33,14 @@ pub struct Transaction<'a> {
     assets_with_new_rows: BTreeSet<Key>,
     has_checkpoint: bool,
     has_failed: bool,
+}
+
+impl Mud {
+    /// It is refused while the file is not where it was opened, or is read-only.
+    pub fn transaction(&mut self) -> Result<Transaction<'_>> {
+        self.confirm()?;
+        Transaction::begin(&mut self.reader, &self.watch)
+    }
 }
 
 impl<'a> Transaction<'a> {
@@ -93,7 +101,7 @@ impl<'a> Transaction<'a> {
         })
     }
 
-    pub(crate) fn begin(reader: &'a mut Reader, watch: &'a Watch) -> Result<Self> {
+    fn begin(reader: &'a mut Reader, watch: &'a Watch) -> Result<Self> {
         in_file(reader.file_path(), || reader.connection.run("BEGIN IMMEDIATE", []))?;
         let mut transaction = Self {
             reader,

@@ -5,20 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::error::Fault;
 use crate::sql::{Columns, Statements, sql_key};
-use crate::{Key, Result, fold_name};
-
-/// A broken rule of the asset tree.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum TreeViolation {
-    #[error("asset {asset} is under {parent}, which does not exist")]
-    MissingParent { asset: Key, parent: Key },
-    #[error("asset {asset} cannot be inside itself")]
-    Cycle { asset: Key },
-    #[error("the name '{name}' is already taken in that folder, by asset {taken_by}")]
-    NameTaken { name: String, taken_by: Key },
-    #[error("there are rows of asset {asset}, which does not exist")]
-    RowsWithoutAsset { asset: Key },
-}
+use crate::{Key, Result, TreeViolation, fold_name};
 
 pub(crate) struct TreeChecker<'a> {
     database: &'a Connection,

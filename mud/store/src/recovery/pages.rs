@@ -7,7 +7,7 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::connection::sidecar;
-use crate::mud::PAGE_BYTES;
+use crate::format::PAGE_BYTES;
 
 pub(super) const PAGE: usize = PAGE_BYTES as usize;
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use rusqlite::Connection;
 use rustc_hash::FxHashMap;
 
 use super::entry::{Entry, ORIGINAL_TABLES};
@@ -10,7 +9,7 @@ use super::pages::{FreePages, Pages};
 use super::trees::{Cell, Field, Trees};
 use crate::Key;
 use crate::error::Fault;
-use crate::mud::PAGE_BYTES;
+use crate::format;
 use crate::sql::Statements;
 
 pub(super) struct Survey {
@@ -106,7 +105,5 @@ fn named_root(cell: &Cell) -> Option<(u32, String)> {
 
 /// Roots are made first, by compacting too, and never move. So they are the pages that an empty MUD has.
 fn last_root() -> Result<u32, Fault> {
-    let empty = Connection::open_in_memory()?;
-    empty.execute_batch(&format!("PRAGMA page_size = {PAGE_BYTES}; {}", include_str!("../schema.sql")))?;
-    Ok(empty.number("PRAGMA page_count", [])? as u32)
+    Ok(format::blank()?.number("PRAGMA page_count", [])? as u32)
 }
