@@ -38,7 +38,6 @@ pub struct UnverifiedBackup {
 /// Past this in all, no more than two are kept.
 const MOST_BYTES: u64 = 8 << 30;
 const OLDEST_SECONDS: i64 = 30 * 24 * 3600;
-const PAGES_AT_A_TIME: i32 = 1024;
 
 impl Backups {
     /// The project need not exist any more.
@@ -61,7 +60,7 @@ impl Backups {
     /// Copies what is committed, while a writer goes on. `now` is in seconds since the Unix epoch.
     pub fn copy(&self, now: i64, is_cancelled: &AtomicBool) -> Result<UnverifiedBackup> {
         let refuse = |reason| Error::io(&self.directory, io::Error::other(reason));
-        let mut original = Reader::open(&self.project)?;
+        let original = Reader::open(&self.project)?;
         // It may have come with someone else's project, and lead anywhere.
         if self.directory.is_symlink() {
             return Err(refuse("it is a link"));
@@ -78,11 +77,7 @@ impl Backups {
         let time = self.list().first().map_or(now, |newest| now.max(newest.time + 1));
         let path = self.directory.join(name_for(time).ok_or_else(|| refuse("the clock is wrong"))?);
         let file = NewFile::begin(&path)?;
-        if !original.blocks_writer {
-            original.hold_snapshot()?;
-        }
-        let go_on = || if is_cancelled.load(Ordering::Relaxed) { Err(refuse("it was cancelled")) } else { Ok(()) };
-        original.copy_in_steps(&file.draft(), PAGES_AT_A_TIME, go_on)?;
+        original.copy_while(file.draft(), |_| !is_cancelled.load(Ordering::Relaxed))?;
         Ok(UnverifiedBackup { file, backup: Backup { path, time, bytes }, backups: self.clone(), _turn: turn })
     }
 
@@ -103,12 +98,14 @@ impl UnverifiedBackup {
     /// Checks the copy and makes it the newest of at most so many. A damaged one means that the original is damaged.
     pub fn keep(self, most: usize) -> Result<Backup> {
         let damaged = |detail| Error::Damaged { path: self.backups.project.clone(), detail };
-        let problems = Reader::open(self.file.draft()).and_then(|copy| copy.check()).map_err(|error| match error {
-            Error::Damaged { detail, .. } => damaged(detail),
-            other => other,
-        })?;
-        if let Some(damage) = problems.iter().find(|problem| !matches!(problem, Problem::DanglingUse { .. })) {
-            return Err(damaged(damage.to_string()));
+        let first_damage = |copy: Reader| -> Result<_> {
+            let damage = copy.check()?.into_iter().find(|problem| !matches!(problem, Problem::DanglingUse { .. }));
+            Ok(damage.map(|damage| copy.in_words(&damage)))
+        };
+        match Reader::open(self.file.draft()).and_then(first_damage) {
+            Ok(None) => {}
+            Ok(Some(detail)) | Err(Error::Damaged { detail, .. }) => return Err(damaged(detail)),
+            Err(other) => return Err(other),
         }
         self.file.finish()?;
         self.backups.thin_out(most);

@@ -13,15 +13,30 @@ use crate::recording::read_chunk;
 use crate::sql::{Columns, Statements, sql_key, sql_number};
 use crate::tree::TreeChecker;
 use crate::{
-    BlobStream, Change, ContentHash, Key, Problem, Reader, Result, check_name, checkpoint, fold_name, history,
+    BlobStream, Change, ContentHash, Key, Problem, Reader, Result, check_name, checkpoint, fold_name, format, history,
 };
 
 impl Reader {
+    /// A problem that [`Reader::check`] found, with the asset that it hurts named by its path.
+    pub(crate) fn in_words(&self, problem: &Problem) -> String {
+        let (asset, part) = match *problem {
+            Problem::ChangedAsset { asset } => (Some(asset), ""),
+            Problem::ChangedRow { asset, .. } => (Some(asset), "a part of "),
+            Problem::CorruptBlob(hash) | Problem::MissingBlob(hash) => {
+                (self.assets_with_blob(hash).ok().and_then(|assets| assets.first().copied()), "the content of ")
+            }
+            _ => (None, ""),
+        };
+        let path = asset.and_then(|asset| self.path(asset).ok()?);
+        path.map_or_else(|| problem.to_string(), |path| format!("{part}'{path}' is not as it was saved"))
+    }
+
     /// Everything that is wrong with the file. A part that cannot be read is a problem too, and the rest is checked.
     pub fn check(&self) -> Result<Vec<Problem>> {
         self.read(|database| {
             let mut check = Check { database, problems: Vec::new(), blob_references: BTreeSet::new() };
             check.part("the database", Check::integrity);
+            check.part("the tables", Check::tables);
             let [new_assets, new_rows] = self.pending_counts.totals;
             check.part("the records", |check| contents::records(database, new_assets, &mut check.problems));
             check.part("the rows", |check| contents::rows(database, new_rows, &mut check.problems));
@@ -52,7 +67,7 @@ impl Check<'_> {
     fn part(&mut self, part: &'static str, check: impl FnOnce(&mut Self) -> Result<(), Fault>) -> bool {
         let known_problems = self.problems.len();
         if let Err(fault) = check(self) {
-            self.problems.push(Problem::Unreadable { part, cause: fault.to_string() });
+            self.problems.push(Problem::Unreadable { part, cause: fault.in_words() });
         }
         self.problems.len() == known_problems
     }
@@ -63,6 +78,23 @@ impl Check<'_> {
             self.problems.extend((report != "ok").then_some(Problem::Integrity(report)));
             Ok(())
         })
+    }
+
+    /// Opening a project reads columns that nothing else here does.
+    fn tables(&mut self) -> Result<(), Fault> {
+        let blank = format::blank()?;
+        for table in
+            blank.all("SELECT name FROM sqlite_schema WHERE type = 'table'", [], |row| Ok(row.get::<_, String>(0)?))?
+        {
+            let columns = |database: &Connection| {
+                database.all(&format!("PRAGMA table_info({table})"), [], |row| Ok(row.get::<_, String>(1)?))
+            };
+            if columns(self.database)? != columns(&blank)? {
+                self.problems.push(Problem::WrongTables);
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn tree(&mut self) -> Result<(), Fault> {

@@ -55,7 +55,7 @@ impl<'a> MudFile<'a> {
             if open_for_writing(&self.canonical)?.is_readonly("main")? {
                 return Err(Error::ReadOnly { path: self.path.into() }.into());
             }
-            let logged = if volume::is_shared(&self.canonical) { Ok(None) } else { self.connect_with_log() };
+            let logged = if volume::is_shared(&self.canonical)? { Ok(None) } else { self.connect_with_log() };
             let connection = match logged {
                 Ok(Some(connection)) => connection,
                 Err(fault) if !is_log_refused(&fault) => return Err(fault),
@@ -87,7 +87,7 @@ impl<'a> MudFile<'a> {
                 return unlocked();
             }
             let without_log = || self.leave_log().and_then(|()| self.connect());
-            let connected = match may_write && volume::is_shared(&self.canonical) {
+            let connected = match may_write && volume::is_shared(&self.canonical)? {
                 true => without_log(),
                 false => {
                     self.connect().or_else(|fault| if is_log_refused(&fault) { without_log() } else { Err(fault) })

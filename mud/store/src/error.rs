@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{ErrorCode, ffi};
 
-use crate::format::MAX_WHOLE_BYTES;
+use crate::format::{MAX_WHOLE_BYTES, WRONG_TABLES};
 use crate::{ContentHash, FORMAT_VERSION, Holder, Key, MAX_VALUE_BYTES, TreeViolation};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -48,6 +48,10 @@ pub enum Error {
     LogInTheWay { log: PathBuf },
     #[error("'{path}' is held by another program, perhaps on another computer")]
     Busy { path: PathBuf },
+    #[error("the variable LOAM_JOURNAL is '{0}': set it to 'rollback', or unset it")]
+    UnknownJournal(String),
+    #[error("'{path}' was not written, since that was cancelled")]
+    Cancelled { path: PathBuf },
     #[error("nothing of a project can be read in '{path}'")]
     NothingToRecover { path: PathBuf },
     #[error("'{path}' is damaged: {detail}")]
@@ -85,7 +89,6 @@ impl Error {
             | Self::EmptyFile { .. }
             | Self::NotADatabase { .. }
             | Self::ForeignDatabase { .. } => true,
-            // As when a table is missing.
             Self::Database { cause, .. } => matches!(cause.sqlite_error_code(), None | Some(ErrorCode::Unknown)),
             _ => false,
         }
@@ -112,24 +115,22 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
-    pub(crate) fn in_file(self, path: &Path) -> Error {
-        use rusqlite::Error::{FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType, Utf8Error};
+    /// For a message that names the file itself.
+    pub(crate) fn in_words(&self) -> String {
+        let plain = if let Self::Sql(cause) = self { damage_in(cause) } else { None };
+        plain.map_or_else(|| self.to_string(), str::to_owned)
+    }
 
+    pub(crate) fn in_file(self, path: &Path) -> Error {
         let path = path.to_owned();
         match self {
             Self::Other(error) => error,
             Self::Damaged(detail) => Error::Damaged { path, detail },
-            Self::Sql(
-                cause @ (FromSqlConversionFailure(..)
-                | IntegralValueOutOfRange(..)
-                | InvalidColumnType(..)
-                | Utf8Error(..)),
-            ) => Error::Damaged { path, detail: format!("a stored value is unreadable ({cause})") },
+            Self::Sql(cause) if let Some(detail) = damage_in(&cause) => Error::Damaged { path, detail: detail.into() },
             Self::Sql(cause) => match cause.sqlite_error_code() {
                 Some(ErrorCode::DiskFull) => Error::DiskFull { path },
                 Some(ErrorCode::ReadOnly) => Error::ReadOnly { path },
                 Some(ErrorCode::NotADatabase) => Error::NotADatabase { path },
-                Some(ErrorCode::DatabaseCorrupt) => Error::Damaged { path, detail: cause.to_string() },
                 Some(ErrorCode::DatabaseBusy) => Error::Busy { path },
                 _ => match cause.sqlite_extended_error_code() {
                     Some(ffi::SQLITE_IOERR_WRITE | ffi::SQLITE_IOERR_FSYNC | ffi::SQLITE_IOERR_SHMSIZE) => {
@@ -139,6 +140,18 @@ impl Fault {
                 },
             },
         }
+    }
+}
+
+/// SQLite's own words speak of disk images and queries.
+fn damage_in(cause: &rusqlite::Error) -> Option<&'static str> {
+    use rusqlite::Error::{FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType, Utf8Error};
+    match cause {
+        FromSqlConversionFailure(..) | IntegralValueOutOfRange(..) | InvalidColumnType(..) | Utf8Error(..) => {
+            Some("a stored value is unreadable")
+        }
+        _ if cause.sqlite_error_code() == Some(ErrorCode::DatabaseCorrupt) => Some("a part of the file is unreadable"),
+        _ => cause.to_string().starts_with("no such ").then_some(WRONG_TABLES),
     }
 }
 

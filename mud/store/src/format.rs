@@ -14,6 +14,7 @@ pub(crate) const MAX_WHOLE_BYTES: usize = 2 << 30;
 pub(crate) const APPLICATION_ID: i32 = i32::from_be_bytes(*b"LMUD");
 pub(crate) const PAGE_BYTES: u64 = 4096;
 pub(crate) const SCHEMA: &str = include_str!("schema.sql");
+pub(crate) const WRONG_TABLES: &str = "its tables are not those of a project";
 
 /// A database in memory with the tables and pages of a new MUD.
 pub(crate) fn blank() -> rusqlite::Result<Connection> {

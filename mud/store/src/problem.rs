@@ -5,8 +5,11 @@ use crate::{ContentHash, Key};
 pub enum Problem {
     #[error("asset {asset} uses {used}, which does not exist")]
     DanglingUse { asset: Key, used: Key },
-    #[error("SQLite's integrity check reports: {0}")]
+    /// With what SQLite's own check says, which means nothing to a user.
+    #[error("its inner structure is broken")]
     Integrity(String),
+    #[error("{}", crate::format::WRONG_TABLES)]
+    WrongTables,
     #[error("{part} could not be checked: {cause}")]
     Unreadable { part: &'static str, cause: String },
     #[error("the record of asset {asset} does not match its checksum")]

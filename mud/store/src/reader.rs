@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::{env, fmt, fs, io, mem};
 
 use rusqlite::Connection;
-use rusqlite::backup::{Backup, StepResult};
+use rusqlite::backup::{Backup, Progress, StepResult};
 use tempfile::TempDir;
 
 use crate::connection::MudFile;
@@ -77,17 +77,36 @@ impl Reader {
     /// Writes a complete, single-file copy, history included. Never overwrites, and makes missing directories.
     pub fn copy_to(&self, path: impl AsRef<Path>) -> Result<()> {
         const ALL_PAGES: i32 = -1;
-        self.copy_in_steps(path.as_ref(), ALL_PAGES, || Ok(()))
+        self.copy_in_steps(path.as_ref(), ALL_PAGES, |_| true)
+    }
+
+    /// As [`Reader::copy_to`], for as long as `goes_on` says so. That is told the share which is done.
+    pub fn copy_while(&self, path: impl AsRef<Path>, goes_on: impl Fn(f32) -> bool) -> Result<()> {
+        const PAGES_AT_A_TIME: i32 = 1024;
+        let copy = || self.copy_in_steps(path.as_ref(), PAGES_AT_A_TIME, &goes_on);
+        if self.blocks_writer {
+            return copy();
+        }
+        self.read(|database| {
+            // It fixes the view. What cannot be read so can still be copied.
+            let _ = database.any("SELECT 1 FROM sqlite_schema", []);
+            Ok(copy()?)
+        })
     }
 
     /// Unless a snapshot is held, it lets the writer in between steps, and starts again if that commits.
-    pub(crate) fn copy_in_steps(&self, path: &Path, pages: i32, go_on: impl Fn() -> Result<()>) -> Result<()> {
+    fn copy_in_steps(&self, path: &Path, pages: i32, goes_on: impl Fn(f32) -> bool) -> Result<()> {
         let lock = new_file::create(path, |copy| {
             let backup = Backup::new(&self.connection, copy)?;
             loop {
                 match backup.step(pages)? {
                     StepResult::Done => return Ok(()),
-                    StepResult::More => go_on()?,
+                    StepResult::More => {
+                        let Progress { remaining, pagecount } = backup.progress();
+                        if !goes_on(1.0 - remaining as f32 / pagecount as f32) {
+                            return Err(Error::Cancelled { path: path.into() }.into());
+                        }
+                    }
                     _ => {
                         let cause = io::Error::other("the original is in the middle of a transaction");
                         return Err(Error::io(path, cause).into());

@@ -2,10 +2,17 @@
 
 use std::path::Path;
 
+use crate::{Error, Result};
+
 /// Whether other computers may reach the file. A write-ahead log needs memory that they cannot share, and SQLite does
 /// not always notice.
-pub(crate) fn is_shared(canonical: &Path) -> bool {
-    std::env::var_os("LOAM_JOURNAL").is_some_and(|journal| journal == "rollback") || is_on_network(canonical)
+pub(crate) fn is_shared(canonical: &Path) -> Result<bool> {
+    match std::env::var_os("LOAM_JOURNAL").filter(|journal| !journal.is_empty()) {
+        None => Ok(is_on_network(canonical)),
+        Some(journal) if journal.eq_ignore_ascii_case("rollback") => Ok(true),
+        // Whoever mistyped it believes that the project is safe on a share.
+        Some(other) => Err(Error::UnknownJournal(other.to_string_lossy().into_owned())),
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -13,6 +13,8 @@ pub enum Error {
     /// A file's path in the project is that of another file's asset.
     #[error("{what}; import into another folder, or use --replace")]
     PathTaken { what: String, by: loam_scene::Key },
+    #[error("the branch {0} has commits that are nowhere else; merge or sync it, or force the deletion")]
+    BranchUnmerged(String),
     #[error("'{place}' cannot be read: {cause}")]
     Damaged { place: String, cause: DecodeError },
     #[error("the edit is not saved: {0}")]
@@ -45,10 +47,15 @@ impl Error {
 
     /// Has a failure to write the draft of a new file name that file.
     pub(crate) fn in_draft_of(mut self, file: &std::path::Path) -> Self {
-        if let Self::Store(loam_mud::Error::DiskFull { path } | loam_mud::Error::WriteFailed { path }) = &mut self {
+        use loam_mud::Error::{Cancelled, DiskFull, WriteFailed};
+        if let Self::Store(DiskFull { path } | WriteFailed { path } | Cancelled { path }) = &mut self {
             file.clone_into(path);
         }
         self
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        matches!(self, Self::Store(loam_mud::Error::Cancelled { .. }) | Self::Team(loam_team::Error::Cancelled))
     }
 
     pub fn is_open_elsewhere(&self) -> bool {

@@ -52,7 +52,7 @@ pub use live_reload::LiveReload;
 pub use loam_mud::{Backup, Backups};
 pub use migration::{Effect, StrandedValues, Stray, ValueChange, WorldPlan, field_at, sound_class, strays};
 pub use navigation::NavigationBake;
-pub use project::{Command, GestureId, Mirror, MirrorEdits, Mirrors, Project, Transaction};
+pub use project::{Command, GestureId, Mirror, MirrorEdits, Mirrors, Project, ProjectCopy, Transaction};
 pub use recovery::Recovery;
 pub use renaming::{Renaming, Rewritten};
 pub use script_folder::{Conflict, FolderNews, Keep, ScriptFolder};

@@ -47,6 +47,13 @@ pub(crate) struct NewStep {
     pub(crate) locals: Vec<(String, Arc<[u8]>)>,
 }
 
+/// What a failure is holding up.
+pub(crate) struct Backlog {
+    pub(crate) jobs: Vec<Job>,
+    /// How many came before them.
+    pub(crate) jobs_done: u64,
+}
+
 pub(crate) struct Writer {
     shared: Arc<Shared>,
     thread: Option<JoinHandle<Mud>>,
@@ -62,6 +69,7 @@ struct Shared {
 #[derive(Default)]
 struct State {
     queue: VecDeque<Job>,
+    jobs_done: u64,
     failure: Option<String>,
     /// As of the last failure.
     is_overwritten: bool,
@@ -135,11 +143,12 @@ impl Writer {
         self.settled().failure.clone().map_or(Ok(()), |failure| Err(Error::NotSaved(failure)))
     }
 
-    /// The jobs that a failure is holding up. `None` if the file is no longer the one that they follow on from.
-    pub(crate) fn backlog(&self) -> Option<Vec<Job>> {
+    /// `None` if the file is no longer the one that the jobs follow on from.
+    pub(crate) fn backlog(&self) -> Option<Backlog> {
         self.send(Job::Confirm);
         let state = self.settled();
-        (state.failure.is_none() || !state.is_overwritten).then(|| state.queue.iter().cloned().collect())
+        let backlog = || Backlog { jobs: state.queue.iter().cloned().collect(), jobs_done: state.jobs_done };
+        (state.failure.is_none() || !state.is_overwritten).then(backlog)
     }
 
     /// Gives a failed write one last try, writes what can be written, and closes the file.
@@ -197,6 +206,7 @@ impl Shared {
         self.update(|state| match result.unwrap_or_else(|_| Err(PANICKED.to_owned())) {
             Ok(summary) => {
                 state.queue.pop_front();
+                state.jobs_done += 1;
                 if let (Job::Step(step), Some(summary)) = (&job, summary) {
                     state.written.push((Arc::downgrade(step), summary));
                 }

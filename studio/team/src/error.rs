@@ -5,8 +5,17 @@ pub enum Error {
     /// What went wrong, where, and what to do about it.
     #[error("{0}")]
     Failed(String),
+    /// As [`Error::Failed`], where doing without Git LFS may help.
+    #[error("{0}")]
+    LargeFilesRefused(String),
     #[error("cancelled; nothing was changed")]
     Cancelled,
+}
+
+impl Error {
+    pub(crate) fn blaming_large_files(self) -> Self {
+        if let Self::Failed(what) = self { Self::LargeFilesRefused(what) } else { self }
+    }
 }
 
 /// Returns early with [`Error::Failed`].

@@ -54,7 +54,7 @@ fn check_names_a_changed_position_and_a_changed_image_and_recover_says_what_is_l
         &["Worlds/Main: 'Statue': the file is damaged", "Textures/stone: the file is damaged"],
     );
     assert_mentions(&checked.err, &["loam recover"]);
-    assert_mentions(&desk.fails("backup", &[]), &["'p.mud' is damaged"]);
+    assert_mentions(&desk.fails("backup", &[]), &["'p.mud' is damaged: a part of 'Worlds/Main'"]);
     assert_eq!(desk.raw(&["check", backup.trim_end()]).code, Some(0));
     assert_mentions(&recover(&desk), &["1 entity is lost from 'Worlds/Main'", "'Textures/stone' has lost"]);
     assert_mentions(&desk.fails("recover", &["out.mud"]), &["already exists"]);
@@ -67,6 +67,8 @@ fn a_template_is_recovered_without_its_header_its_end_or_any_tenth_of_its_pages(
     let (sound, listing) = (fs::read(desk.path("p.mud")).unwrap(), desk.ok("ls", &[]));
     change(&desk, |bytes| bytes[..PAGE].fill(0));
     assert_mentions(&desk.fails("check", &[]), &["not a MUD project", "loam recover"]);
+    let listed: serde_json::Value = serde_json::from_str(&desk.loam("check", &["--json"]).out).unwrap();
+    assert_mentions(&format!("{} {}", listed[0]["severity"], listed[0]["message"]), &["error", "not a MUD project"]);
     assert_mentions(&recover(&desk), &["Nothing was lost"]);
     assert_eq!(desk.raw(&["ls", "out.mud"]).out, listing);
 
@@ -77,7 +79,9 @@ fn a_template_is_recovered_without_its_header_its_end_or_any_tenth_of_its_pages(
     for first in 1..=10 {
         desk.write("p.mud", &sound);
         change(&desk, |bytes| bytes.chunks_mut(PAGE).skip(first).step_by(10).for_each(|page| page.fill(0xaa)));
-        assert_mentions(&desk.fails("check", &[]), &["loam recover"]);
+        let checked = desk.loam("check", &["--json"]);
+        assert_mentions(&checked.err, &["loam recover"]);
+        assert!(checked.code == Some(1) && !checked.out.contains("malformed") && !checked.out.contains("SQLite"));
         recover(&desk);
     }
 }

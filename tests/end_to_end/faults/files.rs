@@ -86,6 +86,17 @@ fn on_a_share_a_running_game_holds_up_no_edit() {
 }
 
 #[test]
+fn a_mistyped_journal_is_refused() {
+    let desk = Desk::new();
+    for arguments in [&["ls", "p.mud"][..], &["mv", "p.mud", "Worlds/Main", "Level"], &["new", "q.mud"]] {
+        let outcome = Outcome::from(desk.command(arguments).env("LOAM_JOURNAL", "rolback").output().unwrap());
+        assert_eq!(outcome.code, Some(1), "{outcome:?}");
+        assert_mentions(&outcome.err, &["LOAM_JOURNAL is 'rolback'", "'rollback'"]);
+    }
+    assert!(!desk.path("q.mud").exists());
+}
+
+#[test]
 fn damage_that_was_read_is_neither_stored_anew_nor_sent() {
     let desk = stepping_desk();
     desk.write("Pace.lua", "return { speed = 2.4871 }");

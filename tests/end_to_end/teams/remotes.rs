@@ -47,3 +47,26 @@ fn a_password_in_the_url_stays_with_the_user() {
         assert_eq!(login.metadata().unwrap().permissions().mode() & 0o077, 0);
     }
 }
+
+#[test]
+fn a_remote_with_only_what_a_host_puts_there_takes_a_project_and_keeps_those_files() {
+    let (desk, remote) = (Desk::with_template("courtyard"), Remote::empty("trunk"));
+    remote
+        .edit_by_hand(|folder| ["README.md", "LICENSE", ".gitignore"].into_iter().for_each(|it| folder.write(it, "#")));
+    assert_mentions(&desk.raw(&["clone", &remote.url(), "q.mud"]).err, &["no project yet"]);
+    assert_mentions(&desk.ok("sync", &["--remote", &remote.url()]), &["Sent 1 commit"]);
+    assert_eq!((remote.git(&["show", "trunk:README.md"]).as_str(), desk.steps()), ("#", 0));
+
+    let mate = Desk::bare();
+    let cloned = mate.raw(&["clone", &remote.url(), "p.mud"]).out;
+    assert_mentions(&cloned, &[&format!("Cloned {} assets", desk.paths().len())]);
+    assert_mentions(&mate.ok("recover", &["out.mud"]), &[&format!("Recovered {} assets", desk.paths().len())]);
+    mate.lua("world:CreateEntity('Crate')");
+    assert_mentions(&mate.ok("log", &["Worlds/Main"]), &["Add"]);
+    let desks = [desk, mate];
+    super::converge(&desks);
+
+    // The same files alone, in place of a project, delete nothing.
+    remote.edit_by_hand(|folder| _ = folder.git(&["rm", "-rq", "--ignore-unmatch", "assets", "data", "lfs", "*.xml"]));
+    assert_mentions(&desks[0].fails("sync", &[]), &["cannot be used"]);
+}

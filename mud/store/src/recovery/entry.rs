@@ -9,6 +9,8 @@ use crate::{AssetRecord, Key, Row};
 pub(super) enum Entry<'a> {
     State(State),
     Asset(Key, AssetRecord),
+    /// It has the form of a record, but fails its checksum.
+    Altered(Key, AssetRecord),
     Row(Key, Key, Row),
     /// For this table, which takes it as it is.
     Verbatim(&'static str),
@@ -64,7 +66,8 @@ impl<'a> Entry<'a> {
                     checksum(&[Some(own), parent], &[name.as_bytes(), kind.as_bytes(), blobs, uses, data]) == sum;
                 let (blobs, uses) = (decode_hashes(blobs)?, decode_keys(uses)?);
                 let record = AssetRecord { data: data.into(), blobs, uses, ..AssetRecord::new(parent, name, kind) };
-                (is_whole && record.check().is_ok()).then_some(Self::Asset(own, record))
+                record.check().ok()?;
+                Some(if is_whole { Self::Asset(own, record) } else { Self::Altered(own, record) })
             }
             (None, &[Integer(asset), Integer(own), Integer(sum), Bytes(uses), Bytes(data)]) => {
                 let (asset, own, row) = (key(asset)?, key(own)?, Row { data: data.into(), uses: decode_keys(uses)? });
@@ -99,7 +102,7 @@ impl<'a> Entry<'a> {
             Self::Asset(..) => Some("assets"),
             Self::Row(..) => Some("asset_rows"),
             Self::Verbatim(table) => Some(table),
-            Self::Place(..) | Self::Kind(..) => None,
+            Self::Altered(..) | Self::Place(..) | Self::Kind(..) => None,
         }
     }
 }

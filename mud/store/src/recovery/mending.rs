@@ -12,9 +12,7 @@ use crate::error::Fault;
 use crate::record::blobs_of;
 use crate::sql::{Columns, Statements, sql_key};
 use crate::tree::TreeChecker;
-use crate::{
-    AssetRecord, BlobStream, ContentHash, FOLDER_KIND, Key, Transaction, TreeViolation, check_name, checkpoint,
-};
+use crate::{AssetRecord, BlobStream, ContentHash, Key, Transaction, TreeViolation, check_name, checkpoint, fold_name};
 
 /// Makes blobs of the chunks that were found, where those give their hash.
 pub(super) fn assemble_blobs(database: &Connection) -> Result<(), Fault> {
@@ -35,21 +33,22 @@ pub(super) fn drop_unowned_blobs(database: &Connection) -> Result<(), Fault> {
     database.run("DELETE FROM blob_chunks WHERE hash NOT IN (SELECT hash FROM blobs)", []).map(drop)
 }
 
-/// Gives an empty record to each lost asset that has left a trace: children, rows, or its entries in the indexes,
-/// which take another survey to find.
+/// Gives a record to each lost asset that has left a trace: children, rows, or its entries in the indexes, which take
+/// another survey to find. It is an empty one, unless that survey also finds the asset's own, altered.
 pub(super) fn stand_in_for_records(
     transaction: &mut Transaction<'_>,
     survey: Option<&Survey>,
 ) -> Result<Vec<Loss>, Fault> {
     let database = &transaction.connection;
     let is_lost = |key: Key| database.any("SELECT 1 FROM assets WHERE key = ?1", [sql_key(key)]).map(|found| !found);
-    let (mut places, mut kinds) = (BTreeMap::new(), BTreeMap::new());
+    let (mut places, mut kinds, mut altered) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
     let mut note = |find: Find<'_>| {
         match find.entry {
             Entry::Place(key, parent, name) if check_name(name).is_ok() && is_lost(key)? => {
                 places.entry(key).or_insert((parent, name.to_owned()));
             }
             Entry::Kind(key, kind) if is_lost(key)? => _ = kinds.entry(key).or_insert(kind.to_owned()),
+            Entry::Altered(key, record) if !find.is_stray && is_lost(key)? => _ = altered.insert(key, record),
             _ => {}
         }
         Ok(())
@@ -59,12 +58,21 @@ pub(super) fn stand_in_for_records(
     let mut lost = BTreeSet::from_iter(database.all(sql, [], |row| row.key(0))?);
     // An index has no checksum, so one entry alone proves nothing.
     lost.extend(places.keys().filter(|key| kinds.contains_key(key)));
-    for key in &lost {
-        let (parent, name) = places.remove(key).unwrap_or_else(|| (None, format!("Recovered {key}")));
-        let kind = kinds.remove(key).unwrap_or_else(|| FOLDER_KIND.to_owned());
-        transaction.put_asset(*key, Some(&AssetRecord::new(parent, name, kind)))?;
+    let mut losses = Vec::new();
+    for key in lost {
+        losses.push(if altered.contains_key(&key) { Loss::Integrity(key) } else { Loss::Record(key) });
+        let mut record = altered.remove(&key).unwrap_or_else(|| AssetRecord::folder(None, format!("Recovered {key}")));
+        // The damage is in the record, so the indexes know better.
+        if let Some((parent, name)) = places.remove(&key) {
+            record.parent = parent;
+            if fold_name(&record.name) != name {
+                record.name = name;
+            }
+        }
+        record.kind = kinds.remove(&key).unwrap_or(record.kind);
+        transaction.put_asset(key, Some(&record))?;
     }
-    Ok(lost.into_iter().map(Loss::Record).collect())
+    Ok(losses)
 }
 
 /// Moves the assets that break a rule of the tree to the top level.

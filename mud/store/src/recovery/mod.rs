@@ -40,6 +40,8 @@ pub struct Salvage {
 pub enum Loss {
     /// An empty record stands in for it. It has the folded name and the kind if an index had them, and is else a folder.
     Record(Key),
+    /// Its record failed its checksum and is kept all the same, so any part of that may be wrong.
+    Integrity(Key),
     /// The asset is now at the top level, with its key in its name.
     Place(Key),
     /// The asset's record no longer lists it.

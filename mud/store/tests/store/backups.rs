@@ -55,7 +55,8 @@ fn a_damaged_project_replaces_no_backup() {
     drop(mud);
     let good = back_up(&place, START, 1).unwrap();
     place.run_sql("UPDATE asset_rows SET data = CAST('pasition' AS BLOB)");
-    assert!(matches!(back_up(&place, START + 9, 1), Err(Error::Damaged { path, .. }) if path == place.path));
+    let Err(Error::Damaged { path, detail }) = back_up(&place, START + 9, 1) else { panic!() };
+    assert_eq!((&path, detail.as_str()), (&place.path, "a part of 'World' is not as it was saved"));
     assert_eq!((Backups::of(&place.path).list(), names(&place).len()), (vec![good], 1));
 }
 

@@ -91,6 +91,13 @@ fn check_goes_on_after_a_part_that_it_cannot_read() {
 }
 
 #[test]
+fn check_finds_a_column_that_only_opening_would_miss() {
+    let (_place, mud) = damaged_by("ALTER TABLE steps RENAME COLUMN label TO lebel");
+    assert_eq!(mud.check().unwrap(), [Problem::WrongTables]);
+    assert!(mud.history().unwrap_err().to_string().ends_with("is damaged: its tables are not those of a project"));
+}
+
+#[test]
 fn check_runs_sqlites_own_check() {
     let (_place, mud) = damaged_by(
         "PRAGMA writable_schema = ON;

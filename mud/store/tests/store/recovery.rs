@@ -73,7 +73,7 @@ fn assert_truthful(original: &Original, mud: &Reader, salvage: &Salvage, case: &
     assert!(lost_rows == 0 || salvage.losses.iter().any(tells_of_rows), "{case}: {salvage:?}");
     for (key, record) in &original.contents.assets {
         let tells = |loss: &Loss| match loss {
-            Loss::Record(lost) | Loss::Blob(lost) | Loss::Place(lost) => lost == key,
+            Loss::Record(lost) | Loss::Integrity(lost) | Loss::Blob(lost) | Loss::Place(lost) => lost == key,
             other => matches!(other, Loss::Assets { .. }),
         };
         assert!(found.assets.get(key) == Some(record) || salvage.losses.iter().any(tells), "{case}: {salvage:?}");
@@ -146,7 +146,7 @@ fn each_changed_thing_is_named() {
     let losses = |text: &[u8]| recovered(&with_changed(&WITHOUT_HISTORY, text)).unwrap().2.losses;
     let [Loss::Rows { count: Some(1), among }, Loss::Checkpoint] = &losses(b"entity 077")[..] else { panic!() };
     assert_eq!(*among, [key(2)]);
-    assert_eq!(losses(b"Stone"), [Loss::Record(key(3)), Loss::Checkpoint]);
+    assert_eq!(losses(b"Stone"), [Loss::Integrity(key(3)), Loss::Checkpoint]);
     assert_eq!(losses(&noise(1, 9000)[..32]), [Loss::Blob(key(3)), Loss::Checkpoint]);
     assert_eq!(losses(b"half a script"), [Loss::Locals]);
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use loam_edit::{Project, Severity};
+use loam_edit::{Problem, Project, Severity};
 use loam_scene::{AssetKind, Library};
 use serde_json::{Value, json};
 
@@ -67,14 +67,15 @@ pub(super) fn history(path: &Path) -> Result<()> {
 
 /// Tells whether the project is free of errors.
 pub(super) fn check(path: &Path, as_json: bool) -> Result<bool> {
-    let problems = Project::check_file(path)?;
+    let problems = Project::check_file(path).inspect_err(|error| {
+        if as_json {
+            let (severity, message) = (Severity::Error, error.to_string());
+            say_problems(&[Problem { severity, message, asset: None, entity: None, line: None, keys: (None, None) }]);
+        }
+    })?;
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
     if as_json {
-        let entries = problems.iter().map(|problem| {
-            let (severity, message) = (problem.severity.name(), &problem.message);
-            json!({ "severity": severity, "asset": problem.asset, "entity": problem.entity, "line": problem.line, "message": message })
-        });
-        say_json(&Value::from_iter(entries));
+        say_problems(&problems);
     } else if problems.is_empty() {
         say("No problems found");
     } else {
@@ -85,8 +86,16 @@ pub(super) fn check(path: &Path, as_json: bool) -> Result<bool> {
             counted(problems.len() - errors, "warning", "warnings")
         ));
     }
-    if problems.iter().any(loam_edit::Problem::is_damage) {
+    if problems.iter().any(Problem::is_damage) {
         super::recovery::advise();
     }
     Ok(errors == 0)
+}
+
+fn say_problems(problems: &[Problem]) {
+    let entries = problems.iter().map(|problem| {
+            let (severity, message) = (problem.severity.name(), &problem.message);
+            json!({ "severity": severity, "asset": problem.asset, "entity": problem.entity, "line": problem.line, "message": message })
+        });
+    say_json(&Value::from_iter(entries));
 }

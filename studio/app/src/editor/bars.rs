@@ -88,6 +88,15 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
                     ui.label(small(&text));
                     ui.ctx().request_repaint_after_secs(0.1);
                 }
+                None if let Some(copy) = &cx.session.safety.copy => {
+                    if icon_button(ui, icons::X, "Cancel the copy", None).clicked() {
+                        copy.progress.cancel();
+                    }
+                    let progress = egui::ProgressBar::new(copy.progress.report().1.unwrap_or(0.0)).fill(tokens.accent);
+                    ui.add(progress.desired_width(140.0).desired_height(6.0));
+                    ui.label(small(&format!("Saving {}", copy.path.file_name().unwrap_or_default().display())));
+                    ui.ctx().request_repaint_after_secs(0.1);
+                }
                 None if let Some(running) = &cx.session.team.running => team::show_progress(ui, cx, running, small),
                 None if let Some(export) = cx.session.exports.first() => {
                     if icon_button(ui, icons::X, "Cancel the export", None).clicked() {
@@ -132,7 +141,11 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
 pub(super) fn show_save_failure(ui: &mut Ui, cx: &Context<'_>) {
     let SaveState::Failed(cause) = cx.session.project.save_state() else { return };
     bar(ui, cx, Panel::top("save failure")).show_inside(ui, |ui| {
-        let message = format!("Your latest edits are not saved: {cause}. The editor keeps them while it stays open.");
+        let state = match cx.session.safety.failed_retries {
+            0 => "not saved".to_owned(),
+            count => format!("still not saved after {}", counted(count, "retry", "retries")),
+        };
+        let message = format!("Your latest edits are {state}: {cause}. The editor keeps them while it stays open.");
         match banner(ui, Severity::Error, &message, &["Retry", "Save a copy…"]) {
             Some(0) => cx.request(Edit::RetrySaving),
             Some(_) => cx.request(ShellRequest::SaveCopy),

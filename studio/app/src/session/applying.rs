@@ -72,7 +72,7 @@ impl Session {
             Edit::Team(request) => self.control_team(request),
             Edit::Log(line) => self.log.push(line),
             Edit::ClearLog => self.log.clear(),
-            Edit::RetrySaving => self.project.retry_saving(),
+            Edit::RetrySaving => self.retry_saving(),
             Edit::DismissDamage => self.safety.damage = None,
             Edit::Play(request) => self.control_play(request),
             Edit::Debug(request) => self.control_debugger(request),

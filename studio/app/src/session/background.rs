@@ -60,7 +60,7 @@ impl Session {
             || self.tests.is_some()
             || (self.navigation.bake.is_some() && self.play.is_none())
             || self.team.is_busy()
-            || self.safety.is_backing_up()
+            || self.safety.is_busy()
     }
 
     /// Begins or goes on reading a world, and tells whether it is ready to show.

@@ -68,6 +68,7 @@ pub(crate) use pressing::Press;
 pub(crate) use profile::Profile;
 pub(crate) use request::{Confirmation, Edit, Naming, ReferencePick, Request, ShellRequest, Travel, ViewRequest};
 pub(crate) use running_tool::RunningTool;
+pub(crate) use safety::Safety;
 pub(crate) use script_request::{ScriptPlace, ScriptRequest, ScriptState};
 pub(crate) use team::TeamRequest;
 
@@ -75,7 +76,7 @@ pub(crate) struct Session {
     /// Declared first, so that it stops listening before the project is unlocked.
     commands: commands::Commands,
     /// Likewise, so that no backup is reading the file when it closes.
-    pub(crate) safety: safety::Safety,
+    pub(crate) safety: Safety,
     pub(crate) project: Project,
     pub(crate) stage: Stage,
     pub(crate) thumbnails: Thumbnails,
@@ -157,7 +158,7 @@ impl Session {
         Self {
             stage: Stage::new(project.assets().clone(), waker.clone()),
             commands: commands::Commands::default(),
-            safety: safety::Safety::default(),
+            safety: Safety::default(),
             thumbnails: Thumbnails::default(),
             waiting: derived::Waiting::default(),
             asset_search: asset_search::AssetSearch::default(),

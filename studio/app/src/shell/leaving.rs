@@ -37,6 +37,9 @@ impl Studio {
                 "Git is still at work, and will be stopped. The project keeps your edits, but the remote may lack them.",
             );
         }
+        if session.safety.copy.is_some() {
+            return Some("A copy is still being saved, and will be abandoned.");
+        }
         if !session.exports.is_empty() {
             return Some("An export is still running, and will be abandoned.");
         }

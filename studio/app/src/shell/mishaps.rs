@@ -11,7 +11,7 @@ use super::recovery_dialog::{Outcome, RecoveryDialog, Rescue, Trouble};
 use super::start_mark::StartMark;
 use crate::looks::unix_time;
 use crate::preferences::Preferences;
-use crate::session::{Line, ShellRequest};
+use crate::session::{Line, Session, ShellRequest};
 
 /// Opens a project, or else gives the dialog that offers a way on.
 pub(super) fn open_carefully(
@@ -41,7 +41,7 @@ impl Studio {
         self.wind_down();
         let Some(mut project) = self.editor.take().map(|mut editor| editor.session.project.lend()) else { return };
         // Whatever stopped the editor may stop the next one as it starts, and take the project along.
-        let rescue = project.flush().err().and_then(|_| save_rescue_copy(&project));
+        let rescue = project.flush().err().and_then(|_| save_rescue_copy(&project, &self.preferences));
         project.show_mirror(None);
         (*project.mirrors_mut(), self.is_safe_mode) = (Default::default(), in_safe_mode);
         self.open(ctx, project);
@@ -50,16 +50,21 @@ impl Studio {
         }
     }
 
-    /// If the project's own file takes no more edits, the work goes on in the copy.
-    pub(super) fn save_copy(&mut self, ctx: &egui::Context, path: &Path) {
+    pub(super) fn save_copy(&mut self, path: PathBuf) {
         self.store();
-        let Some(project) = self.project() else { return };
-        let lacks = match project.save_copy(path) {
-            Ok(lacks) => lacks,
-            Err(error) => return self.report(format_args!("No copy was saved: {error}")),
-        };
-        let is_stuck = matches!(project.save_state(), SaveState::Failed(_));
-        let news = match (is_stuck && self.running_work().is_none()).then(|| Project::open(path)) {
+        if let Some(editor) = &mut self.editor {
+            editor.session.start_copy(path);
+        }
+    }
+
+    /// If the project's own file takes no more edits, the work goes on in the copy.
+    pub(super) fn follow_copy(&mut self, ctx: &egui::Context) {
+        let Some((path, copy)) = self.editor.as_mut().and_then(|it| it.session.take_filled_copy()) else { return };
+        self.store();
+        let Some(saved) = self.editor.as_mut().and_then(|it| it.session.finish_copy(path, copy)) else { return };
+        let is_stuck =
+            saved.is_rescue && self.project().is_some_and(|it| matches!(it.save_state(), SaveState::Failed(_)));
+        let news = match (is_stuck && self.running_work().is_none()).then(|| Project::open(&saved.path)) {
             Some(Ok(copy)) => {
                 self.open(ctx, copy);
                 "You are now working in the copy,"
@@ -67,22 +72,20 @@ impl Studio {
             _ => "Saved a copy as",
         };
         let Some(editor) = &mut self.editor else { return };
-        editor.session.log.announce(format_args!("{news} {}", path.display()));
-        lacks.into_iter().for_each(|lack| editor.session.log.push(Line::new(Severity::Warning, lack)));
+        editor.session.log.announce(format_args!("{news} {}", saved.path.display()));
+        saved.lacks.into_iter().for_each(|lack| editor.session.log.push(Line::new(Severity::Warning, lack)));
+        ctx.request_repaint();
     }
 
     pub(super) fn offer_recovery(&mut self) {
-        self.recovery = self.editor.as_ref().map(|editor| {
-            let trouble = editor.session.safety.damage.clone().map(Trouble::Damaged);
-            RecoveryDialog::new(editor.session.project.path().to_owned(), trouble)
-        });
+        self.recovery = self.project().map(|project| RecoveryDialog::new(project.path().to_owned(), None));
     }
 
     pub(super) fn show_recovery(&mut self, ctx: &egui::Context) {
         let Some(dialog) = self.recovery.as_mut().filter(|_| !self.files.is_open()) else { return };
         let session = self.editor.as_mut().map(|editor| &mut editor.session);
         let session = session.filter(|session| session.project.path() == dialog.project);
-        session.iter().for_each(|session| dialog.follow_backups(session.safety.backup_revision));
+        session.iter().for_each(|session| dialog.follow(&session.safety));
         match dialog.show(ctx, session.as_ref().map(|session| session.safety.is_backing_up())) {
             None => return,
             Some(Outcome::Closed) => self.recovery = None,
@@ -129,22 +132,23 @@ impl Studio {
         let Err(failure) = project.flush() else {
             return format!("Every edit is saved in '{}'.", project.path().display());
         };
-        match save_rescue_copy(project) {
+        match save_rescue_copy(project, &self.preferences) {
             Some(copy) => format!("The project's own file failed, so your work is saved in '{}'.", copy.display()),
             None => format!("The latest edits are lost, since {failure}."),
         }
     }
 }
 
-fn save_rescue_copy(project: &Project) -> Option<PathBuf> {
+fn save_rescue_copy(project: &Project, preferences: &Preferences) -> Option<PathBuf> {
     let name = format!("{} {}.mud", project.path().file_stem().unwrap_or_default().display(), unix_time());
-    let folders = dirs::data_local_dir().into_iter().chain([std::env::temp_dir()]);
-    folders.map(|folder| folder.join("loam").join(&name)).find(|copy| project.save_copy(copy).is_ok())
+    let own = preferences.directory().map(|directory| directory.join("rescued"));
+    let folders = own.into_iter().chain([std::env::temp_dir().join("loam")]);
+    folders.map(|folder| folder.join(&name)).find(|copy| project.save_copy(copy).is_ok())
 }
 
 /// Stands in for an editor that has panicked outside its panels.
-pub(super) fn show_breakdown(ui: &mut Ui, bug: &Bug, project: &Project) -> Option<ShellRequest> {
-    let state = match project.save_state() {
+pub(super) fn show_breakdown(ui: &mut Ui, bug: &Bug, session: &Session) -> Option<ShellRequest> {
+    let state = match session.project.save_state() {
         SaveState::Failed(_) => "Your latest edits are not in the file, but reloading keeps them",
         _ => "Every edit is saved",
     };
@@ -161,6 +165,9 @@ pub(super) fn show_breakdown(ui: &mut Ui, bug: &Bug, project: &Project) -> Optio
             ui.add_space(Tokens::SPACE_SMALL);
             request = ui.button(label).clicked().then_some(way).or(request);
         }
+        // There is no status bar to tell what became of a copy.
+        ui.add_space(Tokens::SPACE);
+        ui.weak(if session.safety.copy.is_some() { "Saving a copy…" } else { session.log.status.as_str() });
         request
     };
     CentralPanel::default().show_inside(ui, |ui| ui.vertical_centered(page).inner).inner

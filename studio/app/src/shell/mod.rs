@@ -159,6 +159,7 @@ impl Studio {
         requests.into_iter().for_each(|request| self.carry_out(ctx, request));
         self.show_cloning(ctx);
         self.show_recovery(ctx);
+        self.follow_copy(ctx);
         if let Some(chosen) = self.files.show(ctx) {
             self.use_chosen(ctx, chosen);
         }
@@ -172,7 +173,7 @@ impl Studio {
             return Vec::from_iter(start_page::show(ui, recent, &mut self.error, &mut self.is_safe_mode));
         };
         if let Some(bug) = &self.breakdown {
-            return Vec::from_iter(mishaps::show_breakdown(ui, bug, &editor.session.project));
+            return Vec::from_iter(mishaps::show_breakdown(ui, bug, &editor.session));
         }
         self.start.take_if(|(_, was_shown)| *was_shown).into_iter().for_each(|(mark, _)| mark.clear());
         if let Some((_, is_shown)) = self.start.as_mut().filter(|_| editor.session.loading_world().is_none()) {

@@ -11,7 +11,7 @@ use loam_ui_assets::{Severity, Tokens, banner, primary_button, strong};
 
 use crate::looks::{age, byte_size, recovery_summary};
 use crate::question;
-use crate::session::in_background;
+use crate::session::{Safety, in_background};
 
 pub(super) struct RecoveryDialog {
     pub(super) project: PathBuf,
@@ -80,8 +80,12 @@ impl RecoveryDialog {
         self.running.is_some()
     }
 
-    pub(super) fn follow_backups(&mut self, revision: u64) {
-        if std::mem::replace(&mut self.backup_revision, revision) != revision {
+    /// While the project is open.
+    pub(super) fn follow(&mut self, safety: &Safety) {
+        if self.trouble.is_none() {
+            self.trouble = safety.damage.clone().map(Trouble::Damaged);
+        }
+        if std::mem::replace(&mut self.backup_revision, safety.backup_revision) != safety.backup_revision {
             self.backups = Backups::of(&self.project).list();
         }
     }
@@ -166,7 +170,9 @@ impl RecoveryDialog {
         ui.add_space(Tokens::SPACE_LARGE);
         let footer = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             let closes = ui.button("Close").clicked();
+            // A damaged project would be refused.
             let backs_up = is_backing_up
+                .filter(|_| self.trouble.is_none())
                 .is_some_and(|is_busy| ui.add_enabled(!is_busy, egui::Button::new("Back up now")).clicked());
             if self.is_running() || is_backing_up == Some(true) {
                 ui.spinner();

@@ -72,7 +72,7 @@ impl Studio {
                 self.export_directory = path.parent().map(Path::to_owned);
                 editor.session.start_export(export, path);
             }
-            (Chosen::Copy(path), _) => self.save_copy(ctx, &path),
+            (Chosen::Copy(path), _) => self.save_copy(path),
             (Chosen::RescuePlace(path, rescue), _) => self.start_rescue(ctx, rescue, path),
             (Chosen::BuildPlace(place, path), Some(editor)) => {
                 editor.session.control_build(BuildRequest::Set(place, path.display().to_string()), Vec::new());

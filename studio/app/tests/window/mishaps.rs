@@ -31,7 +31,7 @@ fn after_the_file_is_deleted_the_work_goes_on_in_a_copy() {
     window.click(&["Cancel", "Create", "Cone", "Retry"]);
     assert!(window.project().flush().is_err());
     window.settle();
-    assert!(window.shows("renamed, replaced or deleted"));
+    assert!(window.shows("renamed, replaced or deleted") && window.shows("still not saved after 1 retry"));
 
     window.click(&["Save a copy…"]);
     save_as_proposed(&mut window);
@@ -77,20 +77,61 @@ fn a_project_that_will_not_open_is_recovered_or_restored() {
 
 #[test]
 fn damage_that_a_backup_finds_is_shown_and_can_be_recovered_from() {
-    let mut window = Window::with(&[], "cube('A') cube('Statue')");
+    let mut window = Window::with(&[], "cube('A') Editor.CreateWorld('Worlds/Park'):CreateEntity('Statue')");
     window.click(&["File", "Close project"]);
     let mut bytes = fs::read(window.path("p.mud")).unwrap();
     let names = Vec::from_iter((0..bytes.len()).filter(|at| bytes[*at..].starts_with(b"Statue")));
     names.into_iter().for_each(|at| bytes[at] = b'Z');
     fs::write(window.path("p.mud"), bytes).unwrap();
 
-    window.click(&["p", "File", "Backups and recovery…", "Back up now", "Close"]);
-    assert!(window.shows("does not match its checksum") && Backups::of(window.path("p.mud")).list().is_empty());
-    window.click(&["Recover or restore…", "Recover…"]);
+    window.click(&["p", "File", "Backups and recovery…"]);
+    // Background work may have read the damaged world already.
+    if window.shows("Back up now") {
+        window.click(&["Back up now"]);
+    }
+    assert!(window.shows("of 'Worlds/Park' is not as it was saved") && !window.shows("Back up now"));
+    assert!(Backups::of(window.path("p.mud")).list().is_empty());
+    window.click(&["Close", "Recover or restore…", "Recover…"]);
     save_as_proposed(&mut window);
-    assert!(window.shows("1 entity is lost from 'Worlds/Main'"));
+    assert!(window.shows("1 entity is lost from"));
     window.click(&["Open it"]);
     assert_eq!(window.tree(), "A");
+}
+
+#[test]
+fn a_retry_that_works_says_so_and_reloading_before_it_leaves_a_rescue_copy() {
+    let mut window = Window::with(&[], "cube('A')");
+    window.click(&["File", "Close project", "Safe mode", "p"]);
+    let path = window.path("p.mud");
+    let writable = fs::metadata(&path).unwrap().permissions();
+    let mut read_only = writable.clone();
+    read_only.set_readonly(true);
+    window.project().flush().unwrap();
+    fs::set_permissions(&path, read_only).unwrap();
+    window.click(&["Create", "Cone"]);
+    assert!(window.project().flush().is_err());
+    window.settle();
+
+    window.click(&["Leave safe mode"]);
+    let rescue = window.path("rescued").read_dir().unwrap().next().unwrap().unwrap().path();
+    let copy = Project::open(&rescue).unwrap();
+    assert_eq!(copy.assets().world(copy.start_world().unwrap()).unwrap().len(), 2);
+    assert!(window.shows("The edits that wait are also in") && file_name(&window) == "p.mud");
+
+    fs::set_permissions(&path, writable).unwrap();
+    window.click(&["Retry"]);
+    assert!(window.shows("Every edit is saved again") && !window.shows("not saved"));
+    assert_eq!(window.crash_and_reopen().tree(), "A, Cone");
+}
+
+#[test]
+fn a_copy_of_a_sound_project_leaves_you_in_the_original() {
+    let mut window = Window::with(&[], "cube('A')");
+    window.click(&["Create", "Cone", "File", "Save a copy…"]);
+    save_as_proposed(&mut window);
+    assert!(window.shows("Saved a copy as") && file_name(&window) == "p.mud");
+    let copy = Project::open(&window.path("Copy.mud")).unwrap();
+    assert_eq!((copy.history().applied(), copy.check().unwrap()), (1, Vec::new()));
 }
 
 #[test]

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use loam_mud::AssetRecord;
-use loam_scene::codec::{Codec, DecodeError};
+use loam_scene::bulk::Data;
+use loam_scene::codec::{Codec, DecodeError, Decoder, Parts};
 use loam_scene::{AssetKind, ContentHash, Key, Name, Record, Script, struct_codec};
 
 pub(crate) use part::{Part, SLOTS};
@@ -137,6 +138,17 @@ impl Asset {
         let Body { always_include, values, script, source, nodes, extent, part, fitted, epoch } =
             Body::from_bytes(&record.data)?;
         Ok(Self { always_include, values, script, source, nodes, extent, part, fitted, epoch, ..bare })
+    }
+
+    /// For a script's record that cannot be read as a whole. The text comes first in it, and need not be UTF-8 here.
+    pub(crate) fn from_script_text_in(record: &AssetRecord) -> Option<Self> {
+        let kind = AssetKind::from_name(&record.kind).filter(|kind| *kind == AssetKind::Script)?;
+        let mut input = Decoder::new(&record.data);
+        let mut body = Parts::begin(&mut input).ok()?;
+        let (always_include, _values) = (body.required().ok()?, body.required::<Record>().ok()?);
+        let Data(text) = body.required::<Option<Data>>().ok()??;
+        let script = Some(Arc::new(Script { text: String::from_utf8_lossy(&text).into(), ..Script::default() }));
+        Some(Self { always_include, script, ..Self::new(record.parent, &record.name, kind) })
     }
 }
 

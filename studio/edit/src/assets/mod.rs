@@ -176,6 +176,11 @@ impl Assets {
         read_from(&self.reader, read)
     }
 
+    /// As [`Assets::read`], without holding up look-ups.
+    pub(crate) fn read_at_length<T>(&self, read: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+        read_from(&self.bulk_reader, read)
+    }
+
     /// Replaces an asset in memory.
     pub(crate) fn put(&self, key: Key, asset: Option<Arc<Asset>>) {
         let old = self.get(key);

@@ -2,6 +2,7 @@
 
 mod assets;
 mod problem;
+mod reminders;
 mod values;
 mod worlds;
 
@@ -27,6 +28,7 @@ impl Project {
         }
         self.assets.read(|reader| Ok(reader.check()?))?.into_iter().for_each(|problem| check.in_file(problem));
         self.assets.lints().into_iter().for_each(|lint| check.lint(lint));
+        check.problems.extend(self.reminders_of_recovery());
         Ok(check.into_problems())
     }
 
@@ -110,6 +112,7 @@ impl<'a> Check<'a> {
         // What could not be read has been reported.
         self.assets.take_failure().ok();
         self.problems.sort();
+        self.problems.dedup_by(|one, other| one.is_damage() && one == other);
         self.problems
     }
 

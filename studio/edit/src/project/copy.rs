@@ -1,42 +1,110 @@
 //! "Save a copy", which must work above all when the project's own file does not.
 
 use std::io::{self, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use loam_mud::{Blob, Mud, NewFile};
+use loam_mud::{Blob, Mud, NewFile, Reader};
 use loam_scene::{AssetKind, ContentHash, Key, Library, RowChange};
 
 use super::Project;
 use crate::change::Change;
 use crate::error::refuse;
 use crate::writer::{Job, Writer};
-use crate::{Asset, Result};
+use crate::{Asset, Assets, Error, Result};
+
+/// A copy on its way. Dropping it leaves nothing.
+pub struct ProjectCopy {
+    path: PathBuf,
+    file: NewFile,
+    assets: Arc<Assets>,
+    source: Source,
+    filled: Result<()>,
+}
+
+enum Source {
+    /// The file has every edit. With a reader of its own, the copy holds nothing up.
+    Sound(Option<Box<Reader>>),
+    /// It lacks some, and may be out of reach but for the connections that are open.
+    Failing {
+        jobs_done: u64,
+    },
+    Overwritten,
+}
+
+impl ProjectCopy {
+    /// The part that takes long, on any thread, for as long as `goes_on` says so. That is told the share which is done.
+    #[must_use]
+    pub fn fill(mut self, goes_on: impl Fn(f32) -> bool) -> Self {
+        let draft = self.file.draft();
+        let copy = |reader: &Reader| -> Result<()> { Ok(reader.copy_while(&draft, &goes_on)?) };
+        self.filled = match &self.source {
+            Source::Overwritten => Ok(()),
+            Source::Sound(Some(reader)) => copy(reader),
+            _ => self.assets.read_at_length(copy),
+        };
+        self
+    }
+
+    /// Whether the project's own file took no more edits when this began.
+    pub fn is_rescue(&self) -> bool {
+        !matches!(self.source, Source::Sound(_))
+    }
+}
 
 impl Project {
     /// Writes the project and its history to a new file, with the edits that a failed write is holding up. If the
     /// project's own file is of no use for that, it writes what it can still get, and tells what the copy lacks.
     pub fn save_copy(&self, path: &Path) -> Result<Vec<String>> {
+        self.finish_copy(self.begin_copy(path)?.fill(|_| true))
+    }
+
+    /// [`Project::save_copy`] in three parts, so that editing can go on during [`ProjectCopy::fill`].
+    pub fn begin_copy(&self, path: &Path) -> Result<ProjectCopy> {
         if std::path::absolute(path).ok() == std::path::absolute(&self.path).ok() {
             refuse!("'{}' is the open project's own name: choose another, and rename the copy later", path.display());
         }
-        let (file, backlog) = (NewFile::begin(path)?, self.writer.as_ref().map_or(Some(Vec::new()), Writer::backlog));
-        let is_overwritten = backlog.is_none();
-        let is_failing = backlog.as_ref().is_none_or(|backlog| !backlog.is_empty());
-        match backlog.map(|backlog| self.copy_file(&file.draft(), &backlog)) {
-            Some(Ok(())) => return Ok(file.finish().map(|()| Vec::new())?),
-            Some(Err(error)) if !is_failing || error.is_unwritable() => return Err(error.in_draft_of(path)),
-            _ => drop(file),
-        }
         let file = NewFile::begin(path)?;
-        let lacks = self.copy_memory(&file.draft(), is_overwritten).map_err(|error| error.in_draft_of(path))?;
-        Ok(file.finish().map(|()| lacks)?)
+        let source = match self.writer.as_ref().map(Writer::backlog) {
+            None => Source::Sound(None),
+            Some(None) => Source::Overwritten,
+            Some(Some(backlog)) if backlog.jobs.is_empty() => {
+                Source::Sound(Reader::open(&self.path).ok().map(Box::new))
+            }
+            Some(Some(backlog)) => Source::Failing { jobs_done: backlog.jobs_done },
+        };
+        let filled = Err(Error::Refused("the copy was not filled".to_owned()));
+        Ok(ProjectCopy { path: path.to_owned(), file, assets: self.assets.clone(), source, filled })
     }
 
-    fn copy_file(&self, path: &Path, backlog: &[Job]) -> Result<()> {
-        self.assets.read(|reader| Ok(reader.copy_to(path)?))?;
-        let mut copy = Mud::open(path)?;
-        backlog.iter().try_for_each(|job| job.perform(&mut copy).map(drop))?;
-        Ok(copy.close()?)
+    /// A rescue also gets the edits that were made since it began.
+    pub fn finish_copy(&self, copy: ProjectCopy) -> Result<Vec<String>> {
+        let ProjectCopy { path, file, source, filled, .. } = copy;
+        let is_final = |error: &Error| error.is_unwritable() || error.is_cancelled();
+        let (filled, jobs_done) = match (source, filled) {
+            (Source::Sound(_), Ok(())) => return Ok(file.finish().map(|()| Vec::new())?),
+            (Source::Sound(_), Err(error)) => return Err(error.in_draft_of(&path)),
+            (_, Err(error)) if is_final(&error) => return Err(error.in_draft_of(&path)),
+            (Source::Failing { jobs_done }, filled) => (filled, Some(jobs_done)),
+            (Source::Overwritten, filled) => (filled, None),
+        };
+        let backlog = self.writer.as_ref().and_then(Writer::backlog).filter(|_| jobs_done.is_some());
+        if let Some(backlog) = &backlog {
+            // A retry has gone through, so it is not known which of the edits the draft has.
+            if Some(backlog.jobs_done) != jobs_done {
+                drop(file);
+                return self.save_copy(&path);
+            }
+            match filled.and_then(|()| catch_up(&file.draft(), &backlog.jobs)) {
+                Ok(()) => return Ok(file.finish().map(|()| Vec::new())?),
+                Err(error) if is_final(&error) => return Err(error.in_draft_of(&path)),
+                Err(_) => {}
+            }
+        }
+        drop(file);
+        let file = NewFile::begin(&path)?;
+        let lacks = self.copy_memory(&file.draft(), backlog.is_none()).map_err(|error| error.in_draft_of(&path))?;
+        Ok(file.finish().map(|()| lacks)?)
     }
 
     /// The assets give what memory holds, and only otherwise what the file does.
@@ -101,4 +169,10 @@ impl Project {
         content.rewind()?;
         Blob::read(content)
     }
+}
+
+fn catch_up(draft: &Path, backlog: &[Job]) -> Result<()> {
+    let mut copy = Mud::open(draft)?;
+    backlog.iter().try_for_each(|job| job.perform(&mut copy).map(drop))?;
+    Ok(copy.close()?)
 }

@@ -17,7 +17,9 @@ use rustc_hash::FxHashMap;
 pub use command::Command;
 pub use commit::GestureId;
 pub(crate) use commit::Journal;
+pub use copy::ProjectCopy;
 pub use mirrors::{Mirror, MirrorEdits, Mirrors};
+pub(crate) use transaction::LOST_ENTITY;
 pub use transaction::Transaction;
 
 use crate::writer::{Job, Writer};

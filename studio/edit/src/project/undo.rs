@@ -110,6 +110,8 @@ impl Project {
     /// Replays a step, and selects what shows it: what was selected then, or else what it changed.
     fn travel(&mut self, changes: Vec<Change>, selection: Selection) -> Result<()> {
         self.replay(&changes)?;
+        // A debug build's fault on demand, for the test of what follows a panic here.
+        debug_assert!(self.assets.child(None, "!fault in undo").is_none(), "provoked");
         let is_world = |key: &Key| self.assets.kind(*key) == Some(AssetKind::World);
         let rows = || changes.iter().map(Change::target).filter_map(|(world, row)| Some((world, row?)));
         let mut worlds = Vec::from_iter(rows().map(|(world, _)| world));

@@ -1,6 +1,7 @@
 //! Listing, starting, switching, merging and deleting branches.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use loam_scene::did_you_mean;
 use loam_team::Delta;
@@ -116,7 +117,7 @@ impl Work<'_> {
         let others = sharing.branches.iter().filter(|(other, _)| other != name).map(|(_, tip)| &tip.head.0);
         let mut others = others.chain(self.position().head()).chain(heard.values());
         if !force && !others.any(|other| self.repository.is_ancestor(&tip, other).unwrap_or(false)) {
-            refuse!("the branch {name} has commits that are nowhere else; merge or sync it, or force the deletion");
+            return Err(crate::Error::BranchUnmerged(name.to_owned()));
         }
         self.prepared.sharing.forget_branch(name);
         self.repository.set_reference(&format!("refs/heads/{name}"), None).ok();
@@ -183,10 +184,12 @@ impl Work<'_> {
         }
     }
 
-    /// Branches work offline, with what was last heard.
+    /// Branches work offline, with what was last heard, so a silent remote is soon given up.
     fn remote_tips(&mut self) -> Result<Tips> {
-        let Some(remote) = &self.remote else { return Ok(Tips::new()) };
-        match self.repository.fetch(remote, self.progress) {
+        const PATIENCE: Duration = Duration::from_secs(20);
+        let Some(remote) = self.remote.clone() else { return Ok(Tips::new()) };
+        let remote = if self.team.may_prompt { remote } else { remote.with_patience(PATIENCE) };
+        match self.repository.fetch(&remote, self.progress) {
             Ok(branches) => Ok(branches.tips),
             Err(error) => {
                 self.progress.go_on()?;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use loam_scene::did_you_mean;
+use loam_scene::{AssetKind, did_you_mean};
 use loam_team::git::{Remote, Repository};
 use loam_team::{Nothing, Progress, Tree};
 
@@ -54,10 +54,15 @@ fn clone_into(
         refuse!("{remote} has no branch '{branch}'{}", did_you_mean(branch, branches.tips.keys().map(String::as_str)));
     };
     let tree = Tree::read(&repository, tip, progress)?;
+    if tree.is_blank() {
+        refuse!("the branch {branch} of {remote} has no project yet; sync one to it first");
+    }
     let delta = Tree::empty(&repository).delta_to(&tree, progress)?;
     require_sound(&Nothing, &delta, &tree)?;
     let cargo = Cargo::load(&delta, &tree, Some(remote), progress)?;
-    let summary = format!("Cloned {} from the branch {branch}", counted(delta.items.len(), "asset"));
+    let items = delta.items.values().filter_map(|change| change.after.as_ref());
+    let listed = items.filter(|item| !matches!(item.kind, AssetKind::Folder | AssetKind::Settings)).count();
+    let summary = format!("Cloned {} from the branch {branch}", counted(listed, "asset"));
 
     let mut position = Position { branch: Some(branch.to_owned()), ..Position::default() };
     position.go_back_to(Some(tip.clone()));

@@ -101,7 +101,7 @@ pub(super) fn require_one_project(
         Ok(version.item(SETTINGS)?.and_then(|it| it.values.get("id").cloned()))
     };
     let bases = || head.id().zip(theirs.id()).map_or(Ok(Vec::new()), |(one, other)| repository.merge_bases(one, other));
-    if id(&Overlay(head, uncommitted))? != id(theirs)? && bases()?.is_empty() {
+    if !theirs.is_blank() && id(&Overlay(head, uncommitted))? != id(theirs)? && bases()?.is_empty() {
         refuse!("the remote holds another project; clone it to work on that one, or give this one an empty repository");
     }
     Ok(())

@@ -56,6 +56,7 @@ fn a_lost_parent_gets_a_stand_in_that_keeps_its_children_and_references() {
     assert_mentions(saved.outline(), &["Lost entity(Handle)", "Lamp(Bulb)"]);
     assert_eq!(saved.get(door, "lever"), Value::Entity(lever));
     assert!(saved.labels().is_empty());
+    assert_mentions(saved.problems().join("\n"), &["Worlds/Main: 'Lost entity': stands in for an entity"]);
 }
 
 #[test]
@@ -80,10 +81,15 @@ fn a_type_that_lost_its_root_gets_another() {
 fn with_every_record_lost_the_entities_and_their_values_stay() {
     let studio = furnished();
     let (door, outline, paths) = (studio.named("Door"), studio.outline(), studio.paths().join(" ").to_lowercase());
-    let (mut saved, recovery) = recovered(studio, "UPDATE assets SET checksum = checksum + 1");
+    let (mut saved, recovery) = recovered(studio, "UPDATE assets SET uses = x'01'");
     assert_mentions(recovery.losses.join("\n"), &["'scripts/door' is lost", "'worlds/main' has lost its settings"]);
     assert_eq!((saved.outline(), saved.paths().join(" ")), (outline, paths));
+    assert_mentions(
+        saved.problems().join("\n"),
+        &["scripts/door: is an empty stand-in", "worlds/main: lost its settings"],
+    );
     saved.save_script("Door", "return { speed = 1 }");
+    assert!(!saved.problems().join("\n").contains("scripts/door: is an empty"));
     assert_eq!(saved.get(door, "speed"), 7.0.into());
 }
 
@@ -98,4 +104,31 @@ fn an_asset_that_lost_its_content_can_be_reimported() {
     saved.link(vec![(texture, file)]);
     assert_eq!(saved.assets().get(texture).unwrap().blob, content);
     saved.assert_file_matches_memory();
+}
+
+#[test]
+fn a_script_with_a_wrong_byte_keeps_its_text_and_is_pointed_out_until_it_is_edited() {
+    for (byte, text) in [("38", "return { speed = 8 } -- 8"), ("ff", "return { speed = 8 } -- \u{fffd}")] {
+        let mut studio = furnished();
+        let key = studio.save_script("Pace", "return { speed = 8 } -- 7");
+        studio.forget_history();
+        let at = "instr(data, CAST('-- 7' AS BLOB)) + 3";
+        let data = format!("unhex(hex(substr(data, 1, {at} - 1)) || '{byte}' || hex(substr(data, {at} + 1)))");
+        let (mut saved, recovery) = recovered(studio, &format!("UPDATE assets SET data = {data} WHERE name = 'Pace'"));
+        assert_mentions(&recovery.losses[0], &["'Scripts/Pace' was damaged", "look it over"]);
+        assert_eq!(&*saved.assets().get(key).unwrap().script.as_ref().unwrap().text, text);
+        assert_eq!(saved.default_of(key, "speed"), 8.0.into());
+        assert_mentions(saved.problems().join("\n"), &["warning: Scripts/Pace: was recovered in spite of damage"]);
+        saved.save_script("Pace", "return { speed = 8 }");
+        assert_eq!(saved.problems(), [""; 0]);
+    }
+}
+
+#[test]
+fn records_that_only_fail_their_checksums_are_all_kept() {
+    let studio = furnished();
+    let before = studio.snapshot();
+    let (saved, recovery) = recovered(studio, "UPDATE assets SET checksum = checksum + 1");
+    saved.snapshot().assert_same(&before);
+    assert_mentions(recovery.losses.join("\n"), &["'Materials/Paint' was damaged"]);
 }

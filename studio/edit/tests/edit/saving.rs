@@ -140,6 +140,61 @@ fn a_panic_in_a_command_or_a_script_changes_nothing_and_leaves_the_project_usabl
     assert_eq!((studio.outline().as_str(), studio.labels().len()), ("Before, After", 2));
 }
 
+#[cfg(debug_assertions)]
+#[test]
+fn after_a_panic_in_undo_nothing_builds_on_the_memory_and_the_file_has_every_step() {
+    let mut studio = Studio::new();
+    studio.create("!fault in undo", AssetKind::Material);
+    studio.add("Kept", None);
+    assert_mentions(loam_edit::contain(|| studio.undo()).unwrap_err(), &["provoked"]);
+    let edit = Command::new("Create", |transaction| transaction.create_at("A", AssetKind::World));
+    assert_mentions(studio.run(edit).unwrap_err(), &["broke off", "open it again"]);
+    assert!(studio.undo().is_err() && studio.redo().is_err());
+    studio.restart();
+    studio.add("Next", None);
+    assert_eq!(studio.outline(), "Kept, Next");
+}
+
+#[test]
+fn a_copy_under_way_holds_up_no_edit_and_can_be_cancelled() {
+    let mut studio = Studio::new();
+    // More than is copied in one step.
+    studio.set_local("ballast", Some(&vec![7; 9 << 20]));
+    studio.add("Before", None);
+    let path = studio.file("copy.mud");
+    let cancelled = studio.begin_copy(&path).unwrap().fill(|_| false);
+    assert_mentions(studio.finish_copy(cancelled).unwrap_err(), &["copy.mud", "cancelled"]);
+    assert!(!path.exists());
+
+    let (copy, shares) = (studio.begin_copy(&path).unwrap(), std::cell::RefCell::new(Vec::new()));
+    let (before, editing) = (studio.snapshot(), std::cell::RefCell::new(&mut studio));
+    let copy = copy.fill(|share| {
+        shares.borrow_mut().push(share);
+        editing.borrow_mut().add("Meanwhile", None);
+        editing.borrow().flush().is_ok()
+    });
+    assert_eq!(studio.finish_copy(copy).unwrap(), [""; 0]);
+    assert!(matches!(shares.take()[..], [first, second] if 0.0 < first && first < second && second < 1.0));
+    Snapshot::of(&Project::open(&path).unwrap()).assert_same(&before);
+}
+
+#[test]
+fn a_copy_of_a_failing_project_has_the_edits_that_were_made_while_it_was_written() {
+    for is_retried in [false, true] {
+        let mut studio = Studio::new();
+        edit_while_writes_fail(&mut studio);
+        mend_writes(&studio);
+        let path = studio.file("copy.mud");
+        let copy = studio.begin_copy(&path).unwrap().fill(|_| true);
+        studio.add("Meanwhile", None);
+        if is_retried {
+            studio.retry_saving();
+        }
+        assert_eq!(studio.finish_copy(copy).unwrap(), [""; 0]);
+        Snapshot::of(&Project::open(&path).unwrap()).assert_same(&studio.snapshot());
+    }
+}
+
 #[test]
 fn closing_gives_a_failed_write_a_last_try() {
     let mut studio = Studio::new();

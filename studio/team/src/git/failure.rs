@@ -96,7 +96,10 @@ pub(super) fn push_refused(remote: &Remote, branch: &str, reason: &str, said: &s
         (format!("{remote} refused the push to {branch} ({}); {advice}", tidy(&remote.censor(reason))), true)
     };
     let words = said.lines().filter(|line| shows_words && line.starts_with("remote:"));
-    quoting(what, &remote.censor(&words.collect::<Vec<_>>().join("\n")))
+    let words = words.collect::<Vec<_>>().join("\n");
+    let failure = quoting(what, &remote.censor(&words));
+    // A host tells of a full or missing LFS store only in words of its own.
+    if words.contains("LFS") { failure.blaming_large_files() } else { failure }
 }
 
 pub(super) fn upload_failure(remote: &Remote, said: &str) -> Error {
@@ -105,7 +108,7 @@ pub(super) fn upload_failure(remote: &Remote, said: &str) -> Error {
         Some(cause) if cause.concerns_connection() && cause != Cause::Unreachable => cause.explain(remote),
         _ => format!("{remote} does not take large files through Git LFS, or its LFS server is out of reach"),
     };
-    quoting(format!("{what}; {WITHOUT_LFS}"), &remote.censor(said))
+    quoting(format!("{what}; {WITHOUT_LFS}"), &remote.censor(said)).blaming_large_files()
 }
 
 pub(super) fn download_failure(remote: &Remote, count: usize, said: &str) -> Error {

@@ -14,7 +14,7 @@ use super::transfer::REMOTE;
 use super::watch::watch;
 use super::{Edit, File, Oid, Remote, Repository};
 use crate::error::fail;
-use crate::{Progress, Result};
+use crate::{Error, Progress, Result};
 
 /// An empty repository for `git lfs`, which writes to the configuration and hooks of whichever it runs in.
 struct Workshop {
@@ -59,7 +59,7 @@ impl Repository {
             };
         }
         for batch in present.chunks(UPLOADED_AT_ONCE) {
-            let workshop = self.workshop(remote, WITHOUT_LFS)?;
+            let workshop = self.workshop(remote, WITHOUT_LFS).map_err(Error::blaming_large_files)?;
             let mut push = workshop.lfs(remote)?;
             push.args(["push", "--object-id", REMOTE]).args(batch.iter().map(|pointer| &pointer.hash));
             let outcome = watch(push, remote, UPLOADING, progress)?;

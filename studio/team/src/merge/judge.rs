@@ -59,13 +59,30 @@ impl<'a> Judge<'a> {
         let asset = about.asset();
         let path = self.name(Thing::Asset(asset));
         let entity = about.entity().map(|key| (key, self.name(about)));
-        self.conflicts.borrow_mut().push(Conflict { id, kind, asset, path, entity, what, mine, theirs, choice });
+        let is_about_place = kind == ConflictKind::Cycle;
+        self.conflicts.borrow_mut().push(Conflict {
+            id,
+            kind,
+            asset,
+            path,
+            entity,
+            what,
+            is_about_place,
+            mine,
+            theirs,
+            choice,
+        });
         choice.unwrap_or(Side::Mine)
     }
 
     /// The number that the next conflict will have in [`Judge::add_detail`].
     pub(super) fn count(&self) -> usize {
         self.conflicts.borrow().len()
+    }
+
+    /// Marks the conflicts from this number on.
+    pub(super) fn mark_as_placing(&self, first: usize) {
+        self.conflicts.borrow_mut()[first..].iter_mut().for_each(|conflict| conflict.is_about_place = true);
     }
 
     pub(super) fn add_detail(&self, number: usize, side: Side, detail: impl FnOnce() -> (String, String)) {

@@ -64,6 +64,8 @@ pub struct Conflict {
     pub entity: Option<(Key, String)>,
     /// Such as `Transform.position was changed on both sides`.
     pub what: String,
+    /// Whether the choice decides where the entity stands.
+    pub is_about_place: bool,
     pub mine: ConflictSide,
     pub theirs: ConflictSide,
     pub choice: Option<Side>,
@@ -94,14 +96,6 @@ pub struct ConflictSide {
     /// The entity's row on this side and then its ancestors', for showing where it is. Empty if it is deleted.
     /// Where many conflicts lie very deep, the later ones lack their outermost ancestors.
     pub lineage: Rows,
-}
-
-impl Conflict {
-    /// Whether the choice decides where the entity stands.
-    pub fn is_about_place(&self) -> bool {
-        let is_placing = ["Transform.", "parent "].iter().any(|field| self.what.starts_with(field));
-        self.kind == ConflictKind::Cycle || (self.kind == ConflictKind::Field && is_placing)
-    }
 }
 
 impl Merge {

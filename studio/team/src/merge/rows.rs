@@ -25,7 +25,7 @@ pub(super) fn merge_row(merger: Merger<'_>, base: Option<&Entity>, sides: [Optio
     let origin = |state| Origin::Inherited { instance, source, state };
     let empty = Entity { origin: origin(OverrideState::Present), ..Entity::default() };
     let (base, sides) = (base.unwrap_or(&empty), sides.map(|row| row.unwrap_or(&empty)));
-    let transform = merger.record("Transform.", &base.transform, sides.map(|row| &row.transform));
+    let transform = merge_transform(merger, base, sides);
     let mut row = Entity { origin: empty.origin.clone(), transform, ..merge_content(merger, base, sides) };
 
     let last_name = |row: &Entity| match &row.origin {
@@ -62,7 +62,8 @@ fn merge_placed(merger: Merger<'_>, base: Option<&Entity>, sides: [&Entity; 2]) 
     let placing = undisputed.unwrap_or_else(|| match is_parent_disputed {
         true => {
             let values = sides.map(|row| (row.parent, &row.order, &row.transform));
-            merger.ask(ConflictKind::Field, "parent", &values, |words, side| placement(words, asset, sides[side]))
+            let show = |words: &Words<'_>, side: Side| placement(words, asset, sides[side]);
+            merger.placing(|| merger.ask(ConflictKind::Field, "parent", &values, show))
         }
         false => merger.ask(ConflictKind::Field, "order", &places, |_, side| {
             let is_earlier = sides[side].order < sides[side.other()].order;
@@ -77,7 +78,7 @@ fn merge_placed(merger: Merger<'_>, base: Option<&Entity>, sides: [&Entity; 2]) 
     let base = base.unwrap_or(&empty);
     let transform = match is_parent_disputed {
         true => sides[placing].transform.clone(),
-        false => merger.record("Transform.", &base.transform, sides.map(|row| &row.transform)),
+        false => merge_transform(merger, base, sides),
     };
     let (parent, order) = (sides[placing].parent, sides[placing].order.clone());
     let origin = instance_of.map_or(Origin::Own, Origin::Instance);
@@ -86,6 +87,10 @@ fn merge_placed(merger: Merger<'_>, base: Option<&Entity>, sides: [&Entity; 2]) 
         row.edit_components(|components| components.retain(|component| component.role == Role::Own));
     }
     row
+}
+
+fn merge_transform(merger: Merger<'_>, base: &Entity, sides: [&Entity; 2]) -> Record {
+    merger.placing(|| merger.record("Transform.", &base.transform, sides.map(|row| &row.transform)))
 }
 
 /// Its properties and components.

@@ -46,6 +46,13 @@ impl Merger<'_> {
         Self { judge: None, about: Thing::Asset(SETTINGS), component: None }
     }
 
+    /// For a merge whose conflicts decide where the entity stands.
+    pub(super) fn placing<T>(&self, merge: impl FnOnce() -> T) -> T {
+        let (first, merged) = (self.judge.map_or(0, Judge::count), merge());
+        self.judge.inspect(|judge| judge.mark_as_placing(first));
+        merged
+    }
+
     /// Merges one value, which `word` puts in words.
     pub(super) fn pick<T: PartialEq + Debug + Clone>(
         &self,

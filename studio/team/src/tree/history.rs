@@ -92,7 +92,7 @@ impl Search<'_> {
         let sight = match Tree::read_with(self.repository, commit, &mut self.cache, self.progress) {
             Ok(tree) => tree.entry(self.asset).map_or(Sight::Absent, |entry| Sight::Present(fingerprint(entry))),
             Err(Error::Failed(_)) => Sight::Unreadable,
-            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            Err(other) => return Err(other),
         };
         self.sights.insert(commit.clone(), sight);
         Ok(sight)

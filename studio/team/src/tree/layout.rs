@@ -191,10 +191,22 @@ fn checked_role(file: &File) -> Result<Option<Role<'_>>, &'static str> {
     }
 }
 
+/// What hosts put in a new repository. Anything else may be someone's other work, given by mistake.
+fn is_from_a_host(file: &File) -> bool {
+    const NAMES: [&str; 5] = ["readme", "license", "licence", "copying", "unlicense"];
+    let path = shown(file).to_lowercase();
+    let is_named = NAMES.contains(&path.split('.').next().unwrap_or_default());
+    !path.contains('/') && (is_named || [".gitignore", ".gitattributes", ".gitlab-ci.yml"].contains(&path.as_str()))
+}
+
 fn check_format(source: &Source, files: &[File]) -> Result<()> {
     let Some(marker) = files.iter().find(|file| file.path == MARKER.as_bytes()) else {
+        if files.iter().all(is_from_a_host) {
+            return Ok(());
+        }
         return Err(source.failure(format_args!(
-            "this is no Loam project, since it has no {MARKER} at the top; use a repository that Loam made, or an empty repository with not even a README"
+            "this is no Loam project, since it has no {MARKER} at the top; use a repository that Loam made, \
+             or one with nothing but a README, a licence and a .gitignore"
         )));
     };
     checked_role(marker).map_err(|why| source.fault(marker, why))?;

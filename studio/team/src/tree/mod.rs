@@ -96,6 +96,11 @@ impl Tree {
         self.source.commit.as_ref()
     }
 
+    /// Whether it has no project yet, as in a new repository with a README.
+    pub fn is_blank(&self) -> bool {
+        self.contents.assets.is_empty()
+    }
+
     fn read_with(
         repository: &Arc<Repository>,
         commit: &Oid,

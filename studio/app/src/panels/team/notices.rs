@@ -1,6 +1,7 @@
 //! Failures, in full and with what may cure them, and reminders.
 
 use egui::{Frame, Margin, ScrollArea, Ui};
+use loam_edit::Error;
 use loam_edit::team::Operation;
 use loam_ui_assets::{Severity, Tokens, banner};
 
@@ -43,12 +44,14 @@ pub(super) fn show_reminders(ui: &mut Ui, cx: &Context<'_>, drafts: usize) {
 
 fn cures(failure: &Failure) -> Vec<(&'static str, Request)> {
     let Some(operation) = failure.operation.clone() else { return Vec::new() };
-    match operation.clone() {
-        Operation::Sync { remote, message, lfs } if lfs != Some(false) && failure.cause.contains("LFS") => {
+    match (operation.clone(), &failure.cause) {
+        (Operation::Sync { remote, message, lfs }, Error::Team(loam_team::Error::LargeFilesRefused(_)))
+            if lfs != Some(false) =>
+        {
             let without = Operation::Sync { remote, message, lfs: Some(false) };
             vec![("Retry", operation.into()), ("Retry without LFS", without.into())]
         }
-        Operation::DeleteBranch { branch, force: false } if failure.cause.contains("force") => {
+        (Operation::DeleteBranch { branch, .. }, Error::BranchUnmerged(_)) => {
             vec![("Delete anyway", Operation::DeleteBranch { branch, force: true }.into())]
         }
         _ => vec![("Retry", operation.into())],

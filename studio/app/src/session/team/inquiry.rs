@@ -42,16 +42,14 @@ impl<T: Send + 'static> Inquiry<T> {
     pub(crate) fn take_answer(place: &mut Option<Self>) -> Option<Result<T, String>> {
         let answer = place.as_ref()?.answer()?;
         *place = None;
-        Some(answer)
+        Some(answer.map_err(|error| error.to_string()))
     }
 
-    pub(super) fn answer(&self) -> Option<Result<T, String>> {
+    pub(super) fn answer(&self) -> Option<loam_edit::Result<T>> {
         match self.answer.try_recv() {
-            Ok(answer) => Some(answer.map_err(|error| error.to_string())),
+            Ok(answer) => Some(answer),
             Err(TryRecvError::Empty) => None,
-            Err(TryRecvError::Disconnected) => {
-                Some(Err("the work stopped unexpectedly; nothing was changed".to_owned()))
-            }
+            Err(TryRecvError::Disconnected) => Some(Err(stopped_unexpectedly())),
         }
     }
 
@@ -96,4 +94,8 @@ impl<T> Drop for Inquiry<T> {
     fn drop(&mut self) {
         self.progress.cancel();
     }
+}
+
+pub(super) fn stopped_unexpectedly() -> loam_edit::Error {
+    loam_edit::Error::Refused("the work stopped unexpectedly; nothing was changed".to_owned())
 }

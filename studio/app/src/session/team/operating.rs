@@ -7,6 +7,7 @@ use loam_edit::team::{Operation, Prepared, Report};
 use loam_edit::{Error, SaveState};
 use loam_team::git::Remote;
 
+use super::inquiry::stopped_unexpectedly;
 use super::{Failure, Inquiry, wording};
 use crate::session::background::in_background;
 use crate::session::{RunningTool, Session};
@@ -77,7 +78,7 @@ impl Session {
         let remote = |url: &str| Remote::new(url.trim(), self.project.assets().directory(), false);
         match url.map(remote).transpose() {
             Ok(remote) => self.begin_operation(Operation::Sync { remote, message: self.team.typed_message(), lfs }),
-            Err(error) => self.note_failure(Failure { operation: None, cause: error.to_string() }),
+            Err(error) => self.note_failure(Failure { operation: None, cause: error.into() }),
         }
     }
 
@@ -104,7 +105,7 @@ impl Session {
             Stage::Saving | Stage::Ready(_) if is_cancelled => return self.end_cancelled(&running.operation),
             Stage::Saving => match self.project.save_state() {
                 SaveState::Failed(cause) => {
-                    return self.end_operation(running.operation, Err(Error::NotSaved(cause).to_string()));
+                    return self.end_operation(running.operation, Err(Error::NotSaved(cause)));
                 }
                 SaveState::Saving => Stage::Saving,
                 SaveState::Saved => {
@@ -128,7 +129,7 @@ impl Session {
             Stage::Ready(prepared) => {
                 running.obstacle = self.obstacle_to(&prepared);
                 if running.obstacle.is_none() && !prepared.changes_project() {
-                    let report = self.project.conclude(*prepared).map_err(|error| error.to_string());
+                    let report = self.project.conclude(*prepared);
                     return self.end_operation(running.operation, report);
                 }
                 if running.obstacle.is_none() {
@@ -138,8 +139,8 @@ impl Session {
             }
             stage @ Stage::Storing(_) if self.running_tool.is_some() => stage,
             Stage::Storing(report) => {
-                let report = report.try_recv().map_err(|error| error.to_string());
-                return self.end_operation(running.operation, report.and_then(|it| it.map_err(|it| it.to_string())));
+                let report = report.try_recv().unwrap_or_else(|_| Err(stopped_unexpectedly()));
+                return self.end_operation(running.operation, report);
             }
         };
         self.team.running = Some(running);

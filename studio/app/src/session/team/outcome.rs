@@ -13,7 +13,7 @@ use crate::session::{Line, Session};
 pub(crate) struct Failure {
     /// Unless it could not even begin. It may be worth another try.
     pub(crate) operation: Option<Operation>,
-    pub(crate) cause: String,
+    pub(crate) cause: loam_edit::Error,
 }
 
 impl Failure {
@@ -28,7 +28,7 @@ impl Session {
         self.log.announce(format_args!("Cancelled {}; the project is as it was", wording::name(operation)));
     }
 
-    pub(super) fn end_operation(&mut self, operation: Operation, result: Result<Report, String>) {
+    pub(super) fn end_operation(&mut self, operation: Operation, result: loam_edit::Result<Report>) {
         self.team.note_possible_commit();
         let report = match result {
             Ok(report) => report,

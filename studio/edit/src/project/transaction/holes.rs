@@ -9,17 +9,21 @@ use rustc_hash::FxHashSet;
 use super::Transaction;
 use crate::{Asset, Result};
 
+pub(crate) const LOST_ENTITY: &str = "Lost entity";
 const LOST_SCRIPT: &str = "-- This script was lost. The values of its components are kept.\nreturn {}\n";
 
 impl Transaction<'_> {
-    /// An asset that cannot be mended is left for the check to report.
-    pub(crate) fn mend_holes(&mut self) {
+    /// An asset that cannot be mended is left for the check to report. Of the `altered` scripts, only the text is believed.
+    pub(crate) fn mend_holes(&mut self, altered: &[Key]) {
         let assets = self.assets().clone();
         let mut keys = Vec::from_iter(assets.descendants(None).into_iter().chain([Asset::SETTINGS]));
         // Instances rest on their types.
         keys.sort_by_key(|key| assets.kind(*key) == Some(AssetKind::World));
         for key in keys {
             self.nested(|transaction| transaction.mend_asset(key)).ok();
+        }
+        for key in altered {
+            self.nested(|transaction| transaction.reload_script(*key)).ok();
         }
         assets.take_failure().ok();
     }
@@ -63,7 +67,7 @@ fn stand_in_for_parents(editor: &mut WorldEditor<'_>, root_name: Option<&str>) {
         })
     });
     for key in lost {
-        editor.put(key, Some(Arc::new(Entity { parent: root, ..Entity::named("Lost entity") })));
+        editor.put(key, Some(Arc::new(Entity { parent: root, ..Entity::named(LOST_ENTITY) })));
     }
 }
 

@@ -12,6 +12,8 @@ use std::sync::Arc;
 use loam_mud::Blob;
 use loam_scene::{AssetKind, ContentHash, Key};
 
+pub(crate) use holes::LOST_ENTITY;
+
 use crate::assets::FittedBlob;
 use crate::change::Change;
 use crate::{Asset, Assets, Error, Project, Result, Selection};

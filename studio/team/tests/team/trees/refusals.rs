@@ -23,7 +23,12 @@ fn refused(bench: &Bench, tree: &Tree, edits: &[Edit], words: &[&str]) {
 fn only_a_project_of_a_known_format_is_read() {
     let bench = Bench::new();
     let (empty, tree) = (Tree::empty(&bench.repository), bench.first(&Project::with_lamps(1)));
-    refused(&bench, &empty, &[bench.put("README.md", "Hello")], &["no Loam project", "loam.xml"]);
+    refused(
+        &bench,
+        &empty,
+        &[bench.put("README.md", "Hello"), bench.put("main.c", "")],
+        &["no Loam project", "loam.xml"],
+    );
     refused(&bench, &tree, &[bench.put("loam.xml", "<soil/>")], &["loam.xml:1", "<loam format"]);
     let newer = [bench.put("loam.xml", "\n<loam format='2' more='x'/>"), bench.put(MAIN_FILE, "new")];
     refused(&bench, &tree, &newer, &["loam.xml:2", "format 2", "update Loam"]);

@@ -189,7 +189,7 @@ impl Figures {
 fn their_rows(conflict: &Conflict, world: &World) -> Vec<(Key, Arc<Entity>)> {
     let mut rows = conflict.theirs.lineage.clone();
     match conflict.mine.lineage.first().zip(rows.first_mut()) {
-        Some(((_, mine), (_, theirs))) if !conflict.is_about_place() => {
+        Some(((_, mine), (_, theirs))) if !conflict.is_about_place => {
             let theirs = Arc::make_mut(theirs);
             (theirs.parent, theirs.transform) = (mine.parent, mine.transform.clone());
             rows.truncate(1);

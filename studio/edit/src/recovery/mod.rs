@@ -1,16 +1,17 @@
 //! Making a sound project of what can be read of a damaged one, and putting what was lost into words.
 
+mod records;
+
 use std::path::Path;
 
-use loam_mud::{AssetRecord, Loss, Mud, NewFile};
+use loam_mud::{Loss, Mud, NewFile};
 use loam_scene::{AssetKind, Key, Library};
 
-use crate::import::Fingerprint;
-use crate::{Asset, Assets, Command, Problem, Project, Result, Severity};
+use crate::{Assets, Command, Problem, Project, Result, Severity};
 
 #[derive(Debug)]
 pub struct Recovery {
-    /// Folders aside.
+    /// Those that a listing shows: all but folders and the settings.
     pub asset_count: usize,
     /// How many assets and entities were unreadable, but were found in the history.
     pub restored: u64,
@@ -30,20 +31,23 @@ impl Project {
 
     fn recover_into(damaged: &Path, draft: &Path) -> Result<Recovery> {
         let mut mud = Mud::create(draft)?;
-        let salvage = mud.salvage(damaged)?;
-        make_readable(&mut mud, &salvage.losses)?;
+        let mut salvage = mud.salvage(damaged)?;
+        records::make_readable(&mut mud, &mut salvage.losses)?;
         mud.close()?;
 
         let mut project = Self::open(draft)?;
+        let altered = |loss: &Loss| if let Loss::Integrity(key) = loss { Some(*key) } else { None };
+        let altered = Vec::from_iter(salvage.losses.iter().filter_map(altered));
         let leaves_holes =
             |loss: &Loss| matches!(loss, Loss::Record(_) | Loss::Assets { .. } | Loss::Rows { .. } | Loss::Certainty);
-        if salvage.losses.iter().any(leaves_holes) {
-            project.run(Command::new("Recover", |transaction| {
-                transaction.mend_holes();
+        if !altered.is_empty() || salvage.losses.iter().any(leaves_holes) {
+            project.run(Command::new("Recover", move |transaction| {
+                transaction.mend_holes(&altered);
                 Ok(())
             }))?;
             project.forget_history();
         }
+        project.leave_reminders(&salvage.losses);
         let (assets, mut errors) = (project.assets(), project.check()?);
         errors.retain(|problem| problem.severity == Severity::Error);
         let is_counted = |key: &Key| assets.kind(*key) != Some(AssetKind::Folder);
@@ -52,34 +56,6 @@ impl Project {
         project.close()?;
         Ok(Recovery { asset_count, restored: salvage.restored, losses, errors })
     }
-}
-
-/// Gives the records that the store had to change a form that a project can hold.
-fn make_readable(mud: &mut Mud, losses: &[Loss]) -> Result<()> {
-    let mut transaction = mud.transaction()?;
-    for loss in losses {
-        let (Loss::Record(key) | Loss::Blob(key)) = *loss else { continue };
-        let Some(record) = transaction.asset(key)? else { continue };
-        let record = match Asset::from_record(&record) {
-            Ok(asset) if matches!(loss, Loss::Blob(_)) => Asset { fitted: None, ..asset }.to_record(),
-            _ if key == Asset::SETTINGS => AssetRecord::new(None, "Project settings", AssetKind::Settings.name()),
-            Ok(asset) if asset.kind != AssetKind::Folder => record,
-            _ => {
-                let kind = match (transaction.row_count(key)?, transaction.children(Some(key))?.len()) {
-                    (0, _) => AssetKind::Folder,
-                    (_, 0) => AssetKind::World,
-                    _ => AssetKind::Model,
-                };
-                AssetRecord::new(record.parent, record.name, kind.name())
-            }
-        };
-        transaction.put_asset(key, Some(&record))?;
-        // So that its source file, or its model's, counts as changed and is read again.
-        for linked in record.parent.into_iter().chain([key]) {
-            transaction.put_local(&Fingerprint::local_name(linked), None)?;
-        }
-    }
-    Ok(transaction.commit()?)
 }
 
 fn in_words(loss: &Loss, assets: &Assets) -> String {
@@ -94,6 +70,12 @@ fn in_words(loss: &Loss, assets: &Assets) -> String {
             kind if kind.has_entities() => format!("'{}' has lost its settings", assets.path(*key)),
             _ => format!("'{}' is lost, and an empty one stands in for it", assets.path(*key)),
         },
+        Loss::Integrity(key) => {
+            format!(
+                "'{}' was damaged; it is kept as it was found, so look it over for a wrong letter or value",
+                assets.path(*key)
+            )
+        }
         Loss::Place(key) => format!("'{}' has lost its place, and is at the top level", assets.path(*key)),
         Loss::Blob(key) => format!("'{}' has lost its imported content; reimport it", assets.path(*key)),
         Loss::Assets { count } => format!("{} lost without a trace", some(*count, "asset", "assets")),

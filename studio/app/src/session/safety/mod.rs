@@ -1,5 +1,7 @@
 //! Looking after the project's file. All of it is set off by edits and frames, never by a timer, so an idle editor rests.
 
+mod copying;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
@@ -8,6 +10,8 @@ use std::time::{Duration, Instant};
 use loam_edit::{Backup, Backups, SaveState};
 use loam_scene::Library;
 use loam_ui_assets::Severity;
+
+use copying::RunningCopy;
 
 use super::background::in_background;
 use super::{Line, Session};
@@ -20,6 +24,10 @@ pub(crate) struct Safety {
     pub(crate) backs_up_unasked: bool,
     /// Grows when a backup ends.
     pub(crate) backup_revision: u64,
+    pub(crate) copy: Option<RunningCopy>,
+    /// Since saving last worked.
+    pub(crate) failed_retries: usize,
+    is_retrying: bool,
     has_read_damage: bool,
     backup: Option<RunningBackup>,
     /// The session's `saved_revision` when the last backup began.
@@ -41,6 +49,10 @@ const BETWEEN_LOOKS: Duration = Duration::from_secs(1);
 const UNEDITED_REVISION: u64 = 1;
 
 impl Safety {
+    pub(crate) fn is_busy(&self) -> bool {
+        self.is_backing_up() || self.copy.is_some() || self.is_retrying
+    }
+
     pub(crate) fn is_backing_up(&self) -> bool {
         self.backup.is_some()
     }
@@ -65,6 +77,7 @@ impl Session {
         {
             (self.safety.damage, self.safety.has_read_damage) = (Some(error.to_string()), true);
         }
+        self.follow_retry();
         self.finish_backup();
         let is_wanted = self.safety.backs_up_unasked && self.tools.backups > 0 && self.play.is_none();
         let is_edited = self.saved_revision > self.safety.backed_up.max(UNEDITED_REVISION);
@@ -100,6 +113,11 @@ impl Session {
         self.safety.backed_up = self.saved_revision;
     }
 
+    pub(crate) fn retry_saving(&mut self) {
+        self.project.retry_saving();
+        self.safety.is_retrying = true;
+    }
+
     pub(crate) fn is_in_safe_mode(&self) -> bool {
         !self.project.assets().runs_scripts()
     }
@@ -110,6 +128,19 @@ impl Session {
             self.log.push(Line::new(Severity::Warning, "That would run scripts, which are off in safe mode"));
         }
         self.is_in_safe_mode()
+    }
+
+    fn follow_retry(&mut self) {
+        match self.project.save_state() {
+            _ if !self.safety.is_retrying || self.running_tool.is_some() => return,
+            SaveState::Saving => return,
+            SaveState::Failed(_) => self.safety.failed_retries += 1,
+            SaveState::Saved => {
+                self.safety.failed_retries = 0;
+                self.log.announce("Every edit is saved again");
+            }
+        }
+        self.safety.is_retrying = false;
     }
 
     fn finish_backup(&mut self) {
