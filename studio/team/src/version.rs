@@ -1,5 +1,6 @@
 //! A project at one moment.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use loam_formats::xml::{Rows, ScriptForm};
@@ -55,6 +56,9 @@ pub trait Version {
         if names.is_empty() { format!("missing asset {key}") } else { names.join("/") }
     }
 }
+
+/// What stand-ins stand for.
+pub type Pieces = BTreeMap<ContentHash, Data>;
 
 /// The version with no assets.
 pub struct Nothing;

@@ -154,7 +154,7 @@ fn a_merge_of_a_branch_conflicts_too_and_can_be_given_up() {
 }
 
 #[test]
-fn sculpting_and_shaping_twice_say_which_tile_and_which_points() {
+fn sculpting_and_shaping_twice_say_where_and_by_how_much() {
     let (_remote, desks) = team();
     desks[0].lua(
         "world:Find('Lamp'):CreateComponent('Terrain')
@@ -169,5 +169,8 @@ fn sculpting_and_shaping_twice_say_which_tile_and_which_points() {
     }
     desks[0].sync();
     let listed = desks[1].raw(&["sync", "p.mud"]).out;
-    assert_mentions(&listed, &["Terrain.height in tile 0,0 was changed", "solids[1].points", "2.5", "3.5"]);
+    assert_mentions(
+        &listed,
+        &["Terrain.height around X 10, Z 10 was changed", "up to 2 m", "4 by 4 by 1 m", "4 by 5 by 1 m"],
+    );
 }

@@ -66,7 +66,7 @@ impl<'a> Decoder<'a> {
         T::decode(self)
     }
 
-    pub(crate) fn new(bytes: &'a [u8]) -> Self {
+    pub fn new(bytes: &'a [u8]) -> Self {
         Self { rest: bytes, depth: 0 }
     }
 

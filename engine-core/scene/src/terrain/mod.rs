@@ -13,7 +13,8 @@ pub use dab::{Dab, Stroke};
 use glam::Vec3;
 pub use heightmap::Heightmap;
 pub use layers::Layer;
-use tiles::{Sheet, Tiles};
+pub use tiles::Sheet;
+use tiles::Tiles;
 
 pub use crate::builtin::LAYERS;
 use crate::builtin::TERRAIN;

@@ -5,8 +5,8 @@ use crate::value::{Data, pieces_in, with_bulk};
 use crate::{Record, Value};
 
 /// What a tile holds. Either takes four bytes for a point, and a tile of zeros is not kept.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sheet {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sheet {
     /// Floats, and after them the least and the greatest.
     Heights,
     /// The shares of the second, third and fourth layer, and a spare byte.
@@ -29,8 +29,31 @@ pub(super) struct Tiles {
 
 const SIDE: usize = 64;
 const POINT_BYTES: usize = SIDE * SIDE * 4;
+const BLANK: &[u8] = &[0; POINT_BYTES];
 const SHEETS: [(Sheet, char, usize); 3] =
     [(Sheet::Heights, 'h', POINT_BYTES + 8), (Sheet::Paint, 'p', POINT_BYTES), (Sheet::Base, 'b', POINT_BYTES + 8)];
+
+impl Sheet {
+    /// The points along each side of a tile.
+    pub const SIDE: usize = SIDE;
+
+    /// The sheet of the piece with this name, and the number of its tile along X and Z.
+    pub fn of_piece(name: &str) -> Option<(Self, [i32; 2])> {
+        let (sheet, place) = SHEETS.iter().find_map(|(sheet, mark, _)| Some((*sheet, name.strip_prefix(*mark)?)))?;
+        let (x, z) = place.split_once(',')?;
+        Some((sheet, [x.parse::<i16>().ok()?.into(), z.parse::<i16>().ok()?.into()]))
+    }
+
+    /// Row by row along X. A tile of the wrong length counts as zeros.
+    pub fn points(self, tile: &Data) -> &[[u8; 4]] {
+        let is_whole = tile.0.len() == SHEETS[self as usize].2;
+        if is_whole { tile.0[..POINT_BYTES].as_chunks().0 } else { BLANK.as_chunks().0 }
+    }
+
+    pub fn tile(self, points: &[[u8; 4]]) -> Data {
+        finished(self, points.as_flattened().to_vec())
+    }
+}
 
 impl Tiles {
     /// Those that lie outside the grid, or have the wrong length, are left out.
@@ -40,14 +63,12 @@ impl Tiles {
             (corner.map(|at| at.div_euclid(SIDE as i32)), corner.map(|at| at.rem_euclid(SIDE as i32) as usize));
         let counts = [0, 1].map(|axis| (cells[axis] + shift[axis]) / SIDE + 1);
         let mut sheets = [(); 3].map(|()| vec![None; counts[0] * counts[1]]);
-        let along = |text: &str, axis: usize| {
-            usize::try_from(i32::from(text.parse::<i16>().ok()?) - first[axis]).ok().filter(|at| *at < counts[axis])
+        let along = |tile: [i32; 2], axis: usize| {
+            usize::try_from(tile[axis] - first[axis]).ok().filter(|at| *at < counts[axis])
         };
         let slot = |name: &str, data: &Data| {
-            let (sheet, ..) =
-                SHEETS.iter().find(|(_, mark, bytes)| name.starts_with(*mark) && data.0.len() == *bytes)?;
-            let (x, z) = name[1..].split_once(',')?;
-            Some((*sheet as usize, along(z, 1)? * counts[0] + along(x, 0)?))
+            let (sheet, tile) = Sheet::of_piece(name).filter(|(sheet, _)| data.0.len() == SHEETS[*sheet as usize].2)?;
+            Some((sheet as usize, along(tile, 1)? * counts[0] + along(tile, 0)?))
         };
         for (name, data) in pieces_in(values) {
             slot(name, data).into_iter().for_each(|(sheet, index)| sheets[sheet][index] = Some(data.clone()));
@@ -115,7 +136,6 @@ impl Tiles {
         last: Point,
         change: impl Fn(Point, [u8; 4]) -> [u8; 4],
     ) {
-        const BLANK: &[u8] = &[0; POINT_BYTES];
         for index in self.between(first, last) {
             let corner = [index % self.across * SIDE, index / self.across * SIDE];
             let [columns, rows] = [0, 1].map(|axis| {

@@ -2,7 +2,7 @@
 
 use loam_mud::Loss;
 use loam_scene::codec::Codec;
-use loam_scene::{AssetKind, ContentHash, Key, Library, struct_codec};
+use loam_scene::{AssetKind, ContentHash, Key, struct_codec};
 
 use crate::project::LOST_ENTITY;
 use crate::{Assets, Problem, Project};

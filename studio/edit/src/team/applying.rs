@@ -8,7 +8,7 @@ use loam_mud::Blob;
 use loam_scene::bulk::Data;
 use loam_scene::{AssetKind, ContentHash, Entity, Key, Library};
 use loam_team::git::Remote;
-use loam_team::{Change, Delta, Progress, Tree, hash_in, holds_children};
+use loam_team::{Change, Delta, Pieces, Progress, Tree, hash_in, holds_children};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::items::{asset_of, has_new_script};
@@ -20,7 +20,7 @@ use crate::{Assets, Error, Result, Transaction};
 #[derive(Default)]
 pub(super) struct Cargo {
     blobs: FxHashMap<ContentHash, Arc<Blob>>,
-    pieces: FxHashMap<ContentHash, Data>,
+    pub(super) pieces: Pieces,
 }
 
 type RowChanges = BTreeMap<Key, Change<Entity>>;

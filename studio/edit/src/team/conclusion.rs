@@ -1,12 +1,13 @@
 //! Storing what an operation has prepared, in a project that may have been edited meanwhile.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use loam_scene::codec::Codec;
-use loam_scene::{AssetKind, Key};
+use loam_scene::{AssetKind, ContentHash, Key};
 use loam_team::git::Lock;
-use loam_team::{Choices, Delta, Progress, Tree, merge};
+use loam_team::{Choices, Delta, Pieces, Progress, Tree, merge};
 
 use super::applying::Cargo;
 use super::items::{is_same, item_of};
@@ -76,7 +77,13 @@ impl Prepared {
             return Ok(());
         }
         let edits = uncommitted(&project.assets, &**from, Some(self.found.revision), &Progress::default())?;
-        let merged = merge(&**from, &edits.delta, &arrival.delta, &Choices::new())?;
+        let read = |hashes: &BTreeSet<ContentHash>| -> loam_team::Result<Pieces> {
+            let mut pieces = Pieces::from_iter(edits.pieces.clone().into_iter().chain(arrival.cargo.pieces.clone()));
+            // The network is not to be used now. Without the tiles the merge waits, and reads them later.
+            from.read_pieces(hashes, None, &Progress::default(), &mut pieces).ok();
+            Ok(pieces)
+        };
+        let merged = merge(&**from, &edits.delta, &arrival.delta, &Choices::new(), &read)?;
         if let Some(head) = position.head().filter(|_| !merged.conflicts.is_empty()) {
             let waiting = WaitingMerge::new(head, branch.as_deref(), None);
             self.report.summary = waiting_summary(merged.conflicts.len(), &waiting, &self.position);
@@ -84,6 +91,7 @@ impl Prepared {
             self.position.waiting = Some(waiting);
         } else {
             arrival.delta = merged.incoming;
+            arrival.cargo.pieces.extend(merged.made);
             self.arrival = Some(arrival);
         }
         Ok(())

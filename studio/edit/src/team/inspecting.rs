@@ -73,12 +73,12 @@ impl Team {
         };
         let read = |commit| Tree::read_again(&repository, commit, earlier, progress);
         let head = position.head().map_or_else(|| Ok(Tree::empty(&repository)), read)?;
-        let delta = uncommitted(&self.assets, &head, position.since, progress)?.delta;
+        let changes = uncommitted(&self.assets, &head, position.since, progress)?;
         if let Some(waiting) = &position.waiting
             && repository.has(&waiting.theirs.0)?
         {
-            let fork = Fork::find(&repository, &head, &delta, &read(&waiting.theirs.0)?, progress)?;
-            status.conflicts = fork.merge(&waiting.choices())?.conflicts;
+            let fork = Fork::find(&repository, &head, &changes, &read(&waiting.theirs.0)?, progress)?;
+            status.conflicts = fork.merge(&waiting.choices(), self.remote()?.as_ref(), progress)?.conflicts;
         }
         let heard = self.last_heard(&repository)?;
         if let Some(head) = head.id() {
@@ -87,7 +87,7 @@ impl Team {
         if let Some(heard) = &heard {
             status.behind = count_commits(&repository, heard, head.id())?;
         }
-        Ok(Status { changes: Changes::of(&head, delta)?, outline: head.outline(), ..status })
+        Ok(Status { changes: Changes::of(&head, changes.delta)?, outline: head.outline(), ..status })
     }
 
     /// The bulk data of either side of a conflict.

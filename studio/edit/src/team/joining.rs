@@ -1,10 +1,15 @@
 //! Finding what two lines of history have in common, and merging them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use loam_team::git::Repository;
-use loam_team::{Choices, Delta, Merge, Overlay, Progress, SETTINGS, Tree, Version, check_soundness, merge};
+use loam_scene::ContentHash;
+use loam_team::git::{Remote, Repository};
+use loam_team::{
+    Choices, Delta, Merge, Overlay, Pieces, Progress, ReadPieces, SETTINGS, Tree, Version, check_soundness, merge,
+};
 
+use super::working::Uncommitted;
 use crate::Result;
 use crate::error::refuse;
 
@@ -15,6 +20,9 @@ pub(super) struct Fork {
     beyond: Delta,
     mine: Delta,
     theirs: Delta,
+    /// The last commit of each side, and what is uncommitted, for their bulk data.
+    tips: [Tree; 2],
+    pieces: Pieces,
 }
 
 /// A history can be made to need any number, ever deeper.
@@ -25,12 +33,19 @@ impl Fork {
     pub(super) fn find(
         repository: &Arc<Repository>,
         head: &Tree,
-        uncommitted: &Delta,
+        uncommitted: &Uncommitted,
         theirs: &Tree,
         progress: &Progress,
     ) -> Result<Self> {
         progress.set("Merging", None);
-        Self::find_within(&mut { MOST_MERGES_FOR_A_BASE }, repository, [head, theirs], uncommitted, progress)
+        let fork = Self::find_within(
+            &mut { MOST_MERGES_FOR_A_BASE },
+            repository,
+            [head, theirs],
+            &uncommitted.delta,
+            progress,
+        )?;
+        Ok(Self { pieces: uncommitted.pieces.clone(), ..fork })
     }
 
     fn find_within(
@@ -47,14 +62,30 @@ impl Fork {
         let (to_head, to_theirs) = (base.delta_to(head, progress)?, base.delta_to(theirs, progress)?);
         require_sound(&base, &to_theirs, theirs)?;
         let from_base = |delta: Delta| if beyond.is_empty() { delta } else { beyond.clone().reversed().then(&delta) };
-        Ok(Self { mine: from_base(to_head.then(uncommitted)), theirs: from_base(to_theirs), base, beyond })
+        Ok(Self {
+            mine: from_base(to_head.then(uncommitted)),
+            theirs: from_base(to_theirs),
+            base,
+            beyond,
+            tips: [head.clone(), theirs.clone()],
+            pieces: Pieces::new(),
+        })
     }
 
-    pub(super) fn merge(&self, choices: &Choices) -> Result<Merge> {
-        if self.mine.is_empty() {
-            return Ok(Merge { incoming: self.theirs.clone(), conflicts: Vec::new() });
-        }
-        Ok(merge(&Overlay(&self.base, &self.beyond), &self.mine, &self.theirs, choices)?)
+    /// The remote is asked only for tiles of terrain that are not here.
+    pub(super) fn merge(&self, choices: &Choices, remote: Option<&Remote>, progress: &Progress) -> Result<Merge> {
+        let read = |hashes: &BTreeSet<ContentHash>| -> loam_team::Result<Pieces> {
+            let mut pieces = self.pieces.clone();
+            for tree in self.tips.iter().chain([&self.base]) {
+                tree.read_pieces(hashes, remote, progress, &mut pieces)?;
+            }
+            Ok(pieces)
+        };
+        self.merge_reading(choices, &read)
+    }
+
+    fn merge_reading(&self, choices: &Choices, read: ReadPieces<'_>) -> Result<Merge> {
+        Ok(merge(&Overlay(&self.base, &self.beyond), &self.mine, &self.theirs, choices, read)?)
     }
 
     /// From their version to the merged one.
@@ -81,7 +112,7 @@ fn common(
         let Some(left) = merges_left.checked_sub(1) else { break };
         *merges_left = left;
         let fork = Fork::find_within(merges_left, repository, [&tree, &read(other)?], &beyond, progress)?;
-        let merged = fork.merge(&Choices::new())?;
+        let merged = fork.merge_reading(&Choices::new(), &|_| Ok(Pieces::new()))?;
         if !merged.conflicts.is_empty() {
             return Ok((fork.base, fork.beyond));
         }

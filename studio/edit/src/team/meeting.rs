@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use loam_scene::ContentHash;
 use loam_team::git::Oid;
-use loam_team::{Conflict, Delta, Draft, Merge, Side, Tree, check_soundness};
+use loam_team::{Conflict, Draft, Merge, Side, Tree, check_soundness};
 
 use super::MOST_DESCRIBED;
 use super::conclusion::Merging;
@@ -28,8 +29,8 @@ impl Work<'_> {
             return Ok(mine.id().cloned());
         }
         let theirs = self.tree(&of.theirs.0)?;
-        let fork = Fork::find(&self.repository, mine, &Delta::default(), &theirs, self.progress)?;
-        let merge = fork.merge(&of.choices())?;
+        let fork = Fork::find(&self.repository, mine, &Default::default(), &theirs, self.progress)?;
+        let merge = fork.merge(&of.choices(), self.remote.as_ref(), self.progress)?;
         if !merge.is_settled() {
             self.prepared.position = uncommitted.clone();
             self.wait(of, merge.conflicts);
@@ -73,10 +74,10 @@ impl Work<'_> {
         // The branch that goes on is the first parent: in a sync that is the remote's.
         let outgoing = of.branch.is_none().then(|| fork.outgoing(merge));
         let (first, second, delta) = outgoing.as_ref().map_or((mine, theirs, &merge.incoming), |it| (theirs, mine, it));
-        let data =
-            |hash| Err(loam_team::Error::Failed(format!("the bulk data {hash} is on neither side of the merge")));
-        let draft =
-            Draft { delta, message: &message, merged: Some((second, &fork.base)), data: &data, uses_lfs: false };
+        let missing = |hash| loam_team::Error::Failed(format!("the bulk data {hash} is on neither side of the merge"));
+        let data = |hash: ContentHash| merge.made.get(&hash).map(|piece| piece.0.to_vec()).ok_or_else(|| missing(hash));
+        let uses_lfs = !merge.made.is_empty() && self.uses_lfs();
+        let draft = Draft { delta, message: &message, merged: Some((second, &fork.base)), data: &data, uses_lfs };
         let joined = first.commit(&draft, self.progress)?;
         self.warn_of_files_set_aside(&joined, &[first, second]);
         Ok(joined)

@@ -17,20 +17,20 @@ impl Work<'_> {
             refuse!("the other side of the merge is no longer in '{}'; sync again", self.team.directory.display());
         }
         let (head, changes) = self.head_and_changes()?;
-        let fork = Fork::find(&self.repository, &head, &changes.delta, &*self.tree(&waiting.theirs.0)?, self.progress)?;
+        let fork = Fork::find(&self.repository, &head, &changes, &*self.tree(&waiting.theirs.0)?, self.progress)?;
         let mut choices = waiting.choices();
-        let mut merge = fork.merge(&choices)?;
+        let mut merge = fork.merge(&choices, self.remote.as_ref(), self.progress)?;
         for name in names {
             choices.extend(named(&merge.conflicts, name)?.into_iter().map(|conflict| (conflict.id.clone(), side)));
         }
         if !names.is_empty() {
-            merge = fork.merge(&choices)?;
+            merge = fork.merge(&choices, self.remote.as_ref(), self.progress)?;
         }
         // A choice can bring another conflict to light.
         while names.is_empty() && !merge.is_settled() {
             self.progress.go_on()?;
             choices.extend(merge.conflicts.iter().filter(|it| it.choice.is_none()).map(|it| (it.id.clone(), side)));
-            merge = fork.merge(&choices)?;
+            merge = fork.merge(&choices, self.remote.as_ref(), self.progress)?;
         }
         waiting.set_choices(&choices);
         if !merge.is_settled() {

@@ -133,12 +133,17 @@ impl<'a> Work<'a> {
             refuse!("the project cannot be committed, since {fault}");
         }
         let message = summarise(title.filter(|title| !title.trim().is_empty()), &*head, delta)?;
-        let uses_lfs = !self.prepared.sharing.avoids_lfs && !delta.new_data().is_empty() && self.repository.has_lfs();
+        let uses_lfs = !delta.new_data().is_empty() && self.uses_lfs();
         let tree =
             head.commit(&Draft { delta, message: &message, merged: None, data: &data, uses_lfs }, self.progress)?;
         tree.id().into_iter().for_each(|commit| self.prepared.position.move_to(commit));
         self.warn_of_files_set_aside(&tree, &[&head]);
         Ok(Arc::new(tree))
+    }
+
+    /// Whether new bulk data goes through Git LFS. Finding out may start a program.
+    pub(super) fn uses_lfs(&self) -> bool {
+        !self.prepared.sharing.avoids_lfs && self.repository.has_lfs()
     }
 
     /// Files that are not Loam's never make a merge wait, since the project has no place to show them.

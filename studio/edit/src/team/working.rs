@@ -17,7 +17,7 @@ use crate::{Asset, Assets, Error, Result};
 pub(super) struct Uncommitted {
     pub(super) delta: Delta,
     /// What the stand-ins in its rows stand for.
-    pub(super) pieces: FxHashMap<ContentHash, Data>,
+    pub(super) pieces: loam_team::Pieces,
 }
 
 struct Comparison<'a> {

@@ -1,9 +1,11 @@
 //! The fields in which two rows or two items differ.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use loam_scene::bulk::BULK;
-use loam_scene::{AssetKind, Component, Entity, Key, Name, Origin, OverrideState, Record, Role, Value};
+use loam_scene::brush::SOLIDS;
+use loam_scene::bulk::{BULK, pieces_in};
+use loam_scene::terrain::Sheet;
+use loam_scene::{AssetKind, Component, Entity, Key, Name, Origin, OverrideState, Record, Role, Value, builtin};
 
 use super::FieldDiff;
 use super::words::{Words, counted, data_name, one_line};
@@ -125,7 +127,45 @@ impl Fields<'_> {
             self.put(&format!("{label}.label"), sides.map(|it| it?.label.as_ref()), |_, it| one_line(it));
         }
         self.put(&format!("{label}.enabled"), sides.map(|it| it?.enabled), |_, flag| flag.to_string());
-        self.records(&format!("{label}."), sides.map(|it| it.map(|it| &it.values)));
+        let values = sides.map(|it| it.map(|it| &it.values));
+        let told = if component.class == builtin::BRUSH.id {
+            self.solids(&label, values).then_some(SOLIDS)
+        } else {
+            (component.class == builtin::TERRAIN.id && self.ground(&label, values)).then_some(BULK)
+        };
+        let rest = values.map(|values| values.map(|all| told.map_or_else(|| all.clone(), |name| all.without(name))));
+        self.records(&format!("{label}."), rest.each_ref().map(Option::as_ref));
+    }
+
+    /// Tells whether a brush's measures show the difference.
+    fn solids(&mut self, label: &str, sides: Pair<&Record>) -> bool {
+        let worded = [0, 1].map(|side| sides[side]?.get(SOLIDS).map(|solids| self.words[side].solids(solids)));
+        let shows = worded[0] != worded[1] && !worded.contains(&Some(None));
+        if shows {
+            self.put(&format!("{label}.{SOLIDS}"), worded.map(Option::flatten), |_, words| words.clone());
+        }
+        shows
+    }
+
+    /// Tells whether any heights or paint differ.
+    fn ground(&mut self, label: &str, sides: Pair<&Record>) -> bool {
+        let pieces = sides.map(|values| BTreeMap::from_iter(values.into_iter().flat_map(pieces_in)));
+        let names = BTreeSet::from_iter(pieces.iter().flat_map(BTreeMap::keys).copied());
+        let known = self.found.len();
+        for (sheet, field, deed) in [(Sheet::Heights, "height", "sculpted"), (Sheet::Paint, "paint", "painted")] {
+            let tiles = names.iter().copied().filter(|name| Sheet::of_piece(name).is_some_and(|(own, _)| own == sheet));
+            let count = tiles.filter(|name| pieces[0].get(name) != pieces[1].get(name)).count();
+            let done = format!("{deed} in {}", counted(count, "tile", "tiles"));
+            let words = if sides[1].is_some() {
+                [sides[0].map(|_| "as it was".to_owned()), Some(done)]
+            } else {
+                [Some(done), None]
+            };
+            if count > 0 {
+                self.put(&format!("{label}.{field}"), words, |_, words| words.clone());
+            }
+        }
+        self.found.len() > known
     }
 
     pub(super) fn records(&mut self, prefix: &str, sides: Pair<&Record>) {

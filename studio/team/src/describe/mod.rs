@@ -13,7 +13,7 @@ use crate::{Change, Delta, Mark, Overlay, Result, Version};
 
 pub(crate) use fields::{item_fields, row_fields, value_fields};
 pub use message::summarise;
-pub(crate) use words::{MODEL_ROOT, Words, counted, one_line};
+pub(crate) use words::{MODEL_ROOT, Words, counted, measure, one_line};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct AssetDiff {

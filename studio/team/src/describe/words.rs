@@ -1,11 +1,15 @@
 //! Values and entities as a person would name them. Every result is one short line.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::rc::Rc;
 
+use loam_scene::brush::{Brush, SOLIDS};
 use loam_scene::bulk::BULK;
-use loam_scene::{AssetKind, ClassId, Component, ContentHash, Key, Name, Origin, OverrideState, Value, euler_degrees};
+use loam_scene::{
+    AssetKind, ClassId, Component, ContentHash, Key, Name, Origin, OverrideState, Record, Value, euler_degrees,
+};
 use rustc_hash::FxHashMap;
 
 use crate::graphs::Graphs;
@@ -55,6 +59,23 @@ impl<'a> Words<'a> {
     /// A value that lies in `asset`, whose entities it may refer to.
     pub(crate) fn value(&self, asset: Key, value: &Value) -> String {
         self.nested_value(asset, value, 0)
+    }
+
+    /// A brush's, such as `3 solids, 8 by 3 by 0.5 m, 11 m³`. `None` if they make no brush.
+    pub(crate) fn solids(&self, solids: &Value) -> Option<String> {
+        let brush = Brush::from_values(&Record::EMPTY.with(SOLIDS, solids.clone())).ok()?;
+        let [low, high] = brush.bounds();
+        let size = (high - low).to_array().map(measure).join(" by ");
+        let mut faces = BTreeMap::<String, usize>::new();
+        brush
+            .faces()
+            .filter_map(|face| face.material())
+            .for_each(|key| *faces.entry(self.asset(key)).or_default() += 1);
+        let painted =
+            faces.iter().map(|(material, count)| format!("{material} on {}", counted(*count, "face", "faces")));
+        let shape =
+            format!("{}, {size} m, {} m³", counted(brush.solids().len(), "solid", "solids"), measure(brush.volume()));
+        Some(if faces.is_empty() { shape } else { format!("{shape}, {}", first_few(painted)) })
     }
 
     /// Such as `Light` or `Door (left)`.
@@ -211,6 +232,12 @@ pub(crate) fn one_line(text: &str) -> String {
 /// Such as `data 3fa9c2d1`.
 pub(crate) fn data_name(hash: ContentHash) -> String {
     format!("data {}", &hash.to_string()[..8])
+}
+
+/// To a hundredth.
+pub(crate) fn measure(amount: f64) -> String {
+    // Adding zero turns -0 into 0.
+    number((amount * 100.0).round() / 100.0 + 0.0)
 }
 
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {

@@ -1,17 +1,19 @@
 //! Recording conflicts, and looking up what was chosen for them.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::sync::Arc;
 
 use loam_formats::xml::Rows;
+use loam_scene::bulk::Data;
 use loam_scene::{ContentHash, Entity, Key, Origin, OverrideState};
 use rustc_hash::FxHashSet;
 
 use super::references::Thing;
-use super::{Choices, Conflict, ConflictKind, ConflictSide, Side};
-use crate::Version;
+use super::{Choices, Conflict, ConflictKind, ConflictSide, ReadPieces, Side};
 use crate::describe::Words;
+use crate::{Error, Pieces, Result, Version, stand_in};
 
 /// How many lines of details a side has at most.
 pub(super) const MOST_DETAILS: usize = 20;
@@ -26,6 +28,9 @@ pub(super) struct Judge<'a> {
     choices: &'a Choices,
     conflicts: RefCell<Vec<Conflict>>,
     ids: RefCell<FxHashSet<String>>,
+    read: ReadPieces<'a>,
+    made: RefCell<Pieces>,
+    failure: RefCell<Option<Error>>,
 }
 
 pub(super) struct Question<'a> {
@@ -46,9 +51,38 @@ impl ConflictSide {
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(base: &'a dyn Version, versions: [&'a dyn Version; 2], choices: &'a Choices) -> Self {
-        let (conflicts, ids) = Default::default();
-        Self { words: versions.map(Words::new), base_words: Words::new(base), versions, choices, conflicts, ids }
+    pub(super) fn new(
+        base: &'a dyn Version,
+        versions: [&'a dyn Version; 2],
+        choices: &'a Choices,
+        read: ReadPieces<'a>,
+    ) -> Self {
+        let (words, base_words) = (versions.map(Words::new), Words::new(base));
+        let (conflicts, ids, made, failure) = Default::default();
+        Self { words, base_words, versions, choices, conflicts, ids, read, made, failure }
+    }
+
+    /// A failure spoils the whole merge in [`Judge::take_made`].
+    pub(super) fn read_pieces(&self, hashes: &BTreeSet<ContentHash>) -> Pieces {
+        (self.read)(hashes).map_err(|error| _ = self.failure.borrow_mut().get_or_insert(error)).unwrap_or_default()
+    }
+
+    /// Gives its stand-in.
+    pub(super) fn keep_piece(&self, piece: Data) -> Data {
+        let hash = ContentHash::of(&piece.0);
+        self.made.borrow_mut().insert(hash, piece);
+        stand_in(hash)
+    }
+
+    pub(super) fn take_made(&self) -> Result<Pieces> {
+        self.failure.take().map_or_else(|| Ok(self.made.take()), Err)
+    }
+
+    /// Whether the entity is an instance on this side alone.
+    pub(super) fn has_made_type_of(&self, thing: Thing, side: Side) -> bool {
+        let row = |side: Side| self.versions[side].row(thing.asset(), thing.entity()?).ok().flatten();
+        let is_instance = |side| row(side).is_some_and(|row| row.instance_of().is_some());
+        is_instance(side) && !is_instance(side.other())
     }
 
     /// The side that was chosen, or else mine.

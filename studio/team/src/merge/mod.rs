@@ -4,6 +4,7 @@
 //! merge; then each item and row is merged by itself; and then what is sound on each side but not together is mended.
 //! Every step asks the [`Judge`] where the sides disagree, and none depends on which side is mine.
 
+mod brushes;
 mod combining;
 mod deletions;
 mod folders;
@@ -19,18 +20,19 @@ mod names;
 mod references;
 mod rows;
 mod table;
+mod terrain;
 mod types;
 mod unpacking;
 mod values;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use loam_formats::xml::Rows;
 use loam_scene::{ContentHash, Key};
 
-use crate::{Delta, Overlay, Result, Version};
+use crate::{Delta, Overlay, Pieces, Result, Version};
 use judge::Judge;
 use losses::Losses;
 use table::Table;
@@ -44,12 +46,17 @@ pub enum Side {
 /// By the id of the conflict.
 pub type Choices = BTreeMap<String, Side>;
 
+/// Gives those of these pieces that are to be had.
+pub type ReadPieces<'a> = &'a dyn Fn(&BTreeSet<ContentHash>) -> Result<Pieces>;
+
 #[derive(Debug, Default)]
 pub struct Merge {
     /// From my version to the merged one. Where a conflict has no choice yet, it keeps mine.
     pub incoming: Delta,
     /// Settled ones too, in an order that choosing does not change. A choice can bring another to light.
     pub conflicts: Vec<Conflict>,
+    /// The tiles of terrain that it put together from both sides.
+    pub made: Pieces,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -104,13 +111,19 @@ impl Merge {
     }
 }
 
-/// Both deltas start at `base`. It costs what they hold.
-pub fn merge(base: &dyn Version, mine: &Delta, theirs: &Delta, choices: &Choices) -> Result<Merge> {
+/// Both deltas start at `base`. It costs what they hold. Pieces are read only where both sides changed one tile of a terrain.
+pub fn merge(
+    base: &dyn Version,
+    mine: &Delta,
+    theirs: &Delta,
+    choices: &Choices,
+    read: ReadPieces<'_>,
+) -> Result<Merge> {
     if mine.is_empty() || theirs.is_empty() {
-        return Ok(Merge { incoming: theirs.clone(), conflicts: Vec::new() });
+        return Ok(Merge { incoming: theirs.clone(), ..Merge::default() });
     }
     let versions = [Overlay(base, mine), Overlay(base, theirs)];
-    let judge = Judge::new(base, [&versions[0], &versions[1]], choices);
+    let judge = Judge::new(base, [&versions[0], &versions[1]], choices, read);
     let mut table = Table::new(base, [mine, theirs]);
     folders::unite(&mut table);
     models::choose_sources(&mut table, &judge);
@@ -130,7 +143,7 @@ pub fn merge(base: &dyn Version, mine: &Delta, theirs: &Delta, choices: &Choices
 
     let incoming = merged.into_delta(mine, theirs);
     table.finish()?;
-    Ok(Merge { incoming, conflicts: judge.into_conflicts() })
+    Ok(Merge { incoming, made: judge.take_made()?, conflicts: judge.into_conflicts() })
 }
 
 impl Side {

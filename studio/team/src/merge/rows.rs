@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use loam_scene::{Component, Entity, Key, Origin, OverrideState, Record, Role};
+use loam_scene::{Component, Entity, Key, Origin, OverrideState, Record, Role, builtin};
 
 use super::judge::{MOST_DETAILS, Question};
 use super::values::{Merger, agreed, agreed_or_greater};
-use super::{ConflictKind, ConflictSide, Side};
+use super::{ConflictKind, ConflictSide, Side, brushes, terrain};
 use crate::Mark;
 use crate::describe::{Words, row_fields};
 
@@ -160,9 +160,21 @@ fn merge_component(merger: Merger<'_>, base: Option<&Component>, sides: [Option<
         enabled: merger.pick("enabled", Some(base.enabled), sides.map(|it| it.enabled), |_, flag| {
             flag.map_or("default".into(), |flag| flag.to_string())
         }),
-        values: merger.record("", &base.values, sides.map(|component| &component.values)),
+        values: merge_values(merger, base, sides),
     };
     (component != empty).then_some(component)
+}
+
+fn merge_values(merger: Merger<'_>, base: &Component, sides: [&Component; 2]) -> Record {
+    let values = sides.map(|component| &component.values);
+    let settled = if base.class == builtin::TERRAIN.id {
+        terrain::settle(merger, &base.values, values, sides.iter().any(|it| it.role == Role::Override))
+    } else if base.class == builtin::BRUSH.id {
+        brushes::settle(&base.values, values)
+    } else {
+        values.map(Record::clone)
+    };
+    merger.record("", &base.values, settled.each_ref())
 }
 
 fn ask_about_removal(merger: Merger<'_>, base: Option<&Component>, remover: Side, edited: &Component) -> Side {
@@ -175,7 +187,11 @@ fn ask_about_removal(merger: Merger<'_>, base: Option<&Component>, remover: Side
     let rows = [alone(base), alone(Some(edited))];
     let fields = row_fields([&judge.base_words, words], merger.about.asset(), rows.each_ref().map(Some));
     let details = fields.into_iter().take(MOST_DETAILS).map(|it| (it.label, it.after.unwrap_or("default".into())));
-    let mut sides = [ConflictSide::saying("removed"), ConflictSide::saying("removed")];
+    let (deed, result) = match judge.has_made_type_of(merger.about, remover) {
+        true => ("moved into a type", "the type's, without the changes"),
+        false => ("removed", "removed"),
+    };
+    let mut sides = [ConflictSide::saying(result), ConflictSide::saying(result)];
     sides[remover.other()] =
         ConflictSide { details: details.collect(), ..ConflictSide::saying("kept, with its changes") };
     judge.ask(Question {
@@ -183,7 +199,7 @@ fn ask_about_removal(merger: Merger<'_>, base: Option<&Component>, remover: Side
         about: merger.about,
         place: &edited.key,
         values: [&(), edited],
-        what: format!("{} was removed on one side and changed on the other", words.component(edited)),
+        what: format!("{} was {deed} on one side and changed on the other", words.component(edited)),
         sides,
     })
 }

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
+use loam_scene::brush::SOLIDS;
 use loam_scene::bulk::BULK;
+use loam_scene::terrain::Sheet;
 use loam_scene::{Component, MessageValue, Name, Record, Value, builtin};
 
 use super::judge::{Judge, MOST_DETAILS, Question};
@@ -120,17 +122,22 @@ impl Merger<'_> {
             let bytes = |value: &&Value| if let Value::Data(data) = value { Some(data.0.clone()) } else { None };
             return sides.into_iter().flatten().max_by_key(bytes).cloned();
         }
-        let (kind, field) = match is_data {
-            true => (ConflictKind::Data, self.tile_name(name).unwrap_or(field)),
-            false => (ConflictKind::Field, field),
-        };
+        if let Some(tile) = self.tile_name(name).filter(|_| is_data) {
+            let whole = ["my", "their"].map(|whose| ConflictSide::saying(format!("all of {whose} tile")));
+            return sides[self.ask(ConflictKind::Data, &tile, &sides, |_, side| whole[side].clone())].cloned();
+        }
+        let kind = if is_data { ConflictKind::Data } else { ConflictKind::Field };
         sides[self.ask(kind, &field, &sides, |words, side| self.show(words, &field, sides, side))].cloned()
     }
 
     /// Namesakes read alike, and so can long values once abridged. Then the details tell them apart.
     fn show(&self, words: &Words<'_>, field: &str, values: [Option<&Value>; 2], side: Side) -> ConflictSide {
         let asset = self.about.asset();
-        let [mine, theirs] = values.map(|value| value.map_or("default".into(), |value| words.value(asset, value)));
+        let is_shape = field == SOLIDS && self.component.is_some_and(|it| it.class == builtin::BRUSH.id);
+        let word = |value: &Value| {
+            is_shape.then(|| words.solids(value)).flatten().unwrap_or_else(|| words.value(asset, value))
+        };
+        let [mine, theirs] = values.map(|value| value.map_or("default".into(), word));
         let pick = |[mine, theirs]: [String; 2]| if side == Side::Mine { mine } else { theirs };
         let details =
             match values[side] {
@@ -143,10 +150,14 @@ impl Merger<'_> {
         ConflictSide { details, ..ConflictSide::saying(pick([mine, theirs])) }
     }
 
-    /// A terrain names its pieces with a letter for what they hold, and then the tile's number along X and Z.
     fn tile_name(&self, piece: &str) -> Option<String> {
         self.component.filter(|component| component.class == builtin::TERRAIN.id)?;
-        let sheets = [('h', "height"), ('p', "paint"), ('b', "heightmap")];
-        sheets.into_iter().find_map(|(mark, what)| Some(format!("{what} in tile {}", piece.strip_prefix(mark)?)))
+        let (sheet, [x, z]) = Sheet::of_piece(piece)?;
+        let what = match sheet {
+            Sheet::Heights => "height",
+            Sheet::Paint => "paint",
+            Sheet::Base => "heightmap",
+        };
+        Some(format!("{what} in tile {x},{z}"))
     }
 }

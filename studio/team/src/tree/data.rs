@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use loam_scene::ContentHash;
+use loam_scene::bulk::Data;
 
 use super::committing::{Listing, put};
 use super::{Draft, Tree, paths};
 use crate::git::{File, Remote};
-use crate::{Progress, Result};
+use crate::{Pieces, Progress, Result};
 
 impl Tree {
     /// Visits bulk data, checked against its hash.
@@ -38,6 +39,22 @@ impl Tree {
                 file,
                 "the content does not have the hash that names it; restore the file, and import a new one in Loam",
             )),
+        })
+    }
+
+    /// Adds those of these that it has and that `pieces` lacks.
+    pub fn read_pieces(
+        &self,
+        hashes: &BTreeSet<ContentHash>,
+        remote: Option<&Remote>,
+        progress: &Progress,
+        pieces: &mut Pieces,
+    ) -> Result<()> {
+        let wanted = hashes.iter().filter(|hash| self.contents.data.contains_key(hash) && !pieces.contains_key(hash));
+        let wanted = wanted.copied().collect();
+        self.read_data(&wanted, remote, progress, &mut |hash, bytes| {
+            pieces.insert(hash, Data(bytes.into()));
+            Ok(())
         })
     }
 

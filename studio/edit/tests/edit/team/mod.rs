@@ -8,5 +8,6 @@ mod crew;
 mod graphs;
 mod limits;
 mod restoring;
+mod shapes;
 mod syncing;
 mod upsets;

@@ -135,7 +135,12 @@ impl Merging<'_> {
     }
 
     fn wire(&self, what: &str, base: Option<&Name>, ends: [Option<&Name>; 2]) -> Option<Name> {
-        let word = |side: Side, id: &Name| format!("to {}", self.originals[side].label(id, &self.libraries[side]));
+        let label = |side: Side, id: &Name| self.originals[side].label(id, &self.libraries[side]);
+        let word = |side: Side, id: &Name| {
+            // Each side may have added a node of one kind.
+            let is_alike = ends[side.other()].is_some_and(|other| label(side.other(), other) == label(side, id));
+            format!("to {}{}", if is_alike { ["my ", "their "][side] } else { "" }, label(side, id))
+        };
         self.link(what, base, ends, word)
     }
 

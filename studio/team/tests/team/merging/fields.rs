@@ -145,7 +145,7 @@ fn a_move_that_depends_on_one_taken_back_goes_with_it_and_is_named() {
 }
 
 #[test]
-fn terrain_merges_by_tile() {
+fn bulk_data_merges_by_piece() {
     let tiles = |tiles: &[(&'static str, u8)]| {
         Record::from_iter(tiles.iter().map(|(name, byte)| (*name, Value::Data(stand_in(ContentHash::of(&[*byte]))))))
     };

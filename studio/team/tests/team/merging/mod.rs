@@ -85,7 +85,10 @@ impl Fork {
     #[track_caller]
     fn merge(&self, [mine, theirs]: [&State; 2], choices: &Choices) -> (State, Vec<Conflict>) {
         let whole = self.base.whole();
-        let merge = merge(&Overlay(&Nothing, &whole), &self.base.delta_to(mine), &self.base.delta_to(theirs), choices);
+        let merge =
+            merge(&Overlay(&Nothing, &whole), &self.base.delta_to(mine), &self.base.delta_to(theirs), choices, &|_| {
+                Ok(Default::default())
+            });
         let merge = merge.unwrap();
         check_soundness(&Overlay(&Nothing, &mine.whole()), &merge.incoming).unwrap();
         (mine.with(&merge.incoming), merge.conflicts)

@@ -46,7 +46,12 @@ impl Version for Watched<'_> {
 fn watch(fork: &Fork, choices: &Choices, is_damaged: bool) -> (Result<Merge>, usize) {
     let whole: Delta = fork.base.whole();
     let base = Watched { version: Overlay(&Nothing, &whole), reads: Cell::new(0), is_damaged };
-    (merge(&base, &fork.base.delta_to(&fork.mine), &fork.base.delta_to(&fork.theirs), choices), base.reads.get())
+    (
+        merge(&base, &fork.base.delta_to(&fork.mine), &fork.base.delta_to(&fork.theirs), choices, &|_| {
+            Ok(Default::default())
+        }),
+        base.reads.get(),
+    )
 }
 
 fn nth(index: u64) -> Key {
@@ -104,7 +109,7 @@ fn a_hundred_thousand_rows_that_both_changed_merge_without_reading_any() {
         |it| tag(it, COUNT, "tags", "B"),
     );
     let (merge, reads) = watch(&fork, &Choices::new(), false);
-    let Merge { incoming, conflicts } = merge.unwrap();
+    let Merge { incoming, conflicts, .. } = merge.unwrap();
     assert_eq!((incoming.rows[&MAIN].len(), conflicts.len(), reads), (COUNT as usize, 0, 0));
 }
 
