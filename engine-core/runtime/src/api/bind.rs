@@ -12,6 +12,7 @@ use super::asset::AssetHandle;
 use super::call::Call;
 use super::convert::kind_name;
 use super::objects::Object;
+use super::signposts::signpost;
 use super::transform::TransformHandle;
 use super::view::View;
 use super::world::WorldHandle;
@@ -88,7 +89,8 @@ fn namespace(vm: &Vm, path: String, members: &[&'static ApiMember]) -> mlua::Res
     let missing = move |_: &Vm, (table, key): (Table, LuaValue)| {
         let Some(name) = Name::from_argument(&key) else { return Ok(LuaValue::Nil) };
         let names: Vec<String> = table.pairs::<String, LuaValue>().flatten().map(|(name, _)| name).collect();
-        Err(format!("{path} has no member '{name}'{}", did_you_mean(&name, names.iter().map(String::as_str))).into())
+        let hint = signpost(&path, &name).unwrap_or_else(|| did_you_mean(&name, names.iter().map(String::as_str)));
+        Err(format!("{path} has no member '{name}'{hint}").into())
     };
     metatable.raw_set("__index", vm.function(missing)?)?;
     metatable.set_readonly(true);
@@ -213,5 +215,7 @@ fn missing<T: Object>(vm: &Vm, object: &T, name: &str) -> Outcome<String> {
     let what = if name.starts_with(char::is_uppercase) { "method" } else { "field" };
     // Other engines say `localPosition`, whose nearest spelling here would be its opposite, `worldPosition`.
     let meant = name.strip_prefix("local").filter(|_| T::TYPE == TransformHandle::TYPE).unwrap_or(name);
-    Ok(format!("{title} has no {what} '{name}'{}", did_you_mean(meant, names)))
+    let is_slip = || own.iter().any(|own| strsim::osa_distance(&own.to_lowercase(), &name.to_lowercase()) <= 1);
+    let hint = signpost(T::TYPE, name).filter(|_| !is_slip()).unwrap_or_else(|| did_you_mean(meant, names));
+    Ok(format!("{title} has no {what} '{name}'{hint}"))
 }

@@ -73,6 +73,12 @@ impl Call<'_> {
 
     pub(super) fn refuse(&self, index: usize, wanted: &str) -> Fault {
         let (path, signature, given) = (self.member.path(), self.member.signature, kind_name(&self.raw(index)));
+        let name = self.member.name();
+        let holds_it =
+            |table: &Table| table.is_readonly() && table.raw_get::<LuaValue>(name).is_ok_and(|it| !it.is_nil());
+        if !path.contains(':') && self.raw(0).as_table().is_some_and(holds_it) {
+            return format!("Call {name} with a dot, as in {signature}").into();
+        }
         let parameters = signature.split_once('(').map_or("", |(_, parameters)| parameters).split(", ");
         let mut names = parameters.filter_map(|parameter| Some(parameter.split_once(": ")?.0.trim_end_matches('?')));
         match index.checked_sub(usize::from(path.contains(':'))).and_then(|index| names.nth(index)) {

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use loam_scene::{AssetKind, ClassId, EditError, Entity, Key, Name, Value, World, WorldEditor, builtin};
+use loam_scene::{AssetKind, ClassId, EditError, Entity, Key, MessageKind, Name, Value, World, WorldEditor, builtin};
 use mlua::Value as LuaValue;
 
 use super::asset::AssetHandle;
@@ -127,6 +127,8 @@ pub(super) static ENTITY: ApiSection = ApiSection {
             call.give(resolved(call)?.is_hidden())
         }),
         method("entity:SetHidden(hidden: boolean)", "Hides it and all beneath it, in the editor only.", |call| {
+            let warning = "SetHidden hides nothing from a player. Use SetActive, or disable the component that draws it";
+            call.vm.play().inspect(|play| play.warn_once(&MessageKind::built_in("SetHidden"), "", || warning.to_owned()));
             set(call, "hidden", call.arg::<bool>(1)?.into())
         }),
         method("entity:IsLocked(): boolean", "Whether the editor locks it.", |call| {

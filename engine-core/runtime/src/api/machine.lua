@@ -4,8 +4,19 @@ local _, classOf, hint = ...
 
 local MOST_SWITCHES = 32
 
-local Machine = {}
-local METATABLE = { __index = Machine, __metatable = false }
+local function missing(_, key)
+    if type(key) == "string" and key ~= "state" and key ~= "previous" and string.sub(key, 1, 1) ~= "_" then
+        error(`A StateMachine has no member '{key}', only state, previous, time, Update and Switch`, 0)
+    end
+    return nil
+end
+
+local function describe(machine)
+    return string.format("StateMachine in '%s' for %.2f s", tostring(machine.state), machine.time)
+end
+
+local Machine = setmetatable({}, { __index = missing })
+local METATABLE = { __index = Machine, __tostring = describe, __metatable = false }
 
 local function check(machine, state)
     if type(state) ~= "string" then
@@ -33,7 +44,7 @@ local function switch(machine, switches, state, ...)
         end
     end
     machine.state, machine.previous, machine.time = state, leaving, 0
-    machine._update, machine._isLeaving = "Update" .. state, false
+    machine._entered, machine._update, machine._isLeaving = state, "Update" .. state, false
     local enter = class["Enter" .. state]
     local following = enter and enter(owner, ...)
     if following then
@@ -51,6 +62,8 @@ end
 function Machine:Update(dt)
     if type(dt) ~= "number" then
         error("Call Update with a colon and the seconds that have passed, as in machine:Update(dt)", 0)
+    elseif self.state ~= self._entered then
+        error(`'state' was assigned, which runs no Exit or Enter. Use machine:Switch("{self.state}")`, 0)
     end
     self.time += dt
     local update = self._class[self._update]
@@ -61,7 +74,7 @@ function Machine:Update(dt)
 end
 
 return function(owner, state)
-    local machine = setmetatable({ _owner = owner, _class = classOf(owner) }, METATABLE)
+    local machine = setmetatable({ time = 0, _owner = owner, _class = classOf(owner) }, METATABLE)
     switch(machine, 1, state)
     return machine
 end

@@ -171,7 +171,9 @@ fn table_members(vm: &Vm, table: &Table, most: usize, sorted: usize) -> Vec<(Str
         let others = table.pairs::<LuaValue, LuaValue>().flatten().filter(|(key, _)| !is_item(key)).take(sorted);
         let named = |(key, value)| (f64::from_argument(&key).unwrap_or(f64::INFINITY), key_name(vm, &key), value);
         let mut others = Vec::from_iter(others.map(named));
-        others.sort_by(|a, b| a.0.total_cmp(&b.0).then_with(|| a.1.cmp(&b.1)));
+        let is_private = |name: &str| name.starts_with('_');
+        others
+            .sort_by(|a, b| a.0.total_cmp(&b.0).then_with(|| (is_private(&a.1), &a.1).cmp(&(is_private(&b.1), &b.1))));
         members.extend(others.into_iter().take(most - length).map(|(_, name, value)| (name, value)));
     }
     members

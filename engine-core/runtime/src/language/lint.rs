@@ -8,6 +8,7 @@ use super::catalogue::CATALOGUE;
 use super::types::{At, Type, class_name};
 use super::{Lint, Surroundings};
 use crate::MemberKind;
+use crate::api::signpost;
 use crate::parsing::syntax::{Definition, Kind, NodeId};
 
 const MOST_LINTS: usize = 100;
@@ -113,10 +114,9 @@ impl<'a> Analysis<'a> {
             }
             _ => return None,
         };
-        Some(format!(
-            "{title} has no member '{name}'{}",
-            suggestion(name, self.members(&owner).into_iter().map(|(it, _)| it))
-        ))
+        let kind = if matches!(owner, Type::BuiltIn(_)) { "Component" } else { title };
+        let nearest = || suggestion(name, self.members(&owner).into_iter().map(|(it, _)| it));
+        Some(format!("{title} has no member '{name}'{}", signpost(kind, name).unwrap_or_else(nearest)))
     }
 
     /// A component refuses a name that its class does not declare, even to be assigned.
@@ -153,6 +153,7 @@ impl<'a> Analysis<'a> {
                 !advice.is_empty() && table.script == self.own && !syntax.is_assigned(node) && !is_set_elsewhere();
             return is_slip.then(|| format!("Nothing sets '{name}'{advice}"));
         }
+        let advice = if advice.is_empty() { signpost("Component", name).unwrap_or_default() } else { advice };
         let is_state = advice.is_empty() && syntax.is_assigned(node);
         let advice = if is_state { "; for private state, start the name with '_'" } else { &advice };
         Some(format!("{title} has no member '{name}'{advice}"))
@@ -187,7 +188,13 @@ impl<'a> Analysis<'a> {
             return (!takes_self && (is_statement || first.is_some()))
                 .then(|| format!("'{name}' is given the component first, so declare it with a colon, or with 'self'"));
         }
+        let takes_sender = function.parameters.first().is_some_and(|first| syntax.slice(first) == "from");
+        if name == "Apply" {
+            return (takes_sender && !function.has_colon)
+                .then(|| "'Apply' is given the message first, so declare it with a colon, or with 'self'".to_owned());
+        }
         let folded = name.to_lowercase();
+        let is_apply = takes_sender && strsim::osa_distance(folded.trim_start_matches("on"), "apply") <= 1;
         let is_meant = |callback: &&str| match folded.strip_prefix("on") {
             Some(_) => strsim::osa_distance(&folded, &callback.to_lowercase()) <= 1,
             None => {
@@ -196,7 +203,8 @@ impl<'a> Analysis<'a> {
                     && callback[2..].eq_ignore_ascii_case(name)
             }
         };
-        let meant = CATALOGUE.callbacks.iter().map(|callback| callback.name).find(is_meant)?;
+        let meant =
+            CATALOGUE.callbacks.iter().map(|callback| callback.name).find(is_meant).or(is_apply.then_some("Apply"))?;
         self.spend_search()?;
         let is_used = |(id, node): (NodeId, &crate::parsing::syntax::Node)| {
             node.span != definition.name && syntax.name(id) == name

@@ -75,7 +75,7 @@ impl Play {
     }
 
     /// Says something about a graph, or one of its nodes, once until the next reload.
-    pub(in crate::game) fn warn_once(&self, graph: &MessageKind, node: &str, text: impl FnOnce() -> String) {
+    pub(crate) fn warn_once(&self, graph: &MessageKind, node: &str, text: impl FnOnce() -> String) {
         if self.router.warned.borrow_mut().insert((graph.clone(), node.into())) {
             self.warn(text());
         }

@@ -123,3 +123,9 @@ fn real_and_scripted_input_look_alike() {
     assert_eq!(run.said(2), "false false true 0; true true false 1");
     assert!(Run::on_start(&[], "Input.IsDown('jmup')").said(0).contains("did you mean 'jump'"));
 }
+
+#[test]
+fn hiding_in_a_game_is_warned_of_once() {
+    let said = Run::on_start(&[], "e:SetHidden(true) e:SetHidden(false)").said(1);
+    assert_eq!(said.matches("SetHidden hides nothing from a player").count(), 1, "{said}");
+}

@@ -104,7 +104,10 @@ fn a_machine_exits_then_enters_and_names_what_is_wrong() {
     };
     assert_eq!(machine("m:Update(2) m:Switch('B', 'A') print(m.state, m.previous, m.time)"), "exit; b A; A B 0");
     assert_eq!(machine("function T:ExitA() m:Switch('B') end m:Switch('C') print(m.state)"), "b nil; B");
+    assert_eq!(machine("m:Update(1.5) print(m, m.previous)"), "StateMachine in 'A' for 1.50 s nil");
     for (rest, expected) in [
+        ("m:Swich('B')", "A StateMachine has no member 'Swich'"),
+        ("m.state = 'B' m:Update(1)", "Use machine:Switch(\"B\")"),
         ("m:Switch('a')", "did you mean 'A'"),
         ("m:Switch('C')", "without end"),
         ("m.Update(1)", "with a colon"),

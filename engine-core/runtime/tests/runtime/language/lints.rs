@@ -28,6 +28,8 @@ fn slips_are_named_with_what_was_meant() {
         ("self._count = 1 print(self._cuont)", "Nothing sets '_cuont'; did you mean '_count'?"),
         ("self.health:Hael()", "Health has no member 'Hael'; did you mean 'Heal'?"),
         ("Input.isDown('jump')", "Input has no member 'isDown'; did you mean 'IsDown'?"),
+        ("self:Destroy()", "Door has no member 'Destroy'; did you mean 'entity:Destroy'?"),
+        ("print(other.position)", "Entity has no member 'position'; did you mean 'transform.position'?"),
         ("math.flor(1)", "math has no member 'flor'; did you mean 'floor'?"),
         ("other.transform.postion = 1", "Transform has no member 'postion'; did you mean 'position'?"),
         ("self.body.mas = 1", "RigidBody has no member 'mas'; did you mean 'mass'?"),
@@ -48,6 +50,9 @@ fn a_callback_that_would_never_run_is_named() {
         );
     }
     assert!(with_function("Door.OnUpdate(dt)").contains("declare it with a colon"));
+    assert!(with_function("Door.Apply(from, to)").contains("declare it with a colon"));
+    assert_eq!(with_function("Door:apply(from, to)"), "Nothing calls 'apply'; did you mean 'Apply'?");
+    assert_eq!(with_function("Door.Apply(force)"), "");
     assert!(with_function("Door.Open() print(self)").contains("There is no 'self' here"));
     for fine in ["Door.OnUpdate(self, dt)", "Door:OnOpened()", "Door:Update() end function Door:F() self:Update()"] {
         assert_eq!(with_function(fine), "", "{fine}");
