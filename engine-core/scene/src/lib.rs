@@ -48,6 +48,7 @@ mod world;
 pub use angles::{euler_degrees, rotation_from_degrees};
 pub use asset::{AssetInfo, AssetKind, ScriptRole};
 pub use asset_source::AssetSource;
+pub use checks::{ranged_fields, ranges_fault};
 pub use curve::{Curve, CurveKey, Gradient, GradientKey, Graph};
 pub use edit::{
     Application, Applied, EditLog, Override, OverrideScope, Place, RowChange, Snippet, Tweak, TweakKind, WorldEditor,
@@ -62,7 +63,7 @@ pub use problems::{find_injected, play_blockers};
 pub use random::Random;
 pub use schema::{
     Button, Class, ClassId, CustomKind, Field, FieldKind, Group, HandleSpace, Injection, NetworkTraits, Reading,
-    RunsOn, Traits,
+    RunsOn, ScriptFilter, Traits,
 };
 pub use script::{LoadedScript, Script, ScriptError};
 pub use shape::Shape;

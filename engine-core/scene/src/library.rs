@@ -4,7 +4,7 @@ use crate::clip::ClipData;
 use crate::message_graph::MessageGraph;
 use crate::{
     AssetInfo, AssetKind, Class, ClassId, ContentHash, Key, MessageKind, Name, Record, Script, TypeSource, World,
-    builtin,
+    builtin, did_you_mean,
 };
 
 /// Read access to a project's assets, wherever they are kept.
@@ -65,6 +65,20 @@ pub trait Library: Send + Sync {
     fn find_class(&self, name: &str) -> Option<ClassId> {
         let built_in = || builtin::component(name).map(|class| class.id.clone());
         self.find_script(name).map(ClassId::Script).or_else(built_in)
+    }
+
+    /// Every name that [`Library::find_class`] knows.
+    fn class_names(&self) -> Vec<Name> {
+        let built_in = builtin::addable_components().chain([&*builtin::TRANSFORM]).map(|it| self.class_name(&it.id));
+        built_in.chain(self.script_names().iter().map(|(name, _)| name.clone())).collect()
+    }
+
+    /// The end of the error for a name that means no class.
+    fn class_hint(&self, name: &str) -> String {
+        match self.find_message(name) {
+            Some(_) => "; that is a message, which is sent".to_owned(),
+            None => did_you_mean(name, self.class_names().iter().map(Name::as_str)),
+        }
     }
 
     /// What a name means inside a script, where a renamed class still answers to its old name.
@@ -135,13 +149,14 @@ pub trait Library: Send + Sync {
         bound.map(MessageKind::Asset).or_else(|| self.find_message(name))
     }
 
-    /// The schema and traits of a message. A graph's is made anew at each call.
+    /// The schema and traits of a message. A graph's is made anew at each call. A class that is plainly a component has none.
     fn message_class(&self, kind: &MessageKind) -> Option<Arc<Class>> {
         match kind {
             MessageKind::BuiltIn(name) => builtin::message(name).cloned(),
             MessageKind::Asset(key) => {
                 let id = ClassId::Script(*key);
-                self.class(&id).or_else(|| Some(Arc::new(self.graph(*key)?.class(id))))
+                let class = self.class(&id).filter(|class| class.sign_of_component().is_none());
+                class.or_else(|| Some(Arc::new(self.graph(*key)?.class(id))))
             }
         }
     }

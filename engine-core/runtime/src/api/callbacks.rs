@@ -20,7 +20,10 @@ pub static CALLBACKS: &[ApiMember] = &[
     ),
     callback("OnEnter(other: Entity)", "A trigger and another collider begin to overlap."),
     callback("OnExit(other: Entity)", "They cease to overlap. `other` may already be destroyed."),
-    callback("OnMessage(message: any, from: Entity)", "After a message was applied to its entity."),
+    callback(
+        "OnMessage(message: any, from: Entity)",
+        "After a message was applied to its entity. A message has its fields, its class's methods, `Is(name)` and `GetClassName()`.",
+    ),
     callback(
         "OnJoin(avatar: Entity)",
         "A player has a new avatar. Every script on the server that has this hears of it.",

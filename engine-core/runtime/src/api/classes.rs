@@ -1,8 +1,6 @@
 //! Naming classes, and making components of them.
 
-use loam_scene::{
-    ClassId, EditError, Field, Key, Name, Record, Value, WorldEditor, builtin, did_you_mean, nearest_name,
-};
+use loam_scene::{ClassId, EditError, Field, Key, Name, Record, Value, WorldEditor, nearest_name};
 use mlua::{Table, Value as LuaValue};
 
 use super::Argument;
@@ -18,7 +16,7 @@ pub(super) struct NewComponent {
 }
 
 pub(super) fn class_to_make(vm: &Vm, name: &str) -> Outcome<ClassId> {
-    vm.find_class(name).ok_or_else(|| no_such_class(name, &class_names(vm)).into())
+    vm.find_class(name).ok_or_else(|| no_such_class(vm, name).into())
 }
 
 /// A class that the project lacks is on no entity, which is an error only if the name looks like a slip.
@@ -26,14 +24,14 @@ pub(super) fn class_to_find(vm: &Vm, name: &str) -> Outcome<Option<ClassId>> {
     if let Some(class) = vm.find_class(name) {
         return Ok(Some(class));
     }
-    let names = class_names(vm);
+    let names = vm.library().class_names();
     let is_close = |nearest: &str| {
         let allowed = if nearest.chars().count() > 5 { 2 } else { 1 };
         name.len() <= nearest.len() + 8
             && strsim::osa_distance(&name.to_lowercase(), &nearest.to_lowercase()) <= allowed
     };
     match nearest_name(name, names.iter().map(Name::as_str)) {
-        Some(nearest) if is_close(nearest) => Err(no_such_class(name, &names).into()),
+        Some(nearest) if is_close(nearest) => Err(no_such_class(vm, name).into()),
         _ => Ok(None),
     }
 }
@@ -114,16 +112,9 @@ fn note_recipe(vm: &Vm, class: &ClassId) {
     }
 }
 
-fn class_names(vm: &Vm) -> Vec<Name> {
-    let library = vm.library();
-    let built_in =
-        builtin::addable_components().chain([&*builtin::TRANSFORM]).map(|class| library.class_name(&class.id));
-    built_in.chain(library.script_names().iter().map(|(name, _)| name.clone())).collect()
-}
-
-fn no_such_class(name: &str, names: &[Name]) -> String {
+fn no_such_class(vm: &Vm, name: &str) -> String {
     if name.contains('/') {
         return format!("'{name}' is a path, not a class. An asset comes from a Field.Asset, or from Editor.Asset");
     }
-    format!("There is no class named '{name}'{}", did_you_mean(name, names.iter().map(Name::as_str)))
+    format!("There is no class named '{name}'{}", vm.library().class_hint(name))
 }

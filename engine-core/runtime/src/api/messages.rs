@@ -1,7 +1,7 @@
 //! Sending messages, and composing graphs.
 
 use loam_scene::builtin::{self, COMPOSED};
-use loam_scene::{Field, FieldKind, MessageKind, MessageValue, Name, Record, Value, did_you_mean};
+use loam_scene::{Class, Field, FieldKind, MessageKind, MessageValue, Name, Record, Value};
 use mlua::Value as LuaValue;
 
 use super::call::Call;
@@ -11,7 +11,7 @@ use super::time::{not_negative, repeat, timer};
 use super::view::View;
 use super::{ApiSection, Argument, ComponentHandle, EntityHandle, entry, method, plain_copy, stored_value};
 use crate::game::{Message, Repeat, TaskId, Timing, choices, compose, compose_with};
-use crate::vm::{Outcome, Vm};
+use crate::vm::{Fault, Outcome, Vm};
 
 pub(super) static COMPOSER: ApiSection = ApiSection {
     title: "Composer",
@@ -42,6 +42,8 @@ pub(super) static COMPOSITION: ApiSection = ApiSection {
     ],
 };
 
+const OPTIONS: [&str; 4] = ["after", "at", "every", "times"];
+
 /// `entity:Send`.
 pub(super) fn send(call: &Call<'_>) -> Outcome<LuaValue> {
     let (vm, from, to) = (call.vm, call.this::<EntityHandle>()?, call.arg::<EntityHandle>(1)?);
@@ -50,6 +52,7 @@ pub(super) fn send(call: &Call<'_>) -> Outcome<LuaValue> {
     let name = || library.message_name(&kind);
     let outside_a_game = || library.message_class(&kind).ok_or_else(|| Message::why_unusable(&kind, &*library));
     let class = vm.play().map_or_else(outside_a_game, |play| play.message_class(&kind))?;
+    let explained = |fault: Fault| refuse_misplaced(call, &class).err().unwrap_or(fault);
     let values = if kind.is(COMPOSED) {
         compose(vm, from, &held).map(|_| held).map_err(|why| format!("The composed graph is refused. {why}"))?
     } else if kind.is_flow() {
@@ -59,11 +62,12 @@ pub(super) fn send(call: &Call<'_>) -> Outcome<LuaValue> {
         let is_stored = !held.is_empty() && View::from_argument(&call.raw(2)).is_some();
         let held = if is_stored { Message::values_in_force(&class, &held) } else { held };
         let given = held.overlay(&field_values(vm, name, &class.fields, call.arg(3)?, Some(from.world))?);
-        Message::checked_values(&class, &given, &*library).map_err(|why| format!("{} {why}", name()))?
+        let checked = Message::checked_values(&class, &given, &*library);
+        checked.map_err(|why| explained(format!("{} {why}", name()).into()))?
     };
     let message = Message { kind, values, from, to };
     vm.play().map(|play| play.check_client_message(&message)).transpose()?;
-    match timing(call)? {
+    match timing(call).map_err(explained)? {
         Some((timing, repeat)) => timer(call, |play| play.send(vm, message, timing, repeat)),
         None => call.give(TaskId::NONE),
     }
@@ -87,18 +91,28 @@ fn message_of(call: &Call<'_>, from: EntityHandle) -> Outcome<MessageValue> {
 }
 
 fn kind_named(vm: &Vm, name: &str) -> Outcome<MessageKind> {
-    message_named(vm, name).ok_or_else(|| {
-        let library = vm.library();
-        let (scripts, graphs) = (library.script_names(), library.graph_names());
-        let built_in = builtin::messages().map(|class| library.class_name(&class.id));
-        let names = Vec::from_iter(scripts.iter().chain(graphs.iter()).map(|(name, _)| name.clone()).chain(built_in));
-        format!("There is no message named '{name}'{}", did_you_mean(name, names.iter().map(Name::as_str))).into()
-    })
+    message_named(vm, name).ok_or_else(|| Message::why_unusable(&MessageKind::built_in(name), &*vm.library()).into())
+}
+
+/// Names a field that was given among the options, or the other way round.
+fn refuse_misplaced(call: &Call<'_>, class: &Class) -> Outcome<()> {
+    let holds = |index, name: &str| {
+        call.raw(index).as_table().is_some_and(|table| table.raw_get::<LuaValue>(name).is_ok_and(|it| !it.is_nil()))
+    };
+    let form = "as in entity:Send(target, message, { fields }, { options })";
+    if let Some(option) = OPTIONS.into_iter().find(|name| class.field(name).is_none() && holds(3, name)) {
+        return Err(format!("'{option}' is an option of Send, so it goes in a table after the fields, {form}").into());
+    }
+    let mut names = class.fields.iter().map(|field| field.name.as_str());
+    match names.find(|name| !OPTIONS.contains(name) && holds(4, name)) {
+        Some(field) => Err(format!("'{field}' is a field, so it goes in the table before the options, {form}").into()),
+        None => Ok(()),
+    }
 }
 
 /// `None` if it is to be delivered no times.
 fn timing(call: &Call<'_>) -> Outcome<Option<(Timing, Option<Repeat>)>> {
-    let options = call.options(4, &["after", "at", "every", "times"])?;
+    let options = call.options(4, &OPTIONS)?;
     let time = |name| options.get::<f64>(name)?.map(|time| not_negative(time, name)).transpose();
     let timing = match (time("after")?, time("at")?) {
         (Some(_), Some(_)) => return Err("entity:Send takes 'after' or 'at', not both".into()),

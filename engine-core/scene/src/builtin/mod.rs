@@ -35,7 +35,7 @@ pub use network::{Multiplayer, NETWORK, NetworkScope};
 pub(crate) use path::MOST_POINTS;
 pub use path::PATH;
 pub use physics::{CHARACTER, COLLIDER, JOINT, RIGID_BODY};
-pub use rules::{EXEMPTION, Exemption, JUDGE, RuleLayer, RuleRole, takes_rule};
+pub use rules::{EXEMPTION, Exemption, JUDGE, RuleLayer, RuleRole};
 pub(crate) use terrain::MOST_CELLS;
 pub use terrain::{LAYERS, TERRAIN};
 pub use ui::{ANCHORS, BUTTON, CANVAS, IMAGE, LAYOUT, RECT, TEXT, is_shown_text};

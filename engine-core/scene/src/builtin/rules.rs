@@ -1,10 +1,12 @@
 //! What is stored about rules: a world's order of them, and the entities that drop one.
 
 use super::{BuiltIn, declare};
-use crate::{AssetKind, Component, Field, Key, Record, Value};
+use crate::{AssetKind, Component, Field, Key, Record, ScriptFilter, Value};
 
 /// The callback that makes a class a rule.
 pub const JUDGE: &str = "OnJudge";
+
+const RULES: ScriptFilter = ScriptFilter { noun: "rule", method: JUDGE };
 
 pub static EXEMPTION: BuiltIn = declare!(
     "Exemption",
@@ -38,13 +40,8 @@ pub struct RuleLayer {
     pub is_enabled: bool,
 }
 
-/// Whether it is a field that holds nothing but a rule.
-pub fn takes_rule(field: &Field) -> bool {
-    field.name == "rule" && *field == rule_field()
-}
-
 fn rule_field() -> Field {
-    Field::asset("rule", AssetKind::Script)
+    Field { filter: Some(RULES), ..Field::asset("rule", AssetKind::Script) }
         .tip("A class that has OnJudge, with those that extend it. It is tuned on the entity that has it")
 }
 

@@ -2,7 +2,9 @@
 
 use super::NamingFault;
 use crate::schema::same_kind;
-use crate::{Field, FieldKind, Library, MessageValue, Reading, Record, Value, did_you_mean};
+use crate::{
+    ClassId, Field, FieldKind, Key, Library, MessageValue, Reading, Record, ScriptFilter, Value, did_you_mean,
+};
 
 impl Field {
     /// The value as it should be stored, or why it is refused.
@@ -41,19 +43,20 @@ impl Field {
     }
 
     /// Why what `record` holds for this field does not fit, looking into its messages too.
-    pub(crate) fn fault_in(&self, record: &Record, library: &dyn Library) -> Option<String> {
+    pub fn fault_in(&self, record: &Record, library: &dyn Library) -> Option<String> {
         let Reading { value, problem } = self.read(record);
-        problem.or_else(|| self.message_fault(&value, library))
+        problem.or_else(|| self.reference_fault(&value, library))
     }
 
-    /// Why a message in a value of this field's kind cannot be sent as it is.
-    pub fn message_fault(&self, value: &Value, library: &dyn Library) -> Option<String> {
+    /// Why a message in a value of this field's kind cannot be sent as it is, or a script in it fails its filter.
+    pub fn reference_fault(&self, value: &Value, library: &dyn Library) -> Option<String> {
         match (&self.kind, value) {
             (FieldKind::List(item), Value::List(items)) => (items.iter().zip(1..))
-                .find_map(|(value, number)| Some(format!("item {number} {}", item.message_fault(value, library)?))),
+                .find_map(|(value, number)| Some(format!("item {number} {}", item.reference_fault(value, library)?))),
             (FieldKind::Record(fields), Value::Record(record)) => fields.iter().find_map(|field| {
-                Some(format!("member '{}' {}", field.name, field.message_fault(record.get(&field.name)?, library)?))
+                Some(format!("member '{}' {}", field.name, field.reference_fault(record.get(&field.name)?, library)?))
             }),
+            (FieldKind::Asset(_), Value::Asset(script)) => self.filter?.fault(*script, library),
             (FieldKind::Message, value) => {
                 let MessageValue { kind, fields } = MessageValue::from_value(value)?;
                 let Some(class) = library.message_class(&kind) else {
@@ -84,4 +87,18 @@ pub(super) fn find_field<'a>(fields: &'a [Field], name: &str) -> Result<&'a Fiel
     fields.iter().find(|field| field.name == name).ok_or_else(|| {
         format!("has no field '{name}'{}", did_you_mean(name, fields.iter().map(|field| field.name.as_str())))
     })
+}
+
+impl ScriptFilter {
+    pub fn admits(self, script: Key, library: &dyn Library) -> bool {
+        library.class(&ClassId::Script(script)).is_some_and(|class| class.methods.iter().any(|it| it == self.method))
+    }
+
+    /// A script that is gone, or has an error, is reported by itself.
+    fn fault(self, script: Key, library: &dyn Library) -> Option<String> {
+        (library.script(script)?.error.is_none() && !self.admits(script, library)).then(|| {
+            let name = library.class_name(&ClassId::Script(script));
+            format!("names '{name}', which is not a {}, since it has no {}", self.noun, self.method)
+        })
+    }
 }

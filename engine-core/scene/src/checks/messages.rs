@@ -2,7 +2,7 @@
 
 use super::accept::accept_record;
 use crate::{
-    AssetKind, Key, Library, MessageKind, MessageValue, Name, Record, ScriptRole, Value, builtin, did_you_mean,
+    AssetKind, ClassId, Key, Library, MessageKind, MessageValue, Name, Record, ScriptRole, Value, builtin, did_you_mean,
 };
 
 impl MessageKind {
@@ -11,7 +11,7 @@ impl MessageKind {
         matches!(self, Self::BuiltIn(name) if builtin::is_flow(name))
     }
 
-    /// Any class can be sent, but one without `Apply` is seldom meant to be.
+    /// A class without `Apply` can be sent too, but only to be heard.
     pub fn has_effect(&self, library: &dyn Library) -> bool {
         let Some(script) = self.asset().and_then(|key| library.script(key)) else {
             return self.asset().is_none_or(|key| library.info(key).is_some_and(|info| info.kind == AssetKind::Graph));
@@ -30,7 +30,13 @@ impl MessageKind {
 
     /// The error for a name that means no message.
     pub fn unknown(name: &str, library: &dyn Library) -> String {
-        let names = Vec::from_iter(Self::all(library).iter().map(|kind| library.message_name(kind)));
+        if builtin::component(name).is_some() {
+            return format!("'{name}' is a component, not a message");
+        }
+        let (scripts, graphs) = (library.script_names(), library.graph_names());
+        let scripts = scripts.iter().filter(|(_, key)| library.message_class(&Self::Asset(*key)).is_some());
+        let built_in = builtin::messages().map(|class| library.class_name(&class.id));
+        let names = Vec::from_iter(scripts.chain(graphs.iter()).map(|(name, _)| name.clone()).chain(built_in));
         format!("there is no message '{name}'{}", did_you_mean(name, names.iter().map(Name::as_str)))
     }
 
@@ -41,7 +47,10 @@ impl MessageKind {
             Self::Asset(key) => match library.info(*key) {
                 None => "its script or graph was deleted".to_owned(),
                 Some(info) if info.kind == AssetKind::Script && ScriptRole::of(&info.name) == ScriptRole::Class => {
-                    format!("the script '{}' has not loaded", info.name)
+                    match library.class(&ClassId::Script(*key)).as_deref().and_then(|it| it.sign_of_component()) {
+                        Some(sign) => format!("'{}' is a component: it has {sign}, and no Apply", info.name),
+                        None => format!("the script '{}' has not loaded", info.name),
+                    }
                 }
                 Some(_) => format!("'{}' is neither a class nor a graph", library.path(*key)),
             },

@@ -2,7 +2,9 @@
 
 mod accept;
 mod assign;
+mod composing;
 mod messages;
 mod naming;
 
+pub use composing::{ranged_fields, ranges_fault};
 pub(crate) use naming::NamingFault;

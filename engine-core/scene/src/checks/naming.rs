@@ -1,6 +1,6 @@
 //! Checking the classes and fields that built-in messages such as `SetField` name in their text.
 
-use crate::{Class, ClassId, Field, Library, MessageValue, Name, builtin, did_you_mean};
+use crate::{Class, ClassId, Field, Library, MessageValue, Name, did_you_mean};
 
 /// Each is worded to follow the message's name.
 pub(crate) enum NamingFault {
@@ -32,9 +32,7 @@ impl MessageValue {
             return (test.as_deref() == Some("Component")).then_some(NamingFault::Unset("names no component"));
         }
         let Some(named) = library.find_class(&name) else {
-            let (scripts, built_in) = (library.script_names(), builtin::addable_components());
-            let names = built_in.map(|it| library.class_name(&it.id)).chain(scripts.iter().map(|(it, _)| it.clone()));
-            let hint = did_you_mean(&name, Vec::from_iter(names).iter().map(Name::as_str));
+            let hint = library.class_hint(&name);
             return Some(NamingFault::Wrong(format!("names '{name}', but there is no such class{hint}")));
         };
         let schema = library.class(&named).filter(|_| wants_field && !is_bound("field"))?;

@@ -43,9 +43,10 @@ pub trait Codec: Sized {
 /// Gives a struct a binary form that can grow: the number of its fields, then each in turn.
 ///
 /// Fields that are added after a release go at the end, behind a `;`, and take their defaults where older data lacks them.
+/// Those after `without` are not stored, and are read as their defaults.
 #[macro_export]
 macro_rules! struct_codec {
-    ($type:ty { $($field:ident),* $(,)? $(; $($later:ident),* $(,)?)? }) => {
+    ($type:ty { $($field:ident),* $(,)? $(; $($later:ident),* $(,)?)? } $(without $($unstored:ident),+)?) => {
         impl $crate::codec::Codec for $type {
             fn encode(&self, out: &mut $crate::codec::Encoder) {
                 $crate::codec::Codec::encode(&[$(stringify!($field),)* $($(stringify!($later),)*)?].len(), out);
@@ -55,7 +56,11 @@ macro_rules! struct_codec {
 
             fn decode(input: &mut $crate::codec::Decoder<'_>) -> ::std::result::Result<Self, $crate::codec::DecodeError> {
                 let mut parts = $crate::codec::Parts::begin(input)?;
-                let decoded = Self { $($field: parts.required()?,)* $($($later: parts.later()?,)*)? };
+                let decoded = Self {
+                    $($field: parts.required()?,)*
+                    $($($later: parts.later()?,)*)?
+                    $($($unstored: Default::default(),)+)?
+                };
                 parts.finish().map(|()| decoded)
             }
         }

@@ -25,7 +25,7 @@ struct_codec!(Field {
     custom,
     predecessors,
     graph
-});
+} without filter);
 struct_codec!(CustomKind { script, name, is_text });
 struct_codec!(Button { name, method, tip });
 struct_codec!(Group { title, tip, starts_collapsed, members });

@@ -78,7 +78,9 @@ pub(super) fn parameter_fault(graph: &MessageGraph, id: &str, field: &Field) -> 
 /// Why `source` cannot give a field its value, worded to follow the field's name.
 pub(super) fn source_fault(graph: &MessageGraph, source: &Source, kind: &FieldKind) -> Option<String> {
     let Some(given) = graph.field_of(source) else {
-        return Some(format!("comes from {}, which is no parameter of the graph", source.text()));
+        let known = Vec::from_iter(graph.parameters.keys().map(|id| Source::Parameter(id.clone()).text()));
+        let hint = did_you_mean(&source.text(), known.iter().map(Name::as_str));
+        return Some(format!("comes from {}, which is no parameter of the graph{hint}", source.text()));
     };
     let name = if given.name.is_empty() { source.text() } else { given.name };
     let (wanted, held) = (kind.description(), given.kind.description());

@@ -100,7 +100,7 @@ fn parameter(id: &str, value: &Value, order: i64, library: &dyn Library) -> Resu
 }
 
 fn node(value: &Value, following: Option<&Name>, library: &dyn Library, resolve: Resolver<'_>) -> Result<Node, String> {
-    let plain = table(value, &[MessageValue::KIND, MessageValue::FIELDS, "to", "bind", "next", "at"])?;
+    let plain = table(value, &[])?;
     let kind = match plain.get(MessageValue::KIND) {
         Some(Value::String(name)) => {
             resolve(name).ok_or_else(|| format!("cannot be sent: {}", MessageKind::unknown(name, library)))?
@@ -112,7 +112,20 @@ fn node(value: &Value, following: Option<&Name>, library: &dyn Library, resolve:
         let part = plain.get(name).map_or(Ok(Record::EMPTY), |value| table(value, &[]));
         part.map_err(|why| format!("has a member '{name}' that {why}"))
     };
-    let message = MessageValue { kind, fields: part(MessageValue::FIELDS)? }.accepted(library);
+    let (class, fields) = (library.message_class(&kind), part(MessageValue::FIELDS)?);
+    let field = |name: &str| class.as_ref().and_then(|class| class.field(name));
+    let known = [MessageValue::KIND, MessageValue::FIELDS, "to", "bind", "next", "at"];
+    if let Some((name, _)) = plain.iter().find(|(name, _)| !known.contains(&name.as_str()) && field(name).is_some()) {
+        return Err(format!("must have '{name}' among its fields, as in fields = {{ {name} = ... }}"));
+    }
+    table(value, &known)?;
+    for (name, value) in fields.iter() {
+        let takes_text = field(name).is_none_or(|it| matches!(it.kind, FieldKind::String | FieldKind::Enum(_)));
+        if !takes_text && value.as_str().and_then(Source::parse).is_some() {
+            return Err(format!("must bind '{name}' rather than set it, as in bind = {{ {name} = {value} }}"));
+        }
+    }
+    let message = MessageValue { kind, fields }.accepted(library);
     let at = plain.get("at").map(|at| at.as_vector().filter(|at| at.is_finite()).ok_or("needs a Vector3 for 'at'"));
     let at = at.transpose()?.unwrap_or_default().truncate();
     let mut node = Node::new(message.map_err(|why| format!("cannot be sent: {why}"))?, at);

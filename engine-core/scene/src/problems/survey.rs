@@ -8,10 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::injection::{find_on, holder_key, wanted_class};
 use super::{Completeness, Mend, Node, Problem, ProblemKind, Remedy};
-use crate::{
-    Class, ClassId, Component, Entity, Field, Injection, Key, Library, Name, Record, Value, World, builtin,
-    did_you_mean,
-};
+use crate::{Class, ClassId, Component, Entity, Field, Injection, Key, Library, Name, Record, Value, World, builtin};
 
 pub(super) struct Survey<'a> {
     world: &'a World,
@@ -105,7 +102,7 @@ impl<'a> Survey<'a> {
                     message: format!("{} field '{}' {why}", known.name, field.name),
                     mend: Mend::of_value(entity, component.key, field, values),
                 });
-            } else if let Some(why) = self.message_fault(field, values) {
+            } else if let Some(why) = self.reference_fault(&known.class, field, values) {
                 let (kind, message) =
                     (ProblemKind::Value(field.name.clone()), format!("{} field '{}' {why}", known.name, field.name));
                 problems.push(Problem { entity, component: component.key, kind, message, mend: None });
@@ -115,8 +112,10 @@ impl<'a> Survey<'a> {
     }
 
     /// A type may leave what a message requires to its instances.
-    fn message_fault(&self, field: &Field, values: &Record) -> Option<String> {
-        let why = field.has_message().then(|| field.message_fault(&field.value_in(values), self.library))??;
+    fn reference_fault(&self, class: &Class, field: &Field, values: &Record) -> Option<String> {
+        let value = (field.has_message() || field.filter.is_some()).then(|| field.value_in(values))?;
+        let of_ranges = || (class.id == builtin::COMPOSER.id).then(|| crate::ranges_fault(&value, self.library))?;
+        let why = field.reference_fault(&value, self.library).or_else(of_ranges)?;
         (self.completeness == Completeness::Whole || !why.ends_with(Field::IS_REQUIRED)).then_some(why)
     }
 
@@ -196,7 +195,5 @@ impl Known {
 }
 
 fn no_such_class(library: &dyn Library, injection: &Injection) -> String {
-    let built_in = builtin::addable_components().chain([&*builtin::TRANSFORM]).map(|it| library.class_name(&it.id));
-    let names = Vec::from_iter(library.script_names().iter().map(|(name, _)| name.clone()).chain(built_in));
-    format!(". The project has no such class{}", did_you_mean(&injection.class, names.iter().map(Name::as_str)))
+    format!(". The project has no such class{}", library.class_hint(&injection.class))
 }

@@ -58,6 +58,16 @@ pub struct Injection {
 }
 
 impl Class {
+    /// What shows that it is no message: with no `Apply`, it has something that only a component has use for.
+    pub(crate) fn sign_of_component(&self) -> Option<&str> {
+        if self.methods.iter().any(|method| method == "Apply") {
+            return None;
+        }
+        let is_callback = |name: &&str| name.strip_prefix("On").is_some_and(|it| it.starts_with(char::is_uppercase));
+        let callback = self.methods.iter().map(Name::as_str).find(is_callback);
+        callback.or(self.injections.first().map(|_| "an injection")).or(self.recipe.first().map(|_| "a Recipe"))
+    }
+
     pub fn built_in(name: &str, doc: &str, fields: Vec<Field>) -> Self {
         let id = ClassId::BuiltIn(name.into());
         let (injections, recipe, methods, ancestors, buttons, groups, traits) = Default::default();

@@ -31,6 +31,16 @@ pub struct Field {
     pub predecessors: Vec<Name>,
     /// A list holds the keys of a curve or a gradient.
     pub graph: Option<Graph>,
+    /// Only built-in fields have one, so it is never stored.
+    pub filter: Option<ScriptFilter>,
+}
+
+/// Narrows a field that takes a script to the classes that have some method.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ScriptFilter {
+    /// What such a class is, as in "rule".
+    pub noun: &'static str,
+    pub method: &'static str,
 }
 
 /// A kind that a script declares on top of a plain one. Only the runtime can run its code.
@@ -102,6 +112,7 @@ impl Field {
             custom: None,
             predecessors: Vec::new(),
             graph: None,
+            filter: None,
         }
     }
 

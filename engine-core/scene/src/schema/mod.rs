@@ -10,5 +10,5 @@ mod traits;
 pub use class::{Button, Class, ClassId, Group, Injection};
 pub use conform::Reading;
 pub(crate) use conform::same_kind;
-pub use field::{CustomKind, Field, FieldKind, HandleSpace};
+pub use field::{CustomKind, Field, FieldKind, HandleSpace, ScriptFilter};
 pub use traits::{NetworkTraits, RunsOn, Traits};

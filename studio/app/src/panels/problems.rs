@@ -8,6 +8,7 @@ use loam_ui_assets::{ListRow, Severity, Tokens, VirtualList, empty_state, icons}
 
 use super::layout::offer_copy;
 use super::{missing_textures, row_with_button, stranded_values};
+use crate::actions::file;
 use crate::session::{Context, Line, OpenWorld, ViewRequest};
 
 #[derive(Default)]
@@ -31,7 +32,8 @@ impl ProblemsPanel {
         ui.add_space(Tokens::SPACE_SMALL);
         let scripts = &problems.in_scripts;
         let (graphs, graphs_from) = (&problems.in_graphs.found, scripts.len() + self.rows.len());
-        let errors = graphs_from + graphs.len();
+        let settings_from = graphs_from + graphs.len();
+        let errors = settings_from + problems.in_settings.len();
         let (gaps, gaps_from) = (&problems.font_gaps.warnings.found, errors + problems.lints.found.len());
         let textures_from = gaps_from + gaps.len();
         // They come first, since one migration may mend hundreds of the rows below.
@@ -50,6 +52,8 @@ impl ProblemsPanel {
                         show_font_gap(ui, cx, index, open.as_ref(), &gaps[index - gaps_from]);
                     } else if index >= errors {
                         show_lint(ui, cx, index, &problems.lints.found[index - errors]);
+                    } else if index >= settings_from {
+                        show_settings_error(ui, cx, index, &problems.in_settings[index - settings_from]);
                     } else if index >= graphs_from {
                         show_graph_error(ui, cx, index, &graphs[index - graphs_from]);
                     } else if let Some((script, error)) = scripts.get(index) {
@@ -89,6 +93,12 @@ fn show_lint(ui: &mut Ui, cx: &Context<'_>, index: usize, lint: &ScriptError) {
 fn show_graph_error(ui: &mut Ui, cx: &Context<'_>, index: usize, (graph, fault): &(Key, Fault)) {
     if show_line(ui, cx, index, &Line::new(Severity::Error, &fault.message), &cx.assets().path(*graph)) {
         cx.request(ViewRequest::OpenGraph(*graph, fault.node.iter().cloned().collect()));
+    }
+}
+
+fn show_settings_error(ui: &mut Ui, cx: &Context<'_>, index: usize, error: &str) {
+    if show_line(ui, cx, index, &Line::new(Severity::Error, error), "") {
+        file::WORLD_SETTINGS.trigger(cx);
     }
 }
 

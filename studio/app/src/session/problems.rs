@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use loam_edit::{Assets, ChangeSet, Command};
 use loam_scene::graph::{self, Fault, Parameter};
 use loam_scene::problems::{Completeness, Mend, Problem, Problems};
-use loam_scene::{AssetKind, Key, Library, Name, ScriptError};
+use loam_scene::{AssetKind, Key, Library, Name, ScriptError, builtin};
 
 use super::Session;
 use super::findings::Findings;
@@ -14,6 +14,8 @@ use super::font_gaps::FontGaps;
 #[derive(Default)]
 pub(crate) struct ProjectProblems {
     pub(crate) in_world: Problems,
+    /// The errors in the open world's settings.
+    pub(crate) in_settings: Vec<String>,
     /// Each script that has an error, with that error.
     pub(crate) in_scripts: Vec<(Key, ScriptError)>,
     /// Warnings, which do not keep the game from playing.
@@ -23,7 +25,7 @@ pub(crate) struct ProjectProblems {
     pub(crate) in_graphs: Findings<(Key, Fault)>,
     pub(crate) font_gaps: FontGaps,
     pub(crate) stranded: super::stranded::StrandedScan,
-    pub(crate) count: usize,
+    count: usize,
     /// Grows whenever a problem comes, goes or changes.
     pub(crate) revision: u64,
     world: Option<Key>,
@@ -67,6 +69,7 @@ impl ProjectProblems {
         if changes.assets.iter().any(|key| assets.kind(*key).is_none_or(|kind| kind == AssetKind::Font)) {
             self.font_gaps.look_again();
         }
+        self.in_settings = open.map(|world| settings_errors(assets, world)).unwrap_or_default();
         let world = open.and_then(|key| assets.world(key).ok());
         self.parameters.retain(|key, _| !changes.assets.contains(key) || assets.kind(*key).is_some());
         let mut has_new_parameters = false;
@@ -97,9 +100,13 @@ impl ProjectProblems {
         self.revision += 1;
     }
 
+    pub(crate) fn count_errors(&self) -> usize {
+        self.count + self.in_graphs.found.len() + self.in_settings.len()
+    }
+
     pub(crate) fn count_with_warnings(&self) -> usize {
-        let found = self.in_graphs.found.len() + self.lints.found.len() + self.font_gaps.warnings.found.len();
-        self.count + found + self.missing_textures.len() + self.stranded.fields().len()
+        let found = self.lints.found.len() + self.font_gaps.warnings.found.len();
+        self.count_errors() + found + self.missing_textures.len() + self.stranded.fields().len()
     }
 
     /// The command that carries out these mends as one step, named after the first.
@@ -110,6 +117,12 @@ impl ProjectProblems {
             transaction.edit_world(world, |editor| mends.iter().try_for_each(|mend| editor.mend(mend)))
         }))
     }
+}
+
+fn settings_errors(assets: &Assets, world: Key) -> Vec<String> {
+    let values = assets.values(world);
+    let stored = builtin::WORLD_SETTINGS.fields.iter().filter(|field| field.stored(&values).is_some());
+    stored.filter_map(|it| Some(format!("World field '{}' {}", it.name, it.fault_in(&values, assets)?))).collect()
 }
 
 fn graph_errors(assets: &Assets) -> Vec<(Key, Fault)> {

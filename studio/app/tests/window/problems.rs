@@ -115,3 +115,28 @@ impl Window {
         self.click_at(row, &[egui::PointerButton::Primary]);
     }
 }
+
+#[test]
+fn a_class_that_is_named_as_a_rule_and_is_none_is_listed_and_a_rule_says_what_it_is() {
+    let setup = "local none = Editor.Asset('Scripts/Plain')
+        world.settings.rules = { { rule = none }, { rule = Editor.Asset('Scripts/Peace'), enabled = false } }
+        world:CreateEntity('Ghost'):CreateComponent('Exemption', { rule = none })
+        world:CreateEntity('Referee'):CreateComponent('Peace')";
+    let mut window = Window::with(&[("Plain", "return {}"), ("Peace", "return { OnJudge = print }")], setup);
+    window.click(&["Problems (2) tab"]);
+    window.click_problem("'Ghost': Exemption field 'rule' names 'Plain', which is not a rule");
+    assert_eq!(window.selected(), ["Ghost"]);
+    window.click_problem("World field 'rules' item 1 member 'rule' names 'Plain', which is not a rule");
+    assert!(window.shows("Gravity"));
+    window.click(&["Referee"]);
+    assert!(window.shows("A rule, which this world has switched off."));
+}
+
+#[test]
+fn a_composers_range_for_a_field_that_its_message_lacks_is_listed() {
+    let setup = "world:CreateEntity('Wizard'):CreateComponent('Composer', { allowed = {
+        { message = { kind = 'Move' }, ranges = { { field = 'secnds' } } } } })";
+    let mut window = Window::with(&[], setup);
+    window.click(&["Problems (1) tab"]);
+    assert!(window.shows("item 1 has a range for 'secnds', but Move has no such field; did you mean 'seconds'?"));
+}

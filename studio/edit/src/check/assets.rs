@@ -13,7 +13,7 @@ impl Check<'_> {
         let Some(asset) = self.assets.get(key) else { return Ok(()) };
         if let Some(class) = builtin::asset_class(asset.kind) {
             for field in class.fields.iter().filter(|field| field.stored(&asset.values).is_some()) {
-                if let Some(problem) = field.read(&asset.values).problem {
+                if let Some(problem) = field.fault_in(&asset.values, self.assets) {
                     self.error(format!("{} field '{}' {problem}", self.assets.class_name(&class.id), field.name));
                 }
             }
@@ -67,7 +67,7 @@ impl Check<'_> {
         let mut listed = FxHashSet::default();
         for (layer, number) in builtin::RuleLayer::all_in(settings).into_iter().zip(1..) {
             let place = format!("World field 'rules' item {number}");
-            let Some(rule) = layer.rule.filter(|rule| self.names_rule(&place, *rule)) else { continue };
+            let Some(rule) = layer.rule.filter(|rule| self.assets.is_rule(*rule)) else { continue };
             let (class, assets) = (ClassId::Script(rule), self.assets);
             let name = assets.class_name(&class);
             let mut components = world.entities().flat_map(|(_, entity)| entity.components.iter());
@@ -79,15 +79,5 @@ impl Check<'_> {
                 self.warn(format!("{place} lists '{name}', which judges nothing until it is added to an entity"));
             }
         }
-    }
-
-    /// Tells whether it does. A script that is gone, or has never loaded, is reported elsewhere.
-    pub(super) fn names_rule(&mut self, place: &str, script: Key) -> bool {
-        let (class, is_rule) = (ClassId::Script(script), self.assets.is_rule(script));
-        if !is_rule && self.assets.script(script).is_some_and(|script| script.error.is_none()) {
-            let name = self.assets.class_name(&class);
-            self.error(format!("{place} names '{name}', which is not a rule, since it has no {}", builtin::JUDGE));
-        }
-        is_rule
     }
 }

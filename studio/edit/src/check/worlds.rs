@@ -22,9 +22,6 @@ impl Check<'_> {
                     self.stranded_values(&class, &component.values);
                     self.custom_values(&class, &component.values);
                 }
-                if let Some(exemption) = builtin::Exemption::of(component) {
-                    self.names_rule("Exemption field 'rule'", exemption.rule);
-                }
                 if component.class == builtin::TEXT.id {
                     for warning in font_warnings(&mut self.typesetter, self.assets, &component.values) {
                         self.warn(warning);

@@ -161,7 +161,7 @@ fn a_layer_or_an_exemption_must_name_a_rule() {
     let values = Exemption { rule: door, role: RuleRole::Both }.values();
     studio.edit(move |editor| editor.add_component(gate, &EXEMPTION.id, &values));
     let [layer, exemption, unused, twice] = studio.problems().try_into().unwrap();
-    assert_mentions(layer, &["error: Worlds/Main", "item 1 names 'Door', which is not a rule"]);
+    assert_mentions(layer, &["error: Worlds/Main", "item 1 member 'rule' names 'Door', which is not a rule"]);
     assert_mentions(exemption, &["error: Worlds/Main: 'Wall/Gate'", "not a rule"]);
     assert_mentions(unused, &["warning", "item 2 lists 'Peace', which judges nothing"]);
     assert_mentions(twice, &["warning", "item 3 lists 'Peace' again"]);

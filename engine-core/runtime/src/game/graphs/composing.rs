@@ -5,7 +5,7 @@
 
 use loam_scene::builtin::{BRANCH, COMPOSER, EXIT, FOR_EACH, REPEAT};
 use loam_scene::graph::{Measure, MessageGraph, Node, Source, check, measure};
-use loam_scene::{Field, FieldKind, Library, MessageKind, MessageValue, Name, Record, Value, did_you_mean};
+use loam_scene::{Field, Library, MessageKind, MessageValue, Name, Record, Value, did_you_mean, ranged_fields};
 
 use crate::api::EntityHandle;
 use crate::game::Message;
@@ -20,6 +20,8 @@ pub(crate) struct Choice {
     pub message: MessageValue,
     /// The fields that a player may set, within the narrower of their own bounds and the designer's.
     pub open: Vec<Field>,
+    /// Why some of the designer's ranges open nothing.
+    faults: Vec<String>,
 }
 
 /// The graph that the `values` of a composed message stand for, if the sender's `Composer` allows it.
@@ -88,30 +90,20 @@ pub(crate) fn choices(composer: &Record, library: &dyn Library) -> Vec<Choice> {
     let choice = |entry: &Record| {
         let stored = MessageValue::from_value(entry.get("message")?)?;
         let class = library.message_class(&stored.kind)?;
-        let ranges = entry.get("ranges")?.as_list()?.iter().filter_map(Value::as_record);
-        let open = ranges.filter_map(|range| narrowed(class.field(range.get("field")?.as_str()?)?, range)).collect();
+        let ranged = ranged_fields(entry, library);
+        let faults = ranged.iter().filter_map(|range| range.as_ref().err().cloned()).collect();
+        let open = ranged.into_iter().flatten().collect();
         let given = entry.get("name")?.as_str().filter(|name| !name.is_empty());
         let name = given.map_or_else(|| library.message_name(&stored.kind), Name::new);
         Some(Choice {
             name,
             message: MessageValue { fields: Message::values_in_force(&class, &stored.fields), ..stored },
             open,
+            faults,
         })
     };
     let allowed = COMPOSER.value(composer, "allowed");
     allowed.as_list().unwrap_or_default().iter().filter_map(Value::as_record).filter_map(choice).collect()
-}
-
-/// `None` for a field through which a player could name anything in the game.
-fn narrowed(field: &Field, range: &Record) -> Option<Field> {
-    let (min, max) = (range.get("min")?.as_number()?, range.get("max")?.as_number()?);
-    match field.kind {
-        FieldKind::Integer | FieldKind::Number | FieldKind::Vector => {
-            Some(field.clone().within(min.max(field.min.unwrap_or(min)), max.min(field.max.unwrap_or(max))))
-        }
-        FieldKind::Bool | FieldKind::Enum(_) | FieldKind::Color | FieldKind::Rotation => Some(field.clone()),
-        _ => None,
-    }
 }
 
 /// The id of each node, and the name that it gives as its kind.
@@ -129,8 +121,11 @@ fn written_names(nodes: Option<&Value>) -> Vec<(Name, Name)> {
 fn fit(node: Node, choice: &Choice) -> Result<Node, String> {
     let given = node.message.as_ref().map(|message| message.fields.clone()).unwrap_or_default();
     for (name, value) in given.iter() {
-        let field =
-            choice.open.iter().find(|field| field.name == *name).ok_or_else(|| format!("may not set '{name}'"))?;
+        let closed = || match choice.faults.iter().find(|why| why.contains(&format!("'{name}'"))) {
+            Some(why) => format!("may not set '{name}': the Composer {why}"),
+            None => format!("may not set '{name}'"),
+        };
+        let field = choice.open.iter().find(|field| field.name == *name).ok_or_else(closed)?;
         field.broken_constraint(value).map_or(Ok(()), |why| Err(format!("field '{name}' {why}")))?;
     }
     let message = MessageValue { kind: choice.message.kind.clone(), fields: choice.message.fields.overlay(&given) };

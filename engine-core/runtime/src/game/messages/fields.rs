@@ -65,12 +65,7 @@ impl<'a> Fields<'a> {
     /// The class that the field `component` names; `None` if that is empty.
     pub(in crate::game) fn component_class(self, library: &dyn Library) -> Result<Option<ClassId>, Trouble> {
         let name = self.text("component");
-        let unknown = || {
-            let (scripts, built_in) = (library.script_names(), builtin::addable_components());
-            let names = built_in.map(|it| library.class_name(&it.id)).chain(scripts.iter().map(|(it, _)| it.clone()));
-            let hint = did_you_mean(&name, Vec::from_iter(names).iter().map(Name::as_str));
-            Trouble::Wrong(format!("There is no class named '{name}'{hint}"))
-        };
+        let unknown = || Trouble::Wrong(format!("There is no class named '{name}'{}", library.class_hint(&name)));
         (!name.is_empty()).then(|| library.find_class(&name).ok_or_else(unknown)).transpose()
     }
 

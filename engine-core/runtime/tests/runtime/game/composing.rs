@@ -29,7 +29,10 @@ fn what_the_designer_has_not_allowed_is_refused_with_the_reason() {
         ("{ kind = 'Hurt', fields = { number = -6 } }", "Node '1' (Hurt) field 'number' must be at least -5, not -6"),
         ("{ kind = 'Hurt', fields = { number = 0 / 0 } }", "must be finite"),
         ("{ kind = 'Hurt', fields = { operation = 'Set' } }", "may not set 'operation'"),
-        ("{ kind = 'Hurt', fields = { field = 'alert' } }", "may not set 'field'"),
+        (
+            "{ kind = 'Hurt', fields = { field = 'alert' } }",
+            "may not set 'field': the Composer has a range for 'field'",
+        ),
         ("{ kind = 'Hurt', bind = { entity = 'Target' } }", "binds no fields"),
         ("{ kind = 'Hurt', to = 'Current' }", "outside a ForEach"),
         ("{ kind = 'Branch' }", "(Branch) is not allowed"),

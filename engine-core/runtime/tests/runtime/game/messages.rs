@@ -47,6 +47,10 @@ fn a_bad_send_is_the_senders_error() {
         ("'Say', { txet = 'a' }", "did you mean 'text'"),
         ("'Say', { text = 1 }", "must be a string"),
         ("'Say', {}, { afer = 1 }", "did you mean 'after'"),
+        ("'Say', { after = 1 }", "'after' is an option of Send, so it goes in a table after the fields"),
+        ("'Say', nil, { text = 'a' }", "'text' is a field, so it goes in the table before the options"),
+        ("'Main'", "'Main' is a component: it has OnStart, and no Apply"),
+        ("'Mesh'", "'Mesh' is a component, not a message"),
         ("'Say', {}, { after = -1 }", "0 or more"),
         ("'Say', {}, { after = 0 / 0 }", "0 or more"),
         ("'Say', {}, { every = 0 }", "more than 0"),
@@ -115,4 +119,11 @@ fn an_error_in_apply_ends_that_message_alone() {
     let body =
         "e:Send(e, 'Bad', {}, { every = 0.01 }) e:Send(e, 'Say') Time.After(0.03, function() print(self.enabled) end)";
     assert_eq!(Run::on_start(&[SAY, ("Bad", bad)], body).said(3), "error: Bad:2: no (on 'e'); hi 0; true");
+}
+
+#[test]
+fn a_class_with_only_fields_is_a_message_that_is_only_heard() {
+    let ear = "C = {} function C:OnMessage(message) print(message:Is('Alarm'), message.level) end";
+    let body = "e:CreateComponent('Ear') Time.After(0.01, function() e:Send(e, 'Alarm', { level = 2 }) end)";
+    assert_eq!(Run::on_start(&[("Ear", ear), ("Alarm", "C = { level = 1 }")], body).said(2), "true 2");
 }

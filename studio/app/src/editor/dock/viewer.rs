@@ -23,11 +23,7 @@ impl TabViewer for Viewer<'_> {
     fn title(&mut self, tab: &mut Tab) -> WidgetText {
         let problems = &self.cx.session.problems;
         if let (Tab::PROBLEMS, count @ 1..) = (*tab, problems.count_with_warnings()) {
-            let color = if problems.count + problems.in_graphs.found.len() > 0 {
-                self.tokens.error
-            } else {
-                self.tokens.warning
-            };
+            let color = if problems.count_errors() > 0 { self.tokens.error } else { self.tokens.warning };
             return WidgetText::from(format!("Problems ({count})")).color(color);
         }
         if let (Tab::TEAM, count @ 1..) = (*tab, self.cx.session.team.open_conflict_count()) {

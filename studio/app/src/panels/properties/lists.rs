@@ -120,9 +120,9 @@ pub(super) fn name_of(row: &Row) -> Option<&str> {
     row.value.as_record()?.get("name")?.as_str().filter(|name| !name.trim().is_empty())
 }
 
-/// A layer of rules goes by the name of its rule.
-pub(super) fn rule_of(cx: &Context<'_>, row: &Row) -> Option<Name> {
-    let field = row.field.members().iter().find(|field| loam_scene::builtin::takes_rule(field))?;
+/// A record that is about one class, as a layer of rules is, goes by that class's name.
+pub(super) fn class_of(cx: &Context<'_>, row: &Row) -> Option<Name> {
+    let field = row.field.members().iter().find(|field| field.filter.is_some())?;
     Some(cx.assets().get(row.value.as_record()?.get(&field.name)?.as_asset()?)?.name.clone())
 }
 

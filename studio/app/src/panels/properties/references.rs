@@ -1,7 +1,7 @@
 //! The editors for references: search for the target, or drop it on the field.
 
 use egui::{Button, Response, RichText, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
-use loam_scene::{AssetKind, Key, Library, Value, builtin};
+use loam_scene::{AssetKind, Key, Library, ScriptFilter, Value};
 use loam_ui_assets::{PickerItem, SearchPicker, Tokens, icon_button, icon_toggle, icons};
 
 use super::binding::Binding;
@@ -17,14 +17,14 @@ pub(super) fn asset(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, 
         hint: "Find an asset",
         describe: &|key| describe_asset(cx, key),
         picture_of: &|key| cx.session.thumbnails.small(key),
-        find: &|typed| match builtin::takes_rule(&row.field) {
-            true => Some(find_rules(cx, &Query::new(typed))),
-            false => find_assets(cx, kind, typed),
+        find: &|typed| match row.field.filter {
+            Some(filter) => Some(find_scripts(cx, filter, &Query::new(typed))),
+            None => find_assets(cx, kind, typed),
         },
     };
     let (field, go_to) = target.show(ui, binding, row, label);
     go_to.inspect(|key| cx.request(ViewRequest::RevealAsset(*key)));
-    dropped_asset(ui, cx, &field, kind).inspect(|key| binding.set(Value::Asset(*key)));
+    dropped_asset(ui, cx, &field, kind, row.field.filter).inspect(|key| binding.set(Value::Asset(*key)));
 }
 
 /// A field that holds nothing, and gives the asset that is picked in it or dropped on it.
@@ -36,7 +36,7 @@ pub(super) fn choose_asset(ui: &mut Ui, cx: &Context<'_>, kind: AssetKind, label
         |key| describe_asset(cx, *key).unwrap_or_else(nothing),
         |key| cx.session.thumbnails.small(*key),
     );
-    picked.or(dropped_asset(ui, cx, &field, Some(kind)))
+    picked.or(dropped_asset(ui, cx, &field, Some(kind), None))
 }
 
 fn is_wanted(wanted: Option<AssetKind>, found: AssetKind) -> bool {
@@ -53,14 +53,21 @@ fn find_assets(cx: &Context<'_>, wanted: Option<AssetKind>, typed: &str) -> Opti
     cx.find_assets(&Vec::from_iter(AssetKind::ALL.iter().copied().filter(|kind| is_wanted(wanted, *kind))), typed)
 }
 
-fn find_rules(cx: &Context<'_>, query: &Query) -> Vec<Key> {
+fn find_scripts(cx: &Context<'_>, filter: ScriptFilter, query: &Query) -> Vec<Key> {
     let scripts = cx.assets().script_names();
-    let rules = scripts.iter().filter(|(name, key)| query.matches(name) && cx.assets().is_rule(*key));
-    rules.map(|(_, key)| *key).collect()
+    let admitted = scripts.iter().filter(|(name, key)| query.matches(name) && filter.admits(*key, cx.assets()));
+    admitted.map(|(_, key)| *key).collect()
 }
 
-fn dropped_asset(ui: &Ui, cx: &Context<'_>, field: &Response, wanted: Option<AssetKind>) -> Option<Key> {
+fn dropped_asset(
+    ui: &Ui,
+    cx: &Context<'_>,
+    field: &Response,
+    wanted: Option<AssetKind>,
+    filter: Option<ScriptFilter>,
+) -> Option<Key> {
     let dragged = field.dnd_hover_payload::<DraggedAssets>().and_then(|dragged| dragged.0.first().copied());
+    let dragged = dragged.filter(|key| filter.is_none_or(|filter| filter.admits(*key, cx.assets())));
     dropped(ui, field, dragged.filter(|key| cx.assets().kind(*key).is_some_and(|kind| is_wanted(wanted, kind))))
 }
 

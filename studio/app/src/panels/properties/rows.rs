@@ -96,9 +96,9 @@ fn show_row(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, depth: u
     for (index, member) in members.iter().enumerate().filter(|_| is_open == Some(true)) {
         match row.value.as_list() {
             Some(items) => {
-                let rule = lists::rule_of(binding.cx, member);
+                let class = lists::class_of(binding.cx, member);
                 let label = lists::name_of(member)
-                    .or(rule.as_deref())
+                    .or(class.as_deref())
                     .or(member.label.as_deref())
                     .map_or_else(|| format!("Item {}", index + 1), str::to_owned);
                 let item = Item { list: binding, index, length: items.len() };

@@ -1,18 +1,21 @@
-//! What the grid adds to the cards of the components that send messages: `Trigger` and `Composer`.
+//! What the grid adds to the cards of the components that send or judge messages: `Trigger`, `Composer` and rules.
 
 use std::sync::Arc;
 
 use egui::Ui;
 use loam_edit::commands::FieldOwner;
-use loam_scene::{Component, FieldKind, Library, MessageValue, Name, Value, builtin};
+use loam_scene::builtin::RuleLayer;
+use loam_scene::{ClassId, Component, FieldKind, Library, MessageValue, Name, Value, builtin};
 use loam_ui_assets::{Severity, banner};
 
 use super::sheet::{Row, Section};
+use crate::actions::file::WORLD_SETTINGS;
 use crate::messages::Choices;
 use crate::session::Context;
 
 /// Names each item of a `Composer`'s list after its message, and has its ranges offer that message's fields.
 pub(super) fn annotate_allowed(allowed: &mut Row, library: &dyn Library) {
+    allowed.problem = allowed.problem.take().or_else(|| loam_scene::ranges_fault(&allowed.value, library));
     for entry in &mut allowed.members {
         let Some(message) = entry.members.iter().find(|row| row.field.kind == FieldKind::Message) else { continue };
         let names: Arc<[Name]> = message.members.iter().map(|row| row.field.name.clone()).collect();
@@ -24,8 +27,32 @@ pub(super) fn annotate_allowed(allowed: &mut Row, library: &dyn Library) {
     }
 }
 
-/// Says so if a trigger waits for something that cannot happen to its entity.
 pub(super) fn show_hint(ui: &mut Ui, cx: &Context<'_>, section: &Section) {
+    show_rule_hint(ui, cx, section);
+    show_trigger_hint(ui, cx, section);
+}
+
+/// A rule acts far from the entity that has it, and the world may have switched it off.
+fn show_rule_hint(ui: &mut Ui, cx: &Context<'_>, section: &Section) {
+    let (ClassId::Script(script), Some(class), Some(open)) = (&section.class_id, &section.class, &cx.open) else {
+        return;
+    };
+    if !cx.assets().is_rule(*script) {
+        return;
+    }
+    let layers = RuleLayer::all_in(&cx.assets().values(open.key));
+    let (severity, text) = match RuleLayer::place_of(&layers, *script, &class.ancestors) {
+        Some(place) if !layers[place].is_enabled => (Severity::Warning, "A rule, which this world has switched off."),
+        _ => (Severity::Info, "A rule: it judges every message in the world."),
+    };
+    let buttons: &[&str] = if cx.session.is_type(open.key) { &[] } else { &["Rules"] };
+    if banner(ui, severity, text, buttons).is_some() {
+        WORLD_SETTINGS.trigger(cx);
+    }
+}
+
+/// Says so if a trigger waits for something that cannot happen to its entity.
+fn show_trigger_hint(ui: &mut Ui, cx: &Context<'_>, section: &Section) {
     let (FieldOwner::Components(_, components), Some(open)) = (&section.owner, &cx.open) else { return };
     let when = section.row("when").filter(|_| section.class_id == builtin::TRIGGER.id).and_then(Row::shared_value);
     let (Some(when @ ("Enter" | "Leave")), [(key, _)]) = (when.and_then(Value::as_str), &components[..]) else {

@@ -169,7 +169,7 @@ impl Row {
             _ => Self::inside(field, &reading.value, library),
         };
         let is_set = stored.iter().any(|record| field.stored(record).is_some());
-        let problem = reading.problem.or_else(|| field.message_fault(&reading.value, library));
+        let problem = reading.problem.or_else(|| field.reference_fault(&reading.value, library));
         Self { mixed, is_set, problem, members, ..Self::plain(field, reading.value) }
     }
 

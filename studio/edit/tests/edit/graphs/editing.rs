@@ -74,6 +74,12 @@ fn a_wrong_plain_form_is_refused_with_its_place() {
             "Node '1' cannot be sent: there is no message 'Mvoe'; did you mean 'Move'",
         ),
         ("{ nodes = { { kind = 'Delay', fields = { second = 1 } } } }", "did you mean 'seconds'"),
+        ("{ nodes = { { kind = 'Delay', seconds = 1 } } }", "must have 'seconds' among its fields"),
+        ("{ nodes = { { kind = 'Delay', fields = { seconds = '$time' } } } }", "as in bind = { seconds = \"$time\" }"),
+        (
+            "{ parameters = { { name = 'door', kind = 'Entity' } }, nodes = { { kind = 'Use', to = '$dor' } } }",
+            "did you mean '$door'",
+        ),
         ("{ nodes = { { kind = 'Use', next = 7 } } }", "wired to '7', which is no node"),
         ("{ nodes = { { kind = 'Use', to = 'door' } } }", "$door"),
         ("{ nodes = { { kind = 'Use', to = 'Current' } } }", "outside a ForEach"),

@@ -110,7 +110,7 @@ fn a_new_or_changed_message_class_reaches_clients_with_no_entity_rebuilt() {
     let mut net = Net::start(&[("Counter", counter)], "put('Bell', 0, 'Counter')", 1);
     assert_eq!(net.on(0, ""), "started");
     let send = |fields: &str| format!("me:Send(world:Find('Bell'), 'Wave', {{ {fields} }})");
-    assert!(net.on(0, &send("")).contains("no message named 'Wave'"));
+    assert!(net.on(0, &send("")).contains("no message 'Wave'"));
     let wave = "local Words, C = require('Words'), { size = 1 } C.Network = { fromClients = true, toClients = true }
         function C:Apply() print('wave', self.size) end function C:Describe() return Words._wave .. self.size end return C";
     for (name, text) in [("Words", "return { _wave = 'a wave of ' }"), ("Wave", wave)] {
