@@ -112,6 +112,13 @@ impl<'a> Analysis<'a> {
         script.map(Symbol::Script).or_else(|| builtin::component(name).map(|class| Symbol::BuiltIn(class)))
     }
 
+    /// Nothing stands for a graph, which has no text to read.
+    pub(super) fn find_message(&self, from: usize, name: &str) -> Option<Symbol<'a>> {
+        let script = self.find_class(from, name).filter(|found| matches!(found, Symbol::Script(_)));
+        let is_hidden = self.surroundings.graphs.iter().any(|(graph, _)| graph == name);
+        script.or_else(|| builtin::message(name).filter(|_| !is_hidden).map(|class| Symbol::BuiltIn(class)))
+    }
+
     pub(super) fn global(&self, name: &str) -> Option<Symbol<'a>> {
         let bound = PROMPT_NAMES.into_iter().find(|(bound, _)| self.surroundings.is_prompt && *bound == name);
         let declared = || CATALOGUE.table("").iter().find(|global| global.name == name).map(Symbol::Declared);
@@ -138,6 +145,7 @@ impl<'a> Analysis<'a> {
             }
             Kind::String => match self.wanted(at) {
                 Type::ClassName | Type::ScriptName => self.find_class(at.script, name),
+                Type::MessageName => self.find_message(at.script, name),
                 Type::FieldName(owner) => self.member(&owner, name),
                 _ => None,
             },

@@ -1,6 +1,6 @@
 //! What could be typed at a place.
 
-use loam_scene::{ScriptRole, builtin};
+use loam_scene::{MessageKind, ScriptRole, builtin};
 use rustc_hash::FxHashSet;
 
 use super::analysis::{Analysis, PROMPT_NAMES, Symbol};
@@ -207,6 +207,7 @@ impl<'a> Analysis<'a> {
             Type::ScriptName => {
                 scripts.into_iter().filter(|(_, it)| *it != Symbol::Script(self.own)).map(offer).collect()
             }
+            Type::MessageName => self.messages(scripts),
             Type::ActionName => {
                 self.surroundings.actions.iter().map(|it| word(it.as_str(), CompletionKind::Value)).collect()
             }
@@ -214,6 +215,25 @@ impl<'a> Analysis<'a> {
             Type::FieldName(owner) => self.fields(owner).map(offer).collect(),
             _ => Vec::new(),
         }
+    }
+
+    /// A script with no `Apply` comes last, since it may as well be a module.
+    fn messages(&self, mut scripts: Vec<(&'a str, Symbol<'a>)>) -> Vec<Offer<'a>> {
+        let index = |symbol: &Symbol<'a>| if let Symbol::Script(script) = symbol { Some(*script) } else { None };
+        scripts.retain(|(_, it)| index(it).and_then(|it| self.neighbour(it)).is_some_and(|it| it.can_be_sent));
+        let class = |symbol: &Symbol<'a>| self.loaded_class(index(symbol)?);
+        let (applying, others): (Vec<_>, Vec<_>) = scripts
+            .into_iter()
+            .partition(|(_, it)| class(it).is_some_and(|it| it.methods.iter().any(|it| it == "Apply")));
+        let graphs = self.surroundings.graphs.iter().map(|(name, _)| word(name.as_str(), CompletionKind::Class));
+        let built_in = builtin::messages().map(|class| (class_name(class), Symbol::BuiltIn(class)));
+        let built_in = built_in.filter(|(name, _)| !MessageKind::built_in(name).is_flow());
+        applying.into_iter().map(offer).chain(graphs).chain(built_in.chain(others).map(offer)).collect()
+    }
+
+    /// The names that the place of a string takes.
+    pub(super) fn string_labels(&self, wanted: &Type) -> Vec<std::borrow::Cow<'a, str>> {
+        self.strings(wanted).into_iter().map(|offer| offer.label).collect()
     }
 
     fn is_being_typed(&self, symbol: Symbol<'a>, cursor: usize) -> bool {

@@ -88,7 +88,9 @@ impl<'a> Analysis<'a> {
         Some(match of {
             Type::Boolean => "boolean".to_owned(),
             Type::Number => "number".to_owned(),
-            Type::String | Type::ClassName | Type::ScriptName | Type::ActionName => "string".to_owned(),
+            Type::String | Type::ClassName | Type::ScriptName | Type::MessageName | Type::ActionName => {
+                "string".to_owned()
+            }
             Type::Choice(members) => one_line(&format!("\"{}\"", members.join("\" | \""))),
             Type::Object(name) => (*name).to_owned(),
             Type::BuiltIn(class) => class_name(class).to_owned(),

@@ -30,6 +30,7 @@ pub fn lint(text: &str, surroundings: &Surroundings) -> Vec<Lint> {
             Kind::Name(None) if !read_globals.contains(syntax.name(id)) => analysis.unread_global(id),
             Kind::Name(None) if syntax.variable(id).is_none() => analysis.unknown_global(id),
             Kind::Member { object, .. } => analysis.unknown_member(id, object),
+            Kind::String => analysis.misspelt_string(id),
             _ => None,
         };
         Some((node.span.clone(), message?))
@@ -117,6 +118,31 @@ impl<'a> Analysis<'a> {
         let kind = if matches!(owner, Type::BuiltIn(_)) { "Component" } else { title };
         let nearest = || suggestion(name, self.members(&owner).into_iter().map(|(it, _)| it));
         Some(format!("{title} has no member '{name}'{}", signpost(kind, name).unwrap_or_else(nearest)))
+    }
+
+    /// Only a near miss counts, since a class or an action may be yet to come. The names in `Inject`, `Recipe` and
+    /// `require` are errors already.
+    fn misspelt_string(&self, node: NodeId) -> Option<String> {
+        let (syntax, at) = (self.syntax(self.own), self.here(node));
+        let (name, wanted) = (syntax.name(node), self.wanted(at));
+        let is_method = |callee: NodeId| matches!(syntax.nodes[callee].kind, Kind::Member { has_colon: true, .. });
+        let is_for_method = matches!(syntax.parent(node), Some(Kind::Call { callee, .. }) if is_method(*callee));
+        let what = match &wanted {
+            Type::ClassName if is_for_method => "class",
+            Type::MessageName => "message",
+            Type::ActionName if !self.surroundings.actions.iter().any(|action| action == name) => "action",
+            Type::Choice(members) if !members.iter().any(|member| member == name) => "choice",
+            _ => return None,
+        };
+        let is_bound = self.neighbour(self.own).is_some_and(|own| own.script.bound(name).is_some());
+        if is_bound || self.symbol(at).is_some() {
+            return None;
+        }
+        self.spend_search()?;
+        let known = self.string_labels(&wanted);
+        let advice = suggestion(name, known.iter().map(|label| &**label));
+        (!advice.is_empty() && known.iter().all(|label| label != name))
+            .then(|| format!("There is no {what} '{name}'{advice}"))
     }
 
     /// A component refuses a name that its class does not declare, even to be assigned.

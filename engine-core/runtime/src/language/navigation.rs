@@ -61,8 +61,9 @@ pub fn name_ranges(text: &str, name: &str) -> Vec<Range<usize>> {
     let analysis = Analysis::new(text, None, &surroundings);
     let syntax = analysis.syntax(analysis.own);
     let strings = syntax.mentions().filter(|(id, node)| matches!(node.kind, Kind::String) && syntax.name(*id) == name);
-    let names =
-        strings.filter(|(id, _)| matches!(analysis.wanted(analysis.here(*id)), Type::ClassName | Type::ScriptName));
+    let names = strings.filter(|(id, _)| {
+        matches!(analysis.wanted(analysis.here(*id)), Type::ClassName | Type::ScriptName | Type::MessageName)
+    });
     names.map(|(_, node)| node.span.clone()).collect()
 }
 

@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
 use loam_scene::input::Input;
-use loam_scene::{Key, Library, Name, Record, Script, ScriptRole};
+use loam_scene::{Key, Library, MessageKind, Name, Record, Script, ScriptRole};
 
 /// The project around a text, and what the text is in it. A clone is cheap.
 #[derive(Clone, Debug)]
 pub struct Surroundings {
     pub(super) scripts: Arc<Vec<Neighbour>>,
+    pub(super) graphs: Arc<[(Name, Key)]>,
     pub(super) actions: Arc<[Name]>,
     pub(super) own: Option<Key>,
     pub(super) role: ScriptRole,
@@ -22,6 +23,7 @@ pub(super) struct Neighbour {
     /// The script's, or its unsaved draft.
     pub text: Arc<str>,
     pub script: Arc<Script>,
+    pub can_be_sent: bool,
 }
 
 impl Surroundings {
@@ -29,10 +31,12 @@ impl Surroundings {
     pub fn new(library: &dyn Library, scripts: impl IntoIterator<Item = Key>, settings: &Record) -> Self {
         let neighbour = |key| {
             let script = library.script(key)?;
-            Some(Neighbour { key, name: library.info(key)?.name, text: script.text.clone(), script })
+            let can_be_sent = library.message_class(&MessageKind::Asset(key)).is_some();
+            Some(Neighbour { key, name: library.info(key)?.name, text: script.text.clone(), script, can_be_sent })
         };
         Self {
             scripts: Arc::new(scripts.into_iter().filter_map(neighbour).collect()),
+            graphs: library.graph_names(),
             actions: Input::new(settings).action_names().map(Name::new).collect(),
             own: None,
             role: ScriptRole::Class,
@@ -69,6 +73,7 @@ impl Surroundings {
     pub(super) fn nowhere() -> Self {
         Self {
             scripts: Arc::default(),
+            graphs: Arc::default(),
             actions: Arc::default(),
             own: None,
             role: ScriptRole::Class,

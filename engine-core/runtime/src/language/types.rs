@@ -26,6 +26,7 @@ pub(super) enum Type {
     Choice(Rc<[String]>),
     ClassName,
     ScriptName,
+    MessageName,
     ActionName,
     /// A string that names a field of this.
     FieldName(Rc<Type>),

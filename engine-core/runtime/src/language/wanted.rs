@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use loam_scene::{AssetKind, builtin};
 
-use super::analysis::Analysis;
+use super::analysis::{Analysis, Symbol};
 use super::types::{At, Type};
 use crate::parsing::syntax::{Kind, NodeId, Operator};
 use crate::{ApiType, MemberKind};
@@ -18,7 +18,7 @@ impl Analysis<'_> {
         let syntax = self.syntax(at.script);
         let parent = at.with(syntax.nodes[at.node].parent?);
         match &syntax.nodes[parent.node].kind {
-            Kind::Call { .. } if self.calls_method(parent, "Is") => Some(Type::ScriptName),
+            Kind::Call { .. } if self.calls_method(parent, "Is") => Some(Type::MessageName),
             Kind::Call { callee, arguments, .. } => {
                 self.wanted_argument(at.with(*callee), arguments, arguments.binary_search(&at.node).ok()?)
             }
@@ -61,7 +61,10 @@ impl Analysis<'_> {
         let takes_class = |it: &crate::Parameter| it.takes.contains(&|it| *it == ApiType::ClassName);
         let class = declared.parsed.parameters.iter().position(takes_class).filter(|class| class + 1 == index);
         let component = class.and_then(|class| self.component_named(callee.with(arguments[class])));
+        let message = || self.find_message(callee.script, self.syntax(callee.script).string(arguments[class?])?);
         Some(match (declared.name, parameter.name, component) {
+            ("Send", "message", _) => Type::MessageName,
+            ("Send", "fields", _) if let Some(Symbol::BuiltIn(class)) = message() => Type::Record(&class.fields),
             (_, "fields" | "values", Some(component)) => Type::Values(Rc::new(component)),
             ("SetMaterial", "material", _) | ("CreateMaterial", "fields", _) => Type::Record(&builtin::MATERIAL.fields),
             ("Asset", "kind", _) => Type::choice(AssetKind::ALL.iter().map(|kind| kind.name())),

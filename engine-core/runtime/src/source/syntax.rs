@@ -36,7 +36,10 @@ pub(crate) fn compile(script: Option<Key>, name: &str, text: &str) -> Result<Vec
             other => other.to_string(),
         };
         match split_line(report.trim_start_matches(':')) {
-            Some((line, message)) => error(Some(line), missing_feature(&text, line).unwrap_or(message).to_owned()),
+            Some((line, message)) => {
+                let explained = missing_feature(&text, line).or_else(|| after_return(&text, line, message));
+                error(Some(line), explained.unwrap_or(message).to_owned())
+            }
             None => error(None, report),
         }
     })
@@ -46,6 +49,14 @@ pub(crate) fn compile(script: Option<Key>, name: &str, text: &str) -> Result<Vec
 pub(crate) fn split_line(report: &str) -> Option<(u32, &str)> {
     let (line, message) = report.split_once(": ")?;
     Some((line.parse().ok()?, message))
+}
+
+/// Explains code that was added at the very end of a class.
+fn after_return(text: &str, line: u32, message: &str) -> Option<&'static str> {
+    let before = text.lines().take((line as usize).saturating_sub(1)).map(str::trim_end);
+    let last = before.filter(|it| !it.is_empty() && !it.trim_start().starts_with("--")).last()?;
+    (message.starts_with("Expected <eof>") && !message.contains("'end'") && last.starts_with("return"))
+        .then_some("Nothing can follow the script's 'return'; move this above it")
 }
 
 /// Explains an error that comes of writing for a later version of Lua.

@@ -300,6 +300,11 @@ fn syntax_of_later_luas_is_explained() {
 }
 
 #[test]
+fn code_after_the_return_is_explained() {
+    assert_error("local C = {}\nreturn C\n\n-- More\nfunction C:OnStart() end", 5, "move this above it");
+}
+
+#[test]
 fn deep_nesting_overflows_no_stack() {
     let project = Project::new();
     for depth in [150, 450, 950, 100_000] {

@@ -63,8 +63,9 @@ impl ProjectProblems {
             self.missing_textures = assets.missing_textures();
         }
         let may_be_script = |key: &Key| assets.kind(*key).is_none_or(|kind| kind == AssetKind::Script);
-        self.lints.is_stale |= self.revision == 0 || changes.assets.iter().any(may_be_script);
         let may_be_message = |key: &Key| may_be_script(key) || assets.kind(*key) == Some(AssetKind::Graph);
+        let may_be_named = |key: &Key| may_be_message(key) || assets.kind(*key) == Some(AssetKind::Settings);
+        self.lints.is_stale |= self.revision == 0 || changes.assets.iter().any(may_be_named);
         self.in_graphs.is_stale |= self.revision == 0 || changes.assets.iter().any(may_be_message);
         if changes.assets.iter().any(|key| assets.kind(*key).is_none_or(|kind| kind == AssetKind::Font)) {
             self.font_gaps.look_again();

@@ -105,7 +105,8 @@ fn strings_offer_what_their_place_takes() {
     check("return { Extends = 'E$' }", "Enemy");
     check("return { a = Field.Asset('$') }", "Sound Model");
     check("Input.IsDown('$')", "jump move");
-    check_method("self.entity:Send(other, '$')", "Health");
+    check_method("self.entity:Send(other, '$')", "Health Move !Enemy !Mesh !Delay");
+    check_method("self.entity:Send(other, 'Move', { $ })", "by seconds !after");
     check_method("self.world:Spawn('$')", "Enemy");
     check_method("self.mood = '$'", "calm angry");
     check_method("if ready and self.body.kind ~= \"$", "Dynamic Static");

@@ -30,6 +30,10 @@ fn slips_are_named_with_what_was_meant() {
         ("Input.isDown('jump')", "Input has no member 'isDown'; did you mean 'IsDown'?"),
         ("self:Destroy()", "Door has no member 'Destroy'; did you mean 'entity:Destroy'?"),
         ("print(other.position)", "Entity has no member 'position'; did you mean 'transform.position'?"),
+        ("other:GetComponent('Helth')", "There is no class 'Helth'; did you mean 'Health'?"),
+        ("self.entity:Send(other, 'Mvoe')", "There is no message 'Mvoe'; did you mean 'Move'?"),
+        ("Input.IsDown('jmup')", "There is no action 'jmup'; did you mean 'jump'?"),
+        ("print(self.mood == 'angy')", "There is no choice 'angy'; did you mean 'angry'?"),
         ("math.flor(1)", "math has no member 'flor'; did you mean 'floor'?"),
         ("other.transform.postion = 1", "Transform has no member 'postion'; did you mean 'position'?"),
         ("self.body.mas = 1", "RigidBody has no member 'mas'; did you mean 'mass'?"),
@@ -70,6 +74,7 @@ fn what_may_be_right_has_no_warning() {
         "local hit = self.world:Raycast(1, 2, 3) hit.mine = 1",
         "if self.OnOpened then self:OnOpened() end",
         "print(other:GetComponent('Enemy').width)",
+        "print(other:GetComponent('Shield'), other:GetComponent('Transform'), self.mood == 'calm', 'jmup')",
         "pritn(",
     ] {
         assert_eq!(warned(&in_method(body)), "", "{body}");
