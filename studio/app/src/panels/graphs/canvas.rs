@@ -10,6 +10,7 @@ use super::camera::Camera;
 use super::diagram::Diagram;
 use super::figure::{Figure, HEADER, Outlet};
 use super::painting::Brush;
+use super::wire_menu::WireMenu;
 use super::wires::Wiring;
 use crate::actions::graphs;
 use crate::session::{Context, DraggedAssets};
@@ -22,6 +23,9 @@ pub(super) struct Canvas {
     wants_framing: bool,
     pub(super) drag: Option<Drag>,
     pub(super) menu: Option<AddMenu>,
+    wire_menu: Option<WireMenu>,
+    /// Whether the keyboard was the canvas's in the frame before.
+    pub(super) had_keys: bool,
 }
 
 /// Points are the graph's.
@@ -65,6 +69,10 @@ impl Canvas {
         self.menu = Some(AddMenu::new(opening.unwrap_or_else(apart), at));
     }
 
+    pub(super) fn offer_wires(&mut self, from: Option<Name>, at: Pos2) {
+        (self.wire_menu, self.menu) = (Some(WireMenu::new(from, at)), None);
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, diagram: &Diagram, selected: &[Name]) {
         let (rect, area) = ui.allocate_exact_size(ui.available_size().max(Vec2::ZERO), Sense::click_and_drag());
         area.widget_info(|| WidgetInfo::labeled(WidgetType::Panel, true, "Graph canvas"));
@@ -92,9 +100,10 @@ impl Canvas {
         if diagram.graph.nodes.is_empty() && self.drag.is_none() {
             self.show_welcome(&mut ui, diagram);
         }
-        if self.menu.as_mut().is_some_and(|menu| !menu.show(cx, diagram, &scene.area)) {
-            self.menu = None;
-        }
+        self.follow_keys(&ui, &scene);
+        // The two menus share the canvas's popup, so one that opens takes the other's place.
+        self.wire_menu.take_if(|menu| self.menu.is_some() || !menu.show(cx, diagram, &scene.area));
+        self.menu.take_if(|menu| !menu.show(cx, diagram, &scene.area));
     }
 
     /// How far a drag has taken it from where it is stored.

@@ -5,9 +5,11 @@ mod camera;
 mod canvas;
 mod diagram;
 mod figure;
+mod keyboard;
 mod nodes;
 mod painting;
 mod route;
+mod wire_menu;
 mod wires;
 
 use canvas::Canvas;
@@ -87,7 +89,7 @@ fn show_toolbar(ui: &mut Ui, cx: &Context<'_>, diagram: &Diagram, selected: &[Na
     toolbar(ui, Layout::left_to_right, |ui| {
         let add = ui.button(format!("{}  Add node", icons::PLUS));
         add.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "Add node"));
-        let add = add.on_hover_text("After the selected node. Or right-click, or drop a wire on empty space");
+        let add = add.on_hover_text("After the selected node (Enter). Or right-click, or drop a wire on empty space");
         if add.clicked() {
             canvas.offer_next_node(diagram, selected.last(), add.rect.left_bottom());
         }

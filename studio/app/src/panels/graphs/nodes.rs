@@ -86,6 +86,10 @@ impl Canvas {
             let moved = nodes.iter().cloned().map(Some).chain(figure.node.is_none().then_some(None)).collect();
             self.drag = Some(Drag::Nodes { moved, from, by: Vec2::ZERO });
         }
+        // A node that was reached with Tab hands the keys to the canvas once it is chosen.
+        if body.clicked() {
+            body.surrender_focus();
+        }
         if let Some(asset) = figure.asset.filter(|_| body.double_clicked()) {
             assets::open(scene.cx, asset);
         } else if body.clicked() || (!is_selected && (start.is_some() || body.secondary_clicked())) {
@@ -99,6 +103,9 @@ impl Canvas {
             && menu_button(ui, icons::ARROW_SQUARE_OUT, "Open", "")
         {
             assets::open(cx, asset);
+        }
+        if !figure.exits.is_empty() && menu_button(ui, icons::FLOW_ARROW, "Wire to…", "Shift+Enter") {
+            self.offer_wires(figure.node.clone(), scene.brush.to_screen * figure.rect().left_bottom());
         }
         let wired = figure.exits.iter().filter(|exit| exit.next.is_some());
         let cuts = Vec::from_iter(wired.map(|exit| figure.outlet(exit).wired_to(None)));

@@ -142,3 +142,31 @@ fn a_script_that_is_dragged_from_assets_becomes_a_node() {
     assert_eq!(window.wires(), ["> Ask"]);
     assert!(window.shows("Properties of Ask") && window.shows("Depth property"));
 }
+
+#[test]
+fn the_keyboard_alone_selects_moves_adds_and_wires() {
+    let mut window = with_chain(&["Move", "Push"]);
+    let before = window.node("Move").at;
+    window.tap(Key::ArrowLeft);
+    assert!(window.shows("Properties of Move"));
+    window.press(Modifiers::SHIFT, Key::ArrowDown);
+    assert_eq!(window.node("Move").at, before + Vec2::Y * 20.0);
+
+    window.tap(Key::ArrowRight);
+    window.tap(Key::Enter);
+    window.enter("Delay");
+    window.press(Modifiers::SHIFT, Key::Enter);
+    window.enter("move");
+    assert_eq!(window.wires(), ["> Move", "Delay Done Move", "Move Done Push", "Push Done Delay"]);
+    window.press(Modifiers::SHIFT, Key::Enter);
+    window.enter("unwire");
+    assert_eq!((window.wires().len(), window.last_step()), (3, "Unwire Delay"));
+}
+
+#[test]
+fn a_nodes_menu_wires_it_by_name() {
+    let mut window = with_chain(&["Move", "Push", "Delay"]);
+    window.click_at(window.find("Move node"), &[PointerButton::Secondary]);
+    window.click(&["Wire to…", "Wire Move to Delay"]);
+    assert!(window.wires().contains(&"Move Done Delay".to_owned()));
+}
