@@ -2,6 +2,7 @@
 
 mod cloning;
 mod files;
+mod input_method;
 mod leaving;
 mod mishaps;
 mod pictures;
@@ -119,6 +120,7 @@ impl Studio {
     }
 
     fn with_preferences(ctx: &egui::Context, preferences: Preferences, gpu: Option<RenderState>) -> Self {
+        ctx.add_plugin(input_method::InputMethod::default());
         loam_ui_assets::install(ctx);
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
         let (export_directory, editor, error, risky_request, postponed, remember_at) = Default::default();

@@ -161,3 +161,20 @@ fn the_profiler_records_only_while_shown_and_stays_after_stop() {
     window.click_at(row.unwrap().rect().center(), &[egui::PointerButton::Primary]);
     assert!(window.shows("Guard.lua tab"));
 }
+
+#[test]
+fn keys_during_a_composition_neither_run_the_entry_nor_fire_a_shortcut() {
+    let mut window = with_guards(1);
+    window.click(&["Prompt"]);
+    window.send(Event::Text("entity:SetName('".to_owned()));
+    for event in [egui::ImeEvent::Enabled, egui::ImeEvent::Preedit("men".to_owned())] {
+        window.send(Event::Ime(event));
+    }
+    for key in [Key::Backspace, Key::Enter, Key::Escape, Key::F5] {
+        window.tap(key);
+    }
+    window.send(Event::Ime(egui::ImeEvent::Commit("门".to_owned())));
+    window.send(Event::Text("')".to_owned()));
+    window.tap(Key::Enter);
+    assert_eq!((window.tree().as_str(), window.steps().len()), ("门", 1));
+}
