@@ -231,6 +231,27 @@ fn games_that_hit_one_breakpoint_take_turns_in_the_debugger() {
 }
 
 #[test]
+fn clearing_a_breakpoint_lets_go_of_the_games_that_wait_at_it() {
+    const GAMES: [&str; 2] = ["Server", "Client 1"];
+    let mut window = with_clients("Server and 1 client");
+    window.play_with(1);
+    window.wait_until(|window| window.shows("Road"));
+    window.double_click("Walker");
+    window.go_to_line(11);
+    window.tap(Key::F9);
+    window.save_a_change();
+    window.wait_for("Stopped at a breakpoint");
+    window.click(&["Viewport tab"]);
+    window.wait_until(|window| GAMES.iter().all(|game| window.state_of(game) == "Stopped in a script"));
+    window.click(&["Walker.lua tab"]);
+    window.go_to_line(11);
+    window.tap(Key::F9);
+    window.tap(Key::F5);
+    window.click(&["Console tab"]);
+    GAMES.iter().for_each(|game| window.wait_for(&format!("[{game}] Reloaded")));
+}
+
+#[test]
 fn the_setup_is_remembered_and_a_new_delay_takes_effect_during_play() {
     let mut window = with_clients("Server and 1 client").crash_and_reopen();
     window.play_with(1);

@@ -15,6 +15,7 @@ use crate::session::{Context, DebugRequest, Line, Stop};
 
 /// Where the second and third columns begin, as parts of the width.
 const DIVISIONS: [f32; 2] = [0.25, 0.63];
+const DIVISIONS_WITHOUT_WATCHES: [f32; 2] = [0.25, 0.78];
 
 #[derive(Default)]
 pub(crate) struct DebuggerPanel;
@@ -29,7 +30,8 @@ impl DebuggerPanel {
             egui::Frame::new().inner_margin(4).show(ui, |ui| banner(ui, Severity::Error, shown, &[]));
         }
         let (area, line) = (ui.available_rect_before_wrap(), (1.0, Tokens::of(ui.ctx()).window));
-        let [second, third] = DIVISIONS.map(|part| (area.left() + area.width() * part).round());
+        let divisions = if cx.session.debugging.watches().is_empty() { DIVISIONS_WITHOUT_WATCHES } else { DIVISIONS };
+        let [second, third] = divisions.map(|part| (area.left() + area.width() * part).round());
         ui.painter().hline(area.x_range(), area.top(), line);
         let mut column = |name: &str, left: f32, right: f32| {
             ui.painter().vline(right, area.y_range(), line);

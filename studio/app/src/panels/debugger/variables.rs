@@ -12,7 +12,7 @@ use crate::session::{Context, DebugRequest, Stop, ViewRequest};
 /// A row opens with this many members.
 const PAGE: usize = 100;
 /// The part of a row that its value has.
-const VALUE_SHARE: f32 = 0.55;
+const VALUE_SHARE: f32 = 0.58;
 const WATCH_VALUE_SHARE: f32 = 0.4;
 
 pub(super) fn show_variables(ui: &mut Ui, cx: &Context<'_>, stop: Option<&Stop>) {

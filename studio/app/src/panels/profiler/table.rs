@@ -40,18 +40,20 @@ enum Subject {
     Class(Key),
 }
 
-const COLUMN_WIDTH: f32 = 72.0;
+const COLUMN_WIDTH: f32 = 68.0;
 /// That of the list's rows.
 const RIGHT_MARGIN: f32 = 4.0;
 
 impl Table {
-    /// Systems come first, as the graph's legend. `is_one` tells a chosen frame from a recording of just one.
+    /// The systems that show in the graph come first, as its legend. `is_one` tells a chosen frame from a recording of just one.
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, frames: &[&FrameProfile], is_one: bool) {
         let tokens = Tokens::of(ui.ctx());
         let [systems, classes] = [system_rows(frames, tokens), class_rows(cx, frames)].map(|rows| self.sorted(rows));
-        // A system that did next to nothing would only push the classes out of sight.
+        // A system that did little would only push the classes out of sight.
+        let whole: Duration = systems.iter().map(|row| row.total).sum();
         let systems = systems.into_iter().filter(|row| row.worst >= Duration::from_micros(5));
-        let rows = Vec::from_iter(systems.chain(classes));
+        let (large, small): (Vec<_>, Vec<_>) = systems.partition(|row| row.total * 10 >= whole);
+        let rows = Vec::from_iter(large.into_iter().chain(classes).chain(small));
         self.show_header(ui, is_one);
         let (count, width) = (frames.len() as u32, ui.available_width());
         VirtualList::new("profile", rows.len()).show(ui, |ui, shown| {

@@ -161,6 +161,7 @@ impl Session {
         self.store_debugging();
         let control = Control::Debug(DebugControl::SetBreakpoints(self.debugging.for_game()));
         self.play.iter().for_each(|play| play.send_to_all(&control));
+        self.release_unmarked_games();
     }
 
     fn store_debugging(&mut self) {

@@ -1,7 +1,7 @@
 //! Which games stand still. While the debugger holds one, the others wait, so that none finds its peers gone silent.
 
 use loam_player::{Control, DebugControl};
-use loam_runtime::debug::Resume;
+use loam_runtime::debug::{Halt, Reason, Resume};
 
 use crate::session::Session;
 
@@ -21,6 +21,21 @@ impl Session {
         {
             self.show_game(who);
         }
+    }
+
+    /// Lets go of the games that wait their turn at a breakpoint, in a script that no longer has any.
+    pub(in crate::session) fn release_unmarked_games(&mut self) {
+        let Some(play) = &mut self.play else { return };
+        let is_marked = |script| self.debugging.marks(script).is_some_and(|it| it.lines.values().any(|it| !it.is_off));
+        let is_in_vain = |halt: &mut Halt| {
+            halt.reason == Reason::Breakpoint && !halt.frames.first().is_some_and(|it| is_marked(it.script))
+        };
+        for game in &mut play.hidden {
+            if game.halt.take_if(&is_in_vain).is_some() {
+                game.send(Control::Debug(DebugControl::Resume(Resume::Continue)));
+            }
+        }
+        self.follow_halts();
     }
 
     /// Ends a pause. From the tab of a game that only waits, it also continues those that it waits for.
