@@ -127,3 +127,61 @@ fn a_new_spot_light_shines_on_the_ground_beneath_it() {
     window.click(&["Create", "Spot light"]);
     assert!((window.entity("Spot light").local().rotation * glam::Vec3::NEG_Z).abs_diff_eq(glam::Vec3::NEG_Y, 1e-5));
 }
+
+#[test]
+fn the_keys_alone_walk_fold_and_rename() {
+    let mut window = Window::with(&[], "cube('Child', 1, cube('Parent')) for i = 1, 90 do cube(`Post {i}`) end");
+    let mut after = |keys: &[Key]| {
+        keys.iter().for_each(|key| window.tap(*key));
+        window.selected().join(", ")
+    };
+    assert_eq!(after(&[Key::ArrowDown]), "Parent");
+    assert_eq!(after(&[Key::ArrowRight, Key::ArrowRight]), "Parent/Child");
+    assert_eq!(after(&[Key::ArrowLeft, Key::ArrowLeft, Key::ArrowDown]), "Post 1");
+    assert_eq!(after(&[Key::End]), "Post 90");
+    assert_ne!(after(&[Key::PageUp, Key::ArrowDown]), "Post 90");
+    assert_eq!(after(&[Key::PageDown]), "Post 90");
+    assert_eq!(after(&[Key::Home]), "Parent");
+    window.tap(Key::F2);
+    window.enter("Tower");
+    window.tap(Key::ArrowDown);
+    window.tap(Key::Delete);
+    assert_eq!(window.steps(), ["Rename Parent to Tower", "Delete Post 1"]);
+}
+
+#[test]
+fn shift_and_the_arrows_grow_a_range_and_shrink_it_again() {
+    let mut window = three();
+    window.click(&["B"]);
+    let mut after = |key| {
+        window.press(Modifiers::SHIFT, key);
+        window.selected().concat()
+    };
+    assert_eq!([Key::ArrowDown, Key::ArrowUp, Key::ArrowUp, Key::End].map(&mut after), ["BC", "B", "AB", "BC"]);
+}
+
+#[test]
+fn down_leads_from_the_search_field_to_what_it_found() {
+    let mut window = Window::with(&[], "cube('Wall') cube('North gate') cube('Well') cube('South gate')");
+    window.click(&["Wall", "Search entities"]);
+    window.send(Event::Text("gate".to_owned()));
+    window.tap(Key::ArrowDown);
+    assert_eq!(window.selected(), ["North gate"]);
+    window.tap(Key::ArrowDown);
+    assert_eq!(window.selected(), ["South gate"]);
+}
+
+#[test]
+fn shift_f10_opens_the_menu_with_the_keyboard_in_it() {
+    let mut window = three();
+    window.tap(Key::ArrowDown);
+    window.press(Modifiers::SHIFT, Key::F10);
+    window.tap(Key::Escape);
+    assert!(!window.shows("Paste as child"));
+    window.press(Modifiers::SHIFT, Key::F10);
+    // Past Cut and Copy. There is nothing to paste.
+    [Key::ArrowDown, Key::ArrowDown, Key::Enter].into_iter().for_each(|key| window.tap(key));
+    assert_eq!((window.steps(), window.shows("Paste as child")), (vec!["Duplicate A"], false));
+    window.tap(Key::ArrowDown);
+    assert_eq!(window.selected(), ["B"]);
+}

@@ -25,6 +25,7 @@ use crate::session::{Context, DraggedEntities, OpenWorld};
 #[derive(Default)]
 pub(crate) struct EntitiesPanel {
     outline: Outline,
+    keyboard: keyboard::Keyboard,
     marks: marks::Marks,
     changes: ChangeMarks,
     renaming: Option<(Key, String)>,
@@ -59,13 +60,17 @@ impl EntitiesPanel {
             let add = icon_button(ui, icons::PLUS, "Add an entity", None);
             egui::Popup::menu(&add).show(|ui| actions::show_menu(ui, create::ENTITY_MENU, cx));
             let field = search_field(ui, &mut self.outline.typed, "Search entities");
+            if field.has_focus() && ui.input(|input| input.key_pressed(egui::Key::ArrowDown)) {
+                field.surrender_focus();
+            }
             if field.changed() {
                 self.revealed = None;
             }
             self.outline.follow_search(cx, open, field.has_focus());
         });
         self.outline.refresh(open);
-        keyboard::navigate(ui, cx, open, &mut self.outline);
+        self.keyboard.follow(ui, cx, open, &mut self.outline);
+        self.revealed.take_if(|_| self.keyboard.opens_menu);
 
         let active = cx.selection().active();
         let to_reveal = active.filter(|_| std::mem::replace(&mut self.revealed, active) != active);
@@ -94,6 +99,9 @@ impl EntitiesPanel {
             cx.select([]);
         }
         below.context_menu(|ui| actions::show_menu(ui, create::ENTITY_MENU, cx));
+        if active.is_none() {
+            self.keyboard.show_menu(&below, create::ENTITY_MENU, cx);
+        }
         if drops::accept(&below, cx, open, Place::LastIn(None)) {
             ui.painter().hline(below.rect.x_range(), below.rect.top(), (2.0, Tokens::of(ui.ctx()).accent));
         }
@@ -177,6 +185,9 @@ impl EntitiesPanel {
             response.dnd_set_drag_payload(DraggedEntities(affected()));
         }
         response.context_menu(|ui| actions::show_menu(ui, ENTITY_MENU, cx));
+        if cx.selection().active() == Some(key) {
+            self.keyboard.show_menu(response, ENTITY_MENU, cx);
+        }
         drops::on_row(ui, &shown, cx, open, key, has_children && self.outline.is_expanded(key));
     }
 }
