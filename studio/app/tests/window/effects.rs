@@ -117,3 +117,20 @@ fn a_dropped_texture_becomes_a_sprite_or_the_picture_of_one() {
     window.click_at(flag, &[PointerButton::Primary]);
     assert_eq!(window.selected(), ["Flag"]);
 }
+
+#[test]
+fn an_emitter_comes_to_rest_until_it_is_changed_or_asked_to_play_on() {
+    let mut window = Window::with(&[], "cube('Hero'):CreateComponent('Particles')");
+    let goes_on = |window: &mut Window| {
+        window.harness.run_steps(160);
+        is_animating(window)
+    };
+    window.click(&["Hero"]);
+    assert!(is_animating(&mut window) && !goes_on(&mut window));
+    window.fill_in("Position X", "2");
+    assert!(!is_animating(&mut window));
+    window.fill_in("Rate", "7");
+    assert!(is_animating(&mut window) && !goes_on(&mut window));
+    window.click(&["Play preview"]);
+    assert!(goes_on(&mut window));
+}
