@@ -98,6 +98,19 @@ impl Renderer {
         camera: &Camera,
         options: &Options,
     ) -> FrameStats {
+        self.render_layers(scene, target, None, camera, options)
+    }
+
+    /// As [`Self::render`]. If there is an `overlay`, the game's screen goes there instead, over clear and with
+    /// premultiplied colours. It can then stay sharp above a `target` that is smaller.
+    pub fn render_layers(
+        &mut self,
+        scene: &mut DrawScene,
+        target: &mut Target,
+        overlay: Option<&Target>,
+        camera: &Camera,
+        options: &Options,
+    ) -> FrameStats {
         scene.release_unused();
         let mut resident = Resident::take_from(scene, self);
         let view = View { camera: camera.usable(), size: target.size() };
@@ -109,9 +122,10 @@ impl Renderer {
         let (placements, uploaded_instances) = resident.placements.update(self, &mut scene.instances);
         let ghosts = options.ghosts.then(|| resident.ghost_placements.update(self, &mut scene.ghosts.instances).0);
         scene.graphics.camera = view.camera.rotation;
-        let sent = resident.graphics.prepare(self, scene, &view, options);
+        let screen_size = overlay.map_or(view.size, Target::size);
+        let sent = resident.graphics.prepare(self, scene, &view, screen_size, options);
         let encoder = self.device.create_command_encoder(&Default::default());
-        let frame = Frame { renderer: self, resident: &mut resident, scene, target, view, options, encoder };
+        let frame = Frame { renderer: self, resident: &mut resident, scene, target, overlay, view, options, encoder };
         let stats = frame.submit(&placements, ghosts.as_ref());
         scene.resident = Some(resident);
         FrameStats { uploaded_instances, uploaded_pieces: sent.pieces, uploaded_texels: sent.texels, ..stats }

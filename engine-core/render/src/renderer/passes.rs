@@ -23,6 +23,8 @@ pub(super) struct Frame<'a> {
     pub(super) resident: &'a mut Resident,
     pub(super) scene: &'a DrawScene,
     pub(super) target: &'a Target,
+    /// Where the game's screen goes, if not onto the target.
+    pub(super) overlay: Option<&'a Target>,
     pub(super) view: View,
     pub(super) options: &'a Options,
     pub(super) encoder: wgpu::CommandEncoder,
@@ -84,7 +86,14 @@ impl Frame<'_> {
         let shared = share(uniforms, lighting.look(scene, self.options), placements);
         let ghosts = ghosts.map(|(placements, draws)| (share(uniforms, shared.look, placements), draws));
         let stats = self.draw_scene(&shared, &visible, &see_through, &lighting, ghosts);
-        let screen_draw_calls = self.draw_screen(&shared);
+        let screen_draw_calls = match self.overlay {
+            Some(overlay) => {
+                let view = View { size: overlay.size(), ..self.view };
+                let uniforms = FrameUniforms::new(scene, &view, &lighting, self.options);
+                self.draw_overlay(&share(uniforms, shared.look, placements), overlay)
+            }
+            None => self.draw_screen(&shared),
+        };
         let outline_draw_calls =
             outlined.map_or(0, |outlined| self.draw_outline(&shared, &outlined, &see_through.billboards));
         let stats = FrameStats { draw_calls: stats.draw_calls + screen_draw_calls, ..stats };
@@ -202,6 +211,14 @@ impl Frame<'_> {
         }
         let color = onto(self.target.view(), wgpu::Operations { load: LoadOp::Load, ..CLEAR });
         self.begin(shared, Some(color), None).graphics(Layer::Screen)
+    }
+
+    /// Gives the count of draw calls.
+    fn draw_overlay(&mut self, shared: &Shared, overlay: &Target) -> u32 {
+        let color = onto(overlay.view(), wgpu::Operations { load: LoadOp::Clear(wgpu::Color::TRANSPARENT), ..CLEAR });
+        let mut painter = self.begin(shared, Some(color), None);
+        painter.size = overlay.size();
+        painter.graphics(Layer::Screen)
     }
 
     /// Draws the outlined instances into a mask with no depth test, then colours the pixels just outside it. Gives the

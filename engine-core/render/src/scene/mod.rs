@@ -183,6 +183,11 @@ impl DrawScene {
         self.identity.wrapping_add(self.revision)
     }
 
+    /// Whether anything is on the game's screen.
+    pub fn has_screen(&self) -> bool {
+        !self.graphics.on_screen.members.is_empty()
+    }
+
     /// The box around the outlined instances.
     pub(crate) fn outlined_bounds(&self) -> Option<Bounds> {
         self.chunks()

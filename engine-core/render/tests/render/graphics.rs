@@ -71,6 +71,17 @@ fn the_screen_shows_exact_colours_with_sharp_edges_whatever_the_exposure() {
 }
 
 #[test]
+fn an_overlay_takes_the_screen_at_its_own_size_and_is_clear_elsewhere() {
+    let mut stage = Stage::new(Quality::Software);
+    let bare = stage.draw();
+    show(&mut stage, 0, block(rect(10.0, 20.0, 70.0, 60.0), RED));
+    let [picture, overlay] = stage.draw_layers();
+    assert_eq!(picture.differences(&bare), 0);
+    assert_eq!([pixel(&overlay, 20, 40), pixel(&overlay, 139, 119)], [[255, 0, 0]; 2]);
+    assert_eq!(overlay.image.pixels.chunks(4).filter(|pixel| pixel[3] > 0).count(), 120 * 80);
+}
+
+#[test]
 fn a_greater_order_covers_a_lesser_one_and_a_tint_fades_it() {
     let mut stage = in_the_dark(Quality::Software);
     let tint = Color([1.0, 1.0, 1.0, 0.25]);

@@ -64,6 +64,15 @@ impl Stage {
         let stats = renderer(self.quality).render(&mut self.scene, &mut self.target, &self.camera, &self.options);
         Picture { image: self.target.read_pixels(&GPU.device, &GPU.queue).unwrap(), stats, camera: self.camera }
     }
+
+    /// The picture, and an overlay of twice its width and height.
+    pub(crate) fn draw_layers(&mut self) -> [Picture; 2] {
+        let (Self { scene, target, camera, options, quality }, overlay) =
+            (self, Target::new(&GPU.device, 2 * SIDE, 2 * SIDE));
+        let stats = renderer(*quality).render_layers(scene, target, Some(&overlay), camera, options);
+        let read = |layer: &Target| layer.read_pixels(&GPU.device, &GPU.queue).unwrap();
+        [read(target), read(&overlay)].map(|image| Picture { image, stats, camera: *camera })
+    }
 }
 
 impl Picture {

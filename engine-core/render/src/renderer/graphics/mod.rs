@@ -64,9 +64,16 @@ impl GpuGraphics {
         (self.screen_state, self.world_state) = (None, None);
     }
 
-    pub(super) fn prepare(&mut self, renderer: &Renderer, scene: &DrawScene, view: &View, options: &Options) -> Sent {
+    pub(super) fn prepare(
+        &mut self,
+        renderer: &Renderer,
+        scene: &DrawScene,
+        view: &View,
+        screen_size: [u32; 2],
+        options: &Options,
+    ) -> Sent {
         self.max_side = textures::max_side(renderer);
-        let size = view.whole().max;
+        let size = Vec2::from(screen_size.map(|side| side as f32));
         let corner = |x, y| (Vec2::new(x, y) * size).round();
         let frame = options
             .screen

@@ -1,6 +1,6 @@
 //! The one picture, or the four of a split: where they lie, which has the pointer, and drawing them.
 
-use egui::{Color32, Pos2, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType, pos2};
+use egui::{Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType};
 use loam_render::{Options, ViewMode};
 use loam_ui_assets::Tokens;
 
@@ -98,9 +98,7 @@ impl ViewportPanel {
             self.panes[index].picture = self.panes.iter().find_map(|pane| pane.picture.as_ref()).map(Picture::another);
         }
         let pane = &mut self.panes[index];
-        if let Some(picture) = &pane.picture {
-            ui.painter().image(picture.texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
-        }
+        pane.picture.iter_mut().for_each(|picture| picture.paint(ui.painter(), rect));
         pane.is_shown = true;
         area
     }

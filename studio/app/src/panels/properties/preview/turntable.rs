@@ -90,7 +90,7 @@ impl Turntable {
             Some(Exhibit { bounds: Some(bounds), kind, .. }) => {
                 self.picture = self.picture.take().or_else(|| self.gpu.clone().map(Picture::new));
                 if let Some(picture) = &self.picture {
-                    egui::Image::new((picture.texture, size)).corner_radius(Tokens::RADIUS_LARGE).paint_at(ui, rect);
+                    egui::Image::new((picture.texture(), size)).corner_radius(Tokens::RADIUS_LARGE).paint_at(ui, rect);
                 }
                 if !self.hides_box && *kind != Some(AssetKind::Material) {
                     paint_box(ui, View { camera: self.orbit.camera(), rect }, *bounds);
