@@ -78,7 +78,7 @@ fn no_folder_source_text_or_comment_is_shipped_and_errors_keep_their_lines() {
     }
     let (game, mut said) = (Arc::new(packed(&desk)), Vec::new());
     let world = game.load_world(game.start_world()).unwrap();
-    let options = GameOptions { camera: None, mirror: false };
+    let options = GameOptions::default();
     let mut game = Game::start(game.clone(), game.start_world(), world, options).unwrap();
     game.step();
     for output in game.take_output() {

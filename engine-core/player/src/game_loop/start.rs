@@ -26,6 +26,8 @@ use crate::{Gamepads, Role, Stock, Waker, lock};
 pub struct PlayOptions {
     /// A point of view to use in place of the game's cameras.
     pub camera: Option<(Affine3A, Lens)>,
+    /// One to use for as long as the game has no camera.
+    pub spare_camera: Option<(Affine3A, Lens)>,
     /// Whether frames report the live entities, for an editor to show.
     pub mirror: bool,
     /// The folder for the game's saves. Without one they last as long as the game.
@@ -63,7 +65,7 @@ pub(crate) fn run(
         assets,
         world,
         entities,
-        options: PlayOptions { camera, mirror, saves, stock, role, headless, hidden },
+        options: PlayOptions { camera, spare_camera, mirror, saves, stock, role, headless, hidden },
         starts_paused,
         most_steps,
         breakpoints,
@@ -97,7 +99,7 @@ pub(crate) fn run(
     let debugger = breakpoints.map(|breakpoints| (attendant, breakpoints));
     let loader = preloader.clone().map(|preloader| preloader as _);
     let (services, options) =
-        (Services { debugger, saves, loader, names_by_path: !mirror }, GameOptions { camera, mirror });
+        (Services { debugger, saves, loader, names_by_path: !mirror }, GameOptions { camera, spare_camera, mirror });
     let game = match role {
         Role::Alone => Game::start_with(assets, world, entities, options, services),
         Role::Server { .. } => Game::start_server(assets, world, entities, options, services),

@@ -76,6 +76,7 @@ const DEEPEST_CALLBACK: usize = 24;
 impl Play {
     pub(super) fn new(assets: Arc<dyn AssetSource>, options: GameOptions) -> mlua::Result<(Vm, Rc<Self>)> {
         let worlds = Rc::new(RefCell::new(Worlds::new(assets, options.mirror)));
+        worlds.borrow_mut().spare_camera = options.spare_camera;
         let assets: Arc<dyn AssetSource> = worlds.borrow().assets.clone();
         let vm = Vm::sandbox(worlds.clone())?;
         vm.prepare_reloading()?;

@@ -158,7 +158,8 @@ impl Play {
         if self.worlds.borrow().live.iter().any(|live| !live.cameras.is_empty()) {
             self.store_writes();
         }
-        self.worlds.borrow().live.iter().rev().find_map(LiveWorld::camera)
+        let worlds = self.worlds.borrow();
+        worlds.live.iter().rev().find_map(LiveWorld::camera).or(worlds.spare_camera)
     }
 
     pub(crate) fn screen(&self) -> Screen {

@@ -12,6 +12,8 @@ use crate::{Game, Services};
 pub struct GameOptions {
     /// Takes the place of the first world's camera.
     pub camera: Option<(Affine3A, Lens)>,
+    /// Serves for as long as no world has a camera.
+    pub spare_camera: Option<(Affine3A, Lens)>,
     /// Whether anyone will call [`Game::take_mirror`].
     pub mirror: bool,
 }

@@ -32,6 +32,7 @@ pub(super) struct Worlds {
     /// `None` unless an editor looks on.
     pub debug_shapes: Option<TimedShapes>,
     pub screen: Screen,
+    pub spare_camera: Option<(Affine3A, Lens)>,
     pub typesetter: loam_text::Typesetter,
     output: OutputQueue,
 }
@@ -86,6 +87,7 @@ impl Worlds {
         let assets = WithMade::new(assets);
         Self {
             screen: Screen { size: size.into(), scale: 1.0 },
+            spare_camera: None,
             typesetter: Default::default(),
             assets,
             may_have_litter: false,

@@ -1,11 +1,9 @@
 //! Play, where it needs the viewport as well as the session.
 
 use loam_runtime::debug::Resume;
-use loam_scene::AssetSource;
-use loam_scene::builtin::Multiplayer;
 
 use super::Editor;
-use crate::session::{DebugRequest, Edit, PlayRequest};
+use crate::session::{DebugRequest, Edit, Outlook, PlayRequest};
 use crate::tab::Tab;
 
 impl Editor {
@@ -19,11 +17,8 @@ impl Editor {
             self.session.apply(Edit::Play(PlayRequest::Resume));
         } else {
             self.catch_up();
-            // An avatar may bring the camera. If it has none, the viewport falls back on its own.
-            let has_avatar = Multiplayer::of(&self.session.project.assets().settings()).avatar.is_some();
-            let needs_camera = from_here || (self.session.stage.preview.camera().is_none() && !has_avatar);
-            let camera = needs_camera.then(|| self.panels.viewport.point_of_view(&self.session));
-            self.session.start_playing(camera);
+            let camera = self.panels.viewport.point_of_view(&self.session);
+            self.session.start_playing(Outlook { camera, is_from_here: from_here });
         }
         self.dock.show_tab(Tab::VIEWPORT);
         self.panels.viewport.give_game_attention();

@@ -63,7 +63,7 @@ pub(crate) use latest::{Latest, MOST_WITHIN_A_FRAME};
 pub(crate) use log::{Entry, Line, Log, Voice};
 pub(crate) use navigation::MeshState;
 pub(crate) use outside::OutsideRequest;
-pub(crate) use play::{Ending, Game, Offer, OfferedChange, Play, PlayRequest, PlaySetup, Who, describe_value};
+pub(crate) use play::{Ending, Game, Offer, OfferedChange, Outlook, Play, PlayRequest, PlaySetup, Who, describe_value};
 pub(crate) use pressing::Press;
 pub(crate) use profile::Profile;
 pub(crate) use request::{Confirmation, Edit, Naming, ReferencePick, Request, ShellRequest, Travel, ViewRequest};

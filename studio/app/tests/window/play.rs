@@ -388,3 +388,32 @@ fn a_stop_in_a_script_frees_the_mouse_and_the_keys_and_the_window_can_close() {
     window.wait_for("Call stack");
     assert!(window.crash_and_reopen().shows("Not playing"));
 }
+
+#[test]
+fn a_world_with_no_camera_and_no_use_for_input_can_be_edited_as_soon_as_it_plays() {
+    let mut window = Window::with(SCRIPTS, "cube('Box'):CreateComponent('Spawner')");
+    window.tap(Key::F5);
+    window.wait_for("Spark");
+    let spot = window.on_screen(Vec3::ZERO);
+    window.click_at(spot, &[PointerButton::Primary]);
+    window.drag(spot - vec2(0.0, 60.0), spot - vec2(0.0, 140.0));
+    window.tap(Key::F8);
+    window.click(&["Keep 1 change"]);
+    assert!(window.entity("Box").local().position.y > 0.5);
+
+    window.click(&["Create", "Switch"]);
+    window.tap(Key::F5);
+    window.wait_for("The game has the keyboard");
+}
+
+#[test]
+fn a_camera_that_the_game_makes_takes_over_from_the_editors() {
+    const DIRECTOR: &str = "return { OnStart = function(self)
+        local eye = self.world:CreateEntity('Eye')
+        eye.transform.position = Math.Vector3(3, 0, 10)
+        eye:CreateComponent('Camera')
+    end, OnUpdate = function(self) self._jumps = Input.IsDown('jump') end }";
+    let mut window = Window::with(&[("Director", DIRECTOR)], "cube('Boot'):CreateComponent('Director')");
+    window.tap(Key::F5);
+    window.wait_until(|window| window.on_screen(Vec3::X * 3.0).distance(window.find("3D view")) < 0.5);
+}

@@ -164,7 +164,7 @@ fn a_joint_that_a_new_version_of_the_model_replaces_is_found_again() {
 
 #[test]
 fn the_mirror_hears_only_of_the_postures_that_it_watches() {
-    let mut run = Run::play(arm("a:Play('Slide')", ""), GameOptions { camera: None, mirror: true });
+    let mut run = Run::play(arm("a:Play('Slide')", ""), GameOptions { mirror: true, ..GameOptions::default() });
     run.game.take_mirror();
     run.steps(10);
     assert!(run.game.take_mirror().is_empty());

@@ -48,14 +48,14 @@ fn the_camera_follows_its_entity_and_casts_the_mouse_ray() {
 
     let mut bare = Run::on_start(&[], "print(Input.GetMouseRay())");
     assert_eq!((bare.said(0), bare.game.camera()), ("nil".to_owned(), None));
-    let lent = Run::play(bare.project, GameOptions { camera: Some(camera), mirror: false });
+    let lent = Run::play(bare.project, GameOptions { camera: Some(camera), ..GameOptions::default() });
     assert_eq!(lent.game.camera(), Some(camera));
 }
 
 #[test]
 fn the_mirror_shows_watched_movement_and_tunes_the_game() {
     let project = Run::build(&[("Mover", MOVER)], "add('mover', 'Mover')");
-    let mut run = Run::play(project, GameOptions { camera: None, mirror: true });
+    let mut run = Run::play(project, GameOptions { mirror: true, ..GameOptions::default() });
     let key = run.project.find("mover");
     let opened = run.game.take_mirror();
     let [Mirrored::Opened { world, entities, .. }] = &opened[..] else { panic!("{opened:?}") };

@@ -50,7 +50,7 @@ impl GameInput {
             _ if play.shown.is_joining() => "Joining the server…",
             (_, true) => "Escape frees the mouse",
             (true, _) if play.shown.wants_pointer_locked => "Click the picture to give it the mouse",
-            (true, _) => "The game has the keyboard and mouse",
+            (true, _) => "The game has the keyboard and mouse. F4 to look around and edit",
             (false, _) => "Click the picture to control the game",
         }
     }

@@ -3,20 +3,19 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::Affine3A;
 use loam_edit::{ChangeSet, Mirror, Selection};
 use loam_player::{Address, Control, PlayOptions, PlayThread, Role};
 use loam_runtime::Output;
-use loam_scene::draw::Lens;
 use loam_scene::draw::{DrawChange, Resource};
 use loam_scene::{AssetSource, World};
 
-use super::{Game, HandChanges, Offer, Play, PlayRequest, PlaySetup, Who};
+use super::watching::may_take_input;
+use super::{Game, HandChanges, Offer, Outlook, Play, PlayRequest, PlaySetup, Who};
 use crate::session::{OpenWorld, Session};
 
 impl Session {
-    /// Plays the open world, through `camera` if there is one.
-    pub(crate) fn start_playing(&mut self, camera: Option<(Affine3A, Lens)>) {
+    /// Plays the open world. One that has neither a camera nor a use for input is inspected from the start.
+    pub(crate) fn start_playing(&mut self, outlook: Outlook) {
         if self.play.is_some() || self.offer.is_some() {
             return;
         }
@@ -32,18 +31,22 @@ impl Session {
         // Now, since the errors of `OnStart` can arrive before the game's first picture.
         self.preview_errors.clear();
         let clients = self.play_setup.clients;
+        let (assets, has_camera) = (self.project.assets(), self.stage.preview.camera().is_some());
+        let has_avatar = loam_scene::builtin::Multiplayer::of(&assets.settings()).avatar.is_some();
+        let is_inspected = !has_camera && !has_avatar && clients == 0 && !may_take_input(assets, key, &world);
+        let camera = (outlook.is_from_here || !has_camera).then_some(outlook.camera);
         let others = (2..=clients).map(Who::Client).chain((clients > 0).then_some(Who::Server));
         self.play = Some(Play {
             shown: Game { camera, ..Game::new(if clients == 0 { Who::Alone } else { Who::Client(1) }) },
             hidden: others.map(Game::new).collect(),
             is_paused: false,
             is_at_stop: false,
-            is_inspected: false,
+            is_inspected,
             last_reload: None,
             selection_before: self.project.selection().clone(),
             wants_halt_shown: false,
-            wants_inspection: false,
-            start: (key, camera),
+            wants_inspection: is_inspected,
+            start: (key, outlook),
             screen: None,
             hand_changes: HandChanges::default(),
             followed: None,
@@ -57,8 +60,10 @@ impl Session {
     pub(super) fn launch(&mut self, who: Who, role: Role, entities: Option<Arc<World>>) {
         let (saves, stock) = (self.save_folder(who), self.stage.stock());
         let Some(play) = &mut self.play else { return };
-        let ((world, camera), screen, hidden) = (play.start, play.screen, play.shown.who != who);
-        let options = PlayOptions { camera, mirror: true, saves, stock, role, hidden, ..PlayOptions::default() };
+        let ((world, outlook), screen, hidden) = (play.start, play.screen, play.shown.who != who);
+        let (camera, spare_camera) = (outlook.is_from_here.then_some(outlook.camera), Some(outlook.camera));
+        let options =
+            PlayOptions { camera, spare_camera, mirror: true, saves, stock, role, hidden, ..PlayOptions::default() };
         let (assets, breakpoints) = (self.project.assets().clone(), Some(self.debugging.for_game()));
         let (entities, waker) = (entities.unwrap_or_default(), self.waker.clone());
         let Some(game) = play.game_mut(who) else { return };

@@ -15,6 +15,7 @@ mod holding;
 mod offer;
 mod picture;
 mod setup;
+mod watching;
 mod wording;
 
 pub(crate) use clients::Farewells;
@@ -46,14 +47,23 @@ pub(crate) struct Play {
     pub(in crate::session) wants_halt_shown: bool,
     /// What the user chose, which holds for all but the server.
     wants_inspection: bool,
-    /// The world that was open, and the point of view that takes the place of the game's.
-    start: (Key, Option<(Affine3A, Lens)>),
+    /// The world that was open, and how the game is seen.
+    start: (Key, Outlook),
     /// The picture's size, for clients that come later.
     screen: Option<Screen>,
     /// A client's are left out, since the project's world is the server's.
     hand_changes: HandChanges,
     /// The world, its tree's revision and the selection that the outlines and the game's watch list were made for.
     followed: Option<(Key, u64, Selection)>,
+}
+
+/// How a game is to be seen.
+#[derive(Clone, Copy)]
+pub(crate) struct Outlook {
+    /// The editor's, as the game starts. It serves while the game has no camera.
+    pub(crate) camera: (Affine3A, Lens),
+    /// It serves even then.
+    pub(crate) is_from_here: bool,
 }
 
 pub(crate) enum PlayRequest {
