@@ -10,6 +10,17 @@ pub struct AssetInfo {
     pub kind: AssetKind,
 }
 
+impl AssetInfo {
+    /// What an instance is called. Kits name their files like `wall.gltf.glb`, which leaves a model an extension.
+    pub(crate) fn instance_name(&self) -> &str {
+        let is_format = |end: &str| ["gltf", "glb", "dae", "obj", "fbx"].iter().any(|it| end.eq_ignore_ascii_case(it));
+        match self.name.rsplit_once('.') {
+            Some((stem, end)) if self.kind == AssetKind::Model && !stem.is_empty() && is_format(end) => stem,
+            _ => &self.name,
+        }
+    }
+}
+
 macro_rules! asset_kinds {
     ($($kind:ident),*) => {
         /// What an asset is. The names are stored in files and used by `Field.Asset`.

@@ -60,7 +60,7 @@ pub(super) static ENTITY: ApiSection = ApiSection {
         ),
         method(
             "entity:Duplicate(): Entity",
-            "Copies it and all beneath it, and puts the copy after it. References within the copy point into the copy.",
+            "Copies it and all beneath it, and puts the copy after it. References within the copy point into the copy. It has the same name, so `Find` still gives the original; the window and `Arrange` number their copies.",
             |call| {
                 let entity = whole_branch(call)?;
                 let copies = entity.edit(call.vm, |editor| editor.duplicate(&[entity.key]))?;

@@ -20,7 +20,9 @@ pub fn replace(editor: &mut WorldEditor<'_>, keys: &[Key], asset: Key) -> Result
             return Err(EditError(format!("'{}' is part of an instance, so it cannot be replaced", old.name())));
         }
         let old_type = old.instance_of().and_then(|old_type| editor.library().info(old_type));
-        let keeps_name = old_type.is_some_and(|info| split_number(&info.name).0 != split_number(old.name()).0);
+        let keeps_name = old_type.is_some_and(|info| {
+            [info.name.as_str(), info.instance_name()].iter().all(|it| split_number(it).0 != split_number(old.name()).0)
+        });
         strip(editor, key)?;
         let row = editor.world().row(key).cloned().unwrap_or(old);
         let properties = if keeps_name { row.properties.clone() } else { row.properties.with("name", name.as_str()) };
@@ -29,6 +31,7 @@ pub fn replace(editor: &mut WorldEditor<'_>, keys: &[Key], asset: Key) -> Result
         editor.put(key, Some(Arc::new(new)));
         renamed.extend((!keeps_name).then_some(key));
     }
+    editor.world().sort_in_tree_order(&mut renamed);
     tell_apart(editor, &renamed)
 }
 

@@ -75,7 +75,7 @@ impl Snippet {
 }
 
 impl WorldEditor<'_> {
-    /// Puts a copy of each entity right after it, and returns the copies in tree order.
+    /// Puts a copy of each entity after it, or after the row of neighbours that are copied with it, and returns the copies in tree order.
     pub fn duplicate(&mut self, keys: &[Key]) -> Result<Vec<Key>> {
         Ok(self.duplicate_times(keys, 1)?.concat())
     }
@@ -84,9 +84,12 @@ impl WorldEditor<'_> {
     pub(crate) fn duplicate_times(&mut self, keys: &[Key], times: usize) -> Result<Vec<Vec<Key>>> {
         let snippet = Snippet::of(self.world, keys);
         let mut sets = vec![Vec::new(); times];
-        for &(root, _) in &snippet.roots {
-            let orders = self.open_place(Place::After(root), times, &FxHashSet::default())?;
-            sets.iter_mut().zip(orders).for_each(|(places, order)| places.push((self.world.parent(root), order)));
+        let place_of = |(root, _): &(Key, _)| (*root, self.world.parent(*root), self.world.sibling_index(*root));
+        let roots = Vec::from_iter(snippet.roots.iter().map(place_of));
+        for run in roots.chunk_by(|a, b| (a.1, a.2.map(|index| index + 1)) == (b.1, b.2)) {
+            let (last, parent, _) = run[run.len() - 1];
+            let mut orders = self.open_place(Place::After(last), times * run.len(), &FxHashSet::default())?.into_iter();
+            sets.iter_mut().for_each(|places| places.extend(orders.by_ref().take(run.len()).map(|it| (parent, it))));
         }
         Ok(self.in_bulk(|editor| sets.into_iter().map(|places| editor.put_copies(&snippet, places)).collect()))
     }

@@ -27,7 +27,7 @@ impl WorldEditor<'_> {
             let path = self.library.path(type_key);
             return Err(EditError(format!("'{path}' is a {}; only a type or a model can be placed", info.kind)));
         }
-        self.insert(Entity { origin: Origin::Instance(type_key), ..Entity::named(&info.name) }, place)
+        self.insert(Entity { origin: Origin::Instance(type_key), ..Entity::named(info.instance_name()) }, place)
     }
 
     /// Deletes the entity and everything beneath it. The references to them are cleared.

@@ -80,6 +80,9 @@ impl ViewState {
             let Stage { preview, scene, .. } = &session.stage;
             cameras.start_from(|orbit| match preview.camera() {
                 Some((pose, _)) => orbit.look_like(pose, scene),
+                None if world.is_some_and(|key| session.is_type(key)) => {
+                    scene.bounds().into_iter().for_each(|bounds| orbit.frame(bounds));
+                }
                 None => scene.bounds().into_iter().for_each(|bounds| orbit.take_in(bounds)),
             });
         }

@@ -225,3 +225,23 @@ fn the_ruler_leaves_out_the_depth_that_a_side_view_hides() {
     window.drag(window.on_screen(Vec3::ZERO), window.on_screen(vec3(2.0, 1.5, 0.0)));
     assert!(window.shows("Length 2.5 m"));
 }
+
+#[test]
+fn what_is_created_while_facing_a_wall_stands_in_front_of_it() {
+    let level = "cube('Wall').transform.scale = Math.Vector3(6, 6, 1)
+        world:Find('Wall').transform.position = Math.Vector3(0, 3, 0)";
+    let mut window = Window::with(&[], level);
+    window.click(&["Wall", "Frame selection", "Create", "Sphere"]);
+    let position = window.entity("Sphere").local().position;
+    assert!(position.y == 0.5 && (position.z - 1.5).abs() < 1e-3, "{position}");
+}
+
+#[test]
+fn an_instance_is_not_named_after_a_file_format() {
+    let mut window = Window::with(&[], "");
+    window.drop_file("wall.gltf.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3");
+    window.settle();
+    window.click(&["wall.gltf", "Add to the world"]);
+    window.press(Modifiers::COMMAND, Key::D);
+    assert_eq!(window.selected(), ["wall 2"]);
+}

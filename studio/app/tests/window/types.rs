@@ -157,3 +157,10 @@ fn applying_to_a_model_offers_to_extend_it() {
     let root = extension.entity(extension.root().unwrap()).unwrap();
     assert_eq!((root.instance_of(), root.local().scale.x, world.instances_of(rock).count()), (Some(model), 2.0, 1));
 }
+
+#[test]
+fn a_small_type_is_framed_when_it_is_first_opened() {
+    let mut window = gates("");
+    window.click(&["Edit type"]);
+    assert!(window.on_screen(Vec3::Y * 0.5).distance(window.on_screen(Vec3::Y * -0.5)) > 120.0);
+}

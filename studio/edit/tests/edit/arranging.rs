@@ -213,3 +213,17 @@ fn a_path_with_too_few_or_repeated_points_still_answers() {
         assert(not pcall(path.GetPoint, path, 0 / 0))",
     );
 }
+
+#[test]
+fn copies_of_neighbours_stay_together_and_replacements_count_down_the_tree() {
+    let studio = check(
+        "local a, b, _, d = cube('A', V.Zero), cube('B', V.Zero), cube('C', V.Zero), cube('D', V.Zero)
+        Arrange.Line({ d, b, a }, 3, V(0, 2, 0))",
+    );
+    assert_eq!(studio.outline(), "A, B, A 2, B 2, A 3, B 3, C, D, D 2, D 3");
+    let studio = check(
+        "local a, b, c = cube('A', V.Zero), cube('B', V.Zero), cube('Post', V.Zero)
+        Arrange.Replace({ b, a }, Editor.CreateType('Types/Post', c))",
+    );
+    assert_eq!(studio.outline(), "Post 2, Post 3, Post");
+}

@@ -6,7 +6,7 @@ use egui::{Modifiers, Pos2, Response, Ui};
 use glam::{DQuat, DVec3, Vec3};
 use loam_edit::Command;
 use loam_edit::commands::{self, Motion};
-use loam_render::Among;
+use loam_render::{Among, Ray};
 use loam_scene::{AssetKind, Key, Place, builtin};
 use loam_ui_assets::Tokens;
 
@@ -20,8 +20,16 @@ use crate::session::{Context, DraggedAssets, Edit};
 const PLACING: &str = "asset on the surface";
 
 /// The surface or ground under a point, or failing those a spot `distance` ahead. It is on the grid when snapping is on.
+/// For a wall it is the floor in front, since what is made there would be half buried.
 pub(super) fn spot_under(cx: &Context<'_>, view: View, point: Pos2, distance: f32) -> Vec3 {
-    Aim::by_toolbar(cx, view).footing(point, false, Some(distance)).point
+    const STEEPEST_FLOOR: f32 = 0.5;
+    let Footing { point, normal } = Aim::by_toolbar(cx, view).footing(point, false, Some(distance));
+    if normal.y >= STEEPEST_FLOOR {
+        return point;
+    }
+    let origin = point + normal;
+    let floor = cx.session.stage.scene.surface(Ray { origin, direction: Vec3::NEG_Y }, false);
+    origin.with_y(floor.map_or(origin.y.min(0.0), |floor| (floor.point.y * 1000.0).round() / 1000.0 + 0.0))
 }
 
 /// Models become instances. A script or clip goes to the entity under the pointer, a material or texture to the
