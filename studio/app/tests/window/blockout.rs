@@ -170,3 +170,16 @@ fn orthographic_views_draw_in_one_drag_and_move_faces_by_their_outlines() {
     window.assert_brush("Ramp", [[0.0; 3], [2.0, 1.0, 3.0]], 3.0);
     assert!((window.brush("Ramp").depth(DVec3::new(1.5, 0.0, 1.0), DVec3::Y) - 0.75).abs() < 1e-6);
 }
+
+#[test]
+fn each_tool_says_what_to_do_within_the_picture() {
+    use egui_kittest::kittest::Queryable;
+    let mut window = Window::with(&[], WALL);
+    window.click(&["Wall"]);
+    let tools = [(Key::B, "Drag the base"), (Key::M, "click both ends"), (Key::P, "Click to start a path")];
+    for (key, hint) in tools.into_iter().chain([(Key::T, "Drag on a terrain"), (Key::K, "Click Add")]) {
+        window.tap(key);
+        let picture = window.harness.get_by_label("3D view").rect();
+        assert!(picture.contains_rect(window.harness.get_by_label_contains(hint).rect()), "{hint}");
+    }
+}

@@ -49,7 +49,7 @@ pub(super) fn follow_pick(ui: &Ui, picker: &Picker<'_>, area: &Response) -> bool
     let Some(pick) = &cx.session.reference_pick else { return false };
     let (painter, modifiers) = (ui.painter_at(picker.view.rect), ui.input(|input| input.modifiers));
     let hint = format!("Click the entity for {}. With Ctrl, a part of an instance. Escape cancels.", pick.label);
-    paint_label(&painter, picker.view.rect.center_bottom() - vec2(0.0, 12.0), hint);
+    super::signs::show_hint(ui, area, &hint);
 
     let Some(pointer) = area.hover_pos() else { return true };
     ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
@@ -57,13 +57,16 @@ pub(super) fn follow_pick(ui: &Ui, picker: &Picker<'_>, area: &Response) -> bool
     // Within one instance, the whole is seldom what is meant.
     let wants_part =
         |part: Key| modifiers.command || owner.is_some_and(|owner| picker.whole(owner) == picker.whole(part));
-    let target = picker.part_at(pointer).map(|part| if wants_part(part) { part } else { picker.whole(part) });
+    let part = picker.part_at(pointer);
+    let target = part.map(|part| if wants_part(part) { part } else { picker.whole(part) });
     let tip = target.and_then(|target| picker.view.project(origin(world, target))).unwrap_or(pointer);
     owner
         .and_then(|owner| picker.view.project(origin(world, owner)))
         .inspect(|from| paint_arrow(&painter, [*from, tip], COLOR));
     if let Some(target) = target {
-        paint_label(&painter, pointer - vec2(0.0, 14.0), world.path(target));
+        let other = part.filter(|part| *part != target).and_then(|part| world.entity(part));
+        let other = other.map(|part| format!("  ·  with Ctrl, {}", part.name())).unwrap_or_default();
+        paint_label(&painter, pointer - vec2(0.0, 14.0), world.path(target) + &other);
         if area.clicked() && !modifiers.alt {
             cx.pick_reference(target);
         }

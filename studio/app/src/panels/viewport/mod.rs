@@ -213,7 +213,12 @@ impl ViewportPanel {
             _ if links::follow_pick(ui, picker, area) => true,
             None if !self.handles.is_dragging() && self.canvas.follow(ui, picker, area) => true,
             None if self.points.show(ui, picker, area) => true,
-            Some(tool) => tool.show(ui, picker, area),
+            Some(tool) => {
+                if !tool.is_busy() && !egui::DragAndDrop::has_any_payload(ui.ctx()) {
+                    signs::show_hint(ui, area, tool.hint(cx));
+                }
+                tool.show(ui, picker, area)
+            }
             None if has_handles_at_eye => false,
             None => {
                 (play.is_none() && self.knobs.show(ui, cx, open, view, area))

@@ -75,6 +75,21 @@ impl ViewportPanel {
     }
 }
 
+/// Says what to do, at the foot of a pane.
+pub(super) fn show_hint(ui: &Ui, area: &Response, text: &str) {
+    if text.is_empty() {
+        return;
+    }
+    let (painter, width) = (ui.painter_at(area.rect), area.rect.width() - 2.0 * (MARGIN + PADDING.x));
+    let galley = painter.layout(text.to_owned(), FontId::proportional(Tokens::TEXT_BODY), Color32::WHITE, width);
+    let foot = area.rect.center_bottom() - vec2(0.0, MARGIN);
+    let plate = Align2::CENTER_BOTTOM.anchor_size(foot, galley.size() + 2.0 * PADDING);
+    painter.rect_filled(plate, Tokens::RADIUS, Color32::from_black_alpha(170));
+    painter.galley(plate.min + PADDING, galley, Color32::WHITE);
+    let sign = ui.interact(plate, area.id.with("hint"), Sense::hover());
+    sign.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, text));
+}
+
 impl Stack<'_> {
     fn offer_bake(&mut self, cx: &Context<'_>) {
         let navigation = &cx.session.navigation;

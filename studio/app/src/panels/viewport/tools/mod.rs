@@ -17,8 +17,11 @@ use crate::preferences::ToolKind;
 use crate::session::Context;
 
 pub(super) trait Tool {
-    /// Its settings and a hint, in a bar beneath the toolbar.
+    /// Its settings, in a bar beneath the toolbar.
     fn show_options(&mut self, ui: &mut Ui, cx: &Context<'_>);
+
+    /// What to do with it. This is written on the picture, since the bar has no room.
+    fn hint(&self, cx: &Context<'_>) -> &'static str;
 
     /// Draws over the picture and follows the pointer. Tells whether the pointer is its own; if not, a click selects.
     fn show(&mut self, ui: &Ui, picker: &Picker<'_>, area: &Response) -> bool;

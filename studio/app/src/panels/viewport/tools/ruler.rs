@@ -1,6 +1,6 @@
 //! Measuring between two places, by a drag or by two clicks.
 
-use egui::{Color32, CursorIcon, Label, Response, RichText, Ui};
+use egui::{Color32, CursorIcon, Response, Ui};
 use glam::Vec3;
 use loam_ui_assets::{Axis, Tokens, strong};
 
@@ -27,9 +27,13 @@ impl Tool for Ruler {
             for (axis, part) in Axis::ALL.into_iter().zip((to - from).abs().to_array()) {
                 ui.colored_label(tokens.axis(axis), format!("{} {}", axis.letter(), metres(part)));
             }
+        } else {
+            ui.colored_label(tokens.text_dim, "Nothing is measured yet");
         }
-        let hint = "Drag, or click both ends. V snaps to vertices, and Shift measures a height";
-        ui.add(Label::new(RichText::new(hint).color(tokens.text_dim)).truncate());
+    }
+
+    fn hint(&self, _: &Context<'_>) -> &'static str {
+        "Drag, or click both ends. V snaps to vertices, and Shift measures a height"
     }
 
     fn show(&mut self, ui: &Ui, picker: &Picker<'_>, area: &Response) -> bool {

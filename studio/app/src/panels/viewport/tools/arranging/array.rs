@@ -44,7 +44,6 @@ impl Plan for Array {
             Shape::Line => {
                 count(ui, "Copies", &mut self.count, None);
                 parts(ui, "Step", &mut self.step, &[0, 1, 2]);
-                caption(ui, "Or drag the last one's place");
             }
             Shape::Grid => {
                 for (letter, axis) in AXES {
@@ -59,6 +58,13 @@ impl Plan for Array {
                 number(ui, "Degrees of arc", &mut self.degrees, -360.0..=360.0, "°");
                 switch(ui, "Turn copies", &mut self.turns);
             }
+        }
+    }
+
+    fn hint(&self) -> &'static str {
+        match self.shape {
+            Shape::Line | Shape::Grid => "Drag to where the last one goes",
+            Shape::Circle => "Drag to move the centre",
         }
     }
 

@@ -28,6 +28,10 @@ pub(super) trait Plan: Copy + PartialEq + Send + 'static {
 
     fn show_options(&mut self, ui: &mut Ui, before: &Before);
 
+    fn hint(&self) -> &'static str {
+        ""
+    }
+
     /// Takes the place where the viewport is clicked or dragged, and the grid's step while snapping.
     fn point_at(&mut self, _spot: Vec3, _step: Option<f64>, _before: &Before) {}
 
@@ -104,6 +108,10 @@ impl<P: Plan> Tool for Arranger<P> {
         self.try_out(cx);
         is_cancelled.then(|| cx.request(Edit::CancelDrag));
         (is_entered || is_applied || is_cancelled).then(finish);
+    }
+
+    fn hint(&self, _: &Context<'_>) -> &'static str {
+        self.state.as_ref().map_or("", |(plan, _)| plan.hint())
     }
 
     fn show(&mut self, ui: &Ui, picker: &Picker<'_>, area: &Response) -> bool {

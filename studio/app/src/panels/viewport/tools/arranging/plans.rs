@@ -34,7 +34,10 @@ impl Plan for Mirror {
         ];
         choice(ui, &mut self.through, &places);
         switch(ui, "As a copy", &mut self.as_copy);
-        caption(ui, "Drag to move the mirror");
+    }
+
+    fn hint(&self) -> &'static str {
+        "Drag to move the mirror"
     }
 
     fn point_at(&mut self, spot: Vec3, _: Option<f64>, _: &Before) {

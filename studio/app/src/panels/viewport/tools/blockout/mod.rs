@@ -12,6 +12,7 @@ mod sketch;
 use egui::{CursorIcon, Key, Pos2, Response, Ui};
 use hand::Hand;
 use loam_edit::Command;
+use loam_scene::brush::Form;
 use options::Options;
 
 use super::Tool;
@@ -82,6 +83,19 @@ impl Blockout {
 impl Tool for Blockout {
     fn show_options(&mut self, ui: &mut Ui, cx: &Context<'_>) {
         self.options.show(ui, cx, self.mode);
+    }
+
+    fn hint(&self, _: &Context<'_>) -> &'static str {
+        match self.mode {
+            BrushMode::Draw(Form::Box) => "Drag the base, then click at the height. Shift makes it square",
+            BrushMode::Draw(Form::Cylinder) => "Drag the base, then click at the height. Shift makes it round",
+            BrushMode::Draw(_) => "Drag the base, then click at the height. Shift turns it by a quarter",
+            BrushMode::Reshape => "Drag a face, edge or vertex. Shift lifts",
+            BrushMode::Extrude => "Drag a face outwards or inwards",
+            BrushMode::Clip => "Drag a line. Shift keeps the other side",
+            BrushMode::Cut => "Drag a rectangle on a wall",
+            BrushMode::Paint => "Click a face, or with Shift a whole brush",
+        }
     }
 
     fn show(&mut self, ui: &Ui, picker: &Picker<'_>, area: &Response) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Button, Label, RichText, Ui, WidgetInfo, WidgetType};
+use egui::{Button, RichText, Ui, WidgetInfo, WidgetType};
 use loam_scene::brush::{Detail, Form};
 use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::{NumberField, PickerItem, SearchPicker, Tokens, checkbox, icons};
@@ -48,18 +48,6 @@ impl Options {
                 walls.inspect(|walls| view::change(cx, |tools| tools.wall_metres = *walls));
             }
         }
-        let hint = match mode {
-            BrushMode::Draw(Form::Box) => "Drag the base, then click at the height",
-            BrushMode::Draw(Form::Cylinder) => "Drag the base. Shift: round",
-            BrushMode::Draw(_) => "Drag the base. Shift turns it",
-            BrushMode::Reshape => "Drag a face, edge or vertex. Shift lifts",
-            BrushMode::Extrude => "Drag a face outwards or inwards",
-            BrushMode::Clip => "Drag a line. Shift keeps the other side",
-            BrushMode::Cut => "Drag a rectangle on a wall",
-            BrushMode::Paint => "Click a face, or with Shift a whole brush",
-        };
-        ui.add_space(Tokens::SPACE_SMALL);
-        ui.add(Label::new(RichText::new(hint).color(Tokens::of(ui.ctx()).text_faint)).truncate());
     }
 
     fn show_detail(&mut self, ui: &mut Ui, form: Form) {

@@ -37,7 +37,7 @@ struct Drag {
 
 impl Tool for PathTool {
     fn show_options(&mut self, ui: &mut Ui, cx: &Context<'_>) {
-        let mut hint = "Click to start a path, or select one to edit it".to_owned();
+        let mut length = "No path is selected".to_owned();
         if let Some(mut course) = Course::selected(cx) {
             for (field, label, verbs) in
                 [("closed", "Closed", ["Open", "Close"]), ("smooth", "Smooth", ["Straighten", "Smooth"])]
@@ -62,11 +62,17 @@ impl Tool for PathTool {
             if ui.button("New path").clicked() {
                 cx.select([]);
             }
-            let length = metres(course.spline().length());
-            hint = format!("{length}. Click to add, or on the curve to insert. Drag a point; Shift lifts it");
+            length = metres(course.spline().length());
         }
         ui.add_space(Tokens::SPACE_SMALL);
-        ui.add(Label::new(RichText::new(hint).color(Tokens::of(ui.ctx()).text_dim)).truncate());
+        ui.add(Label::new(RichText::new(length).color(Tokens::of(ui.ctx()).text_dim)).truncate());
+    }
+
+    fn hint(&self, cx: &Context<'_>) -> &'static str {
+        match Course::selected(cx) {
+            Some(_) => "Click to add a point, or on the curve to insert one. Drag a point; Shift lifts it",
+            None => "Click to start a path, or select one to edit it",
+        }
     }
 
     fn show(&mut self, ui: &Ui, picker: &Picker<'_>, area: &Response) -> bool {

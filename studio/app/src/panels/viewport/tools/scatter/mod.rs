@@ -57,6 +57,14 @@ impl Tool for ScatterTool {
         self.show_bar(ui, cx);
     }
 
+    fn hint(&self, _: &Context<'_>) -> &'static str {
+        match (self.is_erasing, self.things.is_empty()) {
+            (true, _) => "Drag to erase what was scattered",
+            (false, true) => "Click Add, or drag types and models onto the bar",
+            (false, false) => "Drag over a surface. Shift erases",
+        }
+    }
+
     fn show(&mut self, ui: &Ui, picker: &Picker<'_>, area: &Response) -> bool {
         let (pointer, modifiers, is_cancelled) =
             ui.input(|input| (input.pointer.clone(), input.modifiers, input.key_pressed(egui::Key::Escape)));

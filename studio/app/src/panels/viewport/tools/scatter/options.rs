@@ -38,9 +38,6 @@ impl ScatterTool {
         popup.show(|ui| egui::Grid::new("scatter settings").show(ui, |ui| self.show_more(ui)));
         ui.separator();
         self.show_picker(ui, cx);
-        if self.things.is_empty() {
-            ui.weak("or drag types and models here");
-        }
         self.things.retain(|thing| {
             let name = assets::subject(cx, &[*thing]);
             let chip = ui.add(egui::Button::new(&name).right_text(icons::X)).on_hover_text("Take it off the brush");

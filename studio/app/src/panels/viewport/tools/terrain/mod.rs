@@ -46,9 +46,19 @@ struct Gesture {
 
 impl Tool for TerrainTool {
     fn show_options(&mut self, ui: &mut Ui, cx: &Context<'_>) {
-        let candidates = self.last_touched.into_iter().chain(cx.selection().active());
-        let values = candidates.filter_map(|key| cx.open.as_ref()?.world.entity(key)?.component_of(&TERRAIN.id)).next();
-        self.options.show(ui, cx, values.map(|component| &component.values));
+        self.options.show(ui, self.values(cx));
+    }
+
+    fn hint(&self, cx: &Context<'_>) -> &'static str {
+        match self.options.stroke {
+            _ if cx.session.play.is_some() => "Stop the game to sculpt",
+            _ if self.values(cx).is_none() => "Drag on a terrain. Create > Terrain makes one",
+            Stroke::Raise => "Drag to raise. Ctrl lowers, Shift smooths, [ and ] resize",
+            Stroke::Lower => "Drag to lower. Ctrl raises, Shift smooths, [ and ] resize",
+            Stroke::Smooth => "Drag to even out bumps",
+            Stroke::Flatten => "Drag to level to the height where you press",
+            Stroke::Paint(_) => "Drag to paint. Ctrl rubs paint out",
+        }
     }
 
     fn show(&mut self, ui: &Ui, picker: &Picker<'_>, area: &Response) -> bool {
@@ -95,6 +105,12 @@ impl Tool for TerrainTool {
 }
 
 impl TerrainTool {
+    /// Those of the terrain that is being worked on, if one is known.
+    fn values<'a>(&self, cx: &'a Context<'_>) -> Option<&'a loam_scene::Record> {
+        let mut candidates = self.last_touched.into_iter().chain(cx.selection().active());
+        candidates.find_map(|key| Some(&cx.open.as_ref()?.world.entity(key)?.component_of(&TERRAIN.id)?.values))
+    }
+
     fn stroke(&self, modifiers: Modifiers) -> Stroke {
         match self.options.stroke {
             Stroke::Paint(_) if modifiers.command => Stroke::Paint(0),

@@ -2,13 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Button, Color32, Label, RichText, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{Button, Color32, RichText, Ui, WidgetInfo, WidgetType, vec2};
 use loam_scene::Record;
 use loam_scene::builtin::TERRAIN;
 use loam_scene::terrain::{LAYERS, Stroke};
 use loam_ui_assets::{NumberField, Tokens, icon_toggle, icons};
-
-use crate::session::Context;
 
 pub(super) struct Options {
     pub(super) stroke: Stroke,
@@ -38,7 +36,7 @@ pub(super) fn verb(stroke: Stroke) -> &'static str {
 
 impl Options {
     /// `values` are those of the terrain that is being worked on, if one is known.
-    pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, values: Option<&Record>) {
+    pub(super) fn show(&mut self, ui: &mut Ui, values: Option<&Record>) {
         for (stroke, icon) in [
             (Stroke::Raise, icons::ARROW_FAT_LINE_UP),
             (Stroke::Lower, icons::ARROW_FAT_LINE_DOWN),
@@ -61,17 +59,6 @@ impl Options {
                 self.radius = (self.radius * factor).clamp(*RADII.start(), *RADII.end());
             }
         }
-        let hint = match self.stroke {
-            _ if cx.session.play.is_some() => "Stop the game to sculpt",
-            _ if values.is_none() => "Drag on a terrain. Create > Terrain makes one",
-            Stroke::Raise => "Ctrl lowers, Shift smooths, [ ] resize",
-            Stroke::Lower => "Ctrl raises, Shift smooths, [ ] resize",
-            Stroke::Smooth => "Drag to even out bumps",
-            Stroke::Flatten => "Levels to the height where you press",
-            Stroke::Paint(_) => "Ctrl rubs paint out",
-        };
-        ui.separator();
-        ui.add(Label::new(RichText::new(hint).color(Tokens::of(ui.ctx()).text_dim)).truncate());
     }
 
     fn show_swatch(&mut self, ui: &mut Ui, layer: usize, values: &Record) {
