@@ -18,11 +18,13 @@ macro_rules! mode {
         Action::new($name, icons::$icon, |cx| take(cx, $mode))
             .when(has_world)
             .on_when(|cx| cx.session.tools.in_hand == ToolKind::Blockout($mode))
+            .of_viewport()
     };
 }
 
 pub(super) const BLOCKOUT: Action = Action::new("Blockout", icons::WALL, |cx| take(cx, BrushMode::Draw(Form::Box)))
     .key(Modifiers::NONE, Key::B)
+    .of_viewport()
     .when(has_world)
     .on_when(|cx| matches!(cx.session.tools.in_hand, ToolKind::Blockout(_)));
 

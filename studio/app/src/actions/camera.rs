@@ -20,6 +20,7 @@ macro_rules! side {
     ($name:literal, $icon:ident, $side:expr, $modifiers:expr, $key:ident) => {
         &Action::new($name, icons::$icon, |cx| cx.request(CameraRequest::LookFrom($side)))
             .key($modifiers, Key::$key)
+            .of_viewport()
             .when(has_world)
     };
 }
@@ -37,6 +38,7 @@ const SIDES: &[&Action] = &[
 pub(crate) const FOUR_VIEWS: Action =
     Action::new("Four views", icons::SQUARES_FOUR, |cx| change(cx, |tools| tools.four_views ^= true))
         .key(Modifiers::ALT, Key::W)
+        .of_viewport()
         .on_when(|cx| cx.session.tools.four_views);
 
 const STATISTICS: Action =
@@ -46,12 +48,14 @@ const STATISTICS: Action =
 pub(crate) const LOOK_THROUGH: Action =
     Action::new("Look through camera", icons::VIDEO_CAMERA, |cx| cx.request(CameraRequest::LookThrough))
         .key(Modifiers::NONE, Key::Num0)
+        .of_viewport()
         .when(has_world);
 
 const ALIGN: Action = Action::new("Align camera to view", icons::FRAME_CORNERS, |cx| {
     selected_camera(cx).inspect(|camera| cx.request(CameraRequest::Align(*camera)));
 })
 .key(Modifiers::COMMAND, Key::Num0)
+.of_viewport()
 .when(|cx| selected_camera(cx).is_some());
 
 macro_rules! preset {
@@ -70,13 +74,13 @@ macro_rules! bookmarks {
             &Action::new(concat!("Go to bookmark ", $number), icons::BOOKMARK_SIMPLE, |cx| {
                 cx.request(CameraRequest::GoToBookmark($number));
             })
-            .key(Modifiers::NONE, Key::$key)
+            .key(Modifiers::NONE, Key::$key).of_viewport()
             .when(has_world),
         )* $(
             &Action::new(concat!("Set bookmark ", $number), icons::BOOKMARK_SIMPLE, |cx| {
                 cx.request(CameraRequest::SetBookmark($number));
             })
-            .key(Modifiers::COMMAND, Key::$key)
+            .key(Modifiers::COMMAND, Key::$key).of_viewport()
             .when(has_world),
         )*]
     };

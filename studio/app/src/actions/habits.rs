@@ -16,6 +16,7 @@ pub(crate) const PALETTE: Action =
 pub(super) const SCATTER: Action =
     Action::new("Scatter", icons::TREE_EVERGREEN, |cx| change(cx, |tools| tools.in_hand = ToolKind::Scatter))
         .key(Modifiers::NONE, Key::K)
+        .of_viewport()
         .on_when(|cx| cx.session.tools.in_hand == ToolKind::Scatter);
 
 pub(crate) const WORLD_TABS: &[&Action] = &[

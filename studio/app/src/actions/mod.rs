@@ -44,6 +44,8 @@ pub(crate) struct Action {
     pub(crate) is_enabled: fn(&Context<'_>) -> bool,
     is_on: Option<fn(&Context<'_>) -> bool>,
     pub(crate) works_while_typing: bool,
+    /// Its keys do nothing while another tab covers the viewport, and its menu item brings that forward.
+    pub(crate) is_of_viewport: bool,
     run: fn(&Context<'_>),
 }
 
@@ -104,6 +106,7 @@ impl Action {
             is_enabled: |_| true,
             is_on: None,
             works_while_typing: false,
+            is_of_viewport: false,
             run,
         }
     }
@@ -125,9 +128,20 @@ impl Action {
         Self { works_while_typing: true, ..self }
     }
 
+    const fn of_viewport(self) -> Self {
+        Self { is_of_viewport: true, ..self }
+    }
+
+    fn perform(&self, cx: &Context<'_>) {
+        (self.run)(cx);
+        if self.is_of_viewport {
+            cx.request(crate::session::ViewRequest::ShowTab(crate::tab::Tab::VIEWPORT));
+        }
+    }
+
     pub(crate) fn trigger(&self, cx: &Context<'_>) {
         if (self.is_enabled)(cx) {
-            (self.run)(cx);
+            self.perform(cx);
         }
     }
 
@@ -149,7 +163,7 @@ impl Action {
         let shortcut = self.shortcut_texts(ui, cx).into_iter().next().unwrap_or_default();
         let icon = if is_on { icons::CHECK } else { self.icon };
         if ui.add_enabled_ui((self.is_enabled)(cx), |ui| menu_button(ui, icon, self.name, &shortcut)).inner {
-            (self.run)(cx);
+            self.perform(cx);
         }
     }
 
@@ -158,7 +172,7 @@ impl Action {
         let button = |ui: &mut Ui| if is_primary { primary_button(ui, self.name) } else { ui.button(self.name) };
         let response = ui.add_enabled_ui((self.is_enabled)(cx), button).inner;
         if response.on_hover_text(self.tip(ui, cx, tooltip)).clicked() {
-            (self.run)(cx);
+            self.perform(cx);
         }
     }
 
@@ -166,7 +180,7 @@ impl Action {
         let (shortcuts, is_on) = (self.shortcut_texts(ui, cx), self.is_on.is_some_and(|is_on| is_on(cx)));
         let button = |ui: &mut Ui| icon_toggle(ui, self.icon, self.name, shortcuts.first().map(String::as_str), is_on);
         if ui.add_enabled_ui((self.is_enabled)(cx), button).inner.clicked() {
-            (self.run)(cx);
+            self.perform(cx);
         }
     }
 }

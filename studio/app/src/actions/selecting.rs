@@ -13,6 +13,7 @@ use crate::session::{Context, Edit};
 pub(crate) const ISOLATE: Action =
     Action::new("Isolate selection", icons::SCAN, |cx| cx.request(Edit::Isolate(!cx.session.is_isolating())))
         .key(Modifiers::NONE, Key::Slash)
+        .of_viewport()
         .when(|cx| cx.session.is_isolating() || (has_entities(cx) && cx.session.play.is_none()))
         .on_when(|cx| cx.session.is_isolating());
 

@@ -13,6 +13,7 @@ use crate::session::{Context, ImportRequest};
 
 pub(crate) const TOOL: Action = Action::new("Sculpt terrain", icons::MOUNTAINS, take_tool)
     .key(Modifiers::NONE, egui::Key::T)
+    .of_viewport()
     .on_when(|cx| cx.session.tools.in_hand == ToolKind::Terrain);
 
 pub(crate) const CREATE: Action = Action::new("Terrain", icons::MOUNTAINS, |cx| {

@@ -27,12 +27,15 @@ pub(crate) const HELP_MENU: Menu = &[&[&Action::new("Controls and shortcuts", ic
 pub(crate) const GIZMOS: &[&Action] = &[
     &Action::new("Move", icons::ARROWS_OUT_CARDINAL, |cx| take_gizmo(cx, GizmoKind::Move))
         .key(Modifiers::NONE, Key::W)
+        .of_viewport()
         .on_when(|cx| has_gizmo(cx, GizmoKind::Move)),
     &Action::new("Rotate", icons::ARROWS_CLOCKWISE, |cx| take_gizmo(cx, GizmoKind::Rotate))
         .key(Modifiers::NONE, Key::E)
+        .of_viewport()
         .on_when(|cx| has_gizmo(cx, GizmoKind::Rotate)),
     &Action::new("Scale", icons::RESIZE, |cx| take_gizmo(cx, GizmoKind::Scale))
         .key(Modifiers::NONE, Key::R)
+        .of_viewport()
         .on_when(|cx| has_gizmo(cx, GizmoKind::Scale)),
 ];
 
@@ -49,6 +52,7 @@ macro_rules! view_mode {
     ($name:literal, $icon:ident, $mode:ident, $key:ident) => {
         &Action::new($name, icons::$icon, |cx| change(cx, |tools| tools.view = ViewMode::$mode))
             .key(Modifiers::ALT, Key::$key)
+            .of_viewport()
             .on_when(|cx| cx.session.tools.view == ViewMode::$mode)
     };
 }
@@ -65,10 +69,12 @@ pub(crate) const VIEWS: &[&Action] = &[
 pub(crate) const LOCAL_SPACE: Action =
     Action::new("Local space", icons::VECTOR_THREE, |cx| change(cx, |tools| tools.local_space ^= true))
         .key(Modifiers::NONE, Key::X)
+        .of_viewport()
         .on_when(|cx| cx.session.tools.local_space);
 
 pub(crate) const SNAP: Action = Action::new("Snap", icons::MAGNET, |cx| change(cx, |tools| tools.snapping ^= true))
-    .on_when(|cx| cx.session.tools.snapping);
+    .on_when(|cx| cx.session.tools.snapping)
+    .of_viewport();
 
 pub(crate) const FRAME: Action =
     Action::new("Frame selection", icons::CROSSHAIR, |cx| cx.request(ViewRequest::FrameSelection))
@@ -76,7 +82,8 @@ pub(crate) const FRAME: Action =
         .when(has_world);
 
 pub(crate) const GRID: Action = Action::new("Grid", icons::GRID_NINE, |cx| change(cx, |tools| tools.grid ^= true))
-    .on_when(|cx| cx.session.tools.grid);
+    .on_when(|cx| cx.session.tools.grid)
+    .of_viewport();
 
 pub(crate) const EFFECTS: Action =
     Action::new("Effects", icons::CLOUD_FOG, |cx| change(cx, |tools| tools.effects ^= true))

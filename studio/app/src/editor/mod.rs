@@ -143,7 +143,8 @@ impl Editor {
         self.dialogs.console = self.panels.console.area.take();
         self.dialogs.show(ui, &cx, alert);
         if ui.memory(|memory| memory.top_modal_layer().is_none()) && !self.panels.viewport.is_flying() {
-            shortcuts::handle_shortcuts(ui, &cx, was_typing || ui.ctx().egui_wants_keyboard_input());
+            let is_typing = was_typing || ui.ctx().egui_wants_keyboard_input();
+            shortcuts::handle_shortcuts(ui, &cx, is_typing, self.dock.is_in_front(Tab::VIEWPORT));
         }
         if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             cx.request(Edit::CancelDrag);

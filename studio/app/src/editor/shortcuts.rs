@@ -60,7 +60,7 @@ struct Backlog {
 }
 
 /// One action runs in each frame, because the next must see what it did: Select All and then Duplicate, for example.
-pub(super) fn handle_shortcuts(ui: &Ui, cx: &Context<'_>, is_typing: bool) {
+pub(super) fn handle_shortcuts(ui: &Ui, cx: &Context<'_>, is_typing: bool, shows_viewport: bool) {
     let (id, frame) = (Id::new("shortcut backlog"), ui.ctx().cumulative_frame_nr());
     // What waited behind a dialog is no longer meant, and after a click it could hit another selection.
     let is_meant = |backlog: &Backlog| frame <= backlog.frame + 1 && !ui.input(|input| input.pointer.any_pressed());
@@ -69,7 +69,7 @@ pub(super) fn handle_shortcuts(ui: &Ui, cx: &Context<'_>, is_typing: bool) {
     for (pressed, is_repeat) in ui.input(|input| Vec::from_iter(input.events.iter().filter_map(key_press))) {
         // A key that is held down must not go on working after it is let go.
         if (!is_repeat || actions.is_empty()) && !(is_typing && is_for_text(pressed)) {
-            actions.extend(target_of(cx, pressed));
+            actions.extend(target_of(cx, pressed, shows_viewport));
         }
     }
     actions.retain(|target| !is_typing || matches!(target, Target::Action(action) if action.works_while_typing));
@@ -85,8 +85,9 @@ pub(super) fn handle_shortcuts(ui: &Ui, cx: &Context<'_>, is_typing: bool) {
 }
 
 /// Of several that share the keys, one that can run comes first, and then one that the user bound.
-fn target_of(cx: &Context<'_>, pressed: KeyboardShortcut) -> Option<Target> {
-    let all = Bindable::all(cx);
+fn target_of(cx: &Context<'_>, pressed: KeyboardShortcut, shows_viewport: bool) -> Option<Target> {
+    let mut all = Bindable::all(cx);
+    all.retain(|it| shows_viewport || !matches!(it.target, Target::Action(action) if action.is_of_viewport));
     let rank = |it: &&Bindable| {
         let is_disabled = matches!(it.target, Target::Action(action) if !(action.is_enabled)(cx));
         (is_disabled, !cx.session.keymap.own.contains_key(&*it.id))

@@ -165,3 +165,21 @@ fn flying_moves_the_camera_and_f_frames_the_selection() {
     window.press(Modifiers::NONE, Key::F);
     assert!(window.on_screen(Vec3::X * 4.0).distance(center) < 1.0);
 }
+
+#[test]
+fn the_viewports_keys_rest_while_a_graph_covers_it_and_its_menu_items_bring_it_back() {
+    let mut window = Window::with(&[], "cube('Box').transform.position = Math.Vector3(0, 4, 0)");
+    window.click(&["Create", "Message graph"]);
+    window.enter("Chain");
+    window.click(&["Box"]);
+    let before = window.on_screen(Vec3::X);
+    for (modifiers, key) in [(Modifiers::SHIFT, Key::Q), (Modifiers::ALT, Key::T), (Modifiers::NONE, Key::B)] {
+        window.press(modifiers, key);
+    }
+    assert!(window.shows("Graph canvas"));
+    window.click(&["Viewport tab"]);
+    assert!(!window.shows("Drag the base") && window.on_screen(Vec3::X) == before);
+    assert_eq!(window.entity("Box").local().rotation, glam::Quat::IDENTITY);
+    window.click(&["Chain tab", "Brush", "Cut an opening"]);
+    assert!(window.shows("Drag a rectangle on a wall"));
+}

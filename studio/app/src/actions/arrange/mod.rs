@@ -13,8 +13,7 @@ use super::view::change;
 use super::{Action, Menu, has_world};
 use crate::placing::Pivot;
 use crate::preferences::ToolKind;
-use crate::session::{Context, Edit, OpenWorld, ViewRequest};
-use crate::tab::Tab;
+use crate::session::{Context, Edit, OpenWorld};
 
 pub(super) const MENU: Menu = &[
     &[&REPEAT],
@@ -56,6 +55,7 @@ macro_rules! tool {
     ($name:literal, $icon:ident, $kind:ident) => {
         Action::new($name, icons::$icon, |cx| take_up(cx, ToolKind::$kind))
             .on_when(|cx| cx.session.tools.in_hand == ToolKind::$kind)
+            .of_viewport()
     };
 }
 
@@ -71,14 +71,17 @@ const REPEAT: Action = Action::new("Repeat last move", icons::REPEAT, |cx| {
     cx.session.move_to_repeat().into_iter().for_each(|last| perform(cx, last));
 })
 .key(Modifiers::SHIFT, Key::R)
+.of_viewport()
 .when(|cx| has_subject(cx) && cx.session.last_move().is_some());
 
 const TURN_LEFT: Action = Action::new("Quarter turn left", icons::ARROW_COUNTER_CLOCKWISE, |cx| turn(cx, 90.0))
     .key(Modifiers::SHIFT, Key::Q)
+    .of_viewport()
     .when(has_subject);
 
 const TURN_RIGHT: Action = Action::new("Quarter turn right", icons::ARROW_CLOCKWISE, |cx| turn(cx, -90.0))
     .key(Modifiers::SHIFT, Key::E)
+    .of_viewport()
     .when(has_subject);
 
 const DROP: Action = Action::new("Drop to the floor", icons::ARROW_LINE_DOWN, |cx| {
@@ -90,6 +93,7 @@ const DROP: Action = Action::new("Drop to the floor", icons::ARROW_LINE_DOWN, |c
     });
 })
 .key(Modifiers::NONE, Key::End)
+.of_viewport()
 .when(super::edit::has_entities);
 
 const ONTO_GRID: Action = Action::new("Move onto the grid", icons::HASH, |cx| {
@@ -122,7 +126,6 @@ fn replacement(cx: &Context<'_>) -> Option<loam_scene::Key> {
 
 fn take_up(cx: &Context<'_>, kind: ToolKind) {
     change(cx, |tools| tools.in_hand = if tools.in_hand == kind { ToolKind::Select } else { kind });
-    cx.request(ViewRequest::ShowTab(Tab::VIEWPORT));
 }
 
 fn turn(cx: &Context<'_>, degrees: f64) {
