@@ -6,6 +6,7 @@ mod change_marks;
 mod console;
 mod debugger;
 mod entities;
+mod entity_search;
 mod field_place;
 mod game_tabs;
 mod graphs;

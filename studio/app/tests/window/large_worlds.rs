@@ -99,3 +99,17 @@ fn a_large_world_is_searched_and_a_large_selection_gets_its_grid_and_gizmo() {
     window.drag(pivot, pivot + vec2(40.0, 0.0));
     assert_eq!(window.steps().last(), Some(&"Move Group"));
 }
+
+#[test]
+fn a_reference_is_found_in_a_large_world() {
+    let mut window = Window::with(
+        &[("Lock", "return { opener = Field.Entity() }")],
+        "world:CreateEntity('Door'):CreateComponent('Lock')
+        for i = 1, 12500 do world:CreateEntity('Post ' .. i) end",
+    );
+    window.click(&["Door"]);
+    for name in ["Post 12500", "Post 12499"] {
+        window.fill_in("Opener", name);
+        assert_eq!(window.field("Door", "opener").as_entity(), Some(window.key_of(name)));
+    }
+}

@@ -1,5 +1,5 @@
 use loam_scene::brush::Brush;
-use loam_scene::{EditError, Key, World};
+use loam_scene::{EditError, Key, World, builtin};
 
 use super::naming::subject;
 use crate::{Command, Selection};
@@ -17,7 +17,9 @@ pub fn subtract_brushes(key: Key, world: &World, entities: &[Key]) -> Command {
                 cutters.iter().all(|(cutter, ..)| *cutter != key)
                     && world.entity(key).is_some_and(|it| it.is_active() && !it.is_hidden() && !it.is_locked())
             };
-            let brushes = world.walk(None).filter_map(|key| Some((key, world.placed_brush(key)?)));
+            let mut holders = Vec::from_iter(world.having(|class| *class == builtin::BRUSH.id).map(|(key, _)| key));
+            world.sort_in_tree_order(&mut holders);
+            let brushes = holders.into_iter().filter_map(|key| Some((key, world.placed_brush(key)?)));
             for (entity, (component, before)) in brushes.filter(|(key, _)| world.lineage(*key).all(is_exposed)) {
                 let cut =
                     |rest: Option<Brush>, (.., cutter): &(_, _, Brush)| rest.map_or(Ok(None), |it| it.without(cutter));

@@ -5,7 +5,6 @@ mod drops;
 mod keyboard;
 mod marks;
 mod outline;
-mod search;
 
 use egui::{Layout, Ui};
 use loam_edit::commands;

@@ -3,7 +3,7 @@
 use loam_scene::{Key, KeySet, World};
 
 use super::branches::Branches;
-use super::search::Search;
+use crate::panels::entity_search::Search;
 use crate::session::{Context, OpenWorld};
 
 #[derive(Default)]

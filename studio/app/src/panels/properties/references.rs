@@ -7,6 +7,7 @@ use loam_ui_assets::{PickerItem, SearchPicker, Tokens, icon_button, icon_toggle,
 use super::binding::Binding;
 use super::sheet::Row;
 use crate::looks::{Query, asset_icon, entity_icon};
+use crate::panels::entity_search;
 use crate::session::{Context, DraggedAssets, DraggedEntities, Edit, ReferencePick, ViewRequest};
 
 pub(super) fn asset(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, kind: Option<AssetKind>) {
@@ -72,16 +73,15 @@ fn dropped_asset(
 }
 
 pub(super) fn entity(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
-    let Some(world) = binding.cx.open.as_ref().map(|open| &open.world) else { return };
+    let Some(open) = &binding.cx.open else { return };
+    let (world, ctx) = (&open.world, ui.ctx().clone());
+    entity_search::tidy(&ctx);
     let describe = |key: Key| {
         let entity = world.entity(key)?;
         let detail = entity.parent.map(|parent| world.path(parent)).unwrap_or_default();
         Some(PickerItem { icon: entity_icon(entity), text: entity.name().to_owned(), detail })
     };
-    let find = |typed: &str| {
-        let query = Query::new(typed);
-        Some(world.walk(None).filter(|key| world.entity(*key).is_some_and(|e| query.matches(e.name()))).collect())
-    };
+    let find = |typed: &str| entity_search::find(&ctx, binding.cx, open, typed);
     let target = Target {
         read: Value::as_entity,
         write: Value::Entity,

@@ -1,10 +1,12 @@
-//! Searching the tree by name, tag and component class. A large world is searched on another thread.
+//! Searching for entities by name, tag and component class. A large world is searched on another thread.
+
+use std::sync::{Arc, Mutex};
 
 use loam_scene::{Key, Library};
 
 use crate::looks::Query;
 use crate::names::{Kind, Letters, List, Names};
-use crate::session::{Context, Latest, OpenWorld};
+use crate::session::{Context, Latest, MOST_WITHIN_A_FRAME, OpenWorld};
 
 #[derive(Default)]
 pub(super) struct Search {
@@ -42,6 +44,27 @@ impl Search {
         }
     }
 }
+
+/// For a picker, which asks again in each frame while this gives `None`. With nothing typed, it gives the top of the tree.
+pub(super) fn find(ctx: &egui::Context, cx: &Context<'_>, open: &OpenWorld, typed: &str) -> Option<Vec<Key>> {
+    let shared = ctx.data_mut(|data| data.get_temp_mut_or_default::<Shared>(egui::Id::NULL).clone());
+    let mut search = shared.lock().ok()?;
+    search.follow(cx, open, typed);
+    if typed.is_empty() {
+        return Some(open.world.walk(None).take(MOST_WITHIN_A_FRAME).collect());
+    }
+    (search.answered == typed).then(|| search.found.clone())
+}
+
+/// Lets go of the names that [`find`] has gathered, once its picker has closed.
+pub(super) fn tidy(ctx: &egui::Context) {
+    if !egui::Popup::is_any_open(ctx) {
+        ctx.data_mut(|data| data.remove::<Shared>(egui::Id::NULL));
+    }
+}
+
+/// One serves all pickers, since only one is open at a time.
+type Shared = Arc<Mutex<Search>>;
 
 fn matches(list: &List, typed: &str, library: &dyn Library) -> Vec<Key> {
     let (query, letters) = (Query::new(typed), Letters::typed(typed));
