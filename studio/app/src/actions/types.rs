@@ -70,7 +70,9 @@ const UNPACK: Action = Action::new("Unpack", icons::LINK_BREAK, |cx| {
 /// Opens a type by itself, or in the place of one of its instances.
 pub(crate) fn open(cx: &Context<'_>, selection: Selection, place: Option<Key>) {
     match cx.session.play {
-        Some(_) => cx.warn("A type can be opened once the game has stopped"),
+        Some(_) => cx.warn(
+            "A type can be opened once the game has stopped. Meanwhile, right-click a field of an instance to apply it",
+        ),
         None => cx.request(Edit::OpenType(selection, place)),
     }
 }

@@ -164,3 +164,29 @@ fn a_small_type_is_framed_when_it_is_first_opened() {
     window.click(&["Edit type"]);
     assert!(window.on_screen(Vec3::Y * 0.5).distance(window.on_screen(Vec3::Y * -0.5)) > 120.0);
 }
+
+#[test]
+fn a_field_that_is_applied_during_play_reaches_the_game_and_stays() {
+    const SCRIPTS: &[(&str, &str)] = &[
+        ("Latch", "return { speed = 1, seen = 0, OnUpdate = function(self) self.seen = self.speed end }"),
+        ("Nest", "return { kind = Field.Asset('Type'), OnStart = function(self) self.world:Spawn(self.kind) end }"),
+    ];
+    let level = "local a = cube('Placed') a:CreateComponent('Latch')
+        cube('Hive', 3):CreateComponent('Nest', { kind = Editor.CreateType('Types/Wasp', a) })";
+    let mut window = Window::with(SCRIPTS, level);
+    window.tap(Key::F5);
+    window.wait_until(|window| window.live_entity("Wasp").is_some());
+    window.click(&["Wasp"]);
+    window.fill_in("Speed", "6");
+    window.click_at(window.find("Speed property"), &[PointerButton::Secondary]);
+    window.click(&["Apply to the type", "Placed"]);
+    let seen = |window: &Window| window.live_entity("Placed")?.components[1].values.get("seen").cloned();
+    window.wait_until(|window| seen(window) == Some(6.0.into()));
+
+    window.tap(Key::F8);
+    assert!(!window.shows("Keep the changes"));
+    assert_eq!(window.steps(), ["Apply speed of Wasp to the type"]);
+    assert_eq!(window.entity("Placed").components[1].values, loam_scene::Record::EMPTY.with("speed", 6.0));
+    window.undo();
+    assert_eq!(speeds(&window)[0], None);
+}

@@ -112,7 +112,7 @@ impl<'a> Binding<'a> {
     /// Offers to apply or revert the value, if it is an override.
     pub(super) fn offer_overrides(&self, label: &Response) {
         if let Owner::Fields(owner @ FieldOwner::Components(..)) = self.owner
-            && overrides::is_in_instance(self.cx)
+            && overrides::has_fields_to_apply(self.cx)
         {
             let what = self.place.name(self.subject);
             label.context_menu(|ui| overrides::show_items(ui, self.cx, owner, &self.place.path, &what));

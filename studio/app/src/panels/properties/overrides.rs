@@ -84,8 +84,14 @@ pub(super) fn show_type(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld, key: Ke
     });
 }
 
+/// Outside a game, where whatever moves is an override.
 pub(super) fn is_in_instance(cx: &Context<'_>) -> bool {
-    let open = cx.open.as_ref().filter(|open| open.live.is_none() && cx.session.selected_assets.is_empty());
+    cx.session.play.is_none() && has_fields_to_apply(cx)
+}
+
+/// A single field can be applied in a game too.
+pub(super) fn has_fields_to_apply(cx: &Context<'_>) -> bool {
+    let open = cx.open.as_ref().filter(|_| cx.session.selected_assets.is_empty());
     open.zip(cx.selection().active()).is_some_and(|(open, key)| open.world.instance_around(key).is_some())
 }
 

@@ -52,7 +52,9 @@ impl Offer {
                 continue;
             }
             let is_as_it_was = old_value.is_some() && old_value == wording::value_in_force(tweak, trial, assets);
-            if obstacle.is_none() && (log.rows.is_empty() || is_as_it_was) {
+            // A field of what the game spawned may have been applied to the type, which leaves nothing to keep.
+            let is_reset = matches!(tweak.kind, TweakKind::Field { value: None, .. });
+            if if obstacle.is_some() { is_reset } else { log.rows.is_empty() || is_as_it_was } {
                 continue;
             }
             if obstacle.is_none() && matches!(tweak.kind, TweakKind::Create(_) | TweakKind::AddComponent(_)) {

@@ -1,5 +1,6 @@
 //! How the offer words a change.
 
+use loam_scene::brush::{Brush, SOLIDS};
 use loam_scene::{Entity, Key, Library, Name, Tweak, TweakKind, Value, World, builtin, euler_degrees};
 use loam_ui_assets::format_number;
 
@@ -10,6 +11,12 @@ pub(super) fn aspect(tweak: &Tweak, world: &World, library: &dyn Library) -> (St
     let entity = world.entity(tweak.entity);
     let component = |key: &Key| entity?.component(*key);
     let (aspect, state) = match &tweak.kind {
+        TweakKind::Field { component: key, path, .. }
+            if path[..] == [SOLIDS] && component(key).is_some_and(|it| it.class == builtin::BRUSH.id) =>
+        {
+            let brush = component(key).and_then(|it| Brush::from_values(&it.values).ok());
+            return ("Shape".to_owned(), brush.as_ref().map(describe_shape).unwrap_or_default());
+        }
         TweakKind::Field { path, .. } => {
             let names = Vec::from_iter(path.iter().map(|name| field_label(name)));
             let value = value_in_force(tweak, world, library).map(|value| describe(&value, world, library));
@@ -70,6 +77,12 @@ pub(crate) fn describe(value: &Value, world: &World, library: &dyn Library) -> S
         Value::List(items) => Vec::from_iter(items.iter().map(|item| describe(item, world, library))).join("; "),
         Value::Integer(_) | Value::String(_) | Value::Record(_) | Value::Data(_) => value.to_string(),
     }
+}
+
+fn describe_shape(brush: &Brush) -> String {
+    let [min, max] = brush.bounds();
+    let sides = (max - min).to_array().map(|side| format_number((side * 100.0).round() / 100.0));
+    format!("{} m, {}", sides.join(" × "), counted(brush.faces().count(), "face", "faces"))
 }
 
 fn switch(is_on: bool) -> &'static str {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use loam_scene::{Application, Applied, AssetKind, Entity, Key, Library, Origin, OverrideScope};
+use loam_scene::{Application, Applied, AssetKind, Entity, Key, Library, Origin, Override, OverrideScope, TweakKind};
 use rustc_hash::FxHashSet;
 
 use super::Transaction;
@@ -48,14 +48,22 @@ impl Transaction<'_> {
     }
 
     /// Moves overrides into the types of their instances. It is refused if none of them can go.
+    ///
+    /// From a running game only single fields can, since all that the game itself has done counts as an override there.
     pub fn apply_overrides(&mut self, world: Key, scopes: &[OverrideScope]) -> Result<Applied> {
-        if self.project.mirrors.standing_in_for(world).is_some() {
-            refuse!("Overrides can be applied once the game has stopped");
+        let is_field = |scope: &OverrideScope| matches!(scope, OverrideScope::Component(.., path) if !path.is_empty());
+        if self.project.mirrors.standing_in_for(world).is_some() && !scopes.iter().all(is_field) {
+            refuse!("While the game runs, overrides are applied one field at a time");
         }
         let (mut applied, mut has_changed) = (Applied::default(), false);
         for scope in scopes {
-            let entities = self.assets().world(world)?;
+            let live = self.project.mirrors.standing_in_for(world).cloned();
+            let entities = live.clone().map_or_else(|| self.assets().world(world), Ok)?;
             let overrides = entities.overrides(scope);
+            if live.is_some() && overrides.iter().any(|it| self.uses_what_a_game_made(it)) {
+                refuse!("A type cannot hold a mesh or material that a script has made");
+            }
+            drop(live);
             let Some(instance) = overrides.first().map(|first| first.instance) else { continue };
             let Some(type_key) = entities.entity(instance).and_then(|entity| entity.instance_of()) else { continue };
             let plan = Application::plan(&entities, &**self.assets(), instance, &overrides);
@@ -76,6 +84,16 @@ impl Transaction<'_> {
             Some(reason) if !has_changed => refuse!("{reason}"),
             _ => Ok(applied),
         }
+    }
+
+    fn uses_what_a_game_made(&self, it: &Override) -> bool {
+        let mut is_made = false;
+        if let TweakKind::Field { value: Some(value), .. } = &it.tweak.kind {
+            value.for_each_leaf(&mut |leaf| {
+                is_made |= leaf.as_asset().is_some_and(|key| self.assets().get(key).is_none())
+            });
+        }
+        is_made
     }
 
     fn create_type_with(&mut self, path: &str, rows: Vec<(Key, Arc<Entity>)>) -> Result<Key> {
