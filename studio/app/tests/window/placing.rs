@@ -245,3 +245,11 @@ fn an_instance_is_not_named_after_a_file_format() {
     window.press(Modifiers::COMMAND, Key::D);
     assert_eq!(window.selected(), ["wall 2"]);
 }
+
+#[test]
+fn what_has_its_origin_in_its_middle_is_dropped_onto_the_ground_and_not_into_it() {
+    let mut window = Window::with(&[], "local box = cube('Box') Editor.CreateType('Types/Crate', box) box:Destroy()");
+    window.double_click("Types");
+    window.drag(window.find("Crate"), window.on_screen(Vec3::X * 2.0));
+    assert!(window.entity("Crate").local().position.abs_diff_eq(vec3(2.0, 0.5, 0.0), 0.01));
+}

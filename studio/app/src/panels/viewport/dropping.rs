@@ -93,8 +93,10 @@ fn try_place(ui: &Ui, area: &Response, picker: &Picker<'_>, hovering: Option<(&[
     let quarters = shown.map_or(0, |(_, quarters)| quarters) + presses(egui::Key::Q) - presses(egui::Key::E);
     let aim = Aim::new(ui, cx, view);
     let mut footing = aim.footing(point, shown.is_some(), Some(distance));
-    footing.point =
-        aim.vertex(point, if shown.is_some() { Among::NotOutlined } else { Among::All }).unwrap_or(footing.point);
+    let spot = footing.point;
+    let lift = shown.filter(|_| footing.normal.y > 0.99).and_then(|(shown, _)| buried_half(cx, shown.point.y));
+    let vertex = aim.vertex(point, if shown.is_some() { Among::NotOutlined } else { Among::All });
+    footing.point = vertex.unwrap_or(spot + Vec3::Y * lift.unwrap_or_default());
     if shown != Some((footing, quarters)) {
         let up = if cx.session.tools.placing.tilts { footing.normal.as_dvec3().normalize() } else { DVec3::Y };
         let rotation =
@@ -105,12 +107,20 @@ fn try_place(ui: &Ui, area: &Response, picker: &Picker<'_>, hovering: Option<(&[
     }
     ui.data_mut(|data| data.insert_temp(id, Some((footing, quarters))));
     let painter = ui.painter_at(view.rect);
-    paint_dot(&painter, view, footing.point, Tokens::DARK.accent);
+    paint_dot(&painter, view, vertex.unwrap_or(spot), Tokens::DARK.accent);
     paint_readout(&painter, view.rect.center_bottom(), "Q and E turn it by quarters".to_owned(), egui::Color32::WHITE);
     if area.dnd_release_payload::<DraggedAssets>().is_some() {
         cx.request(Edit::SelectAssets(Vec::new()));
     }
     true
+}
+
+/// How far the selection reaches below its origin at this height, if that is about its middle. Any other origin was put
+/// where it is to meet the ground, as with the roots of a tree or the thickness of a tile.
+fn buried_half(cx: &Context<'_>, origin: f32) -> Option<f32> {
+    let bounds = cx.session.stage.scene.bounds_of(&cx.session.draw_ids(cx.selection().entities()))?;
+    let depth = origin - bounds.min.y;
+    (0.45..0.55).contains(&(depth / bounds.size().y)).then(|| (depth * 1000.0).round() / 1000.0)
 }
 
 /// Shows a material or texture on the surface under the pointer, or with Shift on its whole instance, as a drag that
