@@ -4,23 +4,25 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::paths::Source;
 
-/// The imports that make up one circle, if there is any.
-pub(super) fn find(sources: &[Source]) -> Vec<String> {
-    let mut imports = imports(sources);
+/// The imports that make up one circle, if there is any. The modules in `knot` count as one.
+pub(super) fn find(sources: &[Source], knot: &[&str]) -> Vec<String> {
+    let unit = |module: &str| if knot.contains(&module) { knot.join("+") } else { module.to_owned() };
+    let between_units = imports(sources).into_iter().map(|((from, to), place)| ((unit(from), unit(to)), place));
+    let mut imports = BTreeMap::from_iter(between_units.filter(|((from, to), _)| from != to));
     // Whatever imports only modules that import nothing is in no circle.
     loop {
-        let (importers, count) = (BTreeSet::from_iter(imports.keys().map(|(from, _)| *from)), imports.len());
+        let (importers, count) = (BTreeSet::from_iter(imports.keys().map(|(from, _)| from.clone())), imports.len());
         imports.retain(|(_, to), _| importers.contains(to));
         if imports.len() == count {
             break;
         }
     }
-    let mut walk: Vec<(&str, &str)> = Vec::from_iter(imports.keys().next().copied());
-    while let Some(&(_, reached)) = walk.last() {
-        if let Some(start) = walk.iter().position(|(from, _)| *from == reached) {
-            return walk[start..].iter().map(|step| imports[step].clone()).collect();
+    let mut walk = Vec::from_iter(imports.keys().next());
+    while let Some((_, reached)) = walk.last().copied() {
+        if let Some(start) = walk.iter().position(|(from, _)| from == reached) {
+            return walk[start..].iter().map(|step| imports[*step].clone()).collect();
         }
-        walk.push(*imports.keys().find(|(from, _)| *from == reached).unwrap());
+        walk.push(imports.keys().find(|(from, _)| from == reached).unwrap());
     }
     Vec::new()
 }

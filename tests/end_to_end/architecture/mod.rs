@@ -30,6 +30,9 @@ const MEANINGS: &[(&str, &[&str])] = &[
     ("private items", &[]),
 ];
 
+/// The one circle that `docs/architecture.md` allows, and gives the reason for.
+const KNOT: (&str, &[&str]) = ("loam-runtime", &["api", "debug", "game", "vm"]);
+
 /// A row of the table.
 struct Crate {
     folder: PathBuf,
@@ -99,10 +102,15 @@ fn no_crate_uses_what_it_must_not_know() {
 
 #[test]
 fn no_modules_import_each_other_in_a_circle() {
-    let libraries = table().into_iter().filter(|row| row.folder.join("src").is_dir());
-    let circles = libraries.map(|row| (row.name, circles::find(&paths::sources(&row.folder.join("src")))));
-    let circles = Vec::from_iter(circles.filter(|(_, circle)| !circle.is_empty()));
-    assert!(circles.is_empty(), "{circles:#?}");
+    for row in table().iter().filter(|row| row.folder.join("src").is_dir()) {
+        let (sources, knot) = (paths::sources(&row.folder.join("src")), if row.name == KNOT.0 { KNOT.1 } else { &[] });
+        let circle = circles::find(&sources, knot);
+        assert!(circle.is_empty(), "{} has a circle: {circle:#?}", row.name);
+        for module in knot {
+            let others = Vec::from_iter(knot.iter().copied().filter(|other| other != module));
+            assert!(!circles::find(&sources, &others).is_empty(), "{module} is free now, so take it out of KNOT");
+        }
+    }
 }
 
 #[test]
@@ -118,7 +126,7 @@ fn a_circle_is_found_however_its_paths_are_written() {
         ] {
             std::fs::write(src.path().join(file), text).unwrap();
         }
-        circles::find(&paths::sources(src.path())).len()
+        circles::find(&paths::sources(src.path()), &[]).len()
     };
     for low in [
         "use crate::high::Tower;",
