@@ -226,3 +226,17 @@ fn an_asset_differs_from_its_file_only_while_a_reimport_is_undone() {
     studio.import_with(&files, Default::default());
     assert_eq!(differences(&studio), [false; 2]);
 }
+
+#[test]
+fn an_override_that_reaches_a_model_through_a_type_is_reported_as_orphaned_and_comes_back() {
+    let mut studio = Studio::new();
+    let file = studio.write_model("crate.gltf", BOX_AND_LID);
+    let model = studio.import(&file).asset.unwrap();
+    let instance = studio.spawn(model);
+    studio.make_type("Types/Shelf", instance);
+    studio.set(studio.named("Lid"), "color", RED);
+    studio.write_model("crate.gltf", r#"{"name": "Box", "mesh": 1}"#);
+    assert_mentions(studio.import(&file).warnings.join("\n"), &["Overrides orphaned", "Lid of ", "in Worlds/Main"]);
+    reimport(&mut studio, BOX_AND_LID);
+    assert_eq!((studio.get(studio.named("Lid"), "color"), studio.problems()), (RED, vec![]));
+}

@@ -27,6 +27,9 @@ enum Change {
 
 const MOST_NAMED: usize = 8;
 
+/// Ends the walk through a damaged file's cycle of types.
+const MOST_NESTED: usize = 16;
+
 impl Changes {
     pub(super) fn compare_parts(&mut self, kind: AssetKind, old: Option<&Part>, new: &Part) {
         let Some(old) = old.filter(|old| old.place.is_some()) else { return self.note(kind, Change::Added, &new.name) };
@@ -63,17 +66,29 @@ impl Changes {
         for (_, row) in old.iter().filter(|(key, _)| removed.contains_key(key)) {
             self.note(AssetKind::Model, Change::Removed, row.name());
         }
-        for (user, world) in assets.used_by(model).into_iter().filter_map(|user| Some((user, assets.world(user).ok()?)))
-        {
-            for (_, row) in world.rows() {
+        let removed = removed.into_iter().map(|(key, node)| (key, node.name())).collect();
+        self.note_orphans(assets, model, &removed, MOST_NESTED);
+        self.orphans.sort();
+    }
+
+    /// `removed` has the names of the entities that are leaving a model, or a type that holds it, by their keys there.
+    fn note_orphans(&mut self, assets: &Assets, holder: Key, removed: &FxHashMap<Key, &str>, depth_left: usize) {
+        for user in assets.used_by(holder) {
+            let Ok(world) = assets.world(user) else { continue };
+            let (is_type, mut nested) = (assets.kind(user) == Some(AssetKind::Type), FxHashMap::default());
+            for (key, row) in world.rows() {
                 if let Origin::Inherited { instance, source, .. } = row.origin
-                    && let Some(node) = removed.get(&source)
+                    && let Some(name) = removed.get(&source)
                 {
-                    self.orphans.push(format!("{} of {} in {}", node.name(), world.path(instance), assets.path(user)));
+                    self.orphans.push(format!("{name} of {} in {}", world.path(instance), assets.path(user)));
+                } else if is_type && row.instance_of() == Some(holder) {
+                    nested.extend(removed.iter().map(|(node, name)| (key.derive(*node), *name)));
                 }
             }
+            if !nested.is_empty() && depth_left > 0 {
+                self.note_orphans(assets, user, &nested, depth_left - 1);
+            }
         }
-        self.orphans.sort();
     }
 
     pub(super) fn warning(&self) -> Option<String> {
