@@ -26,7 +26,8 @@ pub use error::{DecodeError, ReadError};
 pub use file::{extension_of, read_file, stream_file};
 pub use font::{Font, font_extension, read_font};
 pub use images::{
-    ImageInfo, MAX_IMAGE_BYTES, decode_heightmap, decode_image, decode_panorama, encode_png, probe_image, shrink_image,
+    ImageInfo, MAX_IMAGE_BYTES, alpha_mode, decode_heightmap, decode_image, decode_panorama, encode_png, probe_image,
+    shrink_image,
 };
 pub use importers::read_model;
 pub use kind::FileKind;

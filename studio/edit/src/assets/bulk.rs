@@ -65,6 +65,20 @@ impl Assets {
         (Terrain::applied_image(terrain) != Some(self.original_image(texture)?)).then_some(texture)
     }
 
+    /// The `alphaMode` that a texture's image calls for. It is kept, since a drag asks in every frame.
+    pub(crate) fn alpha_mode(&self, texture: Key) -> &'static str {
+        let Some(hash) = self.get(texture).and_then(|texture| texture.blob) else { return "Opaque" };
+        if let Some(&known) = lock(&self.cache).alpha_modes.get(&hash) {
+            return known;
+        }
+        let bytes = self.blob(hash).unwrap_or_default();
+        let may_be_clear = loam_formats::probe_image(&bytes).is_ok_and(|image| image.has_alpha_channel);
+        let image = may_be_clear.then(|| loam_formats::decode_image(&bytes).ok()).flatten();
+        let mode = image.as_ref().map_or("Opaque", loam_formats::alpha_mode);
+        lock(&self.cache).alpha_modes.insert(hash, mode);
+        mode
+    }
+
     fn original_image(&self, texture: Key) -> Option<ContentHash> {
         let texture = self.get(texture).filter(|asset| asset.kind == AssetKind::Texture)?;
         texture.original().filter(|hash| *hash != PLACEHOLDER.hash())

@@ -89,6 +89,7 @@ struct Cache {
     graph_names: Option<Arc<[(Name, Key)]>>,
     /// Each with the values that it was read from.
     graphs: FxHashMap<Key, (Record, Arc<MessageGraph>)>,
+    alpha_modes: FxHashMap<ContentHash, &'static str>,
     texture_sizes: FxHashMap<ContentHash, Option<[u32; 2]>>,
     clips: FxHashMap<ContentHash, Arc<ClipData>>,
     /// What import settings make of blobs, by job, for as long as someone holds it.

@@ -98,3 +98,18 @@ fn replacing_within_a_model_is_an_override_that_outlives_a_reimport() {
     assert_eq!((changed, used_in("Models/a")), (2, vec![stone]));
     assert_eq!(used_in("Models/b"), [studio.asset("Models/b/Wood (material)")]);
 }
+
+#[test]
+fn the_material_of_a_texture_is_clear_where_its_image_is() {
+    let mut studio = Studio::new();
+    for (name, alphas, mode) in
+        [("wall", [255, 255], None), ("leaf", [0, 255], Some("Cutout")), ("glass", [90, 90], Some("Blend"))]
+    {
+        let pixels = alphas.map(|alpha| [9, 9, 9, alpha]).concat();
+        let png = loam_formats::encode_png(&loam_scene::draw::Image { width: 2, height: 1, pixels });
+        let file = studio.write(&format!("{name}.png"), png);
+        let texture = studio.import(&file).asset.unwrap();
+        let [first, again] = [(); 2].map(|()| studio.change(move |it| it.material_of_texture(texture)).unwrap());
+        assert_eq!((studio.assets().values(first).get("alphaMode").and_then(Value::as_str), again), (mode, first));
+    }
+}

@@ -26,13 +26,19 @@ pub struct ImageInfo {
     pub height: u32,
     /// The usual extension of the format, without the dot.
     pub extension: &'static str,
+    pub has_alpha_channel: bool,
 }
 
 /// Reads the header, and checks that the file is not cut short. Damage among the pixels shows only on decoding.
 pub fn probe_image(bytes: &[u8]) -> Result<ImageInfo, DecodeError> {
     let (format, decoder) = open(bytes)?;
     let (width, height) = decoder.dimensions();
-    Ok(ImageInfo { width, height, extension: format.extensions_str()[0] })
+    Ok(ImageInfo {
+        width,
+        height,
+        extension: format.extensions_str()[0],
+        has_alpha_channel: decoder.color_type().has_alpha(),
+    })
 }
 
 /// Decodes PNG, JPEG, TGA, BMP, WebP or Radiance HDR. The light of the last is eased into 8 bits.
@@ -80,6 +86,19 @@ pub fn decode_heightmap(bytes: &[u8]) -> Result<Heightmap, DecodeError> {
 fn decode(bytes: &[u8]) -> Result<DynamicImage, DecodeError> {
     let (format, decoder) = open(bytes)?;
     DynamicImage::from_decoder(decoder).map_err(|error| damaged(format, &error))
+}
+
+/// The `alphaMode` of a material that a colour map's alpha calls for.
+pub fn alpha_mode(image: &Image) -> &'static str {
+    let texels: &[[u8; 4]] = image.pixels.as_chunks().0;
+    let count = |range: std::ops::Range<u8>| texels.iter().filter(|texel| range.contains(&texel[3])).count();
+    let (clear, partial) = (count(0..16), count(16..240));
+    // A cut-out's smoothed edges are few beside its holes and its solid parts.
+    match clear.min(texels.len() - clear - partial) {
+        _ if clear + partial == 0 => "Opaque",
+        lesser if partial * 2 <= lesser => "Cutout",
+        _ => "Blend",
+    }
 }
 
 fn srgb_byte(linear: f32) -> u8 {

@@ -8,7 +8,8 @@ use crate::builder::{assert_mentions, image_file};
 fn each_format_is_known_by_its_bytes() {
     for (format, extension) in [(Png, "png"), (Jpeg, "jpg"), (Tga, "tga"), (Bmp, "bmp"), (WebP, "webp")] {
         let bytes = image_file(format);
-        assert_eq!(probe_image(&bytes), Ok(ImageInfo { width: 3, height: 2, extension }));
+        let info = probe_image(&bytes).unwrap();
+        assert_eq!(info, ImageInfo { width: 3, height: 2, extension, ..info });
         let pixels = decode_image(&bytes).unwrap().pixels;
         let expected = [255, 128, 0, 255].repeat(6);
         assert!(pixels.len() == 24 && pixels.iter().zip(expected).all(|(a, b)| a.abs_diff(b) < 4), "{pixels:?}");

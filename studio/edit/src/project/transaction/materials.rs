@@ -10,10 +10,14 @@ use crate::error::refuse;
 use crate::{Asset, Result};
 
 impl Transaction<'_> {
-    /// A material that shows this texture and sets nothing else. It is made in `Materials` unless there is one.
+    /// A material that shows this texture, clear where that is, and sets nothing else. It is made in `Materials` unless there is one.
     pub fn material_of_texture(&mut self, texture: Key) -> Result<Key> {
         let (assets, name) = (self.assets().clone(), self.asset_of_kind(texture, AssetKind::Texture)?.name.clone());
         let values = Record::EMPTY.with("texture", Value::Asset(texture));
+        let values = match assets.alpha_mode(texture) {
+            "Opaque" => values,
+            mode => values.with("alphaMode", mode),
+        };
         let fits = |user: &Key| {
             let is_plain = assets.get(*user).is_some_and(|a| a.kind == AssetKind::Material && a.values == values);
             is_plain && assets.owning_model(*user).is_none()

@@ -6,7 +6,7 @@ use loam_scene::draw::Image;
 
 use super::{ClearEnd, Map, Surface, pixels};
 use crate::assembly::allowance::check_image_bytes;
-use crate::{DecodeError, Material, Texture, decode_image, encode_png, probe_image};
+use crate::{DecodeError, Material, Texture, decode_image, encode_png, images, probe_image};
 
 #[derive(Default)]
 pub(crate) struct Palette {
@@ -99,7 +99,7 @@ impl Palette {
         self.count_pixels(recipe)?;
         let made = match recipe {
             Recipe::Masked { color, mask, clear_end } if color == Some(mask) && clear_end != ClearEnd::One => {
-                self.decode(mask).map(|image| Made { texture: mask, alpha_mode: pixels::alpha_mode(&image) })
+                self.decode(mask).map(|image| Made { texture: mask, alpha_mode: images::alpha_mode(&image) })
             }
             _ => self.mix(recipe).map(|(image, name)| self.add_image(&image, name)).transpose()?,
         };
@@ -140,7 +140,7 @@ impl Palette {
 
     fn add_image(&mut self, image: &Image, name: String) -> Result<Made, DecodeError> {
         let texture = self.add_texture(Texture { name, bytes: encode_png(image), missing: None })?;
-        Ok(Made { texture, alpha_mode: pixels::alpha_mode(image) })
+        Ok(Made { texture, alpha_mode: images::alpha_mode(image) })
     }
 
     fn add_texture(&mut self, texture: Texture) -> Result<usize, DecodeError> {

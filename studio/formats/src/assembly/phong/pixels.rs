@@ -5,18 +5,6 @@ use loam_scene::draw::Image;
 
 use super::ClearEnd;
 
-/// What a colour map's alpha calls for.
-pub(super) fn alpha_mode(image: &Image) -> &'static str {
-    let count = |range: std::ops::Range<u8>| texels(image).iter().filter(|texel| range.contains(&texel[3])).count();
-    let (clear, partial) = (count(0..16), count(16..240));
-    // A cut-out's smoothed edges are few beside its holes and its solid parts.
-    match clear.min(texels(image).len() - clear - partial) {
-        _ if clear + partial == 0 => "Opaque",
-        lesser if partial * 2 <= lesser => "Cutout",
-        _ => "Blend",
-    }
-}
-
 /// The colour map, or white, with the opacity that `mask` gives.
 pub(super) fn masked(color: Option<&Image>, mask: &Image, clear_end: ClearEnd) -> Image {
     let has_alpha = texels(mask).iter().any(|texel| texel[3] < 255);
