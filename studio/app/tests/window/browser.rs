@@ -155,3 +155,13 @@ fn a_double_click_on_a_texture_or_a_mesh_changes_nothing() {
     assert!(window.shows("Properties of Sheet (mesh)"));
     assert_eq!(window.tree(), "");
 }
+
+#[test]
+fn folders_are_sorted_by_the_size_of_what_they_hold() {
+    let lua = "Editor.CreateMaterial('Few/A') for n = 1, 9 do Editor.CreateMaterial('Many/B' .. n).roughness = 0.1 end";
+    let mut window = Window::with(&[], lua).crash_and_reopen();
+    window.click(&["Show as a list"]);
+    assert_eq!(window.in_order(&["Few", "Many"]), ["Few", "Many"]);
+    window.click(&["Size column"]);
+    assert_eq!(window.in_order(&["Few", "Many"]), ["Many", "Few"]);
+}

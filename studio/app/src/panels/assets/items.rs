@@ -8,7 +8,7 @@ use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::{DropPosition, ListRow, ListRowResponse, RenameOutcome, Tile, Tokens, VirtualList, icons, strong};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::listing::{Filter, Order};
+use super::listing::{Filter, Order, size_of_listed};
 use super::{AssetLayout, accept_drop};
 use crate::actions::{self, assets};
 use crate::looks::{asset_color, asset_icon, byte_size};
@@ -115,8 +115,7 @@ impl Items {
     fn show_rows(&mut self, ui: &mut Ui, cx: &Context<'_>, listed: &[Key], shown: Range<usize>, with_folders: bool) {
         let tokens = Tokens::of(ui.ctx());
         self.sizes.ask(cx, (listed[shown.clone()].to_vec(), cx.session.saved_revision), |assets, (keys, _)| {
-            let files = keys.iter().filter(|key| assets.kind(**key) != Some(AssetKind::Folder));
-            files.map(|key| (*key, assets.whole_size(*key))).collect()
+            keys.iter().filter_map(|key| Some((*key, size_of_listed(assets, *key)?))).collect()
         });
         for &key in &listed[shown] {
             let Some(asset) = cx.assets().get(key) else { continue };

@@ -62,8 +62,7 @@ impl Listing {
                 // A model's clips would bury its meshes and materials.
                 Order::Name if !it.is_part => 0,
                 Order::Name | Order::Kind => it.kind as u64,
-                Order::Size if it.kind == AssetKind::Folder => 0,
-                Order::Size => u64::MAX - assets.whole_size(it.key),
+                Order::Size => size_of_listed(assets, it.key).map_or(0, |size| u64::MAX - size),
             };
         }
         found.sort();
@@ -75,6 +74,13 @@ impl Listing {
         let bytes = if question.filter.orphans_only { keys.iter().map(|key| assets.whole_size(*key)).sum() } else { 0 };
         Self { keys, bytes }
     }
+}
+
+/// With all that it holds; `None` for a folder that holds too much to add up after every edit.
+pub(super) fn size_of_listed(assets: &Assets, key: Key) -> Option<u64> {
+    const MOST_ADDED_UP: usize = 5000;
+    let is_huge = assets.kind(key) == Some(AssetKind::Folder) && assets.are_more_than(&[key], MOST_ADDED_UP);
+    (!is_huge).then(|| assets.whole_size(key))
 }
 
 /// The fields are in the order that sorts them.

@@ -88,7 +88,7 @@ impl Replaceable {
             if self.materials.len() > 1 {
                 let chosen = ui.horizontal(|ui| {
                     ui.add_sized([name_width(ui), Tokens::ROW_HEIGHT], Label::new(""));
-                    choose_asset(ui, cx, AssetKind::Material, "Replace all materials", "Replace all with…")
+                    choose_asset(ui, cx, AssetKind::Material, "Replace all materials", "Replace all…")
                 });
                 chosen.inner.inspect(|new| replace_here(all().collect(), *new));
             }
