@@ -23,9 +23,9 @@ pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
     let tokens = Tokens::of(ui.ctx());
     let button = |ui: &mut Ui| {
         let widgets = &mut ui.visuals_mut().widgets;
-        widgets.inactive.weak_bg_fill = tokens.accent.lerp_to_gamma(Color32::BLACK, 0.12);
-        widgets.hovered.weak_bg_fill = tokens.accent;
-        widgets.active.weak_bg_fill = tokens.accent.lerp_to_gamma(Color32::BLACK, 0.25);
+        widgets.inactive.weak_bg_fill = tokens.accent.lerp_to_gamma(Color32::BLACK, 0.2);
+        widgets.hovered.weak_bg_fill = tokens.accent.lerp_to_gamma(Color32::BLACK, 0.08);
+        widgets.active.weak_bg_fill = tokens.accent.lerp_to_gamma(Color32::BLACK, 0.3);
         ui.spacing_mut().button_padding.x = ui.spacing().button_padding.x.max(12.0);
         ui.button(RichText::new(text).color(tokens.text_on_accent))
     };

@@ -5,6 +5,7 @@ mod code_editing;
 mod code_searching;
 mod code_structure;
 mod code_view;
+mod contrast;
 mod controls;
 mod fonts;
 mod gallery;
