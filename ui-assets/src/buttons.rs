@@ -1,4 +1,4 @@
-//! Icon buttons, the primary button and the checkbox.
+//! Icon buttons, the primary button, the drop-down and the checkbox.
 
 use egui::{Color32, Rect, Response, RichText, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 
@@ -30,6 +30,13 @@ pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
         ui.button(RichText::new(text).color(tokens.text_on_accent))
     };
     ui.scope(button).inner
+}
+
+/// egui's list of choices, with the caret that every other list has.
+pub fn drop_down(id_salt: impl std::hash::Hash) -> egui::ComboBox {
+    egui::ComboBox::from_id_salt(id_salt).truncate().icon(|ui, rect, _, _| {
+        paint::icon(ui, rect, crate::icons::CARET_DOWN, Tokens::TEXT_BODY, Tokens::of(ui.ctx()).text_dim);
+    })
 }
 
 /// A box without visible text, where `None` is mixed. Returns the state that the user chose, if any.

@@ -5,6 +5,10 @@ use egui::{CornerRadius, Frame, Id, Margin, Rect, Response, RichText, Sense, Ui,
 use crate::{Tokens, buttons, icons, paint, strong};
 
 const HEADER_HEIGHT: f32 = 28.0;
+/// At the sides of the body. Rows outside a card keep it too, so that all line up.
+pub(crate) const MARGIN: i8 = 4;
+/// The tag of the `Ui` within a card.
+pub(crate) const BODY: &str = "card";
 
 /// Accessible names: the header is the title; its parts are "Enable Light" and "Remove Light" (a button's label,
 /// then the title).
@@ -76,7 +80,7 @@ impl<'a> Card<'a> {
             }
             let mut response = self.show_header(ui, header, open);
             if open {
-                let body = Frame::NONE.inner_margin(Margin { left: 4, right: 4, top: 2, bottom: 8 });
+                let body = Frame::NONE.inner_margin(Margin { left: MARGIN, right: MARGIN, top: 2, bottom: 8 });
                 let add_body = |ui: &mut Ui| {
                     ui.spacing_mut().item_spacing.y = item_spacing;
                     add_body(ui)
@@ -85,7 +89,8 @@ impl<'a> Card<'a> {
             }
             response
         };
-        ui.push_id(id, |ui| frame.show(ui, contents).inner).inner
+        let scope = egui::UiBuilder::new().id_salt(id).ui_stack_info(egui::UiStackInfo::default().with_tag(BODY));
+        ui.scope_builder(scope, |ui| frame.show(ui, contents).inner).inner
     }
 
     fn show_header<R>(&self, ui: &Ui, header: Response, open: bool) -> CardResponse<R> {

@@ -26,7 +26,7 @@ mod timeline;
 mod tokens;
 mod virtual_list;
 
-pub use buttons::{checkbox, icon_button, icon_toggle, primary_button};
+pub use buttons::{checkbox, drop_down, icon_button, icon_toggle, primary_button};
 pub use card::{Card, CardResponse};
 pub use change_mark::ChangeMark;
 pub use color_picker::color_picker;
@@ -34,7 +34,7 @@ pub use fonts::{strong, wait_for_fallback_fonts};
 pub use list_row::{DropPosition, ListRow, ListRowResponse, RenameOutcome, RowToggle};
 pub use notices::{Severity, banner, empty_state};
 pub use number::{NumberEdit, NumberEvent, NumberField, NumberFieldResponse, format_number, slider};
-pub use property_row::{PropertyRow, PropertyRowResponse, property_heading, property_row, with_wide_labels};
+pub use property_row::{LabelRoom, PropertyRow, PropertyRowResponse, property_heading, property_row, with_wide_labels};
 pub use search_picker::{PickerItem, SearchPicker};
 pub use text_area::{TextEvent, text_area};
 pub use text_field::{TextField, TextFieldResponse, live_field, search_field, text_box};

@@ -67,6 +67,7 @@ pub(crate) fn class_icon(class: &ClassId) -> &'static str {
         "NavMesh" => icons::MAP_TRIFOLD,
         "Exemption" => icons::SCALES,
         "Joint" => icons::LINK,
+        "Network" => icons::SHARE_NETWORK,
         "Animator" | "Clip" => icons::FILM_STRIP,
         "Skin" => icons::BONE,
         "Morph" => icons::SMILEY,

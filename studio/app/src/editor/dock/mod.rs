@@ -27,8 +27,8 @@ impl Dock {
         let layout = layout.map(with_windows_in_place).unwrap_or_else(|| {
             let mut layout = DockState::new(vec![Tab::VIEWPORT]);
             let tree = layout.main_surface_mut();
-            let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Tab::PROPERTIES]);
-            let [middle, _] = tree.split_left(rest, 0.235, vec![Tab::ENTITIES]);
+            let [rest, _] = tree.split_right(NodeIndex::root(), 0.745, vec![Tab::PROPERTIES]);
+            let [middle, _] = tree.split_left(rest, 0.22, vec![Tab::ENTITIES]);
             tree.split_below(
                 middle,
                 0.645,
@@ -122,7 +122,7 @@ impl Dock {
                 let (tree, root) = (self.layout.main_surface_mut(), NodeIndex::root());
                 match place_of(tab) {
                     Some(Place::Left) => tree.split_left(root, 0.18, vec![tab]),
-                    Some(Place::Right) => tree.split_right(root, 0.76, vec![tab]),
+                    Some(Place::Right) => tree.split_right(root, 0.745, vec![tab]),
                     Some(Place::Bottom) => tree.split_below(root, 0.7, vec![tab]),
                     _ => tree.split_above(root, 0.6, vec![tab]),
                 };

@@ -1,10 +1,10 @@
 //! Where the values go, and which member each becomes.
 
-use egui::{ComboBox, Response, RichText, Ui, vec2};
+use egui::{Response, RichText, Ui, vec2};
 use loam_edit::field_at;
 use loam_runtime::{StrandedBy, Stranding, ValueMap};
 use loam_scene::{ClassId, Field, FieldKind, Library, Name, Value};
-use loam_ui_assets::{Tokens, VirtualList, icons};
+use loam_ui_assets::{Tokens, VirtualList, drop_down, icons};
 
 use crate::session::Context;
 
@@ -75,7 +75,7 @@ impl Choices {
             let is_likely = stranding.has_likely_target && stranding.targets.first() == Some(target);
             format!("{}{}", target.join("."), if is_likely { " (likely)" } else { "" })
         };
-        let list = ComboBox::from_id_salt("target").width(LIST_WIDTH).truncate();
+        let list = drop_down("target").width(LIST_WIDTH);
         let shown = list.selected_text(self.target.as_ref().map(text).unwrap_or_default()).show_ui(ui, |ui| {
             for target in stranding.targets.iter().filter(|target| **target != stranding.path) {
                 if ui.selectable_label(self.target.as_ref() == Some(target), text(target)).clicked() {
@@ -117,21 +117,20 @@ impl Choices {
         let mapped = self.map.get(old).map(|new| new.cloned());
         let chosen =
             mapped.as_ref().map_or(unmapped, |new| new.as_ref().and_then(Value::as_str).unwrap_or("Discard it"));
-        let shown =
-            ComboBox::from_id_salt("member").width(LIST_WIDTH).truncate().selected_text(chosen).show_ui(ui, |ui| {
-                for member in members {
-                    if ui.selectable_label(chosen == member, member.as_str()).clicked() {
-                        self.map.insert(old, Some(Value::String(member.clone())));
-                    }
+        let shown = drop_down("member").width(LIST_WIDTH).selected_text(chosen).show_ui(ui, |ui| {
+            for member in members {
+                if ui.selectable_label(chosen == member, member.as_str()).clicked() {
+                    self.map.insert(old, Some(Value::String(member.clone())));
                 }
-                ui.separator();
-                if ui.selectable_label(mapped == Some(None), "Discard it").clicked() {
-                    self.map.insert(old, None);
-                }
-                if by_name.is_none() && ui.selectable_label(mapped.is_none(), unmapped).clicked() {
-                    self.map.remove(old);
-                }
-            });
+            }
+            ui.separator();
+            if ui.selectable_label(mapped == Some(None), "Discard it").clicked() {
+                self.map.insert(old, None);
+            }
+            if by_name.is_none() && ui.selectable_label(mapped.is_none(), unmapped).clicked() {
+                self.map.remove(old);
+            }
+        });
         name(ui, &shown.response, &format!("What {text} becomes"));
     }
 }

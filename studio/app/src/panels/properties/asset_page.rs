@@ -130,7 +130,7 @@ fn show_actions(ui: &mut Ui, cx: &Context<'_>, key: Key, asset: &Asset) {
         _ => return,
     };
     ui.horizontal(|ui| {
-        ui.add_space(Tokens::SPACE);
+        ui.add_space(Tokens::SPACE + Tokens::SPACE_SMALL);
         if primary_button(ui, text).clicked() {
             act(cx, key);
         }

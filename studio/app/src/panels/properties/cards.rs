@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{RichText, Ui};
 use loam_edit::commands::{self, FieldOwner};
 use loam_scene::{Class, ClassId, Component, EditError, Entity, Key, Library, Record, WorldEditor, builtin};
-use loam_ui_assets::{Card, Severity, TextField, Tokens, banner, icons, with_wide_labels};
+use loam_ui_assets::{Card, Severity, TextField, Tokens, banner, icons};
 
 use super::binding::Binding;
 use super::rows::{show_field, show_slots, show_weights};
@@ -42,23 +42,10 @@ pub(super) fn show_card_with(
             .subtitle(&subtitle)
             .button(icons::TRASH, "Remove");
     }
-    let has_long_names = [
-        &builtin::MATERIAL.id,
-        &builtin::WORLD_SETTINGS.id,
-        &builtin::PROJECT_SETTINGS.id,
-        &builtin::SPRITE.id,
-        &builtin::PARTICLES.id,
-        &builtin::CANVAS.id,
-        &builtin::COMPOSER.id,
-    ]
-    .contains(&&section.class_id);
     let shown = card.show(ui, |ui| {
         add_top(ui);
         // Typing that is under way must not land on the next selection.
-        ui.push_id(cx.selection().active(), |ui| match has_long_names {
-            true => with_wide_labels(ui, |ui| show_body(ui, cx, section, subject)),
-            false => show_body(ui, cx, section, subject),
-        });
+        ui.push_id(cx.selection().active(), |ui| show_body(ui, cx, section, subject));
     });
 
     let components = Components { cx, section, title: &title };

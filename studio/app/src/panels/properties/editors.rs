@@ -3,7 +3,9 @@
 use egui::Ui;
 use glam::{Quat, Vec3};
 use loam_scene::{Field, FieldKind, Name, Value, euler_degrees, rotation_from_degrees};
-use loam_ui_assets::{Axis, NumberEvent, NumberField, TextEvent, TextField, Tokens, checkbox, slider, text_area};
+use loam_ui_assets::{
+    Axis, NumberEvent, NumberField, TextEvent, TextField, Tokens, checkbox, drop_down, slider, text_area,
+};
 
 use super::binding::Binding;
 use super::sheet::Row;
@@ -41,10 +43,7 @@ pub(super) fn lines(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) 
 
 pub(super) fn choice(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, members: &[Name]) {
     let chosen = row.shared_value().and_then(Value::as_str);
-    let list = egui::ComboBox::from_id_salt(label)
-        .width(ui.available_width())
-        .truncate()
-        .selected_text(chosen.unwrap_or("Mixed"));
+    let list = drop_down(label).width(ui.available_width()).selected_text(chosen.unwrap_or("Mixed"));
     let shown = list.show_ui(ui, |ui| {
         for member in members {
             if ui.selectable_label(chosen == Some(member), member.as_str()).clicked() {

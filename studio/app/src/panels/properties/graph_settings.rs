@@ -6,7 +6,7 @@ use egui::{Popup, Ui};
 use loam_edit::{Command, Error};
 use loam_scene::graph::{self, GraphEdit, MOST_BUDGET, MessageGraph, PARAMETER_KINDS, Parameter, new_id};
 use loam_scene::{Field, Key, Library, Name, NetworkTraits, Record, Value};
-use loam_ui_assets::{Card, Tokens, format_number, icons, property_row, with_wide_labels};
+use loam_ui_assets::{Card, Tokens, format_number, icons, property_row};
 
 use super::binding::{Binding, Form};
 use super::node_page::show_note;
@@ -78,7 +78,7 @@ impl GraphSettings {
         self.show_add_button(ui, cx);
         ui.add_space(Tokens::SPACE_SMALL);
         let network = Card::new("network", icons::SHARE_NETWORK, "Network").default_open(false);
-        network.show(ui, |ui| with_wide_labels(ui, |ui| self.network.show(ui, cx, subject)));
+        network.show(ui, |ui| self.network.show(ui, cx, subject));
     }
 
     fn show_parameter(&self, ui: &mut Ui, cx: &Context<'_>, index: usize, id: &Name, sheet: &Sheet) {

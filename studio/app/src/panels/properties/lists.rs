@@ -21,12 +21,15 @@ pub(super) struct Item<'a> {
     pub(super) list: &'a Binding<'a>,
     pub(super) index: usize,
     pub(super) length: usize,
+    pub(super) is_named: bool,
 }
 
 /// A nested list with more items than this starts folded, and so do the named records of any such list.
 const MOST_UNFOLDED: usize = 4;
 const MOST_UNFOLDED_AT_TOP: usize = 16;
 const ARROWS_WIDTH: f32 = 16.0;
+/// Of the buttons that move and remove an item.
+pub(super) const BUTTONS_WIDTH: f32 = ARROWS_WIDTH + Tokens::ROW_HEIGHT + 2.0 * Tokens::SPACE_SMALL;
 
 impl Folds {
     /// How a row starts is kept, so that it does not fold by itself as its list grows.
@@ -69,7 +72,7 @@ impl Item<'_> {
     /// Shows the item's value, and after it the buttons that move and remove it.
     pub(super) fn show(self, ui: &mut Ui, folds: Folds, label: &str, show_value: impl FnOnce(&mut Ui)) {
         let Self { list, index, .. } = self;
-        let width = (ui.available_width() - ARROWS_WIDTH - Tokens::ROW_HEIGHT - 2.0 * Tokens::SPACE_SMALL).max(0.0);
+        let width = (ui.available_width() - BUTTONS_WIDTH).max(0.0);
         ui.allocate_ui(vec2(width, Tokens::ROW_HEIGHT), |ui| {
             ui.set_min_width(width);
             show_value(ui);
@@ -153,18 +156,18 @@ pub(super) fn show_header(ui: &mut Ui, folds: Folds, binding: &Binding<'_>, row:
     });
 }
 
-/// Beside a folded record, the controls that are bound within it.
-pub(super) fn show_bound_controls(ui: &mut Ui, row: &Row) {
+/// The controls that are bound within a record, to show beside it while it is folded.
+pub(super) fn bound_controls(row: &Row) -> Option<String> {
     fn gather<'a>(row: &'a Row, controls: &mut Vec<&'a str>) {
         controls.extend(row.value.as_str().filter(|name| row.field.kind == FieldKind::Control && !name.is_empty()));
         row.members.iter().for_each(|member| gather(member, controls));
     }
     let mut controls = Vec::new();
     gather(row, &mut controls);
-    show_faintly(ui, controls.join(", "));
+    (!controls.is_empty()).then(|| controls.join(", "))
 }
 
-fn show_faintly(ui: &mut Ui, text: String) {
+pub(super) fn show_faintly(ui: &mut Ui, text: String) {
     ui.add(Label::new(RichText::new(text).color(Tokens::of(ui.ctx()).text_faint)).truncate());
 }
 

@@ -38,8 +38,8 @@ use binding::Binding;
 use eframe::egui_wgpu::RenderState;
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
 use loam_edit::{Selection, commands};
-use loam_scene::{Key, builtin};
-use loam_ui_assets::{Tokens, empty_state, icons, strong};
+use loam_scene::{AssetKind, Key, Library, builtin};
+use loam_ui_assets::{Tokens, empty_state, icons, strong, with_wide_labels};
 use scrubber::Scrubber;
 use sheet::Section;
 
@@ -71,6 +71,8 @@ pub(crate) struct PropertiesPanel {
 /// While this many entities are dragged, the grid waits for the drag to end.
 const TOO_MANY_TO_FOLLOW: usize = 1000;
 
+const SETTINGS: [AssetKind; 3] = [AssetKind::Material, AssetKind::World, AssetKind::Settings];
+
 impl PropertiesPanel {
     pub(crate) fn new(gpu: Option<RenderState>) -> Self {
         Self { assets: AssetPage::new(gpu), ..Self::default() }
@@ -82,7 +84,12 @@ impl PropertiesPanel {
             return page.show(ui, cx);
         }
         if !cx.session.selected_assets.is_empty() {
-            return self.assets.show(ui, cx, &self.sections);
+            // Settings and materials have long names and few vectors; a model has long facts.
+            let has_long_names = |key: &Key| cx.assets().kind(*key).is_some_and(|kind| SETTINGS.contains(&kind));
+            return match cx.session.selected_assets.iter().all(has_long_names) {
+                true => with_wide_labels(ui, |ui| self.assets.show(ui, cx, &self.sections)),
+                false => self.assets.show(ui, cx, &self.sections),
+            };
         }
         let count = cx.selection().entities().len();
         if self.sections.is_empty() && count > MOST_WITHIN_A_FRAME {

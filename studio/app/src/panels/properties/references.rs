@@ -154,7 +154,9 @@ impl Target<'_> {
 
 pub(super) fn show_field(ui: &mut Ui, button: Button<'_>, width: f32, label: &str) -> Response {
     let tokens = Tokens::of(ui.ctx());
-    let button = button.right_text(RichText::new(icons::CARET_DOWN).color(tokens.text_dim)).truncate();
+    // In a narrow field, the name needs the room.
+    let caret = if width < 135.0 { "" } else { icons::CARET_DOWN };
+    let button = button.right_text(RichText::new(caret).color(tokens.text_dim)).truncate();
     let size = vec2(width.max(0.0), Tokens::ROW_HEIGHT);
     let field = ui.add_sized(size, button.fill(tokens.field).stroke((1.0, tokens.border)));
     field.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, ui.is_enabled(), label));

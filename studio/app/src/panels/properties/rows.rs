@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use loam_scene::{AssetKind, FieldKind, builtin};
-use loam_ui_assets::{NumberField, property_row};
+use loam_ui_assets::{LabelRoom, NumberField, property_row};
 
 use super::binding::Binding;
 use super::lists::{self, Folds, Item};
@@ -59,6 +59,15 @@ fn show_row(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, depth: u
     let is_open = (keyed.is_some() || !members.is_empty()).then(|| folds.is_open(ui, binding, row, depth, item));
     let problem = row.problem.as_ref().or(lead.and_then(|lead| lead.problem.as_ref()));
     let problem = problem.map(|problem| format!("{label} {problem}"));
+    let is_record = keyed.is_none() && row.text.is_none() && !row.field.members().is_empty();
+    let summary = (is_record && is_open == Some(false)).then(|| lists::bound_controls(row)).flatten();
+    let room = match item {
+        _ if is_record && lead.is_none() && summary.is_none() && row.socket.is_none() => {
+            LabelRoom::AllBut(item.map_or(0.0, |_| lists::BUTTONS_WIDTH))
+        }
+        Some(item) if !item.is_named && (is_open.is_none() || lead.is_some()) => LabelRoom::Number(item.index + 1),
+        _ => LabelRoom::Column,
+    };
     let show_value = |ui: &mut Ui| match lead {
         Some(lead) => control::show(ui, &binding.member(&lead.field.name), lead, label),
         None if let Some(graph) = keyed => {
@@ -66,11 +75,12 @@ fn show_row(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, depth: u
                 folds.set_open(ui, binding, is_open == Some(false));
             }
         }
-        None if is_open == Some(false) && !row.field.members().is_empty() => lists::show_bound_controls(ui, row),
+        None if let Some(summary) = &summary => lists::show_faintly(ui, summary.clone()),
         None => show_editor(ui, folds, binding, row, label),
     };
     let shown = property_row(label)
         .id_salt(binding.salt())
+        .room(room)
         .tooltip(&row.field.tip)
         .depth(depth)
         .expander(is_open)
@@ -97,11 +107,9 @@ fn show_row(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, depth: u
         match row.value.as_list() {
             Some(items) => {
                 let class = lists::class_of(binding.cx, member);
-                let label = lists::name_of(member)
-                    .or(class.as_deref())
-                    .or(member.label.as_deref())
-                    .map_or_else(|| format!("Item {}", index + 1), str::to_owned);
-                let item = Item { list: binding, index, length: items.len() };
+                let name = lists::name_of(member).or(class.as_deref()).or(member.label.as_deref());
+                let label = name.map_or_else(|| format!("Item {}", index + 1), str::to_owned);
+                let item = Item { list: binding, index, length: items.len(), is_named: name.is_some() };
                 show_row(ui, &binding.item(index), member, &label, depth + 1, Some(item));
             }
             None if row.field.kind == FieldKind::Message => {

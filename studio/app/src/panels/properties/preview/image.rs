@@ -23,7 +23,7 @@ struct Decoded {
 
 const SIDE: u32 = 384;
 const CHANNELS: [(Option<usize>, &str); 5] =
-    [(None, "Colour"), (Some(0), "Red"), (Some(1), "Green"), (Some(2), "Blue"), (Some(3), "Alpha")];
+    [(None, "Color"), (Some(0), "Red"), (Some(1), "Green"), (Some(2), "Blue"), (Some(3), "Alpha")];
 
 impl ImagePreview {
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, key: Key, size: Vec2) {

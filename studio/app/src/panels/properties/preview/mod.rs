@@ -90,7 +90,7 @@ fn choose<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, choices: &[(T, &str)
     let mut buttons =
         |ui: &mut Ui| choices.iter().for_each(|(choice, name)| drop(ui.selectable_value(chosen, *choice, *name)));
     if ui.available_width() < ROOM_FOR_BUTTONS {
-        let list = egui::ComboBox::from_id_salt("preview").selected_text(current).show_ui(ui, buttons);
+        let list = loam_ui_assets::drop_down("preview").selected_text(current).show_ui(ui, buttons);
         ui.ctx().accesskit_node_builder(list.response.id, |node| node.set_label("Preview as"));
     } else {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 5.0);
