@@ -69,7 +69,6 @@ pub(crate) fn checkbox_for(ui: &Ui, response: &Response, state: Option<bool>, la
         let points = mark.iter().map(|&(x, y)| square.center() + vec2(x, y)).collect();
         ui.painter().add(Shape::line(points, Stroke::new(1.6, tokens.text_on_accent)));
     }
-    paint::focus_ring(ui, response);
     response.clicked().then_some(state != Some(true))
 }
 
@@ -86,7 +85,6 @@ pub(crate) fn paint_icon_button(ui: &Ui, response: &Response, icon: &str, active
     let color = if active || response.hovered() { tokens.text } else { tokens.text_dim };
     let size = Tokens::ICON_SIZE.min(response.rect.width() - 5.0).max(1.0);
     paint::icon(ui, response.rect, icon, size, color);
-    paint::focus_ring(ui, response);
 }
 
 fn square_button(ui: &mut Ui, icon: &str, active: bool) -> Response {

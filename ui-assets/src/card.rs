@@ -73,7 +73,7 @@ impl<'a> Card<'a> {
         let contents = |ui: &mut Ui| {
             let item_spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
             let (_, rect) = ui.allocate_space(vec2(ui.available_width().max(0.0), HEADER_HEIGHT));
-            let header = ui.interact(rect, id, Sense::CLICK);
+            let header = ui.interact(rect, id, Sense::click());
             let open = ui.data(|data| data.get_temp(id)).unwrap_or(self.default_open) != header.clicked();
             if header.clicked() {
                 ui.data_mut(|data| data.insert_temp(id, open));
@@ -102,21 +102,20 @@ impl<'a> Card<'a> {
             ui.painter().rect_filled(header.rect, corners, tokens.hover.gamma_multiply(0.6));
         }
         let mut rest = header.rect.shrink2(vec2(Tokens::SPACE_SMALL, 3.0));
-        let mut buttons: Vec<_> = (self.buttons.iter().rev())
-            .map(|&(icon, label)| {
-                let rect = paint::take_right(&mut rest, Tokens::ROW_HEIGHT);
-                let button = ui.interact(rect, header.id.with(("button", label)), Sense::CLICK);
-                paint::describe(&button, WidgetType::Button, || format!("{label} {}", self.title));
-                buttons::paint_icon_button(ui, &button, icon, false);
-                button.on_hover_text(label)
-            })
-            .collect();
-        buttons.reverse();
+        // They are added from the left, which is the order in which Tab takes them.
+        let count = self.buttons.len() + usize::from(self.checkbox.is_some());
+        let mut strip = paint::take_right(&mut rest, count as f32 * Tokens::ROW_HEIGHT);
+        let mut add = |id| ui.interact(paint::take_left(&mut strip, Tokens::ROW_HEIGHT), id, Sense::click());
         let set_enabled = self.checkbox.and_then(|state| {
-            let rect = paint::take_right(&mut rest, Tokens::ROW_HEIGHT);
-            let response = ui.interact(rect, header.id.with("enabled"), Sense::CLICK).on_hover_text("Enabled");
+            let response = add(header.id.with("enabled")).on_hover_text("Enabled");
             buttons::checkbox_for(ui, &response, state, &format!("Enable {}", self.title))
         });
+        let buttons = Vec::from_iter(self.buttons.iter().map(|&(icon, label)| {
+            let button = add(header.id.with(("button", label)));
+            paint::describe(&button, WidgetType::Button, || format!("{label} {}", self.title));
+            buttons::paint_icon_button(ui, &button, icon, false);
+            button.on_hover_text(label.trim_end_matches(" for"))
+        }));
         self.paint_title(ui, rest, open);
         CardResponse { header, set_enabled, buttons, body: None }
     }

@@ -8,6 +8,7 @@ mod card;
 mod change_mark;
 pub mod code_editor;
 mod color_picker;
+mod focus;
 mod fonts;
 pub mod icons;
 mod list_row;
@@ -30,6 +31,7 @@ pub use buttons::{checkbox, drop_down, icon_button, icon_toggle, primary_button}
 pub use card::{Card, CardResponse};
 pub use change_mark::ChangeMark;
 pub use color_picker::color_picker;
+pub use focus::{is_button_focused, menu_entry, reveal_focus, tab_home};
 pub use fonts::{strong, wait_for_fallback_fonts};
 pub use list_row::{DropPosition, ListRow, ListRowResponse, RenameOutcome, RowToggle};
 pub use notices::{Severity, banner, empty_state};

@@ -53,13 +53,6 @@ pub(crate) fn field_background(ui: &Ui, rect: Rect, has_focus: bool) {
     ui.painter().rect(rect, Tokens::RADIUS, tokens.field, Stroke::new(1.0, outline), StrokeKind::Inside);
 }
 
-pub(crate) fn focus_ring(ui: &Ui, response: &Response) {
-    if response.has_focus() {
-        let stroke = Stroke::new(1.0, Tokens::of(ui.ctx()).accent);
-        ui.painter().rect_stroke(response.rect, Tokens::RADIUS, stroke, StrokeKind::Outside);
-    }
-}
-
 /// Cuts a strip off the left of `rect`.
 pub(crate) fn take_left(rect: &mut Rect, width: f32) -> Rect {
     let (taken, rest) = rect.split_left_right_at_x(rect.left() + width);

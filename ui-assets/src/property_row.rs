@@ -37,7 +37,6 @@ pub fn property_heading(ui: &mut Ui, title: &str, is_open: bool, is_flagged: boo
         paint::icon(ui, paint::take_right(&mut rest, RESET_WIDTH), icons::WARNING, 13.0, tokens.warning);
     }
     paint::text_in(ui, rest, paint::truncated(ui, crate::strong(paint::clipped(title)), rest.width()), tokens.text);
-    paint::focus_ring(ui, &response);
     response
 }
 
@@ -148,7 +147,7 @@ impl<'a> PropertyRow<'a> {
         ui.advance_cursor_after_rect(row.with_max_y(row.bottom().max(value.min_rect().bottom())));
 
         let reset_clicked = self.is_set && {
-            let reset = ui.interact(reset_rect, id.with("reset"), Sense::CLICK);
+            let reset = ui.interact(reset_rect, id.with("reset"), Sense::click());
             paint::describe(&reset, WidgetType::Button, || format!("Reset {}", self.label));
             buttons::paint_icon_button(ui, &reset, icons::ARROW_COUNTER_CLOCKWISE, false);
             reset.on_hover_text("Reset to the default").clicked()
@@ -191,7 +190,7 @@ impl<'a> PropertyRow<'a> {
         let expander_clicked = self.open.is_some_and(|open| {
             let (icon, verb) = if open { (icons::CARET_DOWN, "Collapse") } else { (icons::CARET_RIGHT, "Expand") };
             let rect = paint::take_left(&mut rest, Tokens::INDENT).translate(vec2(-2.0, 0.0));
-            let expander = ui.interact(rect, id.with("expander"), Sense::CLICK);
+            let expander = ui.interact(rect, id.with("expander"), Sense::click());
             paint::describe(&expander, WidgetType::Button, || format!("{verb} {}", self.label));
             paint::icon(ui, rect, icon, 11.0, tokens.text_dim);
             expander.clicked() || label.clicked()

@@ -96,6 +96,10 @@ pub fn text_box(ui: &mut Ui, field: egui::TextEdit<'_>) -> egui::text_edit::Text
     visuals.widgets.hovered.bg_stroke = (1.0, tokens.border).into();
     let output = field.margin(egui::Margin::symmetric(6, 3)).desired_width(f32::INFINITY).show(ui);
     ui.set_style(usual);
+    if output.response.has_focus() {
+        // egui takes the outline's colour from that of selected text.
+        ui.painter().rect_stroke(output.response.rect, Tokens::RADIUS, (1.0, tokens.accent), egui::StrokeKind::Inside);
+    }
     output
 }
 

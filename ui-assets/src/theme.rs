@@ -3,11 +3,12 @@
 use egui::style::{ScrollStyle, WidgetVisuals};
 use egui::{Color32, FontId, Margin, Shadow, Stroke, Style, TextStyle, Theme, Visuals, vec2};
 
-use crate::{Tokens, fonts};
+use crate::{Tokens, focus, fonts};
 
 /// Sets the fonts and both themes. Call it once, before the first frame; `Context::set_theme` then picks a theme.
 pub fn install(ctx: &egui::Context) {
     fonts::install(ctx);
+    focus::install(ctx);
     for theme in [Theme::Dark, Theme::Light] {
         ctx.style_mut_of(theme, |style| {
             set_sizes(style);

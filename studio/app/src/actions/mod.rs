@@ -29,7 +29,7 @@ pub(crate) mod types;
 pub(crate) mod view;
 
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
-use loam_ui_assets::{Tokens, icon_toggle, icons, primary_button};
+use loam_ui_assets::{Tokens, icon_toggle, icons, menu_entry, primary_button};
 
 use crate::keymap::Keymap;
 use crate::session::Context;
@@ -70,6 +70,7 @@ pub(crate) const MENUS: &[(&str, Menu)] = &[
 
 /// The groups that fold into a menu of their own, with its name and icon. Each goes on from the group before it.
 const SUBMENUS: &[(&str, &str, &[&Action])] = &[
+    ("Draw a brush", icons::PENCIL_RULER, brush::DRAWING),
     ("Particles", icons::SPARKLE, effects::EMITTERS),
     ("Interface", icons::LAYOUT, interface::CREATE),
     ("Screen shape", icons::FRAME_CORNERS, interface::SHAPES),
@@ -81,12 +82,14 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 pub(crate) fn show_menu(ui: &mut Ui, menu: Menu, cx: &Context<'_>) {
     ui.set_min_width(210.0);
+    space_as_menu(ui);
     for (index, group) in menu.iter().enumerate() {
         let is_it = |folded: &[&Action]| folded.iter().map(|action| action.id).eq(group.iter().map(|action| action.id));
         if let Some(&(name, icon, _)) = SUBMENUS.iter().find(|(.., folded)| is_it(folded)) {
             let icon = egui::RichText::new(icon).size(Tokens::ICON_SIZE).color(Tokens::of(ui.ctx()).text_dim);
-            let button = ui.menu_button((icon, name), |ui| group.iter().for_each(|action| action.menu_item(ui, cx)));
-            button.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, ui.is_enabled(), name));
+            let add_items = |ui: &mut Ui| group.iter().for_each(|action| action.menu_item(ui, cx));
+            let button = menu_entry(ui, |ui| ui.menu_button((icon, name), add_items).response);
+            button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, ui.is_enabled(), name));
             continue;
         }
         if index > 0 {
@@ -162,6 +165,7 @@ impl Action {
         let is_on = self.is_on.is_some_and(|is_on| is_on(cx));
         let shortcut = self.shortcut_texts(ui, cx).into_iter().next().unwrap_or_default();
         let icon = if is_on { icons::CHECK } else { self.icon };
+        space_as_menu(ui);
         if ui.add_enabled_ui((self.is_enabled)(cx), |ui| menu_button(ui, icon, self.name, &shortcut)).inner {
             self.perform(cx);
         }
@@ -188,12 +192,18 @@ impl Action {
 /// One line of a menu. Tells whether it was clicked.
 pub(crate) fn menu_button(ui: &mut Ui, icon: &str, name: &str, shortcut: &str) -> bool {
     let icon = egui::RichText::new(icon).size(Tokens::ICON_SIZE).color(Tokens::of(ui.ctx()).text_dim);
-    let response = ui.add(Button::new((icon, name)).shortcut_text(shortcut));
+    space_as_menu(ui);
+    let response = menu_entry(ui, |ui| ui.add(Button::new((icon, name)).shortcut_text(shortcut)));
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, ui.is_enabled(), name));
     if response.clicked() {
         ui.close();
     }
     response.clicked()
+}
+
+/// Items stand as close as the rows of a list, so that the longest menu fits a window 720 high.
+fn space_as_menu(ui: &mut Ui) {
+    (ui.spacing_mut().item_spacing.y, ui.spacing_mut().button_padding.x) = (0.0, Tokens::SPACE_SMALL);
 }
 
 fn has_world(cx: &Context<'_>) -> bool {

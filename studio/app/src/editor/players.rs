@@ -24,6 +24,7 @@ pub(super) fn show(ui: &mut Ui, cx: &Context<'_>) {
     Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.set_width(WIDTH);
         players::COUNTS.iter().for_each(|action| action.menu_item(ui, cx));
+        ui.spacing_mut().item_spacing.y = Tokens::SPACE_SMALL;
         ui.separator();
         ui.add_enabled_ui(setup.clients > 0, |ui| show_network(ui, cx, setup));
     });

@@ -72,7 +72,8 @@ pub(super) fn handle_shortcuts(ui: &Ui, cx: &Context<'_>, is_typing: bool, shows
             actions.extend(target_of(cx, pressed, shows_viewport));
         }
     }
-    actions.retain(|target| !is_typing || matches!(target, Target::Action(action) if action.works_while_typing));
+    let is_in_text = is_typing && !loam_ui_assets::is_button_focused(ui.ctx());
+    actions.retain(|target| !is_in_text || matches!(target, Target::Action(action) if action.works_while_typing));
     match actions.pop_front() {
         Some(Target::Action(action)) => action.trigger(cx),
         Some(Target::Tool(script)) => cx.request(Edit::RunTool(script)),

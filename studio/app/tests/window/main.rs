@@ -20,6 +20,7 @@ mod graphs;
 mod habits;
 mod imports;
 mod interface;
+mod keyboard;
 mod kit;
 mod knobs;
 mod large_worlds;

@@ -1,6 +1,6 @@
 //! The editors for plain values.
 
-use egui::Ui;
+use egui::{EventFilter, Key, Ui};
 use glam::{Quat, Vec3};
 use loam_scene::{Field, FieldKind, Name, Value, euler_degrees, rotation_from_degrees};
 use loam_ui_assets::{
@@ -48,10 +48,25 @@ pub(super) fn choice(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str,
         for member in members {
             if ui.selectable_label(chosen == Some(member), member.as_str()).clicked() {
                 binding.set(Value::String(member.clone()));
+                ui.close();
             }
         }
     });
     ui.ctx().accesskit_node_builder(shown.response.id, |node| node.set_label(label));
+    // While the list is open, Up and Down choose.
+    if shown.inner.is_some() && shown.response.has_focus() {
+        let arrows = EventFilter { vertical_arrows: true, ..EventFilter::default() };
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(shown.response.id, arrows));
+        let step =
+            ui.input(|it| isize::from(it.key_pressed(Key::ArrowDown)) - isize::from(it.key_pressed(Key::ArrowUp)));
+        let now = members.iter().position(|member| chosen == Some(member));
+        let next = now.map_or(Some(0), |now| now.checked_add_signed(step)).filter(|_| step != 0);
+        if let Some(member) = next.and_then(|next| members.get(next)) {
+            binding.set(Value::String(member.clone()));
+        }
+    } else {
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(shown.response.id, EventFilter::default()));
+    }
 }
 
 pub(super) fn number(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {

@@ -102,7 +102,9 @@ impl Item<'_> {
         for (rect, icon, way, other) in
             [(top, icons::CARET_UP, "up", self.index.checked_sub(1)), (bottom, icons::CARET_DOWN, "down", below)]
         {
-            let arrow = ui.interact(rect, id.with(way), Sense::CLICK).on_hover_text(format!("Move {way}"));
+            let arrow = ui
+                .interact(rect, id.with(way), other.map_or(Sense::CLICK, |_| Sense::click()))
+                .on_hover_text(format!("Move {way}"));
             arrow.widget_info(|| {
                 WidgetInfo::labeled(WidgetType::Button, other.is_some(), format!("Move {label} {way}"))
             });

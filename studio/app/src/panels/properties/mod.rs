@@ -39,7 +39,7 @@ use eframe::egui_wgpu::RenderState;
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
 use loam_edit::{Selection, commands};
 use loam_scene::{AssetKind, Key, Library, builtin};
-use loam_ui_assets::{Tokens, empty_state, icons, strong, with_wide_labels};
+use loam_ui_assets::{Tokens, empty_state, icons, reveal_focus, strong, tab_home, with_wide_labels};
 use scrubber::Scrubber;
 use sheet::Section;
 
@@ -80,6 +80,10 @@ impl PropertiesPanel {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
         self.refresh(cx);
+        tab_home(ui, |ui| self.show_page(ui, cx));
+    }
+
+    fn show_page(&mut self, ui: &mut Ui, cx: &Context<'_>) {
         if let Some(page) = &self.node_page {
             return page.show(ui, cx);
         }
@@ -210,7 +214,10 @@ impl PropertiesPanel {
 /// Fills the rest of the panel. Pages with the same salt share how far they are scrolled.
 fn scrolling(ui: &mut Ui, salt: impl std::hash::Hash, top: i8, add_contents: impl FnOnce(&mut Ui)) {
     let area = ScrollArea::vertical().id_salt(salt).auto_shrink(false);
-    area.show(ui, |ui| Frame::new().inner_margin(Margin { top, ..Margin::same(6) }).show(ui, add_contents));
+    area.show(ui, |ui| {
+        Frame::new().inner_margin(Margin { top, ..Margin::same(6) }).show(ui, add_contents);
+        reveal_focus(ui);
+    });
 }
 
 fn show_heading(ui: &mut Ui, icon: &str, title: &str) {

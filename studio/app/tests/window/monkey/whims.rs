@@ -190,7 +190,9 @@ impl Monkey {
             (prefers_floating && !control.floats, (hasher.finish() >> 8) * (1 + tries))
         };
         // A lower bound on the history would rightly drop steps that the monkey means to undo.
-        let is_fair = |it: &&Control| it.has_name() && !it.name.to_lowercase().contains("history megabytes");
+        let is_fair = |it: &&Control| {
+            it.has_name() && it.role != Role::Splitter && !it.name.to_lowercase().contains("history megabytes")
+        };
         let control = self.controls.iter().filter(is_fair).filter(|it| fits(it)).min_by_key(lot)?.clone();
         *self.tries.entry(control.name.clone()).or_default() += 1;
         self.note(format!("{:?}", control.name));
