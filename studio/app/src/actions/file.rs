@@ -64,7 +64,7 @@ pub(crate) const REVERT_TO_CHECKPOINT: Action =
 pub(crate) const WORLD_SETTINGS: Action =
     Action::new("World settings", icons::SUN, |cx| show_settings(cx, cx.selection().world())).when(shows_world);
 
-const PROJECT_SETTINGS: Action =
+pub(crate) const PROJECT_SETTINGS: Action =
     Action::new("Project settings", icons::GEAR, |cx| show_settings(cx, Some(Asset::SETTINGS)));
 
 const CLOSE_PROJECT: Action = Action::new("Close project", icons::HOUSE, |cx| cx.request(ShellRequest::CloseProject));

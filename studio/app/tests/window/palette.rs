@@ -61,3 +61,14 @@ fn escape_closes_it_and_what_is_typed_runs_no_shortcut() {
     assert!(!window.shows("Nothing matches"));
     assert!(window.steps().is_empty());
 }
+
+#[test]
+fn a_setting_finds_its_page_and_a_plural_its_action() {
+    let mut window = Window::with(&[], "");
+    open(&mut window, "rules");
+    assert!(window.shows("New rule"));
+    window.press(Modifiers::NONE, Key::Enter);
+    assert!(window.shows("Rules property"));
+    choose(&mut window, "full screen");
+    assert!(window.shows("Start world property"));
+}

@@ -6,7 +6,7 @@ mod search;
 use egui::{Align2, Color32, Frame, Id, Key as Button, Modal, Modifiers, RichText, Ui, vec2};
 use loam_scene::{AssetKind, Key, Library};
 use loam_ui_assets::{ListRow, Tokens, VirtualList, search_field};
-use search::{Matches, Question, find_in_project};
+use search::{Matches, Question, find_in_project, setting_within};
 
 use super::menus::all_actions;
 use crate::actions::{assets, tools};
@@ -107,7 +107,8 @@ impl Search {
             let list = VirtualList::new("choices", choices.len()).max_height(height);
             list.scroll_to_row((moved != 0 || field.changed()).then_some(self.highlighted)).show(ui, |ui, rows| {
                 for index in rows {
-                    let Look { icon, name, place, shortcut } = look(ui, cx, &choices[index]).unwrap_or_else(gone);
+                    let Look { icon, name, place, shortcut } =
+                        look(ui, cx, &choices[index], &self.typed).unwrap_or_else(gone);
                     let columns = [(place.as_str(), ui.available_width() * 0.38), (shortcut.as_str(), 96.0)];
                     let row = ListRow::new(index, &name).icon(icon.0, icon.1).columns(&columns);
                     if row.selected(index == self.highlighted).show(ui).response.clicked() {
@@ -121,13 +122,14 @@ impl Search {
     }
 }
 
-fn look(ui: &Ui, cx: &Context<'_>, choice: &Choice) -> Option<Look> {
+fn look(ui: &Ui, cx: &Context<'_>, choice: &Choice, typed: &str) -> Option<Look> {
     let (tokens, shortcut) = (Tokens::of(ui.ctx()), String::new());
     Some(match choice {
         Choice::Action(name) => {
             let (menu, action) = all_actions().find(|(_, action)| action.name == name)?;
             let shortcut = action.shortcut_texts(ui, cx).into_iter().next().unwrap_or_default();
-            Look { icon: (action.icon, tokens.text_dim), name: name.clone(), place: format!("{menu} menu"), shortcut }
+            let place = setting_within(name, typed).map_or_else(|| format!("{menu} menu"), |it| format!("Has “{it}”"));
+            Look { icon: (action.icon, tokens.text_dim), name: name.clone(), place, shortcut }
         }
         Choice::Tool(bits) => {
             let key = Key::from_bits(*bits)?;

@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 
 use loam_edit::{Assets, IndexEntry};
-use loam_scene::{Key, Library};
+use loam_scene::{Field, Key, Library, builtin};
 
 use super::fuzzy::Fuzzy;
 use crate::actions::{habits, tools};
 use crate::editor::menus::all_actions;
+use crate::looks::{Query, field_label};
 use crate::names::{Letters, List, Names};
 use crate::preferences::Choice;
 use crate::session::Context;
@@ -30,7 +31,7 @@ const ASSETS: char = '#';
 
 /// Of entities, and of assets.
 const MOST_MATCHES: usize = 100;
-/// The cost of matching only with the help of a menu's title or a folder's name.
+/// The cost of matching only with the help of a menu's title, a folder's name, a plural or a setting.
 const INDIRECT: i32 = 30;
 const RECENT: i32 = 40;
 
@@ -63,10 +64,29 @@ impl Question {
         let actions = offered.map(|(menu, it)| (menu, it.name.to_owned(), Choice::Action(it.name.to_owned())));
         let tools = tools::all(cx).into_iter().map(|(title, key)| (tools::TITLE, title, Choice::Tool(key.bits())));
         let scored = |(menu, name, choice): (&str, String, Choice)| {
-            Some((fuzzy.score(&name).or_else(|| Some(fuzzy.score(&format!("{menu} {name}"))? - INDIRECT))?, choice))
+            let indirect = [
+                fuzzy.score(&format!("{menu} {name}")),
+                fuzzy.score(&format!("{name}s")),
+                setting_within(&name, &self.typed).and_then(|label| fuzzy.score(&label)),
+            ];
+            let indirect = indirect.into_iter().flatten().max().map(|score| score - INDIRECT);
+            Some((fuzzy.score(&name).max(indirect)?, choice))
         };
         actions.chain(tools).filter_map(scored).collect()
     }
+}
+
+/// The setting that was typed, if the action of this name shows it.
+pub(super) fn setting_within(action: &str, typed: &str) -> Option<String> {
+    fn find(fields: &[Field], query: &Query) -> Option<String> {
+        let own = fields.iter().map(|field| field_label(&field.name)).find(|label| query.matches(label));
+        own.or_else(|| fields.iter().find_map(|field| find(field.members(), query)))
+    }
+    let pages =
+        [(&file::WORLD_SETTINGS, &builtin::WORLD_SETTINGS), (&file::PROJECT_SETTINGS, &builtin::PROJECT_SETTINGS)];
+    let (_, class) = pages.into_iter().find(|(page, _)| page.name == action)?;
+    let typed = Some(typed.trim().trim_start_matches(ACTIONS)).filter(|typed| typed.len() > 2)?;
+    find(&class.fields, &Query::new(typed))
 }
 
 pub(super) fn find_in_project(assets: &Assets, question: &Question) -> Matches {
