@@ -41,7 +41,8 @@ pub(super) fn show_status_bar(ui: &mut Ui, cx: &Context<'_>) {
             let project = &cx.session.project;
             let (icon, color, state) = match project.save_state() {
                 SaveState::Failed(_) => (icons::WARNING_CIRCLE, tokens.error, "Not saved"),
-                SaveState::Saved if project.gesture().is_none() => (icons::CHECK_CIRCLE, tokens.success, "Saved"),
+                _ if project.gesture().is_some() => (icons::PENCIL_SIMPLE, tokens.text_dim, "Editing"),
+                SaveState::Saved => (icons::CHECK_CIRCLE, tokens.success, "Saved"),
                 _ => (icons::CIRCLE_DASHED, tokens.text_dim, "Saving"),
             };
             if let Some(play) = &cx.session.play {
