@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Align2, Area, Frame, Id, Modal, Order, Ui, vec2};
+use egui::{Align2, Area, Frame, Id, Order, Ui, vec2};
 use loam_scene::Library;
 use loam_ui_assets::banner;
 
@@ -54,8 +54,7 @@ impl Dialogs {
         self.renaming.take_if(|dialog| !dialog.show(ui, cx));
         self.palette.show(ui, cx);
         if self.shows_shortcuts {
-            self.shows_shortcuts =
-                !Modal::new(Id::new("shortcuts")).show(ui.ctx(), |ui| help::show(ui, cx)).should_close();
+            self.shows_shortcuts = help::show(ui, cx);
         }
         if let Some(mut naming) = self.naming.take() {
             match ask_name(ui.ctx(), &naming.title, &naming.message, naming.button, &mut naming.name) {

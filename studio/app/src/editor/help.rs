@@ -1,10 +1,10 @@
-//! "Controls and shortcuts".
+//! The keys and mouse controls that are in force.
 
-use egui::{RichText, ScrollArea, Ui};
-use loam_ui_assets::{Tokens, strong};
+use egui::{Align, Frame, Grid, Id, Layout, Modal, RichText, ScrollArea, Ui};
+use loam_ui_assets::{Tokens, primary_button, strong};
 
 use super::shortcuts::Bindable;
-use crate::session::Context;
+use crate::session::{Context, ViewRequest};
 
 const MOUSE_CONTROLS: &[(&str, &str)] = &[
     ("Fly", "Right button with W, A, S, D, Q, E"),
@@ -22,33 +22,75 @@ const MOUSE_CONTROLS: &[(&str, &str)] = &[
     ("Sums in number fields", "3*1.5, +=2, *=0.5"),
 ];
 
-pub(super) fn show(ui: &mut Ui, cx: &Context<'_>) {
-    let dim = Tokens::of(ui.ctx()).text_dim;
-    let table = |ui: &mut Ui, title: &str, rows: Vec<(&str, String)>| {
-        ui.label(strong(title).size(Tokens::TEXT_HEADING));
-        ui.add_space(Tokens::SPACE_SMALL);
-        egui::Grid::new(title).min_row_height(16.0).spacing([Tokens::SPACE_LARGE, 3.0]).show(ui, |ui| {
-            for (name, keys) in rows {
-                ui.label(name);
-                ui.label(RichText::new(keys).color(dim));
-                ui.end_row();
+/// Tells whether it stays open.
+pub(super) fn show(ui: &Ui, cx: &Context<'_>) -> bool {
+    let frame = Frame::popup(ui.style()).inner_margin(Tokens::SPACE_LARGE);
+    let window = ui.ctx().content_rect().size();
+    let modal = Modal::new(Id::new("shortcuts")).frame(frame).show(ui.ctx(), |ui| {
+        ui.set_width((window.x - 60.0).min(800.0));
+        ui.label(strong("Controls and shortcuts").size(Tokens::TEXT_HEADING));
+        ui.add_space(Tokens::SPACE);
+        let height = (window.y - 170.0).max(80.0);
+        ScrollArea::both().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
+            ui.horizontal_top(|ui| {
+                ui.vertical(|ui| show_keys(ui, cx));
+                ui.add_space(2.0 * Tokens::SPACE_LARGE);
+                ui.vertical(|ui| show_mouse(ui, cx));
+            });
+        });
+        ui.add_space(Tokens::SPACE);
+        ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+            if primary_button(ui, "Close").clicked() {
+                ui.close();
+            }
+            if ui.button("Preferences…").on_hover_text("Change the keys, or how the mouse moves the view").clicked() {
+                cx.request(ViewRequest::ShowPreferences);
+                ui.close();
             }
         });
-    };
-    let bound = Bindable::all(cx);
-    let keys =
-        Vec::from_iter(bound.iter().filter(|it| !it.shortcuts.is_empty()).map(|it| (&*it.name, it.keys_text(ui))));
-    ui.set_width(760.0);
-    let height = ui.ctx().content_rect().height() - 140.0;
-    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        ui.columns_const(|[left, right]| {
-            table(left, "Keyboard", keys);
-            let others = MOUSE_CONTROLS.iter().map(|(name, how)| (*name, (*how).to_owned()));
-            table(right, "Mouse", cx.session.tools.navigation.controls().into_iter().chain(others).collect());
-        });
     });
-    ui.add_space(Tokens::SPACE);
-    if ui.vertical_centered(|ui| ui.button("Close")).inner.clicked() {
-        ui.close();
-    }
+    !modal.should_close()
+}
+
+fn show_keys(ui: &mut Ui, cx: &Context<'_>) {
+    let mut bound = Bindable::all(cx);
+    bound.retain(|it| !it.shortcuts.is_empty());
+    // Keys that no menu lists come last in the table, and belong with their menu.
+    let menus = Vec::from_iter(bound.iter().map(|it| it.menu));
+    bound.sort_by_key(|it| menus.iter().position(|menu| *menu == it.menu));
+    table("keys").show(ui, |ui| {
+        for (index, group) in bound.chunk_by(|one, next| one.menu == next.menu).enumerate() {
+            if index > 0 {
+                ui.end_row();
+            }
+            show_title(ui, group[0].menu);
+            for action in group {
+                let keys = action.keys_text(ui);
+                show_row(ui, &action.name, &keys);
+            }
+        }
+    });
+}
+
+fn show_mouse(ui: &mut Ui, cx: &Context<'_>) {
+    table("mouse").show(ui, |ui| {
+        show_title(ui, "Mouse");
+        cx.session.tools.navigation.controls().into_iter().for_each(|(name, how)| show_row(ui, name, &how));
+        MOUSE_CONTROLS.iter().for_each(|(name, how)| show_row(ui, name, how));
+    });
+}
+
+fn table(name: &str) -> Grid {
+    Grid::new(name).min_row_height(16.0).spacing([Tokens::SPACE_LARGE, 3.0])
+}
+
+fn show_title(ui: &mut Ui, title: &str) {
+    ui.label(strong(title).color(Tokens::of(ui.ctx()).accent));
+    ui.end_row();
+}
+
+fn show_row(ui: &mut Ui, name: &str, how: &str) {
+    ui.label(name);
+    ui.label(RichText::new(how).color(Tokens::of(ui.ctx()).text_dim));
+    ui.end_row();
 }

@@ -76,18 +76,21 @@ impl Listening {
         ui.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Key { .. } | Event::Text(_))));
 
         let tokens = Tokens::of(ui.ctx());
-        Modal::new(id.with("prompt")).show(ui.ctx(), |ui| {
-            ui.set_width(320.0);
-            ui.vertical_centered(|ui| {
-                let (icon, title) = match &self.pressed {
-                    Some(control) => (icon_of(control), control.as_str()),
-                    None => (icons::KEYBOARD, "Press a key, a mouse button or a gamepad control"),
-                };
-                ui.label(RichText::new(icon).size(30.0).color(tokens.accent));
-                ui.label(strong(title));
-                ui.label(RichText::new("Escape cancels").color(tokens.text_dim));
-            });
-        });
+        Modal::new(id.with("prompt")).frame(egui::Frame::popup(ui.style()).inner_margin(Tokens::SPACE_LARGE)).show(
+            ui.ctx(),
+            |ui| {
+                ui.set_width(320.0);
+                ui.vertical_centered(|ui| {
+                    let (icon, title) = match &self.pressed {
+                        Some(control) => (icon_of(control), control.as_str()),
+                        None => (icons::KEYBOARD, "Press a key, a mouse button or a gamepad control"),
+                    };
+                    ui.label(RichText::new(icon).size(30.0).color(tokens.accent));
+                    ui.label(strong(title));
+                    ui.label(RichText::new("Escape cancels").color(tokens.text_dim));
+                });
+            },
+        );
         let is_held =
             ui.input(|input| input.pointer.any_down() || input.modifiers.any() || !input.keys_down.is_empty());
         match &self.pressed {
