@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::Align2;
-use egui_file_dialog::{DialogState, FileDialog, Filter};
+use egui_file_dialog::{DialogState, FileDialog};
 use loam_edit::{Asset, Converters, Export, ImportOptions};
 use loam_formats::FileKind;
 use loam_scene::{AssetKind, Key};
-use loam_ui_assets::icons;
 
+use super::file_dialog::{self, dialog, listing};
 use super::recovery_dialog::Rescue;
 use crate::session::{BuildPlace, ImportRequest};
 
@@ -70,7 +69,7 @@ impl FileChooser {
 
     pub(super) fn choose_imports(&mut self, directory: Option<PathBuf>, options: ImportOptions) {
         let mut dialog = match options.sources {
-            true => dialog("Store source files", "Store", directory),
+            true => any_file(dialog("Store source files", "Store", directory)),
             false => {
                 importable(dialog("Import files or folders", "Import", directory), options.converters.clone(), None)
             }
@@ -95,7 +94,7 @@ impl FileChooser {
             AssetKind::Script => Some(FileKind::Script),
             _ => None,
         };
-        let mut dialog = if wanted.is_some() { importable(dialog, converters, wanted) } else { dialog };
+        let mut dialog = if wanted.is_some() { importable(dialog, converters, wanted) } else { any_file(dialog) };
         dialog.pick_file();
         let link = move |path: PathBuf| {
             let directory = path.parent().map(Path::to_owned);
@@ -125,6 +124,7 @@ impl FileChooser {
         if is_folder {
             dialog.pick_directory()
         } else {
+            dialog = any_file(dialog);
             dialog.pick_file()
         }
         self.0 = Some((dialog, Purpose::One(Box::new(move |path| Chosen::BuildPlace(place, path)))));
@@ -159,15 +159,9 @@ impl FileChooser {
 
     pub(super) fn show(&mut self, ctx: &egui::Context) -> Option<Chosen> {
         let (dialog, purpose) = self.0.as_mut()?;
-        // The dialog writes the chosen file's name in the selection's colour, which is too dark for text.
-        let style = ctx.global_style();
-        ctx.global_style_mut(|style| {
-            style.visuals.selection.bg_fill = style.visuals.hyperlink_color.gamma_multiply(0.75)
-        });
-        dialog.update(ctx);
-        ctx.set_global_style(style);
+        let is_cancelled = file_dialog::show(dialog, ctx);
         let chosen = match (dialog.state(), purpose) {
-            (DialogState::Open, _) => return None,
+            (DialogState::Open, _) if !is_cancelled => return None,
             (DialogState::Picked(path), Purpose::One(chosen)) => Some(chosen(path.clone())),
             (DialogState::PickedMultiple(paths), Purpose::Imports(options)) => {
                 let directory = paths.first().and_then(|path| path.parent()).map(Path::to_owned);
@@ -180,6 +174,8 @@ impl FileChooser {
     }
 
     fn choose_unused(&mut self, dialog: FileDialog, name: &str, chosen: impl Fn(PathBuf) -> Chosen + 'static) {
+        const PROJECT: &str = "Loam project";
+        let dialog = dialog.add_save_extension(PROJECT, "mud").default_save_extension(PROJECT);
         let mut dialog = dialog.default_file_name(name).allow_file_overwrite(false);
         dialog.save_file();
         self.0 = Some((dialog, Purpose::One(Box::new(move |path| chosen(as_project_file(path))))));
@@ -194,47 +190,12 @@ pub(super) fn as_project_file(path: PathBuf) -> PathBuf {
 }
 
 fn importable(dialog: FileDialog, converters: Converters, only: Option<FileKind>) -> FileDialog {
-    const IMPORTABLE: &str = "Importable files";
     let is_importable = move |path: &Path| {
         FileKind::of(path).is_ok_and(|kind| only.is_none_or(|only| only == kind)) || converters.for_file(path).is_some()
     };
-    dialog.add_file_filter(IMPORTABLE, Filter::new(is_importable)).default_file_filter(IMPORTABLE)
+    listing(dialog, "Importable files", is_importable)
 }
 
-fn dialog(title: &str, button: &str, directory: Option<PathBuf>) -> FileDialog {
-    let mut dialog = FileDialog::new()
-        .title(title)
-        .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
-        .default_size([760.0, 440.0])
-        .show_devices(false)
-        .show_pinned_folders(false)
-        .err_icon(icons::WARNING)
-        .default_file_icon(icons::FILE)
-        .default_folder_icon(icons::FOLDER)
-        .removable_device_icon(icons::USB)
-        .parent_directory_icon(icons::ARROW_UP)
-        .back_icon(icons::ARROW_LEFT)
-        .forward_icon(icons::ARROW_RIGHT)
-        .new_folder_icon(icons::FOLDER_PLUS)
-        .menu_icon(icons::LIST)
-        .search_icon(icons::MAGNIFYING_GLASS)
-        .path_edit_icon(icons::PENCIL_SIMPLE);
-    let labels = dialog.labels_mut();
-    (labels.open_button, labels.save_button, labels.cancel_button) =
-        (button.to_owned(), button.to_owned(), "Cancel".to_owned());
-    for (label, icon, name) in [
-        (&mut labels.home_dir, icons::HOUSE, "Home"),
-        (&mut labels.desktop_dir, icons::DESKTOP, "Desktop"),
-        (&mut labels.documents_dir, icons::FILES, "Documents"),
-        (&mut labels.downloads_dir, icons::DOWNLOAD_SIMPLE, "Downloads"),
-        (&mut labels.audio_dir, icons::MUSIC_NOTES, "Audio"),
-        (&mut labels.pictures_dir, icons::IMAGE, "Pictures"),
-        (&mut labels.videos_dir, icons::FILM_STRIP, "Videos"),
-    ] {
-        *label = format!("{icon}  {name}");
-    }
-    match directory.filter(|directory| directory.is_dir()) {
-        Some(directory) => dialog.initial_directory(directory),
-        None => dialog,
-    }
+fn any_file(dialog: FileDialog) -> FileDialog {
+    listing(dialog, "All files", |_| true)
 }

@@ -1,6 +1,7 @@
 //! The window: the start page or an open project, and the file dialogs over either.
 
 mod cloning;
+mod file_dialog;
 mod files;
 mod input_method;
 mod leaving;

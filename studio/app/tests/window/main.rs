@@ -15,6 +15,7 @@ mod debugging;
 mod effects;
 mod entities;
 mod export;
+mod file_dialog;
 mod fonts;
 mod graphs;
 mod habits;

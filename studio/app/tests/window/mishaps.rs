@@ -9,8 +9,8 @@ use crate::support::Window;
 
 /// Accepts the name that the file dialog proposes.
 fn save_as_proposed(window: &mut Window) {
-    // The dialog reads its directory on another thread.
-    while !window.shows("preferences.ron") {
+    // The dialog reads its directory on another thread. The editor has made this folder there.
+    while !window.shows("starting") {
         window.settle();
     }
     window.click(&["Save"]);

@@ -6,7 +6,7 @@ use loam_edit::{Assets, IndexEntry};
 use loam_scene::{Field, Key, Library, builtin};
 
 use super::fuzzy::Fuzzy;
-use crate::actions::{habits, tools};
+use crate::actions::{file, habits, tools};
 use crate::editor::menus::all_actions;
 use crate::looks::{Query, field_label};
 use crate::names::{Letters, List, Names};
