@@ -39,6 +39,7 @@ mod posing;
 mod previews;
 mod problems;
 mod properties;
+mod references;
 mod scatter;
 mod script_editing;
 mod script_search;

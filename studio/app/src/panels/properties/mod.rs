@@ -38,7 +38,7 @@ use binding::Binding;
 use eframe::egui_wgpu::RenderState;
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
 use loam_edit::{Selection, commands};
-use loam_scene::{AssetKind, Key, Library, builtin};
+use loam_scene::{AssetKind, Key, builtin};
 use loam_ui_assets::{Tokens, empty_state, icons, reveal_focus, strong, tab_home, with_wide_labels};
 use scrubber::Scrubber;
 use sheet::Section;
