@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use glam::Quat;
 use loam_edit::Assets;
 use loam_scene::draw::{DrawChange, Environment};
-use loam_scene::{AssetKind, Color, Component, Entity, Key, Library, Record, Value, World, builtin};
+use loam_scene::{AssetKind, Color, Component, Entity, Key, Library, Record, Transform, Value, World, builtin};
 
 use crate::stage::Stage;
 
@@ -32,6 +33,22 @@ impl Showcase {
             }
             _ => None,
         }
+    }
+
+    /// A model that its import settings turned forward has its back to the usual camera, so this turns it round.
+    pub(crate) fn facing_the_camera(self, assets: &Assets) -> Self {
+        let front = assets.values(self.key).get("frontAxis").cloned();
+        if front.is_none_or(|axis| axis.as_str() == Some("-Z")) {
+            return self;
+        }
+        let half_turn = Transform { rotation: Quat::from_xyzw(0.0, 1.0, 0.0, 0.0), ..Transform::IDENTITY };
+        let transform = half_turn.difference_from(&Transform::IDENTITY);
+        let turned = |(key, row): (Key, &Arc<Entity>)| match row.parent {
+            Some(_) => (key, row.clone()),
+            None => (key, Arc::new(Entity { transform: transform.clone(), ..Entity::clone(row) })),
+        };
+        let rows = Vec::from_iter(self.world.rows().map(turned));
+        Self { key: self.key, world: Arc::new(World::from_rows(rows, assets)) }
     }
 
     pub(crate) fn put_on(&self, stage: &mut Stage) {

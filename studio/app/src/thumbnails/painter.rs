@@ -71,7 +71,7 @@ impl Painter {
         // Textures go by content, so only these can be out of date.
         let goes_by_key = |key: &Key| matches!(assets.kind(*key), Some(AssetKind::Mesh | AssetKind::Material));
         stage.refresh_resources(&Vec::from_iter(ingredients.iter().copied().filter(goes_by_key)));
-        Showcase::of(assets, key)?.put_on(stage);
+        Showcase::of(assets, key)?.facing_the_camera(assets).put_on(stage);
         if !stage.wait_for_resources().is_empty() {
             self.stage = None;
             return None;

@@ -58,3 +58,16 @@ fn thumbnails_are_made_once_for_each_content_on_screen_and_follow_what_an_asset_
     let mended = before.keys().filter(|file| std::fs::read(file).unwrap() != b"damaged");
     assert_eq!(mended.count(), 3);
 }
+
+#[test]
+fn a_model_that_is_turned_forward_keeps_its_face_in_its_thumbnail() {
+    let mut window = Window::with(&[], "");
+    reopen(&mut window);
+    window.drop_file("fin.obj", b"v 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3");
+    window.settle();
+    window.click(&["fin"]);
+    window.click(&["Front axis", "Z"]);
+    assert_eq!(window.asset_field("Models/fin", "frontAxis"), "Z".into());
+    let pictures = Vec::from_iter(cached(&window).into_keys().map(|file| std::fs::read(file).unwrap()));
+    assert!(matches!(&pictures[..], [before, after] if before == after), "{} pictures", pictures.len());
+}
