@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::ApiMember;
 use super::convert::kind_name;
+use super::view::View;
 use crate::vm::{Fault, Outcome, Vm};
 
 /// One call of a member. The object of a method or property is the first argument, and a property's new value the second.
@@ -30,6 +31,7 @@ pub(crate) trait ToScript {
 
 /// A table of named options.
 pub(super) struct Options<'a> {
+    vm: &'a Vm,
     taker: &'a str,
     given: SmallVec<[(Name, LuaValue); 4]>,
 }
@@ -43,7 +45,10 @@ impl Call<'_> {
 
     pub(super) fn arg<T: Argument>(&self, index: usize) -> Outcome<T> {
         let value = self.arguments.get(index).unwrap_or(&LuaValue::Nil);
-        T::from_argument(value).ok_or_else(|| self.refuse(index, T::WANTED))
+        match T::from_argument(value) {
+            Some(taken) => Ok(taken),
+            None => from_view(self.vm, value)?.ok_or_else(|| self.refuse(index, T::WANTED)),
+        }
     }
 
     pub(super) fn raw(&self, index: usize) -> LuaValue {
@@ -68,7 +73,7 @@ impl Call<'_> {
             }
             given.push((name, value));
         }
-        Ok(Options { taker, given })
+        Ok(Options { vm: self.vm, taker, given })
     }
 
     pub(super) fn refuse(&self, index: usize, wanted: &str) -> Fault {
@@ -91,10 +96,20 @@ impl Call<'_> {
 impl Options<'_> {
     pub(super) fn get<T: Argument>(&self, name: &str) -> Outcome<Option<T>> {
         let Some((_, value)) = self.given.iter().find(|(given, _)| given == name) else { return Ok(None) };
-        Option::from_argument(value).ok_or_else(|| {
+        if let Some(taken) = Option::from_argument(value) {
+            return Ok(taken);
+        }
+        from_view(self.vm, value)?.ok_or_else(|| {
             format!("{}: the option '{name}' must be {}, not {}", self.taker, T::WANTED, kind_name(value)).into()
         })
     }
+}
+
+/// A list or record of a field serves wherever a table does.
+#[cold]
+fn from_view<T: Argument>(vm: &Vm, value: &LuaValue) -> Outcome<Option<T>> {
+    let copy = View::from_argument(value).map(|view| view.copy(vm)).transpose()?;
+    Ok(copy.and_then(|copy| T::from_argument(&copy)))
 }
 
 macro_rules! arguments {

@@ -61,10 +61,13 @@ pub(super) static RANDOM: ApiSection = ApiSection {
     members: &[
         method(
             "random:Number(min?: number, max?: number): number",
-            "From `min` up to `max`, or from 0 up to 1.",
+            "From `min` up to `max`, or with neither from 0 up to 1.",
             |call| {
-                let (min, max) =
-                    (call.arg::<Option<f64>>(1)?.unwrap_or(0.0), call.arg::<Option<f64>>(2)?.unwrap_or(1.0));
+                let (min, max): (f64, f64) = match (call.arg(1)?, call.arg(2)?) {
+                    (None, None) => (0.0, 1.0),
+                    (Some(min), Some(max)) => (min, max),
+                    _ => return Err("random:Number takes both 'min' and 'max', or neither".into()),
+                };
                 call.give(min + (max - min) * fraction(call)?)
             },
         ),
@@ -84,13 +87,7 @@ pub(super) static RANDOM: ApiSection = ApiSection {
             call.give(Quat::from_rotation_y(turn) * Vec3::new((1.0 - height * height).sqrt(), height, 0.0))
         }),
         method("random:Pick(list: {T}): T?", "One of a list's items; nil if it has none.", |call| {
-            let list = call
-                .vm
-                .lua
-                .globals()
-                .get::<Table>("table")?
-                .get::<mlua::Function>("clone")?
-                .call::<Table>(call.raw(1))?;
+            let list: Table = call.arg(1)?;
             Ok(list.raw_get((fraction(call)? * list.raw_len() as f64) as usize + 1)?)
         }),
     ],

@@ -44,9 +44,9 @@ pub(super) fn material_values(vm: &Vm, fields: Option<Table>) -> Outcome<Record>
 
 fn set_material(call: &Call<'_>) -> Outcome<LuaValue> {
     let given = call.raw(1);
-    match (Option::<AssetHandle>::from_argument(&given), given.as_table()) {
+    match (Option::<AssetHandle>::from_argument(&given), call.arg::<mlua::Table>(1).ok()) {
         (Some(asset), _) => store(call, "material", asset.map_or(Value::Nil, |asset| Value::Asset(asset.0))),
-        (_, Some(fields)) => set(call, "material", Made::Material(material_values(call.vm, Some(fields.clone()))?)),
+        (_, Some(fields)) => set(call, "material", Made::Material(material_values(call.vm, Some(fields))?)),
         _ => Err(call.refuse(1, "a material or a table of its fields")),
     }
 }

@@ -11,7 +11,7 @@ use crate::vm::{Outcome, Vm};
 
 pub(super) fn create(call: &Call<'_>) -> Outcome<LuaValue> {
     let (path, given) = (call.arg::<Name>(0)?, call.raw(1));
-    let items = match given.as_table() {
+    let items = match call.arg::<mlua::Table>(1).ok() {
         Some(list) => list.sequence_values().collect::<mlua::Result<Vec<LuaValue>>>()?,
         None => vec![given],
     };

@@ -71,6 +71,8 @@ fn broken_script() -> Script {
     fields.extend(
         [&builtin::MESH, &builtin::TRANSFORM, &builtin::WORLD_SETTINGS].iter().flat_map(|class| class.fields.clone()),
     );
+    // Its filter is not stored, since no script's field can have one.
+    fields.retain(|field| field.name != "rules");
     let injection = Injection {
         name: "body".into(),
         class: "Body".into(),

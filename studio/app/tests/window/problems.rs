@@ -118,8 +118,8 @@ impl Window {
 
 #[test]
 fn a_class_that_is_named_as_a_rule_and_is_none_is_listed_and_a_rule_says_what_it_is() {
-    let setup = "local none = Editor.Asset('Scripts/Plain')
-        world.settings.rules = { { rule = none }, { rule = Editor.Asset('Scripts/Peace'), enabled = false } }
+    let setup = "local none = Editor.Asset('Plain')
+        world.settings.rules = { { rule = none }, { rule = Editor.Asset('Peace'), enabled = false } }
         world:CreateEntity('Ghost'):CreateComponent('Exemption', { rule = none })
         world:CreateEntity('Referee'):CreateComponent('Peace')";
     let mut window = Window::with(&[("Plain", "return {}"), ("Peace", "return { OnJudge = print }")], setup);

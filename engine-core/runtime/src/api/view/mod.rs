@@ -35,7 +35,8 @@ pub(super) static VIEW: ApiSection = ApiSection {
     title: "Lists and records",
     doc: "A list or record that is read from a field is a view of it: writing to it checks and stores the change. \
           `pairs`, `ipairs`, `next`, `unpack`, and `table.insert`, `remove`, `sort`, `find`, `concat` and `clear` take \
-          views. `table.clone` gives a plain copy, at every depth.",
+          views. `table.clone` gives a plain copy, at every depth. The engine's functions take a view where they take a \
+          table.",
     members: &[
         operator("__index", "view[key]: any", "An item or a member.", |call| {
             call.this::<View>()?.index(call.vm, &call.raw(1))
@@ -68,7 +69,7 @@ pub(crate) fn view_functions(vm: &Vm) -> mlua::Result<Table> {
     };
     vm.lua.create_table_from([
         ("following", wrap(|vm, view, key| view.following(vm, key.first().unwrap_or(&LuaValue::Nil)))?),
-        ("copy", wrap(|vm, view, _| view.0.owner.copy(vm, &view.value(vm)?))?),
+        ("copy", wrap(|vm, view, _| view.copy(vm))?),
         ("insert", wrap(|vm, view, arguments| view.insert(vm, arguments)?.to_script(vm))?),
         ("remove", wrap(|vm, view, position| view.remove(vm, position.first().unwrap_or(&LuaValue::Nil)))?),
         ("replace", wrap(|vm, view, items| view.refill(vm, items.first().unwrap_or(&LuaValue::Nil))?.to_script(vm))?),
@@ -99,6 +100,11 @@ impl View {
 
     pub(super) fn value(&self, vm: &Vm) -> Outcome<Value> {
         self.inspect(vm, |_, value| Ok(value.clone()))
+    }
+
+    /// Plain tables, at every depth.
+    pub(super) fn copy(&self, vm: &Vm) -> Outcome<LuaValue> {
+        self.0.owner.copy(vm, &self.value(vm)?)
     }
 
     /// Its value, if it is a field of that kind.

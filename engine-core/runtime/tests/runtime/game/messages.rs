@@ -127,3 +127,15 @@ fn a_class_with_only_fields_is_a_message_that_is_only_heard() {
     let body = "e:CreateComponent('Ear') Time.After(0.01, function() e:Send(e, 'Alarm', { level = 2 }) end)";
     assert_eq!(Run::on_start(&[("Ear", ear), ("Alarm", "C = { level = 1 }")], body).said(2), "true 2");
 }
+
+#[test]
+fn a_list_or_record_of_a_field_serves_where_the_engine_takes_a_table() {
+    let holder = "C = { friends = Field.List(Field.Entity()), words = { text = 'ho' }, timing = { after = 0.01 } }";
+    let body = "local wall = world:Spawn('Collider', { position = V(3, 0, 0) })
+        local it = e:CreateComponent('Holder', { friends = { wall } })
+        e:Send(e, 'Say', it.words, it.timing)
+        Time.After(0.02, function()
+            print(world:Raycast(V(), V.Right, 9) ~= nil, world:Raycast(V(), V.Right, 9, { ignore = it.friends }))
+        end)";
+    assert_eq!(Run::on_start(&[SAY, ("Holder", holder)], body).said(3), "ho 1; true nil");
+}

@@ -118,6 +118,7 @@ fn a_seed_gives_the_same_numbers_within_their_range() {
         for _ = 1, 200 do local n = a:Integer(1, 3) assert(n == b:Integer(1, 3)) seen[n] = n end
         print(table.concat(seen), seen[0], a:Number() == Math.Random(8):Number(), a:Pick({ 'x' }), Math.Lerp(2, 4, 0.25), Math.DeltaAngle(350, 10))";
     assert_eq!(said(body, 0), "123 nil false x 2.5 20");
+    assert!(said("Math.Random(7):Number(5)", 0).contains("both 'min' and 'max', or neither"));
 }
 
 #[test]

@@ -34,6 +34,9 @@ fn slips_are_named_with_what_was_meant() {
         ("self.entity:Send(other, 'Mvoe')", "There is no message 'Mvoe'; did you mean 'Move'?"),
         ("Input.IsDown('jmup')", "There is no action 'jmup'; did you mean 'jump'?"),
         ("print(self.mood == 'angy')", "There is no choice 'angy'; did you mean 'angry'?"),
+        ("self.health.Heal(1)", "Call 'Heal' with a colon"),
+        ("print(other.GetName())", "Call 'GetName' with a colon"),
+        ("Time:After(1, print)", "Call 'After' with a dot"),
         ("math.flor(1)", "math has no member 'flor'; did you mean 'floor'?"),
         ("other.transform.postion = 1", "Transform has no member 'postion'; did you mean 'position'?"),
         ("self.body.mas = 1", "RigidBody has no member 'mas'; did you mean 'mass'?"),
@@ -75,6 +78,7 @@ fn what_may_be_right_has_no_warning() {
         "if self.OnOpened then self:OnOpened() end",
         "print(other:GetComponent('Enemy').width)",
         "print(other:GetComponent('Shield'), other:GetComponent('Transform'), self.mood == 'calm', 'jmup')",
+        "self.health.Heal(self.health, 1) pcall(other.Destroy, other) print(('a'):upper())",
         "pritn(",
     ] {
         assert_eq!(warned(&in_method(body)), "", "{body}");
@@ -102,6 +106,7 @@ fn no_template_has_a_warning() {
     let common = templates.join("common");
     for folder in within(&templates).into_iter().filter(|path| path.is_dir() && *path != common) {
         let files = [within(&common), within(&folder)].concat().into_iter();
+        let files = files.filter(|path| path.extension().is_some_and(|it| it == "lua"));
         let mut scripts = Vec::from_iter(files.map(|path| {
             (path.file_stem().unwrap().to_str().unwrap().to_owned(), std::fs::read_to_string(path).unwrap())
         }));

@@ -1,5 +1,8 @@
 //! Warnings about what compiles and is yet almost surely a slip. Where there is doubt, there is no warning.
 
+mod callbacks;
+mod calls;
+
 use loam_scene::{ScriptRole, nearest_name};
 use rustc_hash::FxHashSet;
 
@@ -9,7 +12,7 @@ use super::types::{At, Type, class_name};
 use super::{Lint, Surroundings};
 use crate::MemberKind;
 use crate::api::signpost;
-use crate::parsing::syntax::{Definition, Kind, NodeId};
+use crate::parsing::syntax::{Kind, NodeId};
 
 const MOST_LINTS: usize = 100;
 const MOST_SEARCHES: usize = 500;
@@ -29,7 +32,9 @@ pub fn lint(text: &str, surroundings: &Surroundings) -> Vec<Lint> {
         let message = match node.kind {
             Kind::Name(None) if !read_globals.contains(syntax.name(id)) => analysis.unread_global(id),
             Kind::Name(None) if syntax.variable(id).is_none() => analysis.unknown_global(id),
-            Kind::Member { object, .. } => analysis.unknown_member(id, object),
+            Kind::Member { object, has_colon, .. } => {
+                analysis.unknown_member(id, object).or_else(|| analysis.wrong_call(id, object, has_colon))
+            }
             Kind::String => analysis.misspelt_string(id),
             _ => None,
         };
@@ -120,31 +125,6 @@ impl<'a> Analysis<'a> {
         Some(format!("{title} has no member '{name}'{}", signpost(kind, name).unwrap_or_else(nearest)))
     }
 
-    /// Only a near miss counts, since a class or an action may be yet to come. The names in `Inject`, `Recipe` and
-    /// `require` are errors already.
-    fn misspelt_string(&self, node: NodeId) -> Option<String> {
-        let (syntax, at) = (self.syntax(self.own), self.here(node));
-        let (name, wanted) = (syntax.name(node), self.wanted(at));
-        let is_method = |callee: NodeId| matches!(syntax.nodes[callee].kind, Kind::Member { has_colon: true, .. });
-        let is_for_method = matches!(syntax.parent(node), Some(Kind::Call { callee, .. }) if is_method(*callee));
-        let what = match &wanted {
-            Type::ClassName if is_for_method => "class",
-            Type::MessageName => "message",
-            Type::ActionName if !self.surroundings.actions.iter().any(|action| action == name) => "action",
-            Type::Choice(members) if !members.iter().any(|member| member == name) => "choice",
-            _ => return None,
-        };
-        let is_bound = self.neighbour(self.own).is_some_and(|own| own.script.bound(name).is_some());
-        if is_bound || self.symbol(at).is_some() {
-            return None;
-        }
-        self.spend_search()?;
-        let known = self.string_labels(&wanted);
-        let advice = suggestion(name, known.iter().map(|label| &**label));
-        (!advice.is_empty() && known.iter().all(|label| label != name))
-            .then(|| format!("There is no {what} '{name}'{advice}"))
-    }
-
     /// A component refuses a name that its class does not declare, even to be assigned.
     fn undeclared(&self, table: At, node: NodeId, found: Option<Symbol<'a>>) -> Option<String> {
         let (syntax, owner) = (self.syntax(self.own), Type::Instance(table));
@@ -199,54 +179,6 @@ impl<'a> Analysis<'a> {
                 (script == table.script && has_it()) || (is_heir && (has_it() || declares_it()))
             })
         })
-    }
-
-    fn bad_callback(&self, class: At, name: &'a str, definition: &Definition) -> Option<String> {
-        let syntax = self.syntax(self.own);
-        let function = syntax.function(definition.value?)?;
-        if let Some(callback) = CATALOGUE.callback(name) {
-            let (first, wanted) = (function.parameters.first().map(|it| syntax.slice(it)), &callback.parsed.parameters);
-            let is_statement =
-                matches!(syntax.parent(definition.value?), Some(Kind::Assignment { is_function_statement: true, .. }));
-            let takes_self = function.has_colon
-                || function.parameters.len() > wanted.len()
-                || first.is_some_and(|first| ["self", "_", "this", "..."].iter().any(|it| first.starts_with(it)));
-            return (!takes_self && (is_statement || first.is_some()))
-                .then(|| format!("'{name}' is given the component first, so declare it with a colon, or with 'self'"));
-        }
-        let takes_sender = function.parameters.first().is_some_and(|first| syntax.slice(first) == "from");
-        if name == "Apply" {
-            return (takes_sender && !function.has_colon)
-                .then(|| "'Apply' is given the message first, so declare it with a colon, or with 'self'".to_owned());
-        }
-        let folded = name.to_lowercase();
-        let is_apply = takes_sender && strsim::osa_distance(folded.trim_start_matches("on"), "apply") <= 1;
-        let is_meant = |callback: &&str| match folded.strip_prefix("on") {
-            Some(_) => strsim::osa_distance(&folded, &callback.to_lowercase()) <= 1,
-            None => {
-                matches!(*callback, "OnInit" | "OnStart" | "OnUpdate")
-                    && function.has_colon
-                    && callback[2..].eq_ignore_ascii_case(name)
-            }
-        };
-        let meant =
-            CATALOGUE.callbacks.iter().map(|callback| callback.name).find(is_meant).or(is_apply.then_some("Apply"))?;
-        self.spend_search()?;
-        let is_used = |(id, node): (NodeId, &crate::parsing::syntax::Node)| {
-            node.span != definition.name && syntax.name(id) == name
-        };
-        let is_called_elsewhere = |text: &str| {
-            text.match_indices(name).any(|(at, _)| {
-                let owner = text[..at].strip_suffix([':', '.']);
-                owner.is_some_and(|it| {
-                    !it.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').ends_with("function ")
-                })
-            })
-        };
-        let is_fine = syntax.mentions().any(is_used)
-            || self.other_texts().any(is_called_elsewhere)
-            || (!folded.starts_with("on") && self.definition(class, meant).is_some());
-        (!is_fine).then(|| format!("Nothing calls '{name}'; did you mean '{meant}'?"))
     }
 
     /// Some suspicions take a search of the whole text and may come to nothing, so only so many are followed.
