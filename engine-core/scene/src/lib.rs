@@ -2,6 +2,10 @@
 //!
 //! Nothing here does I/O. Assets are reached through [`Library`], and every edit goes through [`WorldEditor`], which
 //! the project and the running game share.
+//!
+//! The modules lie in layers. From the bottom: `value`, `schema`, `entity`, [`builtin`], `world`, `library`, [`draw`],
+//! [`codec`], `checks` and `edit`. A method that needs a higher layer than its type's lies in that layer, so
+//! `Field::accept`, which looks assets up, is in `checks`.
 
 pub mod animation;
 pub mod arrange;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Quat;
 use loam_edit::Assets;
+use loam_scene::animation::clip_sources;
 use loam_scene::draw::{DrawChange, Environment};
 use loam_scene::{AssetKind, Color, Component, Entity, Key, Library, Record, Transform, Value, World, builtin};
 
@@ -26,11 +27,7 @@ impl Showcase {
             AssetKind::Model | AssetKind::Type => Some(Self { key, world: assets.world(key).ok()? }),
             AssetKind::Mesh => mesh(Record::EMPTY.with("mesh", Value::Asset(key))),
             AssetKind::Material => mesh(Record::EMPTY.with("shape", "Sphere").with("material", Value::Asset(key))),
-            AssetKind::Clip => {
-                const MOST_CUTS: usize = 16;
-                let sources = std::iter::successors(Some(key), |cut| assets.values(*cut).get("source")?.as_asset());
-                Self::of(assets, sources.take(MOST_CUTS).find_map(|clip| assets.owning_model(clip))?)
-            }
+            AssetKind::Clip => Self::of(assets, clip_sources(assets, key).find_map(|clip| assets.owning_model(clip))?),
             _ => None,
         }
     }

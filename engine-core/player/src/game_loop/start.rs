@@ -37,7 +37,7 @@ pub struct PlayOptions {
     pub role: Role,
     /// Frames have nothing to draw, and the game has no sound or gamepad.
     pub headless: bool,
-    /// It begins as after [`Control::Hide`].
+    /// It begins as after [`Control::Hide`](crate::Control::Hide).
     pub hidden: bool,
 }
 

@@ -1,7 +1,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use loam_scene::animation::ClipData;
+use loam_scene::animation::{ClipData, clip_sources};
 use loam_scene::codec::Codec;
 use loam_scene::draw::{Resource, ResourceId};
 use loam_scene::{
@@ -122,12 +122,8 @@ impl PackedAssets {
 
     /// The keys that a clip plays: its own, or those of the clip that it was cut from.
     fn clip_data(&self, asset: Key) -> Result<Option<Arc<ClipData>>, String> {
-        const MOST_CUTS: usize = 16;
-        let clip = |key| Some((key, self.of_kind(key, AssetKind::Clip)?));
-        let sources = std::iter::successors(clip(asset), |(_, cut)| clip(cut.entry.values.get("source")?.as_asset()?));
-        let Some((key, source)) = sources.take(MOST_CUTS).find(|(key, _)| self.pack.contains(*key)) else {
-            return Ok(None);
-        };
+        let keyed = clip_sources(self, asset).find(|key| self.pack.contains(*key));
+        let Some((key, source)) = keyed.and_then(|key| Some((key, self.assets.get(&key)?))) else { return Ok(None) };
         source.clip.get_or_init(|| self.decoded(key, Arc::<ClipData>::from_bytes)).clone()
     }
 }

@@ -135,13 +135,10 @@ impl DrawScene {
 
 /// With the place on the plane, in its units.
 fn meet(plane: Plane, camera: Quat, ray: Ray, entity: Key) -> Option<(Hit, Vec2)> {
-    let matrix = plane.seen_by(camera);
-    let [across, down, origin] = [matrix.x_axis, matrix.y_axis, matrix.translation].map(Vec3::from);
-    let front = across.cross(down);
-    let distance = (origin - ray.origin).dot(front) / ray.direction.dot(front);
-    let (point, normal) = (ray.at(distance), front.try_normalize()? * -ray.direction.dot(front).signum());
-    let at = Vec2::new((point - origin).cross(down).dot(front), across.cross(point - origin).dot(front));
-    (distance >= 0.0).then(|| (Hit { entity, point, normal, distance, part: None }, at / front.length_squared()))
+    let ((at, distance), matrix) = (plane.met_by(camera, ray.origin, ray.direction)?, plane.seen_by(camera));
+    let front = Vec3::from(matrix.x_axis.cross(matrix.y_axis)).try_normalize()?;
+    let normal = front * -ray.direction.dot(front).signum();
+    Some((Hit { entity, point: ray.at(distance), normal, distance, part: None }, at))
 }
 
 pub(crate) fn plane_of(graphic: &Graphic) -> Option<Plane> {

@@ -82,6 +82,7 @@ pub(crate) use maths::between;
 pub(crate) use objects::Objects;
 pub(crate) use owner::plain_copy;
 pub use reference::api_reference;
+pub(crate) use reference::without_links;
 pub(crate) use shape::Shaper;
 pub use signature::{ApiType, MemberKind, Parameter, Signature};
 pub(crate) use signposts::signpost;

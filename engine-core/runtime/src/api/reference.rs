@@ -81,3 +81,15 @@ fn describe_fields(page: &mut String, prefix: &str, fields: &[Field]) {
         *page += &format!("| `{prefix}{}` | {takes}{range} | `{default}` | {} |\n", field.name, field.tip);
     }
 }
+
+/// Markdown's `[text](page)` as its text, for where the pages are not at hand.
+pub(crate) fn without_links(doc: &str) -> String {
+    let (mut plain, mut rest) = (String::new(), doc);
+    while let Some((before, after)) = rest.split_once("](")
+        && let Some(((outside, text), (_, after))) = before.rsplit_once('[').zip(after.split_once(')'))
+    {
+        plain.extend([outside, text]);
+        rest = after;
+    }
+    plain + rest
+}

@@ -7,6 +7,7 @@ use super::analysis::{Analysis, Symbol};
 use super::catalogue::{CATALOGUE, Declaration};
 use super::types::{At, Type, class_name};
 use crate::MemberKind;
+use crate::api::without_links;
 use crate::parsing::syntax::{Definition, Kind};
 
 const LONGEST_VALUE: usize = 80;
@@ -180,18 +181,6 @@ fn one_line(code: &str) -> String {
         line.push('…');
     }
     line
-}
-
-/// Markdown's `[text](page)` as its text.
-fn without_links(doc: &str) -> String {
-    let (mut plain, mut rest) = (String::new(), doc);
-    while let Some((before, after)) = rest.split_once("](")
-        && let Some(((outside, text), (_, after))) = before.rsplit_once('[').zip(after.split_once(')'))
-    {
-        plain.extend([outside, text]);
-        rest = after;
-    }
-    plain + rest
 }
 
 fn sentences(parts: [&str; 2]) -> String {

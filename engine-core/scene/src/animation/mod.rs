@@ -10,7 +10,7 @@ mod span;
 pub use blend::Blend;
 pub use playhead::Playhead;
 pub use rig::Rig;
-pub use span::{ClipEvent, Span, clip_name};
+pub use span::{ClipEvent, Span, clip_name, clip_sources};
 
 pub use crate::clip::{Channel, ClipData, ClipNode, Interpolation, Sample, Track};
 pub use crate::posture::Posture;

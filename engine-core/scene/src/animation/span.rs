@@ -1,5 +1,5 @@
 use crate::builtin::CLIP;
-use crate::{Name, Record, Value};
+use crate::{AssetKind, Key, Library, Name, Record, Value};
 
 /// The stretch of its keys that a clip asset plays, and how.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +39,14 @@ impl Span {
     pub fn seconds(&self) -> f32 {
         self.end - self.start
     }
+}
+
+/// A clip, the clip that it was cut from, and so on. The first of them that has keys gives them to all before it.
+pub fn clip_sources(library: &dyn Library, clip: Key) -> impl Iterator<Item = Key> {
+    const MOST_CUTS: usize = 16;
+    let is_clip = move |key: &Key| library.info(*key).is_some_and(|info| info.kind == AssetKind::Clip);
+    let source = move |cut: &Key| library.values(*cut).get("source")?.as_asset().filter(is_clip);
+    std::iter::successors(Some(clip).filter(is_clip), source).take(MOST_CUTS)
 }
 
 /// What scripts call a clip: its asset's name, less the `(clip)` that marks it among a model's parts.

@@ -2,7 +2,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 
-use super::BuiltIn;
+use super::{BuiltIn, stepped};
 use crate::{AssetKind, Class, Color, Curve, CurveKey, Field, Gradient, Group};
 
 const MOST_CELLS: f64 = 1024.0;
@@ -118,11 +118,6 @@ fn grouped<const N: usize>(name: &str, doc: &str, groups: [(&str, Vec<Field>); N
     let headings = groups.iter().map(heading).collect();
     let fields = groups.into_iter().flat_map(|(_, fields)| fields).collect();
     Arc::new(Class { groups: headings, ..Class::built_in(name, doc, fields) })
-}
-
-/// A number that a drag moves by this much at a time.
-fn stepped(name: &str, default: f64, step: f64) -> Field {
-    Field { step: Some(step), ..Field::number(name, default) }
 }
 
 fn sheet() -> [Field; 2] {

@@ -41,7 +41,7 @@ pub use terrain::{LAYERS, TERRAIN};
 pub use ui::{ANCHORS, BUTTON, CANVAS, IMAGE, LAYOUT, RECT, TEXT, is_shown_text};
 pub use window::{starts_full_screen, window_size};
 
-use crate::{AssetKind, Class, ClassId};
+use crate::{AssetKind, Class, ClassId, Field};
 
 type BuiltIn = LazyLock<Arc<Class>>;
 
@@ -64,6 +64,11 @@ pub fn asset_class(kind: AssetKind) -> Option<&'static Arc<Class>> {
         AssetKind::Settings => Some(&PROJECT_SETTINGS),
         _ => None,
     }
+}
+
+/// A number that a drag moves by this much at a time.
+fn stepped(name: &str, default: f64, step: f64) -> Field {
+    Field { step: Some(step), ..Field::number(name, default) }
 }
 
 macro_rules! declare {

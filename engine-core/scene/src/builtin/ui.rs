@@ -1,6 +1,6 @@
 //! The components of a game's interface. Lengths are in points, with x to the right and y up.
 
-use super::{BuiltIn, declare};
+use super::{BuiltIn, declare, stepped};
 use crate::{AssetKind, Color, Field};
 
 /// The places on a rectangle. After the first they go row by row from the top left.
@@ -14,10 +14,6 @@ const CLEAR: Color = Color([0.0; 4]);
 /// Whether this is the field whose text the player reads. It takes numbers too, and may have several lines.
 pub fn is_shown_text(field: &Field) -> bool {
     field.name == "text" && TEXT.field("text") == Some(field)
-}
-
-fn stepped(name: &str, default: f64, step: f64) -> Field {
-    Field { step: Some(step), ..Field::number(name, default) }
 }
 
 fn length(name: &str, default: f64) -> Field {

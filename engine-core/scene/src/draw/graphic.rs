@@ -144,6 +144,17 @@ impl Plane {
         };
         Affine3A { matrix3: Mat3A::from_cols(axes.x_axis, -axes.y_axis, axes.z_axis), ..self.matrix }
     }
+
+    /// Where a ray meets it: the place on the plane, in its units, and how many lengths of `direction` away that is.
+    pub fn met_by(&self, camera: Quat, origin: Vec3, direction: Vec3) -> Option<(Vec2, f32)> {
+        let matrix = self.seen_by(camera);
+        let [across, down, corner] = [matrix.x_axis, matrix.y_axis, matrix.translation].map(Vec3::from);
+        let front = across.cross(down);
+        let distance = (corner - origin).dot(front) / direction.dot(front);
+        let offset = origin + direction * distance - corner;
+        let at = Vec2::new(offset.cross(down).dot(front), across.cross(offset).dot(front)) / front.length_squared();
+        (distance >= 0.0 && at.is_finite()).then_some((at, distance))
+    }
 }
 
 impl Rect {

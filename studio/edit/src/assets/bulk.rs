@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::{Arc, OnceLock, Weak};
 
 use loam_mud::{Blob, BlobStream};
-use loam_scene::animation::ClipData;
+use loam_scene::animation::{ClipData, clip_sources};
 use loam_scene::codec::Codec;
 use loam_scene::draw::{Material, Resource, ResourceId};
 use loam_scene::terrain::{Heightmap, Terrain};
@@ -86,10 +86,7 @@ impl Assets {
 
     /// The keys that a clip plays: its own, or those of the clip that it was cut from.
     pub(super) fn clip_data(&self, key: Key) -> Result<Option<Arc<ClipData>>> {
-        const MOST_CUTS: usize = 16;
-        let clip = |key| self.get(key).filter(|asset| asset.kind == AssetKind::Clip);
-        let sources = std::iter::successors(clip(key), |cut| clip(cut.values.get("source")?.as_asset()?));
-        let Some(hash) = sources.take(MOST_CUTS).find_map(|asset| asset.blob) else { return Ok(None) };
+        let Some(hash) = clip_sources(self, key).find_map(|clip| self.get(clip)?.blob) else { return Ok(None) };
         if let Some(known) = lock(&self.cache).clips.get(&hash) {
             return Ok(Some(known.clone()));
         }

@@ -2,6 +2,7 @@
 
 mod schemas;
 
+use super::without_links;
 use loam_scene::builtin;
 pub use schemas::class_stubs;
 
@@ -140,11 +141,4 @@ fn list_of(item: &str) -> String {
 
 fn comment(doc: &str) -> String {
     without_links(doc).lines().map(|line| format!("---{line}\n")).collect()
-}
-
-/// The pages that the reference links to are not beside the stubs.
-fn without_links(doc: &str) -> String {
-    let link =
-        doc.split_once("](").and_then(|(before, after)| Some((before.rsplit_once('[')?, after.split_once(')')?.1)));
-    link.map_or_else(|| doc.to_owned(), |((before, text), after)| format!("{before}{text}{}", without_links(after)))
 }

@@ -1,9 +1,8 @@
 //! What the mouse is over, on the screen and in the world.
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Quat, Vec2};
 use loam_physics::Filter;
 use loam_scene::Transform;
-use loam_scene::draw::Plane;
 
 use super::Play;
 use crate::api::EntityHandle;
@@ -58,7 +57,7 @@ impl Play {
         let ((origin, direction), camera) = (self.ray_through(pointer)?, self.camera_rotation()?);
         let hit = |&entity: &EntityHandle| {
             let frame = self.frame(entity)?;
-            let (point, distance) = meet(frame.place?, camera, origin, direction)?;
+            let (point, distance) = frame.place?.met_by(camera, origin, direction)?;
             frame.contains(point).then_some((entity, frame.place?.on_top, distance))
         };
         // Of those on one plane, the first is in front.
@@ -79,13 +78,4 @@ impl Play {
     fn camera_rotation(&self) -> Option<Quat> {
         Some(Transform::IDENTITY.refitted(self.camera()?.0.as_daffine3()).0.rotation)
     }
-}
-
-/// The point of a plane that a ray meets, and how far along the ray that is.
-fn meet(plane: Plane, camera: Quat, origin: Vec3, direction: Vec3) -> Option<(Vec2, f32)> {
-    let matrix = plane.seen_by(camera);
-    let inverse = (matrix.matrix3.determinant() != 0.0).then(|| matrix.inverse())?;
-    let (origin, direction) = (inverse.transform_point3(origin), inverse.transform_vector3(direction));
-    let distance = -origin.z / direction.z;
-    (distance > 0.0 && distance.is_finite()).then(|| ((origin + direction * distance).truncate(), distance))
 }

@@ -90,6 +90,14 @@ case("a button in the world is found by a ray, unless a wall is in the way", fun
     Test.Equal(#Test.GetPrinted(), 3)
 end)
 
+case("a button in the world needs no thickness", function()
+    world:CreateEntity("eye"):CreateComponent("Camera")
+    local sign = ui("sign", { Canvas = { space = "World" }, Button = {} }, menu())
+    sign.transform.position, sign.transform.scale = V(2, 1, -5), V(1, 1, 0)
+    Test.Click(sign)
+    Test.Equal(#Test.GetPrinted(), 1)
+end)
+
 case("a locked mouse is neither kept by the panel that it was over nor freed by a dimmed button", function()
     local hero = world:Spawn("Hero"):GetComponent("Hero")
     local panel = ui("panel", { Image = {}, Rect = { blocksMouse = true } })
