@@ -1,7 +1,7 @@
 //! Merging a brush. Its shape is one value, but materials go by face for as long as both sides have the same faces.
 
-use loam_scene::brush::{Brush, SOLIDS};
-use loam_scene::{Record, Value};
+use loam_scene::brush::{Brush, Face, SOLIDS, Solid};
+use loam_scene::{Key, Record, Value};
 
 use super::values::agreed;
 
@@ -18,14 +18,20 @@ fn merge(base: &Record, sides: [&Record; 2]) -> Option<Value> {
     let (base, brushes) = (read(base)?, [read(sides[0])?, read(sides[1])?]);
     let shape = |brush: &Brush| brush.painted(None, None).ok().map(|bare| bare.to_value());
     let shaper = agreed(Some(&shape(&base)), &brushes.each_ref().map(shape))?;
-    if !brushes.iter().all(|brush| has_faces_of(brush, &base)) {
-        return None;
+    let mut materials = Vec::new();
+    for (index, shaped) in brushes[shaper].solids().iter().enumerate() {
+        let [old, mine, theirs] = [&base, &brushes[0], &brushes[1]].map(|brush| {
+            materials_in_order_of(
+                shaped,
+                brush.solids().get(index).filter(|_| brush.solids().len() == base.solids().len())?,
+            )
+        });
+        for (old, sides) in old?.into_iter().zip(mine?.into_iter().zip(theirs?)) {
+            let sides: [Option<Key>; 2] = sides.into();
+            materials.push(sides[agreed(Some(&old), &sides)?]);
+        }
     }
-    let materials = base.faces().zip(brushes[0].faces().zip(brushes[1].faces())).map(|(old, (mine, theirs))| {
-        let materials = [mine.material(), theirs.material()];
-        agreed(Some(&old.material()), &materials).map(|side| materials[side])
-    });
-    let mut materials = materials.collect::<Option<Vec<_>>>()?.into_iter();
+    let mut materials = materials.into_iter();
     let mut paint = |face: &Value| {
         let bare = face.as_record()?.without("material");
         Some(Value::from(
@@ -39,10 +45,16 @@ fn merge(base: &Record, sides: [&Record; 2]) -> Option<Value> {
     brushes[shaper].to_value().as_list()?.iter().map(&mut painted).collect()
 }
 
-/// Faces have no keys, so they are known by their order and by roughly the way that they look.
-fn has_faces_of(brush: &Brush, base: &Brush) -> bool {
+/// Faces have no keys, but no two of a convex solid look the same way. `None` if the two solids' do not pair up.
+fn materials_in_order_of(shaped: &Solid, solid: &Solid) -> Option<Vec<Option<Key>>> {
     const ALIKE: f64 = 0.8;
-    let counts = |brush: &Brush| Vec::from_iter(brush.solids().iter().map(|solid| solid.faces().len()));
-    counts(brush) == counts(base)
-        && brush.faces().zip(base.faces()).all(|(new, old)| new.normal().dot(old.normal()) > ALIKE)
+    let nearest = |face: &Face, among: &Solid| {
+        let likeness = among.faces().iter().map(|other| other.normal().dot(face.normal())).enumerate();
+        likeness.filter(|(_, it)| *it > ALIKE).max_by(|one, other| one.1.total_cmp(&other.1)).map(|(index, _)| index)
+    };
+    let material = |(index, face): (usize, &Face)| {
+        let partner = &solid.faces()[nearest(face, solid)?];
+        (nearest(partner, shaped)? == index).then(|| partner.material())
+    };
+    (shaped.faces().len() == solid.faces().len()).then(|| shaped.faces().iter().enumerate().map(material).collect())?
 }
