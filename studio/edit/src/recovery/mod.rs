@@ -6,7 +6,9 @@ use std::path::Path;
 
 use loam_mud::{Loss, Mud, NewFile};
 use loam_scene::{AssetKind, Key, Library};
+use loam_team::git::Repository;
 
+use crate::team::repository_beside;
 use crate::{Assets, Command, Problem, Project, Result, Severity};
 
 #[derive(Debug)]
@@ -25,8 +27,15 @@ impl Project {
     /// Writes a new project, which appears whole or not at all. The damaged one must be closed, and is not changed.
     pub fn recover(damaged: &Path, out: &Path) -> Result<Recovery> {
         let file = NewFile::begin(out)?;
-        let recovery = Self::recover_into(damaged, &file.draft()).map_err(|error| error.in_draft_of(out))?;
-        Ok(file.finish().map(|()| recovery)?)
+        let mut recovery = Self::recover_into(damaged, &file.draft()).map_err(|error| error.in_draft_of(out))?;
+        file.finish()?;
+        // Without it only a sync would bring the history back, and that sends what was lost as deleted.
+        if let Err(error) = Repository::copy(&repository_beside(damaged), &repository_beside(out)) {
+            recovery
+                .losses
+                .push(format!("The history in Git was not copied ({error}); copy its folder before you sync"));
+        }
+        Ok(recovery)
     }
 
     fn recover_into(damaged: &Path, draft: &Path) -> Result<Recovery> {

@@ -61,7 +61,7 @@ impl Team {
 }
 
 /// `game.mud-git` for `game.mud`, beside the real file.
-fn repository_beside(project: &Path) -> PathBuf {
+pub(crate) fn repository_beside(project: &Path) -> PathBuf {
     let file = project.canonicalize().or_else(|_| std::path::absolute(project));
     let mut name = OsString::from(file.unwrap_or_else(|_| project.to_owned()));
     name.push("-git");

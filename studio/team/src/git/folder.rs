@@ -70,6 +70,26 @@ impl Repository {
         Ok((Self::at(directory), lock))
     }
 
+    /// Copies a repository's folder, if there is one, to where nothing is. Links are left out, and a failure leaves nothing.
+    pub fn copy(from: &Path, to: &Path) -> Result<()> {
+        if !from.join("objects").is_dir() || from.is_symlink() {
+            return Ok(());
+        }
+        fs::create_dir(to).map_err(at(to))?;
+        let copied = walk(from, &mut |path, kind| {
+            let Ok(inner) = path.strip_prefix(from) else { return Ok(false) };
+            let copy = to.join(inner);
+            if kind.is_dir() && inner != Path::new(SCRATCH) {
+                return fs::create_dir(&copy).map(|()| true).map_err(at(&copy));
+            }
+            if kind.is_file() {
+                fs::copy(path, &copy).map_err(at(&copy))?;
+            }
+            Ok(false)
+        });
+        copied.inspect_err(|_| drop(remove(to)))
+    }
+
     /// An empty folder two levels down, where configuration that the user includes by a repository's place still applies.
     pub(super) fn scratch(&self) -> Result<TempDir> {
         let parent = self.directory.join(SCRATCH);

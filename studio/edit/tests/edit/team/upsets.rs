@@ -163,3 +163,20 @@ fn commits_that_were_sent_with_lfs_can_move_to_a_remote_without_it() {
     assert!(!hub.path().join("lfs").exists());
     hub.join().assert_equals(&ann);
 }
+
+#[test]
+fn a_recovered_project_shows_and_restores_what_was_lost_before_any_sync() {
+    let (_hub, _ann, mut bob) = pair();
+    let (lost, mut saved) = (bob.named("B"), None);
+    bob.while_closed(|damaged| {
+        crate::saving::execute(damaged, &format!("UPDATE asset_rows SET checksum = 0 WHERE key = {}", lost.bits()));
+        saved = Some(Studio::made_by(|out| {
+            loam_edit::Project::recover(damaged, out).unwrap();
+            loam_edit::Project::open(out).unwrap()
+        }));
+    });
+    let mut saved = saved.unwrap();
+    assert_eq!((saved.outline(), saved.changed()), ("A".to_owned(), vec!["Worlds/Main".to_owned()]));
+    saved.operate(Operation::Restore { asset: "Worlds/Main".to_owned(), revision: None }).unwrap();
+    assert_eq!((saved.outline().as_str(), saved.sync().summary.as_str()), ("A, B", "Up to date"));
+}
