@@ -129,7 +129,7 @@ fn a_class_that_is_named_as_a_rule_and_is_none_is_listed_and_a_rule_says_what_it
     window.click_problem("World field 'rules' item 1 member 'rule' names 'Plain', which is not a rule");
     assert!(window.shows("Gravity"));
     window.click(&["Referee"]);
-    assert!(window.shows("A rule, which this world has switched off."));
+    assert!(window.shows("A rule, switched off in this world"));
 }
 
 #[test]

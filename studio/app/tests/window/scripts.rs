@@ -127,3 +127,13 @@ fn a_change_on_disk_reloads_spares_a_draft_and_is_undone_only_after_asking() {
     assert_eq!(saved_text(&window), "return { a = 1 }");
     assert_eq!(std::fs::read_to_string(window.path("Block.lua")).unwrap(), "return { b = 2 }");
 }
+
+#[test]
+fn a_click_on_a_scripts_tab_gives_it_the_keyboard() {
+    let mut window = editing("return {}");
+    window.click(&["Viewport tab", "A", "Block.lua • tab"]);
+    window.tap(Key::Delete);
+    window.send(Event::Text(" -- More".to_owned()));
+    window.press(Modifiers::COMMAND, Key::S);
+    assert_eq!((window.tree().as_str(), saved_text(&window).as_str()), ("A", "return {} -- More"));
+}

@@ -43,6 +43,10 @@ impl TabViewer for Viewer<'_> {
 
     fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
         self.is_dragging |= response.ctx.dragged_id().is_some_and(|id| id.with("dragged") == response.id);
+        // Or else the keys that are meant for its text would act on the selected entities.
+        if let Some((script, AssetKind::Script)) = tab.document().filter(|_| response.clicked()) {
+            self.panels.scripts.open(&self.cx.session.project, script, None);
+        }
         let name = format!("{} tab", self.title(tab).text());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &name));
         let close = response.ctx.read_response(response.id.with("close-button"));

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use egui::Ui;
+use egui::{RichText, Ui};
 use loam_edit::commands::FieldOwner;
 use loam_scene::builtin::RuleLayer;
 use loam_scene::{ClassId, Component, FieldKind, Library, MessageValue, Name, Value, builtin};
-use loam_ui_assets::{Severity, banner};
+use loam_ui_assets::{Severity, Tokens, banner, icons};
 
 use super::sheet::{Row, Section};
 use crate::actions::file::WORLD_SETTINGS;
@@ -41,12 +41,15 @@ fn show_rule_hint(ui: &mut Ui, cx: &Context<'_>, section: &Section) {
         return;
     }
     let layers = RuleLayer::all_in(&cx.assets().values(open.key));
-    let (severity, text) = match RuleLayer::place_of(&layers, *script, &class.ancestors) {
-        Some(place) if !layers[place].is_enabled => (Severity::Warning, "A rule, which this world has switched off."),
-        _ => (Severity::Info, "A rule: it judges every message in the world."),
+    let is_off = RuleLayer::place_of(&layers, *script, &class.ancestors).is_some_and(|place| !layers[place].is_enabled);
+    let tokens = Tokens::of(ui.ctx());
+    let (text, color) = match is_off {
+        true => ("A rule, switched off in this world", tokens.warning),
+        false => ("A rule: it judges every message", tokens.text_dim),
     };
-    let buttons: &[&str] = if cx.session.is_type(open.key) { &[] } else { &["Rules"] };
-    if banner(ui, severity, text, buttons).is_some() {
+    let line = egui::Button::new(RichText::new(format!("  {}  {text}", icons::SCALES)).color(color)).frame(false);
+    let tip = "It sees the whole world's messages, wherever it sits. Click for the world's list of rules";
+    if ui.add(line.truncate()).on_hover_text(tip).clicked() {
         WORLD_SETTINGS.trigger(cx);
     }
 }
