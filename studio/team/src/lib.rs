@@ -20,7 +20,7 @@ mod version;
 pub use delta::{Change, Delta, Mark};
 pub use describe::{AssetDiff, EntityDiff, FieldDiff, describe, summarise};
 pub use error::{Error, Result};
-pub use merge::{Choices, Conflict, ConflictKind, ConflictSide, Merge, ReadPieces, Side, merge};
+pub use merge::{Choices, Conflict, ConflictKind, ConflictSide, DisputedGround, Merge, ReadPieces, Side, merge};
 pub use overlay::Overlay;
 pub use progress::Progress;
 pub use soundness::{check_soundness, holds_children};

@@ -118,7 +118,7 @@ fn choose_for_all(cx: &Context<'_>, side: Side) {
     cx.request(Confirmation {
         title: format!("{button} in {count}?"),
         message: format!(
-            "{loser} side goes wherever you have not chosen yet. Everything else is merged from both, and nothing is \
+            "{loser} side is dropped wherever you have not chosen yet. Everything else is merged from both, and nothing is \
              sent until you sync."
         ),
         button,

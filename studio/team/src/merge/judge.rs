@@ -11,7 +11,7 @@ use loam_scene::{ContentHash, Entity, Key, Origin, OverrideState};
 use rustc_hash::FxHashSet;
 
 use super::references::Thing;
-use super::{Choices, Conflict, ConflictKind, ConflictSide, ReadPieces, Side};
+use super::{Choices, Conflict, ConflictKind, ConflictSide, DisputedGround, ReadPieces, Side};
 use crate::describe::Words;
 use crate::{Error, Pieces, Result, Version, stand_in};
 
@@ -102,6 +102,7 @@ impl<'a> Judge<'a> {
             entity,
             what,
             is_about_place,
+            ground: None,
             mine,
             theirs,
             choice,
@@ -117,6 +118,12 @@ impl<'a> Judge<'a> {
     /// Marks the conflicts from this number on.
     pub(super) fn mark_as_placing(&self, first: usize) {
         self.conflicts.borrow_mut()[first..].iter_mut().for_each(|conflict| conflict.is_about_place = true);
+    }
+
+    pub(super) fn show_last_on(&self, ground: Option<DisputedGround>) {
+        if let Some(conflict) = self.conflicts.borrow_mut().last_mut() {
+            conflict.ground = ground;
+        }
     }
 
     pub(super) fn add_detail(&self, number: usize, side: Side, detail: impl FnOnce() -> (String, String)) {

@@ -37,6 +37,8 @@ use judge::Judge;
 use losses::Losses;
 use table::Table;
 
+pub use terrain::DisputedGround;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Mine,
@@ -73,6 +75,7 @@ pub struct Conflict {
     pub what: String,
     /// Whether the choice decides where the entity stands.
     pub is_about_place: bool,
+    pub ground: Option<DisputedGround>,
     pub mine: ConflictSide,
     pub theirs: ConflictSide,
     pub choice: Option<Side>,

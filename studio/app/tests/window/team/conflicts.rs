@@ -62,3 +62,27 @@ fn a_disputed_texture_shows_both_images() {
     window.click(&["Show in Assets"]);
     assert!(window.shows("Moss: In conflict"));
 }
+
+#[test]
+fn a_conflict_on_a_terrain_takes_the_view_to_the_ground_in_dispute() {
+    let pair = Pair::with(|me| me.edit("world:CreateEntity('Ground'):CreateComponent('Terrain')"));
+    let mut window = pair.in_conflict(
+        |me| me.edit("world:Find('Ground'):GetComponent('Terrain'):Raise(Math.Vector3(40, 0, -30), 5, 2)"),
+        |them| them.edit("world:Find('Ground'):GetComponent('Terrain'):Lower(Math.Vector3(40, 0, -30), 5, 2)"),
+    );
+    assert!(window.shows("raised by up to 2 m, over 9 by 9 m") && window.shows("lowered by up to 2 m"));
+    window.click(&["Show in the viewport"]);
+    let [middle, top] = [0.0, 2.0].map(|height| window.on_screen(glam::Vec3::new(40.0, height, -30.0)));
+    assert!(middle.distance(top) > 15.0 && middle.distance(window.find("Theirs, in the viewport")) < 250.0);
+}
+
+#[test]
+fn a_conflict_in_a_graph_leads_to_its_nodes() {
+    let pair = Pair::with(|me| me.edit("Editor.SetGraph('Wait', { nodes = { { kind = 'Delay' } } })"));
+    let mut window = pair.in_conflict(
+        |me| me.edit("Editor.SetGraph('Wait', { nodes = { { kind = 'Delay', fields = { seconds = 2 } } } })"),
+        |them| them.edit("Editor.SetGraph('Wait', { nodes = { { kind = 'Delay', fields = { seconds = 3 } } } })"),
+    );
+    window.click(&["Open my graph"]);
+    assert!(window.shows("Add node"));
+}

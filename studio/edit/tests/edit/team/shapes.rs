@@ -83,6 +83,12 @@ fn strokes_that_overlap_are_one_conflict_across_tiles_and_the_loser_fades_out_wi
     assert_mentions(&conflict.mine.summary, &["raised by up to 4 m, over 9 by 9 m"]);
     assert_mentions(&conflict.theirs.summary, &["lowered by up to 2 m"]);
     assert_eq!(bob.status().conflicts[0].id, conflict.id);
+    let (ground, terrain) = (conflict.ground.as_ref().unwrap(), bob.entity(bob.named("Ground")));
+    let meshes = ground.meshes(terrain.values(ground.component).unwrap());
+    assert_eq!(
+        meshes.map(|it| (it.vertices.len(), it.vertices[17 * 17 / 2].position)),
+        [(289, [0.0, 4.0, 0.0]), (289, [0.0, -2.0, 0.0])]
+    );
 
     bob.resolve(Side::Mine, &[]).unwrap();
     assert_eq!(bob.heights([(0, 0), (6, 0), (30, 0)]), [4.0; 3]);

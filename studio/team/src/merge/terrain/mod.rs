@@ -2,13 +2,15 @@
 //! that the merge of the component's values finds nothing more to ask.
 
 mod overlaps;
+mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use loam_scene::builtin::TERRAIN;
 use loam_scene::bulk::{BULK, Data, pieces_in};
-use loam_scene::terrain::Sheet;
-use loam_scene::{Name, Record, Value};
+use loam_scene::terrain::{Sheet, Terrain};
+use loam_scene::{Component, Key, MeshData, Name, Record, Value};
 use overlaps::{Ground, Overlap, Point, TILE_POINTS, Tile};
 
 use super::judge::Judge;
@@ -16,6 +18,33 @@ use super::values::{Merger, agreed};
 use super::{ConflictKind, ConflictSide, Side};
 use crate::describe::measure;
 use crate::hash_in;
+
+/// The place where two people's strokes on a terrain overlap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DisputedGround {
+    /// The key of the `Terrain` component.
+    pub component: Key,
+    /// In points from the terrain's middle.
+    corners: [[i32; 2]; 2],
+    their_tiles: Arc<[(Name, Data)]>,
+}
+
+impl DisputedGround {
+    /// The ground there, mine and theirs, in the terrain's space. `mine` are the component's values with real data.
+    pub fn meshes(&self, mine: &Record) -> [MeshData; 2] {
+        const BORDER: i32 = 4;
+        const MOST_CELLS: usize = 128;
+        [mine, &with_pieces(mine, |_| false, self.their_tiles.iter().cloned())].map(|values| {
+            let terrain = Terrain::from_values(values);
+            let [first, last] = [(self.corners[0], -BORDER), (self.corners[1], BORDER)].map(|(corner, border)| {
+                let along =
+                    |axis: usize| (terrain.cells()[axis] / 2).saturating_add_signed((corner[axis] + border) as isize);
+                terrain.within([along(0), along(1)])
+            });
+            terrain.mesh(first, last, (last[0] - first[0]).max(last[1] - first[1]).div_ceil(MOST_CELLS).max(1))
+        })
+    }
+}
 
 /// The stand-in for a tile in the base, and on each side.
 type Versions<'a> = (Option<&'a Data>, [Option<&'a Data>; 2]);
@@ -100,9 +129,19 @@ impl<'a> Strokes<'a> {
                 tiles.push(Tile { place, base, sides: [mine, theirs] });
             }
         }
+        let theirs = BTreeMap::from_iter(pieces_in(self.sides[Side::Theirs]));
+        let real = |name: &Name| theirs.get(name).and_then(|it| read.get(&hash_in(it)?)).cloned().unwrap_or_default();
+        let their_tiles = Arc::<[_]>::from_iter(names.iter().map(|name| (Name::clone(name), real(name))));
         let mut ground = Ground::new(self.sheet, tiles);
         for overlap in ground.overlaps() {
-            let winner = self.ask(&ground, &overlap);
+            let corners = ground.corners(&overlap);
+            let winner = self.ask(&ground, &overlap, corners);
+            let shown = |component: &Component| DisputedGround {
+                component: component.key,
+                corners,
+                their_tiles: their_tiles.clone(),
+            };
+            judge.show_last_on(self.merger.component.map(shown));
             ground.settle(&overlap, winner);
         }
         let merged = names.into_iter().zip(ground.merged.chunks(TILE_POINTS));
@@ -132,12 +171,11 @@ impl<'a> Strokes<'a> {
         tiles
     }
 
-    fn ask(&self, ground: &Ground<'_>, overlap: &Overlap) -> Side {
+    fn ask(&self, ground: &Ground<'_>, overlap: &Overlap, corners: [[i32; 2]; 2]) -> Side {
         let number = |values: &Record, field| TERRAIN.value(values, field).as_number().unwrap_or(1.0);
         let cell = number(self.base, "cellSize");
         let [(x, width), (z, depth)] = [0, 1].map(|axis| {
-            let along = ground.disputed(overlap).map(|(place, ..)| f64::from(place[axis]));
-            let (low, high) = along.fold((f64::MAX, f64::MIN), |(low, high), at| (low.min(at), high.max(at)));
+            let [low, high] = corners.map(|corner| f64::from(corner[axis]));
             (measure((low + high) / 2.0 * cell), measure((high - low + 1.0) * cell))
         });
         let fingerprints = Side::BOTH.map(|side| {
@@ -148,33 +186,10 @@ impl<'a> Strokes<'a> {
         self.merger.ask(ConflictKind::Data, &format!("{what} around X {x}, Z {z}"), &fingerprints, |_, side| {
             let changes = ground.disputed(overlap).map(|(_, base, sides)| [base, sides[side]]);
             let summary = match self.sheet {
-                Sheet::Paint => painting(changes),
-                _ => sculpting(changes, number(self.sides[side], "heightScale")),
+                Sheet::Paint => words::painting(changes),
+                _ => words::sculpting(changes, number(self.sides[side], "heightScale")),
             };
             ConflictSide::saying(format!("{summary}, over {width} by {depth} m"))
         })
     }
-}
-
-fn sculpting(changes: impl Iterator<Item = [Point; 2]>, scale: f64) -> String {
-    let rises = changes.map(|[old, new]| f64::from(f32::from_le_bytes(new) - f32::from_le_bytes(old)) * scale);
-    let (down, up) = rises.fold((0.0_f64, 0.0_f64), |(down, up), rise| (down.max(-rise), up.max(rise)));
-    match (up > 0.0, down > 0.0) {
-        (true, true) => format!("raised by up to {} m and lowered by up to {} m", measure(up), measure(down)),
-        (true, false) => format!("raised by up to {} m", measure(up)),
-        _ => format!("lowered by up to {} m", measure(down)),
-    }
-}
-
-/// Names the layer that gained most. The first has what the others leave.
-fn painting(changes: impl Iterator<Item = [Point; 2]>) -> String {
-    let mut gains = [0_i64; 4];
-    for [old, new] in changes {
-        for layer in 0..3 {
-            let gain = i64::from(new[layer]) - i64::from(old[layer]);
-            gains[layer + 1] += gain;
-            gains[0] -= gain;
-        }
-    }
-    format!("painted with layer {}", gains.iter().zip(1..).max().map_or(1, |(_, layer)| layer))
 }

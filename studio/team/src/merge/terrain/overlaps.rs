@@ -86,6 +86,13 @@ impl<'a> Ground<'a> {
         })
     }
 
+    /// The least and the greatest column and row in dispute.
+    pub(super) fn corners(&self, overlap: &Overlap) -> [[i32; 2]; 2] {
+        self.disputed(overlap).fold([[i32::MAX; 2], [i32::MIN; 2]], |[low, high], ([x, z], ..)| {
+            [[low[0].min(x), low[1].min(z)], [high[0].max(x), high[1].max(z)]]
+        })
+    }
+
     pub(super) fn settle(&mut self, overlap: &Overlap, winner: Side) {
         for &point in &overlap.0 {
             let (base, sides) = self.values(point);

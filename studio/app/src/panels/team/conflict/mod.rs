@@ -97,6 +97,11 @@ fn show_way_there(ui: &mut Ui, cx: &Context<'_>, conflict: &Conflict) {
                 cx.request(ViewRequest::OpenScript(conflict.asset, line));
             }
         }
+        (Some(AssetKind::Graph), _) => {
+            if button(icons::FLOW_ARROW, "Open my graph", true) {
+                cx.request(ViewRequest::OpenGraph(conflict.asset, Vec::new()));
+            }
+        }
         _ => {
             if button(icons::FOLDER_OPEN, "Show in Assets", true) {
                 cx.request(ViewRequest::RevealAsset(conflict.asset));

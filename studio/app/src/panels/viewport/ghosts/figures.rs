@@ -10,7 +10,7 @@ use loam_render::Ghost;
 use loam_runtime::Preview;
 use loam_scene::draw::{DrawChange, MeshId, Resource};
 use loam_scene::{Entity, Key, MeshData, World};
-use loam_team::{Change, Conflict, Delta, Side};
+use loam_team::{Change, Conflict, Delta, DisputedGround, Side};
 use loam_ui_assets::Tokens;
 use rustc_hash::FxHashMap;
 
@@ -62,6 +62,11 @@ impl Role {
             Self::Side(Side::Theirs) => Tokens::DARK.theirs,
         }
     }
+
+    fn wash(self) -> [f32; 4] {
+        let [red, green, blue, _] = self.color().to_normalized_gamma_f32();
+        [red, green, blue, OPACITY]
+    }
 }
 
 impl Figures {
@@ -99,6 +104,9 @@ impl Figures {
     /// The entity of a conflict, on each side that has it. If I have deleted it, `uncommitted` has what it held.
     pub(super) fn of_conflict(assets: &Arc<Assets>, conflict: &Conflict, uncommitted: &Delta) -> Option<Self> {
         let ((entity, _), world) = (conflict.entity.as_ref()?, assets.world(conflict.asset).ok()?);
+        if let Some(ground) = &conflict.ground {
+            return Self::of_ground(&world, *entity, ground);
+        }
         let mut figures = Self::default();
         for (side, rows) in [(Side::Mine, &conflict.mine.lineage), (Side::Theirs, &their_rows(conflict, &world))] {
             if !rows.is_empty() {
@@ -111,14 +119,43 @@ impl Figures {
                 figures.add(assets, conflict.asset, &excerpt_for(&Overlaid::new(&world, rows), &cast, assets), &cast);
             }
         }
-        // Two washes over one shape would only hide the thing itself.
-        if let [mine, _] = &figures.list[..] {
-            let (mine, theirs) = figures.ghosts.split_at(mine.ghosts.end as usize);
-            if mine.iter().map(|it| it.matrix).eq(theirs.iter().map(|it| it.matrix)) {
-                figures.ghosts.iter_mut().for_each(|ghost| ghost.color[3] *= 0.25);
-            }
+        Some(figures.faint_if_alike())
+    }
+
+    /// Only the part of a terrain that is in dispute.
+    fn of_ground(world: &World, key: Key, ground: &DisputedGround) -> Option<Self> {
+        let (entity, matrix) = (world.entity(key)?, world.world_matrix(Some(key)).as_affine3a());
+        let mut figures = Self::default();
+        for (side, mesh) in [Side::Mine, Side::Theirs].into_iter().zip(ground.meshes(entity.values(ground.component)?))
+        {
+            let (role, own, first) = (Role::Side(side), Key::generate(), figures.ghosts.len() as u32);
+            let middle =
+                mesh.vertices.iter().map(|it| Vec3::from(it.position)).sum::<Vec3>() / mesh.vertices.len() as f32;
+            figures.ghosts.push(Ghost { mesh: MeshId::Asset(own), matrix, color: role.wash() });
+            figures.meshes.push((own, Arc::new(mesh)));
+            figures.list.push(Figure {
+                entity: key,
+                name: entity.name().to_owned(),
+                icon: entity_icon(entity),
+                role,
+                origin: matrix.transform_point3(middle),
+                ghosts: first..first + 1,
+                has_shape: true,
+            });
         }
-        Some(figures)
+        Some(figures.faint_if_alike())
+    }
+
+    /// Two washes over one shape would only hide the thing itself.
+    fn faint_if_alike(mut self) -> Self {
+        let [mine, _] = &self.list[..] else { return self };
+        let made = FxHashMap::from_iter(self.meshes.iter().map(|(key, mesh)| (MeshId::Asset(*key), mesh)));
+        let shape = |ghost: &Ghost| (ghost.matrix, made.get(&ghost.mesh).copied().ok_or(ghost.mesh));
+        let (mine, theirs) = self.ghosts.split_at(mine.ghosts.end as usize);
+        if mine.iter().map(shape).eq(theirs.iter().map(shape)) {
+            self.ghosts.iter_mut().for_each(|ghost| ghost.color[3] *= 0.25);
+        }
+        self
     }
 
     fn add(&mut self, assets: &Arc<Assets>, asset: Key, world: &World, cast: &[(Key, Role)]) {
@@ -126,7 +163,6 @@ impl Figures {
         self.lacks_parts |= world.len() >= MOST_PARTS;
         for &(key, role) in cast {
             let Some(entity) = world.entity(key) else { continue };
-            let [red, green, blue, _] = role.color().to_normalized_gamma_f32();
             let (first, mut has_shape) = (self.ghosts.len() as u32, false);
             for id in preview.draw_ids(&[key]) {
                 let Some((ghost, is_taken)) = shapes.get_mut(&id.0) else { continue };
@@ -134,7 +170,7 @@ impl Figures {
                 if self.ghosts.len() == MOST_PARTS {
                     self.lacks_parts = true;
                 } else if !std::mem::replace(is_taken, true) {
-                    self.ghosts.push(Ghost { color: [red, green, blue, OPACITY], ..*ghost });
+                    self.ghosts.push(Ghost { color: role.wash(), ..*ghost });
                 }
             }
             self.list.push(Figure {
