@@ -133,11 +133,7 @@ impl Editor {
         let cx = Context::new(&self.session);
         crate::provoking::panic_if_wanted(cx.assets(), "the editor");
         self.panels.viewport.forward_game_input(ui, &cx);
-        bars::show_menu_bar(ui, &cx);
-        bars::show_status_bar(ui, &cx);
-        bars::show_save_failure(ui, &cx);
-        bars::show_damage(ui, &cx);
-        bars::show_safe_mode(ui, &cx);
+        bars::show(ui, &cx);
         self.dialogs.outside.show(ui, &cx);
         self.dock.show(ui, &cx, &mut self.panels);
         self.dialogs.console = self.panels.console.area.take();

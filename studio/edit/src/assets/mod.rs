@@ -5,6 +5,7 @@
 
 mod appearance;
 mod bulk;
+mod cache;
 mod census;
 mod decoding;
 mod extent;
@@ -20,17 +21,15 @@ mod revisions;
 mod users;
 mod worlds;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, OnceLock, Weak};
-use std::thread::ThreadId;
+use std::sync::{Arc, Condvar, Mutex, OnceLock};
 
-use loam_mud::{AssetRecord, Blob, Reader};
-use loam_scene::animation::ClipData;
-use loam_scene::graph::MessageGraph;
-use loam_scene::{AssetKind, ContentHash, Key, Name, Record, World};
-use rustc_hash::{FxHashMap, FxHashSet};
+use loam_mud::{AssetRecord, Reader};
+use loam_scene::{AssetKind, Key};
+
+use self::cache::Cache;
+use crate::{Asset, Error, Result, lock};
 
 pub use appearance::Appearance;
 pub(crate) use bulk::FittedBlob;
@@ -41,8 +40,6 @@ pub(crate) use placeholder::PLACEHOLDER;
 pub(crate) use queries::{MAX_FOLDER_DEPTH, names_in};
 pub use revisions::Revisions;
 pub(crate) use worlds::MAX_TYPE_DEPTH;
-
-use crate::{Asset, Error, Result, lock};
 
 /// Read access to an open project, from any thread.
 ///
@@ -63,39 +60,6 @@ pub struct Assets {
     index: Mutex<Option<Arc<AssetIndex>>>,
     changed_uses: Mutex<users::ChangedUses>,
     are_links_read: Mutex<bool>,
-}
-
-#[derive(Default)]
-struct Cache {
-    assets: FxHashMap<Key, Option<Arc<Asset>>>,
-    folders: FxHashMap<Option<Key>, folders::Folder>,
-    kinds: FxHashMap<AssetKind, BTreeSet<Key>>,
-    links: links::Links,
-    /// The textures that were put with no image. The file knows of the others.
-    imageless: BTreeSet<Key>,
-    worlds: FxHashMap<Key, Arc<World>>,
-    /// The world that is out of `worlds` to be changed in place, and the thread that has it.
-    lent: Option<(Key, ThreadId)>,
-    /// Counts the times that loaded worlds were brought up to date with their types.
-    type_revision: u64,
-    /// The assets about which the file's indexes may be out of date.
-    changed: FxHashSet<Key>,
-    /// Those among them that came, went, moved or were renamed.
-    placed: FxHashSet<Key>,
-    /// Those among them that have changed since anyone asked what uses an asset.
-    with_outdated_uses: FxHashSet<Key>,
-    tree_revision: u64,
-    script_names: Option<Arc<[(Name, Key)]>>,
-    graph_names: Option<Arc<[(Name, Key)]>>,
-    /// Each with the values that it was read from.
-    graphs: FxHashMap<Key, (Record, Arc<MessageGraph>)>,
-    alpha_modes: FxHashMap<ContentHash, &'static str>,
-    texture_sizes: FxHashMap<ContentHash, Option<[u32; 2]>>,
-    clips: FxHashMap<ContentHash, Arc<ClipData>>,
-    /// What import settings make of blobs, by job, for as long as someone holds it.
-    fittings: FxHashMap<ContentHash, Weak<FittedBlob>>,
-    /// Alive until they are in the file or taken back. Several steps can hold the same content.
-    unwritten_blobs: FxHashMap<ContentHash, Vec<Weak<Blob>>>,
 }
 
 /// Once this many keys are known, the absence of another is not remembered.
@@ -233,34 +197,6 @@ impl Assets {
 
     fn or_note<T>(&self, result: Result<T>) -> Option<T> {
         result.map_err(|error| _ = lock(&self.failure).get_or_insert(error)).ok()
-    }
-}
-
-impl Cache {
-    fn note_change(&mut self, key: Key) {
-        self.changed.insert(key);
-        self.with_outdated_uses.insert(key);
-    }
-
-    /// The folders of both sides must have been met.
-    fn note_place(&mut self, key: Key, old: Option<&Asset>, new: Option<&Asset>) {
-        if let Some(old) = old {
-            self.folders.entry(old.parent).or_default().remove(key, old);
-            self.kinds.entry(old.kind).and_modify(|keys| _ = keys.remove(&key));
-        }
-        if let Some(new) = new {
-            self.folders.entry(new.parent).or_default().add(key, new);
-            self.kinds.entry(new.kind).and_modify(|keys| _ = keys.insert(key));
-        }
-        for asset in old.into_iter().chain(new) {
-            match asset.kind {
-                AssetKind::Script => self.script_names = None,
-                AssetKind::Graph => self.graph_names = None,
-                _ => {}
-            }
-        }
-        self.placed.insert(key);
-        self.tree_revision += 1;
     }
 }
 
