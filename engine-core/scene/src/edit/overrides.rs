@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::tweak::with_value_at;
 use super::{Result, RowChange, Tweak, TweakKind, WorldEditor};
 use crate::value::BULK;
-use crate::{Component, Entity, Key, Library, Name, Origin, OverrideState, Role, World};
+use crate::{Component, Entity, Key, Library, Name, Origin, OverrideState, Role, Value, World};
 
 /// One thing that was done to an instance.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,7 +35,7 @@ impl World {
         entity.instance_of().map(|_| key).or(entity.owning_instance())
     }
 
-    /// In tree order. An instance's name, position, rotation and editor switches are its own, and not among them.
+    /// In tree order. An instance's name, position, rotation, mirroring and editor switches are its own, and not among them.
     pub fn overrides(&self, scope: &OverrideScope) -> Vec<Override> {
         let only = |mut all: Vec<Override>, is_meant: &dyn Fn(&Override) -> bool| {
             all.retain(is_meant);
@@ -115,11 +115,14 @@ impl World {
 }
 
 fn is_placement(tweak: &Tweak) -> bool {
-    let TweakKind::Field { component, path, .. } = &tweak.kind else { return false };
-    matches!(
-        (*component, path.first().map(Name::as_str)),
-        (Entity::PROPERTIES, Some("name" | "hidden" | "locked")) | (Entity::TRANSFORM, Some("position" | "rotation"))
-    )
+    let TweakKind::Field { component, path, value } = &tweak.kind else { return false };
+    match (*component, path.first().map(Name::as_str)) {
+        (Entity::PROPERTIES, Some("name" | "hidden" | "locked")) => true,
+        (Entity::TRANSFORM, Some("position" | "rotation")) => true,
+        // Applied along with the rest, it would mirror every other instance.
+        (Entity::TRANSFORM, Some("scale")) => matches!(value, Some(Value::Vector(scale)) if scale.min_element() < 0.0),
+        _ => false,
+    }
 }
 
 impl Override {

@@ -227,3 +227,16 @@ fn unpacking_changes_nothing_seen_and_keeps_inner_instances() {
     assert_eq!(studio.outline(), outline.replace("B(Lever, Door", "B(Lever, Hatch"));
     assert_mentions(refusal(&mut studio, "Editor.Unpack(key)"), &["'Key' is not an instance"]);
 }
+
+#[test]
+fn a_mirrored_instance_stays_mirrored_and_mirrors_no_other() {
+    let mut studio = gates();
+    run(&mut studio, "Arrange.Mirror(a, 'x', 3)");
+    for verb in ["Revert", "Apply"] {
+        let scales = format!(
+            "link(a:Find('Lever')).speed = 2 Editor.{verb}Overrides(a)
+            print(overrides(a), a.transform.scale.x, b.transform.scale.x)"
+        );
+        assert_eq!(run(&mut studio, &scales), "\t-1\t1");
+    }
+}
