@@ -235,3 +235,13 @@ fn an_instance_that_is_reshaped_during_play_collides_so_and_is_offered_by_its_si
     window.click(&["Keep 1 change"]);
     window.assert_brush("Wall", [[-2.0, 0.0, -0.5], [2.0, 3.0, 0.0]], 6.0);
 }
+
+#[test]
+fn a_brush_is_as_it_was_drawn_in_a_type_whose_root_is_stretched() {
+    let level =
+        "local slab = cube('Slab') slab.transform.scale = Math.Vector3(8, 1, 6) Editor.CreateType('Types/Slab', slab)";
+    let mut window = Window::with(&[], level);
+    window.click(&["Slab", "Edit type", "Blockout"]);
+    window.draw_brush("Draw a box", vec3(0.0, 0.5, 0.0), vec3(2.0, 0.5, 1.0), 1.0);
+    window.assert_brush("Box", [[0.0, 0.5, 0.0], [2.0, 1.5, 1.0]], 2.0);
+}

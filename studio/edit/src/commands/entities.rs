@@ -29,7 +29,7 @@ pub fn create(key: Key, name: &str, blueprint: Blueprint, place: Place, position
 pub fn create_several(key: Key, entities: Vec<(String, Blueprint)>, place: Place, position: Option<Vec3>) -> Command {
     let subject = if let [(name, _)] = &entities[..] { name.clone() } else { format!("{} entities", entities.len()) };
     selecting(format!("Create {subject}"), key, move |editor| {
-        let mut created = Vec::new();
+        let (mut created, first_place) = (Vec::new(), place);
         for (name, blueprint) in &entities {
             let place = created.last().copied().map_or(place, Place::After);
             let entity = match blueprint {
@@ -45,11 +45,25 @@ pub fn create_several(key: Key, entities: Vec<(String, Blueprint)>, place: Place
             if let Blueprint::Components(classes) = blueprint {
                 classes.iter().try_for_each(|(class, values)| editor.add_component(entity, class, values).map(drop))?;
             }
-            position.map_or(Ok(()), |position| editor.set_world_position(entity, position))?;
+            if let Some(position) = position {
+                if matches!(first_place, Place::LastIn(None)) {
+                    undo_pose_of_parent(editor, entity)?;
+                }
+                editor.set_world_position(entity, position)?;
+            }
             created.push(entity);
         }
         tell_apart(editor, &created).map(|()| created)
     })
+}
+
+/// What is put at the top of a type goes into its root, and must not be stretched or turned by that.
+fn undo_pose_of_parent(editor: &mut WorldEditor<'_>, entity: Key) -> Result<(), EditError> {
+    let above = editor.world().world_matrix(editor.world().parent(entity));
+    if above.matrix3 == glam::DMat3::IDENTITY || !above.inverse().is_finite() {
+        return Ok(());
+    }
+    editor.set_local_matrix(entity, above.inverse() * editor.entity(entity)?.local().precise_matrix())
 }
 
 /// `verb` is "Delete" or "Cut".
