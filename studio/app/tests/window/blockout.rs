@@ -191,49 +191,48 @@ fn twins(more: &str) -> Window {
     with_wall(&format!("{twin} {more}"), "Reshape a brush")
 }
 
-fn heights(window: &Window) -> [f64; 2] {
-    ["Wall", "Twin"].map(|name| window.brush(name).bounds()[1].y)
+fn fronts(window: &Window) -> [f64; 2] {
+    ["Wall", "Twin"].map(|name| window.brush(name).bounds()[1].z)
 }
 
 #[test]
 fn a_shape_is_overridden_reverted_and_applied_and_follows_its_type_otherwise() {
     let mut window = twins("");
-    let raise = |window: &mut Window, to: f32| window.pull(vec3(1.0, 2.0, -0.25), vec3(1.0, to, -0.25));
-    raise(&mut window, 3.0);
-    assert_eq!(heights(&window), [3.0, 2.0]);
+    window.pull(Vec3::Y, vec3(0.0, 1.0, 1.0));
+    assert_eq!(fronts(&window), [1.0, 0.0]);
     window.click(&["Revert all"]);
-    assert_eq!(heights(&window), [2.0, 2.0]);
+    assert_eq!(fronts(&window), [0.0, 0.0]);
     window.undo();
     window.click(&["Apply all"]);
-    assert_eq!(heights(&window), [3.0, 3.0]);
+    assert_eq!(fronts(&window), [1.0, 1.0]);
     window.undo();
     window.click(&["Edit type in place"]);
-    raise(&mut window, 2.5);
+    window.pull(Vec3::Y, vec3(0.0, 1.0, 2.0));
     window.click(&["Close the type"]);
-    assert_eq!(heights(&window), [3.0, 2.5]);
+    assert_eq!(fronts(&window), [1.0, 2.0]);
 }
 
 #[test]
 fn an_instance_that_is_reshaped_during_play_collides_so_and_is_offered_by_its_size() {
-    const PROBE: &str = "return { top = 0, OnUpdate = function(self)
-        local hit = self.world:Raycast(Math.Vector3(0, 9, -0.25), Math.Vector3(0, -1, 0), 20)
-        self.top = math.round(hit.point.y * 10) / 10
+    const PROBE: &str = "return { gap = 0, OnUpdate = function(self)
+        local hit = self.world:Raycast(Math.Vector3(0, 1, 9), Math.Vector3(0, 0, -1), 20)
+        self.gap = math.round(hit.distance * 10) / 10
     end }";
     let level =
         "Editor.CreateType('Types/Slab', world:Find('Wall')) world:CreateEntity('Rod'):CreateComponent('Probe')";
     let mut window = Window::with(&[("Probe", PROBE)], &format!("{WALL}{level}"));
-    let top = |window: &Window| window.live_entity("Rod")?.components[0].values.get("top")?.as_number();
+    let gap = |window: &Window| window.live_entity("Rod")?.components[0].values.get("gap")?.as_number();
     window.click(&["Rod"]);
     window.tap(Key::F5);
-    window.wait_until(|window| top(window) == Some(2.0));
+    window.wait_until(|window| gap(window) == Some(9.0));
     window.press(Modifiers::SHIFT, Key::B);
-    window.pull(vec3(1.0, 2.0, -0.25), vec3(1.0, 3.0, -0.25));
+    window.pull(Vec3::Y, vec3(0.0, 1.0, 1.0));
     window.click(&["Rod"]);
-    window.wait_until(|window| top(window) == Some(3.0));
+    window.wait_until(|window| gap(window) == Some(8.0));
     window.tap(Key::F8);
-    assert!(window.shows("4 × 2 × 0.5 m, 6 faces") && window.shows("4 × 3 × 0.5 m, 6 faces"));
+    assert!(window.shows("4 × 2 × 0.5 m, 6 faces") && window.shows("4 × 2 × 1.5 m, 6 faces"));
     window.click(&["Keep 1 change"]);
-    window.assert_brush("Wall", [[-2.0, 0.0, -0.5], [2.0, 3.0, 0.0]], 6.0);
+    window.assert_brush("Wall", [[-2.0, 0.0, -0.5], [2.0, 2.0, 1.0]], 12.0);
 }
 
 #[test]

@@ -18,6 +18,7 @@ pub(super) fn show_toolbar(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld, add_
 fn show_edit_controls(ui: &mut Ui, cx: &Context<'_>) {
     if cx.session.play.is_some() {
         play::INSPECT.tool_button(ui, cx);
+        view::DEBUG_SHAPES.tool_button(ui, cx);
         ui.separator();
     }
     let space = if cx.session.tools.local_space { "Local" } else { "World" };
