@@ -14,6 +14,7 @@ const DOOR: &str = "return {
     mood = Field.Enum('calm', { 'calm', 'angry' }),
     lever = Field.Entity(),
     stops = Field.List(Field.Number(1)),
+    ease = Field.Curve({ 0, 0.5, 1 }),
 }";
 
 fn with_door() -> Window {
@@ -39,7 +40,8 @@ impl Window {
             self.tap(key);
             passed.push(self.focused());
         }
-        let (middle, accent) = (self.find(label), Tokens::of(&self.harness.ctx).accent);
+        let middle = self.harness.root().children_recursive().find(|node| node.is_focused()).unwrap().rect().center();
+        let accent = Tokens::of(&self.harness.ctx).accent;
         let is_marked = self.harness.output().shapes.iter().any(|it| {
             matches!(&it.shape, Shape::Rect(ring) if ring.stroke.color == accent && ring.rect.contains(middle))
                 && it.clip_rect.contains(middle)
@@ -71,6 +73,9 @@ fn tab_enters_the_grid_and_every_kind_of_field_takes_keys() {
     let (lever, stops) = (Value::Entity(window.key_of("Lever")), Value::List(vec![2.0.into(), 1.0.into()].into()));
     assert_eq!(fields, [7.0.into(), true.into(), "angry".into(), lever, stops]);
 
+    window.use_next("Expand Ease");
+    window.use_next("Ease key 2");
+    assert!(window.shows("Key 2 of 3"));
     window.use_next("Add component");
     window.enter("light");
     assert_eq!(window.entity("Gate").components.len(), 3);

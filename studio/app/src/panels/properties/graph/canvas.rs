@@ -57,7 +57,7 @@ impl Canvas<'_> {
             let place = plot.place(time_of(key), value_of(key));
             let place = if keys.is_curve() { place } else { Pos2::new(place.x, inner.bottom() + LANE / 2.0 + 1.0) };
             let grab = Rect::from_center_size(place, Vec2::splat(GRAB_SIZE));
-            let handle = ui.interact(grab, self.id.with(index), Sense::CLICK | Sense::DRAG);
+            let handle = ui.interact(grab, self.id.with(index), Sense::click_and_drag());
             handle.widget_info(|| {
                 WidgetInfo::labeled(WidgetType::Slider, true, format!("{} key {}", self.label, index + 1))
             });
