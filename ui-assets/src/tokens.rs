@@ -130,7 +130,7 @@ impl Tokens {
         panel: rgb(0xeff0f3),
         raised: rgb(0xf9fafb),
         field: rgb(0xffffff),
-        control: rgb(0xe0e3e8),
+        control: rgb(0xd3d7de),
         hover: Color32::from_rgba_premultiplied(0, 1, 3, 16),
         border: rgb(0xd0d4db),
         text: rgb(0x1e2127),

@@ -11,6 +11,15 @@ fn contrast(one: Color32, other: Color32) -> f32 {
 }
 
 #[test]
+fn a_button_shows_on_every_ground() {
+    for it in [Tokens::DARK, Tokens::LIGHT] {
+        for ground in [it.window, it.panel, it.raised] {
+            assert!(contrast(it.control, ground) > 1.08, "{:?} on {ground:?}", it.control);
+        }
+    }
+}
+
+#[test]
 fn every_colour_of_text_stands_out_from_what_it_is_written_on() {
     for it in [Tokens::DARK, Tokens::LIGHT] {
         let code = &it.syntax;

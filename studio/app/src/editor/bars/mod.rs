@@ -28,7 +28,9 @@ pub(super) fn show_loading(ui: &mut Ui, world: &str, rows_read: usize) {
 /// The bars are tinted while a game runs.
 pub(super) fn bar(ui: &Ui, cx: &Context<'_>, panel: Panel) -> Panel {
     let tokens = Tokens::of(ui.ctx());
-    let tinted = |play: &Play| tokens.window.lerp_to_gamma(play_color(play.stands_still(), tokens), 0.2);
+    // The light theme's own colours are dark enough for text, and would make mud of it.
+    let strength = if ui.visuals().dark_mode { 0.2 } else { 0.45 };
+    let tinted = |play: &Play| tokens.window.lerp_to_gamma(play_color(play.stands_still(), &Tokens::DARK), strength);
     let fill = cx.session.play.as_ref().map_or(tokens.window, tinted);
     panel.show_separator_line(false).frame(Frame::new().fill(fill).inner_margin(Margin::symmetric(8, 3)))
 }

@@ -47,6 +47,8 @@ impl Choices {
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, stranding: &Stranding) {
         let before = self.outcome().0;
         ui.horizontal(|ui| {
+            // That is the fill of a radio button, and of nothing else here.
+            ui.visuals_mut().widgets.inactive.bg_fill = Tokens::of(ui.ctx()).text_faint.gamma_multiply(0.6);
             if stranding.targets.contains(&stranding.path) {
                 let text = if stranding.cause == StrandedBy::NoMember { "Map members" } else { "Convert" };
                 ui.radio_value(&mut self.way, Way::InPlace, text);

@@ -105,10 +105,10 @@ impl ShortcutsPage {
                 keymap.own.insert(rival.id.to_string(), kept);
             }
         }
+        ui.label(RichText::new(format!("{} menu ", action.menu)).small().color(tokens.text_faint));
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.label(RichText::new(action.icon).size(Tokens::ICON_SIZE).color(tokens.text_dim));
             ui.add(Label::new(name).truncate());
-            ui.add(Label::new(RichText::new(action.menu).color(tokens.text_faint)).truncate());
         });
     }
 }

@@ -37,7 +37,7 @@ pub(super) fn show_ending(ui: &mut Ui, cx: &Context<'_>, who: Who, ending: &Endi
 
 impl PlaySigns {
     pub(super) fn show(&mut self, ui: &Ui, play: &Play, picture: Rect) {
-        let color = play_color(play.stands_still(), Tokens::of(ui.ctx()));
+        let color = play_color(play.stands_still(), &Tokens::DARK);
         ui.painter().rect_stroke(picture, 0, (2.0, color), StrokeKind::Inside);
 
         let (Some((reload, text)), now) = (&play.last_reload, ui.input(|input| input.time)) else { return };
