@@ -32,7 +32,7 @@ mod widgets;
 use egui::{Key, KeyboardShortcut, Modifiers};
 use loam_ui_assets::icons;
 
-pub(crate) use self::widgets::{menu_button, show_menu};
+pub(crate) use self::widgets::{menu_button, show_menu, show_menu_with};
 use crate::keymap::Keymap;
 use crate::session::Context;
 

@@ -7,6 +7,21 @@ use super::{Action, Menu, SUBMENUS};
 use crate::session::Context;
 
 pub(crate) fn show_menu(ui: &mut Ui, menu: Menu, cx: &Context<'_>) {
+    show_menu_with(ui, menu, cx, |_| ());
+}
+
+/// With more items at its end. A menu that is taller than the window scrolls.
+pub(crate) fn show_menu_with(ui: &mut Ui, menu: Menu, cx: &Context<'_>, add_more: impl FnOnce(&mut Ui)) {
+    let room = ui.ctx().content_rect().height() - 56.0;
+    egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+        show_groups(ui, menu, cx);
+        add_more(ui);
+        loam_ui_assets::reveal_focus(ui);
+    });
+    space_as_menu(ui);
+}
+
+fn show_groups(ui: &mut Ui, menu: Menu, cx: &Context<'_>) {
     ui.set_min_width(210.0);
     space_as_menu(ui);
     for (index, group) in menu.iter().enumerate() {

@@ -45,7 +45,7 @@ impl ProfilerPanel {
         let whole = ui.available_rect_before_wrap();
         let (bar, rest) = whole.split_top_bottom_at_y(whole.top() + Tokens::ROW_HEIGHT + 10.0);
         let (graph, table) = match rest.width() > 640.0 {
-            true => rest.split_left_right_at_x(rest.right() - (rest.width() / 2.0).min(480.0)),
+            true => rest.split_left_right_at_x(rest.right() - (rest.width() * 0.55).min(480.0)),
             false => rest.split_top_bottom_at_fraction(0.4),
         };
         let chosen = frames.iter().position(|frame| Some(frame.step) == self.chosen);

@@ -159,17 +159,33 @@ pub(super) fn show_header(ui: &mut Ui, folds: Folds, binding: &Binding<'_>, row:
 }
 
 /// The controls that are bound within a record, to show beside it while it is folded.
-pub(super) fn bound_controls(row: &Row) -> Option<String> {
+pub(super) fn bound_controls(row: &Row) -> Vec<&str> {
     fn gather<'a>(row: &'a Row, controls: &mut Vec<&'a str>) {
         controls.extend(row.value.as_str().filter(|name| row.field.kind == FieldKind::Control && !name.is_empty()));
         row.members.iter().for_each(|member| gather(member, controls));
     }
     let mut controls = Vec::new();
     gather(row, &mut controls);
-    (!controls.is_empty()).then(|| controls.join(", "))
+    controls
 }
 
-pub(super) fn show_faintly(ui: &mut Ui, text: String) {
+/// As many names as fit whole, and a count of the rest.
+pub(super) fn show_names(ui: &mut Ui, names: &[&str]) {
+    let (font, color) = (egui::TextStyle::Body.resolve(ui.style()), Tokens::of(ui.ctx()).text_faint);
+    let first = |count: usize| match names.len() - count {
+        0 => names.join(", "),
+        left if count == 0 => counted(left, "control", "controls"),
+        left => format!("{} +{left}", names[..count].join(", ")),
+    };
+    let width = |text: &String| ui.painter().layout_no_wrap(text.clone(), font.clone(), color).size().x;
+    let mut texts = (1..=names.len().min(MOST_UNFOLDED_AT_TOP)).rev().map(first);
+    let text = texts.find(|text| width(text) <= ui.available_width()).unwrap_or_else(|| first(0));
+    let (label, all) = (ui.add(Label::new(RichText::new(text).color(color)).truncate()), names.join(", "));
+    ui.ctx().accesskit_node_builder(label.id, |node| node.set_value(all.as_str()));
+    label.on_hover_text(all);
+}
+
+fn show_faintly(ui: &mut Ui, text: String) {
     ui.add(Label::new(RichText::new(text).color(Tokens::of(ui.ctx()).text_faint)).truncate());
 }
 

@@ -1,6 +1,6 @@
 //! The editors for references: search for the target, or drop it on the field.
 
-use egui::{Button, Response, RichText, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{Align2, Button, FontId, Response, RichText, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
 use loam_scene::{AssetKind, Key, Library, ScriptFilter, Value};
 use loam_ui_assets::{PickerItem, SearchPicker, Tokens, icon_button, icon_toggle, icons};
 
@@ -154,11 +154,14 @@ impl Target<'_> {
 
 pub(super) fn show_field(ui: &mut Ui, button: Button<'_>, width: f32, label: &str) -> Response {
     let tokens = Tokens::of(ui.ctx());
-    // In a narrow field, the name needs the room.
-    let caret = if width < 135.0 { "" } else { icons::CARET_DOWN };
-    let button = button.right_text(RichText::new(caret).color(tokens.text_dim)).truncate();
+    let button = button.right_text("").truncate();
     let size = vec2(width.max(0.0), Tokens::ROW_HEIGHT);
     let field = ui.add_sized(size, button.fill(tokens.field).stroke((1.0, tokens.border)));
+    // A long name needs the caret's room.
+    if field.intrinsic_size().is_none_or(|wanted| wanted.x + Tokens::SPACE < width) {
+        let (place, font) = (field.rect.right_center() - vec2(15.0, 0.0), FontId::proportional(Tokens::TEXT_BODY));
+        ui.painter().text(place, Align2::CENTER_CENTER, icons::CARET_DOWN, font, tokens.text_dim);
+    }
     field.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, ui.is_enabled(), label));
     field
 }

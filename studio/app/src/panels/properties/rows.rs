@@ -60,7 +60,7 @@ fn show_row(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, depth: u
     let problem = row.problem.as_ref().or(lead.and_then(|lead| lead.problem.as_ref()));
     let problem = problem.map(|problem| format!("{label} {problem}"));
     let is_record = keyed.is_none() && row.text.is_none() && !row.field.members().is_empty();
-    let summary = (is_record && is_open == Some(false)).then(|| lists::bound_controls(row)).flatten();
+    let summary = (is_record && is_open == Some(false)).then(|| lists::bound_controls(row)).filter(|it| !it.is_empty());
     let room = match item {
         _ if is_record && lead.is_none() && summary.is_none() && row.socket.is_none() => {
             LabelRoom::AllBut(item.map_or(0.0, |_| lists::BUTTONS_WIDTH))
@@ -75,7 +75,7 @@ fn show_row(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, depth: u
                 folds.set_open(ui, binding, is_open == Some(false));
             }
         }
-        None if let Some(summary) = &summary => lists::show_faintly(ui, summary.clone()),
+        None if let Some(summary) = &summary => lists::show_names(ui, summary),
         None => show_editor(ui, folds, binding, row, label),
     };
     let shown = property_row(label)

@@ -1,6 +1,5 @@
 //! Laying out the controls around the picture, so that none is covered or out of reach in a small panel.
 
-use egui::scroll_area::ScrollBarVisibility;
 use egui::{Align, Layout, Rect, ScrollArea, Ui, UiBuilder, vec2};
 use loam_ui_assets::Tokens;
 
@@ -12,7 +11,7 @@ use crate::session::Context;
 pub(super) fn show_row(ui: &mut Ui, name: &str, add_controls: impl FnOnce(&mut Ui)) {
     toolbar(ui, Layout::left_to_right, |ui| {
         ui.style_mut().always_scroll_the_only_direction = true;
-        let area = ScrollArea::horizontal().id_salt(name).scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
+        let area = ScrollArea::horizontal().id_salt(name);
         area.show(ui, |ui| ui.push_id(name, add_controls));
     });
 }

@@ -91,7 +91,10 @@ impl Plan for Align {
             ("Pivots", Some(Side::Origin)),
         ];
         choice(ui, &mut self.side, &sides[usize::from(!self.distributes)..]);
-        caption(ui, if self.distributes { "The outermost two stay" } else { "The one selected last stays" });
+    }
+
+    fn hint(&self) -> &'static str {
+        if self.distributes { "The outermost two stay" } else { "The one selected last stays" }
     }
 
     fn verb(&self) -> &'static str {
