@@ -35,8 +35,18 @@ struct Visit<'a> {
     flaws: Vec<String>,
 }
 
+/// What these show depends on the clock, on Git's settings or on the build, or is code and messages of any length.
+const ONLY_PICTURED: [&str; 6] = ["scripts", "play", "players", "team", "mishaps", "game"];
+
 #[test]
-#[ignore = "it renders for minutes; './dev screenshots' runs it"]
+fn at_720p_nothing_is_cut_off_or_nameless() {
+    let screen = Screen { size: vec2(1280.0, 720.0), scale: 1.0, is_light: false, album: None };
+    let flaws = tour(Path::new(FOLDER), &screen, |name| !ONLY_PICTURED.contains(&name));
+    assert!(flaws.is_empty(), "{}", flaws.join("\n"));
+}
+
+#[test]
+#[ignore = "it takes pictures; './dev screenshots' runs it"]
 fn screenshots() {
     let setting = |name, usual: &str| std::env::var(name).unwrap_or_else(|_| usual.to_owned());
     let (size, scale, theme) =

@@ -4,7 +4,7 @@ local Door = {}
 Door.speed = 2
 
 function Door:OnUpdate(dt)
-    self.angle = (self.angle or 0) + self.speed * dt
+    self._angle = (self._angle or 0) + self.speed * dt
 end
 
 return Door

@@ -1,0 +1,7 @@
+local FriendlyFire = {}
+
+function FriendlyFire:OnJudge(message, from, to)
+    return from ~= to
+end
+
+return FriendlyFire
