@@ -1,7 +1,7 @@
 //! Slips in a call: the wrong mark before a method, or a misspelt name in a string.
 
 use super::suggestion;
-use crate::language::analysis::Analysis;
+use crate::language::analysis::{Analysis, Symbol};
 use crate::language::types::Type;
 use crate::parsing::syntax::{Kind, NodeId};
 
@@ -14,10 +14,18 @@ impl Analysis<'_> {
         let member = self.member(&owner, name).filter(|_| *callee == node)?;
         let is_plain =
             |first: &NodeId| matches!(self.type_of(self.here(*first)), Type::Boolean | Type::Number | Type::String);
+        // A warning is told no type for a script's own function, so its declaration is looked at.
+        let takes_self = match member {
+            Symbol::Member(table, name) => {
+                let theirs = self.syntax(table.script);
+                theirs.function(theirs.member_value(table.node, name)?)?.has_colon
+            }
+            _ => self.takes_self(member),
+        };
         let mark = match owner {
-            Type::Declared(_) if has_colon && !self.takes_self(member) => "dot",
+            Type::Declared(_) if has_colon && !takes_self => "dot",
             Type::Instance(_) | Type::BuiltIn(_) | Type::Object(_)
-                if !has_colon && self.takes_self(member) && arguments.first().is_none_or(is_plain) =>
+                if !has_colon && takes_self && arguments.first().is_none_or(is_plain) =>
             {
                 "colon"
             }
