@@ -15,7 +15,7 @@ pub struct Renaming {
 
 /// A script's text with the new name in it.
 pub struct Rewritten {
-    pub text: String,
+    pub(crate) text: String,
     /// The lines that differ: each one's number, and how it was and is.
     pub lines: Vec<(u32, String, String)>,
 }

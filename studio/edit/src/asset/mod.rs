@@ -89,7 +89,7 @@ impl Asset {
     /// The key of the asset that holds the project's settings.
     pub const SETTINGS: Key = Key::reserved(3);
 
-    pub fn new(parent: Option<Key>, name: &str, kind: AssetKind) -> Self {
+    pub(crate) fn new(parent: Option<Key>, name: &str, kind: AssetKind) -> Self {
         let name = name.into();
         let (always_include, values, blob, script, source, nodes, extent, part, fitted, epoch) = Default::default();
         Self { parent, name, kind, always_include, values, blob, script, source, nodes, extent, part, fitted, epoch }

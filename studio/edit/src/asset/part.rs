@@ -33,7 +33,7 @@ impl Asset {
     }
 
     /// Whether a model's file gives this asset, so that it cannot be renamed, moved or deleted by itself.
-    pub fn is_imported_part(&self) -> bool {
+    pub(crate) fn is_imported_part(&self) -> bool {
         self.part.as_ref().is_some_and(|part| part.place.is_some())
     }
 

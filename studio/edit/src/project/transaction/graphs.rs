@@ -21,7 +21,7 @@ impl Transaction<'_> {
     }
 
     /// Replaces all of a graph, unless the new one has an error. Parameters are the same if their ids are.
-    pub fn set_graph(&mut self, key: Key, graph: &MessageGraph) -> Result<()> {
+    pub(crate) fn set_graph(&mut self, key: Key, graph: &MessageGraph) -> Result<()> {
         match check(graph, Some(key), &**self.assets()).into_iter().find(|fault| fault.is_error) {
             Some(fault) => Err(Error::Refused(fault.message)),
             None => self.put_graph(key, graph, true),

@@ -22,7 +22,7 @@ impl Transaction<'_> {
 
     /// As [`Transaction::create_type`], but several entities first get a common parent, named after the type. Gives the
     /// type and its instance.
-    pub fn create_type_of_all(
+    pub(crate) fn create_type_of_all(
         &mut self,
         path: &str,
         world: Key,
@@ -38,7 +38,7 @@ impl Transaction<'_> {
     }
 
     /// Makes a type whose root is an instance of another type, or of a model.
-    pub fn extend_type(&mut self, path: &str, base: Key) -> Result<Key> {
+    pub(crate) fn extend_type(&mut self, path: &str, base: Key) -> Result<Key> {
         let kind = self.asset(base)?.kind;
         if !AssetKind::Type.accepts(kind) {
             refuse!("'{}' is a {kind}; only a type or a model can be extended", self.assets().path(base));
@@ -50,7 +50,7 @@ impl Transaction<'_> {
     /// Moves overrides into the types of their instances. It is refused if none of them can go.
     ///
     /// From a running game only single fields can, since all that the game itself has done counts as an override there.
-    pub fn apply_overrides(&mut self, world: Key, scopes: &[OverrideScope]) -> Result<Applied> {
+    pub(crate) fn apply_overrides(&mut self, world: Key, scopes: &[OverrideScope]) -> Result<Applied> {
         let is_field = |scope: &OverrideScope| matches!(scope, OverrideScope::Component(.., path) if !path.is_empty());
         if self.project.mirrors.standing_in_for(world).is_some() && !scopes.iter().all(is_field) {
             refuse!("While the game runs, overrides are applied one field at a time");
