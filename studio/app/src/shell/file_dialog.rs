@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use egui::accesskit::Role;
-use egui::{Align2, Id, Key, LayerId, Order, Rect};
-use egui_file_dialog::{DialogMode, FileDialog, Filter};
+use egui::{Align2, Id, Key, LayerId, Order, Popup, Rect, WidgetRect};
+use egui_file_dialog::{FileDialog, Filter};
 use loam_ui_assets::icons;
 
 const ICON_NAMES: [(&str, &str); 8] = [
@@ -70,9 +70,10 @@ pub(super) fn listing(
         .default_file_filter(name)
 }
 
-/// Tells whether Escape has cancelled it, which in the name's field the dialog itself takes only as leaving the field.
+/// Tells whether Escape has cancelled it, which the dialog itself takes only as leaving the control that has the keyboard.
 pub(super) fn show(dialog: &mut FileDialog, ctx: &egui::Context) -> bool {
     let layer = LayerId::new(Order::Middle, dialog.get_window_id());
+    let has_list_open = Popup::is_any_open(ctx);
     // This keeps Tab within it, and keys from the editor behind it.
     ctx.memory_mut(|memory| memory.set_modal_layer(layer));
     // The dialog writes the chosen file's name in the selection's colour, which is too dark for text.
@@ -84,14 +85,13 @@ pub(super) fn show(dialog: &mut FileDialog, ctx: &egui::Context) -> bool {
     let Some(frame) = ctx.memory(|memory| memory.area_rect(layer.id)) else { return false };
     let controls = ctx.viewport(|viewport| {
         let all = viewport.this_pass.widgets.get_layer(layer);
-        Vec::from_iter(all.filter(|it| it.sense.interactive()).map(|it| (it.id, it.rect)))
+        Vec::from_iter(all.filter(|it| it.sense.interactive()).copied())
     });
-    controls.iter().for_each(|(id, rect)| name_control(ctx, *id, *rect, frame));
-    let was_in_name =
-        |(id, rect): &(Id, Rect)| is_at_foot(*rect, frame) && ctx.memory(|it| it.had_focus_last_frame(*id));
-    dialog.mode() == DialogMode::SaveFile
-        && ctx.input(|it| it.key_pressed(Key::Escape))
-        && controls.iter().any(was_in_name)
+    controls.iter().for_each(|it| name_control(ctx, it.id, it.rect, frame));
+    // In its other fields, Escape ends the typing of a path, a search or a folder's name.
+    let gives_way = |it: &WidgetRect| !it.sense.senses_drag() || is_at_foot(it.rect, frame);
+    let had_focus = |it: &&WidgetRect| ctx.memory(|memory| memory.had_focus_last_frame(it.id));
+    !has_list_open && ctx.input(|it| it.key_pressed(Key::Escape)) && controls.iter().filter(had_focus).any(gives_way)
 }
 
 /// The library names no field, and its buttons only by their icons.

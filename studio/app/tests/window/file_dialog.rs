@@ -25,4 +25,6 @@ fn what_a_project_keeps_beside_itself_is_never_listed_and_keys_stay_in_the_dialo
     assert!(window.path("p.mud-wal").exists() && !window.shows("p.mud-"));
     window.tap(Key::Delete);
     assert_eq!(window.tree(), "Crate");
+    [Key::Tab, Key::Escape].into_iter().for_each(|key| window.tap(key));
+    assert!(!window.shows("notes.txt"));
 }
