@@ -36,7 +36,7 @@ struct Visit<'a> {
 }
 
 /// What these show depends on the clock, on Git's settings or on the build, or is code and messages of any length.
-const ONLY_PICTURED: [&str; 6] = ["scripts", "play", "players", "team", "mishaps", "game"];
+const ONLY_PICTURED: [&str; 7] = ["scripts", "outside", "play", "players", "team", "mishaps", "game"];
 
 #[test]
 fn at_720p_nothing_is_cut_off_or_nameless() {

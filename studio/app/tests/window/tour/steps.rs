@@ -23,8 +23,10 @@ impl Visit<'_> {
             "loam" => self.run(env!("CARGO_BIN_EXE_loam"), rest),
             "git" => self.run("git", rest),
             "write" => {
-                let (file, text) = rest.split_once(' ').ok_or("it needs a file and a text")?;
-                fs::write(self.directory.path().join(file), text.replace("\\n", "\n")).map_err(|it| it.to_string())
+                let (file, text) = rest.split_once(": ").ok_or("it needs a file and a text")?;
+                let path = self.directory.path().join(file);
+                let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+                folder.and_then(|()| fs::write(&path, text.replace("\\n", "\n"))).map_err(|it| it.to_string())
             }
             "remove" => fs::remove_file(self.directory.path().join(rest)).map_err(|it| it.to_string()),
             "open" => {
