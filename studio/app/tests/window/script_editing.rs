@@ -241,5 +241,5 @@ fn a_new_script_takes_the_keyboard_once_it_is_named() {
     window.enter("Guard");
     window.write("--");
     window.press(Modifiers::COMMAND, Key::S);
-    assert!(window.script_text("Guard").starts_with("---- Drag"));
+    assert!(window.script_text("Guard").starts_with("---- Walks"));
 }
