@@ -14,6 +14,7 @@ use crate::session::background::in_background;
 pub(crate) struct RunningCopy {
     pub(crate) path: PathBuf,
     pub(crate) progress: Arc<Progress>,
+    is_rescue: bool,
     filled: Receiver<ProjectCopy>,
 }
 
@@ -41,20 +42,20 @@ impl Session {
             Err(error) => return self.log.error(format_args!("No copy was saved: {error}")),
         };
         let progress = Arc::<Progress>::default();
-        let shared = progress.clone();
+        let (shared, is_rescue) = (progress.clone(), copy.is_rescue());
         let filled = in_background(self.waker.clone(), move || {
             copy.fill(|share| {
                 shared.set("", Some(share));
                 shared.go_on().is_ok()
             })
         });
-        self.safety.copy = Some(RunningCopy { path, progress, filled });
+        self.safety.copy = Some(RunningCopy { path, progress, is_rescue, filled });
     }
 
-    /// It waits for a drag or a tool to end, whose edits a rescue would lack.
+    /// A rescue waits for a drag or a tool to end, whose edits it would lack.
     pub(crate) fn take_filled_copy(&mut self) -> Option<(PathBuf, ProjectCopy)> {
         let is_free = self.running_tool.is_none() && self.project.gesture().is_none();
-        let filled = match self.safety.copy.as_ref().filter(|_| is_free)?.filled.try_recv() {
+        let filled = match self.safety.copy.as_ref().filter(|it| is_free || !it.is_rescue)?.filled.try_recv() {
             Err(TryRecvError::Empty) => return None,
             ended => ended.ok(),
         };
