@@ -95,13 +95,23 @@ impl Assets {
     /// Fails once anything that was read has failed its checksum. Storing, building or sending it would pass it off as sound.
     pub fn require_sound(&self) -> Result<()> {
         use loam_mud::Problem::{ChangedAsset, ChangedRow};
-        let path = |key: &Key| loam_scene::Library::path(self, *key);
+        let path = |key: &Key| self.path_despite_damage(*key);
         let detail = match self.damage.iter().find_map(|seen| seen.get()) {
             Some(ChangedAsset { asset }) => format!("'{}' is not as it was saved", path(asset)),
             Some(ChangedRow { asset, .. }) => format!("an entity of '{}' is not as it was saved", path(asset)),
             _ => return Ok(()),
         };
         Err(loam_mud::Error::Damaged { path: self.file.clone(), detail }.into())
+    }
+
+    /// An asset that cannot be read counts as missing, but the file may still know where it lies.
+    pub(crate) fn path_despite_damage(&self, key: Key) -> String {
+        let stored = || self.read(|reader| Ok(reader.path(key)?)).ok().flatten();
+        match self.get(key) {
+            None if key == Asset::SETTINGS => "Project settings".to_owned(),
+            None if let Some(path) = stored() => path,
+            _ => loam_scene::Library::path(self, key),
+        }
     }
 
     /// With `frozen`, later writes by another process are not seen.

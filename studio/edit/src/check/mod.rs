@@ -10,7 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use loam_runtime::Kinds;
-use loam_scene::{Key, Library, ScriptError};
+use loam_scene::{Key, ScriptError};
 use rustc_hash::FxHashSet;
 
 use self::problem::DAMAGED;
@@ -130,7 +130,7 @@ impl<'a> Check<'a> {
     }
 
     fn report(&mut self, severity: Severity, line: Option<u32>, message: String) {
-        let asset = self.asset.map(|key| self.assets.path(key));
+        let asset = self.asset.map(|key| self.assets.path_despite_damage(key));
         let entity =
             self.asset.zip(self.entity).and_then(|(world, key)| Some(self.assets.world(world).ok()?.path(key)));
         self.problems.push(Problem { severity, asset, entity, line, message, keys: (self.asset, self.entity) });

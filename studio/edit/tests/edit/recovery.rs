@@ -132,3 +132,11 @@ fn records_that_only_fail_their_checksums_are_all_kept() {
     saved.snapshot().assert_same(&before);
     assert_mentions(recovery.losses.join("\n"), &["'Materials/Paint' was damaged"]);
 }
+
+#[test]
+fn an_asset_that_cannot_be_read_at_all_is_still_named_by_its_path() {
+    let mut studio = furnished();
+    studio.while_closed(|path| execute(path, "UPDATE assets SET data = x'ff' WHERE name = 'Paint'"));
+    assert_mentions(studio.problems().join("\n"), &["Materials/Paint: the file is damaged"]);
+    assert_mentions(studio.assets().require_sound().unwrap_err(), &["'Materials/Paint' is not as it was saved"]);
+}
