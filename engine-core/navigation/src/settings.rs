@@ -31,8 +31,7 @@ pub fn holder(world: &World) -> Option<(Key, &Component)> {
 }
 
 pub(crate) fn first_holder(world: &World, candidates: impl Iterator<Item = Key>) -> Option<(Key, &Component)> {
-    let is_active = |key: &Key| world.lineage(*key).all(|key| world.entity(key).is_some_and(|it| it.is_active()));
-    let mut keys = Vec::from_iter(candidates.filter(is_active));
+    let mut keys = Vec::from_iter(candidates.filter(|key| world.is_active_in_tree(*key)));
     world.sort_in_tree_order(&mut keys);
     keys.into_iter().find_map(|key| {
         Some((key, world.entity(key)?.components.iter().find(|it| it.class == NAV_MESH.id && it.is_enabled())?))

@@ -10,7 +10,6 @@ use rapier3d::prelude::{GenericJoint, ImpulseJointHandle, JointAxesMask, JointAx
 use crate::Physics;
 use crate::frame::is_in_reach;
 use crate::settings::{Fields, enabled};
-use crate::sync::is_active;
 
 /// How sharply a motor corrects its speed. Its force is what limits it.
 const MOTOR_GAIN: f32 = 1e4;
@@ -86,7 +85,7 @@ impl Physics {
         let other = fields.value("other").as_entity();
         let bodies =
             [other, Some(entity)].map(|key| key.and_then(|key| self.body_over(world, key)).unwrap_or(self.earth));
-        if bodies[0] == bodies[1] || other.is_some_and(|other| !is_active(world, other)) {
+        if bodies[0] == bodies[1] || other.is_some_and(|other| !world.is_active_in_tree(other)) {
             return None;
         }
         let is_placed_alike = |tie: &Tie| {

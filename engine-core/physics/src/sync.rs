@@ -103,7 +103,7 @@ impl Physics {
             let parent = world.parent(root);
             let inherited = Inherited {
                 matrix: world.world_matrix(parent),
-                is_active: parent.is_none_or(|parent| is_active(world, parent)),
+                is_active: parent.is_none_or(|parent| world.is_active_in_tree(parent)),
                 body: parent.and_then(|parent| self.body_over(world, parent)),
             };
             stack.push((root, inherited));
@@ -158,8 +158,4 @@ impl Physics {
         self.remove_body(&mut node);
         self.joints.note(node.serial, key, false);
     }
-}
-
-pub(crate) fn is_active(world: &World, key: Key) -> bool {
-    world.lineage(key).all(|key| world.entity(key).is_some_and(|entity| entity.is_active()))
 }

@@ -5,6 +5,7 @@ use loam_scene::draw::{MeshId, ResourceId};
 use rustc_hash::FxHashMap;
 
 use super::Renderer;
+use super::bindings::roomy_buffer;
 use super::deformation::PoseTable;
 use super::effects::LookUps;
 use super::materials::Materials;
@@ -50,14 +51,8 @@ impl Resident {
     pub(super) fn upload_ids(&mut self, renderer: &Renderer, ids: &[u32]) -> wgpu::Buffer {
         let size = size_of_val(ids) as u64;
         self.ids.take_if(|buffer| buffer.size() < size);
-        let buffer = self.ids.get_or_insert_with(|| {
-            renderer.device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some("ids"),
-                size: size.max(4096).next_power_of_two(),
-                usage: wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            })
-        });
+        let buffer =
+            self.ids.get_or_insert_with(|| roomy_buffer(&renderer.device, "ids", wgpu::BufferUsages::VERTEX, size));
         renderer.queue.write_buffer(buffer, 0, bytemuck::cast_slice(ids));
         buffer.clone()
     }

@@ -93,7 +93,7 @@ impl Terrains {
 }
 
 fn choose(terrain: &Terrain, matrix: Affine3A, view: &View, widest_quad_pixels: f32) -> FxHashMap<Node, Bounds> {
-    let (cells, eye) = (terrain.cells(), view.camera.position);
+    let cells = terrain.cells();
     let cell_metres = terrain.cell_size() * matrix.matrix3.x_axis.length().max(matrix.matrix3.z_axis.length());
     let root = Node { first: [0, 0], stride: cells[0].max(cells[1]).div_ceil(QUADS).next_power_of_two() };
     let (mut chosen, mut unvisited) = (FxHashMap::default(), vec![root]);
@@ -101,7 +101,7 @@ fn choose(terrain: &Terrain, matrix: Affine3A, view: &View, widest_quad_pixels: 
         let bounds = node.bounds(terrain).transformed(&matrix);
         let pixels = stride as f32 * cell_metres * view.pixels_per_metre();
         let shrinking = if view.camera.is_perspective() {
-            eye.distance(eye.max(bounds.min).min(bounds.max))
+            view.distance_to(&bounds)
         } else if view.frustum().overlap(&bounds) == Overlap::Outside {
             f32::INFINITY
         } else {

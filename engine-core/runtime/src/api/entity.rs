@@ -117,8 +117,7 @@ pub(super) static ENTITY: ApiSection = ApiSection {
         method("entity:IsActive(): boolean", "Its own switch.", |call| call.give(resolved(call)?.is_active())),
         method("entity:IsActiveInTree(): boolean", "Whether it and all its ancestors are active.", |call| {
             let entity = call.this::<EntityHandle>()?;
-            let is_active = |world: &World, key| world.entity(key).is_some_and(|entity| entity.is_active());
-            call.give(entity.in_place(call.vm, |world| world.lineage(entity.key).all(|key| is_active(world, key)))?)
+            call.give(entity.in_place(call.vm, |world| world.is_active_in_tree(entity.key))?)
         }),
         method("entity:SetActive(active: boolean)", "An inactive entity and all beneath it do nothing.", |call| {
             set(call, "active", call.arg::<bool>(1)?.into())

@@ -50,8 +50,7 @@ impl Play {
         let nearest = self.physics(world, |physics, entities| {
             entities.sort_in_tree_order(&mut clickable);
             let mut meshes = FxHashMap::default();
-            let is_shown =
-                |key: &Key| entities.lineage(*key).all(|it| entities.entity(it).is_some_and(|it| it.is_active()));
+            let is_shown = |key: &Key| entities.is_active_in_tree(*key);
             let parts = clickable.iter().flat_map(|key| entities.subtree(*key)).filter(is_shown);
             let boxes = parts.filter_map(|key| {
                 let matrix = entities.world_matrix(Some(key));

@@ -73,8 +73,7 @@ impl Play {
     fn examine(&self, vm: &Vm, handle: EntityHandle, reach: Reach, world: &World, found: &mut Findings) {
         let entity = world.entity(handle.key).map(|entity| &**entity);
         let components = entity.map_or(&[][..], |entity| &entity.components);
-        let is_active =
-            || world.lineage(handle.key).all(|key| world.entity(key).is_some_and(|entity| entity.is_active()));
+        let is_active = || world.is_active_in_tree(handle.key);
         self.examine_built_ins(vm, handle, entity, &is_active);
 
         let cast = &mut *self.cast.borrow_mut();

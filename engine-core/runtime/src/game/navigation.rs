@@ -77,8 +77,7 @@ impl Walker {
         if values.as_ref() != Some(&component.values) {
             (agent.gait, *values) = (Gait::of(&component.values), Some(component.values.clone()));
         }
-        let is_active = |key| world.entity(key).is_some_and(|entity| entity.is_active());
-        *is_on = component.is_enabled() && world.lineage(agent.key).all(is_active);
+        *is_on = component.is_enabled() && world.is_active_in_tree(agent.key);
         let position = |key| world.world_matrix(Some(key)).translation.as_vec3();
         agent.position = position(agent.key) - Vec3::Y * agent.gait.height_offset;
         if let Some(Goal { followed: followed @ Some(other), .. }) = agent.goal() {

@@ -48,6 +48,11 @@ impl World {
         std::iter::successors(Some(key), |key| self.parent(*key)).take(self.len() + 1)
     }
 
+    /// Whether it and all its ancestors are active. To ask of many entities, use an `Activity`.
+    pub fn is_active_in_tree(&self, key: Key) -> bool {
+        self.lineage(key).all(|key| self.entity(key).is_some_and(|entity| entity.is_active()))
+    }
+
     /// From the entity's space to the world's, with any postures; the identity for `None`.
     pub fn world_matrix(&self, key: Option<Key>) -> DAffine3 {
         self.world_matrix_posed_as(self, key)

@@ -5,6 +5,7 @@ use glam::{Mat3, Vec2, Vec3};
 use loam_scene::draw::{Blend, Cloud, Coat, Form, Speck, Sprite};
 
 use crate::renderer::Renderer;
+use crate::renderer::bindings::roomy_buffer;
 use crate::renderer::culling::View;
 use crate::scene::Plate;
 use crate::{Camera, DrawScene};
@@ -98,12 +99,7 @@ impl<'a> Quads<'a> {
         let bytes: &[u8] = Some(bytemuck::cast_slice(&self.all)).filter(|bytes| !bytes.is_empty())?;
         buffer.take_if(|buffer| buffer.size() < bytes.len() as u64);
         let buffer = buffer.get_or_insert_with(|| {
-            renderer.device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some("billboards"),
-                size: (bytes.len() as u64).next_power_of_two(),
-                usage: wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            })
+            roomy_buffer(&renderer.device, "billboards", wgpu::BufferUsages::VERTEX, bytes.len() as u64)
         });
         renderer.queue.write_buffer(buffer, 0, bytes);
         Some(buffer.clone())

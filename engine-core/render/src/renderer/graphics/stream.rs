@@ -1,6 +1,7 @@
 use bytemuck::Pod;
 
 use crate::renderer::Renderer;
+use crate::renderer::bindings::roomy_buffer;
 
 /// An array that grows at its end, with a copy on the GPU.
 pub(super) struct Stream<T> {
@@ -24,12 +25,7 @@ impl<T: Pod> Stream<T> {
         self.buffer.take_if(|buffer| buffer.size() < size);
         let buffer = self.buffer.get_or_insert_with(|| {
             self.sent = 0;
-            renderer.device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some("graphics"),
-                size: size.max(4096).next_power_of_two(),
-                usage: usage | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            })
+            roomy_buffer(&renderer.device, "graphics", usage, size)
         });
         let (start, added) = ((self.sent * size_of::<T>()) as u64, &self.items[self.sent..]);
         renderer.queue.write_buffer(buffer, start, bytemuck::cast_slice(added));

@@ -66,11 +66,11 @@ impl Play {
                     && class.as_ref().is_none_or(|class| is_of_class(&*self.assets, entity, class))
             })
         };
-        let is_active = |key| world.lineage(key).all(|key| world.entity(key).is_some_and(|it| it.is_active()));
         let middle = place(centre);
         let others = world.walk(None).filter(|key| *key != centre).filter(is_wanted);
-        let near =
-            others.map(|key| (key, place(key).distance(middle))).filter(|(key, far)| *far <= radius && is_active(*key));
+        let near = others
+            .map(|key| (key, place(key).distance(middle)))
+            .filter(|(key, far)| *far <= radius && world.is_active_in_tree(*key));
         let mut near = Vec::from_iter(near);
         near.sort_by(|a, b| a.1.total_cmp(&b.1));
         Ok(near.into_iter().take(fields.number("most") as usize).map(|(key, _)| key).collect())

@@ -216,6 +216,5 @@ impl Play {
 
 fn spawn_points(world: &World) -> impl Iterator<Item = Key> {
     let is_tagged = |key: &Key| world.entity(*key).is_some_and(|it| it.tags().any(|tag| tag == SPAWN_TAG));
-    let is_active = |key: &Key| world.lineage(*key).all(|key| world.entity(key).is_some_and(|it| it.is_active()));
-    world.walk(None).filter(is_tagged).filter(is_active)
+    world.walk(None).filter(is_tagged).filter(|key| world.is_active_in_tree(*key))
 }

@@ -149,11 +149,11 @@ pub(super) struct Report {
     pub applied: u64,
     /// The avatar, and its transform after that step.
     pub avatar: Option<(Key, Record)>,
-    pub momentum: Pace,
+    pub momentum: SentMomentum,
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Pace(pub Momentum);
+pub(super) struct SentMomentum(pub Momentum);
 
 /// A packet from a client.
 pub(super) enum Request {
@@ -208,7 +208,7 @@ impl Codec for Order {
     }
 }
 
-impl Codec for Pace {
+impl Codec for SentMomentum {
     fn encode(&self, out: &mut Encoder) {
         [self.0.velocity, self.0.shove, self.0.carrier].into_iter().for_each(|part| Value::Vector(part).encode(out));
     }

@@ -6,7 +6,7 @@ use loam_physics::Momentum;
 use loam_scene::{Key, MessageKind, Record};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::super::protocol::{Conditions, Letter, Order, Pace, Refusal, Report, Steps};
+use super::super::protocol::{Conditions, Letter, Order, Refusal, Report, SentMomentum, Steps};
 use super::view::View;
 
 #[derive(Default)]
@@ -120,7 +120,7 @@ impl Inputs {
     }
 
     pub(super) fn report(&self, avatar: Option<(Key, Record)>, momentum: Momentum) -> Report {
-        Report { received: self.received, applied: self.applied, avatar, momentum: Pace(momentum) }
+        Report { received: self.received, applied: self.applied, avatar, momentum: SentMomentum(momentum) }
     }
 
     fn pop(&mut self) -> Vec<Order> {
