@@ -235,6 +235,10 @@ fn configure(body: &mut RigidBody, kind: Kind, fields: Fields<'_>) {
         body.set_angvel(Vec3::ZERO, true);
     }
     body.lock_rotations(is_locked, true);
+    if kind == Kind::Dynamic {
+        // The setters wake it so lightly that it falls asleep again before a new gravity can move it.
+        body.wake_up(true);
+    }
 }
 
 fn mass_of(collider: &Collider) -> MassProperties {

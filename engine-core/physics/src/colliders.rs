@@ -1,5 +1,7 @@
 //! Rapier's colliders: one for each piece of a `Collider`, and one for a character's capsule.
 
+use std::sync::Arc;
+
 use loam_scene::builtin::COLLIDER;
 use loam_scene::{Key, World};
 use rapier3d::prelude::{
@@ -11,7 +13,7 @@ use rustc_hash::FxHashMap;
 use crate::Physics;
 use crate::bodies::Kind;
 use crate::fit::Fitter;
-use crate::frame::{Frame, is_same_pose};
+use crate::frame::{Frame, is_same_place, is_same_pose};
 use crate::settings::{Fields, Layers};
 use crate::shapes::upright_on;
 use crate::sync::Node;
@@ -58,11 +60,9 @@ impl Physics {
         let mut old = std::mem::take(&mut node.colliders).into_iter();
         for wanted in wanted {
             let handle = match old.next() {
-                Some(handle) if self.tags.get(&handle) == Some(&wanted.tag) => self.reshape(handle, wanted),
-                unfit => {
-                    unfit.into_iter().for_each(|handle| self.remove_collider(handle));
-                    self.insert_collider(wanted)
-                }
+                Some(handle) if self.can_become(handle, &wanted) => self.reshape(handle, wanted),
+                Some(unfit) => self.replace_collider(unfit, wanted),
+                None => self.insert_collider(wanted),
             };
             self.show_collider(handle);
             node.colliders.push(handle);
@@ -167,10 +167,36 @@ impl Physics {
         wanted
     }
 
+    /// Rapier keeps the points of a contact for as long as nothing moves, even if a shape has since left them behind.
+    fn can_become(&self, handle: ColliderHandle, Wanted { tag, shape, .. }: &Wanted) -> bool {
+        let keeps_its_contacts = || {
+            let old = self.rapier.colliders[handle].shared_shape();
+            let is_alike = || {
+                let [a, b] = [old, shape].map(|shape| shape.compute_local_aabb());
+                old.shape_type() == shape.shape_type() && is_same_place(a.mins, b.mins) && is_same_place(a.maxs, b.maxs)
+            };
+            Arc::ptr_eq(&old.0, &shape.0)
+                || is_alike()
+                || !self.rapier.narrow_phase.contact_pairs_with(handle).any(|pair| pair.has_any_active_contact())
+        };
+        self.tags.get(&handle) == Some(tag) && keeps_its_contacts()
+    }
+
+    fn replace_collider(&mut self, old: ColliderHandle, wanted: Wanted) -> ColliderHandle {
+        let is_ground =
+            wanted.tag.role == Role::Solid && self.tags.get(&old).is_some_and(|it| it.layers == wanted.tag.layers);
+        self.remove_collider(old);
+        let new = self.insert_collider(wanted);
+        if is_ground {
+            self.characters.values_mut().for_each(|character| character.follow_ground(old, new));
+        }
+        new
+    }
+
     fn reshape(&mut self, handle: ColliderHandle, Wanted { tag, shape, pose }: Wanted) -> ColliderHandle {
         let collider = &self.rapier.colliders[handle];
         let has_moved = !is_same_pose(collider.position_wrt_parent().unwrap_or(collider.position()), &pose);
-        let is_new_shape = !std::sync::Arc::ptr_eq(&collider.shared_shape().0, &shape.0);
+        let is_new_shape = !Arc::ptr_eq(&collider.shared_shape().0, &shape.0);
         if is_new_shape {
             self.rapier.colliders[handle].set_shape(shape);
         }

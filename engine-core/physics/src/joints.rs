@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::{DAffine3, Quat, Vec3};
 use loam_scene::builtin::JOINT;
-use loam_scene::{Component, Key, Record, World};
+use loam_scene::{Component, Entity, Key, Record, World};
 use rapier3d::prelude::{GenericJoint, ImpulseJointHandle, JointAxesMask, JointAxis, Pose, RigidBodyHandle};
+use rustc_hash::FxHashMap;
 
 use crate::Physics;
 use crate::frame::is_in_reach;
@@ -21,7 +22,12 @@ pub(crate) struct Joints {
     changed: Vec<u64>,
     /// Any joint may have gained or lost an end.
     have_bodies_changed: bool,
+    /// Each `other` and its ancestors. They need have no body, whose coming or going would tell of a change.
+    supports: FxHashMap<Key, Standing>,
 }
+
+/// An entity's parent, and whether it is active.
+type Standing = (Option<Key>, bool);
 
 struct Holder {
     entity: Key,
@@ -51,6 +57,10 @@ impl Joints {
         self.have_bodies_changed = true;
     }
 
+    pub(crate) fn note_touched(&mut self, key: Key, entity: Option<&Entity>) {
+        self.have_bodies_changed |= self.supports.get(&key).is_some_and(|known| Some(*known) != entity.map(standing));
+    }
+
     /// The bodies that a motor turns, which must not fall asleep however slowly it does so.
     pub(crate) fn driven_bodies(&self) -> impl Iterator<Item = RigidBodyHandle> {
         self.holders.values().flat_map(|holder| &holder.ties).filter(|tie| tie.is_driven).flat_map(|tie| tie.bodies)
@@ -62,6 +72,7 @@ impl Physics {
         let mut changed = std::mem::take(&mut self.joints.changed);
         if std::mem::take(&mut self.joints.have_bodies_changed) {
             changed = self.joints.holders.keys().copied().collect();
+            self.joints.supports.clear();
         }
         for serial in changed {
             let Some(mut holder) = self.joints.holders.remove(&serial) else { continue };
@@ -83,6 +94,8 @@ impl Physics {
     fn tie(&mut self, world: &World, entity: Key, component: &Component, old: &mut Vec<Tie>) -> Option<Tie> {
         let fields = Fields::new(&JOINT, &component.values);
         let other = fields.value("other").as_entity();
+        let supports = other.into_iter().flat_map(|other| world.lineage(other));
+        self.joints.supports.extend(supports.filter_map(|key| Some((key, standing(world.entity(key)?)))));
         let bodies =
             [other, Some(entity)].map(|key| key.and_then(|key| self.body_over(world, key)).unwrap_or(self.earth));
         if bodies[0] == bodies[1] || other.is_some_and(|other| !world.is_active_in_tree(other)) {
@@ -107,6 +120,10 @@ impl Physics {
         let is_driven = fields.flag("motor") && fields.number("motorSpeed") != 0.0;
         Some(Tie { component: component.key, values: component.values.clone(), bodies, frames, handle, is_driven })
     }
+}
+
+fn standing(entity: &Entity) -> Standing {
+    (entity.parent, entity.is_active())
 }
 
 /// The anchor and axis in the world, given the entity's matrix.

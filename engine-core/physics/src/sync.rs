@@ -50,6 +50,7 @@ impl Physics {
         let stale = std::mem::take(&mut self.stale);
         for &key in touched.iter().chain(&stale) {
             let entity = world.entity(key);
+            self.joints.note_touched(key, entity.map(|entity| &**entity));
             if !self.fitted_by.is_empty() {
                 let parent = entity.and_then(|entity| entity.parent);
                 changed.extend([Some(key), parent].iter().flatten().filter_map(|key| self.fitted_by.get(key)));
@@ -67,7 +68,7 @@ impl Physics {
             }
         }
         if changed.is_empty() && gone.is_empty() {
-            return;
+            return self.tie_joints(world);
         }
         gone.sort_unstable_by_key(|(serial, _)| *serial);
         for (_, key) in gone {

@@ -107,6 +107,11 @@ impl Character {
         self.wanted = None;
     }
 
+    /// Stays on a collider that was made anew.
+    pub(crate) fn follow_ground(&mut self, old: ColliderHandle, new: ColliderHandle) {
+        self.ground.iter_mut().filter(|ground| ground.collider == old).for_each(|ground| ground.collider = new);
+    }
+
     fn report_contacts(
         &mut self,
         capsule: ColliderHandle,

@@ -133,3 +133,13 @@ fn a_fast_ball_does_not_pass_through_a_thin_wall() {
     assert!(stage.at(ball).x < 10.0);
     assert_eq!(stage.events.len(), 1);
 }
+
+#[test]
+fn a_sleeping_body_heeds_a_new_gravity_scale() {
+    let (mut stage, _) = Stage::floored();
+    let body = stage.crate_of(1.0, v(0.0, 0.5, 0.0));
+    stage.run(240);
+    stage.set(body, "RigidBody", "gravityScale", -1.0);
+    stage.run(60);
+    assert!(stage.at(body).y > 4.0, "{}", stage.at(body));
+}

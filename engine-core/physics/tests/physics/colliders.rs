@@ -192,3 +192,22 @@ fn a_morphed_mesh_is_fitted_as_it_rests() {
     stage.add(Vec3::ZERO, [with!("Mesh", mesh = mesh), with!("Collider")]);
     assert_about(stage.top(0.2, 0.0).unwrap(), 0.6, 1e-3);
 }
+
+#[test]
+fn a_resting_body_follows_a_change_of_its_own_size_or_the_floors() {
+    let (mut stage, floor) = Stage::floored();
+    let body = stage.crate_of(1.0, v(0.0, 0.5, 0.0));
+    let hero = stage.hero(v(5.0, 0.0, 0.0));
+    stage.run(240);
+    for (key, class, field, size, height) in [
+        (body, "Transform", "scale", Vec3::splat(1.2), 0.6),
+        (floor, "Mesh", "size", v(1000.0, 1.1, 1000.0), 0.65),
+        (floor, "Mesh", "size", v(1000.0, 0.6, 1000.0), 0.4),
+        (body, "Transform", "scale", Vec3::splat(0.5), 0.05),
+    ] {
+        stage.set(key, class, field, size);
+        assert_eq!(stage.ground(hero), Some(floor));
+        stage.run(240);
+        assert_about(stage.at(body).y, height, 0.02);
+    }
+}

@@ -49,3 +49,23 @@ fn a_fixed_joint_holds_to_another_body_until_that_goes() {
     stage.run(60);
     assert!(stage.at(load).y < -6.0);
 }
+
+#[test]
+fn a_joint_follows_the_switch_of_an_other_that_has_no_body() {
+    let mut stage = Stage::empty();
+    let folder = stage.add(Vec3::ZERO, Vec::new());
+    let hook = stage.add_under(Some(folder), Vec3::Y, Vec::new());
+    let wall = stage.block(v(0.0, 5.0, 0.0), Vec3::ONE);
+    for (x, other, switch) in [(3.0, hook, hook), (6.0, hook, folder), (9.0, wall, wall)] {
+        let load = jointed(&mut stage, Vec3::X * x, with!("Joint", kind = "Fixed", other = Value::Entity(other)));
+        stage.run(30);
+        assert_near(stage.at(load), Vec3::X * x, 0.01);
+        stage.set(switch, "Entity", "active", false);
+        stage.run(30);
+        let fallen = stage.at(load);
+        assert!(fallen.y < -1.0, "{fallen}");
+        stage.set(switch, "Entity", "active", true);
+        stage.run(60);
+        assert_near(stage.at(load), fallen, 0.05);
+    }
+}
