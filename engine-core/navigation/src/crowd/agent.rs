@@ -126,6 +126,11 @@ impl Agent {
         self.velocity
     }
 
+    /// Stops at once, and keeps its goal.
+    pub fn halt(&mut self) {
+        self.velocity = Vec3::ZERO;
+    }
+
     pub fn is_moving(&self) -> bool {
         self.goal.is_some() && self.ended.is_none()
     }

@@ -25,6 +25,8 @@ pub(super) struct Navigation {
 
 struct Walker {
     agent: Agent,
+    /// Its `NavAgent`.
+    component: Option<Key>,
     /// What its gait was read from.
     values: Option<Record>,
     /// Whether it is enabled, on an active entity.
@@ -55,7 +57,13 @@ impl Navigation {
         new.dedup();
         for key in new {
             self.places.insert(key, self.walkers.len());
-            self.walkers.push(Walker { agent: Agent::new(key), values: None, is_on: false, was_moving: false });
+            self.walkers.push(Walker {
+                agent: Agent::new(key),
+                component: None,
+                values: None,
+                is_on: false,
+                was_moving: false,
+            });
         }
     }
 
@@ -74,10 +82,16 @@ impl Walker {
     fn read(&mut self, world: &World) -> Option<()> {
         let Self { agent, values, is_on, .. } = self;
         let component = world.entity(agent.key)?.component_of(&NAV_AGENT.id)?;
+        if self.component.replace(component.key) != Some(component.key) {
+            (*agent, *values) = (Agent::new(agent.key), None);
+        }
         if values.as_ref() != Some(&component.values) {
             (agent.gait, *values) = (Gait::of(&component.values), Some(component.values.clone()));
         }
         *is_on = component.is_enabled() && world.is_active_in_tree(agent.key);
+        if !*is_on {
+            agent.halt();
+        }
         let position = |key| world.world_matrix(Some(key)).translation.as_vec3();
         agent.position = position(agent.key) - Vec3::Y * agent.gait.height_offset;
         if let Some(Goal { followed: followed @ Some(other), .. }) = agent.goal() {

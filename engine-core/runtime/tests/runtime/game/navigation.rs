@@ -138,3 +138,22 @@ fn the_ground_may_go_while_time_stands_still() {
         for _ = 1, 20 do Time.Wait() end print(agent.entity:IsValid())";
     assert_eq!(guard("", script).said(90), "true");
 }
+
+#[test]
+fn an_agent_that_is_off_has_no_speed_and_a_new_one_no_goal() {
+    let script = "agent:GoTo(V(-5, 0, 9))
+        Time.Wait(1)
+        agent.enabled = false
+        print(agent.velocity == V(0, 0, 0), agent.destination ~= nil)
+        Time.Wait(0.1)
+        local at = self.transform.position
+        agent:Stop()
+        agent.enabled = true
+        Time.Wait(0.5)
+        print(self.transform.position == at)
+        local other = world:CreateEntity('Other')
+        other:CreateComponent('NavAgent'):GoTo(V(5, 0, 0))
+        other:RemoveComponent('NavAgent')
+        print(other:CreateComponent('NavAgent').destination)";
+    assert_eq!(guard("", script).said(120), "true true; true; nil");
+}
