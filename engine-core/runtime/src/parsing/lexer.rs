@@ -102,21 +102,20 @@ pub(crate) fn comment_body(comment: &str) -> &str {
 
 /// Tells of each token whether it is an `if` that gives a value, and so has no `end`.
 pub(crate) fn choices(text: &str, tokens: &[Token]) -> impl Iterator<Item = bool> {
-    let (mut previous, mut in_choice) = (None, false);
+    // `open` counts the choices that have yet to reach their `else`.
+    let (mut wants_value, mut open) = (false, 0_usize);
     tokens.iter().map(move |token| {
         let word = &text[token.span.clone()];
-        let before = previous.replace((token.kind, word));
-        if word == "if" {
-            in_choice = match before {
-                Some((_, "then" | "else")) => in_choice,
-                Some((_, ")" | "]" | "}" | ";" | "?" | "..." | "end" | "do" | "repeat" | "true" | "false" | "nil")) => {
-                    false
-                }
-                Some((TokenKind::Symbol | TokenKind::Template { is_last: false, .. }, _)) => true,
-                _ => false,
-            };
-        }
-        word == "if" && in_choice
+        let is_choice = word == "if" && wants_value;
+        wants_value = match word {
+            "then" | "else" => open > 0,
+            ")" | "]" | "}" | ";" | "?" | "..." | "end" | "do" | "repeat" | "true" | "false" | "nil" => false,
+            // At the end of a line it more likely closes a type, as in `List<T>`, than compares.
+            ">" => text[token.span.end..].trim_start_matches(' ').starts_with("if"),
+            _ => matches!(token.kind, TokenKind::Symbol | TokenKind::Template { is_last: false, .. }),
+        };
+        open = (open + usize::from(is_choice)).saturating_sub(usize::from(word == "else"));
+        is_choice
     })
 }
 

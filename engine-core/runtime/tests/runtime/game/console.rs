@@ -62,6 +62,16 @@ fn a_variable_lasts_after_an_if_that_gives_a_value() {
 }
 
 #[test]
+fn a_variable_of_a_function_does_not_last_after_an_if_that_gives_no_value() {
+    for body in ["local t: List<number>\nif t then end", "if (if true then 1 else 2) then if true then end end"] {
+        let mut enter = prompt_in_game();
+        enter("local kept = 1", 0);
+        enter(&format!("local function f() {body} local kept = 2 end f()"), 0);
+        assert_eq!(enter("kept", 0), "1", "{body}");
+    }
+}
+
+#[test]
 fn variables_functions_and_timers_last_in_a_game() {
     let mut enter = prompt_in_game();
     enter("local n = 1 local function more() local step = 2 n += step return n end", 0);
