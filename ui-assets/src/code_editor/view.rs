@@ -154,6 +154,11 @@ impl CodeEditor {
     fn keep_focus(&mut self, ui: &Ui, response: &Response) -> bool {
         if std::mem::take(&mut self.view.take_focus) {
             response.request_focus();
+            // A tap elsewhere, as on its tab, is over within a frame, and egui takes the focus away for the press.
+            if !response.hovered() && ui.input(|input| input.pointer.any_pressed()) {
+                self.view.take_focus = true;
+                ui.ctx().request_repaint();
+            }
         }
         if response.gained_focus() {
             // egui accepts the filter only from the second frame of focus on.

@@ -131,7 +131,13 @@ fn a_change_on_disk_reloads_spares_a_draft_and_is_undone_only_after_asking() {
 #[test]
 fn a_click_on_a_scripts_tab_gives_it_the_keyboard() {
     let mut window = editing("return {}");
-    window.click(&["Viewport tab", "A", "Block.lua • tab"]);
+    window.click(&["Viewport tab", "A"]);
+    // As from a trackpad, the press and the release come in one frame.
+    let (pos, button, modifiers) = (window.find("Block.lua • tab"), PointerButton::Primary, Modifiers::NONE);
+    window.send(Event::PointerMoved(pos));
+    let tap = [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
+    window.harness.input_mut().events.extend(tap);
+    window.settle();
     window.tap(Key::Delete);
     window.send(Event::Text(" -- More".to_owned()));
     window.press(Modifiers::COMMAND, Key::S);
