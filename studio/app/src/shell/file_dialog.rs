@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::accesskit::Role;
 use egui::{Align2, Id, Key, LayerId, Order, Popup, Rect, WidgetRect};
-use egui_file_dialog::{FileDialog, Filter};
+use egui_file_dialog::{DialogMode, DialogState, FileDialog, Filter};
 use loam_ui_assets::icons;
 
 const ICON_NAMES: [(&str, &str); 8] = [
@@ -92,6 +92,15 @@ pub(super) fn show(dialog: &mut FileDialog, ctx: &egui::Context) -> bool {
     let gives_way = |it: &WidgetRect| !it.sense.senses_drag() || is_at_foot(it.rect, frame);
     let had_focus = |it: &&WidgetRect| ctx.memory(|memory| memory.had_focus_last_frame(it.id));
     !has_list_open && ctx.input(|it| it.key_pressed(Key::Escape)) && controls.iter().filter(had_focus).any(gives_way)
+}
+
+/// Where several files can be picked, the library tries to list a file whose path is typed. That is taken as picking it.
+pub(super) fn outcome(dialog: &mut FileDialog) -> DialogState {
+    let takes_several = dialog.mode() == DialogMode::PickMultiple;
+    match dialog.storage_mut().last_visited_dir.take() {
+        Some(path) if takes_several && path.is_file() => DialogState::PickedMultiple(vec![path]),
+        _ => dialog.state().clone(),
+    }
 }
 
 /// The library names no field, and its buttons only by their icons.

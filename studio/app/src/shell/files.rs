@@ -160,7 +160,8 @@ impl FileChooser {
     pub(super) fn show(&mut self, ctx: &egui::Context) -> Option<Chosen> {
         let (dialog, purpose) = self.0.as_mut()?;
         let is_cancelled = file_dialog::show(dialog, ctx);
-        let chosen = match (dialog.state(), purpose) {
+        let state = file_dialog::outcome(dialog);
+        let chosen = match (&state, purpose) {
             (DialogState::Open, _) if !is_cancelled => return None,
             (DialogState::Picked(path), Purpose::One(chosen)) => Some(chosen(path.clone())),
             (DialogState::PickedMultiple(paths), Purpose::Imports(options)) => {

@@ -28,3 +28,18 @@ fn what_a_project_keeps_beside_itself_is_never_listed_and_keys_stay_in_the_dialo
     [Key::Tab, Key::Escape].into_iter().for_each(|key| window.tap(key));
     assert!(!window.shows("notes.txt"));
 }
+
+#[test]
+fn a_file_whose_path_is_typed_is_imported_and_a_folder_is_entered() {
+    let mut window = Window::with(&[], "");
+    std::fs::create_dir(window.path("kit")).unwrap();
+    std::fs::write(window.path("kit/Door.lua"), "return {}").unwrap();
+    window.click(&["File", "Import…"]);
+    for (listed, typed) in [("kit", "kit"), ("Door.lua", "kit/Door.lua")] {
+        window.wait_for(listed);
+        window.click(&["Type a path"]);
+        window.enter(&window.path(typed).to_string_lossy());
+    }
+    window.wait_until(|window| window.project().assets().find("Scripts/Door").is_some());
+    assert!(!window.shows("Import files or folders"));
+}
