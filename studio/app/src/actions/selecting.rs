@@ -1,5 +1,7 @@
 //! Selecting by what entities are, and showing the selection alone.
 
+use std::sync::Arc;
+
 use egui::{Key, Modifiers, Ui};
 use loam_scene::{ClassId, Entity, Library, World};
 use loam_ui_assets::{PickerItem, SearchPicker, icon_button, icons};
@@ -37,24 +39,23 @@ enum Feature {
     Component(ClassId),
 }
 
+/// With its name, and how many entities have it.
+type Tally = (String, Feature, usize);
+
 /// A button that lists the types and components in the open world, and selects all that have the one that is picked.
 pub(crate) fn show_picker(ui: &mut Ui, cx: &Context<'_>, world: &World) {
     let (button, library) = (icon_button(ui, icons::FUNNEL, "Select by type or component", None), cx.assets());
+    // The world is counted as the list opens, and not again for each letter.
+    let kept = button.id.with("census");
+    if button.clicked() {
+        let census = take_census(cx, world);
+        ui.data_mut(|data| data.insert_temp(kept, census));
+    }
     let find = |typed: &str| {
-        let mut counts = FxHashMap::<Feature, usize>::default();
-        let shown = world.entities().filter(|(key, _)| is_in_sight(cx, *key));
-        shown.flat_map(|(_, entity)| features(entity)).for_each(|it| *counts.entry(it).or_default() += 1);
-        let name = |feature: &Feature| match feature {
-            Feature::Type(key) => library.path(*key),
-            Feature::Component(class) => library.class_name(class).to_string(),
-        };
-        let mut found = Vec::from_iter(counts.into_iter().map(|(feature, count)| (name(&feature), feature, count)));
-        let query = Query::new(typed);
-        found.retain(|(name, ..)| query.matches(name));
-        found.sort_by_key(|(name, feature, _)| (matches!(feature, Feature::Component(_)), name.to_lowercase()));
-        found
+        let (census, query) = (ui.data(|data| data.get_temp::<Arc<[Tally]>>(kept)), Query::new(typed));
+        Vec::from_iter(census.unwrap_or_default().iter().filter(|(name, ..)| query.matches(name)).cloned())
     };
-    let describe = |(name, feature, count): &(String, Feature, usize)| PickerItem {
+    let describe = |(name, feature, count): &Tally| PickerItem {
         icon: match feature {
             Feature::Type(key) => library.kind(*key).map_or(icons::QUESTION, asset_icon),
             Feature::Component(class) => class_icon(class),
@@ -65,6 +66,20 @@ pub(crate) fn show_picker(ui: &mut Ui, cx: &Context<'_>, world: &World) {
     if let Some((_, wanted, _)) = SearchPicker::new(&button, "Find a type or component").show(find, describe) {
         select_where(cx, |entity| features(entity).any(|feature| feature == wanted));
     }
+}
+
+/// Types first, and then by name.
+fn take_census(cx: &Context<'_>, world: &World) -> Arc<[Tally]> {
+    let mut counts = FxHashMap::<Feature, usize>::default();
+    let shown = world.entities().filter(|(key, _)| is_in_sight(cx, *key));
+    shown.flat_map(|(_, entity)| features(entity)).for_each(|it| *counts.entry(it).or_default() += 1);
+    let name = |feature: &Feature| match feature {
+        Feature::Type(key) => cx.assets().path(*key),
+        Feature::Component(class) => cx.assets().class_name(class).to_string(),
+    };
+    let mut found = Vec::from_iter(counts.into_iter().map(|(feature, count)| (name(&feature), feature, count)));
+    found.sort_by_cached_key(|(name, feature, _)| (matches!(feature, Feature::Component(_)), name.to_lowercase()));
+    found.into()
 }
 
 /// What an isolation leaves out must not be selected unseen.

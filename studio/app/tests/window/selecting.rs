@@ -55,6 +55,9 @@ fn entities_are_selected_by_type_and_by_component() {
         window.enter(typed);
         assert_eq!(window.selected(), expected);
     }
+    window.click(&["Create", "Camera", "Box", "Select by type or component"]);
+    window.enter("camera");
+    assert_eq!(window.selected(), ["Camera"], "the list is made anew each time that it opens");
 }
 
 #[test]
