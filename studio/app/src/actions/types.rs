@@ -6,7 +6,7 @@ use loam_ui_assets::icons;
 
 use super::edit::has_entities;
 use super::{Action, Menu};
-use crate::session::{Context, Edit, Naming, OpenWorld, ViewRequest};
+use crate::session::{Confirmation, Context, Edit, Naming, OpenWorld, ViewRequest};
 
 pub(super) const MENU: Menu =
     &[&[&MAKE, &EXTEND], &[&EDIT, &EDIT_IN_PLACE, &CLOSE], &[&APPLY, &REVERT, &REMOVE_ORPHANS], &[&UNPACK]];
@@ -67,14 +67,19 @@ const UNPACK: Action = Action::new("Unpack", icons::LINK_BREAK, |cx| {
 })
 .when(|cx| selected_instances(cx).next().is_some());
 
-/// Opens a type by itself, or in the place of one of its instances.
+/// Opens a type by itself, or in the place of one of its instances. A game has to stop for that.
 pub(crate) fn open(cx: &Context<'_>, selection: Selection, place: Option<Key>) {
-    match cx.session.play {
-        Some(_) => cx.warn(
-            "A type can be opened once the game has stopped. Meanwhile, right-click a field of an instance to apply it",
-        ),
-        None => cx.request(Edit::OpenType(selection, place)),
-    }
+    let Some(type_key) = selection.world().filter(|_| cx.session.play.is_some()) else {
+        return cx.request(Edit::OpenType(selection, place));
+    };
+    cx.request(Confirmation {
+        title: format!("Stop the game to edit {}?", super::assets::subject(cx, &[type_key])),
+        message: "To change all its instances while the game runs, set a field on one of them, right-click the \
+                  field's label and choose Apply to the type."
+            .to_owned(),
+        button: "Stop and edit",
+        then: ViewRequest::StopAndOpenType(selection, place).into(),
+    });
 }
 
 /// `what` names the overrides, for the step.
@@ -91,7 +96,7 @@ pub(crate) fn revert(cx: &Context<'_>, label: String, scopes: Vec<OverrideScope>
 }
 
 fn edit(cx: &Context<'_>, is_in_place: bool) {
-    let Some((world, (instance, type_key))) = editable(cx).zip(active_instance(cx)) else { return };
+    let Some((world, (instance, type_key))) = cx.open.as_ref().zip(active_instance(cx)) else { return };
     if !offers_to_extend(cx, world, instance) {
         let part = match cx.selection().active().and_then(|key| world.world.entity(key)).map(|it| &it.origin) {
             Some(Origin::Inherited { source, .. }) => Some(*source),
@@ -145,11 +150,12 @@ fn editable<'a>(cx: &'a Context<'_>) -> Option<&'a OpenWorld> {
     cx.open.as_ref().filter(|open| open.live.is_none() && has_entities(cx))
 }
 
-/// With its type.
+/// With its type. In a game an instance of a model does not count, since it cannot be given a type there.
 fn active_instance(cx: &Context<'_>) -> Option<(Key, Key)> {
-    let world = &editable(cx)?.world;
+    let OpenWorld { world, live, .. } = cx.open.as_ref().filter(|_| has_entities(cx))?;
     let instance = world.instance_around(cx.selection().active()?)?;
-    Some((instance, world.entity(instance)?.instance_of()?))
+    let source = world.entity(instance)?.instance_of()?;
+    (live.is_none() || cx.session.is_type(source)).then_some((instance, source))
 }
 
 fn selected_instances(cx: &Context<'_>) -> impl Iterator<Item = Key> {

@@ -1,6 +1,8 @@
 //! Play, where it needs the viewport as well as the session.
 
+use loam_edit::Selection;
 use loam_runtime::debug::Resume;
+use loam_scene::Key;
 
 use super::Editor;
 use crate::session::{DebugRequest, Edit, Outlook, PlayRequest};
@@ -22,6 +24,14 @@ impl Editor {
         }
         self.dock.show_tab(Tab::VIEWPORT);
         self.panels.viewport.give_game_attention();
+    }
+
+    /// An instance that the game spawned has gone with it, and its type opens by itself.
+    pub(super) fn stop_and_open_type(&mut self, selection: Selection, place: Option<Key>) {
+        self.session.stop_playing();
+        let is_left = |key: &Key| self.session.open_world().is_some_and(|open| open.world.entity(*key).is_some());
+        let place = place.filter(is_left);
+        self.session.apply(Edit::OpenType(selection, place));
     }
 
     /// Changes what the viewport shows of the game, and hands that the keyboard.

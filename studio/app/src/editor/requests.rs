@@ -97,6 +97,7 @@ impl Editor {
             }
             ViewRequest::Play { from_here } => self.play(from_here),
             ViewRequest::Stop => self.session.stop_playing(),
+            ViewRequest::StopAndOpenType(selection, place) => self.stop_and_open_type(selection, place),
             ViewRequest::Inspect(is_inspected) => self.turn_to_game(PlayRequest::Inspect(is_inspected)),
             ViewRequest::ShowGame(who) => self.turn_to_game(PlayRequest::ShowGame(who)),
         }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::layout::offer_copy;
 use super::toolbar;
+use crate::actions::types;
 use crate::looks::{asset_color, asset_icon, byte_size, counted};
 use crate::session::{BuildPlace, BuildRequest, Context, Edit, ShellRequest, ViewRequest};
 
@@ -158,9 +159,7 @@ fn show_problem(ui: &mut Ui, cx: &Context<'_>, index: usize, problem: &Problem) 
         match cx.assets().kind(asset) {
             Some(AssetKind::Script) => cx.request(ViewRequest::OpenScript(asset, problem.line)),
             Some(AssetKind::World) if entity.is_some() => cx.request(Edit::Select(Selection::new(asset, entity))),
-            Some(AssetKind::Type) if entity.is_some() => {
-                cx.request(Edit::OpenType(Selection::new(asset, entity), None))
-            }
+            Some(AssetKind::Type) if entity.is_some() => types::open(cx, Selection::new(asset, entity), None),
             Some(_) => cx.request(Edit::SelectAssets(vec![asset])),
             None => {}
         }

@@ -127,6 +127,8 @@ pub(crate) enum ViewRequest {
         from_here: bool,
     },
     Stop,
+    /// Stop the game, and then do as [`Edit::OpenType`].
+    StopAndOpenType(Selection, Option<Key>),
     /// Look at the game through the editor's camera, or go back to playing it.
     Inspect(bool),
     /// Bring the tab of the server or a client to the front.

@@ -190,3 +190,20 @@ fn a_field_that_is_applied_during_play_reaches_the_game_and_stays() {
     window.undo();
     assert_eq!(speeds(&window)[0], None);
 }
+
+#[test]
+fn opening_a_type_in_play_offers_to_stop_and_loses_no_tuning() {
+    let mut window = gates("");
+    window.tap(Key::F5);
+    window.wait_for("Playing");
+    window.click(&["Edit type"]);
+    assert!(window.shows("Stop the game to edit Gate?") && window.shows("Apply to the type"));
+    window.click(&["Cancel"]);
+    assert!(window.shows("Playing"));
+
+    window.fill_in("Name", "Tuned");
+    window.click(&["Edit type in place", "Stop and edit", "Keep 1 change"]);
+    assert_eq!(open_path(&window), "Types/Gate");
+    window.click(&["Close the type"]);
+    assert_eq!(window.tree(), "Tuned, Tuned/Leaf, B, B/Leaf");
+}
