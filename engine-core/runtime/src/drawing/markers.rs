@@ -1,7 +1,9 @@
 use glam::Affine3A;
-use loam_scene::builtin::{CAMERA, CHARACTER, COLLIDER, LIGHT, PARTICLES, PATH, SOUND, TRIGGER};
+use loam_scene::builtin::{
+    BRUSH, CAMERA, CHARACTER, COLLIDER, LIGHT, MESH, PARTICLES, PATH, SOUND, SPRITE, TERRAIN, TRIGGER,
+};
 use loam_scene::draw::Lens;
-use loam_scene::{Activity, Component, Key, Record, Value, World};
+use loam_scene::{Activity, ClassId, Component, Entity, Key, Record, Value, World};
 use rustc_hash::FxHashSet;
 
 /// Something with no mesh to see or click, for the viewport to show an icon of.
@@ -29,6 +31,49 @@ pub enum MarkerKind {
     Trigger,
     /// A `Trigger` component.
     Sender,
+}
+
+impl Marker {
+    /// Those of one entity, in a world that no preview follows, such as the mirror of a game.
+    pub fn of(world: &World, key: Key) -> Vec<Self> {
+        let Some(entity) = world.entity(key).filter(|_| world.is_active_in_tree(key)) else { return Vec::new() };
+        let matrix = world.world_matrix(Some(key)).as_affine3a();
+        let pickable = !world.lineage(key).filter_map(|key| world.entity(key)).any(|entity| entity.is_locked());
+        let marker = |(kind, it): (MarkerKind, &Component)| Self {
+            entity: key,
+            kind,
+            matrix,
+            pickable,
+            enabled: it.is_enabled(),
+            values: it.values.clone(),
+        };
+        marked_components(world, key, entity).filter(|_| matrix.is_finite()).map(marker).collect()
+    }
+
+    /// The entities that have any, among the first `most_searched` that may. Colliders, which are many, come last.
+    pub fn holders(world: &World, most_searched: usize) -> impl Iterator<Item = Key> {
+        let is_rare = |class: &ClassId| {
+            [&LIGHT, &CAMERA, &PATH, &PARTICLES, &CHARACTER, &SOUND, &TRIGGER].iter().any(|it| it.id == *class)
+        };
+        let colliders = world.having(|class| *class == COLLIDER.id);
+        let others = colliders.filter(move |(_, entity)| !entity.components.iter().any(|it| is_rare(&it.class)));
+        let searched = world.having(is_rare).chain(others).take(most_searched);
+        searched
+            .filter(move |(key, entity)| marked_components(world, *key, entity).next().is_some())
+            .map(|(key, _)| key)
+    }
+}
+
+fn marked_components<'a>(
+    world: &World,
+    key: Key,
+    entity: &'a Entity,
+) -> impl Iterator<Item = (MarkerKind, &'a Component)> {
+    let is_drawn = |it: &Component| [&MESH, &BRUSH, &TERRAIN, &SPRITE].iter().any(|drawn| drawn.id == it.class);
+    let has_mesh = entity.components.iter().any(|it| it.is_enabled() && is_drawn(it));
+    let is_childless = world.children(Some(key)).is_empty();
+    let marked = entity.components.iter().filter_map(move |it| Some((MarkerKind::of(it, has_mesh)?, it)));
+    marked.filter(move |(kind, _)| is_childless || !kind.is_last_resort())
 }
 
 impl MarkerKind {

@@ -69,3 +69,23 @@ fn playing_ends_an_isolation() {
     assert!(!window.shows("Show everything again"));
     assert_eq!(click_on(&mut window, Vec3::X * -3.0), ["B"]);
 }
+
+#[test]
+fn icons_follow_a_game_that_is_seen_through_the_editors_camera() {
+    const MOVER: &str = "return { OnUpdate = function(self)
+        self.transform.position = Math.Vector3(3, 0, 0)
+        if self.world:Find('Zone') then return end
+        local zone = self.world:CreateEntity('Zone')
+        zone.transform.position = Math.Vector3(-3, 0, 0)
+        zone:CreateComponent('Collider', { trigger = true })
+    end }";
+    let lua = "local cart = world:CreateEntity('Cart') cart:CreateComponent('Mover')
+        world:CreateEntity('Lamp', cart):CreateComponent('Light')";
+    let mut window = Window::with(&[("Mover", MOVER)], lua);
+    window.tap(Key::F5);
+    window.wait_until(|window| window.shows("Zone") && window.live_entity("Cart").unwrap().local().position.x == 3.0);
+    for (x, name) in [(3.0, "Lamp"), (-3.0, "Zone")] {
+        window.click_at(window.on_screen(Vec3::X * x), &[PointerButton::Primary]);
+        assert!(window.shows(&format!("Properties of {name}")), "{name}");
+    }
+}

@@ -18,12 +18,13 @@ const MOST_ICONS: usize = 300;
 /// Draws the icons, and returns where those that can be picked are, nearest first. One that would overlap a nearer one
 /// is a dot, as is an emitter inside an instance, and the game's screen covers them.
 pub(super) fn show(painter: &Painter, cx: &Context<'_>, view: View, elements: &[Element]) -> Vec<(Key, Pos2)> {
-    super::tools::paint_paths(painter, cx, view);
+    let markers = cx.session.markers();
+    super::tools::paint_paths(painter, cx, view, &markers);
     let on_screen = |marker: Marker| {
         let at = view.project(marker.matrix.translation.into()).filter(|at| view.rect.expand(RADIUS).contains(*at))?;
         Some((view.camera.position.distance(marker.matrix.translation.into()), at, marker))
     };
-    let mut markers = Vec::from_iter(cx.session.stage.preview.markers().filter_map(on_screen));
+    let mut markers = Vec::from_iter(markers.into_iter().filter_map(on_screen));
     markers.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     markers.truncate(MOST_ICONS);
     markers.retain(|(_, at, _)| !elements.iter().any(|element| element.is_in_front() && element.contains(*at)));

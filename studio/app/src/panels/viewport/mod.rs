@@ -150,8 +150,7 @@ impl ViewportPanel {
                 self.brush_edges.paint(&painter, &Picker { cx, open, view, icons: Vec::new(), elements: Vec::new() });
             }
             let mut elements = self.canvas.show(ui, cx, *pane, view);
-            // Markers come from the preview, which does not follow the game.
-            let icons = if play.is_none() { markers::show(&painter, cx, view, &elements) } else { Vec::new() };
+            let icons = markers::show(&painter, cx, view, &elements);
             self.colliders.show(&painter, cx, open, view, self.cameras.chosen_orbit().pivot());
             // A tool works on the level, whatever covers it.
             elements.retain(|_| self.toolbox.in_hand().is_none());

@@ -50,6 +50,7 @@ impl Session {
             screen: None,
             hand_changes: HandChanges::default(),
             followed: None,
+            marked: Vec::new(),
         });
         let server = Role::Server { listen: Address::loopback(0), password: String::new() };
         let (who, role) = if clients == 0 { (Who::Alone, Role::Alone) } else { (Who::Server, server) };

@@ -2,7 +2,7 @@
 
 use loam_edit::{Mirror, Selection};
 use loam_player::{Control, PlayThread};
-use loam_runtime::Mirrored;
+use loam_runtime::{Marker, Mirrored};
 use loam_scene::draw::{DrawChange, DrawId};
 use loam_scene::{Key, Library};
 use loam_ui_assets::Severity;
@@ -10,9 +10,9 @@ use rustc_hash::FxHashSet;
 
 use super::Who;
 use crate::looks::counted;
-use crate::session::{Line, Session};
+use crate::session::{Line, MOST_WITHIN_A_FRAME, Session};
 
-/// The game reports the movement of this many selected entities, those chosen last.
+/// The game reports the movement of this many selected entities, those chosen last, and of as many that have icons.
 const MOST_WATCHED: usize = 1000;
 
 impl Session {
@@ -124,12 +124,23 @@ impl Session {
         let started = self.play.as_mut().filter(|play| play.shown.has_started);
         let Some((play, Mirror { key, entities, .. })) = started.zip(self.project.mirrors().shown()) else { return };
         let selected = self.shown.entities();
-        let tree_revision = if selected.is_empty() { 0 } else { entities.tree_revision() };
+        let tree_revision = if selected.is_empty() && !play.is_inspected { 0 } else { entities.tree_revision() };
         if play.followed.replace((*key, tree_revision, self.shown.clone())) != play.followed {
-            let lineages = selected.iter().rev().take(MOST_WATCHED).flat_map(|key| entities.lineage(*key));
+            let most_searched = if play.is_inspected { MOST_WITHIN_A_FRAME } else { 0 };
+            play.marked = Marker::holders(entities, most_searched).take(MOST_WATCHED).collect();
+            let watched = selected.iter().rev().take(MOST_WATCHED).chain(&play.marked);
+            let lineages = watched.flat_map(|key| entities.lineage(*key));
             play.shown.send(Control::Watch(FxHashSet::from_iter(lineages).into_iter().collect()));
             let outlined = if play.is_inspected { self.draw_ids(selected) } else { Vec::new() };
             self.stage.scene.set_outlined(&outlined);
+        }
+    }
+
+    /// The icons of the open world, which may be a game's.
+    pub(crate) fn markers(&self) -> Vec<Marker> {
+        match self.play.as_ref().zip(self.project.mirrors().shown()) {
+            Some((play, mirror)) => play.marked.iter().flat_map(|key| Marker::of(&mirror.entities, *key)).collect(),
+            None => self.stage.preview.markers().collect(),
         }
     }
 

@@ -55,6 +55,8 @@ pub(crate) struct Play {
     hand_changes: HandChanges,
     /// The world, its tree's revision and the selection that the outlines and the game's watch list were made for.
     followed: Option<(Key, u64, Selection)>,
+    /// The entities that have icons while the game is inspected.
+    marked: Vec<Key>,
 }
 
 /// How a game is to be seen.

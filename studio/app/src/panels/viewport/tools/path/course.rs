@@ -4,7 +4,7 @@ use egui::{Color32, Painter, Pos2};
 use glam::{Affine3A, Vec3};
 use loam_edit::Command;
 use loam_edit::commands::{self, FieldOwner};
-use loam_runtime::MarkerKind;
+use loam_runtime::{Marker, MarkerKind};
 use loam_scene::builtin::PATH;
 use loam_scene::{Key, Record, Spline, Value};
 use loam_ui_assets::Tokens;
@@ -87,8 +87,8 @@ impl Course {
     }
 }
 
-pub(in crate::panels::viewport) fn paint_paths(painter: &Painter, cx: &Context<'_>, view: View) {
-    let paths = cx.session.stage.preview.markers().filter(|marker| marker.kind == MarkerKind::Path);
+pub(in crate::panels::viewport) fn paint_paths(painter: &Painter, cx: &Context<'_>, view: View, markers: &[Marker]) {
+    let paths = markers.iter().filter(|marker| marker.kind == MarkerKind::Path);
     let mut paths = Vec::from_iter(paths.map(|marker| (cx.selection().contains(marker.entity), marker)));
     paths.sort_by_key(|(is_selected, _)| !is_selected);
     let mut drawn = 0;
