@@ -32,13 +32,13 @@ impl Tree {
 pub(super) fn carry(first: &Tree, merged: Option<(&Tree, &Tree)>, listing: &mut Listing) -> Result<()> {
     let (mut files, mut rivals) = (foreign_in(first), Vec::new());
     if let Some((second, base)) = merged {
-        let (second, base) = (foreign_in(second), foreign_in(base));
-        for path in BTreeSet::from_iter(second.keys().chain(base.keys())) {
-            let (ours, theirs, old) = (files.get(path), second.get(path), base.get(path));
-            if theirs == old || theirs == ours {
+        let (others, base) = (foreign_in(second), foreign_in(base));
+        for path in BTreeSet::from_iter(others.keys().chain(base.keys())) {
+            let (ours, theirs, old) = (files.get(path), others.get(path), base.get(path));
+            if theirs == old || theirs == ours || (ours != old && has_only_loams_attributes(second, theirs)?) {
                 continue;
             }
-            if ours == old {
+            if ours == old || (theirs.is_some() && has_only_loams_attributes(first, ours)?) {
                 files.remove(path);
             }
             rivals.extend(theirs.cloned());
@@ -53,6 +53,13 @@ pub(super) fn carry(first: &Tree, merged: Option<(&Tree, &Tree)>, listing: &mut 
 
 fn foreign_in(tree: &Tree) -> Listing {
     tree.contents.foreign.iter().map(|file| (file.path.clone(), file.clone())).collect()
+}
+
+/// Those lines are added to any other version, so such a file is no rival.
+fn has_only_loams_attributes(tree: &Tree, file: Option<&File>) -> Result<bool> {
+    let Some(file) = file.filter(|file| file.path == ATTRIBUTES_FILE && is_regular(file)) else { return Ok(false) };
+    let is_loams = |line: &[u8]| line.is_empty() || ATTRIBUTES.iter().any(|own| own.as_bytes() == line);
+    Ok(tree.source.bytes(file)?.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).all(is_loams))
 }
 
 /// Its own path, unless another file or a folder is in the way.

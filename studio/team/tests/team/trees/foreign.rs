@@ -2,7 +2,7 @@
 
 use loam_scene::AssetKind;
 use loam_team::git::{Edit, File};
-use loam_team::{Delta, Draft, Item, Progress};
+use loam_team::{Delta, Draft, Item, Progress, Tree};
 
 use super::fixture::*;
 
@@ -74,5 +74,20 @@ fn attributes_keep_what_people_added_and_get_back_what_they_lost() {
     ] {
         let next = change(&bench.edited(&tree, &[bench.put(".gitattributes", text)]), |_| {});
         assert_eq!(bench.text(&next, ".gitattributes"), expected);
+    }
+}
+
+#[test]
+fn a_hosts_attributes_merge_with_loams_own_in_either_order() {
+    let bench = Bench::new();
+    let (empty, project) = (Tree::empty(&bench.repository), bench.first(&Project::default()));
+    let own = bench.text(&project, ".gitattributes");
+    let hosted = bench.edited(&empty, &[bench.put(".gitattributes", "* text=auto\n")]);
+    for (first, second) in [(&hosted, &project), (&project, &hosted)] {
+        let added = delta(first, &project);
+        let merge = first.commit(&Draft { merged: Some((second, &empty)), ..draft(&added) }, &Progress::default());
+        let merge = merge.unwrap();
+        assert_eq!(bench.text(&merge, ".gitattributes"), format!("* text=auto\n{own}"));
+        assert_eq!(merge.set_aside(&[first, second]), [""; 0]);
     }
 }
