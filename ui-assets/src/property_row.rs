@@ -118,8 +118,9 @@ impl<'a> PropertyRow<'a> {
         let margin = if is_within(card::BODY) { 0.0 } else { f32::from(card::MARGIN) };
         let row = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width().max(0.0), Tokens::ROW_HEIGHT));
         let mut rest = row.shrink2(vec2(margin.min(row.width() / 2.0), 0.0));
-        let column = (rest.width() * if is_within(WIDE_LABELS) { 0.44 } else { 0.36 }).clamp(64.0, 200.0).round();
-        let indent = self.indent().min(column / 2.0);
+        let (share, whole_steps) = if is_within(WIDE_LABELS) { (0.44, 4) } else { (0.36, 2) };
+        let column = (rest.width() * share).clamp(64.0, 200.0).round();
+        let indent = self.indent(whole_steps).min(column / 2.0);
         let trimmings = Tokens::SPACE
             + indent
             + self.open.map_or(0.0, |_| Tokens::INDENT)
@@ -155,9 +156,9 @@ impl<'a> PropertyRow<'a> {
         PropertyRowResponse { inner, label, reset_clicked, expander_clicked }
     }
 
-    /// Levels past the first take half steps, which leaves room for the labels of a nested list.
-    fn indent(&self) -> f32 {
-        (self.depth + self.depth.min(1)) as f32 * Tokens::INDENT / 2.0
+    /// Levels past the first few take half steps, which leaves room for the labels of a nested list.
+    fn indent(&self, whole_steps: usize) -> f32 {
+        (self.depth + self.depth.min(whole_steps)) as f32 * Tokens::INDENT / 2.0
     }
 
     fn lay_out_label(&self, ui: &Ui, width: f32) -> Arc<Galley> {

@@ -1,4 +1,4 @@
--- Walks to its target. Drag this script onto an entity, and its fields appear in Properties.
+-- Walks to its target. Drag it onto an entity to see its fields in Properties.
 local Class = {
     speed = Field.Number(1, { min = 0 }), -- Metres a second
     target = Field.Entity(),              -- What it walks to

@@ -154,21 +154,26 @@ pub(super) fn show_breakdown(ui: &mut Ui, bug: &Bug, session: &Session) -> Optio
     };
     let page = |ui: &mut Ui| {
         empty_state(ui, icons::BUG, "The editor has stopped", &format!("It met {bug}. {state}."));
-        let mut request =
-            primary_button(ui, "Reload").clicked().then_some(ShellRequest::Reopen { in_safe_mode: false });
-        for (label, way) in [
-            ("Reload in safe mode", ShellRequest::Reopen { in_safe_mode: true }),
-            ("Save a copy…", ShellRequest::SaveCopy),
-            ("Backups and recovery…", ShellRequest::ShowRecovery),
-            ("Close project", ShellRequest::CloseProject),
-        ] {
-            ui.add_space(Tokens::SPACE_SMALL);
-            request = ui.button(label).clicked().then_some(way).or(request);
-        }
+        let column = egui::Layout::top_down_justified(egui::Align::Center);
+        let request = ui.allocate_ui_with_layout(egui::vec2(180.0, 0.0), column, show_ways_on).inner;
         // There is no status bar to tell what became of a copy.
         ui.add_space(Tokens::SPACE);
         ui.weak(if session.safety.copy.is_some() { "Saving a copy…" } else { session.log.status.as_str() });
         request
     };
     CentralPanel::default().show_inside(ui, |ui| ui.vertical_centered(page).inner).inner
+}
+
+fn show_ways_on(ui: &mut Ui) -> Option<ShellRequest> {
+    let mut request = primary_button(ui, "Reload").clicked().then_some(ShellRequest::Reopen { in_safe_mode: false });
+    for (label, way) in [
+        ("Reload in safe mode", ShellRequest::Reopen { in_safe_mode: true }),
+        ("Save a copy…", ShellRequest::SaveCopy),
+        ("Backups and recovery…", ShellRequest::ShowRecovery),
+        ("Close project", ShellRequest::CloseProject),
+    ] {
+        ui.add_space(Tokens::SPACE_SMALL);
+        request = ui.button(label).clicked().then_some(way).or(request);
+    }
+    request
 }
