@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eframe::egui_wgpu::WgpuSetup;
-use egui::{Vec2, vec2};
+use egui::{Color32, Vec2, vec2};
 use egui_kittest::Harness;
 use loam_edit::Project;
 use loam_studio::Studio;
+use loam_ui_assets::Tokens;
 use tempfile::TempDir;
 
 use crate::support::Window;
@@ -120,7 +121,14 @@ impl Visit<'_> {
         let window = self.window.as_mut().ok_or("no window is open")?;
         self.flaws.extend(flaws::of(window).into_iter().map(|flaw| format!("{name}: {flaw}")));
         let Some(album) = &self.screen.album else { return Ok(()) };
-        window.harness.render()?.save(album.join(name + ".png")).map_err(|error| error.to_string())
+        let mut picture = window.harness.render()?;
+        // A real window is cleared to this colour, and the harness to none.
+        let ground = Tokens::of(&window.harness.ctx).window;
+        for pixel in picture.pixels_mut().filter(|pixel| pixel.0[3] < u8::MAX) {
+            let [red, green, blue, alpha] = pixel.0;
+            pixel.0 = ground.blend(Color32::from_rgba_premultiplied(red, green, blue, alpha)).to_array();
+        }
+        picture.save(album.join(name + ".png")).map_err(|error| error.to_string())
     }
 }
 
