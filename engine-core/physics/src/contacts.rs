@@ -76,6 +76,10 @@ pub(crate) struct Listener<'a> {
 }
 
 impl Contacts {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.open.is_empty()
+    }
+
     /// Beginnings go first, so that a contact which passes from one collider to another is never broken.
     pub(crate) fn report(&mut self, tags: &Tags, events: &mut Vec<Event>) {
         let mut ended = Vec::new();

@@ -116,9 +116,9 @@ impl Physics {
         }
     }
 
-    /// Whether there is nothing to simulate. [`Self::sync`] must be called all the same.
+    /// Whether there is nothing to simulate, and no `Exit` still to tell. [`Self::sync`] must be called all the same.
     pub fn is_empty(&self) -> bool {
-        self.nodes.is_empty()
+        self.nodes.is_empty() && self.contacts.is_empty()
     }
 
     /// The entities whose colliders may have come, gone or changed since the last call, other than by simulation.

@@ -99,3 +99,17 @@ fn a_character_hears_once_of_a_wall_a_crate_or_another_that_it_keeps_pressing() 
         assert_eq!(heard_by(&stage, hero), [("collision", floor), ("collision", other)]);
     }
 }
+
+#[test]
+fn a_world_is_not_empty_until_the_last_exit_is_told() {
+    let mut stage = Stage::empty();
+    let zone = stage.add(Vec3::ZERO, [with!("Collider", trigger = true)]);
+    let body = stage.add(Vec3::ZERO, [with!("Collider"), with!("RigidBody", gravityScale = 0.0)]);
+    stage.run(3);
+    stage.remove(body);
+    stage.set(zone, "Entity", "active", false);
+    assert!(!stage.synced().is_empty());
+    stage.run(1);
+    assert_eq!(heard_by(&stage, zone), [("enter", body), ("exit", body)]);
+    assert!(stage.physics.is_empty());
+}
