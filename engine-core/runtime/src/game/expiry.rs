@@ -9,6 +9,7 @@ use loam_scene::{ClassId, Key, Record};
 use rustc_hash::FxHashMap;
 
 use super::Play;
+use super::cast::Phase;
 use super::schedule::{TICKS_A_SECOND, ticks};
 use crate::api::{ComponentHandle, EntityHandle};
 use crate::vm::{Outcome, Vm};
@@ -51,7 +52,13 @@ pub(crate) fn add_state(
     seconds: f64,
     values: &Record,
 ) -> Outcome<ComponentHandle> {
-    let had = entity.resolve(vm)?.component_of(class).map(|component| component.key);
+    // One whose `OnDestroy` has begun is past being given more time.
+    let is_ending = |key| {
+        vm.play().and_then(|play| play.with_instance(ComponentHandle { entity, key }, |it| it.phase))
+            == Some(Phase::Ended)
+    };
+    let had =
+        entity.resolve(vm)?.components.iter().find(|it| it.class == *class && !is_ending(it.key)).map(|it| it.key);
     let key = vm.edit(entity.world, |editor| {
         let Some(key) = had else { return editor.add_component(entity.key, class, values) };
         let mut values = values.iter();

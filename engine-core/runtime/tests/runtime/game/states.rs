@@ -31,6 +31,15 @@ fn a_state_is_refreshed_rather_than_stacked() {
 }
 
 #[test]
+fn a_state_can_follow_itself_as_it_ends() {
+    let echo = "C = { n = 3 } function C:OnDestroy()
+        print(self.n, Time.Now())
+        if self.n > 1 then self.entity:AddState('Echo', 1, { n = self.n - 1 }) end
+    end";
+    assert_eq!(with_guide(&[("Echo", echo)], "e:AddState('Echo', 1)").said(300), "3 1; 2 2; 1 3");
+}
+
+#[test]
 fn a_state_waits_with_its_world_and_is_copied_with_its_entity() {
     let watcher = "local M = {}
         Time.After(1, function() Game.Pause(M.world) end)
