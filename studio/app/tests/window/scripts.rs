@@ -143,3 +143,14 @@ fn a_click_on_a_scripts_tab_gives_it_the_keyboard() {
     window.press(Modifiers::COMMAND, Key::S);
     assert_eq!((window.tree().as_str(), saved_text(&window).as_str()), ("A", "return {} -- More"));
 }
+
+#[test]
+fn a_script_keeps_the_keyboard_after_its_own_buttons() {
+    let mut window = editing("return {}");
+    for button in ["Save", "Discard"] {
+        window.click(&["A", button]);
+        window.tap(Key::Delete);
+        window.send(Event::Text(" ".to_owned()));
+        assert!(window.tree() == "A" && window.shows("Block.lua • tab"), "{button}");
+    }
+}

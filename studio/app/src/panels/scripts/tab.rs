@@ -194,6 +194,9 @@ impl ScriptTab {
         if discard {
             self.draft.adopt(&self.draft.saved.clone());
         }
+        if save || discard {
+            self.draft.editor.focus();
+        }
         save
     }
 
