@@ -1,10 +1,12 @@
 //! The Script menu: new scripts, and finding one's way through them.
 
 use egui::{Key, Modifiers};
+use loam_edit::Command;
+use loam_scene::{ClassId, Library, Record};
 use loam_ui_assets::icons;
 
 use super::{Action, CTRL_SHIFT, Menu, assets};
-use crate::session::{Context, ScriptRequest};
+use crate::session::{Context, ScriptRequest, ViewRequest};
 
 pub(super) const MENU: Menu = &[
     &[
@@ -38,6 +40,26 @@ pub(super) const RULE: Template =
     Template { step: "New rule", name: "NewRule", text: include_str!("../../templates/NewRule.lua") };
 pub(super) const MODULE: Template =
     Template { step: "New module", name: "NewModule", text: include_str!("../../templates/NewModule.lua") };
+
+/// Whether a class can be made under this name, and bound to it in Lua without quotes.
+pub(crate) fn is_free_class_name(cx: &Context<'_>, name: &str) -> bool {
+    let is_word = name.starts_with(char::is_alphabetic) && name.chars().all(|it| it.is_alphanumeric() || it == '_');
+    is_word && cx.assets().find_class(name).is_none() && cx.assets().free_name(cx.assets().find(FOLDER), name) == name
+}
+
+/// Makes a class and adds it to the selected entities, in one step, and opens it.
+pub(crate) fn create_on_selection(cx: &Context<'_>, world: loam_scene::Key, name: String) {
+    let entities = cx.selection().entities().to_vec();
+    cx.request(ViewRequest::CreateScript(Command::new(format!("New script {name}"), move |transaction| {
+        let folder = transaction.folders(FOLDER)?;
+        let script = transaction.create_script(folder, &name, CLASS.text)?;
+        transaction.edit_world(world, |editor| {
+            let class = ClassId::Script(script);
+            entities.iter().try_for_each(|entity| editor.add_component(*entity, &class, &Record::EMPTY).map(drop))
+        })?;
+        Ok(script)
+    })));
+}
 
 pub(crate) const SAVE_ALL: Action =
     Action::new("Save all scripts", icons::FLOPPY_DISK, |cx| cx.request(ScriptRequest::SaveAll))

@@ -49,6 +49,10 @@ impl Editor {
                 let Some(key) = self.session.run(command) else { return };
                 self.open_graph(key, Vec::new());
             }
+            ViewRequest::CreateScript(command) => {
+                let Some(key) = self.session.run(command) else { return };
+                self.change_view(ctx, ViewRequest::OpenScript(key, None));
+            }
             ViewRequest::SaveScript(key) => self.panels.scripts.save(&mut self.session, key),
             ViewRequest::Script(request) => self.serve_scripts(request),
             ViewRequest::ResolveConflict(conflict, keep) => self.resolve_conflict(&conflict, keep),

@@ -86,6 +86,8 @@ pub(crate) enum ViewRequest {
     MoveGraphTab(Key),
     /// Make a graph that has its name, and open it.
     CreateGraph(Command<Key>),
+    /// Make a script that has its name, and open it.
+    CreateScript(Command<Key>),
     SaveScript(Key),
     Script(super::ScriptRequest),
     ResolveConflict(Box<loam_edit::Conflict>, loam_edit::Keep),

@@ -163,3 +163,19 @@ fn a_cut_and_paste_keeps_the_references_to_what_moved() {
     window.send(egui::Event::Paste("B".to_owned()));
     assert_eq!(window.field("A", "lever"), Value::Entity(window.key_of("B")));
 }
+
+#[test]
+fn a_name_that_no_component_has_makes_a_script_on_the_selection() {
+    let mut window = Window::with(&[], "world:CreateEntity('A')");
+    window.click(&["A", "Add component"]);
+    for taken_or_odd in ["Light", "a/b"] {
+        window.press(Modifiers::COMMAND, Key::A);
+        window.send(egui::Event::Text(taken_or_odd.to_owned()));
+        assert!(!window.shows("New script"), "{taken_or_odd}");
+    }
+    window.enter("Player");
+    let script = window.project().assets().find("Scripts/Player").unwrap();
+    assert_eq!(window.entity("A").components[0].class, loam_scene::ClassId::Script(script));
+    assert!(window.shows("Player.lua tab") && window.shows("Properties of A"));
+    assert_eq!(window.steps(), ["New script Player"]);
+}

@@ -4,7 +4,7 @@ use loam_scene::{AssetKind, ClassId, Component, Library, Record, builtin};
 use loam_ui_assets::{PickerItem, SearchPicker, Tokens, icons};
 
 use super::cards::paste_values;
-use crate::actions::assets;
+use crate::actions::{self, assets};
 use crate::looks::{Query, class_icon};
 use crate::panels::layout::add_button;
 use crate::session::{Context, DraggedAssets, OpenWorld};
@@ -13,6 +13,8 @@ use crate::session::{Context, DraggedAssets, OpenWorld};
 enum Choice {
     New(ClassId),
     Copied(ClassId, Record),
+    /// A script to be made, under this name.
+    Unwritten(String),
 }
 
 pub(super) fn show_button(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
@@ -28,11 +30,14 @@ pub(super) fn show_button(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
         let classes = built_in.chain(scripts.iter().map(|(_, key)| ClassId::Script(*key)));
         let query = Query::new(typed);
         let new = classes.filter(|class| query.matches(&library.class_name(class))).map(Choice::New);
+        // A step of the project cannot also change a game.
+        let is_free = open.live.is_none() && actions::scripts::is_free_class_name(cx, typed);
         copied
             .filter(|_| typed.is_empty())
             .map(|(class, values)| Choice::Copied(class, values))
             .into_iter()
             .chain(new)
+            .chain(is_free.then(|| Choice::Unwritten(typed.to_owned())))
             .collect()
     };
     let describe = |choice: &Choice| match choice {
@@ -45,6 +50,9 @@ pub(super) fn show_button(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
             text: format!("Paste {}", library.class_name(class)),
             detail: "Copied".to_owned(),
         },
+        Choice::Unwritten(name) => {
+            PickerItem { icon: icons::PLUS, text: format!("New script “{name}”"), detail: String::new() }
+        }
     };
     let entities = cx.selection().entities();
     match SearchPicker::new(&button, "Find a component").show(find, describe) {
@@ -60,6 +68,7 @@ pub(super) fn show_button(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld) {
                 })
             }));
         }
+        Some(Choice::Unwritten(name)) => actions::scripts::create_on_selection(cx, open.key, name),
         None => {}
     }
 }
