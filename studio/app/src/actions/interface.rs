@@ -174,8 +174,10 @@ fn add<const N: usize>(
     mut parts: [(&Class, Record); N],
 ) -> Result<Key, EditError> {
     let made = editor.create_entity(name, place)?;
-    // Its place comes first in the grid, where other entities have their transform.
-    parts.sort_by_key(|(class, _)| class.id != RECT.id);
+    // Its place comes first in the grid, where other entities have their transform. A plain text's words come before
+    // even that, since they are the first thing to change and would be out of sight.
+    let is_plain_text = parts.first().is_some_and(|(class, _)| class.id == TEXT.id);
+    parts.sort_by_key(|(class, _)| !is_plain_text && class.id != RECT.id);
     parts.iter().try_for_each(|(class, values)| editor.add_component(made, &class.id, values).map(drop)).map(|()| made)
 }
 

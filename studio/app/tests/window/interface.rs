@@ -252,3 +252,11 @@ fn the_axes_make_way_for_an_element_in_their_corner_but_not_for_a_backdrop() {
     let window = with_boxes("box('A', { anchor = 'TopRight', width = 300, height = 120 })");
     assert!(top_of_axes(&window).top() >= window.at(0.0, 240.0).y);
 }
+
+#[test]
+fn the_words_of_a_new_text_can_be_changed_without_scrolling() {
+    let mut window = Window::with(&[], "");
+    window.create_piece("Text");
+    assert!(window.find("Text property").y < window.find("Anchor property").y);
+    assert!(window.find("Text property").y < 300.0);
+}
