@@ -1,6 +1,6 @@
 //! What follows from an error: a report, and a component that is switched off until a reload.
 
-use loam_scene::{Key, ScriptError};
+use loam_scene::{Key, ScriptError, Value};
 
 use super::Play;
 use super::play::Agent;
@@ -10,9 +10,12 @@ use crate::api::{ComponentHandle, EntityHandle};
 use crate::vm::{Chunk, Stop, Vm};
 
 impl Play {
-    pub(super) fn fail(&self, vm: &Vm, agent: Agent, Stop { error, is_over_budget }: Stop) {
+    pub(super) fn fail(&self, vm: &Vm, agent: Agent, Stop { mut error, is_over_budget }: Stop) {
         // A callback that was cut short by its caller's overrun is not to blame. The caller is reported.
         if !vm.is_stopping() {
+            if let Some(field) = self.empty_field_behind(vm, agent, &error) {
+                error.message += &format!(": the field '{field}' is empty");
+            }
             self.report(vm, error, agent.entity());
         }
         let Agent::Component(component) = agent else { return };
@@ -20,6 +23,19 @@ impl Play {
             Some(script) if is_over_budget => self.stop_script(vm, script),
             _ => self.disable_after_error(vm, &[component]),
         }
+    }
+
+    /// Lua names only the member that was wanted, while the usual cause is a reference that nobody set in the editor.
+    fn empty_field_behind(&self, vm: &Vm, agent: Agent, error: &ScriptError) -> Option<String> {
+        let Agent::Component(component) = agent else { return None };
+        let member = error.message.strip_prefix("attempt to index nil with '")?.strip_suffix('\'')?;
+        let (script, component) = (self.assets.script(error.script?)?, component.resolve(vm).ok()?);
+        let line = script.loaded.as_ref()?.text.lines().nth((error.line? as usize).checked_sub(1)?)?;
+        let class = self.assets.class(&component.class)?;
+        let is_indexed =
+            |name: &str| ['.', ':'].iter().any(|mark| line.contains(&format!("self.{name}{mark}{member}")));
+        let mut names = class.fields.iter().map(|field| field.name.as_str());
+        names.find(|name| is_indexed(name) && class.value(&component.values, name) == Value::Nil).map(str::to_owned)
     }
 
     /// Switches a script off everywhere, since each of its components might take a whole budget to fail.

@@ -73,3 +73,18 @@ fn local_position_is_pointed_to_position() {
     let said = Run::on_start(&[], "print(self.transform.localPosition)").said(0);
     assert!(said.contains("did you mean 'position'?"), "{said}");
 }
+
+#[test]
+fn an_error_over_a_reference_that_was_never_set_names_the_field() {
+    for (body, member, cause) in [
+        ("print(self.eye.transform)", "transform", ": the field 'eye' is empty"),
+        ("self.eye:Destroy()", "Destroy", ": the field 'eye' is empty"),
+        ("print(self.eye, self._other.transform)", "transform", ""),
+    ] {
+        let script = format!("C = {{ eye = Field.Entity() }} function C:OnUpdate() {body} end");
+        assert_eq!(
+            Run::start(&[("S", &script)], "add('a', 'S')").said(1),
+            format!("error: S:1: attempt to index nil with '{member}'{cause} (on 'a')")
+        );
+    }
+}
