@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::tweak::with_value_at;
 use super::{Result, RowChange, Tweak, TweakKind, WorldEditor};
 use crate::value::BULK;
@@ -108,19 +110,23 @@ impl World {
         };
         Tweak::between(&change)
             .into_iter()
-            .filter(|tweak| key != instance || !is_placement(tweak))
+            .filter(|tweak| key != instance || !is_placement(tweak, base))
             .map(judged)
             .collect()
     }
 }
 
-fn is_placement(tweak: &Tweak) -> bool {
+/// `base` is the type's root.
+fn is_placement(tweak: &Tweak, base: Option<&Arc<Entity>>) -> bool {
     let TweakKind::Field { component, path, value } = &tweak.kind else { return false };
     match (*component, path.first().map(Name::as_str)) {
         (Entity::PROPERTIES, Some("name" | "hidden" | "locked")) => true,
         (Entity::TRANSFORM, Some("position" | "rotation")) => true,
-        // Applied along with the rest, it would mirror every other instance.
-        (Entity::TRANSFORM, Some("scale")) => matches!(value, Some(Value::Vector(scale)) if scale.min_element() < 0.0),
+        // Applied along with the rest, it would mirror every other instance. The type may be mirrored itself.
+        (Entity::TRANSFORM, Some("scale")) => {
+            let inherited = base.map_or(Vec3::ONE, |base| base.local().scale);
+            matches!(value, Some(Value::Vector(scale)) if scale.cmplt(Vec3::ZERO) != inherited.cmplt(Vec3::ZERO))
+        }
         _ => false,
     }
 }

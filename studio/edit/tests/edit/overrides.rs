@@ -240,3 +240,16 @@ fn a_mirrored_instance_stays_mirrored_and_mirrors_no_other() {
         assert_eq!(run(&mut studio, &scales), "\t-1\t1");
     }
 }
+
+#[test]
+fn mirroring_is_judged_against_a_type_that_is_mirrored_itself() {
+    let lua = "Arrange.Mirror(key, 'x', 0)
+        local other = world:Spawn(Editor.CreateType('Types/Key', key))
+        Arrange.Mirror(other, 'x', 3)
+        other:CreateComponent('Light')
+        Editor.ApplyOverrides(other)
+        print(key.transform.scale.x, other.transform.scale.x)
+        key.transform.scale *= 2
+        print(overrides(key))";
+    assert_eq!(run(&mut gates(), lua), "-1\t1\nKey: scale");
+}
