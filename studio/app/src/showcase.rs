@@ -15,6 +15,8 @@ pub(crate) struct Showcase {
     pub(crate) world: Arc<World>,
 }
 
+const MOST_BASES: usize = 16;
+
 impl Showcase {
     /// A material is shown on a sphere, and a clip on its model. This may read the disk.
     pub(crate) fn of(assets: &Assets, key: Key) -> Option<Self> {
@@ -33,8 +35,15 @@ impl Showcase {
     }
 
     /// A model that its import settings turned forward has its back to the usual camera, so this turns it round.
+    /// So it does a type that extends one.
     pub(crate) fn facing_the_camera(self, assets: &Assets) -> Self {
-        let front = assets.values(self.key).get("frontAxis").cloned();
+        let base = |key: &Key| {
+            let world = assets.world(*key).ok()?;
+            world.entity(world.root()?).filter(|root| root.local().rotation == Quat::IDENTITY)?.instance_of()
+        };
+        // The limit is for a damaged project, where types might extend each other in a circle.
+        let mut bases = std::iter::successors(Some(self.key), base).take(MOST_BASES);
+        let front = bases.find_map(|key| assets.values(key).get("frontAxis").cloned());
         if front.is_none_or(|axis| axis.as_str() == Some("-Z")) {
             return self;
         }

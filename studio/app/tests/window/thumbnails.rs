@@ -70,4 +70,9 @@ fn a_model_that_is_turned_forward_keeps_its_face_in_its_thumbnail() {
     assert_eq!(window.asset_field("Models/fin", "frontAxis"), "Z".into());
     let pictures = Vec::from_iter(cached(&window).into_keys().map(|file| std::fs::read(file).unwrap()));
     assert!(matches!(&pictures[..], [before, after] if before == after), "{} pictures", pictures.len());
+
+    window.click(&["Type", "Extend with a new type…"]);
+    window.enter("Shark");
+    let with_type = Vec::from_iter(cached(&window).into_keys().map(|file| std::fs::read(file).unwrap()));
+    assert!(with_type == vec![pictures[0].clone(); 3], "so does a type that extends it: {} pictures", with_type.len());
 }
