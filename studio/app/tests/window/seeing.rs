@@ -181,3 +181,14 @@ fn no_control_of_the_viewport_covers_another_in_a_small_window() {
         }
     }
 }
+
+#[test]
+fn the_toolbar_keeps_to_one_line_while_a_game_with_a_hud_is_inspected_at_720p() {
+    let mut window = Window::with(&[], "world:CreateEntity('Score'):CreateComponent('Text')");
+    window.harness.set_size(vec2(1280.0, 720.0));
+    window.settle();
+    let picture = window.find("3D view");
+    window.tap(egui::Key::F5);
+    assert!(window.shows("Playing") && !window.shows("Screen interface"));
+    assert_eq!(window.find("3D view"), picture);
+}

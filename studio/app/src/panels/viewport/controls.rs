@@ -33,7 +33,10 @@ fn show_edit_controls(ui: &mut Ui, cx: &Context<'_>) {
 
 fn show_view_controls(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld, add_bookmarks: impl FnOnce(&mut Ui)) {
     selecting::show_picker(ui, cx, &open.world);
-    selecting::ISOLATE.tool_button(ui, cx);
+    // What does nothing in a game makes room for the game's own buttons.
+    if open.live.is_none() {
+        selecting::ISOLATE.tool_button(ui, cx);
+    }
     view::FRAME.tool_button(ui, cx);
     add_bookmarks(ui);
     camera::FOUR_VIEWS.tool_button(ui, cx);
@@ -43,7 +46,7 @@ fn show_view_controls(ui: &mut Ui, cx: &Context<'_>, open: &OpenWorld, add_bookm
     if cx.session.navigation.has_mesh() {
         actions::navigation::SHOW.tool_button(ui, cx);
     }
-    if cx.session.stage.preview.has_screen_ui() {
+    if open.live.is_none() && cx.session.stage.preview.has_screen_ui() {
         actions::interface::SHOW.tool_button(ui, cx);
     }
     show_view_picker(ui, cx);
