@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::layout::offer_copy;
 use super::toolbar;
-use crate::actions::types;
+use crate::actions::{file, types};
 use crate::looks::{asset_color, asset_icon, byte_size, counted};
 use crate::session::{BuildPlace, BuildRequest, Context, Edit, ShellRequest, ViewRequest};
 
@@ -132,6 +132,11 @@ fn show_controls(ui: &mut Ui, cx: &Context<'_>) {
         if button.clicked() {
             cx.request(request);
         }
+    }
+    let is_untitled = cx.assets().settings().get("title").and_then(Value::as_str).is_none_or(|it| it.trim().is_empty());
+    let tip = "Until the project's settings have a title, the game's window is called Loam";
+    if is_untitled && ui.button("Give it a title").on_hover_text(tip).clicked() {
+        file::PROJECT_SETTINGS.trigger(cx);
     }
     let (summary, color) = match report {
         Some(report) => {

@@ -65,3 +65,11 @@ fn a_link_in_the_usual_folders_place_is_not_followed() {
     window.click(&["Build"]);
     assert!(window.shows("Not built: 1 error") && !window.path("elsewhere/game.pack").exists());
 }
+
+#[test]
+fn a_game_with_no_title_is_led_to_one() {
+    let mut window = with_player("");
+    window.click(&["Give it a title"]);
+    window.fill_in("Title", "Quest");
+    assert!(window.shows("Run the game") && !window.shows("Give it a title"));
+}
