@@ -21,10 +21,8 @@ pub(super) fn field() -> Field {
     let fields = vec![
         count("perStep", 50_000).tip("The cost that a step spends on messages. The rest wait for later steps"),
         count("perSender", 25_000).tip("The cost that a step spends on the messages of one entity"),
-        Field::number("longestWait", 2.0)
-            .at_least(0.0)
-            .tip("Seconds after which a message that still waits is dropped"),
-        count("longestChain", 20_000).tip("Messages that set each other off with no delay before they count as a loop"),
+        Field::number("maxWait", 2.0).at_least(0.0).tip("Seconds after which a message that still waits is dropped"),
+        count("maxChain", 20_000).tip("Messages that set each other off with no delay before they count as a loop"),
     ];
     Field::record("messages", fields).tip("Budgets that keep messages from taking the frame rate")
 }
@@ -39,8 +37,8 @@ impl MessageLimits {
         Self {
             per_step: count("perStep"),
             per_sender: count("perSender"),
-            longest_wait: number("longestWait").max(0.0),
-            longest_chain: count("longestChain") as usize,
+            longest_wait: number("maxWait").max(0.0),
+            longest_chain: count("maxChain") as usize,
         }
     }
 }

@@ -55,11 +55,11 @@ pub static COMPOSER: BuiltIn = declare!(
     [
         Field::list("allowed", Field::record("", vec![Field::message("message"), choice_name(), ranges()]))
             .tip("The messages that may be used. A field without a range keeps the value that is set here"),
-        Field::integer("mostNodes", 8).within(1.0, 256.0),
-        Field::integer("mostCost", 100).at_least(1.0).tip("Of all its nodes, with every round of a loop"),
-        Field::number("mostSeconds", 10.0).at_least(0.0).tip("Of all its delays. 0 forbids Delay"),
-        Field::integer("mostRepeats", 0).within(0.0, 1000.0).tip("The rounds of a Repeat. 0 forbids it"),
-        Field::number("mostRadius", 0.0).at_least(0.0).tip("Metres that a ForEach reaches. 0 forbids it"),
+        Field::integer("maxNodes", 8).within(1.0, 256.0),
+        Field::integer("maxCost", 100).at_least(1.0).tip("Of all its nodes, with every round of a loop"),
+        Field::number("maxSeconds", 10.0).at_least(0.0).tip("Of all its delays. 0 forbids Delay"),
+        Field::integer("maxRepeats", 0).within(0.0, 1000.0).tip("The rounds of a Repeat. 0 forbids it"),
+        Field::number("maxRadius", 0.0).at_least(0.0).tip("Metres that a ForEach reaches. 0 forbids it"),
         Field::string("tag", "").tip("A ForEach finds only entities with this tag; empty leaves that to the player"),
         Field::bool("branches", false).tip("Allows Branch, which can look at any field"),
         Field::bool("fromClients", true).tip("A server accepts the graphs that this avatar's client composes"),
@@ -177,7 +177,7 @@ fn flow() -> Vec<Class> {
         Field::number("radius", 5.0).at_least(0.0).tip("Metres from the target"),
         Field::string("tag", "").tip("Only entities with this tag; empty for any"),
         component().tip("Only entities with a component of this class; empty for any"),
-        Field::integer("most", 16).within(1.0, 1000.0).tip("The nearest are taken"),
+        Field::integer("maxCount", 16).within(1.0, 1000.0).tip("The nearest are taken"),
     ];
     let name = Field { max_length: Some(64), ..required(Field::string("name", Traits::DONE)) };
     let rounds = &[EACH, Traits::DONE];

@@ -40,7 +40,7 @@ pub(super) fn field() -> Field {
         Field::asset("avatar", AssetKind::Type)
             .tip("What each player is. It appears at an entity with the tag 'spawn'"),
         Field::number("range", 60.0).within(RANGES[0], RANGES[1]).tip("Metres around its avatar that a client is sent"),
-        Field::integer("mostClients", 64).within(1.0, MOST_CLIENTS as f64).tip("A server turns away any more"),
+        Field::integer("maxClients", 64).within(1.0, MOST_CLIENTS as f64).tip("A server turns away any more"),
     ];
     Field::record("multiplayer", fields).tip("For a game that has a server and clients")
 }
@@ -68,7 +68,7 @@ impl Multiplayer {
         Self {
             avatar: member("avatar").as_asset(),
             range: member("range").as_number().unwrap_or_default().clamp(RANGES[0], RANGES[1]) as f32,
-            most_clients: member("mostClients").as_integer().unwrap_or_default().clamp(1, MOST_CLIENTS) as usize,
+            most_clients: member("maxClients").as_integer().unwrap_or_default().clamp(1, MOST_CLIENTS) as usize,
         }
     }
 }

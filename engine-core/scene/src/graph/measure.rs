@@ -39,7 +39,7 @@ impl Measurer<'_> {
         let reached = graph.reach(&graph.entry, |_, _| true);
         let mut runs = BTreeMap::from_iter(reached.iter().map(|id| (*id, 1.0)));
         for (id, node) in reached.iter().map(|id| (*id, &graph.nodes[*id])).filter(|(_, node)| node.has_rounds()) {
-            let rounds = self.number(graph, node, if node.is(REPEAT) { "times" } else { "most" }, given);
+            let rounds = self.number(graph, node, if node.is(REPEAT) { "times" } else { "maxCount" }, given);
             let outside = graph.reach(&graph.entry, |from, exit| from != id || exit != EACH);
             for inner in graph.reach(node.next.get(EACH), |from, _| from != id).into_iter().filter(|it| *it != id) {
                 let factor = rounds + f64::from(outside.contains(inner));

@@ -33,9 +33,9 @@ function Spell.GetChoices(composer)
         table.insert(choices, choices[kind])
     end
     for _, choice in composer:GetChoices() do add(choice.name, choice.fields[1]) end
-    if composer.mostRadius >= 2 then add("Burst", { name = "radius", default = composer.mostRadius, min = 2, max = composer.mostRadius }) end
-    if composer.mostRepeats >= 2 then add("Echo", { name = "times", default = 2, min = 2, max = composer.mostRepeats }) end
-    if composer.mostSeconds >= 0.5 then add("Wait", { name = "seconds", default = 0.5, min = 0.5, max = composer.mostSeconds }) end
+    if composer.maxRadius >= 2 then add("Burst", { name = "radius", default = composer.maxRadius, min = 2, max = composer.maxRadius }) end
+    if composer.maxRepeats >= 2 then add("Echo", { name = "times", default = 2, min = 2, max = composer.maxRepeats }) end
+    if composer.maxSeconds >= 0.5 then add("Wait", { name = "seconds", default = 0.5, min = 0.5, max = composer.maxSeconds }) end
     return choices
 end
 
@@ -47,7 +47,7 @@ function Spell.Compose(composer, runes)
         local field = choices[rune.kind] and choices[rune.kind].field
         local fields = field and { [field.name] = rune.power } or {}
         nodes[index] = { kind = FLOW[rune.kind] or rune.kind, fields = fields, to = Spell.LookOf(rune.kind).to or target }
-        if rune.kind == "Burst" then fields.most, target = 4, "Current" end
+        if rune.kind == "Burst" then fields.maxCount, target = 4, "Current" end
     end
     return composer:Compose({ nodes = nodes })
 end

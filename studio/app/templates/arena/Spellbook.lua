@@ -27,7 +27,7 @@ function Spellbook:OnStart()
         end
         self:AddChoice(choice, row):GetComponent("Button").autofocus = index == 1
     end
-    for index = 1, self._composer.mostNodes do self:AddSlot(index) end
+    for index = 1, self._composer.maxNodes do self:AddSlot(index) end
     self:Refresh()
 end
 
@@ -49,7 +49,7 @@ function Spellbook:AddChoice(choice, row)
     button:Find("Says"):GetComponent("Text").text = look.says
     -- With every slot full, it takes the place of the last.
     self._actions[button] = function(runes)
-        runes[math.min(#runes + 1, self._composer.mostNodes)] = { kind = choice.kind, power = choice.field and choice.field.default }
+        runes[math.min(#runes + 1, self._composer.maxNodes)] = { kind = choice.kind, power = choice.field and choice.field.default }
     end
     return button
 end
@@ -79,7 +79,7 @@ function Spellbook:Refresh()
             slot:Find("Power"):GetComponent("Text").text = rune.power and `{rune.power}{look.unit}` or ""
         end
     end
-    local spell, most = Spell.Compose(self._composer, runes), self._composer.mostCost
+    local spell, most = Spell.Compose(self._composer, runes), self._composer.maxCost
     local verdict, bar = self.verdict:GetComponent("Text"), self.cost:GetComponent("Image")
     if spell.message then
         local recharge = self._avatar:GetComponent("Wizard"):GetRecharge(spell.cost)

@@ -40,7 +40,7 @@ pub(crate) fn compose_with(vm: &Vm, composer: &Record, plain: &Value) -> Result<
     let (limits, choices) = (Fields::new(&COMPOSER, composer), choices(composer, library));
     let written = plain.as_record().and_then(|plain| plain.get("nodes"));
     let count = written.and_then(|it| it.as_list().map(<[Value]>::len).or(it.as_record().map(|it| it.iter().len())));
-    match (count.unwrap_or_default(), limits.number("mostNodes") as usize) {
+    match (count.unwrap_or_default(), limits.number("maxNodes") as usize) {
         (0, _) => return Err("The graph has no nodes".to_owned()),
         (count, most) if count > most => return Err(format!("It has {count} nodes, but at most {most} are allowed")),
         _ => {}
@@ -74,7 +74,7 @@ pub(crate) fn compose_with(vm: &Vm, composer: &Record, plain: &Value) -> Result<
         return Err(fault.message);
     }
     let measured = measure(&graph, None, library);
-    let (most_cost, most_seconds) = (limits.number("mostCost"), limits.number("mostSeconds"));
+    let (most_cost, most_seconds) = (limits.number("maxCost"), limits.number("maxSeconds"));
     if measured.is_endless {
         Err("It leads back into itself, and so may never end".to_owned())
     } else if measured.cost > most_cost {
@@ -157,13 +157,13 @@ fn fit_flow(node: Node, limits: Fields<'_>, library: &dyn Library) -> Result<Nod
             _ => Ok(()),
         };
     if node.is(REPEAT) {
-        within("times", "mostRepeats")?;
+        within("times", "maxRepeats")?;
     } else if node.is(FOR_EACH) {
-        within("radius", "mostRadius")?;
+        within("radius", "maxRadius")?;
     } else if node.is(BRANCH) {
         limits.flag("branches").then_some(()).ok_or("is not allowed")?;
     } else if !node.is(EXIT) {
-        within("seconds", "mostSeconds")?;
+        within("seconds", "maxSeconds")?;
     }
     // A name that means nothing would be an error in the game, which a player must not be able to cause.
     let fields = Fields::new(&class, &message.fields);

@@ -73,6 +73,6 @@ impl Play {
             .filter(|(key, far)| *far <= radius && world.is_active_in_tree(*key));
         let mut near = Vec::from_iter(near);
         near.sort_by(|a, b| a.1.total_cmp(&b.1));
-        Ok(near.into_iter().take(fields.number("most") as usize).map(|(key, _)| key).collect())
+        Ok(near.into_iter().take(fields.number("maxCount") as usize).map(|(key, _)| key).collect())
     }
 }

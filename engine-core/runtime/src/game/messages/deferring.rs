@@ -88,7 +88,7 @@ impl Play {
         drop(schedule);
         if is_late && self.router.drop_warning.is_news() {
             self.warn(format!(
-                "Messages that have waited {patience} s for a budget (messages.longestWait) are dropped, beginning with '{}'",
+                "Messages that have waited {patience} s for a budget (messages.maxWait) are dropped, beginning with '{}'",
                 self.task_name(id)
             ));
         }

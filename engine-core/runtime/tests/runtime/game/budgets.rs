@@ -34,10 +34,10 @@ fn senders_share_an_overloaded_step_in_turn_and_a_modest_one_gets_through() {
 
 #[test]
 fn what_waits_too_long_is_dropped_with_one_warning() {
-    let mut run = budgeted("perSender = 100, longestWait = 0.04", &[], "flood('a', 50)");
+    let mut run = budgeted("perSender = 100, maxWait = 0.04", &[], "flood('a', 50)");
     run.steps(0);
     let warning =
-        "Messages that have waited 0.04 s for a budget (messages.longestWait) are dropped, beginning with 'Heavy'";
+        "Messages that have waited 0.04 s for a budget (messages.maxWait) are dropped, beginning with 'Heavy'";
     assert_eq!(run.said(60), format!("a2; a3; {warning}"));
 }
 
@@ -67,7 +67,7 @@ fn a_graph_goes_on_in_later_steps_once_its_own_budget_or_its_senders_is_spent() 
 #[test]
 fn a_message_that_repeats_without_end_within_a_step_is_dropped() {
     let mut run = budgeted(
-        "perSender = 10, longestWait = 0.1",
+        "perSender = 10, maxWait = 0.1",
         &[],
         "timer = e:Send(e, 'Use', nil, { every = 1e-9 }) Time.At(1, function() print(timer:IsActive()) end)",
     );
@@ -78,7 +78,7 @@ fn a_message_that_repeats_without_end_within_a_step_is_dropped() {
 #[test]
 fn a_backlog_that_only_grows_is_cut_off_as_a_storm() {
     let body = "local n = 0 Time.Every(1 / 60, function() n += 1 for _ = 1, if n <= 51 then 2000 else 0 do e:Send(e, 'Heavy') end end)";
-    let mut run = budgeted("perSender = 1, longestWait = 1000", &[], body);
+    let mut run = budgeted("perSender = 1, maxWait = 1000", &[], body);
     let said = run.steps(51);
     assert!(said.iter().any(|line| line.starts_with("error: Heavy: A storm of 'Heavy' was cut off")), "{said:?}");
     assert_eq!(run.said(5), "");

@@ -1,8 +1,8 @@
 use super::wiring::{run, start, wired};
 
 const WIZARD: &str =
-    "local composer = e:CreateComponent('Composer', { mostNodes = 4, mostCost = 20, mostSeconds = 1, mostRepeats = 30,
-        mostRadius = 5, tag = 'foe', allowed = { { message = { kind = 'Say', fields = { text = 'zap' } } },
+    "local composer = e:CreateComponent('Composer', { maxNodes = 4, maxCost = 20, maxSeconds = 1, maxRepeats = 30,
+        maxRadius = 5, tag = 'foe', allowed = { { message = { kind = 'Say', fields = { text = 'zap' } } },
         { name = 'Hurt', message = { kind = 'SetField', fields = { field = 'points', operation = 'Add', number = -1 } },
           ranges = { { field = 'number', min = -5, max = 0 }, { field = 'field' } } } } })";
 
@@ -10,7 +10,7 @@ const WIZARD: &str =
 fn a_composed_graph_runs_with_the_designers_values_and_the_players() {
     let body = format!(
         "{WIZARD} local foe, friend = add('foe', 'Health'), add('friend', 'Health') foe:AddTag('foe') world:CreateEntity('wall'):AddTag('foe')
-        local spell = composer:Compose({{ nodes = {{ {{ kind = 'ForEach', fields = {{ most = 4, tag = '' }}, next = {{ Each = 2, Done = 3 }} }},
+        local spell = composer:Compose({{ nodes = {{ {{ kind = 'ForEach', fields = {{ maxCount = 4, tag = '' }}, next = {{ Each = 2, Done = 3 }} }},
             {{ kind = 'Hurt', to = 'Current', fields = {{ number = -4 }}, next = {{}} }}, {{ kind = 'Delay', fields = {{ seconds = 0.1 }} }}, {{ kind = 'Say' }} }} }})
         print(spell.reason, spell.cost, spell.seconds) e:Send(e, spell.message)
         Time.After(0.2, function() print(foe:GetComponent('Health').points, friend:GetComponent('Health').points) end)"

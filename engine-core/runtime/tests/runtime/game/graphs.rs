@@ -76,7 +76,7 @@ fn repeats_are_bounded_and_their_delays_do_not_drift() {
 #[test]
 fn for_each_takes_the_nearest_and_passes_over_the_unfit_and_the_destroyed() {
     let graph = "entry = 'f', nodes = {
-        f = { kind = 'ForEach', fields = { radius = 5, tag = 'foe', most = 3 }, next = { Each = 'hurt' } },
+        f = { kind = 'ForEach', fields = { radius = 5, tag = 'foe', maxCount = 3 }, next = { Each = 'hurt' } },
         hurt = { kind = 'SetField', to = 'Current', fields = { component = 'Health', field = 'points', number = 1 }, next = 's' },
         s = { kind = 'Say', to = 'Current', next = 'd' }, d = { kind = 'Delay', fields = { seconds = 0 } } }";
     let body = "for name, x in { far = 6, fourth = 4, third = -3, gone = 2, first = 1, asleep = 0.5 } do

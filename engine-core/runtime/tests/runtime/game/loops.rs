@@ -21,7 +21,7 @@ fn a_loop_through_a_script_a_timer_and_a_graph_is_named_and_stopped_sooner_the_n
         "local health = e:CreateComponent('Health', { points = 0 }) e:Send(e, 'G', nil, { every = 0.1, times = 2 })
         for _, time in { 0.05, 0.15 } do Time.At(time, function() print(health.points) health.points = 0 end) end";
     let project = wired(&[("Again", again)], &[("G", "nodes = { { kind = 'Again' } }")], body);
-    project.run("Editor.GetSettings().messages.longestChain = 2000");
+    project.run("Editor.GetSettings().messages.maxChain = 2000");
     let error = format!("error: Again: {STOPPED}Again on 'e' -> G on 'e' -> Again on 'e'");
     assert_eq!(start(project).steps(12), [&error, "2001", &error, "101"]);
 }
@@ -34,7 +34,7 @@ fn a_loop_that_spawns_its_own_targets_is_stopped() {
         &[],
         "e:Send(e, 'Breed') Time.After(0.1, function() print(#world:GetEntities()) end)",
     );
-    project.run("Editor.GetSettings().messages.longestChain = 100");
+    project.run("Editor.GetSettings().messages.maxChain = 100");
     assert_eq!(start(project).said(10), format!("error: Breed: {STOPPED}Breed on 'young' -> Breed on 'young'; 502"));
 }
 
@@ -63,7 +63,7 @@ fn a_loop_with_a_delay_goes_on() {
     let tick = "C = {} function C:Apply(from, to) to:GetComponent('Health').points += 1 to:Send(to, 'G') end";
     let graph = "nodes = { { kind = 'Delay', fields = { seconds = 0 } }, { kind = 'Tick' } }";
     let project = wired(&[("Tick", tick)], &[("G", graph)], "e:CreateComponent('Health') e:Send(e, 'G')");
-    project.run("Editor.GetSettings().messages.longestChain = 10");
+    project.run("Editor.GetSettings().messages.maxChain = 10");
     let mut run = start(project);
     assert_eq!([run.said(100), run.ask("world:Find('e'):GetComponent('Health').points")], ["", "110"]);
 }

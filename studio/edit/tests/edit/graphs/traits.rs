@@ -66,7 +66,7 @@ fn a_graph_is_measured_with_the_costs_of_its_messages_and_the_rounds_of_its_loop
             wait = { kind = 'Delay', fields = { seconds = 0.5 }, next = 'loop' },
         } }",
     );
-    let storm = "{ budget = 100, nodes = { { kind = 'ForEach', fields = { most = 3 } }, { kind = 'Volley', to = 'Current', fields = { shots = 10 } } } }";
+    let storm = "{ budget = 100, nodes = { { kind = 'ForEach', fields = { maxCount = 3 } }, { kind = 'Volley', to = 'Current', fields = { shots = 10 } } } }";
     studio.put_graph("Storm", storm);
     let measured = loam_scene::graph::measure(&studio.graph("Storm"), None, &**studio.assets());
     let volley = 1.0 + 10.0 * (5.0 + 1.0);

@@ -12,7 +12,7 @@ const EAR: &str = "local C = {} C.Network = { runsOn = 'Client' }
 
 #[test]
 fn the_server_holds_a_composed_graph_against_its_own_composer() {
-    let level = "avatar(put('Player', 0, 'Composer', { mostNodes = 2,
+    let level = "avatar(put('Player', 0, 'Composer', { maxNodes = 2,
         allowed = { { message = { kind = 'Zap' }, ranges = { { field = 'power', min = 0, max = 5 } } } } }))";
     let mut net = Net::start(&[("Zap", ZAP)], level, 1);
     let cast = |net: &mut Net, nodes: &str| {
@@ -26,7 +26,7 @@ fn the_server_holds_a_composed_graph_against_its_own_composer() {
     // The client widens its own copy of the limits.
     net.on(
         0,
-        "local composer = me:GetComponent('Composer') composer.mostNodes = 9 composer.allowed = { { message = { kind = 'Destroy' } },
+        "local composer = me:GetComponent('Composer') composer.maxNodes = 9 composer.allowed = { { message = { kind = 'Destroy' } },
         { message = { kind = 'Zap' }, ranges = { { field = 'power', min = 0, max = 999 } } } }",
     );
     for (nodes, expected) in [

@@ -34,7 +34,7 @@ fn each_client_gets_an_avatar_at_a_spawn_point_until_it_leaves() {
 
 #[test]
 fn a_full_server_turns_a_client_away() {
-    let net = Net::start(&[], "Editor.GetSettings().multiplayer.mostClients = 1", 2);
+    let net = Net::start(&[], "Editor.GetSettings().multiplayer.maxClients = 1", 2);
     let states = Vec::from_iter(net.clients.iter().map(|it| (it.side.game.has_joined(), it.end.as_deref())));
     assert_eq!(states, [(true, None), (false, Some("The server is full: it takes 1 at most"))]);
 }
