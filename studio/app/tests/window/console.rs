@@ -33,7 +33,8 @@ impl Window {
 
     fn play_and_pause(&mut self) {
         self.press(Modifiers::NONE, Key::F5);
-        self.wait_for("right");
+        // The whole label, since the axes have one that ends in this word.
+        self.wait_until(|window| window.count_of("right") > 0);
         self.press(Modifiers::NONE, Key::F7);
     }
 }
