@@ -109,8 +109,8 @@
         <component class="Rect" key="7dc0132a58b170bc"/>
       </entity>
     </entity>
-    <entity name="Walkable area" key="06ff5a5fb530e005" order="10">
-      <component class="NavMesh" key="06ff5a5fb530e006">
+    <entity name="Walkable area" key="23ddd75a05006f8b" order="10">
+      <component class="NavMesh" key="23ddd75a05006f8c">
         <field name="#bulk">
           <field name="n-1,-1" data="ef7b2edcf3b26bce20863476133bd59bd459cd776275162a242ece7db0bd8c5a"/>
           <field name="n-1,0" data="417a24a41c1c21e48e2a8165133da610d86ef0ecade4571656290b57942374fe"/>
@@ -145,22 +145,22 @@
     </component>
     <remove child="Bell #5a87aa5bfe405668"/>
   </type>
-  <model name="arm" folder="Models" key="0b6f2dcb2f033174">
-    <entity name="Upper" key="0b6f2dcb2f033175" order="0">
-      <entity name="Lower" key="0b6f2dcb2f033176" order="1">
+  <model name="arm" folder="Models" key="031b5c3b4505bb7e">
+    <entity name="Upper" key="031b5c3b4505bb7f" order="0">
+      <entity name="Lower" key="031b5c3b4505bb80" order="1">
         <component class="Transform">
           <position x="0" y="0.5" z="0"/>
         </component>
       </entity>
     </entity>
-    <entity name="Sleeve" key="0b6f2dcb2f033177" order="2">
+    <entity name="Sleeve" key="031b5c3b4505bb81" order="2">
       <component class="Mesh" key="000000000000000c">
-        <mesh asset="plate (mesh) #0b6f2dcb2f03317f"/>
+        <mesh asset="plate (mesh) #031b5c3b4505bb89"/>
       </component>
       <component class="Skin" key="000000000000000f">
         <joints>
-          <item entity="Upper #0b6f2dcb2f033175"/>
-          <item entity="Lower #0b6f2dcb2f033176"/>
+          <item entity="Upper #031b5c3b4505bb7f"/>
+          <item entity="Lower #031b5c3b4505bb80"/>
         </joints>
       </component>
       <component class="Morph" key="0000000000000010">
@@ -172,12 +172,12 @@
         </targets>
       </component>
     </entity>
-    <entity name="Stand" key="0b6f2dcb2f033178" order="3">
+    <entity name="Stand" key="031b5c3b4505bb82" order="3">
       <component class="Transform">
         <position x="0" y="0" z="-2"/>
         <rotation x="0" y="0.70710677" z="-0.70710677" w="-0"/>
       </component>
-      <entity name="lamp" key="0b6f2dcb2f033179" order="4">
+      <entity name="lamp" key="031b5c3b4505bb83" order="4">
         <component class="Transform">
           <rotation x="0.70710677" y="0" z="0" w="-0.70710677"/>
         </component>
@@ -185,7 +185,7 @@
           <range value="100"/>
         </component>
       </entity>
-      <entity name="eye" key="0b6f2dcb2f03317a" order="5">
+      <entity name="eye" key="031b5c3b4505bb84" order="5">
         <component class="Transform">
           <rotation x="0.70710677" y="0" z="0" w="-0.70710677"/>
         </component>
@@ -194,43 +194,43 @@
           <near value="0.5"/>
         </component>
       </entity>
-      <entity name="Post" key="0b6f2dcb2f03317b" order="6">
+      <entity name="Post" key="031b5c3b4505bb85" order="6">
         <component class="Transform">
           <scale x="1" y="2" z="1"/>
         </component>
         <component class="Mesh" key="000000000000000c">
-          <mesh asset="plate (mesh 5) #0b6f2dcb2f033180"/>
+          <mesh asset="plate (mesh 5) #031b5c3b4505bb8a"/>
         </component>
       </entity>
     </entity>
-    <mesh name="plate (mesh)" key="0b6f2dcb2f03317f" data="ae5e9b350d96f7c9a6b8985d4497db6b681eee625972fe260c49d8d34ab05b24">
+    <mesh name="plate (mesh)" key="031b5c3b4505bb89" data="ae5e9b350d96f7c9a6b8985d4497db6b681eee625972fe260c49d8d34ab05b24">
       <imported>
         <content value="ae5e9b350d96f7c9a6b8985d4497db6b681eee625972fe260c49d8d34ab05b24"/>
         <name value="plate"/>
         <place integer="0"/>
         <values>
           <materials>
-            <item asset="paint (material) #0b6f2dcb2f03317d"/>
-            <item asset="paint (material) #0b6f2dcb2f03317d"/>
+            <item asset="paint (material) #031b5c3b4505bb87"/>
+            <item asset="paint (material) #031b5c3b4505bb87"/>
           </materials>
         </values>
       </imported>
     </mesh>
-    <mesh name="plate (mesh 5)" key="0b6f2dcb2f033180" data="2d05cf7d5eb8eb378bec3be9ebfabcd87f1ad9ce91c47a5ca4d2845f7be385b0">
+    <mesh name="plate (mesh 5)" key="031b5c3b4505bb8a" data="2d05cf7d5eb8eb378bec3be9ebfabcd87f1ad9ce91c47a5ca4d2845f7be385b0">
       <imported>
         <content value="2d05cf7d5eb8eb378bec3be9ebfabcd87f1ad9ce91c47a5ca4d2845f7be385b0"/>
         <name value="plate"/>
         <place integer="1"/>
         <values>
           <materials>
-            <item asset="paint (material) #0b6f2dcb2f03317d"/>
+            <item asset="paint (material) #031b5c3b4505bb87"/>
             <item empty="reference"/>
             <item empty="reference"/>
           </materials>
         </values>
       </imported>
     </mesh>
-    <material name="paint (material)" key="0b6f2dcb2f03317d">
+    <material name="paint (material)" key="031b5c3b4505bb87">
       <imported>
         <content value="aa6f276ffb5e3c34f77e9ff8e8a39c4994df13c807347047c3de5d4acf1c3252"/>
         <name value="paint"/>
@@ -239,18 +239,18 @@
           <alphaMode value="Blend"/>
           <color r="1" g="1" b="1" a="0.5"/>
           <roughness value="0.492479"/>
-          <texture asset="planks (texture) #0b6f2dcb2f03317c"/>
+          <texture asset="planks (texture) #031b5c3b4505bb86"/>
         </values>
       </imported>
     </material>
-    <texture name="planks (texture)" key="0b6f2dcb2f03317c" data="5d44603377ad32914089837e01b718f243a7ce01487e6c5973862536f5ac989a">
+    <texture name="planks (texture)" key="031b5c3b4505bb86" data="5d44603377ad32914089837e01b718f243a7ce01487e6c5973862536f5ac989a">
       <imported>
         <content value="5d44603377ad32914089837e01b718f243a7ce01487e6c5973862536f5ac989a"/>
         <name value="planks"/>
         <place integer="0"/>
       </imported>
     </texture>
-    <clip name="Swing (clip)" key="0b6f2dcb2f03317e" data="59d9c1b7c1dedea3999f18362a5e505362561f4784e134d9cc34c70e3f8c9dec">
+    <clip name="Swing (clip)" key="031b5c3b4505bb88" data="59d9c1b7c1dedea3999f18362a5e505362561f4784e134d9cc34c70e3f8c9dec">
       <imported>
         <content value="59d9c1b7c1dedea3999f18362a5e505362561f4784e134d9cc34c70e3f8c9dec"/>
         <name value="Swing"/>
@@ -269,16 +269,16 @@
       <nodes>
         <item>
           <id value="d2de15b91ae5423be85df6131142025a4c4ddc1378ea28d7aaa6a1751526877f"/>
-          <key value="0b6f2dcb2f033175"/>
+          <key value="031b5c3b4505bb7f"/>
           <name value="Upper"/>
           <namePath value="970dc38c29dee355558ecb4e13166f882a42b494d7598e894412116620a4f270"/>
         </item>
         <item>
           <id value="d16aa38d4ce73f632a627e0553aa22c36bfe12f3754e2eea96d82aa5eeaca373"/>
-          <key value="0b6f2dcb2f033176"/>
+          <key value="031b5c3b4505bb80"/>
           <name value="Lower"/>
           <namePath value="a5b307cbd39e1d1287014fe036e9df28e2e7beef557edf4d54774b1a5d5a77c3"/>
-          <parent value="0b6f2dcb2f033175"/>
+          <parent value="031b5c3b4505bb7f"/>
           <transform>
             <position x="0" y="0.5" z="0"/>
           </transform>
@@ -286,14 +286,14 @@
         <item>
           <content value="ae5e9b350d96f7c9a6b8985d4497db6b681eee625972fe260c49d8d34ab05b24"/>
           <id value="a1df44def5829d2b301aba64bb6f481aac3f780b9817a747655b7a7b7582d64a"/>
-          <key value="0b6f2dcb2f033177"/>
+          <key value="031b5c3b4505bb81"/>
           <meshName value="plate"/>
           <name value="Sleeve"/>
           <namePath value="8f073927285c78ae3d511eddeb6278041369ecf36d32f9dd86898847ee66eb93"/>
         </item>
         <item>
           <id value="77ba9867a8d00a9f7a1af261494345c968f94f639fde3cbeb74414ce281c7dcf"/>
-          <key value="0b6f2dcb2f033178"/>
+          <key value="031b5c3b4505bb82"/>
           <name value="Stand"/>
           <namePath value="69270e3c63a700d38c847d32b6b684adff9e125ed392cf21775821863a9cb822"/>
           <transform>
@@ -302,19 +302,19 @@
           </transform>
         </item>
         <item>
-          <key value="0b6f2dcb2f033179"/>
+          <key value="031b5c3b4505bb83"/>
           <name value="lamp"/>
           <namePath value="bef71d3262fd68695b5a44332965aa79c8d6ed2d5438a6a8bd804bebc682c6d0"/>
-          <parent value="0b6f2dcb2f033178"/>
+          <parent value="031b5c3b4505bb82"/>
           <transform>
             <rotation x="0.70710677" y="0" z="0" w="-0.70710677"/>
           </transform>
         </item>
         <item>
-          <key value="0b6f2dcb2f03317a"/>
+          <key value="031b5c3b4505bb84"/>
           <name value="eye"/>
           <namePath value="f7a5992aba5f6bcb6ca3204a49357366f02a7a0bf09705ad5484963b8ef032a2"/>
-          <parent value="0b6f2dcb2f033178"/>
+          <parent value="031b5c3b4505bb82"/>
           <transform>
             <rotation x="0.70710677" y="0" z="0" w="-0.70710677"/>
           </transform>
@@ -322,11 +322,11 @@
         <item>
           <content value="2d05cf7d5eb8eb378bec3be9ebfabcd87f1ad9ce91c47a5ca4d2845f7be385b0"/>
           <id value="b00d8049f79d7e6629285a3387e4bf494d819cba26ab1c2663cbd21696931365"/>
-          <key value="0b6f2dcb2f03317b"/>
+          <key value="031b5c3b4505bb85"/>
           <meshName value="plate"/>
           <name value="Post"/>
           <namePath value="70b822794bee974804062a3f19657d3292cee9d05bf8f0f67124c462bd2fd5f0"/>
-          <parent value="0b6f2dcb2f033178"/>
+          <parent value="031b5c3b4505bb82"/>
           <transform>
             <scale x="1" y="2" z="1"/>
           </transform>
@@ -334,30 +334,31 @@
       </nodes>
     </imported>
   </model>
-  <model name="crate" folder="Models" key="0b6f2dcb2f033188">
+  <model name="crate" folder="Models" key="031b5c3b4505bb92">
     <settings>
+      <frontAxis value="Z"/>
       <scale value="0.5"/>
     </settings>
-    <entity name="Crate" key="0b6f2dcb2f033189" order="0">
+    <entity name="Crate" key="031b5c3b4505bb93" order="0">
       <component class="Mesh" key="000000000000000c">
-        <mesh asset="Crate (mesh) #0b6f2dcb2f03318d"/>
+        <mesh asset="Crate (mesh) #031b5c3b4505bb97"/>
       </component>
     </entity>
-    <mesh name="Crate (mesh)" key="0b6f2dcb2f03318d" data="fb375d8c1a869525ac3f099a5a095d237779fedc41940b1552dea3081afeca03">
+    <mesh name="Crate (mesh)" key="031b5c3b4505bb97" data="fb375d8c1a869525ac3f099a5a095d237779fedc41940b1552dea3081afeca03">
       <imported>
         <content value="fb375d8c1a869525ac3f099a5a095d237779fedc41940b1552dea3081afeca03"/>
         <name value="Crate"/>
         <place integer="0"/>
         <values>
           <materials>
-            <item asset="Wood (material) #0b6f2dcb2f03318c"/>
-            <item asset="Wood (material) #0b6f2dcb2f03318c"/>
-            <item asset="Wood (material) #0b6f2dcb2f03318c"/>
+            <item asset="Wood (material) #031b5c3b4505bb96"/>
+            <item asset="Wood (material) #031b5c3b4505bb96"/>
+            <item asset="Wood (material) #031b5c3b4505bb96"/>
           </materials>
         </values>
       </imported>
     </mesh>
-    <material name="Wood (material)" key="0b6f2dcb2f03318c">
+    <material name="Wood (material)" key="031b5c3b4505bb96">
       <imported>
         <content value="70981e0f1c95d04c6ea2c7ddb4144d8f55dd0ee68872ac13cd3950b9635a0670"/>
         <name value="Wood"/>
@@ -371,7 +372,7 @@
             <tilingU value="2"/>
             <tilingV value="2"/>
           </mapping>
-          <normalMap asset="planks normals (texture) #0b6f2dcb2f03318b"/>
+          <normalMap asset="planks normals (texture) #031b5c3b4505bb95"/>
           <normalStrength value="0.5"/>
           <otherMappings>
             <item>
@@ -379,18 +380,18 @@
             </item>
           </otherMappings>
           <roughness value="0.492479"/>
-          <texture asset="planks (texture) #0b6f2dcb2f03318a"/>
+          <texture asset="planks (texture) #031b5c3b4505bb94"/>
         </values>
       </imported>
     </material>
-    <texture name="planks (texture)" key="0b6f2dcb2f03318a" data="5d44603377ad32914089837e01b718f243a7ce01487e6c5973862536f5ac989a">
+    <texture name="planks (texture)" key="031b5c3b4505bb94" data="5d44603377ad32914089837e01b718f243a7ce01487e6c5973862536f5ac989a">
       <imported>
         <content value="5d44603377ad32914089837e01b718f243a7ce01487e6c5973862536f5ac989a"/>
         <name value="planks"/>
         <place integer="0"/>
       </imported>
     </texture>
-    <texture name="planks normals (texture)" key="0b6f2dcb2f03318b" data="a41b2d1855e22db545ae3fa50d61e0e1e8d21eee1842b91ee43a995b02963aa7">
+    <texture name="planks normals (texture)" key="031b5c3b4505bb95" data="a41b2d1855e22db545ae3fa50d61e0e1e8d21eee1842b91ee43a995b02963aa7">
       <imported>
         <content value="a41b2d1855e22db545ae3fa50d61e0e1e8d21eee1842b91ee43a995b02963aa7"/>
         <name value="planks normals"/>
@@ -405,7 +406,7 @@
       <nodes>
         <item>
           <content value="fb375d8c1a869525ac3f099a5a095d237779fedc41940b1552dea3081afeca03"/>
-          <key value="0b6f2dcb2f033189"/>
+          <key value="031b5c3b4505bb93"/>
           <meshName value="Crate"/>
           <name value="Crate"/>
           <namePath value="7535d44ba960a2b79a6c5301ef07825c50a32121f26def9d1b0c9b3c3c80d7a6"/>
@@ -414,14 +415,14 @@
     </imported>
   </model>
   <model name="rig" folder="Models" key="1000000000000004">
-    <entity name="Flag" key="0b6f2dcb2f033197" order="0">
+    <entity name="Flag" key="031b5c3b4505bba1" order="0">
       <component class="Mesh" key="000000000000000c">
-        <mesh asset="Flag (mesh) #0b6f2dcb2f0331a3"/>
+        <mesh asset="Flag (mesh) #031b5c3b4505bbad"/>
       </component>
       <component class="Skin" key="000000000000000f">
         <joints>
-          <item entity="Foot #0b6f2dcb2f033198"/>
-          <item entity="Tip #0b6f2dcb2f033199"/>
+          <item entity="Foot #031b5c3b4505bba2"/>
+          <item entity="Tip #031b5c3b4505bba3"/>
         </joints>
       </component>
       <component class="Morph" key="0000000000000010">
@@ -433,14 +434,14 @@
         </targets>
       </component>
     </entity>
-    <entity name="Foot" key="0b6f2dcb2f033198" order="1">
-      <entity name="Tip" key="0b6f2dcb2f033199" order="2">
+    <entity name="Foot" key="031b5c3b4505bba2" order="1">
+      <entity name="Tip" key="031b5c3b4505bba3" order="2">
         <component class="Transform">
           <position x="0" y="1" z="0"/>
         </component>
       </entity>
     </entity>
-    <entity name="Lamp" key="0b6f2dcb2f03319a" order="3">
+    <entity name="Lamp" key="031b5c3b4505bba4" order="3">
       <component class="Transform">
         <position x="0" y="3" z="0"/>
       </component>
@@ -455,53 +456,53 @@
         <near value="0.5"/>
       </component>
     </entity>
-    <entity name="Wire" key="0b6f2dcb2f03319b" order="4">
-      <entity name="Wire 1" key="0b6f2dcb2f03319c" order="5">
+    <entity name="Wire" key="031b5c3b4505bba5" order="4">
+      <entity name="Wire 1" key="031b5c3b4505bba6" order="5">
         <component class="Transform">
           <position x="-1" y="0" z="0"/>
         </component>
         <component class="Mesh" key="000000000000000c">
-          <mesh asset="Wire (mesh) #0b6f2dcb2f0331a4"/>
+          <mesh asset="Wire (mesh) #031b5c3b4505bbae"/>
         </component>
       </entity>
-      <entity name="Wire 2" key="0b6f2dcb2f03319d" order="6">
+      <entity name="Wire 2" key="031b5c3b4505bba7" order="6">
         <component class="Transform">
           <position x="1" y="0" z="0"/>
         </component>
         <component class="Mesh" key="000000000000000c">
-          <mesh asset="Wire (mesh) #0b6f2dcb2f0331a4"/>
+          <mesh asset="Wire (mesh) #031b5c3b4505bbae"/>
         </component>
       </entity>
-      <entity name="Wire 3" key="0b6f2dcb2f03319e" order="7">
+      <entity name="Wire 3" key="031b5c3b4505bba8" order="7">
         <component class="Transform">
           <position x="1" y="2" z="0"/>
         </component>
         <component class="Mesh" key="000000000000000c">
-          <mesh asset="Wire (mesh) #0b6f2dcb2f0331a4"/>
+          <mesh asset="Wire (mesh) #031b5c3b4505bbae"/>
         </component>
       </entity>
-      <entity name="Wire 4" key="0b6f2dcb2f03319f" order="8">
+      <entity name="Wire 4" key="031b5c3b4505bba9" order="8">
         <component class="Transform">
           <position x="-1" y="2" z="0"/>
         </component>
         <component class="Mesh" key="000000000000000c">
-          <mesh asset="Wire (mesh) #0b6f2dcb2f0331a4"/>
+          <mesh asset="Wire (mesh) #031b5c3b4505bbae"/>
         </component>
       </entity>
     </entity>
-    <mesh name="Flag (mesh)" key="0b6f2dcb2f0331a3" data="dc9f83ea52cc79cc32ba96566a6c7c86eddec9c6f93d5ec4b36c8f194ec59ec7">
+    <mesh name="Flag (mesh)" key="031b5c3b4505bbad" data="dc9f83ea52cc79cc32ba96566a6c7c86eddec9c6f93d5ec4b36c8f194ec59ec7">
       <imported>
         <content value="dc9f83ea52cc79cc32ba96566a6c7c86eddec9c6f93d5ec4b36c8f194ec59ec7"/>
         <name value="Flag"/>
         <place integer="0"/>
         <values>
           <materials>
-            <item asset="Cloth (material) #0b6f2dcb2f0331a1"/>
+            <item asset="Cloth (material) #031b5c3b4505bbab"/>
           </materials>
         </values>
       </imported>
     </mesh>
-    <mesh name="Wire (mesh)" key="0b6f2dcb2f0331a4" data="8f0f9b1951c6f983f0055f553facb500358d49cf66843d351237ec7b44ee3ac3">
+    <mesh name="Wire (mesh)" key="031b5c3b4505bbae" data="8f0f9b1951c6f983f0055f553facb500358d49cf66843d351237ec7b44ee3ac3">
       <imported>
         <content value="8f0f9b1951c6f983f0055f553facb500358d49cf66843d351237ec7b44ee3ac3"/>
         <name value="Wire"/>
@@ -513,7 +514,7 @@
         </values>
       </imported>
     </mesh>
-    <material name="Cloth (material)" key="0b6f2dcb2f0331a1">
+    <material name="Cloth (material)" key="031b5c3b4505bbab">
       <imported>
         <content value="1ee97306d8fd45000c8c66372126c20888a5fd4ce779b663168285cc97a10c6f"/>
         <name value="Cloth"/>
@@ -524,27 +525,27 @@
             <tilingU value="2"/>
             <tilingV value="2"/>
           </mapping>
-          <normalMap asset="planks (texture) #0b6f2dcb2f0331a0"/>
+          <normalMap asset="planks (texture) #031b5c3b4505bbaa"/>
           <otherMappings>
             <item>
               <map value="normalMap"/>
             </item>
           </otherMappings>
           <roughness value="1"/>
-          <texture asset="planks (texture) #0b6f2dcb2f0331a0"/>
+          <texture asset="planks (texture) #031b5c3b4505bbaa"/>
           <wrap value="Clamp"/>
           <wrapV value="Repeat"/>
         </values>
       </imported>
     </material>
-    <texture name="planks (texture)" key="0b6f2dcb2f0331a0" data="5d44603377ad32914089837e01b718f243a7ce01487e6c5973862536f5ac989a">
+    <texture name="planks (texture)" key="031b5c3b4505bbaa" data="5d44603377ad32914089837e01b718f243a7ce01487e6c5973862536f5ac989a">
       <imported>
         <content value="5d44603377ad32914089837e01b718f243a7ce01487e6c5973862536f5ac989a"/>
         <name value="planks"/>
         <place integer="0"/>
       </imported>
     </texture>
-    <clip name="Wave (clip)" key="0b6f2dcb2f0331a2" data="0f5bec5c878315e044b378a8cf8c85815d933d0e3d0611b3e706765f967d755c">
+    <clip name="Wave (clip)" key="031b5c3b4505bbac" data="0f5bec5c878315e044b378a8cf8c85815d933d0e3d0611b3e706765f967d755c">
       <imported>
         <content value="0f5bec5c878315e044b378a8cf8c85815d933d0e3d0611b3e706765f967d755c"/>
         <name value="Wave"/>
@@ -563,27 +564,27 @@
       <nodes>
         <item>
           <content value="dc9f83ea52cc79cc32ba96566a6c7c86eddec9c6f93d5ec4b36c8f194ec59ec7"/>
-          <key value="0b6f2dcb2f033197"/>
+          <key value="031b5c3b4505bba1"/>
           <meshName value="Flag"/>
           <name value="Flag"/>
           <namePath value="40016cea50bca6d43478e6b9f1111b8970cb3919f45fbd882af17b85c9feaf36"/>
         </item>
         <item>
-          <key value="0b6f2dcb2f033198"/>
+          <key value="031b5c3b4505bba2"/>
           <name value="Foot"/>
           <namePath value="6c80ccede92911f99ecc4eb074d04b2a348b87fff2c4dbca298c30775c5453c4"/>
         </item>
         <item>
-          <key value="0b6f2dcb2f033199"/>
+          <key value="031b5c3b4505bba3"/>
           <name value="Tip"/>
           <namePath value="1261468da9a8ce0ac67f5af7482bf7b744cb436e99ce96f83bb9be025c6ff598"/>
-          <parent value="0b6f2dcb2f033198"/>
+          <parent value="031b5c3b4505bba2"/>
           <transform>
             <position x="0" y="1" z="0"/>
           </transform>
         </item>
         <item>
-          <key value="0b6f2dcb2f03319a"/>
+          <key value="031b5c3b4505bba4"/>
           <name value="Lamp"/>
           <namePath value="5dc77793f5838173ed48eb1cfdfff382583276b0bb8e7b63fcc4bd77bd176ce9"/>
           <transform>
@@ -591,50 +592,50 @@
           </transform>
         </item>
         <item>
-          <key value="0b6f2dcb2f03319b"/>
+          <key value="031b5c3b4505bba5"/>
           <name value="Wire"/>
           <namePath value="877d9e34a54108a1ad54782f52ae575b3ffe1def3308bbe5d05add3a19752fa9"/>
         </item>
         <item>
           <content value="8f0f9b1951c6f983f0055f553facb500358d49cf66843d351237ec7b44ee3ac3"/>
-          <key value="0b6f2dcb2f03319c"/>
+          <key value="031b5c3b4505bba6"/>
           <meshName value="Wire"/>
           <name value="Wire 1"/>
           <namePath value="fe28b5b8b8d4fa60af4bcdd75539c99b5cc730fd4ebc7d5ee0848d949e92a380"/>
-          <parent value="0b6f2dcb2f03319b"/>
+          <parent value="031b5c3b4505bba5"/>
           <transform>
             <position x="-1" y="0" z="0"/>
           </transform>
         </item>
         <item>
           <content value="8f0f9b1951c6f983f0055f553facb500358d49cf66843d351237ec7b44ee3ac3"/>
-          <key value="0b6f2dcb2f03319d"/>
+          <key value="031b5c3b4505bba7"/>
           <meshName value="Wire"/>
           <name value="Wire 2"/>
           <namePath value="497adf3b9d817e59c7b5aedbfb9b764c299bc9f1c52f259b9b74f42d8c92a64e"/>
-          <parent value="0b6f2dcb2f03319b"/>
+          <parent value="031b5c3b4505bba5"/>
           <transform>
             <position x="1" y="0" z="0"/>
           </transform>
         </item>
         <item>
           <content value="8f0f9b1951c6f983f0055f553facb500358d49cf66843d351237ec7b44ee3ac3"/>
-          <key value="0b6f2dcb2f03319e"/>
+          <key value="031b5c3b4505bba8"/>
           <meshName value="Wire"/>
           <name value="Wire 3"/>
           <namePath value="cfb53f926eaf6ce8d28f1be825d0819fd0e654852afe0309e374a9d6e51465bc"/>
-          <parent value="0b6f2dcb2f03319b"/>
+          <parent value="031b5c3b4505bba5"/>
           <transform>
             <position x="1" y="2" z="0"/>
           </transform>
         </item>
         <item>
           <content value="8f0f9b1951c6f983f0055f553facb500358d49cf66843d351237ec7b44ee3ac3"/>
-          <key value="0b6f2dcb2f03319f"/>
+          <key value="031b5c3b4505bba9"/>
           <meshName value="Wire"/>
           <name value="Wire 4"/>
           <namePath value="81101bb3a6ac483775cf6ef222d98b6ef3d706f4a53f6c157f7c27ee2543a1c0"/>
-          <parent value="0b6f2dcb2f03319b"/>
+          <parent value="031b5c3b4505bba5"/>
           <transform>
             <position x="-1" y="2" z="0"/>
           </transform>
@@ -711,7 +712,7 @@ return Stride
     <seconds kept="true" value="0.025"/>
   </sound>
   <font name="wedge" folder="Fonts" key="1000000000000003" data="da328c83ea7588065c2735a534c9d79fcf9d0ee91c737063d81257859324338e"/>
-  <source name="sketch" folder="Sources" key="1fa47fcbb93d5e6b" data="50c406e2bc80e32b36adef6ac33d4428a348b5d53f2fd1593f58cab3cbd3005b">
+  <source name="sketch" folder="Sources" key="3f4e2d7988c3f0b6" data="50c406e2bc80e32b36adef6ac33d4428a348b5d53f2fd1593f58cab3cbd3005b">
     <extension kept="true" value="kra"/>
   </source>
   <graph name="Open" folder="Graphs" key="1000000000000009" entry="ask">
