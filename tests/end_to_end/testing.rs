@@ -17,7 +17,7 @@ fn each_template_passes_its_tests_and_fails_them_when_its_game_is_broken() {
     for (template, cases, class, right, wrong) in [
         ("platformer", 11, "Collect", "+= self.worth", "+= 2"),
         ("lunar-cargo", 8, "LandingPad", "> self.softSpeed", "> 99"),
-        ("arena", 11, "Armour", "1 - health.armour", "1 + health.armour"),
+        ("arena", 12, "Armour", "1 - health.armour", "1 + health.armour"),
         ("courtyard", 3, "Stairs", "index * self.rise", "self.rise"),
     ] {
         let desk = Desk::with_template(template);

@@ -64,6 +64,10 @@ impl Project {
         if std::path::absolute(path).ok() == std::path::absolute(&self.path).ok() {
             refuse!("'{}' is the open project's own name: choose another, and rename the copy later", path.display());
         }
+        // A stand-in cannot see the edits that wait for the file.
+        if self.is_stand_in {
+            refuse!("the project is busy with a tool or a command: save the copy when that has ended");
+        }
         let file = NewFile::begin(path)?;
         let source = match self.writer.as_ref().map(Writer::backlog) {
             None => Source::Sound(None),

@@ -311,3 +311,14 @@ fn a_copy_after_an_overwrite_says_what_it_cannot_vouch_for() {
     let lacks = studio.save_copy(&studio.file("copy.mud")).unwrap().join("\n");
     assert_mentions(lacks, &["copied over", "'Worlds/Cellar' had not been opened"]);
 }
+
+#[test]
+fn no_copy_is_made_while_the_project_is_lent_since_it_could_lack_edits() {
+    let mut studio = Studio::new();
+    let copy = studio.path().with_file_name("copy.mud");
+    let lent = studio.lend();
+    assert_mentions(studio.save_copy(&copy).unwrap_err(), &["busy"]);
+    assert!(!copy.exists());
+    *studio = lent;
+    assert!(studio.save_copy(&copy).unwrap().is_empty() && copy.exists());
+}
