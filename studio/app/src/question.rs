@@ -1,5 +1,5 @@
 use egui::text::CCursorRange;
-use egui::{Align, Id, Key, Layout, Modal, RichText, TextEdit, Ui};
+use egui::{Align, Button, Id, Key, Layout, Modal, Response, RichText, StrokeKind, TextEdit, Ui};
 use loam_ui_assets::{Tokens, primary_button, strong, text_box};
 
 pub(crate) enum Answer {
@@ -95,6 +95,15 @@ fn show<T>(
         ui.with_layout(Layout::right_to_left(Align::Min), add_buttons).inner
     });
     if shown.should_close() { Some(dismissed) } else { shown.inner }
+}
+
+/// One of a row of options. The chosen one is outlined, since in the light theme the two fills differ only in hue.
+pub(crate) fn option_button(ui: &mut Ui, text: &str, is_chosen: bool) -> Response {
+    let button = ui.add(Button::new(text).selected(is_chosen));
+    if is_chosen {
+        ui.painter().rect_stroke(button.rect, Tokens::RADIUS, (1.0, Tokens::of(ui.ctx()).accent), StrokeKind::Inside);
+    }
+    button
 }
 
 /// A modal window, in the frame that all dialogs have.

@@ -80,7 +80,10 @@ impl Action {
 
 /// One line of a menu. Tells whether it was clicked.
 pub(crate) fn menu_button(ui: &mut Ui, icon: &str, name: &str, shortcut: &str) -> bool {
-    let icon = egui::RichText::new(icon).size(Tokens::ICON_SIZE).color(Tokens::of(ui.ctx()).text_dim);
+    let tokens = Tokens::of(ui.ctx());
+    // A tick takes the place of the item's icon, and must not pass for one.
+    let color = if icon == icons::CHECK { tokens.accent } else { tokens.text_dim };
+    let icon = egui::RichText::new(icon).size(Tokens::ICON_SIZE).color(color);
     space_as_menu(ui);
     let response = menu_entry(ui, |ui| ui.add(Button::new((icon, name)).shortcut_text(shortcut)));
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, ui.is_enabled(), name));

@@ -1,5 +1,6 @@
 use egui::{Key, Modifiers};
 
+use crate::controls::on_offer;
 use crate::support::Window;
 
 const NO_CONFLICT: &str = "No two actions share a key";
@@ -64,6 +65,17 @@ fn the_theme_and_the_size_of_the_interface_are_remembered() {
     assert_eq!((window.harness.ctx.theme(), window.harness.ctx.zoom_factor()), (egui::Theme::Light, 1.25));
     window.press(Modifiers::COMMAND, Key::Minus);
     assert_eq!(window.harness.ctx.zoom_factor(), 1.1);
+}
+
+#[test]
+fn preferences_can_be_left_in_a_720p_window_at_the_largest_interface_size() {
+    let mut window = Window::with(&[], "");
+    window.harness.set_size(egui::vec2(1280.0, 720.0) / 2.0);
+    window.press(Modifiers::COMMAND, Key::Comma);
+    for page in ["Page: Shortcuts", "Page: Converters", "Page: General"] {
+        window.click(&[page]);
+        assert!(on_offer(&window).iter().any(|control| control.name == "Done"), "{page}");
+    }
 }
 
 /// The window of the same project, started on this preferences file.

@@ -1,6 +1,6 @@
 //! "Open scripts in…": the user's editor, and the folder for the scripts.
 
-use egui::{Align, Button, Layout, RichText, TextEdit, Ui};
+use egui::{Align, Layout, RichText, TextEdit, Ui};
 use loam_ui_assets::{Tokens, primary_button, strong, text_box};
 
 use crate::question;
@@ -14,6 +14,7 @@ pub(super) fn show(ui: &Ui, cx: &Context<'_>) {
     let modal = question::dialog(ui.ctx(), "script folder").show(ui.ctx(), |ui| {
         ui.set_width(520.0);
         ui.label(strong("Open scripts in another editor").size(Tokens::TEXT_HEADING));
+        ui.add_space(Tokens::SPACE_SMALL);
         let note = "Each script becomes a file, beside stubs of the API for the Lua Language Server. Changes flow \
                     both ways, and each Lua file in the folder becomes a script.";
         ui.label(RichText::new(note).color(Tokens::of(ui.ctx()).text_dim));
@@ -54,7 +55,7 @@ pub(in crate::editor) fn show_editor_command(ui: &mut Ui, cx: &Context<'_>) {
     ui.label(strong("Script editor"));
     ui.horizontal(|ui| {
         for (name, usual) in EDITORS {
-            if ui.add(Button::new(name).selected(command == usual)).clicked() {
+            if question::option_button(ui, name, command == usual).clicked() {
                 usual.clone_into(&mut command);
             }
         }

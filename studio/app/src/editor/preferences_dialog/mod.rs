@@ -3,7 +3,7 @@
 mod converters;
 mod shortcuts;
 
-use egui::{Align, Button, Layout, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{Align, Layout, ScrollArea, Ui, WidgetInfo, WidgetType, vec2};
 use loam_ui_assets::{Tokens, primary_button, strong};
 use shortcuts::ShortcutsPage;
 
@@ -45,7 +45,9 @@ impl PreferencesDialog {
             ui.allocate_ui(size, |ui| {
                 ui.set_min_size(size);
                 match self.page {
-                    Page::General => show_general(ui, cx),
+                    Page::General => {
+                        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| show_general(ui, cx)).inner
+                    }
                     Page::Shortcuts => self.shortcuts.show(ui, cx),
                     Page::Converters => converters::show(ui, cx),
                 }
@@ -90,7 +92,7 @@ fn setting<T: Copy + PartialEq>(ui: &mut Ui, name: &str, now: T, options: &[(T, 
 fn choose<T: Copy + PartialEq>(ui: &mut Ui, name: &str, now: T, options: &[(T, impl AsRef<str>)]) -> Option<T> {
     let mut chosen = None;
     for (option, text) in options.iter().map(|(option, text)| (*option, text.as_ref())) {
-        let button = ui.add(Button::new(text).selected(option == now));
+        let button = question::option_button(ui, text, option == now);
         button.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, option == now, format!("{name}: {text}")));
         chosen = chosen.or(button.clicked().then_some(option));
     }

@@ -91,7 +91,8 @@ impl ShortcutsPage {
         }
         let is_listening = self.listening.as_deref() == Some(id);
         let text = if is_listening { "Press the keys…" } else { keys };
-        let button = ui.add_sized([170.0, Tokens::ROW_HEIGHT], Button::new(text).selected(is_listening).truncate());
+        let shown = if text.is_empty() { RichText::new("None").color(tokens.text_faint) } else { RichText::new(text) };
+        let button = ui.add_sized([170.0, Tokens::ROW_HEIGHT], Button::new(shown).selected(is_listening).truncate());
         button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Shortcut of {name}: {text}")));
         if button.clicked() {
             self.listening = Some(id.to_owned());
