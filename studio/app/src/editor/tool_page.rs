@@ -1,6 +1,6 @@
 //! What the window shows while an edit script or an import has the project.
 
-use egui::{CentralPanel, Label, ProgressBar, RichText, Ui};
+use egui::{Align, CentralPanel, Frame, Label, Layout, ProgressBar, RichText, Ui, vec2};
 use loam_ui_assets::{Tokens, empty_state};
 
 use crate::actions::tools;
@@ -8,6 +8,7 @@ use crate::session::{Entry, Log, RunningTool};
 
 const LINES_SHOWN: usize = 8;
 const LONGEST_SHOWN: usize = 500;
+const PRINTS_WIDTH: f32 = 560.0;
 
 pub(super) fn show(ui: &mut Ui, tool: &RunningTool, log: &Log) {
     let (tokens, (share, note)) = (Tokens::of(ui.ctx()), tool.progress.report());
@@ -29,16 +30,25 @@ pub(super) fn show(ui: &mut Ui, tool: &RunningTool, log: &Log) {
                 tool.progress.cancel();
             }
             ui.add_space(Tokens::SPACE_LARGE);
-            let latest = log.in_order.entries().rev().take(LINES_SHOWN).filter(|entry| entry.id >= tool.first_line);
-            for Entry { line, .. } in Vec::from_iter(latest).into_iter().rev() {
-                ui.add(
-                    Label::new(
-                        RichText::new(&line.text[..line.text.floor_char_boundary(LONGEST_SHOWN)])
-                            .monospace()
-                            .color(tokens.text_dim),
-                    )
-                    .truncate(),
-                );
+            show_prints(ui, tool, log);
+        });
+    });
+}
+
+/// The latest lines that the tool has printed, set as in the console.
+fn show_prints(ui: &mut Ui, tool: &RunningTool, log: &Log) {
+    let latest = Vec::from_iter(log.in_order.entries().rev().take(LINES_SHOWN).filter(|it| it.id >= tool.first_line));
+    if latest.is_empty() {
+        return;
+    }
+    let (tokens, size) = (Tokens::of(ui.ctx()), vec2(ui.available_width().min(PRINTS_WIDTH), 0.0));
+    let frame = Frame::new().fill(tokens.field).corner_radius(Tokens::RADIUS_LARGE).inner_margin(Tokens::SPACE);
+    ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
+        frame.show(ui, |ui| {
+            ui.set_min_width(ui.available_width());
+            for Entry { line, .. } in latest.into_iter().rev() {
+                let text = RichText::new(&line.text[..line.text.floor_char_boundary(LONGEST_SHOWN)]);
+                ui.add(Label::new(text.monospace().color(tokens.text_dim)).truncate());
             }
         });
     });

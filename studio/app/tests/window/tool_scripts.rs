@@ -30,13 +30,13 @@ fn an_error_names_its_line_and_rolls_back() {
 fn an_endless_tool_shows_progress_and_is_cancelled_back_to_its_last_commit() {
     const ENDLESS: &str = "local world = Editor.GetOpenWorld()
         world:CreateEntity('Kept') Editor.Commit('First') world:CreateEntity('Lost')
-        Editor.ShowProgress(0.5, 'Halfway there')
+        Editor.ShowProgress(0.5, 'Halfway there') print('Still at it')
         while true do pcall(function() while true do end end) end";
     let mut window = Window::with(&[("Endless.tool", ENDLESS)], "");
     window.click(&["Tools"]);
     let item = window.find("Endless");
     [true, false].into_iter().for_each(|is_down| window.button(item, egui::PointerButton::Primary, is_down));
-    while !window.shows("Halfway there") {
+    while !(window.shows("Halfway there") && window.shows("Still at it")) {
         window.harness.step();
     }
     window.click(&["Cancel"]);
