@@ -63,6 +63,7 @@ impl CloneDialog {
         let modal = question::dialog(ctx, "clone").show(ctx, |ui| {
             ui.set_width(520.0);
             ui.label(strong("Clone from Git").size(Tokens::TEXT_HEADING));
+            ui.add_space(Tokens::SPACE_SMALL);
             let note = "Makes your own copy of a shared project, through your Git and its login.";
             ui.label(RichText::new(note).color(Tokens::of(ctx).text_dim));
             let browses = ui.add_enabled_ui(self.running.is_none(), |ui| self.show_fields(ui)).inner;

@@ -76,9 +76,13 @@ pub(super) fn show(dialog: &mut FileDialog, ctx: &egui::Context) -> bool {
     let has_list_open = Popup::is_any_open(ctx);
     // This keeps Tab within it, and keys from the editor behind it.
     ctx.memory_mut(|memory| memory.set_modal_layer(layer));
-    // The dialog writes the chosen file's name in the selection's colour, which is too dark for text.
     let style = ctx.global_style();
-    ctx.global_style_mut(|style| style.visuals.selection.bg_fill = style.visuals.hyperlink_color.gamma_multiply(0.75));
+    ctx.global_style_mut(|style| {
+        // The dialog writes the chosen file's name in the selection's colour, which is too dark for text.
+        style.visuals.selection.bg_fill = style.visuals.hyperlink_color.gamma_multiply(0.75);
+        // Its panels would make a box within the window, with the buttons pressed against its edge.
+        style.visuals.panel_fill = style.visuals.window_fill;
+    });
     dialog.update(ctx);
     ctx.set_global_style(style);
 

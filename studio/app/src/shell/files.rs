@@ -10,6 +10,7 @@ use loam_scene::{AssetKind, Key};
 use super::file_dialog::{self, dialog, listing};
 use super::recovery_dialog::Rescue;
 use crate::session::{BuildPlace, ImportRequest};
+use crate::templates::TEMPLATES;
 
 #[derive(Default)]
 pub(super) struct FileChooser(Option<(FileDialog, Purpose)>);
@@ -43,9 +44,9 @@ impl FileChooser {
     }
 
     pub(super) fn choose_new(&mut self, directory: Option<PathBuf>, template: &'static str) {
-        self.choose_unused(dialog("New project", "Create", directory), "My game.mud", move |path| {
-            Chosen::New(path, template)
-        });
+        let title = TEMPLATES.iter().find(|it| it.name == template).map_or(template, |it| it.title);
+        let dialog = dialog(&format!("New project: {title}"), "Create", directory);
+        self.choose_unused(dialog, "My game.mud", move |path| Chosen::New(path, template));
     }
 
     pub(super) fn choose_copy(&mut self, directory: Option<PathBuf>) {

@@ -153,7 +153,7 @@ pub(super) fn show_breakdown(ui: &mut Ui, bug: &Bug, session: &Session) -> Optio
         _ => "Every edit is saved",
     };
     let page = |ui: &mut Ui| {
-        empty_state(ui, icons::BUG, "The editor has stopped", &format!("It met {bug}. {state}."));
+        empty_state(ui, icons::BUG, "The editor has stopped", &format!("It met {bug}.\n{state}."));
         let column = egui::Layout::top_down_justified(egui::Align::Center);
         let request = ui.allocate_ui_with_layout(egui::vec2(180.0, 0.0), column, show_ways_on).inner;
         // There is no status bar to tell what became of a copy.

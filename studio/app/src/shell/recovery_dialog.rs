@@ -160,7 +160,8 @@ impl RecoveryDialog {
                 primary_button(ui, "Open a copy…").clicked().then(copy)
             }
             _ => {
-                note(ui, "Recovery saves all that can be read into a new file, and tells what was lost.");
+                let opening = if self.trouble.is_some() { "Recovery" } else { "If the project is damaged, recovery" };
+                note(ui, &format!("{opening} saves all that can be read into a new file, and tells what was lost."));
                 let button =
                     if self.trouble.is_some() { primary_button(ui, "Recover…") } else { ui.button("Recover…") };
                 button.clicked().then(|| self.choose_place("recovered", Rescue::Recover))
@@ -185,14 +186,11 @@ impl RecoveryDialog {
     fn show_backups(&self, ui: &mut Ui) -> Option<Outcome> {
         ui.add_space(Tokens::SPACE_LARGE);
         ui.label(strong("Backups"));
-        note(
-            ui,
-            if self.backups.is_empty() {
-                "There are none yet."
-            } else {
-                "A backup is restored as a new file, so nothing is replaced."
-            },
-        );
+        if self.backups.is_empty() {
+            note(ui, "There are none yet.");
+            return None;
+        }
+        note(ui, "A backup is restored as a new file, so nothing is replaced.");
         let mut outcome = None;
         ScrollArea::vertical().max_height(200.0).min_scrolled_height(200.0).show(ui, |ui| {
             egui::Grid::new("backups").spacing([2.0 * Tokens::SPACE_LARGE, Tokens::SPACE_SMALL]).show(ui, |ui| {

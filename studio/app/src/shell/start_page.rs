@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use egui::{
-    CentralPanel, CornerRadius, Frame, Label, RichText, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+    Align, CentralPanel, CornerRadius, Frame, Label, Layout, RichText, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
+    WidgetType, vec2,
 };
 use loam_ui_assets::{ListRow, Severity, Tokens, banner, checkbox, icons, strong};
 
@@ -25,6 +26,9 @@ pub(super) fn show(
             let logo = super::pictures::image(ui, "logo", loam_ui_assets::APP_ICON_PNG);
             ui.add(logo.fit_to_exact_size(vec2(64.0, 64.0)).alt_text("Loam's icon"));
             ui.label(strong("Loam").size(Tokens::TEXT_TITLE * 1.2));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.label(RichText::new(concat!("Version ", env!("CARGO_PKG_VERSION"))).color(tokens.text_faint));
+            });
         });
         ui.label(
             RichText::new("A 3D level editor. Every edit is saved as you make it, and can be undone.")
@@ -47,7 +51,7 @@ pub(super) fn show(
         let margin = ((ui.available_width() - WIDTH) / 2.0).max(Tokens::SPACE_LARGE);
         ui.scope_builder(UiBuilder::new().max_rect(ui.max_rect().shrink2(vec2(margin, 0.0))), page).inner
     };
-    let panel = CentralPanel::default().frame(Frame::new().fill(tokens.window));
+    let panel = CentralPanel::default().frame(Frame::new().fill(tokens.panel));
     panel.show_inside(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, centred).inner).inner
 }
 
