@@ -42,7 +42,7 @@ pub use packed::PackedAssets;
 pub use play_thread::PlayThread;
 pub use program::{PlayArguments, ServeArguments, Terminal, alert, main};
 pub use saves::{clear_saves, save_folder};
-pub use sound::Mixer;
+pub use sound::{Audition, AuditionState, Mixer};
 pub use window::check_display;
 
 /// Called from another thread when there is something to collect.

@@ -21,6 +21,7 @@ mod references;
 mod simplify;
 mod sound;
 mod text;
+mod waveform;
 
 pub use error::{DecodeError, ReadError};
 pub use file::{extension_of, read_file, stream_file};
@@ -35,3 +36,4 @@ pub use model::{Clip, MAX_MODEL_BYTES, Material, Mesh, Model, Node, Texture};
 pub use simplify::levels_of_detail;
 pub use sound::{Sound, read_sound};
 pub use text::{MAX_TEXT_BYTES, decode_text, read_text};
+pub use waveform::Waveform;

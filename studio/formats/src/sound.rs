@@ -2,8 +2,10 @@
 //! that damage shows at the import and the length is exact.
 
 use std::io::{Cursor, ErrorKind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
+use symphonia::core::audio::GenericAudioBufferRef;
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
 use symphonia::core::errors::Error;
@@ -30,9 +32,14 @@ const KNOWN_FORMATS: &str = "export it as WAV (PCM), Ogg Vorbis, MP3 or FLAC";
 pub fn read_sound(path: &Path) -> Result<Sound, ReadError> {
     let mut file = read_file(path, MOST_BYTES)?;
     fill_in_wav_sizes(&mut file);
-    let measured = std::panic::catch_unwind(|| measure(&file));
-    let seconds = measured.unwrap_or_else(|_| Err(DecodeError::new("the sound is damaged")));
-    Ok(Sound { seconds: seconds.map_err(|error| error.in_file(path))?, file })
+    let (seconds, _) = decode(&file, |_| ()).map_err(|error| error.in_file(path))?;
+    Ok(Sound { seconds, file })
+}
+
+/// Hands each run of samples to `hear`. Gives the length in seconds, and the sample rate.
+pub(crate) fn decode(bytes: &[u8], hear: impl FnMut(&GenericAudioBufferRef<'_>)) -> Result<(f64, u32), DecodeError> {
+    let measured = catch_unwind(AssertUnwindSafe(|| measure(bytes, hear)));
+    measured.unwrap_or_else(|_| Err(DecodeError::new("the sound is damaged")))
 }
 
 /// A program that writes a WAV file to a pipe cannot go back to its header, and leaves a huge number for each size.
@@ -53,7 +60,7 @@ fn fill_in_wav_sizes(file: &mut [u8]) -> Option<()> {
     }
 }
 
-fn measure(bytes: &[u8]) -> Result<f64, DecodeError> {
+fn measure(bytes: &[u8], mut hear: impl FnMut(&GenericAudioBufferRef<'_>)) -> Result<(f64, u32), DecodeError> {
     refuse_git_placeholder(bytes)?;
     if bytes.is_empty() {
         return Err(DecodeError::new("the file is empty"));
@@ -87,6 +94,7 @@ fn measure(bytes: &[u8]) -> Result<f64, DecodeError> {
         if let channels @ (0 | 3..) = samples.num_planes() {
             return Err(DecodeError::new(format!("the sound has {channels} channels; export it as mono or stereo")));
         }
+        hear(&samples);
         frames += samples.frames() as u64;
         if frames.max(declared.unwrap_or(0)) > MOST_FRAMES {
             let most = seconds(MOST_FRAMES).floor();
@@ -100,7 +108,7 @@ fn measure(bytes: &[u8]) -> Result<f64, DecodeError> {
             seconds(frames)
         ))),
         _ if frames == 0 => Err(DecodeError::new("the sound has no samples")),
-        _ => Ok(seconds(frames)),
+        _ => Ok((seconds(frames), rate)),
     }
 }
 

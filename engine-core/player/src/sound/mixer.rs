@@ -121,6 +121,15 @@ impl<B: Backend> Mixer<B> {
         errors
     }
 
+    /// Whether the voice plays, or waits for its sound.
+    pub(super) fn has_voice(&self, id: VoiceId) -> bool {
+        self.channels.contains_key(&id)
+    }
+
+    pub(super) fn seconds_played(&self, id: VoiceId) -> Option<f64> {
+        Some(self.channels.get(&id)?.playing.as_ref()?.0.position())
+    }
+
     pub fn backend(&mut self) -> &mut B {
         self.manager.backend_mut()
     }

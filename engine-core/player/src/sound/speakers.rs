@@ -124,7 +124,7 @@ fn serve(assets: Arc<dyn AssetSource>, own_orders: Sender<Order>, orders: &Recei
     }
 }
 
-fn open_device() -> Option<AudioManager<DefaultBackend>> {
+pub(super) fn open_device() -> Option<AudioManager<DefaultBackend>> {
     // With no sound card, ALSA would write a dozen lines to standard error.
     #[cfg(target_os = "linux")]
     let _complaints = alsa::Output::local_error_handler();

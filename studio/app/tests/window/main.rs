@@ -47,6 +47,7 @@ mod scripts;
 mod seeing;
 mod selecting;
 mod shell;
+mod sounds;
 mod support;
 mod team;
 mod terrain;

@@ -1,6 +1,6 @@
 //! The files in `sounds/` each hold one second of a 440 Hz sine, in mono at 8 kHz.
 
-use loam_formats::{ReadError, Sound, read_sound};
+use loam_formats::{ReadError, Sound, Waveform, read_sound};
 
 const OGG: &[u8] = include_bytes!("sounds/tone.ogg");
 const MP3: &[u8] = include_bytes!("sounds/tone.mp3");
@@ -85,4 +85,27 @@ fn random_damage_gives_an_error_or_a_length() {
         }
     }
     assert!(refused > 50, "{refused}");
+}
+
+#[test]
+fn a_waveform_keeps_a_single_loud_sample_in_its_place_and_channel() {
+    let mut file = wav(2, 8000, 100_000);
+    let right_at_three_quarters = 44 + 75_000 * 4 + 2;
+    file[right_at_three_quarters..][..2].copy_from_slice(&i16::MIN.to_le_bytes());
+    let waveform = Waveform::of(&file).unwrap();
+    assert_eq!((waveform.seconds, waveform.rate), (12.5, 8000));
+    let steady = f32::from(0x0707_i16) / 32768.0;
+    let mut expected = [vec![[steady; 2]; 1563], vec![[steady; 2]; 1563]];
+    expected[1][75_000 / 64][0] = -1.0;
+    assert_eq!(waveform.channels, expected);
+}
+
+#[test]
+fn every_format_has_a_waveform_and_a_damaged_file_has_none() {
+    for file in [OGG, MP3, FLAC] {
+        let Waveform { rate, channels, .. } = Waveform::of(file).unwrap();
+        assert_eq!((rate, channels.len()), (8000, 1));
+        assert!(channels[0].iter().any(|it| it[0] < -0.05) && channels[0].iter().any(|it| it[1] > 0.05));
+    }
+    assert!(Waveform::of(&wav(1, 8000, 8000)[..4000]).is_err_and(|error| error.cause.contains("cut short")));
 }

@@ -81,6 +81,11 @@ fn use_window(window: &mut Window, verb: &str, rest: &str) -> Outcome {
         }
         "import-model" => window.import_sails(&[rest]),
         "import-texture" => window.import_stain(),
+        "import-sound" => window.import_bell(),
+        "import-font" => {
+            window.drop_file("Title.ttf", damascene_fonts_inter::INTER_VARIABLE);
+            window.settle();
+        }
         "await" => {
             let start = Instant::now();
             while !window.shows(rest) {

@@ -3,6 +3,7 @@
 mod facts;
 mod font;
 mod image;
+mod sound;
 mod turntable;
 
 use eframe::egui_wgpu::RenderState;
@@ -27,6 +28,7 @@ pub(super) struct Preview {
     scrubber: Scrubber,
     image: ImagePreview,
     font: font::FontPreview,
+    sound: sound::SoundPreview,
 }
 
 impl Preview {
@@ -40,6 +42,7 @@ impl Preview {
         match kind {
             AssetKind::Texture => return self.image.show(ui, cx, key, size),
             AssetKind::Font => return self.font.show(ui, cx, key, size),
+            AssetKind::Sound => return self.sound.show(ui, cx, key, size),
             AssetKind::Model | AssetKind::Type | AssetKind::Mesh | AssetKind::Material | AssetKind::Clip => {}
             _ => return,
         }
@@ -68,6 +71,8 @@ impl Preview {
             facts::show_row(ui, "Image", self.image.description(key));
         } else if kind == AssetKind::Font {
             self.font.show_facts(ui, key);
+        } else if kind == AssetKind::Sound {
+            self.sound.show_facts(ui, key);
         } else if matches!(kind, AssetKind::Model | AssetKind::Type | AssetKind::Mesh) {
             self.census.ask(cx, (key, cx.session.asset_revision), |assets, (key, _)| assets.census(*key).ok());
             let census = self.census.get(|(asked, _)| *asked == key).and_then(Option::as_ref);
@@ -77,6 +82,7 @@ impl Preview {
 
     /// Call it in every frame, after the frame's edits.
     pub(super) fn draw(&mut self, ctx: &egui::Context, session: &mut Session) {
+        self.sound.stop_if_hidden();
         if !self.turntable.draw(ctx, session) {
             (self.showcase, self.scrubber) = Default::default();
         }
