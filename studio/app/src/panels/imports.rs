@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::layout::offer_copy;
 use super::{row_with_button, toolbar};
 use crate::actions::{edit, file, sources};
-use crate::looks::Query;
+use crate::looks::{Query, counted};
 use crate::session::{Context, ImportReport, ImportRequest, Remedy, ViewRequest, import_messages, without_file_name};
 
 #[derive(Default)]
@@ -91,7 +91,9 @@ impl ImportsPanel {
         let (icon, color) =
             if is_undone { (icons::ARROW_U_UP_LEFT, tokens.text_faint) } else { look(report.severity, tokens) };
         let title = if is_undone { format!("Undone: {}", report.summary) } else { report.summary.clone() };
+        let files = if is_open { String::new() } else { name_files(report) };
         let row = ListRow::new(("report", report.number), &title)
+            .trailing_text(&files)
             .dimmed(is_undone)
             .depth(0)
             .expander(Some(is_open))
@@ -106,6 +108,16 @@ impl ImportsPanel {
         if row_with_button(ui, can_undo.then_some((icons::ARROW_U_UP_LEFT, "Undo this")), add_row) {
             edit::UNDO.trigger(cx);
         }
+    }
+}
+
+/// What tells one closed report from the next.
+fn name_files(report: &ImportReport) -> String {
+    let Some(((first, _), others)) = report.files.split_first() else { return String::new() };
+    let name = first.file.file_name().unwrap_or_default().to_string_lossy();
+    match others.len() {
+        0 => name.into_owned(),
+        count => format!("{name} and {}", counted(count, "other", "others")),
     }
 }
 

@@ -1,4 +1,5 @@
 use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 
 use crate::support::Window;
 
@@ -18,6 +19,17 @@ fn assets_are_sorted_by_name_with_numbers_in_order_and_by_kind_and_size() {
     assert_eq!(window.in_order(&names)[..2], ["Zone", "Axe"]);
     window.click(&["Size column"]);
     assert_eq!(window.crash_and_reopen().in_order(&names)[2..], ["Axe", "Zone"]);
+}
+
+#[test]
+fn the_titles_stand_over_their_columns_with_a_scroll_bar_or_without() {
+    let overhangs = [1, 60].map(|count| {
+        let mut window = Window::with(&[], &format!("for n = 1, {count} do Editor.CreateMaterial('Tile ' .. n) end"));
+        window.click(&["Show as a list"]);
+        let right = |label| window.harness.get_by_label(label).rect().right();
+        right("Tile 1") - right("Size column")
+    });
+    assert_eq!(overhangs, [loam_ui_assets::Tokens::SPACE_SMALL; 2]);
 }
 
 #[test]
@@ -100,7 +112,6 @@ fn used_by_counts_scripts_and_leads_to_the_users() {
     assert!(window.shows("•  Door") && window.shows("script's text"));
     window.click(&["Cancel"]);
     let in_properties = |window: &Window| {
-        use egui_kittest::kittest::Queryable;
         let places = window.harness.query_all_by_label("Door").map(|node| node.rect().center());
         places.max_by(|a, b| a.x.total_cmp(&b.x)).unwrap()
     };

@@ -45,9 +45,7 @@ impl Items {
             self.selected = (cx.session.revision, cx.session.selected_assets.iter().copied().collect());
         }
         let (is_list, sides) = (layout.is_list, AssetLayout::PICTURE_SIDES);
-        if is_list && !listed.is_empty() {
-            show_header(ui, layout);
-        }
+        let header = (is_list && !listed.is_empty()).then(|| reserve_header(ui));
         let is_zooming = !is_list && ui.rect_contains_pointer(ui.available_rect_before_wrap());
         let zoom = if is_zooming { ui.input(|input| input.zoom_delta()) } else { 1.0 };
         layout.picture_side = (layout.picture_side * zoom).min(*sides.end()).max(*sides.start());
@@ -71,6 +69,9 @@ impl Items {
             // The next page comes after those on screen, so that scrolling finds it ready.
             listed[shown.end..].iter().take(shown.len()).for_each(|key| _ = cx.session.thumbnails.large(*key));
         });
+        if let Some(header) = header {
+            show_titles(ui, header.with_max_x(below.response.rect.right()), layout);
+        }
         if below.response.clicked() {
             cx.request(Edit::SelectAssets(Vec::new()));
         }
@@ -187,13 +188,18 @@ fn badge(asset: &Asset, tokens: &Tokens) -> Option<(&'static str, egui::Color32,
     error.map(|error| (icons::WARNING_CIRCLE, tokens.error, error.to_string())).or_else(missing).or_else(pin)
 }
 
-/// The titles of the columns. A click on one sorts by it.
-fn show_header(ui: &mut Ui, layout: &mut AssetLayout) {
-    let tokens = Tokens::of(ui.ctx());
-    let (id, rect) = ui.allocate_space(vec2(ui.available_width(), Tokens::ROW_HEIGHT - 2.0));
+/// Its titles come after the rows, whose width depends on whether they need a scroll bar.
+fn reserve_header(ui: &mut Ui) -> Rect {
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), Tokens::ROW_HEIGHT - 2.0));
     ui.add_space(-ui.spacing().item_spacing.y);
-    ui.painter().hline(rect.x_range(), rect.bottom() - 1.0, (1.0, tokens.border));
-    let end = rect.right() - 14.0;
+    ui.painter().hline(rect.x_range(), rect.bottom() - 1.0, (1.0, Tokens::of(ui.ctx()).border));
+    rect
+}
+
+/// The titles of the columns. A click on one sorts by it.
+fn show_titles(ui: &Ui, rect: Rect, layout: &mut AssetLayout) {
+    let (tokens, id) = (Tokens::of(ui.ctx()), ui.id().with("column titles"));
+    let end = rect.right() - Tokens::SPACE_SMALL;
     let edges = [rect.left() + 28.0, end - SIZE_WIDTH - KIND_WIDTH, end - SIZE_WIDTH, end];
     for ((order, name), edges) in Order::ALL.into_iter().zip(edges.windows(2)) {
         let title =

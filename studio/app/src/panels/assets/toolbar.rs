@@ -65,9 +65,21 @@ fn show_layout_buttons(ui: &mut Ui, layout: &mut AssetLayout) {
         let icon = if layout.is_reversed { icons::CHECK } else { icons::ARROWS_DOWN_UP };
         layout.is_reversed ^= menu_button(ui, icon, "Reverse the order", "");
         ui.separator();
-        let slider = egui::Slider::new(&mut layout.picture_side, AssetLayout::PICTURE_SIDES).show_value(false);
-        ui.add(slider.text("Thumbnails")).on_hover_text("Or hold Ctrl and turn the wheel");
+        ui.horizontal(|ui| show_size_slider(ui, &mut layout.picture_side));
     });
+}
+
+/// It is egui's, because the grid's slider leaves the keyboard to a number beside it.
+fn show_size_slider(ui: &mut Ui, side: &mut f32) {
+    let tokens = Tokens::of(ui.ctx());
+    ui.add_space(Tokens::SPACE_SMALL);
+    ui.label(RichText::new("Thumbnails").color(tokens.text_dim));
+    ui.spacing_mut().slider_width = ui.available_width() - Tokens::SPACE_SMALL;
+    ui.spacing_mut().interact_size.y = Tokens::ICON_SIZE;
+    ui.visuals_mut().selection.bg_fill = tokens.accent;
+    let slider = egui::Slider::new(side, AssetLayout::PICTURE_SIDES).handle_shape(egui::style::HandleShape::Circle);
+    let slider = ui.add(slider.show_value(false)).on_hover_text("Or hold Ctrl and turn the wheel");
+    ui.ctx().accesskit_node_builder(slider.id, |node| node.set_label("Thumbnail size"));
 }
 
 fn show_kinds(ui: &mut Ui, chosen: &mut Option<AssetKind>) {
