@@ -38,7 +38,7 @@ impl BookmarkList {
             self.naming = Some((number, cameras.set_bookmark(number, orbit).name.clone()));
             cx.request(CameraRequest::SetBookmark(number));
         }
-        let hint = RichText::new("A digit goes to its bookmark, and sets it with Ctrl.").size(Tokens::TEXT_SMALL);
+        let hint = RichText::new("Ctrl+1 to 9 set a bookmark; 1 to 9 go to it.").size(Tokens::TEXT_SMALL);
         ui.label(hint.color(Tokens::of(ui.ctx()).text_dim));
     }
 

@@ -165,7 +165,7 @@ impl ViewportPanel {
                 tool.echo(ui, &picker, area);
             }
             if is_live && areas.len() > 1 {
-                painter.rect_stroke(area.rect, 0, (1.0, egui::Color32::from_white_alpha(170)), StrokeKind::Inside);
+                painter.rect_stroke(area.rect, 0, (1.0, Tokens::DARK.accent), StrokeKind::Inside);
             }
             self.ghosts.show_sides(ui, cx, view, area);
             axes::show(ui, cx, area.id, view, &picker.elements);

@@ -123,7 +123,8 @@ impl Stack<'_> {
         let id = Id::new((self.area.id, label.split(':').next()));
         let sign = self.ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
         sign.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label));
-        let fill = if stands_out { Tokens::DARK.accent } else { Color32::from_black_alpha(150) };
+        // White is hard to read on the dark theme's accent, which is also the colour of the sky.
+        let fill = if stands_out { Tokens::LIGHT.accent } else { Color32::from_black_alpha(150) };
         let fill = if sign.hovered() { fill.lerp_to_gamma(Color32::GRAY, 0.25) } else { fill };
         painter.rect_filled(rect, Tokens::RADIUS, fill);
         painter.galley(rect.min + PADDING, galley, color);

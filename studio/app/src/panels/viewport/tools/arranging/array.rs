@@ -39,6 +39,7 @@ impl Plan for Array {
 
     fn show_options(&mut self, ui: &mut Ui, _: &Before) {
         choice(ui, &mut self.shape, &[("Line", Shape::Line), ("Grid", Shape::Grid), ("Circle", Shape::Circle)]);
+        ui.separator();
         caption(ui, "Count");
         match self.shape {
             Shape::Line => {

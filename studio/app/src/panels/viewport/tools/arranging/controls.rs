@@ -19,7 +19,6 @@ pub(super) fn caption(ui: &mut Ui, text: &str) {
 /// Tells whether one was clicked.
 pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(&str, T)]) -> bool {
     let clicks = choices.iter().filter(|(name, choice)| ui.selectable_value(value, *choice, *name).clicked()).count();
-    ui.separator();
     clicks > 0
 }
 

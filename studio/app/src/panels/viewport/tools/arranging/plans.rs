@@ -25,6 +25,7 @@ impl Plan for Mirror {
 
     fn show_options(&mut self, ui: &mut Ui, before: &Before) {
         choice(ui, &mut self.axis, &AXES);
+        ui.separator();
         parts(ui, "At", &mut self.through, &[self.axis]);
         let places = [
             ("Min", before.bounds.min.as_dvec3()),
@@ -33,6 +34,7 @@ impl Plan for Mirror {
             ("World origin", DVec3::ZERO),
         ];
         choice(ui, &mut self.through, &places);
+        ui.separator();
         switch(ui, "As a copy", &mut self.as_copy);
     }
 
@@ -82,7 +84,9 @@ impl Plan for Align {
             let start = Self::new(before);
             *self = if self.distributes { Self { distributes: true, axis: 2 - start.axis, side: None } } else { start };
         }
+        ui.separator();
         choice(ui, &mut self.axis, &AXES);
+        ui.separator();
         let sides = [
             ("Gaps", None),
             ("Min", Some(Side::Min)),
@@ -94,7 +98,11 @@ impl Plan for Align {
     }
 
     fn hint(&self) -> &'static str {
-        if self.distributes { "The outermost two stay" } else { "The one selected last stays" }
+        if self.distributes {
+            "The outermost two stay where they are"
+        } else {
+            "The others line up with the one selected last"
+        }
     }
 
     fn verb(&self) -> &'static str {

@@ -105,6 +105,7 @@ fn number(
     value: f64,
     style: impl FnOnce(NumberField<'_>) -> NumberField<'_>,
 ) -> Option<f64> {
+    ui.add_space(Tokens::SPACE_SMALL);
     ui.label(RichText::new(label).color(Tokens::of(ui.ctx()).text_dim));
     let field = style(NumberField::new(label, Some(value))).show(ui);
     field.response.clone().on_hover_text(tip);

@@ -32,7 +32,10 @@ impl ScatterTool {
     pub(super) fn show_bar(&mut self, ui: &mut Ui, cx: &Context<'_>) {
         self.accept_drops(ui, cx);
         self.is_erasing ^= icon_toggle(ui, icons::ERASER, "Erase", Some("Hold Shift"), self.is_erasing).clicked();
-        (0..IN_THE_BAR).for_each(|index| show_number(ui, &mut self.settings, index));
+        for index in 0..IN_THE_BAR {
+            ui.add_space(Tokens::SPACE_SMALL);
+            show_number(ui, &mut self.settings, index);
+        }
         let more = icon_toggle(ui, icons::SLIDERS_HORIZONTAL, "Spacing, slope, turn and scale", None, false);
         let popup = Popup::from_toggle_button_response(&more).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         popup.show(|ui| egui::Grid::new("scatter settings").show(ui, |ui| self.show_more(ui)));

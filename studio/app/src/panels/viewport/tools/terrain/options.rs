@@ -80,6 +80,7 @@ impl Options {
 }
 
 fn number(ui: &mut Ui, name: &str, value: f32, range: RangeInclusive<f32>, suffix: &str) -> f32 {
+    ui.add_space(Tokens::SPACE_SMALL);
     ui.label(RichText::new(name).color(Tokens::of(ui.ctx()).text_dim));
     let (label, value) = (format!("Brush {}", name.to_lowercase()), f64::from(value));
     let range = f64::from(*range.start())..=f64::from(*range.end());
