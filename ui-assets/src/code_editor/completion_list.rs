@@ -6,9 +6,11 @@ use egui::{
 };
 
 use super::tips;
+use crate::scrolling::SCROLL_BAR_WIDTH;
 use crate::{Tokens, VirtualList, icons, paint};
 
-const WIDTH: f32 = 440.0;
+const WIDTH: f32 = 520.0;
+const ICON_WIDTH: f32 = 24.0;
 const MOST_ROWS: usize = 8;
 /// The rows, a few lines of doc and the hint.
 const TALLEST: f32 = MOST_ROWS as f32 * Tokens::ROW_HEIGHT + 110.0;
@@ -126,12 +128,15 @@ impl CompletionList {
 
     /// Draws the list by the typed `word`, and returns what was clicked. Tab should insert; say whether Enter does too.
     pub fn show(&mut self, ui: &Ui, id: Id, word: Rect, takes_enter: bool) -> Option<Suggestion> {
-        let doc = self.selected()?.doc.clone();
+        let (doc, signature) = self.selected().map(|it| (it.doc.clone(), long_signature(ui, it)))?;
         let (tokens, is_above) = (Tokens::of(ui.ctx()), Self::is_above(ui, word));
         let (pivot, corner) =
             if is_above { (Align2::LEFT_BOTTOM, word.left_top()) } else { (Align2::LEFT_TOP, word.left_bottom()) };
         let show_notes = |ui: &mut Ui| {
             Frame::NONE.inner_margin(Margin::symmetric(6, 2)).show(ui, |ui| {
+                if let Some(signature) = &signature {
+                    ui.add(Label::new(signature.clone().size(Tokens::TEXT_SMALL)).wrap().selectable(false));
+                }
                 if !doc.is_empty() {
                     ui.add(Label::new(tips::prose(&doc, tokens.text_dim, tokens)).wrap().selectable(false));
                 }
@@ -186,6 +191,14 @@ impl CompletionList {
     }
 }
 
+/// The whole of a signature for which a row may be too short.
+fn long_signature(ui: &Ui, suggestion: &Suggestion) -> Option<RichText> {
+    let whole = format!("{}{}", paint::clipped(&suggestion.label), paint::clipped(&suggestion.detail));
+    let text = RichText::new(whole).font(FontId::monospace(Tokens::TEXT_CODE));
+    let room = WIDTH - ICON_WIDTH - SCROLL_BAR_WIDTH - Tokens::SPACE;
+    paint::truncated(ui, text.clone(), room).elided.then_some(text)
+}
+
 fn paint_row(ui: &Ui, mut rect: Rect, suggestion: &Suggestion) {
     let tokens = Tokens::of(ui.ctx());
     let (icon, color) = match suggestion.kind {
@@ -198,7 +211,7 @@ fn paint_row(ui: &Ui, mut rect: Rect, suggestion: &Suggestion) {
         SuggestionKind::Module => (icons::PACKAGE, tokens.syntax.global),
         SuggestionKind::Value => (icons::HASH, tokens.syntax.constant),
     };
-    paint::icon(ui, paint::take_left(&mut rect, 24.0), icon, 14.0, color);
+    paint::icon(ui, paint::take_left(&mut rect, ICON_WIDTH), icon, 14.0, color);
     for (text, color) in [(&suggestion.label, tokens.text), (&suggestion.detail, tokens.text_dim)] {
         let text = RichText::new(paint::clipped(text)).font(FontId::monospace(Tokens::TEXT_CODE));
         let galley = paint::truncated(ui, text, rect.width() - Tokens::SPACE_SMALL);

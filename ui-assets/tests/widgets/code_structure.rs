@@ -54,3 +54,17 @@ fn late_advice_is_narrowed_to_what_is_typed_and_dropped_if_it_is_about_another_w
     harness.run();
     assert!(harness.query_by_label_contains("Complete").is_none());
 }
+
+#[test]
+fn a_signature_too_long_for_its_row_is_spelt_out_while_it_is_selected() {
+    let mut harness = editor("");
+    harness.write("a.");
+    let (asked, mut advice) = (harness.state().editor.inquiry().unwrap(), advice(2, &["Short", "Long"]));
+    let long = format!("({}last: number)", "next: number, ".repeat(8));
+    (advice.suggestions[0].detail, advice.suggestions[1].detail) = ("(only: number)".to_owned(), long.clone());
+    harness.state_mut().editor.advise(&asked, advice);
+    harness.run();
+    assert!(harness.query_by_label_contains(": number").is_none());
+    harness.press(Key::ArrowDown);
+    assert!(harness.query_by_label(&format!("Long{long}")).is_some());
+}
