@@ -3,6 +3,7 @@
 use std::fs;
 use std::sync::Arc;
 
+use egui_kittest::kittest::Queryable;
 use loam_edit::{Command, ImportBatch, ImportOptions, ImportProgress, Project};
 use loam_scene::Library;
 use tempfile::TempDir;
@@ -16,13 +17,17 @@ fn a_file_that_differs_is_compared_and_chosen_and_mirroring_stops() {
     let door = project.run(Command::new("Add", |it| it.create_script(None, "Door", "return { a = 1 }"))).unwrap();
     fs::write(directory.path().join("preferences.ron"), "(script_editor: \"true\")").unwrap();
     fs::create_dir(directory.path().join("p scripts")).unwrap();
-    fs::write(directory.path().join("p scripts/Door.lua"), "return { a = 2 }").unwrap();
+    let long_line = format!("return {{ a = 2 }} -- {} finish", "é".repeat(200));
+    fs::write(directory.path().join("p scripts/Door.lua"), long_line).unwrap();
     let mut window = Window::on(directory, Some(project));
     window.click(&["Script", "Open scripts in…", "Mirror and open"]);
     assert_eq!(&*window.project().assets().script(door).unwrap().text, "return { a = 1 }");
     assert!(window.path("p scripts/.loam/stubs/api.lua").exists());
 
-    window.click(&["Compare…", "Keep Loam's"]);
+    window.click(&["Compare…"]);
+    let [start, end] = ["a = 2", "finish"].map(|text| window.harness.get_by_label_contains(text).rect().top());
+    assert!(start < end, "a long line is wrapped");
+    window.click(&["Keep Loam's"]);
     assert!(!window.shows("differs"));
     window.click(&["Script", "Stop mirroring scripts"]);
     assert!(window.shows("no longer mirrored"));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{Align, Align2, FontId, Layout, Rect, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Align, Align2, FontId, Layout, Rect, RichText, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use loam_edit::{Conflict, Keep};
 use loam_ui_assets::{Tokens, strong};
 use similar::{DiffTag, TextDiff};
@@ -12,7 +12,11 @@ use crate::session::{Context, ViewRequest};
 
 pub(super) struct Comparison {
     pub(super) conflict: Conflict,
+    /// A row for each pair of whole lines.
+    lines: Vec<Row>,
+    /// The same, wrapped at `columns`.
     rows: Vec<Row>,
+    columns: usize,
     /// The row to scroll to.
     goal: Option<usize>,
     last_goal: Option<usize>,
@@ -20,12 +24,13 @@ pub(super) struct Comparison {
 
 struct Row {
     is_changed: bool,
-    /// Each side's line, with its number.
-    sides: [Option<String>; 2],
+    /// Each side's text, with its number if a line starts there.
+    sides: [Option<(Option<usize>, String)>; 2],
 }
 
 const ROW_HEIGHT: f32 = 17.0;
-const LONGEST_LINE: usize = 2000;
+const GUTTER: f32 = 44.0;
+const FEWEST_COLUMNS: usize = 12;
 
 impl Comparison {
     pub(super) fn new(conflict: Conflict) -> Self {
@@ -35,18 +40,14 @@ impl Comparison {
         let mut rows = Vec::new();
         for (tag, old, new) in diff.ops().iter().map(|operation| operation.as_tag_tuple()) {
             let line = |side: usize, index: Option<usize>| {
-                let text = lines[side].get(index?)?;
-                let text = text[..text.floor_char_boundary(LONGEST_LINE)].replace('\t', "    ");
-                Some(format!("{:>4}  {text}", index? + 1))
+                Some((Some(index? + 1), lines[side].get(index?)?.replace('\t', "    ")))
             };
             rows.extend((0..old.len().max(new.len())).map(|offset| Row {
                 is_changed: tag != DiffTag::Equal,
                 sides: [line(0, old.clone().nth(offset)), line(1, new.clone().nth(offset))],
             }));
         }
-        let mut comparison = Self { conflict, rows, goal: None, last_goal: None };
-        comparison.go_to_next_change();
-        comparison
+        Self { conflict, lines: rows, rows: Vec::new(), columns: 0, goal: None, last_goal: None }
     }
 
     /// Tells whether it stays open.
@@ -63,10 +64,11 @@ impl Comparison {
                 (Keep::Project, "In Loam", if in_project.is_some() { "Keep Loam's" } else { "Delete the file" }),
                 (Keep::File, "In the folder", if in_file.is_some() { "Keep the file's" } else { "Delete the script" }),
             ];
+            let tints = tints(ui);
             ui.columns(2, |columns| {
-                for (ui, (keep, title, button)) in columns.iter_mut().zip(choices) {
+                for ((ui, (keep, title, button)), tint) in columns.iter_mut().zip(choices).zip(tints) {
                     ui.horizontal(|ui| {
-                        ui.label(strong(title));
+                        ui.label(strong(title).color(tint));
                         if ui.button(button).clicked() {
                             cx.request(ViewRequest::ResolveConflict(Box::new(self.conflict.clone()), keep));
                         }
@@ -108,8 +110,19 @@ impl Comparison {
         self.last_goal = self.goal;
     }
 
+    fn wrap_at(&mut self, columns: usize) {
+        if std::mem::replace(&mut self.columns, columns) != columns {
+            self.rows = self.lines.iter().flat_map(|line| line.wrapped(columns)).collect();
+            self.last_goal = None;
+            self.go_to_next_change();
+        }
+    }
+
     fn show_rows(&mut self, ui: &mut Ui, height: f32) {
-        let tokens = Tokens::of(ui.ctx());
+        let (tokens, font) = (Tokens::of(ui.ctx()), FontId::monospace(12.0));
+        let letter = ui.ctx().fonts_mut(|fonts| fonts.glyph_width(&font, 'm'));
+        let room = ui.available_width() / 2.0 - GUTTER - Tokens::SPACE_LARGE;
+        self.wrap_at(((room / letter) as usize).max(FEWEST_COLUMNS));
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut area = ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]);
         if let Some(goal) = self.goal.take() {
@@ -120,22 +133,64 @@ impl Comparison {
                 let (whole, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
                 let (left, right) = whole.split_left_right_at_fraction(0.5);
                 let halves: [Rect; 2] = [left.with_max_x(left.right() - 4.0), right.with_min_x(right.left() + 4.0)];
-                for ((half, line), tint) in halves.into_iter().zip(&row.sides).zip([tokens.accent, tokens.success]) {
+                for ((half, line), tint) in halves.into_iter().zip(&row.sides).zip(tints(ui)) {
                     let (painter, is_marked) = (ui.painter_at(half), row.is_changed && line.is_some());
                     painter.rect_filled(
                         half,
                         0.0,
-                        tokens.field.lerp_to_gamma(tint, if is_marked { 0.25 } else { 0.0 }),
+                        tokens.field.lerp_to_gamma(tint, if is_marked { 0.16 } else { 0.0 }),
                     );
                     let color = if row.is_changed { tokens.text } else { tokens.text_dim };
-                    let text = line.as_deref().unwrap_or_default();
-                    painter.text(half.left_center(), Align2::LEFT_CENTER, text, FontId::monospace(12.0), color);
+                    let Some((number, text)) = line else { continue };
+                    let start = pos2(half.left() + GUTTER, half.center().y);
+                    painter.text(start, Align2::LEFT_CENTER, text, font.clone(), color);
+                    if let Some(number) = number {
+                        let end = start - vec2(Tokens::SPACE, 0.0);
+                        painter.text(end, Align2::RIGHT_CENTER, number, font.clone(), tokens.text_dim);
+                    }
                 }
-                if row.is_changed {
-                    // A long line does not fit in its half.
-                    response.on_hover_ui(|ui| row.sides.iter().flatten().for_each(|line| drop(ui.monospace(line))));
-                }
+                let texts = row.sides.each_ref().map(|side| side.as_ref().map_or("", |(_, text)| text.as_str()));
+                response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, texts.join(" | ")));
             }
         });
     }
+}
+
+impl Row {
+    fn wrapped(&self, columns: usize) -> Vec<Self> {
+        let sides =
+            self.sides.each_ref().map(|side| side.as_ref().map(|(number, text)| (*number, pieces(text, columns))));
+        let count = sides.iter().flatten().map(|(_, pieces)| pieces.len()).max().unwrap_or(0);
+        let piece = |side: usize, index: usize| {
+            let (number, pieces) = sides[side].as_ref()?;
+            Some((number.filter(|_| index == 0), pieces.get(index)?.to_string()))
+        };
+        (0..count)
+            .map(|index| Self { is_changed: self.is_changed, sides: [piece(0, index), piece(1, index)] })
+            .collect()
+    }
+}
+
+/// Breaks after a space where there is one. A letter outside ASCII may be two columns wide.
+fn pieces(mut text: &str, columns: usize) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    loop {
+        let mut width = 0;
+        let overflow = text.char_indices().find(|(_, letter)| {
+            width += if letter.is_ascii() { 1 } else { 2 };
+            width > columns
+        });
+        let Some((end, _)) = overflow else { break };
+        let (piece, rest) = text.split_at(text[..end].rfind(' ').filter(|at| *at > end / 2).map_or(end, |at| at + 1));
+        pieces.push(piece);
+        text = rest;
+    }
+    pieces.push(text);
+    pieces
+}
+
+/// Those of a conflict's sides in the Team panel.
+fn tints(ui: &Ui) -> [egui::Color32; 2] {
+    let tokens = Tokens::of(ui.ctx());
+    [tokens.mine, tokens.theirs]
 }
