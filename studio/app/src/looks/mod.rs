@@ -8,7 +8,7 @@ use loam_scene::{AssetKind, ClassId, Entity, builtin};
 use loam_ui_assets::{Tokens, icons};
 pub(crate) use query::Query;
 pub(crate) use words::{
-    age, byte_size, counted, field_label, inclusion_verb, recovery_summary, stranding_sentence, unix_time,
+    age, byte_size, capitalised, counted, field_label, inclusion_verb, recovery_summary, stranding_sentence, unix_time,
 };
 
 pub(crate) fn asset_icon(kind: AssetKind) -> &'static str {

@@ -82,3 +82,9 @@ pub(crate) fn recovery_summary(recovery: &loam_edit::Recovery) -> String {
     let verdict = if recovery.losses.is_empty() { " Nothing was lost." } else { "" };
     format!("Recovered {}.{restored}{verdict}", counted(recovery.asset_count, "asset", "assets"))
 }
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
+}

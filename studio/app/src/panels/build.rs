@@ -1,17 +1,18 @@
 //! Where the game is built to, and what came of the last build: its problems, then its size by kind and by asset.
 
-use egui::{Button, Layout, RichText, Ui};
+use egui::{Button, Frame, Layout, Margin, RichText, ScrollArea, Ui};
 use loam_edit::{Asset, AssetSize, BuildReport, Command, Problem, Selection};
 use loam_scene::{AssetKind, AssetSource, Value};
 use loam_ui_assets::{
-    ListRow, Severity, TextField, Tokens, VirtualList, checkbox, empty_state, icon_button, icons, primary_button,
+    ListRow, Severity, TextField, Tokens, VirtualList, banner, checkbox, empty_state, icon_button, icons,
+    primary_button,
 };
 use rustc_hash::FxHashSet;
 
 use super::layout::offer_copy;
 use super::toolbar;
 use crate::actions::{file, types};
-use crate::looks::{asset_color, asset_icon, byte_size, counted};
+use crate::looks::{asset_color, asset_icon, byte_size, capitalised, counted};
 use crate::session::{BuildPlace, BuildRequest, Context, Edit, ShellRequest, ViewRequest};
 
 #[derive(Default)]
@@ -34,6 +35,11 @@ impl BuildPanel {
         let building = &cx.session.building;
         toolbar(ui, Layout::left_to_right, |ui| show_choices(ui, cx));
         toolbar(ui, Layout::left_to_right, |ui| show_controls(ui, cx));
+        if let ([problem], None) = (&building.problems[..], &building.report)
+            && problem.asset.is_none()
+        {
+            return show_failure(ui, cx, &problem.message);
+        }
         let mut rows = Vec::from_iter(building.problems.iter().map(Row::Problem));
         building.report.iter().for_each(|report| self.add_sizes(report, &mut rows));
         if rows.is_empty() && building.running.is_none() {
@@ -150,6 +156,16 @@ fn show_controls(ui: &mut Ui, cx: &Context<'_>) {
     };
     ui.add_space(Tokens::SPACE);
     ui.add(egui::Label::new(RichText::new(summary).color(color)).truncate());
+}
+
+/// A failure of the whole build has no place to go to, and ends in advice that a row would cut off.
+fn show_failure(ui: &mut Ui, cx: &Context<'_>, message: &str) {
+    let show = |ui: &mut Ui| banner(ui, Severity::Error, &capitalised(message), &["Copy text"]);
+    ScrollArea::vertical().id_salt("failure").auto_shrink(false).show(ui, |ui| {
+        if Frame::new().inner_margin(Margin::symmetric(6, 2)).show(ui, show).inner.is_some() {
+            cx.request(ViewRequest::CopyText(message.to_owned()));
+        }
+    });
 }
 
 fn show_problem(ui: &mut Ui, cx: &Context<'_>, index: usize, problem: &Problem) {

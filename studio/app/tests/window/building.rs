@@ -1,4 +1,5 @@
 use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 
 use crate::support::Window;
 
@@ -72,4 +73,13 @@ fn a_game_with_no_title_is_led_to_one() {
     window.click(&["Give it a title"]);
     window.fill_in("Title", "Quest");
     assert!(window.shows("Run the game") && !window.shows("Give it a title"));
+}
+
+#[test]
+fn a_long_reason_for_a_failed_build_is_wrapped() {
+    let mut window = with_player("");
+    window.fill_in("Build player", &"no such player ".repeat(10));
+    window.click(&["Build"]);
+    let reason = window.harness.get_by_label_contains("cannot be read").rect();
+    assert!(reason.height() > loam_ui_assets::Tokens::ROW_HEIGHT && window.shows("Copy text"));
 }

@@ -30,7 +30,7 @@ pub fn usual_player() -> Result<PathBuf, Error> {
     let suffix = program.file_name().and_then(|name| name.to_str()?.strip_prefix("loam")).unwrap_or(EXE_SUFFIX);
     let [paired, plain] = [suffix, EXE_SUFFIX].map(|suffix| program.with_file_name(format!("loam-player{suffix}")));
     [paired, plain.clone()].into_iter().find(|file| file.is_file()).ok_or_else(|| {
-        let advice = "Install Loam again, or give a player with --player FILE";
+        let advice = "Install Loam again, or give one as Player in the Build panel or with --player FILE";
         Error::Refused(format!("there is no player to build the game with: '{}' is missing. {advice}", plain.display()))
     })
 }

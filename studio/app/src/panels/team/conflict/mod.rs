@@ -11,6 +11,7 @@ use loam_ui_assets::{Tokens, icons, strong};
 use pictures::Pictures;
 use side::SideCard;
 
+use crate::looks::capitalised;
 use crate::session::{Context, Edit, TeamRequest, ViewRequest};
 use crate::tab::Tab;
 
@@ -71,9 +72,7 @@ fn show_heading(ui: &mut Ui, cx: &Context<'_>, conflict: &Conflict) {
             }
         });
     });
-    let mut letters = conflict.what.chars();
-    let first = letters.next().into_iter().flat_map(char::to_uppercase);
-    ui.add(Label::new(String::from_iter(first.chain(letters))).wrap());
+    ui.add(Label::new(capitalised(&conflict.what)).wrap());
 }
 
 /// The button that goes to what is in dispute, if the project has it.
