@@ -54,7 +54,9 @@ fn show_standing(ui: &mut Ui, cx: &Context<'_>) {
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
         actions::GHOSTS.tool_button(ui, cx);
         let Some(standing) = actions::standing(cx) else { return };
-        let remote = cx.session.team.remote().unwrap_or("no remote");
+        let is_foreign = cx.session.team.status.as_ref().is_some_and(|status| status.foreign_remote.is_some());
+        let remote =
+            cx.session.team.remote().unwrap_or(if is_foreign { "remote not trusted yet" } else { "no remote" });
         let name = remote.rsplit(['/', '\\', ':']).find(|part| !part.is_empty()).unwrap_or(remote);
         let text = RichText::new(format!("{standing}  ·  {name}")).color(Tokens::of(ui.ctx()).text_dim);
         ui.add_space(Tokens::SPACE_SMALL);

@@ -54,6 +54,8 @@ impl TeamPanel {
         if team.page() == Page::Changes {
             notices::show_reminders(ui, cx, drafts);
         }
+        // A scroll area paints a little past its edge, which here is the footer's line.
+        ui.shrink_clip_rect(ui.max_rect().with_max_y(ui.available_rect_before_wrap().bottom()));
         ui.push_id(team.page(), |ui| match (team.page(), &team.received) {
             (Page::Received, Some(report)) => self.received.show(ui, cx, diff::Source::Received(report.clone())),
             (Page::Conflicts, _) => self.merging.show(ui, cx),

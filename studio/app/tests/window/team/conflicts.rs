@@ -1,4 +1,5 @@
 use egui::PointerButton;
+use egui_kittest::kittest::Queryable;
 
 use super::pair::Pair;
 use crate::support::Window;
@@ -85,4 +86,13 @@ fn a_conflict_in_a_graph_leads_to_its_nodes() {
     );
     window.click(&["Open my graph"]);
     assert!(window.shows("Add node"));
+}
+
+#[test]
+fn a_title_that_is_cut_short_is_whole_in_its_tooltip() {
+    let (mut window, title) = (two_disputed_places(), "Lamp: Transform.position was changed on both sides");
+    assert_eq!(window.harness.query_all_by_label(title).count(), 1);
+    window.send(egui::Event::PointerMoved(window.find(title)));
+    window.harness.run_steps(60);
+    assert_eq!(window.harness.query_all_by_label(title).count(), 2);
 }

@@ -167,7 +167,7 @@ fn a_remote_that_someone_else_chose_waits_on_the_branches_page() {
 
     let mut window = Window::on(window.directory.clone(), Some(theirs));
     window.click(&["Team tab", "Branches"]);
-    assert!(window.shows("This remote came with the project"));
+    assert!(window.shows("This remote came with the project") && window.shows("remote not trusted yet"));
     window.click(&["Sync with this remote"]);
     assert!(window.shows("Git uses your own login"));
 }
