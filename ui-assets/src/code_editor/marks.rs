@@ -39,16 +39,22 @@ impl Painting<'_> {
             response
         };
 
-        if let Some(breakpoint) = breakpoint {
+        // There is room for one sign. On a breakpoint, the arrow takes its colour.
+        let is_stopped = self.decorations.stopped_line == Some(number);
+        if is_stopped {
+            let is_on_breakpoint = breakpoint.is_some_and(|breakpoint| breakpoint.is_active);
+            sign(icons::ARROW_FAT_RIGHT, if is_on_breakpoint { tokens.error } else { tokens.warning });
+        } else if let Some(breakpoint) = breakpoint {
             paint_breakpoint(gutter, place, breakpoint, tokens);
-            name("breakpoint", &|| format!("Breakpoint on line {number}"));
         } else if let Some(marker) = markers.first() {
             sign(marker.severity.icon(), marker.severity.color(tokens));
         } else if self.pointed_in_margin == Some(row.line) {
             gutter.circle_filled(place.center(), BREAKPOINT_RADIUS, tokens.error.gamma_multiply(0.35));
         }
-        if self.decorations.stopped_line == Some(number) {
-            sign(icons::ARROW_FAT_RIGHT, tokens.warning);
+        if breakpoint.is_some() {
+            name("breakpoint", &|| format!("Breakpoint on line {number}"));
+        }
+        if is_stopped {
             name("stop", &|| format!("Stopped on line {number}"));
         }
         if let Some(first) = markers.first() {

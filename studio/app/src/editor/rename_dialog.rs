@@ -92,8 +92,8 @@ impl Line {
                         ui.colored_label(tokens.warning, "Its linked file keeps the old name");
                     }
                 }
-                Self::Old(number, text) => drop(ui.add(code(format!("{number:>5} - {text}"), tokens.text_dim))),
-                Self::New(text) => drop(ui.add(code(format!("      + {text}"), tokens.success))),
+                Self::Old(number, text) => drop(ui.add(code(format!("{number:>5} - {text}"), tokens.deleted))),
+                Self::New(text) => drop(ui.add(code(format!("      + {text}"), tokens.added))),
             }
         });
     }

@@ -1,6 +1,6 @@
 use egui::{Layout, RichText, Ui};
 use loam_edit::StepOrigin;
-use loam_ui_assets::{ListRow, Tokens, VirtualList, icons};
+use loam_ui_assets::{ListRow, Tokens, VirtualList, empty_state, icons};
 
 use super::toolbar;
 use crate::actions::{edit, file};
@@ -27,27 +27,41 @@ impl HistoryPanel {
         let (steps, applied) = (project.history().steps(), project.history().applied());
         let scroll_to = (self.followed.replace(applied) != Some(applied)).then_some(applied);
         // Row 0 is the state before any step, so that row N is the state with N steps applied.
-        VirtualList::new("history", steps.len() + 1).scroll_to_row(scroll_to).show(ui, |ui, rows| {
-            for index in rows {
-                let (icon, label, time) = match index.checked_sub(1).map(|index| &steps[index]) {
-                    Some(step) if step.origin == StepOrigin::User => {
-                        (icons::PENCIL_SIMPLE, &*step.label, age(step.time))
+        let height = if steps.is_empty() { Tokens::ROW_HEIGHT } else { f32::INFINITY };
+        VirtualList::new("history", steps.len() + 1).max_height(height).scroll_to_row(scroll_to).show(
+            ui,
+            |ui, rows| {
+                for index in rows {
+                    let (icon, label, time) = match index.checked_sub(1).map(|index| &steps[index]) {
+                        Some(step) if step.origin == StepOrigin::User => {
+                            (icons::PENCIL_SIMPLE, &*step.label, age(step.time))
+                        }
+                        Some(step) if step.origin == StepOrigin::Team => {
+                            (icons::USERS_THREE, &*step.label, age(step.time))
+                        }
+                        Some(step) => (icons::ARROWS_CLOCKWISE, &*step.label, age(step.time)),
+                        None => (icons::CIRCLE, "Start of the history", String::new()),
+                    };
+                    let mut row = ListRow::new(index, label).icon(icon, tokens.text_dim).trailing_text(&time);
+                    if index.checked_sub(1).is_some_and(|index| steps[index].origin == StepOrigin::Team) {
+                        row = row.badge(icons::GIT_MERGE, tokens.theirs, "This step came through Git");
                     }
-                    Some(step) if step.origin == StepOrigin::Team => (icons::USERS_THREE, &*step.label, age(step.time)),
-                    Some(step) => (icons::ARROWS_CLOCKWISE, &*step.label, age(step.time)),
-                    None => (icons::CIRCLE, "Start of the history", String::new()),
-                };
-                let mut row = ListRow::new(index, label).icon(icon, tokens.text_dim).trailing_text(&time);
-                if index.checked_sub(1).is_some_and(|index| steps[index].origin == StepOrigin::Team) {
-                    row = row.badge(icons::GIT_MERGE, tokens.theirs, "This step came through Git");
+                    if cx.session.has_checkpoint_after(index.checked_sub(1).map(|index| &steps[index])) {
+                        row = row.badge(icons::FLAG, tokens.accent, "The checkpoint was set here");
+                    }
+                    if row.selected(index == applied).dimmed(index > applied).show(ui).response.clicked() {
+                        cx.request(ViewRequest::Travel(Travel::To(index)));
+                    }
                 }
-                if cx.session.has_checkpoint_after(index.checked_sub(1).map(|index| &steps[index])) {
-                    row = row.badge(icons::FLAG, tokens.accent, "The checkpoint was set here");
-                }
-                if row.selected(index == applied).dimmed(index > applied).show(ui).response.clicked() {
-                    cx.request(ViewRequest::Travel(Travel::To(index)));
-                }
-            }
-        });
+            },
+        );
+        if steps.is_empty() {
+            empty_state(
+                ui,
+                icons::PENCIL_SIMPLE,
+                "No steps yet",
+                "Each edit appears here. Click one to go back to it.",
+            );
+        }
     }
 }

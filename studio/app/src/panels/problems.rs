@@ -23,8 +23,7 @@ impl ProblemsPanel {
     pub(crate) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>) {
         let problems = &cx.session.problems;
         if problems.count_with_warnings() == 0 {
-            let hint =
-                "Script errors and warnings, missing components and textures, and values that do not fit appear here.";
+            let hint = "Script errors and warnings, missing components and textures, and wrong values appear here.";
             return empty_state(ui, icons::CHECK_CIRCLE, "No problems", hint);
         }
         let open = cx.session.open_world();

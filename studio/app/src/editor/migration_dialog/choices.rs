@@ -47,19 +47,17 @@ impl Choices {
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &Context<'_>, stranding: &Stranding) {
         let before = self.outcome().0;
         ui.horizontal(|ui| {
-            // That is the fill of a radio button, and of nothing else here.
-            ui.visuals_mut().widgets.inactive.bg_fill = Tokens::of(ui.ctx()).text_faint.gamma_multiply(0.6);
             if stranding.targets.contains(&stranding.path) {
                 let text = if stranding.cause == StrandedBy::NoMember { "Map members" } else { "Convert" };
-                ui.radio_value(&mut self.way, Way::InPlace, text);
+                offer_way(ui, &mut self.way, Way::InPlace, text);
                 ui.add_space(Tokens::SPACE);
             }
             if self.target.is_some() {
-                ui.radio_value(&mut self.way, Way::Move, "Move to");
+                offer_way(ui, &mut self.way, Way::Move, "Move to");
                 self.show_targets(ui, stranding);
                 ui.add_space(Tokens::SPACE);
             }
-            ui.radio_value(&mut self.way, Way::Discard, "Discard");
+            offer_way(ui, &mut self.way, Way::Discard, "Discard");
         });
         let to = self.outcome().0;
         if to != before {
@@ -147,4 +145,22 @@ fn members_of(field: &Field) -> Option<&[Name]> {
 
 fn name(ui: &Ui, list: &Response, label: &str) {
     ui.ctx().accesskit_node_builder(list.id, |node| node.set_label(label));
+}
+
+/// A radio button in the colours of a checkbox.
+fn offer_way(ui: &mut Ui, chosen: &mut Way, way: Way, text: &str) {
+    let tokens = Tokens::of(ui.ctx());
+    let (fill, outline) =
+        if *chosen == way { (tokens.accent, tokens.accent) } else { (tokens.field, tokens.text_faint) };
+    ui.scope(|ui| {
+        let widgets = &mut ui.visuals_mut().widgets;
+        (widgets.inactive.bg_fill, widgets.inactive.bg_stroke) = (fill, egui::Stroke::new(1.0, outline));
+        for state in [&mut widgets.hovered, &mut widgets.active] {
+            (state.bg_fill, state.bg_stroke) = (fill, egui::Stroke::new(1.0, tokens.text));
+        }
+        for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
+            state.fg_stroke.color = tokens.text_on_accent;
+        }
+        ui.radio_value(chosen, way, egui::RichText::new(text).color(tokens.text));
+    });
 }

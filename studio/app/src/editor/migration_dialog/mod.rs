@@ -104,7 +104,8 @@ impl MigrationDialog {
                 None if question.is_some() => ("Reading the worlds…".to_owned(), tokens.text_dim),
                 None => (String::new(), tokens.text_dim),
             };
-            ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
+            let line = egui::vec2(ui.available_width(), Tokens::ROW_HEIGHT);
+            ui.allocate_ui_with_layout(line, Layout::left_to_right(Align::Center), |ui| {
                 ui.add(egui::Label::new(RichText::new(status).color(color)).truncate());
             });
         });

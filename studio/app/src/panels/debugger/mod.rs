@@ -29,7 +29,7 @@ impl DebuggerPanel {
             let shown = &first_line[..first_line.floor_char_boundary(300)];
             egui::Frame::new().inner_margin(4).show(ui, |ui| banner(ui, Severity::Error, shown, &[]));
         }
-        let (area, line) = (ui.available_rect_before_wrap(), (1.0, Tokens::of(ui.ctx()).window));
+        let (area, line) = (ui.available_rect_before_wrap(), (1.0, Tokens::of(ui.ctx()).border));
         let divisions = if cx.session.debugging.watches().is_empty() { DIVISIONS_WITHOUT_WATCHES } else { DIVISIONS };
         let [second, third] = divisions.map(|part| (area.left() + area.width() * part).round());
         ui.painter().hline(area.x_range(), area.top(), line);

@@ -19,7 +19,7 @@ pub(super) fn show_variables(ui: &mut Ui, cx: &Context<'_>, stop: Option<&Stop>)
     heading(ui, "Variables");
     match stop {
         Some(stop) => show_tree(ui, cx, &stop.inspection.variables, false),
-        None => hint(ui, "When a script stops, its locals, its upvalues and self appear here."),
+        None => hint(ui, "When a script stops, its locals, upvalues and self show here."),
     }
 }
 

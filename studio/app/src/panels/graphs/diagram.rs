@@ -182,9 +182,10 @@ fn lines(assets: &Assets, graph: &MessageGraph, node: &Node, message: &MessageVa
 
 fn summary(assets: &Assets, value: &Value) -> String {
     match value {
-        Value::String(text) if text.is_empty() => "none".to_owned(),
+        Value::Nil => "None".to_owned(),
+        Value::String(text) if text.is_empty() => "None".to_owned(),
         Value::String(text) => text.replace('\n', " "),
-        Value::Asset(key) => assets.info(*key).map_or("missing".to_owned(), |info| info.name.into()),
+        Value::Asset(key) => assets.info(*key).map_or("Missing".to_owned(), |info| info.name.into()),
         Value::Record(_) => {
             MessageValue::from_value(value).map_or("…".into(), |it| assets.message_name(&it.kind).into())
         }

@@ -40,7 +40,7 @@ enum Subject {
     Class(Key),
 }
 
-const COLUMN_WIDTH: f32 = 68.0;
+const COLUMN_WIDTH: f32 = 74.0;
 /// That of the list's rows.
 const RIGHT_MARGIN: f32 = 4.0;
 

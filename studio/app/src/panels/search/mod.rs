@@ -74,9 +74,7 @@ impl SearchPanel {
         let icon = icons::MAGNIFYING_GLASS;
         match self.answer.as_ref().map(|(_, findings)| findings) {
             None if question.is_some() => {}
-            None => {
-                empty_state(ui, icon, "Search the scripts", "Type above to look in every script, unsaved text too.")
-            }
+            None => empty_state(ui, icon, "Search the scripts", "Type above to look in all of them, drafts too."),
             Some(Findings { error: Some(error), .. }) => empty_state(ui, icons::X_CIRCLE, "Cannot search", error),
             Some(findings) if findings.scripts.is_empty() => {
                 let hint = match self.uses {
