@@ -17,11 +17,12 @@ pub struct PickerItem {
 }
 
 #[must_use]
-pub struct SearchPicker<'a> {
+pub struct SearchPicker<'a, T> {
     button: &'a Response,
     hint: &'a str,
     /// Where it stands, if not beneath the button, and whether it opens in this frame.
     place: Option<(Pos2, bool)>,
+    is_current: Option<&'a dyn Fn(&T) -> bool>,
 }
 
 #[derive(Clone)]
@@ -33,10 +34,10 @@ struct Search<T> {
     is_entered: bool,
 }
 
-impl<'a> SearchPicker<'a> {
+impl<'a, T: Clone + Send + Sync + 'static> SearchPicker<'a, T> {
     /// A picker that a click on `button` opens. `hint` is shown in the search box, and is its accessible name.
     pub fn new(button: &'a Response, hint: &'a str) -> Self {
-        Self { button, hint, place: None }
+        Self { button, hint, place: None, is_current: None }
     }
 
     /// Puts it at a point, and has the caller rather than a click open it.
@@ -44,19 +45,20 @@ impl<'a> SearchPicker<'a> {
         Self { place: Some((position, opens_now)), ..self }
     }
 
+    /// Has it open on the item that a field holds, so that Enter alone keeps that.
+    pub fn current(self, is_current: &'a dyn Fn(&T) -> bool) -> Self {
+        Self { is_current: Some(is_current), ..self }
+    }
+
     /// Returns the item that was picked in this frame.
     ///
     /// `find` runs only when the picker opens or the query changes, and `describe` only for the visible matches.
-    pub fn show<T: Clone + Send + Sync + 'static>(
-        self,
-        find: impl FnOnce(&str) -> Vec<T>,
-        describe: impl FnMut(&T) -> PickerItem,
-    ) -> Option<T> {
+    pub fn show(self, find: impl FnOnce(&str) -> Vec<T>, describe: impl FnMut(&T) -> PickerItem) -> Option<T> {
         self.show_with_pictures(find, describe, |_| None)
     }
 
     /// As [`SearchPicker::show`], with a picture in place of the icon for the matches that have one.
-    pub fn show_with_pictures<T: Clone + Send + Sync + 'static>(
+    pub fn show_with_pictures(
         self,
         find: impl FnOnce(&str) -> Vec<T>,
         describe: impl FnMut(&T) -> PickerItem,
@@ -66,7 +68,7 @@ impl<'a> SearchPicker<'a> {
     }
 
     /// As [`SearchPicker::show_with_pictures`], for a slow search: `find` runs in each frame until it has the matches.
-    pub fn show_when_found<T: Clone + Send + Sync + 'static>(
+    pub fn show_when_found(
         self,
         find: impl FnOnce(&str) -> Option<Vec<T>>,
         mut describe: impl FnMut(&T) -> PickerItem,
@@ -88,7 +90,7 @@ impl<'a> SearchPicker<'a> {
         picked
     }
 
-    fn contents<T: Clone + Send + Sync + 'static>(
+    fn contents(
         &self,
         ui: &mut Ui,
         id: Id,
@@ -116,7 +118,12 @@ impl<'a> SearchPicker<'a> {
             (search.matches, search.highlighted, search.is_entered) = (None, 0, false);
         }
         let moved = search.matches.is_none() || up + down > 0;
-        search.matches = search.matches.or_else(|| find(search.query.trim()).map(Arc::from));
+        if search.matches.is_none() {
+            search.matches = find(search.query.trim()).map(Arc::from);
+            if let (Some(matches), Some(is_current), "") = (&search.matches, self.is_current, search.query.trim()) {
+                search.highlighted = matches.iter().position(is_current).unwrap_or(0);
+            }
+        }
         let (matches, entered) = (search.matches.clone().unwrap_or_default(), entered || search.is_entered);
         search.is_entered = entered && search.matches.is_none();
         search.highlighted = (search.highlighted + down).saturating_sub(up).min(matches.len().saturating_sub(1));

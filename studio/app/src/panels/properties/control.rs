@@ -3,13 +3,14 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use egui::{Button, Event, Id, InputState, Key, Modal, RichText, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{Button, Event, Id, InputState, Key, Modal, RichText, Ui, WidgetInfo, WidgetType};
 use loam_player::Gamepads;
 use loam_scene::input::CONTROLS;
 use loam_scene::{Name, Value};
 use loam_ui_assets::{PickerItem, SearchPicker, Tokens, icon_button, icons, strong};
 
 use super::binding::Binding;
+use super::references::add_as_field;
 use super::sheet::Row;
 use crate::controls::{control_of_button, control_of_key, modifier_controls};
 use crate::looks::Query;
@@ -33,10 +34,9 @@ pub(super) fn show(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
         Some("") => RichText::new("Click to bind").color(tokens.text_faint),
         Some(control) => RichText::new(format!("{}  {control}", icon_of(control))),
     };
-    let size = vec2((ui.available_width() - Tokens::ROW_HEIGHT - Tokens::SPACE_SMALL).max(0.0), Tokens::ROW_HEIGHT);
+    let width = ui.available_width() - Tokens::ROW_HEIGHT - Tokens::SPACE_SMALL;
     let border = if listening.is_some() { tokens.accent } else { tokens.border };
-    let button = Button::new(text).right_text("").truncate().fill(tokens.field).stroke((1.0, border));
-    let field = ui.add_sized(size, button).on_hover_text("Click, then press a key or a button");
+    let field = add_as_field(ui, Button::new(text), width, border).on_hover_text("Click, then press a key or a button");
     field.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), label));
 
     let list = icon_button(ui, icons::CARET_DOWN, &format!("Choose {label} from a list"), None);
@@ -50,7 +50,8 @@ pub(super) fn show(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
         let text = if control.is_empty() { "None" } else { control };
         PickerItem { icon: icon_of(control), text: text.to_owned(), detail: String::new() }
     };
-    if let Some(control) = SearchPicker::new(&list, "Find a control").show(find, describe) {
+    let is_current = |control: &&str| row.shared_value().and_then(Value::as_str) == Some(*control);
+    if let Some(control) = SearchPicker::new(&list, "Find a control").current(&is_current).show(find, describe) {
         binding.set(control.into());
     }
 

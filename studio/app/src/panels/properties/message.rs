@@ -65,9 +65,10 @@ pub(super) fn pick(
         Choice::NewGraph => PickerItem { icon: icons::PLUS, text: "New graph".to_owned(), detail: String::new() },
         Choice::Message(kind) => messages::picker_item(cx.assets(), kind),
     };
-    let picked = SearchPicker::new(&field, "Find a message").show(find, describe);
+    let is_current = |choice: &Choice| matches!(choice, Choice::Message(found) if Some(found) == kind);
+    let picked = SearchPicker::new(&field, "Find a message").current(&is_current).show(find, describe);
     let picked = picked.or_else(|| dropped_message(ui, cx, &field).map(Choice::Message));
-    picked.filter(|choice| !matches!(choice, Choice::Message(picked) if Some(picked) == kind))
+    picked.filter(|choice| !is_current(choice))
 }
 
 pub(super) fn name(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, choices: &Choices) {
@@ -85,7 +86,8 @@ pub(super) fn name(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, c
         let icon = choices.class(name, library).map_or(icons::DOT_OUTLINE, |class| class_icon(&class));
         if name.is_empty() { nothing() } else { PickerItem { icon, text: name.to_string(), detail: String::new() } }
     };
-    if let Some(name) = SearchPicker::new(&field, "Find a name").show(find, describe) {
+    let is_current = |name: &Name| row.shared_value().and_then(Value::as_str) == Some(name.as_str());
+    if let Some(name) = SearchPicker::new(&field, "Find a name").current(&is_current).show(find, describe) {
         binding.set(Value::String(name));
     }
 }

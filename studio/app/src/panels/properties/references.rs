@@ -1,6 +1,6 @@
 //! The editors for references: search for the target, or drop it on the field.
 
-use egui::{Align2, Button, FontId, Response, RichText, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{Align2, Button, Color32, FontId, Response, RichText, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
 use loam_scene::{AssetKind, Key, Library, ScriptFilter, Value};
 use loam_ui_assets::{PickerItem, SearchPicker, Tokens, icon_button, icon_toggle, icons};
 
@@ -143,7 +143,9 @@ impl Target<'_> {
         };
         let describe = |key: &Option<Key>| key.and_then(self.describe).unwrap_or_else(nothing);
         let picture_of = |key: &Option<Key>| key.and_then(self.picture_of);
-        if let Some(picked) = SearchPicker::new(&field, self.hint).show_when_found(find, describe, picture_of) {
+        let is_current = |found: &Option<Key>| *found == key;
+        let picker = SearchPicker::new(&field, self.hint).current(&is_current);
+        if let Some(picked) = picker.show_when_found(find, describe, picture_of) {
             binding.set(picked.map_or(Value::Nil, self.write));
         }
         let goes_there = item
@@ -154,15 +156,24 @@ impl Target<'_> {
 
 pub(super) fn show_field(ui: &mut Ui, button: Button<'_>, width: f32, label: &str) -> Response {
     let tokens = Tokens::of(ui.ctx());
-    let button = button.right_text("").truncate();
-    let size = vec2(width.max(0.0), Tokens::ROW_HEIGHT);
-    let field = ui.add_sized(size, button.fill(tokens.field).stroke((1.0, tokens.border)));
+    let field = add_as_field(ui, button, width, tokens.border);
     // A long name needs the caret's room.
     if field.intrinsic_size().is_none_or(|wanted| wanted.x + Tokens::SPACE < width) {
         let (place, font) = (field.rect.right_center() - vec2(15.0, 0.0), FontId::proportional(Tokens::TEXT_BODY));
         ui.painter().text(place, Align2::CENTER_CENTER, icons::CARET_DOWN, font, tokens.text_dim);
     }
     field.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, ui.is_enabled(), label));
+    field
+}
+
+/// Adds a button with the look and the height of a text field.
+pub(super) fn add_as_field(ui: &mut Ui, button: Button<'_>, width: f32, outline: Color32) -> Response {
+    let button = button.right_text("").truncate().fill(Tokens::of(ui.ctx()).field).stroke((1.0, outline));
+    // egui puts the outline outside the padding.
+    let padding = ui.spacing().button_padding;
+    ui.spacing_mut().button_padding = padding - vec2(1.0, 1.0);
+    let field = ui.add_sized(vec2(width.max(0.0), Tokens::ROW_HEIGHT), button);
+    ui.spacing_mut().button_padding = padding;
     field
 }
 

@@ -63,7 +63,14 @@ fn a_message_field_edits_several_entities_each_by_itself_and_resets() {
     window.enter("ask");
     window.fill_in("Depth", "*=4");
     assert_eq!(window.message_of("B").fields, Record::EMPTY.with("depth", 8.0));
-    window.click(&["Message", "None"]);
+    window.click(&["Message"]);
+    window.press(egui::Modifiers::NONE, egui::Key::Enter);
+    assert_eq!(window.message_of("B").fields, Record::EMPTY.with("depth", 8.0));
+    window.click(&["Message"]);
+    for _ in 0..4 {
+        window.press(egui::Modifiers::NONE, egui::Key::PageUp);
+    }
+    window.click(&["None"]);
     assert_eq!(window.field("B", "message"), Value::Nil);
 }
 
