@@ -1,6 +1,6 @@
 //! What a panel shows when it has nothing to list, or something to say.
 
-use egui::{Align, Color32, Frame, Label, Layout, Margin, RichText, Stroke, Ui, vec2};
+use egui::{Align, Color32, Frame, Label, Layout, Margin, RichText, Stroke, TextStyle, Ui, vec2};
 
 use crate::{Tokens, icons, paint, strong};
 
@@ -73,7 +73,11 @@ pub fn banner(ui: &mut Ui, severity: Severity, message: &str, actions: &[&str]) 
         ui.set_width(line.x);
         let actions_width: f32 =
             actions.iter().map(|action| paint::truncated(ui, *action, line.x).size().x + 24.0).sum();
-        if actions.is_empty() || line.x - actions_width > 260.0 {
+        // The buttons go beneath a message that they would squeeze.
+        let font = TextStyle::Body.resolve(ui.style());
+        let message_width =
+            ui.painter().layout_no_wrap(paint::clipped(message).to_owned(), font, color).size().x + 32.0;
+        if actions.is_empty() || line.x - actions_width > message_width.min(260.0) {
             ui.allocate_ui_with_layout(line, from_the_right, |ui| {
                 add_actions(ui);
                 add_message(ui);

@@ -85,7 +85,8 @@ fn visuals(theme: Theme) -> Visuals {
     visuals.error_fg_color = tokens.error;
     visuals.panel_fill = tokens.panel;
     visuals.window_fill = tokens.raised;
-    visuals.window_stroke = border;
+    // A menu has the colour of the card that it may lie on, so only its outline parts the two.
+    visuals.window_stroke = Stroke::new(1.0, tokens.border.lerp_to_gamma(tokens.text_faint, 0.25));
     visuals.window_corner_radius = 8.into();
     visuals.window_highlight_topmost = false;
     visuals.menu_corner_radius = Tokens::RADIUS_LARGE.into();

@@ -19,6 +19,7 @@ pub struct NumberField<'a> {
     step: Option<f64>,
     suffix: &'a str,
     axis: Option<Axis>,
+    shows_fill: bool,
     id_salt: Id,
     width: Option<f32>,
 }
@@ -62,7 +63,18 @@ impl<'a> NumberField<'a> {
     /// `label` is the accessible name, and must be unique in its `Ui`. A `value` of `None` is mixed.
     pub fn new(label: &'a str, value: Option<f64>) -> Self {
         let (limits, id_salt) = (Limits::NONE, Id::NULL);
-        Self { label, value, limits, speed: None, step: None, suffix: "", axis: None, id_salt, width: None }
+        Self {
+            label,
+            value,
+            limits,
+            speed: None,
+            step: None,
+            suffix: "",
+            axis: None,
+            shows_fill: true,
+            id_salt,
+            width: None,
+        }
     }
 
     /// Either end may be infinite. With ends at most 1,000 apart the field shows how full it is.
@@ -91,6 +103,11 @@ impl<'a> NumberField<'a> {
 
     pub fn axis(self, axis: Axis) -> Self {
         Self { axis: Some(axis), ..self }
+    }
+
+    /// Does not show how full it is, for a field beside a slider that does.
+    pub fn unfilled(self) -> Self {
+        Self { shows_fill: false, ..self }
     }
 
     /// Tells apart fields of one label. Typing in progress is dropped when the salt changes.
@@ -214,7 +231,7 @@ impl<'a> NumberField<'a> {
     fn paint_fill(&self, ui: &Ui, rect: Rect) {
         let (Some(value), Some(span), None) = (self.value, self.span(), self.axis) else { return };
         let fraction = ((value - self.limits.min) / span) as f32;
-        if fraction > 0.0 {
+        if self.shows_fill && fraction > 0.0 {
             let inside = rect.shrink(1.0);
             let filled = inside.with_max_x(inside.left() + inside.width() * fraction.min(1.0));
             ui.painter().rect_filled(filled, Tokens::RADIUS - 1, Tokens::of(ui.ctx()).selection.gamma_multiply(0.7));

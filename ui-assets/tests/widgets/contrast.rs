@@ -20,6 +20,16 @@ fn a_button_shows_on_every_ground() {
 }
 
 #[test]
+fn a_menu_has_an_outline_that_shows_on_a_card() {
+    let ctx = egui::Context::default();
+    loam_ui_assets::install(&ctx);
+    for theme in [egui::Theme::Dark, egui::Theme::Light] {
+        let outline = ctx.style_of(theme).visuals.window_stroke.color;
+        assert!(contrast(outline, Tokens::for_theme(theme).raised) > 1.5, "{theme:?}");
+    }
+}
+
+#[test]
 fn every_colour_of_text_stands_out_from_what_it_is_written_on() {
     for it in [Tokens::DARK, Tokens::LIGHT] {
         let code = &it.syntax;

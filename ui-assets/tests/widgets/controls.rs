@@ -137,3 +137,33 @@ fn the_picker_grows_back_when_the_query_is_widened() {
     harness.press(Key::Backspace);
     assert!(harness.shows("Item 9"));
 }
+
+#[test]
+fn the_picker_opens_on_the_current_item_and_a_search_starts_at_its_first_match() {
+    let mut harness = harness(Vec::new(), |ui, picked| {
+        let find = |query: &str| (0..100).filter(|number: &u32| number.to_string().starts_with(query)).collect();
+        let describe =
+            |number: &u32| PickerItem { icon: icons::CUBE, text: format!("Item {number}"), detail: String::new() };
+        let (button, is_current) = (ui.button("Choose"), |number: &u32| *number == 77);
+        picked.extend(SearchPicker::new(&button, "Search items").current(&is_current).show(find, describe));
+    });
+    harness.click("Choose");
+    assert!(harness.shows("Item 77"));
+    harness.press(Key::Enter);
+    harness.click("Choose");
+    harness.write("7\n");
+    assert_eq!(harness.state()[..], [77, 7]);
+}
+
+#[test]
+fn a_narrow_banner_puts_its_button_beside_a_short_message_and_beneath_a_long_one() {
+    let long = "The mesh is out of date, since a collider has moved.";
+    for (message, is_beside) in [("Not baked.", true), (long, false)] {
+        let harness = harness((), move |ui, ()| {
+            ui.set_max_width(280.0);
+            banner(ui, Severity::Warning, message, &["Bake"]);
+        });
+        let [text, button] = [message, "Bake"].map(|label| harness.get_by_label(label).rect());
+        assert_eq!(button.top() < text.bottom(), is_beside, "{message}");
+    }
+}

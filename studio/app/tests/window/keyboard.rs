@@ -75,7 +75,7 @@ fn tab_enters_the_grid_and_every_kind_of_field_takes_keys() {
 
     window.use_next("Expand Ease");
     window.use_next("Ease key 2");
-    assert!(window.shows("Key 2 of 3"));
+    assert!(window.shows("2 of 3"));
     window.use_next("Add component");
     window.enter("light");
     assert_eq!(window.entity("Gate").components.len(), 3);

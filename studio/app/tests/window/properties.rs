@@ -179,3 +179,33 @@ fn a_name_that_no_component_has_makes_a_script_on_the_selection() {
     assert!(window.shows("Player.lua tab") && window.shows("Properties of A"));
     assert_eq!(window.steps(), ["New script Player"]);
 }
+
+#[test]
+fn a_picker_opens_on_what_its_field_holds() {
+    let mut window = doors();
+    window.drag(window.find("B"), window.find("Lever"));
+    window.click(&["Lever"]);
+    window.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(window.field("A", "lever"), Value::Entity(window.key_of("B")));
+    window.click(&["Lever"]);
+    window.press(Modifiers::NONE, Key::ArrowUp);
+    window.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(window.field("A", "lever"), Value::Entity(window.key_of("A")));
+}
+
+#[test]
+fn a_reference_is_as_tall_as_any_other_field() {
+    let window = doors();
+    let height = |label| window.harness.get_by_label(label).rect().height();
+    assert_eq!([height("Finish"), height("Lever")], [height("Speed"); 2]);
+}
+
+#[test]
+fn a_built_in_angle_is_typed_with_or_without_its_degree_sign() {
+    let mut window = Window::with(&[], "world:CreateEntity('A'):CreateComponent('Camera')");
+    window.click(&["A"]);
+    for (typed, angle) in [("75°", 75.0), ("50", 50.0)] {
+        window.fill_in("Field of view", typed);
+        assert_eq!(window.field("A", "fieldOfView"), Value::from(angle));
+    }
+}

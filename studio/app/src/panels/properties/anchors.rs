@@ -24,6 +24,7 @@ pub(super) fn show(ui: &mut Ui, binding: &Binding<'_>, section: &Section, row: &
         ui,
         |ui| {
             let picked = show_grid(ui, &label, chosen);
+            ui.add_space(Tokens::SPACE_SMALL);
             let note = match chosen {
                 Some("Anchor") => "As the anchor".to_owned(),
                 Some(name) => field_label(name),

@@ -13,8 +13,7 @@ const HEX_WIDTH: f32 = 96.0;
 pub(super) fn show(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
     let color = row.value.as_color().unwrap_or(Color::WHITE);
     let [red, green, blue, alpha] = color.0.map(|channel| (channel * 255.0).round() as u8);
-    let size =
-        vec2((ui.available_width() - HEX_WIDTH).clamp(Tokens::ROW_HEIGHT, 80.0).floor(), Tokens::ROW_HEIGHT - 2.0);
+    let size = vec2((ui.available_width() - HEX_WIDTH).clamp(Tokens::ROW_HEIGHT, 80.0).floor(), Tokens::ROW_HEIGHT);
     let (rect, swatch) = ui.allocate_exact_size(size, Sense::click());
     swatch.widget_info(|| WidgetInfo::labeled(WidgetType::ColorButton, ui.is_enabled(), format!("Pick {label}")));
     if alpha == u8::MAX {
@@ -22,7 +21,9 @@ pub(super) fn show(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
     } else {
         show_color_at(ui.painter(), Color32::from_rgba_unmultiplied(red, green, blue, alpha), rect.shrink(1.0));
     }
-    ui.painter().rect_stroke(rect, Tokens::RADIUS, (1.0, Tokens::of(ui.ctx()).border), StrokeKind::Inside);
+    // With a field's outline, white or black would pass for an empty field.
+    let outline = Tokens::of(ui.ctx()).text_faint.gamma_multiply(0.7);
+    ui.painter().rect_stroke(rect, Tokens::RADIUS, (1.0, outline), StrokeKind::Inside);
     let picker = Popup::from_toggle_button_response(&swatch).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     picker.show(|ui| show_picker(ui, binding, color));
 

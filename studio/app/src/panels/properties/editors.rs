@@ -9,6 +9,7 @@ use loam_ui_assets::{
 
 use super::binding::Binding;
 use super::sheet::Row;
+use super::units;
 use crate::session::Edit;
 
 pub(super) fn flag(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str) {
@@ -73,12 +74,13 @@ pub(super) fn number(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str)
     const BESIDE_SLIDER: f32 = 52.0;
     let (value, is_whole) = (row.shared_value().and_then(Value::as_number), row.field.kind == FieldKind::Integer);
     let rounded = move |number: f64| if is_whole { number.round() } else { number };
-    let mut field = bounded(label, value, &row.field).integer(is_whole);
+    let mut field = bounded(label, value, &row.field).integer(is_whole).suffix(units::of(&row.field));
     let mut slid = None;
     if let (true, Some(min), Some(max)) = (row.field.is_slider, row.field.min, row.field.max) {
         let range = if is_whole { min.ceil()..=max.floor() } else { min..=max };
         let width = ui.available_width() - BESIDE_SLIDER - Tokens::SPACE_SMALL;
         slid = slider(ui, label, value, range, row.field.step.or(is_whole.then_some(1.0)), width);
+        field = field.unfilled();
     }
     if let Some(step) = row.field.step {
         field = field.step(step);

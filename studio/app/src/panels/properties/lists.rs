@@ -109,7 +109,7 @@ impl Item<'_> {
                 WidgetInfo::labeled(WidgetType::Button, other.is_some(), format!("Move {label} {way}"))
             });
             let color = match other {
-                None => tokens.border,
+                None => tokens.text_faint.gamma_multiply(0.45),
                 Some(_) if arrow.hovered() => tokens.accent,
                 Some(_) => tokens.text_dim,
             };

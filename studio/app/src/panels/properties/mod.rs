@@ -32,6 +32,7 @@ mod sheet;
 mod source_card;
 mod sources;
 mod stranded;
+mod units;
 
 use asset_page::AssetPage;
 use binding::Binding;
@@ -204,6 +205,10 @@ impl PropertiesPanel {
                     self.scrubbed = Some((*entity, moment));
                 }
             });
+        }
+        if entities.len() > 1 {
+            let note = RichText::new("Only shared components are shown.").color(Tokens::of(ui.ctx()).text_faint);
+            ui.vertical_centered(|ui| ui.label(note));
         }
         self.overrides.show(ui, cx);
         ui.add_space(Tokens::SPACE_SMALL);

@@ -1,9 +1,9 @@
 //! Playing the selected emitters and animated sprites in the viewport.
 
-use egui::{RichText, Ui};
+use egui::{Label, RichText, Ui};
 use loam_scene::builtin::{PARTICLES, SPRITE};
 use loam_scene::{Key, Record};
-use loam_ui_assets::{Tokens, icon_button, icons};
+use loam_ui_assets::{Tokens, icon_button, icons, property_row};
 
 use super::sheet::Section;
 use crate::looks::counted;
@@ -37,7 +37,7 @@ impl Rehearsal {
         if !(self.has_players && (is_emitter || (section.class_id == SPRITE.id && is_animated()))) {
             return;
         }
-        ui.horizontal(|ui| {
+        property_row("Preview").show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             let is_still = self.is_still();
             let (icon, verb) = if is_still { (icons::PLAY, "Play") } else { (icons::PAUSE, "Pause") };
@@ -48,10 +48,11 @@ impl Rehearsal {
             if icon_button(ui, icons::SKIP_BACK, "Restart preview", None).clicked() {
                 (self.wants_restart, self.is_paused, self.seconds_left) = (true, false, f32::INFINITY);
             }
-            let count = || counted(cx.session.stage.preview.particle_count(), "particle", "particles");
-            let note = if is_emitter { count() } else { "Preview".to_owned() };
-            ui.add_space(Tokens::SPACE_SMALL);
-            ui.label(RichText::new(note).color(Tokens::of(ui.ctx()).text_faint));
+            if is_emitter {
+                let count = counted(cx.session.stage.preview.particle_count(), "particle", "particles");
+                ui.add_space(Tokens::SPACE_SMALL);
+                ui.add(Label::new(RichText::new(count).color(Tokens::of(ui.ctx()).text_faint)).truncate());
+            }
         });
     }
 

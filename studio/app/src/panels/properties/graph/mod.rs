@@ -7,7 +7,7 @@ mod presets;
 use canvas::Canvas;
 use egui::{Align, Align2, FontId, Id, Layout, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use loam_scene::{Graph, Value};
-use loam_ui_assets::{Tokens, icon_button, icons};
+use loam_ui_assets::{Tokens, icon_button, icons, property_row};
 use picture::{Keys, Plot};
 
 use super::binding::Binding;
@@ -17,7 +17,7 @@ use super::sheet::Row;
 /// The value's side of the field's row. Tells whether its picture was clicked.
 pub(super) fn show_summary(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &str, graph: Graph) -> bool {
     let (tokens, width) = (Tokens::of(ui.ctx()), ui.available_width() - Tokens::ROW_HEIGHT - Tokens::SPACE_SMALL);
-    let (rect, summary) = ui.allocate_exact_size(vec2(width.max(0.0), Tokens::ROW_HEIGHT - 2.0), Sense::click());
+    let (rect, summary) = ui.allocate_exact_size(vec2(width.max(0.0), Tokens::ROW_HEIGHT), Sense::click());
     summary.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), format!("Edit {label}")));
     match row.shared_value() {
         Some(value) => Keys::new(graph, value).paint_small(ui, rect, &row.field),
@@ -53,9 +53,8 @@ pub(super) fn show_keys(ui: &mut Ui, binding: &Binding<'_>, row: &Row, label: &s
         let rect = ui.allocate_space(size).1;
         Canvas { binding, field: &row.field, label, id: Id::new((id, "canvas")), rect }.show(ui, &keys, &mut chosen);
     });
-    ui.horizontal(|ui| {
-        ui.add_space(indent);
-        let note = if count == 0 { "No keys".to_owned() } else { format!("Key {} of {count}", chosen + 1) };
+    property_row("Key").id_salt(binding.salt()).depth(depth + 1).show(ui, |ui| {
+        let note = if count == 0 { "None".to_owned() } else { format!("{} of {count}", chosen + 1) };
         ui.label(RichText::new(note).color(Tokens::of(ui.ctx()).text_faint));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;

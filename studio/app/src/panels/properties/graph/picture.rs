@@ -118,6 +118,7 @@ impl Keys {
                     }
                 }
                 ui.painter().add(mesh);
+                ui.painter().rect_stroke(plot.rect, 2, (1.0, Tokens::of(ui.ctx()).border), StrokeKind::Outside);
             }
         }
     }

@@ -87,12 +87,12 @@ impl Turntable {
         self.navigate(ui, &area);
         ui.painter().rect_filled(rect, Tokens::RADIUS_LARGE, Tokens::DARK.control);
         match &self.exhibit {
-            Some(Exhibit { bounds: Some(bounds), kind, .. }) => {
+            Some(Exhibit { bounds: Some(bounds), .. }) => {
                 self.picture = self.picture.take().or_else(|| self.gpu.clone().map(Picture::new));
                 if let Some(picture) = &self.picture {
                     egui::Image::new((picture.texture(), size)).corner_radius(Tokens::RADIUS_LARGE).paint_at(ui, rect);
                 }
-                if !self.hides_box && *kind != Some(AssetKind::Material) {
+                if !self.hides_box && self.has_box() {
                     paint_box(ui, View { camera: self.orbit.camera(), rect }, *bounds);
                 }
             }
@@ -120,6 +120,11 @@ impl Turntable {
             picture.draw(ctx, &mut stage.scene, [size.x as u32, size.y as u32], self.orbit.camera(), self.options);
         }
         true
+    }
+
+    /// A material's sphere has no size worth showing.
+    fn has_box(&self) -> bool {
+        self.exhibit.as_ref().is_none_or(|exhibit| exhibit.kind != Some(AssetKind::Material))
     }
 
     fn frame(&mut self) {
@@ -150,12 +155,16 @@ impl Turntable {
             if icon_button(ui, icons::CROSSHAIR, "Frame the preview", Some("Double-click")).clicked() {
                 self.frame();
             }
-            self.hides_box ^= icon_toggle(ui, icons::RULER, "Box and pivot", None, !self.hides_box).clicked();
+            if self.has_box() {
+                self.hides_box ^= icon_toggle(ui, icons::RULER, "Box and pivot", None, !self.hides_box).clicked();
+            }
         });
     }
 }
 
+/// On the dark ground of a stage, in either theme.
 pub(super) fn paint_note(ui: &Ui, rect: Rect, note: &str) {
+    ui.painter().rect_filled(rect, Tokens::RADIUS_LARGE, Tokens::DARK.control);
     let font = FontId::proportional(Tokens::TEXT_BODY);
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, note, font, Tokens::DARK.text_dim);
 }

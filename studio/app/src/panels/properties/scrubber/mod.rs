@@ -8,7 +8,9 @@ use loam_edit::Command;
 use loam_edit::commands::{self, FieldOwner};
 use loam_scene::animation::{Span, clip_name};
 use loam_scene::{AssetKind, Key, Library, Record, Value};
-use loam_ui_assets::{PickerItem, SearchPicker, Timeline, TimelineEvent, Tokens, icon_button, icon_toggle, icons};
+use loam_ui_assets::{
+    PickerItem, SearchPicker, Timeline, TimelineEvent, Tokens, icon_button, icon_toggle, icons, property_row,
+};
 
 use self::landmarks::Landmarks;
 use crate::looks::Query;
@@ -74,7 +76,7 @@ impl Scrubber {
         }
         let clip = self.chosen.filter(|clip| cx.assets().get(*clip).is_some()).or(clips.first().copied());
         let Some(clip) = clip else {
-            self.show_picker(ui, cx, None, clips);
+            property_row("Preview").show(ui, |ui| self.show_picker(ui, cx, None, clips));
             return None;
         };
         let span = Span::from_values(&cx.assets().values(clip));
