@@ -5,7 +5,7 @@ function Churn:OnUpdate()
     for _ = 1, 20 do
         local mover = self.world:Spawn("Mover")
         mover:CreateComponent("Mesh")
-        self.entity:Send(mover, "Churn", {}, { after = 1000 })
+        self.entity:Send(mover, "Use", {}, { after = 1000 })
         Time.After(0.5, function()
             mover:Destroy()
         end)
