@@ -23,7 +23,9 @@ pub(super) fn show(ui: &mut Ui, tool: &RunningTool, log: &Log) {
                 }
                 None => ui.spinner(),
             };
+            ui.add_space(Tokens::SPACE_SMALL);
             ui.add(Label::new(note).truncate());
+            ui.add_space(Tokens::SPACE);
             if tool.can_be_cancelled
                 && (ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(egui::Key::Escape)))
             {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::accesskit::Role;
 use egui::{Align2, Id, Key, LayerId, Order, Popup, Rect, WidgetRect};
 use egui_file_dialog::{DialogMode, DialogState, FileDialog, Filter};
-use loam_ui_assets::icons;
+use loam_ui_assets::{Tokens, icons};
 
 const ICON_NAMES: [(&str, &str); 8] = [
     (icons::ARROW_UP, "Parent folder"),
@@ -76,12 +76,14 @@ pub(super) fn show(dialog: &mut FileDialog, ctx: &egui::Context) -> bool {
     let has_list_open = Popup::is_any_open(ctx);
     // This keeps Tab within it, and keys from the editor behind it.
     ctx.memory_mut(|memory| memory.set_modal_layer(layer));
-    let style = ctx.global_style();
+    let (style, tokens) = (ctx.global_style(), Tokens::of(ctx));
     ctx.global_style_mut(|style| {
         // The dialog writes the chosen file's name in the selection's colour, which is too dark for text.
         style.visuals.selection.bg_fill = style.visuals.hyperlink_color.gamma_multiply(0.75);
         // Its panels would make a box within the window, with the buttons pressed against its edge.
         style.visuals.panel_fill = style.visuals.window_fill;
+        // Its fields have no outline, and white would not show on the light theme's window.
+        style.visuals.text_edit_bg_color = Some(tokens.window);
     });
     dialog.update(ctx);
     ctx.set_global_style(style);
