@@ -22,11 +22,15 @@ pub fn icon_toggle(ui: &mut Ui, icon: &str, label: &str, shortcut: Option<&str>,
 pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
     let tokens = Tokens::of(ui.ctx());
     let button = |ui: &mut Ui| {
+        ui.spacing_mut().button_padding.x = ui.spacing().button_padding.x.max(12.0);
+        // Faded, white on the accent cannot be read.
+        if !ui.is_enabled() {
+            return ui.button(text);
+        }
         let widgets = &mut ui.visuals_mut().widgets;
         widgets.inactive.weak_bg_fill = tokens.accent.lerp_to_gamma(Color32::BLACK, 0.2);
         widgets.hovered.weak_bg_fill = tokens.accent.lerp_to_gamma(Color32::BLACK, 0.08);
         widgets.active.weak_bg_fill = tokens.accent.lerp_to_gamma(Color32::BLACK, 0.3);
-        ui.spacing_mut().button_padding.x = ui.spacing().button_padding.x.max(12.0);
         ui.button(RichText::new(text).color(tokens.text_on_accent))
     };
     ui.scope(button).inner

@@ -24,7 +24,7 @@ pub(crate) fn field_label(name: &str) -> String {
             _ => label.push(letter),
         }
     }
-    label
+    label.strip_suffix(" uvs").map(|start| format!("{start} UVs")).unwrap_or(label)
 }
 
 /// "1 entity" or "1,204 entities".

@@ -81,6 +81,9 @@ impl AssetPage {
             }
             links.inspect(|links| links.replaceable.show_rows(ui, cx));
             only.iter().for_each(|(key, asset)| show_actions(ui, cx, *key, asset));
+            if *keys != [Asset::SETTINGS] {
+                ui.add_space(Tokens::SPACE_SMALL);
+            }
             for section in sections {
                 ui.push_id(keys.first(), |ui| cards::show_card(ui, cx, section, 0, &subject));
             }

@@ -35,6 +35,9 @@ impl BulkSettings {
     }
 
     pub(super) fn show(&self, ui: &mut Ui, cx: &Context<'_>) {
+        if self.0.is_empty() {
+            return;
+        }
         for (section, subject) in &self.0 {
             let card =
                 Card::new((&section.class_id, "bulk"), icons::DOWNLOAD_SIMPLE, "Import settings").subtitle(subject);
@@ -42,7 +45,7 @@ impl BulkSettings {
             card.show(ui, |ui| ui.push_id(&cx.session.selected_assets, |ui| show_body(ui, cx, section, subject)));
         }
         ui.add_space(Tokens::SPACE_SMALL);
-        if !self.0.is_empty() && ui.vertical_centered_justified(|ui| ui.button("Reimport all")).inner.clicked() {
+        if ui.vertical_centered_justified(|ui| ui.button("Reimport all")).inner.clicked() {
             sources::REIMPORT.trigger(cx);
         }
     }

@@ -66,7 +66,7 @@ impl NodePage {
                 Body::Several => {
                     show_note(ui, "Select one node to see its fields.");
                     ui.horizontal(|ui| {
-                        ui.add_space(Tokens::SPACE);
+                        ui.add_space(Tokens::SPACE + Tokens::SPACE_SMALL);
                         edit::DUPLICATE.text_button(ui, cx, "Copy them, with the wires among them", false);
                         edit::DELETE.text_button(ui, cx, "Remove them from the graph", false);
                     });
@@ -133,5 +133,7 @@ impl NodeSheet {
 
 pub(super) fn show_note(ui: &mut Ui, text: &str) {
     let note = Label::new(RichText::new(text).color(Tokens::of(ui.ctx()).text_dim)).wrap();
-    egui::Frame::new().inner_margin(egui::Margin { left: 8, right: 8, top: 0, bottom: 4 }).show(ui, |ui| ui.add(note));
+    egui::Frame::new()
+        .inner_margin(egui::Margin { left: 12, right: 12, top: 0, bottom: 4 })
+        .show(ui, |ui| ui.add(note));
 }
