@@ -79,6 +79,7 @@ pub(crate) fn class_icon(class: &ClassId) -> &'static str {
         "Layout" => icons::ROWS,
         "Canvas" => icons::FRAME_CORNERS,
         "Material" => icons::PALETTE,
+        "Font" => icons::TEXT_AA,
         "Model import" | "Texture import" => icons::DOWNLOAD_SIMPLE,
         "Mesh slots" => icons::CUBE,
         "World" => icons::SUN,

@@ -5,7 +5,7 @@ use loam_edit::Assets;
 use loam_scene::Key;
 use loam_scene::draw::Image;
 use loam_text::FontFacts;
-use loam_ui_assets::Tokens;
+use loam_ui_assets::{Tokens, text_box};
 
 use super::facts::show_row;
 use crate::looks::counted;
@@ -52,8 +52,8 @@ impl FontPreview {
             (Some(None), _) => super::turntable::paint_note(ui, rect, "Its file cannot be read"),
             _ => {}
         }
-        let field = TextEdit::singleline(&mut self.text).hint_text("Try your own text").desired_width(f32::INFINITY);
-        let field = ui.add(field.char_limit(200));
+        let field = TextEdit::singleline(&mut self.text).hint_text("Try your own text");
+        let field = text_box(ui, field.char_limit(200)).response;
         ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Sample text"));
     }
 
