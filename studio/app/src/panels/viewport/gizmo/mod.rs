@@ -117,7 +117,17 @@ impl Handles {
             color: Rgba::from_rgba_premultiplied(r, g, b, a).into(),
         };
         let vertices = shapes.vertices.into_iter().zip(shapes.colors).map(vertex).collect();
-        ui.painter_at(view.rect).add(Mesh { indices: shapes.indices, vertices, ..Mesh::default() });
+        let (painter, mesh) = (ui.painter_at(view.rect), Mesh { indices: shapes.indices, vertices, ..Mesh::default() });
+        // A dark rim keeps green handles in sight on grass, and blue ones on the sky. See-through parts get none.
+        for offset in [egui::Vec2::UP, egui::Vec2::DOWN, egui::Vec2::LEFT, egui::Vec2::RIGHT] {
+            let mut rim = mesh.clone();
+            rim.translate(offset);
+            for vertex in &mut rim.vertices {
+                vertex.color = egui::Color32::from_black_alpha(vertex.color.a().saturating_sub(160));
+            }
+            painter.add(rim);
+        }
+        painter.add(mesh);
     }
 }
 
