@@ -7,6 +7,7 @@ mod input_method;
 mod leaving;
 mod mishaps;
 mod pictures;
+mod reader_focus;
 mod recovery_dialog;
 mod remembering;
 mod requests;
@@ -122,6 +123,7 @@ impl Studio {
 
     fn with_preferences(ctx: &egui::Context, preferences: Preferences, gpu: Option<RenderState>) -> Self {
         ctx.add_plugin(input_method::InputMethod::default());
+        ctx.add_plugin(reader_focus::ReaderFocus);
         loam_ui_assets::install(ctx);
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
         let (export_directory, editor, error, risky_request, postponed, remember_at) = Default::default();

@@ -111,3 +111,23 @@ fn arrows_walk_a_menu() {
     window.tap(Key::Enter);
     assert_eq!(window.tree(), "Lever, Gate, Sphere");
 }
+
+#[test]
+fn a_screen_reader_is_never_pointed_at_a_control_that_has_gone() {
+    let mut window = Window::with(&[], "");
+    let focus_nothing = |ui: &mut egui::Ui| {
+        let nothing = egui::Id::new(ui.ctx().cumulative_pass_nr());
+        ui.memory_mut(|memory| memory.request_focus(nothing));
+    };
+    window.harness.ctx.on_end_pass("lose the focus", std::sync::Arc::new(focus_nothing));
+    // The harness reads the tree as a screen reader's adapter does, which panics at a focus that is not in it.
+    window.harness.run_steps(3);
+    assert!(window.shows("This world is empty"));
+}
+
+#[test]
+fn an_entity_with_a_blank_name_has_a_row_that_can_be_read() {
+    let mut window = Window::with(&[], "cube(' ')");
+    window.click(&["(no name)"]);
+    assert_eq!(window.selected().len(), 1);
+}

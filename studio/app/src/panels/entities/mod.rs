@@ -196,7 +196,8 @@ fn describe<'a>(ui: &Ui, open: &OpenWorld, key: Key, entity: &'a Entity) -> List
     let tokens = Tokens::of(ui.ctx());
     let mut lineage = open.world.lineage(key).take(MOST_ANCESTORS).filter_map(|key| open.world.entity(key));
     let is_typed = entity.instance_of().or(entity.owning_instance()).is_some();
-    let mut row = ListRow::new(key, entity.name())
+    let name = if entity.name().trim().is_empty() { "(no name)" } else { entity.name() };
+    let mut row = ListRow::new(key, name)
         .icon(entity_icon(entity), if is_typed { tokens.axis_z } else { tokens.text_dim })
         .dimmed(lineage.any(|entity| entity.is_hidden() || !entity.is_active()));
     if entity.is_orphaned() {
